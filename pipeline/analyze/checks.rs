@@ -1,0 +1,119 @@
+//! `[section]`, `[warn]` and `[claim]`: conditions on the results.
+
+use serde::{Deserialize, Serialize};
+
+use super::Engine;
+use crate::data::number::{self, Precision};
+use crate::data::{Basis, Value};
+use crate::diagnostic::{Error, Place, Result, some_of};
+use crate::recipe::{Claim, Section};
+
+/// A claim, and whether it holds.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Verdict {
+    pub name: String,
+    pub sentence: String,
+    pub holds: bool,
+    /// The condition and the numbers in it.
+    pub evidence: String,
+    #[serde(skip)]
+    pub place: Place,
+}
+
+fn tolerance(claim: &Claim, about: f64) -> Result<f64> {
+    let percent = |text: &str| {
+        text.trim().strip_suffix('%')?.trim().parse::<f64>().ok().map(|percent| about.abs() * percent / 100.0)
+    };
+    let given = match &claim.tolerance {
+        None => percent("5%"),
+        Some(Value::Text(text)) => percent(text),
+        Some(number) => number.cell().number(),
+    };
+    given
+        .filter(|&tolerance| tolerance >= 0.0)
+        .ok_or_else(|| Error::new("`tolerance` must be a number of 0 or more, or a text such as \"10%\""))
+}
+
+impl Engine<'_> {
+    pub(super) fn section(&mut self, name: &str, spec: &Section) -> Result<()> {
+        let is_in = self.holds(Some(&spec.when), &["section", name, "when"])?;
+        let basis = Basis { definition: spec.when.clone(), ..Basis::default() };
+        self.add_fact(&format!("section.{name}"), self.fact(Value::Int(is_in.into()), Precision::Automatic, basis))
+    }
+
+    /// The files of the sections that are left out.
+    pub fn files_left_out(&mut self) -> Result<Vec<String>> {
+        let (recipe, mut files) = (self.recipe, Vec::new());
+        for (name, section) in &recipe.section {
+            if !self.find_fact(&format!("section.{name}"))?.value.cell().is_true() {
+                files.extend(section.files.iter().cloned());
+            }
+        }
+        Ok(files)
+    }
+
+    pub fn check_warnings(&mut self) -> Result<()> {
+        let recipe = self.recipe;
+        for (name, spec) in &recipe.warn {
+            let groups = self
+                .groups(&spec.say, "count", Some(&spec.from), None)
+                .map_err(|error| error.at(&recipe.place(&["warn", name])))?;
+            for group in groups {
+                let found = self.selection(&spec.from, spec.condition.as_deref(), &group, ["warn", name])?;
+                if found.rows.is_empty() {
+                    continue;
+                }
+                let message = group.fill_with(&spec.say, "count", &found.rows.len().to_string());
+                // The group's own columns are in the message already.
+                let mut naming = found.table.key.clone();
+                naming.retain(|column| crate::pattern::variables(&spec.say).all(|variable| variable != column));
+                let name = |&row: &u32| {
+                    if naming.is_empty() { found.table.row_name(row) } else { found.table.joined(&naming, row, " ") }
+                };
+                let examples: Vec<String> = found.rows.iter().map(name).collect();
+                self.warnings.say(format!("{message}: {}", some_of(&examples, 3)));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn verdicts(&mut self) -> Result<Vec<Verdict>> {
+        let recipe = self.recipe;
+        let judge = |(name, claim): (&String, _)| {
+            self.verdict(name, claim).map_err(|error| error.at(&recipe.place(&["claim", name, "that"])))
+        };
+        recipe.claim.iter().map(judge).collect()
+    }
+
+    fn verdict(&mut self, name: &str, claim: &Claim) -> Result<Verdict> {
+        let (value, uses) = self.scalar(&claim.that, &[])?;
+        let (holds, condition) = match claim.about {
+            Some(about) => {
+                let tolerance = tolerance(claim, about)?;
+                let is_near = value.cell().number().is_some_and(|x| (x - about).abs() <= tolerance * (1.0 + 1e-9));
+                (
+                    is_near,
+                    format!(
+                        "{} is {}, and must be {about} ± {}",
+                        claim.that.trim(),
+                        number::in_full(value.cell()),
+                        number::tidy(tolerance, 6)
+                    ),
+                )
+            }
+            None if matches!(value, Value::Null | Value::Int(0 | 1)) && claim.tolerance.is_none() => {
+                (value.cell().is_true(), claim.that.trim().to_owned())
+            }
+            None => {
+                return Err(Error::new("`that` must be a condition, or a number with `about`")
+                    .fix("compare it with something, or add `about = N`"));
+            }
+        };
+        let numbers = uses
+            .iter()
+            .filter_map(|key| Some(format!("; {key} = {}", number::in_full(self.facts.0.get(key)?.value.cell()))));
+        let evidence = condition + &numbers.collect::<String>();
+        let sentence = claim.says.clone().unwrap_or_else(|| name.replace('_', " "));
+        Ok(Verdict { name: name.to_owned(), sentence, holds, evidence, place: self.recipe.place(&["claim", name]) })
+    }
+}

@@ -1,0 +1,67 @@
+//! Warnings that a comparison may not be like for like.
+
+use indexmap::IndexMap;
+
+use super::grid::{Grid, MISSING};
+use crate::data::{Cell, Column, NO_ROW};
+use crate::diagnostic::{Result, Warnings, some_of};
+use crate::recipe::Compare;
+
+const TIME_LIMITS: [&str; 3] = ["time_limit", "timelimit", "limit"];
+const OTHER_CONDITIONS: [&str; 5] = ["memory_limit", "memlimit", "mem_limit", "cpu_cores", "cores"];
+
+pub fn check(name: &str, grid: &Grid, spec: &Compare, warnings: &mut Warnings) -> Result<()> {
+    let source = &grid.source;
+    for at in (0..grid.status.len()).filter(|&at| grid.status[at] == MISSING) {
+        let message = format!(
+            "in `{name}` the tools ran different benchmarks; a run that is missing is no loss, and is in no ratio"
+        );
+        warnings.case(message, std::fmt::from_fn(|f| f.write_str(&grid.describe(spec, at))));
+    }
+    if let (Some(runs), Some(agreeing)) = (source.find("runs"), source.find("agreeing_runs")) {
+        let message = format!("in `{name}` a status is flaky: repeated runs disagree on it");
+        for (at, _) in
+            grid.rows.iter().enumerate().filter(|&(_, &row)| row != NO_ROW && runs.get(row) != agreeing.get(row))
+        {
+            warnings.case(&message, std::fmt::from_fn(|f| f.write_str(&grid.describe(spec, at))));
+        }
+    }
+
+    let conditions: Vec<&Column> = match &spec.conditions {
+        Some(names) => names.iter().map(|name| source.column(name)).collect::<Result<_>>()?,
+        None => TIME_LIMITS.iter().chain(&OTHER_CONDITIONS).filter_map(|name| source.find(name)).collect(),
+    };
+    for column in conditions {
+        let mut settings: IndexMap<(usize, Cell), ()> = IndexMap::new();
+        for benchmark in 0..grid.benchmark_count() as u32 {
+            let runs = (0..grid.tools.len())
+                .map(|tool| (tool, grid.rows[grid.at(tool, benchmark)]))
+                .filter(|&(_, row)| row != NO_ROW);
+            let here: Vec<(usize, Cell)> = runs.map(|(tool, row)| (tool, column.get(row))).collect();
+            if here.iter().any(|(_, setting)| *setting != here[0].1) {
+                settings.extend(here.into_iter().map(|setting| (setting, ())));
+            }
+        }
+        let settings: Vec<String> = settings
+            .keys()
+            .map(|(tool, setting)| format!("{} has {}", grid.tools[*tool], crate::data::number::in_full(*setting)))
+            .collect();
+        if !settings.is_empty() {
+            warnings.say(format!(
+                "in `{name}` the tools ran under different limits: of `{}`, {}",
+                column.name,
+                some_of(&settings, 6)
+            ));
+        }
+        let least = column
+            .cells
+            .iter()
+            .filter_map(Cell::number)
+            .reduce(f64::min)
+            .filter(|_| TIME_LIMITS.contains(&column.name.as_str()));
+        if let Some((least, limit)) = least.zip(spec.limit).filter(|(least, limit)| least < limit) {
+            warnings.say(format!("`{name}` has the limit {limit}, but some runs had a `{}` of {least}", column.name));
+        }
+    }
+    Ok(())
+}

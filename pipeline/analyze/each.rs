@@ -1,0 +1,141 @@
+//! The groups of a section whose name has parts in braces.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use super::Engine;
+use super::query::enclosed;
+use super::sql::quoted;
+use crate::data::{Cell, Table, Value};
+use crate::diagnostic::{Error, Result};
+use crate::limits::GROUPS;
+use crate::pattern;
+use crate::recipe::Each;
+
+#[derive(Clone)]
+struct Variable {
+    name: String,
+    /// How it is spelt in names.
+    spelling: String,
+    value: Value,
+}
+
+/// One filling of the braces.
+#[derive(Clone, Default)]
+pub struct Group(Vec<Variable>);
+
+impl Group {
+    fn of_row(table: &Table, names: &[String], row: u32) -> Result<Self> {
+        let variable = |name: &String| {
+            let cell = table.column(name)?.get(row);
+            Ok(Variable {
+                name: name.clone(),
+                spelling: if cell.is_null() { "null".to_owned() } else { cell.to_string() },
+                value: cell.to_value(),
+            })
+        };
+        names.iter().map(variable).collect::<Result<_>>().map(Group)
+    }
+
+    pub fn fill(&self, pattern: &str) -> String {
+        self.fill_with(pattern, "", "")
+    }
+
+    /// Also fills one variable that is the section's own, such as `bucket`.
+    pub fn fill_with(&self, pattern: &str, own: &str, spelling: &str) -> String {
+        let of_group =
+            |name: &str| self.0.iter().find(|variable| variable.name == name).map(|variable| variable.spelling.clone());
+        pattern::fill(pattern, |name| if name == own { Some(spelling.to_owned()) } else { of_group(name) })
+    }
+
+    pub fn parameters(&self) -> Vec<(&str, Cell<'_>)> {
+        self.0.iter().map(|variable| (variable.name.as_str(), variable.value.cell())).collect()
+    }
+}
+
+/// The rows that a section takes for one group.
+pub struct Selection {
+    pub table: Arc<Table>,
+    pub rows: Vec<u32>,
+    /// With `:name` for the group's values.
+    pub condition: Option<String>,
+    /// With the values written out.
+    pub description: Vec<String>,
+}
+
+impl Engine<'_> {
+    /// `own` is a variable that the section fills itself.
+    pub(crate) fn groups(
+        &mut self,
+        pattern: &str,
+        own: &str,
+        from: Option<&str>,
+        each: Option<&Each>,
+    ) -> Result<Vec<Group>> {
+        let names: IndexSet<&str> = pattern::variables(pattern)
+            .chain(pattern::variables(from.unwrap_or_default()))
+            .filter(|name| *name != own)
+            .collect();
+        let names: Vec<String> = names.into_iter().map(String::from).collect();
+        let listed = |spelling: String, value: &Value| {
+            Group(vec![Variable { name: names[0].clone(), spelling, value: value.clone() }])
+        };
+        let (table, rows) = match (each, from) {
+            (None, _) if names.is_empty() => return Ok(vec![Group::default()]),
+            (Some(Each::List(_) | Each::Aliases(_)), _) if names.len() != 1 => {
+                return Err(Error::new("a list or a map in `each` needs a name with one part in braces")
+                    .fix("for several parts, give a SELECT"));
+            }
+            (Some(Each::List(values)), _) => {
+                return Ok(values.iter().map(|value| listed(value.cell().to_string(), value)).collect());
+            }
+            (Some(Each::Aliases(aliases)), _) => {
+                return Ok(aliases.iter().map(|(alias, value)| listed(alias.clone(), value)).collect());
+            }
+            (Some(Each::Query(sql)), _) => {
+                let table = Table { name: "each".to_owned(), ..self.select(sql)? };
+                let rows = table.groups(&names)?.first_rows();
+                (Arc::new(table), rows)
+            }
+            // From the whole table, so that a group which a set has emptied keeps its name.
+            (None, Some(from)) if !from.contains('{') => {
+                let table = self.table(from)?.root().clone();
+                let rows = table.groups(&names)?.first_rows();
+                (table, rows)
+            }
+            (None, _) => {
+                return Err(Error::new(format!("nothing says what `{{{}}}` stands for", names[0]))
+                    .fix("list its values in `each`"));
+            }
+        };
+        if rows.len() > GROUPS {
+            return Err(Error::new(format!("`{pattern}` has more than {GROUPS} groups, which is the limit")));
+        }
+        rows.into_iter().map(|row| Group::of_row(&table, &names, row)).collect()
+    }
+
+    /// The rows of `from` that belong to the group and meet `condition`. `section` is the place for errors.
+    pub(crate) fn selection(
+        &mut self,
+        from: &str,
+        condition: Option<&str>,
+        group: &Group,
+        section: [&str; 2],
+    ) -> Result<Selection> {
+        let table = self.table_at(&group.fill(from), &[section[0], section[1], "from"])?;
+        let (mut terms, mut description) = (Vec::new(), Vec::new());
+        for variable in group.0.iter().filter(|variable| pattern::variables(from).all(|name| name != variable.name)) {
+            if let Some(column) = table.find(&variable.name) {
+                terms.push(format!("{} IS :{}", quoted(&column.name), variable.name));
+                description.push(format!("{} = {}", column.name, variable.value.cell()));
+            }
+        }
+        terms.extend(condition.map(enclosed));
+        description.extend(condition.map(|condition| condition.trim().to_owned()));
+        let condition = Some(terms.join(" AND ")).filter(|terms| !terms.is_empty());
+        let rows = self.rows_where(&table, condition.as_deref(), &group.parameters());
+        let rows = rows.map_err(|error| error.at(&self.recipe.place(&[section[0], section[1], "where"])))?;
+        Ok(Selection { table, rows, condition, description })
+    }
+}

@@ -1,0 +1,123 @@
+//! The second stage: the recipe's sections, evaluated on demand as a graph, give tables and values.
+
+mod checks;
+pub mod compare;
+mod consolidate;
+mod each;
+mod graph;
+mod outcome;
+mod query;
+mod sets;
+mod sql;
+mod values;
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+pub use checks::Verdict;
+use compare::Comparison;
+use graph::Graph;
+pub use outcome::Outcomes;
+
+use crate::data::number::{self, Precision};
+use crate::data::{Basis, Fact, Facts, Table, Value};
+use crate::diagnostic::{Error, Result, Warnings};
+use crate::recipe::Recipe;
+
+/// Tables by their names in lower case, as SQL does not tell cases apart.
+pub type Tables = IndexMap<String, Arc<Table>>;
+
+/// A source's tables under their names. A format's main table also has the source's own name.
+#[derive(Default)]
+pub struct Inputs {
+    pub tables: Vec<Table>,
+    /// A further name, and the table's own.
+    pub aliases: Vec<(String, String)>,
+}
+
+pub struct Engine<'r> {
+    pub recipe: &'r Recipe,
+    pub tables: Tables,
+    pub facts: Facts,
+    pub comparisons: IndexMap<String, Arc<Comparison>>,
+    pub warnings: Warnings,
+    database: sql::Database,
+    graph: Graph<'r>,
+    /// Tables that were read but not yet asked for.
+    inputs: IndexMap<String, Table>,
+    aliases: IndexMap<String, String>,
+}
+
+impl<'r> Engine<'r> {
+    pub fn new(recipe: &'r Recipe, inputs: Inputs, warnings: Warnings) -> Result<Self> {
+        let mut engine = Self {
+            recipe,
+            tables: Tables::new(),
+            facts: Facts::default(),
+            comparisons: IndexMap::new(),
+            warnings,
+            database: sql::Database::new()?,
+            graph: Graph::new(recipe),
+            inputs: IndexMap::new(),
+            aliases: inputs
+                .aliases
+                .iter()
+                .map(|(alias, name)| (alias.to_ascii_lowercase(), name.to_ascii_lowercase()))
+                .collect(),
+        };
+        for table in inputs.tables {
+            if let Some(twin) = engine.inputs.insert(table.name.to_ascii_lowercase(), table) {
+                return Err(named_twice("tables", &twin.name).at(&recipe.place(&["source"])));
+            }
+        }
+        for (name, param) in &recipe.params {
+            let value = match param {
+                serde_json::Value::Bool(flag) => Value::Int((*flag).into()),
+                other => serde_json::from_value(other.clone()).unwrap_or_else(|_| Value::Text(other.to_string())),
+            };
+            let basis = Basis { definition: "a parameter of the recipe".to_owned(), ..Basis::default() };
+            engine.add_fact(name, Fact { shown: number::in_full(value.cell()), value, basis, ..Fact::default() })?;
+        }
+        Ok(engine)
+    }
+
+    /// A value as it is shown unless its section says otherwise.
+    fn fact(&self, value: Value, precision: Precision, basis: Basis) -> Fact {
+        Fact { shown: number::show(value.cell(), precision, self.recipe.rounding), value, basis, ..Fact::default() }
+    }
+
+    fn add_fact(&mut self, key: &str, fact: Fact) -> Result<()> {
+        self.database.add_value(key, &fact.value);
+        self.facts.0.insert(key.to_owned(), fact).map_or(Ok(()), |_| Err(named_twice("values", key)))
+    }
+
+    fn own_name(&self, name: &str) -> String {
+        let name = name.to_ascii_lowercase();
+        self.aliases.get(&name).cloned().unwrap_or(name)
+    }
+
+    /// Makes a table known, in place of any of its name.
+    fn store(&mut self, table: Table) -> Result<Arc<Table>> {
+        let (name, table) = (table.name.to_ascii_lowercase(), Arc::new(table));
+        for name in self.aliases.iter().filter(|(_, own)| **own == name).map(|(alias, _)| alias).chain([&name]) {
+            self.database.add_table(name, &table)?;
+            self.tables.insert(name.clone(), table.clone());
+        }
+        Ok(table)
+    }
+
+    /// Makes a new table known, less the rows that are excluded from it.
+    fn add_table(&mut self, table: Table) -> Result<Arc<Table>> {
+        let name = self.own_name(&table.name);
+        if self.tables.contains_key(&name) || self.inputs.contains_key(&name) {
+            return Err(named_twice("tables", &table.name));
+        }
+        let table = self.store(table)?;
+        self.apply_exclusions(table)
+    }
+}
+
+fn named_twice(kind: &str, name: &str) -> Error {
+    Error::new(format!("two {kind} are named `{name}`")).fix("rename one; for tables, letter case makes no difference")
+}

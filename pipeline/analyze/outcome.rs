@@ -1,0 +1,59 @@
+//! Which rows of a table are successes, for comparisons, tables and figures alike.
+
+use super::Engine;
+use crate::data::names::holds_statuses;
+use crate::data::status::looks_failed;
+use crate::data::{Cell, Table};
+use crate::diagnostic::Result;
+use crate::pattern::mentions;
+
+pub struct Outcomes {
+    pub succeeded: Vec<bool>,
+    status_column: Option<usize>,
+}
+
+impl Outcomes {
+    pub fn status<'t>(&self, table: &'t Table, row: u32) -> Cell<'t> {
+        self.status_column.map_or(Cell::Null, |column| table.columns[column].get(row))
+    }
+
+    pub fn status_column(&self) -> Option<usize> {
+        self.status_column
+    }
+}
+
+/// The column named, else the one that `solved` tests, else `status` or the only one that ends so.
+pub fn status_column(table: &Table, named: Option<&str>, solved: Option<&str>) -> Result<Option<usize>> {
+    if let Some(name) = named {
+        return table.column(name).map(|_| table.position(name));
+    }
+    let solved = solved.unwrap_or_default().to_lowercase();
+    let tested =
+        table.columns.iter().position(|column| holds_statuses(&column.name) && mentions(&solved, &column.name));
+    let mut ending_so =
+        table.columns.iter().enumerate().filter(|(_, column)| column.name.ends_with("status")).map(|(at, _)| at);
+    Ok(tested.or(table.position("status")).or(ending_so.next().filter(|_| ending_so.next().is_none())))
+}
+
+impl Engine<'_> {
+    /// By the condition `solved`; else by the table's own flag of that name; else by how each status reads.
+    pub fn outcomes(&mut self, table: &Table, solved: Option<&str>, status: Option<&str>) -> Result<Outcomes> {
+        let status_column = status_column(table, status, solved)?;
+        let flags = table
+            .find("solved")
+            .filter(|flags| status_column.is_some() && flags.cells.iter().all(|flag| matches!(flag, Cell::Int(0 | 1))));
+        let succeeded = match (solved, flags, status_column) {
+            (Some(_), ..) => {
+                let mut succeeded = vec![false; table.len()];
+                self.rows_where(table, solved, &[])?.into_iter().for_each(|row| succeeded[row as usize] = true);
+                succeeded
+            }
+            (_, Some(flags), _) => flags.cells.iter().map(Cell::is_true).collect(),
+            (.., Some(column)) => {
+                table.columns[column].cells.map_distinct(|status| !status.text().is_some_and(looks_failed))
+            }
+            _ => vec![true; table.len()],
+        };
+        Ok(Outcomes { succeeded, status_column })
+    }
+}

@@ -1,0 +1,148 @@
+//! `benchtex build`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::project::Settings;
+use super::terminal;
+use crate::analyze::Verdict;
+use crate::diagnostic::{Error, Result, Warnings, counted};
+use crate::publish::{Folder, Plan, State, latex};
+use crate::recipe::Recipe;
+use crate::render::{self, HTML_REPORT, Outputs};
+use crate::{paths, stages};
+
+/// Run a recipe: write its tables, figures, values and report.html
+#[derive(Args)]
+#[command(after_help = "Examples:\n  benchtex build --pdf\n  benchtex build chapter2/report.toml --check")]
+pub struct Arguments {
+    /// A recipe or its folder [default: ./report.toml]
+    recipe: Option<PathBuf>,
+    #[command(flatten)]
+    mode: Mode,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+#[derive(Args, Clone, Copy, Default)]
+pub struct Mode {
+    /// Also compile the LaTeX, with latexmk
+    #[arg(long)]
+    pub pdf: bool,
+    /// Fail on any warning, and write nothing
+    #[arg(long)]
+    pub strict: bool,
+    /// Write nothing; fail if an output is stale or edited, or a claim is false
+    #[arg(long, conflicts_with_all = ["pdf", "force", "watch"])]
+    pub check: bool,
+    /// Build again whenever data, recipe or templates change
+    #[arg(long)]
+    pub watch: bool,
+    /// Replace outputs that were edited by hand, keeping a copy
+    #[arg(long)]
+    pub force: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let load = || arguments.settings.load(arguments.recipe.as_deref());
+    if arguments.mode.watch {
+        super::watch::run(arguments.recipe.as_deref(), load, arguments.mode)
+    } else {
+        build(&load()?, arguments.mode)
+    }
+}
+
+fn report_warnings(messages: &[String], mode: Mode) -> Result<()> {
+    terminal::warnings(messages);
+    if mode.strict && !messages.is_empty() {
+        Err(Error::new(format!("--strict: the build has {}", counted(messages.len(), "warning"))))
+    } else {
+        Ok(())
+    }
+}
+
+fn check_claims(verdicts: &[Verdict]) -> Result<()> {
+    let false_claims: Vec<&Verdict> = verdicts.iter().filter(|claim| !claim.holds).collect();
+    for claim in &false_claims {
+        terminal::error(
+            &claim
+                .place
+                .error(format!("the claim `{}` is false: {}\n  {}", claim.name, claim.sentence, claim.evidence)),
+        );
+    }
+    match false_claims.len() {
+        0 => Ok(()),
+        count => Err(Error::new(format!("{} did not hold", counted(count, "claim")))
+            .fix("change the sentence in the paper, then the claim; `benchtex diff` shows what moved")),
+    }
+}
+
+fn check(recipe: &Recipe, plan: &Plan) -> Result<()> {
+    let describe = |state: &State| match state {
+        State::Current => None,
+        State::Absent => Some("missing"),
+        State::Stale => Some("stale"),
+        State::Edited => Some("edited by hand"),
+        State::Foreign => Some("stale or edited by hand"),
+    };
+    let outputs = plan.states.iter().filter_map(|(name, state)| Some((*name, describe(state)?)));
+    let faults: Vec<_> = outputs.chain(plan.obsolete.iter().map(|(name, _)| (name, "no longer made"))).collect();
+    faults
+        .iter()
+        .for_each(|(name, fault)| terminal::note(&format!("{fault}: {}", recipe.setting.output.join(name).display())));
+    if !faults.is_empty() {
+        return Err(
+            Error::new(format!("{} out of date", counted(faults.len(), "output"))).fix("run the build without --check")
+        );
+    }
+    terminal::note(&format!("{} up to date", counted(plan.states.len(), "output")));
+    Ok(())
+}
+
+fn compile(recipe: &Recipe, folder: &Folder, outputs: &Outputs, mode: Mode) -> Result<()> {
+    let mut warnings = Warnings::default();
+    let pdf = terminal::with_progress("compiling", || {
+        latex::compile_all(folder, outputs, &recipe.setting.tex_root, &mut warnings)
+    })?;
+    terminal::note(&format!("PDF:    {}", pdf.display()));
+    report_warnings(&warnings.messages(), mode)
+}
+
+pub fn build(recipe: &Recipe, mode: Mode) -> Result<()> {
+    let (computed, outputs) = terminal::with_progress("building", || {
+        let computed = stages::compute(recipe)?;
+        computed.render(recipe).map(|outputs| (computed, outputs))
+    })?;
+    report_warnings(&outputs.warnings, mode)?;
+    check_claims(&computed.report.verdicts)?;
+
+    let output = &recipe.setting.output;
+    let folder = (!mode.check)
+        .then(|| terminal::with_progress("waiting for another build", || Folder::lock(output)))
+        .transpose()?;
+    let owner = recipe.setting.layers[0].path.as_ref().map_or(String::new(), |path| paths::relative(path, output));
+    let plan = Plan::new(output, &outputs, owner, &computed.inputs)?;
+    let Some(folder) = folder else { return check(recipe, &plan) };
+    let mut warnings = Warnings::default();
+    let written = plan.carry_out(&folder, mode.force, &mut warnings)?;
+    terminal::warnings(&warnings.messages());
+
+    let printed = computed.report.tables.iter().filter(|table| recipe.print.contains(&table.name));
+    // A closed pipe must not cost the PDF.
+    terminal::print(&printed.map(render::text::printed).collect::<Vec<_>>().join("\n")).ok();
+    terminal::note(&format!(
+        "Wrote {written} of {} in {}",
+        counted(outputs.files.len(), "file"),
+        paths::or_current(output).display()
+    ));
+    terminal::note(&format!("Report: {}", output.join(HTML_REPORT).display()));
+    if mode.pdf {
+        compile(recipe, &folder, &outputs, mode)?;
+    }
+    if !mode.watch {
+        // The process is about to end, which frees all at once.
+        std::mem::forget(computed);
+    }
+    Ok(())
+}

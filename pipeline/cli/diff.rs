@@ -1,0 +1,171 @@
+//! `benchtex diff`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::project::Project;
+use super::terminal;
+use crate::diagnostic::{Error, Place, Result, Warnings, counted};
+use crate::explain::diff::{Change, Diff, diff};
+use crate::explain::snapshot::{self, Snapshot};
+use crate::limits::FILE_BYTES;
+use crate::read::{File, disk, find};
+use crate::recipe::Recipe;
+use crate::render::latex_values::{prefixed, spellings};
+use crate::render::text::{aligned, one_line};
+use crate::stages;
+
+/// Show what the data gives now that the last build did not; writes nothing
+#[derive(Args)]
+#[command(after_help = "Examples:\n  benchtex diff\n  benchtex diff --against submitted/values.json --markdown")]
+pub struct Arguments {
+    /// A saved values.json [default: that of the last build]
+    #[arg(long, value_name = "FILE")]
+    against: Option<PathBuf>,
+    /// Print Markdown, for a pull request
+    #[arg(long, conflicts_with = "json")]
+    markdown: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    project: Project,
+}
+
+/// The lines with a `\val` in the paper's own files.
+fn lines_with_val(recipe: &Recipe) -> Vec<(Place, String)> {
+    let folders = [
+        Some(recipe.setting.tex_root.as_path()).filter(|root| !root.starts_with(&recipe.setting.output)),
+        recipe.setting.templates_on_disk(),
+    ];
+    let files = folders.into_iter().flatten().flat_map(|folder| {
+        find::files_under(folder, 4, Some(&recipe.setting.output), &mut Warnings::default()).unwrap_or_default()
+    });
+    let mut lines = Vec::new();
+    for (path, _) in files.filter(|(_, name)| name.ends_with(".tex")) {
+        let text = File::text_at(&path).unwrap_or_default();
+        lines.extend(
+            (1..)
+                .zip(text.lines())
+                .filter(|(_, line)| line.contains("val{"))
+                .map(|(number, line)| (Place::line(path.display().to_string(), number), line.to_owned())),
+        );
+    }
+    lines
+}
+
+fn sides(change: &Change) -> [String; 2] {
+    [&change.old, &change.new].map(|side| side.as_deref().map_or("(none)".to_owned(), one_line))
+}
+
+fn list(sets: &[String]) -> String {
+    if sets.is_empty() { "(none)".to_owned() } else { sets.join(", ") }
+}
+
+fn unseen(diff: &Diff) -> String {
+    if diff.below_precision.is_empty() {
+        String::new()
+    } else {
+        format!("{} changed, but not as shown.\n", counted(diff.below_precision.len(), "value"))
+    }
+}
+
+fn text(diff: &Diff) -> String {
+    let mut parts = Vec::new();
+    let claim = |claim: &crate::explain::diff::Flip| {
+        format!("  {} is now {}: {}\n    {}\n", claim.name, claim.holds, claim.sentence, claim.evidence)
+    };
+    parts.extend(
+        (!diff.claims.is_empty())
+            .then(|| format!("Claims that flipped:\n{}", diff.claims.iter().map(claim).collect::<String>())),
+    );
+    let value = |change: &Change| {
+        let [old, new] = sides(change);
+        vec![String::new(), change.key.clone(), old, "->".to_owned(), new, change.used_at.join(", ")]
+    };
+    let values =
+        aligned(&diff.values.iter().map(value).collect::<Vec<_>>(), &[false, false, true, false, false, false], 0);
+    parts.extend((!diff.values.is_empty()).then(|| format!("Values that changed:\n{values}")));
+    let moves: String = diff
+        .moves
+        .iter()
+        .map(|moved| {
+            format!("  {}\n    left:    {}\n    entered: {}\n", moved.row, list(&moved.left), list(&moved.entered))
+        })
+        .collect();
+    parts.extend((!diff.moves.is_empty()).then(|| format!("Rows that moved:\n{moves}")));
+    parts.extend(Some(unseen(diff)).filter(|line| !line.is_empty()));
+    parts.join("\n")
+}
+
+fn markdown(diff: &Diff) -> String {
+    // In a code span nothing but the bar of a table has a meaning.
+    let code = |text: &str| match text.replace('|', "\\|").replace('\n', " ") {
+        text if text.is_empty() => text,
+        text if text.contains('`') => {
+            format!("{fence} {text} {fence}", fence = "`".repeat(text.matches('`').count() + 1))
+        }
+        text => format!("`{text}`"),
+    };
+    let table = |title: &str, header: &[&str], rows: Vec<Vec<String>>| {
+        let line =
+            |row: &Vec<String>| format!("| {} |\n", row.iter().map(|cell| code(cell)).collect::<Vec<_>>().join(" | "));
+        let body: String = rows.iter().map(line).collect();
+        if rows.is_empty() {
+            body
+        } else {
+            format!("### {title}\n\n| {} |\n|{}\n{body}\n", header.join(" | "), "---|".repeat(header.len()))
+        }
+    };
+    let claims = diff
+        .claims
+        .iter()
+        .map(|claim| vec![claim.name.clone(), claim.holds.to_string(), claim.sentence.clone(), claim.evidence.clone()]);
+    let values = diff.values.iter().map(|change| {
+        [change.key.clone()].into_iter().chain(sides(change)).chain([change.used_at.join(", ")]).collect()
+    });
+    let moves = diff.moves.iter().map(|moved| vec![moved.row.clone(), list(&moved.left), list(&moved.entered)]);
+    table("Claims that flipped", &["Claim", "Now", "Sentence", "Numbers"], claims.collect())
+        + &table("Values that changed", &["Value", "Old", "New", "Used at"], values.collect())
+        + &table("Rows that moved", &["Row", "Left", "Entered"], moves.collect())
+        + &unseen(diff)
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let recipe = arguments.project.load()?;
+    let path = arguments.against.clone().unwrap_or_else(|| recipe.setting.output.join(snapshot::FILE));
+    if arguments.against.is_none() && !path.exists() {
+        return Err(Error::new(format!("there is no earlier build: {} is absent", path.display()))
+            .fix("build first, or give --against"));
+    }
+    let file = File::new(&path.display().to_string(), disk::read(&path, FILE_BYTES)?);
+    let old = Snapshot::parse(&file.text()?, &file.shown)?;
+    let computed = terminal::with_progress("computing", || stages::compute(&recipe))?;
+    terminal::warnings(&computed.report.warnings.messages());
+    // A template may fail on the very value that has gone; the differences still matter then.
+    let uses = computed
+        .render(&recipe)
+        .inspect_err(|error| terminal::warnings(&[format!("a build would fail: {error}")]))
+        .map(|outputs| outputs.uses)
+        .unwrap_or_default();
+
+    let lines = lines_with_val(&recipe);
+    let used_at = |key: &str| {
+        let typed: Vec<String> = spellings(&prefixed(recipe.prefix.as_deref(), key))
+            .iter()
+            .map(|spelling| format!("val{{{spelling}}}"))
+            .collect();
+        let in_paper =
+            lines.iter().filter(|(_, line)| typed.iter().any(|typed| line.contains(typed))).map(|(place, _)| place);
+        let places = uses.iter().filter(|(used, _)| used == key).map(|(_, place)| place).chain(in_paper);
+        places.map(Place::to_string).collect::<indexmap::IndexSet<_>>().into_iter().collect()
+    };
+    let diff = diff(&old, &Snapshot::of(&computed.report), used_at);
+    match (arguments.json, arguments.markdown) {
+        (true, _) => terminal::print_json(&diff),
+        _ if diff.is_empty() => terminal::print("Nothing changed.\n"),
+        (_, true) => terminal::print(&markdown(&diff)),
+        _ => terminal::print(&text(&diff)),
+    }
+}

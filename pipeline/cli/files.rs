@@ -1,0 +1,109 @@
+//! Data files named on the command line, read without a recipe.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use indexmap::IndexMap;
+
+use crate::data::Table;
+use crate::diagnostic::{Error, Result, Warnings};
+use crate::paths;
+use crate::read::find::{self, Found};
+use crate::read::{self, File, Request, gpurepair};
+use crate::recipe::{self, DecimalMark, Format, Layer, Names, Overrides, Source};
+
+#[derive(Args)]
+pub struct Reading {
+    /// The files' format, if it cannot be told from their content
+    #[arg(long, value_name = "NAME")]
+    format: Option<Format>,
+    /// The decimal mark, if a file leaves it open
+    #[arg(long, value_name = "MARK")]
+    decimal: Option<DecimalMark>,
+    /// The files' encoding, such as windows-1252 [default: UTF-8]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+    /// A cell that means "no value", such as NA
+    #[arg(long, value_name = "CELL", allow_hyphen_values = true)]
+    missing: Vec<String>,
+    /// A column that holds text, whatever it looks like
+    #[arg(long, value_name = "COLUMN")]
+    text: Vec<String>,
+    /// The warm-up runs of each group of a queue file [default: 2]
+    #[arg(long, value_name = "N")]
+    burn_in: Option<usize>,
+}
+
+impl Reading {
+    pub fn source(&self) -> Source {
+        let (missing, text) = (Names(self.missing.clone()), Names(self.text.clone()));
+        Source {
+            format: self.format,
+            decimal: self.decimal,
+            encoding: self.encoding.clone(),
+            missing,
+            text,
+            burn_in: self.burn_in,
+            ..Source::default()
+        }
+    }
+
+    /// The files that the arguments stand for: a folder gives its data files. A campaign stays whole.
+    pub fn find(&self, arguments: &[PathBuf], warnings: &mut Warnings) -> Result<Vec<Found>> {
+        let mut found = IndexMap::new();
+        for path in arguments {
+            let name = paths::with_slashes(path);
+            let files = if path.is_dir() && !gpurepair::is_campaign(path) {
+                let files = find::files_under(path, usize::MAX, None, warnings)?
+                    .into_iter()
+                    .filter(|(_, within)| find::has_extension_of(self.format, within));
+                files.map(|(path, _)| Found::new(path.clone(), paths::with_slashes(&path))).collect()
+            } else if arguments.len() > 1 && !path.is_dir() && read::disk::is_stray(paths::base_name(&name)) {
+                warnings.case("a backup or a hidden file was skipped", &name);
+                continue;
+            } else {
+                vec![Found::new(path.clone(), name)]
+            };
+            if files.is_empty() {
+                return Err(Error::new(format!("{} holds no data files", path.display()))
+                    .fix("name the files themselves, with `--format` if need be"));
+            }
+            found.extend(files.into_iter().map(|file| (file.name.clone(), file)));
+        }
+        Ok(found.into_values().collect())
+    }
+
+    pub fn format_of(&self, found: &Found) -> Result<Format> {
+        match self.format {
+            _ if found.path.is_dir() => Ok(Format::Gpurepair),
+            Some(format) => Ok(format),
+            None => File::open(found, self.encoding.as_deref())
+                .and_then(|file| read::detect(&file).ok_or_else(|| read::unknown_format(&file))),
+        }
+    }
+
+    /// Reads files of one format. `format` may be left to the files.
+    pub fn tables(
+        &self,
+        format: Option<Format>,
+        files: &[Found],
+        wanted: &(dyn Fn(&str) -> bool + Sync),
+        warnings: &mut Warnings,
+    ) -> Result<Vec<Table>> {
+        if let Some(campaign) = files.iter().find(|file| file.path.is_dir()) {
+            let overrides = Overrides { output: Some(PathBuf::new()), ..Overrides::default() };
+            let recipe = recipe::load(Layer::built_in(super::project::CAMPAIGN_PRESET)?, &overrides, File::text_at)?;
+            let alone = files.len() == 1;
+            return if alone {
+                Ok(gpurepair::campaign(&campaign.path, &recipe.source[0], warnings)?.tables)
+            } else {
+                Err(Error::usage("a campaign must be the only argument"))
+            };
+        }
+        read::files(
+            &Request { source: &Source { format: format.or(self.format), ..self.source() }, name_columns: &[], wanted },
+            files,
+            warnings,
+        )
+    }
+}

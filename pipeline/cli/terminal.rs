@@ -1,0 +1,74 @@
+//! All printing: results to stdout, everything else to stderr. `anstream` honours NO_COLOR and pipes.
+
+use std::io::{IsTerminal, Write};
+use std::sync::atomic::Ordering;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::Duration;
+
+use anstyle::{AnsiColor, Style};
+
+use crate::diagnostic::{Error, ErrorKind, Result};
+use crate::read::FILES_READ;
+use crate::render::text::printable;
+
+pub fn write(bytes: &[u8]) -> Result<()> {
+    let mut stdout = std::io::stdout().lock();
+    stdout.write_all(bytes).and_then(|()| stdout.flush()).map_err(|error| match error.kind() {
+        std::io::ErrorKind::BrokenPipe => Error { kind: ErrorKind::ClosedPipe, ..Error::new("") },
+        _ => Error::new(format!("cannot write to standard output: {error}")),
+    })
+}
+
+pub fn print(text: &str) -> Result<()> {
+    write(printable(text).as_bytes())
+}
+
+pub fn print_json(item: &impl serde::Serialize) -> Result<()> {
+    write((serde_json::to_string_pretty(item).unwrap_or_default() + "\n").as_bytes())
+}
+
+fn tell(label: &str, colour: AnsiColor, message: &str) {
+    let style = Style::new().bold().fg_color(Some(colour.into()));
+    // With stderr closed there is nobody to tell.
+    writeln!(anstream::stderr(), "{style}{label}{style:#} {}", printable(message)).ok();
+}
+
+pub fn note(message: &str) {
+    writeln!(anstream::stderr(), "{}", printable(message)).ok();
+}
+
+pub fn warnings(messages: &[String]) {
+    messages.iter().for_each(|message| tell("warning:", AnsiColor::Yellow, message));
+}
+
+pub fn error(error: &Error) {
+    tell("error:", AnsiColor::Red, &error.to_string());
+    error.fix.iter().for_each(|fix| tell("  fix:", AnsiColor::Cyan, fix));
+}
+
+/// Does `work`; if it takes over a second and stderr is a terminal, shows that it goes on.
+pub fn with_progress<T>(doing: &str, work: impl FnOnce() -> T) -> T {
+    if !std::io::stderr().is_terminal() {
+        return work();
+    }
+    let (done, waiting) = channel::<()>();
+    let files_before = FILES_READ.load(Ordering::Relaxed);
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let (mut spinner, mut pause) = (None, Duration::from_secs(1));
+            while waiting.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
+                let spinner = spinner.get_or_insert_with(indicatif::ProgressBar::new_spinner);
+                let files = Some(FILES_READ.load(Ordering::Relaxed) - files_before).filter(|&files| files > 0);
+                let files = files
+                    .map_or(String::new(), |files| format!(", {} read", crate::diagnostic::counted(files, "file")));
+                spinner.set_message(format!("{doing}: {} s{files}", spinner.elapsed().as_secs() + 1));
+                spinner.tick();
+                pause = Duration::from_millis(100);
+            }
+            spinner.iter().for_each(indicatif::ProgressBar::finish_and_clear);
+        });
+        let result = work();
+        drop(done);
+        result
+    })
+}

@@ -1,0 +1,61 @@
+//! A named value of the paper, with what it rests on.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::{Table, Value};
+use crate::diagnostic::{Error, Result};
+
+/// Some rows of a table.
+#[derive(Clone, Debug)]
+pub struct Rows {
+    pub table: Arc<Table>,
+    pub rows: Arc<[u32]>,
+}
+
+impl Rows {
+    pub fn new(table: &Arc<Table>, rows: impl Into<Arc<[u32]>>) -> Self {
+        Self { table: table.clone(), rows: rows.into() }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Basis {
+    pub definition: String,
+    pub rows: Option<Rows>,
+    /// Other rows of the same table, and why they do not count.
+    pub left_out: Arc<[(u32, &'static str)]>,
+    /// The keys of other values.
+    pub uses: Vec<String>,
+    /// The value counts `rows`, and `diff` follows them.
+    pub is_set: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Fact {
+    pub value: Value,
+    pub shown: String,
+    /// Goes into templates unescaped.
+    pub raw: bool,
+    /// Another name, and the templates in which it holds.
+    pub alias: Option<(String, Vec<String>)>,
+    pub basis: Basis,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Facts(pub IndexMap<String, Fact>);
+
+impl Facts {
+    pub fn get(&self, key: &str) -> Result<&Fact> {
+        let unknown = || Error::new(format!("no value is named `{key}`")).suggest(key, self.0.keys());
+        self.0.get(key).ok_or_else(unknown)
+    }
+
+    /// The names that values have in one template, with their keys.
+    pub fn aliases_in(&self, file: &str) -> IndexMap<&str, &str> {
+        let aliases = self.0.iter().filter_map(|(key, fact)| Some((key, fact.alias.as_ref()?)));
+        let here = aliases.filter(|(_, (_, files))| files.is_empty() || files.iter().any(|listed| listed == file));
+        here.map(|(key, (name, _))| (name.as_str(), key.as_str())).collect()
+    }
+}

@@ -1,0 +1,111 @@
+//! Finding the rows that agree in some columns.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use foldhash::HashMap;
+
+use super::{Cell, Cells, NO_ROW};
+
+/// Rows partitioned by equal cells. Groups and their rows keep the table's order.
+#[derive(Debug, Default)]
+pub struct Groups {
+    starts: Vec<u32>,
+    rows: Vec<u32>,
+}
+
+impl Groups {
+    pub fn new(columns: &[&Cells], row_count: usize) -> Self {
+        let (ids, count) = Self::ids(columns, row_count);
+        let mut starts = vec![0u32; count + 1];
+        ids.iter().for_each(|&id| starts[id as usize + 1] += 1);
+        (1..=count).for_each(|id| starts[id] += starts[id - 1]);
+        let (mut next, mut rows) = (starts.clone(), vec![0; row_count]);
+        for (row, &id) in ids.iter().enumerate() {
+            rows[next[id as usize] as usize] = row as u32;
+            next[id as usize] += 1;
+        }
+        Self { starts, rows }
+    }
+
+    /// Each row's group, numbered by first appearance, and the number of groups.
+    pub fn ids(columns: &[&Cells], row_count: usize) -> (Vec<u32>, usize) {
+        let (mut ids, mut count) = (vec![0u32; row_count], row_count.min(1));
+        for column in columns {
+            let (codes, bound) = column.codes();
+            let pairs = count as u64 * bound as u64;
+            let mut dense = vec![NO_ROW; if pairs <= 4 * row_count as u64 { pairs as usize } else { 0 }];
+            let mut sparse = HashMap::default();
+            count = 0;
+            for (id, code) in ids.iter_mut().zip(codes) {
+                let pair = *id as u64 * bound as u64 + code as u64;
+                let slot =
+                    if dense.is_empty() { sparse.entry(pair).or_insert(NO_ROW) } else { &mut dense[pair as usize] };
+                if *slot == NO_ROW {
+                    *slot = count as u32;
+                    count += 1;
+                }
+                *id = *slot;
+            }
+        }
+        (ids, count)
+    }
+
+    pub fn len(&self) -> usize {
+        self.starts.len().saturating_sub(1)
+    }
+
+    pub fn get(&self, group: usize) -> &[u32] {
+        &self.rows[self.starts[group] as usize..self.starts[group + 1] as usize]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &[u32]> {
+        (0..self.len()).map(|group| self.get(group))
+    }
+
+    pub fn first_rows(&self) -> Vec<u32> {
+        self.iter().map(|rows| rows[0]).collect()
+    }
+
+    /// Only the rows that `keep` accepts; a group may become empty.
+    pub fn retain(&self, keep: impl Fn(u32) -> bool) -> Groups {
+        let mut kept = Groups { starts: vec![0], rows: Vec::with_capacity(self.rows.len()) };
+        for rows in self.iter() {
+            kept.rows.extend(rows.iter().filter(|&&row| keep(row)));
+            kept.starts.push(kept.rows.len() as u32);
+        }
+        kept
+    }
+}
+
+/// A hash index. It gives candidates, which the caller compares.
+#[derive(Debug)]
+pub struct Index {
+    first: HashMap<u64, u32>,
+    next: Vec<u32>,
+}
+
+fn hash<'a>(key: impl IntoIterator<Item = Cell<'a>>) -> u64 {
+    let mut hasher = foldhash::fast::FixedState::default().build_hasher();
+    key.into_iter().for_each(|cell| cell.hash(&mut hasher));
+    hasher.finish()
+}
+
+impl Index {
+    pub fn new(columns: &[&Cells], row_count: usize) -> Self {
+        let mut index = Index { first: HashMap::default(), next: vec![NO_ROW; row_count] };
+        for row in (0..row_count).rev() {
+            let key = hash(columns.iter().map(|column| column.get(row)));
+            index.next[row] = index.first.insert(key, row as u32).unwrap_or(NO_ROW);
+        }
+        index
+    }
+
+    /// The first candidate, or `NO_ROW`.
+    pub fn first<'a>(&self, key: impl IntoIterator<Item = Cell<'a>>) -> u32 {
+        self.first.get(&hash(key)).copied().unwrap_or(NO_ROW)
+    }
+
+    pub fn after(&self, row: u32) -> u32 {
+        self.next[row as usize]
+    }
+}

@@ -1,0 +1,16 @@
+//! What flows between the stages: typed columns, tables that know their origin, and named values.
+
+mod cell;
+mod column;
+mod fact;
+mod group;
+pub mod names;
+pub mod number;
+pub mod status;
+mod table;
+
+pub use cell::{Cell, Value};
+pub use column::{Better, Cells, Column};
+pub use fact::{Basis, Fact, Facts, Rows};
+pub use group::{Groups, Index};
+pub use table::{FILE, Fate, LINE, NO_ROW, Origin, Table, TableBuilder};

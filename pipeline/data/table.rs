@@ -1,0 +1,253 @@
+//! A table of typed columns that knows where its rows came from.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use foldhash::HashMap;
+use indexmap::IndexMap;
+use rayon::prelude::*;
+
+use super::names::snake_case;
+use super::{Cell, Cells, Column, Groups, Index};
+use crate::diagnostic::{Error, Place, Result, excerpt};
+
+pub const FILE: &str = "_file";
+pub const LINE: &str = "_line";
+pub const NO_ROW: u32 = u32::MAX;
+
+/// What consolidation did with a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fate {
+    Used,
+    SetAside,
+    Replaced,
+}
+
+#[derive(Debug, Default)]
+pub enum Origin {
+    /// Read from files.
+    #[default]
+    Source,
+    /// Some rows of the parent, unchanged.
+    Subset { parent: Arc<Table>, rows: Vec<u32>, condition: String },
+    /// A record for each group of runs; `fates` has an entry for each run.
+    Consolidated { runs: Arc<Table>, groups: Groups, fates: Vec<Fate>, rule: String },
+    /// Traced by its key into the tables that it reads.
+    View { definition: String, reads: Vec<Arc<Table>> },
+    /// Each row is computed from `per_row` rows of the parent, some of which may be `NO_ROW`.
+    Derived { parent: Arc<Table>, rows: Vec<u32>, per_row: usize, definition: String },
+}
+
+#[derive(Debug, Default)]
+pub struct Table {
+    pub name: String,
+    pub columns: Vec<Column>,
+    /// The columns that name a row; empty if none do.
+    pub key: Vec<String>,
+    pub origin: Origin,
+    /// Exclusions and rules that must be printed wherever the rows are.
+    pub notes: Vec<String>,
+    /// The rows are in an order that someone chose.
+    pub ordered: bool,
+    /// Rows for print under the others, which are no part of the data.
+    pub footer: Option<Arc<Table>>,
+    /// A cell is also the value `PREFIX.KEY.COLUMN`, if that exists.
+    pub value_prefix: Option<String>,
+    pub indexes: Mutex<HashMap<Vec<usize>, Arc<Index>>>,
+}
+
+impl Table {
+    pub fn new(name: impl Into<String>, columns: Vec<Column>) -> Self {
+        Self { name: name.into(), columns, ..Self::default() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.columns.first().map_or(0, |column| column.cells.len())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn all_rows(&self) -> Vec<u32> {
+        (0..self.len() as u32).collect()
+    }
+
+    /// Finds a column by its name, or by the header that was turned into its name.
+    pub fn position(&self, name: &str) -> Option<usize> {
+        let named = |name: &str| self.columns.iter().position(|column| column.name.eq_ignore_ascii_case(name));
+        named(name).or_else(|| named(&snake_case(name)).filter(|_| !name.starts_with('_')))
+    }
+
+    pub fn find(&self, name: &str) -> Option<&Column> {
+        self.position(name).map(|position| &self.columns[position])
+    }
+
+    pub fn column(&self, name: &str) -> Result<&Column> {
+        self.find(name).ok_or_else(|| {
+            let names = self.columns.iter().map(|column| &column.name);
+            Error::new(format!("`{}` has no column `{name}`", self.name)).suggest(name, names)
+        })
+    }
+
+    pub fn cells_of(&self, names: &[String]) -> Result<Vec<&Cells>> {
+        names.iter().map(|name| Ok(&self.column(name)?.cells)).collect()
+    }
+
+    /// A column that must hold numbers; the error points at the first text in it.
+    pub fn numbers(&self, name: &str) -> Result<&Column> {
+        let column = self.column(name)?;
+        if !column.cells.has_text() {
+            return Ok(column);
+        }
+        let texts = || column.cells.iter().enumerate().filter_map(|(row, cell)| Some((row, cell.text()?)));
+        let (row, text) =
+            texts().find(|(_, text)| text.parse::<f64>().is_err()).or_else(|| texts().next()).unwrap_or_default();
+        let error = Error::new(format!("`{name}` must hold numbers, but holds the text {}", excerpt(text)))
+            .fix(format!("say in the source what it means: `missing = [{text:?}]` or `unsolved = [{text:?}]`"));
+        Err(self.place(row as u32).map_or(error.clone(), |place| error.at(&place)))
+    }
+
+    pub fn groups(&self, by: &[String]) -> Result<Groups> {
+        Ok(Groups::new(&self.cells_of(by)?, self.len()))
+    }
+
+    /// Where a row was read, if it still carries that.
+    pub fn place(&self, row: u32) -> Option<Place> {
+        let file = self.find(FILE)?.get(row).text()?.to_owned();
+        let line = self.find(LINE).and_then(|lines| lines.get(row).number()).map(|line| line as usize);
+        Some(Place { file, line })
+    }
+
+    /// A row's key; without one its place, or its number.
+    pub fn row_name(&self, row: u32) -> String {
+        if self.key.is_empty() {
+            return self.place(row).map_or_else(|| format!("row {}", row + 1), |place| place.to_string());
+        }
+        self.joined(&self.key, row, ", ")
+    }
+
+    pub fn row_names(&self, rows: &[u32]) -> Vec<String> {
+        match self.cells_of(&self.key) {
+            Ok(key) if !key.is_empty() => {
+                rows.iter().map(|&row| join(key.iter().map(|cells| cells.get(row as usize)), ", ")).collect()
+            }
+            _ => rows.iter().map(|&row| self.row_name(row)).collect(),
+        }
+    }
+
+    /// The cells of some columns as one text, without the NULLs.
+    pub fn joined(&self, columns: &[String], row: u32, separator: &str) -> String {
+        join(columns.iter().filter_map(|name| self.find(name)).map(|column| column.get(row)), separator)
+    }
+
+    pub fn index(&self, columns: &[usize]) -> Arc<Index> {
+        let mut indexes = self.indexes.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(index) = indexes.get(columns) {
+            return index.clone();
+        }
+        let cells: Vec<&Cells> = columns.iter().map(|&column| &self.columns[column].cells).collect();
+        indexes.entry(columns.to_vec()).or_insert(Arc::new(Index::new(&cells, self.len()))).clone()
+    }
+
+    pub fn take(&self, rows: &[u32]) -> Vec<Column> {
+        self.columns.iter().map(|column| column.with_cells(column.cells.take(rows))).collect()
+    }
+
+    pub fn subset(self: &Arc<Self>, name: &str, rows: Vec<u32>, condition: String) -> Table {
+        Table {
+            name: name.to_owned(),
+            columns: self.take(&rows),
+            key: self.key.clone(),
+            notes: self.notes.clone(),
+            ordered: self.ordered,
+            footer: self.footer.clone(),
+            value_prefix: self.value_prefix.clone(),
+            origin: Origin::Subset { parent: self.clone(), rows, condition },
+            indexes: Mutex::default(),
+        }
+    }
+
+    /// The table that a chain of subsets starts from.
+    pub fn root(self: &Arc<Self>) -> &Arc<Table> {
+        match &self.origin {
+            Origin::Subset { parent, .. } => parent.root(),
+            _ => self,
+        }
+    }
+
+    /// A row's number in `root`.
+    pub fn root_row(&self, row: u32) -> u32 {
+        match &self.origin {
+            Origin::Subset { parent, rows, .. } => parent.root_row(rows[row as usize]),
+            _ => row,
+        }
+    }
+
+    /// Tables one under the other. A column that one lacks is NULL there.
+    pub fn concat(name: &str, mut parts: Vec<Table>) -> Table {
+        if parts.len() == 1 {
+            return Table { name: name.to_owned(), ..parts.remove(0) };
+        }
+        let mut found: IndexMap<&str, Vec<(usize, &Column)>, foldhash::fast::RandomState> = IndexMap::default();
+        let mut length = 0;
+        for part in &parts {
+            part.columns.iter().for_each(|column| found.entry(&column.name).or_default().push((length, column)));
+            length += part.len();
+        }
+        found.sort_by_key(|name, _| [FILE, LINE].iter().position(|last| last == name));
+        let stack = |pieces: &&Vec<(usize, &Column)>| {
+            let mut cells = Cells::default();
+            for (start, column) in *pieces {
+                (cells.len()..*start).for_each(|_| cells.push(Cell::Null));
+                cells.append(&column.cells);
+            }
+            (cells.len()..length).for_each(|_| cells.push(Cell::Null));
+            pieces[0].1.with_cells(cells)
+        };
+        Table::new(name, found.values().collect::<Vec<_>>().par_iter().map(stack).collect())
+    }
+}
+
+fn join<'a>(cells: impl Iterator<Item = Cell<'a>>, separator: &str) -> String {
+    let mut text = String::with_capacity(48);
+    for cell in cells.filter(|cell| !cell.is_null()) {
+        text.push_str(if text.is_empty() { "" } else { separator });
+        cell.write_to(&mut text);
+    }
+    text
+}
+
+/// Fills a table row by row.
+pub struct TableBuilder {
+    table: Table,
+    lines: Cells,
+}
+
+impl TableBuilder {
+    /// `columns` are separated by spaces.
+    pub fn new(name: &str, columns: &str) -> Self {
+        let columns = columns.split_whitespace().map(|name| Column::new(name, Cells::default())).collect();
+        Self { table: Table::new(name, columns), lines: Cells::default() }
+    }
+
+    #[inline]
+    pub fn push<'a>(&mut self, line: Option<usize>, cells: impl IntoIterator<Item = Cell<'a>>) {
+        let mut cells = cells.into_iter();
+        self.table.columns.iter_mut().for_each(|column| column.cells.push(cells.next().unwrap_or(Cell::Null)));
+        debug_assert!(cells.next().is_none(), "more cells than columns in {}", self.table.name);
+        self.lines.push(line.into());
+    }
+
+    pub fn finish(self) -> Table {
+        self.table
+    }
+
+    /// The table as read from `file`, led by the columns that all its rows share.
+    pub fn read_from(mut self, file: &str, shared: &[(&str, Cell)]) -> Table {
+        let constant = |&(name, cell): &(&str, Cell)| Column::new(name, Cells::repeated(cell, self.lines.len()));
+        self.table.columns.splice(0..0, shared.iter().map(constant));
+        self.table.columns.extend([constant(&(FILE, file.into())), Column::new(LINE, self.lines)]);
+        self.table
+    }
+}

@@ -1,0 +1,299 @@
+//! Where a number comes from, and what changed since another build.
+
+pub mod diff;
+mod digest;
+pub mod snapshot;
+mod trace;
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+pub use self::digest::Digest;
+use self::trace::{Trace, Tracer};
+use crate::data::names::holds_statuses;
+use crate::data::number::in_full;
+use crate::data::{Basis, Facts, Fate, Origin, Table, Value};
+use crate::diagnostic::{Error, Result};
+use crate::layout::Report;
+use crate::layout::table;
+use crate::pattern::mentions;
+
+const MOST_COLUMNS: usize = 8;
+
+/// One table on the way from the runs to a value.
+#[derive(Clone, PartialEq, Eq, Hash, Serialize)]
+pub struct Step {
+    pub name: String,
+    pub count: usize,
+    pub how: String,
+}
+
+#[derive(Serialize)]
+pub struct Run {
+    /// The source that read it.
+    pub table: String,
+    pub status: Option<String>,
+    pub file: String,
+    pub line: Option<usize>,
+    pub fate: Fate,
+}
+
+#[derive(Serialize)]
+pub struct Row {
+    pub key: String,
+    pub cells: indexmap::IndexMap<String, String>,
+    pub runs: Vec<Run>,
+    /// Tables that it is joined with, but that have no row for it.
+    pub no_result_in: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Explanation {
+    pub name: String,
+    pub value: Value,
+    pub shown: String,
+    pub definition: String,
+    /// Other values that it is computed from, as they are shown.
+    pub uses: indexmap::IndexMap<String, String>,
+    pub chain: Vec<Step>,
+    pub rows: Vec<Row>,
+    pub left_out: Vec<LeftOut>,
+    /// Views without a key, through which rows cannot be traced, with their SQL.
+    pub untraced: indexmap::IndexMap<String, String>,
+}
+
+#[derive(Serialize)]
+pub struct LeftOut {
+    pub key: String,
+    pub reason: &'static str,
+}
+
+/// From the table that has the runs, or from a view, down to `table`.
+fn chain(table: &Table) -> Vec<Step> {
+    let (before, how) = match &table.origin {
+        Origin::Source => (None, "read from files".to_owned()),
+        Origin::Subset { parent, condition, .. } => {
+            (Some(parent), if condition.is_empty() { "all of them".to_owned() } else { format!("where {condition}") })
+        }
+        Origin::Consolidated { runs, rule, .. } => (Some(runs), rule.clone()),
+        Origin::Derived { parent, definition, .. } => (Some(parent), definition.clone()),
+        Origin::View { reads, .. } => {
+            let names: Vec<&str> = reads.iter().map(|read| read.name.as_str()).collect();
+            (
+                reads.first().filter(|_| reads.len() == 1),
+                if names.is_empty() { "a view".to_owned() } else { format!("a view of {}", names.join(", ")) },
+            )
+        }
+    };
+    let mut steps = before.map_or(Vec::new(), |before| chain(before));
+    steps.push(Step {
+        name: table.name.clone(),
+        count: table.len(),
+        how: how.split_whitespace().collect::<Vec<_>>().join(" "),
+    });
+    steps
+}
+
+/// The columns worth showing beside a row: those that the definition tests or takes, and statuses.
+fn telling_columns(table: &Table, definition: &str) -> Vec<usize> {
+    let (mut text, mut subset) = (definition.to_owned(), table);
+    while let Origin::Subset { parent, condition, .. } = &subset.origin {
+        text = format!("{text} {condition}");
+        subset = parent;
+    }
+    let is_derived = matches!(subset.origin, Origin::Derived { .. });
+    let is_named = |name: &str| mentions(&text, name) || (is_derived && !["solved", "left_out"].contains(&name));
+    let candidates = || {
+        table
+            .columns
+            .iter()
+            .enumerate()
+            .filter(|(_, column)| !table.key.contains(&column.name) && !column.name.starts_with('_'))
+    };
+    let named = candidates().filter(|(_, column)| is_named(&column.name));
+    let statuses = candidates().filter(|(_, column)| holds_statuses(&column.name) && !is_named(&column.name));
+    let mut columns: Vec<usize> = named.chain(statuses).map(|(at, _)| at).take(MOST_COLUMNS).collect();
+    columns.sort_unstable();
+    columns
+}
+
+fn traced_row(
+    tracer: &mut Tracer,
+    table: &Arc<Table>,
+    row: u32,
+    columns: &[usize],
+    untraced: &mut indexmap::IndexMap<String, String>,
+) -> Row {
+    let Trace { runs, absent, keyless } = tracer.trace(table, row, usize::MAX);
+    untraced.extend(keyless.iter().map(|view| (view.name.clone(), trace::definition(view).to_owned())));
+    let run = |(run, fate): (&trace::RunId, &Fate)| {
+        let (table, status, file, line) = tracer.describe(*run);
+        Run {
+            table: table.to_owned(),
+            status: Some(status.to_string()).filter(|status| !status.is_empty()),
+            file: file.to_owned(),
+            line,
+            fate: *fate,
+        }
+    };
+    Row {
+        key: table.row_name(row),
+        cells: columns
+            .iter()
+            .map(|&column| (table.columns[column].name.clone(), in_full(table.columns[column].get(row))))
+            .collect(),
+        runs: runs.iter().map(run).collect(),
+        no_result_in: absent.iter().map(|table| table.name.clone()).collect(),
+    }
+}
+
+fn explanation(name: &str, value: &Value, shown: &str, basis: &Basis, facts: &Facts) -> Explanation {
+    let uses = basis.uses.iter().filter_map(|key| Some((key.clone(), facts.0.get(key)?.shown.clone()))).collect();
+    let (name, value, shown, definition) = (name.to_owned(), value.clone(), shown.to_owned(), basis.definition.clone());
+    let mut explanation = Explanation {
+        name,
+        value,
+        shown,
+        definition,
+        uses,
+        chain: Vec::new(),
+        rows: Vec::new(),
+        left_out: Vec::new(),
+        untraced: Default::default(),
+    };
+    if let Some(crate::data::Rows { table, rows }) = &basis.rows {
+        let (mut tracer, columns) = (Tracer::default(), telling_columns(table, &basis.definition));
+        explanation.chain = chain(table);
+        explanation.rows =
+            rows.iter().map(|&row| traced_row(&mut tracer, table, row, &columns, &mut explanation.untraced)).collect();
+        explanation.left_out =
+            basis.left_out.iter().map(|&(row, reason)| LeftOut { key: table.row_name(row), reason }).collect();
+    }
+    explanation
+}
+
+/// A cell by `TABLE[ROW,COLUMN]`, each by its name or its number from 1.
+fn cell(report: &Report, name: &str) -> Option<Result<Explanation>> {
+    let (table, address) = name.strip_suffix(']')?.split_once('[')?;
+    let table = report.tables.iter().find(|known| known.name == table)?;
+    let cells =
+        || table.rows().enumerate().flat_map(|(at, row)| (0..table.heads.len()).map(move |column| (at, row, column)));
+    let is_at = |&(at, row, column): &(usize, &table::Row, usize), by_number: bool| {
+        let head = &table.heads[column];
+        let rows = [row.id.clone()].into_iter().chain(by_number.then(|| (at + 1).to_string()));
+        let mut rests = rows.filter_map(|row| Some(address.strip_prefix(&row)?.strip_prefix(',')?.trim()));
+        rests.any(|rest| rest == head.id || rest == head.label || (by_number && rest.parse() == Ok(column + 1)))
+    };
+    let Some((_, row, column)) =
+        cells().find(|cell| is_at(cell, false)).or_else(|| cells().find(|cell| is_at(cell, true)))
+    else {
+        let names = cells().take(10_000).map(|(_, row, column)| table.cell_name(row, column));
+        return Some(Err(
+            Error::new(format!("the table `{}` has no cell `{address}`", table.name)).suggest(name, names)
+        ));
+    };
+    let (entry, name) = (&row.entries[column], table.cell_name(row, column));
+    let basis = match &entry.trace {
+        Some(table::Trace::Fact(key)) => report
+            .facts
+            .0
+            .get(key)
+            .map(|fact| Basis { definition: format!("{key}, {}", fact.basis.definition), ..fact.basis.clone() }),
+        Some(table::Trace::Rows(definition, rows)) => Some(table.basis(definition, rows)),
+        None => None,
+    };
+    let basis =
+        basis.unwrap_or(Basis { definition: "a label, or a cell that no row fills".to_owned(), ..Basis::default() });
+    Some(Ok(explanation(&name, &entry.value, &entry.text, &basis, &report.facts)))
+}
+
+/// Every meaning of a name: a key with or without `prefix`, a name in some templates, or a cell. `file` picks one.
+pub fn explain(report: &Report, name: &str, prefix: Option<&str>, file: Option<&str>) -> Result<Vec<Explanation>> {
+    let facts = &report.facts;
+    let unprefixed =
+        prefix.and_then(|prefix| name.strip_prefix(prefix)?.strip_prefix('.')).filter(|_| !facts.0.contains_key(name));
+    let name = unprefixed.unwrap_or(name);
+    let key = file.and_then(|file| facts.aliases_in(file).get(name).copied()).unwrap_or(name);
+    let own = facts.0.get(key).map(|fact| (key.to_owned(), fact));
+    let aliased = facts.0.iter().filter(|_| file.is_none()).filter_map(|(key, fact)| {
+        let (_, files) = fact.alias.as_ref().filter(|(alias, _)| alias == name)?;
+        Some((
+            format!("{name} in {} ({key})", if files.is_empty() { "templates".to_owned() } else { files.join(", ") }),
+            fact,
+        ))
+    });
+    let meanings: Vec<Explanation> = own
+        .into_iter()
+        .chain(aliased)
+        .map(|(name, fact)| explanation(&name, &fact.value, &fact.shown, &fact.basis, facts))
+        .collect();
+    if meanings.is_empty() {
+        Ok(vec![cell(report, name).unwrap_or_else(|| facts.get(name).and(Err(Error::new("no such value"))))?])
+    } else {
+        Ok(meanings)
+    }
+}
+
+/// One benchmark or kernel: its runs, and every set that holds it.
+#[derive(Default, Serialize)]
+pub struct Biography {
+    pub key: String,
+    pub runs: Vec<Run>,
+    /// Each set with the row that it holds.
+    pub sets: Vec<(String, String)>,
+}
+
+pub fn biography(report: &Report, key: &str) -> Result<Biography> {
+    let is_named = |table: &Table, row: u32| {
+        table.row_name(row) == key
+            || table.key.iter().filter_map(|name| table.find(name)).any(|column| column.get(row).to_string() == key)
+    };
+    let (mut tracer, mut biography, mut runs) =
+        (Tracer::default(), Biography { key: key.to_owned(), ..Biography::default() }, indexmap::IndexMap::new());
+    let (mut named, mut names) = (foldhash::HashMap::default(), indexmap::IndexSet::new());
+    for table in report.data.values().map(Table::root).filter(|table| !table.key.is_empty()) {
+        let rows = named
+            .entry(Arc::as_ptr(table))
+            .or_insert_with(|| table.all_rows().into_iter().filter(|&row| is_named(table, row)).collect::<Vec<u32>>());
+        for &row in rows
+            .iter()
+            .filter(|_| {
+                matches!(table.origin, Origin::Consolidated { .. } | Origin::Derived { per_row: 1, .. })
+                    || runs.is_empty()
+            })
+            .collect::<Vec<_>>()
+        {
+            for run in traced_row(&mut tracer, table, row, &[], &mut Default::default()).runs {
+                runs.entry((run.file.clone(), run.line, run.status.clone())).or_insert(run);
+            }
+        }
+        names.extend(
+            table
+                .key
+                .iter()
+                .filter_map(|name| table.find(name))
+                .flat_map(|column| column.cells.distinct().into_iter().take(20_000))
+                .map(|cell| cell.to_string()),
+        );
+    }
+    if named.values().all(Vec::is_empty) {
+        return Err(Error::new(format!("no row has the key `{key}`")).suggest(key, names));
+    }
+    for (name, crate::data::Rows { table, rows }) in report
+        .facts
+        .0
+        .iter()
+        .filter(|(_, fact)| fact.basis.is_set)
+        .filter_map(|(name, fact)| Some((name, fact.basis.rows.as_ref()?)))
+    {
+        let wanted = named.get(&Arc::as_ptr(table.root())).map_or(&[][..], Vec::as_slice);
+        biography.sets.extend(
+            rows.iter()
+                .filter(|&&row| wanted.binary_search(&table.root_row(row)).is_ok())
+                .map(|&row| (name.clone(), table.row_name(row))),
+        );
+    }
+    biography.runs = runs.into_values().collect();
+    Ok(biography)
+}

@@ -1,0 +1,91 @@
+//! The values file: every value, set and claim of a build, for a later `diff`.
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use crate::analyze::Verdict;
+use crate::data::Value;
+use crate::diagnostic::{Place, Result};
+use crate::layout::Report;
+use crate::layout::table::Trace;
+
+pub const FILE: &str = "values.json";
+pub const VERSION: u32 = 1;
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stored {
+    pub value: Value,
+    pub shown: String,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct StoredSet {
+    /// The table whose rows the keys name.
+    pub of: String,
+    pub keys: Vec<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub version: u32,
+    pub values: IndexMap<String, Stored>,
+    /// The numbers in tables that are no value of their own.
+    pub cells: IndexMap<String, Stored>,
+    pub sets: IndexMap<String, StoredSet>,
+    pub claims: Vec<Verdict>,
+}
+
+impl Snapshot {
+    pub fn of(report: &Report) -> Self {
+        let facts = &report.facts.0;
+        let values = facts
+            .iter()
+            .map(|(key, fact)| (key.clone(), Stored { value: fact.value.clone(), shown: fact.shown.clone() }))
+            .collect();
+        let mut cells = IndexMap::new();
+        for (table, row) in report.tables.iter().flat_map(|table| table.rows().map(move |row| (table, row))) {
+            let own = row.entries.iter().enumerate().filter(|(_, entry)| matches!(entry.trace, Some(Trace::Rows(..))));
+            cells.extend(own.map(|(column, entry)| {
+                (table.cell_name(row, column), Stored { value: entry.value.clone(), shown: entry.with_spread() })
+            }));
+        }
+        let sets = facts.iter().filter(|(_, fact)| fact.basis.is_set).filter_map(|(name, fact)| {
+            let own = fact.basis.rows.as_ref()?;
+            Some((name.clone(), StoredSet { of: own.table.root().name.clone(), keys: own.table.row_names(&own.rows) }))
+        });
+        Self { version: VERSION, values, cells, sets: sets.collect(), claims: report.verdicts.clone() }
+    }
+
+    /// One value, cell, set or claim a line, so that version control shows what changed.
+    pub fn to_json(&self) -> String {
+        fn json(item: &impl Serialize) -> String {
+            serde_json::to_string(item).unwrap_or_default()
+        }
+        fn members<T: Serialize>(map: &IndexMap<String, T>) -> String {
+            map.iter().map(|(key, item)| format!("\n  {}: {}", json(key), json(item))).collect::<Vec<_>>().join(",")
+        }
+        let claims = self.claims.iter().map(|claim| format!("\n  {}", json(claim))).collect::<Vec<_>>().join(",");
+        let (values, cells, sets) = (members(&self.values), members(&self.cells), members(&self.sets));
+        format!(
+            "{{\"version\": {VERSION},\n\"values\": {{{values}}},\n\"cells\": {{{cells}}},\n\"sets\": {{{sets}}},\n\"claims\": [{claims}]}}\n"
+        )
+    }
+
+    pub fn parse(text: &str, file: &str) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Header {
+            version: u32,
+        }
+        let damaged = |error: serde_json::Error| {
+            Place::line(file, error.line())
+                .error(format!("this is no values file: {error}"))
+                .fix(format!("give the {FILE} of a build"))
+        };
+        match serde_json::from_str::<Header>(text).map_err(damaged)?.version {
+            VERSION => serde_json::from_str(text).map_err(damaged),
+            other => Err(Place::file(file)
+                .error(format!("this values file has version {other}, but this benchtex reads version {VERSION}"))
+                .fix("update benchtex")),
+        }
+    }
+}

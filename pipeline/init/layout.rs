@@ -1,0 +1,101 @@
+//! What the paths of some files say: a pattern for them, and the parts in which they differ.
+
+use indexmap::IndexSet;
+
+use super::{quoted, toml_list};
+use crate::paths;
+use crate::read::find;
+
+/// A pattern if one gives exactly these of all the files, so that later runs are found too; else the list.
+pub fn path_setting(files: &[String], all_files: &[String]) -> String {
+    let folders = files[0].match_indices('/').map(|(at, _)| &files[0][..=at]).rev().chain([""]);
+    let folder =
+        folders.into_iter().find(|folder| files.iter().all(|file| file.starts_with(folder))).unwrap_or_default();
+    let depth = if files.iter().any(|file| file[folder.len()..].contains('/')) { "**/" } else { "" };
+    let pattern = format!("{folder}{depth}*.{}", paths::base_name(&files[0]).rsplit('.').next().unwrap_or_default());
+    let gives_these =
+        find::glob(&pattern).is_ok_and(|glob| all_files.iter().filter(|file| glob.is_match(file)).eq(files));
+    // With one file named there may be others beside it that were not.
+    let folder_is_known = || {
+        find::files_under(
+            std::path::Path::new(folder),
+            if depth.is_empty() { 1 } else { usize::MAX },
+            None,
+            &mut Default::default(),
+        )
+        .is_ok_and(|found| {
+            found.iter().filter(|(_, name)| paths::extension(name) == paths::extension(&pattern)).count() == files.len()
+        })
+    };
+    if files.len() > 1 && gives_these && folder_is_known() { quoted(&pattern) } else { toml_list(files) }
+}
+
+/// A stretch of the paths: the same in all, or with each file's own text.
+pub enum Stretch {
+    Fixed(String),
+    Varying(Vec<String>),
+}
+
+/// Splits after each word and each separator.
+fn words(name: &str) -> Vec<&str> {
+    name.split_inclusive(['-', '_', '.'])
+        .flat_map(|piece| <[&str; 2]>::from(piece.split_at(piece.trim_end_matches(['-', '_', '.']).len())))
+        .filter(|word| !word.is_empty())
+        .collect()
+}
+
+/// One folder's or file's name in all paths. With `by_words`, each word that differs is a stretch of its own.
+fn split_name(names: &[&str], by_words: bool) -> Vec<Stretch> {
+    let split: Vec<Vec<&str>> = names.iter().map(|name| words(name)).collect();
+    let shortest = split.iter().map(Vec::len).min().unwrap_or(0);
+    let stretch = |texts: Vec<String>| {
+        if texts.iter().collect::<IndexSet<_>>().len() == 1 {
+            Stretch::Fixed(texts[0].clone())
+        } else {
+            Stretch::Varying(texts)
+        }
+    };
+    if by_words && split.iter().all(|words| words.len() == shortest) {
+        return (0..shortest).map(|at| stretch(split.iter().map(|words| words[at].to_owned()).collect())).collect();
+    }
+    let start =
+        (0..shortest.saturating_sub(1)).take_while(|&at| split.iter().all(|words| words[at] == split[0][at])).count();
+    let end = (1..shortest - start)
+        .take_while(|&back| split.iter().all(|words| words[words.len() - back] == split[0][split[0].len() - back]))
+        .count();
+    // A last word that is always a number counts the runs.
+    let is_counted =
+        shortest >= start + end + 3 && split.iter().all(|words| is_run_number(words[words.len() - end - 1]));
+    let cuts = |length: usize| {
+        if is_counted {
+            vec![0, start, length - end - 2, length - end - 1, length - end, length]
+        } else {
+            vec![0, start, length - end, length]
+        }
+    };
+    (1..cuts(shortest).len())
+        .map(|nth| {
+            stretch(
+                split.iter().map(|words| words[cuts(words.len())[nth - 1]..cuts(words.len())[nth]].concat()).collect(),
+            )
+        })
+        .collect()
+}
+
+/// `3`, `run3` or `seed3`.
+pub fn is_run_number(text: &str) -> bool {
+    let word = text.trim_end_matches(|c: char| c.is_ascii_digit());
+    word.len() < text.len()
+        && (word.is_empty() || word == "r" || crate::data::names::Role::Repetition.fit(&word.to_lowercase()).is_some())
+}
+
+/// `None` if the files lie at different depths.
+pub fn stretches(files: &[String], by_words: bool) -> Option<Vec<Stretch>> {
+    let paths: Vec<Vec<&str>> = files.iter().map(|file| file.split('/').collect()).collect();
+    let depth = Some(paths[0].len()).filter(|&depth| paths.iter().all(|path| path.len() == depth))?;
+    let level = |at: usize| {
+        let separator = (at > 0).then(|| Stretch::Fixed("/".to_owned()));
+        separator.into_iter().chain(split_name(&paths.iter().map(|path| path[at]).collect::<Vec<_>>(), by_words))
+    };
+    Some((0..depth).flat_map(level).collect())
+}

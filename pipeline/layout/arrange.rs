@@ -1,0 +1,101 @@
+//! The labels and the order of names, for tables and figures alike.
+
+use std::cmp::Ordering;
+
+use indexmap::IndexMap;
+
+use crate::data::{Cell, Cells, Column, Groups, Table};
+use crate::diagnostic::Result;
+use crate::recipe::Recipe;
+
+/// A section's own labels and order, over the recipe's.
+pub struct Arrangement<'a> {
+    labels: [&'a IndexMap<String, String>; 2],
+    order: foldhash::HashMap<&'a str, usize>,
+}
+
+/// Rows that agree in some columns.
+pub struct Part {
+    /// Their cells, as one text.
+    pub name: String,
+    pub rows: Vec<u32>,
+}
+
+impl<'a> Arrangement<'a> {
+    pub fn new(recipe: &'a Recipe, labels: &'a IndexMap<String, String>, order: &'a [String]) -> Self {
+        let listed: Vec<&str> = order.iter().chain(recipe.order.iter()).map(String::as_str).collect();
+        Self {
+            labels: [labels, &recipe.labels],
+            order: listed.into_iter().enumerate().rev().map(|(at, name)| (name, at)).collect(),
+        }
+    }
+
+    fn given(&self, name: &str) -> Option<&'a String> {
+        self.labels.iter().find_map(|labels| labels.get(name))
+    }
+
+    pub fn label(&self, name: &str) -> String {
+        self.given(name).map_or(name, String::as_str).to_owned()
+    }
+
+    /// A column's header and unit, as `time_ms` gives `time` and `ms`.
+    pub fn header(&self, column: &Column) -> (String, Option<String>) {
+        let unit = column.unit().map(String::from);
+        let label = self.given(&column.name).or(column.label.as_ref()).cloned();
+        let without_unit =
+            crate::data::names::split_unit(&column.name).filter(|(_, ending)| Some(*ending) == unit.as_deref());
+        let label = label.unwrap_or_else(|| without_unit.map_or(&*column.name, |(name, _)| name).to_owned());
+        let is_in_label = label.ends_with([')', ']']);
+        (label, unit.filter(|_| !is_in_label))
+    }
+
+    /// A name's place in `order`; those not listed come after.
+    pub fn place(&self, name: &str) -> usize {
+        self.order.get(name).copied().unwrap_or(usize::MAX)
+    }
+
+    fn place_of(&self, cell: Cell) -> usize {
+        if self.order.is_empty() { 0 } else { self.place(&cell.to_string()) }
+    }
+
+    /// By `order`; where that is silent, by the cells themselves unless `as_given`.
+    pub fn compare(&self, columns: &[&Cells], a: u32, b: u32, as_given: bool) -> Ordering {
+        let by = |cells: &&Cells| {
+            let (a, b) = (cells.get(a as usize), cells.get(b as usize));
+            self.place_of(a).cmp(&self.place_of(b)).then_with(|| if as_given { Ordering::Equal } else { a.order(b) })
+        };
+        columns.iter().map(by).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+    }
+
+    /// Splits rows by some columns. With `as_given`, parts that `order` does not place stay as they first appear.
+    pub fn parts(&self, table: &Table, by: &[String], rows: &[u32], as_given: bool) -> Result<Vec<Part>> {
+        let columns = table.cells_of(by)?;
+        let taken: Vec<Cells> = columns.iter().map(|cells| cells.take(rows)).collect();
+        let groups = Groups::new(&taken.iter().collect::<Vec<_>>(), rows.len());
+        let part = |members: &[u32]| Part {
+            name: table.joined(by, rows[members[0] as usize], ", "),
+            rows: members.iter().map(|&at| rows[at as usize]).collect(),
+        };
+        let mut parts: Vec<Part> = groups.iter().map(part).collect();
+        parts.sort_by(|a, b| self.compare(&columns, a.rows[0], b.rows[0], as_given));
+        Ok(parts)
+    }
+}
+
+/// Sorts by columns, of which `-name` is descending. NULL is last either way.
+pub fn sort(table: &Table, by: &[String], rows: &mut [u32]) -> Result<()> {
+    let key = |name: &String| Ok((table.column(name.trim_start_matches('-'))?, name.starts_with('-')));
+    let keys: Vec<(&Column, bool)> = by.iter().map(key).collect::<Result<_>>()?;
+    rows.sort_by(|&a, &b| {
+        let by = |&(column, descending): &(&Column, bool)| {
+            let (a, b) = (column.get(a), column.get(b));
+            if descending && !a.is_null() && !b.is_null() { b.order(a) } else { a.order(b) }
+        };
+        keys.iter().map(by).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+    });
+    Ok(())
+}
+
+pub fn with_unit((label, unit): (String, Option<String>)) -> String {
+    unit.filter(|unit| !unit.is_empty()).map_or(label.clone(), |unit| format!("{label} ({unit})"))
+}

@@ -1,0 +1,131 @@
+//! The third stage: results become one model for tables and one for figures, whatever they are written as.
+
+mod arrange;
+pub mod figure;
+pub mod table;
+
+use indexmap::IndexSet;
+
+use self::figure::Figure;
+use self::table::PrintTable;
+use crate::analyze::{Engine, Tables, Verdict};
+use crate::data::{Facts, Rows};
+use crate::diagnostic::{Error, Result, Warnings};
+use crate::pattern;
+
+/// A CSV file of some rows.
+pub struct Export {
+    pub path: String,
+    pub rows: Rows,
+    /// Each header with its column.
+    pub columns: Vec<(String, usize)>,
+    pub quote: bool,
+}
+
+/// Everything that a recipe gives, before any of it is written.
+pub struct Report {
+    pub data: Tables,
+    pub facts: Facts,
+    pub verdicts: Vec<Verdict>,
+    pub tables: Vec<PrintTable>,
+    pub figures: Vec<Figure>,
+    pub exports: Vec<Export>,
+    /// The files of sections that are left out.
+    pub left_out: Vec<String>,
+    pub warnings: Warnings,
+}
+
+pub fn report(mut engine: Engine) -> Result<Report> {
+    let recipe = engine.recipe;
+    engine.run_all()?;
+    engine.check_warnings()?;
+    let (verdicts, left_out) = (engine.verdicts()?, engine.files_left_out()?);
+    let (mut tables, mut figures, mut exports) = (Vec::new(), Vec::new(), Vec::new());
+    for (name, spec) in &recipe.table {
+        if is_made(&mut engine, ["table", name], spec.when.as_deref(), &left_out)? {
+            tables.push(
+                table::lay_out(&mut engine, name, spec).map_err(|error| error.at(&recipe.place(&["table", name])))?,
+            );
+        }
+    }
+    for (name, spec) in &recipe.figure {
+        if is_made(&mut engine, ["figure", name], spec.when.as_deref(), &left_out)? {
+            figures.push(
+                figure::lay_out(&mut engine, name, spec).map_err(|error| error.at(&recipe.place(&["figure", name])))?,
+            );
+        }
+    }
+    figure::assign_styles(&mut figures, &engine);
+    for (path, spec) in &recipe.export {
+        exports.extend(export(&mut engine, path, spec).map_err(|error| error.at(&recipe.place(&["export", path])))?);
+    }
+    if let Some(name) = recipe.print.iter().find(|name| !recipe.table.contains_key(*name)) {
+        return Err(recipe
+            .place(&["print"])
+            .error(format!("there is no [table.{name}]"))
+            .suggest(name, recipe.table.keys()));
+    }
+    Ok(Report {
+        data: engine.tables,
+        facts: engine.facts,
+        verdicts,
+        tables,
+        figures,
+        exports,
+        left_out,
+        warnings: engine.warnings,
+    })
+}
+
+fn is_made(engine: &mut Engine, [kind, name]: [&str; 2], when: Option<&str>, left_out: &[String]) -> Result<bool> {
+    if name.starts_with(['.', '-'])
+        || name.is_empty()
+        || !name.chars().all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c))
+    {
+        let cause = format!(
+            "the name of a {kind} is also that of its file and label, so it may hold only letters, digits, `_`, `-` and `.`"
+        );
+        return Err(engine.recipe.place(&[kind, name]).error(cause));
+    }
+    Ok(!left_out.contains(&format!("{kind}s/{name}.tex")) && engine.holds(when, &[kind, name, "when"])?)
+}
+
+fn export(engine: &mut Engine, path: &str, spec: &crate::recipe::Export) -> Result<Vec<Export>> {
+    let mut files = Vec::new();
+    for group in engine.groups(path, "", Some(&spec.from), spec.each.as_ref())? {
+        let found = engine.selection(&spec.from, spec.condition.as_deref(), &group, ["export", path])?;
+        let table = &found.table;
+        let headers = spec.headers.as_ref().map_or_else(
+            || table.columns.iter().map(|column| column.name.clone()).collect(),
+            |headers| headers.to_vec(),
+        );
+        let columns = headers
+            .into_iter()
+            .map(|header| table.column(&header).map(|_| (table.position(&header).unwrap_or_default(), header)));
+        let columns =
+            columns.map(|found| found.map(|(position, header)| (header, position))).collect::<Result<_, Error>>()?;
+        let path = group.fill(path);
+        crate::paths::check_inside(&path)?;
+        files.push(Export { path, rows: Rows::new(table, found.rows), columns, quote: spec.quote });
+    }
+    Ok(files)
+}
+
+/// A caption or a note, with each `{key}` as its value is shown.
+fn with_values(engine: &mut Engine, text: Option<&str>) -> Option<String> {
+    let shown = |key: &str| {
+        let fact = engine.facts.0.get(key).map(|fact| fact.shown.clone());
+        if fact.is_none() && !key.contains(' ') {
+            engine.warnings.case(
+                "a caption or note has braces that name no value, and shows them as typed",
+                format_args!("{{{key}}}"),
+            );
+        }
+        fact
+    };
+    Some(pattern::fill(text?.trim(), shown))
+}
+
+fn distinct(notes: impl IntoIterator<Item = String>) -> Vec<String> {
+    notes.into_iter().collect::<IndexSet<_>>().into_iter().collect()
+}

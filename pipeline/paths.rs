@@ -1,0 +1,71 @@
+//! Paths as recipes write them and outputs show them.
+
+use std::path::{Component, Path, PathBuf};
+
+/// A recipe's path, with either kind of slash, from `folder`.
+pub fn join(folder: &Path, written: &str) -> PathBuf {
+    folder.join(written.replace('\\', "/")).components().filter(|part| *part != Component::CurDir).collect()
+}
+
+/// The empty path as `.`, which the file system knows.
+pub fn or_current(path: &Path) -> &Path {
+    if path.as_os_str().is_empty() { Path::new(".") } else { path }
+}
+
+/// Absolute and without links, as far as the path exists.
+pub fn resolved(path: &Path) -> PathBuf {
+    if let Ok(real) = or_current(path).canonicalize() {
+        return real;
+    }
+    let mut real = path.parent().map(resolved).unwrap_or_default();
+    match path.components().next_back() {
+        Some(Component::ParentDir) => drop(real.pop()),
+        Some(last) => real.push(last),
+        None => {}
+    }
+    real
+}
+
+pub fn with_slashes(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    if cfg!(windows) { text.replace('\\', "/") } else { text.into_owned() }
+}
+
+/// The way from `folder` to `path`, with `/`.
+pub fn relative(path: &Path, folder: &Path) -> String {
+    with_slashes(&pathdiff::diff_paths(resolved(path), resolved(folder)).unwrap_or_else(|| path.to_owned()))
+}
+
+/// What follows the last `/`.
+pub fn base_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// A file's name without its folder, its extension and any `.gz` or `.bz2`.
+pub fn stem(path: &str) -> &str {
+    let name = unpacked_name(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// In lower case, looking through `.gz` and `.bz2`.
+pub fn extension(path: &str) -> String {
+    unpacked_name(path).rsplit_once('.').map_or(String::new(), |(_, extension)| extension.to_lowercase())
+}
+
+fn unpacked_name(path: &str) -> &str {
+    base_name(path).trim_end_matches(".gz").trim_end_matches(".bz2")
+}
+
+/// Refuses a path that could leave the output folder, or hide in it.
+pub fn check_inside(path: &str) -> crate::diagnostic::Result<()> {
+    let is_plain = |part: &str| {
+        !part.is_empty()
+            && !part.starts_with('.')
+            && !part.contains(|c: char| c.is_control() || c == '\\' || (cfg!(windows) && c == ':'))
+    };
+    if path.split('/').all(is_plain) {
+        return Ok(());
+    }
+    let cause = format!("`{path}` is no plain path inside the output folder");
+    Err(crate::diagnostic::Error::new(cause).fix("use a relative path with `/`, no part of which starts with a dot"))
+}

@@ -1,0 +1,150 @@
+//! Compiling with latexmk: no shell escape, no rc file, and nothing written outside a folder of benchtex's own.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use super::Folder;
+use crate::diagnostic::{Error, Place, Result, Warnings};
+use crate::limits::{self, FILE_BYTES};
+use crate::manifest::Manifest;
+use crate::paths;
+use crate::process::{self, Ending};
+use crate::read::disk;
+use crate::render::Outputs;
+
+pub const INSTALL: &str =
+    "install latexmk and TeX Live; on Debian or Ubuntu: apt install latexmk texlive-latex-recommended texlive-pictures";
+const OVERFULL_POINTS: f64 = 5.0;
+/// latexmk hands file names to a shell, so it sees only this one.
+const JOB: &str = "document";
+
+/// The first error in a log, with the file and line that `-file-line-error` gives it.
+fn first_error(log: &str, working: &Path) -> Option<Error> {
+    let lines: Vec<&str> = log.lines().collect();
+    let placed = |line: &str| {
+        let (place, cause) = line.split_once(": ")?;
+        let (file, number) = place.rsplit_once(':')?;
+        Some((Place::line(paths::relative(&working.join(file), Path::new("")), number.parse().ok()?), cause.to_owned()))
+    };
+    let at = lines.iter().position(|line| line.starts_with("! ") || placed(line).is_some())?;
+    // A missing file is reported without a place, which the emergency stop after it has.
+    let (place, stop) = lines[at..].iter().find_map(|line| placed(line)).unzip();
+    let cause = lines[at].strip_prefix("! ").map(String::from).or(stop)?;
+    let context = lines[at..].iter().take(30).find(|line| line.starts_with("l.")).and_then(|line| line.split_once(' '));
+    let error = Error::new(format!(
+        "LaTeX failed: {}{}",
+        cause.trim(),
+        context.map_or(String::new(), |(_, text)| format!(" (after `{}`)", text.trim()))
+    ));
+    Some(Error { place, ..error })
+}
+
+fn warn_of_flaws(log: &str, warnings: &mut Warnings) {
+    for line in log.lines() {
+        let excess = line
+            .strip_prefix("Overfull ")
+            .and_then(|rest| rest.split_once('(')?.1.split_once("pt")?.0.parse::<f64>().ok());
+        if excess.is_some_and(|points| points > OVERFULL_POINTS) || line.starts_with("LaTeX Warning: Float too large") {
+            warnings.case("LaTeX has an overfull box of over 5 pt", line.trim_end_matches(" []"));
+        } else if let Some(what) = line
+            .strip_prefix("LaTeX Warning: ")
+            .filter(|what| what.contains("undefined on input line") || what.contains("multiply defined"))
+        {
+            warnings.case("LaTeX has an undefined reference or a label used twice", what.trim_end_matches('.'));
+        }
+    }
+}
+
+/// Compiles `source` from the folder `working`, and gives the PDF. `beside` is searched for inputs too.
+fn compile(folder: &Folder, source: &str, working: &Path, beside: &Path, warnings: &mut Warnings) -> Result<Vec<u8>> {
+    let workshop = paths::resolved(&folder.workshop()?);
+    let job = workshop.join(format!("{JOB}.tex"));
+    std::fs::write(&job, source).map_err(|error| Error::io(&job, "write it", &error))?;
+    let searched = |variable: &str| {
+        let own = std::env::var_os(variable).unwrap_or_default();
+        std::env::join_paths(
+            [paths::resolved(working), paths::resolved(beside)].into_iter().chain(std::env::split_paths(&own)),
+        )
+        .unwrap_or_default()
+    };
+    let mut command = Command::new("latexmk");
+    command.args([
+        "-norc",
+        "-pdf",
+        "-no-shell-escape",
+        "-interaction=nonstopmode",
+        "-halt-on-error",
+        "-file-line-error",
+    ]);
+    command
+        .arg(format!("-outdir={}", paths::relative(&workshop, working)))
+        .arg(paths::relative(&job, working))
+        .current_dir(paths::or_current(working));
+    command.envs([
+        ("openout_any", "p"),
+        ("shell_escape", "f"),
+        ("max_print_line", "10000"),
+        ("SOURCE_DATE_EPOCH", "0"),
+    ]);
+    command.envs(["TEXINPUTS", "BIBINPUTS", "BSTINPUTS"].map(|variable| (variable, searched(variable))));
+
+    let limit = limits::latex_time();
+    let ending = process::run(command, Some(limit), false).ending;
+    let log_path = folder.root.join(format!("{}/latex/{JOB}.log", crate::manifest::STATE_FOLDER));
+    let log = String::from_utf8_lossy(&disk::read(&log_path, FILE_BYTES).unwrap_or_default()).into_owned();
+    match ending {
+        Ending::Success => {
+            warn_of_flaws(&log, warnings);
+            disk::read(&workshop.join(format!("{JOB}.pdf")), FILE_BYTES).map_err(|_| Error::new("LaTeX made no pages"))
+        }
+        Ending::NotStarted(error) => Err(Error::new(format!("cannot run latexmk: {error}")).fix(INSTALL)),
+        Ending::TimedOut => Err(Error::new(format!(
+            "LaTeX ran longer than {} s, which is the limit (BENCHTEX_LATEX_SECONDS raises it)",
+            limit.as_secs_f64()
+        ))),
+        other => Err(first_error(&log, working)
+            .unwrap_or_else(|| Error::new(format!("LaTeX failed: latexmk {other}")))
+            .fix(format!("the whole log is {}", log_path.display()))),
+    }
+}
+
+/// Compiles the figures that want their own PDF and have none, then the main file. Gives the main PDF.
+pub fn compile_all(folder: &Folder, outputs: &Outputs, tex_root: &Path, warnings: &mut Warnings) -> Result<PathBuf> {
+    let main = outputs.main.as_ref().ok_or_else(|| {
+        Error::new("no template has `\\documentclass`, so there is nothing to compile")
+            .fix("add a main file, or name it in `main`")
+    })?;
+    let (main_path, mut manifest) = (folder.root.join(main), Manifest::load(&folder.root));
+    let beside = main_path.parent().unwrap_or(&folder.root);
+    let way = paths::relative(&main_path, tex_root);
+    for path in [&way, &paths::relative(&folder.root, tex_root)] {
+        if path.contains(['$', '`', '"', '\\', '%', '#', '{', '}', '~', '\n']) {
+            return Err(Error::new(format!("LaTeX cannot take the path `{path}`"))
+                .fix("use a name without any of $ ` \" \\ % # { } ~"));
+        }
+    }
+    let mut store = |name: &str, hash: &str, pdf: Vec<u8>| {
+        let path = folder.root.join(name);
+        if path.exists() && !manifest.compiled.contains_key(name) {
+            folder.keep_copy(name)?;
+        }
+        // Listed first, so that a PDF is never there without the means to tell that it is out of date.
+        if manifest.compiled.insert(name.to_owned(), hash.to_owned()).as_deref() != Some(hash) {
+            folder.save_manifest(&manifest)?;
+        }
+        if disk::read(&path, FILE_BYTES).is_ok_and(|old| old == pdf) { Ok(()) } else { folder.write(name, &pdf) }
+    };
+    let known = Manifest::load(&folder.root).compiled;
+    for figure in outputs
+        .figure_pdfs
+        .iter()
+        .filter(|figure| known.get(&figure.path) != Some(&figure.hash) || !folder.root.join(&figure.path).is_file())
+    {
+        store(&figure.path, &figure.hash, compile(folder, &figure.document, tex_root, beside, warnings)?)?;
+    }
+    // No date, path or random identifier in the PDF.
+    let source = format!("\\pdfinfoomitdate=1 \\pdftrailerid{{}}\\pdfsuppressptexinfo=-1 \\input{{./{way}}}\n");
+    let name = format!("{}.pdf", main.trim_end_matches(".tex"));
+    store(&name, "", compile(folder, &source, tex_root, beside, warnings)?)?;
+    Ok(folder.root.join(name))
+}

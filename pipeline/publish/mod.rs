@@ -1,0 +1,182 @@
+//! The last stage: files reach the disk whole, only if they changed, and never over someone's work.
+
+mod folder;
+pub mod latex;
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+pub use self::folder::{Folder, write_one};
+use crate::diagnostic::{Error, Place, Result, Warnings, some_of};
+use crate::limits::FILE_BYTES;
+use crate::manifest::{self, Manifest};
+use crate::paths;
+use crate::read::disk;
+use crate::render::Outputs;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    Current,
+    Absent,
+    /// As benchtex wrote it, but out of date.
+    Stale,
+    /// Written by benchtex and changed since.
+    Edited,
+    /// Not known to be benchtex's.
+    Foreign,
+}
+
+/// What it takes to bring an output folder up to date.
+pub struct Plan<'a> {
+    root: &'a Path,
+    outputs: &'a Outputs,
+    old: Manifest,
+    new: Manifest,
+    /// For each output.
+    pub states: Vec<(&'a String, State)>,
+    /// Files of an earlier build that this one does not make.
+    pub obsolete: Vec<(String, State)>,
+}
+
+fn state(root: &Path, name: &str, wanted: Option<&str>, old: &Manifest) -> Result<State> {
+    let path = root.join(name);
+    if path.symlink_metadata().is_err() {
+        return Ok(State::Absent);
+    }
+    let found = if path.is_symlink() { String::new() } else { manifest::hash(&disk::read(&path, 4 * FILE_BYTES)?) };
+    Ok(match old.files.get(name) {
+        _ if wanted == Some(&found) => State::Current,
+        Some(hashes) if hashes.contains(&found) => State::Stale,
+        Some(_) => State::Edited,
+        None => State::Foreign,
+    })
+}
+
+fn check_no_input(root: &Path, outputs: &Outputs, inputs: &[PathBuf]) -> Result<()> {
+    let names: foldhash::HashSet<&str> = outputs.files.keys().map(|name| paths::base_name(name)).collect();
+    let root = paths::resolved(root);
+    for input in inputs
+        .iter()
+        .filter(|input| input.file_name().and_then(|name| name.to_str()).is_some_and(|name| names.contains(name)))
+    {
+        if paths::resolved(input)
+            .strip_prefix(&root)
+            .is_ok_and(|within| outputs.files.contains_key(&paths::with_slashes(within)))
+        {
+            return Err(Place::path(input)
+                .error("this file is an input, and an output would replace it")
+                .fix("choose another `output`, or rename the output"));
+        }
+    }
+    Ok(())
+}
+
+impl<'a> Plan<'a> {
+    /// `recipe` names the owner of the folder.
+    pub fn new(root: &'a Path, outputs: &'a Outputs, recipe: String, inputs: &[PathBuf]) -> Result<Self> {
+        outputs.files.keys().try_for_each(|name| paths::check_inside(name))?;
+        check_no_input(root, outputs, inputs)?;
+        let old = Manifest::load(root);
+        let files: Vec<(&String, &Vec<u8>)> = outputs.files.iter().collect();
+        let examine = |&(name, bytes): &(&'a String, &Vec<u8>)| {
+            let hash = manifest::hash(bytes);
+            Ok(((name, state(root, name, Some(&hash), &old)?), (name.clone(), vec![hash])))
+        };
+        let (states, files) =
+            files.par_iter().map(examine).collect::<Vec<Result<_>>>().into_iter().collect::<Result<(Vec<_>, _)>>()?;
+
+        // A figure's PDF goes as soon as its figure changes, or the paper would show old results.
+        let is_valid = |(name, hash): &(&String, &String)| {
+            hash.is_empty() || outputs.figure_pdfs.iter().any(|pdf| pdf.path == **name && pdf.hash == **hash)
+        };
+        let compiled = old.compiled.iter().filter(is_valid).map(|(name, hash)| (name.clone(), hash.clone())).collect();
+        let new = Manifest { version: manifest::VERSION, recipe, files, compiled };
+        let unmade =
+            old.files.keys().filter(|name| !new.files.contains_key(*name) && paths::check_inside(name).is_ok());
+        let mut obsolete: Vec<(String, State)> =
+            unmade.map(|name| Ok((name.clone(), state(root, name, None, &old)?))).collect::<Result<_>>()?;
+        let outdated = old.compiled.keys().filter(|name| {
+            !new.compiled.contains_key(*name) && name.ends_with(".pdf") && paths::check_inside(name).is_ok()
+        });
+        obsolete.extend(outdated.filter(|name| root.join(name).is_file()).map(|name| (name.clone(), State::Stale)));
+        obsolete.retain(|(_, state)| *state != State::Absent);
+        Ok(Self { root, outputs, old, new, states, obsolete })
+    }
+
+    fn such(&self, wanted: &[State]) -> Vec<&'a String> {
+        self.states.iter().filter(|(_, state)| wanted.contains(state)).map(|(name, _)| *name).collect()
+    }
+
+    fn check_may_write(&self) -> Result<()> {
+        if let [first, others @ ..] = &self.such(&[State::Edited])[..] {
+            let also = if others.is_empty() { String::new() } else { format!(", as {}", some_of(others, 3)) };
+            let fix = format!(
+                "move the change into the template or the recipe and delete this file; or pass --force, which keeps a copy in {}",
+                folder::REPLACED
+            );
+            return Err(Place::path(&self.root.join(first))
+                .error(format!("this output was edited by hand{also}"))
+                .fix(fix));
+        }
+        let is_another = self.old.recipe != self.new.recipe
+            && !self.new.recipe.is_empty()
+            && self.root.join(&self.old.recipe).is_file();
+        if is_another {
+            let cause = format!("this folder holds the outputs of another recipe, {}", self.old.recipe);
+            return Err(Error::new(cause)
+                .at(&Place::path(self.root))
+                .fix("give each recipe its own `output`, or pass --force"));
+        }
+        Ok(())
+    }
+
+    /// Gives the number of files written.
+    pub fn carry_out(&self, folder: &Folder, force: bool, warnings: &mut Warnings) -> Result<usize> {
+        if !force {
+            self.check_may_write()?;
+        }
+        let changed = self.such(&[State::Absent, State::Stale, State::Edited, State::Foreign]);
+        changed
+            .iter()
+            .copied()
+            .chain(self.obsolete.iter().map(|(name, _)| name))
+            .try_for_each(|name| folder.check_within(name))?;
+        // All that can fail for want of space happens before any output is replaced.
+        let staged: Vec<PathBuf> = changed
+            .par_iter()
+            .enumerate()
+            .map(|(at, name)| folder.stage(at, &self.outputs.files[*name]))
+            .collect::<Result<_>>()?;
+        for name in self.such(&[State::Edited, State::Foreign]) {
+            folder.keep_copy(name)?;
+            warnings.case(
+                format!(
+                    "a file that benchtex did not write as it stood was replaced; a copy is in {}",
+                    folder::REPLACED
+                ),
+                name,
+            );
+        }
+        if !changed.is_empty() {
+            // If the build is killed now, the next must know both the old and the new files as its own.
+            let mut both = Manifest { compiled: self.old.compiled.clone(), ..self.new.clone() };
+            self.old
+                .files
+                .iter()
+                .for_each(|(name, hashes)| both.files.entry(name.clone()).or_default().extend(hashes.iter().cloned()));
+            folder.save_manifest(&both)?;
+        }
+        for (name, state) in &self.obsolete {
+            match state {
+                State::Stale => folder.remove(name)?,
+                _ => warnings.case("an output is no longer made, but was edited by hand and so is left", name),
+            }
+        }
+        changed.iter().zip(&staged).try_for_each(|(name, staged)| folder.put(staged, name))?;
+        if !changed.is_empty() || self.new != self.old {
+            folder.save_manifest(&self.new)?;
+        }
+        Ok(changed.len())
+    }
+}

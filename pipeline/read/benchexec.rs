@@ -1,0 +1,220 @@
+//! BenchExec's result XML: a row for each run, with a name for each tool that tells it from the others.
+
+use quick_xml::events::{BytesStart, Event};
+use quick_xml::{Reader, XmlVersion};
+
+use super::File;
+use super::file::LineCounter;
+use super::sheet::{Sheet, numbers};
+use crate::data::{Cells, Column, Table, Value};
+use crate::diagnostic::{Result, Warnings, excerpt};
+use crate::limits::NESTING;
+
+type Fields = Vec<(String, String)>;
+
+const LEADING: [&str; 8] = ["benchmark", "property", "status", "category", "outcome", "cputime", "walltime", "memory"];
+/// Each with the unit it is converted to, and the factor.
+const UNITS: [(&str, &str, f64); 11] = [
+    ("ms", "s", 1e-3),
+    ("s", "s", 1.0),
+    ("min", "s", 60.0),
+    ("h", "s", 3600.0),
+    ("kB", "B", 1e3),
+    ("KB", "B", 1e3),
+    ("MB", "B", 1e6),
+    ("GB", "B", 1e9),
+    ("B", "B", 1.0),
+    ("J", "J", 1.0),
+    ("W", "W", 1.0),
+];
+
+fn get<'a>(fields: &'a Fields, name: &str) -> &'a str {
+    fields.iter().find(|field| field.0 == name).map_or("", |field| &field.1)
+}
+
+fn attributes(element: &BytesStart) -> Result<Fields, quick_xml::Error> {
+    let read = |attribute: Result<quick_xml::events::attributes::Attribute, _>| {
+        let attribute = attribute.map_err(quick_xml::Error::InvalidAttr)?;
+        Ok((attribute.key.0.to_owned(), attribute.normalized_value(XmlVersion::Implicit1_0)?.trim().to_owned()))
+    };
+    element.attributes().with_checks(false).map(read).collect()
+}
+
+/// `60.8s` or `3000 MB` as a number in its base unit.
+fn without_unit(text: &str) -> Option<(String, &'static str)> {
+    UNITS.iter().find_map(|&(suffix, unit, factor)| {
+        let digits = text.strip_suffix(suffix)?.trim_end();
+        let number = numbers::plain(digits)?;
+        Some((if factor == 1.0 { digits.to_owned() } else { (number * factor).to_string() }, unit))
+    })
+}
+
+/// `category` lumps timeouts with crashes, and `status` does not know right from wrong.
+fn outcome(status: &str, category: &str) -> &'static str {
+    let status = status.to_lowercase();
+    match category {
+        _ if status.is_empty() => "",
+        "correct" => "correct",
+        "correct-unconfirmed" => "unconfirmed",
+        "wrong" => "wrong",
+        _ if status.starts_with("timeout") => "timeout",
+        _ if status.starts_with("out of") => "memout",
+        "unknown" => "unknown",
+        "missing" | "" if !crate::data::status::looks_failed(&status) => "unchecked",
+        _ => "error",
+    }
+}
+
+/// What all runs of a file share.
+fn run_set(result: &Fields) -> Fields {
+    // `name` is `DEFINITION.BLOCK`, or either alone.
+    let (name, block) = (get(result, "name"), get(result, "block"));
+    let definition = if name == block { "" } else { name.strip_suffix(&format!(".{block}")).unwrap_or(name) };
+    let renamed = [
+        ("tool_name", "tool"),
+        ("version", "version"),
+        ("suite", "benchmarkname"),
+        ("block", "block"),
+        ("date", "date"),
+        ("options", "options"),
+        ("time_limit", "timelimit"),
+        ("memory_limit", "memlimit"),
+        ("cpu_cores", "cpuCores"),
+    ];
+    let fields = renamed
+        .into_iter()
+        .map(|(column, attribute)| (column, get(result, attribute)))
+        .chain([("run_definition", definition)]);
+    fields.map(|(column, value)| (column.to_owned(), value.to_owned())).collect()
+}
+
+fn add_run(sheet: &mut Sheet, line: usize, run: &Fields, mut columns: Fields, shared: &Fields) -> Result<()> {
+    let derived = [
+        ("benchmark", get(run, "name")),
+        ("property", get(run, "properties")),
+        ("expected_verdict", get(run, "expectedVerdict")),
+        ("outcome", outcome(get(&columns, "status"), get(&columns, "category"))),
+    ];
+    let mut record: Fields = LEADING.iter().map(|&name| (name.to_owned(), String::new())).collect();
+    record.append(&mut columns);
+    record.extend(
+        derived.map(|(name, value)| (name.to_owned(), value.to_owned())).into_iter().chain(shared.iter().cloned()),
+    );
+    for (name, value) in &mut record {
+        let is_text =
+            matches!(name.as_str(), "benchmark" | "version" | "suite" | "block" | "options" | "run_definition");
+        if let Some((number, unit)) = without_unit(value).filter(|_| !is_text) {
+            *value = number;
+            if sheet.len() < 2 {
+                sheet.set_unit(name, unit);
+            }
+        } else if matches!(name.as_str(), "cputime" | "walltime" | "memory")
+            && !value.is_empty()
+            && numbers::plain(value).is_none()
+        {
+            return Err(
+                sheet.error_at(line, format!("`{name}` must be a number with its unit, but is {}", excerpt(value)))
+            );
+        }
+    }
+    sheet.push_record(line, &record)
+}
+
+pub fn read(file: &File, warnings: &mut Warnings) -> Result<Sheet> {
+    let text = file.text()?;
+    let (mut reader, mut lines, mut sheet) = (Reader::from_str(&text), LineCounter::new(&text), Sheet::new(file));
+    reader.config_mut().expand_empty_elements = true;
+    let (mut depth, mut shared, mut run) = (0, None, None::<(usize, Fields, Fields)>);
+    loop {
+        let line = lines.at(reader.buffer_position() as usize);
+        let malformed = |error: quick_xml::Error| file.error_at(line, format!("this is not well-formed XML: {error}"));
+        match reader.read_event().map_err(malformed)? {
+            Event::Start(element) => {
+                depth += 1;
+                match (depth, element.name().0, &mut run) {
+                    (1, "result", _) => shared = Some(run_set(&attributes(&element).map_err(malformed)?)),
+                    (1, other, _) => {
+                        return Err(file.error_at(line, format!("the root is <{other}>, not BenchExec's <result>")));
+                    }
+                    (2, "run" | "sourcefile", _) => {
+                        run = Some((line, attributes(&element).map_err(malformed)?, Vec::new()))
+                    }
+                    (3, "column", Some((_, _, columns))) => {
+                        let column = attributes(&element).map_err(malformed)?;
+                        let title =
+                            Some(get(&column, "title")).filter(|&title| title != "memUsage").unwrap_or("memory");
+                        columns.push((title.to_lowercase(), get(&column, "value").to_owned()));
+                    }
+                    _ if depth > NESTING => {
+                        return Err(file
+                            .error_at(line, format!("the XML is nested more than {NESTING} deep, which is the limit")));
+                    }
+                    _ => {}
+                }
+            }
+            Event::End(_) => {
+                depth = depth.saturating_sub(1);
+                if let (Some((line, run, columns)), Some(shared)) = (run.take_if(|_| depth == 1), &shared) {
+                    if get(&columns, "status").is_empty() {
+                        warnings.case(
+                            "a BenchExec run has no status: it was never run",
+                            format_args!("{}:{line}", file.name),
+                        );
+                    }
+                    add_run(&mut sheet, line, &run, columns, shared)?;
+                }
+            }
+            Event::Eof if depth > 0 => {
+                return Err(file
+                    .error_at(line, "the XML ends too early")
+                    .fix("the file may be cut off: write it again"));
+            }
+            Event::Eof if sheet.len() == 0 => return Err(file.error("the file holds no BenchExec runs")),
+            Event::Eof => break,
+            _ => {}
+        }
+    }
+    [("cputime", "s"), ("walltime", "s"), ("memory", "B")].iter().for_each(|(name, unit)| sheet.set_unit(name, unit));
+    Ok(sheet)
+}
+
+/// Adds `tool`. Files of one tool, version and run definition are one tool, unless they ran the same tasks.
+pub fn name_tools(mut table: Table, warnings: &mut Warnings) -> Result<Table> {
+    let names = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect::<Vec<_>>();
+    let count = |table: &Table, columns: &[&[&str]]| table.groups(&names(&columns.concat())).map(|groups| groups.len());
+    let (task, mut identity) = (["benchmark", "property"], vec!["tool_name", "run_definition", "version"]);
+
+    // BenchExec writes a run both to its block's file and to the whole run set's.
+    let once =
+        table.groups(&names(&[&task, &identity[..], &["suite", "date", "options", "cputime"]].concat()))?.first_rows();
+    if once.len() < table.len() {
+        warnings.say(format!("{} runs stand in two BenchExec files, and count once", table.len() - once.len()));
+        table.columns = table.take(&once);
+    }
+    for further in ["suite", "date", "options"] {
+        if count(&table, &[&task, &identity, &[further]])? > count(&table, &[&task, &identity])? {
+            identity.push(further);
+        }
+    }
+    let mut shown = vec![identity[0]];
+    for &column in &identity[1..] {
+        if count(&table, &[&shown, &[column]])? > count(&table, &[&shown])? {
+            shown.push(column);
+        }
+    }
+    // Each tool is named by no more than it needs.
+    let sets = table.groups(&names(&shown))?;
+    let name = |row: u32, parts: usize| table.joined(&names(&shown[..parts]), row, " ");
+    let firsts = sets.first_rows();
+    let shortest = |&row: &u32| {
+        let is_unique =
+            |&parts: &usize| firsts.iter().all(|&other| other == row || name(other, parts) != name(row, parts));
+        name(row, (1..=shown.len()).find(is_unique).unwrap_or(shown.len()))
+    };
+    let labels: Vec<Value> = firsts.iter().map(shortest).map(Value::Text).collect();
+    let (ids, _) = crate::data::Groups::ids(&table.cells_of(&names(&shown))?, table.len());
+    let tools = labels.iter().map(Value::cell).collect::<Cells>().take(&ids);
+    table.columns.retain(|column| column.name != "tool");
+    table.columns.insert(0, Column::new("tool", tools));
+    Ok(table)
+}

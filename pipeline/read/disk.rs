@@ -1,0 +1,99 @@
+//! Reading and listing files, within the limits and with the path in every error.
+
+use std::fs;
+use std::io::Read;
+use std::path::Path;
+
+use walkdir::{DirEntry, WalkDir};
+
+use crate::diagnostic::{Error, Place, Result, Warnings};
+use crate::limits::{MIB, NESTING};
+use crate::paths;
+
+pub fn too_large(place: &Place, limit: u64) -> Error {
+    place
+        .error(format!("this holds more than {} MiB, which is the limit", limit / MIB))
+        .fix("split it into smaller files")
+}
+
+/// Appends all of `reader` to `bytes`.
+pub fn read_limited(reader: impl Read, path: &Path, limit: u64, bytes: &mut Vec<u8>) -> Result<()> {
+    let length = reader.take(limit + 1).read_to_end(bytes).map_err(|error| Error::io(path, "read it", &error))?;
+    if length as u64 > limit { Err(too_large(&Place::path(path), limit)) } else { Ok(()) }
+}
+
+/// Opens a regular file. Opening a FIFO would wait for ever.
+pub fn open(path: &Path) -> Result<(fs::File, u64)> {
+    let metadata = fs::metadata(path).map_err(|error| Error::io(path, "read it", &error))?;
+    if !metadata.is_file() {
+        let kind = if metadata.is_dir() { "a folder" } else { "a pipe, socket or device" };
+        return Err(Place::path(path).error(format!("this is {kind}, not a regular file")));
+    }
+    Ok((fs::File::open(path).map_err(|error| Error::io(path, "read it", &error))?, metadata.len()))
+}
+
+pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let (file, length) = open(path)?;
+    if length > limit {
+        return Err(too_large(&Place::path(path), limit));
+    }
+    let mut bytes = Vec::new();
+    bytes
+        .try_reserve_exact(length as usize + 1)
+        .map_err(|_| Place::path(path).error("there is not enough memory to read it"))?;
+    read_limited(file, path, limit, &mut bytes)?;
+    Ok(bytes)
+}
+
+/// What editors, spreadsheets and desktops leave beside real files.
+pub fn is_stray(name: &str) -> bool {
+    const ENDINGS: [&str; 7] = ["~", ".bak", ".swp", ".swo", ".orig", ".tmp", ":Zone.Identifier"];
+    name.starts_with('.')
+        || name.starts_with("~$")
+        || (name.starts_with('#') && name.ends_with('#'))
+        || ENDINGS.iter().any(|ending| name.ends_with(ending))
+        || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&name)
+}
+
+/// What lies under `root`, less stray files and what `enter` refuses, in no fixed order.
+pub fn walk(
+    root: &Path,
+    depth: usize,
+    mut enter: impl FnMut(&DirEntry) -> bool,
+    warnings: &mut Warnings,
+) -> Result<Vec<DirEntry>> {
+    let root = paths::or_current(root);
+    let walker = WalkDir::new(root).follow_links(true).max_depth(depth.min(NESTING + 1)).into_iter();
+    let (mut entries, mut passed_over) = (Vec::new(), Vec::new());
+    let within = |path: &Path| paths::with_slashes(path.strip_prefix(root).unwrap_or(path));
+    for entry in walker
+        .filter_entry(|entry| entry.depth() == 0 || (!is_stray(&entry.file_name().to_string_lossy()) && enter(entry)))
+    {
+        match entry {
+            Ok(entry) if entry.depth() == 0 => {}
+            Ok(entry) if entry.depth() > NESTING => {
+                return Err(Place::path(entry.path())
+                    .error(format!("folders are nested more than {NESTING} deep, which is the limit")));
+            }
+            Ok(entry) => {
+                if entry.file_name().to_str().is_none() {
+                    passed_over.push(("a name is not UTF-8, so it is shown with \u{fffd}", within(entry.path())));
+                }
+                entries.push(entry);
+            }
+            Err(error) => {
+                let path = error.path().unwrap_or(root);
+                match error.io_error() {
+                    _ if path != root && path.file_name().is_some_and(|name| is_stray(&name.to_string_lossy())) => {}
+                    Some(cause) if path == root || !path.is_symlink() || path.exists() => {
+                        return Err(Error::io(path, "list it", cause));
+                    }
+                    _ => passed_over.push(("a symbolic link loops or leads nowhere, and was skipped", within(path))),
+                }
+            }
+        }
+    }
+    passed_over.sort();
+    passed_over.into_iter().for_each(|(kind, path)| warnings.case(kind, path));
+    Ok(entries)
+}

@@ -1,0 +1,134 @@
+//! A file in memory, and its text.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8};
+
+use super::disk;
+use super::find::Found;
+use crate::diagnostic::{Error, Place, Result};
+use crate::limits::{FILE_BYTES, LINE_BYTES, SMALL_FILE_BYTES};
+
+pub struct File {
+    /// What `_file` and warnings call it.
+    pub name: String,
+    /// What errors call it: the path as the user would open it.
+    pub shown: String,
+    pub bytes: Vec<u8>,
+    encoding: &'static Encoding,
+}
+
+impl File {
+    pub fn new(name: &str, bytes: Vec<u8>) -> Self {
+        Self { name: name.to_owned(), shown: name.to_owned(), bytes, encoding: UTF_8 }
+    }
+
+    /// Reads a data file, unpacking `.gz` and `.bz2`.
+    pub fn open(found: &Found, encoding: Option<&str>) -> Result<Self> {
+        let label = encoding.unwrap_or("utf-8");
+        let unknown = || Error::new(format!("`{label}` is no encoding")).fix("try `windows-1252` or `utf-16le`");
+        let encoding = Encoding::for_label(label.as_bytes()).ok_or_else(unknown)?;
+        let (path, mut bytes) = (&found.path, Vec::new());
+        match path.extension().and_then(|extension| extension.to_str()) {
+            Some("gz") => disk::read_limited(
+                flate2::read::MultiGzDecoder::new(disk::open(path)?.0),
+                path,
+                FILE_BYTES,
+                &mut bytes,
+            )?,
+            Some("bz2") => {
+                disk::read_limited(bzip2::read::MultiBzDecoder::new(disk::open(path)?.0), path, FILE_BYTES, &mut bytes)?
+            }
+            _ => bytes = disk::read(path, FILE_BYTES)?,
+        }
+        Ok(Self { name: found.name.clone(), shown: path.display().to_string(), bytes, encoding })
+    }
+
+    /// The text of a recipe or another small file.
+    pub fn text_at(path: &Path) -> Result<String> {
+        Ok(Self::new(&path.display().to_string(), disk::read(path, SMALL_FILE_BYTES)?).text()?.into_owned())
+    }
+
+    pub fn error(&self, cause: impl Into<String>) -> Error {
+        Place::file(&self.shown).error(cause)
+    }
+
+    pub fn error_at(&self, line: usize, cause: impl Into<String>) -> Error {
+        Place::line(&self.shown, line).error(cause)
+    }
+
+    /// The text with `\n` for every line end. Bytes that are no text become U+FFFD: programs print such.
+    pub fn lossy_text(&self) -> Cow<'_, str> {
+        with_line_feeds(self.encoding.decode(&self.bytes).0)
+    }
+
+    /// Like `lossy_text`, for files in which a garbled name would be a wrong result.
+    pub fn text(&self) -> Result<Cow<'_, str>> {
+        let (text, encoding, malformed) = self.encoding.decode(&self.bytes);
+        let bad = if malformed { text.find('\u{fffd}') } else { memchr::memchr(0, text.as_bytes()) };
+        match bad {
+            Some(at) => Err(self
+                .error_at(line_at(&text, at), format!("this is not text in the encoding {}", encoding.name()))
+                .fix("save the file as UTF-8, or give its source an `encoding`, such as \"windows-1252\"")),
+            None => Ok(with_line_feeds(text)),
+        }
+    }
+
+    pub fn check_line_lengths(&self, text: &str) -> Result<()> {
+        // Looks only at the last line end within each stretch of the limit's length.
+        let mut start = 0;
+        while let Some(stretch) = text.as_bytes().get(start..=start + LINE_BYTES) {
+            let too_long = || {
+                self.error_at(
+                    line_at(text, start),
+                    format!("this line is longer than {} MiB, which is the limit", LINE_BYTES >> 20),
+                )
+            };
+            start += memchr::memrchr(b'\n', stretch).ok_or_else(too_long)? + 1;
+        }
+        Ok(())
+    }
+}
+
+pub fn with_line_feeds(text: Cow<str>) -> Cow<str> {
+    match (memchr::memchr(b'\r', text.as_bytes()), memchr::memchr(b'\n', text.as_bytes())) {
+        (None, _) => text,
+        (Some(_), None) => text.replace('\r', "\n").into(),
+        (Some(_), Some(_)) => text.replace("\r\n", "\n").into(),
+    }
+}
+
+pub fn line_at(text: &str, offset: usize) -> usize {
+    1 + memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count()
+}
+
+/// Lines with their 1-based numbers.
+pub fn numbered(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..).zip(text.lines())
+}
+
+/// Finds the lines of offsets that only grow, in one pass.
+pub struct LineCounter<'a> {
+    text: &'a str,
+    offset: usize,
+    line: usize,
+}
+
+impl<'a> LineCounter<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, offset: 0, line: 1 }
+    }
+
+    pub fn at(&mut self, offset: usize) -> usize {
+        let passed = self.text.as_bytes().get(self.offset..offset).unwrap_or_default();
+        self.line += memchr::memchr_iter(b'\n', passed).count();
+        self.offset += passed.len();
+        self.line
+    }
+
+    /// The line where a slice of the text starts.
+    pub fn of(&mut self, slice: &str) -> usize {
+        self.at((slice.as_ptr() as usize).saturating_sub(self.text.as_ptr() as usize))
+    }
+}

@@ -1,0 +1,133 @@
+//! A GPURepair campaign: timing files, run trees, record files and manual lists.
+
+mod autosync;
+mod kernel;
+mod layout;
+mod metrics;
+mod record;
+mod timing;
+mod tree;
+
+use std::path::Path;
+
+use self::layout::Run;
+use super::find::{self, Found};
+use super::{File, Loaded, each};
+use crate::data::{Table, TableBuilder};
+use crate::diagnostic::{Place, Result, Warnings};
+use crate::recipe::Source;
+use crate::{cells, paths};
+
+pub use record::headers as record_headers;
+
+const VERIFIER_FOLDER: &str = "gpuverify";
+const VERIFIER_STAGES: [&str; 6] = ["clang", "opt", "bugle", "vcgen", "cruncher", "boogiedriver"];
+const MANUAL_LISTS: [&str; 2] = ["assertionerrors", "invarianterrors"];
+
+pub fn is_campaign(folder: &Path) -> bool {
+    folder.join(VERIFIER_FOLDER).is_dir()
+}
+
+/// The records of one run, as `benchtex metrics` writes them.
+pub fn single_run(tree: &Path, timings: &Path, source: &Source, warnings: &mut Warnings) -> Result<Table> {
+    let named = |path: &Path| Found::new(path.to_owned(), path.display().to_string());
+    record::read(&Run::Tree { timings: named(timings), tree: named(tree) }, "", source, warnings)
+}
+
+#[cfg(any(test, fuzzing))]
+pub fn parse_from_memory(bytes: &[u8]) {
+    let (file, source, warnings) = (File::new("memory", bytes.to_vec()), Source::default(), &mut Warnings::default());
+    drop((
+        autosync::read(&file, &source, warnings),
+        metrics::Log::parse(bytes, "memory"),
+        verifier_run(&file, &source, warnings),
+    ));
+}
+
+fn csv_files(root: &Path, folder: &str, depth: usize, warnings: &mut Warnings) -> Result<Vec<Found>> {
+    let files = if root.join(folder).is_dir() {
+        find::files_under(&root.join(folder), depth, None, warnings)?
+    } else {
+        Vec::new()
+    };
+    let files = files.into_iter().filter(|(_, name)| name.to_lowercase().ends_with(".csv"));
+    Ok(files.map(|(path, name)| Found::new(path, format!("{folder}/{name}"))).collect())
+}
+
+fn verifier_table(timings: Option<&timing::Timings>) -> Table {
+    let mut table = TableBuilder::new("", &format!("kernel language status {} total", VERIFIER_STAGES.join(" ")));
+    for row in timings.iter().flat_map(|timings| &timings.rows) {
+        let times = row.times.iter().map(|&time| time.into());
+        table.push(Some(row.line), cells![&row.kernel, row.language, &row.status].into_iter().chain(times));
+    }
+    table.read_from(timings.map_or("", |timings| &timings.name), &[])
+}
+
+fn verifier_run(file: &File, source: &Source, warnings: &mut Warnings) -> Result<Table> {
+    let sheet = super::sheet::delimited(file, source, warnings)?;
+    Ok(verifier_table(Some(&timing::read(&sheet, &VERIFIER_STAGES, false, source, warnings)?)))
+}
+
+fn manual_list(file: &File, source: &Source) -> Result<Table> {
+    let (mut table, text) = (TableBuilder::new("", "kernel"), file.text()?);
+    for (line, entry) in super::file::numbered(&text) {
+        let first_cell = entry.split([',', ';', '\t']).next().unwrap_or_default();
+        let path = first_cell.trim_matches(|c: char| c.is_whitespace() || c == '"' || c == '\u{feff}');
+        if !path.is_empty() && !path.starts_with('#') && !path.eq_ignore_ascii_case("kernel") {
+            table.push(Some(line), cells![&kernel::name(path, &source.categories)]);
+        }
+    }
+    Ok(table.read_from(&file.name, &[("list", paths::stem(&file.name).to_lowercase().as_str().into())]))
+}
+
+pub fn campaign(root: &Path, source: &Source, warnings: &mut Warnings) -> Result<Loaded> {
+    let verifier = csv_files(root, VERIFIER_FOLDER, usize::MAX, warnings)?;
+    if verifier.is_empty() {
+        let fix = "a campaign needs at least one GPUVerify run: gpuverify/NAME.csv";
+        return Err(Place::path(&root.join(VERIFIER_FOLDER)).error("there is no timing file here").fix(fix));
+    }
+    let rival = csv_files(root, "autosync", 1, warnings)?;
+    let recheck = csv_files(root, "autosync/gpuverify", usize::MAX, warnings)?;
+    let manual_folder = paths::join(root, source.manual.as_deref().unwrap_or("manual"));
+    let mut lists = csv_files(&manual_folder, "", 1, warnings)?;
+    lists.retain(|list| MANUAL_LISTS.contains(&paths::stem(&list.name).to_lowercase().as_str()));
+    lists.iter_mut().for_each(|list| list.name = paths::relative(&list.path, root));
+    let configurations = layout::configurations(root, warnings)?;
+
+    type Reader<'a> = &'a (dyn Fn(&File, &mut Warnings) -> Result<Table> + Sync);
+    let verifier_reader: Reader = &|file, warnings| verifier_run(file, source, warnings);
+    let parts: [(&str, &[Found], Reader, Table); 4] = [
+        ("gpuverify", &verifier, verifier_reader, verifier_table(None)),
+        ("recheck", &recheck, verifier_reader, verifier_table(None)),
+        (
+            "autosync",
+            &rival,
+            &|file, warnings| autosync::read(file, source, warnings),
+            autosync::builder().read_from("", &[]),
+        ),
+        (
+            "manual",
+            &lists,
+            &|file, _| manual_list(file, source),
+            TableBuilder::new("", "list kernel").read_from("", &[]),
+        ),
+    ];
+    let runs: Vec<(&str, &Run)> =
+        configurations.iter().flat_map(|found| found.runs.iter().map(|run| (found.name.as_str(), run))).collect();
+    let mut records =
+        each(&runs, warnings, |(configuration, run), warnings| record::read(run, configuration, source, warnings))?;
+    records.push(record::builder().read_from("", &[("configuration", crate::data::Cell::Null)]));
+    let mut loaded = Loaded { tables: vec![Table::concat("gpurepair", records)], files: Vec::new() };
+    for (name, files, reader, empty) in parts {
+        let mut tables =
+            each(files, warnings, |found, warnings| reader(&File::open(found, source.encoding.as_deref())?, warnings))?;
+        tables.push(empty);
+        loaded.tables.push(Table::concat(name, tables));
+        loaded.files.extend(files.iter().map(|found| found.path.clone()));
+    }
+    let mut folders = TableBuilder::new("configurations", "configuration folder");
+    configurations.iter().for_each(|found| folders.push(None, cells![&found.name, &found.folder]));
+    loaded.tables.push(folders.finish());
+    loaded.files.extend(runs.iter().map(|(_, run)| run.file().path.clone()));
+    Ok(loaded)
+}

@@ -1,0 +1,155 @@
+//! JSON and JSON Lines: each object is a run.
+
+use std::borrow::Cow;
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use serde_json::{Map, Value};
+
+use super::File;
+use super::file::{LineCounter, line_at};
+use super::sheet::Sheet;
+use crate::diagnostic::{Error, Result, some_of};
+use crate::limits::NESTING;
+use crate::recipe::Source;
+
+pub type Object = Map<String, Value>;
+type Members<'a> = IndexMap<String, &'a RawValue>;
+
+/// A file's JSON text, from which objects are taken with their lines.
+pub struct Document<'a> {
+    file: &'a File,
+    text: Cow<'a, str>,
+}
+
+impl<'a> Document<'a> {
+    /// Bare `NaN` and `Infinity`, which C++ and Python write, become `null`.
+    pub fn new(file: &'a File) -> Result<Self> {
+        let mut text = file.text()?;
+        if text.contains("NaN") || text.contains("Infinity") {
+            let tokens = super::find::regex(r#"(?s)"(?:[^"\\]|\\.)*"?|-?(?:NaN|Infinity)"#)?;
+            let replace = |token: &regex::Captures| {
+                if token[0].starts_with('"') { token[0].to_owned() } else { "null".to_owned() }
+            };
+            text = tokens.replace_all(&text, replace).into_owned().into();
+        }
+        Ok(Self { file, text })
+    }
+
+    fn error(&self, part: &str, error: &serde_json::Error) -> Error {
+        let line = LineCounter::new(&self.text).of(part) + error.line().saturating_sub(1);
+        let message = error.to_string();
+        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        match error.classify() {
+            _ if cause.contains("recursion limit") => self.too_deep(line),
+            serde_json::error::Category::Eof => {
+                self.file.error_at(line, "the JSON ends too early").fix("the file may be cut off: write it again")
+            }
+            _ => self.file.error_at(line, format!("this is not the JSON expected: {cause}")),
+        }
+    }
+
+    fn too_deep(&self, line: usize) -> Error {
+        self.file.error_at(line, format!("the JSON is nested more than {NESTING} deep, which is the limit"))
+    }
+
+    fn parse<'t, T: Deserialize<'t>>(&self, part: &'t str) -> Result<T> {
+        serde_json::from_str(part).map_err(|error| self.error(part, &error))
+    }
+
+    /// The values at the top: one, or one a line.
+    fn tops(&self) -> Result<Vec<&RawValue>> {
+        let values = serde_json::Deserializer::from_str(&self.text).into_iter();
+        let tops = values.collect::<Result<Vec<_>, _>>().map_err(|error| self.error(&self.text, &error))?;
+        if tops.is_empty() { Err(self.file.error("the file is empty")) } else { Ok(tops) }
+    }
+
+    /// The items of the array at a dotted path in each top value.
+    fn items_at(&self, path: &str) -> Result<Vec<&RawValue>> {
+        let mut items = Vec::new();
+        for mut value in self.tops()? {
+            for key in path.split('.') {
+                let members: Members = self.parse(value.get())?;
+                let absent = || {
+                    self.file.error_at(
+                        LineCounter::new(&self.text).of(value.get()),
+                        format!("this object has no member `{key}`"),
+                    )
+                };
+                value = members.get(key).ok_or_else(|| absent().suggest(key, members.keys()))?;
+            }
+            items.extend(self.parse::<Vec<&RawValue>>(value.get())?);
+        }
+        Ok(items)
+    }
+
+    fn objects<'d>(&'d self, items: Vec<&'d RawValue>) -> impl Iterator<Item = Result<(usize, Object)>> {
+        let mut lines = LineCounter::new(&self.text);
+        items.into_iter().map(move |item| Ok((lines.of(item.get()), self.parse(item.get())?)))
+    }
+
+    pub fn objects_at(&self, path: &str) -> Result<Vec<(usize, Object)>> {
+        self.objects(self.items_at(path)?).collect()
+    }
+
+    /// The runs of a file that names no path: its lines, its array, its one array of objects, or itself.
+    fn runs(&self) -> Result<Vec<&RawValue>> {
+        let tops = self.tops()?;
+        if tops[0].get().starts_with('[') {
+            return Ok(tops.iter().map(|top| self.parse::<Vec<_>>(top.get())).collect::<Result<Vec<_>>>()?.concat());
+        }
+        let holds_objects =
+            |value: &RawValue| value.get().strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'));
+        let members: Members = self.parse(tops[0].get())?;
+        let arrays: Vec<&String> =
+            members.iter().filter(|(_, value)| holds_objects(value)).map(|(key, _)| key).collect();
+        match arrays[..] {
+            [only] if tops.len() == 1 => self.parse(members[only].get()),
+            [first, _, ..] if tops.len() == 1 => {
+                let cause = format!("the runs could be any of {}", some_of(&arrays, 6));
+                Err(self
+                    .file
+                    .error_at(line_at(&self.text, 0), cause)
+                    .fix(format!("set `records = {first:?}` in the source")))
+            }
+            _ => Ok(tops),
+        }
+    }
+}
+
+/// A value as a cell's text. Arrays stay JSON, for SQL's `json_each`.
+pub fn cell_text(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::Bool(flag) => u8::from(*flag).to_string(),
+        Value::String(text) => text.trim().to_owned(),
+        other => other.to_string(),
+    }
+}
+
+/// False if the object is nested too deeply.
+fn flatten(prefix: &str, object: &Object, depth: usize, record: &mut Vec<(String, String)>) -> bool {
+    object.iter().all(|(key, value)| match value {
+        Value::Object(inner) => depth < NESTING && flatten(&format!("{prefix}{key}_"), inner, depth + 1, record),
+        _ => {
+            record.push((format!("{prefix}{}", key.trim().to_lowercase()), cell_text(value)));
+            true
+        }
+    })
+}
+
+pub fn read(file: &File, source: &Source) -> Result<Sheet> {
+    let document = Document::new(file)?;
+    let items = source.records.as_ref().map_or_else(|| document.runs(), |path| document.items_at(path))?;
+    let (mut sheet, mut record) = (Sheet::new(file), Vec::new());
+    for object in document.objects(items) {
+        let (line, object) = object?;
+        record.clear();
+        if !flatten("", &object, 1, &mut record) {
+            return Err(document.too_deep(line));
+        }
+        sheet.push_record(line, &record)?;
+    }
+    Ok(sheet)
+}

@@ -1,0 +1,281 @@
+//! NVIDIA Nsight Compute's CSV: the details page, the raw page and the summary.
+
+mod lines;
+mod pages;
+mod units;
+
+use indexmap::IndexMap;
+
+use self::lines::Row;
+pub use self::lines::recognises;
+use self::pages::{IDENTITY, Layout, Metric, Page};
+use self::units::Conversion;
+use super::sheet::numbers;
+use super::{File, Request};
+use crate::cells;
+use crate::data::{Cell, Table, TableBuilder};
+use crate::diagnostic::{Result, Warnings, excerpt};
+use crate::recipe::DecimalMark;
+
+/// Two names of one measurement, the preferred first.
+const DURATIONS: [&str; 2] = ["gpu__time_duration.sum", "Duration"];
+
+#[derive(Clone, Copy, Default)]
+struct Times {
+    line: usize,
+    launches: i64,
+    timed: i64,
+    total: Option<f64>,
+    min: Option<f64>,
+    max: Option<f64>,
+}
+
+impl Times {
+    fn add(&mut self, other: Times) {
+        let either =
+            |a: Option<f64>, b: Option<f64>, combine: fn(f64, f64) -> f64| a.into_iter().chain(b).reduce(combine);
+        self.launches = self.launches.saturating_add(other.launches);
+        self.timed = self.timed.saturating_add(other.timed);
+        self.total = either(self.total, other.total, |a, b| a + b);
+        (self.min, self.max) = (either(self.min, other.min, f64::min), either(self.max, other.max, f64::max));
+    }
+}
+
+pub struct Tables {
+    launches: TableBuilder,
+    metrics: Option<TableBuilder>,
+    rules: TableBuilder,
+    summary: TableBuilder,
+    kernels: IndexMap<Option<String>, Times>,
+}
+
+/// A launch, or in the summary form a kernel configuration, with the row of each duration metric.
+struct Launch<'a> {
+    first: &'a Row,
+    durations: [Option<(&'a Row, Metric<'a>)>; 2],
+}
+
+struct Reader<'a> {
+    file: &'a File,
+    page: &'a Page<'a>,
+    part: usize,
+    mark: DecimalMark,
+}
+
+/// The product of `(256, 1, 1)`.
+fn volume(size: Option<&str>) -> Option<i64> {
+    size?
+        .trim_matches(['(', ')'])
+        .split(',')
+        .try_fold(1i64, |product, length| product.checked_mul(length.trim().parse().ok()?))
+}
+
+impl<'a> Reader<'a> {
+    fn integer(&self, row: &'a Row, name: &str) -> Result<i64> {
+        let cell = self.page.cell(row, name).unwrap_or_default();
+        let grouped = || {
+            [DecimalMark::Point, DecimalMark::Comma]
+                .into_iter()
+                .filter_map(|mark| numbers::parse(cell, mark))
+                .reduce(f64::max)
+        };
+        let number = cell
+            .trim()
+            .parse()
+            .ok()
+            .or_else(|| grouped().filter(|x| name != "ID" && x.fract() == 0.0).map(|x| x as i64));
+        number.filter(|&n| n >= 0).ok_or_else(|| {
+            self.file.error_at(row.line, format!("`{name}` must be an integer, but is {}", excerpt(cell)))
+        })
+    }
+
+    fn duration(&self, row: &Row, metric: &Metric, cell: &str) -> Result<Option<f64>> {
+        if units::is_missing(cell) || (self.page.layout == Layout::Raw && self.page.units.is_none()) {
+            return Ok(None);
+        }
+        let conversion = Conversion::of(metric.unit);
+        let refusal =
+            |wrong: String| Err(self.file.error_at(row.line, format!("the duration `{}` {wrong}", metric.name)));
+        match conversion.value(cell, self.mark) {
+            None => refusal(format!("is {}, which is no number", excerpt(cell))),
+            Some(time) if time < 0.0 => refusal("is negative".to_owned()),
+            Some(_) if !conversion.is_time() => {
+                refusal(format!("has the unit {}, which is no time", excerpt(metric.unit)))
+            }
+            time => Ok(time),
+        }
+    }
+
+    fn add_rows(&self, tables: &mut Tables) -> Result<Vec<Launch<'a>>> {
+        let (page, is_summary) = (self.page, self.page.layout == Layout::Summary);
+        let mut launches: IndexMap<Vec<Option<&str>>, Launch> = IndexMap::new();
+        for row in page.rows {
+            let (cell, line) = (|name| page.cell(row, name), Some(row.line));
+            let id = if is_summary { None } else { Some(self.integer(row, "ID")?) };
+            let identity =
+                IDENTITY[..if is_summary { IDENTITY.len() } else { 1 }].iter().map(|name| cell(name)).collect();
+            let launch = launches.entry(identity).or_insert(Launch { first: row, durations: [None, None] });
+            let lead =
+                cells![self.part, id, cell("Kernel Name"), cell("Section Name").filter(|_| page.layout != Layout::Raw)];
+            for metric in page.metrics(row) {
+                if is_summary {
+                    let conversion = Conversion::of(metric.unit);
+                    let values = ["Minimum", "Maximum", "Average"]
+                        .map(|name| cell(name).and_then(|cell| conversion.value(cell, self.mark)).into());
+                    let names = cells![
+                        self.part,
+                        cell("Kernel Name"),
+                        cell("Block Size"),
+                        cell("Grid Size"),
+                        self.integer(row, "Invocations")?,
+                        cell("Section Name"),
+                        metric.name,
+                        conversion.unit.as_ref()
+                    ];
+                    tables.summary.push(line, names.into_iter().chain(values));
+                } else if let Some(metrics) = &mut tables.metrics {
+                    let conversion = Conversion::of(metric.unit);
+                    let raw = [metric.unit, metric.value].map(|cell| Some(cell).filter(|cell| !cell.is_empty()).into());
+                    metrics.push(
+                        line,
+                        lead.into_iter()
+                            .chain(cells![
+                                metric.name,
+                                conversion.unit.as_ref(),
+                                conversion.value(metric.value, self.mark)
+                            ])
+                            .chain(raw),
+                    );
+                }
+                if let Some(which) = DURATIONS.iter().position(|name| *name == metric.name) {
+                    launch.durations[which].get_or_insert((row, metric));
+                }
+            }
+            if page.layout == Layout::Details
+                && let Some(rule) = cell("Rule Name")
+            {
+                let speedup = cell("Estimated Speedup").and_then(|cell| numbers::parse(cell, self.mark));
+                tables.rules.push(
+                    line,
+                    lead.into_iter().chain(cells![
+                        rule,
+                        cell("Rule Type"),
+                        cell("Rule Description"),
+                        cell("Estimated Speedup Type"),
+                        speedup
+                    ]),
+                );
+            }
+        }
+        Ok(launches.into_values().collect())
+    }
+
+    fn add_launch(&self, tables: &mut Tables, launch: &Launch<'a>) -> Result<()> {
+        let (row, page) = (launch.first, self.page);
+        let (cell, timed) = (|name| page.cell(row, name), launch.durations.iter().flatten().next());
+        let duration = |column: Option<&str>| match timed {
+            Some((row, metric)) => {
+                self.duration(row, metric, column.map_or(metric.value, |name| page.cell(row, name).unwrap_or_default()))
+            }
+            None => Ok(None),
+        };
+        let mean = duration(None)?;
+        let (launches, min, max) = if page.layout == Layout::Summary {
+            (
+                self.integer(timed.map_or(row, |timed| timed.0), "Invocations")?,
+                duration(Some("Minimum"))?,
+                duration(Some("Maximum"))?,
+            )
+        } else {
+            let process = cell("Process ID").map(|_| self.integer(row, "Process ID")).transpose()?;
+            let texts = IDENTITY[2..10].iter().map(|name| Cell::from(cell(name)));
+            let rest = cells![volume(cell("Block Size")), volume(cell("Grid Size")), cell("Device"), cell("CC"), mean];
+            tables.launches.push(
+                Some(row.line),
+                cells![self.part, self.integer(row, "ID")?, process].into_iter().chain(texts).chain(rest),
+            );
+            (1, mean, mean)
+        };
+        let times = Times {
+            line: row.line,
+            launches,
+            timed: mean.map_or(0, |_| launches),
+            total: mean.map(|mean| mean * launches as f64),
+            min,
+            max,
+        };
+        tables
+            .kernels
+            .entry(cell("Kernel Name").map(String::from))
+            .or_insert(Times { line: row.line, ..Times::default() })
+            .add(times);
+        Ok(())
+    }
+}
+
+impl Tables {
+    pub fn new(request: &Request) -> Self {
+        let identity = "process_id process_name host_name kernel_name kernel_time context stream block_size grid_size";
+        let lead = "part launch_id kernel_name section";
+        Self {
+            launches: TableBuilder::new(
+                "launches",
+                &format!("part launch_id {identity} block_threads grid_blocks device cc duration_ms"),
+            ),
+            metrics: (request.wanted)("metrics")
+                .then(|| TableBuilder::new("metrics", &format!("{lead} metric unit value raw_unit raw_value"))),
+            rules: TableBuilder::new(
+                "rules",
+                &format!("{lead} rule_name rule_type description speedup_type speedup_pct"),
+            ),
+            summary: TableBuilder::new(
+                "summary",
+                "part kernel_name block_size grid_size invocations section metric unit minimum maximum average",
+            ),
+            kernels: IndexMap::new(),
+        }
+    }
+
+    fn totals(&self) -> Option<Times> {
+        let mut all = *self.kernels.first()?.1;
+        self.kernels.values().skip(1).for_each(|times| all.add(*times));
+        Some(all)
+    }
+
+    pub fn finish(self, file: &str) -> Vec<Table> {
+        let mut kernels =
+            TableBuilder::new("kernels", "kernel_name launch_count timed_count total_ms mean_ms min_ms max_ms");
+        for (name, times) in &self.kernels {
+            let mean = times.total.map(|total| total / times.timed as f64);
+            kernels.push(
+                Some(times.line),
+                cells![name.as_ref(), times.launches, times.timed, times.total, mean, times.min, times.max],
+            );
+        }
+        let mut totals = TableBuilder::new("totals", "launch_count timed_count total_ms");
+        self.totals().iter().for_each(|all| totals.push(Some(all.line), cells![all.launches, all.timed, all.total]));
+        let tables = [kernels, totals, self.launches, self.rules, self.summary].into_iter().chain(self.metrics);
+        tables.map(|table| table.read_from(file, &[])).collect()
+    }
+}
+
+pub fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Vec<Table>> {
+    let parts = lines::parts(file, warnings)?;
+    let pages: Vec<Page> = parts.iter().map(|part| Page::new(file, part, warnings)).collect::<Result<_>>()?;
+    let mark = request
+        .source
+        .decimal
+        .unwrap_or_else(|| units::decimal_mark(&pages.iter().flat_map(Page::values).collect::<Vec<_>>()));
+    let mut tables = Tables::new(request);
+    for (at, page) in pages.iter().enumerate() {
+        let reader = Reader { file, page, part: at + 1, mark };
+        reader.add_rows(&mut tables)?.iter().try_for_each(|launch| reader.add_launch(&mut tables, launch))?;
+    }
+    if let Some(all) = tables.totals().filter(|all| 0 < all.timed && all.timed < all.launches) {
+        warnings.case(
+            "some launches have no duration, so the total is too small",
+            format_args!("{} ({} of {} timed)", file.name, all.timed, all.launches),
+        );
+    }
+    Ok(tables.finish(&file.name))
+}

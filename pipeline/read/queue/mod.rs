@@ -1,0 +1,25 @@
+//! AnyDSL/anyq's queue benchmark results: one queue, parameter set and device, swept over thread counts.
+
+mod block;
+mod parse;
+mod tables;
+
+use super::{File, Request};
+use crate::data::Table;
+use crate::diagnostic::{Result, Warnings};
+
+const DEFAULT_BURN_IN: usize = 2;
+
+pub fn recognises(text: &str) -> bool {
+    let mut lines = text.lines().map(|line| line.get(..80).unwrap_or(line).replace(' ', ""));
+    lines.nth(2).is_some_and(|line| line.trim_matches(';').is_empty())
+        && lines.next().is_some_and(|line| line.starts_with("platform;device_name"))
+        && lines.nth(2).is_some_and(|line| line.starts_with("num_threads;"))
+}
+
+pub fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Vec<Table>> {
+    let text = file.text()?;
+    file.check_line_lengths(&text)?;
+    let results = parse::parse(file, &text, warnings)?;
+    tables::tables(file, &results, request.source.burn_in.unwrap_or(DEFAULT_BURN_IN), request.wanted, warnings)
+}

@@ -1,0 +1,264 @@
+//! CSV and its kin: finding the delimiter and the header, and splitting the rows in parallel.
+
+use rayon::prelude::*;
+
+use super::{Block, Sheet, numbers};
+use crate::diagnostic::{Result, Warnings, counted, excerpt};
+use crate::read::File;
+use crate::read::file::LineCounter;
+use crate::recipe::Source;
+
+/// In order of preference: a comma is also a decimal mark.
+const DELIMITERS: [u8; 4] = [b'\t', b';', b',', b'|'];
+const SAMPLE_ROWS: usize = 50;
+const SAMPLE_BYTES: usize = 1 << 20;
+const CHUNK_BYTES: usize = 1 << 20;
+
+/// Calls `each` with every record's byte range in `text`, less blank lines before it, until it returns false.
+fn records(
+    text: &str,
+    delimiter: u8,
+    mut each: impl FnMut(std::ops::Range<usize>, &[&str]) -> Result<bool>,
+) -> Result<()> {
+    if memchr::memchr(b'"', text.as_bytes()).is_none() {
+        return unquoted_records(text, delimiter, each);
+    }
+    let mut builder = csv::ReaderBuilder::new();
+    builder.has_headers(false).flexible(true).delimiter(delimiter).terminator(csv::Terminator::Any(b'\n'));
+    let (mut reader, mut record, mut start) = (builder.from_reader(text.as_bytes()), csv::StringRecord::new(), 0);
+    // Reading cannot fail: the text is in memory and is UTF-8, and rows may have any length.
+    while reader.read_record(&mut record).unwrap_or(false) {
+        let end = reader.position().byte() as usize;
+        start += text.as_bytes()[start..end].iter().take_while(|&&byte| byte == b'\n').count();
+        if !each(start..end, &record.iter().map(cleaned).collect::<Vec<_>>())? {
+            break;
+        }
+        start = end;
+    }
+    Ok(())
+}
+
+/// Three times as fast as a CSV parser, which copies every byte.
+fn unquoted_records(
+    text: &str,
+    delimiter: u8,
+    mut each: impl FnMut(std::ops::Range<usize>, &[&str]) -> Result<bool>,
+) -> Result<()> {
+    let (mut cells, mut row_start, mut cell_start) = (Vec::new(), 0, 0);
+    for end in memchr::memchr2_iter(delimiter, b'\n', text.as_bytes()).chain([text.len()]) {
+        cells.push(cleaned(&text[cell_start..end]));
+        cell_start = end + 1;
+        if text.as_bytes().get(end) != Some(&delimiter) {
+            if end > row_start && !each(row_start..cell_start.min(text.len()), &cells)? {
+                break;
+            }
+            cells.clear();
+            row_start = cell_start;
+        }
+    }
+    Ok(())
+}
+
+#[inline]
+fn cleaned(cell: &str) -> &str {
+    let bytes = cell.as_bytes();
+    if bytes.first().is_none_or(u8::is_ascii_graphic) && bytes.last().is_none_or(u8::is_ascii_graphic) {
+        return cell;
+    }
+    // A byte-order mark in mid-file comes from `cat`; quotes behind a blank or a mark are not seen by the parser.
+    let trimmed = cell.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+    let unquoted = trimmed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    unquoted.filter(|_| !cell.starts_with('"')).unwrap_or(trimmed)
+}
+
+struct SampleRow {
+    range: std::ops::Range<usize>,
+    cells: Vec<String>,
+}
+
+impl SampleRow {
+    fn filled(&self) -> usize {
+        self.cells.iter().filter(|cell| !cell.is_empty()).count()
+    }
+
+    fn numbers(&self) -> usize {
+        self.cells.iter().filter(|cell| numbers::in_any_style(cell)).count()
+    }
+}
+
+fn sample(text: &str, delimiter: u8) -> Vec<SampleRow> {
+    let mut rows = Vec::new();
+    let end = memchr::memchr(b'\n', text.as_bytes().get(SAMPLE_BYTES..).unwrap_or_default())
+        .map_or(text.len(), |at| SAMPLE_BYTES + at + 1);
+    let keep = |range, cells: &[&str]| {
+        if cells.iter().any(|cell| !cell.is_empty()) {
+            rows.push(SampleRow {
+                range,
+                cells: cells.iter().take(2 * crate::limits::COLUMNS).map(|&cell| cell.to_owned()).collect(),
+            });
+        }
+        Ok(rows.len() < SAMPLE_ROWS)
+    };
+    records(&text[..end], delimiter, keep).ok();
+    rows
+}
+
+/// How many rows have the commonest width above one, and that width.
+fn usual_width(rows: &[SampleRow]) -> (usize, usize) {
+    let widths = || rows.iter().map(|row| row.cells.len()).filter(|&width| width > 1);
+    widths().map(|width| (widths().filter(|&other| other == width).count(), width)).max().unwrap_or((0, 1))
+}
+
+fn find_delimiter(text: &str) -> u8 {
+    DELIMITERS
+        .into_iter()
+        .rev()
+        .max_by_key(|&delimiter| usual_width(&sample(text, delimiter)).0)
+        .filter(|&best| text.contains(best as char))
+        .unwrap_or(b',')
+}
+
+/// Whether text of unknown kind is a table of three columns or more.
+pub fn looks_delimited(text: &str) -> bool {
+    let rows = sample(text, find_delimiter(text));
+    let (agreeing, width) = usual_width(&rows);
+    width > 2 && agreeing > 1 && agreeing * 10 >= rows.len() * 8
+}
+
+/// The first row that is about as full as the table; rows above it are titles.
+fn find_header(rows: &[SampleRow]) -> usize {
+    let (fullest, width) = (rows.iter().map(SampleRow::filled).max().unwrap_or(0), usual_width(rows).1);
+    let full = |row: &SampleRow| row.filled() * 2 > fullest || (row.cells.len() == width && row.cells[0].is_empty());
+    let is_comment = |row: &SampleRow| row.cells[0].starts_with("# ") && row.cells.len() != width;
+    let first = rows.iter().position(|row| full(row) && !is_comment(row)).unwrap_or(0);
+    let of_usual_width = rows.iter().position(|row| full(row) && row.cells.len() == width);
+    of_usual_width.filter(|&at| rows[at].numbers() == 0 && rows[first].cells.len() < width).unwrap_or(first)
+}
+
+/// Pieces that end at a line end; only one if quotes could hide a line end.
+fn chunks(text: &str) -> Vec<&str> {
+    let line_end_in_quotes =
+        || text.split('\n').any(|line| memchr::memchr_iter(b'"', line.as_bytes()).count() % 2 == 1);
+    if text.len() > CHUNK_BYTES && text.contains('"') && line_end_in_quotes() {
+        return vec![text];
+    }
+    let (mut chunks, mut rest) = (Vec::new(), text);
+    while let Some(end) = rest.as_bytes().get(CHUNK_BYTES..).and_then(|tail| memchr::memchr(b'\n', tail)) {
+        let chunk;
+        (chunk, rest) = rest.split_at(CHUNK_BYTES + end + 1);
+        chunks.push(chunk);
+    }
+    chunks.push(rest);
+    chunks
+}
+
+struct Body<'a> {
+    sheet: &'a Sheet,
+    delimiter: u8,
+    /// The header and the titles, which `cat` repeats.
+    repeated: &'a [SampleRow],
+    /// The header's cells, less empty ones at its end.
+    needed: usize,
+}
+
+impl Body<'_> {
+    fn is_no_row(&self, cells: &[&str]) -> bool {
+        let repeats = |row: &SampleRow| {
+            row.cells.len() == cells.len() && row.cells.iter().zip(cells).all(|(a, b)| a.eq_ignore_ascii_case(b))
+        };
+        cells.iter().all(|cell| cell.is_empty())
+            || (self.needed > 1 && cells[0].starts_with('#') && cells.len() == 1)
+            || self.repeated.iter().any(repeats)
+    }
+
+    fn block(&self, text: &str, first_line: usize) -> Result<Block> {
+        let (mut block, mut lines) = (Block::new(self.sheet.columns.len()), LineCounter::new(text));
+        block.text.reserve(text.len());
+        records(text, self.delimiter, |range, cells| {
+            let line = first_line + lines.at(range.start) - 1;
+            if range.end == text.len() && has_open_quote(&text[range], self.delimiter) {
+                return Err(self
+                    .sheet
+                    .error_at(line, "a quote opens here and is never closed")
+                    .fix("close it; write a quote within quotes as `\"\"`"));
+            }
+            if self.is_no_row(cells) {
+                return Ok(true);
+            }
+            if cells.len() < self.needed || cells.iter().skip(block.width).any(|cell| !cell.is_empty()) {
+                let fix = if cells.len() < self.needed {
+                    "the row may be cut off: complete or remove it"
+                } else {
+                    "quote cells that hold the delimiter, or set `header_line` or `delimiter`"
+                };
+                let cause =
+                    format!("this row has {}, but the header has {}", counted(cells.len(), "cell"), self.needed);
+                return Err(self.sheet.error_at(line, cause).fix(fix));
+            }
+            block.push(line, cells.iter().copied());
+            Ok(true)
+        })?;
+        Ok(block)
+    }
+}
+
+fn has_open_quote(record: &str, delimiter: u8) -> bool {
+    record.matches('"').count() % 2 == 1 && record.split(delimiter as char).any(|cell| cell.starts_with('"'))
+}
+
+pub fn delimited(file: &File, source: &Source, warnings: &mut Warnings) -> Result<Sheet> {
+    let whole = file.text()?;
+    file.check_line_lengths(&whole)?;
+    let mut lines = LineCounter::new(&whole);
+    // Excel's `sep=;` on the first line.
+    let declared = whole.strip_prefix("sep=").and_then(|rest| rest.chars().next());
+    let skipped = source.header_line.map_or(declared.is_some().into(), |line| line.saturating_sub(1));
+    let text = &whole[whole.split_inclusive('\n').take(skipped).map(str::len).sum::<usize>()..];
+    let delimiter = match source.delimiter.or(declared) {
+        Some(given) if given.is_ascii() && !matches!(given, '\n' | '"') => given as u8,
+        Some(given) => {
+            return Err(file
+                .error(format!("{given:?} cannot be a delimiter"))
+                .fix("use an ASCII character such as `;`"));
+        }
+        None => find_delimiter(text),
+    };
+
+    let rows = sample(text, delimiter);
+    let mut sheet = Sheet::new(file);
+    let (header, above) = match (source.header_line, rows.is_empty()) {
+        (Some(0), _) => (&source.columns[..], &rows[..0]),
+        (_, true) => return Err(file.error("the file is empty").fix("remove it, or give it a header")),
+        (given, false) => {
+            let at = if given.is_some() { 0 } else { find_header(&rows) };
+            sheet.header_line = lines.of(&text[rows[at].range.start..]);
+            let is_data = rows[at].numbers() * 2 >= rows[at].filled()
+                && rows.get(at + 1).is_none_or(|next| next.numbers() == rows[at].numbers());
+            if given.is_none() && source.wide.is_none() && is_data {
+                let cause = format!(
+                    "this row holds numbers, so it is no header: {}",
+                    excerpt(text[rows[at].range.clone()].trim())
+                );
+                let fix = format!(
+                    "add a header, or set `header_line = 0` and `columns`; if it is one, set `header_line = {}`",
+                    sheet.header_line
+                );
+                return Err(sheet.error_at(sheet.header_line, cause).fix(fix));
+            }
+            (&rows[at].cells[..], &rows[..=at])
+        }
+    };
+    header.iter().try_for_each(|cell| sheet.add_column(cell, sheet.header_line))?;
+
+    let needed = header.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
+    let body = Body { sheet: &sheet, delimiter, repeated: above, needed };
+    let pieces = chunks(&text[above.last().map_or(0, |header| header.range.end)..]);
+    let pieces: Vec<(&str, usize)> = pieces.into_iter().map(|piece| (piece, lines.of(piece))).collect();
+    let blocks: Vec<Result<Block>> = pieces.par_iter().map(|&(piece, line)| body.block(piece, line)).collect();
+    sheet.blocks = blocks.into_iter().collect::<Result<_>>()?;
+    sheet.row_count = sheet.blocks.iter().map(|block| block.lines.len()).sum();
+    if sheet.row_count == 0 {
+        warnings.case("a file has a header but no rows", &file.name);
+    }
+    Ok(sheet)
+}

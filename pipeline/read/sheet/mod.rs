@@ -1,0 +1,161 @@
+//! Rows of text cells, as people and spreadsheets save them. Every tabular reader goes through here.
+
+mod delimited;
+pub mod numbers;
+mod typing;
+mod wide;
+
+use indexmap::{IndexMap, IndexSet};
+
+pub use delimited::{delimited, looks_delimited};
+pub use typing::{Typing, numbers_if_canonical};
+
+use super::File;
+use crate::data::names::snake_case;
+use crate::diagnostic::{Error, Place, Result, Warnings};
+use crate::limits::{CELLS, COLUMNS};
+
+/// Rows of one width, with their cells end to end in one string.
+#[derive(Debug, Default)]
+struct Block {
+    width: usize,
+    text: String,
+    ends: Vec<u32>,
+    lines: Vec<u32>,
+}
+
+impl Block {
+    fn new(width: usize) -> Self {
+        Self { width, ..Self::default() }
+    }
+
+    #[inline]
+    fn push<'a>(&mut self, line: usize, cells: impl IntoIterator<Item = &'a str>) {
+        let mut cells = cells.into_iter();
+        for _ in 0..self.width {
+            self.text.push_str(cells.next().unwrap_or_default());
+            self.ends.push(self.text.len() as u32);
+        }
+        self.lines.push(line as u32);
+    }
+
+    #[inline]
+    fn cell(&self, row: usize, column: usize) -> &str {
+        if column >= self.width {
+            return "";
+        }
+        let at = row * self.width + column;
+        let start = at.checked_sub(1).map_or(0, |before| self.ends[before]);
+        self.text.get(start as usize..self.ends[at] as usize).unwrap_or_default()
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Sheet {
+    pub name: String,
+    shown: String,
+    /// Each column's name, and its header as written.
+    columns: IndexMap<String, String>,
+    units: IndexMap<String, String>,
+    header_line: usize,
+    blocks: Vec<Block>,
+    /// Every header met by `push_record`, in the order of `columns`.
+    fields: IndexSet<String>,
+    row_count: usize,
+}
+
+impl Sheet {
+    pub fn new(file: &File) -> Self {
+        Self { name: file.name.clone(), shown: file.shown.clone(), header_line: 1, ..Self::default() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.row_count
+    }
+
+    pub fn error_at(&self, line: usize, cause: impl Into<String>) -> Error {
+        Place::line(&self.shown, line).error(cause)
+    }
+
+    /// Headers that differ only in signs, as `k` and `k+` do, keep their spelling as their name.
+    fn add_column(&mut self, header: &str, line: usize) -> Result<()> {
+        let mut name = snake_case(header);
+        if header.is_empty() {
+            name = format!("column_{}", self.columns.len() + 1);
+        } else if name.is_empty() {
+            name = header.to_owned();
+        } else if let Some((position, _, earlier)) = self.columns.get_full(&name) {
+            if name == header.to_lowercase() && !earlier.eq_ignore_ascii_case(header) {
+                let earlier = earlier.to_lowercase();
+                // Fails only if that name is taken as well, which the check below reports.
+                self.columns.replace_index(position, earlier).ok();
+            }
+            name = header.to_lowercase();
+        }
+        if self.columns.len() == COLUMNS - 2 {
+            return Err(self.error_at(line, format!("there are more than {} columns, which is the limit", COLUMNS - 2)));
+        }
+        match self.columns.insert(name, header.to_owned()) {
+            Some(_) => Err(self.error_at(line, format!("two columns are named `{header}`")).fix("rename one of them")),
+            None => Ok(()),
+        }
+    }
+
+    /// Adds a row of named cells. A name not met before adds a column.
+    pub fn push_record<K: AsRef<str>, V: AsRef<str>>(&mut self, line: usize, record: &[(K, V)]) -> Result<()> {
+        let mut cells = vec![""; self.columns.len()];
+        for (field, value) in record {
+            let position = match self.fields.get_index_of(field.as_ref()) {
+                Some(position) => position,
+                None => {
+                    self.add_column(field.as_ref(), line)?;
+                    cells.push("");
+                    self.fields.insert_full(field.as_ref().to_owned()).0
+                }
+            };
+            cells[position] = value.as_ref();
+        }
+        if self.blocks.last().is_none_or(|block| block.width != cells.len()) {
+            self.blocks.push(Block::new(cells.len()));
+        }
+        self.row_count += 1;
+        if self.row_count * cells.len() > CELLS {
+            return Err(self.error_at(line, format!("the table has more than {CELLS} cells, which is the limit")));
+        }
+        self.blocks.last_mut().into_iter().for_each(|block| block.push(line, cells.iter().copied()));
+        Ok(())
+    }
+
+    pub fn set_unit(&mut self, header: &str, unit: &str) {
+        self.units.entry(snake_case(header)).or_insert_with(|| unit.to_owned());
+    }
+
+    pub fn position(&self, name: &str) -> Result<usize> {
+        let found =
+            self.columns.get_index_of(&name.to_lowercase()).or_else(|| self.columns.get_index_of(&snake_case(name)));
+        let absent = || {
+            let headers: Vec<&String> = self.columns.values().collect();
+            let cause =
+                format!("the header has no column `{name}`; it has {}", crate::diagnostic::some_of(&headers, 12));
+            self.error_at(self.header_line, cause).fix("add the column, or correct its name")
+        };
+        found.ok_or_else(absent)
+    }
+
+    pub fn cells(&self, column: usize) -> impl Iterator<Item = &str> {
+        self.blocks.iter().flat_map(move |block| (0..block.lines.len()).map(move |row| block.cell(row, column)))
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = usize> {
+        self.blocks.iter().flat_map(|block| &block.lines).map(|&line| line as usize)
+    }
+}
+
+pub fn warn_of_absent_columns(sheets: &[Sheet], warnings: &mut Warnings) {
+    let all: IndexSet<&String> = sheets.iter().flat_map(|sheet| sheet.columns.keys()).collect();
+    for name in all.into_iter().filter(|name| !name.starts_with("column_")) {
+        for sheet in sheets.iter().filter(|sheet| !sheet.columns.contains_key(name)) {
+            warnings.case(format!("a file lacks the column `{name}` of the others, which is NULL there"), &sheet.name);
+        }
+    }
+}

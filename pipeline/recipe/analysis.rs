@@ -1,0 +1,262 @@
+//! The sections that compute tables and values.
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Each, Names};
+use crate::data::{Better, Value};
+use crate::stats::Method;
+
+/// One record for each group of repeated runs.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Consolidate {
+    pub from: String,
+    /// The columns that repeated runs share.
+    pub by: Names,
+    /// The column of statuses; `status` if there is one.
+    pub status: Option<String>,
+    /// Statuses, the best first.
+    #[serde(default)]
+    pub priority: Names,
+    #[serde(default)]
+    pub rule: Rule,
+    /// Taken over the runs with the winning status.
+    #[serde(default)]
+    pub average: Average,
+    /// Text columns whose distinct values are joined with `;`.
+    #[serde(default)]
+    pub join: Names,
+    /// Whether each measure gets `_stddev`, `_min`, `_max` and `_n`; true by default.
+    pub spread: Option<bool>,
+    pub supersede: Option<Supersede>,
+}
+
+/// Which status wins among repeated runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Rule {
+    #[default]
+    Priority,
+    Majority,
+    Worst,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Average {
+    #[default]
+    Mean,
+    Median,
+    Min,
+    Max,
+    Geomean,
+}
+
+/// A rerun replaces older runs.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Supersede {
+    /// The column that names the batch.
+    pub column: String,
+    /// The batches, the oldest first.
+    pub order: Names,
+    /// The column of `by` that names the tool; found by its name, else the first.
+    pub tool: Option<String>,
+}
+
+/// Any SELECT.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct View {
+    pub sql: String,
+    /// Columns that are unique together, by which rows are traced.
+    #[serde(default)]
+    pub key: Names,
+}
+
+/// Rows taken out of a table for all who read it.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Exclude {
+    pub from: String,
+    #[serde(rename = "where")]
+    pub condition: String,
+    /// Printed under the tables.
+    pub reason: String,
+}
+
+/// Rows of a table; the name is also their count.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Set {
+    pub from: String,
+    #[serde(rename = "where")]
+    pub condition: Option<String>,
+    pub each: Option<Each>,
+}
+
+/// Sets that share out the rows of a table; the first matching case wins.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Buckets {
+    pub from: String,
+    /// The sets' names, with `{bucket}` for the case; the case alone by default.
+    pub name: Option<String>,
+    pub cases: IndexMap<String, String>,
+    /// The bucket for rows that match no case; without it they are an error.
+    pub rest: Option<String>,
+    pub each: Option<Each>,
+}
+
+/// One value, or one for each group named in braces.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ValueSpec {
+    pub from: Option<String>,
+    /// A SQL expression; an aggregate if `from` has several rows.
+    pub is: String,
+    #[serde(rename = "where")]
+    pub condition: Option<String>,
+    /// If this is false, the value is NULL.
+    pub when: Option<String>,
+    pub each: Option<Each>,
+    /// Significant digits.
+    pub digits: Option<u8>,
+    pub decimals: Option<u8>,
+    /// The value's name in the templates that `files` lists.
+    pub name: Option<String>,
+    #[serde(default)]
+    pub files: Names,
+    /// Goes into templates unescaped.
+    #[serde(default)]
+    pub raw: bool,
+}
+
+/// The usual evaluation of several tools on many benchmarks.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Compare {
+    /// A table with one row for each tool and benchmark.
+    pub from: String,
+    pub tool: Names,
+    pub benchmark: Names,
+    pub measure: String,
+    /// The measure's unit, for headers and axes.
+    pub unit: Option<String>,
+    #[serde(default)]
+    pub better: Better,
+    /// The SQL condition for a solved run.
+    pub solved: Option<String>,
+    /// The column that says why a run is unsolved; by default the one in `solved`, or `status`.
+    pub status: Option<String>,
+    /// A run over it is unsolved.
+    pub limit: Option<f64>,
+    /// The k of PAR-k; 2 by default.
+    pub par: Option<u16>,
+    /// What PAR-k does with a benchmark that a tool never ran.
+    #[serde(default)]
+    pub missing: Missing,
+    /// The tool that the others are set against.
+    pub baseline: Option<Value>,
+    /// The benchmarks that ratios are taken over.
+    #[serde(default)]
+    pub population: Population,
+    /// What an unsolved run costs in a ratio, if the population has any.
+    #[serde(default)]
+    pub timeouts: Timeouts,
+    /// Measures below this are raised to it in ratios; without it, zeros are left out.
+    pub floor: Option<f64>,
+    /// Measures within this fraction of each other are a tie.
+    #[serde(default)]
+    pub tie: f64,
+    #[serde(default)]
+    pub interval: Method,
+    /// The level of intervals; 0.95 by default.
+    pub confidence: Option<f64>,
+    /// The seed of the bootstrap.
+    #[serde(default)]
+    pub seed: u64,
+    /// The column that gives each benchmark's family.
+    pub family: Option<String>,
+    /// Families with fewer benchmarks are merged into `other`.
+    #[serde(default)]
+    pub min_family: usize,
+    /// New names of tools and families; families with the same new name are merged.
+    #[serde(default)]
+    pub rename: IndexMap<String, String>,
+    /// Tables and figures show only the best so many tools, and the baseline.
+    pub top: Option<usize>,
+    /// Columns that must be equal for all tools; by default the limits and cores that are there.
+    pub conditions: Option<Names>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Missing {
+    /// It costs the penalty, so that running less never pays.
+    #[default]
+    Unsolved,
+    /// It is left out for all tools.
+    Skip,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Population {
+    /// Solved by the tool and the baseline.
+    #[default]
+    Both,
+    /// Solved by every tool.
+    Common,
+    /// Run by both and solved by one or both.
+    Either,
+    /// Run by both.
+    All,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Timeouts {
+    /// The limit.
+    #[default]
+    Limit,
+    /// k times the limit.
+    Penalty,
+}
+
+/// A part of the paper that may be left out. `val('section.NAME')` is 1 or 0.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Section {
+    pub when: String,
+    /// Templates, tables and figures that are not written unless `when` holds.
+    #[serde(default)]
+    pub files: Names,
+}
+
+/// A warning, if any row matches.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Warn {
+    pub from: String,
+    #[serde(rename = "where")]
+    pub condition: Option<String>,
+    /// The message; `{count}` is the number of rows, and `{column}` gives a warning for each of its values.
+    pub say: String,
+}
+
+/// A sentence of the paper that must stay true.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Claim {
+    /// A SQL condition, or with `about` a number.
+    pub that: String,
+    /// The sentence.
+    #[serde(alias = "sentence", alias = "say")]
+    pub says: Option<String>,
+    pub about: Option<f64>,
+    /// How far from `about` the number may be: a number, or a text such as `10%`; `5%` by default.
+    pub tolerance: Option<Value>,
+}

@@ -1,0 +1,162 @@
+//! The recipe: one TOML file, its presets and its parameters. Field comments are the editor's help text.
+
+mod analysis;
+pub mod builtin;
+mod display;
+mod load;
+mod shorthand;
+mod source;
+
+use std::path::PathBuf;
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+pub use analysis::*;
+pub use display::*;
+pub use load::{Layer, Overrides, load};
+pub use shorthand::{Each, Names, Short};
+pub use source::*;
+
+use crate::data::number::Rounding;
+use crate::diagnostic::Place;
+
+pub const VERSION: u32 = 1;
+pub const FILE_NAME: &str = "report.toml";
+
+/// A benchtex recipe. Paths are relative to it.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Recipe {
+    /// The version of the recipe format: 1.
+    pub version: Option<u32>,
+    /// A built-in recipe, or the path of another; the keys here add to it or override it.
+    pub preset: Option<String>,
+    /// The folder that the sources' paths start from.
+    pub data: Option<String>,
+    /// The folder for the outputs; `build` by default.
+    pub output: Option<String>,
+    /// A folder that is rendered into the output with the same layout.
+    pub templates: Option<Short<Templates>>,
+    /// The rendered file that `--pdf` compiles; by default the one with `\documentclass`.
+    pub main: Option<String>,
+    /// The folder of the LaTeX main file, from which paths in the outputs start.
+    pub tex_root: Option<String>,
+    /// Put before every `\val` key and label, with a dot or a colon.
+    pub prefix: Option<String>,
+    /// The heading of report.html and of the preview.
+    pub title: Option<String>,
+    pub rounding: Rounding,
+    /// Whether text that a spreadsheet would run gets a leading `'` in CSV files; true by default.
+    pub formula_guard: Option<bool>,
+    /// Whether `--pdf` compiles each figure to a PDF of its own.
+    pub figure_pdfs: bool,
+    /// Tables to print on the terminal after a build.
+    pub print: Names,
+    /// Names that come first in tables and figures, in this order.
+    pub order: Names,
+    /// What to show for a name in tables and figures.
+    pub labels: IndexMap<String, String>,
+    /// Settings for `--set`; `val('NAME')` in SQL and `${NAME}` in other keys.
+    pub params: IndexMap<String, serde_json::Value>,
+    pub source: IndexMap<String, Source>,
+    pub consolidate: IndexMap<String, Consolidate>,
+    pub view: IndexMap<String, View>,
+    pub exclude: IndexMap<String, Exclude>,
+    pub set: IndexMap<String, Set>,
+    pub buckets: IndexMap<String, Buckets>,
+    pub value: IndexMap<String, ValueSpec>,
+    pub compare: IndexMap<String, Compare>,
+    pub section: IndexMap<String, Section>,
+    pub warn: IndexMap<String, Warn>,
+    pub claim: IndexMap<String, Claim>,
+    pub export: IndexMap<String, Export>,
+    pub table: IndexMap<String, TableSpec>,
+    pub figure: IndexMap<String, FigureSpec>,
+    #[serde(skip)]
+    pub setting: Setting,
+}
+
+/// Where templates come from and go to.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Templates {
+    /// The folder of templates.
+    pub from: String,
+    /// The folder within the output for them, and for tables and figures.
+    pub to: String,
+    /// Write only the tables, figures and values that the templates input.
+    pub only_used: bool,
+}
+
+impl From<String> for Templates {
+    fn from(from: String) -> Self {
+        Self { from, ..Self::default() }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum TemplateFolder {
+    BuiltIn(String),
+    OnDisk(PathBuf),
+}
+
+/// Where a recipe stands, with its paths resolved.
+#[derive(Debug, Default)]
+pub struct Setting {
+    /// The recipe and its presets.
+    pub layers: Vec<Layer>,
+    pub output: PathBuf,
+    /// What paths in the LaTeX outputs start with, to lead from the main file to the output folder.
+    pub tex_root: PathBuf,
+    pub templates: Option<TemplateFolder>,
+    /// The folder that each source's path starts from.
+    pub source_folders: IndexMap<String, PathBuf>,
+    places: IndexMap<Vec<String>, Place>,
+}
+
+impl Recipe {
+    /// The line of a section or key, such as `["view", "sized", "sql"]`, or else of what encloses it.
+    pub fn place(&self, path: &[&str]) -> Place {
+        let mut path: Vec<String> = path.iter().map(|&part| part.to_owned()).collect();
+        while !path.is_empty() {
+            if let Some(place) = self.setting.places.get(&path) {
+                return place.clone();
+            }
+            path.pop();
+        }
+        Place::file(self.setting.layers.first().map_or(FILE_NAME, |layer| &layer.name))
+    }
+
+    /// The folder within the output that holds the LaTeX: empty, or ending in `/`.
+    pub fn tex_folder(&self) -> String {
+        let folder = self.templates.as_ref().map_or("", |templates| templates.to.trim_matches('/'));
+        if folder.is_empty() || folder == "." { String::new() } else { format!("{folder}/") }
+    }
+
+    /// Columns whose cells tell rows apart, and so must keep their spelling.
+    pub fn name_columns(&self) -> Vec<String> {
+        let consolidated = self.consolidate.values().flat_map(|spec| spec.by.iter().chain(&spec.status));
+        let compared =
+            self.compare.values().flat_map(|spec| spec.tool.iter().chain(&*spec.benchmark).chain(&spec.family));
+        let keys = self.view.values().flat_map(|spec| spec.key.iter());
+        consolidated.chain(compared).chain(keys).map(|name| crate::data::names::snake_case(name)).collect()
+    }
+}
+
+pub fn schema() -> schemars::Schema {
+    // A recipe over a preset gives only the keys that it changes, so none is required.
+    let optional =
+        schemars::transform::RecursiveTransform(|schema: &mut schemars::Schema| drop(schema.remove("required")));
+    schemars::generate::SchemaSettings::draft07()
+        .with_transform(optional)
+        .into_generator()
+        .into_root_schema_for::<Recipe>()
+}
+
+impl Setting {
+    pub fn templates_on_disk(&self) -> Option<&std::path::Path> {
+        if let Some(TemplateFolder::OnDisk(folder)) = &self.templates { Some(folder) } else { None }
+    }
+}

@@ -1,0 +1,76 @@
+//! Rows and printed tables as CSV.
+
+use rayon::prelude::*;
+
+use crate::data::{Cell, Table};
+use crate::layout::table::{Content, PrintTable};
+use crate::spreadsheet::{GUARD, needs_guard};
+
+const ROWS_PER_TASK: usize = 2048;
+
+#[derive(Clone, Copy)]
+pub struct Dialect {
+    pub quote_all: bool,
+    pub formula_guard: bool,
+}
+
+impl Dialect {
+    fn write<'a, R: IntoIterator<Item = Cell<'a>>>(self, rows: impl IntoIterator<Item = R>) -> Vec<u8> {
+        let style = if self.quote_all { csv::QuoteStyle::Always } else { csv::QuoteStyle::Necessary };
+        let mut writer = csv::WriterBuilder::new().quote_style(style).flexible(true).from_writer(Vec::new());
+        let (mut record, mut text) = (csv::ByteRecord::new(), String::new());
+        for row in rows {
+            record.clear();
+            for cell in row {
+                text.clear();
+                text.extend((self.formula_guard && cell.text().is_some_and(needs_guard)).then_some(GUARD));
+                cell.write_to(&mut text);
+                record.push_field(text.as_bytes());
+            }
+            // Writing to memory cannot fail.
+            writer.write_byte_record(&record).ok();
+        }
+        writer.into_inner().unwrap_or_default()
+    }
+
+    /// Some rows and columns of a table, with numbers in full.
+    pub fn rows(self, table: &Table, rows: &[u32], columns: &[(String, usize)]) -> Vec<u8> {
+        let header = self.write([columns.iter().map(|(header, _)| Cell::Text(header))]);
+        let cells = |&row: &u32| columns.iter().map(move |&(_, column)| table.columns[column].get(row));
+        let mut pieces: Vec<Vec<u8>> =
+            rows.par_chunks(ROWS_PER_TASK).map(|rows| self.write(rows.iter().map(cells))).collect();
+        pieces.insert(0, header);
+        pieces.concat()
+    }
+
+    pub fn whole(self, table: &Table) -> Vec<u8> {
+        self.rows(
+            table,
+            &table.all_rows(),
+            &table.columns.iter().map(|column| column.name.clone()).zip(0..).collect::<Vec<_>>(),
+        )
+    }
+
+    /// A printed table with its numbers as they are shown. A spread has its own column.
+    pub fn printed(self, table: &PrintTable) -> Vec<u8> {
+        let has_spread: Vec<bool> =
+            (0..table.heads.len()).map(|column| table.rows().any(|row| row.entries[column].spread.is_some())).collect();
+        let mut lines = vec![Vec::from_iter(table.section_head.clone())];
+        for (head, &has_spread) in table.heads.iter().zip(&has_spread) {
+            let label = head.group.as_ref().map_or(head.label.clone(), |group| format!("{group}: {}", head.label));
+            lines[0].extend([label.clone()].into_iter().chain(has_spread.then(|| format!("{label} ±"))));
+        }
+        for (section, row) in
+            table.sections.iter().flat_map(|section| section.rows.iter().map(move |row| (section, row)))
+        {
+            let line = lines.push_mut(Vec::from_iter(
+                table.section_head.as_ref().map(|_| section.heading.clone().unwrap_or_default()),
+            ));
+            for (entry, &has_spread) in row.entries.iter().zip(&has_spread) {
+                line.push(if entry.content == Content::Absent { String::new() } else { entry.text.clone() });
+                line.extend(has_spread.then(|| entry.spread.clone().unwrap_or_default()));
+            }
+        }
+        self.write(lines.iter().map(|line| line.iter().map(Cell::from)))
+    }
+}

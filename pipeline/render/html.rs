@@ -1,0 +1,190 @@
+//! `report.html`: the tables, figures, claims, warnings and values in one file that works offline.
+
+use std::fmt::Write;
+
+use super::svg;
+use crate::explain::Digest;
+use crate::layout::Report;
+use crate::layout::figure::Figure;
+use crate::layout::table::{Entry, PrintTable, Trace};
+use crate::recipe::builtin;
+
+/// More rows would make the page slow; the CSV file has them all.
+const MOST_ROWS: usize = 5000;
+
+pub fn escape(text: &str) -> String {
+    quick_xml::escape::escape(text).into_owned()
+}
+
+struct Page<'a> {
+    report: &'a Report,
+    digest: Digest,
+    html: String,
+}
+
+// Writing to a string cannot fail.
+macro_rules! put {
+    ($page:expr, $($format:tt)*) => { _ = write!($page.html, $($format)*) };
+}
+
+impl Page<'_> {
+    fn heading(&mut self, name: &str, caption: Option<&String>) {
+        put!(
+            self,
+            "<section><h3>{}</h3>{}\n",
+            escape(name),
+            caption.map_or(String::new(), |caption| format!("<p>{}</p>", escape(caption)))
+        );
+    }
+
+    fn notes(&mut self, notes: &[String]) {
+        put!(self, "<p class=note>{}</p></section>\n", escape(&notes.join(" ")));
+    }
+
+    fn entry(&mut self, table: &PrintTable, name: impl Fn() -> String, entry: &Entry, class: &str) {
+        let text =
+            if entry.bold { format!("<b>{}</b>", escape(&entry.with_spread())) } else { escape(&entry.with_spread()) };
+        let explained = entry.trace.as_ref().and_then(|trace| match trace {
+            Trace::Fact(key) => self.report.facts.0.get_index_of(key),
+            Trace::Rows(definition, rows) => Some(self.digest.add(name(), &entry.text, table.basis(definition, rows))),
+        });
+        match explained {
+            Some(id) => put!(self, "<td{class}><button data-explain={id}>{text}</button>"),
+            None => put!(self, "<td{class}>{text}"),
+        }
+    }
+
+    fn table(&mut self, table: &PrintTable) {
+        self.heading(&table.name, table.caption.as_ref());
+        put!(self, "<div class=scroll><table data-name=\"{}\"><thead><tr>", escape(&table.name));
+        for (group, span) in table.head_groups() {
+            put!(
+                self,
+                "<th colspan={span}{}>{}",
+                if group.is_some() { " class=span" } else { "" },
+                escape(group.unwrap_or_default())
+            );
+        }
+        let class = |column: usize| {
+            if table.heads[column].is_numeric && column >= table.label_columns { " class=n" } else { "" }
+        };
+        put!(self, "<tr class=heads>");
+        table
+            .heads
+            .iter()
+            .enumerate()
+            .for_each(|(column, head)| put!(self, "<th{}><button>{}</button>", class(column), escape(&head.label)));
+        let mut room = MOST_ROWS;
+        for section in &table.sections {
+            put!(self, "<tbody>");
+            section.heading.iter().for_each(|heading| {
+                put!(self, "<tr class=heading><th colspan={}>{}", table.heads.len(), escape(heading))
+            });
+            for row in section.rows.iter().take(room) {
+                put!(self, "\n<tr{}>", if row.is_total { " class=total" } else { "" });
+                row.entries.iter().enumerate().for_each(|(column, entry)| {
+                    self.entry(table, || table.cell_name(row, column), entry, class(column))
+                });
+            }
+            room = room.saturating_sub(section.rows.len());
+        }
+        put!(self, "</table></div>");
+        let cut = (table.rows().count() > MOST_ROWS)
+            .then(|| format!("Only the first {MOST_ROWS} rows are here; the CSV file has all."));
+        self.notes(&table.notes.iter().cloned().chain(cut).collect::<Vec<_>>());
+    }
+
+    fn figure(&mut self, figure: &Figure) {
+        self.heading(&figure.name, figure.caption.as_ref());
+        put!(self, "<div class=panels>");
+        figure.panels.iter().for_each(|panel| {
+            put!(
+                self,
+                "<figure><figcaption>{}</figcaption>{}</figure>",
+                escape(&panel.title),
+                svg::panel(figure, panel)
+            )
+        });
+        put!(self, "</div><p class=legend>");
+        figure
+            .series
+            .iter()
+            .filter(|series| !series.label.is_empty())
+            .for_each(|series| put!(self, "<span>{} {}</span> ", svg::sample(series), escape(&series.label)));
+        self.notes(&figure.notes);
+    }
+
+    fn values(&mut self) {
+        put!(
+            self,
+            "<h2 id=values>Values</h2><section><div class=\"scroll tall\"><table data-name=values><thead><tr class=heads><th><button>Key</button><th class=n><button>Value</button><tbody>"
+        );
+        for (id, (key, fact)) in
+            self.report.facts.0.iter().enumerate().filter(|(_, (_, fact))| !fact.raw).take(MOST_ROWS)
+        {
+            put!(
+                self,
+                "\n<tr><td>{}<td class=n><button data-explain={id}>{}</button>",
+                escape(key),
+                escape(&fact.shown)
+            );
+        }
+        put!(self, "</table></div></section>");
+    }
+}
+
+pub fn write(report: &Report, title: &str, warnings: &[String]) -> String {
+    let mut page = Page { report, digest: Digest::default(), html: String::new() };
+    report.facts.0.iter().for_each(|(key, fact)| {
+        _ = page.digest.add(key.clone(), if fact.raw { "" } else { &fact.shown }, fact.basis.clone())
+    });
+    let (title, style) = (escape(title), builtin::text("html/report.css"));
+    let policy = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
+    put!(
+        page,
+        "<!doctype html>\n<html lang=en><meta charset=utf-8><meta name=viewport content=\"width=device-width,initial-scale=1\">\n"
+    );
+    put!(
+        page,
+        "<meta http-equiv=Content-Security-Policy content=\"{policy}\"><title>{title}</title><style>{style}</style>\n{}",
+        svg::definitions()
+    );
+    put!(
+        page,
+        "<main><h1>{title}</h1><p class=note>Click a number to see the runs behind it, or a header to sort. Hover over a point for its benchmark.</p>"
+    );
+    if !warnings.is_empty() {
+        put!(
+            page,
+            "<h2 id=warnings>Warnings</h2><ul class=warnings>{}</ul>",
+            warnings.iter().map(|warning| format!("<li>{}", escape(warning))).collect::<String>()
+        );
+    }
+    if !report.verdicts.is_empty() {
+        let claim = |claim: &crate::analyze::Verdict| {
+            format!(
+                "<li>{}: {} <span class=note>{}</span>",
+                if claim.holds { "Holds" } else { "False" },
+                escape(&claim.sentence),
+                escape(&claim.evidence)
+            )
+        };
+        put!(
+            page,
+            "<h2 id=claims>Claims</h2><ul class=claims>{}</ul>",
+            report.verdicts.iter().map(claim).collect::<String>()
+        );
+    }
+    put!(page, "{}", if report.tables.is_empty() { "" } else { "<h2 id=tables>Tables</h2>" });
+    report.tables.iter().for_each(|table| page.table(table));
+    put!(page, "{}", if report.figures.is_empty() { "" } else { "<h2 id=figures>Figures</h2>" });
+    report.figures.iter().for_each(|figure| page.figure(figure));
+    page.values();
+    let data = page.digest.to_json().replace('<', "\\u003c");
+    put!(
+        page,
+        "</main><aside id=explanation hidden></aside>\n<script type=application/json id=data>{data}</script>\n<script>{}</script></html>\n",
+        builtin::text("html/report.js")
+    );
+    page.html
+}

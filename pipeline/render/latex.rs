@@ -1,0 +1,126 @@
+//! Text as LaTeX that shows it as typed, in any font encoding, and in a cell, a caption or a legend alike.
+
+use std::fmt::Write;
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::data::number::ABSENT;
+use crate::data::{Fact, Value};
+
+/// Starts what stands in for a character that pdflatex cannot set.
+const STAND_IN: &str = "\\mbox{[U+";
+const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻";
+/// Letters that LaTeX has only in the T1 encoding.
+const NEED_T1: &str = "«»ÐðÞþĐđĄąĘęĮįŲųŊŋ‚„‹›";
+const LATIN_GAPS: &str = "ĦħĸĿŀŉŦŧſ";
+const FURTHER_SYMBOLS: &str = "ȘșȚț–—‘’“”†‡•…‰€™←↑→↓";
+const MATHEMATICS: &str = "α\\alpha β\\beta γ\\gamma δ\\delta ε\\varepsilon ζ\\zeta η\\eta θ\\theta ι\\iota κ\\kappa λ\\lambda μ\\mu \
+    ν\\nu ξ\\xi οo π\\pi ρ\\rho σ\\sigma τ\\tau υ\\upsilon φ\\varphi χ\\chi ψ\\psi ω\\omega Γ\\Gamma Δ\\Delta Θ\\Theta Λ\\Lambda \
+    Ξ\\Xi Π\\Pi Σ\\Sigma Φ\\Phi Ψ\\Psi Ω\\Omega ≤{\\leq} ≥{\\geq} ≠{\\neq} ≈{\\approx} ∞\\infty −{-} ±{\\pm} ×{\\times} √\\surd ∀\\forall ∃\\exists";
+/// A word longer than this may break at its punctuation.
+const LONG_WORD: usize = 24;
+
+fn push_special(out: &mut String, c: char) {
+    let formula = MATHEMATICS.split(' ').find_map(|entry| entry.strip_prefix(c));
+    // Writing to a string cannot fail.
+    let _ = match formula {
+        Some(formula) => write!(out, "\\ensuremath{{{formula}}}"),
+        None if c == 'µ' => write!(out, "\\textmu{{}}"),
+        None if NEED_T1.contains(c) => write!(out, "{{\\fontencoding{{T1}}\\selectfont {c}}}"),
+        None if (('\u{a1}'..='\u{17f}').contains(&c) && !LATIN_GAPS.contains(c)) || FURTHER_SYMBOLS.contains(c) => {
+            write!(out, "{c}")
+        }
+        // XeTeX and LuaTeX take any character.
+        None => write!(out, "{{\\ifdefined\\Umathchar {c}\\else{STAND_IN}{:04X}]}}\\fi}}", u32::from(c)),
+    };
+}
+
+pub fn escape(text: &str) -> String {
+    let letters: Vec<char> = if text.is_ascii() { text.chars().collect() } else { text.nfc().collect() };
+    let (mut out, mut at) = (String::with_capacity(text.len() + 8), 0);
+    while let Some(&c) = letters.get(at) {
+        at += 1;
+        match c {
+            '#' | '$' | '%' | '&' | '_' | '{' | '}' => out.extend(['\\', c]),
+            '\\' => out.push_str("\\textbackslash{}"),
+            '~' => out.push_str("\\textasciitilde{}"),
+            '^' => out.push_str("\\textasciicircum{}"),
+            '<' => out.push_str("\\textless{}"),
+            '>' => out.push_str("\\textgreater{}"),
+            '|' => out.push_str("\\textbar{}"),
+            '`' => out.push_str("\\textasciigrave{}"),
+            '"' => out.push_str("\\texttt{\\symbol{34}}"),
+            // After `\\` or a rule, these would start an option.
+            '[' | ']' => out.extend(['{', c, '}']),
+            '*' | '(' if at == 1 => out.extend(['{', c, '}']),
+            '-' | '\'' | ',' if letters.get(at) == Some(&c) => out.extend([c, '{', '}']),
+            _ if c.is_control() || c.is_whitespace() => out.push(' '),
+            _ if c.is_ascii() => out.push(c),
+            _ if SUPERSCRIPTS.contains(c) => {
+                let lowered = letters[at - 1..]
+                    .iter()
+                    .map_while(|&c| "0123456789-".chars().nth(SUPERSCRIPTS.chars().position(|raised| raised == c)?));
+                let exponent: String = lowered.collect();
+                at += exponent.len() - 1;
+                out.extend(["\\ensuremath{^{", &exponent, "}}"]);
+            }
+            _ => push_special(&mut out, c),
+        }
+    }
+    out
+}
+
+/// Like `escape`, for a paragraph: long names in it may break over lines.
+pub fn breakable(text: &str) -> String {
+    let word = |word: &str| {
+        if word.len() <= LONG_WORD {
+            return escape(word);
+        }
+        let letters: Vec<char> = word.nfc().collect();
+        let pieces =
+            letters.split_inclusive(|c| "/_.,:;<(=".contains(*c)).flat_map(|piece| piece.chunks(LONG_WORD / 2 + 4));
+        let pieces: Vec<String> = pieces.map(|piece| escape(&String::from_iter(piece))).collect();
+        pieces.join("\\allowbreak{}")
+    };
+    text.split(' ').map(word).collect::<Vec<_>>().join(" ")
+}
+
+/// A number as it is shown; `6.7e-7` becomes a power of ten.
+pub fn number(shown: &str) -> String {
+    shown.split_once('e').map_or(shown.to_owned(), |(mantissa, exponent)| {
+        format!("\\ensuremath{{{mantissa}{{\\times}}10^{{{exponent}}}}}")
+    })
+}
+
+pub fn fact(fact: &Fact) -> String {
+    match fact.value {
+        Value::Null => ABSENT.to_owned(),
+        Value::Text(_) if !fact.raw => escape(&fact.shown),
+        Value::Real(_) if !fact.raw => number(&fact.shown),
+        _ => fact.shown.clone(),
+    }
+}
+
+/// The characters that `escape` could not set in a text that it was used for.
+pub fn stand_ins(latex: &str) -> impl Iterator<Item = &str> {
+    latex.split(STAND_IN).skip(1).filter_map(|rest| Some(rest.split_once(']')?.0))
+}
+
+pub const GENERATED: &str = "% Written by benchtex. Change the recipe, not this file.\n";
+
+/// `tab:overview`, or with a prefix `tab:ch2:overview`.
+pub fn caption(kind: &str, prefix: Option<&str>, name: &str, text: &str) -> String {
+    let label: Vec<&str> = [kind].into_iter().chain(prefix).chain([name]).collect();
+    format!("\\caption{{{}}}\\label{{{}}}", breakable(text), label.join(":"))
+}
+
+/// A paragraph of small print.
+pub fn notes(notes: &[String]) -> String {
+    if notes.is_empty() {
+        return String::new();
+    }
+    format!(
+        "\\par\\nopagebreak\\smallskip\n{{\\footnotesize\\raggedright\\noindent {}\\par}}\n",
+        breakable(&notes.join(" "))
+    )
+}

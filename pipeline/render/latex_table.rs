@@ -1,0 +1,160 @@
+//! A table as booktabs.
+
+use super::latex::{self, GENERATED, escape};
+use crate::layout::table::{Content, Entry, PrintTable, Row};
+
+/// A column with a longer text than this wraps.
+const LONG_TEXT: usize = 40;
+
+/// A number's decimals, and what follows them.
+fn decimals(text: &str) -> usize {
+    text.split_once('.').filter(|_| !text.contains('e')).map_or(0, |(_, decimals)| decimals.len())
+}
+
+/// Invisible digits that bring a number to `most` decimals, which aligns the points without a package.
+fn padding(text: &str, most: usize) -> String {
+    match decimals(text) {
+        own if own >= most || text.contains('e') => String::new(),
+        0 => format!("\\phantom{{.{}}}", "0".repeat(most)),
+        own => format!("\\phantom{{{}}}", "0".repeat(most - own)),
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Measurements {
+    decimals: usize,
+    spread_decimals: usize,
+    spread_digits: usize,
+    wraps: bool,
+}
+
+fn whole_digits(text: &str) -> usize {
+    text.find('.').unwrap_or(text.len())
+}
+
+fn measure(table: &PrintTable, column: usize) -> Measurements {
+    let entries = || table.rows().map(|row| &row.entries[column]);
+    let numbers = || entries().filter(|entry| entry.content == Content::Number);
+    let spreads = || numbers().filter_map(|entry| entry.spread.as_deref());
+    Measurements {
+        decimals: numbers().map(|entry| decimals(&entry.text)).max().unwrap_or(0),
+        spread_decimals: spreads().map(decimals).max().unwrap_or(0),
+        spread_digits: spreads().map(whole_digits).max().unwrap_or(0),
+        wraps: entries().any(|entry| entry.content == Content::Text && entry.text.chars().count() > LONG_TEXT),
+    }
+}
+
+fn number(text: &str) -> String {
+    text.strip_prefix('-').map_or_else(|| latex::number(text), |size| format!("$-${}", latex::number(size)))
+}
+
+fn entry(entry: &Entry, column: Measurements) -> String {
+    match entry.content {
+        Content::Absent => entry.text.clone(),
+        Content::Text if column.wraps => latex::breakable(&entry.text),
+        Content::Text | Content::Mark => escape(&entry.text),
+        Content::Number => {
+            let mean = match (entry.bold, number(&entry.text)) {
+                (true, text) if text.contains('\\') => format!("\\textbf{{\\boldmath {text}}}"),
+                (true, text) => format!("\\textbf{{{text}}}"),
+                (false, text) => text,
+            };
+            let spread = |text: &str| {
+                let lead = "\\phantom{0}".repeat(column.spread_digits.saturating_sub(whole_digits(text)));
+                format!("\\,$\\pm$\\,{lead}{}{}", number(text), padding(text, column.spread_decimals))
+            };
+            let no_spread =
+                || if column.spread_digits > 0 { format!("\\phantom{{{}}}", spread("0")) } else { String::new() };
+            mean + &padding(&entry.text, column.decimals) + &entry.spread.as_deref().map_or_else(no_spread, spread)
+        }
+    }
+}
+
+fn line(cells: impl Iterator<Item = String>) -> String {
+    format!("{} \\\\\n", cells.collect::<Vec<_>>().join(" & "))
+}
+
+/// A long header over a narrow column breaks at its unit, or at the blank nearest its middle.
+fn header(label: &str, align: char) -> String {
+    let blanks = label.match_indices(' ').map(|(at, _)| at);
+    match label.rfind(" (").or(blanks.min_by_key(|at| at.abs_diff(label.len() / 2))).filter(|_| label.len() > 12) {
+        Some(at) => format!(
+            "\\begin{{tabular}}[b]{{@{{}}{align}@{{}}}}{}\\\\{}\\end{{tabular}}",
+            escape(&label[..at]),
+            escape(&label[at + 1..])
+        ),
+        None => escape(label),
+    }
+}
+
+fn head(table: &PrintTable) -> String {
+    let (mut upper, mut rules, mut first) = (Vec::new(), String::new(), 1);
+    for (group, span) in table.head_groups() {
+        match group {
+            Some(group) => {
+                upper.push(format!("\\multicolumn{{{span}}}{{c}}{{{}}}", escape(group)));
+                rules += &format!("\\cmidrule(lr){{{first}-{}}}", first + span - 1);
+            }
+            None => upper.extend(vec![String::new(); span]),
+        }
+        first += span;
+    }
+    let groups = if upper.is_empty() { String::new() } else { line(upper.into_iter()) + &rules + "\n" };
+    let label = |(at, head): (usize, &crate::layout::table::Head)| {
+        if head.is_numeric && at >= table.label_columns { header(&head.label, 'r') } else { escape(&head.label) }
+    };
+    format!("\\toprule\n{groups}{}\\midrule\n", line(table.heads.iter().enumerate().map(label)))
+}
+
+fn body(table: &PrintTable, columns: &[Measurements]) -> String {
+    let section = |section: &crate::layout::table::Section| {
+        let heading = section
+            .heading
+            .as_ref()
+            .map(|heading| format!("\\multicolumn{{{}}}{{l}}{{\\emph{{{}}}}} \\\\*\n", columns.len(), escape(heading)));
+        let row = |row: &Row| {
+            let rule = if row.is_total && heading.is_some() {
+                format!("\\cmidrule(l){{1-{}}}\n", columns.len())
+            } else {
+                String::new()
+            };
+            rule + if heading.is_some() { "\\quad " } else { "" }
+                + &line(row.entries.iter().zip(columns).map(|(cell, &column)| entry(cell, column)))
+        };
+        heading.clone().unwrap_or_default() + &section.rows.iter().map(row).collect::<String>()
+    };
+    table.sections.iter().map(section).collect::<Vec<_>>().join("\\midrule\n")
+}
+
+pub fn write(table: &PrintTable, prefix: Option<&str>) -> String {
+    let columns: Vec<Measurements> = (0..table.heads.len()).map(|column| measure(table, column)).collect();
+    let wrapping = columns.iter().filter(|column| column.wraps).count().max(1);
+    let share = (0.92 - 0.11 * (columns.len() - wrapping) as f64).clamp(0.3, 0.6) / wrapping as f64;
+    let align = |(at, (column, head)): (usize, (&Measurements, &crate::layout::table::Head))| match column.wraps {
+        true => format!(">{{\\raggedright\\arraybackslash}}p{{{share:.2}\\linewidth}}"),
+        false => if head.is_numeric && at >= table.label_columns { "r" } else { "l" }.to_owned(),
+    };
+    let layout: String = columns.iter().zip(&table.heads).enumerate().map(align).collect();
+    let (head, body, notes) = (head(table), body(table, &columns), latex::notes(&table.notes));
+    let caption = table.caption.as_ref().map(|caption| latex::caption("tab", prefix, &table.name, caption));
+    // The narrower bold has digits as wide as the others, which keeps the points aligned.
+    let bold = "\\def\\bfdefault{b}";
+    if table.long {
+        let caption = caption.map_or(String::new(), |caption| caption + "\\\\\n");
+        let start =
+            format!("{{\\footnotesize{bold}\\setlength{{\\tabcolsep}}{{4pt}}\n\\begin{{longtable}}{{{layout}}}");
+        return format!(
+            "{GENERATED}{start}\n{caption}{head}\\endfirsthead\n{head}\\endhead\n\\bottomrule\n\\endfoot\n{body}\\end{{longtable}}}}\n{notes}"
+        );
+    }
+    let fitted = "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}";
+    let tabular = format!(
+        "\\noindent{fitted}{{{bold}%\n\\begin{{tabular}}{{{layout}}}\n{head}{body}\\bottomrule\n\\end{{tabular}}}}%\n{notes}"
+    );
+    match caption {
+        Some(caption) => {
+            format!("{GENERATED}\\begin{{table}}[htbp]\n\\centering\n{caption}\n\\smallskip\n{tabular}\\end{{table}}\n")
+        }
+        None => format!("{GENERATED}{tabular}"),
+    }
+}

@@ -1,0 +1,113 @@
+//! What templates can call.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use tera::{Error, Kwargs, State, Tera, TeraResult, Value};
+
+use super::Language;
+use crate::analyze::Tables;
+use crate::data::number::{self, ABSENT, Precision, Rounding};
+use crate::data::{Cell, Facts, Table};
+use crate::diagnostic;
+use crate::limits::TEMPLATE_STEPS;
+
+/// What functions look names up in. Tera wants to own it.
+pub struct Known {
+    pub facts: Facts,
+    pub tables: Tables,
+    pub rounding: Rounding,
+}
+
+pub fn value_of(cell: Cell) -> Value {
+    match cell {
+        Cell::Null => Value::none(),
+        Cell::Int(n) => n.into(),
+        Cell::Real(x) => x.into(),
+        Cell::Text(text) => text.into(),
+    }
+}
+
+pub fn rows_of(table: &Table) -> Value {
+    let row = |row: u32| {
+        Value::from(
+            table
+                .columns
+                .iter()
+                .map(|column| (column.name.clone().into(), value_of(column.get(row))))
+                .collect::<tera::Map>(),
+        )
+    };
+    table.all_rows().into_iter().map(row).collect::<Vec<Value>>().into()
+}
+
+fn refusal(error: diagnostic::Error) -> Error {
+    Error::message(error.fix.iter().fold(error.cause.clone(), |cause, fix| format!("{cause}; {fix}")))
+}
+
+fn as_cell(value: &Value) -> TeraResult<Cell<'_>> {
+    match (value.as_i64(), value.as_f64(), value.as_str()) {
+        _ if value.is_undefined() => Err(Error::message("this name or column is not known")),
+        (.., Some(text)) => Ok(Cell::Text(text)),
+        (Some(n), ..) => Ok(Cell::Int(n)),
+        (_, Some(x), _) => Ok(x.into()),
+        _ if value.is_none() => Ok(Cell::Null),
+        _ => value
+            .as_bool()
+            .map(|flag| Cell::Text(if flag { "true" } else { "false" }))
+            .ok_or_else(|| Error::message("a list or a row cannot be printed; loop over it with `for`")),
+    }
+}
+
+pub fn register(tera: &mut Tera, known: &Arc<Known>, language: Language) {
+    let function =
+        |tera: &mut Tera, name: &'static str, call: fn(&Known, &str, Language) -> diagnostic::Result<Value>| {
+            let known = known.clone();
+            tera.register_function(name, move |arguments: Kwargs, _: &State| {
+                call(&known, arguments.must_get::<&str>("key")?, language).map_err(refusal)
+            });
+        };
+    function(tera, "val", |known, key, _| Ok(value_of(known.facts.get(key)?.value.cell())));
+    function(tera, "shown", |known, key, language| Ok(Value::safe_string(&language.fact(known.facts.get(key)?))));
+    function(tera, "has", |known, key, _| {
+        Ok(known.facts.0.get(key).is_some_and(|fact| !fact.value.cell().is_null()).into())
+    });
+    function(tera, "rows", |known, name, _| {
+        let unknown =
+            || diagnostic::Error::new(format!("no table is named `{name}`")).suggest(name, known.tables.keys());
+        Ok(rows_of(known.tables.get(&name.to_ascii_lowercase()).ok_or_else(unknown)?))
+    });
+
+    let rounding = known.rounding;
+    for (name, precision) in [("digits", Precision::Digits as fn(u8) -> Precision), ("decimals", Precision::Decimals)] {
+        tera.register_filter(name, move |value: &Value, arguments: Kwargs, _: &State| match as_cell(value)? {
+            Cell::Text(text) => Err(Error::message(format!("`{name}` needs a number, but got the text `{text}`"))),
+            cell => Ok(Value::safe_string(&language.number(&number::show(
+                cell,
+                precision(arguments.must_get("n")?),
+                rounding,
+            )))),
+        });
+    }
+    tera.register_filter("show", move |value: &Value, _: Kwargs, _: &State| -> TeraResult<String> {
+        Ok(match as_cell(value)? {
+            Cell::Null => ABSENT.to_owned(),
+            Cell::Text(text) if value.is_safe() => text.to_owned(),
+            Cell::Text(text) => language.escape(text),
+            number => number::in_full(number),
+        })
+    });
+
+    // Tera's own `range` bounds one call, but not loops within loops.
+    let steps = AtomicUsize::new(0);
+    tera.register_function("range", move |arguments: Kwargs, _: &State| -> TeraResult<Value> {
+        let (start, end) = (arguments.get::<i32>("start")?.unwrap_or(0), arguments.must_get::<i32>("end")?);
+        let range = (start..end).step_by(arguments.get::<usize>("step_by")?.unwrap_or(1).max(1));
+        if steps.fetch_add(range.len() + 1, Ordering::Relaxed) + range.len() > TEMPLATE_STEPS {
+            return Err(Error::message(format!(
+                "`range` gives more than {TEMPLATE_STEPS} numbers in this template, which is the limit"
+            )));
+        }
+        Ok(range.map(Value::from).collect::<Vec<_>>().into())
+    });
+}

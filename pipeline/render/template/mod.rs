@@ -1,0 +1,340 @@
+//! `@@placeholder@@` templates. Their tags are handed to Tera under delimiters that no text has.
+
+mod functions;
+pub mod scan;
+
+use std::io::Write;
+use std::sync::{Arc, LazyLock};
+
+use indexmap::{IndexMap, IndexSet};
+use regex::Regex;
+use tera::{Context, Delimiters, ErrorKind, Tera};
+
+pub use self::functions::Known;
+use self::scan::{Kind, Piece};
+use super::{html, latex};
+use crate::data::{Fact, Value};
+use crate::diagnostic::{Error, Place, Result};
+use crate::limits::SMALL_FILE_BYTES;
+use crate::read::File;
+use crate::read::templates::Template;
+use crate::{paths, spreadsheet};
+
+/// What a file's type means for text from data.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Language {
+    Latex,
+    Html,
+    Csv { formula_guard: bool },
+    Plain,
+}
+
+impl Language {
+    /// `None` for a file that is copied.
+    pub fn of(name: &str, formula_guard: bool) -> Option<Self> {
+        match paths::extension(name).as_str() {
+            "tex" | "ltx" | "tikz" | "pgf" => Some(Language::Latex),
+            "html" | "htm" | "md" => Some(Language::Html),
+            "csv" => Some(Language::Csv { formula_guard }),
+            "dat" | "tsv" | "txt" => Some(Language::Plain),
+            _ => None,
+        }
+    }
+
+    fn escape(self, text: &str) -> String {
+        match self {
+            Language::Latex => latex::escape(text),
+            Language::Html => html::escape(text),
+            Language::Plain => text.replace(['\t', '\n', '\r'], " "),
+            Language::Csv { formula_guard } => {
+                let text = if formula_guard && spreadsheet::needs_guard(text) {
+                    format!("{}{text}", spreadsheet::GUARD)
+                } else {
+                    text.to_owned()
+                };
+                if text.contains([',', ';', '"', '\n', '\r']) {
+                    format!("\"{}\"", text.replace('"', "\"\""))
+                } else {
+                    text
+                }
+            }
+        }
+    }
+
+    fn number(self, shown: &str) -> String {
+        if self == Language::Latex { latex::number(shown) } else { shown.to_owned() }
+    }
+
+    fn fact(self, fact: &Fact) -> String {
+        match fact.value {
+            _ if self == Language::Latex => latex::fact(fact),
+            Value::Text(_) if !fact.raw => self.escape(&fact.shown),
+            _ => fact.shown.clone(),
+        }
+    }
+}
+
+fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("the pattern is a constant")
+}
+
+static CALL: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"(?-u:\b)(val|shown|has|rows)\( *(?:key *= *)?(?:'([^']*)'|"([^"]*)")?"#));
+static LOCALS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"^[- ]*(?:for|set|set_global) +([A-Za-z0-9_]+)(?: *, *([A-Za-z0-9_]+))?(?: +in +([A-Za-z0-9_]+) *(?:[-|].*)?$)?",
+    )
+});
+
+pub struct Rendered {
+    pub bytes: Vec<u8>,
+    /// The keys that it uses, each with a line.
+    pub uses: Vec<(String, usize)>,
+}
+
+/// A template on its way to Tera's syntax, with every line where it was.
+struct Translation<'a> {
+    known: &'a Known,
+    aliases: IndexMap<&'a str, &'a str>,
+    template: &'a Template,
+    language: Language,
+    locals: IndexSet<&'a str>,
+    source: String,
+    /// The text of the plain placeholders, in order.
+    filled: Vec<String>,
+    /// The whole result, if there are no other tags.
+    plain: Option<String>,
+    uses: Vec<(String, usize)>,
+}
+
+impl<'a> Translation<'a> {
+    fn fact(&self, name: &str) -> Option<(&'a String, &'a Fact)> {
+        self.known.facts.0.get_key_value(self.aliases.get(name).copied().unwrap_or(name))
+    }
+
+    fn unknown(&self, name: &str, line: usize) -> Error {
+        let names = self
+            .aliases
+            .keys()
+            .copied()
+            .chain(self.known.facts.0.keys().map(String::as_str))
+            .chain(self.locals.iter().copied());
+        Place::line(&self.template.shown, line).error(format!("no value is named `{name}`")).suggest(name, names)
+    }
+
+    /// Tera takes only named arguments, and knows nothing of a file's own names.
+    fn with_named_arguments(&mut self, code: &str, line: usize) -> String {
+        self.plain = None;
+        let named = |call: &regex::Captures| match call.get(2).or(call.get(3)).map(|key| key.as_str()) {
+            Some(key) => {
+                let key = self.aliases.get(key).filter(|_| &call[1] != "rows").copied().unwrap_or(key);
+                self.uses.push((key.to_owned(), line));
+                format!("{}(key={})", &call[1], serde_json::Value::from(key)).trim_end_matches(')').to_owned()
+            }
+            None => format!("{}(key=", &call[1]),
+        };
+        let code = CALL.replace_all(code, named).into_owned();
+        let words = code
+            .split(['\'', '"'])
+            .step_by(2)
+            .flat_map(|code| code.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '.'));
+        let used: Vec<_> = words
+            .filter(|word| !self.locals.contains(word))
+            .filter_map(|word| Some((self.fact(word)?.0.clone(), line)))
+            .collect();
+        self.uses.extend(used);
+        code
+    }
+
+    fn push_text(&mut self, text: &str) {
+        self.source.push_str(text);
+        self.plain.iter_mut().for_each(|plain| plain.push_str(text));
+    }
+
+    fn placeholder(&mut self, piece: &Piece, before: &str) -> Result<()> {
+        let name = piece.inner().trim();
+        let is_local = name.split(['.', '[']).next().is_some_and(|first| self.locals.contains(first));
+        match self.fact(name).filter(|_| !is_local) {
+            // Its further lines would not be comments.
+            Some((_, fact))
+                if fact.shown.contains('\n') && self.language == Language::Latex && scan::ends_in_comment(before) =>
+            {
+                self.push_text(piece.text)
+            }
+            Some((key, fact)) => {
+                let text = self.language.fact(fact);
+                self.source += &format!("\u{1}{{ _filled[{}] }}\u{1}", self.filled.len());
+                self.plain.iter_mut().for_each(|plain| plain.push_str(&text));
+                self.filled.push(text);
+                self.uses.push((key.clone(), piece.line));
+            }
+            None if !is_local && !name.contains([' ', '(', '|', '\'', '"']) => {
+                return Err(self.unknown(name, piece.line));
+            }
+            None => {
+                let code = self.with_named_arguments(name, piece.line);
+                self.source += &format!("\u{1}{{ ({code}) | show }}\u{1}");
+            }
+        }
+        Ok(())
+    }
+
+    fn block(&mut self, piece: &Piece, line_end: &str) {
+        let mut code = piece.inner().to_owned();
+        // A set's name is its count, except where a loop wants its rows.
+        if let Some(table) = LOCALS
+            .captures(piece.inner())
+            .and_then(|header| header.get(3))
+            .filter(|name| !self.locals.contains(name.as_str()))
+        {
+            code.replace_range(table.range(), &format!("rows('{}')", table.as_str()));
+        }
+        let code = self.with_named_arguments(&code, piece.line);
+        let (code, trim) = code.strip_suffix('-').map_or((&*code, ""), |code| (code, "-"));
+        self.source += &format!("\u{1}%{code} {line_end}{trim}%\u{1}");
+    }
+
+    fn translate(&mut self, pieces: &[Piece<'a>]) -> Result<()> {
+        let headers =
+            pieces.iter().filter(|piece| piece.kind == Kind::Block).filter_map(|piece| LOCALS.captures(piece.inner()));
+        self.locals
+            .extend(headers.flat_map(|header| [header.get(1), header.get(2)]).flatten().map(|name| name.as_str()));
+        // Texts and tags alternate. A block alone on its line takes the line with it, as a blank line ends a paragraph.
+        let is_alone = |at: usize| {
+            let starts_line =
+                |text: &str| text.trim_end_matches([' ', '\t']).ends_with('\n') || (at == 1 && text.trim().is_empty());
+            pieces.get(at).is_some_and(|piece| matches!(piece.kind, Kind::Block | Kind::Remark))
+                && starts_line(pieces[at - 1].text)
+                && pieces[at + 1].text.starts_with('\n')
+        };
+        for (at, piece) in pieces.iter().enumerate() {
+            let line_end = if is_alone(at) { "\n" } else { "" };
+            match piece.kind {
+                Kind::Text => {
+                    let text = if is_alone(at + 1) { piece.text.trim_end_matches([' ', '\t']) } else { piece.text };
+                    self.push_text(&text[usize::from(at > 0 && is_alone(at - 1))..]);
+                }
+                Kind::Placeholder => self.placeholder(piece, pieces[at - 1].text)?,
+                Kind::Block => self.block(piece, line_end),
+                Kind::Remark => {
+                    self.source += &format!("\u{1}# {}{line_end}#\u{1}", "\n".repeat(piece.text.matches('\n').count()))
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn tera_error(&self, error: &tera::Error) -> Error {
+        match error.kind() {
+            ErrorKind::SyntaxError(report) | ErrorKind::RenderingError(report) => {
+                let cause = report
+                    .message()
+                    .replace("\u{1}{", "@@")
+                    .replace("}\u{1}", "@@")
+                    .replace("\u{1}%", "<@")
+                    .replace("%\u{1}", "@>");
+                Place::line(&self.template.shown, report.span().start_line).error(cause)
+            }
+            ErrorKind::Io(_) => crate::read::disk::too_large(&Place::file(&self.template.shown), SMALL_FILE_BYTES)
+                .fix("the rendered file is too large: check its loops"),
+            _ => Place::file(&self.template.shown).error(error.to_string().replace('\u{1}', "")),
+        }
+    }
+
+    fn run_tera(&self, known: &Arc<Known>, about: &tera::Value) -> Result<Vec<u8>> {
+        let (mut tera, mut context) = (Tera::new(), Context::new());
+        let [block_start, block_end, variable_start, variable_end, comment_start, comment_end] =
+            ["\u{1}%", "%\u{1}", "\u{1}{", "}\u{1}", "\u{1}#", "#\u{1}"].map(Into::into);
+        tera.set_delimiters(Delimiters {
+            block_start,
+            block_end,
+            variable_start,
+            variable_end,
+            comment_start,
+            comment_end,
+        })
+        .map_err(|error| self.tera_error(&error))?;
+        functions::register(&mut tera, known, self.language);
+        tera.add_raw_template("template", &self.source).map_err(|error| self.tera_error(&error))?;
+        context.insert("_filled", &self.filled);
+        context.insert_value("benchtex", about.clone());
+        // Tera takes an unknown name in a condition for false, which would drop a sentence unnoticed.
+        let mut names =
+            Vec::from_iter(tera.get_template_variables("template").map_err(|error| self.tera_error(&error))?);
+        names.sort_unstable();
+        for name in names.into_iter().filter(|name| !self.locals.contains(name) && *name != "_filled") {
+            let line = || {
+                self.source
+                    .lines()
+                    .position(|line| {
+                        line.split('\u{1}').skip(1).step_by(2).any(|code| crate::pattern::mentions(code, name))
+                    })
+                    .map_or(1, |at| at + 1)
+            };
+            let table = || known.tables.get(&name.to_ascii_lowercase()).map(|table| functions::rows_of(table));
+            let value = self.fact(name).map(|(_, fact)| functions::value_of(fact.value.cell())).or_else(table);
+            context.insert_value(name.to_owned(), value.ok_or_else(|| self.unknown(name, line()))?);
+        }
+        let mut output = Bounded(Vec::new());
+        tera.render_to("template", &context, &mut output).map_err(|error| self.tera_error(&error))?;
+        Ok(output.0)
+    }
+}
+
+struct Bounded(Vec<u8>);
+
+impl Write for Bounded {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        if (self.0.len() + bytes.len()) as u64 > SMALL_FILE_BYTES {
+            Err(std::io::ErrorKind::FileTooLarge.into())
+        } else {
+            self.0.write(bytes)
+        }
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}
+
+/// `about` is the variable `benchtex`.
+pub fn render(
+    template: &Template,
+    language: Option<Language>,
+    known: &Arc<Known>,
+    about: &tera::Value,
+) -> Result<Rendered> {
+    let file = File::new(&template.shown, template.bytes.to_vec());
+    let has_tags = |text: &str| text.contains("@@") || text.contains("<@");
+    let Some(language) = language.filter(|_| has_tags(&file.lossy_text())) else {
+        return Ok(Rendered { bytes: file.bytes, uses: Vec::new() });
+    };
+    let text = file.text().map_err(|error| error.fix("save the template as UTF-8"))?.replace('\u{1}', "");
+    let mut translation = Translation {
+        known,
+        aliases: known.facts.aliases_in(&template.name),
+        template,
+        language,
+        locals: IndexSet::from(["loop", "benchtex"]),
+        source: String::new(),
+        filled: Vec::new(),
+        plain: Some(String::new()),
+        uses: Vec::new(),
+    };
+    let pieces = scan::scan(&text, language == Language::Latex, |name| translation.fact(name).is_some());
+    translation.translate(&pieces.map_err(|line| file.error_at(line, "this block is never closed with `@>`"))?)?;
+    let bytes =
+        translation.plain.take().map_or_else(|| translation.run_tera(known, about), |plain| Ok(plain.into_bytes()))?;
+    Ok(Rendered { bytes, uses: translation.uses })
+}
+
+#[cfg(fuzzing)]
+pub fn render_from_memory(bytes: &[u8]) {
+    let facts = crate::data::Facts(
+        [("a".to_owned(), Fact { value: Value::Int(1), shown: "1\n".to_owned(), ..Fact::default() })].into(),
+    );
+    let known = Arc::new(Known { facts, tables: Default::default(), rounding: Default::default() });
+    let template =
+        Template { name: "t.tex".to_owned(), shown: "t.tex".to_owned(), path: None, bytes: bytes.to_vec().into() };
+    drop(render(&template, Some(Language::Latex), &known, &tera::Value::none()));
+}

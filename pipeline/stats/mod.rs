@@ -1,0 +1,76 @@
+//! Statistics over finite numbers. A statistic that is not defined is `None`.
+
+mod intervals;
+mod ranks;
+
+pub use intervals::{Method, geomean_interval, mean_interval};
+pub use ranks::{RankTest, holm, mann_whitney, wilcoxon};
+
+pub fn mean(values: &[f64]) -> Option<f64> {
+    (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
+}
+
+pub fn min(values: &[f64]) -> Option<f64> {
+    values.iter().copied().reduce(f64::min)
+}
+
+pub fn max(values: &[f64]) -> Option<f64> {
+    values.iter().copied().reduce(f64::max)
+}
+
+/// The sample standard deviation, with divisor n - 1.
+pub fn stddev(values: &[f64]) -> Option<f64> {
+    let mean = mean(values).filter(|_| values.len() > 1)?;
+    Some((values.iter().map(|x| (x - mean).powi(2)).sum::<f64>() / (values.len() - 1) as f64).sqrt())
+}
+
+fn logarithms(values: &[f64]) -> Option<Vec<f64>> {
+    values.iter().map(|&x| (x > 0.0).then(|| x.log2())).collect()
+}
+
+/// Through logarithms, as a product overflows. Not defined if a value is 0 or less.
+pub fn geomean(values: &[f64]) -> Option<f64> {
+    mean(&logarithms(values)?).map(f64::exp2)
+}
+
+pub fn sorted(values: &[f64]) -> Vec<f64> {
+    let mut sorted = values.to_vec();
+    sorted.sort_unstable_by(f64::total_cmp);
+    sorted
+}
+
+/// By linear interpolation between the closest ranks of sorted values.
+pub fn quantile(sorted: &[f64], q: f64) -> Option<f64> {
+    let position = q.clamp(0.0, 1.0) * sorted.len().checked_sub(1)? as f64;
+    let (below, above) = (sorted[position.floor() as usize], sorted[position.ceil() as usize]);
+    Some(if position.fract() == 0.5 { below.midpoint(above) } else { below + (above - below) * position.fract() })
+}
+
+pub fn median(values: &[f64]) -> Option<f64> {
+    quantile(&sorted(values), 0.5)
+}
+
+/// The numbers of a box plot.
+#[derive(Debug, PartialEq)]
+pub struct BoxNumbers {
+    pub quartiles: [f64; 3],
+    /// The last values within 1.5 interquartile ranges of the box.
+    pub whiskers: [f64; 2],
+    pub notch: [f64; 2],
+    pub outliers: Vec<f64>,
+}
+
+pub fn box_numbers(values: &[f64]) -> Option<BoxNumbers> {
+    let sorted = sorted(values);
+    let [low, median, high] = [quantile(&sorted, 0.25)?, quantile(&sorted, 0.5)?, quantile(&sorted, 0.75)?];
+    let range = high - low;
+    let (inside, outliers): (Vec<f64>, _) =
+        sorted.iter().partition(|&&x| low - 1.5 * range <= x && x <= high + 1.5 * range);
+    let notch = 1.57 * range / (values.len() as f64).sqrt();
+    Some(BoxNumbers {
+        quartiles: [low, median, high],
+        whiskers: [min(&inside)?.min(low), max(&inside)?.max(high)],
+        notch: [median - notch, median + notch],
+        outliers,
+    })
+}

@@ -1,0 +1,46 @@
+//! The time that a program printed.
+
+use regex::Regex;
+
+use crate::diagnostic::{Error, Result, excerpt};
+use crate::read::sheet::numbers;
+
+/// `host time:` is another measurement, so the line must start with the key.
+const TIME_LINE: &str = r"(?m)^time:[ \t]*(?<time>[-+.0-9]+(?:[eE][-+]?[0-9]+)?|\S*)[ \t]*(?<unit>\S+)?";
+
+pub struct TimeReader {
+    regex: Regex,
+    is_default: bool,
+    unit: String,
+}
+
+impl TimeReader {
+    pub fn new(pattern: Option<&str>, unit: &str) -> Result<Self> {
+        let regex = regex::RegexBuilder::new(pattern.unwrap_or(TIME_LINE)).multi_line(true).crlf(true).build();
+        match regex.map_err(|error| Error::usage(format!("--time-regex: {error}")))? {
+            regex if regex.captures_len() < 2 => {
+                Err(Error::usage("--time-regex has no group").fix("put the number in parentheses: 'took ([0-9.]+)'"))
+            }
+            regex => Ok(Self { regex, is_default: pattern.is_none(), unit: unit.to_owned() }),
+        }
+    }
+
+    /// From the last match; else what the program did wrong. A user's pattern may also match on stderr.
+    pub fn milliseconds(&self, stdout: &str, stderr: &str) -> Result<f64, String> {
+        let streams = [stdout, if self.is_default { "" } else { stderr }];
+        let found =
+            streams.into_iter().find_map(|text| self.regex.captures_iter(text).last()).ok_or("printed no time")?;
+        let text = found.name("time").or(found.get(1)).map_or("", |time| time.as_str());
+        let time = numbers::plain(text)
+            .filter(|&time| time >= 0.0)
+            .ok_or_else(|| format!("printed the time {}, which is no number of 0 or more", excerpt(text)))?;
+        match found.name("unit").map_or(&*self.unit, |unit| unit.as_str()) {
+            _ if time == 0.0 => Err("printed the time 0, which is no measurement".to_owned()),
+            "ns" => Ok(time / 1e6),
+            "us" | "µs" => Ok(time / 1e3),
+            "ms" => Ok(time),
+            "s" => Ok(time * 1e3),
+            other => Err(format!("printed a time in the unknown unit {}", excerpt(other))),
+        }
+    }
+}
