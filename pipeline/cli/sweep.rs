@@ -67,7 +67,9 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 fn plot(saved: &Path, stem: &str, what: &str) -> Result<()> {
     let overrides = Overrides {
-        params: vec![("show".to_owned(), what.to_owned())],
+        params: [("show", what), ("legend_inside", "true")]
+            .map(|(name, value)| (name.to_owned(), value.to_owned()))
+            .into(),
         output: Some(format!("{stem}-plot").into()),
         ..Overrides::default()
     };

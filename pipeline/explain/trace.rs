@@ -72,10 +72,15 @@ impl Tracer {
         if let Some(plan) = self.plans.get(&Arc::as_ptr(table)) {
             return plan.clone();
         }
-        let links: Vec<Link> = match &table.origin {
+        let mut links: Vec<Link> = match &table.origin {
             Origin::View { reads, .. } => reads.iter().filter_map(|read| self.link(table, read)).collect(),
             _ => Vec::new(),
         };
+        // A summary that is only looked up, such as a list of tools, would bring in the runs of every other row.
+        let is_whole = |link: &Link| link.own_columns.len() == table.key.len();
+        if links.iter().any(is_whole) {
+            links.retain(|link| is_whole(link) || !link.read.summarises());
+        }
         let way = match &table.origin {
             Origin::Subset { parent, .. }
             | Origin::Derived { parent, .. }
@@ -111,6 +116,15 @@ impl Tracer {
 }
 
 impl Plan {
+    /// Whether a row stands for many rows of a keyed table.
+    fn summarises(&self) -> bool {
+        match (&self.way, &self.table.origin) {
+            (Way::Parent(parent), Origin::Subset { .. }) => parent.summarises(),
+            (Way::Links(links), _) => links.iter().any(|link| link.read_columns.len() < link.read.table.key.len()),
+            _ => false,
+        }
+    }
+
     fn follow(&self, row: u32, fate: Fate, most: usize, trace: &mut Trace) {
         let note = |tables: &mut Vec<Arc<Table>>, table: &Arc<Table>| {
             tables.extend((!tables.iter().any(|known| Arc::ptr_eq(known, table))).then(|| table.clone()))

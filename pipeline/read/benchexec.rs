@@ -146,8 +146,10 @@ pub fn read(file: &File, warnings: &mut Warnings) -> Result<Sheet> {
                         columns.push((title.to_lowercase(), get(&column, "value").to_owned()));
                     }
                     _ if depth > NESTING => {
-                        return Err(file
-                            .error_at(line, format!("the XML is nested more than {NESTING} deep, which is the limit")));
+                        return Err(file.error_at(
+                            line,
+                            format!("the XML is nested more than {NESTING} deep, which is the limit"),
+                        ));
                     }
                     _ => {}
                 }

@@ -119,8 +119,7 @@ pub fn notes(notes: &[String]) -> String {
     if notes.is_empty() {
         return String::new();
     }
-    format!(
-        "\\par\\nopagebreak\\smallskip\n{{\\footnotesize\\raggedright\\noindent {}\\par}}\n",
-        breakable(&notes.join(" "))
-    )
+    let text = notes.join(" ");
+    let alignment = if text.len() < 100 { "centering" } else { "raggedright" };
+    format!("\\par\\nopagebreak\\smallskip\n{{\\footnotesize\\{alignment}\\noindent {}\\par}}\n", breakable(&text))
 }

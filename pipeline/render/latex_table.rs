@@ -3,8 +3,9 @@
 use super::latex::{self, GENERATED, escape};
 use crate::layout::table::{Content, Entry, PrintTable, Row};
 
-/// A column with a longer text than this wraps.
-const LONG_TEXT: usize = 40;
+/// A column of text wraps if it is wider than `WIDE_TEXT` and the table is wider than `LINE`, both in em.
+const WIDE_TEXT: f64 = 17.0;
+const LINE: f64 = 37.0;
 
 /// A number's decimals, and what follows them.
 fn decimals(text: &str) -> usize {
@@ -25,6 +26,8 @@ struct Measurements {
     decimals: usize,
     spread_decimals: usize,
     spread_digits: usize,
+    /// A guess in em, with the space around it.
+    width: f64,
     wraps: bool,
 }
 
@@ -36,11 +39,14 @@ fn measure(table: &PrintTable, column: usize) -> Measurements {
     let entries = || table.rows().map(|row| &row.entries[column]);
     let numbers = || entries().filter(|entry| entry.content == Content::Number);
     let spreads = || numbers().filter_map(|entry| entry.spread.as_deref());
+    let head = &table.heads[column];
+    let header = if head.is_numeric { head.label.len().min(12) } else { head.label.len() };
     Measurements {
         decimals: numbers().map(|entry| decimals(&entry.text)).max().unwrap_or(0),
         spread_decimals: spreads().map(decimals).max().unwrap_or(0),
         spread_digits: spreads().map(whole_digits).max().unwrap_or(0),
-        wraps: entries().any(|entry| entry.content == Content::Text && entry.text.chars().count() > LONG_TEXT),
+        width: 1.0 + 0.54 * entries().map(|entry| entry.with_spread().chars().count()).fold(header, usize::max) as f64,
+        wraps: false,
     }
 }
 
@@ -127,11 +133,21 @@ fn body(table: &PrintTable, columns: &[Measurements]) -> String {
 }
 
 pub fn write(table: &PrintTable, prefix: Option<&str>) -> String {
-    let columns: Vec<Measurements> = (0..table.heads.len()).map(|column| measure(table, column)).collect();
+    let mut columns: Vec<Measurements> = (0..table.heads.len()).map(|column| measure(table, column)).collect();
+    let is_wide = columns.iter().map(|column| column.width).sum::<f64>() > LINE;
+    columns
+        .iter_mut()
+        .zip(&table.heads)
+        .for_each(|(column, head)| column.wraps = is_wide && !head.is_numeric && column.width > WIDE_TEXT);
     let wrapping = columns.iter().filter(|column| column.wraps).count().max(1);
-    let share = (0.92 - 0.11 * (columns.len() - wrapping) as f64).clamp(0.3, 0.6) / wrapping as f64;
+    let others: f64 = columns
+        .iter()
+        .map(|column| if column.wraps { 1.5 } else { column.width + 0.04 * column.width * column.decimals as f64 })
+        .sum();
+    let rest = format!("\\dimexpr(\\linewidth-{others:.0}em)/{wrapping}\\relax");
+    let share = format!("\\ifdim{rest}>9em {rest}\\else9em\\fi");
     let align = |(at, (column, head)): (usize, (&Measurements, &crate::layout::table::Head))| match column.wraps {
-        true => format!(">{{\\raggedright\\arraybackslash}}p{{{share:.2}\\linewidth}}"),
+        true => format!(">{{\\raggedright\\arraybackslash}}p{{{share}}}"),
         false => if head.is_numeric && at >= table.label_columns { "r" } else { "l" }.to_owned(),
     };
     let layout: String = columns.iter().zip(&table.heads).enumerate().map(align).collect();

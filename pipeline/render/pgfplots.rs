@@ -152,20 +152,21 @@ fn panel(figure: &Figure, panel: &Panel, data: &mut Data) -> String {
         }
     };
     let mut plots: String = panel.marks.iter().map(|mark| plot(figure, mark, data)).collect();
+    let mut legend = String::new();
     if figure.legend_inside {
-        let options =
-            "anchor=north west,align=left,font=\\scriptsize,fill=white,fill opacity=0.8,text opacity=1,inner sep=2pt";
-        let entries = legend_entries(figure).join("\\\\");
         // A picture within a picture would take on its options, so the legend is boxed beforehand.
-        let boxed = format!("\\sbox0{{\\scriptsize\\begin{{tabular}}{{@{{}}l@{{}}}}{entries}\\end{{tabular}}}}");
-        plots += &format!(
-            "\\node[{options}] at (rel axis cs:0.02,0.98) {{\\begin{{pgfinterruptpicture}}{boxed}\\global\\setbox1\\box0\\end{{pgfinterruptpicture}}\\box1}};\n"
+        let entries = legend_entries(figure, std::slice::from_ref(panel)).join("\\\\");
+        legend = format!(
+            "\\sbox\\benchtexlegend{{\\scriptsize\\begin{{tabular}}{{@{{}}l@{{}}}}{entries}\\end{{tabular}}}}%\n"
         );
+        legend.insert_str(0, "\\ifdefined\\benchtexlegend\\else\\csname newsavebox\\endcsname\\benchtexlegend\\fi");
+        plots += "\\node[anchor=north west,fill=white,fill opacity=0.85,text opacity=1,inner sep=2pt] \
+                  at (rel axis cs:0.02,0.98) {\\usebox\\benchtexlegend};\n";
     }
     format!(
-        "\\pgfmathsetlengthmacro\\benchtexinner{{max(\\benchtexwidth-{:.0}pt,30pt)}}\\pgfmathsetlengthmacro\\benchtexheight{{{height}}}%\n\
-         \\begin{{tikzpicture}}[baseline,trim left=-{left:.0}pt,trim right=\\benchtexinner+8pt]\n\
-         \\begin{{axis}}[benchtex,title={{{}}},\n  {},\n  {}]\n{plots}\\end{{axis}}\n\\end{{tikzpicture}}%\n",
+        "{legend}\\pgfmathsetlengthmacro\\benchtexinner{{max(\\benchtexwidth-{:.0}pt,30pt)}}\\pgfmathsetlengthmacro\\benchtexheight{{{height}}}%\n\
+         \\mbox{{\\begin{{tikzpicture}}[baseline,trim left=-{left:.0}pt,trim right=\\benchtexinner+8pt]\n\
+         \\begin{{axis}}[benchtex,title={{{}}},\n  {},\n  {}]\n{plots}\\end{{axis}}\n\\end{{tikzpicture}}}}%\n",
         left + 8.0,
         latex::breakable(&panel.title),
         axis_options('x', &panel.x),
@@ -173,7 +174,7 @@ fn panel(figure: &Figure, panel: &Panel, data: &mut Data) -> String {
     )
 }
 
-fn legend_entries(figure: &Figure) -> Vec<String> {
+fn legend_entries(figure: &Figure, panels: &[Panel]) -> Vec<String> {
     let entry = |series: &crate::layout::figure::Series| {
         let options = series_options(series.shape, series.style);
         let sample = match series.shape {
@@ -183,19 +184,24 @@ fn legend_entries(figure: &Figure) -> Vec<String> {
                 format!("\\draw[{options}] plot[mark indices=2] coordinates {{(0,0) (8pt,0) (16pt,0)}};")
             }
         };
-        let label = if series.label.len() > 36 {
+        let label = if series.label.len() > 50 {
             latex::breakable(&series.label)
         } else {
             format!("\\mbox{{{}}}", escape(&series.label))
         };
         format!("\\mbox{{\\tikz[baseline=-0.6ex]{{{sample}}}}}~{label}")
     };
-    figure.series.iter().filter(|series| !series.label.is_empty()).map(entry).collect()
+    let is_in = |panels: &[Panel], at: usize| {
+        panels.iter().flat_map(|panel| &panel.marks).any(|mark| mark.paint == Paint::Series(at))
+    };
+    // A series that is drawn nowhere, as it has no result, is still named.
+    let named = figure.series.iter().enumerate().filter(|&(at, _)| is_in(panels, at) || !is_in(&figure.panels, at));
+    named.map(|(_, series)| series).filter(|series| !series.label.is_empty()).map(entry).collect()
 }
 
 /// A paragraph, not a box, so that 42 entries wrap in a column of any width.
-fn legend(figure: &Figure) -> String {
-    let entries = legend_entries(figure);
+fn legend(figure: &Figure, panels: &[Panel]) -> String {
+    let entries = legend_entries(figure, panels);
     let size = if entries.len() > 12 { "scriptsize" } else { "footnotesize" };
     if entries.is_empty() || figure.legend_inside {
         String::new()
@@ -215,12 +221,12 @@ fn picture(figure: &Figure, panels: &[Panel], data: &mut Data) -> String {
         (2, _) if figure.panels.len() == 2 => "\\linewidth<280pt ? \\linewidth : 0.495*\\linewidth".to_owned(),
         (across, _) => format!("{:.3}*\\linewidth", 0.99 / across as f64),
     };
+    let legend = legend(figure, panels);
     let panels: Vec<String> = panels.iter().map(|each| panel(figure, each, data)).collect();
     let style = crate::recipe::builtin::text("latex/axis.tex");
     let panels = panels.join("\\hskip0pt\\relax\n");
     format!(
-        "\\par\\begingroup\\centering\\lineskip=6pt\\relax\n{colours}%\n{style}\\pgfmathsetlengthmacro\\benchtexwidth{{{width}}}%\n{panels}\\par\n{}\\endgroup\n",
-        legend(figure)
+        "\\par\\begingroup\\centering\\lineskip=6pt\\relax\n{colours}%\n{style}\\pgfmathsetlengthmacro\\benchtexwidth{{{width}}}%\n{panels}\\par\n{legend}\\endgroup\n"
     )
 }
 
@@ -265,7 +271,7 @@ pub fn write(figure: &Figure, stem: &str, prefix: Option<&str>) -> Written {
             ),
             // LaTeX holds only so many floats at once.
             Some(caption) => format!(
-                "{}\\begin{{figure}}[htbp]\n{body}{notes}\\caption[]{{{} (continued)}}\n\\end{{figure}}\n",
+                "{}\\begin{{figure}}[htbp]\n{body}{notes}\\addtocounter{{figure}}{{-1}}\\caption[]{{{} (continued)}}\n\\end{{figure}}\n",
                 if page % 8 == 0 { "\\clearpage\n" } else { "" },
                 latex::breakable(caption)
             ),

@@ -97,20 +97,34 @@ fn log_ticks(min: f64, max: f64) -> Vec<(f64, String)> {
     ticks.filter(|(value, _)| (min..=max).contains(value)).collect()
 }
 
-fn shortened(name: &str) -> String {
-    let letters: Vec<char> = name.chars().collect();
-    if letters.len() <= LONGEST_CATEGORY {
-        return name.to_owned();
-    }
-    let half = LONGEST_CATEGORY / 2;
-    letters[..half].iter().chain(&['…']).chain(&letters[letters.len() - half + 1..]).collect()
+/// Long names lose the start and the end that all share, and then their middle.
+fn shortened(names: &[String]) -> Vec<String> {
+    let names: Vec<Vec<char>> = names.iter().map(|name| name.chars().collect()).collect();
+    let are_long = names.len() > 1 && names.iter().any(|name| name.len() > LONGEST_CATEGORY);
+    let shortest = names.iter().map(Vec::len).min().filter(|_| are_long).unwrap_or(0);
+    let shared = |most: usize, letter: &dyn Fn(&[char], usize) -> char| {
+        let same = (0..most).take_while(|&at| names.iter().all(|name| letter(name, at) == letter(&names[0], at)));
+        same.filter(|&at| at > 4 && !letter(&names[0], at).is_alphanumeric()).last().unwrap_or(0)
+    };
+    let start = shared(shortest, &|name, at| name[at]);
+    let end = shared(shortest - start, &|name, at| name[name.len() - 1 - at]);
+    let shorten = |name: &Vec<char>| {
+        let gap = |length: usize| (length > 0).then_some('…');
+        let mut letters: Vec<char> =
+            gap(start).into_iter().chain(name[start..name.len() - end].iter().copied()).chain(gap(end)).collect();
+        if letters.len() > LONGEST_CATEGORY {
+            letters.splice(LONGEST_CATEGORY / 2..letters.len() - LONGEST_CATEGORY / 2 + 1, ['…']);
+        }
+        letters.into_iter().collect()
+    };
+    names.iter().map(shorten).collect()
 }
 
 /// `values` are each with whether it is a datum, rather than the end of a band or a bar.
 fn fit(scale: &Scale, values: &[(f64, bool)], padding: f64) -> Fitted {
     let mut axis = Axis { label: scale.label.clone(), log: scale.log, ..Axis::default() };
     if let Some(names) = &scale.categories {
-        let ticks = names.iter().enumerate().map(|(at, name)| (at as f64, shortened(name))).collect();
+        let ticks = (0..).map(f64::from).zip(shortened(names)).collect();
         return Fitted {
             axis: Axis {
                 log: false,

@@ -54,7 +54,7 @@ fn slot(category: usize, nth: usize, count: usize) -> [f64; 2] {
 fn sketch(canvas: &Canvas, x: &Column, labels: Vec<String>, y: Scale, marks: Vec<Mark>) -> Sketch {
     let room = if canvas.spec.panel.is_empty() { 50 } else { 30 };
     let is_crowded = labels.iter().map(|label| label.chars().count() + 1).max().unwrap_or(0) * labels.len() > room;
-    let transposed = canvas.spec.horizontal.unwrap_or(is_crowded);
+    let transposed = canvas.spec.horizontal.unwrap_or(is_crowded || labels.len() == 1);
     let mut x = Scale { categories: Some(labels), ..canvas.x_scale(x) };
     if transposed && canvas.spec.x_label.is_none() && canvas.x().is_ok_and(|column| column.cells.has_text()) {
         x.label.clear();

@@ -129,7 +129,7 @@ impl<'a> Canvas<'a> {
             .map(|column| (column, column.get(part.rows[0])));
         let described = cells.filter(|(_, cell)| !cell.is_null()).map(|(column, cell)| match cell {
             Cell::Text(text) => self.arrangement.label(text),
-            number => format!("{} = {number}", self.arrangement.header(column).0),
+            number => format!("{}={number}", self.arrangement.header(column).0),
         });
         described.collect::<Vec<_>>().join(", ")
     }

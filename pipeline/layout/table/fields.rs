@@ -112,7 +112,7 @@ impl<'a> Context<'a> {
             (None, "memout") => "MO",
             _ => given.unwrap_or(status),
         };
-        if mark != status {
+        if !status.starts_with(mark) {
             self.marks.borrow_mut().insert(mark.to_owned(), status.to_owned());
         }
         Entry { content: Content::Mark, ..Entry::text(mark) }

@@ -1,0 +1,190 @@
+#!/usr/bin/env python3
+"""Time benchtex beside its peers with hyperfine, and print a Markdown table.
+
+Inputs are made once under target/bench/. Every timed build starts without outputs, and each
+Python peer's results are checked against benchtex's before anything is timed.
+"""
+
+import argparse
+import csv
+import json
+import math
+import shlex
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import inputs
+
+HERE = Path(__file__).resolve().parent
+WORK = HERE.parent / "target" / "bench"
+BENCHTEX = HERE.parent / "target" / "release" / "benchtex"
+Command = list[str | Path]
+
+BENCHEXEC_RECIPE = """\
+[source.runs]
+path = "integration-*.xml*"
+
+[compare.main]
+from = "runs"
+tool = "tool"
+benchmark = "benchmark"
+measure = "cputime"
+solved = "outcome = 'correct'"
+limit = 60
+
+[table.overview]
+from = "main_tools"
+
+[table.tasks]
+from = "runs"
+rows = ["benchmark"]
+pivot = "tool"
+columns = ["status", "cputime", "walltime", "memory"]
+long = true
+"""
+
+
+@dataclass
+class Case:
+    work: str
+    ours: Command
+    # Each peer's name and command, and the greatest ratio of our time to its time.
+    peers: list[tuple[str, Command, float]]
+    most_megabytes: float = math.inf
+
+
+def made(name: str, make: Callable[[Path], object]) -> Path:
+    folder, done = WORK / name, WORK / f"{name}.done"
+    if not done.exists():
+        print(f"making {name}", file=sys.stderr)
+        folder.mkdir(parents=True, exist_ok=True)
+        make(folder)
+        done.touch()
+    return folder
+
+
+def rows(command: Command) -> list[list[str]]:
+    return list(csv.reader(subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()))
+
+
+def check_same(what: str, ours: list[list[str]], theirs: list[list[str]]) -> None:
+    def agree(a: str, b: str) -> bool:
+        return a == b or (a != "" and b != "" and math.isclose(float(a), float(b), rel_tol=1e-3, abs_tol=1e-12))
+
+    for mine, other in zip(ours, theirs, strict=True):
+        if not all(agree(a, b) for a, b in zip(mine, other, strict=True)):
+            sys.exit(f"{what} disagrees with benchtex:\n{other}\n{mine}")
+
+
+def summary(kernels: int) -> tuple[Path, Command]:
+    def make(folder: Path) -> None:
+        subprocess.run([sys.executable, HERE / "make_campaign.py", folder, f"--kernels={kernels}"], check=True)
+
+    folder = made(f"campaign-{kernels}", make)
+    return folder, [BENCHTEX, "summary", folder, "--output", WORK / "out"]
+
+
+def campaign() -> Case:
+    folder, ours = summary(748)
+    return Case("`summary`, 748 kernels", ours, [("`rg -uuu -c ^`", ["rg", "-uuu", "-c", "^", folder], 1)], 100)
+
+
+def large_campaign() -> Case:
+    return Case("`summary`, 7,480 kernels", summary(7480)[1], [("748 kernels", summary(748)[1], 11)], 400)
+
+
+def benchexec(samples: Path) -> Case:
+    recipe = made("benchexec", lambda folder: (folder / "report.toml").write_text(BENCHEXEC_RECIPE))
+    generator = Path(sys.executable).with_name("table-generator")
+    peer: Command = [generator, "-q", "-o", WORK / "out", *sorted(samples.glob("integration-*"))]
+    ours: Command = [BENCHTEX, "build", recipe, "--data", samples, "--output", WORK / "out"]
+    return Case("three BenchExec files to tables and HTML", ours, [("`table-generator`", peer, 1 / 20)])
+
+
+def compare() -> Case:
+    folder = made("compare", inputs.million_runs)
+    columns = ["tool", "solved", "unique", "par2", "time_common", "wins", "losses", "ratio_of_sums", "p_holm"]
+    sql = f"SELECT {', '.join(f'[{name}]' for name in columns)} FROM main_tools ORDER BY tool"
+    ours, peers = rows([BENCHTEX, "query", sql, "-r", folder])[1:], []
+    for name, ratio in (("pandas", 1 / 2), ("polars", 1.0)):
+        peer: Command = [sys.executable, HERE / "peers" / f"compare_{name}.py", folder / "runs.csv"]
+        header, *theirs = rows(peer)
+        check_same(name, ours, [[row[header.index(column)] for column in columns] for row in theirs])
+        peers.append((name, peer, ratio))
+    return Case("`[compare]`, a million runs", [BENCHTEX, "build", folder, "--output", WORK / "out"], peers, 500)
+
+
+def queue() -> Case:
+    folder = made("queue", inputs.queue_files)
+    ours: Command = [BENCHTEX, "query", "SELECT * FROM summary", folder]
+    peer: Command = [sys.executable, HERE / "peers" / "queue_plain.py", folder]
+    mine = sorted((Path(row[-2]).name, int(row[-21]), row[-20:-2]) for row in rows(ours)[1:])
+    theirs = sorted((row[0], int(row[-19]), row[-18:]) for row in rows(peer))
+    check_same("the queue script", [row[2] for row in mine], [row[2] for row in theirs])
+    return Case("3,000 queue files to their summary", ours, [("plain Python", peer, 1 / 10)], 400)
+
+
+def oneprof() -> Case:
+    file = made("oneprof", inputs.oneprof_file) / "result.1.bin"
+    sql = "SELECT kernel, calls, total_ns, mean_ns, min_ns, max_ns, share_pct FROM kernels"
+    ours: Command = [BENCHTEX, "query", sql, file]
+    peer: Command = [sys.executable, HERE / "peers" / "oneprof_plain.py", file]
+    check_same("the oneprof script", rows(ours)[1:], rows(peer))
+    return Case("a million oneprof intervals by kernel", ours, [("plain Python", peer, 1 / 10)], 400)
+
+
+def megabytes(command: Command) -> float:
+    done = subprocess.run(["time", "-f", "%M", *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
+    return int(done.stderr.split()[-1]) * 1024 / 1e6
+
+
+def measure(case: Case, runs: int) -> Iterator[tuple[str, bool]]:
+    commands, results = [case.ours, *(peer[1] for peer in case.peers)], WORK / "hyperfine.json"
+    clean = shlex.join(["rm", "-rf", str(WORK / "out")])
+    options: Command = [
+        "-N",
+        "--output=pipe",
+        "--warmup=2",
+        f"--runs={runs}",
+        "--prepare",
+        clean,
+        "--export-json",
+        results,
+    ]
+    subprocess.run(
+        ["hyperfine", *options, *(shlex.join(map(str, words)) for words in commands)], stdout=sys.stderr, check=True
+    )
+    ours, *theirs = (result["median"] for result in json.loads(results.read_text())["results"])
+    subprocess.run(shlex.split(clean), check=True)
+    memory = megabytes(case.ours)
+    for (name, _, most), time in zip(case.peers, theirs, strict=True):
+        reached = ours / time <= most and memory < case.most_megabytes
+        goal = f"{most:.3g}" + (f", {case.most_megabytes:.0f} MB" if math.isfinite(case.most_megabytes) else "")
+        figures = f"{ours:.3f} s | {memory:.0f} MB | {name} | {time:.3f} s | {ours / time:.3f}"
+        yield f"| {case.work} | {figures} | {goal}{'' if reached else ' (missed)'} |", reached
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "cases", nargs="*", help="campaign, large, benchexec, compare, queue or oneprof; all by default"
+    )
+    parser.add_argument("--runs", type=int, default=10)
+    parser.add_argument("--benchexec", type=Path, help="a folder with BenchExec results named integration-*")
+    arguments = parser.parse_args()
+    cases = {"campaign": campaign, "large": large_campaign, "compare": compare, "queue": queue, "oneprof": oneprof}
+    if arguments.benchexec and arguments.benchexec.is_dir():
+        cases["benchexec"] = lambda: benchexec(arguments.benchexec.resolve())
+    else:
+        print("without --benchexec FOLDER, that case is left out", file=sys.stderr)
+    lines = [line for name in arguments.cases or cases for line in measure(cases[name](), arguments.runs)]
+    print("| Work | Time | Peak memory | Beside | Its time | Ratio | Goal: at most |\n|---|--:|--:|---|--:|--:|---|")
+    print("\n".join(line for line, _ in lines))
+    sys.exit(not all(reached for _, reached in lines))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,15 @@
+#define N0 0
+#define N1 1
+#define N2 2
+#define N3 3
+#define N4 4
+#define N5 5
+#define N6 6
+#define N7 7
+#define N8 8
+#define N9 9
+#define N10 10
+#define N11 11
+#define N12 12
+#define N13 13
+#define N14 14

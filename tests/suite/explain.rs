@@ -1,0 +1,108 @@
+use crate::campaign::{HERE, two_kernels};
+use crate::fixture::{COMPARE, Folder, RUNS};
+
+#[test]
+fn a_placeholder_leads_to_the_lines_of_its_own_runs() {
+    let folder = two_kernels();
+    folder.repaired("gpurepair", 2, "CUDA/b", "FAIL(7)", 300.0, "");
+    let explained = folder.ok(&["explain", "cuda_repairable_gr_repaired", "-r", "c", "--json"]).json();
+    let chain: Vec<String> = explained[0]["chain"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|step| format!("{} {}", step["count"], step["name"].as_str().unwrap()))
+        .collect();
+    assert_eq!(chain, ["2 kernels", "2 cuda", "1 cuda_repairable", "1 cuda_repairable_gr_repaired"]);
+    let mut runs: Vec<String> = explained[0]["rows"][0]["runs"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|run| format!("{}:{} {} {}", run["file"], run["line"], run["status"], run["fate"]).replace('"', ""))
+        .collect();
+    runs.sort();
+    assert_eq!(
+        runs,
+        [
+            "c/autosync/a-1.csv:2 REPAIRED used",
+            "c/gpurepair/r-1.csv:3 PASS used",
+            "c/gpurepair/r-2.csv:2 FAIL(7) set_aside",
+            "c/gpuverify/v-1.csv:3 FAIL(6) used"
+        ]
+    );
+    folder.ok(&["explain", "--row", "CUDA/b", "-r", "c"]).prints(&[
+        "4 runs",
+        "r-2.csv:2",
+        "cuda_repairable_gr_repaired\n",
+        "autosync_faster\n",
+    ]);
+    folder
+        .ok(&["explain", "kernel_count", "-r", "c"])
+        .prints(&["kernel_count = 2", "kernel_count in experiments/source_information.tex"]);
+    folder.fails(&["explain", "--row", "CUDA/bb", "-r", "c"], &["did you mean `CUDA/b`"]);
+}
+
+#[test]
+fn a_cell_a_ratio_and_a_view_without_a_key_are_explained() {
+    let more = "[table.t]\nfrom = \"main_tools\"\n[view.sums]\nsql = \"SELECT tool, sum(time) AS time FROM runs GROUP BY tool\"\n[value.most]\nfrom = \"sums\"\nis = \"max(time)\"";
+    let folder = Folder::project(RUNS, &format!("prefix = \"ch\"\n{COMPARE}{more}"));
+    folder.ok(&["explain", "t[new,solved]"]).prints(&["t[new,solved] = 3", "runs.csv:8"]);
+    folder.ok(&["explain", "t[2,3]"]).prints(&["t[old,solved] = 3"]);
+    folder.ok(&["explain", "ch.main.new.speedup"]).prints(&[
+        "2 rows:",
+        "ratio=4",
+        "new, c: the baseline did not solve it",
+        "new, d: the tool never ran it",
+    ]);
+    folder.ok(&["explain", "most"]).prints(&["most = 301", "sums has no key", "GROUP BY tool"]);
+    folder.ok(&["explain", "--row", "d"]).prints(&["2 runs", "main.new.missing (as new, d)"]);
+}
+
+#[test]
+fn in_random_campaigns_counts_equal_their_rows_and_buckets_add_up() {
+    for seed in 0..5 {
+        let (mut random, folder) = (fastrand::Rng::with_seed(seed), two_kernels());
+        for number in 0..25 {
+            let kernel = format!("{}/k{number}", random.choice(["CUDA", "OpenCL", "Bugged"]).unwrap());
+            folder.verified(&kernel, random.choice(["PASS", "FAIL(6)", "FAIL(6)", "FAIL(2)"]).unwrap());
+            for run in 1..=random.u32(0..3) {
+                let log = format!("Changes;{}\nSolutionGrid;{}\n", random.u8(0..2), random.u8(0..2));
+                folder.repaired(
+                    "gpurepair",
+                    run,
+                    &kernel,
+                    random.choice(["PASS", "FAIL(202)", "FAIL(201)", "FAIL(7)"]).unwrap(),
+                    1.0,
+                    &log,
+                );
+            }
+            for run in 1..=random.u32(0..3) {
+                folder.autosync(
+                    run,
+                    &kernel,
+                    random.choice(["1,1,0,", "1,2,1,", "1,2,-1,", "1,-1,-1,x", "1,-1,-1,Timeout!"]).unwrap(),
+                );
+            }
+        }
+        let values = folder.ok(&["values", "--json", HERE[0], HERE[1]]).json();
+        let count = |key: &str| values[key]["value"].as_u64().unwrap();
+        let mut buckets = Vec::new();
+        for (language, tool) in [("cuda", "as"), ("cuda", "gr"), ("opencl", "gr")] {
+            let parents = ["verified", "repairable", "unrepairable"].map(|verdict| format!("{language}_{verdict}"));
+            assert_eq!(parents.iter().map(|parent| count(parent)).sum::<u64>(), count(language));
+            for parent in parents {
+                let is_bucket = |key: &&String| {
+                    key.starts_with(&format!("{parent}_{tool}_"))
+                        && !key.ends_with("_missing")
+                        && !key.ends_with("_remainder")
+                };
+                let own: Vec<&String> = values.as_object().unwrap().keys().filter(is_bucket).collect();
+                assert_eq!(own.iter().map(|key| count(key)).sum::<u64>(), count(&parent), "seed {seed}: {own:?}");
+                buckets.extend(own);
+            }
+        }
+        for key in random.choose_multiple(buckets, 8) {
+            let explained = folder.ok(&["explain", key, "--json", HERE[0], HERE[1]]).json();
+            assert_eq!(explained[0]["rows"].as_array().unwrap().len() as u64, count(key), "seed {seed}: {key}");
+        }
+    }
+}

@@ -1,0 +1,73 @@
+use crate::fixture::{COMPARE, Folder, RUNS, contains};
+
+/// The points of a figure's n-th plot; the first is its guides, if it has any.
+fn plot(folder: &Folder, figure: &str, nth: usize) -> Vec<(f64, f64)> {
+    let point = |line: &str| {
+        line.split(' ').skip(2 * nth - 2).take(2).map(|number| number.parse().unwrap()).collect::<Vec<f64>>()
+    };
+    let text = folder.read(&format!("build/figures/{figure}.dat"));
+    text.lines().skip(1).map(point).map(|point| (point[0], point[1])).filter(|point| !point.0.is_nan()).collect()
+}
+
+fn built(runs: &str, sections: &str) -> Folder {
+    let folder = Folder::project(runs, sections);
+    folder.ok(&["build"]);
+    folder
+}
+
+#[test]
+fn a_tool_that_solved_nothing_is_named_and_moves_no_colour() {
+    let recipe = format!(
+        "{COMPARE}[figure.c]\nkind = \"cactus\"\nfrom = \"main\"\n[figure.l]\nkind = \"lines\"\nfrom = \"runs\"\nwhere = \"tool = 'old'\"\nx = \"benchmark\"\ny = \"time\"\nseries = \"tool\""
+    );
+    let legend = |folder: &Folder, figure: &str, tool: &str| {
+        let tex = folder.read(&format!("build/figures/{figure}.tex"));
+        let line = tex.lines().find(|line| line.contains(&format!("\\mbox{{{tool}}}"))).unwrap();
+        line.split("\\draw[").nth(1).unwrap().split(']').next().unwrap().to_owned()
+    };
+    let (with_none, with_some) =
+        (built(RUNS, &recipe), built(&RUNS.replace("bad,b,timeout,100", "bad,b,ok,1"), &recipe));
+    for tool in ["bad", "new", "old"] {
+        assert_eq!(legend(&with_none, "c", tool), legend(&with_some, "c", tool));
+    }
+    assert_eq!(legend(&with_none, "c", "old"), legend(&with_none, "l", "old"));
+    assert_ne!(legend(&with_none, "c", "old"), legend(&with_none, "c", "new"));
+    assert_eq!(plot(&with_none, "c", 3), [(1.0, 2.0), (2.0, 8.0), (3.0, 50.0)]);
+}
+
+#[test]
+fn a_scatter_keeps_zeros_and_timeouts_at_marked_edges() {
+    let folder = built(
+        &RUNS.replace("new,a,ok,2", "new,a,ok,0"),
+        &format!("{COMPARE}[figure.s]\nkind = \"scatter\"\nfrom = \"main\"\ny = \"new\""),
+    );
+    let [a, b, c] = plot(&folder, "s", 2)[..] else { panic!("three benchmarks were run by both") };
+    assert!(a.0 == 8.0 && 0.0 < a.1 && a.1 < 2.0 && b == (2.0, 2.0) && c.0 > 100.0 && c.1 == 30.0);
+    contains(
+        &folder.read("build/figures/s.tex"),
+        &[&format!("ytick={{{}", a.1), "yticklabels={{0},", "{fail}}", "1 benchmark that one of the two never ran"],
+    );
+}
+
+#[test]
+fn a_profile_is_the_share_within_a_factor_of_the_best() {
+    let folder = built(RUNS, &format!("{COMPARE}[figure.p]\nkind = \"profile\"\nfrom = \"main\""));
+    assert_eq!(plot(&folder, "p", 3), [(1.0, 50.0), (4.0, 50.0), (4.0, 75.0), (4.0, 75.0)]);
+}
+
+#[test]
+fn boxes_bins_and_bars_have_the_right_numbers() {
+    let recipe = "[figure.b]\nkind = \"box\"\nfrom = \"runs\"\nx = \"name\"\ny = \"x\"\n[figure.h]\nkind = \"histogram\"\nfrom = \"runs\"\nx = \"x\"\nbins = [2, 5]\n\
+        [figure.r]\nkind = \"bars\"\nfrom = \"runs\"\nx = \"name\"\ny = \"x\"";
+    let folder = built("name,x\na,1\na,2\na,3\na,4\na,20\na,\n", recipe);
+    assert_eq!(
+        folder.query(
+            "SELECT n, whisker_low, q1, median, q3, whisker_high, round(notch_high, 3), outliers FROM b",
+            &["build/figures/b.csv"]
+        ),
+        "5,1,2,3,4,4,4.404,1"
+    );
+    assert_eq!(folder.query("SELECT bin, count FROM h", &["build/figures/h.csv"]), "≤2,2;≤5,2;>5,1");
+    assert_eq!(folder.query("SELECT y, low, high, n FROM r", &["build/figures/r.csv"]), "6,1,20,5");
+    contains(&folder.read("build/figures/r.tex"), &["Not drawn: 1 row", "their mean, with their least and greatest"]);
+}

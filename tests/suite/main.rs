@@ -1,0 +1,28 @@
+//! The real binary, run in a fresh folder. All inputs here are synthetic, and expected values are worked out by hand
+//! unless a comment names their source. Tests that need LaTeX or Chromium are ignored by default.
+
+mod browser;
+mod campaign;
+mod command_line;
+mod compare;
+mod diff;
+mod docs;
+mod explain;
+mod figures;
+mod fixture;
+mod gpu_formats;
+mod gpurepair;
+mod init;
+mod latex;
+#[cfg(unix)]
+mod limits;
+#[cfg(unix)]
+mod publish;
+mod recipe;
+mod saved_files;
+mod statistics;
+#[cfg(unix)]
+mod sweep;
+mod tables;
+mod templates;
+mod tool_formats;

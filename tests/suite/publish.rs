@@ -1,0 +1,158 @@
+use std::os::unix::fs::symlink;
+use std::process::Stdio;
+
+use crate::fixture::{BINARY, Folder, RUNS, Run, eventually};
+
+const TABLE: &str = "[table.t]\nfrom = \"runs\"\n";
+
+#[test]
+fn a_hand_edit_is_neither_overwritten_nor_deleted() {
+    let folder = Folder::project(RUNS, TABLE);
+    folder.ok(&["build"]);
+    folder.write("build/values.tex", folder.read("build/values.tex").replace('\n', "\r\n"));
+    folder.ok(&["build", "--check"]);
+    folder.write("build/tables/t.tex", "mine");
+    folder.write("build/notes.txt", "mine too");
+    folder.fails(&["build", "--check"], &["edited by hand: build/tables/t.tex"]);
+    folder.fails(&["build"], &["build/tables/t.tex: this output was edited by hand", "--force"]);
+    folder.ok(&["build", "--force"]);
+    assert_eq!(folder.read("build/.benchtex/replaced/tables/t.tex"), "mine");
+
+    folder.write("build/tables/t.tex", "mine again");
+    folder.replace("report.toml", TABLE, "");
+    folder.ok(&["build"]).says(&["no longer made"]);
+    assert!(!folder.path("build/tables/t.csv").exists());
+    assert_eq!([folder.read("build/tables/t.tex"), folder.read("build/notes.txt")], ["mine again", "mine too"]);
+}
+
+#[test]
+fn a_recipe_writes_nowhere_else_and_only_selects() {
+    let export = |path: &str| format!("[export.'{path}']\nfrom = \"runs\"");
+    let view = |sql: &str| format!("[view.v]\nsql = \"{sql}\"");
+    let refused = [
+        (export("../x.csv"), "no plain path"),
+        (export("/x.csv"), "no plain path"),
+        (export(".benchtex/lock"), "no plain path"),
+        (export("{tool}/x.csv"), "no plain path"),
+        (format!("output = \".\"\n{}", export("runs.csv")), "is an input"),
+        ("output = \"../elsewhere\"".to_owned(), "--output"),
+        ("output = \".git\"".to_owned(), "--output"),
+        ("templates = { from = \".\", to = \"..\" }".to_owned(), "no plain path"),
+        ("[table.'../t']\nfrom = \"runs\"".to_owned(), "only letters"),
+        (view("ATTACH 'x.db' AS x"), "only SELECT"),
+        (view("VACUUM INTO 'x.db'"), "only SELECT"),
+        (view("PRAGMA temp_store = FILE"), "only SELECT"),
+        (view("SELECT load_extension('x')"), "only SELECT"),
+        (view("SELECT 1; SELECT 2"), "only one statement"),
+    ];
+    for (recipe, message) in refused {
+        let folder = Folder::with(&[
+            ("p/runs.csv", "tool\n..\n"),
+            ("p/report.toml", &format!("{recipe}\n[source.runs]\npath = \"runs.csv\"")),
+        ]);
+        Run::of(folder.program(BINARY, &["build"]).current_dir(folder.path("p"))).exits(1).says(&[message]);
+        assert!(
+            folder.snapshot("").iter().all(|(path, (bytes, _))| bytes.is_empty()
+                || path.ends_with("runs.csv")
+                || path.ends_with("report.toml"))
+        );
+    }
+}
+
+#[test]
+fn neither_a_link_nor_a_manifest_leads_out_of_the_output() {
+    let folder = Folder::project(RUNS, TABLE);
+    folder.write("outside/kept.pdf", "");
+    folder.write(
+        "build/.benchtex/manifest.json",
+        r#"{"files": {"../outside/kept.pdf": ["2d06800538d394c2"]}, "compiled": {"../outside/kept.pdf": "x"}}"#,
+    );
+    symlink("../outside", folder.path("build/tables")).unwrap();
+    folder.fails(&["build"], &["leads out of the output folder"]);
+    std::fs::remove_file(folder.path("build/tables")).unwrap();
+    symlink("../outside/kept.pdf", folder.path("build/values.tex")).unwrap();
+    folder.ok(&["build"]);
+    assert_eq!((folder.snapshot("outside").len(), folder.read("outside/kept.pdf")), (1, String::new()));
+}
+
+/// A project of many outputs, each of which holds the parameter `n`.
+fn many_outputs() -> Folder {
+    let rows: String = (0..150).map(|row| format!("t{row}\n")).collect();
+    Folder::project(
+        &format!("tool\n{rows}"),
+        "[params]\nn = 0\n[view.v]\nsql = \"SELECT tool, val('n') AS n FROM runs\"\n[export.\"e/{tool}.csv\"]\nfrom = \"v\"\nheaders = \"n\"",
+    )
+}
+
+fn versions(folder: &Folder) -> std::collections::BTreeSet<String> {
+    folder.snapshot("build/e").into_values().map(|(bytes, _)| String::from_utf8(bytes).unwrap()).collect()
+}
+
+#[test]
+fn after_a_kill_every_output_is_whole_and_the_next_build_heals() {
+    let folder = many_outputs();
+    folder.ok(&["build"]);
+    for (n, sign) in (1..).zip(["build/.benchtex/staging", "build/.benchtex/staging/140", "build/.benchtex/staging/3"])
+    {
+        let mut child =
+            folder.program(BINARY, &["build", "--set", &format!("n={n}")]).stderr(Stdio::null()).spawn().unwrap();
+        let is_under_way =
+            || if n < 3 { folder.path(sign).exists() } else { folder.read("build/e/t0.csv") == "n\n3\n" };
+        while !is_under_way() && child.try_wait().unwrap().is_none() {}
+        child.kill().and_then(|()| child.wait()).unwrap();
+        assert!(versions(&folder).iter().all(|text| (0..=n).any(|n| *text == format!("n\n{n}\n"))));
+    }
+    assert!(!folder.ok(&["build", "--set", "n=9"]).stderr.contains("warning"));
+    assert_eq!(versions(&folder), ["n\n9\n".to_owned()].into());
+}
+
+#[test]
+fn a_failed_write_changes_no_output() {
+    let folder = many_outputs();
+    folder.ok(&["build"]);
+    // A limit on the size of files stands in for a full disk.
+    Run::of(&mut folder.program("sh", &["-c", "trap '' XFSZ; ulimit -f 4; exec \"$0\" build --set n=1", BINARY]))
+        .exits(1)
+        .says(&["cannot write"]);
+    folder.ok(&["build", "--check"]);
+}
+
+#[test]
+fn builds_at_once_do_not_mix() {
+    let folder = many_outputs();
+    let builds = ["n=1", "n=2", "n=3"]
+        .map(|setting| folder.program(BINARY, &["build", "--set", setting]).stderr(Stdio::null()).spawn().unwrap());
+    assert!(builds.map(|mut build| build.wait().unwrap().success()) == [true; 3]);
+    assert_eq!(versions(&folder).len(), 1);
+}
+
+#[test]
+fn watch_sees_new_folders_and_survives_errors() {
+    let folder = Folder::with(&[
+        ("report.toml", "templates = \"paper\"\n[source.runs]\npath = \"r/*/x.csv\"\n[set.n]\nfrom = \"runs\""),
+        ("paper/n.txt", "@@n@@"),
+        ("r/1/x.csv", "a,b\n1,2\n"),
+    ]);
+    let log = std::fs::File::create(folder.path(".log")).unwrap();
+    struct Watching(std::process::Child);
+    impl Drop for Watching {
+        fn drop(&mut self) {
+            self.0.kill().and_then(|()| self.0.wait()).unwrap();
+        }
+    }
+    let _watching = Watching(folder.program(BINARY, &["build", "--watch"]).stderr(log).spawn().unwrap());
+    let shows = |text: &str| {
+        eventually(text, || std::fs::read_to_string(folder.path("build/n.txt")).is_ok_and(|found| found == text))
+    };
+    shows("1");
+    folder.write("r/2/x.csv", "a,b\n1,2\n3");
+    eventually("the half-written file is reported", || folder.read(".log").contains("x.csv:3"));
+    folder.write("r/2/x.csv", "a,b\n1,2\n3,4\n");
+    shows("3");
+    folder.replace("report.toml", "from = ", "form = ");
+    eventually("the recipe's mistake is reported", || folder.read(".log").contains("`form`"));
+    folder.replace("report.toml", "form = ", "where = \"a = 1\"\nfrom = ");
+    shows("2");
+    folder.write("paper/n.txt", "n = @@n@@");
+    shows("n = 2");
+}

@@ -1,0 +1,81 @@
+use crate::fixture::{Folder, RUNS, contains};
+
+fn table(runs: &str, settings: &str) -> (String, String) {
+    let folder = Folder::project(runs, &format!("[table.t]\nfrom = \"runs\"\n{settings}"));
+    folder.ok(&["build"]);
+    (folder.read("build/tables/t.tex"), folder.read("build/tables/t.csv"))
+}
+
+#[test]
+fn a_pivot_marks_failures_and_never_emboldens_one() {
+    let (tex, csv) = table(
+        RUNS,
+        "rows = [\"benchmark\"]\npivot = \"tool\"\ncolumns = [{ column = \"time\", unit = \"s\" }]\nbest = \"min\"\ntotal = true\norder = [\"old\"]\nlabels = { new = \"Ours\" }",
+    );
+    assert_eq!(
+        csv,
+        "benchmark,time (s): old,time (s): bad,time (s): Ours\na,8,MO,2\nb,2,TO,2\nc,TO,TO,30\nd,50,TO,\nTotal,60,,34\n"
+    );
+    let rows = [
+        "a & 8 & MO & \\textbf{2} \\\\",
+        "b & \\textbf{2} & TO & \\textbf{2} \\\\",
+        "d & \\textbf{50} & TO & -- \\\\",
+        "Total & 60 & -- & 34 \\\\",
+    ];
+    contains(&tex, &rows);
+    contains(
+        &tex,
+        &[
+            "\\multicolumn{3}{c}{time (s)}",
+            "\\cmidrule(lr){2-4}",
+            "MO: memout. TO: timeout.",
+            "may cover different rows",
+        ],
+    );
+    assert!(!tex.contains("\\begin{table}"));
+}
+
+#[test]
+fn numbers_get_significant_digits_and_align_at_the_point() {
+    let (tex, csv) = table(
+        "name,x\nn1,1234.567\nn2,12.344\nn3,0.1234\nn4,0.09999999999999999\nn10,0.6675\nn9,999.5\n",
+        "rows = [\"name\"]\ndigits = 3",
+    );
+    assert_eq!(csv, "name,x\nn1,1230\nn2,12.3\nn3,0.123\nn4,0.100\nn9,1000\nn10,0.668\n");
+    contains(&tex, &["1230\\phantom{.000} \\\\", "12.3\\phantom{00} \\\\", "0.123 \\\\"]);
+}
+
+#[test]
+fn ties_are_as_displayed() {
+    let (tex, _) = table("name,x\na,1.004\nb,1.001\nc,1.006\n", "best = \"min\"\ndigits = 3");
+    contains(&tex, &["a & \\textbf{1.00}", "b & \\textbf{1.00}", "c & 1.01"]);
+}
+
+#[test]
+fn groups_get_subtotals_and_a_mean_its_spread() {
+    let runs = "family,name,time_ms,sd\nf,a,1500,25\nf,b,2500,0.4\ng,c,1000,\n";
+    let settings = "group = \"family\"\nrows = [\"name\"]\ncolumns = [{ column = \"time_ms\", spread = \"sd\", scale = 0.001, unit = \"s\", decimals = 2 }]\n\
+        subtotal = true\nlong = true\ncaption = \"All\"";
+    let (tex, csv) = table(runs, settings);
+    assert_eq!(
+        csv,
+        "family,name,time (s),time (s) ±\nf,a,1.50,0.03\nf,b,2.50,0.0004\nf,Subtotal,4.00,\ng,c,1.00,\ng,Subtotal,1.00,\n"
+    );
+    contains(&tex, &["\\begin{longtable}", "\\caption{All}\\label{tab:t}", "\\emph{f}", "1.50\\,$\\pm$\\,0.03"]);
+}
+
+#[test]
+fn rows_that_fall_into_one_cell_are_an_error() {
+    Folder::project(RUNS, "[table.t]\nfrom = \"runs\"\npivot = \"tool\"\ncolumns = [\"time\"]")
+        .fails(&["build"], &["several rows fall into the cell"]);
+}
+
+#[test]
+fn formulas_stay_text_unless_the_guard_is_off() {
+    let runs = "name,x\n=1+1,-2\n@a,3\n-5,4\n";
+    assert_eq!(table(runs, "").1, "name,x\n'=1+1,-2\n'@a,3\n-5,4\n");
+    let folder =
+        Folder::project(runs, "formula_guard = false\n[export.\"all.csv\"]\nfrom = \"runs\"\nheaders = [\"Name\"]");
+    folder.ok(&["build"]);
+    assert_eq!(folder.read("build/all.csv"), "Name\n=1+1\n@a\n-5\n");
+}
