@@ -119,7 +119,14 @@ pub fn show(cell: Cell, precision: Precision, rounding: Rounding) -> String {
 
 /// A number to at most `digits` significant digits, without padding: 0.1 + 0.2 is 0.3.
 pub fn tidy(x: f64, digits: usize) -> String {
-    Cell::from(format!("{:.*e}", digits - 1, x).parse().unwrap_or(x)).to_string()
+    let mut text = String::new();
+    Cell::from(x).write_to(&mut text);
+    // Most numbers are short already, and rounding through text is slow.
+    if text.len() > digits {
+        text.clear();
+        Cell::from(format!("{:.*e}", digits - 1, x).parse().unwrap_or(x)).write_to(&mut text);
+    }
+    text
 }
 
 /// A cell in full, less the noise of binary arithmetic.

@@ -25,7 +25,7 @@ pub struct Digest {
 #[derive(Serialize)]
 struct Entry<'a>(&'a str, &'a str, usize, usize, usize, Vec<usize>, usize, Vec<usize>, &'a [String], Vec<usize>);
 
-/// Key, cells (column and text in turn), runs (status, file, line and fate in turn), tables without a result, keyless SQL.
+/// Key, cells (column and text in turn), lists of runs, tables without a result, keyless SQL.
 #[derive(Serialize)]
 struct Row(String, Vec<usize>, Vec<usize>, Vec<usize>, Vec<usize>);
 
@@ -33,6 +33,8 @@ struct Row(String, Vec<usize>, Vec<usize>, Vec<usize>, Vec<usize>);
 struct Page<'a> {
     entries: Vec<Entry<'a>>,
     rows: Vec<Row>,
+    /// Status, file, line and fate in turn. Many rows rest on the same record, and so on the same list.
+    runs: Set<Vec<usize>>,
     chains: Set<Vec<Step>>,
     texts: Set<String>,
     most_runs: usize,
@@ -71,6 +73,7 @@ impl Digest {
         let mut page = Page {
             entries: Vec::new(),
             rows: Vec::new(),
+            runs: Set::default(),
             chains: Set::from_iter([Vec::new()]),
             texts: Set::default(),
             most_runs: MOST_RUNS,
@@ -114,6 +117,7 @@ impl Digest {
         }
 
         let (mut tracer, texts) = (Tracer::default(), &mut page.texts);
+        let mut lists: foldhash::HashMap<Vec<(trace::RunId, Fate)>, usize> = foldhash::HashMap::default();
         for (&(pointer, row), table) in &rows {
             let traced = tracer.trace(table, row, MOST_RUNS);
             let brief = |cell: Cell| {
@@ -124,15 +128,17 @@ impl Digest {
                 .map(|&column| &table.columns[column])
                 .flat_map(|column| [intern(texts, &column.name), intern(texts, &brief(column.get(row)))])
                 .collect();
-            let run = |(&run, &fate): (_, &Fate)| {
+            let mut run = |&(run, fate): &(trace::RunId, Fate)| {
                 let (_, status, file, line) = tracer.describe(run);
-                let status = match status.text() {
-                    Some(text) => intern(texts, text),
-                    None => intern(texts, &status.to_string()),
-                };
-                [status, intern(texts, file), line.unwrap_or(0), fate as usize]
+                [intern(texts, &status.to_string()), intern(texts, file), line.unwrap_or(0), fate as usize]
             };
-            let runs = traced.runs.iter().flat_map(run).collect();
+            let mut list = |runs: &[(trace::RunId, Fate)]| match lists.get(runs) {
+                Some(&known) => known,
+                None => *lists
+                    .entry(runs.to_vec())
+                    .or_insert(page.runs.insert_full(runs.iter().flat_map(&mut run).collect()).0),
+            };
+            let runs = Vec::from_iter(traced.runs).chunk_by(|a, b| a.0.0 == b.0.0).map(&mut list).collect();
             let absent = traced.absent.iter().map(|table| intern(texts, &table.name)).collect();
             let keyless = traced
                 .keyless

@@ -7,7 +7,7 @@ use std::path::Path;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::diagnostic::{Error, Place, Result, Warnings};
-use crate::limits::{MIB, NESTING};
+use crate::limits::{FILE_BYTES, MIB, NESTING};
 use crate::paths;
 
 pub fn too_large(place: &Place, limit: u64) -> Error {
@@ -34,6 +34,10 @@ pub fn open(path: &Path) -> Result<(fs::File, u64)> {
 
 pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let (file, length) = open(path)?;
+    read_sized(file, path, length, limit)
+}
+
+fn read_sized(reader: impl Read, path: &Path, length: u64, limit: u64) -> Result<Vec<u8>> {
     if length > limit {
         return Err(too_large(&Place::path(path), limit));
     }
@@ -41,8 +45,20 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     bytes
         .try_reserve_exact(length as usize + 1)
         .map_err(|_| Place::path(path).error("there is not enough memory to read it"))?;
-    read_limited(file, path, limit, &mut bytes)?;
+    read_limited(reader, path, limit, &mut bytes)?;
     Ok(bytes)
+}
+
+/// Reads a packed file. A large one is measured first, so that refusing it takes no memory.
+pub fn unpack<R: Read>(path: &Path, decoder: impl Fn(fs::File) -> R) -> Result<Vec<u8>> {
+    const SMALL: u64 = 16 * MIB;
+    let (mut reader, mut start) = (decoder(open(path)?.0).take(FILE_BYTES + 1), Vec::new());
+    let damaged = |error| Error::io(path, "unpack it", &error);
+    reader.by_ref().take(SMALL).read_to_end(&mut start).map_err(damaged)?;
+    match std::io::copy(&mut reader, &mut std::io::sink()).map_err(damaged)? {
+        0 => Ok(start),
+        rest => read_sized(decoder(open(path)?.0), path, SMALL + rest, FILE_BYTES),
+    }
 }
 
 /// What editors, spreadsheets and desktops leave beside real files.

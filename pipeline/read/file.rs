@@ -29,19 +29,12 @@ impl File {
         let label = encoding.unwrap_or("utf-8");
         let unknown = || Error::new(format!("`{label}` is no encoding")).fix("try `windows-1252` or `utf-16le`");
         let encoding = Encoding::for_label(label.as_bytes()).ok_or_else(unknown)?;
-        let (path, mut bytes) = (&found.path, Vec::new());
-        match path.extension().and_then(|extension| extension.to_str()) {
-            Some("gz") => disk::read_limited(
-                flate2::read::MultiGzDecoder::new(disk::open(path)?.0),
-                path,
-                FILE_BYTES,
-                &mut bytes,
-            )?,
-            Some("bz2") => {
-                disk::read_limited(bzip2::read::MultiBzDecoder::new(disk::open(path)?.0), path, FILE_BYTES, &mut bytes)?
-            }
-            _ => bytes = disk::read(path, FILE_BYTES)?,
-        }
+        let path = &found.path;
+        let bytes = match path.extension().and_then(|extension| extension.to_str()) {
+            Some("gz") => disk::unpack(path, flate2::read::MultiGzDecoder::new)?,
+            Some("bz2") => disk::unpack(path, bzip2::read::MultiBzDecoder::new)?,
+            _ => disk::read(path, FILE_BYTES)?,
+        };
         Ok(Self { name: found.name.clone(), shown: path.display().to_string(), bytes, encoding })
     }
 
@@ -95,7 +88,15 @@ pub fn with_line_feeds(text: Cow<str>) -> Cow<str> {
     match (memchr::memchr(b'\r', text.as_bytes()), memchr::memchr(b'\n', text.as_bytes())) {
         (None, _) => text,
         (Some(_), None) => text.replace('\r', "\n").into(),
-        (Some(_), Some(_)) => text.replace("\r\n", "\n").into(),
+        (Some(_), Some(_)) => {
+            let (mut plain, mut start) = (String::with_capacity(text.len()), 0);
+            for at in
+                memchr::memchr_iter(b'\r', text.as_bytes()).filter(|at| text.as_bytes().get(at + 1) == Some(&b'\n'))
+            {
+                plain.push_str(&text[std::mem::replace(&mut start, at + 1)..at]);
+            }
+            (plain + &text[start..]).into()
+        }
     }
 }
 

@@ -17,11 +17,9 @@ pub const MAYBE_CUT_LINE: &str = "a log's last line has no line end, so its valu
 /// What follows `key` and a separator on a line. A line that is the key alone has an empty value.
 #[inline]
 pub fn value_after<'a>(line: &'a str, key: &str) -> Option<&'a str> {
-    let rest = line
-        .get(..key.len())
-        .filter(|start| start.eq_ignore_ascii_case(key))
-        .map(|_| line[key.len()..].trim_start())?;
-    if rest.is_empty() { Some(rest) } else { rest.strip_prefix(SEPARATORS).map(str::trim) }
+    let starts_so = line.as_bytes().get(..key.len())?.iter().zip(key.bytes()).all(|(a, b)| a.eq_ignore_ascii_case(&b));
+    let rest = line.get(key.len()..).filter(|_| starts_so)?.trim_ascii_start();
+    if rest.is_empty() { Some(rest) } else { rest.strip_prefix(SEPARATORS).map(str::trim_ascii) }
 }
 
 /// The values met for one key.

@@ -52,7 +52,7 @@ pub fn escape(text: &str) -> String {
             '"' => out.push_str("\\texttt{\\symbol{34}}"),
             // After `\\` or a rule, these would start an option.
             '[' | ']' => out.extend(['{', c, '}']),
-            '*' | '(' if at == 1 => out.extend(['{', c, '}']),
+            '*' if at == 1 => out.extend(['{', c, '}']),
             '-' | '\'' | ',' if letters.get(at) == Some(&c) => out.extend([c, '{', '}']),
             _ if c.is_control() || c.is_whitespace() => out.push(' '),
             _ if c.is_ascii() => out.push(c),

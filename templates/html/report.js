@@ -26,7 +26,7 @@ function describeRow(number, columns) {
   const shown = chunks(cells, 2).filter(([column]) => columns.includes(column));
   const facts = shown.map(([column, cell]) => `${text(column)} = ${text(cell)}`);
   const summary = [...facts, ...absent.map((table) => `no result in ${text(table)}`)].join(", ");
-  const lines = chunks(runs, 4).map(([status, file, line, fate]) =>
+  const lines = chunks(runs.flatMap((list) => data.runs[list]), 4).map(([status, file, line, fate]) =>
     withClass(make("li", `${text(status)} ${text(file)}${line ? ":" + line : ""}${FATES[fate]}`), fate ? "unused" : ""));
   if (lines.length >= data.most_runs) lines.push(make("li", "There may be more runs; benchtex explain lists all."));
   lines.push(...keyless.map((sql) => make("li", `This view has no key, so its rows cannot be traced. ${text(sql)}`)));

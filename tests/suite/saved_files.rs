@@ -90,6 +90,17 @@ fn what_is_unclear_is_refused_with_the_setting_that_settles_it() {
 }
 
 #[test]
+fn a_row_of_totals_is_never_read_silently() {
+    let folder =
+        Folder::with(&[("r.csv", &format!("{CLEAN}Total,,1235.75\n")), ("w.csv", "name,time\na,1\nTotal,1\n")]);
+    folder
+        .ok(&["query", "SELECT sum(time) FROM runs", "r.csv"])
+        .says(&["left out (1 case): r.csv:4"])
+        .prints(&["\n1235.75\n"]);
+    folder.ok(&["inspect", "w.csv"]).says(&["named like totals"]);
+}
+
+#[test]
 fn a_wide_file_has_a_column_for_each_tool() {
     let recipe = "[source.runs]\npath = \"w.csv\"\nwide = { keep = \"name\" }\nmissing = \"NA\"\nunsolved = { 9999 = \"timeout\", MO = \"memout\" }";
     let folder = Folder::with(&[("report.toml", recipe), ("w.csv", "name,k+,k\na,1,9999.0\nb,MO,NA\n")]);

@@ -52,6 +52,7 @@ fn an_unknown_name_is_an_error_with_its_line() {
         ("\n<@ if hihg @>x<@ endif @>", "did you mean `high`"),
         ("\n@@ val('main.old.solvd') @@", "did you mean `main.old.solved`"),
         ("<@ for row in slow @>\n@@ row.tiem @@\n<@ endfor @>", "tiem"),
+        ("<@ for row in slow @>\n<@ if row.tiem @>x<@ endif @><@ endfor @>", "did you mean `time`"),
         ("\n<@ if low", "never closed"),
     ];
     for (template, cause) in mistakes {

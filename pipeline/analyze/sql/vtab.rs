@@ -19,6 +19,7 @@ pub fn register(connection: &Connection, name: &str, table: &Arc<Table>) -> Resu
 #[repr(C)]
 struct Virtual {
     base: ffi::sqlite3_vtab,
+    has_text: Arc<[bool]>,
     table: Arc<Table>,
 }
 
@@ -44,7 +45,14 @@ unsafe impl VTab for Virtual {
             format!("{} {}{collation}", quoted(&column.name), column.cells.kind())
         };
         let schema = format!("CREATE TABLE x({})", table.columns.iter().map(declare).collect::<Vec<_>>().join(","));
-        Ok((CString::new(schema.replace('\0', " "))?.into(), Self { base: ffi::sqlite3_vtab::default(), table }))
+        Ok((
+            CString::new(schema.replace('\0', " "))?.into(),
+            Self {
+                base: ffi::sqlite3_vtab::default(),
+                has_text: table.columns.iter().map(|column| column.cells.has_text()).collect(),
+                table,
+            },
+        ))
     }
 
     /// Equalities use a hash index, so that a join takes time in proportion to its tables.
@@ -77,6 +85,7 @@ unsafe impl VTab for Virtual {
         Ok(Cursor {
             base: ffi::sqlite3_vtab_cursor::default(),
             table: self.table.clone(),
+            has_text: self.has_text.clone(),
             length: self.table.len(),
             index: None,
             row: 0,
@@ -88,16 +97,17 @@ unsafe impl VTab for Virtual {
 struct Cursor {
     base: ffi::sqlite3_vtab_cursor,
     table: Arc<Table>,
+    has_text: Arc<[bool]>,
     length: usize,
     index: Option<Arc<Index>>,
     row: u32,
 }
 
 /// Whether SQLite compares the two without turning a text into a number or back, which a hash cannot follow.
-fn compares_directly(cells: &Cells, probe: Cell) -> bool {
+fn compares_directly(cells: &Cells, has_text: bool, probe: Cell) -> bool {
     match (cells, probe) {
         (Cells::Null(_), _) | (_, Cell::Null) => true,
-        (Cells::Mixed(_), _) => !cells.has_text() && probe.text().is_none(),
+        (Cells::Mixed(_), _) => !has_text && probe.text().is_none(),
         (Cells::Text(..), probe) => probe.text().is_some(),
         (_, probe) => probe.text().is_none(),
     }
@@ -114,7 +124,9 @@ unsafe impl VTabCursor for Cursor {
             .filter_map(|column| column.parse().ok());
         let probes = columns.zip(arguments.iter().map(cell_of));
         let (columns, key): (Vec<usize>, Vec<Cell>) = probes
-            .filter(|&(column, probe): &(usize, _)| compares_directly(&self.table.columns[column].cells, probe))
+            .filter(|&(column, probe): &(usize, _)| {
+                compares_directly(&self.table.columns[column].cells, self.has_text[column], probe)
+            })
             .unzip();
         self.index = (!columns.is_empty()).then(|| self.table.index(&columns));
         self.row = self.index.as_ref().map_or(0, |index| index.first(key));

@@ -150,7 +150,7 @@ fn fit(scale: &Scale, values: &[(f64, bool)], padding: f64) -> Fitted {
             Some(range.map_or((at, at), |(low, high)| (low.min(at), high.max(at))))
         })
         .unwrap_or((0.0, 1.0));
-    let is_flat = high - low <= high.abs().max(low.abs()) * 1e-4;
+    let is_flat = high - low <= high.abs().max(low.abs()) * 1e-3;
     let reach = if scale.log {
         0.5
     } else if high == 0.0 {
@@ -179,6 +179,8 @@ fn fit(scale: &Scale, values: &[(f64, bool)], padding: f64) -> Fitted {
     axis.ticks.extend(unsolved.map(|edge| (back(edge), "fail".to_owned())));
     (axis.min, axis.max) =
         (back(zero.map_or(start, |edge| edge - span * 0.04)), back(unsolved.map_or(end, |edge| edge + span * 0.04)));
+    // Over so short a stretch a log axis is as good as linear, and pgfplots' arithmetic overflows on it.
+    axis.log &= 30.0 * (axis.max / axis.min).ln() > axis.min.ln().abs().max(axis.max.ln().abs());
     Fitted { axis, zero: zero.map(back), unsolved: unsolved.map(back) }
 }
 

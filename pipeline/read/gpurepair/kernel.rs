@@ -4,12 +4,16 @@ const FILES: [&str; 3] = ["kernel.cu", "kernel.cl", "metrics.log"];
 
 /// The path from its last category on, without the file's name.
 pub fn name(path: &str, categories: &[String]) -> String {
-    let mut parts: Vec<&str> = path.split(['/', '\\']).filter(|part| !part.is_empty()).collect();
+    let mut parts = Vec::with_capacity(12);
+    let mut start = 0;
+    for end in memchr::memchr2_iter(b'/', b'\\', path.as_bytes()).chain([path.len()]) {
+        parts.extend(Some(&path[std::mem::replace(&mut start, end + 1)..end]).filter(|part| !part.is_empty()));
+    }
     parts.pop_if(|last| FILES.contains(last));
-    let start = parts.iter().rposition(|part| categories.iter().any(|category| category == part));
-    parts[start.unwrap_or(0)..].join("/")
+    let first = parts.iter().rposition(|part| categories.iter().any(|category| category == part));
+    parts[first.unwrap_or(0)..].join("/")
 }
 
 pub fn language(path: &str, name: &str) -> &'static str {
-    if name.contains("OpenCL") || path.rsplit(['/', '\\']).next() == Some("kernel.cl") { "OpenCL" } else { "CUDA" }
+    if name.contains("OpenCL") || path.ends_with("kernel.cl") { "OpenCL" } else { "CUDA" }
 }

@@ -58,9 +58,11 @@ impl Log {
     pub fn parse(bytes: &[u8], shown: &str) -> Result<Self> {
         let text = crate::read::file::with_line_feeds(encoding_rs::UTF_8.decode(bytes).0);
         let mut log = Log::default();
-        for (number, line) in (1..).zip(text.split_inclusive('\n')) {
-            if !line.ends_with('\n') {
-                log.unfinished = Some((line.to_owned(), number)).filter(|_| !line.trim().is_empty());
+        let mut start = 0;
+        for (number, end) in (1..).zip(memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()])) {
+            let line = &text[std::mem::replace(&mut start, end + 1)..end];
+            if end == text.len() {
+                log.unfinished = (!line.trim().is_empty()).then(|| (line.to_owned(), number));
             } else if log.add(line).is_none() {
                 let cause = format!("expected a number of 0 or more at the end of {}", excerpt(line.trim()));
                 return Err(Place::line(shown, number).error(cause).fix("correct or remove the line"));

@@ -4,6 +4,8 @@ mod autosync;
 mod kernel;
 mod layout;
 mod metrics;
+#[cfg(target_os = "linux")]
+mod plain_tree;
 mod record;
 mod timing;
 mod tree;

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::metrics::Log;
-use crate::diagnostic::{Error, Place, Result, Warnings};
+use crate::diagnostic::{Place, Result, Warnings};
 use crate::limits::{ARCHIVE_BYTES, SMALL_FILE_BYTES};
 use crate::paths;
 use crate::read::{FILES_READ, disk};
@@ -25,32 +25,42 @@ pub struct Folder {
 /// Folders by their paths within the tree.
 pub type Tree = IndexMap<String, Folder, foldhash::fast::RandomState>;
 
-fn is_wanted(file_name: &str) -> bool {
+pub fn is_wanted(file_name: &str) -> bool {
     file_name == LOG || SOURCE_ENDINGS.iter().any(|ending| file_name.ends_with(ending))
 }
 
-/// What one file adds to its folder.
-fn measure(path: &Path, bytes: &[u8]) -> Result<Folder> {
-    FILES_READ.fetch_add(1, Ordering::Relaxed);
-    if path.as_os_str().as_encoded_bytes().ends_with(LOG.as_bytes()) {
-        return Ok(Folder { source_lines: 0, log: Some(Log::parse(bytes, &path.to_string_lossy())?.into()) });
+impl Folder {
+    /// What one file adds to its folder. `shown` is its path for errors.
+    pub fn of_file(shown: &str, bytes: &[u8]) -> Result<Self> {
+        FILES_READ.fetch_add(1, Ordering::Relaxed);
+        if shown.ends_with(LOG) {
+            return Ok(Self { source_lines: 0, log: Some(Log::parse(bytes, shown)?.into()) });
+        }
+        let text = encoding_rs::UTF_8.decode(bytes).0;
+        let (mut start, mut source_lines) = (0, 0);
+        for end in memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain([text.len()]) {
+            let ends_in_a_sign = text.as_bytes()[start..end].last().is_some_and(u8::is_ascii_graphic);
+            source_lines += usize::from(ends_in_a_sign || !text[start..end].trim_end().is_empty());
+            start = end + 1;
+        }
+        Ok(Self { source_lines, log: None })
     }
-    let text = encoding_rs::UTF_8.decode(bytes).0;
-    let (mut start, mut source_lines) = (0, 0);
-    for end in memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain([text.len()]) {
-        source_lines += usize::from(!text[start..end].trim_end().is_empty());
-        start = end + 1;
+
+    pub fn add(&mut self, more: Self) {
+        self.source_lines += more.source_lines;
+        self.log = more.log.or(self.log.take());
     }
-    Ok(Folder { source_lines, log: None })
 }
 
 fn add(tree: &mut Tree, file: &str, more: Folder) {
-    let folder = tree.entry(file.rsplit_once('/').map_or("", |(folder, _)| folder).to_owned()).or_default();
-    folder.source_lines += more.source_lines;
-    folder.log = more.log.or(folder.log.take());
+    tree.entry(file.rsplit_once('/').map_or("", |(folder, _)| folder).to_owned()).or_default().add(more);
 }
 
 fn from_folder(root: &Path, warnings: &mut Warnings) -> Result<Tree> {
+    #[cfg(target_os = "linux")]
+    if let Some(tree) = super::plain_tree::read(paths::or_current(root)) {
+        return Ok(tree);
+    }
     let mut entries = disk::walk(
         root,
         usize::MAX,
@@ -58,19 +68,8 @@ fn from_folder(root: &Path, warnings: &mut Warnings) -> Result<Tree> {
         warnings,
     )?;
     entries.retain(|entry| !entry.file_type().is_dir());
-    let read = |bytes: &mut Vec<u8>, entry: &walkdir::DirEntry| {
-        let path = entry.path();
-        // The listing tells the type, which saves asking for it again.
-        let file = if entry.file_type().is_file() {
-            std::fs::File::open(path).map_err(|error| Error::io(path, "read it", &error))?
-        } else {
-            disk::open(path)?.0
-        };
-        bytes.clear();
-        disk::read_limited(file, path, SMALL_FILE_BYTES, bytes)?;
-        measure(path, bytes)
-    };
-    let measured: Vec<Result<Folder>> = entries.par_iter().map_init(|| Vec::with_capacity(1 << 16), read).collect();
+    let read = |path: &Path| Folder::of_file(&path.to_string_lossy(), &disk::read(path, SMALL_FILE_BYTES)?);
+    let measured: Vec<Result<Folder>> = entries.par_iter().map(|entry| read(entry.path())).collect();
     if let Some(error) =
         measured.iter().filter_map(|result| result.as_ref().err()).min_by_key(|error| error.to_string())
     {
@@ -109,7 +108,11 @@ fn from_zip(path: &Path) -> Result<Tree> {
         if unpacked > ARCHIVE_BYTES {
             return Err(disk::too_large(&Place::path(path), ARCHIVE_BYTES));
         }
-        add(&mut tree, name.strip_prefix(&own_folder).unwrap_or(name), measure(&inner, &bytes)?);
+        add(
+            &mut tree,
+            name.strip_prefix(&own_folder).unwrap_or(name),
+            Folder::of_file(&inner.to_string_lossy(), &bytes)?,
+        );
     }
     Ok(tree)
 }

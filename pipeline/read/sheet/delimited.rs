@@ -206,6 +206,23 @@ fn has_open_quote(record: &str, delimiter: u8) -> bool {
     record.matches('"').count() % 2 == 1 && record.split(delimiter as char).any(|cell| cell.starts_with('"'))
 }
 
+/// A spreadsheet's last row is often its totals. With a gap after the word it cannot be a run.
+fn drop_totals(sheet: &mut Sheet, warnings: &mut Warnings) {
+    let Some(block) = sheet.blocks.iter_mut().rfind(|block| !block.lines.is_empty()) else { return };
+    let row = block.lines.len() - 1;
+    let (word, place) = (block.cell(row, 0).trim_end_matches(':'), format!("{}:{}", sheet.name, block.lines[row]));
+    if !["Total", "TOTAL", "Totals", "Grand Total", "Sum", "SUM", "Average", "Mean"].contains(&word) || row == 0 {
+        return;
+    }
+    if block.width > 2 && block.cell(row, 1).is_empty() {
+        block.lines.pop();
+        sheet.row_count -= 1;
+        warnings.case("the last row holds totals, and is left out", place);
+    } else if block.cell(row - 1, 0) != word {
+        warnings.case("the last row is named like totals, but is read as a run; remove it if it is none", place);
+    }
+}
+
 pub fn delimited(file: &File, source: &Source, warnings: &mut Warnings) -> Result<Sheet> {
     let whole = file.text()?;
     file.check_line_lengths(&whole)?;
@@ -257,6 +274,7 @@ pub fn delimited(file: &File, source: &Source, warnings: &mut Warnings) -> Resul
     let blocks: Vec<Result<Block>> = pieces.par_iter().map(|&(piece, line)| body.block(piece, line)).collect();
     sheet.blocks = blocks.into_iter().collect::<Result<_>>()?;
     sheet.row_count = sheet.blocks.iter().map(|block| block.lines.len()).sum();
+    drop_totals(&mut sheet, warnings);
     if sheet.row_count == 0 {
         warnings.case("a file has a header but no rows", &file.name);
     }

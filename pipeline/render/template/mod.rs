@@ -13,7 +13,7 @@ use tera::{Context, Delimiters, ErrorKind, Tera};
 pub use self::functions::Known;
 use self::scan::{Kind, Piece};
 use super::{html, latex};
-use crate::data::{Fact, Value};
+use crate::data::{Fact, Table, Value};
 use crate::diagnostic::{Error, Place, Result};
 use crate::limits::SMALL_FILE_BYTES;
 use crate::read::File;
@@ -99,6 +99,8 @@ struct Translation<'a> {
     template: &'a Template,
     language: Language,
     locals: IndexSet<&'a str>,
+    /// The table that each loop's variable runs over.
+    loops: IndexMap<String, &'a Table>,
     source: String,
     /// The text of the plain placeholders, in order.
     filled: Vec<String>,
@@ -123,7 +125,7 @@ impl<'a> Translation<'a> {
     }
 
     /// Tera takes only named arguments, and knows nothing of a file's own names.
-    fn with_named_arguments(&mut self, code: &str, line: usize) -> String {
+    fn with_named_arguments(&mut self, code: &str, line: usize) -> Result<String> {
         self.plain = None;
         let named = |call: &regex::Captures| match call.get(2).or(call.get(3)).map(|key| key.as_str()) {
             Some(key) => {
@@ -138,12 +140,20 @@ impl<'a> Translation<'a> {
             .split(['\'', '"'])
             .step_by(2)
             .flat_map(|code| code.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '.'));
-        let used: Vec<_> = words
-            .filter(|word| !self.locals.contains(word))
-            .filter_map(|word| Some((self.fact(word)?.0.clone(), line)))
-            .collect();
-        self.uses.extend(used);
-        code
+        for word in words {
+            let mut parts = word.split('.');
+            // Tera takes an unknown column in a condition for false.
+            if let (Some(table), Some(column)) = (parts.next().and_then(|row| self.loops.get(row)), parts.next())
+                && table.columns.iter().all(|known| known.name != column)
+            {
+                let error =
+                    Place::line(&self.template.shown, line).error(format!("`{}` has no column `{column}`", table.name));
+                return Err(error.suggest(column, table.columns.iter().map(|known| &known.name)));
+            }
+            self.uses
+                .extend(self.fact(word).filter(|_| !self.locals.contains(word)).map(|(key, _)| (key.clone(), line)));
+        }
+        Ok(code)
     }
 
     fn push_text(&mut self, text: &str) {
@@ -172,26 +182,28 @@ impl<'a> Translation<'a> {
                 return Err(self.unknown(name, piece.line));
             }
             None => {
-                let code = self.with_named_arguments(name, piece.line);
+                let code = self.with_named_arguments(name, piece.line)?;
                 self.source += &format!("\u{1}{{ ({code}) | show }}\u{1}");
             }
         }
         Ok(())
     }
 
-    fn block(&mut self, piece: &Piece, line_end: &str) {
+    fn block(&mut self, piece: &Piece, line_end: &str) -> Result<()> {
         let mut code = piece.inner().to_owned();
-        // A set's name is its count, except where a loop wants its rows.
-        if let Some(table) = LOCALS
-            .captures(piece.inner())
-            .and_then(|header| header.get(3))
-            .filter(|name| !self.locals.contains(name.as_str()))
-        {
-            code.replace_range(table.range(), &format!("rows('{}')", table.as_str()));
+        if let Some(header) = LOCALS.captures(piece.inner()) {
+            self.loops.shift_remove(&header[1]);
+            // A set's name is its count, except where a loop wants its rows.
+            if let Some(name) = header.get(3).filter(|name| !self.locals.contains(name.as_str())) {
+                code.replace_range(name.range(), &format!("rows('{}')", name.as_str()));
+                let table = self.known.tables.get(&name.as_str().to_ascii_lowercase()).filter(|_| !code.contains('|'));
+                self.loops.extend(table.map(|table| (header[1].to_owned(), &**table)));
+            }
         }
-        let code = self.with_named_arguments(&code, piece.line);
+        let code = self.with_named_arguments(&code, piece.line)?;
         let (code, trim) = code.strip_suffix('-').map_or((&*code, ""), |code| (code, "-"));
         self.source += &format!("\u{1}%{code} {line_end}{trim}%\u{1}");
+        Ok(())
     }
 
     fn translate(&mut self, pieces: &[Piece<'a>]) -> Result<()> {
@@ -215,7 +227,7 @@ impl<'a> Translation<'a> {
                     self.push_text(&text[usize::from(at > 0 && is_alone(at - 1))..]);
                 }
                 Kind::Placeholder => self.placeholder(piece, pieces[at - 1].text)?,
-                Kind::Block => self.block(piece, line_end),
+                Kind::Block => self.block(piece, line_end)?,
                 Kind::Remark => {
                     self.source += &format!("\u{1}# {}{line_end}#\u{1}", "\n".repeat(piece.text.matches('\n').count()))
                 }
@@ -316,6 +328,7 @@ pub fn render(
         template,
         language,
         locals: IndexSet::from(["loop", "benchtex"]),
+        loops: IndexMap::new(),
         source: String::new(),
         filled: Vec::new(),
         plain: Some(String::new()),
