@@ -8,6 +8,9 @@ use crate::data::{Basis, Value};
 use crate::diagnostic::{Error, Place, Result, some_of};
 use crate::recipe::{Claim, Section};
 
+/// In a warning: an `s` unless the count is 1.
+const PLURAL: &str = "{s}";
+
 /// A claim, and whether it holds.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Verdict {
@@ -56,14 +59,18 @@ impl Engine<'_> {
         let recipe = self.recipe;
         for (name, spec) in &recipe.warn {
             let groups = self
-                .groups(&spec.say, "count", Some(&spec.from), None)
+                .groups(&spec.say.replace(PLURAL, ""), "count", Some(&spec.from), None)
                 .map_err(|error| error.at(&recipe.place(&["warn", name])))?;
             for group in groups {
                 let found = self.selection(&spec.from, spec.condition.as_deref(), &group, ["warn", name])?;
                 if found.rows.is_empty() {
                     continue;
                 }
-                let message = group.fill_with(&spec.say, "count", &found.rows.len().to_string());
+                let message = group.fill_with(
+                    &spec.say.replace(PLURAL, if found.rows.len() == 1 { "" } else { "s" }),
+                    "count",
+                    &found.rows.len().to_string(),
+                );
                 // The group's own columns are in the message already.
                 let mut naming = found.table.key.clone();
                 naming.retain(|column| crate::pattern::variables(&spec.say).all(|variable| variable != column));

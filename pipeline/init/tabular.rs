@@ -260,12 +260,14 @@ fn add_path_columns(table: &mut Table, experiment: &mut Experiment, hints: &Hint
         return Ok(());
     };
     wanted.truncate(naming(&stretches));
+    let numbers: foldhash::HashMap<&str, u32> = experiment.files.iter().map(String::as_str).zip(0..).collect();
 
     let (mut pattern, files) = (
         String::new(),
-        table.column(crate::data::FILE)?.cells.map_distinct(|file| {
-            experiment.files.iter().position(|name| file.text() == Some(name)).unwrap_or(0) as u32
-        }),
+        table
+            .column(crate::data::FILE)?
+            .cells
+            .map_distinct(|file| file.text().and_then(|file| numbers.get(file)).copied().unwrap_or(0)),
     );
     for (nth, stretch) in stretches.iter().enumerate() {
         match stretch {

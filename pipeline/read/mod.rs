@@ -59,7 +59,7 @@ pub struct Loaded {
 
 /// One file's content: text cells that are typed with those of the other files, or finished tables.
 pub enum Parsed {
-    Sheet(Sheet),
+    Sheet(Box<Sheet>),
     Tables(Vec<Table>),
 }
 
@@ -134,11 +134,11 @@ fn parse(
 ) -> Result<Parsed> {
     let source = request.source;
     Ok(match format {
-        Format::Csv | Format::Tsv => Parsed::Sheet(sheet::delimited(file, source, warnings)?),
-        Format::Json | Format::Jsonl => Parsed::Sheet(json::read(file, source)?),
-        Format::Log => Parsed::Sheet(log::read(file, rules, warnings)?),
-        Format::Benchexec => Parsed::Sheet(benchexec::read(file, warnings)?),
-        Format::Hyperfine => Parsed::Sheet(hyperfine::read(file, warnings)?),
+        Format::Csv | Format::Tsv => Parsed::Sheet(sheet::delimited(file, source, warnings)?.into()),
+        Format::Json | Format::Jsonl => Parsed::Sheet(json::read(file, source)?.into()),
+        Format::Log => Parsed::Sheet(log::read(file, rules, warnings)?.into()),
+        Format::Benchexec => Parsed::Sheet(benchexec::read(file, warnings)?.into()),
+        Format::Hyperfine => Parsed::Sheet(hyperfine::read(file, warnings)?.into()),
         Format::Gbench => Parsed::Tables(gbench::read(file, warnings)?),
         Format::Queue => Parsed::Tables(queue::read(file, request, warnings)?),
         Format::Oneprof => Parsed::Tables(oneprof::read(file, request, warnings)?),
@@ -163,7 +163,7 @@ fn combine(format: Format, parsed: Vec<Parsed>, request: &Request, warnings: &mu
     let (mut sheets, mut parts) = (Vec::new(), IndexMap::<String, Vec<Table>>::new());
     for file in parsed {
         match file {
-            Parsed::Sheet(sheet) => sheets.push(sheet),
+            Parsed::Sheet(sheet) => sheets.push(*sheet),
             Parsed::Tables(tables) => {
                 tables.into_iter().for_each(|table| parts.entry(table.name.clone()).or_default().push(table))
             }

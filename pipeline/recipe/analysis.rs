@@ -243,7 +243,7 @@ pub struct Warn {
     pub from: String,
     #[serde(rename = "where")]
     pub condition: Option<String>,
-    /// The message; `{count}` is the number of rows, and `{column}` gives a warning for each of its values.
+    /// The message; `{count}` is the number of rows, `{s}` a plural ending, and `{column}` a column to warn by.
     pub say: String,
 }
 

@@ -145,27 +145,35 @@ pub fn write(table: &PrintTable, prefix: Option<&str>) -> String {
         .map(|column| if column.wraps { 1.5 } else { column.width + 0.04 * column.width * column.decimals as f64 })
         .sum();
     let rest = format!("\\dimexpr(\\linewidth-{others:.0}em)/{wrapping}\\relax");
-    let share = format!("\\ifdim{rest}>9em {rest}\\else9em\\fi");
+    // A conditional within a column's definition would confuse `array`.
+    let share = format!("\\edef\\benchtexwrap{{\\the\\dimexpr\\ifdim{rest}>9em {rest}\\else9em\\fi\\relax}}");
+    let share = if columns.iter().any(|column| column.wraps) { &share } else { "" };
     let align = |(at, (column, head)): (usize, (&Measurements, &crate::layout::table::Head))| match column.wraps {
-        true => format!(">{{\\raggedright\\arraybackslash}}p{{{share}}}"),
-        false => if head.is_numeric && at >= table.label_columns { "r" } else { "l" }.to_owned(),
+        true => ">{\\raggedright\\arraybackslash}p{\\benchtexwrap}",
+        false => {
+            if head.is_numeric && at >= table.label_columns {
+                "r"
+            } else {
+                "l"
+            }
+        }
     };
     let layout: String = columns.iter().zip(&table.heads).enumerate().map(align).collect();
     let (head, body, notes) = (head(table), body(table, &columns), latex::notes(&table.notes));
     let caption = table.caption.as_ref().map(|caption| latex::caption("tab", prefix, &table.name, caption));
     // The narrower bold has digits as wide as the others, which keeps the points aligned.
-    let bold = "\\def\\bfdefault{b}";
+    let settings = format!("\\def\\bfdefault{{b}}{share}");
     if table.long {
         let caption = caption.map_or(String::new(), |caption| caption + "\\\\\n");
         let start =
-            format!("{{\\footnotesize{bold}\\setlength{{\\tabcolsep}}{{4pt}}\n\\begin{{longtable}}{{{layout}}}");
+            format!("{{\\footnotesize{settings}\\setlength{{\\tabcolsep}}{{4pt}}\n\\begin{{longtable}}{{{layout}}}");
         return format!(
             "{GENERATED}{start}\n{caption}{head}\\endfirsthead\n{head}\\endhead\n\\bottomrule\n\\endfoot\n{body}\\end{{longtable}}}}\n{notes}"
         );
     }
     let fitted = "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}";
     let tabular = format!(
-        "\\noindent{fitted}{{{bold}%\n\\begin{{tabular}}{{{layout}}}\n{head}{body}\\bottomrule\n\\end{{tabular}}}}%\n{notes}"
+        "\\noindent{fitted}{{{settings}%\n\\begin{{tabular}}{{{layout}}}\n{head}{body}\\bottomrule\n\\end{{tabular}}}}%\n{notes}"
     );
     match caption {
         Some(caption) => {

@@ -151,7 +151,7 @@ fn the_vector_sparse_study() {
         "256,0.9,4,2;256,0.95,0.5,1;64,0.9,,0"
     );
     assert_eq!(folder.query("SELECT mem, kernel, bytes FROM memory", &[]), "1,blocked_ell,3000");
-    folder.ok(&["build"]).says(&["2 runs are left out"]);
+    folder.ok(&["build"]).says(&["leave out 2 runs"]);
     contains(&folder.read("build/tables/geomeans.csv"), &["sddmm half wmma mma_reg sorted k256 v4,4"]);
     assert_eq!(
         folder.query("SELECT q1, median, q3, geomean FROM runs WHERE n = 2", &["build/figures/speedups.csv"]),

@@ -212,7 +212,7 @@ fn manual_lists_override_the_verdict_and_the_first_wins() {
         "FAIL(6)-INV,UNCHANGED,PASS;FAIL(6)-ASSERT,REPAIRED,PASS"
     );
     folder.write("c/manual/assertionerrors.csv", "CUDA/a\nCUDA/B\n");
-    folder.ok(&SUMMARY).says(&["the manual lists name 1 kernels that GPUVerify never ran: CUDA/B"]);
+    folder.ok(&SUMMARY).says(&["the manual lists name 1 kernel that GPUVerify never ran: CUDA/B"]);
     assert_eq!(folder.query("SELECT gv_status FROM kernels", &HERE), "FAIL(6)-ASSERT;FAIL(6)");
 }
 

@@ -105,6 +105,14 @@ fn no_character_fails_a_paper() {
 
 #[test]
 #[ignore = "needs LaTeX"]
+fn long_names_wrap_and_a_narrow_log_axis_is_drawn() {
+    let name = "void_kernel<float,32>::run/".repeat(6);
+    let recipe = "[table.a]\nfrom = \"runs\"\nlong = true\n[table.b]\nfrom = \"runs\"\n[figure.f]\nkind = \"bars\"\nfrom = \"runs\"\nx = \"name\"\ny = \"time\"\nlog_y = true";
+    compile(&Folder::project(&format!("name,time\n\"{name}a\",1000001\n\"{name}b\",1020002\n"), recipe), &["build"]);
+}
+
+#[test]
+#[ignore = "needs LaTeX"]
 fn three_chapters_and_a_two_column_paper_share_recipes() {
     let shown = "[table.overview]\nfrom = \"main_tools\"\ncaption = \"Tools\"\n[table.bare]\nfrom = \"main_pairs\"\n[figure.cactus]\nkind = \"cactus\"\nfrom = \"main\"\ncaption = \"Solved\"\n\
         [figure.panels]\nkind = \"bars\"\nfrom = \"runs\"\nx = \"tool\"\ny = \"time\"\npanel = \"benchmark\"\n[source.runs]\npath = \"runs.csv\"\n";

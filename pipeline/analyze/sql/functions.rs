@@ -178,7 +178,8 @@ pub fn register(connection: &Connection, link: &Link) -> Result<()> {
         })?;
     }
     // The bundled SQLite is built without its mathematical functions.
-    let unary: [(&str, fn(f64) -> f64); 7] = [
+    type Unary = fn(f64) -> f64;
+    let unary: [(&str, Unary); 7] = [
         ("ln", f64::ln),
         ("log2", f64::log2),
         ("log10", f64::log10),

@@ -185,7 +185,7 @@ impl Database {
             statement.raw_bind_parameter(at, *cell)?;
         }
         let mut columns: Vec<Column> =
-            statement.column_names().into_iter().map(|name| Column::new(name, Cells::default())).collect();
+            statement.column_names().map(|name| Column::new(name, Cells::default())).collect();
         let source = |column: rusqlite::ColumnMetadata| {
             Some((column.table_name()?.to_owned(), column.origin_name()?.to_owned()))
         };

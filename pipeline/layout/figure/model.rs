@@ -158,7 +158,8 @@ impl Mark {
 
     /// Every how many points a line has a marker.
     pub fn marker_step(&self) -> usize {
-        if self.len() <= 30 { 1 } else { self.len() / 8 }
+        let are_all_data = || self.paths.iter().flatten().all(|point| point.name.is_some());
+        if self.len() <= 30 && are_all_data() { 1 } else { (self.len() / 8).max(1) }
     }
 }
 

@@ -64,7 +64,8 @@ impl Log {
             if end == text.len() {
                 log.unfinished = (!line.trim().is_empty()).then(|| (line.to_owned(), number));
             } else if log.add(line).is_none() {
-                let cause = format!("expected a number of 0 or more at the end of {}", excerpt(line.trim()));
+                let cause =
+                    format!("expected a number, which for a time is 0 or more, at the end of {}", excerpt(line.trim()));
                 return Err(Place::line(shown, number).error(cause).fix("correct or remove the line"));
             }
         }
@@ -75,7 +76,7 @@ impl Log {
     pub fn add(&mut self, line: &str) -> Option<bool> {
         let line = line.trim_start_matches('\u{feff}').trim_ascii();
         // A spreadsheet pads short rows with the separator.
-        let number = |value: &str| numbers::plain(value.trim_end_matches(';')).filter(|&x| x >= 0.0);
+        let number = |value: &str| numbers::plain(value.trim_end_matches(';'));
         let find = |keys: &[(&str, &str)]| {
             keys.iter().enumerate().find_map(|(at, (key, _))| Some((at, value_after(line, key)?)))
         };
@@ -85,7 +86,8 @@ impl Log {
             else {
                 return Some(false);
             };
-            self.watches[at] = (self.watches[at].0 + 1, self.watches[at].1 + number(value)?);
+            self.watches[at] =
+                (self.watches[at].0 + 1, self.watches[at].1 + number(value).filter(|&time| time >= 0.0)?);
         } else if let Some((at, value)) = find(&GAUGES) {
             self.gauges[at] = number(value)?;
             self.starts += u32::from(at == 0);

@@ -66,8 +66,10 @@ pub fn read(run: &Run, configuration: &str, source: &Source, warnings: &mut Warn
 
 fn from_records(table: &mut TableBuilder, rows: &[Row], sheet: &Sheet, source: &Source) -> Result<()> {
     let marks = Marks::new(sheet, source.decimal);
-    let columns: Vec<Vec<f64>> =
-        measures().iter().map(|name| timing::seconds(sheet, &marks, name)).collect::<Result<_>>()?;
+    let columns: Vec<Vec<f64>> = measures()
+        .iter()
+        .map(|name| if name.ends_with("_time") { timing::seconds(sheet, &marks, name) } else { marks.numbers(name) })
+        .collect::<Result<_>>()?;
     let messages: Vec<&str> = sheet.cells(sheet.position(MESSAGE)?).collect();
     for row in rows {
         let message = Some(crate::spreadsheet::unguarded(messages[row.at])).filter(|message| !message.is_empty());
