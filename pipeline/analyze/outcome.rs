@@ -9,12 +9,19 @@ use crate::pattern::mentions;
 
 pub struct Outcomes {
     pub succeeded: Vec<bool>,
+    /// Without a status, the rows of which `solved` is plainly false rather than NULL, in order.
+    refuted: Vec<u32>,
     status_column: Option<usize>,
 }
 
 impl Outcomes {
     pub fn status<'t>(&self, table: &'t Table, row: u32) -> Cell<'t> {
         self.status_column.map_or(Cell::Null, |column| table.columns[column].get(row))
+    }
+
+    /// Whether anything says how the run ended.
+    pub fn is_known(&self, table: &Table, row: u32) -> bool {
+        !self.status(table, row).is_null() || self.refuted.binary_search(&row).is_ok()
     }
 
     pub fn status_column(&self) -> Option<usize> {
@@ -54,6 +61,9 @@ impl Engine<'_> {
             }
             _ => vec![true; table.len()],
         };
-        Ok(Outcomes { succeeded, status_column })
+        let negated =
+            solved.filter(|_| status_column.is_none()).map(|solved| format!("NOT {}", super::query::enclosed(solved)));
+        let refuted = negated.map_or(Ok(Vec::new()), |negated| self.rows_where(table, Some(&negated), &[]))?;
+        Ok(Outcomes { succeeded, refuted, status_column })
     }
 }

@@ -14,7 +14,8 @@ use crate::{paths, stages};
 /// Show where a number comes from, down to the lines of its runs
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  benchtex explain main.ours.solved\n  benchtex explain 'overview[ours,solved]'\n  benchtex explain --row CUDA/scan -r campaign/"
+    after_help = "Examples:\n  benchtex explain main.ours.solved\n  benchtex explain 'overview[ours,solved]'\n  \
+                  benchtex explain --row CUDA/scan -r campaign/"
 )]
 pub struct Arguments {
     /// A value's key, a placeholder, or a cell as TABLE[ROW,COLUMN] by names or numbers
@@ -94,7 +95,8 @@ fn describe(explanation: &Explanation) -> String {
     }
     for (view, sql) in untraced {
         text += &format!(
-            "\nThe view {view} has no key that its tables share, so its rows cannot be traced to runs. Give it a `key`. Its SQL:\n  {sql}\n"
+            "\nThe view {view} has no key that its tables share, so its rows cannot be traced to runs. Give it a \
+             `key`. Its SQL:\n  {sql}\n"
         );
     }
     text

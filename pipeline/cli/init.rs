@@ -12,9 +12,8 @@ use crate::publish;
 
 /// Look at the data, and write a commented recipe and a paper that builds
 #[derive(Args)]
-#[command(
-    after_help = "Examples:\n  benchtex init results/ && benchtex build --pdf\n  benchtex init --preset gpurepair campaign/"
-)]
+#[command(after_help = "Examples:\n  benchtex init results/ && benchtex build --pdf\n  benchtex init --preset \
+                        gpurepair campaign/")]
 pub struct Arguments {
     /// Files or folders of results [default: the current folder]
     data: Vec<PathBuf>,

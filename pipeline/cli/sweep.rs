@@ -15,9 +15,8 @@ use crate::sweep::{self, Journal, Plan, Sizes, TimeReader};
 
 /// Run programs over a range of input sizes, and report their times
 #[derive(Args)]
-#[command(
-    after_help = "Examples:\n  benchtex sweep sort --plot-time\n  benchtex sweep gemm --command 'naive=./naive {size}' --command 'tiled=./tiled {size}' --sizes 2^6..2^12 --repeat 3"
-)]
+#[command(after_help = "Examples:\n  benchtex sweep sort --plot-time\n  benchtex sweep gemm --command 'naive=./naive \
+                        {size}' --command 'tiled=./tiled {size}' --sizes 2^6..2^12 --repeat 3")]
 pub struct Arguments {
     /// The benchmark. Without --command, Boost.Compute's ./perf/perf_NAME and its competitors are run
     #[arg(default_value = "sort")]

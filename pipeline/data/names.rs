@@ -79,7 +79,10 @@ impl Role {
                  formula bench file filename hash name"
             }
             Role::Family => "family domain suite track group",
-            Role::Status => "status runstatus outcome result verdict state category solved success",
+            Role::Status => {
+                "status runstatus outcome result verdict state category solved success exit_code exitcode return_code \
+                 returncode"
+            }
             Role::Repetition => "repetition rep run trial iteration repeat seed",
             Role::Time => {
                 "time runtime cputime walltime wallclock elapsed duration seconds secs latency wall cpu ms ns us millis"
@@ -109,7 +112,13 @@ pub fn holds_names(column: &str) -> bool {
 }
 
 pub fn holds_statuses(column: &str) -> bool {
-    column.ends_with("status") || ["outcome", "result", "verdict", "state", "category"].contains(&column)
+    column.ends_with("status")
+        || holds_exit_codes(column)
+        || ["outcome", "result", "verdict", "state", "category"].contains(&column)
+}
+
+pub fn holds_exit_codes(column: &str) -> bool {
+    ["exit_code", "exitcode", "return_code", "returncode"].contains(&column)
 }
 
 #[cfg(test)]

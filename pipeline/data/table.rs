@@ -189,23 +189,27 @@ impl Table {
         if parts.len() == 1 {
             return Table { name: name.to_owned(), ..parts.remove(0) };
         }
-        let mut found: IndexMap<&str, Vec<(usize, &Column)>, foldhash::fast::RandomState> = IndexMap::default();
+        let mut found: IndexMap<String, Vec<(usize, Column)>, foldhash::fast::RandomState> = IndexMap::default();
         let mut length = 0;
-        for part in &parts {
-            part.columns.iter().for_each(|column| found.entry(&column.name).or_default().push((length, column)));
+        for part in parts {
+            let start = length;
             length += part.len();
+            part.columns
+                .into_iter()
+                .for_each(|column| found.entry(column.name.clone()).or_default().push((start, column)));
         }
         found.sort_by_key(|name, _| [FILE, LINE].iter().position(|last| last == name));
-        let stack = |pieces: &&Vec<(usize, &Column)>| {
-            let mut cells = Cells::default();
-            for (start, column) in *pieces {
-                (cells.len()..*start).for_each(|_| cells.push(Cell::Null));
-                cells.append(&column.cells);
+        // Each piece is freed once it is copied, so the data is never held twice.
+        let stack = |pieces: Vec<(usize, Column)>| {
+            let mut whole = pieces[0].1.with_cells(Cells::default());
+            for (start, column) in pieces {
+                (whole.cells.len()..start).for_each(|_| whole.cells.push(Cell::Null));
+                whole.cells.append(&column.cells);
             }
-            (cells.len()..length).for_each(|_| cells.push(Cell::Null));
-            pieces[0].1.with_cells(cells)
+            (whole.cells.len()..length).for_each(|_| whole.cells.push(Cell::Null));
+            whole
         };
-        Table::new(name, found.values().collect::<Vec<_>>().par_iter().map(stack).collect())
+        Table::new(name, found.into_values().collect::<Vec<_>>().into_par_iter().map(stack).collect())
     }
 }
 

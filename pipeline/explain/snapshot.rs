@@ -67,7 +67,8 @@ impl Snapshot {
         let claims = self.claims.iter().map(|claim| format!("\n  {}", json(claim))).collect::<Vec<_>>().join(",");
         let (values, cells, sets) = (members(&self.values), members(&self.cells), members(&self.sets));
         format!(
-            "{{\"version\": {VERSION},\n\"values\": {{{values}}},\n\"cells\": {{{cells}}},\n\"sets\": {{{sets}}},\n\"claims\": [{claims}]}}\n"
+            "{{\"version\": {VERSION},\n\"values\": {{{values}}},\n\"cells\": {{{cells}}},\n\"sets\": \
+             {{{sets}}},\n\"claims\": [{claims}]}}\n"
         )
     }
 

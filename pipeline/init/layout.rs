@@ -2,7 +2,11 @@
 
 use indexmap::IndexSet;
 
-use super::{quoted, toml_list};
+use super::experiment::Experiment;
+use super::{Hints, quoted, toml_list};
+use crate::data::names::Role;
+use crate::data::{Cells, Column, Table};
+use crate::diagnostic::Result;
 use crate::paths;
 use crate::read::find;
 
@@ -31,7 +35,7 @@ pub fn path_setting(files: &[String], all_files: &[String]) -> String {
 }
 
 /// A stretch of the paths: the same in all, or with each file's own text.
-pub enum Stretch {
+enum Stretch {
     Fixed(String),
     Varying(Vec<String>),
 }
@@ -83,14 +87,13 @@ fn split_name(names: &[&str], by_words: bool) -> Vec<Stretch> {
 }
 
 /// `3`, `run3` or `seed3`.
-pub fn is_run_number(text: &str) -> bool {
+fn is_run_number(text: &str) -> bool {
     let word = text.trim_end_matches(|c: char| c.is_ascii_digit());
-    word.len() < text.len()
-        && (word.is_empty() || word == "r" || crate::data::names::Role::Repetition.fit(&word.to_lowercase()).is_some())
+    word.len() < text.len() && (word.is_empty() || word == "r" || Role::Repetition.fit(&word.to_lowercase()).is_some())
 }
 
 /// `None` if the files lie at different depths.
-pub fn stretches(files: &[String], by_words: bool) -> Option<Vec<Stretch>> {
+fn stretches(files: &[String], by_words: bool) -> Option<Vec<Stretch>> {
     let paths: Vec<Vec<&str>> = files.iter().map(|file| file.split('/').collect()).collect();
     let depth = Some(paths[0].len()).filter(|&depth| paths.iter().all(|path| path.len() == depth))?;
     let level = |at: usize| {
@@ -98,4 +101,59 @@ pub fn stretches(files: &[String], by_words: bool) -> Option<Vec<Stretch>> {
         separator.into_iter().chain(split_name(&paths.iter().map(|path| path[at]).collect::<Vec<_>>(), by_words))
     };
     Some((0..depth).flat_map(level).collect())
+}
+
+/// Makes a column of each part in which the paths differ, for the roles that no column has.
+pub fn add_path_columns(table: &mut Table, experiment: &mut Experiment, hints: &Hints) -> Result<()> {
+    let lacks = |role: Role, hinted: &[String]| {
+        hinted.is_empty() && table.columns.iter().all(|column| role.fit(&column.name).is_none())
+    };
+    let mut wanted: Vec<&str> = [
+        ("tool", lacks(Role::Tool, &hints.tool)),
+        ("benchmark", lacks(Role::Benchmark, &hints.benchmark) && table.len() == experiment.files.len()),
+    ]
+    .into_iter()
+    .filter(|role| role.1)
+    .map(|role| role.0)
+    .rev()
+    .collect();
+    let naming = |stretches: &[Stretch]| {
+        stretches
+            .iter()
+            .filter(
+                |stretch| matches!(stretch, Stretch::Varying(texts) if !texts.iter().all(|text| is_run_number(text))),
+            )
+            .count()
+    };
+    let whole = stretches(&experiment.files, false).filter(|stretches| naming(stretches) >= wanted.len());
+    let Some(stretches) = whole
+        .or_else(|| stretches(&experiment.files, true))
+        .filter(|stretches| !wanted.is_empty() && naming(stretches) > 0)
+    else {
+        return Ok(());
+    };
+    wanted.truncate(naming(&stretches));
+    let numbers: foldhash::HashMap<&str, u32> = experiment.files.iter().map(String::as_str).zip(0..).collect();
+
+    let (mut pattern, files) = (
+        String::new(),
+        table
+            .column(crate::data::FILE)?
+            .cells
+            .map_distinct(|file| file.text().and_then(|file| numbers.get(file)).copied().unwrap_or(0)),
+    );
+    for (nth, stretch) in stretches.iter().enumerate() {
+        match stretch {
+            Stretch::Fixed(text) => pattern += text,
+            Stretch::Varying(texts) if texts.iter().all(|text| is_run_number(text)) => pattern += "*",
+            Stretch::Varying(texts) => {
+                let name = wanted.pop().map_or(format!("part{nth}"), String::from);
+                pattern += &format!("{{{name}}}");
+                table.columns.push(Column::new(name, texts.iter().collect::<Cells>().take(&files)));
+            }
+        }
+    }
+    experiment.assumptions.push(format!("columns from the paths: {pattern}"));
+    experiment.pattern = Some(pattern);
+    Ok(())
 }

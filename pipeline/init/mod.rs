@@ -3,6 +3,7 @@
 mod experiment;
 mod known;
 mod layout;
+mod profile;
 mod tabular;
 
 use std::path::Path;
@@ -57,25 +58,10 @@ fn toml_list<S: AsRef<str>>(items: &[S]) -> String {
 }
 
 fn fill(template: &str, context: &impl Serialize) -> Result<String> {
-    let [block_start, block_end, variable_start, variable_end, comment_start, comment_end] =
-        ["<%", "%>", "<<", ">>", "<!", "!>"].map(Into::into);
-    let mut tera = tera::Tera::new();
-    tera.set_delimiters(tera::Delimiters {
-        block_start,
-        block_end,
-        variable_start,
-        variable_end,
-        comment_start,
-        comment_end,
-    })
-    .and_then(|()| {
-        tera.render_str(
-            &builtin::text(&format!("init/{template}")).replace("%>\n", "%>"),
-            &tera::Context::from_serialize(context)?,
-            false,
-        )
-    })
-    .map_err(|error| Error::new(format!("the built-in template {template} failed: {error}")))
+    let text = builtin::text(&format!("init/{template}")).replace("%>\n", "%>");
+    crate::render::template::tera_with(["<%", "%>", "<<", ">>", "<!", "!>"])
+        .and_then(|tera| tera.render_str(&text, &tera::Context::from_serialize(context)?, false))
+        .map_err(|error| Error::new(format!("the built-in template {template} failed: {error}")))
 }
 
 impl Chapter {

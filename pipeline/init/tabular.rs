@@ -4,27 +4,24 @@ use clap::Args;
 use indexmap::{IndexMap, IndexSet};
 
 use super::experiment::Experiment;
-use super::layout::{self, Stretch};
+use super::layout::add_path_columns;
+use super::profile::{Profile, is_missing, number};
 use super::{Sample, quoted, toml_list};
-use crate::data::names::{Role, holds_names, snake_case};
+use crate::data::names::{Role, holds_exit_codes, holds_names, holds_statuses, snake_case};
 use crate::data::status::looks_failed;
-use crate::data::{Cell, Cells, Column, Table};
+use crate::data::{Column, Table};
 use crate::diagnostic::{Error, Place, Result, some_of};
-use crate::read::sheet::numbers;
-use crate::recipe::{DecimalMark, Format, Source};
-
-const MISSING_WORDS: [&str; 8] = ["na", "n/a", "nan", "null", "none", "-", "--", "?"];
-const NOT_MEASURES: [&str; 7] = ["limit", "timeout", "start", "end", "stamp", "date", "cutoff"];
+use crate::recipe::{Format, Source};
 
 /// What the command line says where a guess would be wrong.
 #[derive(Args)]
 pub struct Hints {
     /// The column that names the tool
     #[arg(long, value_name = "COLUMN")]
-    tool: Vec<String>,
+    pub tool: Vec<String>,
     /// The column that names the benchmark
     #[arg(long, value_name = "COLUMN")]
-    benchmark: Vec<String>,
+    pub benchmark: Vec<String>,
     /// The column of times, or of another measure
     #[arg(long, value_name = "COLUMN")]
     measure: Option<String>,
@@ -34,45 +31,6 @@ pub struct Hints {
     /// The time limit, in the measure's unit
     #[arg(long, value_name = "NUMBER")]
     pub limit: Option<f64>,
-}
-
-fn number(cell: Cell) -> Option<f64> {
-    let text = cell.text()?.trim_end_matches(['s', 'm', 'n', 'u', ' ']);
-    numbers::parse(text, DecimalMark::Point).or_else(|| numbers::parse(text, DecimalMark::Comma))
-}
-
-fn is_missing(word: &str) -> bool {
-    MISSING_WORDS.contains(&word.to_lowercase().as_str())
-}
-
-/// A column of text, and how much of it is numbers.
-struct Profile<'a> {
-    column: &'a Column,
-    name: &'a str,
-    distinct: usize,
-    words: Vec<&'a str>,
-    numbers: usize,
-}
-
-impl<'a> Profile<'a> {
-    fn new(column: &'a Column) -> Self {
-        let distinct: Vec<Cell> = column.cells.distinct().into_iter().filter(|cell| !cell.is_null()).collect();
-        let words: Vec<&str> =
-            distinct.iter().filter(|&&cell| number(cell).is_none()).filter_map(|cell| cell.text()).collect();
-        Self { column, name: &column.name, distinct: distinct.len(), numbers: distinct.len() - words.len(), words }
-    }
-
-    fn is_numeric(&self) -> bool {
-        !holds_names(self.name)
-            && !self.words.iter().any(|word| !is_missing(word) && !looks_failed(word))
-            && self.numbers > 0
-    }
-
-    fn could_be_measure(&self) -> bool {
-        self.is_numeric()
-            && Role::Repetition.fit(self.name).is_none()
-            && !self.name.split('_').any(|word| NOT_MEASURES.contains(&word))
-    }
 }
 
 struct Guess<'a> {
@@ -189,7 +147,12 @@ impl<'a> Guess<'a> {
             (Some(status), Some(own)) => {
                 let is_flag = ["solved", "success"].contains(&status.name)
                     || own.iter().all(|word| ["0", "1"].contains(&word.as_str()));
-                let success = if is_flag && status.name != "status" { ["1", "true", "yes"] } else { ["0"; 3] };
+                let success = match status.name {
+                    // SAT and QBF solvers answer with these.
+                    name if holds_exit_codes(name) && !own.iter().any(|code| code == "0") => ["0", "10", "20"],
+                    name if is_flag && !name.ends_with("status") && !holds_exit_codes(name) => ["1", "true", "yes"],
+                    _ => ["0"; 3],
+                };
                 let by_flag = |word: &str| success.contains(&word.to_lowercase().as_str());
                 let judge = (is_flag || status.words.is_empty()).then_some(&by_flag as &dyn Fn(&str) -> bool);
                 self.experiment.set_status(status.name, &own, judge);
@@ -235,56 +198,6 @@ impl<'a> Guess<'a> {
     }
 }
 
-/// Makes a column of each part in which the paths differ, for the roles that no column has.
-fn add_path_columns(table: &mut Table, experiment: &mut Experiment, hints: &Hints) -> Result<()> {
-    let lacks = |role: Role, hinted: &[String]| {
-        hinted.is_empty() && table.columns.iter().all(|column| role.fit(&column.name).is_none())
-    };
-    let mut wanted: Vec<&str> = [
-        ("tool", lacks(Role::Tool, &hints.tool)),
-        ("benchmark", lacks(Role::Benchmark, &hints.benchmark) && table.len() == experiment.files.len()),
-    ]
-    .into_iter()
-    .filter(|role| role.1)
-    .map(|role| role.0)
-    .rev()
-    .collect();
-    let naming = |stretches: &[Stretch]| {
-        stretches.iter().filter(|stretch| matches!(stretch, Stretch::Varying(texts) if !texts.iter().all(|text| layout::is_run_number(text)))).count()
-    };
-    let whole = layout::stretches(&experiment.files, false).filter(|stretches| naming(stretches) >= wanted.len());
-    let Some(stretches) = whole
-        .or_else(|| layout::stretches(&experiment.files, true))
-        .filter(|stretches| !wanted.is_empty() && naming(stretches) > 0)
-    else {
-        return Ok(());
-    };
-    wanted.truncate(naming(&stretches));
-    let numbers: foldhash::HashMap<&str, u32> = experiment.files.iter().map(String::as_str).zip(0..).collect();
-
-    let (mut pattern, files) = (
-        String::new(),
-        table
-            .column(crate::data::FILE)?
-            .cells
-            .map_distinct(|file| file.text().and_then(|file| numbers.get(file)).copied().unwrap_or(0)),
-    );
-    for (nth, stretch) in stretches.iter().enumerate() {
-        match stretch {
-            Stretch::Fixed(text) => pattern += text,
-            Stretch::Varying(texts) if texts.iter().all(|text| layout::is_run_number(text)) => pattern += "*",
-            Stretch::Varying(texts) => {
-                let name = wanted.pop().map_or(format!("part{nth}"), String::from);
-                pattern += &format!("{{{name}}}");
-                table.columns.push(Column::new(name, texts.iter().collect::<Cells>().take(&files)));
-            }
-        }
-    }
-    experiment.assumptions.push(format!("columns from the paths: {pattern}"));
-    experiment.pattern = Some(pattern);
-    Ok(())
-}
-
 fn names(profiles: &[Profile]) -> Vec<String> {
     profiles.iter().map(|profile| profile.name.to_owned()).collect()
 }
@@ -314,9 +227,10 @@ fn experiment(
     }
     let status = status.or_else(|| {
         guess.take_where(|profile| {
-            Role::Status
-                .fit(profile.name)
-                .filter(|_| profile.distinct <= 30 && (profile.distinct <= 2 || !profile.words.is_empty()))
+            Role::Status.fit(profile.name).filter(|_| {
+                profile.distinct <= 30
+                    && (profile.distinct <= 2 || !profile.words.is_empty() || holds_statuses(profile.name))
+            })
         })
     });
     let family = guess.take_where(|profile| Role::Family.fit(profile.name).filter(|_| !benchmark.is_empty()));

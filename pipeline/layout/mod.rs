@@ -83,7 +83,8 @@ fn is_made(engine: &mut Engine, [kind, name]: [&str; 2], when: Option<&str>, lef
         || !name.chars().all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c))
     {
         let cause = format!(
-            "the name of a {kind} is also that of its file and label, so it may hold only letters, digits, `_`, `-` and `.`"
+            "the name of a {kind} is also that of its file and label, so it may hold only letters, digits, `_`, `-` \
+             and `.`"
         );
         return Err(engine.recipe.place(&[kind, name]).error(cause));
     }

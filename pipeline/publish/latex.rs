@@ -18,6 +18,11 @@ const OVERFULL_POINTS: f64 = 5.0;
 /// latexmk hands file names to a shell, so it sees only this one.
 const JOB: &str = "document";
 
+/// A document chooses the names of its bibliographies and indexes, so their programs are started without a shell.
+const WITHOUT_SHELL: &str = "sub start { return system { $_[0] } @_; } $kpsewhich = 'NONE'; $bibtex = 'internal start \
+                             bibtex %S'; $biber = 'internal start biber %S'; $makeindex = 'internal start makeindex \
+                             -o %D %S';";
+
 /// The first error in a log, with the file and line that `-file-line-error` gives it.
 fn first_error(log: &str, working: &Path) -> Option<Error> {
     let lines: Vec<&str> = log.lines().collect();
@@ -76,6 +81,7 @@ fn compile(folder: &Folder, source: &str, working: &Path, beside: &Path, warning
         "-halt-on-error",
         "-file-line-error",
     ]);
+    command.args(["-bibtex", "-e", WITHOUT_SHELL]);
     command
         .arg(format!("-outdir={}", paths::relative(&workshop, working)))
         .arg(paths::relative(&job, working))

@@ -112,7 +112,8 @@ impl<'a> Plan<'a> {
         if let [first, others @ ..] = &self.such(&[State::Edited])[..] {
             let also = if others.is_empty() { String::new() } else { format!(", as {}", some_of(others, 3)) };
             let fix = format!(
-                "move the change into the template or the recipe and delete this file; or pass --force, which keeps a copy in {}",
+                "move the change into the template or the recipe and delete this file; or pass --force, which keeps a \
+                 copy in {}",
                 folder::REPLACED
             );
             return Err(Place::path(&self.root.join(first))

@@ -117,7 +117,8 @@ impl Page<'_> {
     fn values(&mut self) {
         put!(
             self,
-            "<h2 id=values>Values</h2><section><div class=\"scroll tall\"><table data-name=values><thead><tr class=heads><th><button>Key</button><th class=n><button>Value</button><tbody>"
+            "<h2 id=values>Values</h2><section><div class=\"scroll tall\"><table data-name=values><thead><tr \
+             class=heads><th><button>Key</button><th class=n><button>Value</button><tbody>"
         );
         for (id, (key, fact)) in
             self.report.facts.0.iter().enumerate().filter(|(_, (_, fact))| !fact.raw).take(MOST_ROWS)
@@ -133,7 +134,22 @@ impl Page<'_> {
     }
 }
 
-pub fn write(report: &Report, title: &str, warnings: &[String]) -> String {
+/// The page before and after its warnings, which are known last.
+pub struct Halves(String, String);
+
+impl Halves {
+    pub fn around(self, warnings: &[String]) -> String {
+        let items: String = warnings.iter().map(|warning| format!("<li>{}", escape(warning))).collect();
+        let list = if warnings.is_empty() {
+            items
+        } else {
+            format!("<h2 id=warnings>Warnings</h2><ul class=warnings>{items}</ul>")
+        };
+        [self.0, list, self.1].concat()
+    }
+}
+
+pub fn write(report: &Report, title: &str) -> Halves {
     let mut page = Page { report, digest: Digest::default(), html: String::new() };
     report.facts.0.iter().for_each(|(key, fact)| {
         _ = page.digest.add(key.clone(), if fact.raw { "" } else { &fact.shown }, fact.basis.clone())
@@ -142,24 +158,21 @@ pub fn write(report: &Report, title: &str, warnings: &[String]) -> String {
     let policy = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
     put!(
         page,
-        "<!doctype html>\n<html lang=en><meta charset=utf-8><meta name=viewport content=\"width=device-width,initial-scale=1\">\n"
+        "<!doctype html>\n<html lang=en><meta charset=utf-8><meta name=viewport \
+         content=\"width=device-width,initial-scale=1\">\n"
     );
     put!(
         page,
-        "<meta http-equiv=Content-Security-Policy content=\"{policy}\"><title>{title}</title><style>{style}</style>\n{}",
+        "<meta http-equiv=Content-Security-Policy \
+         content=\"{policy}\"><title>{title}</title><style>{style}</style>\n{}",
         svg::definitions()
     );
     put!(
         page,
-        "<main><h1>{title}</h1><p class=note>Click a number to see the runs behind it, or a header to sort. Hover over a point for its benchmark.</p>"
+        "<main><h1>{title}</h1><p class=note>Click a number to see the runs behind it, or a header to sort. Hover \
+         over a point for its benchmark.</p>"
     );
-    if !warnings.is_empty() {
-        put!(
-            page,
-            "<h2 id=warnings>Warnings</h2><ul class=warnings>{}</ul>",
-            warnings.iter().map(|warning| format!("<li>{}", escape(warning))).collect::<String>()
-        );
-    }
+    let start = std::mem::take(&mut page.html);
     if !report.verdicts.is_empty() {
         let claim = |claim: &crate::analyze::Verdict| {
             format!(
@@ -183,8 +196,9 @@ pub fn write(report: &Report, title: &str, warnings: &[String]) -> String {
     let data = page.digest.to_json().replace('<', "\\u003c");
     put!(
         page,
-        "</main><aside id=explanation hidden></aside>\n<script type=application/json id=data>{data}</script>\n<script>{}</script></html>\n",
+        "</main><aside id=explanation hidden></aside>\n<script type=application/json \
+         id=data>{data}</script>\n<script>{}</script></html>\n",
         builtin::text("html/report.js")
     );
-    page.html
+    Halves(start, page.html)
 }

@@ -14,9 +14,11 @@ const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻";
 const NEED_T1: &str = "«»ÐðÞþĐđĄąĘęĮįŲųŊŋ‚„‹›";
 const LATIN_GAPS: &str = "ĦħĸĿŀŉŦŧſ";
 const FURTHER_SYMBOLS: &str = "ȘșȚț–—‘’“”†‡•…‰€™←↑→↓";
-const MATHEMATICS: &str = "α\\alpha β\\beta γ\\gamma δ\\delta ε\\varepsilon ζ\\zeta η\\eta θ\\theta ι\\iota κ\\kappa λ\\lambda μ\\mu \
-    ν\\nu ξ\\xi οo π\\pi ρ\\rho σ\\sigma τ\\tau υ\\upsilon φ\\varphi χ\\chi ψ\\psi ω\\omega Γ\\Gamma Δ\\Delta Θ\\Theta Λ\\Lambda \
-    Ξ\\Xi Π\\Pi Σ\\Sigma Φ\\Phi Ψ\\Psi Ω\\Omega ≤{\\leq} ≥{\\geq} ≠{\\neq} ≈{\\approx} ∞\\infty −{-} ±{\\pm} ×{\\times} √\\surd ∀\\forall ∃\\exists";
+const MATHEMATICS: &str = "α\\alpha β\\beta γ\\gamma δ\\delta ε\\varepsilon ζ\\zeta η\\eta θ\\theta ι\\iota κ\\kappa \
+                           λ\\lambda μ\\mu ν\\nu ξ\\xi οo π\\pi ρ\\rho σ\\sigma τ\\tau υ\\upsilon φ\\varphi χ\\chi \
+                           ψ\\psi ω\\omega Γ\\Gamma Δ\\Delta Θ\\Theta Λ\\Lambda Ξ\\Xi Π\\Pi Σ\\Sigma Φ\\Phi Ψ\\Psi \
+                           Ω\\Omega ≤{\\leq} ≥{\\geq} ≠{\\neq} ≈{\\approx} ∞\\infty −{-} ±{\\pm} ×{\\times} √\\surd \
+                           ∀\\forall ∃\\exists";
 /// A word longer than this may break at its punctuation.
 const LONG_WORD: usize = 24;
 

@@ -168,12 +168,14 @@ pub fn write(table: &PrintTable, prefix: Option<&str>) -> String {
         let start =
             format!("{{\\footnotesize{settings}\\setlength{{\\tabcolsep}}{{4pt}}\n\\begin{{longtable}}{{{layout}}}");
         return format!(
-            "{GENERATED}{start}\n{caption}{head}\\endfirsthead\n{head}\\endhead\n\\bottomrule\n\\endfoot\n{body}\\end{{longtable}}}}\n{notes}"
+            "{GENERATED}{start}\n{caption}{head}\\endfirsthead\n{head}\\endhead\n\\bottomrule\n\\endfoot\n{body}\\\
+             end{{longtable}}}}\n{notes}"
         );
     }
     let fitted = "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}";
     let tabular = format!(
-        "\\noindent{fitted}{{{settings}%\n\\begin{{tabular}}{{{layout}}}\n{head}{body}\\bottomrule\n\\end{{tabular}}}}%\n{notes}"
+        "\\noindent{fitted}{{{settings}%\n\\begin{{tabular}}{{{layout}}}\n{head}{body}\\bottomrule\n\\\
+         end{{tabular}}}}%\n{notes}"
     );
     match caption {
         Some(caption) => {

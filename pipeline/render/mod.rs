@@ -18,7 +18,7 @@ use serde_json::json;
 
 use self::csv::Dialect;
 use self::template::{Known, Language};
-use crate::diagnostic::{Error, Place, Result, Warnings};
+use crate::diagnostic::{Place, Result, Warnings};
 use crate::explain::snapshot::{self, Snapshot};
 use crate::layout::Report;
 use crate::read::templates::{self, Template};
@@ -250,12 +250,6 @@ pub fn render(recipe: &Recipe, report: &Report, templates: &[Template]) -> Resul
     let renderer = Renderer { recipe, report, folder, from_main, dialect };
 
     let mut warnings = report.warnings.clone();
-    let shown = || {
-        let mut outputs = renderer.documents(templates, &mut warnings)?;
-        outputs.warnings = warnings.messages();
-        let page = html::write(report, renderer.title(), &outputs.warnings);
-        Ok::<_, Error>((outputs, page))
-    };
     let export = |export: &crate::layout::Export| {
         (
             export.path.clone(),
@@ -264,8 +258,10 @@ pub fn render(recipe: &Recipe, report: &Report, templates: &[Template]) -> Resul
     };
     let stored =
         || rayon::join(|| Snapshot::of(report).to_json(), || report.exports.par_iter().map(export).collect::<Vec<_>>());
-    let (shown, (values, exports)) = rayon::join(shown, stored);
-    let (mut outputs, page) = shown?;
+    let rest = || rayon::join(|| renderer.documents(templates, &mut warnings), stored);
+    let (page, (outputs, (values, exports))) = rayon::join(|| html::write(report, renderer.title()), rest);
+    let mut outputs = Outputs { warnings: warnings.messages(), ..outputs? };
+    let page = page.around(&outputs.warnings);
     let mut taken: foldhash::HashSet<String> = outputs.files.keys().map(|path| path.to_lowercase()).collect();
     for (path, bytes) in exports
         .into_iter()

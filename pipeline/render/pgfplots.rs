@@ -99,7 +99,8 @@ fn plot(figure: &Figure, mark: &Mark, data: &mut Data) -> String {
             format!("(axis cs:{},{})", tidy(point.x, 8), tidy(point.y, 8)),
         );
         Some(format!(
-            "\\node[circle,draw={colour},fill={colour}!25,inner sep=0pt,minimum size={:.1}pt] at {at} {{}};\\node[font=\\tiny] at {at} {{{}}};\n",
+            "\\node[circle,draw={colour},fill={colour}!25,inner sep=0pt,minimum size={:.1}pt] at {at} \
+             {{}};\\node[font=\\tiny] at {at} {{{}}};\n",
             2.0 * radius,
             escape(text)
         ))
@@ -133,7 +134,8 @@ fn axis_options(letter: char, axis: &Axis) -> String {
     let (mode, grid) = (if axis.log { "log" } else { "normal" }, !axis.is_categorical);
     let (min, max) = (tidy(axis.min, 8), tidy(axis.max, 8));
     format!(
-        "{letter}mode={mode},{letter}min={min},{letter}max={max},{letter}majorgrids={grid},{letter}label={{{}}},\n  {ticks}",
+        "{letter}mode={mode},{letter}min={min},{letter}max={max},{letter}majorgrids={grid},{letter}label={{{}}},\n  \
+         {ticks}",
         latex::breakable(&axis.label)
     )
 }
@@ -160,13 +162,14 @@ fn panel(figure: &Figure, panel: &Panel, data: &mut Data) -> String {
             "\\sbox\\benchtexlegend{{\\scriptsize\\begin{{tabular}}{{@{{}}l@{{}}}}{entries}\\end{{tabular}}}}%\n"
         );
         legend.insert_str(0, "\\ifdefined\\benchtexlegend\\else\\csname newsavebox\\endcsname\\benchtexlegend\\fi");
-        plots += "\\node[anchor=north west,fill=white,fill opacity=0.85,text opacity=1,inner sep=2pt] \
-                  at (rel axis cs:0.02,0.98) {\\usebox\\benchtexlegend};\n";
+        plots += "\\node[anchor=north west,fill=white,fill opacity=0.85,text opacity=1,inner sep=2pt] at (rel axis \
+                  cs:0.02,0.98) {\\usebox\\benchtexlegend};\n";
     }
     format!(
-        "{legend}\\pgfmathsetlengthmacro\\benchtexinner{{max(\\benchtexwidth-{:.0}pt,30pt)}}\\pgfmathsetlengthmacro\\benchtexheight{{{height}}}%\n\
-         \\mbox{{\\begin{{tikzpicture}}[baseline,trim left=-{left:.0}pt,trim right=\\benchtexinner+8pt]\n\
-         \\begin{{axis}}[benchtex,title={{{}}},\n  {},\n  {}]\n{plots}\\end{{axis}}\n\\end{{tikzpicture}}}}%\n",
+        "{legend}\\pgfmathsetlengthmacro\\benchtexinner{{max(\\benchtexwidth-{:.0}pt,30pt)}}\\pgfmathsetlengthmacro\\\
+         benchtexheight{{{height}}}%\n\\mbox{{\\begin{{tikzpicture}}[baseline,trim left=-{left:.0}pt,trim \
+         right=\\benchtexinner+8pt]\n\\begin{{axis}}[benchtex,title={{{}}},\n  {},\n  \
+         {}]\n{plots}\\end{{axis}}\n\\end{{tikzpicture}}}}%\n",
         left + 8.0,
         latex::breakable(&panel.title),
         axis_options('x', &panel.x),
@@ -226,7 +229,8 @@ fn picture(figure: &Figure, panels: &[Panel], data: &mut Data) -> String {
     let style = crate::recipe::builtin::text("latex/axis.tex");
     let panels = panels.join("\\hskip0pt\\relax\n");
     format!(
-        "\\par\\begingroup\\centering\\lineskip=6pt\\relax\n{colours}%\n{style}\\pgfmathsetlengthmacro\\benchtexwidth{{{width}}}%\n{panels}\\par\n{legend}\\endgroup\n"
+        "\\par\\begingroup\\centering\\lineskip=6pt\\relax\n{colours}%\n{style}\\pgfmathsetlengthmacro\\\
+         benchtexwidth{{{width}}}%\n{panels}\\par\n{legend}\\endgroup\n"
     )
 }
 
@@ -255,11 +259,13 @@ pub fn write(figure: &Figure, stem: &str, prefix: Option<&str>) -> Written {
         if figure.own_pdf {
             let pdf = if page == 0 { ".pdf".to_owned() } else { format!(".{}.pdf", page + 1) };
             let included = format!(
-                "\\ifx\\benchtexcompiled\\relax\n{body}\\else\\par{{\\centering\\includegraphics[width=\\linewidth]{{{stem}{pdf}}}\\par}}\\fi\n"
+                "\\ifx\\benchtexcompiled\\relax\n{body}\\else\\par{{\\centering\\includegraphics[width=\\\
+                 linewidth]{{{stem}{pdf}}}\\par}}\\fi\n"
             );
             pictures.push((pdf.clone(), body));
             body = format!(
-                "\\IfFileExists{{{stem}{pdf}}}{{\\def\\benchtexcompiled{{}}}}{{\\let\\benchtexcompiled\\relax}}%\n{included}"
+                "\\IfFileExists{{{stem}{pdf}}}{{\\def\\benchtexcompiled{{}}}}{{\\let\\benchtexcompiled\\relax}}%\n\
+                 {included}"
             );
         }
         let notes = if page + 1 == pages.len() { latex::notes(&figure.notes) } else { String::new() };
@@ -271,7 +277,8 @@ pub fn write(figure: &Figure, stem: &str, prefix: Option<&str>) -> Written {
             ),
             // LaTeX holds only so many floats at once.
             Some(caption) => format!(
-                "{}\\begin{{figure}}[htbp]\n{body}{notes}\\addtocounter{{figure}}{{-1}}\\caption[]{{{} (continued)}}\n\\end{{figure}}\n",
+                "{}\\begin{{figure}}[htbp]\n{body}{notes}\\addtocounter{{figure}}{{-1}}\\caption[]{{{} \
+                 (continued)}}\n\\end{{figure}}\n",
                 if page % 8 == 0 { "\\clearpage\n" } else { "" },
                 latex::breakable(caption)
             ),

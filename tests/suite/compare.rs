@@ -1,6 +1,7 @@
 use crate::fixture::{COMPARE, Folder, RUNS, contains};
 
-const PLAIN: &str = "[compare.main]\nfrom = \"runs\"\ntool = \"tool\"\nbenchmark = \"benchmark\"\nmeasure = \"time\"\nbaseline = \"old\"\n";
+const PLAIN: &str = "[compare.main]\nfrom = \"runs\"\ntool = \"tool\"\nbenchmark = \"benchmark\"\nmeasure = \
+                     \"time\"\nbaseline = \"old\"\n";
 
 #[test]
 fn each_tool_is_counted_scored_and_ranked() {

@@ -43,7 +43,8 @@ fn a_placeholder_leads_to_the_lines_of_its_own_runs() {
 
 #[test]
 fn a_cell_a_ratio_and_a_view_without_a_key_are_explained() {
-    let more = "[table.t]\nfrom = \"main_tools\"\n[view.sums]\nsql = \"SELECT tool, sum(time) AS time FROM runs GROUP BY tool\"\n[value.most]\nfrom = \"sums\"\nis = \"max(time)\"";
+    let more = "[table.t]\nfrom = \"main_tools\"\n[view.sums]\nsql = \"SELECT tool, sum(time) AS time FROM runs GROUP \
+                BY tool\"\n[value.most]\nfrom = \"sums\"\nis = \"max(time)\"";
     let folder = Folder::project(RUNS, &format!("prefix = \"ch\"\n{COMPARE}{more}"));
     folder.ok(&["explain", "t[new,solved]"]).prints(&["t[new,solved] = 3", "runs.csv:8"]);
     folder.ok(&["explain", "t[2,3]"]).prints(&["t[old,solved] = 3"]);

@@ -18,7 +18,8 @@ fn built(runs: &str, sections: &str) -> Folder {
 #[test]
 fn a_tool_that_solved_nothing_is_named_and_moves_no_colour() {
     let recipe = format!(
-        "{COMPARE}[figure.c]\nkind = \"cactus\"\nfrom = \"main\"\n[figure.l]\nkind = \"lines\"\nfrom = \"runs\"\nwhere = \"tool = 'old'\"\nx = \"benchmark\"\ny = \"time\"\nseries = \"tool\""
+        "{COMPARE}[figure.c]\nkind = \"cactus\"\nfrom = \"main\"\n[figure.l]\nkind = \"lines\"\nfrom = \
+         \"runs\"\nwhere = \"tool = 'old'\"\nx = \"benchmark\"\ny = \"time\"\nseries = \"tool\""
     );
     let legend = |folder: &Folder, figure: &str, tool: &str| {
         let tex = folder.read(&format!("build/figures/{figure}.tex"));
@@ -57,8 +58,9 @@ fn a_profile_is_the_share_within_a_factor_of_the_best() {
 
 #[test]
 fn boxes_bins_and_bars_have_the_right_numbers() {
-    let recipe = "[figure.b]\nkind = \"box\"\nfrom = \"runs\"\nx = \"name\"\ny = \"x\"\n[figure.h]\nkind = \"histogram\"\nfrom = \"runs\"\nx = \"x\"\nbins = [2, 5]\n\
-        [figure.r]\nkind = \"bars\"\nfrom = \"runs\"\nx = \"name\"\ny = \"x\"";
+    let recipe = "[figure.b]\nkind = \"box\"\nfrom = \"runs\"\nx = \"name\"\ny = \"x\"\n[figure.h]\nkind = \
+                  \"histogram\"\nfrom = \"runs\"\nx = \"x\"\nbins = [2, 5]\n[figure.r]\nkind = \"bars\"\nfrom = \
+                  \"runs\"\nx = \"name\"\ny = \"x\"";
     let folder = built("name,x\na,1\na,2\na,3\na,4\na,20\na,\n", recipe);
     assert_eq!(
         folder.query(

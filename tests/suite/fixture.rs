@@ -151,8 +151,9 @@ impl Folder {
 }
 
 /// Three tools on four benchmarks; `new` never ran `d`.
-pub const RUNS: &str = "tool,benchmark,status,time\nold,a,ok,8\nold,b,ok,2\nold,c,timeout,100\nold,d,ok,50\n\
-    new,a,ok,2\nnew,b,ok,2\nnew,c,ok,30\nbad,a,memout,1\nbad,b,timeout,100\nbad,c,timeout,100\nbad,d,timeout,100\n";
+pub const RUNS: &str = "tool,benchmark,status,time\nold,a,ok,8\nold,b,ok,2\nold,c,timeout,100\nold,d,ok,50\nnew,a,ok,\
+                        2\nnew,b,ok,2\nnew,c,ok,30\nbad,a,memout,1\nbad,b,timeout,100\nbad,c,timeout,100\nbad,d,\
+                        timeout,100\n";
 
-pub const COMPARE: &str = "[compare.main]\nfrom = \"runs\"\ntool = \"tool\"\nbenchmark = \"benchmark\"\nmeasure = \"time\"\n\
-    solved = \"status = 'ok'\"\nlimit = 100\nbaseline = \"old\"\n";
+pub const COMPARE: &str = "[compare.main]\nfrom = \"runs\"\ntool = \"tool\"\nbenchmark = \"benchmark\"\nmeasure = \
+                           \"time\"\nsolved = \"status = 'ok'\"\nlimit = 100\nbaseline = \"old\"\n";

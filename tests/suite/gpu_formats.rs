@@ -16,7 +16,8 @@ fn queue_blocks_are_cleaned_merged_and_summarised() {
         ),
         "t,BWD,Example GPU,x,2,2,2000"
     );
-    let sql = "SELECT enqueue_min_ns, enqueue_max_ns, enqueue_mean_ns, enqueue_success_ratio, dequeue_wrapped, dequeue_mean_ns FROM summary";
+    let sql = "SELECT enqueue_min_ns, enqueue_max_ns, enqueue_mean_ns, enqueue_success_ratio, dequeue_wrapped, \
+               dequeue_mean_ns FROM summary";
     assert_eq!(folder.query(sql, &file), "40,300,150,0.75,1,");
     assert_eq!(folder.query("SELECT dequeue_min_ns, dequeue_max_ns FROM runs WHERE run = 3", &file), ",200");
     assert_eq!(folder.query("SELECT num_runs FROM summary", &["t--queue.csv", "--burn-in", "0"]), "4");
@@ -102,6 +103,16 @@ fn ncu_parts_of_all_three_layouts_add_up() {
 }
 
 #[test]
+fn an_ncu_file_may_have_been_through_a_spreadsheet() {
+    let folder = Folder::with(&[
+        ("a.csv", "METRIC VALUE; metric unit;Metric_Name;KERNEL NAME;id\n2,5; ms; Duration; k; 0\n"),
+        ("own.csv", "id,kernel_name,time\n1,k,2\n"),
+    ]);
+    assert_eq!(folder.query("SELECT kernel_name, total_ms FROM kernels", &["a.csv"]), "k,2.5");
+    assert_eq!(folder.query("SELECT time FROM runs", &["own.csv"]), "2");
+}
+
+#[test]
 fn a_sweep_time_of_zero_is_a_failure() {
     assert_eq!(
         inputs().query("SELECT run, size, time_ms, rate_per_s, failed FROM points", &["sweep.txt"]),
@@ -144,7 +155,8 @@ pub fn vector_sparse() -> Folder {
 #[test]
 fn the_vector_sparse_study() {
     let folder = vector_sparse();
-    let sql = "SELECT job, matrix, kernel, precision, sorted, alg, k, v, sparsity, problem_size, sparse_size FROM runs WHERE time_ms = 4";
+    let sql = "SELECT job, matrix, kernel, precision, sorted, alg, k, v, sparsity, problem_size, sparse_size FROM \
+               runs WHERE time_ms = 4";
     assert_eq!(folder.query(sql, &[]), "sddmm,dlmc/0.9/l_1,wmma,half,1,mma_reg,256,4,0.9,5120000000000,7168");
     assert_eq!(
         folder.query("SELECT k, sparsity, geomean, n FROM geomeans", &[]),

@@ -11,9 +11,10 @@ const LOG: &str = "c/gpurepair/r-snapshot-1/CUDA/b/metrics.log";
 #[test]
 fn a_record_has_every_metric_of_its_log() {
     let folder = two_kernels();
-    let log = "Blocks;7\nCommands;1\nCommands;2\nCallCommands;3\nBarriers;4\nGridLevelBarriers;5\nLoopBarriers;6\nChanges;7\n\
-        SolutionCalls;8\nSolutionGrid;9\nSolutionLoop;10\nSourceWeight;11\nRepairedWeight;12\nRunsAfterOpt\nRunsAfterOpt\nFailsAfterOpt\n\
-        Watch;mhs;1\nWatch;mhs;2\nWatch;MaxSAT;4\nWatch;SAT;5\nWatch;Verification;6\nWatch;Optimization;7\nNovel;x\nExceptionMessage;a;b \"c\"\n";
+    let log = "Blocks;7\nCommands;1\nCommands;2\nCallCommands;3\nBarriers;4\nGridLevelBarriers;5\nLoopBarriers;6\n\
+               Changes;7\nSolutionCalls;8\nSolutionGrid;9\nSolutionLoop;10\nSourceWeight;11\nRepairedWeight;12\n\
+               RunsAfterOpt\nRunsAfterOpt\nFailsAfterOpt\nWatch;mhs;1\nWatch;mhs;2\nWatch;MaxSAT;4\nWatch;SAT;5\n\
+               Watch;Verification;6\nWatch;Optimization;7\nNovel;x\nExceptionMessage;a;b \"c\"\n";
     folder.write(LOG, log.replace('\n', "\r\n"));
     folder.write(&format!("{TREE}/CUDA/b/util.h"), "x\n");
     folder.write(&format!("{TREE}/CUDA/b/kernel.cu.bak"), "not\nsource\n");
@@ -237,7 +238,8 @@ fn a_template_folder_replaces_the_built_in_report() {
     folder.ok(&SUMMARY);
     assert_eq!(
         folder.read("c/report/main.tex"),
-        "\\input{experiments/benchmark_summary}\n\\input{experiments/tool_comparison}\n\\input{experiments/source_information}\n"
+        "\\input{experiments/benchmark_summary}\n\\input{experiments/tool_comparison}\n\\input{experiments/\
+         source_information}\n"
     );
     assert_eq!(
         ["benchmark_summary", "source_information"]

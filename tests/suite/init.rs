@@ -65,6 +65,18 @@ fn a_size_is_part_of_the_benchmark_and_a_rate_is_better_when_higher() {
 }
 
 #[test]
+fn a_flag_or_an_exit_code_may_be_the_status() {
+    for (column, [good, bad], time) in
+        [("solved", ["true", "false"], ""), ("exit_code", ["0", "139"], "0.1"), ("exit_code", ["0", "1"], "")]
+    {
+        let runs =
+            format!("tool,benchmark,time,{column}\na,p,1,{good}\na,q,{time},{bad}\nb,p,2,{good}\nb,q,3,{good}\n");
+        let folder = initialised(&[("results/r.csv", &runs)], &[&format!("solved if {column} = '{good}'")]);
+        assert_eq!(folder.shown("main.a.solved main.a.not_solved main.a.missing main.b.wins", &[]), "1 1 0 1");
+    }
+}
+
+#[test]
 fn an_unclear_measure_is_asked_for() {
     let folder = Folder::with(&[("r.csv", "tool,benchmark,x,y\na,p,1,2\nb,p,3,4\n")]);
     folder.fails(&["init", "r.csv"], &["r.csv", "x, y", "--measure"]);

@@ -32,6 +32,7 @@ fn text_of(folder: &Folder, pdf: &str) -> String {
         .exits(0)
         .stdout
         .replace('μ', "µ")
+        .replace('\u{1d}', "fl")
         .split_whitespace()
         .collect()
 }
@@ -57,14 +58,16 @@ fn awkward_names_show_as_typed_everywhere() {
     let rows: String = (1..).zip(NAMES).map(|(time, (name, _))| format!("{name},b,{name},{}\n", 700 + time)).collect();
     let all = NAMES.map(|(name, _)| name).join(" ");
     let recipe = format!(
-        "templates = \"paper\"\n[compare.main]\nfrom = \"runs\"\ntool = \"tool\"\nbenchmark = \"benchmark\"\nmeasure = \"time\"\n\
-         [table.cells]\nfrom = \"runs\"\ncolumns = [\"tool\", \"note\"]\ncaption = '{all}'\n\
-         [table.heads]\nfrom = \"runs\"\nrows = [\"benchmark\"]\npivot = \"tool\"\ncolumns = [\"time\"]\n[figure.legend]\nkind = \"cactus\"\nfrom = \"main\"\n"
+        "templates = \"paper\"\n[compare.main]\nfrom = \"runs\"\ntool = \"tool\"\nbenchmark = \"benchmark\"\nmeasure \
+         = \"time\"\n[table.cells]\nfrom = \"runs\"\ncolumns = [\"tool\", \"note\"]\ncaption = \
+         '{all}'\n[table.heads]\nfrom = \"runs\"\nrows = [\"benchmark\"]\npivot = \"tool\"\ncolumns = \
+         [\"time\"]\n[figure.legend]\nkind = \"cactus\"\nfrom = \"main\"\n"
     );
     let folder = Folder::project(&format!("tool,benchmark,note,time\n{rows}"), &recipe);
     let keys = NAMES.map(|(_, typed)| format!("\\val{{main.{typed}.time_solved}}")).join(";\n");
     let body = format!(
-        "{keys}\n\\section{{\\val{{main.\\#solved.rank}}, \\val{{main.a\\_b.rank}}}}\\input{{tables/cells}}\\input{{tables/heads}}\\input{{figures/legend}}"
+        "{keys}\n\\section{{\\val{{main.\\#solved.rank}}, \
+         \\val{{main.a\\_b.rank}}}}\\input{{tables/cells}}\\input{{tables/heads}}\\input{{figures/legend}}"
     );
     for encoding in ["OT1", "T1"] {
         folder.write(
@@ -107,22 +110,26 @@ fn no_character_fails_a_paper() {
 #[ignore = "needs LaTeX"]
 fn long_names_wrap_and_a_narrow_log_axis_is_drawn() {
     let name = "void_kernel<float,32>::run/".repeat(6);
-    let recipe = "[table.a]\nfrom = \"runs\"\nlong = true\n[table.b]\nfrom = \"runs\"\n[figure.f]\nkind = \"bars\"\nfrom = \"runs\"\nx = \"name\"\ny = \"time\"\nlog_y = true";
+    let recipe = "[table.a]\nfrom = \"runs\"\nlong = true\n[table.b]\nfrom = \"runs\"\n[figure.f]\nkind = \
+                  \"bars\"\nfrom = \"runs\"\nx = \"name\"\ny = \"time\"\nlog_y = true";
     compile(&Folder::project(&format!("name,time\n\"{name}a\",1000001\n\"{name}b\",1020002\n"), recipe), &["build"]);
 }
 
 #[test]
 #[ignore = "needs LaTeX"]
 fn three_chapters_and_a_two_column_paper_share_recipes() {
-    let shown = "[table.overview]\nfrom = \"main_tools\"\ncaption = \"Tools\"\n[table.bare]\nfrom = \"main_pairs\"\n[figure.cactus]\nkind = \"cactus\"\nfrom = \"main\"\ncaption = \"Solved\"\n\
-        [figure.panels]\nkind = \"bars\"\nfrom = \"runs\"\nx = \"tool\"\ny = \"time\"\npanel = \"benchmark\"\n[source.runs]\npath = \"runs.csv\"\n";
+    let shown = "[table.overview]\nfrom = \"main_tools\"\ncaption = \"Tools\"\n[table.bare]\nfrom = \
+                 \"main_pairs\"\n[figure.cactus]\nkind = \"cactus\"\nfrom = \"main\"\ncaption = \
+                 \"Solved\"\n[figure.panels]\nkind = \"bars\"\nfrom = \"runs\"\nx = \"tool\"\ny = \"time\"\npanel = \
+                 \"benchmark\"\n[source.runs]\npath = \"runs.csv\"\n";
     let folder = Folder::with(&[("paper/report.toml", "preset = \"../thesis/ch2/report.toml\"\nprefix = \"p\"")]);
     let inputs = |build: &str, prefix: &str| {
         let inputs = ["values", "tables/overview", "tables/bare", "figures/cactus", "figures/panels"]
             .map(|file| format!("\\input{{{build}/{file}}}\n\n"))
             .concat();
         format!(
-            "{inputs}Sum\\val{{{prefix}.main.new.time_solved}} \\ref{{tab:{prefix}:overview}} \\ref{{fig:{prefix}:cactus}}\n"
+            "{inputs}Sum\\val{{{prefix}.main.new.time_solved}} \\ref{{tab:{prefix}:overview}} \
+             \\ref{{fig:{prefix}:cactus}}\n"
         )
     };
     let mut chapters = String::new();
@@ -156,9 +163,11 @@ fn forty_two_solvers_and_twenty_thousand_points_compile() {
     let rows: String = (0..42 * 480)
         .map(|n| format!("solver_{},b{},{},{}\n", n % 42, n / 42, 1e4f64.powf(random.f64()), random.f64()))
         .collect();
-    let figures = "[compare.main]\nfrom = \"runs\"\ntool = \"tool\"\nbenchmark = \"benchmark\"\nmeasure = \"time\"\nlimit = 5000\n\
-        [figure.c]\nkind = \"cactus\"\nfrom = \"main\"\n[figure.p]\nkind = \"profile\"\nfrom = \"main\"\n[figure.s]\nkind = \"scatter\"\nfrom = \"runs\"\nx = \"x\"\ny = \"time\"\nlog_y = true\n\
-        [figure.b]\nkind = \"box\"\nfrom = \"runs\"\nx = \"tool\"\ny = \"time\"\nlog_y = true";
+    let figures = "[compare.main]\nfrom = \"runs\"\ntool = \"tool\"\nbenchmark = \"benchmark\"\nmeasure = \
+                   \"time\"\nlimit = 5000\n[figure.c]\nkind = \"cactus\"\nfrom = \"main\"\n[figure.p]\nkind = \
+                   \"profile\"\nfrom = \"main\"\n[figure.s]\nkind = \"scatter\"\nfrom = \"runs\"\nx = \"x\"\ny = \
+                   \"time\"\nlog_y = true\n[figure.b]\nkind = \"box\"\nfrom = \"runs\"\nx = \"tool\"\ny = \
+                   \"time\"\nlog_y = true";
     let folder = Folder::project(&format!("tool,benchmark,time,x\n{rows}"), figures);
     compile(&folder, &["build"]);
     contains(&text_of(&folder, "build/preview.pdf"), &["41", "drawnonce"]);
@@ -201,6 +210,23 @@ fn a_failure_shows_its_line_and_a_document_runs_no_program() {
     folder.fails(&["build", "--pdf"], &["part.tex:1"]);
     folder.write("paper/part.tex", "\\hbox to 1pt{too wide}\\ref{none}\n");
     folder.fails(&["build", "--pdf", "--strict"], &["overfull", "undefined reference"]);
+}
+
+#[test]
+#[ignore = "needs LaTeX"]
+fn a_bibliography_and_an_index_are_made_and_their_names_reach_no_shell() {
+    let folder = Folder::project(RUNS, "templates = \"paper\"");
+    folder.write("paper/refs.bib", "@misc{k, title = {Example Title}, key = {k}}");
+    let body = "\\cite{k}\\index{Entry}\\bibliographystyle{plain}\\bibliography{refs}\\printindex";
+    folder.write("paper/main.tex", document("{article}", "\\usepackage{makeidx}\\makeindex", body));
+    compile(&folder, &["build"]);
+    contains(&text_of(&folder, "build/main.pdf"), &["Exampletitle", "Entry,1"]);
+    let index = "\\newwrite\\f\\immediate\\openout\\f=`>escaped`.idx \\typeout{Writing index file `>escaped`.idx}";
+    for hostile in [body.replace("{refs}", "{refs,`>escaped`}"), format!("{index}{body}")] {
+        folder.write("paper/main.tex", document("{article}", "\\usepackage{makeidx}", &hostile));
+        folder.run(&["build", "--pdf"]);
+        assert!(!folder.snapshot("").keys().any(|path| path.ends_with("escaped")));
+    }
 }
 
 #[test]

@@ -80,7 +80,8 @@ fn many_outputs() -> Folder {
     let rows: String = (0..150).map(|row| format!("t{row}\n")).collect();
     Folder::project(
         &format!("tool\n{rows}"),
-        "[params]\nn = 0\n[view.v]\nsql = \"SELECT tool, val('n') AS n FROM runs\"\n[export.\"e/{tool}.csv\"]\nfrom = \"v\"\nheaders = \"n\"",
+        "[params]\nn = 0\n[view.v]\nsql = \"SELECT tool, val('n') AS n FROM runs\"\n[export.\"e/{tool}.csv\"]\nfrom = \
+         \"v\"\nheaders = \"n\"",
     )
 }
 

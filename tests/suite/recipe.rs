@@ -1,6 +1,7 @@
 use crate::fixture::{COMPARE, Folder, RUNS, contains};
 
-const REPEATS: &str = "tool,benchmark,batch,status,time\nx,a,main,ok,2\nx,a,main,ok,8\nx,a,main,skipped,\ny,a,main,timeout,9\ny,a,fix,ok,3\n";
+const REPEATS: &str = "tool,benchmark,batch,status,time\nx,a,main,ok,2\nx,a,main,ok,8\nx,a,main,skipped,\ny,a,main,\
+                       timeout,9\ny,a,fix,ok,3\n";
 
 #[test]
 fn sections_may_come_in_any_order_and_buckets_share_out_their_rows() {
@@ -72,8 +73,8 @@ fn consolidation_averages_the_runs_with_the_winning_status() {
 
 #[test]
 fn a_rerun_replaces_older_runs_and_a_partial_one_is_warned_of() {
-    let recipe = "[consolidate.r]\nfrom = \"runs\"\nby = [\"tool\", \"benchmark\"]\nsupersede = { column = \"batch\", order = [\"main\", \"fix\"] }\n\
-        [value.v]\nfrom = \"r\"\nis = \"sum(time)\"";
+    let recipe = "[consolidate.r]\nfrom = \"runs\"\nby = [\"tool\", \"benchmark\"]\nsupersede = { column = \"batch\", \
+                  order = [\"main\", \"fix\"] }\n[value.v]\nfrom = \"r\"\nis = \"sum(time)\"";
     let folder = Folder::project(REPEATS, recipe);
     assert_eq!(folder.query("SELECT time, runs FROM r", &[]), "5,3;3,1");
     folder.ok(&["build"]).says(&["only some tools were rerun"]);
@@ -85,7 +86,8 @@ fn an_exclusion_holds_for_all_readers_and_is_printed() {
     let folder = Folder::project(
         RUNS,
         &format!(
-            "{COMPARE}[table.t]\nfrom = \"main_tools\"\n[exclude.faulty]\nfrom = \"runs\"\nwhere = \"benchmark = 'a'\"\nreason = \"a bad encoder\""
+            "{COMPARE}[table.t]\nfrom = \"main_tools\"\n[exclude.faulty]\nfrom = \"runs\"\nwhere = \"benchmark = \
+             'a'\"\nreason = \"a bad encoder\""
         ),
     );
     folder.ok(&["build"]);
@@ -110,7 +112,8 @@ fn a_preset_keeps_its_paths_and_takes_overrides() {
 
 #[test]
 fn paths_give_columns_and_an_optional_source_may_be_empty() {
-    let recipe = "[source.runs]\npath = \"r/{tool}/run-{run}.csv\"\n[source.none]\npath = \"x/{tool}.csv\"\noptional = true\ncolumns = [\"time\"]";
+    let recipe = "[source.runs]\npath = \"r/{tool}/run-{run}.csv\"\n[source.none]\npath = \"x/{tool}.csv\"\noptional \
+                  = true\ncolumns = [\"time\"]";
     let folder =
         Folder::with(&[("report.toml", recipe), ("r/007/run-10.csv", "time\n1\n"), ("r/007/run-9.csv", "time\n2.5\n")]);
     assert_eq!(
@@ -129,8 +132,8 @@ fn a_join_matches_what_sqlite_would_match() {
 
 #[test]
 fn a_false_claim_fails_the_build_and_shows_the_numbers() {
-    let claims = "[claim.most]\nthat = \"val('main.new.solved') >= val('main.old.solved')\"\nsays = \"We solve as many.\"\n\
-        [claim.twice]\nthat = \"val('main.new.speedup')\"\nabout = 2.1\ntolerance = \"10%\"\n";
+    let claims = "[claim.most]\nthat = \"val('main.new.solved') >= val('main.old.solved')\"\nsays = \"We solve as \
+                  many.\"\n[claim.twice]\nthat = \"val('main.new.speedup')\"\nabout = 2.1\ntolerance = \"10%\"\n";
     let folder = Folder::project(RUNS, &format!("{claims}{COMPARE}"));
     folder.ok(&["build"]);
     let before = folder.snapshot("build");

@@ -102,7 +102,8 @@ fn a_row_of_totals_is_never_read_silently() {
 
 #[test]
 fn a_wide_file_has_a_column_for_each_tool() {
-    let recipe = "[source.runs]\npath = \"w.csv\"\nwide = { keep = \"name\" }\nmissing = \"NA\"\nunsolved = { 9999 = \"timeout\", MO = \"memout\" }";
+    let recipe = "[source.runs]\npath = \"w.csv\"\nwide = { keep = \"name\" }\nmissing = \"NA\"\nunsolved = { 9999 = \
+                  \"timeout\", MO = \"memout\" }";
     let folder = Folder::with(&[("report.toml", recipe), ("w.csv", "name,k+,k\na,1,9999.0\nb,MO,NA\n")]);
     assert_eq!(
         folder.query("SELECT name, tool, time, status, _line FROM runs", &[]),

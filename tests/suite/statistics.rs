@@ -1,6 +1,7 @@
 use crate::fixture::Folder;
 
-const PAIRS: &str = "a,b\n12.1,11.0\n14.3,15.0\n9.8,8.1\n20.5,17.2\n11.0,11.0\n15.2,12.9\n13.3,12.2\n18.9,15.5\n10.4,10.9\n16.6,13.0\n,3\n";
+const PAIRS: &str = "a,b\n12.1,11.0\n14.3,15.0\n9.8,8.1\n20.5,17.2\n11.0,11.0\n15.2,12.9\n13.3,12.2\n18.9,15.5\n10.4,\
+                     10.9\n16.6,13.0\n,3\n";
 
 fn numbers(sql: &str) -> Vec<f64> {
     Folder::with(&[("p.csv", PAIRS)]).query(sql, &["p.csv"]).split(',').map(|number| number.parse().unwrap()).collect()
@@ -32,7 +33,8 @@ fn functions_agree_with_numpy_and_scipy() {
 fn the_bootstrap_is_seeded_and_ignores_row_order() {
     let interval = |seed: u32, order: &str| {
         numbers(&format!(
-            "SELECT ci_low(a, 0.95, 'bootstrap', {seed}), ci_high(a, 0.95, 'bootstrap', {seed}) FROM (SELECT a FROM p ORDER BY {order})"
+            "SELECT ci_low(a, 0.95, 'bootstrap', {seed}), ci_high(a, 0.95, 'bootstrap', {seed}) FROM (SELECT a FROM p \
+             ORDER BY {order})"
         ))
     };
     let found = interval(1, "a");

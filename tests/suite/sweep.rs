@@ -105,6 +105,8 @@ fn an_interrupt_loses_nothing_and_resume_goes_on() {
 
 #[test]
 fn version_1_of_a_saved_sweep_is_read() {
-    let saved = "{\"benchtex_sweep\":1,\"commands\":{\"p\":\"p {size}\"}}\n{\"benchmark\":\"s\",\"backend\":\"p\",\"run\":1,\"size\":8,\"time_ms\":2.0,\"reason\":null}\n";
+    let saved = "{\"benchtex_sweep\":1,\"commands\":{\"p\":\"p \
+                 {size}\"}}\n{\"benchmark\":\"s\",\"backend\":\"p\",\"run\":1,\"size\":8,\"time_ms\":2.0,\"reason\":\
+                 null}\n";
     assert_eq!(Folder::with(&[(SAVED[0], saved)]).query("SELECT size, rate_per_s FROM points", &SAVED), "8,4000");
 }

@@ -10,11 +10,13 @@ fn table(runs: &str, settings: &str) -> (String, String) {
 fn a_pivot_marks_failures_and_never_emboldens_one() {
     let (tex, csv) = table(
         RUNS,
-        "rows = [\"benchmark\"]\npivot = \"tool\"\ncolumns = [{ column = \"time\", unit = \"s\" }]\nbest = \"min\"\ntotal = true\norder = [\"old\"]\nlabels = { new = \"Ours\" }",
+        "rows = [\"benchmark\"]\npivot = \"tool\"\ncolumns = [{ column = \"time\", unit = \"s\" }]\nbest = \
+         \"min\"\ntotal = true\norder = [\"old\"]\nlabels = { new = \"Ours\" }",
     );
     assert_eq!(
         csv,
-        "benchmark,time (s): old,time (s): bad,time (s): Ours\na,8,MO,2\nb,2,TO,2\nc,TO,TO,30\nd,50,TO,\nTotal,60,,34\n"
+        "benchmark,time (s): old,time (s): bad,time (s): \
+         Ours\na,8,MO,2\nb,2,TO,2\nc,TO,TO,30\nd,50,TO,\nTotal,60,,34\n"
     );
     let rows = [
         "a & 8 & MO & \\textbf{2} \\\\",
@@ -54,12 +56,13 @@ fn ties_are_as_displayed() {
 #[test]
 fn groups_get_subtotals_and_a_mean_its_spread() {
     let runs = "family,name,time_ms,sd\nf,a,1500,25\nf,b,2500,0.4\ng,c,1000,\n";
-    let settings = "group = \"family\"\nrows = [\"name\"]\ncolumns = [{ column = \"time_ms\", spread = \"sd\", scale = 0.001, unit = \"s\", decimals = 2 }]\n\
-        subtotal = true\nlong = true\ncaption = \"All\"";
+    let settings = "group = \"family\"\nrows = [\"name\"]\ncolumns = [{ column = \"time_ms\", spread = \"sd\", scale \
+                    = 0.001, unit = \"s\", decimals = 2 }]\nsubtotal = true\nlong = true\ncaption = \"All\"";
     let (tex, csv) = table(runs, settings);
     assert_eq!(
         csv,
-        "family,name,time (s),time (s) ±\nf,a,1.50,0.03\nf,b,2.50,0.0004\nf,Subtotal,4.00,\ng,c,1.00,\ng,Subtotal,1.00,\n"
+        "family,name,time (s),time (s) \
+         ±\nf,a,1.50,0.03\nf,b,2.50,0.0004\nf,Subtotal,4.00,\ng,c,1.00,\ng,Subtotal,1.00,\n"
     );
     contains(&tex, &["\\begin{longtable}", "\\caption{All}\\label{tab:t}", "\\emph{f}", "1.50\\,$\\pm$\\,0.03"]);
 }

@@ -1,7 +1,9 @@
 use crate::fixture::{COMPARE, Folder, RUNS};
 
 fn project(name: &str, template: &str) -> Folder {
-    let values = "[value.low]\nis = \"9.5\"\ndecimals = 2\n[value.high]\nis = \"10.0\"\ndecimals = 2\n[value.text]\nis = \"'a_b & <c>'\"\n[set.slow]\nfrom = \"runs\"\nwhere = \"time BETWEEN 30 AND 50\"\n";
+    let values = "[value.low]\nis = \"9.5\"\ndecimals = 2\n[value.high]\nis = \"10.0\"\ndecimals = \
+                  2\n[value.text]\nis = \"'a_b & <c>'\"\n[set.slow]\nfrom = \"runs\"\nwhere = \"time BETWEEN 30 AND \
+                  50\"\n";
     let folder = Folder::project(RUNS, &format!("templates = \"paper\"\n{values}{COMPARE}"));
     folder.write(&format!("paper/{name}"), template);
     folder
@@ -37,8 +39,8 @@ fn a_name_is_shown_and_val_is_the_number() {
 
 #[test]
 fn latex_of_its_own_stays_as_it_is() {
-    let latex = "\\ifnum1<#1 {{x}} {% y\n\\@@input a \\@@input b\n\\let\\x\\pgf@@a \\pgf@@b\nalone @@ here\n\\begin{tabular}{@{}l<{x}@{}}\n\
-        % @@gone@@ <@ if gone @>\n\\ifx<@tempa\n";
+    let latex = "\\ifnum1<#1 {{x}} {% y\n\\@@input a \\@@input b\n\\let\\x\\pgf@@a \\pgf@@b\nalone @@ \
+                 here\n\\begin{tabular}{@{}l<{x}@{}}\n% @@gone@@ <@ if gone @>\n\\ifx<@tempa\n";
     assert_eq!(rendered("t.tex", &format!("{latex}<@ if true @>@@low@@<@ endif @>")), format!("{latex}9.50"));
     for copied in ["a.cls", "a.sty", "a.bst", "a.bib", "a.png"] {
         assert_eq!(rendered(copied, "@@gone@@\r\n"), "@@gone@@\r\n");

@@ -7,7 +7,8 @@ fn json_is_an_array_lines_or_a_named_member() {
     let folder = Folder::with(&[
         (
             "a.json",
-            "[\n{\"name\": \"007\", \"m\": {\"time\": 1.5}},\n{\"name\": \"NaN\", \"m\": {\"time\": NaN}, \"ok\": true}]",
+            "[\n{\"name\": \"007\", \"m\": {\"time\": 1.5}},\n{\"name\": \"NaN\", \"m\": {\"time\": NaN}, \"ok\": \
+             true}]",
         ),
         ("b.jsonl", "{\"time\": 1}\n\n{\"time\": 2}\n"),
         ("c.json", "{\"x\": [{\"time\": 1}], \"y\": [{\"time\": 2}]}"),
@@ -81,8 +82,10 @@ fn benchexec_files_may_be_packed_and_split() {
             r#"<column title="status" value="{status}"/><column title="cputime" value="{time}"/><column title="memUsage" value="7"/>"#
         );
         format!(
-            "<!DOCTYPE result SYSTEM 'https://example.invalid/x.dtd'>\n<result tool=\"T\" version=\"{version}\" name=\"{block}\" block=\"{block}\" timelimit=\"15 min\">\n\
-             <columns><column title=\"status\"/></columns><run name=\"{block}&amp;\">{columns}</run><column title=\"cputime\" value=\"99s\"/></result>"
+            "<!DOCTYPE result SYSTEM 'https://example.invalid/x.dtd'>\n<result tool=\"T\" version=\"{version}\" \
+             name=\"{block}\" block=\"{block}\" timelimit=\"15 min\">\n<columns><column \
+             title=\"status\"/></columns><run name=\"{block}&amp;\">{columns}</run><column title=\"cputime\" \
+             value=\"99s\"/></result>"
         )
     };
     let folder = Folder::with(&[("r/c.xml", &file("2", "x", "", ""))]);

@@ -100,7 +100,8 @@ impl Legend<'_> {
             format!("values below {} are raised to that", self.with_unit(floor))
         });
         format!(
-            "Ratios are the {} of {quotient}: above 1, the tool is better. They cover the benchmarks {population}. Their mean is geometric, over n ratios; for it, {zeros}.",
+            "Ratios are the {} of {quotient}: above 1, the tool is better. They cover the benchmarks {population}. \
+             Their mean is geometric, over n ratios; for it, {zeros}.",
             spec.measure
         )
     }

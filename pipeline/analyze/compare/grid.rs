@@ -121,7 +121,7 @@ impl Grid {
             }
             let (measure, status) = (measures.get(row).number(), outcomes.status(&source, row));
             let failure = match (outcomes.succeeded[row as usize], measure) {
-                (_, None) if status.is_null() => continue,
+                (_, None) if !outcomes.is_known(&source, row) => continue,
                 (false, _) => status,
                 (true, None) => {
                     warnings.case(

@@ -174,7 +174,9 @@ impl<'a> Context<'a> {
                 && (!field.is_count || !self.spec.pivot.is_empty()) =>
             {
                 let status = self.outcomes.status(self.table, row);
-                self.mark(&if status.is_null() && !column.get(row).is_null() {
+                self.mark(&if status.is_null()
+                    && (self.outcomes.is_known(self.table, row) || !column.get(row).is_null())
+                {
                     "failed".to_owned()
                 } else {
                     status.to_string()

@@ -1,5 +1,7 @@
 //! Finding ncu's headers and rows among its messages and the profiled program's output.
 
+use super::pages::IDENTITY;
+use crate::data::names::snake_case;
 use crate::diagnostic::{Result, Warnings};
 use crate::read::File;
 
@@ -44,19 +46,71 @@ fn record(text: &str, parser: &mut csv_core::Reader) -> Option<(Vec<String>, usi
     }
 }
 
+/// Headers besides the identity that are found by name.
+const HEADERS: [&str; 13] = [
+    "Section Name",
+    "Metric Name",
+    "Metric Unit",
+    "Metric Value",
+    "Rule Name",
+    "Rule Type",
+    "Rule Description",
+    "Estimated Speedup Type",
+    "Estimated Speedup",
+    "Invocations",
+    "Minimum",
+    "Maximum",
+    "Average",
+];
+
+/// A header as ncu spells it, whatever a spreadsheet's user did to its case and blanks.
+fn spelt_right(header: &str) -> String {
+    let known = IDENTITY.iter().chain(&HEADERS).find(|known| snake_case(known) == snake_case(header));
+    known.map_or(header.trim(), |known| known).to_owned()
+}
+
+/// Where `Kernel Name` stands in any spelling.
+fn kernel_name_in(text: &str) -> impl Iterator<Item = usize> {
+    let underscored = ["ernel_name", "ernel_Name", "ERNEL_NAME"];
+    let spellings = ["ernel Name", "ernel name", "ERNEL NAME"].into_iter().chain(underscored);
+    spellings.flat_map(move |spelling| memchr::memmem::find_iter(text.as_bytes(), spelling))
+}
+
 /// If the line is a header: its delimiter, which a spreadsheet may have changed.
 fn header_delimiter(line: &str) -> Option<u8> {
-    let line = line.trim_start_matches(['\u{feff}', '"']);
-    let rest = line.strip_prefix("ID").or_else(|| line.strip_prefix("Process ID"))?;
-    let delimiter = rest.trim_start_matches('"').bytes().next().filter(|byte| b",;\t".contains(byte))?;
-    line.split(delimiter as char).any(|cell| cell.trim().trim_matches('"') == "Kernel Name").then_some(delimiter)
+    let is_header = |&delimiter: &u8| {
+        let has = |names: &[&str]| line.split(delimiter as char).any(|cell| names.contains(&snake_case(cell).as_str()));
+        has(&["kernel_name"]) && has(&["id", "process_id"])
+    };
+    let has_name = line.as_bytes().windows(11).any(|word| {
+        word[0] | 32 == b'k' && word[1..6].eq_ignore_ascii_case(b"ernel") && word[7..].eq_ignore_ascii_case(b"name")
+    });
+    has_name.then(|| [b',', b';', b'\t'].into_iter().find(is_header))?
 }
 
 pub fn recognises(text: &str) -> bool {
     let has = |part: &str| memchr::memmem::find(text.as_bytes(), part.as_bytes()).is_some();
-    (has("Kernel Name") && text.lines().any(|line| header_delimiter(line).is_some()))
+    // A table of one's own may well have the columns `id` and `kernel_name`.
+    let is_ncus = |line: &str| {
+        line.contains("Kernel Name")
+            || ["metric_name", "process_name"].iter().any(|name| snake_case(line).contains(name))
+    };
+    let line_at =
+        |at: usize| text[text[..at].rfind('\n').map_or(0, |end| end + 1)..].lines().next().unwrap_or_default();
+    kernel_name_in(text).take(100).map(line_at).any(|line| header_delimiter(line).is_some() && is_ncus(line))
         || has("==PROF== ")
         || has("ERR_NVGPUCTRPERM")
+}
+
+/// Whether a line under a header is a row, and not the program's output.
+fn is_row(line: &str, header: &Row, delimiter: char, quoted: bool) -> bool {
+    let first = line.split(delimiter).next().unwrap_or_default().trim();
+    match header.cells[0].as_str() {
+        _ if quoted => line.starts_with('"'),
+        _ if line.trim().trim_matches(delimiter).is_empty() => false,
+        "ID" | "Process ID" => first.is_empty() || first.parse::<f64>().is_ok(),
+        _ => 2 * line.matches(delimiter).count() >= header.cells.len(),
+    }
 }
 
 pub fn parts(file: &File, warnings: &mut Warnings) -> Result<Vec<Part>> {
@@ -71,15 +125,6 @@ pub fn parts(file: &File, warnings: &mut Warnings) -> Result<Vec<Part>> {
             file.error_at(number, "a quote is still open at the end of the file")
                 .fix("the file may be cut off: profile again")
         };
-        let first_cell = || line.split(delimiter as char).next().unwrap_or_default().trim();
-        let is_row = || {
-            if quoted {
-                line.starts_with('"')
-            } else {
-                !line.trim().trim_matches(delimiter as char).is_empty()
-                    && (first_cell().is_empty() || first_cell().parse::<i64>().is_ok())
-            }
-        };
         if let Some(found) = header_delimiter(line) {
             let line = line.trim_start_matches('\u{feff}');
             (parser, delimiter, quoted) =
@@ -87,10 +132,15 @@ pub fn parts(file: &File, warnings: &mut Warnings) -> Result<Vec<Part>> {
             let cells = record(line, &mut parser)
                 .ok_or_else(|| file.error_at(number, "a quote in the header is never closed"))?
                 .0;
-            parts.push(Part { header: Row { line: number, cells }, rows: Vec::new() });
-        } else if let Some(part) = parts.last_mut().filter(|_| is_row()) {
+            parts.push(Part {
+                header: Row { line: number, cells: cells.iter().map(|cell| spelt_right(cell)).collect() },
+                rows: Vec::new(),
+            });
+        } else if let Some(part) = parts.last_mut().filter(|part| is_row(line, &part.header, delimiter as char, quoted))
+        {
             let cells;
             (cells, length) = record(rest, &mut parser).ok_or_else(open_quote)?;
+            let cells = if quoted { cells } else { cells.iter().map(|cell| cell.trim().to_owned()).collect() };
             part.rows.push(Row { line: number, cells });
         } else if line.starts_with("==ERROR==") || line.starts_with("==WARNING==") {
             messages.push((number, line.trim()));

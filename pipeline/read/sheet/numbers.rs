@@ -105,7 +105,8 @@ impl<'a> Marks<'a> {
                 } else {
                     "its comma may mark decimals or thousands"
                 };
-                let fix = "set `decimal = \"comma\"` or `decimal = \"point\"` in the source, or `--decimal` for a file on the command line";
+                let fix = "set `decimal = \"comma\"` or `decimal = \"point\"` in the source, or `--decimal` for a \
+                           file on the command line";
                 Err(sheet.error_at(line, format!("{} is ambiguous: {why}", excerpt(cell))).fix(fix))
             }
             None => Ok(Point),

@@ -178,7 +178,8 @@ impl Typing<'_> {
             return Ok(texts);
         }
         let fix = format!(
-            "correct it, or say in the source what it means: `missing = [{cell:?}]`, `unsolved = [{cell:?}]`, or `text = [{name:?}]` for a column of text"
+            "correct it, or say in the source what it means: `missing = [{cell:?}]`, `unsolved = [{cell:?}]`, or \
+             `text = [{name:?}]` for a column of text"
         );
         Err(sheet.error_at(line, format!("`{name}` holds numbers, but here the text {}", excerpt(cell))).fix(fix))
     }

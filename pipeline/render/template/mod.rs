@@ -1,7 +1,8 @@
 //! `@@placeholder@@` templates. Their tags are handed to Tera under delimiters that no text has.
 
 mod functions;
-pub mod scan;
+mod language;
+mod scan;
 
 use std::io::Write;
 use std::sync::{Arc, LazyLock};
@@ -11,68 +12,13 @@ use regex::Regex;
 use tera::{Context, Delimiters, ErrorKind, Tera};
 
 pub use self::functions::Known;
+pub use self::language::Language;
 use self::scan::{Kind, Piece};
-use super::{html, latex};
-use crate::data::{Fact, Table, Value};
+use crate::data::{Fact, Table};
 use crate::diagnostic::{Error, Place, Result};
 use crate::limits::SMALL_FILE_BYTES;
 use crate::read::File;
 use crate::read::templates::Template;
-use crate::{paths, spreadsheet};
-
-/// What a file's type means for text from data.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Language {
-    Latex,
-    Html,
-    Csv { formula_guard: bool },
-    Plain,
-}
-
-impl Language {
-    /// `None` for a file that is copied.
-    pub fn of(name: &str, formula_guard: bool) -> Option<Self> {
-        match paths::extension(name).as_str() {
-            "tex" | "ltx" | "tikz" | "pgf" => Some(Language::Latex),
-            "html" | "htm" | "md" => Some(Language::Html),
-            "csv" => Some(Language::Csv { formula_guard }),
-            "dat" | "tsv" | "txt" => Some(Language::Plain),
-            _ => None,
-        }
-    }
-
-    fn escape(self, text: &str) -> String {
-        match self {
-            Language::Latex => latex::escape(text),
-            Language::Html => html::escape(text),
-            Language::Plain => text.replace(['\t', '\n', '\r'], " "),
-            Language::Csv { formula_guard } => {
-                let text = if formula_guard && spreadsheet::needs_guard(text) {
-                    format!("{}{text}", spreadsheet::GUARD)
-                } else {
-                    text.to_owned()
-                };
-                if text.contains([',', ';', '"', '\n', '\r']) {
-                    format!("\"{}\"", text.replace('"', "\"\""))
-                } else {
-                    text
-                }
-            }
-        }
-    }
-
-    fn number(self, shown: &str) -> String {
-        if self == Language::Latex { latex::number(shown) } else { shown.to_owned() }
-    }
-
-    fn fact(self, fact: &Fact) -> String {
-        match fact.value {
-            _ if self == Language::Latex => latex::fact(fact),
-            Value::Text(_) if !fact.raw => self.escape(&fact.shown),
-            _ => fact.shown.clone(),
-        }
-    }
-}
 
 fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is a constant")
@@ -254,18 +200,8 @@ impl<'a> Translation<'a> {
     }
 
     fn run_tera(&self, known: &Arc<Known>, about: &tera::Value) -> Result<Vec<u8>> {
-        let (mut tera, mut context) = (Tera::new(), Context::new());
-        let [block_start, block_end, variable_start, variable_end, comment_start, comment_end] =
-            ["\u{1}%", "%\u{1}", "\u{1}{", "}\u{1}", "\u{1}#", "#\u{1}"].map(Into::into);
-        tera.set_delimiters(Delimiters {
-            block_start,
-            block_end,
-            variable_start,
-            variable_end,
-            comment_start,
-            comment_end,
-        })
-        .map_err(|error| self.tera_error(&error))?;
+        let delimiters = ["\u{1}%", "%\u{1}", "\u{1}{", "}\u{1}", "\u{1}#", "#\u{1}"];
+        let (mut tera, mut context) = (tera_with(delimiters).map_err(|error| self.tera_error(&error))?, Context::new());
         functions::register(&mut tera, known, self.language);
         tera.add_raw_template("template", &self.source).map_err(|error| self.tera_error(&error))?;
         context.insert("_filled", &self.filled);
@@ -291,6 +227,21 @@ impl<'a> Translation<'a> {
         tera.render_to("template", &context, &mut output).map_err(|error| self.tera_error(&error))?;
         Ok(output.0)
     }
+}
+
+/// The delimiters are the start and end of a block, of a variable and of a comment.
+pub fn tera_with(delimiters: [&'static str; 6]) -> tera::TeraResult<Tera> {
+    let [block_start, block_end, variable_start, variable_end, comment_start, comment_end] = delimiters.map(Into::into);
+    let mut tera = Tera::new();
+    tera.set_delimiters(Delimiters {
+        block_start,
+        block_end,
+        variable_start,
+        variable_end,
+        comment_start,
+        comment_end,
+    })?;
+    Ok(tera)
 }
 
 struct Bounded(Vec<u8>);
@@ -344,7 +295,8 @@ pub fn render(
 #[cfg(fuzzing)]
 pub fn render_from_memory(bytes: &[u8]) {
     let facts = crate::data::Facts(
-        [("a".to_owned(), Fact { value: Value::Int(1), shown: "1\n".to_owned(), ..Fact::default() })].into(),
+        [("a".to_owned(), Fact { value: crate::data::Value::Int(1), shown: "1\n".to_owned(), ..Fact::default() })]
+            .into(),
     );
     let known = Arc::new(Known { facts, tables: Default::default(), rounding: Default::default() });
     let template =
