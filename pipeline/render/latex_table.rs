@@ -40,12 +40,22 @@ fn measure(table: &PrintTable, column: usize) -> Measurements {
     let numbers = || entries().filter(|entry| entry.content == Content::Number);
     let spreads = || numbers().filter_map(|entry| entry.spread.as_deref());
     let head = &table.heads[column];
-    let header = if head.is_numeric { head.label.len().min(12) } else { head.label.len() };
+    let header = header_break(&head.label)
+        .filter(|_| head.is_numeric)
+        .map_or(head.label.len(), |at| at.max(head.label.len() - at - 1));
+    // Numbers stand at their points, so the longest whole part and the longest rest add up.
+    let aligned = |texts: Vec<&str>| {
+        let longest = |length: fn(&str) -> usize| texts.iter().map(|text| length(text)).max().unwrap_or(0);
+        longest(whole_digits) + longest(|text| text.len() - whole_digits(text))
+    };
+    let figures = aligned(numbers().map(|entry| entry.text.as_str()).collect())
+        + Some(aligned(spreads().collect())).filter(|&length| length > 0).map_or(0, |length| length + 2);
+    let cells = entries().map(|entry| entry.text.chars().count()).fold(figures, usize::max);
     Measurements {
         decimals: numbers().map(|entry| decimals(&entry.text)).max().unwrap_or(0),
         spread_decimals: spreads().map(decimals).max().unwrap_or(0),
         spread_digits: spreads().map(whole_digits).max().unwrap_or(0),
-        width: 1.0 + 0.54 * entries().map(|entry| entry.with_spread().chars().count()).fold(header, usize::max) as f64,
+        width: 1.0 + 0.52 * cells.max(header) as f64,
         wraps: false,
     }
 }
@@ -81,9 +91,13 @@ fn line(cells: impl Iterator<Item = String>) -> String {
 }
 
 /// A long header over a narrow column breaks at its unit, or at the blank nearest its middle.
+fn header_break(label: &str) -> Option<usize> {
+    let middle = label.match_indices(' ').map(|(at, _)| at).min_by_key(|at| at.abs_diff(label.len() / 2));
+    label.rfind(" (").filter(|_| label.len() > 7).or(middle.filter(|_| label.len() > 12))
+}
+
 fn header(label: &str, align: char) -> String {
-    let blanks = label.match_indices(' ').map(|(at, _)| at);
-    match label.rfind(" (").or(blanks.min_by_key(|at| at.abs_diff(label.len() / 2))).filter(|_| label.len() > 12) {
+    match header_break(label) {
         Some(at) => format!(
             "\\begin{{tabular}}[b]{{@{{}}{align}@{{}}}}{}\\\\{}\\end{{tabular}}",
             escape(&label[..at]),
@@ -124,7 +138,7 @@ fn body(table: &PrintTable, columns: &[Measurements]) -> String {
             } else {
                 String::new()
             };
-            rule + if heading.is_some() { "\\quad " } else { "" }
+            rule + if heading.is_some() && !columns[0].wraps { "\\quad " } else { "" }
                 + &line(row.entries.iter().zip(columns).map(|(cell, &column)| entry(cell, column)))
         };
         heading.clone().unwrap_or_default() + &section.rows.iter().map(row).collect::<String>()
@@ -140,13 +154,10 @@ pub fn write(table: &PrintTable, prefix: Option<&str>) -> String {
         .zip(&table.heads)
         .for_each(|(column, head)| column.wraps = is_wide && !head.is_numeric && column.width > WIDE_TEXT);
     let wrapping = columns.iter().filter(|column| column.wraps).count().max(1);
-    let others: f64 = columns
-        .iter()
-        .map(|column| if column.wraps { 1.5 } else { column.width + 0.04 * column.width * column.decimals as f64 })
-        .sum();
+    let others: f64 = columns.iter().map(|column| if column.wraps { 1.5 } else { column.width }).sum();
     let rest = format!("\\dimexpr(\\linewidth-{others:.0}em)/{wrapping}\\relax");
     // A conditional within a column's definition would confuse `array`.
-    let share = format!("\\edef\\benchtexwrap{{\\the\\dimexpr\\ifdim{rest}>9em {rest}\\else9em\\fi\\relax}}");
+    let share = format!("\\edef\\benchtexwrap{{\\the\\dimexpr\\ifdim{rest}>12em {rest}\\else12em\\fi\\relax}}");
     let share = if columns.iter().any(|column| column.wraps) { &share } else { "" };
     let align = |(at, (column, head)): (usize, (&Measurements, &crate::layout::table::Head))| match column.wraps {
         true => ">{\\raggedright\\arraybackslash}p{\\benchtexwrap}",

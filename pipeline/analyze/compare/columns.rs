@@ -150,7 +150,8 @@ impl Legend<'_> {
                 .replace('_', " "),
         };
         let best = match name {
-            "solved" | "speedup" => Some(Better::Higher),
+            // No speed-up is the best, as each may be over other benchmarks.
+            "solved" => Some(Better::Higher),
             "time_common" => Some(self.spec.better),
             _ => is_par.then_some(Better::Lower),
         };
