@@ -51,6 +51,14 @@ fn a_scatter_keeps_zeros_and_timeouts_at_marked_edges() {
 }
 
 #[test]
+fn a_whisker_at_zero_gets_the_marked_edge_too() {
+    let recipe =
+        "[figure.b]\nkind = \"box\"\nfrom = \"runs\"\nx = \"name\"\ny = \"x\"\nlog_y = true\nhorizontal = false";
+    let folder = built("name,x\na,0\na,1\na,20\na,30\n", recipe);
+    contains(&folder.read("build/figures/b.tex"), &["yticklabels={{0},"]);
+}
+
+#[test]
 fn a_profile_is_the_share_within_a_factor_of_the_best() {
     let folder = built(RUNS, &format!("{COMPARE}[figure.p]\nkind = \"profile\"\nfrom = \"main\""));
     assert_eq!(plot(&folder, "p", 3), [(1.0, 50.0), (4.0, 50.0), (4.0, 75.0), (4.0, 75.0)]);

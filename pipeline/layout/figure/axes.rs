@@ -40,10 +40,15 @@ struct Fitted {
     unsolved: Option<f64>,
 }
 
+/// Whether a value lies on a log axis's zero edge. A band or a bar that goes below zero just runs off the axis.
+fn is_zero(value: f64, is_datum: bool) -> bool {
+    value == 0.0 || (is_datum && value < 0.0)
+}
+
 impl Fitted {
     fn place(&self, value: f64, is_datum: bool) -> f64 {
         match (self.zero, self.unsolved) {
-            (Some(edge), _) if value <= 0.0 && is_datum => edge,
+            (Some(edge), _) if is_zero(value, is_datum) => edge,
             (_, Some(edge)) if value == UNSOLVED => edge,
             _ => value.max(self.axis.min).min(self.axis.max),
         }
@@ -166,7 +171,7 @@ fn fit(scale: &Scale, values: &[(f64, bool)], padding: f64) -> Fitted {
     let start = if from_zero && low == 0.0 { 0.0 } else { low - span * if has_bars { 0.15 } else { padding } };
     let end = high + span * padding;
     let zero =
-        (scale.log && values.iter().any(|&(value, is_datum)| is_datum && value <= 0.0)).then_some(low - span * 0.12);
+        (scale.log && values.iter().any(|&(value, is_datum)| is_zero(value, is_datum))).then_some(low - span * 0.12);
     let unsolved = values.iter().any(|&(value, _)| value == UNSOLVED).then_some(high + span * 0.12);
     // A tick too near an edge would run into the edge's label.
     let (first, last) = (back(zero.map_or(start, |_| low)), back(unsolved.map_or(end, |_| high - span * 0.02)));
