@@ -93,7 +93,7 @@ fn line(cells: impl Iterator<Item = String>) -> String {
 /// A long header over a narrow column breaks at its unit, or at the blank nearest its middle.
 fn header_break(label: &str) -> Option<usize> {
     let middle = label.match_indices(' ').map(|(at, _)| at).min_by_key(|at| at.abs_diff(label.len() / 2));
-    label.rfind(" (").filter(|_| label.len() > 7).or(middle.filter(|_| label.len() > 12))
+    label.rfind(" (").filter(|&at| at > 2).or(middle.filter(|_| label.len() > 12))
 }
 
 fn header(label: &str, align: char) -> String {
@@ -148,11 +148,13 @@ fn body(table: &PrintTable, columns: &[Measurements]) -> String {
 
 pub fn write(table: &PrintTable, prefix: Option<&str>) -> String {
     let mut columns: Vec<Measurements> = (0..table.heads.len()).map(|column| measure(table, column)).collect();
+    // Any other table can be scaled down a little instead, which keeps it on its page.
+    let wide_text = if table.long { WIDE_TEXT } else { 1.6 * WIDE_TEXT };
     let is_wide = columns.iter().map(|column| column.width).sum::<f64>() > LINE;
     columns
         .iter_mut()
         .zip(&table.heads)
-        .for_each(|(column, head)| column.wraps = is_wide && !head.is_numeric && column.width > WIDE_TEXT);
+        .for_each(|(column, head)| column.wraps = is_wide && !head.is_numeric && column.width > wide_text);
     let wrapping = columns.iter().filter(|column| column.wraps).count().max(1);
     let others: f64 = columns.iter().map(|column| if column.wraps { 1.5 } else { column.width }).sum();
     let rest = format!("\\dimexpr(\\linewidth-{others:.0}em)/{wrapping}\\relax");
