@@ -89,15 +89,19 @@ pub fn with_line_feeds(text: Cow<str>) -> Cow<str> {
         (None, _) => text,
         (Some(_), None) => text.replace('\r', "\n").into(),
         (Some(_), Some(_)) => {
-            let (mut plain, mut start) = (String::with_capacity(text.len()), 0);
-            for at in
-                memchr::memchr_iter(b'\r', text.as_bytes()).filter(|at| text.as_bytes().get(at + 1) == Some(&b'\n'))
-            {
-                plain.push_str(&text[std::mem::replace(&mut start, at + 1)..at]);
-            }
-            (plain + &text[start..]).into()
+            let before_feed = |at: &usize| text.as_bytes().get(at + 1) == Some(&b'\n');
+            let mut plain = String::with_capacity(text.len());
+            plain.extend(split_at_bytes(&text, memchr::memchr_iter(b'\r', text.as_bytes()).filter(before_feed)));
+            plain.into()
         }
     }
+}
+
+/// As `str::split`, at the ASCII separators that `memchr` has found, which is faster.
+#[inline]
+pub fn split_at_bytes(text: &str, separators: impl Iterator<Item = usize>) -> impl Iterator<Item = &str> {
+    let mut start = 0;
+    separators.chain([text.len()]).map(move |end| &text[std::mem::replace(&mut start, end + 1)..end])
 }
 
 pub fn line_at(text: &str, offset: usize) -> usize {

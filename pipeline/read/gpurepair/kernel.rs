@@ -1,14 +1,14 @@
 //! A kernel's name and language, from the path that a tool printed.
 
+use crate::read::file::split_at_bytes;
+
 const FILES: [&str; 3] = ["kernel.cu", "kernel.cl", "metrics.log"];
 
 /// The path from its last category on, without the file's name.
 pub fn name(path: &str, categories: &[String]) -> String {
     let mut parts = Vec::with_capacity(12);
-    let mut start = 0;
-    for end in memchr::memchr2_iter(b'/', b'\\', path.as_bytes()).chain([path.len()]) {
-        parts.extend(Some(&path[std::mem::replace(&mut start, end + 1)..end]).filter(|part| !part.is_empty()));
-    }
+    let slashes = memchr::memchr2_iter(b'/', b'\\', path.as_bytes());
+    parts.extend(split_at_bytes(path, slashes).filter(|part| !part.is_empty()));
     parts.pop_if(|last| FILES.contains(last));
     let first = parts.iter().rposition(|part| categories.iter().any(|category| category == part));
     parts[first.unwrap_or(0)..].join("/")

@@ -1,6 +1,7 @@
 //! A kernel's `metrics.log`.
 
 use crate::diagnostic::{Place, Result, excerpt};
+use crate::read::file::{split_at_bytes, with_line_feeds};
 use crate::read::log::value_after;
 use crate::read::sheet::numbers;
 
@@ -56,12 +57,11 @@ pub struct Log {
 
 impl Log {
     pub fn parse(bytes: &[u8], shown: &str) -> Result<Self> {
-        let text = crate::read::file::with_line_feeds(encoding_rs::UTF_8.decode(bytes).0);
+        let text = with_line_feeds(encoding_rs::UTF_8.decode(bytes).0);
         let mut log = Log::default();
-        let mut start = 0;
-        for (number, end) in (1..).zip(memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()])) {
-            let line = &text[std::mem::replace(&mut start, end + 1)..end];
-            if end == text.len() {
+        let mut lines = (1..).zip(split_at_bytes(&text, memchr::memchr_iter(b'\n', text.as_bytes()))).peekable();
+        while let Some((number, line)) = lines.next() {
+            if lines.peek().is_none() {
                 log.unfinished = (!line.trim().is_empty()).then(|| (line.to_owned(), number));
             } else if log.add(line).is_none() {
                 let cause =

@@ -11,6 +11,7 @@ use super::metrics::Log;
 use crate::diagnostic::{Place, Result, Warnings};
 use crate::limits::{ARCHIVE_BYTES, SMALL_FILE_BYTES};
 use crate::paths;
+use crate::read::file::split_at_bytes;
 use crate::read::{FILES_READ, disk};
 
 const LOG: &str = "metrics.log";
@@ -37,12 +38,9 @@ impl Folder {
             return Ok(Self { source_lines: 0, log: Some(Log::parse(bytes, shown)?.into()) });
         }
         let text = encoding_rs::UTF_8.decode(bytes).0;
-        let (mut start, mut source_lines) = (0, 0);
-        for end in memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain([text.len()]) {
-            let ends_in_a_sign = text.as_bytes()[start..end].last().is_some_and(u8::is_ascii_graphic);
-            source_lines += usize::from(ends_in_a_sign || !text[start..end].trim_end().is_empty());
-            start = end + 1;
-        }
+        let lines = split_at_bytes(&text, memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()));
+        let ends_in_a_sign = |line: &str| line.as_bytes().last().is_some_and(u8::is_ascii_graphic);
+        let source_lines = lines.filter(|line| ends_in_a_sign(line) || !line.trim_end().is_empty()).count();
         Ok(Self { source_lines, log: None })
     }
 
