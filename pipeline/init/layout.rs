@@ -40,6 +40,16 @@ enum Stretch {
     Varying(Vec<String>),
 }
 
+impl Stretch {
+    /// Each file's own text, unless it only numbers the runs.
+    fn names(&self) -> Option<&[String]> {
+        match self {
+            Stretch::Varying(texts) if !texts.iter().all(|text| is_run_number(text)) => Some(texts),
+            _ => None,
+        }
+    }
+}
+
 /// Splits after each word and each separator.
 fn words(name: &str) -> Vec<&str> {
     name.split_inclusive(['-', '_', '.'])
@@ -117,14 +127,7 @@ pub fn add_path_columns(table: &mut Table, experiment: &mut Experiment, hints: &
     .map(|role| role.0)
     .rev()
     .collect();
-    let naming = |stretches: &[Stretch]| {
-        stretches
-            .iter()
-            .filter(
-                |stretch| matches!(stretch, Stretch::Varying(texts) if !texts.iter().all(|text| is_run_number(text))),
-            )
-            .count()
-    };
+    let naming = |stretches: &[Stretch]| stretches.iter().filter(|stretch| stretch.names().is_some()).count();
     let whole = stretches(&experiment.files, false).filter(|stretches| naming(stretches) >= wanted.len());
     let Some(stretches) = whole
         .or_else(|| stretches(&experiment.files, true))
@@ -143,10 +146,10 @@ pub fn add_path_columns(table: &mut Table, experiment: &mut Experiment, hints: &
             .map_distinct(|file| file.text().and_then(|file| numbers.get(file)).copied().unwrap_or(0)),
     );
     for (nth, stretch) in stretches.iter().enumerate() {
-        match stretch {
-            Stretch::Fixed(text) => pattern += text,
-            Stretch::Varying(texts) if texts.iter().all(|text| is_run_number(text)) => pattern += "*",
-            Stretch::Varying(texts) => {
+        match (stretch, stretch.names()) {
+            (Stretch::Fixed(text), _) => pattern += text,
+            (_, None) => pattern += "*",
+            (_, Some(texts)) => {
                 let name = wanted.pop().map_or(format!("part{nth}"), String::from);
                 pattern += &format!("{{{name}}}");
                 table.columns.push(Column::new(name, texts.iter().collect::<Cells>().take(&files)));
