@@ -65,7 +65,8 @@ const HEADERS: [&str; 13] = [
 
 /// A header as ncu spells it, whatever a spreadsheet's user did to its case and blanks.
 fn spelt_right(header: &str) -> String {
-    let known = IDENTITY.iter().chain(&HEADERS).find(|known| snake_case(known) == snake_case(header));
+    let name = snake_case(header);
+    let known = IDENTITY.iter().chain(&HEADERS).find(|known| snake_case(known) == name);
     known.map_or(header.trim(), |known| known).to_owned()
 }
 
