@@ -19,6 +19,7 @@ mod limits;
 #[cfg(unix)]
 mod publish;
 mod recipe;
+mod released;
 mod saved_files;
 mod statistics;
 #[cfg(unix)]
@@ -26,3 +27,4 @@ mod sweep;
 mod tables;
 mod templates;
 mod tool_formats;
+mod whole_outputs;

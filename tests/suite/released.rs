@@ -1,0 +1,100 @@
+//! What release a2021d6 stored opens with the same values.
+
+use serde_json::Value;
+
+use crate::fixture::Folder;
+
+fn released(name: &str) -> Folder {
+    let folder = Folder::with(&[]);
+    folder.copy(&format!("tests/released/{name}"), ".");
+    folder
+}
+
+/// Every stored value and cell is still there, and is shown as it was. `corrected` lists the keys that were wrong.
+#[track_caller]
+fn assert_same_values(stored: &str, built: &str, corrected: &[&str]) {
+    let stored: Value = serde_json::from_str(stored).unwrap();
+    let built: Value = serde_json::from_str(built).unwrap();
+    for part in ["values", "cells"] {
+        for (key, old) in stored[part].as_object().unwrap() {
+            let new = &built[part][key];
+            if corrected.iter().any(|ending| key.ends_with(ending)) {
+                assert!(new["value"].is_number(), "{key} is gone");
+                continue;
+            }
+            assert_eq!(new["shown"], old["shown"], "{key}");
+            match (old["value"].as_f64(), new["value"].as_f64()) {
+                (Some(old), Some(new)) => assert!((old - new).abs() <= old.abs() * 1e-13, "{key}: {old}, {new}"),
+                _ => assert_eq!(new["value"], old["value"], "{key}"),
+            }
+        }
+    }
+    for (name, set) in stored["sets"].as_object().unwrap() {
+        assert_eq!(&built["sets"][name], set, "{name}");
+    }
+    assert_eq!(built["claims"], stored["claims"]);
+}
+
+#[test]
+fn an_output_folder_is_taken_over_with_its_manifest() {
+    let folder = released("thesis");
+    let stored = folder.read("build/values.json");
+    let files = folder.snapshot("build");
+    folder.ok(&["diff"]);
+
+    let messages = folder.ok(&["build"]).stderr;
+    assert!(!messages.contains("replaced"), "{messages}");
+    assert_same_values(&stored, &folder.read("build/values.json"), &[]);
+    assert!(files.keys().all(|name| folder.path("build").join(name).exists()));
+}
+
+#[test]
+fn a_hand_edit_is_still_told_from_the_stored_manifest() {
+    let folder = released("thesis");
+    folder.write("build/tables/overview.tex", "mine");
+    folder.fails(&["build"], &["edited by hand"]);
+}
+
+#[test]
+fn a_recipe_from_init_gives_its_values() {
+    let folder = released("guessed");
+    folder.ok(&["build", "--strict"]);
+    assert_same_values(&folder.read("values.json"), &folder.read("build/values.json"), &[]);
+}
+
+#[test]
+fn the_gpurepair_values_come_from_the_copied_recipe_and_from_the_built_in_one() {
+    let folder = released("gpurepair");
+    folder.copy("data", "data");
+    folder.copy("templates/gpurepair/template", "template");
+    folder.ok(&["build"]);
+    assert_same_values(&folder.read("values.json"), &folder.read("build/values.json"), &[]);
+    folder.ok(&["summary", "data"]);
+    assert_same_values(&folder.read("values.json"), &folder.read("data/values.json"), &[]);
+}
+
+#[test]
+fn a_record_file_is_written_alike_and_stands_for_its_tree() {
+    let folder = released("gpurepair");
+    folder.copy("data", "data");
+    let tree = "data/gpurepair/gpurepair-snapshot-1";
+    folder.ok(&["metrics", tree, "data/gpurepair/gpurepair-1.csv", "again.csv"]);
+    assert_eq!(folder.read("again.csv"), folder.read("gpurepair-1.metrics.csv"));
+
+    std::fs::remove_dir_all(folder.path(tree)).unwrap();
+    folder.write("data/gpurepair/gpurepair-1.metrics.csv", folder.read("gpurepair-1.metrics.csv"));
+    folder.ok(&["summary", "data"]);
+    assert_same_values(&folder.read("values.json"), &folder.read("data/values.json"), &[]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_saved_sweep_is_read_and_resumed() {
+    let folder = released("sweep");
+    let commands = ["--command", "a=echo time: {size} ms", "--command", "b=echo time: {size}0 us"];
+    folder.ok(&[&["sweep", "s", "--resume", "--sizes", "2,4,8"], &commands[..]].concat());
+    assert_eq!(
+        folder.query("SELECT backend, size, time_ms FROM points ORDER BY 1, 2", &["s.sweep.jsonl"]),
+        "a,2,2;a,4,4;a,8,8;b,2,0.02;b,4,0.04;b,8,0.08"
+    );
+}
