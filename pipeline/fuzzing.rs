@@ -13,7 +13,7 @@ pub fn reader(format: &str, bytes: &[u8]) {
 }
 
 pub fn template(bytes: &[u8]) {
-    crate::render::template::render_from_memory(bytes);
+    crate::write::template::render_from_memory(bytes);
     let text = String::from_utf8_lossy(bytes);
-    drop((crate::render::latex::breakable(&text), read::find::glob(&text), crate::pattern::fill(&text, |_| None)));
+    drop((crate::write::latex::breakable(&text), read::find::glob(&text), crate::base::pattern::fill(&text, |_| None)));
 }

@@ -3,27 +3,23 @@
 //! It is a command-line tool and has no Rust API; docs/architecture.md describes its stages.
 
 mod analyze;
+mod base;
 mod cli;
 mod data;
-mod diagnostic;
 mod explain;
+mod figure;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod init;
-mod layout;
-mod limits;
-mod manifest;
-mod paths;
-mod pattern;
-mod process;
+mod paper;
 mod publish;
 mod read;
 mod recipe;
-mod render;
-mod spreadsheet;
-mod stages;
+mod report;
 mod stats;
 mod sweep;
+mod table;
+mod write;
 
 #[doc(hidden)]
 pub use cli::main;

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::Engine;
+use crate::base::diagnostic::{Error, Place, Result, some_of};
 use crate::data::number::{self, Precision};
 use crate::data::{Basis, Value};
-use crate::diagnostic::{Error, Place, Result, some_of};
 use crate::recipe::{Claim, Section};
 
 /// In a warning: an `s` unless the count is 1.
@@ -73,7 +73,7 @@ impl Engine<'_> {
                 );
                 // The group's own columns are in the message already.
                 let mut naming = found.table.key.clone();
-                naming.retain(|column| crate::pattern::variables(&spec.say).all(|variable| variable != column));
+                naming.retain(|column| crate::base::pattern::variables(&spec.say).all(|variable| variable != column));
                 let name = |&row: &u32| {
                     if naming.is_empty() { found.table.row_name(row) } else { found.table.joined(&naming, row, " ") }
                 };

@@ -4,10 +4,10 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use super::Engine;
+use crate::base::diagnostic::{Error, Result, Warnings};
 use crate::data::names::Role;
 use crate::data::status::looks_failed;
 use crate::data::{Cell, Cells, Column, FILE, Fate, Groups, LINE, NO_ROW, Origin, Table};
-use crate::diagnostic::{Error, Result, Warnings};
 use crate::recipe::{Average, Consolidate, Rule, Supersede};
 use crate::stats;
 

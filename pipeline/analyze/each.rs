@@ -7,10 +7,10 @@ use indexmap::IndexSet;
 use super::Engine;
 use super::query::enclosed;
 use super::sql::quoted;
+use crate::base::diagnostic::{Error, Result};
+use crate::base::limits::GROUPS;
+use crate::base::pattern;
 use crate::data::{Cell, Table, Value};
-use crate::diagnostic::{Error, Result};
-use crate::limits::GROUPS;
-use crate::pattern;
 use crate::recipe::Each;
 
 #[derive(Clone)]

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::Engine;
+use crate::base::diagnostic::{Error, ErrorKind, Result};
+use crate::base::limits::NESTING;
+use crate::base::pattern::{could_give, fill};
 use crate::data::{Fact, Table};
-use crate::diagnostic::{Error, ErrorKind, Result};
-use crate::limits::NESTING;
-use crate::pattern::{could_give, fill};
 use crate::recipe::Recipe;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

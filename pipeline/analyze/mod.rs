@@ -1,5 +1,6 @@
 //! The second stage: the recipe's sections, evaluated on demand as a graph, give tables and values.
 
+pub mod arrange;
 mod checks;
 pub mod compare;
 mod consolidate;
@@ -20,9 +21,9 @@ use compare::Comparison;
 use graph::Graph;
 pub use outcome::Outcomes;
 
+use crate::base::diagnostic::{Error, Result, Warnings};
 use crate::data::number::{self, Precision};
 use crate::data::{Basis, Fact, Facts, Table, Value};
-use crate::diagnostic::{Error, Result, Warnings};
 use crate::recipe::Recipe;
 
 /// Tables by their names in lower case, as SQL does not tell cases apart.

@@ -1,11 +1,11 @@
 //! Which rows of a table are successes, for comparisons, tables and figures alike.
 
 use super::Engine;
+use crate::base::diagnostic::Result;
+use crate::base::pattern::mentions;
 use crate::data::names::holds_statuses;
 use crate::data::status::looks_failed;
 use crate::data::{Cell, Table};
-use crate::diagnostic::Result;
-use crate::pattern::mentions;
 
 pub struct Outcomes {
     pub succeeded: Vec<bool>,

@@ -6,9 +6,9 @@ use indexmap::IndexSet;
 
 use super::Engine;
 use super::sql::{Answer, Failure, quoted};
+use crate::base::diagnostic::{Error, Result};
+use crate::base::pattern::mentions;
 use crate::data::{Cell, Column, FILE, LINE, Origin, Table, Value};
-use crate::diagnostic::{Error, Result};
-use crate::pattern::mentions;
 use crate::recipe::View;
 
 pub type Parameters<'a> = &'a [(&'a str, Cell<'a>)];

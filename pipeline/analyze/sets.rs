@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::Engine;
 use super::query::{enclosed, row_numbers};
 use super::sql::quoted;
+use crate::base::diagnostic::{Error, Result, counted};
 use crate::data::number::Precision;
 use crate::data::{Basis, Rows, Table, Value};
-use crate::diagnostic::{Error, Result, counted};
 use crate::recipe::{Buckets, Exclude, Set};
 
 impl Engine<'_> {

@@ -4,9 +4,9 @@ use super::Engine;
 use super::each::Group;
 use super::query::enclosed;
 use super::sql::quoted;
+use crate::base::diagnostic::{Error, Result};
 use crate::data::number::Precision;
 use crate::data::{Basis, Fact, Rows, Value};
-use crate::diagnostic::{Error, Result};
 use crate::recipe::ValueSpec;
 
 impl Engine<'_> {

@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::project::Settings;
+use super::stages;
 use super::terminal;
 use crate::analyze::Verdict;
-use crate::diagnostic::{Error, Result, Warnings, counted};
+use crate::base::diagnostic::{Error, Result, Warnings, counted};
+use crate::base::paths;
 use crate::publish::{Folder, Plan, State, latex};
 use crate::recipe::Recipe;
-use crate::render::{self, HTML_REPORT, Outputs};
-use crate::{paths, stages};
+use crate::write::{self, HTML_REPORT, Outputs};
 
 /// Run a recipe: write its tables, figures, values and report.html
 #[derive(Args)]
@@ -130,7 +131,7 @@ pub fn build(recipe: &Recipe, mode: Mode) -> Result<()> {
 
     let printed = computed.report.tables.iter().filter(|table| recipe.print.contains(&table.name));
     // A closed pipe must not cost the PDF.
-    terminal::print(&printed.map(render::text::printed).collect::<Vec<_>>().join("\n")).ok();
+    terminal::print(&printed.map(write::text::printed).collect::<Vec<_>>().join("\n")).ok();
     terminal::note(&format!(
         "Wrote {written} of {} in {}",
         counted(outputs.files.len(), "file"),

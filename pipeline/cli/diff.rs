@@ -5,16 +5,17 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::project::Project;
+use super::stages;
 use super::terminal;
-use crate::diagnostic::{Error, Place, Result, Warnings, counted};
+use crate::base::diagnostic::{Error, Place, Result, counted};
+use crate::base::disk;
+use crate::base::limits::FILE_BYTES;
 use crate::explain::diff::{Change, Diff, diff};
 use crate::explain::snapshot::{self, Snapshot};
-use crate::limits::FILE_BYTES;
-use crate::read::{File, disk, find};
-use crate::recipe::Recipe;
-use crate::render::latex_values::{prefixed, spellings};
-use crate::render::text::{aligned, one_line};
-use crate::stages;
+use crate::paper::uses::lines_with_val;
+use crate::read::File;
+use crate::write::latex_values::{prefixed, spellings};
+use crate::write::text::{aligned, one_line};
 
 /// Show what the data gives now that the last build did not; writes nothing
 #[derive(Args)]
@@ -31,28 +32,6 @@ pub struct Arguments {
     json: bool,
     #[command(flatten)]
     project: Project,
-}
-
-/// The lines with a `\val` in the paper's own files.
-fn lines_with_val(recipe: &Recipe) -> Vec<(Place, String)> {
-    let folders = [
-        Some(recipe.setting.tex_root.as_path()).filter(|root| !root.starts_with(&recipe.setting.output)),
-        recipe.setting.templates_on_disk(),
-    ];
-    let files = folders.into_iter().flatten().flat_map(|folder| {
-        find::files_under(folder, 4, Some(&recipe.setting.output), &mut Warnings::default()).unwrap_or_default()
-    });
-    let mut lines = Vec::new();
-    for (path, _) in files.filter(|(_, name)| name.ends_with(".tex")) {
-        let text = File::text_at(&path).unwrap_or_default();
-        lines.extend(
-            (1..)
-                .zip(text.lines())
-                .filter(|(_, line)| line.contains("val{"))
-                .map(|(number, line)| (Place::line(path.display().to_string(), number), line.to_owned())),
-        );
-    }
-    lines
 }
 
 fn sides(change: &Change) -> [String; 2] {

@@ -3,13 +3,14 @@
 use clap::Args;
 
 use super::project::Project;
+use super::stages;
 use super::terminal;
+use crate::base::diagnostic::{Result, counted};
+use crate::base::paths;
 use crate::data::Fate;
-use crate::diagnostic::{Result, counted};
 use crate::explain::{self, Biography, Explanation, Run};
 use crate::recipe::Recipe;
-use crate::render::text::{aligned, one_line};
-use crate::{paths, stages};
+use crate::write::text::{aligned, one_line};
 
 /// Show where a number comes from, down to the lines of its runs
 #[derive(Args)]

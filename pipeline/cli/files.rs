@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use clap::Args;
 use indexmap::IndexMap;
 
+use crate::base::diagnostic::{Error, Result, Warnings};
+use crate::base::paths;
 use crate::data::Table;
-use crate::diagnostic::{Error, Result, Warnings};
-use crate::paths;
 use crate::read::find::{self, Found};
 use crate::read::{self, File, Request, gpurepair};
 use crate::recipe::{self, DecimalMark, Format, Layer, Names, Overrides, Source};
@@ -58,7 +58,7 @@ impl Reading {
                     .into_iter()
                     .filter(|(_, within)| find::has_extension_of(self.format, within));
                 files.map(|(path, _)| Found::new(path.clone(), paths::with_slashes(&path))).collect()
-            } else if arguments.len() > 1 && !path.is_dir() && read::disk::is_stray(paths::base_name(&name)) {
+            } else if arguments.len() > 1 && !path.is_dir() && crate::base::disk::is_stray(paths::base_name(&name)) {
                 warnings.case("a backup or a hidden file was skipped", &name);
                 continue;
             } else {

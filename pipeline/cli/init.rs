@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::files::Reading;
 use super::terminal;
-use crate::diagnostic::{Error, Place, Result, Warnings, some_of};
+use crate::base::diagnostic::{Error, Place, Result, Warnings, some_of};
 use crate::init::{self, Hints};
 use crate::publish;
 

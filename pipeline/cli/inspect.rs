@@ -7,9 +7,9 @@ use serde_json::json;
 
 use super::files::Reading;
 use super::terminal;
+use crate::base::diagnostic::{Result, Warnings, counted};
 use crate::data::{Column, Table};
-use crate::diagnostic::{Result, Warnings, counted};
-use crate::render::text;
+use crate::write::text;
 
 const FIRST_ROWS: usize = 3;
 

@@ -6,11 +6,12 @@ use clap::Args;
 
 use super::project::{CAMPAIGN_PRESET, Params};
 use super::terminal;
-use crate::diagnostic::{Place, Result, Warnings};
+use crate::base::diagnostic::{Place, Result, Warnings};
+use crate::base::paths;
+use crate::publish;
 use crate::read::{File, gpurepair};
 use crate::recipe::{self, Layer, Overrides};
-use crate::render::csv::Dialect;
-use crate::{paths, publish};
+use crate::write::csv::Dialect;
 
 /// Turn one GPURepair run's tree and timing file into a record file
 #[derive(Args)]

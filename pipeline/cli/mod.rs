@@ -9,6 +9,7 @@ mod inspect;
 mod metrics;
 mod project;
 mod query;
+mod stages;
 mod summary;
 mod sweep;
 mod terminal;
@@ -19,7 +20,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::diagnostic::{ErrorKind, Result};
+use crate::base::diagnostic::{ErrorKind, Result};
 
 /// Turns raw benchmark runs into the numbers, tables and figures of a paper.
 #[derive(Parser)]

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use crate::diagnostic::{Error, Result};
-use crate::paths;
+use crate::base::diagnostic::{Error, Result};
+use crate::base::paths;
 use crate::read::{File, gpurepair};
 use crate::recipe::{self, Format, Layer, Overrides, Recipe};
 

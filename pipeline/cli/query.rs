@@ -7,15 +7,18 @@ use clap::Args;
 
 use super::files::Reading;
 use super::project::Project;
+use super::stages;
 use super::terminal;
 use crate::analyze::{Engine, Inputs};
+use crate::base::diagnostic::{Result, Warnings};
+use crate::base::paths;
+use crate::base::pattern::mentions;
 use crate::data::names::snake_case;
 use crate::data::{Table, Value};
-use crate::diagnostic::{Result, Warnings};
-use crate::pattern::mentions;
+use crate::read;
 use crate::recipe::Recipe;
-use crate::render::csv::Dialect;
-use crate::{paths, read, render, stages};
+use crate::write;
+use crate::write::csv::Dialect;
 
 /// Run SQL over a recipe's tables, or over files
 #[derive(Args)]
@@ -87,7 +90,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         };
         terminal::print_json(&table.all_rows().into_iter().map(object).collect::<Vec<_>>())
     } else if std::io::stdout().is_terminal() {
-        terminal::print(&render::text::rows(&table, usize::MAX))
+        terminal::print(&write::text::rows(&table, usize::MAX))
     } else {
         terminal::write(
             &Dialect {

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::build::{Mode, build};
 use super::project::Settings;
-use crate::diagnostic::Result;
+use crate::base::diagnostic::Result;
 
 /// Turn a GPURepair campaign into summary.csv, generated/, analysis/ and report/
 #[derive(Args)]

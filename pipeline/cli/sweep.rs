@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::build::{Mode, build};
 use super::terminal;
-use crate::diagnostic::{Error, ErrorKind, Result, Warnings};
+use crate::base::diagnostic::{Error, ErrorKind, Result, Warnings};
 use crate::read::File;
 use crate::recipe::{self, Layer, Names, Overrides};
 use crate::sweep::{self, Journal, Plan, Sizes, TimeReader};
@@ -73,7 +73,7 @@ fn plot(saved: &Path, stem: &str, what: &str) -> Result<()> {
         ..Overrides::default()
     };
     let mut recipe = recipe::load(Layer::built_in("sweep")?, &overrides, File::text_at)?;
-    recipe.source[0].path = Names(vec![crate::paths::with_slashes(saved)]);
+    recipe.source[0].path = Names(vec![crate::base::paths::with_slashes(saved)]);
     let has_latex = std::env::var_os("PATH")
         .is_some_and(|folders| std::env::split_paths(&folders).any(|folder| folder.join("latexmk").exists()));
     build(&recipe, Mode { pdf: has_latex, ..Mode::default() })
@@ -115,7 +115,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
     bar.finish_and_clear();
     terminal::warnings(&warnings.messages());
-    if crate::process::was_interrupted() {
+    if crate::base::process::was_interrupted() {
         let error = Error::new(format!("interrupted; the finished points are in {}", path.display()))
             .fix("go on with the same command and --resume");
         return Err(Error { kind: ErrorKind::Interrupted, ..error });

@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 
-use crate::diagnostic::{Error, ErrorKind, Result};
+use crate::base::diagnostic::{Error, ErrorKind, Result};
 use crate::read::FILES_READ;
-use crate::render::text::printable;
+use crate::write::text::printable;
 
 pub fn write(bytes: &[u8]) -> Result<()> {
     let mut stdout = std::io::stdout().lock();
@@ -59,8 +59,9 @@ pub fn with_progress<T>(doing: &str, work: impl FnOnce() -> T) -> T {
             while waiting.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
                 let spinner = spinner.get_or_insert_with(indicatif::ProgressBar::new_spinner);
                 let files = Some(FILES_READ.load(Ordering::Relaxed) - files_before).filter(|&files| files > 0);
-                let files = files
-                    .map_or(String::new(), |files| format!(", {} read", crate::diagnostic::counted(files, "file")));
+                let files = files.map_or(String::new(), |files| {
+                    format!(", {} read", crate::base::diagnostic::counted(files, "file"))
+                });
                 spinner.set_message(format!("{doing}: {} s{files}", spinner.elapsed().as_secs() + 1));
                 spinner.tick();
                 pause = Duration::from_millis(100);

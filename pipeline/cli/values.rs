@@ -4,12 +4,13 @@ use clap::Args;
 use indexmap::IndexMap;
 
 use super::project::Project;
+use super::stages;
 use super::terminal;
+use crate::base::diagnostic::{Error, Result, Warnings};
+use crate::base::pattern;
 use crate::data::names::natural_order;
-use crate::diagnostic::{Error, Result, Warnings};
 use crate::explain::snapshot::Stored;
-use crate::render::text;
-use crate::{pattern, stages};
+use crate::write::text;
 
 /// List the values that templates and \val can use
 #[derive(Args)]

@@ -9,10 +9,11 @@ use notify::{Event, RecursiveMode, Watcher};
 
 use super::build::{Mode, build};
 use super::terminal;
-use crate::diagnostic::{Error, ErrorKind, Result};
-use crate::manifest::{Manifest, STATE_FOLDER};
-use crate::paths;
-use crate::read::{disk, find};
+use crate::base::diagnostic::{Error, ErrorKind, Result};
+use crate::base::disk;
+use crate::base::manifest::{Manifest, STATE_FOLDER};
+use crate::base::paths;
+use crate::read::find;
 use crate::recipe::Recipe;
 
 /// A build starts when nothing has changed for this long, or at the latest after `LONGEST_WAIT`.
@@ -71,7 +72,9 @@ pub fn run(start: Option<&Path>, load: impl Fn() -> Result<Recipe>, mode: Mode) 
             built
         });
         match built {
-            Err(error) if error.kind == ErrorKind::Usage || crate::process::was_interrupted() => return Err(error),
+            Err(error) if error.kind == ErrorKind::Usage || crate::base::process::was_interrupted() => {
+                return Err(error);
+            }
             other => other.err().iter().for_each(terminal::error),
         }
         terminal::note("Watching for changes; Ctrl-C ends.");

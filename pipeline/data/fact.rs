@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::{Table, Value};
-use crate::diagnostic::{Error, Result};
+use crate::base::diagnostic::{Error, Result};
 
 /// Some rows of a table.
 #[derive(Clone, Debug)]

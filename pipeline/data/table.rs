@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::names::snake_case;
 use super::{Cell, Cells, Column, Groups, Index};
-use crate::diagnostic::{Error, Place, Result, excerpt};
+use crate::base::diagnostic::{Error, Place, Result, excerpt};
 
 pub const FILE: &str = "_file";
 pub const LINE: &str = "_line";

@@ -6,9 +6,9 @@ use serde::Serialize;
 
 use super::trace::Tracer;
 use super::{Run, traced_row};
+use crate::base::diagnostic::{Error, Result};
 use crate::data::{Origin, Table};
-use crate::diagnostic::{Error, Result};
-use crate::layout::Report;
+use crate::report::Report;
 
 /// One benchmark or kernel: its runs, and every set that holds it.
 #[derive(Default, Serialize)]

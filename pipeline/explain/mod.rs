@@ -13,13 +13,13 @@ use serde::Serialize;
 pub use self::biography::{Biography, biography};
 pub use self::digest::Digest;
 use self::trace::{Trace, Tracer};
+use crate::base::diagnostic::{Error, Result};
+use crate::base::pattern::mentions;
 use crate::data::names::holds_statuses;
 use crate::data::number::in_full;
 use crate::data::{Basis, Facts, Fate, Origin, Table, Value};
-use crate::diagnostic::{Error, Result};
-use crate::layout::Report;
-use crate::layout::table;
-use crate::pattern::mentions;
+use crate::report::Report;
+use crate::table;
 
 const MOST_COLUMNS: usize = 8;
 

@@ -4,10 +4,10 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::analyze::Verdict;
+use crate::base::diagnostic::{Place, Result};
 use crate::data::Value;
-use crate::diagnostic::{Place, Result};
-use crate::layout::Report;
-use crate::layout::table::Trace;
+use crate::report::Report;
+use crate::table::Trace;
 
 pub const FILE: &str = "values.json";
 pub const VERSION: u32 = 1;

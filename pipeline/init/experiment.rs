@@ -3,11 +3,11 @@
 use serde::Serialize;
 
 use super::{Hints, layout, quoted, toml_list};
+use crate::base::diagnostic::{Result, counted, some_of};
+use crate::base::paths;
 use crate::data::names::snake_case;
 use crate::data::status::looks_failed;
 use crate::data::{Cell, Table};
-use crate::diagnostic::{Result, counted, some_of};
-use crate::paths;
 use crate::recipe::{Format, Source};
 
 #[derive(Default, Serialize)]

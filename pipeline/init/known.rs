@@ -4,8 +4,8 @@ use indexmap::IndexSet;
 
 use super::Sample;
 use super::experiment::Experiment;
+use crate::base::diagnostic::{Result, Warnings};
 use crate::data::{Cell, FILE, LINE, Table};
-use crate::diagnostic::{Result, Warnings};
 use crate::read::{self, Request};
 use crate::recipe::{Format, Source};
 

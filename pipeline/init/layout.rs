@@ -4,10 +4,10 @@ use indexmap::IndexSet;
 
 use super::experiment::Experiment;
 use super::{Hints, quoted, toml_list};
+use crate::base::diagnostic::Result;
+use crate::base::paths;
 use crate::data::names::Role;
 use crate::data::{Cells, Column, Table};
-use crate::diagnostic::Result;
-use crate::paths;
 use crate::read::find;
 
 /// A pattern if one gives exactly these of all the files, so that later runs are found too; else the list.

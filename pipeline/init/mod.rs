@@ -14,9 +14,9 @@ use serde::Serialize;
 
 use self::experiment::Experiment;
 pub use self::tabular::Hints;
+use crate::base::diagnostic::{Error, Result, Warnings};
+use crate::base::paths;
 use crate::data::Table;
-use crate::diagnostic::{Error, Result, Warnings};
-use crate::paths;
 use crate::read::find::Found;
 use crate::read::{self, File, Request};
 use crate::recipe::{self, Format, Layer, Names, Source, builtin};
@@ -59,7 +59,7 @@ fn toml_list<S: AsRef<str>>(items: &[S]) -> String {
 
 fn fill(template: &str, context: &impl Serialize) -> Result<String> {
     let text = builtin::text(&format!("init/{template}")).replace("%>\n", "%>");
-    crate::render::template::tera_with(["<%", "%>", "<<", ">>", "<!", "!>"])
+    crate::write::template::tera_with(["<%", "%>", "<<", ">>", "<!", "!>"])
         .and_then(|tera| tera.render_str(&text, &tera::Context::from_serialize(context)?, false))
         .map_err(|error| Error::new(format!("the built-in template {template} failed: {error}")))
 }
@@ -72,7 +72,7 @@ impl Chapter {
             })
         };
         Self {
-            title: crate::render::latex::breakable(title),
+            title: crate::write::latex::breakable(title),
             inputs: recipe.lines().filter_map(input).collect(),
             recipe,
             comparison,
@@ -89,8 +89,9 @@ impl Chapter {
 }
 
 pub fn from_preset(preset: &str, data: &Path) -> Result<Project> {
-    let text =
-        Layer::built_in(preset).map_err(|error| Error { kind: crate::diagnostic::ErrorKind::Usage, ..error })?.text;
+    let text = Layer::built_in(preset)
+        .map_err(|error| Error { kind: crate::base::diagnostic::ErrorKind::Usage, ..error })?
+        .text;
     let text =
         text.replacen("version = 1\n", &format!("version = 1\ndata = {}\n", quoted(&paths::with_slashes(data))), 1);
     let templates = builtin::files(&format!("{preset}/template"))
@@ -148,7 +149,7 @@ pub fn from_data(found: Vec<Found>, source: &Source, hints: &Hints) -> Result<Pr
                 let names: Vec<String> = samples.iter().map(|sample| sample.found.name.clone()).collect();
                 project.assumptions.push(format!(
                     "{} in the format {format}: using its built-in recipe.",
-                    crate::diagnostic::counted(names.len(), "file")
+                    crate::base::diagnostic::counted(names.len(), "file")
                 ));
                 chapters.push(Chapter::of_preset(format, &layout::path_setting(&names, &all_names)));
             }

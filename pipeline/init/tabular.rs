@@ -7,10 +7,10 @@ use super::experiment::Experiment;
 use super::layout::add_path_columns;
 use super::profile::{Profile, is_missing, number};
 use super::{Sample, quoted, toml_list};
+use crate::base::diagnostic::{Error, Place, Result, some_of};
 use crate::data::names::{Role, holds_exit_codes, holds_names, holds_statuses, snake_case};
 use crate::data::status::looks_failed;
 use crate::data::{Column, Table};
-use crate::diagnostic::{Error, Place, Result, some_of};
 use crate::recipe::{Format, Source};
 
 /// What the command line says where a guess would be wrong.

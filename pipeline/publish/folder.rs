@@ -4,9 +4,9 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::{Error, Place, Result};
-use crate::manifest::{self, Manifest, STATE_FOLDER};
-use crate::paths;
+use crate::base::diagnostic::{Error, Place, Result};
+use crate::base::manifest::{self, Manifest, STATE_FOLDER};
+use crate::base::paths;
 
 pub const REPLACED: &str = ".benchtex/replaced";
 const STAGING: &str = ".benchtex/staging";
@@ -142,7 +142,7 @@ impl Drop for Folder {
 
 /// Replaces one file atomically, unless it already has these bytes.
 pub fn write_one(path: &Path, bytes: &[u8]) -> Result<()> {
-    if path.exists() && crate::read::disk::read(path, u64::MAX >> 1)? == bytes {
+    if path.exists() && crate::base::disk::read(path, u64::MAX >> 1)? == bytes {
         return Ok(());
     }
     create_parent(path)?;

@@ -4,17 +4,17 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::Folder;
-use crate::diagnostic::{Error, Place, Result, Warnings};
-use crate::limits::{self, FILE_BYTES};
-use crate::manifest::Manifest;
-use crate::paths;
-use crate::process::{self, Ending};
-use crate::read::disk;
-use crate::render::Outputs;
+use crate::base::diagnostic::{Error, Result, Warnings};
+use crate::base::disk;
+use crate::base::limits::{self, FILE_BYTES};
+use crate::base::manifest::Manifest;
+use crate::base::paths;
+use crate::base::process::{self, Ending};
+use crate::paper::log::{first_error, warn_of_flaws};
+use crate::write::Outputs;
 
 pub const INSTALL: &str =
     "install latexmk and TeX Live; on Debian or Ubuntu: apt install latexmk texlive-latex-recommended texlive-pictures";
-const OVERFULL_POINTS: f64 = 5.0;
 /// latexmk hands file names to a shell, so it sees only this one.
 const JOB: &str = "document";
 
@@ -22,43 +22,6 @@ const JOB: &str = "document";
 const WITHOUT_SHELL: &str = "sub start { return system { $_[0] } @_; } $kpsewhich = 'NONE'; $bibtex = 'internal start \
                              bibtex %S'; $biber = 'internal start biber %S'; $makeindex = 'internal start makeindex \
                              -o %D %S';";
-
-/// The first error in a log, with the file and line that `-file-line-error` gives it.
-fn first_error(log: &str, working: &Path) -> Option<Error> {
-    let lines: Vec<&str> = log.lines().collect();
-    let placed = |line: &str| {
-        let (place, cause) = line.split_once(": ")?;
-        let (file, number) = place.rsplit_once(':')?;
-        Some((Place::line(paths::relative(&working.join(file), Path::new("")), number.parse().ok()?), cause.to_owned()))
-    };
-    let at = lines.iter().position(|line| line.starts_with("! ") || placed(line).is_some())?;
-    // A missing file is reported without a place, which the emergency stop after it has.
-    let (place, stop) = lines[at..].iter().find_map(|line| placed(line)).unzip();
-    let cause = lines[at].strip_prefix("! ").map(String::from).or(stop)?;
-    let context = lines[at..].iter().take(30).find(|line| line.starts_with("l.")).and_then(|line| line.split_once(' '));
-    let error = Error::new(format!(
-        "LaTeX failed: {}{}",
-        cause.trim(),
-        context.map_or(String::new(), |(_, text)| format!(" (after `{}`)", text.trim()))
-    ));
-    Some(Error { place, ..error })
-}
-
-fn warn_of_flaws(log: &str, warnings: &mut Warnings) {
-    for line in log.lines() {
-        let excess = line
-            .strip_prefix("Overfull ")
-            .and_then(|rest| rest.split_once('(')?.1.split_once("pt")?.0.parse::<f64>().ok());
-        if excess.is_some_and(|points| points > OVERFULL_POINTS) || line.starts_with("LaTeX Warning: Float too large") {
-            warnings.case("LaTeX has an overfull box of over 5 pt", line.trim_end_matches(" []"));
-        } else if let Some(what) = line
-            .strip_prefix("LaTeX Warning: ")
-            .filter(|what| what.contains("undefined on input line") || what.contains("multiply defined"))
-        {
-            warnings.case("LaTeX has an undefined reference or a label used twice", what.trim_end_matches('.'));
-        }
-    }
-}
 
 /// Compiles `source` from the folder `working`, and gives the PDF. `beside` is searched for inputs too.
 fn compile(folder: &Folder, source: &str, working: &Path, beside: &Path, warnings: &mut Warnings) -> Result<Vec<u8>> {
@@ -96,7 +59,7 @@ fn compile(folder: &Folder, source: &str, working: &Path, beside: &Path, warning
 
     let limit = limits::latex_time();
     let ending = process::run(command, Some(limit), false).ending;
-    let log_path = folder.root.join(format!("{}/latex/{JOB}.log", crate::manifest::STATE_FOLDER));
+    let log_path = folder.root.join(format!("{}/latex/{JOB}.log", crate::base::manifest::STATE_FOLDER));
     let log = String::from_utf8_lossy(&disk::read(&log_path, FILE_BYTES).unwrap_or_default()).into_owned();
     match ending {
         Ending::Success => {

@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 pub use self::folder::{Folder, write_one};
-use crate::diagnostic::{Error, Place, Result, Warnings, some_of};
-use crate::limits::FILE_BYTES;
-use crate::manifest::{self, Manifest};
-use crate::paths;
-use crate::read::disk;
-use crate::render::Outputs;
+use crate::base::diagnostic::{Error, Place, Result, Warnings, some_of};
+use crate::base::disk;
+use crate::base::limits::FILE_BYTES;
+use crate::base::manifest::{self, Manifest};
+use crate::base::paths;
+use crate::write::Outputs;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum State {

@@ -6,9 +6,9 @@ use quick_xml::{Reader, XmlVersion};
 use super::File;
 use super::file::LineCounter;
 use super::sheet::{Sheet, numbers};
+use crate::base::diagnostic::{Result, Warnings, excerpt};
+use crate::base::limits::NESTING;
 use crate::data::{Cells, Column, Table, Value};
-use crate::diagnostic::{Result, Warnings, excerpt};
-use crate::limits::NESTING;
 
 type Fields = Vec<(String, String)>;
 

@@ -1,7 +1,7 @@
 //! Telling a file's format from its content, and failing that from its name.
 
 use super::{File, ncu, oneprof, queue, sweep};
-use crate::paths;
+use crate::base::paths;
 use crate::recipe::Format;
 
 pub fn detect(file: &File) -> Option<Format> {

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8};
 
-use super::disk;
 use super::find::Found;
-use crate::diagnostic::{Error, Place, Result};
-use crate::limits::{FILE_BYTES, LINE_BYTES, SMALL_FILE_BYTES};
+use crate::base::diagnostic::{Error, Place, Result};
+use crate::base::disk;
+use crate::base::limits::{FILE_BYTES, LINE_BYTES, SMALL_FILE_BYTES};
 
 pub struct File {
     /// What `_file` and warnings call it.

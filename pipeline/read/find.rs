@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexMap;
 use regex::Regex;
 
-use super::disk;
+use crate::base::diagnostic::{Error, Place, Result, Warnings};
+use crate::base::disk;
+use crate::base::manifest::Manifest;
+use crate::base::paths;
 use crate::data::names::{natural_order, snake_case};
-use crate::diagnostic::{Error, Place, Result, Warnings};
-use crate::manifest::Manifest;
-use crate::paths;
 use crate::recipe::{Format, Source};
 
 #[derive(Clone, Debug)]

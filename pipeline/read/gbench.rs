@@ -5,10 +5,12 @@ use serde_json::Value;
 
 use super::File;
 use super::json::{Document, Object};
+use crate::base::diagnostic::{Result, Warnings};
+use crate::base::paths;
+use crate::cells;
 use crate::data::names::snake_case;
 use crate::data::{Cell, Column, Table, TableBuilder};
-use crate::diagnostic::{Result, Warnings};
-use crate::{cells, paths, stats};
+use crate::stats;
 
 const NAME_COLUMNS: &str = "benchmark family argument";
 const RUN_COLUMNS: &str = "run status real_time_ns cpu_time_ns iterations threads label message";
@@ -184,10 +186,9 @@ pub fn read(file: &File, warnings: &mut Warnings) -> Result<Vec<Table>> {
         .flat_map(|row| row.object)
         .filter(|(key, value)| value.is_number() && !NOT_COUNTERS.contains(&key.as_str()));
     let counters: IndexSet<&String> = numeric.map(|(key, _)| key).collect();
-    if counters.len() > crate::limits::COLUMNS / 2 {
-        return Err(
-            file.error(format!("there are more than {} counters, which is the limit", crate::limits::COLUMNS / 2))
-        );
+    if counters.len() > crate::base::limits::COLUMNS / 2 {
+        return Err(file
+            .error(format!("there are more than {} counters, which is the limit", crate::base::limits::COLUMNS / 2)));
     }
     for counter in counters {
         let mut name = snake_case(counter);

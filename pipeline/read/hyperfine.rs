@@ -6,9 +6,9 @@ use serde_json::Value;
 use super::File;
 use super::json::{Document, Object, cell_text};
 use super::sheet::Sheet;
+use crate::base::diagnostic::{Result, Warnings};
+use crate::base::paths;
 use crate::data::names::snake_case;
-use crate::diagnostic::{Result, Warnings};
-use crate::paths;
 
 type Record = Vec<(String, String)>;
 

@@ -10,8 +10,8 @@ use serde_json::{Map, Value};
 use super::File;
 use super::file::{LineCounter, line_at};
 use super::sheet::Sheet;
-use crate::diagnostic::{Error, Result, some_of};
-use crate::limits::NESTING;
+use crate::base::diagnostic::{Error, Result, some_of};
+use crate::base::limits::NESTING;
 use crate::recipe::Source;
 
 pub type Object = Map<String, Value>;

@@ -6,8 +6,8 @@ use regex::Regex;
 use super::File;
 use super::file::numbered;
 use super::sheet::{Sheet, numbers};
+use crate::base::diagnostic::{Error, Result, Warnings, excerpt};
 use crate::data::names::snake_case;
-use crate::diagnostic::{Error, Result, Warnings, excerpt};
 use crate::recipe::{Source, Take};
 
 const SEPARATORS: [char; 3] = [';', '=', ':'];

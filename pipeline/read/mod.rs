@@ -2,7 +2,6 @@
 
 mod benchexec;
 mod detect;
-pub mod disk;
 mod file;
 pub mod find;
 mod gbench;
@@ -30,8 +29,8 @@ pub use file::File;
 use find::Found;
 use sheet::{Sheet, Typing};
 
+use crate::base::diagnostic::{Error, Place, Result, Warnings};
 use crate::data::{Cells, Column, FILE, LINE, Table, Value};
-use crate::diagnostic::{Error, Place, Result, Warnings};
 use crate::recipe::{Format, Source};
 
 /// The files read so far, for a progress display.
@@ -68,7 +67,7 @@ pub fn source(request: &Request, folder: &Path, output: &Path, warnings: &mut Wa
     let source = request.source;
     if source.format == Some(Format::Gpurepair) {
         return gpurepair::campaign(
-            &crate::paths::join(folder, source.path.first().map_or("", |path| path)),
+            &crate::base::paths::join(folder, source.path.first().map_or("", |path| path)),
             source,
             warnings,
         );

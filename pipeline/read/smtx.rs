@@ -1,9 +1,9 @@
 //! The sizes of a sparse matrix, from the first line of its `.smtx` file.
 
 use super::File;
+use crate::base::diagnostic::{Result, excerpt};
 use crate::cells;
 use crate::data::{Table, TableBuilder};
-use crate::diagnostic::{Result, excerpt};
 
 pub fn builder() -> TableBuilder {
     TableBuilder::new("matrices", "matrix rows cols nnz")

@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::File;
 use super::file::numbered;
 use super::sheet::numbers;
+use crate::base::diagnostic::{Result, Warnings, excerpt};
 use crate::cells;
 use crate::data::{Table, TableBuilder};
-use crate::diagnostic::{Result, Warnings, excerpt};
 
 pub const COLUMN_LINE: &str = "size,time (ms)";
 pub const SAVED_VERSION: u32 = 1;

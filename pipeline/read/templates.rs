@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 use std::path::PathBuf;
 
-use super::{disk, find};
-use crate::diagnostic::{Place, Result, Warnings};
-use crate::limits::FILE_BYTES;
+use super::find;
+use crate::base::diagnostic::{Place, Result, Warnings};
+use crate::base::disk;
+use crate::base::limits::FILE_BYTES;
 use crate::recipe::{Recipe, TemplateFolder, builtin};
 
 #[derive(Debug)]
@@ -32,9 +33,11 @@ pub fn read(recipe: &Recipe, warnings: &mut Warnings) -> Result<Vec<Template>> {
     match &recipe.setting.templates {
         None => Ok(Vec::new()),
         Some(TemplateFolder::BuiltIn(folder)) => Ok(built_in(folder)),
-        Some(TemplateFolder::OnDisk(folder)) if !crate::paths::or_current(folder).is_dir() => Err(Place::path(folder)
-            .error("there is no such folder of templates")
-            .fix("correct `templates` or `--templates`")),
+        Some(TemplateFolder::OnDisk(folder)) if !crate::base::paths::or_current(folder).is_dir() => {
+            Err(Place::path(folder)
+                .error("there is no such folder of templates")
+                .fix("correct `templates` or `--templates`"))
+        }
         Some(TemplateFolder::OnDisk(folder)) => {
             let load = |(path, name): (PathBuf, String)| {
                 Ok(Template {

@@ -8,8 +8,8 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::{Recipe, Setting, TemplateFolder, VERSION, builtin};
-use crate::diagnostic::{Error, Place, Result};
-use crate::paths;
+use crate::base::diagnostic::{Error, Place, Result};
+use crate::base::paths;
 
 /// One recipe file.
 #[derive(Clone, Debug)]

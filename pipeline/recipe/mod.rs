@@ -19,8 +19,8 @@ pub use load::{Layer, Overrides, load};
 pub use shorthand::{Each, Names, Short};
 pub use source::*;
 
+use crate::base::diagnostic::Place;
 use crate::data::number::Rounding;
-use crate::diagnostic::Place;
 
 pub const VERSION: u32 = 1;
 pub const FILE_NAME: &str = "report.toml";

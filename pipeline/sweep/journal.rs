@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::Plan;
-use crate::diagnostic::{Error, Place, Result, Warnings};
+use crate::base::diagnostic::{Error, Place, Result, Warnings};
 use crate::publish;
 use crate::read::File;
 use crate::read::find::Found;

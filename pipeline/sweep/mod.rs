@@ -10,8 +10,8 @@ use indexmap::{IndexMap, IndexSet};
 
 pub use self::journal::Journal;
 pub use self::time::TimeReader;
-use crate::diagnostic::{Error, Result, Warnings};
-use crate::process::{self, Ending};
+use crate::base::diagnostic::{Error, Result, Warnings};
+use crate::base::process::{self, Ending};
 use crate::read::sweep::{COLUMN_LINE, Point};
 use crate::recipe::builtin;
 

@@ -2,7 +2,7 @@
 
 use regex::Regex;
 
-use crate::diagnostic::{Error, Result, excerpt};
+use crate::base::diagnostic::{Error, Result, excerpt};
 use crate::read::sheet::numbers;
 
 /// `host time:` is another measurement, so the line must start with the key.

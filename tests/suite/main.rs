@@ -1,6 +1,7 @@
 //! The real binary, run in a fresh folder. All inputs here are synthetic, and expected values are worked out by hand
 //! unless a comment names their source. Tests that need LaTeX or Chromium are ignored by default.
 
+mod architecture;
 mod browser;
 mod campaign;
 mod command_line;

@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 
 use super::grid::{Grid, MISSING};
+use crate::base::diagnostic::{Result, Warnings, some_of};
 use crate::data::{Cell, Column, NO_ROW};
-use crate::diagnostic::{Result, Warnings, some_of};
 use crate::recipe::Compare;
 
 const TIME_LIMITS: [&str; 3] = ["time_limit", "timelimit", "limit"];

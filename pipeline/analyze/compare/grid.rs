@@ -5,10 +5,10 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use crate::analyze::Outcomes;
+use crate::base::diagnostic::{Error, Result, Warnings};
+use crate::base::limits::ROWS;
 use crate::data::names::{natural_order, snake_case};
 use crate::data::{Better, Cell, Groups, NO_ROW, Table};
-use crate::diagnostic::{Error, Result, Warnings};
-use crate::limits::ROWS;
 use crate::recipe::Compare;
 
 /// An index into `Grid::statuses`.

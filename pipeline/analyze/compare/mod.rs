@@ -17,9 +17,9 @@ use self::grid::{Grid, SOLVED};
 use self::score::Figures;
 use self::tables::Maker;
 use super::Engine;
+use crate::base::diagnostic::{Error, Result};
 use crate::data::number::Precision;
 use crate::data::{Basis, Better, Rows, Table};
-use crate::diagnostic::{Error, Result};
 use crate::recipe::{Compare, Population};
 
 /// The endings of the names of a comparison's tables.

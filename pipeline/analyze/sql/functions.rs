@@ -4,9 +4,9 @@ use rusqlite::functions::{Aggregate, Context, FunctionFlags};
 use rusqlite::{Connection, Error, Result};
 
 use super::{Link, cell_of};
+use crate::base::diagnostic::excerpt;
 use crate::data::number::{self, Precision, Rounding};
 use crate::data::{Cell, Value};
-use crate::diagnostic::excerpt;
 use crate::stats::{self, Method, RankTest};
 
 fn refusal(message: String) -> Error {
@@ -98,7 +98,7 @@ impl Aggregate<Sample, Option<f64>> for Statistic {
             sample.first.push(first);
             sample.second.extend((self.columns == 2).then_some(second));
         }
-        if sample.first.len() > crate::limits::CELLS / 2 {
+        if sample.first.len() > crate::base::limits::CELLS / 2 {
             Err(refusal(format!("{}() got too many rows", self.name)))
         } else {
             Ok(())

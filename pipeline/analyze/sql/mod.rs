@@ -13,9 +13,9 @@ use rusqlite::limits::Limit;
 use rusqlite::types::{Assign, ToSql, ValueRef};
 use rusqlite::{Connection, Statement};
 
+use crate::base::diagnostic::Error;
+use crate::base::limits;
 use crate::data::{Cell, Cells, Column, Table, Value};
-use crate::diagnostic::Error;
-use crate::limits;
 
 /// What SQLite's callbacks and the engine tell each other.
 #[derive(Default)]

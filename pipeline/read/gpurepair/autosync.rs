@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use super::timing;
+use crate::base::diagnostic::{Result, Warnings, counted};
 use crate::cells;
 use crate::data::{Table, TableBuilder};
-use crate::diagnostic::{Result, Warnings, counted};
 use crate::read::File;
 use crate::read::file::numbered;
 use crate::read::sheet::Sheet;

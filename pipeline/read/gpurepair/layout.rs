@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use crate::base::diagnostic::{Place, Result, Warnings};
+use crate::base::disk;
+use crate::base::limits::NESTING;
+use crate::base::paths;
 use crate::data::names::natural_order;
-use crate::diagnostic::{Place, Result, Warnings};
-use crate::limits::NESTING;
-use crate::paths;
-use crate::read::disk;
 use crate::read::find::Found;
 
 const FOLDER: &str = "gpurepair";

@@ -1,6 +1,6 @@
 //! A kernel's `metrics.log`.
 
-use crate::diagnostic::{Place, Result, excerpt};
+use crate::base::diagnostic::{Place, Result, excerpt};
 use crate::read::file::{split_at_bytes, with_line_feeds};
 use crate::read::log::value_after;
 use crate::read::sheet::numbers;

@@ -15,10 +15,11 @@ use std::path::Path;
 use self::layout::Run;
 use super::find::{self, Found};
 use super::{File, Loaded, each};
+use crate::base::diagnostic::{Place, Result, Warnings};
+use crate::base::paths;
+use crate::cells;
 use crate::data::{Table, TableBuilder};
-use crate::diagnostic::{Place, Result, Warnings};
 use crate::recipe::Source;
-use crate::{cells, paths};
 
 pub use record::headers as record_headers;
 

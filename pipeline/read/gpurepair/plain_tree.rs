@@ -10,8 +10,8 @@ use rayon::prelude::*;
 use rustix::fs::{FileType, Mode, OFlags, RawDir, openat};
 
 use super::tree::{Folder, Tree, is_wanted};
-use crate::limits::{NESTING, SMALL_FILE_BYTES};
-use crate::read::disk::is_stray;
+use crate::base::disk::is_stray;
+use crate::base::limits::{NESTING, SMALL_FILE_BYTES};
 
 /// A read that gives less than a page has reached the end, which saves the read that would say so.
 const PAGE: usize = 4096;

@@ -6,9 +6,9 @@ use super::layout::Run;
 use super::metrics::{self, Log};
 use super::timing::{self, FINISHED, Row};
 use super::tree::{self, Tree};
+use crate::base::diagnostic::{Place, Result, Warnings};
 use crate::cells;
 use crate::data::{Cell, Table, TableBuilder};
-use crate::diagnostic::{Place, Result, Warnings};
 use crate::read::File;
 use crate::read::find::Found;
 use crate::read::log::{CUT_LINE, MAYBE_CUT_LINE};
@@ -72,7 +72,7 @@ fn from_records(table: &mut TableBuilder, rows: &[Row], sheet: &Sheet, source: &
         .collect::<Result<_>>()?;
     let messages: Vec<&str> = sheet.cells(sheet.position(MESSAGE)?).collect();
     for row in rows {
-        let message = Some(crate::spreadsheet::unguarded(messages[row.at])).filter(|message| !message.is_empty());
+        let message = Some(crate::base::spreadsheet::unguarded(messages[row.at])).filter(|message| !message.is_empty());
         push(table, row, columns.iter().map(|column| Cell::Real(column[row.at])).chain([message.into()]));
     }
     Ok(())

@@ -1,7 +1,7 @@
 //! A timing file: a kernel, its status, its stages' seconds and their total on each row.
 
 use super::kernel;
-use crate::diagnostic::{Result, Warnings};
+use crate::base::diagnostic::{Result, Warnings};
 use crate::read::sheet::Sheet;
 use crate::read::sheet::numbers::Marks;
 use crate::recipe::Source;

@@ -8,11 +8,12 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::metrics::Log;
-use crate::diagnostic::{Place, Result, Warnings};
-use crate::limits::{ARCHIVE_BYTES, SMALL_FILE_BYTES};
-use crate::paths;
+use crate::base::diagnostic::{Place, Result, Warnings};
+use crate::base::disk;
+use crate::base::limits::{ARCHIVE_BYTES, SMALL_FILE_BYTES};
+use crate::base::paths;
+use crate::read::FILES_READ;
 use crate::read::file::split_at_bytes;
-use crate::read::{FILES_READ, disk};
 
 const LOG: &str = "metrics.log";
 const SOURCE_ENDINGS: [&str; 5] = [".cu", ".cuh", ".cl", ".h", ".hpp"];

@@ -1,8 +1,8 @@
 //! Finding ncu's headers and rows among its messages and the profiled program's output.
 
 use super::pages::IDENTITY;
+use crate::base::diagnostic::{Result, Warnings};
 use crate::data::names::snake_case;
-use crate::diagnostic::{Result, Warnings};
 use crate::read::File;
 
 pub struct Row {

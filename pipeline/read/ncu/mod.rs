@@ -12,9 +12,9 @@ use self::pages::{IDENTITY, Layout, Metric, Page};
 use self::units::Conversion;
 use super::sheet::numbers;
 use super::{File, Request};
+use crate::base::diagnostic::{Result, Warnings, excerpt};
 use crate::cells;
 use crate::data::{Cell, Table, TableBuilder};
-use crate::diagnostic::{Result, Warnings, excerpt};
 use crate::recipe::DecimalMark;
 
 /// Two names of one measurement, the preferred first.

@@ -1,7 +1,7 @@
 //! ncu's three layouts, checked and brought to one shape: entries that each name a metric or a rule.
 
 use super::lines::{Part, Row};
-use crate::diagnostic::{Result, Warnings, counted};
+use crate::base::diagnostic::{Result, Warnings, counted};
 use crate::read::File;
 
 pub const IDENTITY: [&str; 12] = [

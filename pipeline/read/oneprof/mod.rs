@@ -4,9 +4,9 @@ mod parse;
 
 use self::parse::Profile;
 use super::{File, Request};
+use crate::base::diagnostic::{Result, Warnings};
 use crate::cells;
 use crate::data::{Cell, Table, TableBuilder};
-use crate::diagnostic::{Result, Warnings};
 
 const KERNEL_COLUMNS: &str = "kernel_id kernel kernel_base simd_width";
 

@@ -5,8 +5,8 @@ mod parse;
 mod tables;
 
 use super::{File, Request};
+use crate::base::diagnostic::{Result, Warnings};
 use crate::data::Table;
-use crate::diagnostic::{Result, Warnings};
 
 const DEFAULT_BURN_IN: usize = 2;
 

@@ -1,6 +1,6 @@
 //! The lines of a queue file, with their values as stored.
 
-use crate::diagnostic::{Result, Warnings, counted, excerpt};
+use crate::base::diagnostic::{Result, Warnings, counted, excerpt};
 use crate::read::File;
 use crate::read::file::numbered;
 use crate::read::sheet::numbers;
@@ -128,10 +128,10 @@ pub fn parse<'a>(file: &File, text: &'a str, warnings: &mut Warnings) -> Result<
             format!("this line has {}, but line 1 names {}", counted(values.len(), "value"), names.len()),
         ));
     }
-    if names.len() > crate::limits::COLUMNS / 2 {
+    if names.len() > crate::base::limits::COLUMNS / 2 {
         return Err(file.error_at(
             1,
-            format!("there are more than {} parameters, which is the limit", crate::limits::COLUMNS / 2),
+            format!("there are more than {} parameters, which is the limit", crate::base::limits::COLUMNS / 2),
         ));
     }
     if device.len() < 2 {

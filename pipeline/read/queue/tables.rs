@@ -2,12 +2,14 @@
 
 use super::block::Block;
 use super::parse::{Results, Row, all_fields};
+use crate::base::diagnostic::{Result, Warnings};
+use crate::base::paths;
+use crate::cells;
 use crate::data::names::snake_case;
 use crate::data::{Cell, Table, TableBuilder};
-use crate::diagnostic::{Result, Warnings};
 use crate::read::File;
 use crate::read::sheet::numbers;
-use crate::{cells, paths, stats};
+use crate::stats;
 
 const OPERATIONS: [&str; 2] = ["enqueue", "dequeue"];
 const OUTCOMES: [&str; 2] = ["success", "failure"];

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::{Block, Sheet, numbers};
-use crate::diagnostic::{Result, Warnings, counted, excerpt};
+use crate::base::diagnostic::{Result, Warnings, counted, excerpt};
 use crate::read::File;
 use crate::read::file::LineCounter;
 use crate::recipe::Source;
@@ -94,7 +94,7 @@ fn sample(text: &str, delimiter: u8) -> Vec<SampleRow> {
         if cells.iter().any(|cell| !cell.is_empty()) {
             rows.push(SampleRow {
                 range,
-                cells: cells.iter().take(2 * crate::limits::COLUMNS).map(|&cell| cell.to_owned()).collect(),
+                cells: cells.iter().take(2 * crate::base::limits::COLUMNS).map(|&cell| cell.to_owned()).collect(),
             });
         }
         Ok(rows.len() < SAMPLE_ROWS)

@@ -11,9 +11,9 @@ pub use delimited::{delimited, looks_delimited};
 pub use typing::{Typing, numbers_if_canonical};
 
 use super::File;
+use crate::base::diagnostic::{Error, Place, Result, Warnings};
+use crate::base::limits::{CELLS, COLUMNS};
 use crate::data::names::snake_case;
-use crate::diagnostic::{Error, Place, Result, Warnings};
-use crate::limits::{CELLS, COLUMNS};
 
 /// Rows of one width, with their cells end to end in one string.
 #[derive(Debug, Default)]
@@ -136,7 +136,7 @@ impl Sheet {
         let absent = || {
             let headers: Vec<&String> = self.columns.values().collect();
             let cause =
-                format!("the header has no column `{name}`; it has {}", crate::diagnostic::some_of(&headers, 12));
+                format!("the header has no column `{name}`; it has {}", crate::base::diagnostic::some_of(&headers, 12));
             self.error_at(self.header_line, cause).fix("add the column, or correct its name")
         };
         found.ok_or_else(absent)

@@ -5,9 +5,9 @@ use rayon::prelude::*;
 
 use super::numbers::{self, Marks};
 use super::{Sheet, wide};
+use crate::base::diagnostic::{Error, Result, excerpt};
 use crate::data::names::{Role, holds_names, holds_statuses, snake_case};
 use crate::data::{Cell, Cells, Column, FILE, LINE, Table, Value};
-use crate::diagnostic::{Error, Result, excerpt};
 use crate::read::RUNS;
 use crate::recipe::{DecimalMark, Source, Unsolved};
 
@@ -51,10 +51,10 @@ impl Typing<'_> {
             .iter()
             .flat_map(|sheet| &sheet.columns)
             .for_each(|(name, header)| _ = headers.entry(name).or_insert(header));
-        if headers.len() * sheets.iter().map(Sheet::len).sum::<usize>() > crate::limits::CELLS {
+        if headers.len() * sheets.iter().map(Sheet::len).sum::<usize>() > crate::base::limits::CELLS {
             return Err(Error::new(format!(
                 "the files make a table of more than {} cells, which is the limit",
-                crate::limits::CELLS
+                crate::base::limits::CELLS
             )));
         }
 

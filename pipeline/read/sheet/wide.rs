@@ -1,7 +1,7 @@
 //! A column for each tool becomes a row for each tool.
 
 use super::Sheet;
-use crate::diagnostic::Result;
+use crate::base::diagnostic::Result;
 use crate::recipe::Wide;
 
 pub fn lengthened(sheet: &Sheet, wide: &Wide, measure: &str) -> Result<Sheet> {

@@ -6,9 +6,9 @@ use std::path::Path;
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::diagnostic::{Error, Place, Result, Warnings};
-use crate::limits::{FILE_BYTES, MIB, NESTING};
-use crate::paths;
+use crate::base::diagnostic::{Error, Place, Result, Warnings};
+use crate::base::limits::{FILE_BYTES, MIB, NESTING};
+use crate::base::paths;
 
 pub fn too_large(place: &Place, limit: u64) -> Error {
     place

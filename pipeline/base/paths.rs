@@ -57,7 +57,7 @@ fn unpacked_name(path: &str) -> &str {
 }
 
 /// Refuses a path that could leave the output folder, or hide in it.
-pub fn check_inside(path: &str) -> crate::diagnostic::Result<()> {
+pub fn check_inside(path: &str) -> crate::base::diagnostic::Result<()> {
     let is_plain = |part: &str| {
         !part.is_empty()
             && !part.starts_with('.')
@@ -67,5 +67,6 @@ pub fn check_inside(path: &str) -> crate::diagnostic::Result<()> {
         return Ok(());
     }
     let cause = format!("`{path}` is no plain path inside the output folder");
-    Err(crate::diagnostic::Error::new(cause).fix("use a relative path with `/`, no part of which starts with a dot"))
+    Err(crate::base::diagnostic::Error::new(cause)
+        .fix("use a relative path with `/`, no part of which starts with a dot"))
 }

@@ -2,7 +2,7 @@
 
 use super::latex::{self, GENERATED, escape};
 use crate::data::number::tidy;
-use crate::layout::figure::{Axis, Figure, Mark, Marker, Paint, Panel, Point, Shape, Style};
+use crate::figure::{Axis, Figure, Mark, Marker, Paint, Panel, Point, Shape, Style};
 
 /// pgfplots reads a whole file for each plot in it, so a file holds few plots or few rows.
 const CELLS_READ_PER_FILE: usize = 6000;
@@ -178,7 +178,7 @@ fn panel(figure: &Figure, panel: &Panel, data: &mut Data) -> String {
 }
 
 fn legend_entries(figure: &Figure, panels: &[Panel]) -> Vec<String> {
-    let entry = |series: &crate::layout::figure::Series| {
+    let entry = |series: &crate::figure::Series| {
         let options = series_options(series.shape, series.style);
         let sample = match series.shape {
             Shape::Rectangle | Shape::Band => format!("\\path[{options}] (0,-3pt) rectangle (9pt,3pt);"),

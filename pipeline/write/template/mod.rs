@@ -14,9 +14,9 @@ use tera::{Context, Delimiters, ErrorKind, Tera};
 pub use self::functions::Known;
 pub use self::language::Language;
 use self::scan::{Kind, Piece};
+use crate::base::diagnostic::{Error, Place, Result};
+use crate::base::limits::SMALL_FILE_BYTES;
 use crate::data::{Fact, Table};
-use crate::diagnostic::{Error, Place, Result};
-use crate::limits::SMALL_FILE_BYTES;
 use crate::read::File;
 use crate::read::templates::Template;
 
@@ -193,7 +193,7 @@ impl<'a> Translation<'a> {
                     .replace("%\u{1}", "@>");
                 Place::line(&self.template.shown, report.span().start_line).error(cause)
             }
-            ErrorKind::Io(_) => crate::read::disk::too_large(&Place::file(&self.template.shown), SMALL_FILE_BYTES)
+            ErrorKind::Io(_) => crate::base::disk::too_large(&Place::file(&self.template.shown), SMALL_FILE_BYTES)
                 .fix("the rendered file is too large: check its loops"),
             _ => Place::file(&self.template.shown).error(error.to_string().replace('\u{1}', "")),
         }
@@ -215,7 +215,7 @@ impl<'a> Translation<'a> {
                 self.source
                     .lines()
                     .position(|line| {
-                        line.split('\u{1}').skip(1).step_by(2).any(|code| crate::pattern::mentions(code, name))
+                        line.split('\u{1}').skip(1).step_by(2).any(|code| crate::base::pattern::mentions(code, name))
                     })
                     .map_or(1, |at| at + 1)
             };

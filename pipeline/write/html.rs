@@ -4,10 +4,10 @@ use std::fmt::Write;
 
 use super::svg;
 use crate::explain::Digest;
-use crate::layout::Report;
-use crate::layout::figure::Figure;
-use crate::layout::table::{Entry, PrintTable, Trace};
+use crate::figure::Figure;
 use crate::recipe::builtin;
+use crate::report::Report;
+use crate::table::{Entry, PrintTable, Trace};
 
 /// More rows would make the page slow; the CSV file has them all.
 const MOST_ROWS: usize = 5000;

@@ -4,11 +4,12 @@ use super::Canvas;
 use super::axes::{FLOOR, Scale, Sketch};
 use super::model::{Mark, Paint, Point, Shape, path, rectangle};
 use super::numeric::Estimator;
+use crate::base::diagnostic::{Error, Result};
+use crate::cells;
 use crate::data::number::{in_full, tidy};
 use crate::data::{Cell, Column};
-use crate::diagnostic::{Error, Result};
 use crate::recipe::Bins;
-use crate::{cells, stats};
+use crate::stats;
 
 const MOST_CATEGORIES: usize = 60;
 /// Spans closer than this part of a timeline are drawn as one.

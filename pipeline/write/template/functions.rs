@@ -7,10 +7,10 @@ use tera::{Error, Kwargs, State, Tera, TeraResult, Value};
 
 use super::Language;
 use crate::analyze::Tables;
+use crate::base::diagnostic;
+use crate::base::limits::TEMPLATE_STEPS;
 use crate::data::number::{self, ABSENT, Precision, Rounding};
 use crate::data::{Cell, Facts, Table};
-use crate::diagnostic;
-use crate::limits::TEMPLATE_STEPS;
 
 /// What functions look names up in. Tera wants to own it.
 pub struct Known {

@@ -4,7 +4,7 @@ use svg::Node;
 use svg::node::element::{Circle, Element, Path, Pattern, Rectangle, SVG, Text, Title};
 
 use crate::data::number::tidy;
-use crate::layout::figure::{Figure, Mark, Marker, Paint, Panel, Point, Series, Shape, Style};
+use crate::figure::{Figure, Mark, Marker, Paint, Panel, Point, Series, Shape, Style};
 
 const HATCHINGS: [&str; 5] = ["", "M0 6L6 0", "M2.5 3h1", "M0 0L6 6", "M0 3H6"];
 
@@ -90,7 +90,7 @@ impl Frame<'_> {
 
     fn point(&self, group: &mut Element, point: &Point, style: Style, is_visible: bool) {
         let at = self.at(point.x, point.y);
-        let reading = |axis: &crate::layout::figure::Axis, value: f64| {
+        let reading = |axis: &crate::figure::Axis, value: f64| {
             axis.ticks.iter().find(|tick| tick.0 == value).map_or_else(|| tidy(value, 4), |tick| tick.1.clone())
         };
         let title = Title::new(format!(

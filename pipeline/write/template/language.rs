@@ -1,8 +1,9 @@
 //! How text from data is written into each type of file.
 
+use crate::base::paths;
+use crate::base::spreadsheet;
 use crate::data::{Fact, Value};
-use crate::render::{html, latex};
-use crate::{paths, spreadsheet};
+use crate::write::{html, latex};
 
 /// What a file's type means for text from data.
 #[derive(Clone, Copy, PartialEq, Eq)]

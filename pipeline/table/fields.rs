@@ -7,12 +7,13 @@ use indexmap::IndexMap;
 
 use super::model::{Content, Entry, Trace};
 use crate::analyze::Outcomes;
+use crate::analyze::arrange::{Arrangement, with_unit};
+use crate::base::diagnostic::{Error, Result};
+use crate::base::pattern;
 use crate::data::number::{self, ABSENT, Precision, Rounding};
 use crate::data::{Better, Cell, Column, Facts, Table};
-use crate::diagnostic::{Error, Result};
-use crate::layout::arrange::{Arrangement, with_unit};
 use crate::recipe::{ColumnSpec, TableSpec, Total};
-use crate::{pattern, stats};
+use crate::stats;
 
 pub struct Field<'a> {
     pub spec: &'a ColumnSpec,
@@ -236,7 +237,7 @@ impl<'a> Context<'a> {
         };
         let Some(total) = total else { return if is_flawed { self.absent() } else { Entry::default() } };
         let terms: Vec<String> = values.iter().map(|&value| number::tidy(value, 6)).collect();
-        let trace = Trace::Rows(format!("the {name} of {}", crate::diagnostic::some_of(&terms, 12)).into(), rows);
+        let trace = Trace::Rows(format!("the {name} of {}", crate::base::diagnostic::some_of(&terms, 12)).into(), rows);
         Entry { is_flawed, trace: Some(trace), ..self.number(field, Cell::from(total).simplified()) }
     }
 }

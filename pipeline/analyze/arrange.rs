@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 
 use indexmap::IndexMap;
 
+use crate::base::diagnostic::Result;
 use crate::data::{Cell, Cells, Column, Groups, Table};
-use crate::diagnostic::Result;
 use crate::recipe::Recipe;
 
 /// A section's own labels and order, over the recipe's.
@@ -98,4 +98,23 @@ pub fn sort(table: &Table, by: &[String], rows: &mut [u32]) -> Result<()> {
 
 pub fn with_unit((label, unit): (String, Option<String>)) -> String {
     unit.filter(|unit| !unit.is_empty()).map_or(label.clone(), |unit| format!("{label} ({unit})"))
+}
+
+/// A caption or a note, with each `{key}` as its value is shown.
+pub fn with_values(engine: &mut super::Engine, text: Option<&str>) -> Option<String> {
+    let shown = |key: &str| {
+        let fact = engine.facts.0.get(key).map(|fact| fact.shown.clone());
+        if fact.is_none() && !key.contains(' ') {
+            engine.warnings.case(
+                "a caption or note has braces that name no value, and shows them as typed",
+                format_args!("{{{key}}}"),
+            );
+        }
+        fact
+    };
+    Some(crate::base::pattern::fill(text?.trim(), shown))
+}
+
+pub fn distinct(notes: impl IntoIterator<Item = String>) -> Vec<String> {
+    notes.into_iter().collect::<indexmap::IndexSet<_>>().into_iter().collect()
 }

@@ -6,9 +6,9 @@ use super::Canvas;
 use super::axes::{Scale, Sketch, UNSOLVED};
 use super::model::{Mark, Point, Shape};
 use crate::analyze::compare::{Comparison, VIRTUAL_BEST};
+use crate::base::diagnostic::{Error, Result, counted};
 use crate::data::number::tidy;
 use crate::data::{Better, Cell, Column};
-use crate::diagnostic::{Error, Result, counted};
 
 /// The columns of a comparison's table of runs, and some of its rows by tool.
 struct Runs<'a> {

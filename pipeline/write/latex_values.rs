@@ -1,8 +1,8 @@
 //! `values.tex`, which defines `\val{key}`.
 
 use super::latex::{self, GENERATED};
+use crate::base::diagnostic::Warnings;
 use crate::data::Facts;
-use crate::diagnostic::Warnings;
 use crate::recipe::builtin;
 
 /// A key with only what TeX cannot read escaped: `71\%`, `a\{`.

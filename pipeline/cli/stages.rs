@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use crate::analyze::{Engine, Inputs};
-use crate::diagnostic::{Result, Warnings};
-use crate::layout::{self, Report};
-use crate::pattern::mentions;
+use crate::base::diagnostic::{Result, Warnings};
+use crate::base::pattern::mentions;
 use crate::read::templates::Template;
 use crate::read::{self, Request};
 use crate::recipe::Recipe;
-use crate::render::{self, Outputs};
+use crate::report::{self, Report};
+use crate::write::{self, Outputs};
 
 /// Reads every source. Of a format's large tables, only those named in the recipe or in `mentioned` are made.
 pub fn read<'r>(recipe: &'r Recipe, mentioned: &str, mut warnings: Warnings) -> Result<(Engine<'r>, Vec<PathBuf>)> {
@@ -59,11 +59,11 @@ pub fn compute(recipe: &Recipe) -> Result<Computed> {
         .filter(|text| text.contains("<@") || text.contains("rows("));
     let (engine, mut inputs) = read(recipe, &with_loops.collect::<Vec<_>>().join("\n"), warnings)?;
     inputs.extend(templates.iter().filter_map(|template| template.path.clone()));
-    Ok(Computed { report: layout::report(engine)?, templates, inputs })
+    Ok(Computed { report: report::report(engine)?, templates, inputs })
 }
 
 impl Computed {
     pub fn render(&self, recipe: &Recipe) -> Result<Outputs> {
-        render::render(recipe, &self.report, &self.templates)
+        write::render(recipe, &self.report, &self.templates)
     }
 }

@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 
+use crate::base::spreadsheet::{GUARD, needs_guard};
 use crate::data::{Cell, Table};
-use crate::layout::table::{Content, PrintTable};
-use crate::spreadsheet::{GUARD, needs_guard};
+use crate::table::{Content, PrintTable};
 
 const ROWS_PER_TASK: usize = 2048;
 

@@ -1,7 +1,7 @@
 //! Tables for a terminal.
 
 use crate::data::{Table, number};
-use crate::layout::table::PrintTable;
+use crate::table::PrintTable;
 
 /// Text from data, made harmless for a terminal.
 pub fn printable(text: &str) -> String {

@@ -3,10 +3,10 @@
 use super::Canvas;
 use super::axes::{Scale, Sketch, UNSOLVED};
 use super::model::{Mark, Point, Shape};
+use crate::base::diagnostic::{Error, Result};
 use crate::cells;
 use crate::data::number::{self, Precision, Rounding};
 use crate::data::{Cell, Column};
-use crate::diagnostic::{Error, Result};
 use crate::recipe::Spread;
 use crate::stats;
 

@@ -13,11 +13,11 @@ use indexmap::{IndexMap, IndexSet};
 
 use self::axes::{Scale, Sketch};
 pub use self::model::*;
-use super::arrange::{self, Arrangement, Part};
 use crate::analyze::Engine;
+use crate::analyze::arrange::{self, Arrangement, Part};
 use crate::analyze::compare::{Comparison, VIRTUAL_BEST};
+use crate::base::diagnostic::{Error, Result, counted};
 use crate::data::{Cell, Column, Table, TableBuilder, Value};
-use crate::diagnostic::{Error, Result, counted};
 use crate::recipe::{FigureKind, FigureSpec};
 
 const MOST_SERIES: usize = 200;
@@ -188,11 +188,13 @@ pub fn lay_out(engine: &mut Engine, name: &str, spec: &FigureSpec) -> Result<Fig
     notes.extend(thin::thin(&mut panels).then(|| "Points that cover each other are drawn once.".to_owned()));
     let of_columns =
         [&spec.x, &spec.y].into_iter().flatten().filter_map(|name| table.find(&name.cell().to_string())?.note.clone());
-    let note = super::with_values(engine, spec.note.as_deref());
+    let note = crate::analyze::arrange::with_values(engine, spec.note.as_deref());
     Ok(Figure {
         name: name.to_owned(),
-        caption: super::with_values(engine, spec.caption.as_deref()),
-        notes: super::distinct(note.into_iter().chain(notes).chain(of_columns).chain(table.notes.iter().cloned())),
+        caption: crate::analyze::arrange::with_values(engine, spec.caption.as_deref()),
+        notes: crate::analyze::arrange::distinct(
+            note.into_iter().chain(notes).chain(of_columns).chain(table.notes.iter().cloned()),
+        ),
         panels,
         across,
         series: series

@@ -1,17 +1,10 @@
 //! The third stage: results become one model for tables and one for figures, whatever they are written as.
 
-mod arrange;
-pub mod figure;
-pub mod table;
-
-use indexmap::IndexSet;
-
-use self::figure::Figure;
-use self::table::PrintTable;
 use crate::analyze::{Engine, Tables, Verdict};
+use crate::base::diagnostic::{Error, Result, Warnings};
 use crate::data::{Facts, Rows};
-use crate::diagnostic::{Error, Result, Warnings};
-use crate::pattern;
+use crate::figure::{self, Figure};
+use crate::table::{self, PrintTable};
 
 /// A CSV file of some rows.
 pub struct Export {
@@ -106,27 +99,8 @@ fn export(engine: &mut Engine, path: &str, spec: &crate::recipe::Export) -> Resu
         let columns =
             columns.map(|found| found.map(|(position, header)| (header, position))).collect::<Result<_, Error>>()?;
         let path = group.fill(path);
-        crate::paths::check_inside(&path)?;
+        crate::base::paths::check_inside(&path)?;
         files.push(Export { path, rows: Rows::new(table, found.rows), columns, quote: spec.quote });
     }
     Ok(files)
-}
-
-/// A caption or a note, with each `{key}` as its value is shown.
-fn with_values(engine: &mut Engine, text: Option<&str>) -> Option<String> {
-    let shown = |key: &str| {
-        let fact = engine.facts.0.get(key).map(|fact| fact.shown.clone());
-        if fact.is_none() && !key.contains(' ') {
-            engine.warnings.case(
-                "a caption or note has braces that name no value, and shows them as typed",
-                format_args!("{{{key}}}"),
-            );
-        }
-        fact
-    };
-    Some(pattern::fill(text?.trim(), shown))
-}
-
-fn distinct(notes: impl IntoIterator<Item = String>) -> Vec<String> {
-    notes.into_iter().collect::<IndexSet<_>>().into_iter().collect()
 }

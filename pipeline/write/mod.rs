@@ -18,12 +18,13 @@ use serde_json::json;
 
 use self::csv::Dialect;
 use self::template::{Known, Language};
-use crate::diagnostic::{Place, Result, Warnings};
+use crate::base::diagnostic::{Place, Result, Warnings};
+use crate::base::manifest;
+use crate::base::paths;
 use crate::explain::snapshot::{self, Snapshot};
-use crate::layout::Report;
 use crate::read::templates::{self, Template};
 use crate::recipe::{Recipe, builtin};
-use crate::{manifest, paths};
+use crate::report::Report;
 
 pub const HTML_REPORT: &str = "report.html";
 const PREVIEW: &str = "preview.tex";
@@ -77,7 +78,7 @@ impl Renderer<'_> {
         }
     }
 
-    fn figure(&self, figure: &crate::layout::figure::Figure) -> Bundle {
+    fn figure(&self, figure: &crate::figure::Figure) -> Bundle {
         let stem = format!("figures/{}", figure.name);
         let written = pgfplots::write(figure, &format!("{}{stem}", self.from_main), self.recipe.prefix.as_deref());
         let data: String = written.data.iter().map(|(_, text)| text.as_str()).collect();
@@ -107,7 +108,7 @@ impl Renderer<'_> {
 
     fn bundles(&self, warnings: &mut Warnings) -> Vec<Bundle> {
         let (prefix, tex) = (self.recipe.prefix.as_deref(), |text: String| (".tex".to_owned(), text.into_bytes()));
-        let table = |table: &crate::layout::table::PrintTable| {
+        let table = |table: &crate::table::PrintTable| {
             self.bundle(
                 format!("tables/{}", table.name),
                 [tex(latex_table::write(table, prefix)), (".csv".to_owned(), self.dialect.printed(table))],
@@ -250,7 +251,7 @@ pub fn render(recipe: &Recipe, report: &Report, templates: &[Template]) -> Resul
     let renderer = Renderer { recipe, report, folder, from_main, dialect };
 
     let mut warnings = report.warnings.clone();
-    let export = |export: &crate::layout::Export| {
+    let export = |export: &crate::report::Export| {
         (
             export.path.clone(),
             Dialect { quote_all: export.quote, ..dialect }.rows(&export.rows.table, &export.rows.rows, &export.columns),

@@ -1,7 +1,7 @@
 //! A table as booktabs.
 
 use super::latex::{self, GENERATED, escape};
-use crate::layout::table::{Content, Entry, PrintTable, Row};
+use crate::table::{Content, Entry, PrintTable, Row};
 
 /// A column of text wraps if it is wider than `WIDE_TEXT` and the table is wider than `LINE`, both in em.
 const WIDE_TEXT: f64 = 17.0;
@@ -120,14 +120,14 @@ fn head(table: &PrintTable) -> String {
         first += span;
     }
     let groups = if upper.is_empty() { String::new() } else { line(upper.into_iter()) + &rules + "\n" };
-    let label = |(at, head): (usize, &crate::layout::table::Head)| {
+    let label = |(at, head): (usize, &crate::table::Head)| {
         if head.is_numeric && at >= table.label_columns { header(&head.label, 'r') } else { escape(&head.label) }
     };
     format!("\\toprule\n{groups}{}\\midrule\n", line(table.heads.iter().enumerate().map(label)))
 }
 
 fn body(table: &PrintTable, columns: &[Measurements]) -> String {
-    let section = |section: &crate::layout::table::Section| {
+    let section = |section: &crate::table::Section| {
         let heading = section
             .heading
             .as_ref()
@@ -161,7 +161,7 @@ pub fn write(table: &PrintTable, prefix: Option<&str>) -> String {
     // A conditional within a column's definition would confuse `array`.
     let share = format!("\\edef\\benchtexwrap{{\\the\\dimexpr\\ifdim{rest}>12em {rest}\\else12em\\fi\\relax}}");
     let share = if columns.iter().any(|column| column.wraps) { &share } else { "" };
-    let align = |(at, (column, head)): (usize, (&Measurements, &crate::layout::table::Head))| match column.wraps {
+    let align = |(at, (column, head)): (usize, (&Measurements, &crate::table::Head))| match column.wraps {
         true => ">{\\raggedright\\arraybackslash}p{\\benchtexwrap}",
         false => {
             if head.is_numeric && at >= table.label_columns {

@@ -5,11 +5,11 @@ mod model;
 
 use self::fields::{Context, Field};
 pub use self::model::*;
-use super::arrange::{self, Arrangement, Part};
 use crate::analyze::Engine;
+use crate::analyze::arrange::{self, Arrangement, Part};
+use crate::base::diagnostic::{Error, Result, counted};
+use crate::base::limits::PRINTED_CELLS;
 use crate::data::{Better, FILE, LINE, Table};
-use crate::diagnostic::{Error, Result, counted};
-use crate::limits::PRINTED_CELLS;
 use crate::recipe::{Along, ColumnSpec, Short, TableSpec};
 
 /// The columns that label rows, and those of figures, as listed or by default.
@@ -186,8 +186,10 @@ pub fn lay_out(engine: &mut Engine, name: &str, spec: &TableSpec) -> Result<Prin
     let table = engine.table(&spec.from).map_err(at("from"))?;
     let mut rows = engine.rows_where(&table, spec.condition.as_deref(), &[]).map_err(at("where"))?;
     let outcomes = engine.outcomes(&table, spec.solved.as_deref(), spec.status.as_deref()).map_err(at("solved"))?;
-    let (caption, note) =
-        (super::with_values(engine, spec.caption.as_deref()), super::with_values(engine, spec.note.as_deref()));
+    let (caption, note) = (
+        crate::analyze::arrange::with_values(engine, spec.caption.as_deref()),
+        crate::analyze::arrange::with_values(engine, spec.note.as_deref()),
+    );
 
     let [labels, figures] = column_specs(&table, spec, outcomes.status_column());
     let names = labels
@@ -296,7 +298,7 @@ pub fn lay_out(engine: &mut Engine, name: &str, spec: &TableSpec) -> Result<Prin
             .then(|| "Totals cover only the cells that hold a number, so they may cover different rows.".to_owned()),
     ];
     let of_columns = builder.figures.iter().filter_map(|field| field.column?.note.clone());
-    let notes = super::distinct(
+    let notes = crate::analyze::arrange::distinct(
         note.into_iter().chain(own_notes.into_iter().flatten()).chain(of_columns).chain(table.notes.iter().cloned()),
     );
     let section_head = spec.group.as_ref().and_then(|name| table.find(name)).map(|column| arrangement.header(column).0);
