@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use indexmap::IndexMap;
 
-use crate::base::diagnostic::Result;
+use crate::base::diagnostic::{Code, Result};
 use crate::data::{Cell, Cells, Column, Groups, Table};
 use crate::recipe::Recipe;
 
@@ -106,6 +106,7 @@ pub fn with_values(engine: &mut super::Engine, text: Option<&str>) -> Option<Str
         let fact = engine.facts.0.get(key).map(|fact| fact.shown.clone());
         if fact.is_none() && !key.contains(' ') {
             engine.warnings.case(
+                Code::UnmatchedName,
                 "a caption or note has braces that name no value, and shows them as typed",
                 format_args!("{{{key}}}"),
             );

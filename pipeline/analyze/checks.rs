@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Engine;
-use crate::base::diagnostic::{Error, Place, Result, some_of};
+use crate::base::diagnostic::{Code, Diagnostic, Place, Result, some_of};
 use crate::data::number::{self, Precision};
 use crate::data::{Basis, Value};
 use crate::recipe::{Claim, Section};
@@ -32,9 +32,9 @@ fn tolerance(claim: &Claim, about: f64) -> Result<f64> {
         Some(Value::Text(text)) => percent(text),
         Some(number) => number.cell().number(),
     };
-    given
-        .filter(|&tolerance| tolerance >= 0.0)
-        .ok_or_else(|| Error::new("`tolerance` must be a number of 0 or more, or a text such as \"10%\""))
+    given.filter(|&tolerance| tolerance >= 0.0).ok_or_else(|| {
+        Diagnostic::new(Code::BadRecipe, "`tolerance` must be a number of 0 or more, or a text such as \"10%\"")
+    })
 }
 
 impl Engine<'_> {
@@ -78,7 +78,7 @@ impl Engine<'_> {
                     if naming.is_empty() { found.table.row_name(row) } else { found.table.joined(&naming, row, " ") }
                 };
                 let examples: Vec<String> = found.rows.iter().map(name).collect();
-                self.warnings.say(format!("{message}: {}", some_of(&examples, 3)));
+                self.warnings.say(Code::RecipeWarning, format!("{message}: {}", some_of(&examples, 3)));
             }
         }
         Ok(())
@@ -112,8 +112,8 @@ impl Engine<'_> {
                 (value.cell().is_true(), claim.that.trim().to_owned())
             }
             None => {
-                return Err(Error::new("`that` must be a condition, or a number with `about`")
-                    .fix("compare it with something, or add `about = N`"));
+                return Err(Diagnostic::new(Code::BadRecipe, "`that` must be a condition, or a number with `about`")
+                    .help("compare it with something, or add `about = N`"));
             }
         };
         let numbers = uses

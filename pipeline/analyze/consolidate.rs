@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use super::Engine;
-use crate::base::diagnostic::{Error, Result, Warnings};
+use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::data::names::Role;
 use crate::data::status::looks_failed;
 use crate::data::{Cell, Cells, Column, FILE, Fate, Groups, LINE, NO_ROW, Origin, Table};
@@ -14,13 +14,15 @@ use crate::stats;
 impl Engine<'_> {
     pub(super) fn consolidate(&mut self, name: &str, spec: &Consolidate) -> Result<()> {
         let recipe = self.recipe;
-        let at = |key| move |error: Error| error.at(&recipe.place(&["consolidate", name, key]));
+        let at = |key| move |error: Diagnostic| error.at(&recipe.place(&["consolidate", name, key]));
         let runs = self.table(&spec.from).map_err(at("from"))?;
         let groups = runs.groups(&spec.by).map_err(at("by"))?;
         runs.cells_of(&spec.join).map_err(at("join"))?;
         let status = super::outcome::status_column(&runs, spec.status.as_deref(), None).map_err(at("status"))?;
         if status.is_none() && !spec.priority.is_empty() {
-            return Err(at("priority")(Error::new("`priority` needs a column of statuses").fix("name it in `status`")));
+            return Err(at("priority")(
+                Diagnostic::new(Code::BadRecipe, "`priority` needs a column of statuses").help("name it in `status`"),
+            ));
         }
 
         let mut fates = vec![Fate::Used; runs.len()];
@@ -53,10 +55,10 @@ impl Engine<'_> {
             if Role::Time.fit(&before.name).is_some()
                 && before.cells.iter().any(|cell| cell.number().is_some_and(|x| x <= 0.0))
             {
-                self.warnings.say(format!(
-                    "`{name}.{}` is NULL where a run has 0 or less, which has no geometric mean",
-                    after.name
-                ));
+                self.warnings.say(
+                    Code::NotPositive,
+                    format!("`{name}.{}` is NULL where a run has 0 or less, which has no geometric mean", after.name),
+                );
             }
         }
         columns.extend(combined);
@@ -103,8 +105,11 @@ fn replace_older(
     let ages =
         batches.cells.map_distinct(|batch| supersede.order.iter().position(|listed| *listed == batch.to_string()));
     if let Some(row) = ages.iter().position(Option::is_none) {
-        return Err(Error::new(format!("the batch `{}` is not in `order`", batches.get(row as u32)))
-            .fix("list every batch, the oldest first"));
+        return Err(Diagnostic::new(
+            Code::UnfitRows,
+            format!("the batch `{}` is not in `order`", batches.get(row as u32)),
+        )
+        .help("list every batch, the oldest first"));
     }
     let newest: Vec<Option<usize>> =
         groups.iter().map(|rows| rows.iter().filter_map(|&row| ages[row as usize]).max()).collect();
@@ -120,6 +125,7 @@ fn replace_older(
     for rows in records.groups(&benchmark)?.iter().filter(|_| !benchmark.is_empty()) {
         if rows.iter().any(|&record| newest[record as usize] != newest[rows[0] as usize]) {
             warnings.case(
+                Code::PartialRerun,
                 "only some tools were rerun on a benchmark, which may favour them",
                 records.joined(&benchmark, rows[0], " "),
             );
@@ -144,7 +150,11 @@ fn choose_statuses(
     let standing = |status: &Cell| (status.is_null(), status.text().is_some_and(looks_failed));
     others.sort_by(|a, b| standing(a).cmp(&standing(b)).then(a.order(*b)));
     for status in others.iter().filter(|status| !spec.priority.is_empty() && !status.is_null()) {
-        warnings.case(format!("a status of `{}` is not in `priority`, and ranks last", spec.from), status);
+        warnings.case(
+            Code::UnlistedStatus,
+            format!("a status of `{}` is not in `priority`, and ranks last", spec.from),
+            status,
+        );
     }
     let is_numeric = !statuses.cells.has_text();
     let spelt = spec

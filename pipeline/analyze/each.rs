@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use super::Engine;
 use super::query::enclosed;
 use super::sql::quoted;
-use crate::base::diagnostic::{Error, Result};
+use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::limits::GROUPS;
 use crate::base::pattern;
 use crate::data::{Cell, Table, Value};
@@ -84,8 +84,11 @@ impl Engine<'_> {
         let (table, rows) = match (each, from) {
             (None, _) if names.is_empty() => return Ok(vec![Group::default()]),
             (Some(Each::List(_) | Each::Aliases(_)), _) if names.len() != 1 => {
-                return Err(Error::new("a list or a map in `each` needs a name with one part in braces")
-                    .fix("for several parts, give a SELECT"));
+                return Err(Diagnostic::new(
+                    Code::BadRecipe,
+                    "a list or a map in `each` needs a name with one part in braces",
+                )
+                .help("for several parts, give a SELECT"));
             }
             (Some(Each::List(values)), _) => {
                 return Ok(values.iter().map(|value| listed(value.cell().to_string(), value)).collect());
@@ -105,12 +108,18 @@ impl Engine<'_> {
                 (table, rows)
             }
             (None, _) => {
-                return Err(Error::new(format!("nothing says what `{{{}}}` stands for", names[0]))
-                    .fix("list its values in `each`"));
+                return Err(Diagnostic::new(
+                    Code::BadRecipe,
+                    format!("nothing says what `{{{}}}` stands for", names[0]),
+                )
+                .help("list its values in `each`"));
             }
         };
         if rows.len() > GROUPS {
-            return Err(Error::new(format!("`{pattern}` has more than {GROUPS} groups, which is the limit")));
+            return Err(Diagnostic::new(
+                Code::Limit,
+                format!("`{pattern}` has more than {GROUPS} groups, which is the limit"),
+            ));
         }
         rows.into_iter().map(|row| Group::of_row(&table, &names, row)).collect()
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Engine;
-use crate::base::diagnostic::{Error, ErrorKind, Result};
+use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::limits::NESTING;
 use crate::base::pattern::{could_give, fill};
 use crate::data::{Fact, Table};
@@ -80,14 +80,11 @@ impl<'r> Graph<'r> {
         found.into_iter().map(|(at, _)| at).collect()
     }
 
-    fn cycle(&self, node: usize) -> Error {
+    fn cycle(&self, node: usize) -> Diagnostic {
         let path = self.running.iter().skip_while(|&&running| running != node).chain([&node]);
         let path: Vec<String> =
             path.map(|&at| format!("[{}.{}]", self.nodes[at].heading, self.nodes[at].name)).collect();
-        Error {
-            kind: ErrorKind::Cycle,
-            ..Error::new(format!("these sections need each other in a cycle: {}", path.join(" -> ")))
-        }
+        Diagnostic::new(Code::Cycle, format!("these sections need each other in a cycle: {}", path.join(" -> ")))
     }
 }
 
@@ -99,7 +96,10 @@ impl Engine<'_> {
         } else if self.graph.running.contains(&node) {
             return Err(self.graph.cycle(node));
         } else if self.graph.running.len() > NESTING {
-            return Err(Error::new(format!("sections need each other more than {NESTING} deep, which is the limit")));
+            return Err(Diagnostic::new(
+                Code::Limit,
+                format!("sections need each other more than {NESTING} deep, which is the limit"),
+            ));
         }
         self.graph.running.push(node);
         let recipe = self.recipe;
@@ -124,7 +124,7 @@ impl Engine<'_> {
         let mut cycle = None;
         for node in candidates {
             match self.run(node) {
-                Err(error) if error.kind == ErrorKind::Cycle => _ = cycle.get_or_insert(error),
+                Err(error) if error.code == Code::Cycle => _ = cycle.get_or_insert(error),
                 result => result?,
             }
             if found(self) {
@@ -155,7 +155,8 @@ impl Engine<'_> {
         self.tables.get(&key).cloned().ok_or_else(|| {
             let declared = self.graph.nodes.iter().filter(|node| !node.done).flat_map(|node| &node.tables);
             let known = self.tables.keys().chain(self.inputs.keys()).chain(self.aliases.keys()).chain(declared);
-            Error::new(format!("no table is named `{name}`")).suggest(name, known.collect::<indexmap::IndexSet<_>>())
+            Diagnostic::new(Code::UnknownName, format!("no table is named `{name}`"))
+                .suggest(name, known.collect::<indexmap::IndexSet<_>>())
         })
     }
 
@@ -170,9 +171,8 @@ impl Engine<'_> {
                 .run_until(self.graph.candidates(key, |node| &node.values), |engine| engine.facts.0.contains_key(key))?
         {
             let declared = self.graph.nodes.iter().filter(|node| !node.done).flat_map(|node| &node.values);
-            return Err(
-                Error::new(format!("no value is named `{key}`")).suggest(key, self.facts.0.keys().chain(declared))
-            );
+            return Err(Diagnostic::new(Code::UnknownName, format!("no value is named `{key}`"))
+                .suggest(key, self.facts.0.keys().chain(declared)));
         }
         self.facts.get(key)
     }

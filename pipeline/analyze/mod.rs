@@ -21,7 +21,7 @@ use compare::Comparison;
 use graph::Graph;
 pub use outcome::Outcomes;
 
-use crate::base::diagnostic::{Error, Result, Warnings};
+use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::data::number::{self, Precision};
 use crate::data::{Basis, Fact, Facts, Table, Value};
 use crate::recipe::Recipe;
@@ -119,6 +119,7 @@ impl<'r> Engine<'r> {
     }
 }
 
-fn named_twice(kind: &str, name: &str) -> Error {
-    Error::new(format!("two {kind} are named `{name}`")).fix("rename one; for tables, letter case makes no difference")
+fn named_twice(kind: &str, name: &str) -> Diagnostic {
+    Diagnostic::new(Code::NameClash, format!("two {kind} are named `{name}`"))
+        .help("rename one; for tables, letter case makes no difference")
 }

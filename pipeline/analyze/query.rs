@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::Engine;
 use super::sql::{Answer, Failure, quoted};
-use crate::base::diagnostic::{Error, Result};
+use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::pattern::mentions;
 use crate::data::{Cell, Column, FILE, LINE, Origin, Table, Value};
 use crate::recipe::View;
@@ -26,28 +26,28 @@ impl Engine<'_> {
                 Ok(answer) => return Ok(answer),
                 Err(Failure::NeedsTable(name)) if provided.insert(name.clone()) => drop(self.table(&name)?),
                 Err(Failure::NeedsTable(name)) => {
-                    return Err(Error::new(format!("SQL: `{name}` is no table in this query")));
+                    return Err(Diagnostic::new(Code::Sql, format!("SQL: `{name}` is no table in this query")));
                 }
                 Err(Failure::NeedsValue(key)) => _ = self.find_fact(&key)?,
                 Err(Failure::NoColumn(name)) => return Err(self.no_column(sql, &name)),
-                Err(Failure::Other(cause)) => return Err(Error::new(format!("SQL: {cause}"))),
+                Err(Failure::Other(cause)) => return Err(Diagnostic::new(Code::Sql, format!("SQL: {cause}"))),
             }
         }
     }
 
-    fn no_column(&self, sql: &str, message: &str) -> Error {
+    fn no_column(&self, sql: &str, message: &str) -> Diagnostic {
         let (name, in_double_quotes) =
             message.split_once(" - should").map_or((message, false), |(name, _)| (name.trim_matches('"'), true));
         let lower = sql.to_ascii_lowercase();
         let tables = self.tables.iter().filter(|(name, _)| mentions(&lower, name));
         let columns: IndexSet<&String> =
             tables.flat_map(|(_, table)| &table.columns).map(|column| &column.name).collect();
-        let mut error = Error::new(format!("SQL: there is no column `{name}`"))
+        let mut error = Diagnostic::new(Code::UnknownName, format!("SQL: there is no column `{name}`"))
             .suggest(name.rsplit('.').next().unwrap_or(name), columns);
         if in_double_quotes {
-            error.fix = Some(format!(
+            error.help = Some(format!(
                 "a text needs 'single quotes'; if it is a column, {}",
-                error.fix.as_deref().unwrap_or("check its name")
+                error.help.as_deref().unwrap_or("check its name")
             ));
         }
         error
@@ -67,7 +67,7 @@ impl Engine<'_> {
     /// Whether the condition at a key of the recipe is true or absent.
     pub fn holds(&mut self, condition: Option<&str>, key: &[&str]) -> Result<bool> {
         let truth = condition.map_or(Ok(true), |condition| Ok(self.scalar(condition, &[])?.0.cell().is_true()));
-        truth.map_err(|error: Error| error.at(&self.recipe.place(key)))
+        truth.map_err(|error: Diagnostic| error.at(&self.recipe.place(key)))
     }
 
     /// The rows that meet a condition, in order; all of them if there is none.
@@ -94,8 +94,11 @@ impl Engine<'_> {
                     None => Column { unit, ..column },
                 });
             } else if ![FILE, LINE].contains(&column.name.as_str()) {
-                return Err(Error::new(format!("the view has two columns named `{}`", column.name))
-                    .fix("rename one with AS, or join with USING"));
+                return Err(Diagnostic::new(
+                    Code::NameClash,
+                    format!("the view has two columns named `{}`", column.name),
+                )
+                .help("rename one with AS, or join with USING"));
             }
         }
 
@@ -121,7 +124,7 @@ pub fn row_numbers(column: &Column, table: &Table) -> Result<Vec<u32>> {
         .iter()
         .map(row)
         .collect::<Option<_>>()
-        .ok_or_else(|| Error::new("SQL: this must be one condition on a row"))
+        .ok_or_else(|| Diagnostic::new(Code::Sql, "SQL: this must be one condition on a row"))
 }
 
 fn check_key(view: &Table) -> Result<()> {
@@ -134,8 +137,8 @@ fn check_key(view: &Table) -> Result<()> {
                 rows.len(),
                 view.row_name(rows[0])
             );
-            Err(Error::new(cause)
-                .fix("a join may multiply rows: consolidate its tables first, or add a column to `key`"))
+            Err(Diagnostic::new(Code::UnfitRows, cause)
+                .help("a join may multiply rows: consolidate its tables first, or add a column to `key`"))
         }
         None => Ok(()),
     }

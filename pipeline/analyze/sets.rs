@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Engine;
 use super::query::{enclosed, row_numbers};
 use super::sql::quoted;
-use crate::base::diagnostic::{Error, Result, counted};
+use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
 use crate::data::number::Precision;
 use crate::data::{Basis, Rows, Table, Value};
 use crate::recipe::{Buckets, Exclude, Set};
@@ -55,7 +55,7 @@ impl Engine<'_> {
                     counted(others.len() + 1, "row"),
                     found.table.row_name(*first)
                 );
-                return Err(Error::new(cause).fix("name a bucket for them: `rest = \"other\"`"));
+                return Err(Diagnostic::new(Code::UnfitRows, cause).help("name a bucket for them: `rest = \"other\"`"));
             }
             for (at, (case, rows)) in spec.cases.keys().chain(&spec.rest).zip(buckets).enumerate() {
                 let earlier: Vec<&str> = spec.cases.values().take(at).map(|case| case.trim()).collect();
@@ -87,8 +87,8 @@ impl Engine<'_> {
     fn exclude(&mut self, name: &str, spec: &Exclude, table: &Arc<Table>) -> Result<Arc<Table>> {
         let excluded = self.rows_where(table, Some(&spec.condition), &[])?;
         if excluded.is_empty() {
-            return Err(Error::new(format!("this exclusion matches no row of `{}`", table.name))
-                .fix("correct it, or remove it"));
+            return Err(Diagnostic::new(Code::UnfitRows, format!("this exclusion matches no row of `{}`", table.name))
+                .help("correct it, or remove it"));
         }
         let kept = table.all_rows().into_iter().filter(|row| excluded.binary_search(row).is_err()).collect();
         let mut rest = table.subset(&table.name, kept, format!("not excluded as {name} ({})", spec.reason));

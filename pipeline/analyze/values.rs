@@ -4,7 +4,7 @@ use super::Engine;
 use super::each::Group;
 use super::query::enclosed;
 use super::sql::quoted;
-use crate::base::diagnostic::{Error, Result};
+use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::data::number::Precision;
 use crate::data::{Basis, Fact, Rows, Value};
 use crate::recipe::ValueSpec;
@@ -41,7 +41,7 @@ impl Engine<'_> {
         }
         let Some(from) = &spec.from else {
             if spec.condition.is_some() {
-                return Err(Error::new("`where` needs a `from`"));
+                return Err(Diagnostic::new(Code::BadRecipe, "`where` needs a `from`"));
             }
             let (value, uses) = self.scalar(&spec.is, &parameters)?;
             return Ok((value, Basis { definition, uses, ..Basis::default() }));
@@ -61,7 +61,8 @@ impl Engine<'_> {
             _ => {
                 let cause =
                     format!("`{definition}` differs among the {} rows, but a value is one number", found.rows.len());
-                return Err(Error::new(cause).fix("use an aggregate such as median(), or pick one row with `where`"));
+                return Err(Diagnostic::new(Code::UnfitRows, cause)
+                    .help("use an aggregate such as median(), or pick one row with `where`"));
             }
         };
         let scope = if found.description.is_empty() {

@@ -6,30 +6,30 @@ use std::path::Path;
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::base::diagnostic::{Error, Place, Result, Warnings};
+use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings};
 use crate::base::limits::{FILE_BYTES, MIB, NESTING};
 use crate::base::paths;
 
-pub fn too_large(place: &Place, limit: u64) -> Error {
+pub fn too_large(place: &Place, limit: u64) -> Diagnostic {
     place
-        .error(format!("this holds more than {} MiB, which is the limit", limit / MIB))
-        .fix("split it into smaller files")
+        .error(Code::Limit, format!("this holds more than {} MiB, which is the limit", limit / MIB))
+        .help("split it into smaller files")
 }
 
 /// Appends all of `reader` to `bytes`.
 pub fn read_limited(reader: impl Read, path: &Path, limit: u64, bytes: &mut Vec<u8>) -> Result<()> {
-    let length = reader.take(limit + 1).read_to_end(bytes).map_err(|error| Error::io(path, "read it", &error))?;
+    let length = reader.take(limit + 1).read_to_end(bytes).map_err(|error| Diagnostic::io(path, "read it", &error))?;
     if length as u64 > limit { Err(too_large(&Place::path(path), limit)) } else { Ok(()) }
 }
 
 /// Opens a regular file. Opening a FIFO would wait for ever.
 pub fn open(path: &Path) -> Result<(fs::File, u64)> {
-    let metadata = fs::metadata(path).map_err(|error| Error::io(path, "read it", &error))?;
+    let metadata = fs::metadata(path).map_err(|error| Diagnostic::io(path, "read it", &error))?;
     if !metadata.is_file() {
         let kind = if metadata.is_dir() { "a folder" } else { "a pipe, socket or device" };
-        return Err(Place::path(path).error(format!("this is {kind}, not a regular file")));
+        return Err(Place::path(path).error(Code::Io, format!("this is {kind}, not a regular file")));
     }
-    Ok((fs::File::open(path).map_err(|error| Error::io(path, "read it", &error))?, metadata.len()))
+    Ok((fs::File::open(path).map_err(|error| Diagnostic::io(path, "read it", &error))?, metadata.len()))
 }
 
 pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
@@ -44,7 +44,7 @@ fn read_sized(reader: impl Read, path: &Path, length: u64, limit: u64) -> Result
     let mut bytes = Vec::new();
     bytes
         .try_reserve_exact(length as usize + 1)
-        .map_err(|_| Place::path(path).error("there is not enough memory to read it"))?;
+        .map_err(|_| Place::path(path).error(Code::Limit, "there is not enough memory to read it"))?;
     read_limited(reader, path, limit, &mut bytes)?;
     Ok(bytes)
 }
@@ -53,7 +53,7 @@ fn read_sized(reader: impl Read, path: &Path, length: u64, limit: u64) -> Result
 pub fn unpack<R: Read>(path: &Path, decoder: impl Fn(fs::File) -> R) -> Result<Vec<u8>> {
     const SMALL: u64 = 16 * MIB;
     let (mut reader, mut start) = (decoder(open(path)?.0).take(FILE_BYTES + 1), Vec::new());
-    let damaged = |error| Error::io(path, "unpack it", &error);
+    let damaged = |error| Diagnostic::io(path, "unpack it", &error);
     reader.by_ref().take(SMALL).read_to_end(&mut start).map_err(damaged)?;
     match std::io::copy(&mut reader, &mut std::io::sink()).map_err(damaged)? {
         0 => Ok(start),
@@ -89,7 +89,7 @@ pub fn walk(
             Ok(entry) if entry.depth() == 0 => {}
             Ok(entry) if entry.depth() > NESTING => {
                 return Err(Place::path(entry.path())
-                    .error(format!("folders are nested more than {NESTING} deep, which is the limit")));
+                    .error(Code::Limit, format!("folders are nested more than {NESTING} deep, which is the limit")));
             }
             Ok(entry) => {
                 if entry.file_name().to_str().is_none() {
@@ -102,7 +102,7 @@ pub fn walk(
                 match error.io_error() {
                     _ if path != root && path.file_name().is_some_and(|name| is_stray(&name.to_string_lossy())) => {}
                     Some(cause) if path == root || !path.is_symlink() || path.exists() => {
-                        return Err(Error::io(path, "list it", cause));
+                        return Err(Diagnostic::io(path, "list it", cause));
                     }
                     _ => passed_over.push(("a symbolic link loops or leads nowhere, and was skipped", within(path))),
                 }
@@ -110,6 +110,6 @@ pub fn walk(
         }
     }
     passed_over.sort();
-    passed_over.into_iter().for_each(|(kind, path)| warnings.case(kind, path));
+    passed_over.into_iter().for_each(|(kind, path)| warnings.case(Code::SkippedFile, kind, path));
     Ok(entries)
 }

@@ -2,6 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use super::diagnostic::{Code, Diagnostic, Result};
+
 /// A recipe's path, with either kind of slash, from `folder`.
 pub fn join(folder: &Path, written: &str) -> PathBuf {
     folder.join(written.replace('\\', "/")).components().filter(|part| *part != Component::CurDir).collect()
@@ -57,7 +59,7 @@ fn unpacked_name(path: &str) -> &str {
 }
 
 /// Refuses a path that could leave the output folder, or hide in it.
-pub fn check_inside(path: &str) -> crate::base::diagnostic::Result<()> {
+pub fn check_inside(path: &str) -> Result<()> {
     let is_plain = |part: &str| {
         !part.is_empty()
             && !part.starts_with('.')
@@ -67,6 +69,6 @@ pub fn check_inside(path: &str) -> crate::base::diagnostic::Result<()> {
         return Ok(());
     }
     let cause = format!("`{path}` is no plain path inside the output folder");
-    Err(crate::base::diagnostic::Error::new(cause)
-        .fix("use a relative path with `/`, no part of which starts with a dot"))
+    Err(Diagnostic::new(Code::UnsafePath, cause)
+        .help("use a relative path with `/`, no part of which starts with a dot"))
 }

@@ -8,7 +8,7 @@ use super::project::Settings;
 use super::stages;
 use super::terminal;
 use crate::analyze::Verdict;
-use crate::base::diagnostic::{Error, Result, Warnings, counted};
+use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, counted};
 use crate::base::paths;
 use crate::publish::{Folder, Plan, State, latex};
 use crate::recipe::Recipe;
@@ -54,10 +54,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
 }
 
-fn report_warnings(messages: &[String], mode: Mode) -> Result<()> {
-    terminal::warnings(messages);
+fn report_warnings(messages: &[Diagnostic], mode: Mode) -> Result<()> {
+    terminal::report_all(messages);
     if mode.strict && !messages.is_empty() {
-        Err(Error::new(format!("--strict: the build has {}", counted(messages.len(), "warning"))))
+        Err(Diagnostic::new(Code::Strict, format!("--strict: the build has {}", counted(messages.len(), "warning"))))
     } else {
         Ok(())
     }
@@ -66,16 +66,15 @@ fn report_warnings(messages: &[String], mode: Mode) -> Result<()> {
 fn check_claims(verdicts: &[Verdict]) -> Result<()> {
     let false_claims: Vec<&Verdict> = verdicts.iter().filter(|claim| !claim.holds).collect();
     for claim in &false_claims {
-        terminal::error(
-            &claim
-                .place
-                .error(format!("the claim `{}` is false: {}\n  {}", claim.name, claim.sentence, claim.evidence)),
-        );
+        terminal::report(&claim.place.error(
+            Code::FalseClaim,
+            format!("the claim `{}` is false: {}\n  {}", claim.name, claim.sentence, claim.evidence),
+        ));
     }
     match false_claims.len() {
         0 => Ok(()),
-        count => Err(Error::new(format!("{} did not hold", counted(count, "claim")))
-            .fix("change the sentence in the paper, then the claim; `benchtex diff` shows what moved")),
+        count => Err(Diagnostic::new(Code::FalseClaim, format!("{} did not hold", counted(count, "claim")))
+            .help("change the sentence in the paper, then the claim; `benchtex diff` shows what moved")),
     }
 }
 
@@ -93,9 +92,8 @@ fn check(recipe: &Recipe, plan: &Plan) -> Result<()> {
         .iter()
         .for_each(|(name, fault)| terminal::note(&format!("{fault}: {}", recipe.setting.output.join(name).display())));
     if !faults.is_empty() {
-        return Err(
-            Error::new(format!("{} out of date", counted(faults.len(), "output"))).fix("run the build without --check")
-        );
+        return Err(Diagnostic::new(Code::OutOfDate, format!("{} out of date", counted(faults.len(), "output")))
+            .help("run the build without --check"));
     }
     terminal::note(&format!("{} up to date", counted(plan.states.len(), "output")));
     Ok(())
@@ -107,7 +105,7 @@ fn compile(recipe: &Recipe, folder: &Folder, outputs: &Outputs, mode: Mode) -> R
         latex::compile_all(folder, outputs, &recipe.setting.tex_root, &mut warnings)
     })?;
     terminal::note(&format!("PDF:    {}", pdf.display()));
-    report_warnings(&warnings.messages(), mode)
+    report_warnings(&warnings.list(), mode)
 }
 
 pub fn build(recipe: &Recipe, mode: Mode) -> Result<()> {
@@ -127,7 +125,7 @@ pub fn build(recipe: &Recipe, mode: Mode) -> Result<()> {
     let Some(folder) = folder else { return check(recipe, &plan) };
     let mut warnings = Warnings::default();
     let written = plan.carry_out(&folder, mode.force, &mut warnings)?;
-    terminal::warnings(&warnings.messages());
+    terminal::report_all(&warnings.list());
 
     let printed = computed.report.tables.iter().filter(|table| recipe.print.contains(&table.name));
     // A closed pipe must not cost the PDF.

@@ -7,7 +7,7 @@ use clap::Args;
 use super::project::Project;
 use super::stages;
 use super::terminal;
-use crate::base::diagnostic::{Error, Place, Result, counted};
+use crate::base::diagnostic::{Code, Diagnostic, Place, Result, counted};
 use crate::base::disk;
 use crate::base::limits::FILE_BYTES;
 use crate::explain::diff::{Change, Diff, diff};
@@ -115,17 +115,23 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let recipe = arguments.project.load()?;
     let path = arguments.against.clone().unwrap_or_else(|| recipe.setting.output.join(snapshot::FILE));
     if arguments.against.is_none() && !path.exists() {
-        return Err(Error::new(format!("there is no earlier build: {} is absent", path.display()))
-            .fix("build first, or give --against"));
+        return Err(Diagnostic::new(Code::NoFiles, format!("there is no earlier build: {} is absent", path.display()))
+            .help("build first, or give --against"));
     }
     let file = File::new(&path.display().to_string(), disk::read(&path, FILE_BYTES)?);
     let old = Snapshot::parse(&file.text()?, &file.shown)?;
     let computed = terminal::with_progress("computing", || stages::compute(&recipe))?;
-    terminal::warnings(&computed.report.warnings.messages());
+    terminal::report_all(&computed.report.warnings.list());
     // A template may fail on the very value that has gone; the differences still matter then.
     let uses = computed
         .render(&recipe)
-        .inspect_err(|error| terminal::warnings(&[format!("a build would fail: {error}")]))
+        .inspect_err(|error| {
+            terminal::report(&Diagnostic {
+                code: Code::WouldFail,
+                message: format!("a build would fail: {}", error.message),
+                ..error.clone()
+            })
+        })
         .map(|outputs| outputs.uses)
         .unwrap_or_default();
 

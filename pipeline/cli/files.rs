@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use indexmap::IndexMap;
 
-use crate::base::diagnostic::{Error, Result, Warnings};
+use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::base::paths;
 use crate::data::Table;
 use crate::read::find::{self, Found};
@@ -59,14 +59,14 @@ impl Reading {
                     .filter(|(_, within)| find::has_extension_of(self.format, within));
                 files.map(|(path, _)| Found::new(path.clone(), paths::with_slashes(&path))).collect()
             } else if arguments.len() > 1 && !path.is_dir() && crate::base::disk::is_stray(paths::base_name(&name)) {
-                warnings.case("a backup or a hidden file was skipped", &name);
+                warnings.case(Code::SkippedFile, "a backup or a hidden file was skipped", &name);
                 continue;
             } else {
                 vec![Found::new(path.clone(), name)]
             };
             if files.is_empty() {
-                return Err(Error::new(format!("{} holds no data files", path.display()))
-                    .fix("name the files themselves, with `--format` if need be"));
+                return Err(Diagnostic::new(Code::NoFiles, format!("{} holds no data files", path.display()))
+                    .help("name the files themselves, with `--format` if need be"));
             }
             found.extend(files.into_iter().map(|file| (file.name.clone(), file)));
         }
@@ -97,7 +97,7 @@ impl Reading {
             return if alone {
                 Ok(gpurepair::campaign(&campaign.path, &recipe.source[0], warnings)?.tables)
             } else {
-                Err(Error::usage("a campaign must be the only argument"))
+                Err(Diagnostic::usage("a campaign must be the only argument"))
             };
         }
         read::files(

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::files::Reading;
 use super::terminal;
-use crate::base::diagnostic::{Error, Place, Result, Warnings, some_of};
+use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings, some_of};
 use crate::init::{self, Hints};
 use crate::publish;
 
@@ -30,8 +30,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let taken = |name: &str| Path::new(name).symlink_metadata().is_ok();
     let refusal = |name: &str| {
         Place::file(name)
-            .error("this file exists, and init never overwrites one")
-            .fix("move it away, or run init in another folder")
+            .error(Code::NotOverwritten, "this file exists, and init never overwrites one")
+            .help("move it away, or run init in another folder")
     };
     if taken(crate::recipe::FILE_NAME) {
         return Err(refusal(crate::recipe::FILE_NAME));
@@ -41,11 +41,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let project =
         match (arguments.preset.as_deref().or(is_campaign.then_some(super::project::CAMPAIGN_PRESET)), &data[..]) {
             (Some(preset), [data]) => init::from_preset(preset, data)?,
-            (Some(_), _) => return Err(Error::usage("a built-in recipe takes one folder of data")),
+            (Some(_), _) => return Err(Diagnostic::usage("a built-in recipe takes one folder of data")),
             (None, _) => {
                 let mut warnings = Warnings::default();
                 let found = arguments.reading.find(&data, &mut warnings)?;
-                terminal::warnings(&warnings.messages());
+                terminal::report_all(&warnings.list());
                 terminal::with_progress("looking at the data", || {
                     init::from_data(found, &arguments.reading.source(), &arguments.hints)
                 })?
@@ -57,7 +57,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
     project.files.iter().try_for_each(|(name, bytes)| publish::write_one(Path::new(name), bytes))?;
     project.assumptions.iter().for_each(|assumption| terminal::note(assumption));
-    terminal::warnings(&project.skipped);
+    terminal::report_all(&project.skipped);
     terminal::note(&format!("Wrote {}. Check the recipe, then run `benchtex build --pdf`.", some_of(&names, 3)));
     Ok(())
 }

@@ -80,10 +80,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             })
         };
         let result = terminal::with_progress("reading", read);
-        let messages = std::mem::take(&mut warnings).messages();
+        let messages = std::mem::take(&mut warnings).list();
         match result {
             Ok((format, tables)) if arguments.json => {
-                described.push(json!({ "file": file.name, "format": format.to_string(), "tables": tables.iter().map(as_json).collect::<Vec<_>>(), "warnings": messages }));
+                described.push(json!({ "file": file.name, "format": format.to_string(), "tables": tables.iter().map(as_json).collect::<Vec<_>>(), "warnings": messages.iter().map(|warning| &warning.message).collect::<Vec<_>>() }));
             }
             Ok((format, tables)) => terminal::print(&format!(
                 "{}: format {format}\n{}\n",
@@ -91,9 +91,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
                 tables.iter().map(describe).collect::<String>()
             ))?,
             // One damaged file need not hide the others.
-            Err(error) => failure.replace(error).iter().for_each(terminal::error),
+            Err(error) => failure.replace(error).iter().for_each(terminal::report),
         }
-        terminal::warnings(&messages);
+        terminal::report_all(&messages);
     }
     if arguments.json {
         terminal::print_json(&described)?;

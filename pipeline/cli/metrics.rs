@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::project::{CAMPAIGN_PRESET, Params};
 use super::terminal;
-use crate::base::diagnostic::{Place, Result, Warnings};
+use crate::base::diagnostic::{Code, Place, Result, Warnings};
 use crate::base::paths;
 use crate::publish;
 use crate::read::{File, gpurepair};
@@ -35,8 +35,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         .any(|input| paths::resolved(input) == paths::resolved(&arguments.records))
     {
         return Err(Place::path(&arguments.records)
-            .error("this file is an input, and would be replaced")
-            .fix("name the record file X-N.metrics.csv"));
+            .error(Code::UnsafePath, "this file is an input, and would be replaced")
+            .help("name the record file X-N.metrics.csv"));
     }
     let overrides =
         Overrides { params: arguments.params.params.clone(), output: Some(PathBuf::new()), ..Overrides::default() };
@@ -45,7 +45,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let table = terminal::with_progress("reading", || {
         gpurepair::single_run(&arguments.tree, &arguments.times, &recipe.source[0], &mut warnings)
     })?;
-    terminal::warnings(&warnings.messages());
+    terminal::report_all(&warnings.list());
     let columns: Vec<(String, usize)> = gpurepair::record_headers()
         .into_iter()
         .filter_map(|header| table.position(&header).map(|column| (header, column)))

@@ -6,6 +6,7 @@ mod explain;
 mod files;
 mod init;
 mod inspect;
+mod message;
 mod metrics;
 mod project;
 mod query;
@@ -20,7 +21,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::base::diagnostic::{ErrorKind, Result};
+use crate::base::diagnostic::{Code, Result};
 
 /// Turns raw benchmark runs into the numbers, tables and figures of a paper.
 #[derive(Parser)]
@@ -77,15 +78,13 @@ fn run(command: Command) -> Result<()> {
 
 pub fn main() -> ExitCode {
     let Err(error) = run(Arguments::parse().command) else { return ExitCode::SUCCESS };
-    ExitCode::from(match error.kind {
-        ErrorKind::ClosedPipe => return ExitCode::SUCCESS,
-        kind => {
-            terminal::error(&error);
-            match kind {
-                ErrorKind::Usage => 2,
-                ErrorKind::Interrupted => 130,
-                _ => 1,
-            }
-        }
+    if error.code == Code::ClosedPipe {
+        return ExitCode::SUCCESS;
+    }
+    terminal::report(&error);
+    ExitCode::from(match error.code {
+        Code::Usage => 2,
+        Code::Interrupted => 130,
+        _ => 1,
     })
 }

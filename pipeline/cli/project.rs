@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use crate::base::diagnostic::{Error, Result};
+use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::paths;
 use crate::read::{File, gpurepair};
 use crate::recipe::{self, Format, Layer, Overrides, Recipe};
@@ -69,7 +69,10 @@ impl Settings {
 
     fn with_manual(&self, mut recipe: Recipe, manual: Option<&Path>) -> Result<Recipe> {
         if let Some(folder) = self.manual.as_deref().filter(|folder| !folder.is_dir()) {
-            return Err(Error::new(format!("--manual {}: there is no such folder", folder.display())));
+            return Err(Diagnostic::new(
+                Code::NoFiles,
+                format!("--manual {}: there is no such folder", folder.display()),
+            ));
         }
         for source in recipe.source.values_mut().filter(|source| source.format == Some(Format::Gpurepair)) {
             source.manual = manual.map(|folder| paths::with_slashes(&paths::resolved(folder))).or(source.manual.take());
@@ -83,8 +86,8 @@ impl Settings {
         let file = if is_folder { path.join(recipe::FILE_NAME) } else { path.to_owned() };
         if is_folder && !file.exists() {
             let absent = || {
-                Error::new(format!("there is no {}", file.display()))
-                    .fix("write one with `benchtex init DATA`, or name a recipe")
+                Diagnostic::new(Code::NoFiles, format!("there is no {}", file.display()))
+                    .help("write one with `benchtex init DATA`, or name a recipe")
             };
             return if gpurepair::is_campaign(path) { self.campaign(path) } else { Err(absent()) };
         }

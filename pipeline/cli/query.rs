@@ -77,7 +77,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         };
         Ok((engine.select(&arguments.sql), engine))
     })?;
-    terminal::warnings(&engine.warnings.messages());
+    terminal::report_all(&engine.warnings.list());
     std::mem::forget(engine);
     let table = result?;
     if arguments.json {

@@ -17,7 +17,7 @@ pub fn read<'r>(recipe: &'r Recipe, mentioned: &str, mut warnings: Warnings) -> 
     let text = setting
         .layers
         .iter()
-        .map(|layer| layer.text.as_str())
+        .map(|layer| &*layer.text)
         .chain([mentioned])
         .collect::<Vec<_>>()
         .join("\n")

@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::build::{Mode, build};
 use super::terminal;
-use crate::base::diagnostic::{Error, ErrorKind, Result, Warnings};
+use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::read::File;
 use crate::recipe::{self, Layer, Names, Overrides};
 use crate::sweep::{self, Journal, Plan, Sizes, TimeReader};
@@ -114,11 +114,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         bar.inc(1);
     }
     bar.finish_and_clear();
-    terminal::warnings(&warnings.messages());
+    terminal::report_all(&warnings.list());
     if crate::base::process::was_interrupted() {
-        let error = Error::new(format!("interrupted; the finished points are in {}", path.display()))
-            .fix("go on with the same command and --resume");
-        return Err(Error { kind: ErrorKind::Interrupted, ..error });
+        let message = format!("interrupted; the finished points are in {}", path.display());
+        return Err(Diagnostic::new(Code::Interrupted, message).help("go on with the same command and --resume"));
     }
     terminal::note(&format!("Saved: {}", path.display()));
     plots.map_or_else(|| terminal::print(&plan.report(&journal.points)), |(what, _)| plot(&path, &stem, what))

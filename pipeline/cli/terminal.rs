@@ -5,17 +5,15 @@ use std::sync::atomic::Ordering;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
-use anstyle::{AnsiColor, Style};
-
-use crate::base::diagnostic::{Error, ErrorKind, Result};
+use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::read::FILES_READ;
 use crate::write::text::printable;
 
 pub fn write(bytes: &[u8]) -> Result<()> {
     let mut stdout = std::io::stdout().lock();
     stdout.write_all(bytes).and_then(|()| stdout.flush()).map_err(|error| match error.kind() {
-        std::io::ErrorKind::BrokenPipe => Error { kind: ErrorKind::ClosedPipe, ..Error::new("") },
-        _ => Error::new(format!("cannot write to standard output: {error}")),
+        std::io::ErrorKind::BrokenPipe => Diagnostic::new(Code::ClosedPipe, "the pipe was closed"),
+        _ => Diagnostic::new(Code::Io, format!("cannot write to standard output: {error}")),
     })
 }
 
@@ -27,23 +25,19 @@ pub fn print_json(item: &impl serde::Serialize) -> Result<()> {
     write((serde_json::to_string_pretty(item).unwrap_or_default() + "\n").as_bytes())
 }
 
-fn tell(label: &str, colour: AnsiColor, message: &str) {
-    let style = Style::new().bold().fg_color(Some(colour.into()));
-    // With stderr closed there is nobody to tell.
-    writeln!(anstream::stderr(), "{style}{label}{style:#} {}", printable(message)).ok();
-}
-
 pub fn note(message: &str) {
     writeln!(anstream::stderr(), "{}", printable(message)).ok();
 }
 
-pub fn warnings(messages: &[String]) {
-    messages.iter().for_each(|message| tell("warning:", AnsiColor::Yellow, message));
+pub fn report_all(diagnostics: &[Diagnostic]) {
+    for diagnostic in diagnostics {
+        report(diagnostic);
+    }
 }
 
-pub fn error(error: &Error) {
-    tell("error:", AnsiColor::Red, &error.to_string());
-    error.fix.iter().for_each(|fix| tell("  fix:", AnsiColor::Cyan, fix));
+pub fn report(diagnostic: &Diagnostic) {
+    // With stderr closed there is nobody to tell.
+    writeln!(anstream::stderr(), "{}\n", super::message::render(diagnostic)).ok();
 }
 
 /// Does `work`; if it takes over a second and stderr is a terminal, shows that it goes on.

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use super::project::Project;
 use super::stages;
 use super::terminal;
-use crate::base::diagnostic::{Error, Result, Warnings};
+use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::base::pattern;
 use crate::data::names::natural_order;
 use crate::explain::snapshot::Stored;
@@ -31,7 +31,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         let mut engine = stages::read(&recipe, "", Warnings::default())?.0;
         engine.run_all().and_then(|()| engine.check_warnings()).map(|()| engine)
     })?;
-    terminal::warnings(&engine.warnings.messages());
+    terminal::report_all(&engine.warnings.list());
     let wanted = arguments.pattern.as_deref().unwrap_or_default();
     let matches = |name: &str| name.contains(wanted) || pattern::could_give(&wanted.replace('*', "{any}"), name);
     let mut facts: Vec<_> = engine
@@ -41,7 +41,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         .filter(|(key, fact)| matches(key) || fact.alias.as_ref().is_some_and(|(alias, _)| matches(alias)))
         .collect();
     if facts.is_empty() && !wanted.is_empty() {
-        return Err(Error::new(format!("no value matches `{wanted}`")).suggest(wanted, engine.facts.0.keys()));
+        return Err(Diagnostic::new(Code::UnknownName, format!("no value matches `{wanted}`"))
+            .suggest(wanted, engine.facts.0.keys()));
     }
     facts.sort_by(|a, b| natural_order(a.0, b.0));
     if arguments.json {

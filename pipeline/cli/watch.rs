@@ -9,7 +9,7 @@ use notify::{Event, RecursiveMode, Watcher};
 
 use super::build::{Mode, build};
 use super::terminal;
-use crate::base::diagnostic::{Error, ErrorKind, Result};
+use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::disk;
 use crate::base::manifest::{Manifest, STATE_FOLDER};
 use crate::base::paths;
@@ -53,7 +53,7 @@ fn is_change(event: &notify::Result<Event>, written: &[PathBuf]) -> bool {
 
 /// `start` is where the recipe is looked for, which is watched even while it cannot be read.
 pub fn run(start: Option<&Path>, load: impl Fn() -> Result<Recipe>, mode: Mode) -> Result<()> {
-    let cannot_watch = |error: notify::Error| Error::new(format!("cannot watch for changes: {error}"));
+    let cannot_watch = |error: notify::Error| Diagnostic::new(Code::Io, format!("cannot watch for changes: {error}"));
     let (sender, events) = channel();
     let mut watcher = notify::recommended_watcher(sender).map_err(cannot_watch)?;
     let (mut folders, mut written) = (BTreeMap::new(), Vec::new());
@@ -64,7 +64,7 @@ pub fn run(start: Option<&Path>, load: impl Fn() -> Result<Recipe>, mode: Mode) 
         // Before the build, so that a change during it is not missed; and anew, as a folder may have been replaced.
         for (folder, &with_subfolders) in folders.iter().filter(|(folder, _)| folder.is_dir()) {
             let depth = if with_subfolders { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
-            watcher.watch(folder, depth).map_err(cannot_watch).err().iter().for_each(terminal::error);
+            watcher.watch(folder, depth).map_err(cannot_watch).err().iter().for_each(terminal::report);
         }
         let built = recipe.and_then(|recipe| {
             let built = build(&recipe, mode);
@@ -72,10 +72,10 @@ pub fn run(start: Option<&Path>, load: impl Fn() -> Result<Recipe>, mode: Mode) 
             built
         });
         match built {
-            Err(error) if error.kind == ErrorKind::Usage || crate::base::process::was_interrupted() => {
+            Err(error) if error.code == Code::Usage || crate::base::process::was_interrupted() => {
                 return Err(error);
             }
-            other => other.err().iter().for_each(terminal::error),
+            other => other.err().iter().for_each(terminal::report),
         }
         terminal::note("Watching for changes; Ctrl-C ends.");
         events.iter().find(|event| is_change(event, &written));

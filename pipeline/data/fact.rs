@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::{Table, Value};
-use crate::base::diagnostic::{Error, Result};
+use crate::base::diagnostic::{Code, Diagnostic, Result};
 
 /// Some rows of a table.
 #[derive(Clone, Debug)]
@@ -48,7 +48,8 @@ pub struct Facts(pub IndexMap<String, Fact>);
 
 impl Facts {
     pub fn get(&self, key: &str) -> Result<&Fact> {
-        let unknown = || Error::new(format!("no value is named `{key}`")).suggest(key, self.0.keys());
+        let unknown =
+            || Diagnostic::new(Code::UnknownName, format!("no value is named `{key}`")).suggest(key, self.0.keys());
         self.0.get(key).ok_or_else(unknown)
     }
 

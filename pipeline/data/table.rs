@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::names::snake_case;
 use super::{Cell, Cells, Column, Groups, Index};
-use crate::base::diagnostic::{Error, Place, Result, excerpt};
+use crate::base::diagnostic::{Code, Diagnostic, Place, Result, excerpt};
 
 pub const FILE: &str = "_file";
 pub const LINE: &str = "_line";
@@ -86,7 +86,7 @@ impl Table {
     pub fn column(&self, name: &str) -> Result<&Column> {
         self.find(name).ok_or_else(|| {
             let names = self.columns.iter().map(|column| &column.name);
-            Error::new(format!("`{}` has no column `{name}`", self.name)).suggest(name, names)
+            Diagnostic::new(Code::UnknownName, format!("`{}` has no column `{name}`", self.name)).suggest(name, names)
         })
     }
 
@@ -103,8 +103,11 @@ impl Table {
         let texts = || column.cells.iter().enumerate().filter_map(|(row, cell)| Some((row, cell.text()?)));
         let (row, text) =
             texts().find(|(_, text)| text.parse::<f64>().is_err()).or_else(|| texts().next()).unwrap_or_default();
-        let error = Error::new(format!("`{name}` must hold numbers, but holds the text {}", excerpt(text)))
-            .fix(format!("say in the source what it means: `missing = [{text:?}]` or `unsolved = [{text:?}]`"));
+        let error = Diagnostic::new(
+            Code::UnfitRows,
+            format!("`{name}` must hold numbers, but holds the text {}", excerpt(text)),
+        )
+        .help(format!("say in the source what it means: `missing = [{text:?}]` or `unsolved = [{text:?}]`"));
         Err(self.place(row as u32).map_or(error.clone(), |place| error.at(&place)))
     }
 
@@ -116,7 +119,7 @@ impl Table {
     pub fn place(&self, row: u32) -> Option<Place> {
         let file = self.find(FILE)?.get(row).text()?.to_owned();
         let line = self.find(LINE).and_then(|lines| lines.get(row).number()).map(|line| line as usize);
-        Some(Place { file, line })
+        Some(Place { line, ..Place::file(file) })
     }
 
     /// A row's key; without one its place, or its number.

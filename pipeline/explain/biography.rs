@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::trace::Tracer;
 use super::{Run, traced_row};
-use crate::base::diagnostic::{Error, Result};
+use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::data::{Origin, Table};
 use crate::report::Report;
 
@@ -53,7 +53,7 @@ pub fn biography(report: &Report, key: &str) -> Result<Biography> {
         );
     }
     if named.values().all(Vec::is_empty) {
-        return Err(Error::new(format!("no row has the key `{key}`")).suggest(key, names));
+        return Err(Diagnostic::new(Code::UnknownName, format!("no row has the key `{key}`")).suggest(key, names));
     }
     for (name, crate::data::Rows { table, rows }) in report
         .facts

@@ -13,7 +13,7 @@ use serde::Serialize;
 pub use self::biography::{Biography, biography};
 pub use self::digest::Digest;
 use self::trace::{Trace, Tracer};
-use crate::base::diagnostic::{Error, Result};
+use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::pattern::mentions;
 use crate::data::names::holds_statuses;
 use crate::data::number::in_full;
@@ -191,9 +191,11 @@ fn cell(report: &Report, name: &str) -> Option<Result<Explanation>> {
         cells().find(|cell| is_at(cell, false)).or_else(|| cells().find(|cell| is_at(cell, true)))
     else {
         let names = cells().take(10_000).map(|(_, row, column)| table.cell_name(row, column));
-        return Some(Err(
-            Error::new(format!("the table `{}` has no cell `{address}`", table.name)).suggest(name, names)
-        ));
+        return Some(Err(Diagnostic::new(
+            Code::UnknownName,
+            format!("the table `{}` has no cell `{address}`", table.name),
+        )
+        .suggest(name, names)));
     };
     let (entry, name) = (&row.entries[column], table.cell_name(row, column));
     let basis = match &entry.trace {
@@ -231,7 +233,10 @@ pub fn explain(report: &Report, name: &str, prefix: Option<&str>, file: Option<&
         .map(|(name, fact)| explanation(&name, &fact.value, &fact.shown, &fact.basis, facts))
         .collect();
     if meanings.is_empty() {
-        Ok(vec![cell(report, name).unwrap_or_else(|| facts.get(name).and(Err(Error::new("no such value"))))?])
+        Ok(vec![
+            cell(report, name)
+                .unwrap_or_else(|| facts.get(name).and(Err(Diagnostic::new(Code::UnknownName, "no such value"))))?,
+        ])
     } else {
         Ok(meanings)
     }

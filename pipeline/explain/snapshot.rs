@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::analyze::Verdict;
-use crate::base::diagnostic::{Place, Result};
+use crate::base::diagnostic::{Code, Place, Result};
 use crate::data::Value;
 use crate::report::Report;
 use crate::table::Trace;
@@ -79,14 +79,17 @@ impl Snapshot {
         }
         let damaged = |error: serde_json::Error| {
             Place::line(file, error.line())
-                .error(format!("this is no values file: {error}"))
-                .fix(format!("give the {FILE} of a build"))
+                .error(Code::BadData, format!("this is no values file: {error}"))
+                .help(format!("give the {FILE} of a build"))
         };
         match serde_json::from_str::<Header>(text).map_err(damaged)?.version {
             VERSION => serde_json::from_str(text).map_err(damaged),
             other => Err(Place::file(file)
-                .error(format!("this values file has version {other}, but this benchtex reads version {VERSION}"))
-                .fix("update benchtex")),
+                .error(
+                    Code::BadData,
+                    format!("this values file has version {other}, but this benchtex reads version {VERSION}"),
+                )
+                .help("update benchtex")),
         }
     }
 }

@@ -4,7 +4,7 @@ use super::Canvas;
 use super::axes::{FLOOR, Scale, Sketch};
 use super::model::{Mark, Paint, Point, Shape, path, rectangle};
 use super::numeric::Estimator;
-use crate::base::diagnostic::{Error, Result};
+use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::cells;
 use crate::data::number::{in_full, tidy};
 use crate::data::{Cell, Column};
@@ -199,7 +199,10 @@ pub fn histogram(canvas: &mut Canvas, rows: &[u32]) -> Result<Sketch> {
         Some(Bins::Bounds(bounds))
             if bounds.len() > MOST_CATEGORIES || bounds.is_empty() || !bounds.is_sorted_by(|a, b| a < b) =>
         {
-            return Err(Error::new(format!("`bins` must list 1 to {MOST_CATEGORIES} rising bounds")));
+            return Err(Diagnostic::new(
+                Code::BadRecipe,
+                format!("`bins` must list 1 to {MOST_CATEGORIES} rising bounds"),
+            ));
         }
         Some(Bins::Bounds(bounds)) => bounds.clone(),
         Some(Bins::Count(count)) => {
@@ -252,7 +255,7 @@ pub fn histogram(canvas: &mut Canvas, rows: &[u32]) -> Result<Sketch> {
 pub fn timeline(canvas: &mut Canvas, rows: &[u32]) -> Result<Sketch> {
     let (spec, table) = (canvas.spec, canvas.table);
     let (start, lane) = (table.numbers(&canvas.x()?.name)?, table.column(&canvas.setting("y", &spec.y)?)?);
-    let end = canvas.optional(&spec.end)?.ok_or_else(|| Error::new("a timeline needs `end`"))?;
+    let end = canvas.optional(&spec.end)?.ok_or_else(|| Diagnostic::new(Code::BadRecipe, "a timeline needs `end`"))?;
     let rows = canvas.drawable(rows, &[start, end, lane]);
     let span = |&row: &u32| Some((start.get(row).number()?, end.get(row).number()?, row));
     let (first, last) = rows

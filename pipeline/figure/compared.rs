@@ -6,7 +6,7 @@ use super::Canvas;
 use super::axes::{Scale, Sketch, UNSOLVED};
 use super::model::{Mark, Point, Shape};
 use crate::analyze::compare::{Comparison, VIRTUAL_BEST};
-use crate::base::diagnostic::{Error, Result, counted};
+use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
 use crate::data::number::tidy;
 use crate::data::{Better, Cell, Column};
 
@@ -151,12 +151,9 @@ pub fn scatter(canvas: &mut Canvas, comparison: &Comparison, rows: &[u32]) -> Re
     let (spec, runs) = (canvas.spec, Runs::new(comparison, rows)?);
     let given = |tool: &Option<crate::data::Value>| {
         let Some(name) = tool.as_ref().map(|name| name.cell().to_string()) else { return Ok(None) };
-        comparison
-            .tools
-            .iter()
-            .find(|tool| **tool == name)
-            .map(Some)
-            .ok_or_else(|| Error::new(format!("no tool is named `{name}`")).suggest(&name, &comparison.tools))
+        comparison.tools.iter().find(|tool| **tool == name).map(Some).ok_or_else(|| {
+            Diagnostic::new(Code::UnknownName, format!("no tool is named `{name}`")).suggest(&name, &comparison.tools)
+        })
     };
     let (across, up) = (given(&spec.x)?, given(&spec.y)?);
     let other_than = |taken: Option<&String>| {
@@ -165,7 +162,7 @@ pub fn scatter(canvas: &mut Canvas, comparison: &Comparison, rows: &[u32]) -> Re
     let across = across.or_else(|| other_than(up));
     let (across, up) = across
         .zip(up.or_else(|| other_than(across)))
-        .ok_or_else(|| Error::new("a scatter of a comparison needs two tools"))?;
+        .ok_or_else(|| Diagnostic::new(Code::UnfitRows, "a scatter of a comparison needs two tools"))?;
 
     let status = comparison.runs.column("status")?;
     let position =

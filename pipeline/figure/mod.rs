@@ -16,7 +16,7 @@ pub use self::model::*;
 use crate::analyze::Engine;
 use crate::analyze::arrange::{self, Arrangement, Part};
 use crate::analyze::compare::{Comparison, VIRTUAL_BEST};
-use crate::base::diagnostic::{Error, Result, counted};
+use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
 use crate::data::{Cell, Column, Table, TableBuilder, Value};
 use crate::recipe::{FigureKind, FigureSpec};
 
@@ -40,7 +40,12 @@ struct Canvas<'a> {
 
 impl<'a> Canvas<'a> {
     fn setting(&self, key: &str, value: &Option<Value>) -> Result<String> {
-        let absent = || Error::new(format!("a figure of the kind {:?} needs `{key}`", self.spec.kind).to_lowercase());
+        let absent = || {
+            Diagnostic::new(
+                Code::BadRecipe,
+                format!("a figure of the kind {:?} needs `{key}`", self.spec.kind).to_lowercase(),
+            )
+        };
         value.as_ref().map(|name| name.cell().to_string()).ok_or_else(absent)
     }
 
@@ -89,8 +94,11 @@ impl<'a> Canvas<'a> {
     fn series(&mut self, rows: &[u32], shape: Shape) -> Result<Vec<(Paint, Part)>> {
         let parts = self.arrangement.parts(self.table, &self.spec.series, rows, false)?;
         if parts.len() > MOST_SERIES {
-            return Err(Error::new(format!("this figure has {} series, and the limit is {MOST_SERIES}", parts.len()))
-                .fix("narrow it with `where` or `panel`"));
+            return Err(Diagnostic::new(
+                Code::Limit,
+                format!("this figure has {} series, and the limit is {MOST_SERIES}", parts.len()),
+            )
+            .help("narrow it with `where` or `panel`"));
         }
         Ok(parts.into_iter().map(|part| (self.paint(&part.name, shape), part)).collect())
     }
@@ -108,7 +116,7 @@ impl<'a> Canvas<'a> {
             (FigureKind::Profile, Some(comparison)) => compared::profile(self, comparison, rows),
             (FigureKind::Scatter, Some(comparison)) => compared::scatter(self, comparison, rows),
             (FigureKind::Cactus | FigureKind::Profile, None) => {
-                Err(Error::new("this kind of figure needs the name of a [compare] in `from`"))
+                Err(Diagnostic::new(Code::BadRecipe, "this kind of figure needs the name of a [compare] in `from`"))
             }
             (FigureKind::Scatter, None) => numeric::scatter(self, rows),
             (FigureKind::Lines, _) => numeric::lines(self, rows),
@@ -137,7 +145,7 @@ impl<'a> Canvas<'a> {
 
 pub fn lay_out(engine: &mut Engine, name: &str, spec: &FigureSpec) -> Result<Figure> {
     let recipe = engine.recipe;
-    let at = |key| move |error: Error| error.at(&recipe.place(&["figure", name, key]));
+    let at = |key| move |error: Diagnostic| error.at(&recipe.place(&["figure", name, key]));
     let comparison = engine.comparisons.get(&spec.from).cloned();
     let table = comparison
         .as_ref()
@@ -147,7 +155,7 @@ pub fn lay_out(engine: &mut Engine, name: &str, spec: &FigureSpec) -> Result<Fig
     arrange::sort(&table, spec.sort.as_deref().unwrap_or_default(), &mut rows).map_err(at("sort"))?;
     let succeeded = engine.outcomes(&table, spec.solved.as_deref(), None).map_err(at("solved"))?.succeeded;
     if spec.aspect.is_some_and(|aspect| !(0.05..=3.0).contains(&aspect)) {
-        return Err(at("aspect")(Error::new("`aspect` must lie between 0.05 and 3")));
+        return Err(at("aspect")(Diagnostic::new(Code::BadRecipe, "`aspect` must lie between 0.05 and 3")));
     }
     let arrangement = Arrangement::new(recipe, &spec.labels, &spec.order);
     let mut canvas = Canvas {
@@ -166,10 +174,13 @@ pub fn lay_out(engine: &mut Engine, name: &str, spec: &FigureSpec) -> Result<Fig
     let most = spec.max_panels.unwrap_or(24).max(1);
     if parts.len() > most {
         canvas.notes.push(format!("Only the first {most} of {} panels are shown.", parts.len()));
-        engine.warnings.say(format!(
-            "the figure `{name}` shows {most} of its {} panels; choose some with `where`, or raise `max_panels`",
-            parts.len()
-        ));
+        engine.warnings.say(
+            Code::NotShown,
+            format!(
+                "the figure `{name}` shows {most} of its {} panels; choose some with `where`, or raise `max_panels`",
+                parts.len()
+            ),
+        );
         parts.truncate(most);
     }
     let across = usize::from(spec.across.unwrap_or(2)).clamp(1, parts.len().max(1));
@@ -180,7 +191,7 @@ pub fn lay_out(engine: &mut Engine, name: &str, spec: &FigureSpec) -> Result<Fig
     }
     if parts.is_empty() {
         panels.push(canvas.sketch(&[], comparison.as_deref())?.into_panel(String::new(), spec.aspect));
-        engine.warnings.say(format!("the figure `{name}` has no rows to show"));
+        engine.warnings.say(Code::EmptyFigure, format!("the figure `{name}` has no rows to show"));
     }
 
     let Canvas { series, mut notes, numbers, undrawn, .. } = canvas;

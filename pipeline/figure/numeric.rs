@@ -3,7 +3,7 @@
 use super::Canvas;
 use super::axes::{Scale, Sketch, UNSOLVED};
 use super::model::{Mark, Point, Shape};
-use crate::base::diagnostic::{Error, Result};
+use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::cells;
 use crate::data::number::{self, Precision, Rounding};
 use crate::data::{Cell, Column};
@@ -16,11 +16,11 @@ pub fn scatter(canvas: &mut Canvas, rows: &[u32]) -> Result<Sketch> {
     let (spec, table) = (canvas.spec, canvas.table);
     let (x, y, size) = (table.numbers(&canvas.x()?.name)?, canvas.y()?, canvas.optional(&spec.size)?);
     if size.is_some() && rows.len() > MOST_BUBBLES {
-        return Err(Error::new(format!(
-            "`size` draws at most {MOST_BUBBLES} bubbles, but there are {} rows",
-            rows.len()
-        ))
-        .fix("count the rows in a view first"));
+        return Err(Diagnostic::new(
+            Code::Limit,
+            format!("`size` draws at most {MOST_BUBBLES} bubbles, but there are {} rows", rows.len()),
+        )
+        .help("count the rows in a view first"));
     }
     let largest = size
         .and_then(|size| size.cells.iter().filter_map(Cell::number).reduce(f64::max))
@@ -71,7 +71,7 @@ impl<'a> Estimator<'a> {
     pub fn new(canvas: &Canvas<'a>) -> Result<Self> {
         let spec = canvas.spec;
         if spec.low.is_some() != spec.high.is_some() {
-            return Err(Error::new("`low` and `high` go together"));
+            return Err(Diagnostic::new(Code::BadRecipe, "`low` and `high` go together"));
         }
         Ok(Self {
             y: canvas.y()?,

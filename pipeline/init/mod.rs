@@ -14,7 +14,7 @@ use serde::Serialize;
 
 use self::experiment::Experiment;
 pub use self::tabular::Hints;
-use crate::base::diagnostic::{Error, Result, Warnings};
+use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::base::paths;
 use crate::data::Table;
 use crate::read::find::Found;
@@ -25,7 +25,7 @@ use crate::recipe::{self, Format, Layer, Names, Source, builtin};
 pub struct Project {
     pub files: IndexMap<String, Vec<u8>>,
     pub assumptions: Vec<String>,
-    pub skipped: Vec<String>,
+    pub skipped: Vec<Diagnostic>,
 }
 
 /// A file that could be read, with its format's main table.
@@ -61,7 +61,7 @@ fn fill(template: &str, context: &impl Serialize) -> Result<String> {
     let text = builtin::text(&format!("init/{template}")).replace("%>\n", "%>");
     crate::write::template::tera_with(["<%", "%>", "<<", ">>", "<!", "!>"])
         .and_then(|tera| tera.render_str(&text, &tera::Context::from_serialize(context)?, false))
-        .map_err(|error| Error::new(format!("the built-in template {template} failed: {error}")))
+        .map_err(|error| Diagnostic::new(Code::Internal, format!("the built-in template {template} failed: {error}")))
 }
 
 impl Chapter {
@@ -89,9 +89,7 @@ impl Chapter {
 }
 
 pub fn from_preset(preset: &str, data: &Path) -> Result<Project> {
-    let text = Layer::built_in(preset)
-        .map_err(|error| Error { kind: crate::base::diagnostic::ErrorKind::Usage, ..error })?
-        .text;
+    let text = Layer::built_in(preset).map_err(|error| Diagnostic { code: Code::Usage, ..error })?.text;
     let text =
         text.replacen("version = 1\n", &format!("version = 1\ndata = {}\n", quoted(&paths::with_slashes(data))), 1);
     let templates = builtin::files(&format!("{preset}/template"))
@@ -144,7 +142,8 @@ pub fn from_data(found: Vec<Found>, source: &Source, hints: &Hints) -> Result<Pr
             Format::Benchexec | Format::Hyperfine | Format::Gbench => {
                 experiments.extend(known::experiments(format, &samples)?)
             }
-            Format::Smtx => failures.push(Error::new("matrices are read by `benchtex init --preset vectorsparse`")),
+            Format::Smtx => failures
+                .push(Diagnostic::new(Code::CannotGuess, "matrices are read by `benchtex init --preset vectorsparse`")),
             _ => {
                 let names: Vec<String> = samples.iter().map(|sample| sample.found.name.clone()).collect();
                 project.assumptions.push(format!(
@@ -156,7 +155,10 @@ pub fn from_data(found: Vec<Found>, source: &Source, hints: &Hints) -> Result<Pr
         }
     }
     if chapters.is_empty() && experiments.is_empty() {
-        return Err(failures.into_iter().next().unwrap_or_else(|| Error::new("there are no data files")));
+        return Err(failures
+            .into_iter()
+            .next()
+            .unwrap_or_else(|| Diagnostic::new(Code::NoFiles, "there are no data files")));
     }
 
     let (is_alone, mut names) = (chapters.len() + experiments.len() == 1, Vec::new());
@@ -166,13 +168,12 @@ pub fn from_data(found: Vec<Found>, source: &Source, hints: &Hints) -> Result<Pr
         let recipe = fill(experiment.template, &experiment)?;
         chapters.push(Chapter::new(&experiment.title, recipe, experiment.is_comparison().then_some(experiment.name)));
     }
-    project.skipped = failures
-        .iter()
-        .map(|error| {
-            error.fix.iter().fold(format!("not used: {error}"), |text, fix| format!("{text}; {fix}")).replace('\n', " ")
-        })
-        .collect();
-    let context = serde_json::json!({ "chapters": chapters, "skipped": project.skipped });
+    for failure in failures {
+        let message = format!("not used: {}", failure.message);
+        project.skipped.push(Diagnostic { code: Code::SkippedFile, message, ..failure });
+    }
+    let skipped: Vec<String> = project.skipped.iter().map(Diagnostic::in_one_line).collect();
+    let context = serde_json::json!({ "chapters": chapters, "skipped": skipped });
     for (file, template) in
         [(recipe::FILE_NAME, "recipe.toml"), ("paper/main.tex", "main.tex"), ("paper/evaluation.tex", "evaluation.tex")]
     {

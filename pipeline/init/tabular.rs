@@ -7,7 +7,7 @@ use super::experiment::Experiment;
 use super::layout::add_path_columns;
 use super::profile::{Profile, is_missing, number};
 use super::{Sample, quoted, toml_list};
-use crate::base::diagnostic::{Error, Place, Result, some_of};
+use crate::base::diagnostic::{Code, Diagnostic, Place, Result, some_of};
 use crate::data::names::{Role, holds_exit_codes, holds_names, holds_statuses, snake_case};
 use crate::data::status::looks_failed;
 use crate::data::{Column, Table};
@@ -276,8 +276,8 @@ fn experiment(
             let error = table
                 .place(row as u32)
                 .unwrap_or_default()
-                .error(format!("`{}` holds numbers, but here the text `{word}`", profile.name));
-            return Err(error.fix(format!("correct it, or pass `--measure {} --missing {word:?}`", profile.name)));
+                .error(Code::CannotGuess, format!("`{}` holds numbers, but here the text `{word}`", profile.name));
+            return Err(error.help(format!("correct it, or pass `--measure {} --missing {word:?}`", profile.name)));
         }
         let choices = some_of(&candidates.iter().map(|candidate| candidate.0).collect::<Vec<_>>(), 8);
         let cause = if candidates.is_empty() {
@@ -285,7 +285,7 @@ fn experiment(
         } else {
             format!("cannot tell which column is the measure: {choices}")
         };
-        return Err(Error::new(cause).fix("name it with --measure"));
+        return Err(Diagnostic::new(Code::CannotGuess, cause).help("name it with --measure"));
     };
     let others: Vec<&str> = candidates
         .iter()
@@ -310,7 +310,8 @@ fn experiment(
         benchmark = std::mem::take(&mut tool);
     }
     if benchmark.is_empty() {
-        return Err(Error::new("cannot tell which column names the benchmark").fix("name it with --benchmark"));
+        return Err(Diagnostic::new(Code::CannotGuess, "cannot tell which column names the benchmark")
+            .help("name it with --benchmark"));
     }
     let limit = guess.free.iter().find(|profile| {
         ["time_limit", "timelimit", "limit", "cutoff"].contains(&profile.name) && profile.distinct == 1
@@ -329,7 +330,7 @@ pub fn experiments(
     samples: Vec<Sample>,
     given: &Source,
     hints: &Hints,
-    failures: &mut Vec<Error>,
+    failures: &mut Vec<Diagnostic>,
 ) -> Vec<Experiment> {
     let mut groups: IndexMap<Vec<String>, Vec<Sample>> = IndexMap::new();
     for sample in samples {

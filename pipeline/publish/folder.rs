@@ -4,7 +4,7 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use crate::base::diagnostic::{Error, Place, Result};
+use crate::base::diagnostic::{Code, Diagnostic, Place, Result};
 use crate::base::manifest::{self, Manifest, STATE_FOLDER};
 use crate::base::paths;
 
@@ -19,7 +19,7 @@ pub struct Folder {
 }
 
 fn attempt<T>(path: &Path, action: &str, result: std::io::Result<T>) -> Result<T> {
-    result.map_err(|error| Error::io(path, action, &error))
+    result.map_err(|error| Diagnostic::io(path, action, &error))
 }
 
 fn create_parent(path: &Path) -> Result<()> {
@@ -36,7 +36,7 @@ impl Folder {
             attempt(&path, "open the lock", fs::File::options().create(true).read(true).append(true).open(&path))?;
         match lock.lock() {
             Err(error) if error.kind() != std::io::ErrorKind::Unsupported => {
-                return Err(Error::io(&path, "take the lock", &error));
+                return Err(Diagnostic::io(&path, "take the lock", &error));
             }
             _ => folder.lock = Some(lock),
         }
@@ -55,9 +55,9 @@ impl Folder {
             folder.is_symlink()
                 && !(folder.exists() && paths::resolved(folder).starts_with(paths::resolved(&self.root)))
         }) {
-            Some(link) => {
-                Err(Place::path(&link).error("this symbolic link leads out of the output folder").fix("remove it"))
-            }
+            Some(link) => Err(Place::path(&link)
+                .error(Code::UnsafePath, "this symbolic link leads out of the output folder")
+                .help("remove it")),
             None => Ok(()),
         }
     }
@@ -67,7 +67,7 @@ impl Folder {
         let path = self.root.join(name);
         self.check_within(name)?;
         if path.is_symlink() {
-            Err(Place::path(&path).error("this must not be a symbolic link").fix("remove it"))
+            Err(Place::path(&path).error(Code::UnsafePath, "this must not be a symbolic link").help("remove it"))
         } else {
             Ok(path)
         }

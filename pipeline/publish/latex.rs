@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::Folder;
-use crate::base::diagnostic::{Error, Result, Warnings};
+use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::base::disk;
 use crate::base::limits::{self, FILE_BYTES};
 use crate::base::manifest::Manifest;
@@ -27,7 +27,7 @@ const WITHOUT_SHELL: &str = "sub start { return system { $_[0] } @_; } $kpsewhic
 fn compile(folder: &Folder, source: &str, working: &Path, beside: &Path, warnings: &mut Warnings) -> Result<Vec<u8>> {
     let workshop = paths::resolved(&folder.workshop()?);
     let job = workshop.join(format!("{JOB}.tex"));
-    std::fs::write(&job, source).map_err(|error| Error::io(&job, "write it", &error))?;
+    std::fs::write(&job, source).map_err(|error| Diagnostic::io(&job, "write it", &error))?;
     let searched = |variable: &str| {
         let own = std::env::var_os(variable).unwrap_or_default();
         std::env::join_paths(
@@ -64,32 +64,38 @@ fn compile(folder: &Folder, source: &str, working: &Path, beside: &Path, warning
     match ending {
         Ending::Success => {
             warn_of_flaws(&log, warnings);
-            disk::read(&workshop.join(format!("{JOB}.pdf")), FILE_BYTES).map_err(|_| Error::new("LaTeX made no pages"))
+            disk::read(&workshop.join(format!("{JOB}.pdf")), FILE_BYTES)
+                .map_err(|_| Diagnostic::new(Code::Latex, "LaTeX made no pages"))
         }
-        Ending::NotStarted(error) => Err(Error::new(format!("cannot run latexmk: {error}")).fix(INSTALL)),
-        Ending::TimedOut => Err(Error::new(format!(
-            "LaTeX ran longer than {} s, which is the limit (BENCHTEX_LATEX_SECONDS raises it)",
-            limit.as_secs_f64()
-        ))),
+        Ending::NotStarted(error) => {
+            Err(Diagnostic::new(Code::Latex, format!("cannot run latexmk: {error}")).help(INSTALL))
+        }
+        Ending::TimedOut => Err(Diagnostic::new(
+            Code::Limit,
+            format!(
+                "LaTeX ran longer than {} s, which is the limit (BENCHTEX_LATEX_SECONDS raises it)",
+                limit.as_secs_f64()
+            ),
+        )),
         other => Err(first_error(&log, working)
-            .unwrap_or_else(|| Error::new(format!("LaTeX failed: latexmk {other}")))
-            .fix(format!("the whole log is {}", log_path.display()))),
+            .unwrap_or_else(|| Diagnostic::new(Code::Latex, format!("LaTeX failed: latexmk {other}")))
+            .help(format!("the whole log is {}", log_path.display()))),
     }
 }
 
 /// Compiles the figures that want their own PDF and have none, then the main file. Gives the main PDF.
 pub fn compile_all(folder: &Folder, outputs: &Outputs, tex_root: &Path, warnings: &mut Warnings) -> Result<PathBuf> {
     let main = outputs.main.as_ref().ok_or_else(|| {
-        Error::new("no template has `\\documentclass`, so there is nothing to compile")
-            .fix("add a main file, or name it in `main`")
+        Diagnostic::new(Code::Latex, "no template has `\\documentclass`, so there is nothing to compile")
+            .help("add a main file, or name it in `main`")
     })?;
     let (main_path, mut manifest) = (folder.root.join(main), Manifest::load(&folder.root));
     let beside = main_path.parent().unwrap_or(&folder.root);
     let way = paths::relative(&main_path, tex_root);
     for path in [&way, &paths::relative(&folder.root, tex_root)] {
         if path.contains(['$', '`', '"', '\\', '%', '#', '{', '}', '~', '\n']) {
-            return Err(Error::new(format!("LaTeX cannot take the path `{path}`"))
-                .fix("use a name without any of $ ` \" \\ % # { } ~"));
+            return Err(Diagnostic::new(Code::UnsafePath, format!("LaTeX cannot take the path `{path}`"))
+                .help("use a name without any of $ ` \" \\ % # { } ~"));
         }
     }
     let mut store = |name: &str, hash: &str, pdf: Vec<u8>| {

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 pub use self::folder::{Folder, write_one};
-use crate::base::diagnostic::{Error, Place, Result, Warnings, some_of};
+use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings, some_of};
 use crate::base::disk;
 use crate::base::limits::FILE_BYTES;
 use crate::base::manifest::{self, Manifest};
@@ -65,8 +65,8 @@ fn check_no_input(root: &Path, outputs: &Outputs, inputs: &[PathBuf]) -> Result<
             .is_ok_and(|within| outputs.files.contains_key(&paths::with_slashes(within)))
         {
             return Err(Place::path(input)
-                .error("this file is an input, and an output would replace it")
-                .fix("choose another `output`, or rename the output"));
+                .error(Code::UnsafePath, "this file is an input, and an output would replace it")
+                .help("choose another `output`, or rename the output"));
         }
     }
     Ok(())
@@ -117,17 +117,17 @@ impl<'a> Plan<'a> {
                 folder::REPLACED
             );
             return Err(Place::path(&self.root.join(first))
-                .error(format!("this output was edited by hand{also}"))
-                .fix(fix));
+                .error(Code::NotOverwritten, format!("this output was edited by hand{also}"))
+                .help(fix));
         }
         let is_another = self.old.recipe != self.new.recipe
             && !self.new.recipe.is_empty()
             && self.root.join(&self.old.recipe).is_file();
         if is_another {
             let cause = format!("this folder holds the outputs of another recipe, {}", self.old.recipe);
-            return Err(Error::new(cause)
+            return Err(Diagnostic::new(Code::NotOverwritten, cause)
                 .at(&Place::path(self.root))
-                .fix("give each recipe its own `output`, or pass --force"));
+                .help("give each recipe its own `output`, or pass --force"));
         }
         Ok(())
     }
@@ -152,6 +152,7 @@ impl<'a> Plan<'a> {
         for name in self.such(&[State::Edited, State::Foreign]) {
             folder.keep_copy(name)?;
             warnings.case(
+                Code::ForeignFile,
                 format!(
                     "a file that benchtex did not write as it stood was replaced; a copy is in {}",
                     folder::REPLACED
@@ -171,7 +172,11 @@ impl<'a> Plan<'a> {
         for (name, state) in &self.obsolete {
             match state {
                 State::Stale => folder.remove(name)?,
-                _ => warnings.case("an output is no longer made, but was edited by hand and so is left", name),
+                _ => warnings.case(
+                    Code::ForeignFile,
+                    "an output is no longer made, but was edited by hand and so is left",
+                    name,
+                ),
             }
         }
         changed.iter().zip(&staged).try_for_each(|(name, staged)| folder.put(staged, name))?;

@@ -6,7 +6,7 @@ use quick_xml::{Reader, XmlVersion};
 use super::File;
 use super::file::LineCounter;
 use super::sheet::{Sheet, numbers};
-use crate::base::diagnostic::{Result, Warnings, excerpt};
+use crate::base::diagnostic::{Code, Result, Warnings, excerpt};
 use crate::base::limits::NESTING;
 use crate::data::{Cells, Column, Table, Value};
 
@@ -159,6 +159,7 @@ pub fn read(file: &File, warnings: &mut Warnings) -> Result<Sheet> {
                 if let (Some((line, run, columns)), Some(shared)) = (run.take_if(|_| depth == 1), &shared) {
                     if get(&columns, "status").is_empty() {
                         warnings.case(
+                            Code::FailedRun,
                             "a BenchExec run has no status: it was never run",
                             format_args!("{}:{line}", file.name),
                         );
@@ -169,7 +170,7 @@ pub fn read(file: &File, warnings: &mut Warnings) -> Result<Sheet> {
             Event::Eof if depth > 0 => {
                 return Err(file
                     .error_at(line, "the XML ends too early")
-                    .fix("the file may be cut off: write it again"));
+                    .help("the file may be cut off: write it again"));
             }
             Event::Eof if sheet.len() == 0 => return Err(file.error("the file holds no BenchExec runs")),
             Event::Eof => break,
@@ -190,7 +191,10 @@ pub fn name_tools(mut table: Table, warnings: &mut Warnings) -> Result<Table> {
     let once =
         table.groups(&names(&[&task, &identity[..], &["suite", "date", "options", "cputime"]].concat()))?.first_rows();
     if once.len() < table.len() {
-        warnings.say(format!("{} runs stand in two BenchExec files, and count once", table.len() - once.len()));
+        warnings.say(
+            Code::DuplicateRun,
+            format!("{} runs stand in two BenchExec files, and count once", table.len() - once.len()),
+        );
         table.columns = table.take(&once);
     }
     for further in ["suite", "date", "options"] {

@@ -37,7 +37,7 @@ fn a_damaged_file_is_read_or_refused_by_name() {
         for damaged in (0..bytes.len()).map(|length| bytes[..length].to_vec()).chain(changed) {
             gpurepair::parse_from_memory(&damaged);
             let refusal = from_memory(format, &damaged).err();
-            assert!(refusal.as_ref().is_none_or(|error| error.place.is_some()), "{name}: {refusal:?}");
+            assert!(refusal.as_ref().is_none_or(|error| !error.spans.is_empty()), "{name}: {refusal:?}");
         }
     }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use encoding_rs::{Encoding, UTF_8};
 
 use super::find::Found;
-use crate::base::diagnostic::{Error, Place, Result};
+use crate::base::diagnostic::{Code, Diagnostic, Place, Result};
 use crate::base::disk;
 use crate::base::limits::{FILE_BYTES, LINE_BYTES, SMALL_FILE_BYTES};
 
@@ -27,7 +27,10 @@ impl File {
     /// Reads a data file, unpacking `.gz` and `.bz2`.
     pub fn open(found: &Found, encoding: Option<&str>) -> Result<Self> {
         let label = encoding.unwrap_or("utf-8");
-        let unknown = || Error::new(format!("`{label}` is no encoding")).fix("try `windows-1252` or `utf-16le`");
+        let unknown = || {
+            Diagnostic::new(Code::BadRecipe, format!("`{label}` is no encoding"))
+                .help("try `windows-1252` or `utf-16le`")
+        };
         let encoding = Encoding::for_label(label.as_bytes()).ok_or_else(unknown)?;
         let path = &found.path;
         let bytes = match path.extension().and_then(|extension| extension.to_str()) {
@@ -43,12 +46,12 @@ impl File {
         Ok(Self::new(&path.display().to_string(), disk::read(path, SMALL_FILE_BYTES)?).text()?.into_owned())
     }
 
-    pub fn error(&self, cause: impl Into<String>) -> Error {
-        Place::file(&self.shown).error(cause)
+    pub fn error(&self, cause: impl Into<String>) -> Diagnostic {
+        Place::file(&self.shown).error(Code::BadData, cause)
     }
 
-    pub fn error_at(&self, line: usize, cause: impl Into<String>) -> Error {
-        Place::line(&self.shown, line).error(cause)
+    pub fn error_at(&self, line: usize, cause: impl Into<String>) -> Diagnostic {
+        Place::line(&self.shown, line).error(Code::BadData, cause)
     }
 
     /// The text with `\n` for every line end. Bytes that are no text become U+FFFD: programs print such.
@@ -63,7 +66,7 @@ impl File {
         match bad {
             Some(at) => Err(self
                 .error_at(line_at(&text, at), format!("this is not text in the encoding {}", encoding.name()))
-                .fix("save the file as UTF-8, or give its source an `encoding`, such as \"windows-1252\"")),
+                .help("save the file as UTF-8, or give its source an `encoding`, such as \"windows-1252\"")),
             None => Ok(with_line_feeds(text)),
         }
     }

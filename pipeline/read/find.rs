@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexMap;
 use regex::Regex;
 
-use crate::base::diagnostic::{Error, Place, Result, Warnings};
+use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings};
 use crate::base::disk;
 use crate::base::manifest::Manifest;
 use crate::base::paths;
@@ -27,7 +27,8 @@ impl Found {
 }
 
 pub fn regex(pattern: &str) -> Result<Regex> {
-    Regex::new(pattern).map_err(|error| Error::new(format!("this is no regular expression: {error}")))
+    Regex::new(pattern)
+        .map_err(|error| Diagnostic::new(Code::BadRecipe, format!("this is no regular expression: {error}")))
 }
 
 /// The folder before a pattern's first wildcard, and the rest.
@@ -146,15 +147,16 @@ fn matching(
 
 pub fn source_files(source: &Source, folder: &Path, output: &Path, warnings: &mut Warnings) -> Result<Vec<Found>> {
     if source.path.is_empty() {
-        return Err(Error::new("this source has no `path`").fix("add one, such as `path = \"results/*.csv\"`"));
+        return Err(Diagnostic::new(Code::BadRecipe, "this source has no `path`")
+            .help("add one, such as `path = \"results/*.csv\"`"));
     }
     let mut found: IndexMap<String, Found> = IndexMap::new();
     for pattern in source.path.iter() {
         let files = matching(&pattern.replace('\\', "/"), source, folder, output, warnings)?;
         if files.is_empty() && !source.optional {
             let cause = format!("no file matches `{}`", paths::join(folder, pattern).display());
-            return Err(Error::new(cause)
-                .fix("paths start from the recipe's folder, or from `data`; `optional = true` allows none"));
+            return Err(Diagnostic::new(Code::NoFiles, cause)
+                .help("paths start from the recipe's folder, or from `data`; `optional = true` allows none"));
         }
         found.extend(files.into_iter().map(|file| (file.name.clone(), file)));
     }
@@ -162,8 +164,8 @@ pub fn source_files(source: &Source, folder: &Path, output: &Path, warnings: &mu
         for file in found.values_mut() {
             let unfit = || {
                 Place::path(&file.path)
-                    .error("this path does not match the source's `fields`")
-                    .fix("narrow `path`, or widen `fields`")
+                    .error(Code::BadData, "this path does not match the source's `fields`")
+                    .help("narrow `path`, or widen `fields`")
             };
             file.fields.extend(captured(&fields, &file.name).ok_or_else(unfit)?);
         }

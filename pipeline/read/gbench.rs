@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::File;
 use super::json::{Document, Object};
-use crate::base::diagnostic::{Result, Warnings};
+use crate::base::diagnostic::{Code, Result, Warnings};
 use crate::base::paths;
 use crate::cells;
 use crate::data::names::snake_case;
@@ -152,7 +152,7 @@ pub fn read(file: &File, warnings: &mut Warnings) -> Result<Vec<Table>> {
             .for_each(|summary| benchmarks.push(Some(group[0].line), group[0].names().into_iter().chain(summary)));
         for (at, row) in group.iter().filter(|row| row.aggregate.is_none()).enumerate() {
             if row.status != "ok" {
-                warnings.case("a benchmark failed or was skipped, so it has no time", row.benchmark);
+                warnings.case(Code::FailedRun, "a benchmark failed or was skipped, so it has no time", row.benchmark);
             }
             let message =
                 Some(row.get("error_message")).filter(|message| !message.is_null()).unwrap_or(row.get("skip_message"));

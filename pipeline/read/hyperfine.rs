@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::File;
 use super::json::{Document, Object, cell_text};
 use super::sheet::Sheet;
-use crate::base::diagnostic::{Result, Warnings};
+use crate::base::diagnostic::{Code, Result, Warnings};
 use crate::base::paths;
 use crate::data::names::snake_case;
 
@@ -116,7 +116,7 @@ pub fn read(file: &File, warnings: &mut Warnings) -> Result<Sheet> {
     for ((line, result), series) in results.iter().zip(series(&results)) {
         let unreadable = || {
             file.error_at(*line, "this result has neither `times` nor `measurements` in seconds")
-                .fix("export it again with hyperfine's `--export-json`")
+                .help("export it again with hyperfine's `--export-json`")
         };
         for (at, run) in runs_of_version_1(result)
             .or_else(|| runs_of_version_2(result))
@@ -129,8 +129,11 @@ pub fn read(file: &File, warnings: &mut Warnings) -> Result<Sheet> {
                 field("raw_time").filter(|time| super::sheet::numbers::plain(time).is_some()).ok_or_else(unreadable)?;
             let succeeded = field("exit_code").is_none_or(|code| code == "0");
             if !succeeded {
-                warnings
-                    .case("a run exited with an error, so its `time` is NULL", format_args!("{}:{line}", file.name));
+                warnings.case(
+                    Code::FailedRun,
+                    "a run exited with an error, so its `time` is NULL",
+                    format_args!("{}:{line}", file.name),
+                );
             }
             let (status, time) = if succeeded { ("ok", time) } else { ("failed", String::new()) };
             let values = [

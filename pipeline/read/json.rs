@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 use super::File;
 use super::file::{LineCounter, line_at};
 use super::sheet::Sheet;
-use crate::base::diagnostic::{Error, Result, some_of};
+use crate::base::diagnostic::{Diagnostic, Result, some_of};
 use crate::base::limits::NESTING;
 use crate::recipe::Source;
 
@@ -37,20 +37,20 @@ impl<'a> Document<'a> {
         Ok(Self { file, text })
     }
 
-    fn error(&self, part: &str, error: &serde_json::Error) -> Error {
+    fn error(&self, part: &str, error: &serde_json::Error) -> Diagnostic {
         let line = LineCounter::new(&self.text).of(part) + error.line().saturating_sub(1);
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
         match error.classify() {
             _ if cause.contains("recursion limit") => self.too_deep(line),
             serde_json::error::Category::Eof => {
-                self.file.error_at(line, "the JSON ends too early").fix("the file may be cut off: write it again")
+                self.file.error_at(line, "the JSON ends too early").help("the file may be cut off: write it again")
             }
             _ => self.file.error_at(line, format!("this is not the JSON expected: {cause}")),
         }
     }
 
-    fn too_deep(&self, line: usize) -> Error {
+    fn too_deep(&self, line: usize) -> Diagnostic {
         self.file.error_at(line, format!("the JSON is nested more than {NESTING} deep, which is the limit"))
     }
 
@@ -111,7 +111,7 @@ impl<'a> Document<'a> {
                 Err(self
                     .file
                     .error_at(line_at(&self.text, 0), cause)
-                    .fix(format!("set `records = {first:?}` in the source")))
+                    .help(format!("set `records = {first:?}` in the source")))
             }
             _ => Ok(tops),
         }

@@ -6,7 +6,7 @@ use regex::Regex;
 use super::File;
 use super::file::numbered;
 use super::sheet::{Sheet, numbers};
-use crate::base::diagnostic::{Error, Result, Warnings, excerpt};
+use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, excerpt};
 use crate::data::names::snake_case;
 use crate::recipe::{Source, Take};
 
@@ -71,8 +71,11 @@ impl Rules {
         for spec in &source.patterns {
             let regex = super::find::regex(&spec.regex)?;
             if regex.capture_names().flatten().next().is_none() {
-                return Err(Error::new(format!("the pattern `{}` has no named group", spec.regex))
-                    .fix("name what to keep: `(?<time>[0-9.]+)`"));
+                return Err(Diagnostic::new(
+                    Code::BadRecipe,
+                    format!("the pattern `{}` has no named group", spec.regex),
+                )
+                .help("name what to keep: `(?<time>[0-9.]+)`"));
             }
             rules.patterns.push((regex, spec.take.unwrap_or(source.take)));
         }
@@ -126,14 +129,18 @@ pub fn read(file: &File, rules: &Rules, warnings: &mut Warnings) -> Result<Sheet
             let used = !(is_last && value.is_empty() && *take != Take::Count) && tally.add(value, *take);
             first_line.get_or_insert(number);
             if is_last {
-                warnings.case(if used { MAYBE_CUT_LINE } else { CUT_LINE }, format_args!("{}:{number}", file.name));
+                warnings.case(
+                    Code::CutOff,
+                    if used { MAYBE_CUT_LINE } else { CUT_LINE },
+                    format_args!("{}:{number}", file.name),
+                );
             } else if !used {
                 return Err(file.error_at(number, format!("`{column}` is summed, but {} is no number", excerpt(value))));
             }
         }
     }
     if first_line.is_none() {
-        warnings.case("nothing in a log matches, so its run has no values", &file.name);
+        warnings.case(Code::EmptyFile, "nothing in a log matches, so its run has no values", &file.name);
     }
     let record: Vec<_> = tallies.iter().map(|(name, (tally, take))| (name, tally.cell(*take))).collect();
     let mut sheet = Sheet::new(file);

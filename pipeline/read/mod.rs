@@ -29,7 +29,7 @@ pub use file::File;
 use find::Found;
 use sheet::{Sheet, Typing};
 
-use crate::base::diagnostic::{Error, Place, Result, Warnings};
+use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings};
 use crate::data::{Cells, Column, FILE, LINE, Table, Value};
 use crate::recipe::{Format, Source};
 
@@ -89,7 +89,7 @@ pub fn files(request: &Request, found: &[Found], warnings: &mut Warnings) -> Res
     let format = parsed.first().map_or(Format::Csv, |first| first.0);
     if let Some(other) = parsed.iter().position(|file| file.0 != format) {
         let cause = format!("this is a {} file, but {} is a {format} file", parsed[other].0, found[0].name);
-        return Err(Place::path(&found[other].path).error(cause).fix("narrow `path`, or set `format`"));
+        return Err(Place::path(&found[other].path).error(Code::BadData, cause).help("narrow `path`, or set `format`"));
     }
     let mut tables = combine(format, parsed.into_iter().map(|file| file.1).collect(), request, warnings)?;
     for table in &mut tables {
@@ -118,10 +118,10 @@ fn each<I: Sync, T: Send>(
     done.into_iter().map(|(result, more)| result.inspect(|_| warnings.append(more))).collect()
 }
 
-pub fn unknown_format(file: &File) -> Error {
+pub fn unknown_format(file: &File) -> Diagnostic {
     let formats: Vec<String> = Format::value_variants().iter().map(Format::to_string).collect();
     file.error("cannot tell this file's format")
-        .fix(format!("set `format` or `--format` to one of {}", formats.join(", ")))
+        .help(format!("set `format` or `--format` to one of {}", formats.join(", ")))
 }
 
 fn parse(
@@ -208,7 +208,7 @@ fn add_path_fields(table: &mut Table, found: &[Found]) -> Result<()> {
     for (position, name) in names.into_iter().enumerate() {
         if table.find(name).is_some() {
             let cause = format!("`{name}` is taken from the path, but the files have a column of that name");
-            return Err(Error::new(cause).fix("give the part of the path another name"));
+            return Err(Diagnostic::new(Code::NameClash, cause).help("give the part of the path another name"));
         }
         let field = |file: crate::data::Cell| by_name.get(file.text()?)?.fields.get(name)?.clone();
         let texts = table.column(FILE)?.cells.recoded(|file| field(file).map_or(Value::Null, Value::Text));

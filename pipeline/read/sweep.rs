@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::File;
 use super::file::numbered;
 use super::sheet::numbers;
-use crate::base::diagnostic::{Result, Warnings, excerpt};
+use crate::base::diagnostic::{Code, Result, Warnings, excerpt};
 use crate::cells;
 use crate::data::{Table, TableBuilder};
 
@@ -60,15 +60,17 @@ pub fn saved(file: &File, warnings: &mut Warnings) -> Result<(SavedHeader, Vec<P
     if header.benchtex_sweep > SAVED_VERSION {
         return Err(file
             .error_at(1, format!("this sweep was saved in version {} of the format", header.benchtex_sweep))
-            .fix("update benchtex"));
+            .help("update benchtex"));
     }
     let mut points = Vec::new();
     for (line, text) in (1..).zip(text.split_inclusive('\n')).skip(1).filter(|(_, text)| !text.trim().is_empty()) {
         match serde_json::from_str(text) {
             Ok(point) => points.push(Point { line, ..point }),
-            Err(_) if !text.ends_with('\n') => {
-                warnings.case("a sweep's last point was cut off, and is left out", format_args!("{}:{line}", file.name))
-            }
+            Err(_) if !text.ends_with('\n') => warnings.case(
+                Code::CutOff,
+                "a sweep's last point was cut off, and is left out",
+                format_args!("{}:{line}", file.name),
+            ),
             Err(error) => return Err(damaged(line, error)),
         }
     }
@@ -107,7 +109,7 @@ fn blocks<'a>(file: &File, text: &'a str) -> Result<Vec<Block<'a>>> {
         )),
         None if blocks.is_empty() => Err(file
             .error("there is no block `=== NAME with BACKEND ===`")
-            .fix("the sweep may have been interrupted before its report")),
+            .help("the sweep may have been interrupted before its report")),
         None => Ok(blocks),
     }
 }
@@ -132,6 +134,7 @@ fn report(file: &File, text: &str, warnings: &mut Warnings) -> Result<Vec<Point>
             }
             if Some(line) == unfinished && row.split_once('.').is_none_or(|(_, decimals)| decimals.len() < 6) {
                 warnings.case(
+                    Code::CutOff,
                     "the last row has no line end and few decimals, so it may be cut",
                     format_args!("{}:{line}", file.name),
                 );
@@ -175,7 +178,7 @@ pub fn read(file: &File, warnings: &mut Warnings) -> Result<Vec<Table>> {
     file.check_line_lengths(&text)?;
     let points = if is_saved(&text) { saved(file, warnings)?.1 } else { report(file, &text, warnings)? };
     if points.iter().all(|point| point.time_ms.is_none()) {
-        warnings.case("every point of a sweep failed", &file.name);
+        warnings.case(Code::FailedRun, "every point of a sweep failed", &file.name);
     }
     Ok(tables(&file.name, &points))
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::PathBuf;
 
 use super::find;
-use crate::base::diagnostic::{Place, Result, Warnings};
+use crate::base::diagnostic::{Code, Place, Result, Warnings};
 use crate::base::disk;
 use crate::base::limits::FILE_BYTES;
 use crate::recipe::{Recipe, TemplateFolder, builtin};
@@ -35,8 +35,8 @@ pub fn read(recipe: &Recipe, warnings: &mut Warnings) -> Result<Vec<Template>> {
         Some(TemplateFolder::BuiltIn(folder)) => Ok(built_in(folder)),
         Some(TemplateFolder::OnDisk(folder)) if !crate::base::paths::or_current(folder).is_dir() => {
             Err(Place::path(folder)
-                .error("there is no such folder of templates")
-                .fix("correct `templates` or `--templates`"))
+                .error(Code::NoFiles, "there is no such folder of templates")
+                .help("correct `templates` or `--templates`"))
         }
         Some(TemplateFolder::OnDisk(folder)) => {
             let load = |(path, name): (PathBuf, String)| {

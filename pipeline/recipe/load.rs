@@ -8,15 +8,18 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::{Recipe, Setting, TemplateFolder, VERSION, builtin};
-use crate::base::diagnostic::{Error, Place, Result};
+use crate::base::diagnostic::Quote;
+use crate::base::diagnostic::{Code, Diagnostic, Place, Result};
 use crate::base::paths;
+use std::ops::Range;
+use std::sync::Arc;
 
 /// One recipe file.
 #[derive(Clone, Debug)]
 pub struct Layer {
     /// What messages call it.
     pub name: String,
-    pub text: String,
+    pub text: Arc<str>,
     /// Its file; a built-in recipe has none.
     pub path: Option<PathBuf>,
     preset: Option<String>,
@@ -24,17 +27,16 @@ pub struct Layer {
 
 impl Layer {
     pub fn on_disk(path: PathBuf, text: String) -> Self {
-        Self { name: path.display().to_string(), text, path: Some(path), preset: None }
+        Self { name: path.display().to_string(), text: text.into(), path: Some(path), preset: None }
     }
 
     pub fn built_in(preset: &str) -> Result<Self> {
         match builtin::recipe(preset) {
-            "" => {
-                Err(Error::new(format!("no built-in recipe is named `{preset}`")).suggest(preset, builtin::presets()))
-            }
+            "" => Err(Diagnostic::new(Code::UnknownName, format!("no built-in recipe is named `{preset}`"))
+                .suggest(preset, builtin::presets())),
             text => Ok(Self {
                 name: format!("<built-in {preset}>"),
-                text: text.to_owned(),
+                text: text.into(),
                 path: None,
                 preset: Some(preset.to_owned()),
             }),
@@ -77,23 +79,27 @@ impl Stack {
         self.padded.iter().position(|padded| offset <= padded.len()).unwrap_or(0)
     }
 
-    fn place(&self, offset: usize) -> Place {
-        let layer = self.layer_at(offset);
-        Place::line(&self.layers[layer].name, self.line_starts[layer].partition_point(|&start| start <= offset) + 1)
+    fn place(&self, span: Range<usize>) -> Place {
+        let at = self.layer_at(span.start);
+        let layer = &self.layers[at];
+        let padding = self.padded[at].len() - layer.text.len();
+        let bytes = span.start.saturating_sub(padding)..span.end.saturating_sub(padding);
+        let line = self.line_starts[at].partition_point(|&start| start <= span.start) + 1;
+        Place { quote: Quote::Marked { text: layer.text.clone(), bytes }, ..Place::line(&layer.name, line) }
     }
 
-    fn error(&self, error: &toml::de::Error) -> Error {
-        let place = self.place(error.span().map_or(0, |span| span.start));
+    fn error(&self, error: &toml::de::Error) -> Diagnostic {
+        let place = self.place(error.span().unwrap_or(0..0));
         let message = error.message().replace(" field ", " key ").replace("unknown variant", "unknown choice");
         match message.split_once(", expected ").filter(|_| message.starts_with("unknown ")) {
             Some((cause, known)) => {
                 let typed = cause.split('`').nth(1).unwrap_or_default();
-                place.error(cause).suggest(typed, known.split('`').skip(1).step_by(2))
+                place.error(Code::UnknownName, cause).suggest(typed, known.split('`').skip(1).step_by(2))
             }
             None if message.contains("escape") || message.contains("unicode") => {
-                place.error(message).fix("write text with backslashes in 'single quotes'")
+                place.error(Code::BadRecipe, message).help("write text with backslashes in 'single quotes'")
             }
-            None => place.error(message),
+            None => place.error(Code::BadRecipe, message),
         }
     }
 
@@ -101,8 +107,7 @@ impl Stack {
         for (key, value) in table {
             path.push(key.get_ref().to_string());
             let inner = value.get_ref().as_table();
-            places
-                .insert(path.clone(), self.place(if inner.is_some() { key.span().start } else { value.span().start }));
+            places.insert(path.clone(), self.place(if inner.is_some() { key.span() } else { value.span() }));
             inner.inspect(|inner| self.collect_places(inner, path, places));
             path.pop();
         }
@@ -125,7 +130,7 @@ pub fn load(first: Layer, overrides: &Overrides, read: impl Fn(&Path) -> Result<
         overrides.params.iter().map(|(name, text)| param_as_toml(&root, name, text)).collect::<Result<_>>()?;
     for ((name, _), text) in overrides.params.iter().zip(&given) {
         let mut value =
-            DeValue::parse(text).map_err(|error| Error::usage(format!("--set {name}: {}", error.message())))?;
+            DeValue::parse(text).map_err(|error| Diagnostic::usage(format!("--set {name}: {}", error.message())))?;
         value.get_mut().make_owned();
         if let Some(DeValue::Table(params)) = root.get_mut("params").map(Spanned::get_mut)
             && let Some(param) = params.get_mut(name.as_str())
@@ -154,9 +159,12 @@ fn with_presets(first: Layer, read: impl Fn(&Path) -> Result<String>) -> Result<
             && version.get_ref().as_integer().is_none_or(|number| number.as_str() != VERSION.to_string())
         {
             let cause = format!("this benchtex reads recipes of version {VERSION} only");
-            return Err(alone.place(version.span().start).error(cause).fix("write `version = 1`, or update benchtex"));
+            return Err(alone
+                .place(version.span())
+                .error(Code::BadRecipe, cause)
+                .help("write `version = 1`, or update benchtex"));
         }
-        let Some((preset, at)) = table.get("preset").and_then(|v| Some((v.get_ref().as_str()?, v.span().start))) else {
+        let Some((preset, at)) = table.get("preset").and_then(|v| Some((v.get_ref().as_str()?, v.span()))) else {
             break;
         };
         let next = if preset.contains(['/', '\\', '.']) {
@@ -166,7 +174,9 @@ fn with_presets(first: Layer, read: impl Fn(&Path) -> Result<String>) -> Result<
                 .filter_map(|layer| layer.path.as_deref())
                 .any(|seen| paths::resolved(seen) == paths::resolved(&path))
             {
-                return Err(alone.place(at).error(format!("the presets form a cycle: `{preset}` is already in use")));
+                return Err(alone
+                    .place(at)
+                    .error(Code::Cycle, format!("the presets form a cycle: `{preset}` is already in use")));
             }
             read(&path).map(|text| Layer::on_disk(path, text))
         } else {
@@ -202,7 +212,7 @@ fn param_as_toml(root: &DeTable, name: &str, text: &str) -> Result<String> {
     let params = root.get("params").and_then(|params| params.get_ref().as_table());
     let Some(param) = params.and_then(|params| params.get(name)) else {
         let known = params.into_iter().flat_map(|params| params.keys()).map(Spanned::get_ref);
-        return Err(Error::usage(format!("--set {name}: the recipe has no such parameter")).suggest(name, known));
+        return Err(Diagnostic::usage(format!("--set {name}: the recipe has no such parameter")).suggest(name, known));
     };
     Ok(match param.get_ref() {
         DeValue::String(_) => toml::Value::from(text).to_string(),
@@ -210,7 +220,7 @@ fn param_as_toml(root: &DeTable, name: &str, text: &str) -> Result<String> {
             toml::Value::from(text.split(',').map(str::trim).collect::<Vec<_>>()).to_string()
         }
         DeValue::Integer(_) | DeValue::Float(_) if !text.parse().is_ok_and(f64::is_finite) => {
-            return Err(Error::usage(format!("--set {name}: `{text}` is not a number")));
+            return Err(Diagnostic::usage(format!("--set {name}: `{text}` is not a number")));
         }
         _ => text.to_owned(),
     })
@@ -276,7 +286,7 @@ fn place_outputs(recipe: &mut Recipe, overrides: &Overrides) -> Result<()> {
     if overrides.output.is_none() && !holds_output(&home) && !holds_output(Path::new("")) {
         let cause = "`output` is hidden, or outside both the recipe's folder and the current one";
         let fix = format!("if you trust this recipe, confirm the folder with `--output {}`", output.display());
-        return Err(recipe.place(&["output"]).error(cause).fix(fix));
+        return Err(recipe.place(&["output"]).error(Code::UnsafePath, cause).help(fix));
     }
     recipe.setting.tex_root = match &recipe.tex_root {
         Some(root) => paths::join(&home, root),

@@ -1,7 +1,7 @@
 //! The third stage: results become one model for tables and one for figures, whatever they are written as.
 
 use crate::analyze::{Engine, Tables, Verdict};
-use crate::base::diagnostic::{Error, Result, Warnings};
+use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::data::{Facts, Rows};
 use crate::figure::{self, Figure};
 use crate::table::{self, PrintTable};
@@ -55,7 +55,7 @@ pub fn report(mut engine: Engine) -> Result<Report> {
     if let Some(name) = recipe.print.iter().find(|name| !recipe.table.contains_key(*name)) {
         return Err(recipe
             .place(&["print"])
-            .error(format!("there is no [table.{name}]"))
+            .error(Code::UnknownName, format!("there is no [table.{name}]"))
             .suggest(name, recipe.table.keys()));
     }
     Ok(Report {
@@ -79,7 +79,7 @@ fn is_made(engine: &mut Engine, [kind, name]: [&str; 2], when: Option<&str>, lef
             "the name of a {kind} is also that of its file and label, so it may hold only letters, digits, `_`, `-` \
              and `.`"
         );
-        return Err(engine.recipe.place(&[kind, name]).error(cause));
+        return Err(engine.recipe.place(&[kind, name]).error(Code::BadRecipe, cause));
     }
     Ok(!left_out.contains(&format!("{kind}s/{name}.tex")) && engine.holds(when, &[kind, name, "when"])?)
 }
@@ -96,8 +96,9 @@ fn export(engine: &mut Engine, path: &str, spec: &crate::recipe::Export) -> Resu
         let columns = headers
             .into_iter()
             .map(|header| table.column(&header).map(|_| (table.position(&header).unwrap_or_default(), header)));
-        let columns =
-            columns.map(|found| found.map(|(position, header)| (header, position))).collect::<Result<_, Error>>()?;
+        let columns = columns
+            .map(|found| found.map(|(position, header)| (header, position)))
+            .collect::<Result<_, Diagnostic>>()?;
         let path = group.fill(path);
         crate::base::paths::check_inside(&path)?;
         files.push(Export { path, rows: Rows::new(table, found.rows), columns, quote: spec.quote });

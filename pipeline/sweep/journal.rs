@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::Plan;
-use crate::base::diagnostic::{Error, Place, Result, Warnings};
+use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings};
 use crate::publish;
 use crate::read::File;
 use crate::read::find::Found;
@@ -33,8 +33,11 @@ impl Journal {
             for (label, command) in saved.commands {
                 if *header.commands.entry(label.clone()).or_insert(command.clone()) != command {
                     return Err(Place::path(path)
-                        .error(format!("the saved points of `{label}` come from another command: {command}"))
-                        .fix("use another label, or leave out --resume"));
+                        .error(
+                            Code::NotOverwritten,
+                            format!("the saved points of `{label}` come from another command: {command}"),
+                        )
+                        .help("use another label, or leave out --resume"));
                 }
             }
         } else if path.is_file() {
@@ -42,23 +45,25 @@ impl Journal {
                 .map(|nth| path.with_added_extension(format!("{nth}.bak")))
                 .find(|aside| !aside.exists())
                 .unwrap_or_default();
-            std::fs::rename(path, &aside).map_err(|error| Error::io(path, "move it aside", &error))?;
-            warnings.say(format!(
-                "the earlier sweep was moved to {}; --resume would have gone on with it",
-                aside.display()
-            ));
+            std::fs::rename(path, &aside).map_err(|error| Diagnostic::io(path, "move it aside", &error))?;
+            warnings.say(
+                Code::ForeignFile,
+                format!("the earlier sweep was moved to {}; --resume would have gone on with it", aside.display()),
+            );
         }
         // Written anew, which drops a last line that was cut off.
         publish::write_one(path, (line(&header) + &points.iter().map(line).collect::<String>()).as_bytes())?;
-        let file =
-            std::fs::File::options().append(true).open(path).map_err(|error| Error::io(path, "open it", &error))?;
+        let file = std::fs::File::options()
+            .append(true)
+            .open(path)
+            .map_err(|error| Diagnostic::io(path, "open it", &error))?;
         Ok(Self { path: path.to_owned(), file, points })
     }
 
     pub fn add(&mut self, point: Point) -> Result<()> {
         self.file
             .write_all(line(&point).as_bytes())
-            .map_err(|error| Error::io(&self.path, "save the point", &error))?;
+            .map_err(|error| Diagnostic::io(&self.path, "save the point", &error))?;
         self.points.push(point);
         Ok(())
     }

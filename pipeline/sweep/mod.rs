@@ -10,7 +10,7 @@ use indexmap::{IndexMap, IndexSet};
 
 pub use self::journal::Journal;
 pub use self::time::TimeReader;
-use crate::base::diagnostic::{Error, Result, Warnings};
+use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::base::process::{self, Ending};
 use crate::read::sweep::{COLUMN_LINE, Point};
 use crate::recipe::builtin;
@@ -54,8 +54,9 @@ pub struct Backend {
 }
 
 fn given_backend(text: &str) -> Result<Backend> {
-    let wrong =
-        |cause: &str| Error::usage(format!("--command {text}: {cause}")).fix("write it as 'LABEL=program {size}'");
+    let wrong = |cause: &str| {
+        Diagnostic::usage(format!("--command {text}: {cause}")).help("write it as 'LABEL=program {size}'")
+    };
     let (label, command) =
         text.split_once('=').filter(|(label, _)| !label.trim().is_empty()).ok_or_else(|| wrong("there is no label"))?;
     let words = shell_words::split(command).map_err(|error| wrong(&error.to_string()))?;
@@ -88,10 +89,12 @@ pub fn backends(name: &str, commands: &[String], only: &[String]) -> Result<Vec<
     }
     let labels: IndexSet<&String> = backends.iter().map(|backend| &backend.label).collect();
     if labels.len() < backends.len() {
-        return Err(Error::usage("two commands have the same label"));
+        return Err(Diagnostic::usage("two commands have the same label"));
     }
     if let Some(unknown) = only.iter().find(|label| !labels.contains(label)) {
-        return Err(Error::usage(format!("no backend of `{name}` is labelled `{unknown}`")).suggest(unknown, labels));
+        return Err(
+            Diagnostic::usage(format!("no backend of `{name}` is labelled `{unknown}`")).suggest(unknown, labels)
+        );
     }
     backends.retain(|backend| only.is_empty() || only.contains(&backend.label));
     Ok(backends)
@@ -140,9 +143,9 @@ impl Plan {
             failure => Err(failure.to_string()),
         };
         match &time {
-            Err(reason) => warnings.case(format!("a point failed, as its program {reason}"), which),
+            Err(reason) => warnings.case(Code::FailedRun, format!("a point failed, as its program {reason}"), which),
             Ok(_) if stdout.lines().chain(stderr.lines()).any(|line| line.starts_with("ERROR")) => {
-                warnings.case("a program printed an ERROR line, so its result may be wrong", which)
+                warnings.case(Code::FailedRun, "a program printed an ERROR line, so its result may be wrong", which)
             }
             Ok(_) => {}
         }

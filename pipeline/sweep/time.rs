@@ -2,7 +2,7 @@
 
 use regex::Regex;
 
-use crate::base::diagnostic::{Error, Result, excerpt};
+use crate::base::diagnostic::{Diagnostic, Result, excerpt};
 use crate::read::sheet::numbers;
 
 /// `host time:` is another measurement, so the line must start with the key.
@@ -17,9 +17,10 @@ pub struct TimeReader {
 impl TimeReader {
     pub fn new(pattern: Option<&str>, unit: &str) -> Result<Self> {
         let regex = regex::RegexBuilder::new(pattern.unwrap_or(TIME_LINE)).multi_line(true).crlf(true).build();
-        match regex.map_err(|error| Error::usage(format!("--time-regex: {error}")))? {
+        match regex.map_err(|error| Diagnostic::usage(format!("--time-regex: {error}")))? {
             regex if regex.captures_len() < 2 => {
-                Err(Error::usage("--time-regex has no group").fix("put the number in parentheses: 'took ([0-9.]+)'"))
+                Err(Diagnostic::usage("--time-regex has no group")
+                    .help("put the number in parentheses: 'took ([0-9.]+)'"))
             }
             regex => Ok(Self { regex, is_default: pattern.is_none(), unit: unit.to_owned() }),
         }

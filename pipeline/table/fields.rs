@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use super::model::{Content, Entry, Trace};
 use crate::analyze::Outcomes;
 use crate::analyze::arrange::{Arrangement, with_unit};
-use crate::base::diagnostic::{Error, Result};
+use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::pattern;
 use crate::data::number::{self, ABSENT, Precision, Rounding};
 use crate::data::{Better, Cell, Column, Facts, Table};
@@ -50,7 +50,7 @@ impl<'a> Context<'a> {
                 None,
                 spec.group.iter().chain([spec.label.as_ref().unwrap_or(key)]).cloned().collect::<Vec<_>>().join("."),
             ),
-            _ => return Err(Error::new("a column of a table needs either `column` or `value`")),
+            _ => return Err(Diagnostic::new(Code::BadRecipe, "a column of a table needs either `column` or `value`")),
         };
         pattern::variables(spec.value.as_deref().unwrap_or_default())
             .try_for_each(|name| self.table.column(name).map(drop))?;

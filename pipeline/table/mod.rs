@@ -7,7 +7,7 @@ use self::fields::{Context, Field};
 pub use self::model::*;
 use crate::analyze::Engine;
 use crate::analyze::arrange::{self, Arrangement, Part};
-use crate::base::diagnostic::{Error, Result, counted};
+use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
 use crate::base::limits::PRINTED_CELLS;
 use crate::data::{Better, FILE, LINE, Table};
 use crate::recipe::{Along, ColumnSpec, Short, TableSpec};
@@ -93,11 +93,14 @@ impl<'a> Builder<'a> {
         let line = |part: Part| {
             let mut line = vec![None; self.pivots.len()];
             match part.rows.iter().find(|&&row| line[pivot_of[row as usize]].replace(row).is_some()) {
-                Some(&row) => Err(Error::new(format!(
-                    "several rows fall into the cell of `{}` under `{}`",
-                    part.name, self.pivots[pivot_of[row as usize]].name
-                ))
-                .fix("name in `rows` the columns that tell them apart, or consolidate them first")),
+                Some(&row) => Err(Diagnostic::new(
+                    Code::UnfitRows,
+                    format!(
+                        "several rows fall into the cell of `{}` under `{}`",
+                        part.name, self.pivots[pivot_of[row as usize]].name
+                    ),
+                )
+                .help("name in `rows` the columns that tell them apart, or consolidate them first")),
                 None => Ok(line),
             }
         };
@@ -171,17 +174,20 @@ fn embolden_best<'e>(entries: impl Iterator<Item = &'e mut Entry>, better: Optio
 
 fn check_size(rows: usize, columns: usize) -> Result<()> {
     if rows.saturating_mul(columns) > PRINTED_CELLS {
-        return Err(Error::new(format!("this table has more than {PRINTED_CELLS} cells, which is the limit"))
-            .fix("set `top` or `where`; [export] writes any number of rows"));
+        return Err(Diagnostic::new(
+            Code::Limit,
+            format!("this table has more than {PRINTED_CELLS} cells, which is the limit"),
+        )
+        .help("set `top` or `where`; [export] writes any number of rows"));
     }
     Ok(())
 }
 
 pub fn lay_out(engine: &mut Engine, name: &str, spec: &TableSpec) -> Result<PrintTable> {
     let recipe = engine.recipe;
-    let at = |key| move |error: Error| error.at(&recipe.place(&["table", name, key]));
+    let at = |key| move |error: Diagnostic| error.at(&recipe.place(&["table", name, key]));
     if spec.from.is_empty() {
-        return Err(Error::new("this table has no `from`"));
+        return Err(Diagnostic::new(Code::BadRecipe, "this table has no `from`"));
     }
     let table = engine.table(&spec.from).map_err(at("from"))?;
     let mut rows = engine.rows_where(&table, spec.condition.as_deref(), &[]).map_err(at("where"))?;
@@ -219,7 +225,7 @@ pub fn lay_out(engine: &mut Engine, name: &str, spec: &TableSpec) -> Result<Prin
     let builder = Builder { context: &context, labels, figures, pivots };
     let heads = builder.heads();
     if heads.is_empty() {
-        return Err(Error::new("this table has no columns").fix("list some in `columns`"));
+        return Err(Diagnostic::new(Code::BadRecipe, "this table has no columns").help("list some in `columns`"));
     }
 
     match &spec.sort {

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use super::svg;
+use crate::base::diagnostic::Diagnostic;
 use crate::explain::Digest;
 use crate::figure::Figure;
 use crate::recipe::builtin;
@@ -138,8 +139,8 @@ impl Page<'_> {
 pub struct Halves(String, String);
 
 impl Halves {
-    pub fn around(self, warnings: &[String]) -> String {
-        let items: String = warnings.iter().map(|warning| format!("<li>{}", escape(warning))).collect();
+    pub fn around(self, warnings: &[Diagnostic]) -> String {
+        let items: String = warnings.iter().map(|warning| format!("<li>{}", escape(&warning.message))).collect();
         let list = if warnings.is_empty() {
             items
         } else {

@@ -1,7 +1,7 @@
 //! `values.tex`, which defines `\val{key}`.
 
 use super::latex::{self, GENERATED};
-use crate::base::diagnostic::Warnings;
+use crate::base::diagnostic::{Code, Warnings};
 use crate::data::Facts;
 use crate::recipe::builtin;
 
@@ -40,7 +40,11 @@ pub fn write(facts: &Facts, prefix: Option<&str>, warnings: &mut Warnings) -> St
             if seen.insert(spelling.split(' ').filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")) {
                 out.extend(["\\benchtexdef{", &spelling, "}{", &latex::fact(fact), "}%\n"]);
             } else if nth == 0 {
-                warnings.case("LaTeX cannot tell a key from an earlier one, so `\\val` lacks it", key);
+                warnings.case(
+                    Code::KeyCollision,
+                    "LaTeX cannot tell a key from an earlier one, so `\\val` lacks it",
+                    key,
+                );
             }
         }
     }

@@ -18,7 +18,8 @@ use serde_json::json;
 
 use self::csv::Dialect;
 use self::template::{Known, Language};
-use crate::base::diagnostic::{Place, Result, Warnings};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Code, Place, Result, Warnings};
 use crate::base::manifest;
 use crate::base::paths;
 use crate::explain::snapshot::{self, Snapshot};
@@ -50,7 +51,7 @@ pub struct Outputs {
     pub figure_pdfs: Vec<FigurePdf>,
     /// Where templates use each value.
     pub uses: Vec<(String, Place)>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 /// Generated files that are wanted together, if a template inputs `stem`.
@@ -173,7 +174,10 @@ impl Renderer<'_> {
         outputs.main = self.recipe.main.as_ref().map(|main| format!("{}{main}", self.folder)).or(found);
         if let Some(main) = &outputs.main {
             if !outputs.files.contains_key(main) {
-                return Err(self.recipe.place(&["main"]).error(format!("`{main}` is not among the templates")));
+                return Err(self
+                    .recipe
+                    .place(&["main"])
+                    .error(Code::Template, format!("`{main}` is not among the templates")));
             }
             LEFTOVERS.iter().for_each(|ending| {
                 drop(outputs.files.shift_remove(&format!("{}.{ending}", main.trim_end_matches(".tex"))))
@@ -208,8 +212,11 @@ impl Renderer<'_> {
             };
             if outputs.files.contains_key(&bundle.files[0].0) {
                 if !only_used {
-                    warnings
-                        .case("a template stands where benchtex would write, and is used instead", &bundle.files[0].0);
+                    warnings.case(
+                        Code::ShadowedOutput,
+                        "a template stands where benchtex would write, and is used instead",
+                        &bundle.files[0].0,
+                    );
                 }
             } else if !only_used || is_used() {
                 bundle.files.into_iter().for_each(|(path, bytes)| _ = outputs.files.entry(path).or_insert(bytes));
@@ -224,6 +231,7 @@ impl Renderer<'_> {
         for code in texts.flat_map(latex::stand_ins).collect::<indexmap::IndexSet<_>>() {
             let character = u32::from_str_radix(code, 16).ok().and_then(char::from_u32).unwrap_or('?');
             warnings.case(
+                Code::UnsetCharacter,
                 "pdflatex cannot set a character, and shows its code; give the name a label",
                 format_args!("{character} (U+{code})"),
             );
@@ -240,7 +248,7 @@ pub fn render(recipe: &Recipe, report: &Report, templates: &[Template]) -> Resul
     {
         return Err(recipe
             .place(&["prefix"])
-            .error("`prefix` goes into labels, so it may hold only letters, digits and `-_.:`"));
+            .error(Code::Template, "`prefix` goes into labels, so it may hold only letters, digits and `-_.:`"));
     }
     let folder = recipe.tex_folder();
     paths::check_inside(&format!("{folder}{PREVIEW}"))
@@ -261,7 +269,7 @@ pub fn render(recipe: &Recipe, report: &Report, templates: &[Template]) -> Resul
         || rayon::join(|| Snapshot::of(report).to_json(), || report.exports.par_iter().map(export).collect::<Vec<_>>());
     let rest = || rayon::join(|| renderer.documents(templates, &mut warnings), stored);
     let (page, (outputs, (values, exports))) = rayon::join(|| html::write(report, renderer.title()), rest);
-    let mut outputs = Outputs { warnings: warnings.messages(), ..outputs? };
+    let mut outputs = Outputs { warnings: warnings.list(), ..outputs? };
     let page = page.around(&outputs.warnings);
     let mut taken: foldhash::HashSet<String> = outputs.files.keys().map(|path| path.to_lowercase()).collect();
     for (path, bytes) in exports
@@ -271,8 +279,8 @@ pub fn render(recipe: &Recipe, report: &Report, templates: &[Template]) -> Resul
         if !taken.insert(path.to_lowercase()) {
             return Err(recipe
                 .place(&["export"])
-                .error(format!("two outputs would both be written to `{path}`"))
-                .fix("rename the export or the template"));
+                .error(Code::NameClash, format!("two outputs would both be written to `{path}`"))
+                .help("rename the export or the template"));
         }
         outputs.files.insert(path, bytes);
     }

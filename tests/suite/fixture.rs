@@ -47,7 +47,7 @@ impl Run {
 
     #[track_caller]
     pub fn says(self, parts: &[&str]) -> Self {
-        contains(&self.stderr, parts);
+        contains(&with_places_in_line(&self.stderr), parts);
         self
     }
 
@@ -157,3 +157,13 @@ pub const RUNS: &str = "tool,benchmark,status,time\nold,a,ok,8\nold,b,ok,2\nold,
 
 pub const COMPARE: &str = "[compare.main]\nfrom = \"runs\"\ntool = \"tool\"\nbenchmark = \"benchmark\"\nmeasure = \
                            \"time\"\nsolved = \"status = 'ok'\"\nlimit = 100\nbaseline = \"old\"\n";
+
+/// The messages, and each once more as `file:line: message`.
+fn with_places_in_line(messages: &str) -> String {
+    let placed = regex::Regex::new(r"(?m)^\w+\[[a-z-]+\]: (.*)\n(?: .*\n)*? *--> (.*?(?::\d+)?)(?::\d+)?$").unwrap();
+    let mut text = messages.to_owned();
+    for found in placed.captures_iter(messages) {
+        text += &format!("{}: {}\n", &found[2], &found[1]);
+    }
+    text
+}

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::grid::{Grid, MISSING};
-use crate::base::diagnostic::{Result, Warnings, some_of};
+use crate::base::diagnostic::{Code, Result, Warnings, some_of};
 use crate::data::{Cell, Column, NO_ROW};
 use crate::recipe::Compare;
 
@@ -16,14 +16,14 @@ pub fn check(name: &str, grid: &Grid, spec: &Compare, warnings: &mut Warnings) -
         let message = format!(
             "in `{name}` the tools ran different benchmarks; a run that is missing is no loss, and is in no ratio"
         );
-        warnings.case(message, std::fmt::from_fn(|f| f.write_str(&grid.describe(spec, at))));
+        warnings.case(Code::MissingRuns, message, std::fmt::from_fn(|f| f.write_str(&grid.describe(spec, at))));
     }
     if let (Some(runs), Some(agreeing)) = (source.find("runs"), source.find("agreeing_runs")) {
         let message = format!("in `{name}` a status is flaky: repeated runs disagree on it");
         for (at, _) in
             grid.rows.iter().enumerate().filter(|&(_, &row)| row != NO_ROW && runs.get(row) != agreeing.get(row))
         {
-            warnings.case(&message, std::fmt::from_fn(|f| f.write_str(&grid.describe(spec, at))));
+            warnings.case(Code::FlakyStatus, &message, std::fmt::from_fn(|f| f.write_str(&grid.describe(spec, at))));
         }
     }
 
@@ -47,11 +47,14 @@ pub fn check(name: &str, grid: &Grid, spec: &Compare, warnings: &mut Warnings) -
             .map(|(tool, setting)| format!("{} has {}", grid.tools[*tool], crate::data::number::in_full(*setting)))
             .collect();
         if !settings.is_empty() {
-            warnings.say(format!(
-                "in `{name}` the tools ran under different limits: of `{}`, {}",
-                column.name,
-                some_of(&settings, 6)
-            ));
+            warnings.say(
+                Code::UnequalLimits,
+                format!(
+                    "in `{name}` the tools ran under different limits: of `{}`, {}",
+                    column.name,
+                    some_of(&settings, 6)
+                ),
+            );
         }
         let least = column
             .cells
@@ -60,7 +63,10 @@ pub fn check(name: &str, grid: &Grid, spec: &Compare, warnings: &mut Warnings) -
             .reduce(f64::min)
             .filter(|_| TIME_LIMITS.contains(&column.name.as_str()));
         if let Some((least, limit)) = least.zip(spec.limit).filter(|(least, limit)| least < limit) {
-            warnings.say(format!("`{name}` has the limit {limit}, but some runs had a `{}` of {least}", column.name));
+            warnings.say(
+                Code::UnequalLimits,
+                format!("`{name}` has the limit {limit}, but some runs had a `{}` of {least}", column.name),
+            );
         }
     }
     Ok(())

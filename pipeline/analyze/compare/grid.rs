@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use crate::analyze::Outcomes;
-use crate::base::diagnostic::{Error, Result, Warnings};
+use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::base::limits::ROWS;
 use crate::data::names::{natural_order, snake_case};
 use crate::data::{Better, Cell, Groups, NO_ROW, Table};
@@ -42,13 +42,16 @@ fn first_rows(ids: &[u32], count: usize) -> Vec<u32> {
 
 impl Grid {
     pub fn new(source: Arc<Table>, spec: &Compare, outcomes: &Outcomes, warnings: &mut Warnings) -> Result<Self> {
-        let naming = |columns: &[String]| Ok::<_, Error>(Groups::ids(&source.cells_of(columns)?, source.len()));
+        let naming = |columns: &[String]| Ok::<_, Diagnostic>(Groups::ids(&source.cells_of(columns)?, source.len()));
         let ((tool_ids, tool_count), (benchmark_ids, count)) = (naming(&spec.tool)?, naming(&spec.benchmark)?);
         if source.is_empty() || tool_count * count > ROWS {
-            return Err(Error::new(format!(
-                "`{}` has {tool_count} tools on {count} benchmarks, but a comparison takes 1 to {ROWS} runs",
-                source.name
-            )));
+            return Err(Diagnostic::new(
+                Code::Limit,
+                format!(
+                    "`{}` has {tool_count} tools on {count} benchmarks, but a comparison takes 1 to {ROWS} runs",
+                    source.name
+                ),
+            ));
         }
         let (tool_rows, benchmark_rows) = (first_rows(&tool_ids, tool_count), first_rows(&benchmark_ids, count));
         for (columns, rows, what) in [(&spec.tool, &tool_rows, "tool"), (&spec.benchmark, &benchmark_rows, "benchmark")]
@@ -58,8 +61,8 @@ impl Grid {
                 return Err(at_row(
                     &source,
                     row,
-                    Error::new(format!("a row of `{}` names no {what}", source.name))
-                        .fix("fill it in, or remove it if it is a total or a remark"),
+                    Diagnostic::new(Code::UnfitRows, format!("a row of `{}` names no {what}", source.name))
+                        .help("fill it in, or remove it if it is a total or a remark"),
                 ));
             }
         }
@@ -116,7 +119,8 @@ impl Grid {
                 return Err(at_row(
                     &source,
                     row,
-                    Error::new(cause).fix(format!("compare a [consolidate] of it with `by = {by:?}`")),
+                    Diagnostic::new(Code::UnfitRows, cause)
+                        .help(format!("compare a [consolidate] of it with `by = {by:?}`")),
                 ));
             }
             let (measure, status) = (measures.get(row).number(), outcomes.status(&source, row));
@@ -125,6 +129,7 @@ impl Grid {
                 (false, _) => status,
                 (true, None) => {
                     warnings.case(
+                        Code::UnmeasuredRun,
                         format!("a solved run has no `{}`, and counts as unsolved", spec.measure),
                         self.describe(spec, at),
                     );
@@ -142,7 +147,11 @@ impl Grid {
                     return Err(at_row(
                         &source,
                         row,
-                        Error::new(format!("`{}` is {x} for {}", spec.measure, self.describe(spec, at))).fix(fix),
+                        Diagnostic::new(
+                            Code::UnfitRows,
+                            format!("`{}` is {x} for {}", spec.measure, self.describe(spec, at)),
+                        )
+                        .help(fix),
                     ));
                 }
                 (true, Some(x)) => {
@@ -166,8 +175,10 @@ impl Grid {
             }
             name => name,
         };
-        let too_many =
-            |_| Error::new("there are more than 250 different statuses").fix("set `status` to a column with fewer");
+        let too_many = |_| {
+            Diagnostic::new(Code::Limit, "there are more than 250 different statuses")
+                .help("set `status` to a column with fewer")
+        };
         Status::try_from(self.statuses.insert_full(name).0).map_err(too_many)
     }
 
@@ -210,7 +221,9 @@ impl Grid {
                     given[0],
                     given[1]
                 );
-                return Err(Error::new(cause).fix(format!("add `{}` to `benchmark`", column.name)));
+                return Err(
+                    Diagnostic::new(Code::UnfitRows, cause).help(format!("add `{}` to `benchmark`", column.name))
+                );
             }
             let name = given.first().map_or(MERGED_FAMILY.to_owned(), Cell::to_string);
             Ok(spec.rename.get(&name).cloned().unwrap_or(name))
@@ -230,7 +243,7 @@ pub fn family_order(a: &str, b: &str) -> std::cmp::Ordering {
     (a == MERGED_FAMILY).cmp(&(b == MERGED_FAMILY)).then_with(|| natural_order(a, b))
 }
 
-fn at_row(table: &Table, row: u32, error: Error) -> Error {
+fn at_row(table: &Table, row: u32, error: Diagnostic) -> Diagnostic {
     match table.place(row) {
         Some(place) => error.at(&place),
         None => error,

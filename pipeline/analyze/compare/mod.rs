@@ -17,7 +17,7 @@ use self::grid::{Grid, SOLVED};
 use self::score::Figures;
 use self::tables::Maker;
 use super::Engine;
-use crate::base::diagnostic::{Error, Result};
+use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::data::number::Precision;
 use crate::data::{Basis, Better, Rows, Table};
 use crate::recipe::{Compare, Population};
@@ -67,8 +67,8 @@ fn check_settings(spec: &Compare) -> Result<(), (&'static str, &'static str)> {
 impl Engine<'_> {
     pub(super) fn compare(&mut self, name: &str, spec: &Compare) -> Result<()> {
         let recipe = self.recipe;
-        let at = |key| move |error: Error| error.at(&recipe.place(&["compare", name, key]));
-        check_settings(spec).map_err(|(key, cause)| at(key)(Error::new(cause)))?;
+        let at = |key| move |error: Diagnostic| error.at(&recipe.place(&["compare", name, key]));
+        check_settings(spec).map_err(|(key, cause)| at(key)(Diagnostic::new(Code::BadRecipe, cause)))?;
         let source = self.table(&spec.from).map_err(at("from"))?;
         source.cells_of(&spec.tool).map_err(at("tool"))?;
         source.cells_of(&spec.benchmark).map_err(at("benchmark"))?;
@@ -77,13 +77,13 @@ impl Engine<'_> {
         let grid = Grid::new(source, spec, &outcomes, &mut self.warnings)?;
         fairness::check(name, &grid, spec, &mut self.warnings).map_err(at("conditions"))?;
         if !grid.status.contains(&SOLVED) {
-            self.warnings.say(format!("in `{name}` no tool solved anything; check `solved` and `limit`"));
+            self.warnings
+                .say(Code::NothingSolved, format!("in `{name}` no tool solved anything; check `solved` and `limit`"));
         }
         let find = |given: String| {
-            grid.tools
-                .iter()
-                .position(|tool| tool == spec.rename.get(&given).unwrap_or(&given))
-                .ok_or_else(|| Error::new(format!("no tool is named `{given}`")).suggest(&given, &grid.tools))
+            grid.tools.iter().position(|tool| tool == spec.rename.get(&given).unwrap_or(&given)).ok_or_else(|| {
+                Diagnostic::new(Code::UnknownName, format!("no tool is named `{given}`")).suggest(&given, &grid.tools)
+            })
         };
         let baseline =
             spec.baseline.as_ref().map(|given| find(given.cell().to_string())).transpose().map_err(at("baseline"))?;
@@ -118,8 +118,8 @@ impl Engine<'_> {
             let fix = format!("exclude from `{}`, so that the comparison leaves the rows out too", spec.from);
             return Err(recipe
                 .place(&["exclude", exclusion, "from"])
-                .error("this table is a result of a comparison")
-                .fix(fix));
+                .error(Code::BadRecipe, "this table is a result of a comparison")
+                .help(fix));
         }
         let runs = self.add_table(maker.runs())?;
         let ratios = self.add_table(maker.ratios(&runs, &scorer.rivals, baseline.unwrap_or(0), &scorer.pairings))?;

@@ -13,7 +13,7 @@ use rusqlite::limits::Limit;
 use rusqlite::types::{Assign, ToSql, ValueRef};
 use rusqlite::{Connection, Statement};
 
-use crate::base::diagnostic::Error;
+use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::limits;
 use crate::data::{Cell, Cells, Column, Table, Value};
 
@@ -133,12 +133,12 @@ pub struct Database {
     link: Link,
 }
 
-fn internal(error: rusqlite::Error) -> Error {
-    Error::new(format!("SQLite failed: {error}"))
+fn internal(error: rusqlite::Error) -> Diagnostic {
+    Diagnostic::new(Code::Internal, format!("SQLite failed: {error}"))
 }
 
 impl Database {
-    pub fn new() -> Result<Self, Error> {
+    pub fn new() -> Result<Self, Diagnostic> {
         let open = || {
             let (mut connection, link) = (Connection::open_in_memory()?, Link::default());
             // Else a misspelt "column" is a string, which sums to 0.
@@ -159,7 +159,7 @@ impl Database {
     }
 
     /// Makes a table readable under `name`, in place of any before it.
-    pub fn add_table(&self, name: &str, table: &Arc<Table>) -> Result<(), Error> {
+    pub fn add_table(&self, name: &str, table: &Arc<Table>) -> Result<(), Diagnostic> {
         vtab::register(&self.connection, name, table).map_err(internal)
     }
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::timing;
-use crate::base::diagnostic::{Result, Warnings, counted};
+use crate::base::diagnostic::{Code, Result, Warnings, counted};
 use crate::cells;
 use crate::data::{Table, TableBuilder};
 use crate::read::File;
@@ -51,7 +51,7 @@ fn sheet(file: &File) -> Result<Sheet> {
                 "this row has {}, but needs kernel, seconds, verifier calls and changes",
                 counted(cells.len(), "cell")
             );
-            return Err(file.error_at(number, cause).fix("the row may be cut off: complete or remove it"));
+            return Err(file.error_at(number, cause).help("the row may be cut off: complete or remove it"));
         }
         sheet.push_record(number, &COLUMNS.iter().zip(cells.into_iter().chain(["".into()])).collect::<Vec<_>>())?;
     }
@@ -61,7 +61,7 @@ fn sheet(file: &File) -> Result<Sheet> {
 pub fn read(file: &File, source: &Source, warnings: &mut Warnings) -> Result<Table> {
     let (sheet, mut table) = (sheet(file)?, builder());
     if sheet.len() == 0 {
-        warnings.case("a file has no rows", &file.name);
+        warnings.case(Code::EmptyFile, "a file has no rows", &file.name);
         return Ok(table.read_from(&file.name, &[]));
     }
     let marks = Marks::new(&sheet, source.decimal);

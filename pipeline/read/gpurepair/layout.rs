@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use crate::base::diagnostic::{Place, Result, Warnings};
+use crate::base::diagnostic::{Code, Place, Result, Warnings};
 use crate::base::disk;
 use crate::base::limits::NESTING;
 use crate::base::paths;
@@ -56,8 +56,8 @@ pub fn configurations(root: &Path, warnings: &mut Warnings) -> Result<Vec<Config
             Some(("", _)) => "default",
             Some((_, Some("default"))) => {
                 return Err(Place::path(&folder.path)
-                    .error("`default` names the folder gpurepair")
-                    .fix("rename this folder"));
+                    .error(Code::BadData, "`default` names the folder gpurepair")
+                    .help("rename this folder"));
             }
             Some((_, Some(suffix))) => suffix,
             _ => continue,
@@ -83,7 +83,7 @@ fn find_runs(
     warnings: &mut Warnings,
 ) -> Result<()> {
     if !visited.insert(paths::resolved(&folder.path)) || folder.name.split('/').count() > NESTING {
-        warnings.case("a symbolic link loops or leads nowhere, and was skipped", &folder.name);
+        warnings.case(Code::SkippedFile, "a symbolic link loops or leads nowhere, and was skipped", &folder.name);
         return Ok(());
     }
     let entries = listing(folder, warnings)?;
@@ -105,14 +105,22 @@ fn find_runs(
             (_, _, Some(records)) => runs.push(Run::Records(records)),
             (Some(timings), ..) if is_numbered => runs.push(Run::TimingsAlone(timings)),
             (other, ..) => other.iter().for_each(|file| {
-                warnings.case("a CSV file is not named like a run, X-N.csv, and was not read", &file.name)
+                warnings.case(
+                    Code::SkippedFile,
+                    "a CSV file is not named like a run, X-N.csv, and was not read",
+                    &file.name,
+                )
             }),
         }
         trees.extend(names);
     }
     for (entry, is_folder) in entries.iter().filter(|(entry, _)| !trees.contains(paths::base_name(&entry.name))) {
         if paths::base_name(&entry.name).contains("-snapshot-") {
-            warnings.case("a run's tree has no timing file beside it, and was not read", &entry.name);
+            warnings.case(
+                Code::SkippedFile,
+                "a run's tree has no timing file beside it, and was not read",
+                &entry.name,
+            );
         } else if *is_folder {
             find_runs(entry, visited, runs, warnings)?;
         }

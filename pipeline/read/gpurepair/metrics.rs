@@ -1,6 +1,6 @@
 //! A kernel's `metrics.log`.
 
-use crate::base::diagnostic::{Place, Result, excerpt};
+use crate::base::diagnostic::{Code, Place, Result, excerpt};
 use crate::read::file::{split_at_bytes, with_line_feeds};
 use crate::read::log::value_after;
 use crate::read::sheet::numbers;
@@ -66,7 +66,7 @@ impl Log {
             } else if log.add(line).is_none() {
                 let cause =
                     format!("expected a number, which for a time is 0 or more, at the end of {}", excerpt(line.trim()));
-                return Err(Place::line(shown, number).error(cause).fix("correct or remove the line"));
+                return Err(Place::line(shown, number).error(Code::BadData, cause).help("correct or remove the line"));
             }
         }
         Ok(log)

@@ -15,7 +15,7 @@ use std::path::Path;
 use self::layout::Run;
 use super::find::{self, Found};
 use super::{File, Loaded, each};
-use crate::base::diagnostic::{Place, Result, Warnings};
+use crate::base::diagnostic::{Code, Place, Result, Warnings};
 use crate::base::paths;
 use crate::cells;
 use crate::data::{Table, TableBuilder};
@@ -87,7 +87,9 @@ pub fn campaign(root: &Path, source: &Source, warnings: &mut Warnings) -> Result
     let verifier = csv_files(root, VERIFIER_FOLDER, usize::MAX, warnings)?;
     if verifier.is_empty() {
         let fix = "a campaign needs at least one GPUVerify run: gpuverify/NAME.csv";
-        return Err(Place::path(&root.join(VERIFIER_FOLDER)).error("there is no timing file here").fix(fix));
+        return Err(Place::path(&root.join(VERIFIER_FOLDER))
+            .error(Code::NoFiles, "there is no timing file here")
+            .help(fix));
     }
     let rival = csv_files(root, "autosync", 1, warnings)?;
     let recheck = csv_files(root, "autosync/gpuverify", usize::MAX, warnings)?;

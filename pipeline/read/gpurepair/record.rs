@@ -6,7 +6,7 @@ use super::layout::Run;
 use super::metrics::{self, Log};
 use super::timing::{self, FINISHED, Row};
 use super::tree::{self, Tree};
-use crate::base::diagnostic::{Place, Result, Warnings};
+use crate::base::diagnostic::{Code, Place, Result, Warnings};
 use crate::cells;
 use crate::data::{Cell, Table, TableBuilder};
 use crate::read::File;
@@ -47,7 +47,11 @@ pub fn read(run: &Run, configuration: &str, source: &Source, warnings: &mut Warn
     for row in rows.iter_mut().filter(|row| row.times[STAGES.len()] > limit) {
         if row.status == FINISHED {
             let example = format_args!("{} ({}:{})", row.kernel, sheet.name, row.line);
-            warnings.case(format!("a {FINISHED} took longer than the time limit, and counts with {limit} s"), example);
+            warnings.case(
+                Code::DoubtfulData,
+                format!("a {FINISHED} took longer than the time limit, and counts with {limit} s"),
+                example,
+            );
         }
         row.times[STAGES.len()] = limit;
     }
@@ -57,7 +61,11 @@ pub fn read(run: &Run, configuration: &str, source: &Source, warnings: &mut Warn
         Run::Tree { tree, .. } => from_tree(&mut table, &rows, tree, source, warnings)?,
         Run::Records(_) => from_records(&mut table, &rows, &sheet, source)?,
         Run::TimingsAlone(file) => {
-            warnings.case("a run has neither a tree nor a record file, so only its timings count", &file.name);
+            warnings.case(
+                Code::DoubtfulData,
+                "a run has neither a tree nor a record file, so only its timings count",
+                &file.name,
+            );
             rows.iter().for_each(|row| push(&mut table, row, std::iter::empty()));
         }
     }
@@ -87,7 +95,7 @@ fn match_folders(rows: &[Row], tree: &Tree, root: &Found, source: &Source) -> Re
             && (folder.log.is_some() || earlier.log.is_some() || rows.iter().any(|row| row.kernel == name))
         {
             let cause = format!("the folders `{other}` and `{path}` both give the kernel name `{name}`");
-            return Err(Place::path(&root.path).error(cause).fix("remove one, or change `categories`"));
+            return Err(Place::path(&root.path).error(Code::BadData, cause).help("remove one, or change `categories`"));
         }
     }
     // A folder whose path has no category belongs to the kernel that ends in it, and of several to the shortest.
@@ -105,15 +113,17 @@ fn match_folders(rows: &[Row], tree: &Tree, root: &Found, source: &Source) -> Re
             let path = tree.get_index(folder).map_or("", |(path, _)| path);
             let cause = format!("the folder `{path}` fits both `{}` and `{}`", owner.kernel, row.kernel);
             return Err(Place::path(&root.path)
-                .error(cause)
-                .fix("keep more of the path in the tree, or change `categories`"));
+                .error(Code::BadData, cause)
+                .help("keep more of the path in the tree, or change `categories`"));
         }
     }
     if owners.is_empty()
         && let Some(row) = rows.first()
     {
         let cause = format!("no folder of this tree matches a kernel of its timing file, such as `{}`", row.kernel);
-        return Err(Place::path(&root.path).error(cause).fix("give the tree of the same run, or change `categories`"));
+        return Err(Place::path(&root.path)
+            .error(Code::BadData, cause)
+            .help("give the tree of the same run, or change `categories`"));
     }
     let folders: HashMap<usize, usize> = owners.into_iter().map(|(folder, row)| (row.at, folder)).collect();
     Ok(rows.iter().map(|row| folders.get(&row.at).copied()).collect())
@@ -124,7 +134,7 @@ fn settle_last_line(log: &mut Log, row: &Row, place: impl Fn() -> String, warnin
     if let Some((line, number)) = log.unfinished.take() {
         let may_be_whole = row.status == FINISHED || !line.trim_end().ends_with(|c: char| c.is_ascii_digit());
         let used = may_be_whole && log.add(&line) == Some(true);
-        warnings.case(if used { MAYBE_CUT_LINE } else { CUT_LINE }, format_args!("{}:{number}", place()));
+        warnings.case(Code::CutOff, if used { MAYBE_CUT_LINE } else { CUT_LINE }, format_args!("{}:{number}", place()));
     }
 }
 
@@ -143,6 +153,7 @@ fn from_tree(
         let place = || format!("{}/{path}/metrics.log", root.name);
         if folder.log.is_none() && row.status == FINISHED {
             warnings.case(
+                Code::DoubtfulData,
                 format!("a {FINISHED} has no metrics.log, so its zeros may be false"),
                 format_args!("{} ({})", row.kernel, root.name),
             );
@@ -150,13 +161,14 @@ fn from_tree(
         let mut log = folder.log.unwrap_or_default();
         settle_last_line(&mut log, row, place, warnings);
         if log.starts > 1 {
-            warnings.case("a log has a second `Blocks` line, so two runs are mixed in it", place());
+            warnings.case(Code::DoubtfulData, "a log has a second `Blocks` line, so two runs are mixed in it", place());
         }
         let numbers = [folder.source_lines as f64].into_iter().chain(log.numbers()).map(Cell::Real);
         push(table, row, numbers.chain([log.message.as_ref().into()]));
     }
     for (path, _) in tree.iter().filter(|(_, folder)| folder.log.is_some()) {
         warnings.case(
+            Code::DoubtfulData,
             "a folder has a log but no timing row, as a killed run leaves it",
             format_args!("{}/{path}", root.name),
         );

@@ -1,7 +1,7 @@
 //! A timing file: a kernel, its status, its stages' seconds and their total on each row.
 
 use super::kernel;
-use crate::base::diagnostic::{Result, Warnings};
+use crate::base::diagnostic::{Code, Result, Warnings};
 use crate::read::sheet::Sheet;
 use crate::read::sheet::numbers::Marks;
 use crate::recipe::Source;
@@ -48,6 +48,7 @@ pub fn kernels(sheet: &Sheet, source: &Source, warnings: &mut Warnings) -> Resul
         counts.push(last[name.as_str()] == at);
         if !counts[at] {
             warnings.case(
+                Code::DuplicateRun,
                 "a kernel stands twice in one file, and its last row counts",
                 format_args!("{name} ({}:{line})", sheet.name),
             );
@@ -74,6 +75,7 @@ pub fn read(sheet: &Sheet, stages: &[&str], capped: bool, source: &Source, warni
         let (total, sum) = (times[stages.len()], times[..stages.len()].iter().sum::<f64>());
         if (total - sum).abs() > SLACK_SECONDS && !(capped && total < sum) {
             warnings.case(
+                Code::DoubtfulData,
                 "a `total` is more than 0.02 s from the sum of its stages",
                 format_args!("{}:{line}", sheet.name),
             );

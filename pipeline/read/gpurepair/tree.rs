@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::metrics::Log;
-use crate::base::diagnostic::{Place, Result, Warnings};
+use crate::base::diagnostic::{Code, Place, Result, Warnings};
 use crate::base::disk;
 use crate::base::limits::{ARCHIVE_BYTES, SMALL_FILE_BYTES};
 use crate::base::paths;
@@ -86,7 +86,9 @@ fn from_folder(root: &Path, warnings: &mut Warnings) -> Result<Tree> {
 }
 
 fn from_zip(path: &Path) -> Result<Tree> {
-    let damaged = |error: zip::result::ZipError| Place::path(path).error(format!("cannot read this zip file: {error}"));
+    let damaged = |error: zip::result::ZipError| {
+        Place::path(path).error(Code::BadData, format!("cannot read this zip file: {error}"))
+    };
     let mut archive = zip::ZipArchive::new(BufReader::new(disk::open(path)?.0)).map_err(damaged)?;
     let (mut tree, mut bytes, mut unpacked) = (Tree::default(), Vec::new(), 0);
     let own_folder = format!("{}/", paths::stem(&paths::with_slashes(path)));

@@ -1,7 +1,7 @@
 //! Finding ncu's headers and rows among its messages and the profiled program's output.
 
 use super::pages::IDENTITY;
-use crate::base::diagnostic::{Result, Warnings};
+use crate::base::diagnostic::{Code, Result, Warnings};
 use crate::data::names::snake_case;
 use crate::read::File;
 
@@ -124,7 +124,7 @@ pub fn parts(file: &File, warnings: &mut Warnings) -> Result<Vec<Part>> {
         let mut length = line.len();
         let open_quote = || {
             file.error_at(number, "a quote is still open at the end of the file")
-                .fix("the file may be cut off: profile again")
+                .help("the file may be cut off: profile again")
         };
         if let Some(found) = header_delimiter(line) {
             let line = line.trim_start_matches('\u{feff}');
@@ -154,11 +154,11 @@ pub fn parts(file: &File, warnings: &mut Warnings) -> Result<Vec<Part>> {
         let said = messages.iter().find(|(_, message)| message.starts_with("==ERROR==")).or(messages.first());
         return Err(match said {
             Some((line, message)) => file.error_at(*line, format!("ncu wrote no table; it said: {message}")),
-            None => file.error("there is no header with `ID` and `Kernel Name`").fix("profile with `ncu --csv`"),
+            None => file.error("there is no header with `ID` and `Kernel Name`").help("profile with `ncu --csv`"),
         });
     }
     for (line, message) in messages {
-        warnings.case(format!("ncu said `{message}`"), format_args!("{}:{line}", file.name));
+        warnings.case(Code::FailedRun, format!("ncu said `{message}`"), format_args!("{}:{line}", file.name));
     }
     Ok(parts)
 }

@@ -12,7 +12,7 @@ use self::pages::{IDENTITY, Layout, Metric, Page};
 use self::units::Conversion;
 use super::sheet::numbers;
 use super::{File, Request};
-use crate::base::diagnostic::{Result, Warnings, excerpt};
+use crate::base::diagnostic::{Code, Result, Warnings, excerpt};
 use crate::cells;
 use crate::data::{Cell, Table, TableBuilder};
 use crate::recipe::DecimalMark;
@@ -273,6 +273,7 @@ pub fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<V
     }
     if let Some(all) = tables.totals().filter(|all| 0 < all.timed && all.timed < all.launches) {
         warnings.case(
+            Code::DoubtfulData,
             "some launches have no duration, so the total is too small",
             format_args!("{} ({} of {} timed)", file.name, all.timed, all.launches),
         );

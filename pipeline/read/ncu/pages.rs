@@ -1,7 +1,7 @@
 //! ncu's three layouts, checked and brought to one shape: entries that each name a metric or a rule.
 
 use super::lines::{Part, Row};
-use crate::base::diagnostic::{Result, Warnings, counted};
+use crate::base::diagnostic::{Code, Result, Warnings, counted};
 use crate::read::File;
 
 pub const IDENTITY: [&str; 12] = [
@@ -66,7 +66,7 @@ impl<'a> Page<'a> {
                 let cause = format!("this row has {}, but the header has {width}", counted(row.cells.len(), "cell"));
                 return Err(file
                     .error_at(row.line, cause)
-                    .fix("the file may be cut off or mixed with other output: profile again with `--log-file`"));
+                    .help("the file may be cut off or mixed with other output: profile again with `--log-file`"));
             }
         }
         let positions = header.cells.iter().enumerate().rev().map(|(at, name)| (name.as_str(), at)).collect();
@@ -77,7 +77,11 @@ impl<'a> Page<'a> {
             page.units = part.rows.first().filter(|first| page.cell(first, "ID").is_none());
             page.rows = &part.rows[usize::from(page.units.is_some())..];
             if page.units.is_none() {
-                warnings.case("a raw page has no row of units, so units and durations are NULL", &file.name);
+                warnings.case(
+                    Code::DoubtfulData,
+                    "a raw page has no row of units, so units and durations are NULL",
+                    &file.name,
+                );
             }
         }
         if page.rows.is_empty() {

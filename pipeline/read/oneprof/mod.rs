@@ -4,7 +4,7 @@ mod parse;
 
 use self::parse::Profile;
 use super::{File, Request};
-use crate::base::diagnostic::{Result, Warnings};
+use crate::base::diagnostic::{Code, Result, Warnings};
 use crate::cells;
 use crate::data::{Cell, Table, TableBuilder};
 
@@ -72,10 +72,10 @@ pub fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<V
         parse::parse(&file.bytes).map_err(|fault| file.error(format!("offset {}: {}", fault.offset, fault.cause)))?;
     let intervals = || profile.launches.iter().flat_map(parse::Launch::intervals);
     if intervals().next().is_none() {
-        warnings.case("a oneprof file holds no kernel timings", &file.name);
+        warnings.case(Code::EmptyFile, "a oneprof file holds no kernel timings", &file.name);
     }
     if intervals().any(|interval| interval.sub_device as usize >= profile.devices.len()) {
-        warnings.case("a `sub_device_id` is not below the number of devices", &file.name);
+        warnings.case(Code::DoubtfulData, "a `sub_device_id` is not below the number of devices", &file.name);
     }
     let describe = |(id, name): (usize, &'_ String)| (id, split_shape(name).0.len(), split_shape(name).1);
     let described = profile.names.iter().zip(profile.names.iter().enumerate().map(describe));

@@ -1,6 +1,6 @@
 //! The lines of a queue file, with their values as stored.
 
-use crate::base::diagnostic::{Result, Warnings, counted, excerpt};
+use crate::base::diagnostic::{Code, Result, Warnings, counted, excerpt};
 use crate::read::File;
 use crate::read::file::numbered;
 use crate::read::sheet::numbers;
@@ -93,7 +93,7 @@ fn any_row(file: &File, line: usize, text: &str, fields: &[&str]) -> Result<Row>
     let cells = split(text);
     if cells.len() != fields.len() + 2 {
         let cause = format!("this row has {}, but line 7 names {}", counted(cells.len(), "field"), fields.len() + 2);
-        return Err(file.error_at(line, cause).fix("the row may be cut off: complete or remove it"));
+        return Err(file.error_at(line, cause).help("the row may be cut off: complete or remove it"));
     }
     let refusal = |name: &str, expected: &str, cell| {
         file.error_at(line, format!("`{name}` must be {expected}, but is {}", excerpt(cell)))
@@ -160,10 +160,13 @@ pub fn parse<'a>(file: &File, text: &'a str, warnings: &mut Warnings) -> Result<
         rows.push(row);
     }
     match rows.last() {
-        None => warnings.case("a file has a header but no rows", &file.name),
+        None => warnings.case(Code::EmptyFile, "a file has a header but no rows", &file.name),
         Some(last) if !text.trim_end_matches([' ', '\t']).ends_with('\n') => {
-            warnings
-                .case("the last row has no line end, so it may be cut", format_args!("{}:{}", file.name, last.line));
+            warnings.case(
+                Code::CutOff,
+                "the last row has no line end, so it may be cut",
+                format_args!("{}:{}", file.name, last.line),
+            );
         }
         Some(_) => {}
     }

@@ -2,7 +2,7 @@
 
 use super::block::Block;
 use super::parse::{Results, Row, all_fields};
-use crate::base::diagnostic::{Result, Warnings};
+use crate::base::diagnostic::{Code, Result, Warnings};
 use crate::base::paths;
 use crate::cells;
 use crate::data::names::snake_case;
@@ -200,7 +200,7 @@ pub fn tables(
     let tick_ns = if results.platform == "amdgpu" { 10 } else { 1 };
     let timed = results.rows.iter().any(|row| row.time_ms != 0.0);
     if !timed && !results.rows.is_empty() {
-        warnings.case("every `t/ms` of a file is 0, so its run times are NULL", &file.name);
+        warnings.case(Code::DoubtfulData, "every `t/ms` of a file is 0, so its run times are NULL", &file.name);
     }
     let overflow =
         |row: &Row| file.error_at(row.line, "a number of operations or a time overflows 64 bits when scaled or added");
@@ -272,7 +272,7 @@ pub fn tables(
         }
     }
     if any_wrapped {
-        warnings.case("operation times overflowed anyq's 32 bits, and are NULL", &file.name);
+        warnings.case(Code::DoubtfulData, "operation times overflowed anyq's 32 bits, and are NULL", &file.name);
     }
     let shared = shared(file, results);
     let shared: Vec<(&str, Cell)> = shared.iter().map(|(name, cell)| (name.as_str(), *cell)).collect();

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::{Block, Sheet, numbers};
-use crate::base::diagnostic::{Result, Warnings, counted, excerpt};
+use crate::base::diagnostic::{Code, Result, Warnings, counted, excerpt};
 use crate::read::File;
 use crate::read::file::LineCounter;
 use crate::recipe::Source;
@@ -180,7 +180,7 @@ impl Body<'_> {
                 return Err(self
                     .sheet
                     .error_at(line, "a quote opens here and is never closed")
-                    .fix("close it; write a quote within quotes as `\"\"`"));
+                    .help("close it; write a quote within quotes as `\"\"`"));
             }
             if self.is_no_row(cells) {
                 return Ok(true);
@@ -193,7 +193,7 @@ impl Body<'_> {
                 };
                 let cause =
                     format!("this row has {}, but the header has {}", counted(cells.len(), "cell"), self.needed);
-                return Err(self.sheet.error_at(line, cause).fix(fix));
+                return Err(self.sheet.error_at(line, cause).help(fix));
             }
             block.push(line, cells.iter().copied());
             Ok(true)
@@ -217,9 +217,13 @@ fn drop_totals(sheet: &mut Sheet, warnings: &mut Warnings) {
     if block.width > 2 && block.cell(row, 1).is_empty() {
         block.lines.pop();
         sheet.row_count -= 1;
-        warnings.case("the last row holds totals, and is left out", place);
+        warnings.case(Code::TotalsRow, "the last row holds totals, and is left out", place);
     } else if block.cell(row - 1, 0) != word {
-        warnings.case("the last row is named like totals, but is read as a run; remove it if it is none", place);
+        warnings.case(
+            Code::TotalsRow,
+            "the last row is named like totals, but is read as a run; remove it if it is none",
+            place,
+        );
     }
 }
 
@@ -236,7 +240,7 @@ pub fn delimited(file: &File, source: &Source, warnings: &mut Warnings) -> Resul
         Some(given) => {
             return Err(file
                 .error(format!("{given:?} cannot be a delimiter"))
-                .fix("use an ASCII character such as `;`"));
+                .help("use an ASCII character such as `;`"));
         }
         None => find_delimiter(text),
     };
@@ -245,7 +249,7 @@ pub fn delimited(file: &File, source: &Source, warnings: &mut Warnings) -> Resul
     let mut sheet = Sheet::new(file);
     let (header, above) = match (source.header_line, rows.is_empty()) {
         (Some(0), _) => (&source.columns[..], &rows[..0]),
-        (_, true) => return Err(file.error("the file is empty").fix("remove it, or give it a header")),
+        (_, true) => return Err(file.error("the file is empty").help("remove it, or give it a header")),
         (given, false) => {
             let at = if given.is_some() { 0 } else { find_header(&rows) };
             sheet.header_line = lines.of(&text[rows[at].range.start..]);
@@ -260,7 +264,7 @@ pub fn delimited(file: &File, source: &Source, warnings: &mut Warnings) -> Resul
                     "add a header, or set `header_line = 0` and `columns`; if it is one, set `header_line = {}`",
                     sheet.header_line
                 );
-                return Err(sheet.error_at(sheet.header_line, cause).fix(fix));
+                return Err(sheet.error_at(sheet.header_line, cause).help(fix));
             }
             (&rows[at].cells[..], &rows[..=at])
         }
@@ -276,7 +280,7 @@ pub fn delimited(file: &File, source: &Source, warnings: &mut Warnings) -> Resul
     sheet.row_count = sheet.blocks.iter().map(|block| block.lines.len()).sum();
     drop_totals(&mut sheet, warnings);
     if sheet.row_count == 0 {
-        warnings.case("a file has a header but no rows", &file.name);
+        warnings.case(Code::EmptyFile, "a file has a header but no rows", &file.name);
     }
     Ok(sheet)
 }

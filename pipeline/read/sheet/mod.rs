@@ -11,7 +11,7 @@ pub use delimited::{delimited, looks_delimited};
 pub use typing::{Typing, numbers_if_canonical};
 
 use super::File;
-use crate::base::diagnostic::{Error, Place, Result, Warnings};
+use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings};
 use crate::base::limits::{CELLS, COLUMNS};
 use crate::data::names::snake_case;
 
@@ -73,8 +73,8 @@ impl Sheet {
         self.row_count
     }
 
-    pub fn error_at(&self, line: usize, cause: impl Into<String>) -> Error {
-        Place::line(&self.shown, line).error(cause)
+    pub fn error_at(&self, line: usize, cause: impl Into<String>) -> Diagnostic {
+        Place::line(&self.shown, line).error(Code::BadData, cause)
     }
 
     /// Headers that differ only in signs, as `k` and `k+` do, keep their spelling as their name.
@@ -96,7 +96,7 @@ impl Sheet {
             return Err(self.error_at(line, format!("there are more than {} columns, which is the limit", COLUMNS - 2)));
         }
         match self.columns.insert(name, header.to_owned()) {
-            Some(_) => Err(self.error_at(line, format!("two columns are named `{header}`")).fix("rename one of them")),
+            Some(_) => Err(self.error_at(line, format!("two columns are named `{header}`")).help("rename one of them")),
             None => Ok(()),
         }
     }
@@ -137,7 +137,7 @@ impl Sheet {
             let headers: Vec<&String> = self.columns.values().collect();
             let cause =
                 format!("the header has no column `{name}`; it has {}", crate::base::diagnostic::some_of(&headers, 12));
-            self.error_at(self.header_line, cause).fix("add the column, or correct its name")
+            self.error_at(self.header_line, cause).help("add the column, or correct its name")
         };
         found.ok_or_else(absent)
     }
@@ -155,7 +155,11 @@ pub fn warn_of_absent_columns(sheets: &[Sheet], warnings: &mut Warnings) {
     let all: IndexSet<&String> = sheets.iter().flat_map(|sheet| sheet.columns.keys()).collect();
     for name in all.into_iter().filter(|name| !name.starts_with("column_")) {
         for sheet in sheets.iter().filter(|sheet| !sheet.columns.contains_key(name)) {
-            warnings.case(format!("a file lacks the column `{name}` of the others, which is NULL there"), &sheet.name);
+            warnings.case(
+                Code::AbsentColumn,
+                format!("a file lacks the column `{name}` of the others, which is NULL there"),
+                &sheet.name,
+            );
         }
     }
 }

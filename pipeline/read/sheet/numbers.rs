@@ -107,7 +107,7 @@ impl<'a> Marks<'a> {
                 };
                 let fix = "set `decimal = \"comma\"` or `decimal = \"point\"` in the source, or `--decimal` for a \
                            file on the command line";
-                Err(sheet.error_at(line, format!("{} is ambiguous: {why}", excerpt(cell))).fix(fix))
+                Err(sheet.error_at(line, format!("{} is ambiguous: {why}", excerpt(cell))).help(fix))
             }
             None => Ok(Point),
         }
@@ -120,7 +120,7 @@ impl<'a> Marks<'a> {
         let number = |(cell, line)| {
             let refusal =
                 || sheet.error_at(line, format!("`{name}` must be a finite number, but is {}", excerpt(cell)));
-            parse(cell, mark).ok_or_else(|| refusal().fix("correct the cell, or remove the row"))
+            parse(cell, mark).ok_or_else(|| refusal().help("correct the cell, or remove the row"))
         };
         sheet.cells(column).zip(sheet.lines()).map(number).collect()
     }

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::numbers::{self, Marks};
 use super::{Sheet, wide};
-use crate::base::diagnostic::{Error, Result, excerpt};
+use crate::base::diagnostic::{Code, Diagnostic, Result, excerpt};
 use crate::data::names::{Role, holds_names, holds_statuses, snake_case};
 use crate::data::{Cell, Cells, Column, FILE, LINE, Table, Value};
 use crate::read::RUNS;
@@ -52,10 +52,10 @@ impl Typing<'_> {
             .flat_map(|sheet| &sheet.columns)
             .for_each(|(name, header)| _ = headers.entry(name).or_insert(header));
         if headers.len() * sheets.iter().map(Sheet::len).sum::<usize>() > crate::base::limits::CELLS {
-            return Err(Error::new(format!(
-                "the files make a table of more than {} cells, which is the limit",
-                crate::base::limits::CELLS
-            )));
+            return Err(Diagnostic::new(
+                Code::Limit,
+                format!("the files make a table of more than {} cells, which is the limit", crate::base::limits::CELLS),
+            ));
         }
 
         let headers: Vec<(&String, &String)> = headers.into_iter().collect();
@@ -69,7 +69,7 @@ impl Typing<'_> {
         if let Some(unsolved) = &self.source.unsolved {
             table
                 .column(&self.measure())
-                .map_err(|error| error.fix("set `measure` to the column that `unsolved` is about"))?;
+                .map_err(|error| error.help("set `measure` to the column that `unsolved` is about"))?;
             self.mark_unsolved(&mut table, unsolved, &pieces(&self.measure()))?;
         }
         let mut files = Cells::default();
@@ -181,7 +181,7 @@ impl Typing<'_> {
             "correct it, or say in the source what it means: `missing = [{cell:?}]`, `unsolved = [{cell:?}]`, or \
              `text = [{name:?}]` for a column of text"
         );
-        Err(sheet.error_at(line, format!("`{name}` holds numbers, but here the text {}", excerpt(cell))).fix(fix))
+        Err(sheet.error_at(line, format!("`{name}` holds numbers, but here the text {}", excerpt(cell))).help(fix))
     }
 
     /// Gives every row a status: its own, `ok`, or what its measure's cell stands for.

@@ -41,8 +41,8 @@ pub fn rows_of(table: &Table) -> Value {
     table.all_rows().into_iter().map(row).collect::<Vec<Value>>().into()
 }
 
-fn refusal(error: diagnostic::Error) -> Error {
-    Error::message(error.fix.iter().fold(error.cause.clone(), |cause, fix| format!("{cause}; {fix}")))
+fn refusal(error: diagnostic::Diagnostic) -> Error {
+    Error::message(error.in_one_line())
 }
 
 fn as_cell(value: &Value) -> TeraResult<Cell<'_>> {
@@ -73,8 +73,10 @@ pub fn register(tera: &mut Tera, known: &Arc<Known>, language: Language) {
         Ok(known.facts.0.get(key).is_some_and(|fact| !fact.value.cell().is_null()).into())
     });
     function(tera, "rows", |known, name, _| {
-        let unknown =
-            || diagnostic::Error::new(format!("no table is named `{name}`")).suggest(name, known.tables.keys());
+        let unknown = || {
+            diagnostic::Diagnostic::new(diagnostic::Code::UnknownName, format!("no table is named `{name}`"))
+                .suggest(name, known.tables.keys())
+        };
         Ok(rows_of(known.tables.get(&name.to_ascii_lowercase()).ok_or_else(unknown)?))
     });
 

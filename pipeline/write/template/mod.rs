@@ -14,7 +14,7 @@ use tera::{Context, Delimiters, ErrorKind, Tera};
 pub use self::functions::Known;
 pub use self::language::Language;
 use self::scan::{Kind, Piece};
-use crate::base::diagnostic::{Error, Place, Result};
+use crate::base::diagnostic::{Code, Diagnostic, Place, Result};
 use crate::base::limits::SMALL_FILE_BYTES;
 use crate::data::{Fact, Table};
 use crate::read::File;
@@ -60,14 +60,16 @@ impl<'a> Translation<'a> {
         self.known.facts.0.get_key_value(self.aliases.get(name).copied().unwrap_or(name))
     }
 
-    fn unknown(&self, name: &str, line: usize) -> Error {
+    fn unknown(&self, name: &str, line: usize) -> Diagnostic {
         let names = self
             .aliases
             .keys()
             .copied()
             .chain(self.known.facts.0.keys().map(String::as_str))
             .chain(self.locals.iter().copied());
-        Place::line(&self.template.shown, line).error(format!("no value is named `{name}`")).suggest(name, names)
+        Place::line(&self.template.shown, line)
+            .error(Code::UnknownName, format!("no value is named `{name}`"))
+            .suggest(name, names)
     }
 
     /// Tera takes only named arguments, and knows nothing of a file's own names.
@@ -92,8 +94,8 @@ impl<'a> Translation<'a> {
             if let (Some(table), Some(column)) = (parts.next().and_then(|row| self.loops.get(row)), parts.next())
                 && table.columns.iter().all(|known| known.name != column)
             {
-                let error =
-                    Place::line(&self.template.shown, line).error(format!("`{}` has no column `{column}`", table.name));
+                let error = Place::line(&self.template.shown, line)
+                    .error(Code::Template, format!("`{}` has no column `{column}`", table.name));
                 return Err(error.suggest(column, table.columns.iter().map(|known| &known.name)));
             }
             self.uses
@@ -182,7 +184,7 @@ impl<'a> Translation<'a> {
         Ok(())
     }
 
-    fn tera_error(&self, error: &tera::Error) -> Error {
+    fn tera_error(&self, error: &tera::Error) -> Diagnostic {
         match error.kind() {
             ErrorKind::SyntaxError(report) | ErrorKind::RenderingError(report) => {
                 let cause = report
@@ -191,11 +193,11 @@ impl<'a> Translation<'a> {
                     .replace("}\u{1}", "@@")
                     .replace("\u{1}%", "<@")
                     .replace("%\u{1}", "@>");
-                Place::line(&self.template.shown, report.span().start_line).error(cause)
+                Place::line(&self.template.shown, report.span().start_line).error(Code::Template, cause)
             }
             ErrorKind::Io(_) => crate::base::disk::too_large(&Place::file(&self.template.shown), SMALL_FILE_BYTES)
-                .fix("the rendered file is too large: check its loops"),
-            _ => Place::file(&self.template.shown).error(error.to_string().replace('\u{1}', "")),
+                .help("the rendered file is too large: check its loops"),
+            _ => Place::file(&self.template.shown).error(Code::Template, error.to_string().replace('\u{1}', "")),
         }
     }
 
@@ -272,7 +274,7 @@ pub fn render(
     let Some(language) = language.filter(|_| has_tags(&file.lossy_text())) else {
         return Ok(Rendered { bytes: file.bytes, uses: Vec::new() });
     };
-    let text = file.text().map_err(|error| error.fix("save the template as UTF-8"))?.replace('\u{1}', "");
+    let text = file.text().map_err(|error| error.help("save the template as UTF-8"))?.replace('\u{1}', "");
     let mut translation = Translation {
         known,
         aliases: known.facts.aliases_in(&template.name),

@@ -1,0 +1,84 @@
+//! Collecting warnings. Those of one kind are one message with a count and a few examples.
+
+use std::fmt::Display;
+
+use indexmap::IndexMap;
+
+use super::wording::with_rest;
+use super::{Code, Diagnostic, Place, counted};
+
+const EXAMPLES: usize = 3;
+
+#[derive(Clone, Debug)]
+struct Cases {
+    warning: Diagnostic,
+    count: usize,
+    examples: Vec<String>,
+}
+
+/// By their place and message.
+#[derive(Clone, Debug, Default)]
+pub struct Warnings(IndexMap<String, Cases>);
+
+impl Warnings {
+    fn cases_of(&mut self, warning: Diagnostic) -> &mut Cases {
+        debug_assert!(warning.code.is_warning(), "{warning} has the code of an error");
+        self.0.entry(warning.to_string()).or_insert(Cases { warning, count: 0, examples: Vec::new() })
+    }
+
+    pub fn add(&mut self, warning: Diagnostic) {
+        self.cases_of(warning);
+    }
+
+    pub fn say(&mut self, code: Code, message: impl Into<String>) {
+        self.add(Diagnostic::new(code, message));
+    }
+
+    /// Counts one more case of a warning.
+    pub fn add_case(&mut self, warning: Diagnostic, example: impl Display) {
+        let cases = self.cases_of(warning);
+        cases.count += 1;
+        if cases.examples.len() < EXAMPLES {
+            cases.examples.push(example.to_string());
+        }
+    }
+
+    pub fn case(&mut self, code: Code, message: impl Into<String>, example: impl Display) {
+        self.add_case(Diagnostic::new(code, message), example);
+    }
+
+    pub fn append(&mut self, other: Warnings) {
+        for more in other.0.into_values() {
+            let cases = self.cases_of(more.warning);
+            cases.count += more.count;
+            cases.examples.extend(more.examples);
+            cases.examples.truncate(EXAMPLES);
+        }
+    }
+
+    /// Like `append`; those without a place get this one.
+    pub fn append_at(&mut self, mut other: Warnings, place: &Place) {
+        for cases in other.0.values_mut() {
+            cases.warning = cases.warning.clone().at(place);
+        }
+        self.append(other);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The warnings, each with its cases in its message.
+    pub fn list(&self) -> Vec<Diagnostic> {
+        let mut list = Vec::new();
+        for Cases { warning, count, examples } in self.0.values() {
+            let mut warning = warning.clone();
+            if *count > 0 {
+                let examples = with_rest(examples.join(", "), count - examples.len());
+                warning.message = format!("{} ({}): {examples}", warning.message, counted(*count, "case"));
+            }
+            list.push(warning);
+        }
+        list
+    }
+}
