@@ -40,11 +40,9 @@ impl<'a> Arrangement<'a> {
 
     /// A column's header and unit, as `time_ms` gives `time` and `ms`.
     pub fn header(&self, column: &Column) -> (String, Option<String>) {
-        let unit = column.unit().map(String::from);
-        let label = self.given(&column.name).or(column.label.as_ref()).cloned();
-        let without_unit =
-            crate::data::names::split_unit(&column.name).filter(|(_, ending)| Some(*ending) == unit.as_deref());
-        let label = label.unwrap_or_else(|| without_unit.map_or(&*column.name, |(name, _)| name).to_owned());
+        let unit = column.unit.clone();
+        let label = self.given(&column.name).or(column.label.as_ref()).or(column.stem.as_ref());
+        let label = label.unwrap_or(&column.name).clone();
         let is_in_label = label.ends_with([')', ']']);
         (label, unit.filter(|_| !is_in_label))
     }

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::Engine;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
-use crate::data::names::Role;
+use crate::data::Role;
 use crate::data::status::looks_failed;
 use crate::data::{Cell, Cells, Column, FILE, Fate, Groups, LINE, NO_ROW, Origin, Table};
 use crate::recipe::{Average, Consolidate, Rule, Supersede};
@@ -52,9 +52,7 @@ impl Engine<'_> {
         let (combined, spreads): (Vec<Column>, Vec<Vec<Column>>) =
             others.par_iter().map(|column| combine(column, &used, spec)).unzip();
         for (before, after) in others.iter().zip(&combined).filter(|_| spec.average == Average::Geomean) {
-            if Role::Time.fit(&before.name).is_some()
-                && before.cells.iter().any(|cell| cell.number().is_some_and(|x| x <= 0.0))
-            {
+            if before.role == Role::Time && before.cells.iter().any(|cell| cell.number().is_some_and(|x| x <= 0.0)) {
                 self.warnings.say(
                     Code::NotPositive,
                     format!("`{name}.{}` is NULL where a run has 0 or less, which has no geometric mean", after.name),
@@ -62,11 +60,11 @@ impl Engine<'_> {
             }
         }
         columns.extend(combined);
-        let counts = [("runs", &current), ("agreeing_runs", &used)];
-        columns.retain(|column| counts.iter().all(|(name, _)| column.name != *name) || spec.by.contains(&column.name));
-        let counts = counts.map(|(name, groups)| Column {
-            detail: name != "runs",
-            ..Column::new(name, groups.iter().map(<[u32]>::len).collect())
+        let counts = [("runs", &current, Role::Runs), ("agreeing_runs", &used, Role::AgreeingRuns)];
+        columns.retain(|column| counts.iter().all(|(name, ..)| column.name != *name) || spec.by.contains(&column.name));
+        let counts = counts.map(|(name, groups, role)| Column {
+            detail: role != Role::Runs,
+            ..Column::computed(name, groups.iter().map(<[u32]>::len).collect(), role)
         });
         for added in counts.into_iter().chain(spreads.into_iter().flatten()) {
             if columns.iter().all(|column| column.name != added.name) {
@@ -117,8 +115,8 @@ fn replace_older(
         rows.iter().filter(|&&row| ages[row as usize] != *newest).for_each(|&row| fates[row as usize] = Fate::Replaced);
     }
 
-    let tool =
-        supersede.tool.as_ref().or(spec.by.iter().find(|name| Role::Tool.fit(name).is_some())).or(spec.by.first());
+    let names_tools = |name: &&String| runs.find(name).is_some_and(|column| column.role == Role::Tool);
+    let tool = supersede.tool.as_ref().or(spec.by.iter().find(names_tools)).or(spec.by.first());
     let benchmark: Vec<String> = spec.by.iter().filter(|name| Some(*name) != tool).cloned().collect();
     let first_rows = groups.first_rows();
     let records = Table::new(&runs.name, runs.take(&first_rows));
@@ -200,7 +198,7 @@ fn combine(column: &Column, groups: &Groups, spec: &Consolidate) -> (Column, Vec
         let texts: Vec<Option<String>> = groups.iter().map(joined).collect();
         return (column.with_cells(texts.iter().map(Option::as_ref).collect()), Vec::new());
     }
-    let is_label = crate::data::names::holds_names(&column.name) || Role::Repetition.fit(&column.name).is_some();
+    let is_label = column.role.holds_names() || column.role == Role::Repetition;
     if column.cells.has_text() || (is_label && matches!(column.cells, Cells::Int(_))) {
         // What is no measure is kept where the runs agree on it.
         let codes = column.cells.codes().0;
@@ -238,8 +236,12 @@ fn combine(column: &Column, groups: &Groups, spec: &Consolidate) -> (Column, Vec
     let spread =
         [("stddev", stddev), ("min", min), ("max", max), ("n", Cells::Int(counts))].into_iter().filter(|_| with_spread);
     let spread = spread.map(|(ending, cells)| {
-        let unit = column.unit().filter(|_| ending != "n").map(String::from);
-        Column { unit, detail: true, ..Column::new(format!("{}_{ending}", column.name), cells) }
+        let name = format!("{}_{ending}", column.name);
+        if ending == "n" {
+            return Column { detail: true, ..Column::computed(name, cells, Role::Other) };
+        }
+        let role = if column.role.is_measure() { column.role } else { Role::Other };
+        Column { unit: column.unit.clone(), detail: true, ..Column::computed(name, cells, role) }
     });
     (column.with_cells(averages), spread.collect())
 }

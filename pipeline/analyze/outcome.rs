@@ -3,7 +3,7 @@
 use super::Engine;
 use crate::base::diagnostic::Result;
 use crate::base::pattern::mentions;
-use crate::data::names::holds_statuses;
+use crate::data::Role;
 use crate::data::status::looks_failed;
 use crate::data::{Cell, Table};
 
@@ -36,10 +36,11 @@ pub fn status_column(table: &Table, named: Option<&str>, solved: Option<&str>) -
     }
     let solved = solved.unwrap_or_default().to_lowercase();
     let tested =
-        table.columns.iter().position(|column| holds_statuses(&column.name) && mentions(&solved, &column.name));
-    let mut ending_so =
-        table.columns.iter().enumerate().filter(|(_, column)| column.name.ends_with("status")).map(|(at, _)| at);
-    Ok(tested.or(table.position("status")).or(ending_so.next().filter(|_| ending_so.next().is_none())))
+        table.columns.iter().position(|column| column.role.holds_statuses() && mentions(&solved, &column.name));
+    let with_role = |role: Role| (0..table.columns.len()).filter(move |&at| table.columns[at].role == role);
+    let of_parts: Vec<usize> = with_role(Role::PartStatus).collect();
+    let only_part = if let [only] = of_parts[..] { Some(only) } else { None };
+    Ok(tested.or(with_role(Role::Status).next()).or(only_part))
 }
 
 impl Engine<'_> {
@@ -47,7 +48,7 @@ impl Engine<'_> {
     pub fn outcomes(&mut self, table: &Table, solved: Option<&str>, status: Option<&str>) -> Result<Outcomes> {
         let status_column = status_column(table, status, solved)?;
         let flags = table
-            .find("solved")
+            .with_role(Role::Solved)
             .filter(|flags| status_column.is_some() && flags.cells.iter().all(|flag| matches!(flag, Cell::Int(0 | 1))));
         let succeeded = match (solved, flags, status_column) {
             (Some(_), ..) => {

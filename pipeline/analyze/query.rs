@@ -8,6 +8,7 @@ use super::Engine;
 use super::sql::{Answer, Failure, quoted};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::pattern::mentions;
+use crate::data::{Authority, guess};
 use crate::data::{Cell, Column, FILE, LINE, Origin, Table, Value};
 use crate::recipe::View;
 
@@ -87,12 +88,7 @@ impl Engine<'_> {
         let mut view = Table::new(name, Vec::new());
         for (column, source) in answer.columns.into_iter().zip(&answer.sources) {
             if view.columns.iter().all(|other| !other.name.eq_ignore_ascii_case(&column.name)) {
-                let unit = source.as_ref().and_then(known).and_then(|source| source.unit.clone());
-                let unrenamed = source.as_ref().and_then(known).filter(|source| source.name == column.name);
-                view.columns.push(match unrenamed {
-                    Some(source) => source.with_cells(column.cells),
-                    None => Column { unit, ..column },
-                });
+                view.columns.push(described(column, source.as_ref().and_then(known)));
             } else if ![FILE, LINE].contains(&column.name.as_str()) {
                 return Err(Diagnostic::new(
                     Code::NameClash,
@@ -142,4 +138,20 @@ fn check_key(view: &Table) -> Result<()> {
         }
         None => Ok(()),
     }
+}
+
+/// A column that a view passes on stays what it was. Under a new name it keeps only a unit that was no guess.
+fn described(mut column: Column, source: Option<&Column>) -> Column {
+    if let Some(source) = source {
+        if source.name == column.name {
+            return source.with_cells(column.cells);
+        }
+        if let Some(unit) = &source.unit
+            && source.unit_from != Authority::Guess
+        {
+            column.set_unit(unit, source.unit_from);
+        }
+    }
+    guess::complete(&mut column);
+    column
 }

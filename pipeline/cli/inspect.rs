@@ -8,6 +8,7 @@ use serde_json::json;
 use super::files::Reading;
 use super::terminal;
 use crate::base::diagnostic::{Result, Warnings, counted};
+use crate::data::{Authority, Role};
 use crate::data::{Column, Table};
 use crate::write::text;
 
@@ -36,36 +37,47 @@ fn kind(column: &Column) -> String {
     }
 }
 
+/// A role or a unit, with a question mark if it is a guess.
+fn marked(text: &str, authority: Authority) -> String {
+    if authority == Authority::Guess && !text.is_empty() { format!("{text}?") } else { text.to_owned() }
+}
+
 /// A line for each column, as tables are often wider than a terminal.
 fn describe(table: &Table) -> String {
-    let line = |column: &Column| {
-        let first = column
-            .cells
-            .iter()
-            .take(FIRST_ROWS)
-            .map(|cell| crate::data::number::in_full(cell).chars().take(30).collect());
-        let cells =
-            [column.name.clone(), kind(column), column.unit().unwrap_or_default().to_owned()].into_iter().chain(first);
-        cells.chain(std::iter::repeat(String::new())).take(3 + FIRST_ROWS).collect()
-    };
-    let header = ["column", "type", "unit"]
-        .map(String::from)
-        .into_iter()
-        .chain((1..=FIRST_ROWS).map(|row| format!("row {row}")))
-        .collect();
-    let lines: Vec<Vec<String>> = [header].into_iter().chain(table.columns.iter().map(line)).collect();
-    format!(
-        "\ntable {}: {}\n{}",
-        table.name,
-        counted(table.len(), "row"),
-        text::aligned(&lines, &[false; 3 + FIRST_ROWS], 1)
-    )
+    let mut header = ["column", "type", "role", "unit"].map(String::from).to_vec();
+    header.extend((1..=FIRST_ROWS).map(|row| format!("row {row}")));
+    let width = header.len();
+    let mut lines = vec![header];
+    for column in &table.columns {
+        let role = if column.role == Role::Other { json!("") } else { json!(column.role) };
+        let mut line = vec![
+            column.name.clone(),
+            kind(column),
+            marked(role.as_str().unwrap_or(""), column.role_from),
+            marked(column.unit.as_deref().unwrap_or(""), column.unit_from),
+        ];
+        for cell in column.cells.iter().take(FIRST_ROWS) {
+            line.push(crate::data::number::in_full(cell).chars().take(30).collect());
+        }
+        line.resize(width, String::new());
+        lines.push(line);
+    }
+    let rows = counted(table.len(), "row");
+    format!("\ntable {}: {rows}\n{}", table.name, text::aligned(&lines, &vec![false; width], 1))
 }
 
 fn as_json(table: &Table) -> serde_json::Value {
     let column = |column: &Column| {
         let first: Vec<_> = column.cells.iter().take(FIRST_ROWS).map(|cell| cell.to_value()).collect();
-        json!({ "name": column.name, "type": kind(column), "unit": column.unit(), "first": first })
+        json!({
+            "name": column.name,
+            "type": kind(column),
+            "role": column.role,
+            "role_from": column.role_from,
+            "unit": column.unit,
+            "unit_from": column.unit.as_ref().map(|_| column.unit_from),
+            "first": first,
+        })
     };
     json!({ "name": table.name, "rows": table.len(), "columns": table.columns.iter().map(column).collect::<Vec<_>>() })
 }

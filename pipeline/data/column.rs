@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use serde::Deserialize;
 
-use super::{Cell, NO_ROW, Value};
+use super::{Authority, Cell, NO_ROW, Role, Value};
 
 type Words = IndexSet<Box<str>, foldhash::fast::RandomState>;
 
@@ -219,9 +219,16 @@ impl Better {
 pub struct Column {
     pub name: String,
     pub cells: Cells,
+    pub role: Role,
+    pub role_from: Authority,
+    pub unit: Option<String>,
+    pub unit_from: Authority,
+    /// The name less the unit that it ends in.
+    pub stem: Option<String>,
+    /// SQL compares its texts without regard to letter case.
+    pub ignores_case: bool,
     /// Defaults for tables and figures that show the column.
     pub label: Option<String>,
-    pub unit: Option<String>,
     pub best: Option<Better>,
     /// How it was computed, printed wherever it is shown.
     pub note: Option<String>,
@@ -236,9 +243,15 @@ impl Column {
 
     /// The same column with other cells.
     pub fn with_cells(&self, cells: Cells) -> Self {
-        let Self { name, label, unit, best, note, detail, .. } = self;
-        let (label, unit, note) = (label.clone(), unit.clone(), note.clone());
-        Self { name: name.clone(), cells, label, unit, best: *best, note, detail: *detail }
+        Self {
+            name: self.name.clone(),
+            cells,
+            unit: self.unit.clone(),
+            stem: self.stem.clone(),
+            label: self.label.clone(),
+            note: self.note.clone(),
+            ..*self
+        }
     }
 
     #[inline]
@@ -246,8 +259,25 @@ impl Column {
         self.cells.get(row as usize)
     }
 
-    /// The unit given by the reader, or else by the end of the name.
-    pub fn unit(&self) -> Option<&str> {
-        self.unit.as_deref().or_else(|| Some(super::names::split_unit(&self.name)?.1))
+    /// A column that benchtex computes, and so knows the role of.
+    pub fn computed(name: impl Into<String>, cells: Cells, role: Role) -> Self {
+        let ignores_case = role.holds_statuses();
+        Self {
+            role,
+            role_from: Authority::Reader,
+            unit_from: Authority::Reader,
+            ignores_case,
+            ..Self::new(name, cells)
+        }
+    }
+
+    pub fn set_role(&mut self, role: Role, authority: Authority) {
+        self.role = role;
+        self.role_from = authority;
+    }
+
+    pub fn set_unit(&mut self, unit: &str, authority: Authority) {
+        self.unit = Some(unit.to_owned());
+        self.unit_from = authority;
     }
 }

@@ -4,8 +4,10 @@ mod cell;
 mod column;
 mod fact;
 mod group;
+pub mod guess;
 pub mod names;
 pub mod number;
+mod role;
 pub mod status;
 mod table;
 
@@ -13,4 +15,5 @@ pub use cell::{Cell, Value};
 pub use column::{Better, Cells, Column};
 pub use fact::{Basis, Fact, Facts, Rows};
 pub use group::{Groups, Index};
+pub use role::{Authority, Role};
 pub use table::{FILE, Fate, LINE, NO_ROW, Origin, Table, TableBuilder};

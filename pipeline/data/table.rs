@@ -6,6 +6,7 @@ use foldhash::HashMap;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
+use super::Role;
 use super::names::snake_case;
 use super::{Cell, Cells, Column, Groups, Index};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, excerpt};
@@ -81,6 +82,11 @@ impl Table {
 
     pub fn find(&self, name: &str) -> Option<&Column> {
         self.position(name).map(|position| &self.columns[position])
+    }
+
+    /// The first column that has this role.
+    pub fn with_role(&self, role: Role) -> Option<&Column> {
+        self.columns.iter().find(|column| column.role == role)
     }
 
     pub fn column(&self, name: &str) -> Result<&Column> {

@@ -15,7 +15,6 @@ pub use self::digest::Digest;
 use self::trace::{Trace, Tracer};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::pattern::mentions;
-use crate::data::names::holds_statuses;
 use crate::data::number::in_full;
 use crate::data::{Basis, Facts, Fate, Origin, Table, Value};
 use crate::report::Report;
@@ -114,7 +113,7 @@ fn telling_columns(table: &Table, definition: &str) -> Vec<usize> {
             .filter(|(_, column)| !table.key.contains(&column.name) && !column.name.starts_with('_'))
     };
     let named = candidates().filter(|(_, column)| is_named(&column.name));
-    let statuses = candidates().filter(|(_, column)| holds_statuses(&column.name) && !is_named(&column.name));
+    let statuses = candidates().filter(|(_, column)| column.role.holds_statuses() && !is_named(&column.name));
     let mut columns: Vec<usize> = named.chain(statuses).map(|(at, _)| at).take(MOST_COLUMNS).collect();
     columns.sort_unstable();
     columns

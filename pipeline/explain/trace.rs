@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::data::names::holds_statuses;
+use crate::data::Role;
 use crate::data::{Cell, FILE, Fate, Index, LINE, NO_ROW, Origin, Table};
 
 /// One of the tracer's leaves, and a row of it.
@@ -87,9 +87,8 @@ impl Tracer {
             | Origin::Consolidated { runs: parent, .. } => Way::Parent(self.plan(parent)),
             _ if !links.is_empty() => Way::Links(links),
             _ if table.find(FILE).is_some() => {
-                let status = table
-                    .position("status")
-                    .or_else(|| table.columns.iter().position(|column| holds_statuses(&column.name)));
+                let has = |is_wanted: fn(Role) -> bool| table.columns.iter().position(|column| is_wanted(column.role));
+                let status = has(|role| role == Role::Status).or_else(|| has(Role::holds_statuses));
                 self.leaves
                     .push(Leaf { table: table.clone(), columns: [status, table.position(FILE), table.position(LINE)] });
                 Way::Leaf(self.leaves.len() - 1)

@@ -6,7 +6,7 @@ use super::experiment::Experiment;
 use super::{Hints, quoted, toml_list};
 use crate::base::diagnostic::Result;
 use crate::base::paths;
-use crate::data::names::Role;
+use crate::data::guess::Topic;
 use crate::data::{Cells, Column, Table};
 use crate::read::find;
 
@@ -99,7 +99,7 @@ fn split_name(names: &[&str], by_words: bool) -> Vec<Stretch> {
 /// `3`, `run3` or `seed3`.
 fn is_run_number(text: &str) -> bool {
     let word = text.trim_end_matches(|c: char| c.is_ascii_digit());
-    word.len() < text.len() && (word.is_empty() || word == "r" || Role::Repetition.fit(&word.to_lowercase()).is_some())
+    word.len() < text.len() && (word.is_empty() || word == "r" || Topic::Repetition.fit(&word.to_lowercase()).is_some())
 }
 
 /// `None` if the files lie at different depths.
@@ -115,12 +115,12 @@ fn stretches(files: &[String], by_words: bool) -> Option<Vec<Stretch>> {
 
 /// Makes a column of each part in which the paths differ, for the roles that no column has.
 pub fn add_path_columns(table: &mut Table, experiment: &mut Experiment, hints: &Hints) -> Result<()> {
-    let lacks = |role: Role, hinted: &[String]| {
+    let lacks = |role: Topic, hinted: &[String]| {
         hinted.is_empty() && table.columns.iter().all(|column| role.fit(&column.name).is_none())
     };
     let mut wanted: Vec<&str> = [
-        ("tool", lacks(Role::Tool, &hints.tool)),
-        ("benchmark", lacks(Role::Benchmark, &hints.benchmark) && table.len() == experiment.files.len()),
+        ("tool", lacks(Topic::Tool, &hints.tool)),
+        ("benchmark", lacks(Topic::Benchmark, &hints.benchmark) && table.len() == experiment.files.len()),
     ]
     .into_iter()
     .filter(|role| role.1)

@@ -1,6 +1,6 @@
 //! What a column of a hand-made table looks like.
 
-use crate::data::names::{Role, holds_names};
+use crate::data::guess::{Topic, holds_names};
 use crate::data::status::looks_failed;
 use crate::data::{Cell, Column};
 use crate::read::sheet::numbers;
@@ -43,7 +43,7 @@ impl<'a> Profile<'a> {
 
     pub fn could_be_measure(&self) -> bool {
         self.is_numeric()
-            && Role::Repetition.fit(self.name).is_none()
+            && Topic::Repetition.fit(self.name).is_none()
             && !self.name.split('_').any(|word| NOT_MEASURES.contains(&word))
     }
 }

@@ -8,7 +8,8 @@ use super::layout::add_path_columns;
 use super::profile::{Profile, is_missing, number};
 use super::{Sample, quoted, toml_list};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, some_of};
-use crate::data::names::{Role, holds_exit_codes, holds_names, holds_statuses, snake_case};
+use crate::data::guess::{Topic, holds_exit_codes, holds_names, holds_statuses};
+use crate::data::names::snake_case;
 use crate::data::status::looks_failed;
 use crate::data::{Column, Table};
 use crate::recipe::{Format, Source};
@@ -178,7 +179,7 @@ impl<'a> Guess<'a> {
         for profile in self
             .free
             .iter()
-            .filter(|profile| (2..=64).contains(&profile.distinct) && Role::Repetition.fit(profile.name).is_none())
+            .filter(|profile| (2..=64).contains(&profile.distinct) && Topic::Repetition.fit(profile.name).is_none())
         {
             let by = [tool, &benchmark[..]].concat();
             let (before, after) = (
@@ -189,7 +190,7 @@ impl<'a> Guess<'a> {
                 .contains(&profile.name);
             if after > before
                 && (is_named_so
-                    || (after * 10 >= before * profile.distinct * 8 && Role::Time.fit(profile.name).is_none()))
+                    || (after * 10 >= before * profile.distinct * 8 && Topic::Time.fit(profile.name).is_none()))
             {
                 benchmark.push(profile.name.to_owned());
             }
@@ -220,27 +221,27 @@ fn experiment(
     let (mut tool, mut benchmark) = (guess.take_hinted(&hints.tool)?, guess.take_hinted(&hints.benchmark)?);
     let (measure, status) =
         (guess.take_hinted(hints.measure.as_slice())?.pop(), guess.take_hinted(hints.status.as_slice())?.pop());
-    for (profiles, role) in [(&mut tool, Role::Tool), (&mut benchmark, Role::Benchmark)] {
+    for (profiles, role) in [(&mut tool, Topic::Tool), (&mut benchmark, Topic::Benchmark)] {
         if profiles.is_empty() {
             profiles.extend(guess.take_where(|profile| Some((profile.distinct == 1, role.fit(profile.name)?))));
         }
     }
     let status = status.or_else(|| {
         guess.take_where(|profile| {
-            Role::Status.fit(profile.name).filter(|_| {
+            Topic::Status.fit(profile.name).filter(|_| {
                 profile.distinct <= 30
                     && (profile.distinct <= 2 || !profile.words.is_empty() || holds_statuses(profile.name))
             })
         })
     });
-    let family = guess.take_where(|profile| Role::Family.fit(profile.name).filter(|_| !benchmark.is_empty()));
+    let family = guess.take_where(|profile| Topic::Family.fit(profile.name).filter(|_| !benchmark.is_empty()));
     if benchmark.is_empty() {
         benchmark.extend(guess.take_where(|profile| {
-            (!profile.is_numeric() && Role::Time.fit(profile.name).is_none())
+            (!profile.is_numeric() && Topic::Time.fit(profile.name).is_none())
                 .then_some(std::cmp::Reverse(profile.distinct))
         }));
     }
-    let fit = |profile: &Profile| Role::Time.fit(profile.name).or(Role::Rate.fit(profile.name).map(|fit| fit + 1000));
+    let fit = |profile: &Profile| Topic::Time.fit(profile.name).or(Topic::Rate.fit(profile.name).map(|fit| fit + 1000));
     let candidates: Vec<(&str, Option<usize>)> = guess
         .free
         .iter()
@@ -296,7 +297,7 @@ fn experiment(
         .experiment
         .assumptions
         .extend((!others.is_empty()).then(|| format!("`measure` could also be {}", some_of(&others, 6))));
-    guess.experiment.higher = Role::Rate.fit(measure.name).is_some() || measure.name.contains("_per_s");
+    guess.experiment.higher = Topic::Rate.fit(measure.name).is_some() || measure.name.contains("_per_s");
     if tool.is_empty() {
         tool.extend(guess.take_where(|profile| {
             (profile.numbers == 0 && (2..=64).contains(&profile.distinct) && profile.distinct * 2 <= table.len())
@@ -354,7 +355,7 @@ pub fn experiments(
         }
     }
     for (header, error, files) in unused {
-        let family = header.iter().find(|name| Role::Family.fit(name).is_some());
+        let family = header.iter().find(|name| Topic::Family.fit(name).is_some());
         let fits = |(experiment, benchmark): &&mut (Experiment, Vec<String>)| {
             experiment.family.is_none() && matches!(&benchmark[..], [only] if header.contains(only))
         };

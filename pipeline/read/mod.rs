@@ -30,6 +30,7 @@ use find::Found;
 use sheet::{Sheet, Typing};
 
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings};
+use crate::data::{Authority, guess};
 use crate::data::{Cells, Column, FILE, LINE, Table, Value};
 use crate::recipe::{Format, Source};
 
@@ -66,11 +67,8 @@ pub enum Parsed {
 pub fn source(request: &Request, folder: &Path, output: &Path, warnings: &mut Warnings) -> Result<Loaded> {
     let source = request.source;
     if source.format == Some(Format::Gpurepair) {
-        return gpurepair::campaign(
-            &crate::base::paths::join(folder, source.path.first().map_or("", |path| path)),
-            source,
-            warnings,
-        );
+        let root = crate::base::paths::join(folder, source.path.first().map_or("", |path| path));
+        return gpurepair::campaign(&root, source, warnings);
     }
     let found = find::source_files(source, folder, output, warnings)?;
     let tables = if found.is_empty() { empty(request)? } else { files(request, &found, warnings)? };
@@ -95,13 +93,28 @@ pub fn files(request: &Request, found: &[Found], warnings: &mut Warnings) -> Res
     for table in &mut tables {
         add_path_fields(table, found)?;
     }
-    for (name, unit) in &request.source.units {
+    describe_columns(&mut tables, request.source)?;
+    Ok(tables)
+}
+
+/// Settles each column's role and unit: by the recipe, else by the reader, else by a guess.
+fn describe_columns(tables: &mut [Table], source: &Source) -> Result<()> {
+    for (name, unit) in &source.units {
         tables[0].column(name)?;
-        for table in &mut tables {
-            table.position(name).into_iter().for_each(|column| table.columns[column].unit = Some(unit.clone()));
+        for table in tables.iter_mut() {
+            if let Some(position) = table.position(name) {
+                table.columns[position].set_unit(unit, Authority::Recipe);
+            }
         }
     }
-    Ok(tables)
+    guess_columns(tables);
+    Ok(())
+}
+
+fn guess_columns(tables: &mut [Table]) {
+    for column in tables.iter_mut().flat_map(|table| &mut table.columns) {
+        guess::complete(column);
+    }
 }
 
 /// Works on all items in parallel. Warnings, and which error is reported, do not depend on the threads.
@@ -198,6 +211,7 @@ fn empty(request: &Request) -> Result<Vec<Table>> {
             table.columns.insert(0, Column::new(&name, Cells::default()));
         }
     }
+    guess_columns(&mut tables);
     Ok(tables)
 }
 

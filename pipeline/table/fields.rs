@@ -10,6 +10,7 @@ use crate::analyze::Outcomes;
 use crate::analyze::arrange::{Arrangement, with_unit};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::pattern;
+use crate::data::Role;
 use crate::data::number::{self, ABSENT, Precision, Rounding};
 use crate::data::{Better, Cell, Column, Facts, Table};
 use crate::recipe::{ColumnSpec, TableSpec, Total};
@@ -68,9 +69,7 @@ impl<'a> Context<'a> {
         let is_whole = |column: &Column| column.cells.iter().all(|cell| !matches!(cell, Cell::Real(_)));
         let is_count = spec.scale.is_none()
             && column.is_some_and(|column| {
-                is_whole(column)
-                    && column.unit().is_none()
-                    && crate::data::names::Role::Time.fit(&column.name).is_none()
+                is_whole(column) && column.unit.is_none() && !matches!(column.role, Role::Time | Role::TimeLimit)
             });
         let has_fractions =
             column.is_some_and(|column| column.cells.iter().any(|cell| matches!(cell.simplified(), Cell::Real(_))));

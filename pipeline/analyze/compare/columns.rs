@@ -159,6 +159,15 @@ impl Legend<'_> {
             .unit
             .clone()
             .filter(|_| is_par || ["time_solved", "time_common", "value", "baseline_value"].contains(&name));
-        Column { label: Some(label), unit, best, note: self.note(name), detail, ..Column::new(name, cells) }
+        Column {
+            label: Some(label),
+            unit,
+            best,
+            note: self.note(name),
+            detail,
+            unit_from: crate::data::Authority::Reader,
+            ignores_case: name == "result",
+            ..Column::new(name, cells)
+        }
     }
 }

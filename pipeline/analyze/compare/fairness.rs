@@ -4,11 +4,9 @@ use indexmap::IndexMap;
 
 use super::grid::{Grid, MISSING};
 use crate::base::diagnostic::{Code, Result, Warnings, some_of};
+use crate::data::Role;
 use crate::data::{Cell, Column, NO_ROW};
 use crate::recipe::Compare;
-
-const TIME_LIMITS: [&str; 3] = ["time_limit", "timelimit", "limit"];
-const OTHER_CONDITIONS: [&str; 5] = ["memory_limit", "memlimit", "mem_limit", "cpu_cores", "cores"];
 
 pub fn check(name: &str, grid: &Grid, spec: &Compare, warnings: &mut Warnings) -> Result<()> {
     let source = &grid.source;
@@ -18,7 +16,7 @@ pub fn check(name: &str, grid: &Grid, spec: &Compare, warnings: &mut Warnings) -
         );
         warnings.case(Code::MissingRuns, message, std::fmt::from_fn(|f| f.write_str(&grid.describe(spec, at))));
     }
-    if let (Some(runs), Some(agreeing)) = (source.find("runs"), source.find("agreeing_runs")) {
+    if let (Some(runs), Some(agreeing)) = (source.with_role(Role::Runs), source.with_role(Role::AgreeingRuns)) {
         let message = format!("in `{name}` a status is flaky: repeated runs disagree on it");
         for (at, _) in
             grid.rows.iter().enumerate().filter(|&(_, &row)| row != NO_ROW && runs.get(row) != agreeing.get(row))
@@ -29,7 +27,9 @@ pub fn check(name: &str, grid: &Grid, spec: &Compare, warnings: &mut Warnings) -
 
     let conditions: Vec<&Column> = match &spec.conditions {
         Some(names) => names.iter().map(|name| source.column(name)).collect::<Result<_>>()?,
-        None => TIME_LIMITS.iter().chain(&OTHER_CONDITIONS).filter_map(|name| source.find(name)).collect(),
+        None => {
+            source.columns.iter().filter(|column| matches!(column.role, Role::TimeLimit | Role::Condition)).collect()
+        }
     };
     for column in conditions {
         let mut settings: IndexMap<(usize, Cell), ()> = IndexMap::new();
@@ -56,12 +56,8 @@ pub fn check(name: &str, grid: &Grid, spec: &Compare, warnings: &mut Warnings) -
                 ),
             );
         }
-        let least = column
-            .cells
-            .iter()
-            .filter_map(Cell::number)
-            .reduce(f64::min)
-            .filter(|_| TIME_LIMITS.contains(&column.name.as_str()));
+        let least =
+            column.cells.iter().filter_map(Cell::number).reduce(f64::min).filter(|_| column.role == Role::TimeLimit);
         if let Some((least, limit)) = least.zip(spec.limit).filter(|(least, limit)| least < limit) {
             warnings.say(
                 Code::UnequalLimits,

@@ -139,9 +139,7 @@ impl Grid {
                     Cell::Text("timeout")
                 }
                 (true, Some(x))
-                    if x < 0.0
-                        && spec.better == Better::Lower
-                        && crate::data::names::Role::Time.fit(&measures.name).is_some() =>
+                    if x < 0.0 && spec.better == Better::Lower && measures.role == crate::data::Role::Time =>
                 {
                     let fix = format!("if it marks a failure, say so in the source: `unsolved = [{x}]`");
                     return Err(at_row(

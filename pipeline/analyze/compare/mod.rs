@@ -72,7 +72,7 @@ impl Engine<'_> {
         let source = self.table(&spec.from).map_err(at("from"))?;
         source.cells_of(&spec.tool).map_err(at("tool"))?;
         source.cells_of(&spec.benchmark).map_err(at("benchmark"))?;
-        let unit = spec.unit.clone().or(source.column(&spec.measure).map_err(at("measure"))?.unit().map(String::from));
+        let unit = spec.unit.clone().or(source.column(&spec.measure).map_err(at("measure"))?.unit.clone());
         let outcomes = self.outcomes(&source, spec.solved.as_deref(), spec.status.as_deref()).map_err(at("solved"))?;
         let grid = Grid::new(source, spec, &outcomes, &mut self.warnings)?;
         fairness::check(name, &grid, spec, &mut self.warnings).map_err(at("conditions"))?;

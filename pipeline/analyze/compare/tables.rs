@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::columns::Legend;
 use super::grid::{Grid, MISSING, SOLVED};
 use super::score::{Figures, Pairing, par_name};
+use crate::data::Role;
 use crate::data::{Cells, Column, Origin, Table};
 
 /// What a table of figures shows if its section lists no columns.
@@ -65,12 +66,13 @@ impl Maker<'_> {
             .collect::<Cells>()
             .take(&grid.status.iter().map(|&status| status.into()).collect::<Vec<_>>());
         columns.extend([
-            Column { detail: true, ..Column::new("status", statuses) },
+            Column { detail: true, ..Column::computed("status", statuses, Role::Status) },
             Column {
                 detail: true,
-                ..Column::new(
+                ..Column::computed(
                     "solved",
                     Cells::Int(grid.status.iter().map(|&status| (status == SOLVED).into()).collect()),
+                    Role::Solved,
                 )
             },
             Column {

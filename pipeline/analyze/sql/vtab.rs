@@ -8,7 +8,6 @@ use rusqlite::vtab::{Context, Filters, IndexConstraintOp, IndexInfo, Module, VTa
 use rusqlite::{Connection, Result, ffi};
 
 use super::{cell_of, quoted};
-use crate::data::names::holds_statuses;
 use crate::data::{Cell, Cells, Index, NO_ROW, Table};
 
 pub fn register(connection: &Connection, name: &str, table: &Arc<Table>) -> Result<()> {
@@ -41,7 +40,7 @@ unsafe impl VTab for Virtual {
     ) -> Result<(Cow<'static, CStr>, Self)> {
         let table = table.cloned().unwrap_or_default();
         let declare = |column: &crate::data::Column| {
-            let collation = if holds_statuses(&column.name) { " COLLATE NOCASE" } else { "" };
+            let collation = if column.ignores_case { " COLLATE NOCASE" } else { "" };
             format!("{} {}{collation}", quoted(&column.name), column.cells.kind())
         };
         let schema = format!("CREATE TABLE x({})", table.columns.iter().map(declare).collect::<Vec<_>>().join(","));

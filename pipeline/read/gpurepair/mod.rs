@@ -134,5 +134,6 @@ pub fn campaign(root: &Path, source: &Source, warnings: &mut Warnings) -> Result
     configurations.iter().for_each(|found| folders.push(None, cells![&found.name, &found.folder]));
     loaded.tables.push(folders.finish());
     loaded.files.extend(runs.iter().map(|(_, run)| run.file().path.clone()));
+    super::guess_columns(&mut loaded.tables);
     Ok(loaded)
 }

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::Sheet;
 use crate::base::diagnostic::{Result, excerpt};
-use crate::data::names::holds_names;
+use crate::data::guess::holds_names;
 use crate::recipe::DecimalMark::{self, Comma, Point};
 
 /// A finite number as programs write it.

@@ -6,7 +6,9 @@ use rayon::prelude::*;
 use super::numbers::{self, Marks};
 use super::{Sheet, wide};
 use crate::base::diagnostic::{Code, Diagnostic, Result, excerpt};
-use crate::data::names::{Role, holds_names, holds_statuses, snake_case};
+use crate::data::Authority;
+use crate::data::guess::{Topic, holds_names, holds_statuses};
+use crate::data::names::snake_case;
 use crate::data::{Cell, Cells, Column, FILE, LINE, Table, Value};
 use crate::read::RUNS;
 use crate::recipe::{DecimalMark, Source, Unsolved};
@@ -85,6 +87,7 @@ impl Typing<'_> {
         let is_verbatim = self.source.text.iter().any(|text| text == "*");
         column.label = (is_verbatim || header.contains(|c: char| !c.is_ascii_alphanumeric() && !" _-".contains(c)))
             .then(|| header.to_owned());
+        column.unit_from = Authority::Reader;
         column.unit = pieces.iter().find_map(|piece| piece.sheet.units.get(name).cloned());
         let is_measure = name == self.measure() && (self.source.wide.is_some() || self.source.unsolved.is_some());
         column.cells = if is_verbatim || self.source.text.iter().any(|text| snake_case(text) == name) {
@@ -170,7 +173,7 @@ impl Typing<'_> {
             texts.map_distinct(|cell| cell.text().filter(|text| !self.is_absent(text)).map(numbers::in_any_style));
         let [words, numbers] =
             [false, true].map(|kind| kinds.iter().filter(|&&is_number| is_number == Some(kind)).count());
-        let named_as_measure = Role::Time.fit(name).or(Role::Rate.fit(name)).is_some();
+        let named_as_measure = Topic::Time.fit(name).or(Topic::Rate.fit(name)).is_some();
         let Piece { sheet, position, .. } = pieces[file];
         let (cell, line) = sheet.cells(position).zip(sheet.lines()).nth(row).unwrap_or_default();
         let numeric = is_measure || numbers >= words || (numbers > 0 && named_as_measure);

@@ -1,0 +1,141 @@
+//! Guessing a column's role and unit from its name and its cells. `inspect` shows each guess.
+
+use super::{Authority, Cell, Column, Role};
+
+const TIME_LIMITS: [&str; 3] = ["time_limit", "timelimit", "limit"];
+const CONDITIONS: [&str; 5] = ["memory_limit", "memlimit", "mem_limit", "cpu_cores", "cores"];
+
+/// Gives a new column what neither its reader nor the recipe has said of it.
+pub fn complete(column: &mut Column) {
+    if column.role_from == Authority::Guess {
+        column.role = role(column);
+    }
+    column.ignores_case = holds_statuses(&column.name) || column.role.holds_statuses();
+    if let Some((stem, unit)) = split_unit(&column.name) {
+        let stem = stem.to_owned();
+        if column.unit.is_none() {
+            column.set_unit(unit, Authority::Guess);
+        }
+        if column.unit.as_deref() == Some(unit) {
+            column.stem = Some(stem);
+        }
+    }
+}
+
+fn role(column: &Column) -> Role {
+    let is_flag = || column.cells.iter().all(|flag| matches!(flag, Cell::Int(0 | 1)));
+    if column.name == "solved" && is_flag() { Role::Solved } else { role_of_name(&column.name) }
+}
+
+/// What the name alone suggests.
+pub fn role_of_name(name: &str) -> Role {
+    let fits = |topic: Topic| topic.fit(name).is_some();
+    match name {
+        _ if name.eq_ignore_ascii_case("status") => Role::Status,
+        _ if name.ends_with("status") => Role::PartStatus,
+        _ if holds_exit_codes(name) => Role::ExitCode,
+        _ if holds_statuses(name) => Role::Outcome,
+        _ if fits(Topic::Tool) => Role::Tool,
+        _ if fits(Topic::Benchmark) => Role::Benchmark,
+        _ if fits(Topic::Family) => Role::Family,
+        _ if fits(Topic::Label) || name.ends_with("_name") => Role::Label,
+        _ if fits(Topic::Repetition) => Role::Repetition,
+        _ if TIME_LIMITS.contains(&name) => Role::TimeLimit,
+        _ if CONDITIONS.contains(&name) => Role::Condition,
+        _ if fits(Topic::Time) => Role::Time,
+        _ if fits(Topic::Rate) => Role::Rate,
+        "runs" => Role::Runs,
+        "agreeing_runs" => Role::AgreeingRuns,
+        _ => Role::Other,
+    }
+}
+
+/// A column's name without the unit that it ends in, and that unit.
+fn split_unit(name: &str) -> Option<(&str, &'static str)> {
+    const UNITS: [(&str, &str); 14] = [
+        ("_per_s", "1/s"),
+        ("_per_second", "1/s"),
+        ("_ns", "ns"),
+        ("_us", "µs"),
+        ("_ms", "ms"),
+        ("_s", "s"),
+        ("_sec", "s"),
+        ("_seconds", "s"),
+        ("_pct", "%"),
+        ("_hz", "Hz"),
+        ("_bytes", "B"),
+        ("_kb", "kB"),
+        ("_mb", "MB"),
+        ("_gb", "GB"),
+    ];
+    UNITS.iter().find_map(|(ending, unit)| Some((name.strip_suffix(ending)?, *unit)))
+}
+
+/// What a column is likely to hold, to judge by its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topic {
+    Tool,
+    Benchmark,
+    Family,
+    Status,
+    Repetition,
+    Time,
+    Rate,
+    /// Some other name or remark.
+    Label,
+}
+
+impl Topic {
+    /// Words for the topic, the likeliest first.
+    pub fn words(self) -> &'static str {
+        match self {
+            Topic::Tool => {
+                "tool solver algorithm algo method approach implementation impl planner prover verifier engine backend \
+                 library compiler allocator system model variant configuration config command version"
+            }
+            Topic::Benchmark => {
+                "benchmark instance problem task testcase test case kernel query workload program dataset input graph \
+                 formula bench file filename hash name"
+            }
+            Topic::Family => "family domain suite track group",
+            Topic::Status => {
+                "status runstatus outcome result verdict state category solved success exit_code exitcode return_code \
+                 returncode"
+            }
+            Topic::Repetition => "repetition rep run trial iteration repeat seed",
+            Topic::Time => {
+                "time runtime cputime walltime wallclock elapsed duration seconds secs latency wall cpu ms ns us millis"
+            }
+            Topic::Rate => "throughput rate bandwidth ops gflops flops fps qps score accuracy",
+            Topic::Label => "id label commit revision host node note notes comment remark message",
+        }
+    }
+
+    /// How well a name fits, 0 being best: the word alone or with `name` or `id`, else as any part.
+    pub fn fit(self, name: &str) -> Option<usize> {
+        let bare =
+            ["_name", "_id", "name"].iter().find_map(|ending| name.strip_suffix(ending).filter(|s| !s.is_empty()));
+        let words = || self.words().split_whitespace();
+        let whole = words().position(|word| word == name || Some(word) == bare);
+        let in_parts = matches!(self, Topic::Time | Topic::Rate | Topic::Status);
+        let part = || words().position(|word| name.split('_').any(|part| part == word)).map(|position| position + 100);
+        whole.or_else(|| part().filter(|_| in_parts))
+    }
+}
+
+/// Whether a column names things, so that `007` in it is not the number 7.
+pub fn holds_names(column: &str) -> bool {
+    [Topic::Tool, Topic::Benchmark, Topic::Family, Topic::Label].iter().any(|topic| topic.fit(column).is_some())
+        || holds_statuses(column)
+        || column.ends_with("_name")
+}
+
+pub fn holds_statuses(column: &str) -> bool {
+    column.ends_with("status")
+        || holds_exit_codes(column)
+        || ["outcome", "result", "verdict", "state", "category"].contains(&column)
+}
+
+pub fn holds_exit_codes(column: &str) -> bool {
+    ["exit_code", "exitcode", "return_code", "returncode"].contains(&column)
+}

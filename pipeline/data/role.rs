@@ -1,0 +1,80 @@
+//! What a column holds. It is settled when the column is made; no later stage asks its name.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Role {
+    /// Nothing is known of it.
+    #[default]
+    Other,
+    Tool,
+    Benchmark,
+    Family,
+    /// Any other name.
+    Label,
+    /// Counts the repeats of a run.
+    Repetition,
+    Time,
+    Rate,
+    /// Any other measurement.
+    Measure,
+    TimeLimit,
+    /// What must be equal for all tools, such as a memory limit.
+    Condition,
+    /// How the run ended.
+    Status,
+    /// How a part of the run ended; it is the status if there is no other.
+    PartStatus,
+    /// Words for how the run ended, which count if there is no status.
+    Outcome,
+    /// 0 for a success.
+    ExitCode,
+    /// True for a success.
+    Solved,
+    /// True for a failure.
+    Failed,
+    /// Words that read like statuses. They decide nothing, but a failure among them is warned of.
+    Remark,
+    /// The runs behind a consolidated record, and those of them that it rests on.
+    #[serde(skip_deserializing)]
+    #[schemars(skip)]
+    Runs,
+    #[serde(skip_deserializing)]
+    #[schemars(skip)]
+    AgreeingRuns,
+}
+
+impl Role {
+    /// Whether it may say how a run ended.
+    pub fn tells_outcome(self) -> bool {
+        self.holds_statuses() || self.is_flag() || self == Role::Remark
+    }
+
+    pub fn holds_statuses(self) -> bool {
+        matches!(self, Role::Status | Role::PartStatus | Role::Outcome | Role::ExitCode)
+    }
+
+    pub fn is_flag(self) -> bool {
+        matches!(self, Role::Solved | Role::Failed)
+    }
+
+    /// Whether its cells name things, so that `007` is not the number 7.
+    pub fn holds_names(self) -> bool {
+        matches!(self, Role::Tool | Role::Benchmark | Role::Family | Role::Label) || self.holds_statuses()
+    }
+
+    pub fn is_measure(self) -> bool {
+        matches!(self, Role::Time | Role::Rate | Role::Measure)
+    }
+}
+
+/// Who says what a column's role or unit is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Authority {
+    #[default]
+    Guess,
+    Reader,
+    Recipe,
+}
