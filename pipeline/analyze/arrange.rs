@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use indexmap::IndexMap;
 
-use crate::base::diagnostic::{Code, Result};
+use crate::base::diagnostic::Result;
 use crate::data::{Cell, Cells, Column, Groups, Table};
 use crate::recipe::Recipe;
 
@@ -22,10 +22,10 @@ pub struct Part {
 }
 
 impl<'a> Arrangement<'a> {
-    pub fn new(recipe: &'a Recipe, labels: &'a IndexMap<String, String>, order: &'a [String]) -> Self {
-        let listed: Vec<&str> = order.iter().chain(recipe.order.iter()).map(String::as_str).collect();
+    pub fn new(recipe: &'a Recipe, display: &'a crate::recipe::Display) -> Self {
+        let listed: Vec<&str> = display.order.iter().chain(recipe.order.iter()).map(String::as_str).collect();
         Self {
-            labels: [labels, &recipe.labels],
+            labels: [&display.labels, &recipe.labels],
             order: listed.into_iter().enumerate().rev().map(|(at, name)| (name, at)).collect(),
         }
     }
@@ -96,22 +96,6 @@ pub fn sort(table: &Table, by: &[String], rows: &mut [u32]) -> Result<()> {
 
 pub fn with_unit((label, unit): (String, Option<String>)) -> String {
     unit.filter(|unit| !unit.is_empty()).map_or(label.clone(), |unit| format!("{label} ({unit})"))
-}
-
-/// A caption or a note, with each `{key}` as its value is shown.
-pub fn with_values(engine: &mut super::Engine, text: Option<&str>) -> Option<String> {
-    let shown = |key: &str| {
-        let fact = engine.facts.0.get(key).map(|fact| fact.shown.clone());
-        if fact.is_none() && !key.contains(' ') {
-            engine.warnings.case(
-                Code::UnmatchedName,
-                "a caption or note has braces that name no value, and shows them as typed",
-                format_args!("{{{key}}}"),
-            );
-        }
-        fact
-    };
-    Some(crate::base::pattern::fill(text?.trim(), shown))
 }
 
 pub fn distinct(notes: impl IntoIterator<Item = String>) -> Vec<String> {

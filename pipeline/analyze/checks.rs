@@ -23,20 +23,6 @@ pub struct Verdict {
     pub place: Place,
 }
 
-fn tolerance(claim: &Claim, about: f64) -> Result<f64> {
-    let percent = |text: &str| {
-        text.trim().strip_suffix('%')?.trim().parse::<f64>().ok().map(|percent| about.abs() * percent / 100.0)
-    };
-    let given = match &claim.tolerance {
-        None => percent("5%"),
-        Some(Value::Text(text)) => percent(text),
-        Some(number) => number.cell().number(),
-    };
-    given.filter(|&tolerance| tolerance >= 0.0).ok_or_else(|| {
-        Diagnostic::new(Code::BadRecipe, "`tolerance` must be a number of 0 or more, or a text such as \"10%\"")
-    })
-}
-
 impl Engine<'_> {
     pub(super) fn section(&mut self, name: &str, spec: &Section) -> Result<()> {
         let is_in = self.holds(Some(&spec.when), &["section", name, "when"])?;
@@ -94,9 +80,8 @@ impl Engine<'_> {
 
     fn verdict(&mut self, name: &str, claim: &Claim) -> Result<Verdict> {
         let (value, uses) = self.scalar(&claim.that, &[])?;
-        let (holds, condition) = match claim.about {
-            Some(about) => {
-                let tolerance = tolerance(claim, about)?;
+        let (holds, condition) = match claim.about.zip(claim.margin()) {
+            Some((about, tolerance)) => {
                 let is_near = value.cell().number().is_some_and(|x| (x - about).abs() <= tolerance * (1.0 + 1e-9));
                 (
                     is_near,

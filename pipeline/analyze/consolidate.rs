@@ -219,7 +219,7 @@ fn combine(column: &Column, groups: &Groups, spec: &Consolidate) -> (Column, Vec
         Average::Max => stats::max,
         Average::Geomean => stats::geomean,
     };
-    let with_spread = spec.spread.unwrap_or(true);
+    let with_spread = spec.spread;
     let (mut values, mut counts, mut figures) = (Vec::new(), Vec::new(), [const { Vec::new() }; 4]);
     for rows in groups.iter() {
         values.clear();

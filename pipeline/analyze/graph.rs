@@ -49,16 +49,12 @@ impl<'r> Graph<'r> {
         recipe.exclude.keys().for_each(|name| add(Kind::Exclude, "exclude", name, own(name), own(name)));
         recipe.set.keys().for_each(|name| add(Kind::Set, "set", name, own(name), own(name)));
         for (name, spec) in &recipe.buckets {
-            let named = |case: &String| {
-                fill(spec.name.as_deref().unwrap_or("{bucket}"), |variable| {
-                    (variable == "bucket").then(|| case.clone())
-                })
-            };
+            let named = |case: &String| fill(&spec.name, |variable| (variable == "bucket").then(|| case.clone()));
             let sets: Vec<String> = spec.cases.keys().chain(&spec.rest).map(named).collect();
             add(Kind::Buckets, "buckets", name, sets.clone(), sets);
         }
         for name in recipe.compare.keys() {
-            let tables = super::compare::TABLES.iter().map(|table| format!("{name}_{table}")).collect();
+            let tables = crate::recipe::Compare::TABLES.iter().map(|table| format!("{name}_{table}")).collect();
             add(Kind::Compare, "compare", name, tables, vec![format!("{name}.{{key}}")]);
         }
         recipe.value.keys().for_each(|name| add(Kind::Value, "value", name, vec![], own(name)));
@@ -139,7 +135,10 @@ impl Engine<'_> {
         while let Some(name) = self.inputs.keys().next().cloned() {
             self.table(&name)?;
         }
-        (0..self.graph.nodes.len()).try_for_each(|node| self.run(node))
+        for node in 0..self.graph.nodes.len() {
+            self.run(node)?;
+        }
+        self.check_warnings()
     }
 
     pub fn table(&mut self, name: &str) -> Result<Arc<Table>> {

@@ -4,6 +4,7 @@ pub mod arrange;
 mod checks;
 pub mod compare;
 mod consolidate;
+mod display;
 mod each;
 mod graph;
 mod outcome;
@@ -18,6 +19,7 @@ use indexmap::IndexMap;
 
 pub use checks::Verdict;
 use compare::Comparison;
+pub use display::{Chosen, Export};
 use graph::Graph;
 pub use outcome::Outcomes;
 
@@ -37,11 +39,26 @@ pub struct Inputs {
     pub aliases: Vec<(String, String)>,
 }
 
-pub struct Engine<'r> {
-    pub recipe: &'r Recipe,
+/// All that a recipe computes. Nothing in it changes afterwards, and nothing after it runs SQL.
+pub struct Analysis {
     pub tables: Tables,
     pub facts: Facts,
     pub comparisons: IndexMap<String, Arc<Comparison>>,
+    pub verdicts: Vec<Verdict>,
+    /// What each `[table]` and `[figure]` shows, if it is made.
+    pub printed: Vec<Chosen>,
+    pub figures: Vec<Chosen>,
+    pub exports: Vec<Export>,
+    /// The files of sections that are left out.
+    pub left_out: Vec<String>,
+    pub warnings: Warnings,
+}
+
+pub struct Engine<'r> {
+    recipe: &'r Recipe,
+    tables: Tables,
+    pub facts: Facts,
+    comparisons: IndexMap<String, Arc<Comparison>>,
     pub warnings: Warnings,
     database: sql::Database,
     graph: Graph<'r>,
@@ -81,6 +98,29 @@ impl<'r> Engine<'r> {
             engine.add_fact(name, Fact { shown: number::in_full(value.cell()), value, basis, ..Fact::default() })?;
         }
         Ok(engine)
+    }
+
+    /// Evaluates the whole recipe.
+    pub fn analyze(mut self) -> Result<Analysis> {
+        self.run_all()?;
+        let verdicts = self.verdicts()?;
+        let left_out = self.files_left_out()?;
+        let printed = self.choose_tables(&left_out)?;
+        let figures = self.choose_figures(&left_out)?;
+        let exports = self.choose_exports()?;
+        let Self { tables, facts, comparisons, warnings, .. } = self;
+        Ok(Analysis { tables, facts, comparisons, verdicts, printed, figures, exports, left_out, warnings })
+    }
+
+    /// Does `work`. Its error and its warnings point at this key of the recipe, unless they have a more exact place.
+    fn at<T>(&mut self, key: &[&str], work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let earlier = std::mem::take(&mut self.warnings);
+        let result = work(self);
+        let own = std::mem::replace(&mut self.warnings, earlier);
+        if !own.is_empty() {
+            self.warnings.append_at(own, &self.recipe.place(key));
+        }
+        result.map_err(|error| error.at(&self.recipe.place(key)))
     }
 
     /// A value as it is shown unless its section says otherwise.

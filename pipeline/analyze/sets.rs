@@ -29,7 +29,7 @@ impl Engine<'_> {
     }
 
     pub(super) fn buckets(&mut self, name: &str, spec: &Buckets) -> Result<()> {
-        let pattern = spec.name.as_deref().unwrap_or("{bucket}");
+        let pattern = &spec.name;
         let cases: String =
             spec.cases.values().enumerate().map(|(at, case)| format!("WHEN {} THEN {at} ", enclosed(case))).collect();
         let mut sets = Vec::new();

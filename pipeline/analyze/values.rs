@@ -40,9 +40,6 @@ impl Engine<'_> {
             }
         }
         let Some(from) = &spec.from else {
-            if spec.condition.is_some() {
-                return Err(Diagnostic::new(Code::BadRecipe, "`where` needs a `from`"));
-            }
             let (value, uses) = self.scalar(&spec.is, &parameters)?;
             return Ok((value, Basis { definition, uses, ..Basis::default() }));
         };

@@ -114,7 +114,7 @@ pub fn build(recipe: &Recipe, mode: Mode) -> Result<()> {
         computed.render(recipe).map(|outputs| (computed, outputs))
     })?;
     report_warnings(&outputs.warnings, mode)?;
-    check_claims(&computed.report.verdicts)?;
+    check_claims(&computed.report.analysis.verdicts)?;
 
     let output = &recipe.setting.output;
     let folder = (!mode.check)

@@ -39,7 +39,7 @@ pub struct Arguments {
 fn locate<'a>(recipe: &Recipe, runs: impl Iterator<Item = &'a mut Run>) {
     let folders = recipe.source.iter().flat_map(|(name, source)| {
         let folder = &recipe.setting.source_folders[name];
-        [folder.clone(), paths::join(folder, source.path.first().map_or("", |path| path))]
+        [folder.clone(), paths::join(folder, source.common.path.first().map_or("", |path| path))]
     });
     let (folders, mut known): (Vec<_>, _) = (folders.collect(), foldhash::HashMap::default());
     for run in runs {

@@ -36,16 +36,14 @@ pub struct Reading {
 
 impl Reading {
     pub fn source(&self) -> Source {
-        let (missing, text) = (Names(self.missing.clone()), Names(self.text.clone()));
-        Source {
-            format: self.format,
-            decimal: self.decimal,
-            encoding: self.encoding.clone(),
-            missing,
-            text,
-            burn_in: self.burn_in,
-            ..Source::default()
-        }
+        let mut source = Source::default();
+        source.common.format = self.format;
+        source.common.encoding.clone_from(&self.encoding);
+        source.numbers.decimal = self.decimal;
+        source.cells.missing = Names(self.missing.clone());
+        source.cells.text = Names(self.text.clone());
+        source.queue.burn_in = self.burn_in.unwrap_or(source.queue.burn_in);
+        source
     }
 
     /// The files that the arguments stand for: a folder gives its data files. A campaign stays whole.
@@ -100,10 +98,7 @@ impl Reading {
                 Err(Diagnostic::usage("a campaign must be the only argument"))
             };
         }
-        read::files(
-            &Request { source: &Source { format: format.or(self.format), ..self.source() }, name_columns: &[], wanted },
-            files,
-            warnings,
-        )
+        let source = format.map_or_else(|| self.source(), |format| self.source().with_format(format));
+        read::files(&Request { source: &source, name_columns: &[], wanted }, files, warnings)
     }
 }

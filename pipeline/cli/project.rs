@@ -74,8 +74,9 @@ impl Settings {
                 format!("--manual {}: there is no such folder", folder.display()),
             ));
         }
-        for source in recipe.source.values_mut().filter(|source| source.format == Some(Format::Gpurepair)) {
-            source.manual = manual.map(|folder| paths::with_slashes(&paths::resolved(folder))).or(source.manual.take());
+        for source in recipe.source.values_mut().filter(|source| source.common.format == Some(Format::Gpurepair)) {
+            source.gpurepair.manual =
+                manual.map(|folder| paths::with_slashes(&paths::resolved(folder))).or(source.gpurepair.manual.take());
         }
         Ok(recipe)
     }

@@ -93,11 +93,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         terminal::print(&write::text::rows(&table, usize::MAX))
     } else {
         terminal::write(
-            &Dialect {
-                quote_all: false,
-                formula_guard: !arguments.no_formula_guard && recipe.formula_guard != Some(false),
-            }
-            .whole(&table),
+            &Dialect { quote_all: false, formula_guard: !arguments.no_formula_guard && recipe.guards_formulas() }
+                .whole(&table),
         )
     }
 }

@@ -59,7 +59,7 @@ pub fn compute(recipe: &Recipe) -> Result<Computed> {
         .filter(|text| text.contains("<@") || text.contains("rows("));
     let (engine, mut inputs) = read(recipe, &with_loops.collect::<Vec<_>>().join("\n"), warnings)?;
     inputs.extend(templates.iter().filter_map(|template| template.path.clone()));
-    Ok(Computed { report: report::report(engine)?, templates, inputs })
+    Ok(Computed { report: report::lay_out(recipe, engine.analyze()?)?, templates, inputs })
 }
 
 impl Computed {

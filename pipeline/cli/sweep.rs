@@ -73,7 +73,7 @@ fn plot(saved: &Path, stem: &str, what: &str) -> Result<()> {
         ..Overrides::default()
     };
     let mut recipe = recipe::load(Layer::built_in("sweep")?, &overrides, File::text_at)?;
-    recipe.source[0].path = Names(vec![crate::base::paths::with_slashes(saved)]);
+    recipe.source[0].common.path = Names(vec![crate::base::paths::with_slashes(saved)]);
     let has_latex = std::env::var_os("PATH")
         .is_some_and(|folders| std::env::split_paths(&folders).any(|folder| folder.join("latexmk").exists()));
     build(&recipe, Mode { pdf: has_latex, ..Mode::default() })

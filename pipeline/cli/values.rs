@@ -29,7 +29,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let recipe = arguments.project.load()?;
     let engine = terminal::with_progress("computing", || {
         let mut engine = stages::read(&recipe, "", Warnings::default())?.0;
-        engine.run_all().and_then(|()| engine.check_warnings()).map(|()| engine)
+        engine.run_all().map(|()| engine)
     })?;
     terminal::report_all(&engine.warnings.list());
     let wanted = arguments.pattern.as_deref().unwrap_or_default();

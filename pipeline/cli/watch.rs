@@ -34,7 +34,7 @@ fn folders_of(recipe: &Recipe) -> BTreeMap<PathBuf, bool> {
     setting.layers.iter().filter_map(|layer| layer.path.as_ref()).for_each(|path| add(&mut folders, path, false));
     setting.templates_on_disk().into_iter().for_each(|folder| add(&mut folders, folder, true));
     for (name, source) in &recipe.source {
-        for pattern in source.path.iter().chain(&source.manual) {
+        for pattern in source.common.path.iter().chain(&source.gpurepair.manual) {
             add(&mut folders, &paths::join(&setting.source_folders[name], find::split_pattern(pattern).0), true);
         }
     }

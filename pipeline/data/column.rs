@@ -259,6 +259,11 @@ impl Column {
         self.cells.get(row as usize)
     }
 
+    /// The numbers among some rows.
+    pub fn numbers_in(&self, rows: &[u32]) -> Vec<f64> {
+        rows.iter().filter_map(|&row| self.get(row).number()).collect()
+    }
+
     /// A column that benchtex computes, and so knows the role of.
     pub fn computed(name: impl Into<String>, cells: Cells, role: Role) -> Self {
         let ignores_case = role.holds_statuses();

@@ -32,6 +32,12 @@ pub struct Basis {
     pub is_set: bool,
 }
 
+impl Basis {
+    pub fn defined_as(definition: impl Into<String>) -> Self {
+        Self { definition: definition.into(), ..Self::default() }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Fact {
     pub value: Value,

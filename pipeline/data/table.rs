@@ -89,11 +89,16 @@ impl Table {
         self.columns.iter().find(|column| column.role == role)
     }
 
-    pub fn column(&self, name: &str) -> Result<&Column> {
-        self.find(name).ok_or_else(|| {
+    /// Like `position`, for a column that must be there.
+    pub fn locate(&self, name: &str) -> Result<usize> {
+        self.position(name).ok_or_else(|| {
             let names = self.columns.iter().map(|column| &column.name);
             Diagnostic::new(Code::UnknownName, format!("`{}` has no column `{name}`", self.name)).suggest(name, names)
         })
+    }
+
+    pub fn column(&self, name: &str) -> Result<&Column> {
+        Ok(&self.columns[self.locate(name)?])
     }
 
     pub fn cells_of(&self, names: &[String]) -> Result<Vec<&Cells>> {
@@ -114,7 +119,7 @@ impl Table {
             format!("`{name}` must hold numbers, but holds the text {}", excerpt(text)),
         )
         .help(format!("say in the source what it means: `missing = [{text:?}]` or `unsolved = [{text:?}]`"));
-        Err(self.place(row as u32).map_or(error.clone(), |place| error.at(&place)))
+        Err(self.at_row(row as u32, error))
     }
 
     pub fn groups(&self, by: &[String]) -> Result<Groups> {
@@ -126,6 +131,19 @@ impl Table {
         let file = self.find(FILE)?.get(row).text()?.to_owned();
         let line = self.find(LINE).and_then(|lines| lines.get(row).number()).map(|line| line as usize);
         Some(Place { line, ..Place::file(file) })
+    }
+
+    /// Points a diagnostic at a row, if that carries its place.
+    pub fn at_row(&self, row: u32, diagnostic: Diagnostic) -> Diagnostic {
+        match self.place(row) {
+            Some(place) => diagnostic.at(&place),
+            None => diagnostic,
+        }
+    }
+
+    /// A name for each of some rows, made of its cells in `columns`.
+    pub fn names_of(&self, columns: &[String], rows: &[u32], separator: &str) -> Vec<String> {
+        rows.iter().map(|&row| self.joined(columns, row, separator)).collect()
     }
 
     /// A row's key; without one its place, or its number.

@@ -27,7 +27,7 @@ pub fn biography(report: &Report, key: &str) -> Result<Biography> {
     let (mut tracer, mut biography, mut runs) =
         (Tracer::default(), Biography { key: key.to_owned(), ..Biography::default() }, indexmap::IndexMap::new());
     let (mut named, mut names) = (foldhash::HashMap::default(), indexmap::IndexSet::new());
-    for table in report.data.values().map(Table::root).filter(|table| !table.key.is_empty()) {
+    for table in report.analysis.tables.values().map(Table::root).filter(|table| !table.key.is_empty()) {
         let rows = named
             .entry(Arc::as_ptr(table))
             .or_insert_with(|| table.all_rows().into_iter().filter(|&row| is_named(table, row)).collect::<Vec<u32>>());
@@ -56,6 +56,7 @@ pub fn biography(report: &Report, key: &str) -> Result<Biography> {
         return Err(Diagnostic::new(Code::UnknownName, format!("no row has the key `{key}`")).suggest(key, names));
     }
     for (name, crate::data::Rows { table, rows }) in report
+        .analysis
         .facts
         .0
         .iter()

@@ -199,6 +199,7 @@ fn cell(report: &Report, name: &str) -> Option<Result<Explanation>> {
     let (entry, name) = (&row.entries[column], table.cell_name(row, column));
     let basis = match &entry.trace {
         Some(table::Trace::Fact(key)) => report
+            .analysis
             .facts
             .0
             .get(key)
@@ -208,12 +209,12 @@ fn cell(report: &Report, name: &str) -> Option<Result<Explanation>> {
     };
     let basis =
         basis.unwrap_or(Basis { definition: "a label, or a cell that no row fills".to_owned(), ..Basis::default() });
-    Some(Ok(explanation(&name, &entry.value, &entry.text, &basis, &report.facts)))
+    Some(Ok(explanation(&name, &entry.value, &entry.text, &basis, &report.analysis.facts)))
 }
 
 /// Every meaning of a name: a key with or without `prefix`, a name in some templates, or a cell. `file` picks one.
 pub fn explain(report: &Report, name: &str, prefix: Option<&str>, file: Option<&str>) -> Result<Vec<Explanation>> {
-    let facts = &report.facts;
+    let facts = &report.analysis.facts;
     let unprefixed =
         prefix.and_then(|prefix| name.strip_prefix(prefix)?.strip_prefix('.')).filter(|_| !facts.0.contains_key(name));
     let name = unprefixed.unwrap_or(name);

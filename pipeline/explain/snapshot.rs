@@ -37,7 +37,7 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub fn of(report: &Report) -> Self {
-        let facts = &report.facts.0;
+        let facts = &report.analysis.facts.0;
         let values = facts
             .iter()
             .map(|(key, fact)| (key.clone(), Stored { value: fact.value.clone(), shown: fact.shown.clone() }))
@@ -53,7 +53,7 @@ impl Snapshot {
             let own = fact.basis.rows.as_ref()?;
             Some((name.clone(), StoredSet { of: own.table.root().name.clone(), keys: own.table.row_names(&own.rows) }))
         });
-        Self { version: VERSION, values, cells, sets: sets.collect(), claims: report.verdicts.clone() }
+        Self { version: VERSION, values, cells, sets: sets.collect(), claims: report.analysis.verdicts.clone() }
     }
 
     /// One value, cell, set or claim a line, so that version control shows what changed.

@@ -133,8 +133,14 @@ pub struct Point {
     pub y: f64,
     /// What it stands for, such as its benchmark.
     pub name: Option<Box<str>>,
-    /// A bubble: its radius in points, and the text on it.
-    pub bubble: Option<Box<(f64, String)>>,
+    pub bubble: Option<Box<Bubble>>,
+}
+
+#[derive(Clone)]
+pub struct Bubble {
+    /// In points.
+    pub radius: f64,
+    pub text: String,
 }
 
 impl Point {

@@ -165,8 +165,8 @@ impl Experiment {
 
         let path = self.pattern.as_deref().map_or_else(|| layout::path_setting(&self.files, all_files), quoted);
         self.source.insert(1, format!("path = {path}"));
-        self.source.extend(given.encoding.iter().map(|encoding| format!("encoding = {}", quoted(encoding))));
-        self.source.extend(given.decimal.iter().map(|mark| format!("decimal = \"{mark:?}\"").to_lowercase()));
+        self.source.extend(given.common.encoding.iter().map(|encoding| format!("encoding = {}", quoted(encoding))));
+        self.source.extend(given.numbers.decimal.iter().map(|mark| format!("decimal = \"{mark:?}\"").to_lowercase()));
         self.limit = hints.limit.or(self.limit).filter(|_| !self.higher);
         if self.is_comparison() && !self.higher {
             self.assumptions

@@ -81,11 +81,7 @@ fn experiment(format: Format, table: &Table, files: Vec<String>) -> Result<Exper
 pub fn experiments(format: Format, samples: &[Sample]) -> Result<Vec<Experiment>> {
     let of_cluster = |members: Vec<usize>| {
         let found: Vec<_> = members.iter().map(|&at| samples[at].found.clone()).collect();
-        let request = Request {
-            source: &Source { format: Some(format), ..Source::default() },
-            name_columns: &[],
-            wanted: &|_| false,
-        };
+        let request = Request { source: &Source::default().with_format(format), name_columns: &[], wanted: &|_| false };
         let mut table = read::files(&request, &found, &mut Warnings::default())?.swap_remove(0);
         let folders = table.column(FILE)?.cells.recoded(|file| {
             file.text()

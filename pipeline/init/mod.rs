@@ -81,7 +81,7 @@ impl Chapter {
 
     /// A built-in recipe's sections, reading `path`.
     fn of_preset(format: Format, path: &str) -> Self {
-        let text = builtin::recipe(&format.to_string());
+        let text = builtin::recipe(&format.to_string()).expect("the format has a built-in recipe");
         let title = text.lines().find_map(|line| line.strip_prefix("title = ")).unwrap_or_default().trim_matches('"');
         let sections = text.split_once("\n\n").map_or(text, |(_, sections)| sections);
         Self::new(title, sections.replacen("path = \".\"", &format!("path = {path}"), 1), None)
@@ -110,16 +110,13 @@ fn is_tabular(format: Format) -> bool {
 /// Tables typed by hand are read as text, so that odd cells in them can be looked at.
 fn sample(found: Found, source: &Source) -> Result<(Format, Sample)> {
     let detected = || {
-        File::open(&found, source.encoding.as_deref())
+        File::open(&found, source.common.encoding.as_deref())
             .and_then(|file| read::detect(&file).ok_or_else(|| read::unknown_format(&file)))
     };
-    let format = source.format.map_or_else(detected, Ok)?;
-    let text = Names(Vec::from_iter(is_tabular(format).then(|| "*".to_owned())));
-    let request = Request {
-        source: &Source { format: Some(format), text, ..source.clone() },
-        name_columns: &[],
-        wanted: &|_| false,
-    };
+    let format = source.common.format.map_or_else(detected, Ok)?;
+    let mut source = source.with_format(format);
+    source.cells.text = if is_tabular(format) { Names(vec!["*".to_owned()]) } else { Names::default() };
+    let request = Request { source: &source, name_columns: &[], wanted: &|_| false };
     let table = read::files(&request, std::slice::from_ref(&found), &mut Warnings::default())?.swap_remove(0);
     Ok((format, Sample { found, table }))
 }

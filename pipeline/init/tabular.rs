@@ -65,10 +65,11 @@ impl<'a> Guess<'a> {
             .iter()
             .chain(plain)
             .flat_map(|profile| profile.words.iter().copied())
-            .chain(given.missing.iter().map(String::as_str))
+            .chain(given.cells.missing.iter().map(String::as_str))
             .collect();
-        let (missing, unsolved): (Vec<&str>, Vec<&str>) =
-            words.into_iter().partition(|word| is_missing(word) || given.missing.iter().any(|given| given == word));
+        let (missing, unsolved): (Vec<&str>, Vec<&str>) = words
+            .into_iter()
+            .partition(|word| is_missing(word) || given.cells.missing.iter().any(|given| given == word));
         let status = |word: &str| match snake_case(word).replace('_', "").as_str() {
             "to" | "tle" => "timeout".to_owned(),
             "mo" | "oom" | "mle" => "memout".to_owned(),
@@ -80,7 +81,7 @@ impl<'a> Guess<'a> {
             .chain(penalty.map(|penalty| (penalty.to_string(), "unsolved".to_owned())))
             .collect();
         let texts: Vec<&str> =
-            mixed.iter().map(|profile| profile.name).chain(given.text.iter().map(String::as_str)).collect();
+            mixed.iter().map(|profile| profile.name).chain(given.cells.text.iter().map(String::as_str)).collect();
         let entries: Vec<String> =
             meanings.iter().map(|(cell, status)| format!("{} = {}", quoted(cell), quoted(status))).collect();
         let lines = [

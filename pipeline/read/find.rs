@@ -65,8 +65,12 @@ fn captured(regex: &Regex, text: &str) -> Option<IndexMap<String, Option<String>
 
 /// The columns that a source takes from paths.
 pub fn field_names(source: &Source) -> Result<Vec<String>> {
-    let regexes =
-        source.path.iter().map(|pattern| glob(pattern)).chain(source.fields.iter().map(|fields| regex(fields)));
+    let regexes = source
+        .common
+        .path
+        .iter()
+        .map(|pattern| glob(pattern))
+        .chain(source.files.fields.iter().map(|fields| regex(fields)));
     let regexes: Vec<Regex> = regexes.collect::<Result<_>>()?;
     Ok(regexes.iter().flat_map(Regex::capture_names).flatten().map(String::from).collect())
 }
@@ -138,7 +142,7 @@ fn matching(
     let accept = |(path, within): (PathBuf, String)| {
         let fields = match &glob {
             Some(glob) => captured(glob, &within)?,
-            None => has_extension_of(source.format, &within).then(IndexMap::new)?,
+            None => has_extension_of(source.common.format, &within).then(IndexMap::new)?,
         };
         Some(Found { path, name: if prefix.is_empty() { within } else { format!("{prefix}/{within}") }, fields })
     };
@@ -146,21 +150,17 @@ fn matching(
 }
 
 pub fn source_files(source: &Source, folder: &Path, output: &Path, warnings: &mut Warnings) -> Result<Vec<Found>> {
-    if source.path.is_empty() {
-        return Err(Diagnostic::new(Code::BadRecipe, "this source has no `path`")
-            .help("add one, such as `path = \"results/*.csv\"`"));
-    }
     let mut found: IndexMap<String, Found> = IndexMap::new();
-    for pattern in source.path.iter() {
+    for pattern in source.common.path.iter() {
         let files = matching(&pattern.replace('\\', "/"), source, folder, output, warnings)?;
-        if files.is_empty() && !source.optional {
+        if files.is_empty() && !source.files.optional {
             let cause = format!("no file matches `{}`", paths::join(folder, pattern).display());
             return Err(Diagnostic::new(Code::NoFiles, cause)
                 .help("paths start from the recipe's folder, or from `data`; `optional = true` allows none"));
         }
         found.extend(files.into_iter().map(|file| (file.name.clone(), file)));
     }
-    if let Some(fields) = source.fields.as_deref().map(regex).transpose()? {
+    if let Some(fields) = source.files.fields.as_deref().map(regex).transpose()? {
         for file in found.values_mut() {
             let unfit = || {
                 Place::path(&file.path)

@@ -141,7 +141,7 @@ fn flatten(prefix: &str, object: &Object, depth: usize, record: &mut Vec<(String
 
 pub fn read(file: &File, source: &Source) -> Result<Sheet> {
     let document = Document::new(file)?;
-    let items = source.records.as_ref().map_or_else(|| document.runs(), |path| document.items_at(path))?;
+    let items = source.json.records.as_ref().map_or_else(|| document.runs(), |path| document.items_at(path))?;
     let (mut sheet, mut record) = (Sheet::new(file), Vec::new());
     for object in document.objects(items) {
         let (line, object) = object?;

@@ -64,11 +64,12 @@ pub struct Rules {
 impl Rules {
     pub fn new(source: &Source) -> Result<Self> {
         let keys = source
+            .log
             .keys
             .iter()
-            .map(|(column, spec)| (column.clone(), spec.key.clone(), spec.take.unwrap_or(source.take)));
-        let mut rules = Self { keys: keys.collect(), patterns: Vec::new(), take: source.take };
-        for spec in &source.patterns {
+            .map(|(column, spec)| (column.clone(), spec.key.clone(), spec.take.unwrap_or(source.log.take)));
+        let mut rules = Self { keys: keys.collect(), patterns: Vec::new(), take: source.log.take };
+        for spec in &source.log.patterns {
             let regex = super::find::regex(&spec.regex)?;
             if regex.capture_names().flatten().next().is_none() {
                 return Err(Diagnostic::new(
@@ -77,7 +78,7 @@ impl Rules {
                 )
                 .help("name what to keep: `(?<time>[0-9.]+)`"));
             }
-            rules.patterns.push((regex, spec.take.unwrap_or(source.take)));
+            rules.patterns.push((regex, spec.take.unwrap_or(source.log.take)));
         }
         Ok(rules)
     }

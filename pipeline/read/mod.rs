@@ -66,8 +66,8 @@ pub enum Parsed {
 /// Reads a recipe's source from `folder`, passing over `output`.
 pub fn source(request: &Request, folder: &Path, output: &Path, warnings: &mut Warnings) -> Result<Loaded> {
     let source = request.source;
-    if source.format == Some(Format::Gpurepair) {
-        let root = crate::base::paths::join(folder, source.path.first().map_or("", |path| path));
+    if source.common.format == Some(Format::Gpurepair) {
+        let root = crate::base::paths::join(folder, source.common.path.first().map_or("", |path| path));
         return gpurepair::campaign(&root, source, warnings);
     }
     let found = find::source_files(source, folder, output, warnings)?;
@@ -79,8 +79,8 @@ pub fn source(request: &Request, folder: &Path, output: &Path, warnings: &mut Wa
 pub fn files(request: &Request, found: &[Found], warnings: &mut Warnings) -> Result<Vec<Table>> {
     let patterns = log::Rules::new(request.source)?;
     let parsed = each(found, warnings, |found, warnings| {
-        let file = File::open(found, request.source.encoding.as_deref())?;
-        let format = request.source.format.or_else(|| detect(&file)).ok_or_else(|| unknown_format(&file))?;
+        let file = File::open(found, request.source.common.encoding.as_deref())?;
+        let format = request.source.common.format.or_else(|| detect(&file)).ok_or_else(|| unknown_format(&file))?;
         FILES_READ.fetch_add(1, Ordering::Relaxed);
         Ok((format, parse(format, &file, request, &patterns, warnings)?))
     })?;
@@ -99,7 +99,7 @@ pub fn files(request: &Request, found: &[Found], warnings: &mut Warnings) -> Res
 
 /// Settles each column's role and unit: by the recipe, else by the reader, else by a guess.
 fn describe_columns(tables: &mut [Table], source: &Source) -> Result<()> {
-    for (name, unit) in &source.units {
+    for (name, unit) in &source.common.units {
         tables[0].column(name)?;
         for table in tables.iter_mut() {
             if let Some(position) = table.position(name) {
@@ -195,13 +195,13 @@ fn combine(format: Format, parsed: Vec<Parsed>, request: &Request, warnings: &mu
 /// The tables of an optional source without files.
 fn empty(request: &Request) -> Result<Vec<Table>> {
     let source = request.source;
-    let mut tables = match source.format {
+    let mut tables = match source.common.format {
         Some(Format::Smtx) => vec![smtx::builder().read_from("", &[])],
         Some(Format::Sweep) => sweep::tables("", &[]),
         Some(Format::Ncu) => ncu::Tables::new(request).finish(""),
         _ => {
             let logged = log::Rules::new(source)?.columns();
-            let names = source.columns.iter().chain(&logged).map(|name| crate::data::names::snake_case(name));
+            let names = source.common.columns.iter().chain(&logged).map(|name| crate::data::names::snake_case(name));
             let columns = names.chain([FILE, LINE].map(String::from)).map(|name| Column::new(name, Cells::default()));
             vec![Table::new(RUNS, columns.collect())]
         }

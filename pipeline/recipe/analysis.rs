@@ -28,8 +28,9 @@ pub struct Consolidate {
     /// Text columns whose distinct values are joined with `;`.
     #[serde(default)]
     pub join: Names,
-    /// Whether each measure gets `_stddev`, `_min`, `_max` and `_n`; true by default.
-    pub spread: Option<bool>,
+    /// Whether each measure gets `_stddev`, `_min`, `_max` and `_n`.
+    #[serde(default = "super::yes")]
+    pub spread: bool,
     pub supersede: Option<Supersede>,
 }
 
@@ -102,12 +103,17 @@ pub struct Set {
 #[serde(deny_unknown_fields)]
 pub struct Buckets {
     pub from: String,
-    /// The sets' names, with `{bucket}` for the case; the case alone by default.
-    pub name: Option<String>,
+    /// The sets' names, with `{bucket}` for the case.
+    #[serde(default = "default_bucket_name")]
+    pub name: String,
     pub cases: IndexMap<String, String>,
     /// The bucket for rows that match no case; without it they are an error.
     pub rest: Option<String>,
     pub each: Option<Each>,
+}
+
+fn default_bucket_name() -> String {
+    "{bucket}".to_owned()
 }
 
 /// One value, or one for each group named in braces.
@@ -153,13 +159,14 @@ pub struct Compare {
     pub status: Option<String>,
     /// A run over it is unsolved.
     pub limit: Option<f64>,
-    /// The k of PAR-k; 2 by default.
-    pub par: Option<u16>,
+    /// The k of PAR-k.
+    #[serde(default = "default_par")]
+    pub par: u16,
     /// What PAR-k does with a benchmark that a tool never ran.
     #[serde(default)]
     pub missing: Missing,
     /// The tool that the others are set against.
-    pub baseline: Option<Value>,
+    pub baseline: Option<super::Name>,
     /// The benchmarks that ratios are taken over.
     #[serde(default)]
     pub population: Population,
@@ -173,8 +180,9 @@ pub struct Compare {
     pub tie: f64,
     #[serde(default)]
     pub interval: Method,
-    /// The level of intervals; 0.95 by default.
-    pub confidence: Option<f64>,
+    /// The level of intervals.
+    #[serde(default = "default_confidence")]
+    pub confidence: f64,
     /// The seed of the bootstrap.
     #[serde(default)]
     pub seed: u64,
@@ -190,6 +198,36 @@ pub struct Compare {
     pub top: Option<usize>,
     /// Columns that must be equal for all tools; by default the limits and cores that are there.
     pub conditions: Option<Names>,
+}
+
+fn default_par() -> u16 {
+    2
+}
+
+fn default_confidence() -> f64 {
+    0.95
+}
+
+impl Compare {
+    /// The endings of the names of its tables.
+    pub const TABLES: [&str; 5] = ["runs", "tools", "pairs", "ratios", "families"];
+    /// What an unsolved run costs in PAR-k.
+    pub fn penalty(&self) -> Option<f64> {
+        Some(self.limit? * f64::from(self.par))
+    }
+
+    /// What an unsolved run costs in a ratio, if the population has any.
+    pub fn cost_in_ratios(&self) -> Option<f64> {
+        match (self.population, self.timeouts) {
+            (Population::Both | Population::Common, _) => None,
+            (_, Timeouts::Limit) => self.limit,
+            (_, Timeouts::Penalty) => self.penalty(),
+        }
+    }
+
+    pub fn renamed<'a>(&'a self, name: &'a str) -> &'a str {
+        self.rename.get(name).map_or(name, String::as_str)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -259,4 +297,18 @@ pub struct Claim {
     pub about: Option<f64>,
     /// How far from `about` the number may be: a number, or a text such as `10%`; `5%` by default.
     pub tolerance: Option<Value>,
+}
+
+impl Claim {
+    /// How far from `about` the number may be; `None` if that makes no sense.
+    pub fn margin(&self) -> Option<f64> {
+        let about = self.about?;
+        let of_percent = |percent: f64| about.abs() * percent / 100.0;
+        let margin = match &self.tolerance {
+            None => of_percent(5.0),
+            Some(Value::Text(text)) => of_percent(text.trim().strip_suffix('%')?.trim().parse().ok()?),
+            Some(number) => number.cell().number()?,
+        };
+        (margin >= 0.0).then_some(margin)
+    }
 }

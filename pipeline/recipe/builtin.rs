@@ -4,20 +4,24 @@ use include_dir::{Dir, include_dir};
 
 static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
 
-/// An embedded text file; empty if there is none.
+/// An embedded text file that the code names.
 pub fn text(path: &str) -> &'static str {
-    TEMPLATES.get_file(path).and_then(|file| file.contents_utf8()).unwrap_or_default()
+    find(path).unwrap_or_else(|| panic!("{path} is not embedded"))
+}
+
+pub fn find(path: &str) -> Option<&'static str> {
+    TEMPLATES.get_file(path)?.contents_utf8()
 }
 
 pub fn presets() -> Vec<String> {
     let folders = TEMPLATES.dirs().map(|dir| dir.path().to_string_lossy().into_owned());
-    let mut names: Vec<String> = folders.filter(|name| !recipe(name).is_empty()).collect();
+    let mut names: Vec<String> = folders.filter(|name| recipe(name).is_some()).collect();
     names.sort();
     names
 }
 
-pub fn recipe(preset: &str) -> &'static str {
-    text(&format!("{preset}/{}", super::FILE_NAME))
+pub fn recipe(preset: &str) -> Option<&'static str> {
+    find(&format!("{preset}/{}", super::FILE_NAME))
 }
 
 /// The files under an embedded folder, by their paths within it.

@@ -3,11 +3,17 @@
 mod analysis;
 pub mod builtin;
 mod display;
+mod figure;
+mod keys;
+mod layer;
 mod load;
+mod params;
+mod regroup;
+mod schema;
+mod setting;
 mod shorthand;
 mod source;
-
-use std::path::PathBuf;
+mod validate;
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -15,8 +21,12 @@ use serde::Deserialize;
 
 pub use analysis::*;
 pub use display::*;
-pub use load::{Layer, Overrides, load};
-pub use shorthand::{Each, Names, Short};
+pub use figure::*;
+pub use layer::Layer;
+pub use load::{Overrides, load};
+pub use schema::schema;
+pub use setting::{Setting, TemplateFolder};
+pub use shorthand::{Each, Name, Names, Short};
 pub use source::*;
 
 use crate::base::diagnostic::Place;
@@ -96,37 +106,18 @@ impl From<String> for Templates {
     }
 }
 
-#[derive(Clone, Debug)]
-pub enum TemplateFolder {
-    BuiltIn(String),
-    OnDisk(PathBuf),
-}
-
-/// Where a recipe stands, with its paths resolved.
-#[derive(Debug, Default)]
-pub struct Setting {
-    /// The recipe and its presets.
-    pub layers: Vec<Layer>,
-    pub output: PathBuf,
-    /// What paths in the LaTeX outputs start with, to lead from the main file to the output folder.
-    pub tex_root: PathBuf,
-    pub templates: Option<TemplateFolder>,
-    /// The folder that each source's path starts from.
-    pub source_folders: IndexMap<String, PathBuf>,
-    places: IndexMap<Vec<String>, Place>,
+fn yes() -> bool {
+    true
 }
 
 impl Recipe {
     /// The line of a section or key, such as `["view", "sized", "sql"]`, or else of what encloses it.
     pub fn place(&self, path: &[&str]) -> Place {
-        let mut path: Vec<String> = path.iter().map(|&part| part.to_owned()).collect();
-        while !path.is_empty() {
-            if let Some(place) = self.setting.places.get(&path) {
-                return place.clone();
-            }
-            path.pop();
-        }
-        Place::file(self.setting.layers.first().map_or(FILE_NAME, |layer| &layer.name))
+        self.setting.place(path)
+    }
+
+    pub fn guards_formulas(&self) -> bool {
+        self.formula_guard.unwrap_or(true)
     }
 
     /// The folder within the output that holds the LaTeX: empty, or ending in `/`.
@@ -142,21 +133,5 @@ impl Recipe {
             self.compare.values().flat_map(|spec| spec.tool.iter().chain(&*spec.benchmark).chain(&spec.family));
         let keys = self.view.values().flat_map(|spec| spec.key.iter());
         consolidated.chain(compared).chain(keys).map(|name| crate::data::names::snake_case(name)).collect()
-    }
-}
-
-pub fn schema() -> schemars::Schema {
-    // A recipe over a preset gives only the keys that it changes, so none is required.
-    let optional =
-        schemars::transform::RecursiveTransform(|schema: &mut schemars::Schema| drop(schema.remove("required")));
-    schemars::generate::SchemaSettings::draft07()
-        .with_transform(optional)
-        .into_generator()
-        .into_root_schema_for::<Recipe>()
-}
-
-impl Setting {
-    pub fn templates_on_disk(&self) -> Option<&std::path::Path> {
-        if let Some(TemplateFolder::OnDisk(folder)) = &self.templates { Some(folder) } else { None }
     }
 }

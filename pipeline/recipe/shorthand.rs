@@ -43,6 +43,25 @@ impl Deref for Names {
     }
 }
 
+/// One name, which may be written as a number.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(from = "Value")]
+pub struct Name(pub String);
+
+impl From<Value> for Name {
+    fn from(value: Value) -> Self {
+        Name(value.cell().to_string())
+    }
+}
+
+impl Deref for Name {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
 /// The groups of a section whose name has braces.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "a list of groups, a map from names to groups, or a SELECT")]

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::keys::Group;
 use super::{Names, Short};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema, clap::ValueEnum)]
@@ -42,54 +43,163 @@ pub enum DecimalMark {
 }
 
 /// Files that become a SQL table, or one `SOURCE_TABLE` for each table of their format.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
+///
+/// The format may be known only from the files, so a source holds every format's struct.
+#[derive(Clone, Debug, Default, Deserialize)]
 pub struct Source {
+    pub common: Common,
+    pub files: FileOptions,
+    pub numbers: NumberOptions,
+    pub cells: CellOptions,
+    pub csv: CsvOptions,
+    pub json: JsonOptions,
+    pub log: LogOptions,
+    pub queue: QueueOptions,
+    pub gpurepair: GpurepairOptions,
+}
+
+const COMMON: Group = Group::of::<Common>("common");
+const FILES: Group = Group::of::<FileOptions>("files");
+const NUMBERS: Group = Group::of::<NumberOptions>("numbers");
+const CELLS: Group = Group::of::<CellOptions>("cells");
+const CSV: Group = Group::of::<CsvOptions>("csv");
+const JSON: Group = Group::of::<JsonOptions>("json");
+const LOG: Group = Group::of::<LogOptions>("log");
+const QUEUE: Group = Group::of::<QueueOptions>("queue");
+const GPUREPAIR: Group = Group::of::<GpurepairOptions>("gpurepair");
+pub(super) const SOURCE_GROUPS: [Group; 9] = [COMMON, FILES, NUMBERS, CELLS, CSV, JSON, LOG, QUEUE, GPUREPAIR];
+
+impl Format {
+    /// The keys that have an effect on it.
+    pub(super) fn groups(self) -> &'static [Group] {
+        match self {
+            Format::Csv | Format::Tsv => &[COMMON, FILES, NUMBERS, CELLS, CSV],
+            Format::Json | Format::Jsonl => &[COMMON, FILES, NUMBERS, CELLS, JSON],
+            Format::Log => &[COMMON, FILES, NUMBERS, CELLS, LOG],
+            Format::Benchexec | Format::Hyperfine => &[COMMON, FILES, CELLS],
+            Format::Gpurepair => &[COMMON, NUMBERS, CSV, GPUREPAIR],
+            Format::Queue => &[COMMON, FILES, QUEUE],
+            Format::Ncu => &[COMMON, FILES, NUMBERS],
+            Format::Gbench | Format::Oneprof | Format::Smtx | Format::Sweep => &[COMMON, FILES],
+        }
+    }
+}
+
+impl Source {
+    /// The same source, read as `format`.
+    pub fn with_format(&self, format: Format) -> Self {
+        let mut source = self.clone();
+        source.common.format = Some(format);
+        source
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Common {
     /// Told from the content if absent.
     pub format: Option<Format>,
     /// Files, folders or patterns with `*`, `**` and `{column}`.
     pub path: Names,
+    /// The columns of an empty optional table, or of CSV files without a header.
+    pub columns: Names,
+    /// Such as `windows-1252`; by default UTF-8, or UTF-16 with a byte-order mark.
+    pub encoding: Option<String>,
+    /// The unit of each column.
+    pub units: IndexMap<String, String>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct FileOptions {
     /// A regular expression over each file's path; its named groups become columns.
     pub fields: Option<String>,
     /// If no file matches, the tables are empty.
     pub optional: bool,
-    /// The columns of an empty optional table, or of CSV files without a header.
-    pub columns: Names,
-    /// CSV: the line of the header, or 0 for none; found if absent.
-    pub header_line: Option<usize>,
-    /// CSV: the character between cells; found if absent.
-    pub delimiter: Option<char>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct NumberOptions {
     /// The decimal mark; found if absent.
     pub decimal: Option<DecimalMark>,
-    /// Such as `windows-1252`; by default UTF-8, or UTF-16 with a byte-order mark.
-    pub encoding: Option<String>,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct CellOptions {
     /// Columns that hold text, whatever it looks like; `*` is all of them.
     pub text: Names,
     /// Cells that mean "no value", such as `NA`.
     pub missing: Names,
     /// Cells of the measure that mean "not solved": a list, or a map to their statuses.
     pub unsolved: Option<Unsolved>,
-    /// The column that `unsolved` is about; `time` by default.
-    pub measure: Option<String>,
+    /// The column that `unsolved` is about, or that `wide` gives.
+    pub measure: String,
     /// The file has a column for each tool.
     pub wide: Option<Wide>,
-    /// The unit of each column.
-    pub units: IndexMap<String, String>,
-    /// JSON: the dotted path of the array of runs.
+}
+
+impl Default for CellOptions {
+    fn default() -> Self {
+        Self {
+            text: Names::default(),
+            missing: Names::default(),
+            unsolved: None,
+            measure: "time".to_owned(),
+            wide: None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct CsvOptions {
+    /// The line of the header, or 0 for none; found if absent.
+    pub header_line: Option<usize>,
+    /// The character between cells; found if absent.
+    pub delimiter: Option<char>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct JsonOptions {
+    /// The dotted path of the array of runs.
     pub records: Option<String>,
-    /// Logs: the key that fills each column; by default every key fills its own.
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct LogOptions {
+    /// The key that fills each column; by default every key fills its own.
     pub keys: IndexMap<String, Short<LogKey>>,
-    /// Logs: regular expressions whose named groups become columns.
+    /// Regular expressions whose named groups become columns.
     pub patterns: Vec<Short<LogPattern>>,
-    /// Logs: what to do with a repeated key.
+    /// What to do with a repeated key.
     pub take: Take,
-    /// queue: the warm-up runs of each group; 2 by default.
-    pub burn_in: Option<usize>,
-    /// gpurepair: the folders that a kernel's name starts with.
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct QueueOptions {
+    /// The warm-up runs of each group.
+    pub burn_in: usize,
+}
+
+impl Default for QueueOptions {
+    fn default() -> Self {
+        Self { burn_in: 2 }
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct GpurepairOptions {
+    /// The folders that a kernel's name starts with.
     pub categories: Names,
-    /// gpurepair: the cap on a run's total, in seconds.
+    /// The cap on a run's total, in seconds.
     pub time_limit: Option<f64>,
-    /// gpurepair: the folder of the manual lists.
+    /// The folder of the manual lists.
     pub manual: Option<String>,
 }
 

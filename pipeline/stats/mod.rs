@@ -6,6 +6,10 @@ mod ranks;
 pub use intervals::{Method, geomean_interval, mean_interval};
 pub use ranks::{RankTest, holm, mann_whitney, wilcoxon};
 
+pub fn sum(values: &[f64]) -> Option<f64> {
+    (!values.is_empty()).then(|| values.iter().sum())
+}
+
 pub fn mean(values: &[f64]) -> Option<f64> {
     (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
 }

@@ -8,12 +8,12 @@ use indexmap::IndexMap;
 use super::model::{Content, Entry, Trace};
 use crate::analyze::Outcomes;
 use crate::analyze::arrange::{Arrangement, with_unit};
-use crate::base::diagnostic::{Code, Diagnostic, Result};
+use crate::base::diagnostic::Result;
 use crate::base::pattern;
 use crate::data::Role;
 use crate::data::number::{self, ABSENT, Precision, Rounding};
 use crate::data::{Better, Cell, Column, Facts, Table};
-use crate::recipe::{ColumnSpec, TableSpec, Total};
+use crate::recipe::{ColumnSpec, Display, TableLayout, Total};
 use crate::stats;
 
 pub struct Field<'a> {
@@ -32,7 +32,8 @@ pub struct Field<'a> {
 
 pub struct Context<'a> {
     pub table: &'a Table,
-    pub spec: &'a TableSpec,
+    pub display: &'a Display,
+    pub layout: &'a TableLayout,
     pub facts: &'a Facts,
     pub outcomes: &'a Outcomes,
     pub arrangement: &'a Arrangement<'a>,
@@ -44,56 +45,80 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub fn field(&self, spec: &'a ColumnSpec) -> Result<Field<'a>> {
-        let (column, id) = match (&spec.column, &spec.value) {
-            (Some(name), None) => (Some(self.table.column(name)?), name.clone()),
-            (None, Some(key)) => (
-                None,
-                spec.group.iter().chain([spec.label.as_ref().unwrap_or(key)]).cloned().collect::<Vec<_>>().join("."),
-            ),
-            _ => return Err(Diagnostic::new(Code::BadRecipe, "a column of a table needs either `column` or `value`")),
+    pub fn fields(&self, specs: &'a [ColumnSpec]) -> Result<Vec<Field<'a>>> {
+        specs.iter().map(|spec| self.field(spec)).collect()
+    }
+
+    fn field(&self, spec: &'a ColumnSpec) -> Result<Field<'a>> {
+        let mut field = match (&spec.column, &spec.value) {
+            (Some(name), _) => self.field_of_column(spec, name)?,
+            (None, Some(key)) => self.field_of_values(spec, key)?,
+            (None, None) => unreachable!("the recipe was validated"),
         };
-        pattern::variables(spec.value.as_deref().unwrap_or_default())
-            .try_for_each(|name| self.table.column(name).map(drop))?;
-        if column.is_some()
-            && (spec.best.is_some() || spec.scale.is_some() || spec.total.is_some_and(|total| total != Total::None))
-        {
-            self.table.numbers(&id)?;
+        field.spread = spec.spread.as_ref().map(|name| self.table.numbers(name)).transpose()?;
+        if spec.scale.is_some() {
+            field.precision = Precision::Measure;
         }
-        let (label, unit) = column.map_or((id.clone(), None), |column| self.arrangement.header(column));
+        // Counts take only their own precision, and compete only if the table lists them.
+        if !field.is_count {
+            field.precision = Precision::of(self.layout.digits, self.layout.decimals).unwrap_or(field.precision);
+        }
+        if !field.is_count || self.layout.columns.is_some() {
+            field.best = self.layout.best.or(field.best);
+        }
+        field.precision = Precision::of(spec.digits, spec.decimals).unwrap_or(field.precision);
+        field.best = spec.best.or(field.best);
+        Ok(field)
+    }
+
+    fn field_of_column(&self, spec: &'a ColumnSpec, name: &str) -> Result<Field<'a>> {
+        let computes =
+            spec.best.is_some() || spec.scale.is_some() || spec.total.is_some_and(|total| total != Total::None);
+        let column = if computes { self.table.numbers(name)? } else { self.table.column(name)? };
+        let (label, mut unit) = self.arrangement.header(column);
         // A scaled column is no longer in the unit that it came with.
-        let unit =
-            spec.unit.clone().or(
-                unit.filter(|_| spec.scale.is_none() && !spec.label.as_ref().is_some_and(|label| label.ends_with(')')))
-            );
-        let is_whole = |column: &Column| column.cells.iter().all(|cell| !matches!(cell, Cell::Real(_)));
-        let is_count = spec.scale.is_none()
-            && column.is_some_and(|column| {
-                is_whole(column) && column.unit.is_none() && !matches!(column.role, Role::Time | Role::TimeLimit)
-            });
-        let has_fractions =
-            column.is_some_and(|column| column.cells.iter().any(|cell| matches!(cell.simplified(), Cell::Real(_))));
-        let of_table = Precision::of(self.spec.digits, self.spec.decimals).filter(|_| !is_count);
-        let otherwise = if has_fractions || spec.scale.is_some() { Precision::Measure } else { Precision::Automatic };
+        if spec.scale.is_some() || spec.label.as_ref().is_some_and(|label| label.ends_with(')')) {
+            unit = None;
+        }
+        let is_whole = column.cells.iter().all(|cell| !matches!(cell, Cell::Real(_)));
+        let is_measured = column.unit.is_some() || matches!(column.role, Role::Time | Role::TimeLimit);
+        let has_fractions = column.cells.iter().any(|cell| matches!(cell.simplified(), Cell::Real(_)));
         Ok(Field {
             spec,
-            column,
-            label: with_unit((spec.label.clone().unwrap_or(label), unit)),
-            is_numeric: column.is_none_or(|column| !column.cells.has_text()),
-            best: spec
-                .best
-                .or(self.spec.best.filter(|_| !is_count || self.spec.columns.is_some()))
-                .or(column.and_then(|column| column.best)),
-            spread: spec.spread.as_ref().map(|name| self.table.numbers(name)).transpose()?,
-            precision: Precision::of(spec.digits, spec.decimals).or(of_table).unwrap_or(otherwise),
-            is_count,
+            column: Some(column),
+            id: name.to_owned(),
+            label: with_unit((spec.label.clone().unwrap_or(label), spec.unit.clone().or(unit))),
+            is_numeric: !column.cells.has_text(),
+            best: column.best,
+            spread: None,
+            precision: if has_fractions { Precision::Measure } else { Precision::Automatic },
+            is_count: spec.scale.is_none() && is_whole && !is_measured,
+            definition: format!("the column {name} of {}", self.table.name).into(),
+        })
+    }
+
+    fn field_of_values(&self, spec: &'a ColumnSpec, key: &str) -> Result<Field<'a>> {
+        for name in pattern::variables(key) {
+            self.table.column(name)?;
+        }
+        let name = spec.label.as_deref().unwrap_or(key);
+        let id = spec.group.as_ref().map_or(name.to_owned(), |group| format!("{group}.{name}"));
+        Ok(Field {
+            spec,
+            column: None,
+            label: with_unit((spec.label.clone().unwrap_or(id.clone()), spec.unit.clone())),
+            is_numeric: true,
+            best: None,
+            spread: None,
+            precision: Precision::Automatic,
+            is_count: false,
             definition: format!("the column {id} of {}", self.table.name).into(),
             id,
         })
     }
 
     pub fn absent(&self) -> Entry {
-        match self.spec.marks.get("missing") {
+        match self.layout.marks.get("missing") {
             Some(mark) => Entry { content: Content::Mark, ..Entry::text(mark) },
             None => Entry { content: Content::Absent, ..Entry::text(ABSENT) },
         }
@@ -101,7 +126,7 @@ impl<'a> Context<'a> {
 
     fn mark(&self, status: &str) -> Entry {
         let given = self
-            .spec
+            .layout
             .marks
             .iter()
             .find(|(listed, _)| listed.eq_ignore_ascii_case(status))
@@ -171,7 +196,7 @@ impl<'a> Context<'a> {
             _ if is_flawed
                 && self.marks_failures
                 && field.is_numeric
-                && (!field.is_count || !self.spec.pivot.is_empty()) =>
+                && (!field.is_count || !self.layout.pivot.is_empty()) =>
             {
                 let status = self.outcomes.status(self.table, row);
                 self.mark(&if status.is_null()
@@ -219,17 +244,23 @@ impl<'a> Context<'a> {
 
     /// The total of a column's entries, each with the row of the source that it shows.
     pub fn total<'e>(&self, field: &Field, entries: impl Iterator<Item = (&'e Entry, Option<u32>)>) -> Entry {
-        let (mut values, mut rows, mut is_flawed) = (Vec::new(), Vec::new(), false);
+        let mut values = Vec::new();
+        let mut rows = Vec::new();
+        let mut is_flawed = false;
         for (entry, row) in entries {
-            let number = entry.value.cell().number().filter(|_| entry.content == Content::Number);
-            is_flawed |= number.is_none() && entry.content != Content::Text;
-            values.extend(number);
-            rows.extend(row.filter(|_| number.is_some()));
+            match (entry.content, entry.value.cell().number()) {
+                (Content::Text, _) => {}
+                (Content::Number, Some(number)) => {
+                    values.push(number);
+                    rows.extend(row);
+                }
+                _ => is_flawed = true,
+            }
         }
         let (name, total) = match field.spec.total.unwrap_or(Total::Sum) {
             _ if !field.is_numeric => return Entry::default(),
             Total::None => return Entry::default(),
-            Total::Sum => ("sum", (!values.is_empty()).then(|| values.iter().sum())),
+            Total::Sum => ("sum", stats::sum(&values)),
             Total::Mean => ("mean", stats::mean(&values)),
             Total::Median => ("median", stats::median(&values)),
             Total::Geomean => ("geometric mean", stats::geomean(&values)),

@@ -46,7 +46,7 @@ impl Page<'_> {
         let text =
             if entry.bold { format!("<b>{}</b>", escape(&entry.with_spread())) } else { escape(&entry.with_spread()) };
         let explained = entry.trace.as_ref().and_then(|trace| match trace {
-            Trace::Fact(key) => self.report.facts.0.get_index_of(key),
+            Trace::Fact(key) => self.report.analysis.facts.0.get_index_of(key),
             Trace::Rows(definition, rows) => Some(self.digest.add(name(), &entry.text, table.basis(definition, rows))),
         });
         match explained {
@@ -122,7 +122,7 @@ impl Page<'_> {
              class=heads><th><button>Key</button><th class=n><button>Value</button><tbody>"
         );
         for (id, (key, fact)) in
-            self.report.facts.0.iter().enumerate().filter(|(_, (_, fact))| !fact.raw).take(MOST_ROWS)
+            self.report.analysis.facts.0.iter().enumerate().filter(|(_, (_, fact))| !fact.raw).take(MOST_ROWS)
         {
             put!(
                 self,
@@ -152,7 +152,7 @@ impl Halves {
 
 pub fn write(report: &Report, title: &str) -> Halves {
     let mut page = Page { report, digest: Digest::default(), html: String::new() };
-    report.facts.0.iter().for_each(|(key, fact)| {
+    report.analysis.facts.0.iter().for_each(|(key, fact)| {
         _ = page.digest.add(key.clone(), if fact.raw { "" } else { &fact.shown }, fact.basis.clone())
     });
     let (title, style) = (escape(title), builtin::text("html/report.css"));
@@ -174,7 +174,7 @@ pub fn write(report: &Report, title: &str) -> Halves {
          over a point for its benchmark.</p>"
     );
     let start = std::mem::take(&mut page.html);
-    if !report.verdicts.is_empty() {
+    if !report.analysis.verdicts.is_empty() {
         let claim = |claim: &crate::analyze::Verdict| {
             format!(
                 "<li>{}: {} <span class=note>{}</span>",
@@ -186,7 +186,7 @@ pub fn write(report: &Report, title: &str) -> Halves {
         put!(
             page,
             "<h2 id=claims>Claims</h2><ul class=claims>{}</ul>",
-            report.verdicts.iter().map(claim).collect::<String>()
+            report.analysis.verdicts.iter().map(claim).collect::<String>()
         );
     }
     put!(page, "{}", if report.tables.is_empty() { "" } else { "<h2 id=tables>Tables</h2>" });

@@ -116,7 +116,7 @@ impl Renderer<'_> {
             )
         };
         let mut bundles = vec![
-            self.bundle("values".to_owned(), [tex(latex_values::write(&self.report.facts, prefix, warnings))]),
+            self.bundle("values".to_owned(), [tex(latex_values::write(&self.report.analysis.facts, prefix, warnings))]),
             self.bundle(
                 "packages".to_owned(),
                 [tex(format!("{}{}", latex::GENERATED, builtin::text("latex/packages.tex")))],
@@ -150,13 +150,16 @@ impl Renderer<'_> {
 
     fn templates(&self, templates: &[Template], outputs: &mut Outputs) -> Result<()> {
         let known = Arc::new(Known {
-            facts: self.report.facts.clone(),
-            tables: self.report.data.clone(),
+            facts: self.report.analysis.facts.clone(),
+            tables: self.report.analysis.tables.clone(),
             rounding: self.recipe.rounding,
         });
         let (about, wanted) = (
             self.about(),
-            templates.iter().filter(|template| !self.report.left_out.contains(&template.name)).collect::<Vec<_>>(),
+            templates
+                .iter()
+                .filter(|template| !self.report.analysis.left_out.contains(&template.name))
+                .collect::<Vec<_>>(),
         );
         let render = |template: &&Template| {
             template::render(template, Language::of(&template.name, self.dialect.formula_guard), &known, &about)
@@ -241,32 +244,25 @@ impl Renderer<'_> {
 }
 
 pub fn render(recipe: &Recipe, report: &Report, templates: &[Template]) -> Result<Outputs> {
-    if recipe
-        .prefix
-        .as_ref()
-        .is_some_and(|prefix| !prefix.chars().all(|c| c.is_ascii_alphanumeric() || "-_.:".contains(c)))
-    {
-        return Err(recipe
-            .place(&["prefix"])
-            .error(Code::Template, "`prefix` goes into labels, so it may hold only letters, digits and `-_.:`"));
-    }
     let folder = recipe.tex_folder();
-    paths::check_inside(&format!("{folder}{PREVIEW}"))
-        .map_err(|error| error.at(&recipe.place(&["templates", "to"])))?;
     let from_main = paths::relative(&recipe.setting.output.join(&folder), &recipe.setting.tex_root);
     let from_main = if from_main.is_empty() { from_main } else { from_main + "/" };
-    let dialect = Dialect { quote_all: false, formula_guard: recipe.formula_guard.unwrap_or(true) };
+    let dialect = Dialect { quote_all: false, formula_guard: recipe.guards_formulas() };
     let renderer = Renderer { recipe, report, folder, from_main, dialect };
 
     let mut warnings = report.warnings.clone();
-    let export = |export: &crate::report::Export| {
+    let export = |export: &crate::analyze::Export| {
         (
             export.path.clone(),
             Dialect { quote_all: export.quote, ..dialect }.rows(&export.rows.table, &export.rows.rows, &export.columns),
         )
     };
-    let stored =
-        || rayon::join(|| Snapshot::of(report).to_json(), || report.exports.par_iter().map(export).collect::<Vec<_>>());
+    let stored = || {
+        rayon::join(
+            || Snapshot::of(report).to_json(),
+            || report.analysis.exports.par_iter().map(export).collect::<Vec<_>>(),
+        )
+    };
     let rest = || rayon::join(|| renderer.documents(templates, &mut warnings), stored);
     let (page, (outputs, (values, exports))) = rayon::join(|| html::write(report, renderer.title()), rest);
     let mut outputs = Outputs { warnings: warnings.list(), ..outputs? };

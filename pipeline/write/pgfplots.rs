@@ -93,7 +93,8 @@ fn plot(figure: &Figure, mark: &Mark, data: &mut Data) -> String {
         Paint::Series(series) => series_options(mark.shape, figure.series[series].style),
     };
     let bubble = |point: &Point| {
-        let ((radius, text), Paint::Series(series)) = (point.bubble.as_deref()?, mark.paint) else { return None };
+        let crate::figure::Bubble { radius, text } = point.bubble.as_deref()?;
+        let Paint::Series(series) = mark.paint else { return None };
         let (colour, at) = (
             format!("benchtex{}", figure.series[series].style.colour()),
             format!("(axis cs:{},{})", tidy(point.x, 8), tidy(point.y, 8)),

@@ -100,7 +100,7 @@ impl Frame<'_> {
             reading(&self.panel.y, point.y)
         ));
         match point.bubble.as_deref() {
-            Some((radius, text)) => {
+            Some(crate::figure::Bubble { radius, text }) => {
                 group.append(
                     Circle::new()
                         .set("cx", format!("{:.1}", at.0))

@@ -1,117 +1,119 @@
-//! The figures that take all tools at once: ranks, the virtual best, corrected p-values and families.
-
-use std::sync::Arc;
+//! The scores that take all tools at once: ranks, the virtual best, corrected p-values and families.
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::grid::{Grid, SOLVED, family_order};
-use super::score::{self, Figures, Pairing};
-use super::tables::Maker;
-use crate::data::Table;
+use super::grid::{Grid, family_order};
+use super::pairing::Pairing;
+use super::score::{self, Numbered, Scores, Support};
+use super::statistic::Statistic;
+use crate::data::Cell;
 use crate::recipe::Compare;
 use crate::stats;
 
-/// Sets each tool's rank and gives the tools, the best first: by PAR-k, else by solved and then the common measure.
-pub fn rank(spec: &Compare, scores: &mut [Figures]) -> Vec<usize> {
-    let standing = |figures: &Figures| {
-        let number = |name: &str| figures.get(name).number();
-        let by_solved = [-number("solved").unwrap_or(0.0), number("time_common").map_or(0.0, |x| spec.better.cost(x))];
-        number(&score::par_name(spec)).map_or(by_solved, |par| [par, by_solved[0]])
-    };
-    let standings: Vec<[f64; 2]> = scores.iter().map(standing).collect();
+/// Less is better: PAR-k and then solved, or without a limit solved and then the common measure.
+fn standing(spec: &Compare, scores: &Scores) -> [f64; 2] {
+    let by_solved = -(scores.solved_runs().rows.len() as f64);
+    match scores.get(Statistic::Par).number() {
+        Some(par) => [par, by_solved],
+        None => [by_solved, scores.get(Statistic::TimeCommon).number().map_or(0.0, |x| spec.better.cost(x))],
+    }
+}
+
+/// Sets each tool's rank and gives the tools, the best first.
+pub fn rank(spec: &Compare, scores: &mut [Scores]) -> Vec<usize> {
+    let standings: Vec<[f64; 2]> = scores.iter().map(|scores| standing(spec, scores)).collect();
     let mut order: Vec<usize> = (0..scores.len()).collect();
     order.sort_by(|&a, &b| {
         standings[a][0].total_cmp(&standings[b][0]).then(standings[a][1].total_cmp(&standings[b][1]))
     });
-    for (tool, figures) in scores.iter_mut().enumerate() {
-        let rows = figures.0[usize::from(SOLVED)].rows.clone();
-        figures.add("rank", 1 + order.partition_point(|&other| standings[other] < standings[tool]), &rows);
-        figures.0.rotate_right(1);
+    for (tool, scores) in scores.iter_mut().enumerate() {
+        let ahead = order.partition_point(|&other| standings[other] < standings[tool]);
+        scores.add_first(Statistic::Rank, 1 + ahead, scores.solved_runs());
     }
     order
 }
 
-/// The figures of a tool that is, on each benchmark, the best of all.
-pub fn virtual_best(grid: &Grid, spec: &Compare) -> Figures {
-    let best = |benchmark: u32| {
-        let places = (0..grid.tools.len()).map(|tool| grid.at(tool, benchmark));
-        let solved = places.filter(|&at| grid.status[at] == SOLVED);
-        solved
-            .min_by(|&a, &b| spec.better.cost(grid.measure[a]).total_cmp(&spec.better.cost(grid.measure[b])))
-            .unwrap_or(benchmark as usize) as u32
-    };
-    let mut figures = score::alone(grid, spec, &(0..grid.benchmark_count() as u32).map(best).collect::<Vec<_>>());
-    figures.0.retain(|figure| {
-        ["solved", "time_solved", "time_common", &score::par_name(spec)].contains(&figure.name.as_str())
-    });
-    figures.0.iter_mut().for_each(|figure| figure.is_bucket = false);
-    figures
+/// The scores of a tool that is, on each benchmark, the best of all.
+pub fn virtual_best(grid: &Grid, spec: &Compare) -> Scores {
+    let mut places = Vec::new();
+    for benchmark in grid.benchmarks() {
+        let runs = (0..grid.tools.len()).map(|tool| grid.at(tool, benchmark));
+        places.push(grid.best_of(runs, spec.better).unwrap_or(grid.at(0, benchmark)) as u32);
+    }
+    let mut scores = score::alone(grid, spec, &places);
+    scores.0.retain(|score| score.statistic == Statistic::Solved || score.statistic.has_measures_unit());
+    scores
 }
 
 /// A comparison's grid, and each tool but the baseline set against it.
 pub struct Scorer<'a> {
-    pub grid: &'a Grid,
-    pub spec: &'a Compare,
+    grid: &'a Grid,
+    spec: &'a Compare,
+    pub baseline: Option<usize>,
     pub rivals: Vec<usize>,
+    /// For each rival and benchmark.
     pub pairings: Vec<Vec<Pairing>>,
 }
 
-impl Scorer<'_> {
-    /// The figures of every tool on some benchmarks.
-    pub fn scores(&self, benchmarks: &[u32]) -> Vec<Figures> {
-        let (grid, spec) = (self.grid, self.spec);
-        let score = |tool: usize| {
-            let mut figures = score::alone(
-                grid,
-                spec,
-                &benchmarks.iter().map(|&benchmark| grid.at(tool, benchmark) as u32).collect::<Vec<_>>(),
-            );
-            match self.rivals.binary_search(&tool) {
-                Ok(rival) => {
-                    let numbered = |&benchmark: &u32| {
-                        (grid.at(rival, benchmark) as u32, &self.pairings[rival][benchmark as usize])
-                    };
-                    figures
-                        .0
-                        .extend(score::against_baseline(spec, &benchmarks.iter().map(numbered).collect::<Vec<_>>()).0);
-                }
-                Err(_) if !self.rivals.is_empty() => {
-                    let solved = figures.0[usize::from(SOLVED)].rows.clone();
-                    figures.add("speedup", (!solved.is_empty()).then_some(1.0), &solved);
-                }
-                Err(_) => {}
-            }
-            figures
-        };
-        let mut scores: Vec<Figures> = (0..grid.tools.len()).into_par_iter().map(score).collect();
-        let corrected = stats::holm(&scores.iter().map(|figures| figures.get("p").number()).collect::<Vec<_>>());
-        for (figures, p) in scores.iter_mut().zip(corrected) {
-            figures
-                .0
-                .iter_mut()
-                .filter(|figure| figure.name == "p_holm")
-                .for_each(|figure| figure.value = crate::data::Cell::from(p).to_value());
+impl<'a> Scorer<'a> {
+    pub fn new(grid: &'a Grid, spec: &'a Compare, baseline: Option<usize>) -> Self {
+        let mut scorer = Self { grid, spec, baseline, rivals: Vec::new(), pairings: Vec::new() };
+        if let Some(baseline) = baseline {
+            let pair_up = |&tool: &usize| {
+                grid.benchmarks().map(|benchmark| Pairing::new(grid, spec, [tool, baseline], benchmark)).collect()
+            };
+            scorer.rivals = (0..grid.tools.len()).filter(|&tool| tool != baseline).collect();
+            scorer.pairings = scorer.rivals.par_iter().map(pair_up).collect();
+        }
+        scorer
+    }
+
+    fn scores_of(&self, tool: usize, benchmarks: &[u32]) -> Scores {
+        let grid = self.grid;
+        let places: Vec<u32> = benchmarks.iter().map(|&benchmark| grid.at(tool, benchmark) as u32).collect();
+        let mut scores = score::alone(grid, self.spec, &places);
+        if let Ok(rival) = self.rivals.binary_search(&tool) {
+            let numbered =
+                |&benchmark: &u32| (grid.at(rival, benchmark) as u32, &self.pairings[rival][benchmark as usize]);
+            let pairings: Vec<Numbered> = benchmarks.iter().map(numbered).collect();
+            scores.0.extend(score::against_baseline(self.spec, &pairings).0);
+        } else if !self.rivals.is_empty() {
+            let solved = scores.solved_runs();
+            scores.add(Statistic::Speedup, (!solved.rows.is_empty()).then_some(1.0), &solved);
         }
         scores
     }
 
-    pub fn by_family(&self, maker: &Maker, families: &[String], shown: &[usize], runs: &Arc<Table>) -> Table {
-        let mut members: IndexMap<&str, Vec<u32>> = IndexMap::new();
-        (0..).zip(families).for_each(|(benchmark, family)| members.entry(family).or_default().push(benchmark));
-        members.sort_by(|a, _, b, _| family_order(a, b));
-        let sized = |benchmarks: &Vec<u32>| {
-            let mut scores = self.scores(benchmarks);
-            for figures in &mut scores {
-                figures.add("benchmarks", benchmarks.len(), &Arc::default());
-                figures.0.rotate_right(1);
+    /// The scores of every tool on some benchmarks.
+    pub fn scores(&self, benchmarks: &[u32]) -> Vec<Scores> {
+        let mut all: Vec<Scores> =
+            (0..self.grid.tools.len()).into_par_iter().map(|tool| self.scores_of(tool, benchmarks)).collect();
+        let p_values: Vec<Option<f64>> = all.iter().map(|scores| scores.get(Statistic::P).number()).collect();
+        for (scores, corrected) in all.iter_mut().zip(stats::holm(&p_values)) {
+            if let Some(score) = scores.0.iter_mut().find(|score| score.statistic == Statistic::PHolm) {
+                score.value = Cell::from(corrected).to_value();
             }
-            scores
-        };
-        let scores: Vec<Vec<Figures>> = members.values().map(sized).collect();
-        let rows = members.keys().zip(&scores).flat_map(|(family, scores)| {
-            shown.iter().map(|&tool| (vec![*family, &self.grid.tools[tool]], &scores[tool]))
-        });
-        maker.summary("families", &["family", "tool"], &rows.collect::<Vec<_>>(), runs)
+        }
+        all
+    }
+
+    /// The scores of every tool in each family; `families` has each benchmark's.
+    pub fn by_family<'f>(&self, families: &'f [String]) -> IndexMap<&'f str, Vec<Scores>> {
+        let mut members: IndexMap<&str, Vec<u32>> = IndexMap::new();
+        for (benchmark, family) in (0..).zip(families) {
+            members.entry(family).or_default().push(benchmark);
+        }
+        members.sort_by(|a, _, b, _| family_order(a, b));
+
+        let mut by_family = IndexMap::new();
+        for (family, benchmarks) in members {
+            let mut all = self.scores(&benchmarks);
+            for scores in &mut all {
+                scores.add_first(Statistic::Benchmarks, benchmarks.len(), Support::default());
+            }
+            by_family.insert(family, all);
+        }
+        by_family
     }
 }

@@ -1,14 +1,16 @@
 //! Every tool's result on every benchmark, the runs that never happened included.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
 
+use super::statistic;
 use crate::analyze::Outcomes;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::base::limits::ROWS;
 use crate::data::names::{natural_order, snake_case};
-use crate::data::{Better, Cell, Groups, NO_ROW, Table};
+use crate::data::{Better, Cell, Cells, Column, Groups, NO_ROW, Role, Table};
 use crate::recipe::Compare;
 
 /// An index into `Grid::statuses`.
@@ -20,10 +22,9 @@ const MERGED_FAMILY: &str = "other";
 pub struct Grid {
     pub source: Arc<Table>,
     pub tools: Vec<String>,
-    /// For each benchmark, a row of the source that names it.
-    pub benchmark_rows: Vec<u32>,
+    pub benchmark_names: Cells,
     pub statuses: IndexSet<String>,
-    /// By `at(tool, benchmark)`.
+    /// The source's row at each place, which is `at(tool, benchmark)`.
     pub rows: Vec<u32>,
     pub status: Vec<Status>,
     /// NaN unless solved.
@@ -34,53 +35,65 @@ pub struct Grid {
     pub run_by_all: Vec<bool>,
 }
 
-fn first_rows(ids: &[u32], count: usize) -> Vec<u32> {
-    let mut rows = vec![NO_ROW; count];
-    ids.iter().enumerate().rev().for_each(|(row, &id)| rows[id as usize] = row as u32);
-    rows
+/// The tools or the benchmarks of a table.
+struct Dimension {
+    /// The one that each row belongs to.
+    ids: Vec<u32>,
+    names: Cells,
+}
+
+impl Dimension {
+    fn new(source: &Table, columns: &[String], what: &str) -> Result<Self> {
+        let cells = source.cells_of(columns)?;
+        let (ids, count) = Groups::ids(&cells, source.len());
+        let mut first_rows = vec![NO_ROW; count];
+        for (row, &id) in ids.iter().enumerate().rev() {
+            first_rows[id as usize] = row as u32;
+        }
+        if let Some(&row) = first_rows.iter().find(|&&row| cells.iter().all(|cells| cells.get(row as usize).is_null()))
+        {
+            let error = Diagnostic::new(Code::UnfitRows, format!("a row of `{}` names no {what}", source.name));
+            return Err(source.at_row(row, error.help("fill it in, or remove it if it is a total or a remark")));
+        }
+        let names = match cells[..] {
+            [only] => only.take(&first_rows),
+            _ => Cells::from_iter(&source.names_of(columns, &first_rows, " ")),
+        };
+        Ok(Self { ids, names })
+    }
+}
+
+/// How a run that has a row ended.
+enum Ending<'a> {
+    Solved(f64),
+    Unsolved(Cell<'a>),
+    /// Nothing says that it took place.
+    Missing,
 }
 
 impl Grid {
     pub fn new(source: Arc<Table>, spec: &Compare, outcomes: &Outcomes, warnings: &mut Warnings) -> Result<Self> {
-        let naming = |columns: &[String]| Ok::<_, Diagnostic>(Groups::ids(&source.cells_of(columns)?, source.len()));
-        let ((tool_ids, tool_count), (benchmark_ids, count)) = (naming(&spec.tool)?, naming(&spec.benchmark)?);
-        if source.is_empty() || tool_count * count > ROWS {
-            return Err(Diagnostic::new(
-                Code::Limit,
-                format!(
-                    "`{}` has {tool_count} tools on {count} benchmarks, but a comparison takes 1 to {ROWS} runs",
-                    source.name
-                ),
-            ));
+        let of_tools = Dimension::new(&source, &spec.tool, "tool")?;
+        let of_benchmarks = Dimension::new(&source, &spec.benchmark, "benchmark")?;
+        let count = of_benchmarks.names.len();
+        if source.is_empty() || of_tools.names.len() * count > ROWS {
+            let size = format!("{} tools on {count} benchmarks", of_tools.names.len());
+            let message = format!("`{}` has {size}, but a comparison takes 1 to {ROWS} runs", source.name);
+            return Err(Diagnostic::new(Code::Limit, message));
         }
-        let (tool_rows, benchmark_rows) = (first_rows(&tool_ids, tool_count), first_rows(&benchmark_ids, count));
-        for (columns, rows, what) in [(&spec.tool, &tool_rows, "tool"), (&spec.benchmark, &benchmark_rows, "benchmark")]
-        {
-            let cells = source.cells_of(columns)?;
-            if let Some(&row) = rows.iter().find(|&&row| cells.iter().all(|cells| cells.get(row as usize).is_null())) {
-                return Err(at_row(
-                    &source,
-                    row,
-                    Diagnostic::new(Code::UnfitRows, format!("a row of `{}` names no {what}", source.name))
-                        .help("fill it in, or remove it if it is a total or a remark"),
-                ));
-            }
-        }
-        let renamed = |row: &u32| {
-            Some(source.joined(&spec.tool, *row, " ")).map(|name| spec.rename.get(&name).cloned().unwrap_or(name))
-        };
-        let names: Vec<String> = tool_rows.iter().filter_map(renamed).collect();
+
+        let names: Vec<String> = of_tools.names.iter().map(|name| spec.renamed(&name.to_string()).to_owned()).collect();
         let mut tools = names.clone();
         tools.sort_by(|a, b| natural_order(a, b));
         tools.dedup();
-        let positions: Vec<usize> =
-            names.iter().map(|name| tools.partition_point(|tool| natural_order(tool, name).is_lt())).collect();
+        let position = |name: &String| tools.partition_point(|tool| natural_order(tool, name).is_lt());
+        let positions: Vec<usize> = names.iter().map(position).collect();
 
         let size = tools.len() * count;
         let mut grid = Self {
-            source: source.clone(),
+            source,
             tools,
-            benchmark_rows,
+            benchmark_names: of_benchmarks.names,
             statuses: ["solved", "missing"].map(String::from).into(),
             rows: vec![NO_ROW; size],
             status: vec![MISSING; size],
@@ -88,10 +101,8 @@ impl Grid {
             solvers: vec![0; count],
             run_by_all: vec![true; count],
         };
-        let places = tool_ids
-            .iter()
-            .zip(&benchmark_ids)
-            .map(|(&tool, &benchmark)| positions[tool as usize] * count + benchmark as usize);
+        let ids = of_tools.ids.iter().zip(&of_benchmarks.ids);
+        let places = ids.map(|(&tool, &benchmark)| positions[tool as usize] * count + benchmark as usize);
         grid.fill(places, spec, outcomes, warnings)?;
         for (at, &status) in grid.status.iter().enumerate() {
             grid.solvers[at % count] += u32::from(status == SOLVED);
@@ -100,6 +111,7 @@ impl Grid {
         Ok(grid)
     }
 
+    /// `places` has the place of each row of the source.
     fn fill(
         &mut self,
         places: impl Iterator<Item = usize>,
@@ -112,55 +124,54 @@ impl Grid {
         // With nothing else to go by, a run that took exactly the limit was stopped there.
         let only_times = spec.solved.is_none() && outcomes.status_column().is_none();
         let mut known: foldhash::HashMap<Cell, Status> = foldhash::HashMap::default();
+
         for (row, at) in (0..).zip(places) {
             if std::mem::replace(&mut self.rows[at], row) != NO_ROW {
-                let cause = format!("`{}` has several rows for {}", source.name, self.describe(spec, at));
-                let by: Vec<&String> = spec.tool.iter().chain(spec.benchmark.iter()).collect();
-                return Err(at_row(
-                    &source,
-                    row,
-                    Diagnostic::new(Code::UnfitRows, cause)
-                        .help(format!("compare a [consolidate] of it with `by = {by:?}`")),
-                ));
+                return Err(self.repeated(spec, at));
             }
-            let (measure, status) = (measures.get(row).number(), outcomes.status(&source, row));
-            let failure = match (outcomes.succeeded[row as usize], measure) {
-                (_, None) if !outcomes.is_known(&source, row) => continue,
-                (false, _) => status,
+            let ending = match (outcomes.succeeded[row as usize], measures.get(row).number()) {
+                (_, None) if !outcomes.is_known(&source, row) => Ending::Missing,
+                (false, _) => Ending::Unsolved(outcomes.status(&source, row)),
                 (true, None) => {
-                    warnings.case(
-                        Code::UnmeasuredRun,
-                        format!("a solved run has no `{}`, and counts as unsolved", spec.measure),
-                        self.describe(spec, at),
-                    );
-                    Cell::Text("unmeasured")
+                    let message = format!("a solved run has no `{}`, and counts as unsolved", spec.measure);
+                    warnings.case(Code::UnmeasuredRun, message, self.describe(at));
+                    Ending::Unsolved(Cell::Text("unmeasured"))
                 }
                 (true, Some(x)) if spec.limit.is_some_and(|limit| x > limit || (only_times && x == limit)) => {
-                    Cell::Text("timeout")
+                    Ending::Unsolved(Cell::Text("timeout"))
                 }
-                (true, Some(x))
-                    if x < 0.0 && spec.better == Better::Lower && measures.role == crate::data::Role::Time =>
-                {
-                    let fix = format!("if it marks a failure, say so in the source: `unsolved = [{x}]`");
-                    return Err(at_row(
-                        &source,
-                        row,
-                        Diagnostic::new(
-                            Code::UnfitRows,
-                            format!("`{}` is {x} for {}", spec.measure, self.describe(spec, at)),
-                        )
-                        .help(fix),
-                    ));
-                }
-                (true, Some(x)) => {
-                    (self.status[at], self.measure[at]) = (SOLVED, x);
-                    continue;
-                }
+                (true, Some(x)) => Ending::Solved(x),
             };
-            self.status[at] = match known.get(&failure) {
-                Some(&status) => status,
-                None => *known.entry(failure).or_insert(self.status_named(&failure.to_string())?),
-            };
+            match ending {
+                Ending::Missing => {}
+                Ending::Solved(x) => {
+                    self.check_time(spec, measures, x, at)?;
+                    self.status[at] = SOLVED;
+                    self.measure[at] = x;
+                }
+                Ending::Unsolved(status) => {
+                    self.status[at] = match known.get(&status) {
+                        Some(&known) => known,
+                        None => *known.entry(status).or_insert(self.status_named(&status.to_string())?),
+                    };
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn repeated(&self, spec: &Compare, at: usize) -> Diagnostic {
+        let message = format!("`{}` has several rows for {}", self.source.name, self.describe(at));
+        let by: Vec<&String> = spec.tool.iter().chain(spec.benchmark.iter()).collect();
+        let help = format!("compare a [consolidate] of it with `by = {by:?}`");
+        self.source.at_row(self.rows[at], Diagnostic::new(Code::UnfitRows, message).help(help))
+    }
+
+    fn check_time(&self, spec: &Compare, measures: &Column, x: f64, at: usize) -> Result<()> {
+        if x < 0.0 && spec.better == Better::Lower && measures.role == Role::Time {
+            let message = format!("`{}` is {x} for {}", spec.measure, self.describe(at));
+            let help = format!("if it marks a failure, say so in the source: `unsolved = [{x}]`");
+            return Err(self.source.at_row(self.rows[at], Diagnostic::new(Code::UnfitRows, message).help(help)));
         }
         Ok(())
     }
@@ -168,20 +179,23 @@ impl Grid {
     fn status_named(&mut self, text: &str) -> Result<Status> {
         let name = match snake_case(text) {
             name if name.is_empty() || name == "solved" => "unsolved".to_owned(),
-            name if name.starts_with(|c: char| c.is_ascii_digit()) || super::columns::is_taken(&name) => {
+            name if name.starts_with(|c: char| c.is_ascii_digit()) || statistic::is_taken(&name) => {
                 format!("status_{name}")
             }
             name => name,
         };
-        let too_many = |_| {
+        Status::try_from(self.statuses.insert_full(name).0).map_err(|_| {
             Diagnostic::new(Code::Limit, "there are more than 250 different statuses")
                 .help("set `status` to a column with fewer")
-        };
-        Status::try_from(self.statuses.insert_full(name).0).map_err(too_many)
+        })
     }
 
     pub fn benchmark_count(&self) -> usize {
-        self.benchmark_rows.len()
+        self.solvers.len()
+    }
+
+    pub fn benchmarks(&self) -> Range<u32> {
+        0..self.benchmark_count() as u32
     }
 
     #[inline]
@@ -189,61 +203,82 @@ impl Grid {
         tool * self.benchmark_count() + benchmark as usize
     }
 
+    pub fn tool_at(&self, at: u32) -> usize {
+        at as usize / self.benchmark_count()
+    }
+
+    pub fn benchmark_at(&self, at: u32) -> u32 {
+        at % self.benchmark_count() as u32
+    }
+
+    pub fn tool(&self, name: &str) -> Result<usize> {
+        self.tools.iter().position(|tool| tool == name).ok_or_else(|| {
+            Diagnostic::new(Code::UnknownName, format!("no tool is named `{name}`")).suggest(name, &self.tools)
+        })
+    }
+
     pub fn is_common(&self, benchmark: u32) -> bool {
         self.solvers[benchmark as usize] as usize == self.tools.len()
     }
 
-    pub fn benchmark_name(&self, spec: &Compare, benchmark: usize) -> String {
-        self.source.joined(&spec.benchmark, self.benchmark_rows[benchmark], " ")
+    pub fn was_run(&self, at: usize) -> bool {
+        self.status[at] != MISSING
     }
 
-    pub fn describe(&self, spec: &Compare, at: usize) -> String {
-        format!(
-            "{} on {}",
-            self.tools[at / self.benchmark_count()],
-            self.benchmark_name(spec, at % self.benchmark_count())
-        )
+    /// The measure of a solved run.
+    pub fn result(&self, at: usize) -> Option<f64> {
+        (self.status[at] == SOLVED).then_some(self.measure[at])
+    }
+
+    /// The best solved run among some places.
+    pub fn best_of(&self, places: impl Iterator<Item = usize>, better: Better) -> Option<usize> {
+        let solved = places.filter(|&at| self.status[at] == SOLVED);
+        solved.min_by(|&a, &b| better.cost(self.measure[a]).total_cmp(&better.cost(self.measure[b])))
+    }
+
+    /// Each tool that has a row for the benchmark, with that row.
+    pub fn rows_on(&self, benchmark: u32) -> impl Iterator<Item = (usize, u32)> {
+        let rows = (0..self.tools.len()).map(move |tool| (tool, self.rows[self.at(tool, benchmark)]));
+        rows.filter(|&(_, row)| row != NO_ROW)
+    }
+
+    pub fn benchmark_name(&self, benchmark: u32) -> String {
+        self.benchmark_names.get(benchmark as usize).to_string()
+    }
+
+    pub fn describe(&self, at: usize) -> String {
+        let at = at as u32;
+        format!("{} on {}", self.tools[self.tool_at(at)], self.benchmark_name(self.benchmark_at(at)))
     }
 
     /// Each benchmark's family, renamed, with small ones merged.
     pub fn families(&self, spec: &Compare, column: &str) -> Result<Vec<String>> {
         let column = self.source.column(column)?;
-        let family = |benchmark: u32| {
-            let rows =
-                (0..self.tools.len()).map(|tool| self.rows[self.at(tool, benchmark)]).filter(|&row| row != NO_ROW);
-            let given: IndexSet<Cell> = rows.map(|row| column.get(row)).filter(|family| !family.is_null()).collect();
-            if given.len() > 1 {
-                let cause = format!(
-                    "{} is in two families, `{}` and `{}`",
-                    self.benchmark_name(spec, benchmark as usize),
-                    given[0],
-                    given[1]
-                );
+        let mut families = Vec::new();
+        let mut sizes: foldhash::HashMap<String, usize> = foldhash::HashMap::default();
+        for benchmark in self.benchmarks() {
+            let mut given = self.rows_on(benchmark).map(|(_, row)| column.get(row)).filter(|family| !family.is_null());
+            let first = given.next().unwrap_or(Cell::Text(MERGED_FAMILY));
+            if let Some(other) = given.find(|&other| other != first) {
+                let message = format!("{} is in two families, `{first}` and `{other}`", self.benchmark_name(benchmark));
                 return Err(
-                    Diagnostic::new(Code::UnfitRows, cause).help(format!("add `{}` to `benchmark`", column.name))
+                    Diagnostic::new(Code::UnfitRows, message).help(format!("add `{}` to `benchmark`", column.name))
                 );
             }
-            let name = given.first().map_or(MERGED_FAMILY.to_owned(), Cell::to_string);
-            Ok(spec.rename.get(&name).cloned().unwrap_or(name))
-        };
-        let families: Vec<String> = (0..self.benchmark_count() as u32).map(family).collect::<Result<_>>()?;
-        let mut sizes: foldhash::HashMap<&str, usize> = foldhash::HashMap::default();
-        families.iter().for_each(|family| *sizes.entry(family).or_default() += 1);
-        Ok(families
-            .iter()
-            .map(|family| if sizes[family.as_str()] < spec.min_family { MERGED_FAMILY } else { family }.to_owned())
-            .collect())
+            let family = spec.renamed(&first.to_string()).to_owned();
+            *sizes.entry(family.clone()).or_default() += 1;
+            families.push(family);
+        }
+        for family in &mut families {
+            if sizes[family.as_str()] < spec.min_family {
+                *family = MERGED_FAMILY.to_owned();
+            }
+        }
+        Ok(families)
     }
 }
 
 /// Orders families by name, with the merged one last.
 pub fn family_order(a: &str, b: &str) -> std::cmp::Ordering {
     (a == MERGED_FAMILY).cmp(&(b == MERGED_FAMILY)).then_with(|| natural_order(a, b))
-}
-
-fn at_row(table: &Table, row: u32, error: Diagnostic) -> Diagnostic {
-    match table.place(row) {
-        Some(place) => error.at(&place),
-        None => error,
-    }
 }

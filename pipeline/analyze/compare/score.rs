@@ -1,200 +1,151 @@
-//! The figures of one tool: alone, and against the baseline. Each keeps the rows that it rests on.
+//! The scores of one tool: alone, and against the baseline. Each keeps the rows that it rests on.
 
 use std::sync::Arc;
 
-use super::grid::{Grid, MISSING, SOLVED};
+use super::grid::{Grid, MISSING, SOLVED, Status};
+use super::pairing::{Duel, Pairing, advantage};
+use super::statistic::Statistic;
 use crate::data::{Better, Cell, Value};
-use crate::recipe::{Compare, Missing, Population, Timeouts};
+use crate::recipe::{Compare, Missing};
 use crate::stats;
 
-pub type LeftOut = Arc<[(u32, &'static str)]>;
-
-/// One number. `rows` are of the table of runs, or of ratios if `of_pairs`.
-#[derive(Clone)]
-pub struct Figure {
-    pub name: String,
-    pub value: Value,
-    pub rows: Arc<[u32]>,
-    pub left_out: LeftOut,
-    pub of_pairs: bool,
-    /// The rows are a bucket of the tool's runs.
-    pub is_bucket: bool,
-}
-
+/// The rows that a score rests on.
 #[derive(Clone, Default)]
-pub struct Figures(pub Vec<Figure>);
+pub struct Support {
+    pub rows: Arc<[u32]>,
+    pub left_out: Arc<[(u32, &'static str)]>,
+    /// They are rows of the table of ratios, not of runs.
+    pub of_pairs: bool,
+}
 
-impl Figures {
-    pub fn get(&self, name: &str) -> Cell<'_> {
-        self.0.iter().find(|figure| figure.name == name).map_or(Cell::Null, |figure| figure.value.cell())
-    }
-
-    pub fn add<'a>(&mut self, name: &str, value: impl Into<Cell<'a>>, rows: &Arc<[u32]>) -> &mut Figure {
-        let (name, value) = (name.to_owned(), value.into().to_value());
-        self.0.push_mut(Figure {
-            name,
-            value,
-            rows: rows.clone(),
-            left_out: Arc::default(),
-            of_pairs: false,
-            is_bucket: false,
-        })
-    }
-
-    fn count(&mut self, name: &str, rows: impl IntoIterator<Item = u32>) -> &mut Figure {
-        let rows: Arc<[u32]> = rows.into_iter().collect();
-        self.add(name, rows.len(), &rows)
+impl Support {
+    pub fn runs(rows: impl IntoIterator<Item = u32>) -> Self {
+        Self { rows: rows.into_iter().collect(), ..Self::default() }
     }
 }
 
-pub fn par_name(spec: &Compare) -> String {
-    format!("par{}", spec.par.unwrap_or(2))
+pub struct Score {
+    pub statistic: Statistic,
+    pub value: Value,
+    pub support: Support,
 }
 
-fn penalty(spec: &Compare) -> Option<f64> {
-    Some(spec.limit? * f64::from(spec.par.unwrap_or(2)))
+#[derive(Default)]
+pub struct Scores(pub Vec<Score>);
+
+impl Scores {
+    pub fn get(&self, statistic: Statistic) -> Cell<'_> {
+        self.0.iter().find(|score| score.statistic == statistic).map_or(Cell::Null, |score| score.value.cell())
+    }
+
+    pub fn solved_runs(&self) -> Support {
+        let solved = self.0.iter().find(|score| score.statistic == Statistic::Solved);
+        solved.expect("every tool has a count of solved runs").support.clone()
+    }
+
+    pub fn add<'a>(&mut self, statistic: Statistic, value: impl Into<Cell<'a>>, support: &Support) {
+        self.0.push(Score { statistic, value: value.into().to_value(), support: support.clone() });
+    }
+
+    pub fn add_first(&mut self, statistic: Statistic, count: usize, support: Support) {
+        self.0.insert(0, Score { statistic, value: Value::Int(count as i64), support });
+    }
+
+    fn count(&mut self, statistic: Statistic, support: &Support) {
+        self.add(statistic, support.rows.len(), support);
+    }
 }
 
-/// The figures of the runs at `places`, one for each benchmark of a family or of all.
-pub fn alone(grid: &Grid, spec: &Compare, places: &[u32]) -> Figures {
-    let (mut figures, count) = (Figures::default(), grid.benchmark_count() as u32);
-    let such = |keep: &dyn Fn(usize, u32) -> bool| {
-        places.iter().copied().filter(|&at| keep(at as usize, at % count)).collect::<Arc<[u32]>>()
-    };
-    let measures = |rows: &[u32]| rows.iter().map(|&at| grid.measure[at as usize]).collect::<Vec<f64>>();
+/// The scores of the runs at `places`, one for each benchmark of a family or of all.
+pub fn alone(grid: &Grid, spec: &Compare, places: &[u32]) -> Scores {
+    let runs_where = |keep: &dyn Fn(u32) -> bool| Support::runs(places.iter().copied().filter(|&at| keep(at)));
+    let measures = |runs: &Support| runs.rows.iter().map(|&at| grid.measure[at as usize]).collect::<Vec<f64>>();
+    let mut scores = Scores::default();
+
     let mut buckets = vec![Vec::new(); grid.statuses.len()];
-    places.iter().for_each(|&at| buckets[usize::from(grid.status[at as usize])].push(at));
-    for (status, rows) in grid.statuses.iter().zip(buckets) {
-        figures.count(status, rows).is_bucket = true;
+    for &at in places {
+        buckets[usize::from(grid.status[at as usize])].push(at);
     }
-    let solved = figures.0[usize::from(SOLVED)].rows.clone();
-    figures.count("not_solved", such(&|at, _| ![SOLVED, MISSING].contains(&grid.status[at])).iter().copied());
-    figures.count("unique", solved.iter().copied().filter(|&at| grid.solvers[(at % count) as usize] == 1));
+    for (status, rows) in (0..=Status::MAX).zip(buckets) {
+        let statistic = match status {
+            SOLVED => Statistic::Solved,
+            MISSING => Statistic::Missing,
+            other => Statistic::Unsolved(other),
+        };
+        scores.count(statistic, &Support::runs(rows));
+    }
+    let solved = scores.solved_runs();
+    scores.count(Statistic::NotSolved, &runs_where(&|at| ![SOLVED, MISSING].contains(&grid.status[at as usize])));
+    let unique = solved.rows.iter().copied().filter(|&at| grid.solvers[grid.benchmark_at(at) as usize] == 1);
+    scores.count(Statistic::Unique, &Support::runs(unique));
 
-    if let Some(penalty) = penalty(spec) {
-        let counted = such(&|_, benchmark| spec.missing == Missing::Unsolved || grid.run_by_all[benchmark as usize]);
+    if let Some(penalty) = spec.penalty() {
+        let counted =
+            runs_where(&|at| spec.missing == Missing::Unsolved || grid.run_by_all[grid.benchmark_at(at) as usize]);
         let costs: Vec<f64> = measures(&counted).into_iter().map(|x| if x.is_nan() { penalty } else { x }).collect();
-        figures.add(&par_name(spec), stats::mean(&costs), &counted);
+        scores.add(Statistic::Par, stats::mean(&costs), &counted);
     }
+
     // Times add up; scores and rates are averaged.
-    let total = |rows: &[u32]| {
-        if spec.better == Better::Lower {
-            (!rows.is_empty()).then(|| measures(rows).iter().sum())
-        } else {
-            stats::mean(&measures(rows))
-        }
-    };
-    let common = such(&|_, benchmark| grid.is_common(benchmark));
-    figures.add("time_solved", total(&solved), &solved);
-    figures.add("time_common", total(&common), &common);
-    figures
+    let total = if spec.better == Better::Lower { stats::sum } else { stats::mean };
+    let common = runs_where(&|at| grid.is_common(grid.benchmark_at(at)));
+    scores.add(Statistic::TimeSolved, total(&measures(&solved)), &solved);
+    scores.add(Statistic::TimeCommon, total(&measures(&common)), &common);
+    scores
 }
 
-/// A tool and the baseline on one benchmark.
-pub struct Pairing {
-    /// What the ratio is taken of: the tool's measure and the baseline's. NaN outside the population.
-    pub costs: [f64; 2],
-    /// Above 1 if the tool is better; else why there is none.
-    pub ratio: Result<f64, &'static str>,
-    pub result: Option<&'static str>,
-    solved: [bool; 2],
+/// A pairing with its row in the table of ratios.
+pub type Numbered<'a> = (u32, &'a Pairing);
+
+fn pairs_where(pairings: &[Numbered], keep: impl Fn(&Pairing) -> bool) -> Support {
+    let rows = pairings.iter().filter(|(_, pairing)| keep(pairing)).map(|(row, _)| *row).collect();
+    Support { rows, left_out: Arc::default(), of_pairs: true }
 }
 
-pub fn pairing(grid: &Grid, spec: &Compare, tools: [usize; 2], benchmark: u32) -> Pairing {
-    let places = tools.map(|tool| grid.at(tool, benchmark));
-    let (status, measures) = (places.map(|at| grid.status[at]), places.map(|at| grid.measure[at]));
-    let solved = status.map(|status| status == SOLVED);
-    let result = match solved {
-        _ if status.contains(&MISSING) => None,
-        [true, true]
-            if (measures[0] - measures[1]).abs() <= (spec.tie + 1e-12) * measures[0].abs().min(measures[1].abs()) =>
-        {
-            Some("tie")
-        }
-        [true, true] => {
-            Some(if spec.better.cost(measures[0]) < spec.better.cost(measures[1]) { "win" } else { "loss" })
-        }
-        [true, false] => Some("win"),
-        [false, true] => Some("loss"),
-        [false, false] => None,
-    };
-    let outside = match (spec.population, solved) {
-        _ if status[0] == MISSING => Some("the tool never ran it"),
-        _ if status[1] == MISSING => Some("the baseline never ran it"),
-        (Population::All, _) | (Population::Either, [true, _] | [_, true]) => None,
-        (_, [false, false]) => Some("neither solved it"),
-        (_, [false, _]) => Some("the tool did not solve it"),
-        (_, [_, false]) => Some("the baseline did not solve it"),
-        (Population::Common, _) if !grid.is_common(benchmark) => Some("another tool did not solve it"),
-        _ => None,
-    };
-    if let Some(reason) = outside {
-        return Pairing { costs: [f64::NAN; 2], ratio: Err(reason), result, solved };
-    }
-    let unsolved = if spec.timeouts == Timeouts::Penalty { penalty(spec) } else { spec.limit };
-    let costs = measures.map(|x| if x.is_nan() { unsolved.unwrap_or(f64::NAN) } else { x });
-    let raised = costs.map(|x| spec.floor.map_or(x, |floor| x.max(floor)));
-    let ratio =
-        if raised.iter().all(|&x| x > 0.0) { Ok(advantage(spec, raised)) } else { Err("a measure is 0 or less") };
-    Pairing { costs, ratio, result, solved }
+/// Like `pairs_where`, with the reason for each of the others.
+fn population(pairings: &[Numbered], keep: impl Fn(&Pairing) -> bool) -> Support {
+    let others = pairings.iter().filter(|(_, pairing)| !keep(pairing));
+    let left_out = others.filter_map(|(row, pairing)| Some((*row, pairing.ratio.err()?))).collect();
+    Support { left_out, ..pairs_where(pairings, keep) }
 }
 
-fn advantage(spec: &Compare, [tool, baseline]: [f64; 2]) -> f64 {
-    if spec.better == Better::Lower { baseline / tool } else { tool / baseline }
-}
-
-/// The figures of some pairings, each given with its row in the table of ratios.
-pub fn against_baseline(spec: &Compare, pairings: &[(u32, &Pairing)]) -> Figures {
-    let mut figures = Figures::default();
-    let such = |keep: &dyn Fn(&Pairing) -> bool| {
-        pairings.iter().filter(|(_, pairing)| keep(pairing)).map(|(row, _)| *row).collect::<Vec<u32>>()
-    };
-    for (name, result) in [("wins", "win"), ("losses", "loss"), ("ties", "tie")] {
-        figures.count(name, such(&|pairing| pairing.result == Some(result)));
-    }
-    for (name, solved) in [("both", [true, true]), ("only_tool", [true, false]), ("only_baseline", [false, true])] {
-        figures.count(name, such(&|pairing| pairing.solved == solved && pairing.result.is_some()));
-    }
-    let left_out = |keep: &dyn Fn(&Pairing) -> bool| -> LeftOut {
-        pairings
-            .iter()
-            .filter_map(|(row, pairing)| Some((*row, pairing.ratio.err().filter(|_| keep(pairing))?)))
-            .collect()
-    };
-
-    let ratios: Vec<f64> = pairings.iter().filter_map(|(_, pairing)| pairing.ratio.ok()).collect();
-    let interval = stats::geomean_interval(&ratios, spec.confidence.unwrap_or(0.95), spec.interval, spec.seed);
-    let of_ratios = crate::cells![
-        stats::geomean(&ratios),
-        interval.map(|ends| ends[0]),
-        interval.map(|ends| ends[1]),
-        ratios.len(),
-        stats::min(&ratios),
-        stats::max(&ratios)
-    ];
-    let (rows, reasons) = (such(&|pairing| pairing.ratio.is_ok()).into(), left_out(&|_| true));
-    for (name, value) in
-        ["speedup", "speedup_low", "speedup_high", "speedup_n", "speedup_min", "speedup_max"].into_iter().zip(of_ratios)
+pub fn against_baseline(spec: &Compare, pairings: &[Numbered]) -> Scores {
+    let mut scores = Scores::default();
+    for (statistic, duel) in
+        [(Statistic::Wins, Duel::Win), (Statistic::Losses, Duel::Loss), (Statistic::Ties, Duel::Tie)]
     {
-        figures.add(name, value, &rows).left_out = reasons.clone();
+        scores.count(statistic, &pairs_where(pairings, |pairing| pairing.result == Some(duel)));
     }
+    let who_solved = [
+        (Statistic::Both, [true, true]),
+        (Statistic::OnlyTool, [true, false]),
+        (Statistic::OnlyBaseline, [false, true]),
+    ];
+    for (statistic, solved) in who_solved {
+        scores.count(statistic, &pairs_where(pairings, |pairing| pairing.solved == solved && pairing.result.is_some()));
+    }
+
+    let support = population(pairings, |pairing| pairing.ratio.is_ok());
+    let ratios: Vec<f64> = pairings.iter().filter_map(|(_, pairing)| pairing.ratio.ok()).collect();
+    let interval = stats::geomean_interval(&ratios, spec.confidence, spec.interval, spec.seed);
+    scores.add(Statistic::Speedup, stats::geomean(&ratios), &support);
+    scores.add(Statistic::SpeedupLow, interval.map(|[low, _]| low), &support);
+    scores.add(Statistic::SpeedupHigh, interval.map(|[_, high]| high), &support);
+    scores.add(Statistic::SpeedupN, ratios.len(), &support);
+    scores.add(Statistic::SpeedupMin, stats::min(&ratios), &support);
+    scores.add(Statistic::SpeedupMax, stats::max(&ratios), &support);
 
     // A zero is no obstacle to a sum or a difference.
-    let pairs: Vec<(f64, f64)> =
-        pairings.iter().map(|(_, pairing)| pairing.costs.into()).filter(|pair: &(f64, f64)| !pair.0.is_nan()).collect();
-    let (sums, test) =
-        (pairs.iter().fold([0.0; 2], |sums, pair| [sums[0] + pair.0, sums[1] + pair.1]), stats::wilcoxon(&pairs));
-    let of_pairs = crate::cells![
-        advantage(spec, sums),
-        test.map(|test| test.statistic),
-        test.map(|test| test.p),
-        test.map(|test| test.p)
-    ];
-    let (rows, reasons) =
-        (such(&|pairing| !pairing.costs[0].is_nan()).into(), left_out(&|pairing| pairing.costs[0].is_nan()));
-    for (name, value) in ["ratio_of_sums", "w", "p", "p_holm"].into_iter().zip(of_pairs) {
-        figures.add(name, value, &rows).left_out = reasons.clone();
-    }
-    figures.0.iter_mut().for_each(|figure| figure.of_pairs = true);
-    figures
+    let support = population(pairings, Pairing::is_in_population);
+    let counted = pairings.iter().filter(|(_, pairing)| pairing.is_in_population());
+    let pairs: Vec<(f64, f64)> = counted.map(|(_, pairing)| pairing.costs.into()).collect();
+    let (of_tool, of_baseline): (Vec<f64>, Vec<f64>) = pairs.iter().copied().unzip();
+    let sums = stats::sum(&of_tool).zip(stats::sum(&of_baseline));
+    scores.add(Statistic::RatioOfSums, sums.map(|sums| advantage(spec.better, sums.into())), &support);
+    let test = stats::wilcoxon(&pairs);
+    scores.add(Statistic::W, test.map(|test| test.statistic), &support);
+    scores.add(Statistic::P, test.map(|test| test.p), &support);
+    // The correction needs the other tools' tests.
+    scores.add(Statistic::PHolm, Cell::Null, &support);
+    scores
 }

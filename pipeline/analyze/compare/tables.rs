@@ -2,161 +2,176 @@
 
 use std::sync::Arc;
 
-use super::columns::Legend;
-use super::grid::{Grid, MISSING, SOLVED};
-use super::score::{Figures, Pairing, par_name};
-use crate::data::Role;
-use crate::data::{Cells, Column, Origin, Table};
+use indexmap::IndexSet;
 
-/// What a table of figures shows if its section lists no columns.
-const OF_PAIRS: [&str; 11] = [
-    "wins",
-    "losses",
-    "speedup",
-    "speedup_low",
-    "speedup_high",
-    "speedup_n",
-    "speedup_min",
-    "speedup_max",
-    "ratio_of_sums",
-    "p_holm",
-    "tool",
-];
+use super::field::Scorer;
+use super::grid::{MISSING, SOLVED};
+use super::legend::{Legend, header_of};
+use super::pairing::{Duel, Pairing};
+use super::score::Scores;
+use super::statistic::Statistic;
+use crate::data::{Cells, Column, Origin, Role, Table};
+
+/// With more statuses than this, the overview has one column for all unsolved runs.
+const MOST_STATUSES: usize = 8;
+
+/// A table with a row of scores for each tool.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Summary {
+    Tools,
+    Pairs,
+    Families,
+}
+
+pub struct ScoreRow<'a> {
+    pub family: Option<&'a str>,
+    pub tool: &'a str,
+    pub scores: &'a Scores,
+}
 
 pub struct Maker<'a> {
     pub name: &'a str,
     pub legend: &'a Legend<'a>,
+    /// Each benchmark's family.
     pub families: Option<&'a [String]>,
 }
 
+fn headed(name: &str, cells: Cells, role: Role) -> Column {
+    Column { label: Some(header_of(name)), ..Column::computed(name, cells, role) }
+}
+
+fn hidden(column: Column) -> Column {
+    Column { detail: true, ..column }
+}
+
 impl Maker<'_> {
-    fn grid(&self) -> &Grid {
-        self.legend.grid
+    fn table(&self, ending: &str, key: &[&str], columns: Vec<Column>, origin: Origin) -> Table {
+        Table {
+            key: key.iter().map(|&name| name.to_owned()).collect(),
+            origin,
+            notes: self.legend.grid.source.notes.clone(),
+            ..Table::new(format!("{}_{ending}", self.name), columns)
+        }
     }
 
-    fn table(&self, ending: &str, key: &[&str], columns: Vec<Column>, origin: Origin) -> Table {
-        let (key, notes) = (key.iter().map(|&name| name.to_owned()).collect(), self.grid().source.notes.clone());
-        Table { key, origin, notes, ..Table::new(format!("{}_{ending}", self.name), columns) }
+    fn measure(&self, name: &str, values: Vec<f64>) -> Column {
+        Column { unit: self.legend.unit.clone(), ..headed(name, Cells::Real(values), Role::Measure) }
     }
 
     /// `tool`, `benchmark` and perhaps `family`, with a row for each of `tools` on each benchmark.
     fn naming_columns(&self, tools: &[usize]) -> Vec<Column> {
-        let (grid, spec) = (self.grid(), self.legend.spec);
-        let count = grid.benchmark_count();
-        let benchmarks = match grid.source.cells_of(&spec.benchmark).as_deref() {
-            Ok([only]) => only.take(&grid.benchmark_rows),
-            _ => (0..count).map(|benchmark| grid.benchmark_name(spec, benchmark)).collect::<Vec<_>>().iter().collect(),
-        };
-        let of_tool: Vec<u32> = tools.iter().flat_map(|&tool| std::iter::repeat_n(tool as u32, count)).collect();
-        let of_benchmark: Vec<u32> = tools.iter().flat_map(|_| 0..count as u32).collect();
-        let family = self.families.map(|families| ("family", families.iter().collect::<Cells>().take(&of_benchmark)));
-        let columns = [
-            ("tool", grid.tools.iter().collect::<Cells>().take(&of_tool)),
-            ("benchmark", benchmarks.take(&of_benchmark)),
+        let grid = self.legend.grid;
+        let mut of_tool = Vec::new();
+        let mut of_benchmark = Vec::new();
+        for &tool in tools {
+            of_tool.extend(std::iter::repeat_n(tool as u32, grid.benchmark_count()));
+            of_benchmark.extend(grid.benchmarks());
+        }
+        let mut columns = vec![
+            headed("tool", Cells::from_iter(&grid.tools).take(&of_tool), Role::Tool),
+            headed("benchmark", grid.benchmark_names.take(&of_benchmark), Role::Benchmark),
         ];
-        columns.into_iter().chain(family).map(|(name, cells)| self.legend.column(name, cells, false)).collect()
+        if let Some(families) = self.families {
+            columns.push(headed("family", Cells::from_iter(families).take(&of_benchmark), Role::Family));
+        }
+        columns
     }
 
+    /// Its rows are the places of the grid.
     pub fn runs(&self) -> Table {
-        let grid = self.grid();
+        let grid = self.legend.grid;
+        let statuses: Vec<u32> = grid.status.iter().map(|&status| status.into()).collect();
+        let solved = Cells::Int(grid.status.iter().map(|&status| (status == SOLVED).into()).collect());
+
         let mut columns = self.naming_columns(&Vec::from_iter(0..grid.tools.len()));
-        let statuses = grid
-            .statuses
-            .iter()
-            .collect::<Cells>()
-            .take(&grid.status.iter().map(|&status| status.into()).collect::<Vec<_>>());
         columns.extend([
-            Column { detail: true, ..Column::computed("status", statuses, Role::Status) },
-            Column {
-                detail: true,
-                ..Column::computed(
-                    "solved",
-                    Cells::Int(grid.status.iter().map(|&status| (status == SOLVED).into()).collect()),
-                    Role::Solved,
-                )
-            },
-            Column {
-                label: Some(self.legend.spec.measure.clone()),
-                ..self.legend.column("value", Cells::Real(grid.measure.clone()), false)
-            },
+            hidden(Column::computed("status", Cells::from_iter(&grid.statuses).take(&statuses), Role::Status)),
+            hidden(Column::computed("solved", solved, Role::Solved)),
+            Column { label: Some(self.legend.spec.measure.clone()), ..self.measure("value", grid.measure.clone()) },
         ]);
         let definition = "every tool on every benchmark".to_owned();
-        self.table(
-            "runs",
-            &["tool", "benchmark"],
-            columns,
-            Origin::Derived { parent: grid.source.clone(), rows: grid.rows.clone(), per_row: 1, definition },
-        )
+        let origin = Origin::Derived { parent: grid.source.clone(), rows: grid.rows.clone(), per_row: 1, definition };
+        self.table("runs", &["tool", "benchmark"], columns, origin)
     }
 
-    /// `pairings` has a list for each of `tools`.
-    pub fn ratios(&self, runs: &Arc<Table>, tools: &[usize], baseline: usize, pairings: &[Vec<Pairing>]) -> Table {
-        let (grid, all) = (self.grid(), || pairings.iter().flatten());
-        let numbers = |number: fn(&Pairing) -> f64| Cells::Real(all().map(number).collect());
-        let figures = [
-            ("value", numbers(|pairing| pairing.costs[0])),
-            ("baseline_value", numbers(|pairing| pairing.costs[1])),
-            ("ratio", numbers(|pairing| pairing.ratio.unwrap_or(f64::NAN))),
-            ("result", all().map(|pairing| pairing.result).collect()),
-            ("left_out", all().map(|pairing| pairing.ratio.err()).collect()),
-        ];
-        let columns = self
-            .naming_columns(tools)
-            .into_iter()
-            .chain(figures.map(|(name, cells)| self.legend.column(name, cells, name == "left_out")));
-        let both = |tool: usize| {
-            (0..grid.benchmark_count() as u32)
-                .flat_map(move |benchmark| [tool, baseline].map(|tool| grid.at(tool, benchmark) as u32))
-        };
-        let (rows, definition) =
-            (tools.iter().flat_map(|&tool| both(tool)).collect(), format!("each tool beside {}", self.legend.baseline));
-        self.table(
-            "ratios",
-            &["tool", "benchmark"],
-            columns.collect(),
-            Origin::Derived { parent: runs.clone(), rows, per_row: 2, definition },
-        )
+    pub fn ratios(&self, runs: &Arc<Table>, scorer: &Scorer) -> Table {
+        let grid = self.legend.grid;
+        let pairings = || scorer.pairings.iter().flatten();
+        let numbers = |number: fn(&Pairing) -> f64| pairings().map(number).collect::<Vec<f64>>();
+        let ratios = Cells::Real(numbers(|pairing| pairing.ratio.unwrap_or(f64::NAN)));
+        let results = pairings().map(|pairing| pairing.result.map(Duel::name)).collect();
+
+        let mut columns = self.naming_columns(&scorer.rivals);
+        columns.extend([
+            self.measure("value", numbers(|pairing| pairing.costs[0])),
+            self.measure("baseline_value", numbers(|pairing| pairing.costs[1])),
+            Column { note: Some(self.legend.ratio_rule()), ..headed("ratio", ratios, Role::Measure) },
+            Column { ignores_case: true, ..headed("result", results, Role::Label) },
+            hidden(headed("left_out", pairings().map(|pairing| pairing.ratio.err()).collect(), Role::Label)),
+        ]);
+
+        let mut rows = Vec::new();
+        if let Some(baseline) = scorer.baseline {
+            for &tool in &scorer.rivals {
+                for benchmark in grid.benchmarks() {
+                    rows.extend([grid.at(tool, benchmark) as u32, grid.at(baseline, benchmark) as u32]);
+                }
+            }
+        }
+        let definition = format!("each tool beside {}", self.legend.baseline);
+        let origin = Origin::Derived { parent: runs.clone(), rows, per_row: 2, definition };
+        self.table("ratios", &["tool", "benchmark"], columns, origin)
     }
 
-    /// Whether the overview shows a figure. Counts that are the same for every tool by the nature of the data are not.
-    fn is_headline(&self, name: &str) -> bool {
-        let grid = self.grid();
-        let all_solved = grid.status.iter().all(|&status| status == SOLVED);
-        match name {
-            "rank" | "time_common" | "speedup" | "speedup_n" | "benchmarks" => true,
-            "solved" => !all_solved,
-            "unique" => !all_solved && grid.tools.len() > 1,
-            "missing" => grid.status.contains(&MISSING),
-            "not_solved" => grid.statuses.len() > 8,
-            _ => name == par_name(self.legend.spec) || (grid.statuses.len() <= 8 && grid.statuses.contains(name)),
+    /// Whether the overview shows a statistic. It leaves out counts that are the same for every tool by nature.
+    fn is_headline(&self, statistic: Statistic) -> bool {
+        use Statistic::*;
+        let grid = self.legend.grid;
+        let any_unsolved = || grid.status.iter().any(|&status| status != SOLVED);
+        match statistic {
+            Rank | Benchmarks | Par | TimeCommon | Speedup | SpeedupN => true,
+            Solved => any_unsolved(),
+            Unique => grid.tools.len() > 1 && any_unsolved(),
+            Missing => grid.status.contains(&MISSING),
+            NotSolved => grid.statuses.len() > MOST_STATUSES,
+            Unsolved(_) => grid.statuses.len() <= MOST_STATUSES,
+            _ => false,
         }
     }
 
-    /// A table with a row for each entry of `rows`: the cells of the key, and figures.
-    pub fn summary(&self, ending: &str, key: &[&str], rows: &[(Vec<&str>, &Figures)], runs: &Arc<Table>) -> Table {
-        let of_pairs = ending == "pairs";
-        let figures = rows.iter().flat_map(|(_, figures)| &figures.0).filter(|figure| figure.of_pairs || !of_pairs);
-        let mut names: indexmap::IndexSet<&str> = figures.map(|figure| figure.name.as_str()).collect();
+    pub fn summary(&self, kind: Summary, rows: &[ScoreRow], runs: &Arc<Table>) -> Table {
+        let scores = rows.iter().flat_map(|row| &row.scores.0);
+        let wanted = scores.filter(|score| score.support.of_pairs || kind != Summary::Pairs);
+        let mut statistics: IndexSet<Statistic> = wanted.map(|score| score.statistic).collect();
         // `missing` follows the statuses of runs that took place.
-        names
-            .get_index_of("missing")
-            .zip(names.get_index_of("not_solved"))
-            .into_iter()
-            .for_each(|(from, to)| names.move_index(from, to - 1));
-        let labels = key
-            .iter()
-            .enumerate()
-            .map(|(at, name)| self.legend.column(name, rows.iter().map(|(key, _)| key[at]).collect(), false));
-        let figure = |&name: &&str| {
-            let is_shown = if of_pairs { OF_PAIRS.contains(&name) } else { self.is_headline(name) };
-            self.legend.column(name, rows.iter().map(|(_, figures)| figures.get(name)).collect(), !is_shown)
-        };
-        let origin = Origin::View { definition: format!("[compare.{}]", self.name), reads: vec![runs.clone()] };
-        let value_prefix = (key == ["tool"]).then(|| self.name.to_owned());
-        Table {
-            ordered: true,
-            value_prefix,
-            ..self.table(ending, key, labels.chain(names.iter().map(figure)).collect(), origin)
+        if let Some(from) = statistics.get_index_of(&Statistic::Missing)
+            && let Some(to) = statistics.get_index_of(&Statistic::NotSolved)
+        {
+            statistics.move_index(from, to - 1);
         }
+
+        let mut columns = Vec::new();
+        if kind == Summary::Families {
+            columns.push(headed("family", rows.iter().map(|row| row.family).collect(), Role::Family));
+        }
+        columns.push(headed("tool", rows.iter().map(|row| row.tool).collect(), Role::Tool));
+        for statistic in statistics {
+            let is_shown =
+                if kind == Summary::Pairs { statistic.is_shown_for_pairs() } else { self.is_headline(statistic) };
+            let cells = rows.iter().map(|row| row.scores.get(statistic)).collect();
+            columns.push(Column { detail: !is_shown, ..self.legend.column(statistic, cells) });
+        }
+
+        let origin = Origin::View { definition: format!("[compare.{}]", self.name), reads: vec![runs.clone()] };
+        let mut table = match kind {
+            Summary::Tools => self.table("tools", &["tool"], columns, origin),
+            Summary::Pairs => self.table("pairs", &["tool"], columns, origin),
+            Summary::Families => self.table("families", &["family", "tool"], columns, origin),
+        };
+        table.ordered = true;
+        if kind != Summary::Families {
+            table.value_prefix = Some(self.name.to_owned());
+        }
+        table
     }
 }

@@ -64,6 +64,14 @@ impl Warnings {
         self.append(other);
     }
 
+    /// Does `work`. Its error and its warnings get `place`, unless they have a more exact one.
+    pub fn at<T>(&mut self, place: &Place, work: impl FnOnce(&mut Warnings) -> super::Result<T>) -> super::Result<T> {
+        let mut own = Warnings::default();
+        let result = work(&mut own);
+        self.append_at(own, place);
+        result.map_err(|error| error.at(place))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

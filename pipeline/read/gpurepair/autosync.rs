@@ -64,7 +64,7 @@ pub fn read(file: &File, source: &Source, warnings: &mut Warnings) -> Result<Tab
         warnings.case(Code::EmptyFile, "a file has no rows", &file.name);
         return Ok(table.read_from(&file.name, &[]));
     }
-    let marks = Marks::new(&sheet, source.decimal);
+    let marks = Marks::new(&sheet, source.numbers.decimal);
     let (times, calls, changes) =
         (timing::seconds(&sheet, &marks, "time")?, marks.numbers("ver_count")?, marks.numbers("changes")?);
     let rows = timing::kernels(&sheet, source, warnings)?.into_iter().zip(sheet.cells(4)).zip(sheet.lines());

@@ -77,7 +77,7 @@ fn manual_list(file: &File, source: &Source) -> Result<Table> {
         let first_cell = entry.split([',', ';', '\t']).next().unwrap_or_default();
         let path = first_cell.trim_matches(|c: char| c.is_whitespace() || c == '"' || c == '\u{feff}');
         if !path.is_empty() && !path.starts_with('#') && !path.eq_ignore_ascii_case("kernel") {
-            table.push(Some(line), cells![&kernel::name(path, &source.categories)]);
+            table.push(Some(line), cells![&kernel::name(path, &source.gpurepair.categories)]);
         }
     }
     Ok(table.read_from(&file.name, &[("list", paths::stem(&file.name).to_lowercase().as_str().into())]))
@@ -93,7 +93,7 @@ pub fn campaign(root: &Path, source: &Source, warnings: &mut Warnings) -> Result
     }
     let rival = csv_files(root, "autosync", 1, warnings)?;
     let recheck = csv_files(root, "autosync/gpuverify", usize::MAX, warnings)?;
-    let manual_folder = paths::join(root, source.manual.as_deref().unwrap_or("manual"));
+    let manual_folder = paths::join(root, source.gpurepair.manual.as_deref().unwrap_or("manual"));
     let mut lists = csv_files(&manual_folder, "", 1, warnings)?;
     lists.retain(|list| MANUAL_LISTS.contains(&paths::stem(&list.name).to_lowercase().as_str()));
     lists.iter_mut().for_each(|list| list.name = paths::relative(&list.path, root));
@@ -124,8 +124,9 @@ pub fn campaign(root: &Path, source: &Source, warnings: &mut Warnings) -> Result
     records.push(record::builder().read_from("", &[("configuration", crate::data::Cell::Null)]));
     let mut loaded = Loaded { tables: vec![Table::concat("gpurepair", records)], files: Vec::new() };
     for (name, files, reader, empty) in parts {
-        let mut tables =
-            each(files, warnings, |found, warnings| reader(&File::open(found, source.encoding.as_deref())?, warnings))?;
+        let mut tables = each(files, warnings, |found, warnings| {
+            reader(&File::open(found, source.common.encoding.as_deref())?, warnings)
+        })?;
         tables.push(empty);
         loaded.tables.push(Table::concat(name, tables));
         loaded.files.extend(files.iter().map(|found| found.path.clone()));

@@ -41,9 +41,9 @@ fn push<'a>(table: &mut TableBuilder, row: &'a Row, rest: impl Iterator<Item = C
 }
 
 pub fn read(run: &Run, configuration: &str, source: &Source, warnings: &mut Warnings) -> Result<Table> {
-    let sheet = sheet::delimited(&File::open(run.file(), source.encoding.as_deref())?, source, warnings)?;
+    let sheet = sheet::delimited(&File::open(run.file(), source.common.encoding.as_deref())?, source, warnings)?;
     let mut rows = timing::read(&sheet, &STAGES, matches!(run, Run::Records(_)), source, warnings)?.rows;
-    let limit = source.time_limit.unwrap_or(f64::INFINITY);
+    let limit = source.gpurepair.time_limit.unwrap_or(f64::INFINITY);
     for row in rows.iter_mut().filter(|row| row.times[STAGES.len()] > limit) {
         if row.status == FINISHED {
             let example = format_args!("{} ({}:{})", row.kernel, sheet.name, row.line);
@@ -73,7 +73,7 @@ pub fn read(run: &Run, configuration: &str, source: &Source, warnings: &mut Warn
 }
 
 fn from_records(table: &mut TableBuilder, rows: &[Row], sheet: &Sheet, source: &Source) -> Result<()> {
-    let marks = Marks::new(sheet, source.decimal);
+    let marks = Marks::new(sheet, source.numbers.decimal);
     let columns: Vec<Vec<f64>> = measures()
         .iter()
         .map(|name| if name.ends_with("_time") { timing::seconds(sheet, &marks, name) } else { marks.numbers(name) })
@@ -90,7 +90,7 @@ fn from_records(table: &mut TableBuilder, rows: &[Row], sheet: &Sheet, source: &
 fn match_folders(rows: &[Row], tree: &Tree, root: &Found, source: &Source) -> Result<Vec<Option<usize>>> {
     let mut by_name: HashMap<String, usize> = HashMap::default();
     for (at, (path, folder)) in tree.iter().enumerate() {
-        let name = super::kernel::name(path, &source.categories);
+        let name = super::kernel::name(path, &source.gpurepair.categories);
         if let Some((other, earlier)) = by_name.insert(name.clone(), at).and_then(|earlier| tree.get_index(earlier))
             && (folder.log.is_some() || earlier.log.is_some() || rows.iter().any(|row| row.kernel == name))
         {

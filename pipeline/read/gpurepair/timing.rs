@@ -38,7 +38,7 @@ pub fn seconds(sheet: &Sheet, marks: &Marks, column: &str) -> Result<Vec<f64>> {
 /// The name of each row's kernel, and `None` where a later row has the same one.
 pub fn kernels(sheet: &Sheet, source: &Source, warnings: &mut Warnings) -> Result<Vec<Option<String>>> {
     let names: Vec<String> =
-        sheet.cells(sheet.position("kernel")?).map(|path| kernel::name(path, &source.categories)).collect();
+        sheet.cells(sheet.position("kernel")?).map(|path| kernel::name(path, &source.gpurepair.categories)).collect();
     let last: foldhash::HashMap<&str, usize> = names.iter().map(String::as_str).zip(0..).collect();
     let mut counts = Vec::with_capacity(names.len());
     for ((at, name), line) in names.iter().enumerate().zip(sheet.lines()) {
@@ -61,7 +61,7 @@ pub fn kernels(sheet: &Sheet, source: &Source, warnings: &mut Warnings) -> Resul
 pub fn read(sheet: &Sheet, stages: &[&str], capped: bool, source: &Source, warnings: &mut Warnings) -> Result<Timings> {
     let kernels = kernels(sheet, source, warnings)?;
     let texts = sheet.cells(sheet.position("kernel")?).zip(sheet.cells(sheet.position("status")?));
-    let marks = Marks::new(sheet, source.decimal);
+    let marks = Marks::new(sheet, source.numbers.decimal);
     let columns: Vec<Vec<f64>> =
         stages.iter().chain(&["total"]).map(|column| seconds(sheet, &marks, column)).collect::<Result<_>>()?;
     let mut rows = Vec::with_capacity(sheet.len());

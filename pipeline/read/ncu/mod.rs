@@ -264,6 +264,7 @@ pub fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<V
     let pages: Vec<Page> = parts.iter().map(|part| Page::new(file, part, warnings)).collect::<Result<_>>()?;
     let mark = request
         .source
+        .numbers
         .decimal
         .unwrap_or_else(|| units::decimal_mark(&pages.iter().flat_map(Page::values).collect::<Vec<_>>()));
     let mut tables = Tables::new(request);

@@ -8,8 +8,6 @@ use super::{File, Request};
 use crate::base::diagnostic::{Result, Warnings};
 use crate::data::Table;
 
-const DEFAULT_BURN_IN: usize = 2;
-
 pub fn recognises(text: &str) -> bool {
     let mut lines = text.lines().map(|line| line.get(..80).unwrap_or(line).replace(' ', ""));
     lines.nth(2).is_some_and(|line| line.trim_matches(';').is_empty())
@@ -21,5 +19,5 @@ pub fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<V
     let text = file.text()?;
     file.check_line_lengths(&text)?;
     let results = parse::parse(file, &text, warnings)?;
-    tables::tables(file, &results, request.source.burn_in.unwrap_or(DEFAULT_BURN_IN), request.wanted, warnings)
+    tables::tables(file, &results, request.source.queue.burn_in, request.wanted, warnings)
 }

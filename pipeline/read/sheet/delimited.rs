@@ -233,9 +233,9 @@ pub fn delimited(file: &File, source: &Source, warnings: &mut Warnings) -> Resul
     let mut lines = LineCounter::new(&whole);
     // Excel's `sep=;` on the first line.
     let declared = whole.strip_prefix("sep=").and_then(|rest| rest.chars().next());
-    let skipped = source.header_line.map_or(declared.is_some().into(), |line| line.saturating_sub(1));
+    let skipped = source.csv.header_line.map_or(declared.is_some().into(), |line| line.saturating_sub(1));
     let text = &whole[whole.split_inclusive('\n').take(skipped).map(str::len).sum::<usize>()..];
-    let delimiter = match source.delimiter.or(declared) {
+    let delimiter = match source.csv.delimiter.or(declared) {
         Some(given) if given.is_ascii() && !matches!(given, '\n' | '"') => given as u8,
         Some(given) => {
             return Err(file
@@ -247,15 +247,15 @@ pub fn delimited(file: &File, source: &Source, warnings: &mut Warnings) -> Resul
 
     let rows = sample(text, delimiter);
     let mut sheet = Sheet::new(file);
-    let (header, above) = match (source.header_line, rows.is_empty()) {
-        (Some(0), _) => (&source.columns[..], &rows[..0]),
+    let (header, above) = match (source.csv.header_line, rows.is_empty()) {
+        (Some(0), _) => (&source.common.columns[..], &rows[..0]),
         (_, true) => return Err(file.error("the file is empty").help("remove it, or give it a header")),
         (given, false) => {
             let at = if given.is_some() { 0 } else { find_header(&rows) };
             sheet.header_line = lines.of(&text[rows[at].range.start..]);
             let is_data = rows[at].numbers() * 2 >= rows[at].filled()
                 && rows.get(at + 1).is_none_or(|next| next.numbers() == rows[at].numbers());
-            if given.is_none() && source.wide.is_none() && is_data {
+            if given.is_none() && source.cells.wide.is_none() && is_data {
                 let cause = format!(
                     "this row holds numbers, so it is no header: {}",
                     excerpt(text[rows[at].range.clone()].trim())

@@ -32,15 +32,15 @@ struct Piece<'a> {
 
 impl Typing<'_> {
     fn measure(&self) -> String {
-        snake_case(self.source.measure.as_deref().unwrap_or("time"))
+        snake_case(&self.source.cells.measure)
     }
 
     pub fn table(&self, mut sheets: Vec<Sheet>) -> Result<Table> {
-        if let Some(spec) = &self.source.wide {
+        if let Some(spec) = &self.source.cells.wide {
             sheets =
                 sheets.iter().map(|sheet| wide::lengthened(sheet, spec, &self.measure())).collect::<Result<_>>()?;
         }
-        let given = if self.tool_made { Some(DecimalMark::Point) } else { self.source.decimal };
+        let given = if self.tool_made { Some(DecimalMark::Point) } else { self.source.numbers.decimal };
         let marks: Vec<Marks> = sheets.iter().map(|sheet| Marks::new(sheet, given)).collect();
         let pieces = |name: &str| {
             let piece =
@@ -68,7 +68,7 @@ impl Typing<'_> {
                 .columns
                 .extend(Some(column?).filter(|column| !header.is_empty() || !matches!(column.cells, Cells::Null(_))));
         }
-        if let Some(unsolved) = &self.source.unsolved {
+        if let Some(unsolved) = &self.source.cells.unsolved {
             table
                 .column(&self.measure())
                 .map_err(|error| error.help("set `measure` to the column that `unsolved` is about"))?;
@@ -84,13 +84,14 @@ impl Typing<'_> {
     fn column(&self, name: &str, header: &str, pieces: &[Piece]) -> Result<Column> {
         let mut column = Column::new(name, Cells::default());
         // Only signs are worth keeping: case and blanks differ between copies of one file.
-        let is_verbatim = self.source.text.iter().any(|text| text == "*");
+        let is_verbatim = self.source.cells.text.iter().any(|text| text == "*");
         column.label = (is_verbatim || header.contains(|c: char| !c.is_ascii_alphanumeric() && !" _-".contains(c)))
             .then(|| header.to_owned());
         column.unit_from = Authority::Reader;
         column.unit = pieces.iter().find_map(|piece| piece.sheet.units.get(name).cloned());
-        let is_measure = name == self.measure() && (self.source.wide.is_some() || self.source.unsolved.is_some());
-        column.cells = if is_verbatim || self.source.text.iter().any(|text| snake_case(text) == name) {
+        let is_measure =
+            name == self.measure() && (self.source.cells.wide.is_some() || self.source.cells.unsolved.is_some());
+        column.cells = if is_verbatim || self.source.cells.text.iter().any(|text| snake_case(text) == name) {
             self.texts(pieces)
         } else if holds_statuses(name) && !is_measure {
             numbers_if_canonical(with_one_spelling(&self.texts(pieces)))
@@ -117,7 +118,7 @@ impl Typing<'_> {
 
     #[inline]
     fn is_absent(&self, cell: &str) -> bool {
-        cell.is_empty() || self.source.missing.iter().any(|missing| missing.eq_ignore_ascii_case(cell))
+        cell.is_empty() || self.source.cells.missing.iter().any(|missing| missing.eq_ignore_ascii_case(cell))
     }
 
     fn texts(&self, pieces: &[Piece]) -> Cells {
@@ -134,8 +135,8 @@ impl Typing<'_> {
     /// The column as numbers, or the file and row of a cell that is none.
     fn numbers(&self, pieces: &[Piece], unit: Option<&str>, is_measure: bool) -> Result<Result<Cells, (usize, usize)>> {
         let (mut values, mut integers) = (Vec::new(), Some(Cells::default()));
-        let unsolved = self.source.unsolved.as_ref().filter(|_| is_measure).map(statuses_of).unwrap_or_default();
-        let missing: Vec<f64> = self.source.missing.iter().filter_map(|cell| numbers::plain(cell)).collect();
+        let unsolved = self.source.cells.unsolved.as_ref().filter(|_| is_measure).map(statuses_of).unwrap_or_default();
+        let missing: Vec<f64> = self.source.cells.missing.iter().filter_map(|cell| numbers::plain(cell)).collect();
         for (file, piece) in pieces.iter().enumerate() {
             let mark = piece.marks.of(piece.position)?;
             values.reserve(piece.sheet.len());

@@ -1,0 +1,70 @@
+//! The values that a comparison gives.
+
+use std::sync::Arc;
+
+use super::VIRTUAL_BEST_KEY;
+use super::legend::Legend;
+use super::score::Scores;
+use crate::analyze::Engine;
+use crate::base::diagnostic::Result;
+use crate::data::number::Precision;
+use crate::data::{Basis, Rows, Table, Value};
+
+/// The tables that scores rest on.
+pub struct Supports {
+    pub runs: Arc<Table>,
+    pub ratios: Arc<Table>,
+}
+
+impl Engine<'_> {
+    /// `scores` are each tool's, and `best` the virtual best's.
+    pub(super) fn add_scores(
+        &mut self,
+        name: &str,
+        legend: &Legend,
+        scores: &[Scores],
+        best: &Scores,
+        tables: &Supports,
+    ) -> Result<()> {
+        let mut definitions = foldhash::HashMap::default();
+        let tools = legend.grid.tools.iter().map(String::as_str);
+        for (tool, scores) in tools.zip(scores).chain([(VIRTUAL_BEST_KEY, best)]) {
+            for score in &scores.0 {
+                let statistic = score.statistic;
+                let table = if score.support.of_pairs { &tables.ratios } else { &tables.runs };
+                let basis = Basis {
+                    definition: definitions.entry(statistic).or_insert_with(|| legend.definition(statistic)).clone(),
+                    rows: Some(Rows::new(table, score.support.rows.clone())),
+                    left_out: score.support.left_out.clone(),
+                    is_set: statistic.is_bucket() && tool != VIRTUAL_BEST_KEY,
+                    ..Basis::default()
+                };
+                let is_small_speedup = statistic.is_speedup() && score.value.cell().number() < Some(100.0);
+                let precision = if is_small_speedup { Precision::Digits(3) } else { Precision::Automatic };
+                let key = format!("{name}.{tool}.{}", legend.name(statistic));
+                self.add_fact(&key, self.fact(score.value.clone(), precision, basis))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The values that are about no one tool.
+    pub(super) fn add_totals(&mut self, name: &str, legend: &Legend, winner: usize, runs: &Arc<Table>) -> Result<()> {
+        let grid = legend.grid;
+        let tools: Vec<u32> = (0..grid.tools.len()).map(|tool| grid.at(tool, 0) as u32).collect();
+        let common = grid.benchmarks().filter(|&benchmark| grid.is_common(benchmark)).collect();
+        let counts = [
+            ("tools", "the number of tools, each shown by its first run", tools),
+            ("benchmarks", "the number of benchmarks, each shown by the first tool's run", grid.benchmarks().collect()),
+            ("common", "the number of benchmarks that every tool solved, each shown by the first tool's run", common),
+        ];
+        for (key, definition, rows) in counts {
+            let count = Value::Int(rows.len() as i64);
+            let basis = Basis { rows: Some(Rows::new(runs, rows)), ..Basis::defined_as(definition) };
+            self.add_fact(&format!("{name}.{key}"), self.fact(count, Precision::Automatic, basis))?;
+        }
+        let winner = Value::Text(grid.tools[winner].clone());
+        let basis = Basis::defined_as("the first tool of rank 1");
+        self.add_fact(&format!("{name}.best"), self.fact(winner, Precision::Automatic, basis))
+    }
+}

@@ -1,0 +1,126 @@
+//! Choosing the rows of each table, figure and export, so that laying them out needs no SQL.
+
+use std::sync::Arc;
+
+use super::compare::Comparison;
+use super::{Engine, Outcomes};
+use crate::base::diagnostic::{Code, Result};
+use crate::base::{paths, pattern};
+use crate::data::{Rows, Table};
+use crate::recipe::{self, Display};
+
+/// What a table or a figure shows.
+pub struct Chosen {
+    pub name: String,
+    pub table: Arc<Table>,
+    pub rows: Vec<u32>,
+    pub outcomes: Outcomes,
+    /// The comparison that a figure's `from` names; `table` has its runs then.
+    pub comparison: Option<Arc<Comparison>>,
+    /// With their values filled in.
+    pub caption: Option<String>,
+    pub note: Option<String>,
+}
+
+/// A CSV file of some rows.
+pub struct Export {
+    pub path: String,
+    pub rows: Rows,
+    /// Each header with its column.
+    pub columns: Vec<(String, usize)>,
+    pub quote: bool,
+}
+
+impl Engine<'_> {
+    /// The tables that are made. `left_out` has the files of the sections that are not.
+    pub(super) fn choose_tables(&mut self, left_out: &[String]) -> Result<Vec<Chosen>> {
+        let mut tables = Vec::new();
+        for (name, spec) in &self.recipe.table {
+            if self.is_made("table", name, &spec.display, left_out)? {
+                tables.push(self.choose("table", name, &spec.display, spec.layout.status.as_deref(), None)?);
+            }
+        }
+        Ok(tables)
+    }
+
+    pub(super) fn choose_figures(&mut self, left_out: &[String]) -> Result<Vec<Chosen>> {
+        let mut figures = Vec::new();
+        for (name, spec) in &self.recipe.figure {
+            if self.is_made("figure", name, &spec.display, left_out)? {
+                let comparison = self.comparisons.get(&spec.display.from).cloned();
+                figures.push(self.choose("figure", name, &spec.display, None, comparison)?);
+            }
+        }
+        Ok(figures)
+    }
+
+    fn is_made(&mut self, heading: &str, name: &str, display: &Display, left_out: &[String]) -> Result<bool> {
+        if left_out.contains(&format!("{heading}s/{name}.tex")) {
+            return Ok(false);
+        }
+        self.holds(display.when.as_deref(), &[heading, name, "when"])
+    }
+
+    fn choose(
+        &mut self,
+        heading: &str,
+        name: &str,
+        display: &Display,
+        status: Option<&str>,
+        comparison: Option<Arc<Comparison>>,
+    ) -> Result<Chosen> {
+        let table = match &comparison {
+            Some(comparison) => comparison.runs.clone(),
+            None => self.table_at(&display.from, &[heading, name, "from"])?,
+        };
+        let rows =
+            self.at(&[heading, name, "where"], |engine| engine.rows_where(&table, display.condition.as_deref(), &[]))?;
+        let outcomes =
+            self.at(&[heading, name, "solved"], |engine| engine.outcomes(&table, display.solved.as_deref(), status))?;
+        let caption = display.caption.as_ref().map(|text| self.with_values(text, &[heading, name, "caption"]));
+        let note = display.note.as_ref().map(|text| self.with_values(text, &[heading, name, "note"]));
+        Ok(Chosen { name: name.to_owned(), table, rows, outcomes, comparison, caption, note })
+    }
+
+    /// The caption or the note at a key of the recipe, with each `{key}` as its value is shown.
+    fn with_values(&mut self, text: &str, at: &[&str]) -> String {
+        pattern::fill(text.trim(), |key| {
+            let shown = self.facts.0.get(key).map(|fact| fact.shown.clone());
+            if shown.is_none() && !key.contains(' ') {
+                let message = format!("`{{{key}}}` names no value, and is shown as typed");
+                let warning = self.recipe.place(at).error(Code::UnmatchedName, message);
+                self.warnings.add(warning.suggest(key, self.facts.0.keys()));
+            }
+            shown
+        })
+    }
+
+    pub(super) fn choose_exports(&mut self) -> Result<Vec<Export>> {
+        let mut files = Vec::new();
+        for (path, spec) in &self.recipe.export {
+            files.extend(self.at(&["export", path], |engine| engine.export(path, spec))?);
+        }
+        Ok(files)
+    }
+
+    fn export(&mut self, pattern: &str, spec: &recipe::Export) -> Result<Vec<Export>> {
+        let mut files = Vec::new();
+        for group in self.groups(pattern, "", Some(&spec.from), spec.each.as_ref())? {
+            let found = self.selection(&spec.from, spec.condition.as_deref(), &group, ["export", pattern])?;
+            let table = &found.table;
+            let headers = match &spec.headers {
+                Some(headers) => headers.to_vec(),
+                None => table.columns.iter().map(|column| column.name.clone()).collect(),
+            };
+            let mut columns = Vec::new();
+            for header in headers {
+                let position = table.locate(&header)?;
+                columns.push((header, position));
+            }
+            let path = group.fill(pattern);
+            paths::check_inside(&path)?;
+            files.push(Export { path, rows: Rows::new(table, found.rows), columns, quote: spec.quote });
+        }
+        Ok(files)
+    }
+}

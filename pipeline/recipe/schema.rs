@@ -1,0 +1,76 @@
+//! The JSON Schema of a recipe as it is written, with the keys of each figure kind and each format.
+
+use std::borrow::Cow;
+
+use clap::ValueEnum;
+use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde_json::{Map, Value, json};
+
+use super::figure::{self, KINDS};
+use super::keys::Group;
+use super::regroup::TABLE_GROUPS;
+use super::source::SOURCE_GROUPS;
+use super::{FigureSpec, Format, Recipe, Source, TableSpec};
+
+pub fn schema() -> Schema {
+    // A recipe over a preset gives only the keys that it changes, so none is required.
+    let optional = RecursiveTransform(|schema: &mut Schema| drop(schema.remove("required")));
+    SchemaSettings::draft07().with_transform(optional).into_generator().into_root_schema_for::<Recipe>()
+}
+
+/// A section with the keys of all these groups.
+fn flat(title: &str, groups: &[Group], generator: &mut SchemaGenerator) -> Value {
+    let mut properties = Map::new();
+    for group in groups {
+        if let Some(Value::Object(own)) = (group.schema)(generator).remove("properties") {
+            properties.extend(own);
+        }
+    }
+    json!({ "title": title, "type": "object", "properties": properties, "additionalProperties": false })
+}
+
+impl JsonSchema for TableSpec {
+    fn schema_name() -> Cow<'static, str> {
+        "TableSpec".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        flat("table", &TABLE_GROUPS, generator).try_into().expect("a section is an object")
+    }
+}
+
+impl JsonSchema for FigureSpec {
+    fn schema_name() -> Cow<'static, str> {
+        "FigureSpec".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let mut kinds = Vec::new();
+        for kind in &KINDS {
+            let mut schema = flat(kind.group.field, &[&figure::COMMON[..], &[kind.group]].concat(), generator);
+            schema["properties"]["kind"] = json!({ "enum": kind.names });
+            kinds.push(schema);
+        }
+        json_schema!({ "description": "A figure, written as pgfplots and SVG.", "anyOf": kinds })
+    }
+}
+
+impl JsonSchema for Source {
+    fn schema_name() -> Cow<'static, str> {
+        "Source".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let mut detected = flat("detected", &SOURCE_GROUPS, generator);
+        detected["properties"]["format"] = json!(false);
+        let mut formats = vec![detected];
+        for format in Format::value_variants() {
+            let mut schema = flat(&format.to_string(), format.groups(), generator);
+            schema["properties"]["format"] = json!({ "const": format.to_string() });
+            formats.push(schema);
+        }
+        json_schema!({ "description": "Files that become SQL tables.", "anyOf": formats })
+    }
+}

@@ -1,0 +1,142 @@
+//! Refusing a recipe that cannot work, before any data is read.
+
+use super::figure::MOST_CATEGORIES;
+use super::{Bins, Compare, FigureSpec, Kind, Population, Recipe, TableSpec};
+use crate::base::diagnostic::{Code, Diagnostic, Result};
+use crate::base::paths;
+use crate::data::Better;
+
+/// A section of a recipe.
+pub(super) struct Section<'a> {
+    pub recipe: &'a Recipe,
+    pub heading: &'a str,
+    pub name: &'a str,
+}
+
+impl Section<'_> {
+    fn error(&self, key: &str, message: &str) -> Diagnostic {
+        self.recipe.place(&[self.heading, self.name, key]).error(Code::BadRecipe, message)
+    }
+
+    fn require(&self, holds: bool, key: &str, message: &str) -> Result<()> {
+        if holds { Ok(()) } else { Err(self.error(key, message)) }
+    }
+}
+
+pub fn check(recipe: &Recipe) -> Result<()> {
+    check_top_level(recipe)?;
+    let section = |heading, name| Section { recipe, heading, name };
+    for (name, source) in &recipe.source {
+        if source.common.path.is_empty() && source.common.format != Some(super::Format::Gpurepair) {
+            let error = section("source", name).error("path", "this source has no `path`");
+            return Err(error.help("add one, such as `path = \"results/*.csv\"`"));
+        }
+    }
+    for (name, spec) in &recipe.value {
+        section("value", name).require(
+            spec.from.is_some() || spec.condition.is_none(),
+            "where",
+            "`where` needs a `from`",
+        )?;
+    }
+    for (name, claim) in &recipe.claim {
+        let message = "`tolerance` must be a number of 0 or more, or a text such as \"10%\"";
+        section("claim", name).require(claim.about.is_none() || claim.margin().is_some(), "tolerance", message)?;
+    }
+    for (name, spec) in &recipe.compare {
+        check_compare(&section("compare", name), spec)?;
+    }
+    for (name, spec) in &recipe.table {
+        check_table(&section("table", name), spec)?;
+    }
+    for (name, spec) in &recipe.figure {
+        check_figure(&section("figure", name), spec)?;
+    }
+    Ok(())
+}
+
+fn check_top_level(recipe: &Recipe) -> Result<()> {
+    let fits_label = |prefix: &String| prefix.chars().all(|c| c.is_ascii_alphanumeric() || "-_.:".contains(c));
+    if !recipe.prefix.as_ref().is_none_or(fits_label) {
+        let message = "`prefix` goes into labels, so it may hold only letters, digits and `-_.:`";
+        return Err(recipe.place(&["prefix"]).error(Code::BadRecipe, message));
+    }
+    if let Some(folder) = recipe.tex_folder().strip_suffix('/') {
+        paths::check_inside(folder).map_err(|error| error.at(&recipe.place(&["templates", "to"])))?;
+    }
+    if let Some(name) = recipe.print.iter().find(|name| !recipe.table.contains_key(*name)) {
+        let error = recipe.place(&["print"]).error(Code::UnknownName, format!("there is no [table.{name}]"));
+        return Err(error.suggest(name, recipe.table.keys()));
+    }
+    Ok(())
+}
+
+fn check_compare(section: &Section, spec: &Compare) -> Result<()> {
+    let names_both = !spec.tool.is_empty() && !spec.benchmark.is_empty();
+    section.require(names_both, "tool", "`tool` and `benchmark` must each name a column")?;
+    if let Some(limit) = spec.limit {
+        section.require(limit > 0.0, "limit", "`limit` must be above 0")?;
+        section.require(
+            spec.better == Better::Lower,
+            "limit",
+            "a `limit` fits only a measure of which less is better",
+        )?;
+    } else {
+        let is_solved_only = matches!(spec.population, Population::Both | Population::Common);
+        section.require(
+            is_solved_only,
+            "population",
+            "this population has unsolved runs, whose cost needs a `limit`",
+        )?;
+    }
+    section.require(spec.floor.is_none_or(|floor| floor > 0.0), "floor", "`floor` must be above 0")?;
+    let is_level = spec.confidence > 0.0 && spec.confidence < 1.0;
+    section.require(is_level, "confidence", "`confidence` must lie between 0 and 1, such as 0.95")?;
+
+    for (name, exclusion) in &section.recipe.exclude {
+        let ending = exclusion.from.strip_prefix(section.name).and_then(|rest| rest.strip_prefix('_'));
+        if ending.is_some_and(|ending| Compare::TABLES.contains(&ending)) {
+            let error = Section { heading: "exclude", name, ..*section }
+                .error("from", "this table is a result of a comparison");
+            return Err(
+                error.help(format!("exclude from `{}`, so that the comparison leaves the rows out too", spec.from))
+            );
+        }
+    }
+    Ok(())
+}
+
+fn check_file_name(section: &Section) -> Result<()> {
+    let name = section.name;
+    let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c));
+    let message = format!(
+        "the name of a {} is also that of its file and label, so it may hold only letters, digits, `_`, `-` and `.`",
+        section.heading
+    );
+    section.require(is_plain && !name.is_empty() && !name.starts_with(['.', '-']), "", &message)
+}
+
+fn check_table(section: &Section, spec: &TableSpec) -> Result<()> {
+    check_file_name(section)?;
+    for (key, columns) in [("rows", &spec.layout.rows), ("columns", &spec.layout.columns)] {
+        let name_one = columns.iter().flatten().all(|column| column.column.is_some() != column.value.is_some());
+        section.require(name_one, key, "a column of a table needs either `column` or `value`")?;
+    }
+    Ok(())
+}
+
+fn check_figure(section: &Section, spec: &FigureSpec) -> Result<()> {
+    check_file_name(section)?;
+    let is_drawable = spec.frame.aspect.is_none_or(|aspect| (0.05..=3.0).contains(&aspect));
+    section.require(is_drawable, "aspect", "`aspect` must lie between 0.05 and 3")?;
+    match &spec.kind {
+        Kind::Bars(super::Bars { low, high, .. }) | Kind::Lines(super::Lines { low, high, .. }) => {
+            section.require(low.is_some() == high.is_some(), "low", "`low` and `high` go together")
+        }
+        Kind::Histogram(super::Histogram { bins: Bins::Bounds(bounds), .. }) => {
+            let are_rising = (1..=MOST_CATEGORIES).contains(&bounds.len()) && bounds.is_sorted_by(|a, b| a < b);
+            section.require(are_rising, "bins", &format!("`bins` must list 1 to {MOST_CATEGORIES} rising bounds"))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,195 @@
+//! From the source's rows to the heads, rows and totals of a printed table.
+
+use super::best::embolden;
+use super::fields::{Context, Field};
+use super::model::{Content, Entry, Head, Row, Section};
+use crate::analyze::arrange::Part;
+use crate::base::diagnostic::{Code, Diagnostic, Result};
+use crate::base::limits::PRINTED_CELLS;
+
+/// A printed row before its entries are made: for each pivot value, the row of the source.
+type Line = Vec<Option<u32>>;
+
+pub struct Builder<'a> {
+    context: &'a Context<'a>,
+    pub labels: Vec<Field<'a>>,
+    /// They are repeated under each pivot value.
+    pub fields: Vec<Field<'a>>,
+    /// One nameless value if there is no pivot.
+    pivots: Vec<String>,
+    /// The position in `pivots` of each row of the source.
+    pivot_of: Vec<usize>,
+    /// Whether `top` left rows out.
+    pub is_cut: bool,
+}
+
+fn check_size(rows: usize, columns: usize) -> Result<()> {
+    if rows.saturating_mul(columns) > PRINTED_CELLS {
+        let message = format!("this table has more than {PRINTED_CELLS} cells, which is the limit");
+        return Err(
+            Diagnostic::new(Code::Limit, message).help("set `top` or `where`; [export] writes any number of rows")
+        );
+    }
+    Ok(())
+}
+
+/// A row's name for `explain`, within its group if it has one.
+fn row_id(heading: Option<&str>, name: &str) -> String {
+    heading.map_or(name.to_owned(), |heading| format!("{heading}.{name}"))
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(context: &'a Context<'a>, labels: Vec<Field<'a>>, fields: Vec<Field<'a>>, parts: Vec<Part>) -> Self {
+        let mut pivots = Vec::new();
+        let mut pivot_of = vec![0; context.table.len()];
+        for part in parts {
+            for &row in &part.rows {
+                pivot_of[row as usize] = pivots.len();
+            }
+            pivots.push(part.name);
+        }
+        if pivots.is_empty() && context.layout.pivot.is_empty() {
+            pivots.push(String::new());
+        }
+        Self { context, labels, fields, pivots, pivot_of, is_cut: false }
+    }
+
+    /// Each column after the labels: its pivot's position, and its field.
+    fn columns(&self) -> impl Iterator<Item = (usize, &Field<'a>)> {
+        (0..self.pivots.len()).flat_map(|pivot| self.fields.iter().map(move |field| (pivot, field)))
+    }
+
+    pub fn heads(&self) -> Vec<Head> {
+        let plain = |field: &Field| Head {
+            id: field.id.clone(),
+            label: field.label.clone(),
+            group: field.spec.group.clone(),
+            is_numeric: field.is_numeric,
+        };
+        let mut heads: Vec<Head> = self.labels.iter().map(plain).collect();
+        for (pivot, field) in self.columns() {
+            let head = plain(field);
+            let name = &self.pivots[pivot];
+            let label = self.context.arrangement.label(name);
+            heads.push(match self.fields.len() {
+                _ if self.context.layout.pivot.is_empty() => head,
+                1 => Head { id: name.clone(), group: Some(head.label.clone()), label, ..head },
+                _ => Head { id: format!("{name}.{}", head.id), group: Some(label), ..head },
+            });
+        }
+        heads
+    }
+
+    pub fn label_names(&self) -> Vec<String> {
+        self.labels.iter().filter_map(|field| Some(field.column?.name.clone())).collect()
+    }
+
+    /// The first `top` lines of a group.
+    fn lines(&mut self, rows: &[u32]) -> Result<Vec<Line>> {
+        let Context { table, display, layout, arrangement, .. } = self.context;
+        let top = display.top.unwrap_or(usize::MAX);
+        if layout.pivot.is_empty() {
+            self.is_cut |= rows.len() > top;
+            return Ok(rows.iter().take(top).map(|&row| vec![Some(row)]).collect());
+        }
+        let parts = arrangement.parts(table, &self.label_names(), rows, true)?;
+        self.is_cut |= parts.len() > top;
+        check_size(parts.len().min(top), self.pivots.len())?;
+        let mut lines = Vec::new();
+        for part in parts.iter().take(top) {
+            let mut line = vec![None; self.pivots.len()];
+            for &row in &part.rows {
+                let pivot = self.pivot_of[row as usize];
+                if line[pivot].replace(row).is_some() {
+                    let message =
+                        format!("several rows fall into the cell of `{}` under `{}`", part.name, self.pivots[pivot]);
+                    return Err(Diagnostic::new(Code::UnfitRows, message)
+                        .help("name in `rows` the columns that tell them apart, or consolidate them first"));
+                }
+            }
+            lines.push(line);
+        }
+        Ok(lines)
+    }
+
+    fn row(&self, heading: Option<&str>, line: &Line) -> Row {
+        let context = self.context;
+        let first = *line.iter().flatten().next().expect("a line has a row of the source");
+        let mut entries: Vec<Entry> = self.labels.iter().map(|field| context.label(field, first)).collect();
+        for (pivot, field) in self.columns() {
+            entries.push(line[pivot].map_or_else(|| context.absent(), |row| context.entry(field, row)));
+        }
+        let name = if self.labels.is_empty() {
+            context.table.row_name(first)
+        } else {
+            context.table.joined(&self.label_names(), first, ".")
+        };
+        Row { id: row_id(heading, &name), is_total: false, entries }
+    }
+
+    fn total<'r>(&self, heading: Option<&str>, rows: impl Iterator<Item = &'r Row> + Clone, lines: &[Line]) -> Row {
+        let mut entries = vec![Entry::default(); self.labels.len()];
+        for (pivot, field) in self.columns() {
+            let at = entries.len();
+            let terms = rows.clone().zip(lines).map(|(row, line)| (&row.entries[at], line[pivot]));
+            entries.push(self.context.total(field, terms));
+        }
+        let name = if heading.is_some() { "Subtotal" } else { "Total" };
+        if let Some(first) = entries.first_mut()
+            && first.content == Content::Text
+        {
+            first.text = self.context.arrangement.label(name);
+        }
+        Row { id: row_id(heading, name), is_total: true, entries }
+    }
+
+    /// Rows that the source keeps for print, such as the virtual best. They fit only a table of all its rows.
+    fn footer(&self) -> Vec<Row> {
+        let Context { table, display, layout, .. } = self.context;
+        let is_whole = layout.pivot.is_empty() && display.condition.is_none() && table.value_prefix.is_some();
+        let (Some(footer), true) = (&table.footer, is_whole) else { return Vec::new() };
+        let mut rows = Vec::new();
+        for row in footer.all_rows() {
+            let fields = self.labels.iter().chain(&self.fields);
+            let entries: Vec<Entry> = fields.map(|field| self.context.footer_entry(field, footer, row)).collect();
+            if entries.iter().any(|entry| entry.content == Content::Number) {
+                rows.push(Row { id: footer.row_name(row), is_total: true, entries });
+            }
+        }
+        rows
+    }
+
+    /// A section for each group, and one for the rows that close the table.
+    pub fn sections(&mut self, groups: &[Part]) -> Result<Vec<Section>> {
+        let Context { layout, arrangement, .. } = self.context;
+        let mut sections = Vec::new();
+        let mut all_lines = Vec::new();
+        for group in groups {
+            let mut lines = self.lines(&group.rows)?;
+            check_size(all_lines.len() + lines.len(), self.labels.len() + self.pivots.len() * self.fields.len())?;
+            let heading = layout.group.is_some().then_some(group.name.as_str());
+            let mut rows: Vec<Row> = lines.iter().map(|line| self.row(heading, line)).collect();
+            if layout.subtotal && heading.is_some() {
+                rows.push(self.total(heading, rows.iter(), &lines));
+            }
+            sections.push(Section { heading: heading.map(|name| arrangement.label(name)), rows });
+            all_lines.append(&mut lines);
+        }
+
+        let mut closing = Vec::new();
+        if layout.total {
+            let body = sections.iter().flat_map(|section| &section.rows).filter(|row| !row.is_total);
+            closing.push(self.total(None, body, &all_lines));
+        }
+        closing.extend(self.footer());
+        if !closing.is_empty() {
+            sections.push(Section { heading: None, rows: closing });
+        }
+
+        let fields: Vec<&Field> = self.columns().map(|(_, field)| field).collect();
+        for section in &mut sections {
+            embolden(&mut section.rows, &fields, layout);
+        }
+        Ok(sections)
+    }
+}
