@@ -10,7 +10,8 @@ mod graph;
 mod outcome;
 mod query;
 mod sets;
-mod sql;
+mod sources;
+pub mod sql;
 mod values;
 
 use std::sync::Arc;
@@ -31,14 +32,6 @@ use crate::recipe::Recipe;
 /// Tables by their names in lower case, as SQL does not tell cases apart.
 pub type Tables = IndexMap<String, Arc<Table>>;
 
-/// A source's tables under their names. A format's main table also has the source's own name.
-#[derive(Default)]
-pub struct Inputs {
-    pub tables: Vec<Table>,
-    /// A further name, and the table's own.
-    pub aliases: Vec<(String, String)>,
-}
-
 /// All that a recipe computes. Nothing in it changes afterwards, and nothing after it runs SQL.
 pub struct Analysis {
     pub tables: Tables,
@@ -51,6 +44,8 @@ pub struct Analysis {
     pub exports: Vec<Export>,
     /// The files of sections that are left out.
     pub left_out: Vec<String>,
+    /// The data files that were read, but for those inside run trees.
+    pub files: Vec<std::path::PathBuf>,
     pub warnings: Warnings,
 }
 
@@ -64,31 +59,27 @@ pub struct Engine<'r> {
     graph: Graph<'r>,
     /// Tables that were read but not yet asked for.
     inputs: IndexMap<String, Table>,
+    unread: IndexMap<String, sources::Unread>,
+    /// A format's main table also has its source's own name.
     aliases: IndexMap<String, String>,
+    files: Vec<std::path::PathBuf>,
 }
 
 impl<'r> Engine<'r> {
-    pub fn new(recipe: &'r Recipe, inputs: Inputs, warnings: Warnings) -> Result<Self> {
+    pub fn new(recipe: &'r Recipe) -> Result<Self> {
         let mut engine = Self {
             recipe,
             tables: Tables::new(),
             facts: Facts::default(),
             comparisons: IndexMap::new(),
-            warnings,
+            warnings: Warnings::default(),
             database: sql::Database::new()?,
             graph: Graph::new(recipe),
             inputs: IndexMap::new(),
-            aliases: inputs
-                .aliases
-                .iter()
-                .map(|(alias, name)| (alias.to_ascii_lowercase(), name.to_ascii_lowercase()))
-                .collect(),
+            unread: IndexMap::new(),
+            aliases: IndexMap::new(),
+            files: Vec::new(),
         };
-        for table in inputs.tables {
-            if let Some(twin) = engine.inputs.insert(table.name.to_ascii_lowercase(), table) {
-                return Err(named_twice("tables", &twin.name).at(&recipe.place(&["source"])));
-            }
-        }
         for (name, param) in &recipe.params {
             let value = match param {
                 serde_json::Value::Bool(flag) => Value::Int((*flag).into()),
@@ -100,16 +91,21 @@ impl<'r> Engine<'r> {
         Ok(engine)
     }
 
-    /// Evaluates the whole recipe.
-    pub fn analyze(mut self) -> Result<Analysis> {
+    /// Evaluates the whole recipe, and makes the large tables among `also_wanted`.
+    pub fn analyze(mut self, also_wanted: &[String]) -> Result<Analysis> {
         self.run_all()?;
+        for name in also_wanted {
+            if self.unread.contains_key(name) {
+                self.table(name)?;
+            }
+        }
         let verdicts = self.verdicts()?;
         let left_out = self.files_left_out()?;
         let printed = self.choose_tables(&left_out)?;
         let figures = self.choose_figures(&left_out)?;
         let exports = self.choose_exports()?;
-        let Self { tables, facts, comparisons, warnings, .. } = self;
-        Ok(Analysis { tables, facts, comparisons, verdicts, printed, figures, exports, left_out, warnings })
+        let Self { tables, facts, comparisons, warnings, files, .. } = self;
+        Ok(Analysis { tables, facts, comparisons, verdicts, printed, figures, exports, left_out, files, warnings })
     }
 
     /// Does `work`. Its error and its warnings point at this key of the recipe, unless they have a more exact place.

@@ -7,7 +7,6 @@ use indexmap::IndexSet;
 use super::Engine;
 use super::sql::{Answer, Failure, quoted};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::base::pattern::mentions;
 use crate::data::{Authority, guess};
 use crate::data::{Cell, Column, FILE, LINE, Origin, Table, Value};
 use crate::recipe::View;
@@ -39,8 +38,8 @@ impl Engine<'_> {
     fn no_column(&self, sql: &str, message: &str) -> Diagnostic {
         let (name, in_double_quotes) =
             message.split_once(" - should").map_or((message, false), |(name, _)| (name.trim_matches('"'), true));
-        let lower = sql.to_ascii_lowercase();
-        let tables = self.tables.iter().filter(|(name, _)| mentions(&lower, name));
+        let named = super::sql::tokens::names(sql);
+        let tables = self.tables.iter().filter(|(name, _)| named.contains(*name));
         let columns: IndexSet<&String> =
             tables.flat_map(|(_, table)| &table.columns).map(|column| &column.name).collect();
         let mut error = Diagnostic::new(Code::UnknownName, format!("SQL: there is no column `{name}`"))

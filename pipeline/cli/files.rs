@@ -54,7 +54,7 @@ impl Reading {
             let files = if path.is_dir() && !gpurepair::is_campaign(path) {
                 let files = find::files_under(path, usize::MAX, None, warnings)?
                     .into_iter()
-                    .filter(|(_, within)| find::has_extension_of(self.format, within));
+                    .filter(|(_, within)| read::has_extension_of(self.format, within));
                 files.map(|(path, _)| Found::new(path.clone(), paths::with_slashes(&path))).collect()
             } else if arguments.len() > 1 && !path.is_dir() && crate::base::disk::is_stray(paths::base_name(&name)) {
                 warnings.case(Code::SkippedFile, "a backup or a hidden file was skipped", &name);
@@ -85,20 +85,19 @@ impl Reading {
         &self,
         format: Option<Format>,
         files: &[Found],
-        wanted: &(dyn Fn(&str) -> bool + Sync),
+        wanted: read::Wanted,
         warnings: &mut Warnings,
     ) -> Result<Vec<Table>> {
         if let Some(campaign) = files.iter().find(|file| file.path.is_dir()) {
+            if files.len() > 1 {
+                return Err(Diagnostic::usage("a campaign must be the only argument"));
+            }
             let overrides = Overrides { output: Some(PathBuf::new()), ..Overrides::default() };
             let recipe = recipe::load(Layer::built_in(super::project::CAMPAIGN_PRESET)?, &overrides, File::text_at)?;
-            let alone = files.len() == 1;
-            return if alone {
-                Ok(gpurepair::campaign(&campaign.path, &recipe.source[0], warnings)?.tables)
-            } else {
-                Err(Diagnostic::usage("a campaign must be the only argument"))
-            };
+            let request = Request::new(&recipe.source[0], recipe.uses(), wanted)?;
+            return Ok(read::source(&request, &campaign.path, &recipe.setting.output, warnings)?.tables);
         }
         let source = format.map_or_else(|| self.source(), |format| self.source().with_format(format));
-        read::files(&Request { source: &source, name_columns: &[], wanted }, files, warnings)
+        Ok(read::files(&Request::new(&source, recipe::Uses::default(), wanted)?, files, warnings)?.tables)
     }
 }

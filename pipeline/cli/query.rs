@@ -7,12 +7,11 @@ use clap::Args;
 
 use super::files::Reading;
 use super::project::Project;
-use super::stages;
 use super::terminal;
-use crate::analyze::{Engine, Inputs};
-use crate::base::diagnostic::{Result, Warnings};
+use crate::analyze::Engine;
+use crate::analyze::sql::tokens;
+use crate::base::diagnostic::Result;
 use crate::base::paths;
-use crate::base::pattern::mentions;
 use crate::data::names::snake_case;
 use crate::data::{Table, Value};
 use crate::read;
@@ -42,41 +41,47 @@ pub struct Arguments {
     project: Project,
 }
 
-fn inputs(arguments: &Arguments, warnings: &mut Warnings) -> Result<Inputs> {
-    let (reading, sql) = (&arguments.reading, arguments.sql.to_ascii_lowercase());
-    let (files, wanted) = (reading.find(&arguments.files, warnings)?, |table: &str| mentions(&sql, table));
-    let mut inputs = Inputs::default();
-    let words: foldhash::HashSet<&str> = sql.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
-    let own_name = |file: &read::find::Found| {
-        Some(snake_case(paths::stem(&file.name))).filter(|name| words.contains(name.as_str()))
-    };
-    for (file, name) in files.iter().filter(|_| files.len() > 1).filter_map(|file| Some((file, own_name(file)?))) {
-        if files.iter().filter(|other| own_name(other).as_ref() == Some(&name)).count() == 1 {
-            let mut tables = reading.tables(None, std::slice::from_ref(file), &wanted, warnings)?;
-            inputs.tables.extend(tables.pop().filter(|_| tables.is_empty()).map(|only| Table { name, ..only }));
+/// Reads the files on the command line into the tables that the SQL names.
+fn add_files(arguments: &Arguments, engine: &mut Engine) -> Result<()> {
+    let reading = &arguments.reading;
+    let files = reading.find(&arguments.files, &mut engine.warnings)?;
+    let named = tokens::names(&arguments.sql);
+    let wanted = |table: &str| named.contains(table);
+    let own_names: Vec<String> = files.iter().map(|file| snake_case(paths::stem(&file.name))).collect();
+
+    let mut tables = Vec::new();
+    for (file, name) in files.iter().zip(&own_names) {
+        if files.len() > 1 && wanted(name) && own_names.iter().filter(|other| *other == name).count() == 1 {
+            let own = reading.tables(None, std::slice::from_ref(file), &wanted, &mut engine.warnings)?;
+            if let Ok([only]) = <[Table; 1]>::try_from(own) {
+                tables.push(Table { name: name.clone(), ..only });
+            }
         }
     }
-    let is_named = |inputs: &Inputs, name: &str| inputs.tables.iter().any(|table| table.name == name);
-    if inputs.tables.is_empty() || (words.contains(read::RUNS) && !is_named(&inputs, read::RUNS)) {
-        inputs.tables.extend(reading.tables(None, &files, &wanted, warnings)?);
+    if tables.is_empty() || (wanted(read::RUNS) && tables.iter().all(|table| table.name != read::RUNS)) {
+        tables.extend(reading.tables(None, &files, &wanted, &mut engine.warnings)?);
     }
-    if let ([file], [table]) = (&files[..], &inputs.tables[..]) {
-        inputs.aliases.extend(own_name(file).filter(|name| *name != table.name).map(|name| (name, table.name.clone())));
+    if let ([name], [table]) = (&own_names[..], &tables[..])
+        && wanted(name)
+        && *name != table.name
+    {
+        engine.add_alias(name, &table.name);
     }
-    Ok(inputs)
+    for table in tables {
+        engine.add_input(table)?;
+    }
+    Ok(())
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let recipe = if arguments.files.is_empty() { arguments.project.load()? } else { Recipe::default() };
-    let (result, engine) = terminal::with_progress("querying", || {
-        let mut warnings = Warnings::default();
-        let mut engine = if arguments.files.is_empty() {
-            stages::read(&recipe, &arguments.sql, warnings)?.0
-        } else {
-            Engine::new(&recipe, inputs(arguments, &mut warnings)?, warnings)?
-        };
-        Ok((engine.select(&arguments.sql), engine))
-    })?;
+    let mut engine = Engine::new(&recipe)?;
+    let result = terminal::with_progress("querying", || {
+        if !arguments.files.is_empty() {
+            add_files(arguments, &mut engine)?;
+        }
+        engine.select(&arguments.sql)
+    });
     terminal::report_all(&engine.warnings.list());
     std::mem::forget(engine);
     let table = result?;

@@ -4,9 +4,8 @@ use clap::Args;
 use indexmap::IndexMap;
 
 use super::project::Project;
-use super::stages;
 use super::terminal;
-use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
+use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::pattern;
 use crate::data::names::natural_order;
 use crate::explain::snapshot::Stored;
@@ -28,7 +27,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let recipe = arguments.project.load()?;
     let engine = terminal::with_progress("computing", || {
-        let mut engine = stages::read(&recipe, "", Warnings::default())?.0;
+        let mut engine = crate::analyze::Engine::new(&recipe)?;
         engine.run_all().map(|()| engine)
     })?;
     terminal::report_all(&engine.warnings.list());

@@ -81,8 +81,9 @@ fn experiment(format: Format, table: &Table, files: Vec<String>) -> Result<Exper
 pub fn experiments(format: Format, samples: &[Sample]) -> Result<Vec<Experiment>> {
     let of_cluster = |members: Vec<usize>| {
         let found: Vec<_> = members.iter().map(|&at| samples[at].found.clone()).collect();
-        let request = Request { source: &Source::default().with_format(format), name_columns: &[], wanted: &|_| false };
-        let mut table = read::files(&request, &found, &mut Warnings::default())?.swap_remove(0);
+        let source = Source::default().with_format(format);
+        let request = Request::new(&source, crate::recipe::Uses::default(), &|_| false)?;
+        let mut table = read::files(&request, &found, &mut Warnings::default())?.tables.swap_remove(0);
         let folders = table.column(FILE)?.cells.recoded(|file| {
             file.text()
                 .and_then(|file| file.rsplit_once('/'))

@@ -116,8 +116,8 @@ fn sample(found: Found, source: &Source) -> Result<(Format, Sample)> {
     let format = source.common.format.map_or_else(detected, Ok)?;
     let mut source = source.with_format(format);
     source.cells.text = if is_tabular(format) { Names(vec!["*".to_owned()]) } else { Names::default() };
-    let request = Request { source: &source, name_columns: &[], wanted: &|_| false };
-    let table = read::files(&request, std::slice::from_ref(&found), &mut Warnings::default())?.swap_remove(0);
+    let request = Request::new(&source, recipe::Uses::default(), &|_| false)?;
+    let table = read::files(&request, std::slice::from_ref(&found), &mut Warnings::default())?.tables.swap_remove(0);
     Ok((format, Sample { found, table }))
 }
 

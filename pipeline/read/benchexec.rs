@@ -1,14 +1,43 @@
 //! BenchExec's result XML: a row for each run, with a name for each tool that tells it from the others.
 
+use quick_xml::XmlVersion;
 use quick_xml::events::{BytesStart, Event};
-use quick_xml::{Reader, XmlVersion};
 
 use super::File;
 use super::file::LineCounter;
+use super::registry::{Method, Reader};
 use super::sheet::{Sheet, numbers};
 use crate::base::diagnostic::{Code, Result, Warnings, excerpt};
 use crate::base::limits::NESTING;
+use crate::data::Role;
 use crate::data::{Cells, Column, Table, Value};
+use crate::recipe::Format;
+
+pub const READER: Reader = Reader {
+    formats: &[Format::Benchexec],
+    extensions: &["xml"],
+    recognises: |file| file.text().trim_start().starts_with('<') && file.has("<result"),
+    large_tables: &[],
+    roles: &[
+        ("tool", Role::Tool),
+        ("benchmark", Role::Benchmark),
+        ("status", Role::Status),
+        ("outcome", Role::Outcome),
+        ("category", Role::Outcome),
+        ("expected_verdict", Role::Label),
+        ("cputime", Role::Time),
+        ("walltime", Role::Time),
+        ("time_limit", Role::TimeLimit),
+        ("memory_limit", Role::Condition),
+        ("cpu_cores", Role::Condition),
+    ],
+    method: Method::Sheet {
+        read: |file, _, warnings| read(file, warnings),
+        combine: |sheets, request, warnings| {
+            name_tools(super::sheet::typed_as_written(sheets, request, warnings)?, warnings)
+        },
+    },
+};
 
 type Fields = Vec<(String, String)>;
 
@@ -120,9 +149,10 @@ fn add_run(sheet: &mut Sheet, line: usize, run: &Fields, mut columns: Fields, sh
     sheet.push_record(line, &record)
 }
 
-pub fn read(file: &File, warnings: &mut Warnings) -> Result<Sheet> {
+fn read(file: &File, warnings: &mut Warnings) -> Result<Sheet> {
     let text = file.text()?;
-    let (mut reader, mut lines, mut sheet) = (Reader::from_str(&text), LineCounter::new(&text), Sheet::new(file));
+    let (mut reader, mut lines, mut sheet) =
+        (quick_xml::Reader::from_str(&text), LineCounter::new(&text), Sheet::new(file));
     reader.config_mut().expand_empty_elements = true;
     let (mut depth, mut shared, mut run) = (0, None, None::<(usize, Fields, Fields)>);
     loop {
@@ -182,7 +212,7 @@ pub fn read(file: &File, warnings: &mut Warnings) -> Result<Sheet> {
 }
 
 /// Adds `tool`. Files of one tool, version and run definition are one tool, unless they ran the same tasks.
-pub fn name_tools(mut table: Table, warnings: &mut Warnings) -> Result<Table> {
+fn name_tools(mut table: Table, warnings: &mut Warnings) -> Result<Table> {
     let names = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect::<Vec<_>>();
     let count = |table: &Table, columns: &[&[&str]]| table.groups(&names(&columns.concat())).map(|groups| groups.len());
     let (task, mut identity) = (["benchmark", "property"], vec!["tool_name", "run_definition", "version"]);

@@ -10,7 +10,7 @@ use crate::base::disk;
 use crate::base::manifest::Manifest;
 use crate::base::paths;
 use crate::data::names::{natural_order, snake_case};
-use crate::recipe::{Format, Source};
+use crate::recipe::Source;
 
 #[derive(Clone, Debug)]
 pub struct Found {
@@ -75,22 +75,6 @@ pub fn field_names(source: &Source) -> Result<Vec<String>> {
     Ok(regexes.iter().flat_map(Regex::capture_names).flatten().map(String::from).collect())
 }
 
-/// Whether a file in a folder is taken for data of the format.
-pub fn has_extension_of(format: Option<Format>, name: &str) -> bool {
-    let extensions = match format {
-        Some(Format::Csv | Format::Tsv | Format::Queue) => "csv tsv tab",
-        Some(Format::Json | Format::Jsonl | Format::Hyperfine | Format::Gbench) => "json jsonl ndjson",
-        Some(Format::Log) => "log txt out",
-        Some(Format::Benchexec) => "xml",
-        Some(Format::Oneprof) => "bin",
-        Some(Format::Ncu) => "csv log txt",
-        Some(Format::Smtx) => "smtx",
-        Some(Format::Sweep) => "txt log out jsonl",
-        Some(Format::Gpurepair) | None => "csv tsv tab json jsonl ndjson log txt out xml bin",
-    };
-    extensions.split(' ').any(|extension| extension == paths::extension(name))
-}
-
 /// The files under a folder by their paths within it, in order, less what benchtex wrote.
 pub fn files_under(
     root: &Path,
@@ -142,7 +126,7 @@ fn matching(
     let accept = |(path, within): (PathBuf, String)| {
         let fields = match &glob {
             Some(glob) => captured(glob, &within)?,
-            None => has_extension_of(source.common.format, &within).then(IndexMap::new)?,
+            None => super::has_extension_of(source.common.format, &within).then(IndexMap::new)?,
         };
         Some(Found { path, name: if prefix.is_empty() { within } else { format!("{prefix}/{within}") }, fields })
     };

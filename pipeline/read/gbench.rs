@@ -5,12 +5,31 @@ use serde_json::Value;
 
 use super::File;
 use super::json::{Document, Object};
+use super::registry::{Method, Reader};
 use crate::base::diagnostic::{Code, Result, Warnings};
 use crate::base::paths;
 use crate::cells;
+use crate::data::Role;
 use crate::data::names::snake_case;
 use crate::data::{Cell, Column, Table, TableBuilder};
+use crate::recipe::Format;
 use crate::stats;
+
+pub const READER: Reader = Reader {
+    formats: &[Format::Gbench],
+    extensions: &["json", "jsonl", "ndjson"],
+    recognises: |file| {
+        file.is_json() && file.has("\"benchmarks\"") && (file.has("\"cpu_time\"") || file.has("\"mhz_per_cpu\""))
+    },
+    large_tables: &[],
+    roles: &[
+        ("benchmark", Role::Benchmark),
+        ("family", Role::Family),
+        ("status", Role::Status),
+        ("message", Role::Label),
+    ],
+    method: Method::Tables { read: |file, _, warnings| read(file, warnings), empty: None },
+};
 
 const NAME_COLUMNS: &str = "benchmark family argument";
 const RUN_COLUMNS: &str = "run status real_time_ns cpu_time_ns iterations threads label message";
@@ -119,7 +138,7 @@ fn summarise<'a>(rows: &[&Row<'a>]) -> Option<[Cell<'a>; 8]> {
     ])
 }
 
-pub fn read(file: &File, warnings: &mut Warnings) -> Result<Vec<Table>> {
+fn read(file: &File, warnings: &mut Warnings) -> Result<Vec<Table>> {
     let objects = Document::new(file)?.objects_at("benchmarks")?;
     let mut rows: Vec<Row> =
         objects.iter().map(|(line, object)| Row::new(file, *line, object)).collect::<Result<_>>()?;

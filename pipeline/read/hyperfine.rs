@@ -5,10 +5,22 @@ use serde_json::Value;
 
 use super::File;
 use super::json::{Document, Object, cell_text};
+use super::registry::{Method, Reader};
 use super::sheet::Sheet;
 use crate::base::diagnostic::{Code, Result, Warnings};
 use crate::base::paths;
+use crate::data::Role;
 use crate::data::names::snake_case;
+use crate::recipe::Format;
+
+pub const READER: Reader = Reader {
+    formats: &[Format::Hyperfine],
+    extensions: &["json", "jsonl", "ndjson"],
+    recognises: |file| file.is_json() && ["\"results\"", "\"command\"", "\"stddev\""].iter().all(|key| file.has(key)),
+    large_tables: &[],
+    roles: &[("status", Role::Status), ("exit_code", Role::ExitCode), ("run", Role::Repetition), ("time", Role::Time)],
+    method: Method::Sheet { read: |file, _, warnings| read(file, warnings), combine: super::sheet::typed_as_written },
+};
 
 type Record = Vec<(String, String)>;
 
@@ -110,7 +122,7 @@ fn runs_of_version_2(result: &Object) -> Option<Vec<Record>> {
     result.get("measurements")?.as_array()?.iter().map(|run| run.as_object()?.iter().map(field).collect()).collect()
 }
 
-pub fn read(file: &File, warnings: &mut Warnings) -> Result<Sheet> {
+fn read(file: &File, warnings: &mut Warnings) -> Result<Sheet> {
     let results = Document::new(file)?.objects_at("results")?;
     let mut sheet = Sheet::new(file);
     for ((line, result), series) in results.iter().zip(series(&results)) {

@@ -9,10 +9,21 @@ use serde_json::{Map, Value};
 
 use super::File;
 use super::file::{LineCounter, line_at};
+use super::registry::{Method, Reader};
 use super::sheet::Sheet;
 use crate::base::diagnostic::{Diagnostic, Result, some_of};
 use crate::base::limits::NESTING;
+use crate::recipe::Format;
 use crate::recipe::Source;
+
+pub const READER: Reader = Reader {
+    formats: &[Format::Json, Format::Jsonl],
+    extensions: &["json", "jsonl", "ndjson"],
+    recognises: |file| file.is_named(READER.extensions) || file.is_json(),
+    large_tables: &[],
+    roles: &[],
+    method: Method::Sheet { read: |file, request, _| read(file, request.source), combine: super::sheet::typed },
+};
 
 pub type Object = Map<String, Value>;
 type Members<'a> = IndexMap<String, &'a RawValue>;
@@ -139,7 +150,7 @@ fn flatten(prefix: &str, object: &Object, depth: usize, record: &mut Vec<(String
     })
 }
 
-pub fn read(file: &File, source: &Source) -> Result<Sheet> {
+fn read(file: &File, source: &Source) -> Result<Sheet> {
     let document = Document::new(file)?;
     let items = source.json.records.as_ref().map_or_else(|| document.runs(), |path| document.items_at(path))?;
     let (mut sheet, mut record) = (Sheet::new(file), Vec::new());

@@ -5,10 +5,24 @@ use regex::Regex;
 
 use super::File;
 use super::file::numbered;
+use super::registry::{Method, Reader};
 use super::sheet::{Sheet, numbers};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, excerpt};
 use crate::data::names::snake_case;
+use crate::recipe::Format;
 use crate::recipe::{Source, Take};
+
+pub const READER: Reader = Reader {
+    formats: &[Format::Log],
+    extensions: &["log", "txt", "out"],
+    recognises: |file| file.is_named(READER.extensions),
+    large_tables: &[],
+    roles: &[],
+    method: Method::Sheet {
+        read: |file, request, warnings| read(file, &request.log_rules, warnings),
+        combine: super::sheet::typed,
+    },
+};
 
 const SEPARATORS: [char; 3] = [';', '=', ':'];
 pub const CUT_LINE: &str = "a log's last line was cut off, and is left out";
@@ -116,7 +130,7 @@ impl Rules {
     }
 }
 
-pub fn read(file: &File, rules: &Rules, warnings: &mut Warnings) -> Result<Sheet> {
+fn read(file: &File, rules: &Rules, warnings: &mut Warnings) -> Result<Sheet> {
     let text = file.lossy_text();
     file.check_line_lengths(&text)?;
     let unfinished = (!text.ends_with('\n')).then(|| text.lines().count());

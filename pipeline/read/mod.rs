@@ -1,7 +1,8 @@
 //! The first stage: files become tables of rows that know their file and line.
 
 mod benchexec;
-mod detect;
+mod csv;
+mod describe;
 mod file;
 pub mod find;
 mod gbench;
@@ -12,27 +13,29 @@ mod log;
 mod ncu;
 mod oneprof;
 mod queue;
+mod registry;
 pub mod sheet;
 mod smtx;
 pub mod sweep;
 pub mod templates;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use clap::ValueEnum;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 
-pub use detect::detect;
-pub use file::File;
-use find::Found;
-use sheet::{Sheet, Typing};
-
+pub use self::file::File;
+use self::find::Found;
+use self::registry::{Method, Reader, reader};
+pub use self::registry::{detect, has_extension_of};
+use self::sheet::Sheet;
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings};
-use crate::data::{Authority, guess};
-use crate::data::{Cells, Column, FILE, LINE, Table, Value};
-use crate::recipe::{Format, Source};
+use crate::base::paths;
+use crate::data::names::snake_case;
+use crate::data::{Cell, Cells, Column, FILE, LINE, Table, Value};
+use crate::recipe::{Format, Source, Uses};
 
 /// The files read so far, for a progress display.
 pub static FILES_READ: AtomicUsize = AtomicUsize::new(0);
@@ -40,81 +43,86 @@ pub static FILES_READ: AtomicUsize = AtomicUsize::new(0);
 /// The one table of formats that have only one.
 pub const RUNS: &str = "runs";
 
-/// The tables that a reader makes only if they are wanted.
-pub const LARGE_TABLES: [&str; 7] = ["runs", "raw", "ops", "op_summary", "launches", "intervals", "metrics"];
+/// Whether a large table is used. Readers skip those that are not.
+pub type Wanted<'a> = &'a (dyn Fn(&str) -> bool + Sync);
 
 pub struct Request<'a> {
     pub source: &'a Source,
-    /// Columns that keep their spelling.
-    pub name_columns: &'a [String],
-    /// Whether a table is used; readers skip large ones that are not.
-    pub wanted: &'a (dyn Fn(&str) -> bool + Sync),
+    /// What the recipe's sections take columns for.
+    uses: Uses,
+    wanted: Wanted<'a>,
+    /// Compiled once for all files.
+    log_rules: log::Rules,
 }
 
-/// What one source gave. The first table is the format's main one.
+impl<'a> Request<'a> {
+    pub fn new(source: &'a Source, uses: Uses, wanted: Wanted<'a>) -> Result<Self> {
+        Ok(Self { source, uses, wanted, log_rules: log::Rules::new(source)? })
+    }
+}
+
+/// What one source gave.
+#[derive(Default)]
 pub struct Loaded {
+    /// `None` if there are no files to tell it from.
+    pub format: Option<Format>,
+    /// The format's main table first.
     pub tables: Vec<Table>,
-    pub files: Vec<std::path::PathBuf>,
-}
-
-/// One file's content: text cells that are typed with those of the other files, or finished tables.
-pub enum Parsed {
-    Sheet(Box<Sheet>),
-    Tables(Vec<Table>),
+    /// The format's large tables that were not wanted.
+    pub skipped: Vec<&'static str>,
+    pub files: Vec<PathBuf>,
 }
 
 /// Reads a recipe's source from `folder`, passing over `output`.
 pub fn source(request: &Request, folder: &Path, output: &Path, warnings: &mut Warnings) -> Result<Loaded> {
     let source = request.source;
-    if source.common.format == Some(Format::Gpurepair) {
-        let root = crate::base::paths::join(folder, source.common.path.first().map_or("", |path| path));
-        return gpurepair::campaign(&root, source, warnings);
+    if let Some(format) = source.common.format
+        && let Method::Folder(read) = reader(format).method
+    {
+        let root = paths::join(folder, source.common.path.first().map_or("", String::as_str));
+        let mut loaded = read(&root, source, warnings)?;
+        describe::columns(&mut loaded.tables, reader(format).roles, request)?;
+        return Ok(Loaded { format: Some(format), ..loaded });
     }
     let found = find::source_files(source, folder, output, warnings)?;
-    let tables = if found.is_empty() { empty(request)? } else { files(request, &found, warnings)? };
-    Ok(Loaded { tables, files: found.into_iter().map(|file| file.path).collect() })
+    if found.is_empty() { empty(request) } else { files(request, &found, warnings) }
 }
 
-/// Reads files of one format into one set of tables.
-pub fn files(request: &Request, found: &[Found], warnings: &mut Warnings) -> Result<Vec<Table>> {
-    let patterns = log::Rules::new(request.source)?;
+/// One file's content.
+enum Parsed {
+    Sheet(Box<Sheet>),
+    Tables(Vec<Table>),
+}
+
+/// Reads one or more files of one format into one set of tables.
+pub fn files(request: &Request, found: &[Found], warnings: &mut Warnings) -> Result<Loaded> {
+    let common = &request.source.common;
     let parsed = each(found, warnings, |found, warnings| {
-        let file = File::open(found, request.source.common.encoding.as_deref())?;
-        let format = request.source.common.format.or_else(|| detect(&file)).ok_or_else(|| unknown_format(&file))?;
+        let file = File::open(found, common.encoding.as_deref())?;
+        let format = common.format.or_else(|| detect(&file)).ok_or_else(|| unknown_format(&file))?;
         FILES_READ.fetch_add(1, Ordering::Relaxed);
-        Ok((format, parse(format, &file, request, &patterns, warnings)?))
+        Ok((format, parse(reader(format), &file, request, warnings)?))
     })?;
-    let format = parsed.first().map_or(Format::Csv, |first| first.0);
-    if let Some(other) = parsed.iter().position(|file| file.0 != format) {
-        let cause = format!("this is a {} file, but {} is a {format} file", parsed[other].0, found[0].name);
-        return Err(Place::path(&found[other].path).error(Code::BadData, cause).help("narrow `path`, or set `format`"));
+    let (formats, parsed): (Vec<Format>, Vec<Parsed>) = parsed.into_iter().unzip();
+    let format = formats[0];
+    if let Some(other) = formats.iter().position(|&other| other != format) {
+        let message = format!("this is a {} file, but {} is a {format} file", formats[other], found[0].name);
+        return Err(Place::path(&found[other].path)
+            .error(Code::BadData, message)
+            .help("narrow `path`, or set `format`"));
     }
-    let mut tables = combine(format, parsed.into_iter().map(|file| file.1).collect(), request, warnings)?;
+
+    let mut tables = combine(reader(format), parsed, request, warnings)?;
     for table in &mut tables {
         add_path_fields(table, found)?;
     }
-    describe_columns(&mut tables, request.source)?;
-    Ok(tables)
+    describe::columns(&mut tables, reader(format).roles, request)?;
+    let files = found.iter().map(|file| file.path.clone()).collect();
+    Ok(Loaded { format: Some(format), skipped: skipped(reader(format), request), tables, files })
 }
 
-/// Settles each column's role and unit: by the recipe, else by the reader, else by a guess.
-fn describe_columns(tables: &mut [Table], source: &Source) -> Result<()> {
-    for (name, unit) in &source.common.units {
-        tables[0].column(name)?;
-        for table in tables.iter_mut() {
-            if let Some(position) = table.position(name) {
-                table.columns[position].set_unit(unit, Authority::Recipe);
-            }
-        }
-    }
-    guess_columns(tables);
-    Ok(())
-}
-
-fn guess_columns(tables: &mut [Table]) {
-    for column in tables.iter_mut().flat_map(|table| &mut table.columns) {
-        guess::complete(column);
-    }
+fn skipped(reader: &Reader, request: &Request) -> Vec<&'static str> {
+    reader.large_tables.iter().copied().filter(|table| !(request.wanted)(table)).collect()
 }
 
 /// Works on all items in parallel. Warnings, and which error is reported, do not depend on the threads.
@@ -127,8 +135,12 @@ fn each<I: Sync, T: Send>(
         let mut warnings = Warnings::default();
         (work(item, &mut warnings), warnings)
     };
-    let done: Vec<_> = items.par_iter().map(with_warnings).collect();
-    done.into_iter().map(|(result, more)| result.inspect(|_| warnings.append(more))).collect()
+    let mut results = Vec::with_capacity(items.len());
+    for (result, more) in items.par_iter().map(with_warnings).collect::<Vec<_>>() {
+        results.push(result?);
+        warnings.append(more);
+    }
+    Ok(results)
 }
 
 pub fn unknown_format(file: &File) -> Diagnostic {
@@ -137,94 +149,78 @@ pub fn unknown_format(file: &File) -> Diagnostic {
         .help(format!("set `format` or `--format` to one of {}", formats.join(", ")))
 }
 
-fn parse(
-    format: Format,
-    file: &File,
-    request: &Request,
-    rules: &log::Rules,
-    warnings: &mut Warnings,
-) -> Result<Parsed> {
-    let source = request.source;
-    Ok(match format {
-        Format::Csv | Format::Tsv => Parsed::Sheet(sheet::delimited(file, source, warnings)?.into()),
-        Format::Json | Format::Jsonl => Parsed::Sheet(json::read(file, source)?.into()),
-        Format::Log => Parsed::Sheet(log::read(file, rules, warnings)?.into()),
-        Format::Benchexec => Parsed::Sheet(benchexec::read(file, warnings)?.into()),
-        Format::Hyperfine => Parsed::Sheet(hyperfine::read(file, warnings)?.into()),
-        Format::Gbench => Parsed::Tables(gbench::read(file, warnings)?),
-        Format::Queue => Parsed::Tables(queue::read(file, request, warnings)?),
-        Format::Oneprof => Parsed::Tables(oneprof::read(file, request, warnings)?),
-        Format::Ncu => Parsed::Tables(ncu::read(file, request, warnings)?),
-        Format::Smtx => Parsed::Tables(smtx::read(file)?),
-        Format::Sweep => Parsed::Tables(sweep::read(file, warnings)?),
-        Format::Gpurepair => return Err(file.error("a GPURepair campaign is a folder, not a file")),
-    })
+fn parse(reader: &Reader, file: &File, request: &Request, warnings: &mut Warnings) -> Result<Parsed> {
+    match reader.method {
+        Method::Sheet { read, .. } => Ok(Parsed::Sheet(read(file, request, warnings)?.into())),
+        Method::Tables { read, .. } => Ok(Parsed::Tables(read(file, request, warnings)?)),
+        Method::Folder(_) => Err(file.error(format!("the format {} reads a folder, not a file", reader.formats[0]))),
+    }
 }
 
 /// Reads bytes as if they were a file.
 #[cfg(any(test, fuzzing))]
 pub fn from_memory(format: Format, bytes: &[u8]) -> Result<Vec<Table>> {
-    let (source, mut warnings) = (Source::default(), Warnings::default());
-    let request = Request { source: &source, name_columns: &[], wanted: &|_| true };
-    let parsed =
-        parse(format, &File::new("memory", bytes.to_vec()), &request, &log::Rules::new(&source)?, &mut warnings)?;
-    combine(format, vec![parsed], &request, &mut warnings)
+    let source = Source::default();
+    let request = Request::new(&source, Uses::default(), &|_| true)?;
+    let mut warnings = Warnings::default();
+    let parsed = parse(reader(format), &File::new("memory", bytes.to_vec()), &request, &mut warnings)?;
+    combine(reader(format), vec![parsed], &request, &mut warnings)
 }
 
-fn combine(format: Format, parsed: Vec<Parsed>, request: &Request, warnings: &mut Warnings) -> Result<Vec<Table>> {
-    let (mut sheets, mut parts) = (Vec::new(), IndexMap::<String, Vec<Table>>::new());
+fn combine(reader: &Reader, parsed: Vec<Parsed>, request: &Request, warnings: &mut Warnings) -> Result<Vec<Table>> {
+    let mut sheets = Vec::new();
+    let mut parts: IndexMap<String, Vec<Table>> = IndexMap::new();
     for file in parsed {
         match file {
             Parsed::Sheet(sheet) => sheets.push(*sheet),
             Parsed::Tables(tables) => {
-                tables.into_iter().for_each(|table| parts.entry(table.name.clone()).or_default().push(table))
+                for table in tables {
+                    parts.entry(table.name.clone()).or_default().push(table);
+                }
             }
         }
     }
-    if sheets.is_empty() {
-        return Ok(parts.into_iter().map(|(name, parts)| Table::concat(&name, parts)).collect());
+    match reader.method {
+        Method::Sheet { combine, .. } => Ok(vec![combine(sheets, request, warnings)?]),
+        _ => Ok(parts.into_iter().map(|(name, parts)| Table::concat(&name, parts)).collect()),
     }
-    if matches!(format, Format::Csv | Format::Tsv) {
-        sheet::warn_of_absent_columns(&sheets, warnings);
-    }
-    let tool_made = matches!(format, Format::Benchexec | Format::Hyperfine);
-    let table = Typing { source: request.source, name_columns: request.name_columns, tool_made }.table(sheets)?;
-    Ok(vec![if format == Format::Benchexec { benchexec::name_tools(table, warnings)? } else { table }])
 }
 
 /// The tables of an optional source without files.
-fn empty(request: &Request) -> Result<Vec<Table>> {
+fn empty(request: &Request) -> Result<Loaded> {
     let source = request.source;
-    let mut tables = match source.common.format {
-        Some(Format::Smtx) => vec![smtx::builder().read_from("", &[])],
-        Some(Format::Sweep) => sweep::tables("", &[]),
-        Some(Format::Ncu) => ncu::Tables::new(request).finish(""),
-        _ => {
-            let logged = log::Rules::new(source)?.columns();
-            let names = source.common.columns.iter().chain(&logged).map(|name| crate::data::names::snake_case(name));
-            let columns = names.chain([FILE, LINE].map(String::from)).map(|name| Column::new(name, Cells::default()));
-            vec![Table::new(RUNS, columns.collect())]
+    let mut loaded = Loaded { format: source.common.format, ..Loaded::default() };
+    match source.common.format.map(reader) {
+        Some(reader @ Reader { method: Method::Tables { empty: Some(empty), .. }, .. }) => {
+            loaded.tables = empty(request);
+            loaded.skipped = skipped(reader, request);
         }
-    };
+        _ => {
+            let logged = request.log_rules.columns();
+            let names = source.common.columns.iter().chain(&logged).map(|name| snake_case(name));
+            let columns = names.chain([FILE, LINE].map(String::from)).map(|name| Column::new(name, Cells::default()));
+            loaded.tables.push(Table::new(RUNS, columns.collect()));
+        }
+    }
     for name in find::field_names(source)? {
-        for table in tables.iter_mut().filter(|table| table.find(&name).is_none()) {
+        for table in loaded.tables.iter_mut().filter(|table| table.find(&name).is_none()) {
             table.columns.insert(0, Column::new(&name, Cells::default()));
         }
     }
-    guess_columns(&mut tables);
-    Ok(tables)
+    describe::guess(&mut loaded.tables);
+    Ok(loaded)
 }
 
 /// Makes a column of each part that was captured from the files' paths.
 fn add_path_fields(table: &mut Table, found: &[Found]) -> Result<()> {
     let by_name: foldhash::HashMap<&str, &Found> = found.iter().map(|file| (file.name.as_str(), file)).collect();
-    let names: indexmap::IndexSet<&String> = found.iter().flat_map(|file| file.fields.keys()).collect();
+    let names: IndexSet<&String> = found.iter().flat_map(|file| file.fields.keys()).collect();
     for (position, name) in names.into_iter().enumerate() {
         if table.find(name).is_some() {
-            let cause = format!("`{name}` is taken from the path, but the files have a column of that name");
-            return Err(Diagnostic::new(Code::NameClash, cause).help("give the part of the path another name"));
+            let message = format!("`{name}` is taken from the path, but the files have a column of that name");
+            return Err(Diagnostic::new(Code::NameClash, message).help("give the part of the path another name"));
         }
-        let field = |file: crate::data::Cell| by_name.get(file.text()?)?.fields.get(name)?.clone();
+        let field = |file: Cell| by_name.get(file.text()?)?.fields.get(name)?.clone();
         let texts = table.column(FILE)?.cells.recoded(|file| field(file).map_or(Value::Null, Value::Text));
         table.columns.insert(position, Column::new(name, sheet::numbers_if_canonical(texts)));
     }

@@ -1,15 +1,26 @@
 //! The sizes of a sparse matrix, from the first line of its `.smtx` file.
 
 use super::File;
+use super::registry::{Method, Reader};
 use crate::base::diagnostic::{Result, excerpt};
 use crate::cells;
 use crate::data::{Table, TableBuilder};
+use crate::recipe::Format;
 
-pub fn builder() -> TableBuilder {
+pub const READER: Reader = Reader {
+    formats: &[Format::Smtx],
+    extensions: &["smtx"],
+    recognises: |file| file.is_named(&["smtx"]),
+    large_tables: &[],
+    roles: &[],
+    method: Method::Tables { read: |file, _, _| read(file), empty: Some(|_| vec![builder().read_from("", &[])]) },
+};
+
+fn builder() -> TableBuilder {
     TableBuilder::new("matrices", "matrix rows cols nnz")
 }
 
-pub fn read(file: &File) -> Result<Vec<Table>> {
+fn read(file: &File) -> Result<Vec<Table>> {
     let text = file.lossy_text();
     let line = text.lines().next().unwrap_or_default();
     let sizes: Option<Vec<i64>> =

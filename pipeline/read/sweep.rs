@@ -5,10 +5,22 @@ use serde::{Deserialize, Serialize};
 
 use super::File;
 use super::file::numbered;
+use super::registry::{Method, Reader};
 use super::sheet::numbers;
 use crate::base::diagnostic::{Code, Result, Warnings, excerpt};
 use crate::cells;
+use crate::data::Role;
 use crate::data::{Table, TableBuilder};
+use crate::recipe::Format;
+
+pub const READER: Reader = Reader {
+    formats: &[Format::Sweep],
+    extensions: &["txt", "log", "out", "jsonl"],
+    recognises: |file| recognises(file.text()),
+    large_tables: &[],
+    roles: &[("backend", Role::Tool), ("failed", Role::Failed), ("reason", Role::Label)],
+    method: Method::Tables { read: |file, _, warnings| read(file, warnings), empty: Some(|_| tables("", &[])) },
+};
 
 pub const COLUMN_LINE: &str = "size,time (ms)";
 pub const SAVED_VERSION: u32 = 1;
@@ -44,7 +56,7 @@ fn is_saved(text: &str) -> bool {
     text.starts_with("{\"benchtex_sweep\"")
 }
 
-pub fn recognises(text: &str) -> bool {
+fn recognises(text: &str) -> bool {
     is_saved(text)
         || (memchr::memmem::find(text.as_bytes(), COLUMN_LINE.as_bytes()).is_some()
             && text.lines().any(|line| block_start(line).is_some()))
@@ -173,7 +185,7 @@ pub fn tables(file: &str, points: &[Point]) -> Vec<Table> {
     vec![table.read_from(file, &[]), series.read_from(file, &[])]
 }
 
-pub fn read(file: &File, warnings: &mut Warnings) -> Result<Vec<Table>> {
+fn read(file: &File, warnings: &mut Warnings) -> Result<Vec<Table>> {
     let text = file.lossy_text();
     file.check_line_lengths(&text)?;
     let points = if is_saved(&text) { saved(file, warnings)?.1 } else { report(file, &text, warnings)? };

@@ -13,6 +13,7 @@ mod schema;
 mod setting;
 mod shorthand;
 mod source;
+mod uses;
 mod validate;
 
 use indexmap::IndexMap;
@@ -28,6 +29,7 @@ pub use schema::schema;
 pub use setting::{Setting, TemplateFolder};
 pub use shorthand::{Each, Name, Names, Short};
 pub use source::*;
+pub use uses::Uses;
 
 use crate::base::diagnostic::Place;
 use crate::data::number::Rounding;
@@ -124,14 +126,5 @@ impl Recipe {
     pub fn tex_folder(&self) -> String {
         let folder = self.templates.as_ref().map_or("", |templates| templates.to.trim_matches('/'));
         if folder.is_empty() || folder == "." { String::new() } else { format!("{folder}/") }
-    }
-
-    /// Columns whose cells tell rows apart, and so must keep their spelling.
-    pub fn name_columns(&self) -> Vec<String> {
-        let consolidated = self.consolidate.values().flat_map(|spec| spec.by.iter().chain(&spec.status));
-        let compared =
-            self.compare.values().flat_map(|spec| spec.tool.iter().chain(&*spec.benchmark).chain(&spec.family));
-        let keys = self.view.values().flat_map(|spec| spec.key.iter());
-        consolidated.chain(compared).chain(keys).map(|name| crate::data::names::snake_case(name)).collect()
     }
 }

@@ -107,6 +107,8 @@ pub struct Common {
     pub encoding: Option<String>,
     /// The unit of each column.
     pub units: IndexMap<String, String>,
+    /// What each column holds, where the guess is wrong.
+    pub roles: IndexMap<String, crate::data::Role>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]

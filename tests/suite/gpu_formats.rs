@@ -170,3 +170,19 @@ fn the_vector_sparse_study() {
         "3.5,5,6.5,4"
     );
 }
+
+#[test]
+fn a_sources_tables_exist_whatever_the_recipe_mentions() {
+    let folder = Folder::with(&[
+        ("report.toml", "templates = \"paper\"\n[source.q]\npath = \"t--queue.csv\"\n[set.n]\nfrom = \"q_summary\""),
+        ("paper/n.txt", "@@n@@ @@ rows('q_runs') | length @@"),
+        ("t--queue.csv", include_str!("../inputs/t--queue.csv")),
+    ]);
+    folder.ok(&["build"]);
+    assert_eq!(folder.read("build/n.txt"), "1 4");
+    assert_eq!(folder.query("SELECT count(*) FROM q, q_raw, q_runs", &[]), "16");
+
+    // A source that a query does not need is not read.
+    folder.write("report.toml", folder.read("report.toml") + "\n[source.absent]\npath = \"absent.csv\"");
+    assert_eq!(folder.query("SELECT count(*) FROM q_runs", &[]), "4");
+}

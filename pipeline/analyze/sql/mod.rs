@@ -1,6 +1,7 @@
 //! SQLite as the recipe's expression language. It can read the engine's tables and do nothing else.
 
 mod functions;
+pub mod tokens;
 mod vtab;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};

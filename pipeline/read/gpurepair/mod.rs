@@ -14,12 +14,30 @@ use std::path::Path;
 
 use self::layout::Run;
 use super::find::{self, Found};
+use super::registry::{Method, Reader};
 use super::{File, Loaded, each};
 use crate::base::diagnostic::{Code, Place, Result, Warnings};
 use crate::base::paths;
 use crate::cells;
+use crate::data::Role;
 use crate::data::{Table, TableBuilder};
+use crate::recipe::Format;
 use crate::recipe::Source;
+
+pub const READER: Reader = Reader {
+    formats: &[Format::Gpurepair],
+    extensions: &[],
+    recognises: |_| false,
+    large_tables: &[],
+    roles: &[
+        ("kernel", Role::Benchmark),
+        ("configuration", Role::Tool),
+        ("status", Role::Status),
+        ("exception", Role::Label),
+        ("exception_message", Role::Label),
+    ],
+    method: Method::Folder(campaign),
+};
 
 pub use record::headers as record_headers;
 
@@ -83,7 +101,7 @@ fn manual_list(file: &File, source: &Source) -> Result<Table> {
     Ok(table.read_from(&file.name, &[("list", paths::stem(&file.name).to_lowercase().as_str().into())]))
 }
 
-pub fn campaign(root: &Path, source: &Source, warnings: &mut Warnings) -> Result<Loaded> {
+fn campaign(root: &Path, source: &Source, warnings: &mut Warnings) -> Result<Loaded> {
     let verifier = csv_files(root, VERIFIER_FOLDER, usize::MAX, warnings)?;
     if verifier.is_empty() {
         let fix = "a campaign needs at least one GPUVerify run: gpuverify/NAME.csv";
@@ -99,9 +117,9 @@ pub fn campaign(root: &Path, source: &Source, warnings: &mut Warnings) -> Result
     lists.iter_mut().for_each(|list| list.name = paths::relative(&list.path, root));
     let configurations = layout::configurations(root, warnings)?;
 
-    type Reader<'a> = &'a (dyn Fn(&File, &mut Warnings) -> Result<Table> + Sync);
-    let verifier_reader: Reader = &|file, warnings| verifier_run(file, source, warnings);
-    let parts: [(&str, &[Found], Reader, Table); 4] = [
+    type ReadFile<'a> = &'a (dyn Fn(&File, &mut Warnings) -> Result<Table> + Sync);
+    let verifier_reader: ReadFile = &|file, warnings| verifier_run(file, source, warnings);
+    let parts: [(&str, &[Found], ReadFile, Table); 4] = [
         ("gpuverify", &verifier, verifier_reader, verifier_table(None)),
         ("recheck", &recheck, verifier_reader, verifier_table(None)),
         (
@@ -122,7 +140,7 @@ pub fn campaign(root: &Path, source: &Source, warnings: &mut Warnings) -> Result
     let mut records =
         each(&runs, warnings, |(configuration, run), warnings| record::read(run, configuration, source, warnings))?;
     records.push(record::builder().read_from("", &[("configuration", crate::data::Cell::Null)]));
-    let mut loaded = Loaded { tables: vec![Table::concat("gpurepair", records)], files: Vec::new() };
+    let mut loaded = Loaded { tables: vec![Table::concat("gpurepair", records)], ..Loaded::default() };
     for (name, files, reader, empty) in parts {
         let mut tables = each(files, warnings, |found, warnings| {
             reader(&File::open(found, source.common.encoding.as_deref())?, warnings)
@@ -135,6 +153,6 @@ pub fn campaign(root: &Path, source: &Source, warnings: &mut Warnings) -> Result
     configurations.iter().for_each(|found| folders.push(None, cells![&found.name, &found.folder]));
     loaded.tables.push(folders.finish());
     loaded.files.extend(runs.iter().map(|(_, run)| run.file().path.clone()));
-    super::guess_columns(&mut loaded.tables);
+
     Ok(loaded)
 }

@@ -7,15 +7,26 @@ mod units;
 use indexmap::IndexMap;
 
 use self::lines::Row;
-pub use self::lines::recognises;
+
 use self::pages::{IDENTITY, Layout, Metric, Page};
 use self::units::Conversion;
+use super::registry::{Method, Reader};
 use super::sheet::numbers;
 use super::{File, Request};
 use crate::base::diagnostic::{Code, Result, Warnings, excerpt};
 use crate::cells;
 use crate::data::{Cell, Table, TableBuilder};
 use crate::recipe::DecimalMark;
+use crate::recipe::Format;
+
+pub const READER: Reader = Reader {
+    formats: &[Format::Ncu],
+    extensions: &["csv", "log", "txt"],
+    recognises: |file| lines::recognises(file.text()),
+    large_tables: &["metrics"],
+    roles: &[],
+    method: Method::Tables { read, empty: Some(|request| Tables::new(request).finish("")) },
+};
 
 /// Two names of one measurement, the preferred first.
 const DURATIONS: [&str; 2] = ["gpu__time_duration.sum", "Duration"];
@@ -55,7 +66,7 @@ struct Launch<'a> {
     durations: [Option<(&'a Row, Metric<'a>)>; 2],
 }
 
-struct Reader<'a> {
+struct PageReader<'a> {
     file: &'a File,
     page: &'a Page<'a>,
     part: usize,
@@ -70,7 +81,7 @@ fn volume(size: Option<&str>) -> Option<i64> {
         .try_fold(1i64, |product, length| product.checked_mul(length.trim().parse().ok()?))
 }
 
-impl<'a> Reader<'a> {
+impl<'a> PageReader<'a> {
     fn integer(&self, row: &'a Row, name: &str) -> Result<i64> {
         let cell = self.page.cell(row, name).unwrap_or_default();
         let grouped = || {
@@ -259,7 +270,7 @@ impl Tables {
     }
 }
 
-pub fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Vec<Table>> {
+fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Vec<Table>> {
     let parts = lines::parts(file, warnings)?;
     let pages: Vec<Page> = parts.iter().map(|part| Page::new(file, part, warnings)).collect::<Result<_>>()?;
     let mark = request
@@ -269,7 +280,7 @@ pub fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<V
         .unwrap_or_else(|| units::decimal_mark(&pages.iter().flat_map(Page::values).collect::<Vec<_>>()));
     let mut tables = Tables::new(request);
     for (at, page) in pages.iter().enumerate() {
-        let reader = Reader { file, page, part: at + 1, mark };
+        let reader = PageReader { file, page, part: at + 1, mark };
         reader.add_rows(&mut tables)?.iter().try_for_each(|launch| reader.add_launch(&mut tables, launch))?;
     }
     if let Some(all) = tables.totals().filter(|all| 0 < all.timed && all.timed < all.launches) {

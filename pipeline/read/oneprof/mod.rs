@@ -3,15 +3,27 @@
 mod parse;
 
 use self::parse::Profile;
+use super::registry::{Method, Reader};
 use super::{File, Request};
 use crate::base::diagnostic::{Code, Result, Warnings};
 use crate::cells;
 use crate::data::{Cell, Table, TableBuilder};
+use crate::recipe::Format;
+
+pub const READER: Reader = Reader {
+    formats: &[Format::Oneprof],
+    extensions: &["bin"],
+    recognises: recognises,
+    large_tables: &["launches", "intervals"],
+    roles: &[],
+    method: Method::Tables { read, empty: None },
+};
 
 const KERNEL_COLUMNS: &str = "kernel_id kernel kernel_base simd_width";
 
-pub fn recognises(bytes: &[u8]) -> bool {
-    parse::parse(bytes).is_ok()
+fn recognises(glance: &super::registry::Glance) -> bool {
+    let is_named = glance.is_named(&["bin"]) && crate::base::paths::base_name(&glance.file.name).starts_with("result.");
+    is_named || parse::parse(&glance.file.bytes).is_ok()
 }
 
 /// A name without its launch shape, and the SIMD width in that shape.
@@ -67,7 +79,7 @@ fn kernels_table(file: &File, profile: &Profile, kernels: &[[Cell; 4]]) -> Resul
     Ok(table)
 }
 
-pub fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Vec<Table>> {
+fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Vec<Table>> {
     let profile =
         parse::parse(&file.bytes).map_err(|fault| file.error(format!("offset {}: {}", fault.offset, fault.cause)))?;
     let intervals = || profile.launches.iter().flat_map(parse::Launch::intervals);

@@ -8,10 +8,10 @@ mod wide;
 use indexmap::{IndexMap, IndexSet};
 
 pub use delimited::{delimited, looks_delimited};
-pub use typing::{Typing, numbers_if_canonical};
+pub use typing::{numbers_if_canonical, typed, typed_as_written};
 
 use super::File;
-use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings};
+use crate::base::diagnostic::{Code, Diagnostic, Place, Result};
 use crate::base::limits::{CELLS, COLUMNS};
 use crate::data::names::snake_case;
 
@@ -71,6 +71,14 @@ impl Sheet {
 
     pub fn len(&self) -> usize {
         self.row_count
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        self.columns.keys()
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.columns.contains_key(name)
     }
 
     pub fn error_at(&self, line: usize, cause: impl Into<String>) -> Diagnostic {
@@ -148,18 +156,5 @@ impl Sheet {
 
     pub fn lines(&self) -> impl Iterator<Item = usize> {
         self.blocks.iter().flat_map(|block| &block.lines).map(|&line| line as usize)
-    }
-}
-
-pub fn warn_of_absent_columns(sheets: &[Sheet], warnings: &mut Warnings) {
-    let all: IndexSet<&String> = sheets.iter().flat_map(|sheet| sheet.columns.keys()).collect();
-    for name in all.into_iter().filter(|name| !name.starts_with("column_")) {
-        for sheet in sheets.iter().filter(|sheet| !sheet.columns.contains_key(name)) {
-            warnings.case(
-                Code::AbsentColumn,
-                format!("a file lacks the column `{name}` of the others, which is NULL there"),
-                &sheet.name,
-            );
-        }
     }
 }

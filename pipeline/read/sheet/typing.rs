@@ -5,22 +5,33 @@ use rayon::prelude::*;
 
 use super::numbers::{self, Marks};
 use super::{Sheet, wide};
+use crate::base::diagnostic::Warnings;
 use crate::base::diagnostic::{Code, Diagnostic, Result, excerpt};
 use crate::data::Authority;
 use crate::data::guess::{Topic, holds_names, holds_statuses};
 use crate::data::names::snake_case;
 use crate::data::{Cell, Cells, Column, FILE, LINE, Table, Value};
 use crate::read::RUNS;
+use crate::read::Request;
 use crate::recipe::{DecimalMark, Source, Unsolved};
 
 const STATUS: &str = "status";
 const UNITS: [&str; 12] = ["ns", "us", "µs", "ms", "s", "sec", "seconds", "kB", "KB", "MB", "GB", "B"];
 
-pub struct Typing<'a> {
-    pub source: &'a Source,
-    pub name_columns: &'a [String],
-    /// A program wrote the files, so text among numbers is no slip of the hand.
-    pub tool_made: bool,
+/// The table of files that people may have typed or edited.
+pub fn typed(sheets: Vec<Sheet>, request: &Request, _: &mut Warnings) -> Result<Table> {
+    Typing { source: request.source, name_columns: &request.uses.keys, tool_made: false }.table(sheets)
+}
+
+/// The table of files that a program wrote, in which text among numbers is no slip of the hand.
+pub fn typed_as_written(sheets: Vec<Sheet>, request: &Request, _: &mut Warnings) -> Result<Table> {
+    Typing { source: request.source, name_columns: &request.uses.keys, tool_made: true }.table(sheets)
+}
+
+struct Typing<'a> {
+    source: &'a Source,
+    name_columns: &'a [String],
+    tool_made: bool,
 }
 
 /// One column in one file; a file without the column has a position past its last.

@@ -262,6 +262,25 @@ impl Write for Bounded {
     }
 }
 
+/// The words in the templates' tags, in lower case. Any table that they use is among them.
+pub fn words_in_tags(templates: &[Template]) -> Vec<String> {
+    let mut words = IndexSet::new();
+    for template in templates {
+        let Some(language) = Language::of(&template.name, false) else { continue };
+        let file = File::new(&template.shown, template.bytes.to_vec());
+        let text = file.lossy_text();
+        // A block that never ends is reported when the template is rendered.
+        for piece in scan::scan(&text, language == Language::Latex, |_| false).into_iter().flatten() {
+            if matches!(piece.kind, Kind::Block | Kind::Placeholder) {
+                let code = piece.inner().to_ascii_lowercase();
+                words.extend(code.split(|c: char| !c.is_alphanumeric() && c != '_').map(String::from));
+                words.extend(code.split(['\'', '"']).map(String::from));
+            }
+        }
+    }
+    words.into_iter().collect()
+}
+
 /// `about` is the variable `benchtex`.
 pub fn render(
     template: &Template,

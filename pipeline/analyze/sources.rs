@@ -1,0 +1,68 @@
+//! `[source]`: files are read when a table of theirs is first needed, and a large table only if it is.
+
+use super::{Engine, named_twice};
+use crate::base::diagnostic::{Result, Warnings};
+use crate::data::Table;
+use crate::read::{self, Loaded, Request, Wanted};
+
+/// A large table that its source has not made yet.
+pub struct Unread {
+    source: String,
+    table: &'static str,
+}
+
+impl Engine<'_> {
+    fn load(&self, name: &str, wanted: Wanted, warnings: &mut Warnings) -> Result<Loaded> {
+        let setting = &self.recipe.setting;
+        let request = Request::new(&self.recipe.source[name], self.recipe.uses(), wanted)?;
+        read::source(&request, &setting.source_folders[name], &setting.output, warnings)
+    }
+
+    /// `asked` is the table that is needed now.
+    pub(super) fn source(&mut self, name: &str, asked: &str) -> Result<()> {
+        let mut warnings = Warnings::default();
+        let loaded = self.load(name, &|table| format!("{name}_{table}").eq_ignore_ascii_case(asked), &mut warnings);
+        self.warnings.append(warnings);
+        let Loaded { tables, skipped, mut files, .. } = loaded?;
+        self.files.append(&mut files);
+
+        let is_alone = tables.len() == 1 && skipped.is_empty();
+        if !is_alone {
+            self.add_alias(name, &format!("{name}_{}", tables[0].name));
+        }
+        for table in tables {
+            let name = if is_alone { name.to_owned() } else { format!("{name}_{}", table.name) };
+            self.add_input(Table { name, ..table })?;
+        }
+        for table in skipped {
+            self.unread
+                .insert(format!("{name}_{table}").to_ascii_lowercase(), Unread { source: name.to_owned(), table });
+        }
+        Ok(())
+    }
+
+    /// Reads a source again for one of its large tables, if `key` names one.
+    pub(super) fn read_large_table(&mut self, key: &str) -> Result<()> {
+        let Some(Unread { source, table }) = self.unread.shift_remove(key) else { return Ok(()) };
+        // Its warnings were given the first time.
+        let loaded = self.load(&source, &|wanted| wanted == table, &mut Warnings::default());
+        let loaded = loaded.map_err(|error| error.at(&self.recipe.place(&["source", &source])))?;
+        let large = loaded.tables.into_iter().find(|found| found.name == table).expect("a reader makes what is wanted");
+        self.add_input(Table { name: format!("{source}_{table}"), ..large })
+    }
+
+    /// Offers a table that was read. Exclusions are applied when it is first asked for.
+    pub fn add_input(&mut self, table: Table) -> Result<()> {
+        let key = table.name.to_ascii_lowercase();
+        if self.tables.contains_key(&key) || self.inputs.contains_key(&key) {
+            return Err(named_twice("tables", &table.name));
+        }
+        self.inputs.insert(key, table);
+        Ok(())
+    }
+
+    /// Gives a table a further name.
+    pub fn add_alias(&mut self, alias: &str, name: &str) {
+        self.aliases.insert(alias.to_ascii_lowercase(), name.to_ascii_lowercase());
+    }
+}

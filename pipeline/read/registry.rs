@@ -1,0 +1,109 @@
+//! The readers. Each format's file declares how it is recognised and read, its tables and their roles.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::path::Path;
+
+use super::sheet::Sheet;
+use super::{File, Loaded, Request};
+use crate::base::diagnostic::{Result, Warnings};
+use crate::base::paths;
+use crate::data::{Role, Table};
+use crate::recipe::{Format, Source};
+
+/// The first that recognises a file reads it, so formats with a signature come before general ones.
+const READERS: [&Reader; 12] = [
+    &super::oneprof::READER,
+    &super::queue::READER,
+    &super::sweep::READER,
+    &super::ncu::READER,
+    &super::benchexec::READER,
+    &super::gbench::READER,
+    &super::hyperfine::READER,
+    &super::csv::READER,
+    &super::smtx::READER,
+    &super::json::READER,
+    &super::log::READER,
+    &super::gpurepair::READER,
+];
+
+pub struct Reader {
+    /// Its name, and then other names for it. `Format::groups` has the options of each.
+    pub formats: &'static [Format],
+    /// Of the files that it takes from a folder.
+    pub extensions: &'static [&'static str],
+    pub recognises: fn(&Glance) -> bool,
+    /// Tables that are made only if they are wanted.
+    pub large_tables: &'static [&'static str],
+    /// Columns whose role it knows, in any of its tables.
+    pub roles: &'static [(&'static str, Role)],
+    pub method: Method,
+}
+
+type Read<T> = fn(&File, &Request, &mut Warnings) -> Result<T>;
+
+pub enum Method {
+    /// Each file gives cells, which are typed together with those of the others and become one table.
+    Sheet {
+        read: Read<Sheet>,
+        /// Gets the sheets of all files.
+        combine: fn(Vec<Sheet>, &Request, &mut Warnings) -> Result<Table>,
+    },
+    /// Each file gives finished tables, the main one first.
+    Tables {
+        read: Read<Vec<Table>>,
+        /// The tables without any file, if their columns are known.
+        empty: Option<fn(&Request) -> Vec<Table>>,
+    },
+    /// It finds its own files in a folder.
+    Folder(fn(&Path, &Source, &mut Warnings) -> Result<Loaded>),
+}
+
+pub fn reader(format: Format) -> &'static Reader {
+    READERS.into_iter().find(|reader| reader.formats.contains(&format)).expect("every format has a reader")
+}
+
+/// A file's format by its content, and failing that by its name.
+pub fn detect(file: &File) -> Option<Format> {
+    let glance = Glance { file, extension: paths::extension(&file.name), text: OnceCell::new() };
+    READERS.into_iter().find(|reader| (reader.recognises)(&glance)).map(|reader| reader.formats[0])
+}
+
+/// Whether a file in a folder is taken for data of the format, or of any format.
+pub fn has_extension_of(format: Option<Format>, name: &str) -> bool {
+    let extension = paths::extension(name);
+    let fits = |reader: &Reader| reader.extensions.contains(&extension.as_str());
+    match format {
+        Some(Format::Gpurepair) | None => {
+            // Matrices lie beside results, and are none.
+            READERS.into_iter().any(|reader| fits(reader) && reader.formats != [Format::Smtx])
+        }
+        Some(format) => fits(reader(format)),
+    }
+}
+
+/// A file whose format is sought.
+pub struct Glance<'a> {
+    pub file: &'a File,
+    pub extension: String,
+    text: OnceCell<Cow<'a, str>>,
+}
+
+impl Glance<'_> {
+    pub fn text(&self) -> &str {
+        self.text.get_or_init(|| self.file.lossy_text())
+    }
+
+    pub fn has(&self, part: &str) -> bool {
+        memchr::memmem::find(self.text().as_bytes(), part.as_bytes()).is_some()
+    }
+
+    pub fn is_named(&self, extensions: &[&str]) -> bool {
+        extensions.contains(&self.extension.as_str())
+    }
+
+    pub fn is_json(&self) -> bool {
+        let inside = self.text().trim_start().strip_prefix(['{', '[']);
+        inside.is_some_and(|inside| inside.trim_start().starts_with(['{', '"', ']', '}']))
+    }
+}
