@@ -105,7 +105,7 @@ fn compile(recipe: &Recipe, folder: &Folder, outputs: &Outputs, mode: Mode) -> R
         latex::compile_all(folder, outputs, &recipe.setting.tex_root, &mut warnings)
     })?;
     terminal::note(&format!("PDF:    {}", pdf.display()));
-    report_warnings(&warnings.list(), mode)
+    report_warnings(&recipe.unaccepted(&warnings), mode)
 }
 
 pub fn build(recipe: &Recipe, mode: Mode) -> Result<()> {
@@ -125,7 +125,7 @@ pub fn build(recipe: &Recipe, mode: Mode) -> Result<()> {
     let Some(folder) = folder else { return check(recipe, &plan) };
     let mut warnings = Warnings::default();
     let written = plan.carry_out(&folder, mode.force, &mut warnings)?;
-    terminal::report_all(&warnings.list());
+    terminal::report_all(&recipe.unaccepted(&warnings));
 
     let printed = computed.report.tables.iter().filter(|table| recipe.print.contains(&table.name));
     // A closed pipe must not cost the PDF.

@@ -121,7 +121,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let file = File::new(&path.display().to_string(), disk::read(&path, FILE_BYTES)?);
     let old = Snapshot::parse(&file.text()?, &file.shown)?;
     let computed = terminal::with_progress("computing", || stages::compute(&recipe))?;
-    terminal::report_all(&computed.report.warnings.list());
+    terminal::report_all(&recipe.unaccepted(&computed.report.warnings));
     // A template may fail on the very value that has gone; the differences still matter then.
     let uses = computed
         .render(&recipe)

@@ -82,7 +82,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         }
         engine.select(&arguments.sql)
     });
-    terminal::report_all(&engine.warnings.list());
+    terminal::report_all(&recipe.unaccepted(&engine.warnings));
     std::mem::forget(engine);
     let table = result?;
     if arguments.json {

@@ -30,7 +30,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         let mut engine = crate::analyze::Engine::new(&recipe)?;
         engine.run_all().map(|()| engine)
     })?;
-    terminal::report_all(&engine.warnings.list());
+    terminal::report_all(&recipe.unaccepted(&engine.warnings));
     let wanted = arguments.pattern.as_deref().unwrap_or_default();
     let matches = |name: &str| name.contains(wanted) || pattern::could_give(&wanted.replace('*', "{any}"), name);
     let mut facts: Vec<_> = engine

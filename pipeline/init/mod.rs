@@ -92,10 +92,10 @@ pub fn from_preset(preset: &str, data: &Path) -> Result<Project> {
     let text = Layer::built_in(preset).map_err(|error| Diagnostic { code: Code::Usage, ..error })?.text;
     let text =
         text.replacen("version = 1\n", &format!("version = 1\ndata = {}\n", quoted(&paths::with_slashes(data))), 1);
-    let templates = builtin::files(&format!("{preset}/template"))
-        .into_iter()
-        .map(|(name, bytes)| (format!("template/{name}"), bytes.to_vec()));
-    let files = [(recipe::FILE_NAME.to_owned(), text.into_bytes())].into_iter().chain(templates).collect();
+    let mut files = IndexMap::from([(recipe::FILE_NAME.to_owned(), text.into_bytes())]);
+    for (name, bytes) in builtin::files(preset) {
+        files.entry(name).or_insert(bytes.to_vec());
+    }
     Ok(Project {
         files,
         assumptions: vec![format!("Copied the built-in recipe `{preset}`, reading {}.", data.display())],

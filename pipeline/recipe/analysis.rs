@@ -122,7 +122,9 @@ fn default_bucket_name() -> String {
 pub struct ValueSpec {
     pub from: Option<String>,
     /// A SQL expression; an aggregate if `from` has several rows.
-    pub is: String,
+    pub is: Option<String>,
+    /// Without `is`, these columns of each row of `from` are values, named by `{column}`; by default all but the key.
+    pub columns: Option<Vec<super::Short<ValueColumn>>>,
     #[serde(rename = "where")]
     pub condition: Option<String>,
     /// If this is false, the value is NULL.
@@ -138,6 +140,38 @@ pub struct ValueSpec {
     /// Goes into templates unescaped.
     #[serde(default)]
     pub raw: bool,
+}
+
+impl ValueSpec {
+    pub fn columns_of(&self, table: &crate::data::Table) -> Vec<ValueColumn> {
+        if let Some(listed) = &self.columns {
+            return listed.iter().map(|column| column.0.clone()).collect();
+        }
+        let is_key = |at: usize| table.key.iter().any(|name| table.position(name) == Some(at));
+        let others =
+            table.columns.iter().enumerate().filter(|(at, column)| !is_key(*at) && !column.name.starts_with('_'));
+        others.map(|(_, column)| column.name.clone().into()).collect()
+    }
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ValueColumn {
+    pub column: String,
+    /// Significant digits.
+    pub digits: Option<u8>,
+    pub decimals: Option<u8>,
+}
+
+impl ValueColumn {
+    /// What stands for it in braces.
+    pub const VARIABLE: &str = "column";
+}
+
+impl From<String> for ValueColumn {
+    fn from(column: String) -> Self {
+        Self { column, digits: None, decimals: None }
+    }
 }
 
 /// The usual evaluation of several tools on many benchmarks.

@@ -8,6 +8,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::{VERSION, builtin};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Quote, Result};
+use crate::base::limits::NESTING;
 use crate::base::paths;
 
 /// Fetches the text of a recipe.
@@ -71,10 +72,26 @@ impl Layer {
         };
         Ok(Layer { depth: self.depth + 1, ..layer })
     }
+
+    fn included(&self, name: &str, fetch: Fetch) -> Result<Layer> {
+        if let Some(preset) = &self.preset {
+            let path = format!("{preset}/{name}");
+            return Ok(Layer { name: format!("<built-in {path}>"), text: builtin::text(&path).into(), ..self.clone() });
+        }
+        let path = paths::join(&self.folder, name);
+        Ok(Layer { depth: self.depth, ..Layer::on_disk(path.clone(), fetch(&path)?) })
+    }
 }
 
 /// `layer` and all that it leads to, added to `layers`.
 fn gather(layer: Layer, fetch: Fetch, layers: &mut Vec<Layer>) -> Result<()> {
+    let is_included = layers.last().is_some_and(|before| before.depth == layer.depth);
+    if layers.len() > NESTING {
+        return Err(Diagnostic::new(
+            Code::Limit,
+            format!("the recipe has more than {NESTING} files, which is the limit"),
+        ));
+    }
     layers.push(layer.clone());
     let alone = Stack::new(vec![layer.clone()]);
     let table = alone.parse(0)?;
@@ -84,6 +101,28 @@ fn gather(layer: Layer, fetch: Fetch, layers: &mut Vec<Layer>) -> Result<()> {
         let message = format!("this benchtex reads recipes of version {VERSION} only");
         let error = alone.place(version.span()).error(Code::BadRecipe, message);
         return Err(error.help("write `version = 1`, or update benchtex"));
+    }
+    for key in ["preset", "output", "tex_root"] {
+        if is_included && let Some(value) = table.get(key) {
+            let error =
+                alone.place(value.span()).error(Code::BadRecipe, format!("an included file cannot set `{key}`"));
+            return Err(error.help("move it to the recipe that includes this file"));
+        }
+    }
+    let includes = match table.get("include") {
+        Some(given) => given.get_ref().as_array().map_or(vec![given], |items| items.iter().collect()),
+        None => Vec::new(),
+    };
+    for include in includes {
+        let place = alone.place(include.span());
+        let name = include.get_ref().as_str().ok_or_else(|| place.error(Code::BadRecipe, "`include` takes paths"))?;
+        let next = layer.included(name, fetch).map_err(|error| error.and_at(&place))?;
+        if layers.iter().any(|seen| seen.depth == next.depth && seen.is_same_file(&next)) {
+            return Err(place
+                .error(Code::Cycle, format!("`{name}` is already a part of this recipe"))
+                .help("include it once"));
+        }
+        gather(next, fetch, layers)?;
     }
     if let Some(preset) = table.get("preset")
         && let DeValue::String(name) = preset.get_ref()

@@ -6,8 +6,10 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::allow::{self, Allowance};
 use super::layer::{Layer, Stack};
 use super::{Recipe, Setting, params, regroup, setting, validate};
+use crate::base::diagnostic::Code;
 use crate::base::diagnostic::Result;
 
 /// What the command line says over the recipe.
@@ -22,7 +24,8 @@ pub struct Overrides {
 /// Loads `first` and the files that it names; `fetch` gives their texts.
 pub fn load(first: Layer, overrides: &Overrides, fetch: impl Fn(&Path) -> Result<String>) -> Result<Recipe> {
     let stack = Stack::gather(first, &fetch)?;
-    let mut root = merged(&stack)?;
+    let mut allowances = Vec::new();
+    let mut root = merged(&stack, &mut allowances)?;
 
     let given: Vec<String> =
         overrides.params.iter().map(|(name, text)| params::as_toml(&root, name, text)).collect::<Result<_>>()?;
@@ -36,21 +39,56 @@ pub fn load(first: Layer, overrides: &Overrides, fetch: impl Fn(&Path) -> Result
     let deserializer = toml::de::Deserializer::from(Spanned::new(0..0, root));
     let mut recipe = Recipe::deserialize(deserializer).map_err(|error| stack.error(&error))?;
     recipe.setting = setting;
+    recipe.allowances = allowances;
     setting::place_outputs(&mut recipe, overrides)?;
     validate::check(&recipe)?;
     Ok(recipe)
 }
 
-fn merged(stack: &Stack) -> Result<DeTable<'_>> {
-    let mut root = DeTable::new();
-    for layer in (0..stack.layers.len()).rev() {
-        // Else two recipes would write to one folder.
-        for own in ["output", "tex_root"] {
-            root.remove(own);
+/// Joins each recipe with what it includes, and lays it over its preset.
+fn merged<'s>(stack: &'s Stack, allowances: &mut Vec<Allowance>) -> Result<DeTable<'s>> {
+    let mut recipes: Vec<DeTable> = Vec::new();
+    for (at, layer) in stack.layers.iter().enumerate() {
+        let mut file = stack.parse(at)?;
+        allowances.extend(allow::take_all(&mut file, stack)?);
+        match recipes.get_mut(layer.depth) {
+            Some(recipe) => {
+                // Any file may have these, and they have been seen to.
+                file.remove("version");
+                file.remove("include");
+                join(recipe, file, stack)?;
+            }
+            None => recipes.push(file),
         }
-        merge(&mut root, stack.parse(layer)?);
+    }
+    let mut root = DeTable::new();
+    for recipe in recipes.into_iter().rev() {
+        // Else two recipes would write to one folder.
+        root.remove("output");
+        root.remove("tex_root");
+        merge(&mut root, recipe);
     }
     Ok(root)
+}
+
+/// Adds an included file. Neither overrides the other.
+fn join<'i>(recipe: &mut DeTable<'i>, part: DeTable<'i>, stack: &Stack) -> Result<()> {
+    for (key, value) in part {
+        let name: &str = key.get_ref();
+        let Some(earlier) = recipe.get_mut(name) else {
+            recipe.insert(key, value);
+            continue;
+        };
+        let earlier_span = earlier.span();
+        let (DeValue::Table(inner), DeValue::Table(more)) = (earlier.get_mut(), value.into_inner()) else {
+            let error = stack.place(key.span()).error(Code::NameClash, format!("`{name}` is given in two files"));
+            return Err(error
+                .and_at(&stack.place(earlier_span))
+                .help("keep one; only a recipe over a `preset` overrides keys"));
+        };
+        join(inner, more, stack)?;
+    }
+    Ok(())
 }
 
 /// Lays a recipe over its preset.

@@ -1,5 +1,6 @@
 //! The recipe: one TOML file, its presets and its parameters. Field comments are the editor's help text.
 
+mod allow;
 mod analysis;
 pub mod builtin;
 mod display;
@@ -37,6 +38,24 @@ use crate::data::number::Rounding;
 pub const VERSION: u32 = 1;
 pub const FILE_NAME: &str = "report.toml";
 
+/// The kinds of section.
+const HEADINGS: [&str; 14] = [
+    "source",
+    "consolidate",
+    "view",
+    "exclude",
+    "set",
+    "buckets",
+    "value",
+    "compare",
+    "section",
+    "warn",
+    "claim",
+    "export",
+    "table",
+    "figure",
+];
+
 /// A benchtex recipe. Paths are relative to it.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -45,6 +64,8 @@ pub struct Recipe {
     pub version: Option<u32>,
     /// A built-in recipe, or the path of another; the keys here add to it or override it.
     pub preset: Option<String>,
+    /// Files whose sections and keys are part of this recipe.
+    pub include: Names,
     /// The folder that the sources' paths start from.
     pub data: Option<String>,
     /// The folder for the outputs; `build` by default.
@@ -88,6 +109,8 @@ pub struct Recipe {
     pub figure: IndexMap<String, FigureSpec>,
     #[serde(skip)]
     pub setting: Setting,
+    #[serde(skip)]
+    allowances: Vec<allow::Allowance>,
 }
 
 /// Where templates come from and go to.

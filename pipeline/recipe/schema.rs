@@ -13,11 +13,38 @@ use super::keys::Group;
 use super::regroup::TABLE_GROUPS;
 use super::source::SOURCE_GROUPS;
 use super::{FigureSpec, Format, Recipe, Source, TableSpec};
+use crate::base::diagnostic::Code;
 
-pub fn schema() -> Schema {
+pub fn schema() -> Value {
     // A recipe over a preset gives only the keys that it changes, so none is required.
     let optional = RecursiveTransform(|schema: &mut Schema| drop(schema.remove("required")));
-    SchemaSettings::draft07().with_transform(optional).into_generator().into_root_schema_for::<Recipe>()
+    let mut schema =
+        SchemaSettings::draft07().with_transform(optional).into_generator().into_root_schema_for::<Recipe>().to_value();
+    add_allow(&mut schema);
+    for heading in super::HEADINGS {
+        let reference =
+            schema["properties"][heading]["additionalProperties"]["$ref"].as_str().expect("a section has a definition");
+        let section = schema.pointer_mut(&reference.replace('#', "")).expect("the definition is there");
+        match section.get_mut("anyOf") {
+            Some(Value::Array(variants)) => {
+                for variant in variants {
+                    add_allow(variant);
+                }
+            }
+            _ => add_allow(section),
+        }
+    }
+    let code = json!({ "enum": Code::WARNINGS.iter().map(|code| code.name()).collect::<Vec<_>>() });
+    schema["definitions"]["Allow"] = json!({
+        "description": "The codes of warnings to accept.",
+        "anyOf": [code, { "type": "array", "items": code }],
+    });
+    schema
+}
+
+/// No struct has this key, as it is taken out before they are read.
+fn add_allow(section: &mut Value) {
+    section["properties"][super::allow::KEY] = json!({ "$ref": "#/definitions/Allow" });
 }
 
 /// A section with the keys of all these groups.

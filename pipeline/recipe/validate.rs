@@ -33,11 +33,7 @@ pub fn check(recipe: &Recipe) -> Result<()> {
         }
     }
     for (name, spec) in &recipe.value {
-        section("value", name).require(
-            spec.from.is_some() || spec.condition.is_none(),
-            "where",
-            "`where` needs a `from`",
-        )?;
+        check_value(&section("value", name), spec)?;
     }
     for (name, claim) in &recipe.claim {
         let message = "`tolerance` must be a number of 0 or more, or a text such as \"10%\"";
@@ -67,6 +63,19 @@ fn check_top_level(recipe: &Recipe) -> Result<()> {
     if let Some(name) = recipe.print.iter().find(|name| !recipe.table.contains_key(*name)) {
         let error = recipe.place(&["print"]).error(Code::UnknownName, format!("there is no [table.{name}]"));
         return Err(error.suggest(name, recipe.table.keys()));
+    }
+    Ok(())
+}
+
+fn check_value(section: &Section, spec: &super::ValueSpec) -> Result<()> {
+    section.require(spec.from.is_some() || spec.condition.is_none(), "where", "`where` needs a `from`")?;
+    if spec.is.is_some() {
+        return section.require(spec.columns.is_none(), "columns", "a value has either `is` or `columns`");
+    }
+    let names_columns = crate::base::pattern::variables(section.name).any(|name| name == super::ValueColumn::VARIABLE);
+    if spec.from.is_none() || !names_columns {
+        let help = "for a value from each column of a table, give `from` and put `{column}` in the name";
+        return Err(section.error("is", "missing key `is`").help(help));
     }
     Ok(())
 }

@@ -148,3 +148,62 @@ fn a_false_claim_fails_the_build_and_shows_the_numbers() {
     );
     assert_eq!(folder.snapshot("build"), before);
 }
+
+#[test]
+fn included_files_are_part_of_the_recipe() {
+    let folder = Folder::with(&[
+        ("report.toml", "include = [\"parts/data.toml\"]\n[params]\nleast = 50\n[set.all]\nfrom = \"runs\""),
+        ("parts/data.toml", "include = \"sets.toml\"\n[source.runs]\npath = \"runs.csv\""),
+        ("parts/sets.toml", "[set.slow]\nfrom = \"runs\"\nwhere = \"time >= ${least}\""),
+        ("parts/runs.csv", RUNS),
+        ("over/report.toml", "preset = \"../report.toml\"\n[set.slow]\nwhere = \"time = 2\""),
+    ]);
+    assert_eq!(folder.shown("all slow", &[]), "11 5");
+    assert_eq!(folder.shown("slow", &["-r", "over"]), "3");
+
+    let mistakes = [
+        ("[set.all]\nfrom = \"slow\"", "parts/sets.toml:2: `from` is given in two files", "report.toml:5"),
+        ("[set.a]\nform = \"runs\"", "parts/sets.toml:2: unknown key `form`", "`from`"),
+        ("include = \"data.toml\"", "parts/sets.toml:1", "already a part"),
+        ("include = \"absent.toml\"", "parts/sets.toml:1", "parts/absent.toml"),
+        ("output = \"out\"", "parts/sets.toml:1", "cannot set `output`"),
+    ];
+    for (text, place, cause) in mistakes {
+        folder.write("parts/sets.toml", text);
+        folder.fails(&["build"], &[place, cause]);
+    }
+}
+
+#[test]
+fn a_warning_is_allowed_in_one_section_or_in_all() {
+    let other = COMPARE.replace("main", "other");
+    let warnings = |recipe: String| Folder::project(RUNS, &recipe).ok(&["build"]).stderr.matches("warning[").count();
+    assert_eq!(warnings(format!("{COMPARE}{other}")), 2);
+    assert_eq!(warnings(format!("{COMPARE}allow = \"missing-runs\"\n{other}")), 1);
+    assert_eq!(warnings(format!("allow = [\"flaky-status\"]\n{COMPARE}{other}")), 2);
+
+    let folder = Folder::project(RUNS, &format!("allow = [\"missing-runs\"]\n{COMPARE}{other}"));
+    folder.ok(&["build", "--strict"]);
+    assert!(!folder.read("build/report.html").contains("different benchmarks"));
+    Folder::project(RUNS, "allow = \"mising-runs\"").fails(&["build"], &["did you mean `missing-runs`"]);
+    Folder::project(RUNS, "allow = \"sql\"").fails(&["build"], &["only warnings can be allowed"]);
+}
+
+#[test]
+fn each_column_of_a_keyed_view_gives_values() {
+    let recipe = r#"
+        [view.totals]
+        key = "tool"
+        sql = "SELECT tool, count(*) AS n, avg(time) AS mean FROM runs GROUP BY tool"
+        [value."{tool}.{column}"]
+        from = "totals"
+        [value."{tool}_{column}"]
+        from = "totals"
+        each = { we = "new" }
+        columns = [{ column = "mean", decimals = 2 }]"#;
+    let folder = Folder::project(RUNS, recipe);
+    assert_eq!(folder.shown("old.n old.mean new.n new.mean we_mean", &[]), "4 40 3 11.3 11.33");
+    folder.ok(&["explain", "we_mean"]).prints(&["avg(time) AS mean", "runs.csv:6", "runs.csv:8"]);
+    folder.replace("report.toml", "{tool}.{column}", "{column}");
+    folder.fails(&["build"], &["3 rows of `totals` would give one value"]);
+}

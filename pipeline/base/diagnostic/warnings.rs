@@ -56,10 +56,12 @@ impl Warnings {
         }
     }
 
-    /// Like `append`; those without a place get this one.
+    /// Like `append`. Those that point at no section of the recipe yet also get this place.
     pub fn append_at(&mut self, mut other: Warnings, place: &Place) {
         for cases in other.0.values_mut() {
-            cases.warning = cases.warning.clone().at(place);
+            if cases.warning.spans.iter().all(|span| span.section.is_none()) {
+                cases.warning.spans.push(place.clone());
+            }
         }
         self.append(other);
     }
