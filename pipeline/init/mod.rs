@@ -94,7 +94,9 @@ pub fn from_preset(preset: &str, data: &Path) -> Result<Project> {
         text.replacen("version = 1\n", &format!("version = 1\ndata = {}\n", quoted(&paths::with_slashes(data))), 1);
     let mut files = IndexMap::from([(recipe::FILE_NAME.to_owned(), text.into_bytes())]);
     for (name, bytes) in builtin::files(preset) {
-        files.entry(name).or_insert(bytes.to_vec());
+        if name != builtin::RETIRED {
+            files.entry(name).or_insert(bytes.to_vec());
+        }
     }
     Ok(Project {
         files,

@@ -98,3 +98,12 @@ fn a_saved_sweep_is_read_and_resumed() {
         "a,2,2;a,4,4;a,8,8;b,2,0.02;b,4,0.04;b,8,0.08"
     );
 }
+
+#[test]
+fn a_recipe_may_still_override_a_section_of_the_gpurepair_preset() {
+    let folder = crate::campaign::two_kernels();
+    let recipe =
+        "preset = \"gpurepair\"\ndata = \"c\"\n[value.\"{configuration}_time\"]\nis = \"max(time)\"\ndecimals = 1";
+    folder.write("report.toml", recipe);
+    assert_eq!(folder.shown("default_time default_median contest_default_time", &[]), "8.0 5.00 10");
+}
