@@ -75,8 +75,14 @@ impl Engine<'_> {
         };
         let rows =
             self.at(&[heading, name, "where"], |engine| engine.rows_where(&table, display.condition.as_deref(), &[]))?;
-        let outcomes =
-            self.at(&[heading, name, "solved"], |engine| engine.outcomes(&table, display.solved.as_deref(), status))?;
+        let names = match heading {
+            "table" => self.recipe.table[name].layout.categories(&table.key),
+            _ => self.recipe.figure[name].categories(),
+        };
+        let categories: Vec<usize> = names.into_iter().filter_map(|name| table.position(name)).collect();
+        let outcomes = self.at(&[heading, name, "solved"], |engine| {
+            engine.outcomes(&table, display.solved.as_deref(), status, &categories)
+        })?;
         let caption = display.caption.as_ref().map(|text| self.with_values(text, &[heading, name, "caption"]));
         let note = display.note.as_ref().map(|text| self.with_values(text, &[heading, name, "note"]));
         Ok(Chosen { name: name.to_owned(), table, rows, outcomes, comparison, caption, note })

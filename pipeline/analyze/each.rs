@@ -104,6 +104,23 @@ impl Engine<'_> {
             // From the whole table, so that a group which a set has emptied keeps its name.
             (None, Some(from)) if !from.contains('{') => {
                 let table = self.table(from)?.root().clone();
+                if let [name] = &names[..]
+                    && !table.column(name)?.named_statuses.is_empty()
+                {
+                    let column = table.column(name)?;
+                    let mut groups: Vec<Group> = column
+                        .cells
+                        .first_rows()
+                        .into_iter()
+                        .map(|row| Group::of_row(&table, &names, row))
+                        .collect::<Result<_>>()?;
+                    for status in &column.named_statuses {
+                        if !groups.iter().any(|group| group.0[0].spelling.eq_ignore_ascii_case(status)) {
+                            groups.push(listed(status.clone(), &Value::Text(status.clone())));
+                        }
+                    }
+                    return Ok(groups);
+                }
                 let rows = table.groups(&names)?.first_rows();
                 (table, rows)
             }

@@ -5,6 +5,7 @@ mod checks;
 pub mod compare;
 mod consolidate;
 mod display;
+mod doubts;
 mod each;
 mod graph;
 mod outcome;
@@ -13,6 +14,7 @@ mod sets;
 mod sources;
 pub mod sql;
 mod values;
+mod view;
 
 use std::sync::Arc;
 
@@ -21,6 +23,7 @@ use indexmap::IndexMap;
 pub use checks::Verdict;
 use compare::Comparison;
 pub use display::{Chosen, Export};
+pub use doubts::Remedy;
 use graph::Graph;
 pub use outcome::Outcomes;
 

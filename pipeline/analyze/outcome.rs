@@ -1,70 +1,143 @@
-//! Which rows of a table are successes, for comparisons, tables and figures alike.
+//! Which rows of a table are successes, for comparisons, consolidation, tables and figures alike.
 
 use super::Engine;
+use super::query::enclosed;
+use super::sql::tokens;
 use crate::base::diagnostic::Result;
-use crate::base::pattern::mentions;
-use crate::data::Role;
-use crate::data::status::looks_failed;
-use crate::data::{Cell, Table};
+use crate::data::status::{Interpreter, Meaning};
+use crate::data::{Cell, Role, Table};
 
 pub struct Outcomes {
     pub succeeded: Vec<bool>,
     /// Without a status, the rows of which `solved` is plainly false rather than NULL, in order.
     refuted: Vec<u32>,
     status_column: Option<usize>,
+    /// Without a status, the columns of which any may fail a run, each with the rows that it fails.
+    witnesses: Vec<(usize, Vec<bool>)>,
+    /// The column whose unrecognised cells matter; `None` if the recipe says which rows are successes.
+    pub(super) decisive: Option<usize>,
+    /// Columns that have no say, though they may tell of a failure.
+    pub(super) unheard: Vec<usize>,
+}
+
+fn with_role(table: &Table, role: Role) -> impl Iterator<Item = usize> {
+    (0..table.columns.len()).filter(move |&at| table.columns[at].role == role)
+}
+
+/// With no status to go by, a run that took exactly the limit was stopped there.
+pub fn is_over(measure: f64, limit: f64, has_status: bool) -> bool {
+    measure > limit || (measure == limit && !has_status)
+}
+
+/// The column named, else the one that `solved` tests, else the table's status or its only status of a part.
+pub fn status_column(table: &Table, named: Option<&str>, solved: Option<&str>) -> Result<Option<usize>> {
+    if let Some(name) = named {
+        return table.locate(name).map(Some);
+    }
+    let tested = tokens::names(solved.unwrap_or(""));
+    let is_tested =
+        |column: &crate::data::Column| column.role.holds_statuses() && tested.contains(&column.name.to_lowercase());
+    let of_parts: Vec<usize> = with_role(table, Role::PartStatus).chain(with_role(table, Role::ExitStatus)).collect();
+    let only_part = if let [only] = of_parts[..] { Some(only) } else { None };
+    Ok(table.columns.iter().position(is_tested).or(with_role(table, Role::Status).next()).or(only_part))
 }
 
 impl Outcomes {
+    /// Where the recipe does not say. The columns in `categories` are shown as names, and so fail no row.
+    pub fn by_default(table: &Table, status_column: Option<usize>, categories: &[usize]) -> Self {
+        let mut outcomes = Self::given(vec![true; table.len()], status_column);
+        if let Some(status) = status_column {
+            let decisive = with_role(table, Role::Verdict).next().unwrap_or(status);
+            let interpreter = Interpreter::new(&table.columns[decisive]);
+            outcomes.succeeded = table.columns[decisive].cells.map_distinct(|status| !interpreter.fails(status));
+            outcomes.decisive = Some(decisive);
+        } else {
+            let roles = [Role::Verdict, Role::Solved, Role::Outcome, Role::ExitCode, Role::Failed];
+            for at in roles.into_iter().flat_map(|role| with_role(table, role)).filter(|at| !categories.contains(at)) {
+                outcomes.hear(table, at);
+            }
+        }
+        for (at, column) in table.columns.iter().enumerate() {
+            let is_heard =
+                outcomes.decisive == Some(at) || outcomes.witnesses.iter().any(|(witness, _)| *witness == at);
+            if column.role.tells_outcome() && !is_heard && !categories.contains(&at) {
+                outcomes.unheard.push(at);
+            }
+        }
+        outcomes
+    }
+
+    fn given(succeeded: Vec<bool>, status_column: Option<usize>) -> Self {
+        Self {
+            succeeded,
+            refuted: Vec::new(),
+            status_column,
+            witnesses: Vec::new(),
+            decisive: None,
+            unheard: Vec::new(),
+        }
+    }
+
+    /// Lets a column fail the runs that it plainly says failed.
+    fn hear(&mut self, table: &Table, at: usize) {
+        let interpreter = Interpreter::new(&table.columns[at]);
+        let failed = table.columns[at].cells.map_distinct(|cell| interpreter.meaning(cell) == Meaning::Failure);
+        for (succeeded, &failed) in self.succeeded.iter_mut().zip(&failed) {
+            *succeeded &= !failed;
+        }
+        self.decisive.get_or_insert(at);
+        self.witnesses.push((at, failed));
+    }
+
+    /// A run's status; without one, what failed it.
     pub fn status<'t>(&self, table: &'t Table, row: u32) -> Cell<'t> {
-        self.status_column.map_or(Cell::Null, |column| table.columns[column].get(row))
+        if let Some(status) = self.status_column {
+            return table.columns[status].get(row);
+        }
+        let failing =
+            self.witnesses.iter().filter(|(_, failed)| failed[row as usize]).map(|(at, _)| &table.columns[*at]);
+        let mut reasons = failing.filter_map(|column| match column.role {
+            Role::Verdict | Role::Solved => None,
+            Role::Failed => Some(Cell::Text(&column.name)),
+            _ => Some(column.get(row)),
+        });
+        reasons.next().unwrap_or(Cell::Null)
     }
 
     /// Whether anything says how the run ended.
     pub fn is_known(&self, table: &Table, row: u32) -> bool {
-        !self.status(table, row).is_null() || self.refuted.binary_search(&row).is_ok()
+        let is_failed = self.witnesses.iter().any(|(_, failed)| failed[row as usize]);
+        is_failed || !self.status(table, row).is_null() || self.refuted.binary_search(&row).is_ok()
     }
 
     pub fn status_column(&self) -> Option<usize> {
         self.status_column
     }
-}
 
-/// The column named, else the one that `solved` tests, else `status` or the only one that ends so.
-pub fn status_column(table: &Table, named: Option<&str>, solved: Option<&str>) -> Result<Option<usize>> {
-    if let Some(name) = named {
-        return table.column(name).map(|_| table.position(name));
+    /// The columns that decide in place of a status.
+    pub fn witnesses(&self) -> impl Iterator<Item = usize> {
+        self.witnesses.iter().map(|(at, _)| *at)
     }
-    let solved = solved.unwrap_or_default().to_lowercase();
-    let tested =
-        table.columns.iter().position(|column| column.role.holds_statuses() && mentions(&solved, &column.name));
-    let with_role = |role: Role| (0..table.columns.len()).filter(move |&at| table.columns[at].role == role);
-    let of_parts: Vec<usize> = with_role(Role::PartStatus).collect();
-    let only_part = if let [only] = of_parts[..] { Some(only) } else { None };
-    Ok(tested.or(with_role(Role::Status).next()).or(only_part))
 }
 
 impl Engine<'_> {
-    /// By the condition `solved`; else by the table's own flag of that name; else by how each status reads.
-    pub fn outcomes(&mut self, table: &Table, solved: Option<&str>, status: Option<&str>) -> Result<Outcomes> {
+    /// By the condition `solved`, else by what the table's columns say.
+    pub fn outcomes(
+        &mut self,
+        table: &Table,
+        solved: Option<&str>,
+        status: Option<&str>,
+        categories: &[usize],
+    ) -> Result<Outcomes> {
         let status_column = status_column(table, status, solved)?;
-        let flags = table
-            .with_role(Role::Solved)
-            .filter(|flags| status_column.is_some() && flags.cells.iter().all(|flag| matches!(flag, Cell::Int(0 | 1))));
-        let succeeded = match (solved, flags, status_column) {
-            (Some(_), ..) => {
-                let mut succeeded = vec![false; table.len()];
-                self.rows_where(table, solved, &[])?.into_iter().for_each(|row| succeeded[row as usize] = true);
-                succeeded
-            }
-            (_, Some(flags), _) => flags.cells.iter().map(Cell::is_true).collect(),
-            (.., Some(column)) => {
-                table.columns[column].cells.map_distinct(|status| !status.text().is_some_and(looks_failed))
-            }
-            _ => vec![true; table.len()],
-        };
-        let negated =
-            solved.filter(|_| status_column.is_none()).map(|solved| format!("NOT {}", super::query::enclosed(solved)));
-        let refuted = negated.map_or(Ok(Vec::new()), |negated| self.rows_where(table, Some(&negated), &[]))?;
-        Ok(Outcomes { succeeded, refuted, status_column })
+        let Some(solved) = solved else { return Ok(Outcomes::by_default(table, status_column, categories)) };
+        let mut outcomes = Outcomes::given(vec![false; table.len()], status_column);
+        for row in self.rows_where(table, Some(solved), &[])? {
+            outcomes.succeeded[row as usize] = true;
+        }
+        if status_column.is_none() {
+            outcomes.refuted = self.rows_where(table, Some(&format!("NOT {}", enclosed(solved))), &[])?;
+        }
+        Ok(outcomes)
     }
 }

@@ -215,6 +215,13 @@ impl Better {
     }
 }
 
+/// A `[consolidate]` that averaged a column, and what the column is called there.
+#[derive(Clone, Debug)]
+pub struct Averaging {
+    pub section: String,
+    pub column: String,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Column {
     pub name: String,
@@ -227,6 +234,9 @@ pub struct Column {
     pub stem: Option<String>,
     /// SQL compares its texts without regard to letter case.
     pub ignores_case: bool,
+    /// Statuses that the recipe says it may hold.
+    pub named_statuses: Vec<String>,
+    pub averaged_in: Vec<Averaging>,
     /// Defaults for tables and figures that show the column.
     pub label: Option<String>,
     pub best: Option<Better>,
@@ -248,6 +258,8 @@ impl Column {
             cells,
             unit: self.unit.clone(),
             stem: self.stem.clone(),
+            named_statuses: self.named_statuses.clone(),
+            averaged_in: self.averaged_in.clone(),
             label: self.label.clone(),
             note: self.note.clone(),
             ..*self

@@ -1,7 +1,10 @@
 //! Guessing a column's role and unit from its name and its cells. `inspect` shows each guess.
 
+use super::Cells;
+use super::status::{self, Meaning, meaning};
 use super::{Authority, Cell, Column, Role};
 
+const MOST_STATUSES: usize = 30;
 const TIME_LIMITS: [&str; 3] = ["time_limit", "timelimit", "limit"];
 const CONDITIONS: [&str; 5] = ["memory_limit", "memlimit", "mem_limit", "cpu_cores", "cores"];
 
@@ -10,7 +13,8 @@ pub fn complete(column: &mut Column) {
     if column.role_from == Authority::Guess {
         column.role = role(column);
     }
-    column.ignores_case = holds_statuses(&column.name) || column.role.holds_statuses();
+    column.ignores_case =
+        holds_statuses(&column.name) || (column.role.holds_statuses() && column.role_from != Authority::Guess);
     if let Some((stem, unit)) = split_unit(&column.name) {
         let stem = stem.to_owned();
         if column.unit.is_none() {
@@ -22,9 +26,78 @@ pub fn complete(column: &mut Column) {
     }
 }
 
+/// The name leads, but whether a column tells how runs ended also depends on its cells.
 fn role(column: &Column) -> Role {
-    let is_flag = || column.cells.iter().all(|flag| matches!(flag, Cell::Int(0 | 1)));
-    if column.name == "solved" && is_flag() { Role::Solved } else { role_of_name(&column.name) }
+    let name = column.name.as_str();
+    if let Some(flag) = status::flag_role(name)
+        && holds_flags(&column.cells)
+    {
+        let is_verdict = name == "solved" && column.cells.iter().all(|flag| matches!(flag, Cell::Int(0 | 1)));
+        return if is_verdict { Role::Verdict } else { flag };
+    }
+    match role_of_name(name) {
+        // `category` and `state` as often sort the benchmarks.
+        Role::Outcome if ["category", "state"].contains(&name) && !reads_as_statuses(&column.cells) => Role::Label,
+        Role::Outcome if !could_be_statuses(&column.cells) => Role::Label,
+        Role::Other | Role::Label if name == "answer" && could_be_statuses(&column.cells) => Role::Outcome,
+        Role::Other | Role::Label if column.cells.has_text() && reads_as_statuses(&column.cells) => Role::Remark,
+        Role::Other if column.cells.has_text() && status::flag_role(name) == Some(Role::Failed) => Role::Remark,
+        role => role,
+    }
+}
+
+/// A column's different cells but NULL, unless there are too many for statuses.
+fn few_cells(cells: &Cells) -> Option<Vec<Cell<'_>>> {
+    let mut seen = Vec::new();
+    for cell in cells.iter().filter(|cell| !cell.is_null()) {
+        if !seen.contains(&cell) {
+            seen.push(cell);
+        }
+        if seen.len() > MOST_STATUSES {
+            return None;
+        }
+    }
+    (!seen.is_empty()).then_some(seen)
+}
+
+fn are_flags(cells: &[Cell]) -> bool {
+    cells.iter().all(|&cell| matches!(status::truth(cell), Some(0.0 | 1.0)))
+}
+
+fn holds_flags(cells: &Cells) -> bool {
+    few_cells(cells).is_some_and(|cells| are_flags(&cells))
+}
+
+/// A few words or a flag, unlike the numbers and checksums that a `result` may be.
+fn could_be_statuses(cells: &Cells) -> bool {
+    let is_word = |cell: Cell| {
+        cell.text()
+            .is_some_and(|text| !text.contains(|c: char| c.is_ascii_digit()) || meaning(text) != Meaning::Unrecognised)
+    };
+    match few_cells(cells) {
+        Some(few) => are_flags(&few) || few.into_iter().any(is_word),
+        None => {
+            cells.has_text()
+                && cells.distinct().iter().filter_map(|cell| cell.text()).any(|text| meaning(text) == Meaning::Failure)
+        }
+    }
+}
+
+/// Most of its different words are known statuses. A bare flag may be about anything.
+fn reads_as_statuses(cells: &Cells) -> bool {
+    let Some(few) = few_cells(cells) else { return false };
+    let known = few.iter().filter_map(|cell| cell.text()).filter(|text| meaning(text) != Meaning::Unrecognised);
+    known.count() * 2 > few.len() && !are_flags(&few)
+}
+
+/// `rc`, `exit`, `ReturnCode`, `solver_exit_status`.
+fn names_exit_code(name: &str) -> bool {
+    let joined = name.to_ascii_lowercase().replace('_', "");
+    let how = ["code", "status", "value", "val"].iter().find_map(|ending| joined.strip_suffix(ending));
+    let is_code = how.is_some_and(|how| {
+        how.ends_with("exit") || (!joined.contains("val") && (how.ends_with("return") || how == "ret"))
+    });
+    is_code || ["rc", "exit", "errorlevel"].contains(&joined.as_str())
 }
 
 /// What the name alone suggests.
@@ -32,8 +105,9 @@ pub fn role_of_name(name: &str) -> Role {
     let fits = |topic: Topic| topic.fit(name).is_some();
     match name {
         _ if name.eq_ignore_ascii_case("status") => Role::Status,
+        _ if names_exit_code(name) && name.ends_with("status") => Role::ExitStatus,
+        _ if names_exit_code(name) => Role::ExitCode,
         _ if name.ends_with("status") => Role::PartStatus,
-        _ if holds_exit_codes(name) => Role::ExitCode,
         _ if holds_statuses(name) => Role::Outcome,
         _ if fits(Topic::Tool) => Role::Tool,
         _ if fits(Topic::Benchmark) => Role::Benchmark,

@@ -12,7 +12,7 @@ pub mod status;
 mod table;
 
 pub use cell::{Cell, Value};
-pub use column::{Better, Cells, Column};
+pub use column::{Averaging, Better, Cells, Column};
 pub use fact::{Basis, Fact, Facts, Rows};
 pub use group::{Groups, Index};
 pub use role::{Authority, Role};

@@ -30,8 +30,12 @@ pub enum Role {
     Outcome,
     /// 0 for a success.
     ExitCode,
+    /// An exit code that is the status if there is no other.
+    ExitStatus,
     /// True for a success.
     Solved,
+    /// 1 for a success, whatever the status says.
+    Verdict,
     /// True for a failure.
     Failed,
     /// Words that read like statuses. They decide nothing, but a failure among them is warned of.
@@ -52,11 +56,11 @@ impl Role {
     }
 
     pub fn holds_statuses(self) -> bool {
-        matches!(self, Role::Status | Role::PartStatus | Role::Outcome | Role::ExitCode)
+        matches!(self, Role::Status | Role::PartStatus | Role::Outcome | Role::ExitCode | Role::ExitStatus)
     }
 
     pub fn is_flag(self) -> bool {
-        matches!(self, Role::Solved | Role::Failed)
+        matches!(self, Role::Solved | Role::Verdict | Role::Failed)
     }
 
     /// Whether its cells name things, so that `007` is not the number 7.

@@ -29,6 +29,9 @@ pub fn lay_out(recipe: &Recipe, chosen: &Chosen, warnings: &mut Warnings) -> Res
     let arrangement = Arrangement::new(recipe, &spec.display);
     let parts = arrangement.parts(table, &spec.frame.panel, &rows, table.ordered).map_err(at("panel"))?;
 
+    if chosen.comparison.is_none() {
+        chosen.outcomes.warn_of_doubts(table, |_| rows.clone(), crate::analyze::Remedy::Solved, warnings);
+    }
     let mut canvas = Canvas::new(spec, chosen, &arrangement, warnings);
     let mut panels = draw_panels(&mut canvas, &parts)?;
     if canvas.undrawn > 0 {

@@ -7,6 +7,7 @@ use crate::base::diagnostic::{Result, counted, some_of};
 use crate::base::paths;
 use crate::data::names::snake_case;
 use crate::data::status::looks_failed;
+use crate::data::status::{Meaning, meaning};
 use crate::data::{Cell, Table};
 use crate::recipe::{Format, Source};
 
@@ -39,6 +40,8 @@ pub struct Experiment {
     pub higher: bool,
     /// The status column, its priority, and the condition for solved.
     pub status: Option<(String, String, String)>,
+    /// What the lines that rank statuses start with: `# ` while some are not known, so that a build asks.
+    pub unsure: &'static str,
     pub repeated: bool,
     pub limit: Option<f64>,
     /// What the unsolved runs suggest as the limit.
@@ -140,6 +143,14 @@ impl Experiment {
         };
         let unsolved = if failed.is_empty() { String::new() } else { format!("; unsolved: {}", some_of(&failed, 6)) };
         self.assumptions.push(format!("status: {column}, solved if {condition}{unsolved}"));
+        let unknown: Vec<&String> = statuses.iter().filter(|status| meaning(status) == Meaning::Unrecognised).collect();
+        if is_solved.is_none() && !unknown.is_empty() {
+            self.unsure = "# ";
+            self.assumptions.push(format!(
+                "TODO: is {} a success? Correct `solved` and `priority`, and remove the # before them",
+                some_of(&unknown, 6)
+            ));
+        }
         self.status = Some((quoted(column), as_array(&[solved, failed].concat()), quoted(&condition)));
     }
 

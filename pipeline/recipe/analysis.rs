@@ -32,6 +32,17 @@ pub struct Consolidate {
     #[serde(default = "super::yes")]
     pub spread: bool,
     pub supersede: Option<Supersede>,
+    /// A run whose measure is over it has failed; by default the limit of the comparisons that read the records.
+    pub limit: Option<f64>,
+    /// The column that `limit` is about.
+    #[serde(default = "default_measure")]
+    pub measure: String,
+    #[serde(skip)]
+    pub inherits_limit: bool,
+}
+
+pub(super) fn default_measure() -> String {
+    "time".to_owned()
 }
 
 /// Which status wins among repeated runs.
@@ -191,6 +202,9 @@ pub struct Compare {
     pub solved: Option<String>,
     /// The column that says why a run is unsolved; by default the one in `solved`, or `status`.
     pub status: Option<String>,
+    /// Statuses of unsolved runs that have a count even if it is 0.
+    #[serde(default)]
+    pub statuses: Names,
     /// A run over it is unsolved.
     pub limit: Option<f64>,
     /// The k of PAR-k.

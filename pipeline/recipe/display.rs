@@ -86,6 +86,18 @@ pub struct TableLayout {
     pub long: bool,
 }
 
+impl TableLayout {
+    /// The columns that name its rows, groups and pivot values. `key` is that of the source.
+    pub fn categories<'a>(&'a self, key: &'a [String]) -> Vec<&'a str> {
+        let mut names: Vec<&String> = match &self.rows {
+            Some(rows) => rows.iter().filter_map(|row| row.column.as_ref()).collect(),
+            None => key.iter().collect(),
+        };
+        names.extend(self.pivot.iter().chain(&self.group));
+        names.into_iter().map(String::as_str).collect()
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Along {

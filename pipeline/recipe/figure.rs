@@ -102,6 +102,17 @@ impl FigureSpec {
         }
     }
 
+    /// The columns that name its panels, series, categories and lanes.
+    pub fn categories(&self) -> Vec<&str> {
+        let mut names: Vec<&str> = self.frame.panel.iter().chain(self.series()).map(String::as_str).collect();
+        match &self.kind {
+            Kind::Bars(Bars { x, .. }) | Kind::Box(Boxes { x, .. }) => names.push(x),
+            Kind::Timeline(Timeline { y, .. }) => names.push(y),
+            _ => {}
+        }
+        names
+    }
+
     /// The columns on its axes.
     pub fn axes(&self) -> Vec<&str> {
         match &self.kind {

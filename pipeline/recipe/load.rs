@@ -42,6 +42,7 @@ pub fn load(first: Layer, overrides: &Overrides, fetch: impl Fn(&Path) -> Result
     recipe.allowances = allowances;
     setting::place_outputs(&mut recipe, overrides)?;
     validate::check(&recipe)?;
+    super::resolve::across_sections(&mut recipe);
     Ok(recipe)
 }
 

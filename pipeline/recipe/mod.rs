@@ -10,6 +10,7 @@ mod layer;
 mod load;
 mod params;
 mod regroup;
+mod resolve;
 mod retired;
 mod schema;
 mod setting;

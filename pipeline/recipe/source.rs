@@ -148,7 +148,7 @@ impl Default for CellOptions {
             text: Names::default(),
             missing: Names::default(),
             unsolved: None,
-            measure: "time".to_owned(),
+            measure: super::analysis::default_measure(),
             wide: None,
         }
     }

@@ -32,6 +32,13 @@ pub fn check(recipe: &Recipe) -> Result<()> {
             return Err(error.help("add one, such as `path = \"results/*.csv\"`"));
         }
     }
+    for (name, spec) in &recipe.consolidate {
+        section("consolidate", name).require(
+            spec.limit.is_none_or(|limit| limit > 0.0),
+            "limit",
+            "`limit` must be above 0",
+        )?;
+    }
     for (name, spec) in &recipe.value {
         check_value(&section("value", name), spec)?;
     }

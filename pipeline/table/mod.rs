@@ -58,14 +58,15 @@ impl Columns {
     }
 }
 
-pub fn lay_out(recipe: &Recipe, chosen: &Chosen, facts: &Facts, _warnings: &mut Warnings) -> Result<PrintTable> {
+pub fn lay_out(recipe: &Recipe, chosen: &Chosen, facts: &Facts, warnings: &mut Warnings) -> Result<PrintTable> {
     let Chosen { name, table, outcomes, .. } = chosen;
     let display = &recipe.table[name].display;
     let layout = &recipe.table[name].layout;
     let at = |key| move |error: Diagnostic| error.at(&recipe.place(&["table", name, key]));
 
     let columns = Columns::new(table, layout, outcomes.status_column());
-    let shows_status = outcomes.status_column().is_some_and(|status| columns.shown.contains(&status));
+    let shows_status =
+        outcomes.status_column().into_iter().chain(outcomes.witnesses()).any(|status| columns.shown.contains(&status));
     let arrangement = Arrangement::new(recipe, display);
     let context = Context {
         table,
@@ -97,6 +98,15 @@ pub fn lay_out(recipe: &Recipe, chosen: &Chosen, facts: &Facts, _warnings: &mut 
     let as_given = table.ordered || display.sort.is_some();
     let groups: Vec<Part> = arrangement.parts(table, layout.group.as_slice(), &rows, as_given).map_err(at("group"))?;
     let sections = builder.sections(&groups)?;
+
+    // A status that stands beside the numbers speaks for itself, unless they compete or are added up.
+    let is_compared = layout.total || layout.subtotal || builder.fields.iter().any(|field| field.best.is_some());
+    let rows_for = |column: &crate::data::Column| {
+        let is_shown = columns.shown.iter().any(|&at| std::ptr::eq(&table.columns[at], column));
+        let has_numbers = builder.fields.iter().any(|field| field.is_numeric);
+        if has_numbers && (is_compared || !is_shown) { rows.clone() } else { Vec::new() }
+    };
+    outcomes.warn_of_doubts(table, rows_for, crate::analyze::Remedy::Solved, warnings);
 
     let own_notes = notes(&context, &builder.fields, &sections, builder.is_cut);
     Ok(PrintTable {

@@ -24,6 +24,8 @@ pub struct Grid {
     pub tools: Vec<String>,
     pub benchmark_names: Cells,
     pub statuses: IndexSet<String>,
+    /// How many of the first statuses occur, or always have a count. The recipe names the others.
+    pub occurring: usize,
     /// The source's row at each place, which is `at(tool, benchmark)`.
     pub rows: Vec<u32>,
     pub status: Vec<Status>,
@@ -95,6 +97,7 @@ impl Grid {
             tools,
             benchmark_names: of_benchmarks.names,
             statuses: ["solved", "missing"].map(String::from).into(),
+            occurring: 0,
             rows: vec![NO_ROW; size],
             status: vec![MISSING; size],
             measure: vec![f64::NAN; size],
@@ -104,6 +107,7 @@ impl Grid {
         let ids = of_tools.ids.iter().zip(&of_benchmarks.ids);
         let places = ids.map(|(&tool, &benchmark)| positions[tool as usize] * count + benchmark as usize);
         grid.fill(places, spec, outcomes, warnings)?;
+        grid.occurring = grid.statuses.len();
         for (at, &status) in grid.status.iter().enumerate() {
             grid.solvers[at % count] += u32::from(status == SOLVED);
             grid.run_by_all[at % count] &= status != MISSING;
@@ -121,8 +125,7 @@ impl Grid {
     ) -> Result<()> {
         let source = self.source.clone();
         let measures = source.numbers(&spec.measure)?;
-        // With nothing else to go by, a run that took exactly the limit was stopped there.
-        let only_times = spec.solved.is_none() && outcomes.status_column().is_none();
+        let has_status = spec.solved.is_some() || outcomes.status_column().is_some();
         let mut known: foldhash::HashMap<Cell, Status> = foldhash::HashMap::default();
 
         for (row, at) in (0..).zip(places) {
@@ -137,7 +140,9 @@ impl Grid {
                     warnings.case(Code::UnmeasuredRun, message, self.describe(at));
                     Ending::Unsolved(Cell::Text("unmeasured"))
                 }
-                (true, Some(x)) if spec.limit.is_some_and(|limit| x > limit || (only_times && x == limit)) => {
+                (true, Some(x))
+                    if spec.limit.is_some_and(|limit| crate::analyze::outcome::is_over(x, limit, has_status)) =>
+                {
                     Ending::Unsolved(Cell::Text("timeout"))
                 }
                 (true, Some(x)) => Ending::Solved(x),
@@ -176,7 +181,7 @@ impl Grid {
         Ok(())
     }
 
-    fn status_named(&mut self, text: &str) -> Result<Status> {
+    pub fn status_named(&mut self, text: &str) -> Result<Status> {
         let name = match snake_case(text) {
             name if name.is_empty() || name == "solved" => "unsolved".to_owned(),
             name if name.starts_with(|c: char| c.is_ascii_digit()) || statistic::is_taken(&name) => {

@@ -1,9 +1,11 @@
 //! `[compare]`: the usual evaluation of several tools on many benchmarks.
 
+mod doubts;
 mod fairness;
 mod field;
 mod grid;
 mod legend;
+mod named;
 mod pairing;
 mod score;
 mod statistic;
@@ -63,9 +65,16 @@ impl Engine<'_> {
         source.cells_of(&spec.benchmark).map_err(at("benchmark"))?;
         let measure = source.column(&spec.measure).map_err(at("measure"))?;
         let unit = spec.unit.clone().or(measure.unit.clone());
-        let outcomes = self.outcomes(&source, spec.solved.as_deref(), spec.status.as_deref()).map_err(at("solved"))?;
+        let outcomes =
+            self.outcomes(&source, spec.solved.as_deref(), spec.status.as_deref(), &[]).map_err(at("solved"))?;
 
-        let grid = Grid::new(source, spec, &outcomes, &mut self.warnings)?;
+        self.check_averages(measure, spec, spec.solved.is_some() || outcomes.status_column().is_some());
+
+        let mut grid = Grid::new(source.clone(), spec, &outcomes, &mut self.warnings)?;
+        for status in named::statuses(recipe, spec, &grid, &outcomes) {
+            grid.status_named(&status)?;
+        }
+        doubts::check(&grid, spec, &outcomes, &mut self.warnings);
         fairness::check(name, &grid, spec, &mut self.warnings).map_err(at("conditions"))?;
         let baseline =
             spec.baseline.as_ref().map(|given| grid.tool(spec.renamed(given))).transpose().map_err(at("baseline"))?;

@@ -86,7 +86,7 @@ impl Maker<'_> {
         let mut columns = self.naming_columns(&Vec::from_iter(0..grid.tools.len()));
         columns.extend([
             hidden(Column::computed("status", Cells::from_iter(&grid.statuses).take(&statuses), Role::Status)),
-            hidden(Column::computed("solved", solved, Role::Solved)),
+            hidden(Column::computed("solved", solved, Role::Verdict)),
             Column { label: Some(self.legend.spec.measure.clone()), ..self.measure("value", grid.measure.clone()) },
         ]);
         let definition = "every tool on every benchmark".to_owned();
@@ -123,6 +123,11 @@ impl Maker<'_> {
         self.table("ratios", &["tool", "benchmark"], columns, origin)
     }
 
+    /// Whether it counts a status that no run has.
+    fn is_only_named(&self, statistic: Statistic) -> bool {
+        matches!(statistic, Statistic::Unsolved(status) if usize::from(status) >= self.legend.grid.occurring)
+    }
+
     /// Whether the overview shows a statistic. It leaves out counts that are the same for every tool by nature.
     fn is_headline(&self, statistic: Statistic) -> bool {
         use Statistic::*;
@@ -133,8 +138,8 @@ impl Maker<'_> {
             Solved => any_unsolved(),
             Unique => grid.tools.len() > 1 && any_unsolved(),
             Missing => grid.status.contains(&MISSING),
-            NotSolved => grid.statuses.len() > MOST_STATUSES,
-            Unsolved(_) => grid.statuses.len() <= MOST_STATUSES,
+            NotSolved => grid.occurring > MOST_STATUSES,
+            Unsolved(_) => grid.occurring <= MOST_STATUSES && !self.is_only_named(statistic),
             _ => false,
         }
     }
@@ -143,6 +148,7 @@ impl Maker<'_> {
         let scores = rows.iter().flat_map(|row| &row.scores.0);
         let wanted = scores.filter(|score| score.support.of_pairs || kind != Summary::Pairs);
         let mut statistics: IndexSet<Statistic> = wanted.map(|score| score.statistic).collect();
+        statistics.sort_by_key(|&statistic| self.is_only_named(statistic));
         // `missing` follows the statuses of runs that took place.
         if let Some(from) = statistics.get_index_of(&Statistic::Missing)
             && let Some(to) = statistics.get_index_of(&Statistic::NotSolved)

@@ -212,7 +212,8 @@ impl Typing<'_> {
                 statuses.push(status_for(&unsolved, cell, mark).map_or(otherwise, Cell::Text));
             }
         }
-        table.columns.push(Column::new(STATUS, statuses));
+        let named_statuses = unsolved.iter().map(|meaning| meaning.2.to_owned()).collect();
+        table.columns.push(Column { named_statuses, ..Column::new(STATUS, statuses) });
         Ok(())
     }
 }

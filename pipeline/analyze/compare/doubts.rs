@@ -1,0 +1,107 @@
+//! Warnings that a comparison may count as solved what is not.
+
+use super::grid::Grid;
+use crate::analyze::outcome::is_over;
+use crate::analyze::{Engine, Outcomes, Remedy};
+use crate::base::diagnostic::{Code, Diagnostic, Warnings};
+use crate::data::status::contradict;
+use crate::data::{Column, Fate, Origin};
+use crate::recipe::{Average, Compare};
+
+/// A column with more different cells holds no answers.
+const MOST_ANSWERS: usize = 256;
+
+pub fn check(grid: &Grid, spec: &Compare, outcomes: &Outcomes, warnings: &mut Warnings) {
+    let source = &grid.source;
+    outcomes.warn_of_doubts(source, |_| source.all_rows(), Remedy::Solved, warnings);
+    for (at, column) in source.columns.iter().enumerate() {
+        let is_status = outcomes.status_column() == Some(at);
+        if is_status || (column.role.tells_outcome() && !column.role.is_flag()) {
+            check_answers(grid, column, warnings);
+        }
+        if is_status && spec.solved.is_none() {
+            check_blanks(grid, column, warnings);
+        }
+    }
+}
+
+/// The solved runs, each as its place and its row.
+fn solved(grid: &Grid) -> impl Iterator<Item = (usize, u32)> {
+    grid.rows.iter().copied().enumerate().filter(|&(at, _)| grid.result(at).is_some())
+}
+
+/// Where other successes have a status, a run without one may have been killed before it wrote it.
+fn check_blanks(grid: &Grid, status: &Column, warnings: &mut Warnings) {
+    let blanks: Vec<usize> = solved(grid).filter(|&(_, row)| status.get(row).is_null()).map(|(at, _)| at).collect();
+    if blanks.is_empty() || blanks.len() == solved(grid).count() {
+        return;
+    }
+    let warning = Diagnostic::new(
+        Code::UnrecognisedStatus,
+        format!("a run has an empty `{}`, and counts as a success", status.name),
+    )
+    .help("say in `solved` which runs are successes");
+    for at in blanks {
+        warnings.add_case(warning.clone(), grid.describe(at));
+    }
+}
+
+fn check_answers(grid: &Grid, column: &Column, warnings: &mut Warnings) {
+    let answers = column.cells.distinct();
+    if answers.len() > MOST_ANSWERS {
+        return;
+    }
+    for (nth, &first) in answers.iter().enumerate() {
+        for &second in answers[..nth].iter().filter(|other| contradict(&first.to_string(), &other.to_string())) {
+            for benchmark in grid.benchmarks() {
+                let who_says = |answer| {
+                    let mut runs = grid.rows_on(benchmark);
+                    runs.find(|&(tool, row)| {
+                        column.get(row) == answer && grid.result(grid.at(tool, benchmark)).is_some()
+                    })
+                };
+                let (Some((one, _)), Some((other, _))) = (who_says(second), who_says(first)) else { continue };
+                let message = format!("tools contradict each other in `{}`, and both count as solved", column.name);
+                let warning = Diagnostic::new(Code::Contradiction, message)
+                    .help("leave the wrong answer out of `solved`, or [exclude] the benchmark");
+                let name = grid.benchmark_name(benchmark);
+                warnings.add_case(
+                    warning,
+                    format!("on {name} {} says {second} and {} says {first}", grid.tools[one], grid.tools[other]),
+                );
+            }
+        }
+    }
+}
+
+impl Engine<'_> {
+    /// Warns if the measure is an average of runs on both sides of the limit.
+    pub(super) fn check_averages(&mut self, measure: &Column, spec: &Compare, has_status: bool) {
+        let Some(limit) = spec.limit else { return };
+        for averaging in &measure.averaged_in {
+            let consolidation = &self.recipe.consolidate[&averaging.section];
+            let records = self.tables[&averaging.section.to_ascii_lowercase()].root();
+            let Origin::Consolidated { runs, groups, fates, .. } = &records.origin else { continue };
+            let Some(measures) = runs.find(&averaging.column) else { continue };
+            if consolidation.average == Average::Min {
+                continue;
+            }
+            let message = format!("`{}` averages runs over the limit of {limit} with runs under it", averaging.section);
+            let help = format!(
+                "add to [consolidate.{}]:\nmeasure = {:?}\nlimit = {limit}",
+                averaging.section, averaging.column
+            );
+            let warning = Diagnostic::new(Code::LimitAfterAverage, message).help(help);
+            for (record, rows) in (0..).zip(groups.iter()) {
+                let used = || {
+                    rows.iter()
+                        .filter(|&&row| fates[row as usize] == Fate::Used)
+                        .filter_map(|&row| measures.get(row).number())
+                };
+                if used().any(|x| is_over(x, limit, has_status)) && used().any(|x| !is_over(x, limit, has_status)) {
+                    self.warnings.add_case(warning.clone(), records.row_name(record));
+                }
+            }
+        }
+    }
+}

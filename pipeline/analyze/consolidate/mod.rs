@@ -1,0 +1,164 @@
+//! `[consolidate]`: repeated runs become one record, which has the winning status and the average of its runs.
+
+mod combine;
+mod ranking;
+mod supersede;
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use rayon::prelude::*;
+
+use self::combine::{Combined, combine};
+use self::ranking::Ranking;
+use super::outcome::status_column;
+use super::{Engine, Outcomes, Remedy};
+use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
+use crate::data::{Averaging, Column, FILE, Fate, Groups, LINE, Origin, Role, Table};
+use crate::recipe::{Average, Consolidate, Rule};
+
+/// A table of runs, once it is known which of them count.
+struct Selected<'a> {
+    name: &'a str,
+    spec: &'a Consolidate,
+    runs: &'a Table,
+    by: Vec<usize>,
+    /// Each group's runs less those that a rerun replaced, and those of them that won.
+    current: Groups,
+    used: Groups,
+    /// The column of statuses, with each group's winner.
+    status: Option<(usize, Column)>,
+}
+
+impl Engine<'_> {
+    pub(super) fn consolidate(&mut self, name: &str, spec: &Consolidate) -> Result<()> {
+        let recipe = self.recipe;
+        let at = |key| move |error: Diagnostic| error.at(&recipe.place(&["consolidate", name, key]));
+        let runs = self.table(&spec.from).map_err(at("from"))?;
+        let groups = runs.groups(&spec.by).map_err(at("by"))?;
+        let by: IndexSet<usize> = spec.by.iter().filter_map(|name| runs.position(name)).collect();
+        let by = Vec::from_iter(by);
+        runs.cells_of(&spec.join).map_err(at("join"))?;
+        let status = status_column(&runs, spec.status.as_deref(), None).map_err(at("status"))?;
+        if status.is_none() && !spec.priority.is_empty() {
+            let error = Diagnostic::new(Code::BadRecipe, "`priority` needs a column of statuses");
+            return Err(at("priority")(error.help("name it in `status`")));
+        }
+
+        let mut fates = vec![Fate::Used; runs.len()];
+        if let Some(supersede) = &spec.supersede {
+            supersede::replace_older(&runs, &groups, spec, supersede, &mut fates, &mut self.warnings)
+                .map_err(at("supersede"))?;
+        }
+        let current = groups.retain(|row| fates[row as usize] == Fate::Used);
+        let outcomes = Outcomes::by_default(&runs, status, &by);
+        let mut ranking = Ranking::new(&runs, &outcomes, spec, &mut self.warnings);
+        let limit = ranking.apply_limit(&runs, spec).map_err(at("measure"))?;
+        let winners = ranking.choose(&current, spec.rule, &mut fates);
+        let used = current.retain(|row| fates[row as usize] == Fate::Used);
+
+        let selected = Selected { name, spec, runs: &runs, by, current, used, status: status.zip(winners) };
+        selected.warn_of_doubts(&outcomes, &mut self.warnings);
+        let mut table = Table::new(name, selected.columns(&mut self.warnings));
+        table.key = selected.by.iter().map(|&at| runs.columns[at].name.clone()).collect();
+        table.notes = runs.notes.clone();
+        table.origin = Origin::Consolidated { runs: Arc::clone(&runs), groups, fates, rule: rule(spec, limit) };
+        self.add_table(table).map(drop)
+    }
+}
+
+fn rule(spec: &Consolidate, limit: Option<f64>) -> String {
+    let rule = format!(
+        "one record for each {}: status by {:?}, numbers by {:?}",
+        spec.by.join(" and "),
+        spec.rule,
+        spec.average
+    );
+    match limit {
+        Some(limit) => format!("{}; a run over {limit} has failed", rule.to_lowercase()),
+        None => rule.to_lowercase(),
+    }
+}
+
+/// The runs of the groups that differ in a column.
+fn disputed(column: &Column, groups: &Groups) -> Vec<u32> {
+    let differs = |rows: &&[u32]| rows.iter().any(|&row| column.get(row) != column.get(rows[0]));
+    groups.iter().filter(differs).flatten().copied().collect()
+}
+
+impl Selected<'_> {
+    /// What a status means matters only where the runs of a group differ in it.
+    fn warn_of_doubts(&self, outcomes: &Outcomes, warnings: &mut Warnings) {
+        let status = self.status.as_ref().map(|(at, _)| &self.runs.columns[*at]);
+        let rows_for = |column: &Column| {
+            let is_status = status.is_some_and(|status| std::ptr::eq(status, column));
+            match is_status {
+                true if self.spec.priority.is_empty() => disputed(column, &self.current),
+                true => Vec::new(),
+                false => disputed(column, &self.used),
+            }
+        };
+        outcomes.warn_of_doubts(self.runs, rows_for, Remedy::Priority, warnings);
+    }
+
+    fn combine(&self, column: &Column) -> Combined {
+        // A flag stays the share of all runs that have it, which is above 0 for `solved` just if the best run is.
+        let is_share = column.role.is_flag()
+            && !column.cells.has_text()
+            && self.status.is_none()
+            && self.spec.rule == Rule::Priority
+            && self.spec.average == Average::Mean;
+        let mut combined = combine(column, if is_share { &self.current } else { &self.used }, self.spec);
+        if combined.is_average {
+            combined.column.averaged_in.push(Averaging { section: self.name.to_owned(), column: column.name.clone() });
+        }
+        combined
+    }
+
+    fn columns(&self, warnings: &mut Warnings) -> Vec<Column> {
+        let runs = self.runs;
+        let first_rows = self.used.first_rows();
+        let mut columns: Vec<Column> =
+            self.by.iter().map(|&at| runs.columns[at].with_cells(runs.columns[at].cells.take(&first_rows))).collect();
+        let mut taken = self.by.clone();
+        if let Some((at, winners)) = &self.status
+            && !taken.contains(at)
+        {
+            columns.push(winners.clone());
+            taken.push(*at);
+        }
+
+        let mut others = Vec::new();
+        for (at, column) in runs.columns.iter().enumerate() {
+            if !taken.contains(&at) && ![FILE, LINE].contains(&column.name.as_str()) {
+                others.push(column);
+            }
+        }
+        let count =
+            |name: &str, groups: &Groups, role| Column::computed(name, groups.iter().map(<[u32]>::len).collect(), role);
+        let mut added = vec![
+            count("runs", &self.current, Role::Runs),
+            Column { detail: true, ..count("agreeing_runs", &self.used, Role::AgreeingRuns) },
+        ];
+        for combined in others.par_iter().map(|column| self.combine(column)).collect::<Vec<_>>() {
+            if combined.lacks_average && self.spec.average == Average::Geomean && combined.column.role.is_measure() {
+                let message = format!(
+                    "`{}.{}` is NULL where a run has 0 or less, which has no geometric mean",
+                    self.name, combined.column.name
+                );
+                warnings.say(Code::NotPositive, message);
+            }
+            // The counts of this consolidation take the place of an earlier one's.
+            if added[..2].iter().all(|count| count.name != combined.column.name) {
+                columns.push(combined.column);
+            }
+            added.extend(combined.spread);
+        }
+        for column in added {
+            if columns.iter().all(|other| other.name != column.name) {
+                columns.push(column);
+            }
+        }
+        columns
+    }
+}

@@ -1,0 +1,152 @@
+//! Warnings that outcomes rest on statuses which benchtex does not understand, each with the line that settles it.
+
+use super::Outcomes;
+use super::sql::{literal, quoted_if_needed};
+use crate::base::diagnostic::{Code, Diagnostic, Warnings, excerpt, some_of};
+use crate::data::status::{Interpreter, Meaning};
+use crate::data::{Cell, Column, Table};
+
+/// How a section says which statuses are successes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Remedy {
+    Solved,
+    Priority,
+}
+
+/// A column's distinct cells among some rows.
+fn distinct_in<'c>(column: &'c Column, rows: &[u32]) -> Vec<Cell<'c>> {
+    let firsts = column.cells.take(rows).first_rows();
+    firsts.into_iter().map(|at| column.get(rows[at as usize])).filter(|cell| !cell.is_null()).collect()
+}
+
+fn toml(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+/// The condition that a column has one of its statuses that `keep` accepts.
+fn condition(column: &Column, keep: impl Fn(Cell) -> bool) -> Option<String> {
+    let mut cells = column.cells.distinct();
+    cells.retain(|&cell| keep(cell));
+    let name = quoted_if_needed(&column.name);
+    let listed: Vec<String> = cells.iter().filter(|cell| !cell.is_null()).map(|&cell| literal(cell)).collect();
+    let among = format!("{name} IN ({})", listed.join(", "));
+    match (listed.is_empty(), cells.contains(&Cell::Null)) {
+        (true, false) => None,
+        (true, true) => Some(format!("{name} IS NULL")),
+        (false, false) => Some(among),
+        (false, true) => Some(format!("({among} OR {name} IS NULL)")),
+    }
+}
+
+/// The lines of a `[consolidate]` that rank a column's statuses: successes, unrecognised ones, failures.
+fn priority_lines(column: &Column) -> String {
+    let interpreter = Interpreter::new(column);
+    let mut cells = column.cells.distinct();
+    cells.retain(|cell| !cell.is_null());
+    cells.sort_by_key(|&cell| {
+        (interpreter.meaning(cell) == Meaning::Failure, interpreter.meaning(cell) != Meaning::Success)
+    });
+    let listed: Vec<String> = cells.iter().map(|cell| cell.text().map_or(cell.to_string(), toml)).collect();
+    format!("status = {}\npriority = [{}]", toml(&column.name), listed.join(", "))
+}
+
+impl Outcomes {
+    /// `rows_for` gives the rows in which a column could change a result.
+    pub fn warn_of_doubts(
+        &self,
+        table: &Table,
+        rows_for: impl Fn(&Column) -> Vec<u32>,
+        remedy: Remedy,
+        warnings: &mut Warnings,
+    ) {
+        if let Some(at) = self.decisive {
+            let column = &table.columns[at];
+            self.warn_of_unrecognised(table, at, rows_for(column), remedy, warnings);
+        }
+        self.warn_of_unheard(table, rows_for, remedy, warnings);
+    }
+
+    fn warn_of_unrecognised(
+        &self,
+        table: &Table,
+        at: usize,
+        mut rows: Vec<u32>,
+        remedy: Remedy,
+        warnings: &mut Warnings,
+    ) {
+        let column = &table.columns[at];
+        let is_status = self.status_column() == Some(at);
+        rows.retain(|&row| is_status || self.succeeded[row as usize]);
+        let interpreter = Interpreter::new(column);
+        let mut readings = Vec::new();
+        for cell in distinct_in(column, &rows) {
+            if interpreter.meaning(cell) == Meaning::Unrecognised {
+                let reading = if is_status && interpreter.fails(cell) { "failure" } else { "success" };
+                readings.push(format!("{} counts as a {reading}", excerpt(&cell.to_string())));
+            }
+        }
+        if readings.is_empty() {
+            return;
+        }
+        let help = match remedy {
+            Remedy::Priority => {
+                format!("put the statuses in order, the best first, and add:\n{}", priority_lines(column))
+            }
+            Remedy::Solved => {
+                let known = condition(column, |cell| !cell.is_null() && interpreter.meaning(cell) == Meaning::Success);
+                let own = known.or_else(|| condition(column, |cell| !interpreter.fails(cell)));
+                let line = toml(&self.joined_with_others(table, at, own.as_deref().unwrap_or("0")));
+                format!("add this line, with just the statuses in it that are successes:\nsolved = {line}")
+            }
+        };
+        let message = format!("`{}` has statuses that benchtex does not know: {}", column.name, some_of(&readings, 6));
+        warnings.add(Diagnostic::new(Code::UnrecognisedStatus, message).help(help));
+    }
+
+    /// `own`, which is about the column `at`, and the conditions that the other deciding columns stand for.
+    fn joined_with_others(&self, table: &Table, at: usize, own: &str) -> String {
+        let mut deciding: Vec<usize> = self.witnesses().collect();
+        if deciding.is_empty() {
+            deciding.extend(self.decisive);
+        }
+        let mut terms = Vec::new();
+        for column in deciding.into_iter().filter(|&other| other != at).map(|other| &table.columns[other]) {
+            let interpreter = Interpreter::new(column);
+            terms.extend(condition(column, |cell| !interpreter.fails(cell)));
+        }
+        terms.push(own.to_owned());
+        terms.join(" AND ")
+    }
+
+    pub fn warn_of_unheard(
+        &self,
+        table: &Table,
+        rows_for: impl Fn(&Column) -> Vec<u32>,
+        remedy: Remedy,
+        warnings: &mut Warnings,
+    ) {
+        for &at in &self.unheard {
+            let column = &table.columns[at];
+            let interpreter = Interpreter::new(column);
+            let is_failure = |cell: Cell| interpreter.meaning(cell) == Meaning::Failure;
+            let mut rows = rows_for(column);
+            rows.retain(|&row| self.succeeded[row as usize]);
+            let Some(failure) = distinct_in(column, &rows).into_iter().find(|&cell| is_failure(cell)) else { continue };
+            let Some(&row) = rows.iter().find(|&&row| column.get(row) == failure) else { continue };
+
+            let lines = match remedy {
+                Remedy::Priority => priority_lines(column),
+                Remedy::Solved => {
+                    let own = condition(column, |cell| !is_failure(cell));
+                    format!("solved = {}", toml(&self.joined_with_others(table, at, own.as_deref().unwrap_or("0"))))
+                }
+            };
+            let cell = excerpt(&failure.to_string());
+            let message =
+                format!("a run counts as a success, though its `{}` is {cell}: {}", column.name, table.row_name(row));
+            let help =
+                format!("if that is no failure, accept it with `allow = \"ignored-failure\"`; else add:\n{lines}");
+            warnings.add(Diagnostic::new(Code::IgnoredFailure, message).help(help));
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! `[view]`: any SELECT as a table.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use super::Engine;
+use super::sql::tokens;
+use crate::base::diagnostic::{Code, Diagnostic, Result};
+use crate::data::Role;
+use crate::data::{Authority, guess};
+use crate::data::{Column, FILE, LINE, Origin, Table};
+use crate::recipe::View;
+
+impl Engine<'_> {
+    pub(super) fn view(&mut self, name: &str, spec: &View) -> Result<()> {
+        let answer = self.at(&["view", name, "sql"], |engine| engine.ask(&spec.sql, &[]))?;
+        let known = |(table, column): &(String, String)| self.tables.get(&table.to_ascii_lowercase())?.find(column);
+        let mut view = Table::new(name, Vec::new());
+        let mut computed = Vec::new();
+        for (column, source) in answer.columns.into_iter().zip(&answer.sources) {
+            if view.columns.iter().all(|other| !other.name.eq_ignore_ascii_case(&column.name)) {
+                if source.is_none() {
+                    computed.push(view.columns.len());
+                }
+                view.columns.push(described(column, source.as_ref().and_then(known)));
+            } else if ![FILE, LINE].contains(&column.name.as_str()) {
+                let message = format!("the view has two columns named `{}`", column.name);
+                return Err(Diagnostic::new(Code::NameClash, message).help("rename one with AS, or join with USING"));
+            }
+        }
+        let tokens = tokens::tokens(&spec.sql);
+        let has = |first: &str, second: &str| tokens.windows(2).any(|pair| pair[0].is(first) && pair[1].is(second));
+        // `sum(status = 'timeout') AS timeout` is a count, though it may happen to be 0 or 1.
+        if has("group", "by") || has("sum", "(") || has("count", "(") {
+            let has_status = view.with_role(Role::Status).is_some();
+            for at in computed {
+                let role = &mut view.columns[at].role;
+                if role.is_flag() && !(*role == Role::Verdict && has_status) {
+                    *role = Role::Other;
+                }
+            }
+        }
+
+        let names: IndexSet<String> = answer.read.iter().map(|(table, _)| table.to_ascii_lowercase()).collect();
+        let reads: Vec<Arc<Table>> = names.iter().filter_map(|name| self.tables.get(name).cloned()).collect();
+        let passed_on: Vec<&String> = view.columns.iter().filter_map(|column| column.note.as_ref()).collect();
+        let of_columns =
+            answer.read.iter().filter_map(|read| known(read)?.note.as_ref()).filter(|note| !passed_on.contains(note));
+        let notes: IndexSet<&String> = reads.iter().flat_map(|table| &table.notes).chain(of_columns).collect();
+        view.notes = notes.into_iter().cloned().collect();
+        view.ordered = has("order", "by");
+        view.origin = Origin::View { definition: spec.sql.trim().to_owned(), reads };
+        view.key = spec.key.to_vec();
+        self.at(&["view", name, "key"], |_| check_key(&view))?;
+        self.add_table(view).map(drop)
+    }
+}
+
+fn check_key(view: &Table) -> Result<()> {
+    let groups = view.groups(&view.key)?;
+    match groups.iter().find(|rows| rows.len() > 1).filter(|_| !view.key.is_empty()) {
+        Some(rows) => {
+            let cause = format!(
+                "the key of `{}` is not unique: {} rows have `{}`",
+                view.name,
+                rows.len(),
+                view.row_name(rows[0])
+            );
+            Err(Diagnostic::new(Code::UnfitRows, cause)
+                .help("a join may multiply rows: consolidate its tables first, or add a column to `key`"))
+        }
+        None => Ok(()),
+    }
+}
+
+/// A column that a view passes on stays what it was. Under a new name its role is guessed anew.
+fn described(mut column: Column, source: Option<&Column>) -> Column {
+    if let Some(source) = source {
+        if source.name == column.name {
+            return source.with_cells(column.cells);
+        }
+        column.named_statuses.clone_from(&source.named_statuses);
+        column.averaged_in.clone_from(&source.averaged_in);
+        if let Some(unit) = &source.unit
+            && source.unit_from != Authority::Guess
+        {
+            column.set_unit(unit, source.unit_from);
+        }
+    }
+    guess::complete(&mut column);
+    column
+}

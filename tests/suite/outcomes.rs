@@ -1,0 +1,179 @@
+//! A failed run never counts as solved in silence.
+
+use crate::fixture::{Folder, contains};
+
+const COMPARE: &str = "[compare.main]\nfrom = \"runs\"\ntool = \"tool\"\nbenchmark = \"benchmark\"\nmeasure = \"time\"\nbaseline = \"old\"\n";
+const CONSOLIDATE: &str = "[consolidate.r]\nfrom = \"runs\"\nby = [\"tool\", \"benchmark\"]\n";
+const TABLE: &str =
+    "[table.t]\nfrom = \"runs\"\nrows = [\"benchmark\"]\npivot = \"tool\"\ncolumns = [\"time\"]\nbest = \"min\"\n";
+const FIGURE: &str = "[figure.f]\nkind = \"bars\"\nfrom = \"runs\"\nx = \"tool\"\ny = \"time\"\n";
+
+/// `new` takes half the time on `a`, and ends at once on `b`, with `last` in the column `column`.
+fn runs(column: &str, good: &str, last: &str) -> String {
+    format!("tool,benchmark,{column},time\nold,a,{good},8\nold,b,{good},6\nnew,a,{good},4\nnew,b,{last},0.5\n")
+}
+
+/// The lines that a warning's help says to add.
+fn advised(messages: &str) -> String {
+    let lines = messages
+        .lines()
+        .map(str::trim)
+        .filter(|line| ["solved = ", "status = ", "priority = "].iter().any(|key| line.starts_with(key)));
+    lines.map(|line| format!("{line}\n")).collect()
+}
+
+#[test]
+fn a_plain_failure_is_one_in_whatever_column_it_stands() {
+    let failures = [
+        ("status", "OK", "SIGABRT"),
+        ("run_status", "passed", "OutOfMemory"),
+        ("verdict", "safe", "time limit"),
+        ("state", "COMPLETED", "FAILED"),
+        ("ReturnCode", "0", "-11"),
+        ("solver_exit_status", "0", "137"),
+        ("success", "True", "False"),
+        ("is_solved", "1", "0"),
+        ("timed_out", "no", "yes"),
+    ];
+    for (column, good, bad) in failures {
+        let folder = Folder::project(&runs(column, good, bad), &format!("{COMPARE}{TABLE}{FIGURE}"));
+        folder.ok(&["build", "--strict"]);
+        assert_eq!(folder.shown("main.new.solved main.new.not_solved main.new.speedup", &[]), "1 1 2.00", "{column}");
+        assert!(!folder.read("build/tables/t.csv").contains("0.5"), "{column}");
+        contains(&folder.read("build/figures/f.csv"), &["new,4,,,1"]);
+
+        let repeated = runs(column, good, bad).replace("new,b", "new,a");
+        assert_eq!(
+            Folder::project(&repeated, CONSOLIDATE).query("SELECT time FROM r WHERE tool = 'new'", &[]),
+            "4",
+            "{column}"
+        );
+    }
+}
+
+#[test]
+fn an_unrecognised_status_keeps_its_reading_and_the_advised_line_settles_it() {
+    for (column, good, odd, solved) in [
+        ("status", "ok", "gave up", "2"),
+        ("status", "ok", "0 failures", "1"),
+        ("result", "sat", "stuck", "2"),
+        ("rc", "0", "3", "2"),
+    ] {
+        let runs = runs(column, good, odd);
+        assert_eq!(Folder::project(&runs, COMPARE).shown("main.new.solved", &[]), solved);
+        for section in [COMPARE, TABLE, FIGURE] {
+            let run = Folder::project(&runs, section).run(&["build", "--strict"]).exits(1);
+            let run = run.says(&["unrecognised-status", &format!("`{column}`"), &format!("`{odd}` counts as")]);
+            Folder::project(&runs, &format!("{section}{}", advised(&run.stderr))).ok(&["build", "--strict"]);
+        }
+
+        let repeated = runs.replace("new,b", "new,a");
+        let run = Folder::project(&repeated, CONSOLIDATE).run(&["build", "--strict"]).exits(1);
+        let settled = Folder::project(&repeated, &format!("{CONSOLIDATE}{}", advised(&run.stderr)));
+        settled.ok(&["build", "--strict"]);
+        assert_eq!(settled.query("SELECT time FROM r WHERE tool = 'new'", &[]), "4");
+    }
+}
+
+#[test]
+fn a_failure_in_a_column_without_a_say_is_warned_of() {
+    let beside_a_status = runs("status,exit_code", "ok,0", "ok,139");
+    for runs in [beside_a_status, runs("ended", "ok", "crashed"), runs("a_status,b_status", "ok,ok", "ok,error")] {
+        let run = Folder::project(&runs, COMPARE)
+            .run(&["build", "--strict"])
+            .exits(1)
+            .says(&["ignored-failure", "runs.csv:5"]);
+        let settled = Folder::project(&runs, &format!("{COMPARE}{}", advised(&run.stderr)));
+        settled.ok(&["build", "--strict"]);
+        assert_eq!(settled.shown("main.new.solved", &[]), "1");
+    }
+    Folder::project(&runs("status", "ok", ""), COMPARE).fails(&["build", "--strict"], &["empty `status`", "new on b"]);
+}
+
+#[test]
+fn columns_that_tell_nothing_of_the_outcome_are_quiet() {
+    let harmless = [
+        ("category", "graph", "error-handling"),
+        ("result", "42", "17"),
+        ("errors", "0", "1"),
+        ("cached", "true", "false"),
+        ("status,exit_code", "sat,10", "sat,10"),
+    ];
+    for (column, usual, other) in harmless {
+        let folder = Folder::project(&runs(column, usual, other), &format!("{COMPARE}{TABLE}{FIGURE}"));
+        folder.ok(&["build", "--strict"]);
+        assert_eq!(folder.shown("main.new.solved", &[]), "2", "{column}");
+    }
+    let counts = "[view.v]\nsql = \"SELECT outcome, count(*) AS n, sum(outcome = 'timeout') AS timeout FROM runs GROUP BY 1\"\n\
+                  [figure.f]\nkind = \"bars\"\nfrom = \"v\"\nx = \"outcome\"\ny = \"n\"";
+    let folder = Folder::project(&runs("outcome", "ok", "timeout"), counts);
+    folder.ok(&["build", "--strict"]);
+    contains(&folder.read("build/figures/f.csv"), &["ok,3", "timeout,1"]);
+}
+
+#[test]
+fn a_role_in_the_recipe_overrules_the_guess_that_inspect_shows() {
+    let folder = Folder::project(&runs("good", "1", "0"), COMPARE);
+    folder.ok(&["inspect", "runs.csv"]).prints(&["tool?", "time?"]);
+    assert_eq!(folder.shown("main.new.solved", &[]), "2");
+    folder.write("report.toml", folder.read("report.toml") + "roles = { good = \"solved\" }");
+    assert_eq!(folder.shown("main.new.solved", &[]), "1");
+}
+
+#[test]
+fn tools_that_contradict_each_other_are_warned_of() {
+    for (column, one, other) in [("status", "UNSAT", "SAT"), ("answer", "true", "false"), ("said", "safe", "unsafe")] {
+        let folder = Folder::project(&runs(column, one, other), &format!("{COMPARE}solved = \"1\""));
+        folder.fails(&["build", "--strict"], &[&format!("on b old says {one} and new says {other}")]);
+    }
+}
+
+#[test]
+fn a_status_that_the_recipe_names_has_a_count_of_zero() {
+    let compare = COMPARE.replace("\"runs\"", "\"r\"");
+    let recipe = format!(
+        "{CONSOLIDATE}priority = [\"ok\", \"gave up\"]\n{compare}statuses = \"crash\"\n[set.\"n_{{status}}\"]\nfrom = \"r\""
+    );
+    let folder = Folder::project(&runs("status", "ok", "ok"), &recipe);
+    assert_eq!(folder.shown("main.new.gave_up main.new.crash main.new.timeout main.new.memout n_ok", &[]), "0 0 0 0 4");
+    assert_eq!(folder.query("SELECT count(*) FROM \"n_gave up\"", &[]), "0");
+    folder.fails(&["values", "main.new.ok"], &["no value matches"]);
+    // Beside `TO`, a count of no timeouts would be false.
+    Folder::project(&runs("status", "ok", "TO"), COMPARE).fails(&["values", "main.new.timeout"], &["no value matches"]);
+}
+
+const STRADDLING: &str = "tool,benchmark,time\nold,a,60\nold,a,60\nnew,a,60\nnew,a,90\nnew,a,20\n";
+
+#[test]
+fn the_limit_applies_to_each_run() {
+    let compare = format!("{}limit = 60\n", COMPARE.replace("\"runs\"", "\"r\""));
+    let folder = Folder::project(STRADDLING, &format!("{CONSOLIDATE}{compare}"));
+    assert_eq!(folder.shown("main.new.time_solved main.old.timeout", &[]), "20 1");
+    folder.ok(&["build"]).says(&["flaky-status", "new on a"]);
+
+    let majority = Folder::project(STRADDLING, &format!("{CONSOLIDATE}rule = \"majority\"\n{compare}"));
+    assert_eq!(majority.shown("main.new.solved main.new.par2", &[]), "0 120");
+}
+
+#[test]
+fn a_limit_behind_a_view_is_asked_for() {
+    let rest = format!("[view.v]\nsql = \"SELECT * FROM r\"\n{}limit = 60\n", COMPARE.replace("\"runs\"", "\"v\""));
+    Folder::project(STRADDLING, &format!("{CONSOLIDATE}{rest}"))
+        .fails(&["build", "--strict"], &["limit-after-average", "new, a", "limit = 60"]);
+    let settled = Folder::project(STRADDLING, &format!("{CONSOLIDATE}limit = 60\n{rest}"));
+    assert!(!settled.ok(&["build"]).stderr.contains("limit-after-average"));
+    assert_eq!(settled.shown("main.new.time_solved", &[]), "20");
+}
+
+#[test]
+fn init_takes_no_unknown_status_for_a_success() {
+    let folder = Folder::with(&[("r.csv", &runs("status", "ok", "stuck"))]);
+    folder.ok(&["init", "r.csv"]).says(&["TODO: is stuck a success?"]);
+    folder.fails(&["build", "--strict"], &["`stuck` counts as a success"]);
+}
+
+#[test]
+fn a_consolidated_flag_stays_a_share() {
+    let runs = "tool,benchmark,solved,time\nnew,a,1,4\nnew,a,0,100\nnew,a,0,100\nnew,a,1,6\n";
+    assert_eq!(Folder::project(runs, CONSOLIDATE).query("SELECT solved, time, agreeing_runs FROM r", &[]), "0.5,5,2");
+}
