@@ -19,12 +19,15 @@ pub enum Method {
 }
 
 pub fn mean_interval(values: &[f64], level: f64, method: Method, seed: u64) -> Option<[f64; 2]> {
-    let (centre, deviation, n) = (mean(values)?, stddev(values)?, values.len());
+    let centre = mean(values)?;
+    let deviation = stddev(values)?;
+    let n = values.len();
     let tail = (1.0 - level) / 2.0;
     if !(tail > 0.0 && tail < 0.5) {
         return None;
     }
     match method {
+        _ if deviation == 0.0 => Some([centre; 2]),
         Method::T => {
             let t = StudentsT::new(0.0, 1.0, (n - 1) as f64).ok()?.inverse_cdf(1.0 - tail);
             let margin = t * deviation / (n as f64).sqrt();
@@ -32,7 +35,8 @@ pub fn mean_interval(values: &[f64], level: f64, method: Method, seed: u64) -> O
         }
         Method::Bootstrap => {
             // Sorted, so that the order of the rows does not change the draws.
-            let (values, mut random) = (sorted(values), fastrand::Rng::with_seed(seed));
+            let values = sorted(values);
+            let mut random = fastrand::Rng::with_seed(seed);
             let mut resample = || (0..n).map(|_| values[random.u64(..n as u64) as usize]).sum::<f64>() / n as f64;
             let means = sorted(&(0..RESAMPLES).map(|_| resample()).collect::<Vec<_>>());
             Some([quantile(&means, tail)?, quantile(&means, 1.0 - tail)?])
@@ -41,5 +45,6 @@ pub fn mean_interval(values: &[f64], level: f64, method: Method, seed: u64) -> O
 }
 
 pub fn geomean_interval(values: &[f64], level: f64, method: Method, seed: u64) -> Option<[f64; 2]> {
-    Some(mean_interval(&logarithms(values)?, level, method, seed)?.map(f64::exp2))
+    let [low, high] = mean_interval(&logarithms(values)?, level, method, seed)?;
+    Some(if low == high { [super::geomean(values)?; 2] } else { [low.exp2(), high.exp2()] })
 }

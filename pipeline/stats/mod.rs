@@ -2,16 +2,23 @@
 
 mod intervals;
 mod ranks;
+mod sum;
 
 pub use intervals::{Method, geomean_interval, mean_interval};
-pub use ranks::{RankTest, holm, mann_whitney, wilcoxon};
+pub use ranks::{MOST_FOR_EXACT, RankTest, holm, mann_whitney, wilcoxon};
+pub use sum::Sum;
 
 pub fn sum(values: &[f64]) -> Option<f64> {
-    (!values.is_empty()).then(|| values.iter().sum())
+    (!values.is_empty()).then(|| Sum::of(values.iter().copied()))
+}
+
+/// Rounding may carry an average past the values: three times 0.1, divided by three, is more than 0.1.
+fn kept_within(values: &[f64], average: f64) -> Option<f64> {
+    if average.is_finite() { Some(average.max(min(values)?).min(max(values)?)) } else { None }
 }
 
 pub fn mean(values: &[f64]) -> Option<f64> {
-    (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
+    kept_within(values, sum(values)? / values.len() as f64)
 }
 
 pub fn min(values: &[f64]) -> Option<f64> {
@@ -24,8 +31,11 @@ pub fn max(values: &[f64]) -> Option<f64> {
 
 /// The sample standard deviation, with divisor n - 1.
 pub fn stddev(values: &[f64]) -> Option<f64> {
-    let mean = mean(values).filter(|_| values.len() > 1)?;
-    Some((values.iter().map(|x| (x - mean).powi(2)).sum::<f64>() / (values.len() - 1) as f64).sqrt())
+    if values.len() < 2 {
+        return None;
+    }
+    let mean = mean(values)?;
+    Some((Sum::of(values.iter().map(|x| (x - mean).powi(2))) / (values.len() - 1) as f64).sqrt())
 }
 
 fn logarithms(values: &[f64]) -> Option<Vec<f64>> {
@@ -34,7 +44,7 @@ fn logarithms(values: &[f64]) -> Option<Vec<f64>> {
 
 /// Through logarithms, as a product overflows. Not defined if a value is 0 or less.
 pub fn geomean(values: &[f64]) -> Option<f64> {
-    mean(&logarithms(values)?).map(f64::exp2)
+    kept_within(values, mean(&logarithms(values)?)?.exp2())
 }
 
 pub fn sorted(values: &[f64]) -> Vec<f64> {

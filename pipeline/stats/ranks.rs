@@ -1,64 +1,188 @@
-//! Two-sided rank tests, by the normal approximation with the correction for ties.
+//! Two-sided rank tests: exact for small samples, ties included, and else by the normal approximation.
 
 use statrs::distribution::{ContinuousCDF, Normal};
+
+/// The most pairs, or values a side, for which a test is exact.
+pub const MOST_FOR_EXACT: usize = 50;
 
 #[derive(Clone, Copy, Debug)]
 pub struct RankTest {
     pub statistic: f64,
     pub p: f64,
+    pub is_exact: bool,
 }
 
-/// The sum of the ranks of the flagged values, and the sum of t^3 - t over groups of t equal values.
-fn rank_sum(mut values: Vec<(f64, bool)>) -> (f64, f64) {
-    values.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-    let (mut before, mut sum, mut ties) = (0.0, 0.0, 0.0);
-    for tied in values.chunk_by(|a, b| a.0 == b.0) {
-        let count = tied.len() as f64;
-        sum += (before + (count + 1.0) / 2.0) * tied.iter().filter(|value| value.1).count() as f64;
-        ties += count.powi(3) - count;
-        before += count;
+/// Ranks are doubled, so that the mean rank of tied values is whole.
+struct Ranks {
+    doubled: Vec<usize>,
+    /// Of the flagged values.
+    doubled_sum: usize,
+    /// The sum of t^3 - t over groups of t equal values.
+    ties: f64,
+}
+
+impl Ranks {
+    fn new(mut values: Vec<(f64, bool)>) -> Self {
+        values.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        let mut ranks = Self { doubled: Vec::with_capacity(values.len()), doubled_sum: 0, ties: 0.0 };
+        for tied in values.chunk_by(|a, b| a.0 == b.0) {
+            let rank = 2 * ranks.doubled.len() + tied.len() + 1;
+            ranks.doubled.extend(std::iter::repeat_n(rank, tied.len()));
+            ranks.doubled_sum += rank * tied.iter().filter(|(_, is_flagged)| *is_flagged).count();
+            ranks.ties += (tied.len() as f64).powi(3) - tied.len() as f64;
+        }
+        ranks
     }
-    (sum, ties)
+
+    fn sum(&self) -> f64 {
+        self.doubled_sum as f64 / 2.0
+    }
+
+    /// In how many ways each doubled sum comes about, if any of the values may be flagged.
+    fn ways_of_any(&self) -> Vec<f64> {
+        let mut ways = vec![1.0];
+        for &rank in &self.doubled {
+            ways.resize(ways.len() + rank, 0.0);
+            for sum in (rank..ways.len()).rev() {
+                ways[sum] += ways[sum - rank];
+            }
+        }
+        ways
+    }
+
+    /// The same, if exactly `count` of them are.
+    fn ways_of(&self, count: usize) -> Vec<f64> {
+        let mut by_count = vec![Vec::new(); count + 1];
+        by_count[0].push(1.0);
+        for &rank in &self.doubled {
+            for taken in (1..=count).rev() {
+                let (fewer, rest) = by_count.split_at_mut(taken);
+                let (without, with) = (&fewer[taken - 1], &mut rest[0]);
+                with.resize(with.len().max(without.len() + rank), 0.0);
+                for (ways, more) in with[rank..].iter_mut().zip(without) {
+                    *ways += more;
+                }
+            }
+        }
+        by_count.swap_remove(count)
+    }
+
+    /// Twice the smaller tail, with the observed sum in it.
+    fn exact_p(&self, ways: &[f64]) -> f64 {
+        let below: f64 = ways[..=self.doubled_sum].iter().sum();
+        let above: f64 = ways[self.doubled_sum..].iter().sum();
+        (2.0 * below.min(above) / ways.iter().sum::<f64>()).min(1.0)
+    }
 }
 
-fn two_sided(distance: f64, variance: f64) -> Option<f64> {
-    (variance > 0.0).then(|| (2.0 * Normal::standard().sf(distance / variance.sqrt())).min(1.0))
+fn approximate_p(distance: f64, variance: f64) -> f64 {
+    (2.0 * Normal::standard().sf(distance / variance.sqrt())).min(1.0)
 }
 
 /// The signed-rank test. Equal pairs are dropped; the statistic is the smaller rank sum.
 pub fn wilcoxon(pairs: &[(f64, f64)]) -> Option<RankTest> {
-    let signed = |&(a, b): &(f64, f64)| {
+    let mut differences = Vec::new();
+    for &(a, b) in pairs {
         // 0.3 - 0.1 and 0.5 - 0.3 are a tie, which they are not as doubles.
         let scale = 10f64.powi(12 - a.abs().max(b.abs()).log10().floor().clamp(-280.0, 280.0) as i32);
         let size = ((a - b).abs() * scale).round() / scale;
-        (size > 0.0).then_some((size, a > b))
-    };
-    let differences: Vec<_> = pairs.iter().filter_map(signed).collect();
+        if size > 0.0 {
+            differences.push((size, a > b));
+        }
+    }
+    if differences.is_empty() {
+        return None;
+    }
+    let is_exact = differences.len() <= MOST_FOR_EXACT;
     let n = differences.len() as f64;
-    let (positive, ties) = rank_sum(differences);
+    let ranks = Ranks::new(differences);
     let all = n * (n + 1.0) / 2.0;
-    let statistic = positive.min(all - positive);
-    Some(RankTest { statistic, p: two_sided(all / 2.0 - statistic, all * (2.0 * n + 1.0) / 12.0 - ties / 48.0)? })
+    let statistic = ranks.sum().min(all - ranks.sum());
+    let variance = all * (2.0 * n + 1.0) / 12.0 - ranks.ties / 48.0;
+    let p = if is_exact { ranks.exact_p(&ranks.ways_of_any()) } else { approximate_p(all / 2.0 - statistic, variance) };
+    Some(RankTest { statistic, p, is_exact })
 }
 
-/// The U test with the continuity correction. The statistic is that of the flagged sample.
+/// The U test; its approximation has the continuity correction. The statistic is that of the flagged sample.
 pub fn mann_whitney(values: Vec<(f64, bool)>) -> Option<RankTest> {
-    let (n, first) = (values.len() as f64, values.iter().filter(|value| value.1).count() as f64);
-    let product = first * (n - first);
-    let (sum, ties) = rank_sum(values);
-    let statistic = sum - first * (first + 1.0) / 2.0;
-    let variance = product / 12.0 * (n + 1.0 - ties / (n * (n - 1.0)));
-    Some(RankTest { statistic, p: two_sided((statistic - product / 2.0).abs() - 0.5, variance)? })
+    let flagged = values.iter().filter(|(_, is_flagged)| *is_flagged).count();
+    let others = values.len() - flagged;
+    if flagged.min(others) == 0 || values.iter().all(|value| value.0 == values[0].0) {
+        return None;
+    }
+    let is_exact = flagged.max(others) <= MOST_FOR_EXACT;
+    let n = values.len() as f64;
+    let product = flagged as f64 * others as f64;
+    let ranks = Ranks::new(values);
+    let statistic = ranks.sum() - flagged as f64 * (flagged as f64 + 1.0) / 2.0;
+    let variance = product / 12.0 * (n + 1.0 - ranks.ties / (n * (n - 1.0)));
+    let p = if is_exact {
+        ranks.exact_p(&ranks.ways_of(flagged))
+    } else {
+        approximate_p((statistic - product / 2.0).abs() - 0.5, variance)
+    };
+    Some(RankTest { statistic, p, is_exact })
 }
 
 /// Holm's correction over the tests that could be made.
 pub fn holm(p_values: &[Option<f64>]) -> Vec<Option<f64>> {
     let mut tests: Vec<(usize, f64)> = p_values.iter().enumerate().filter_map(|(at, p)| Some((at, (*p)?))).collect();
     tests.sort_by(|a, b| a.1.total_cmp(&b.1));
-    let (mut corrected, mut highest) = (vec![None; p_values.len()], 0f64);
+    let mut corrected = vec![None; p_values.len()];
+    let mut highest: f64 = 0.0;
     for (rank, &(at, p)) in tests.iter().enumerate() {
         highest = highest.max(p * (tests.len() - rank) as f64).min(1.0);
         corrected[at] = Some(highest);
     }
     corrected
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Tries every way to flag the values, of those that `is_possible` accepts by their number of flags.
+    fn p_by_enumeration(values: &[(f64, bool)], is_possible: impl Fn(u32) -> bool) -> f64 {
+        let count = |keep: &dyn Fn(f64) -> bool| values.iter().filter(|value| keep(value.0)).count() as f64;
+        let ranks: Vec<f64> =
+            values.iter().map(|&(x, _)| count(&|y| y < x) + (count(&|y| y == x) + 1.0) / 2.0).collect();
+        let sum = |is_flagged: &dyn Fn(usize) -> bool| {
+            (0..values.len()).filter(|&at| is_flagged(at)).map(|at| ranks[at]).sum::<f64>()
+        };
+        let observed = sum(&|at| values[at].1);
+        let flaggings = (0..1u32 << values.len()).filter(|bits| is_possible(bits.count_ones()));
+        let sums: Vec<f64> = flaggings.map(|bits| sum(&|at| bits >> at & 1 == 1)).collect();
+        let tail = sums
+            .iter()
+            .filter(|&&sum| sum <= observed)
+            .count()
+            .min(sums.iter().filter(|&&sum| sum >= observed).count());
+        (2.0 * tail as f64 / sums.len() as f64).min(1.0)
+    }
+
+    #[test]
+    fn exact_p_values_agree_with_enumeration() {
+        let mut random = fastrand::Rng::with_seed(2);
+        for _ in 0..60 {
+            let mut values = vec![(1.0, true), (2.0, false)];
+            values.extend((0..random.usize(0..9)).map(|_| (f64::from(random.u8(1..6)), random.bool())));
+            let pairs: Vec<(f64, f64)> =
+                values.iter().map(|&(size, is_up)| if is_up { (size, 0.0) } else { (0.0, size) }).collect();
+            assert!((wilcoxon(&pairs).unwrap().p - p_by_enumeration(&values, |_| true)).abs() < 1e-12, "{values:?}");
+
+            let flagged = values.iter().filter(|value| value.1).count() as u32;
+            let expected = p_by_enumeration(&values, |count| count == flagged);
+            assert!((mann_whitney(values.clone()).unwrap().p - expected).abs() < 1e-12, "{values:?}");
+        }
+    }
+
+    #[test]
+    fn a_test_is_exact_up_to_fifty() {
+        let wins = |count: u32| wilcoxon(&(1..=count).map(|n| (f64::from(n), 0.0)).collect::<Vec<_>>()).unwrap();
+        assert_eq!([wins(5).p, wins(50).p], [0.0625, 2f64.powi(-49)]);
+        assert!(!wins(51).is_exact);
+        // Two of the C(100, 50) ways to split the values are as extreme.
+        let apart = mann_whitney((0..100).map(|n| (f64::from(n), n < 50)).collect()).unwrap();
+        assert!((apart.p * 1.008_913_445_455_642e29 / 2.0 - 1.0).abs() < 1e-9);
+    }
 }

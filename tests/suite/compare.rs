@@ -97,6 +97,19 @@ fn p_values_get_holms_correction() {
     let rows =
         (1..=6).map(|n| format!("old,b{n},50\nx,b{n},{}\ny,b{n},{}\n", 50 - n, if n == 1 { 51 } else { 50 - n }));
     let folder = Folder::project(&format!("tool,benchmark,time\n{}", rows.collect::<String>()), PLAIN);
-    // W is 0 and 1, with mean 10.5 and variance 22.75: p = 0.027708 and 0.046399.
-    assert_eq!(folder.shown("main.x.p main.y.p main.x.p_holm main.y.p_holm", &[]), "0.0277 0.0464 0.0554 0.0554");
+    // W is 0 and 1, which 1 and 2 of the 64 patterns of signs reach: p = 2/64 and 4/64.
+    assert_eq!(folder.shown("main.x.p main.y.p main.x.p_holm main.y.p_holm", &[]), "0.0313 0.0625 0.0625 0.0625");
+}
+
+#[test]
+fn the_note_names_the_method_of_the_test() {
+    for (count, method) in [(50, "differences, exact."), (51, "differences, by the normal approximation.")] {
+        let rows: String = (1..=count).map(|n| format!("old,b{n},100\nx,b{n},{n}\n")).collect();
+        let folder = Folder::project(
+            &format!("tool,benchmark,time\n{rows}"),
+            &format!("{PLAIN}[table.t]\nfrom = \"main_pairs\""),
+        );
+        folder.ok(&["build"]);
+        contains(&folder.read("build/tables/t.tex"), &[method]);
+    }
 }

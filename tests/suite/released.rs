@@ -10,6 +10,9 @@ fn released(name: &str) -> Folder {
     folder
 }
 
+/// That release approximated p-values even for a few pairs.
+const P_VALUES: [&str; 2] = [".p", ".p_holm"];
+
 /// Every stored value and cell is still there, and is shown as it was. `corrected` lists the keys that were wrong.
 #[track_caller]
 fn assert_same_values(stored: &str, built: &str, corrected: &[&str]) {
@@ -44,7 +47,7 @@ fn an_output_folder_is_taken_over_with_its_manifest() {
 
     let messages = folder.ok(&["build"]).stderr;
     assert!(!messages.contains("replaced"), "{messages}");
-    assert_same_values(&stored, &folder.read("build/values.json"), &[]);
+    assert_same_values(&stored, &folder.read("build/values.json"), &P_VALUES);
     assert!(files.keys().all(|name| folder.path("build").join(name).exists()));
 }
 
@@ -59,7 +62,7 @@ fn a_hand_edit_is_still_told_from_the_stored_manifest() {
 fn a_recipe_from_init_gives_its_values() {
     let folder = released("guessed");
     folder.ok(&["build", "--strict"]);
-    assert_same_values(&folder.read("values.json"), &folder.read("build/values.json"), &[]);
+    assert_same_values(&folder.read("values.json"), &folder.read("build/values.json"), &P_VALUES);
 }
 
 #[test]

@@ -18,7 +18,8 @@ fn functions_agree_with_numpy_and_scipy() {
         ("ci_high(a)", 16.798157814686242),
         ("geomean_ci_low(a, 0.9)", 11.93884354),
         ("wilcoxon_w(a, b)", 3.0),
-        ("wilcoxon_p(a, b)", 0.020767228881243147),
+        // Of the 512 patterns of signs, 4 give a rank sum of 3 or less, as ranks 3 and 4 are tied.
+        ("wilcoxon_p(a, b)", 8.0 / 512.0),
     ];
     for (call, value) in expected {
         let found = numbers(&format!("SELECT {call} FROM p"))[0];
@@ -26,7 +27,7 @@ fn functions_agree_with_numpy_and_scipy() {
     }
     let samples = "SELECT a AS x, 1 AS first FROM p UNION ALL SELECT b, 0 FROM p WHERE a";
     let found = numbers(&format!("SELECT mann_whitney_u(x, first), mann_whitney_p(x, first) FROM ({samples})"));
-    assert!(found[0] == 60.0 && (found[1] - 0.47200855766610705).abs() < 1e-9, "{found:?}");
+    assert!(found[0] == 60.0 && (found[1] - 0.4805256662841802).abs() < 1e-9, "{found:?}");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The names of a comparison's statistics, and the rules that are printed with them, under its settings.
 
 use super::grid::Grid;
+use super::score::Methods;
 use super::statistic::{Rule, Statistic};
 use crate::data::number::tidy;
 use crate::data::{Better, Cells, Column, Role};
@@ -85,11 +86,18 @@ impl Legend<'_> {
         }
     }
 
-    fn test_rule(&self) -> String {
-        "p: Wilcoxon's two-sided signed-rank test on the differences, by the normal approximation.".to_owned()
+    fn test_rule(methods: Methods) -> String {
+        let method = match (methods.exact, methods.approximate) {
+            (_, false) => "exact".to_owned(),
+            (false, true) => "by the normal approximation".to_owned(),
+            (true, true) => {
+                format!("exact up to {} unequal pairs, else by the normal approximation", crate::stats::MOST_FOR_EXACT)
+            }
+        };
+        format!("p: Wilcoxon's two-sided signed-rank test on the differences, {method}.")
     }
 
-    fn rule(&self, statistic: Statistic) -> Option<String> {
+    fn rule(&self, statistic: Statistic, methods: Methods) -> Option<String> {
         match statistic.description()?.rule {
             Rule::None => None,
             Rule::Par => self.par_rule(),
@@ -97,7 +105,7 @@ impl Legend<'_> {
             Rule::Wins => Some(format!("Wins and losses are against {}, on benchmarks that both ran.", self.baseline)),
             Rule::Ratio => Some(self.ratio_rule()),
             Rule::Interval => Some(self.interval_rule()),
-            Rule::Test => Some(self.test_rule()),
+            Rule::Test => Some(Self::test_rule(methods)),
         }
     }
 
@@ -111,8 +119,8 @@ impl Legend<'_> {
         }
     }
 
-    pub fn definition(&self, statistic: Statistic) -> String {
-        match (statistic.description(), self.rule(statistic)) {
+    pub fn definition(&self, statistic: Statistic, methods: Methods) -> String {
+        match (statistic.description(), self.rule(statistic, methods)) {
             (None, _) => format!("the number of runs with the status {}", self.name(statistic)),
             (Some(description), None) => description.definition.to_owned(),
             (Some(description), Some(rule)) if description.definition.is_empty() => rule,
@@ -120,7 +128,7 @@ impl Legend<'_> {
         }
     }
 
-    pub fn column(&self, statistic: Statistic, cells: Cells) -> Column {
+    pub fn column(&self, statistic: Statistic, methods: Methods, cells: Cells) -> Column {
         let mut column = Column::computed(self.name(statistic), cells, Role::Other);
         column.label = Some(match (statistic, statistic.description()) {
             (Statistic::Speedup, _) if self.spec.better == Better::Higher => "Ratio".to_owned(),
@@ -138,7 +146,7 @@ impl Legend<'_> {
         if statistic.has_measures_unit() {
             column.unit.clone_from(&self.unit);
         }
-        column.note = self.rule(statistic);
+        column.note = self.rule(statistic, methods);
         column
     }
 }

@@ -16,6 +16,8 @@ pub struct Support {
     pub left_out: Arc<[(u32, &'static str)]>,
     /// They are rows of the table of ratios, not of runs.
     pub of_pairs: bool,
+    /// For the scores of a test that could be made.
+    pub is_exact_test: Option<bool>,
 }
 
 impl Support {
@@ -32,6 +34,24 @@ pub struct Score {
 
 #[derive(Default)]
 pub struct Scores(pub Vec<Score>);
+
+/// The methods by which some p-values were found.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Methods {
+    pub exact: bool,
+    pub approximate: bool,
+}
+
+impl Methods {
+    pub fn of<'a>(scores: impl IntoIterator<Item = &'a Score>) -> Self {
+        let mut methods = Self::default();
+        for is_exact in scores.into_iter().filter_map(|score| score.support.is_exact_test) {
+            methods.exact |= is_exact;
+            methods.approximate |= !is_exact;
+        }
+        methods
+    }
+}
 
 impl Scores {
     pub fn get(&self, statistic: Statistic) -> Cell<'_> {
@@ -99,7 +119,7 @@ pub type Numbered<'a> = (u32, &'a Pairing);
 
 fn pairs_where(pairings: &[Numbered], keep: impl Fn(&Pairing) -> bool) -> Support {
     let rows = pairings.iter().filter(|(_, pairing)| keep(pairing)).map(|(row, _)| *row).collect();
-    Support { rows, left_out: Arc::default(), of_pairs: true }
+    Support { rows, of_pairs: true, ..Support::default() }
 }
 
 /// Like `pairs_where`, with the reason for each of the others.
@@ -143,6 +163,7 @@ pub fn against_baseline(spec: &Compare, pairings: &[Numbered]) -> Scores {
     let sums = stats::sum(&of_tool).zip(stats::sum(&of_baseline));
     scores.add(Statistic::RatioOfSums, sums.map(|sums| advantage(spec.better, sums.into())), &support);
     let test = stats::wilcoxon(&pairs);
+    let support = Support { is_exact_test: test.map(|test| test.is_exact), ..support };
     scores.add(Statistic::W, test.map(|test| test.statistic), &support);
     scores.add(Statistic::P, test.map(|test| test.p), &support);
     // The correction needs the other tools' tests.

@@ -146,6 +146,7 @@ impl Maker<'_> {
 
     pub fn summary(&self, kind: Summary, rows: &[ScoreRow], runs: &Arc<Table>) -> Table {
         let scores = rows.iter().flat_map(|row| &row.scores.0);
+        let methods = super::score::Methods::of(scores.clone());
         let wanted = scores.filter(|score| score.support.of_pairs || kind != Summary::Pairs);
         let mut statistics: IndexSet<Statistic> = wanted.map(|score| score.statistic).collect();
         statistics.sort_by_key(|&statistic| self.is_only_named(statistic));
@@ -165,7 +166,7 @@ impl Maker<'_> {
             let is_shown =
                 if kind == Summary::Pairs { statistic.is_shown_for_pairs() } else { self.is_headline(statistic) };
             let cells = rows.iter().map(|row| row.scores.get(statistic)).collect();
-            columns.push(Column { detail: !is_shown, ..self.legend.column(statistic, cells) });
+            columns.push(Column { detail: !is_shown, ..self.legend.column(statistic, methods, cells) });
         }
 
         let origin = Origin::View { definition: format!("[compare.{}]", self.name), reads: vec![runs.clone()] };

@@ -32,8 +32,11 @@ impl Engine<'_> {
             for score in &scores.0 {
                 let statistic = score.statistic;
                 let table = if score.support.of_pairs { &tables.ratios } else { &tables.runs };
+                let methods = super::score::Methods::of([score]);
+                let definition =
+                    definitions.entry((statistic, methods)).or_insert_with(|| legend.definition(statistic, methods));
                 let basis = Basis {
-                    definition: definitions.entry(statistic).or_insert_with(|| legend.definition(statistic)).clone(),
+                    definition: definition.clone(),
                     rows: Some(Rows::new(table, score.support.rows.clone())),
                     left_out: score.support.left_out.clone(),
                     is_set: statistic.is_bucket() && tool != VIRTUAL_BEST_KEY,
