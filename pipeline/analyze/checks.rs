@@ -32,8 +32,8 @@ impl Engine<'_> {
 
     /// The files of the sections that are left out.
     pub fn files_left_out(&mut self) -> Result<Vec<String>> {
-        let (recipe, mut files) = (self.recipe, Vec::new());
-        for (name, section) in &recipe.section {
+        let mut files = Vec::new();
+        for (name, section) in &self.recipe.section {
             if !self.find_fact(&format!("section.{name}"))?.value.cell().is_true() {
                 files.extend(section.files.iter().cloned());
             }
@@ -42,40 +42,42 @@ impl Engine<'_> {
     }
 
     pub fn check_warnings(&mut self) -> Result<()> {
-        let recipe = self.recipe;
-        for (name, spec) in &recipe.warn {
-            let groups = self
-                .groups(&spec.say.replace(PLURAL, ""), "count", Some(&spec.from), None)
-                .map_err(|error| error.at(&recipe.place(&["warn", name])))?;
-            for group in groups {
-                let found = self.selection(&spec.from, spec.condition.as_deref(), &group, ["warn", name])?;
-                if found.rows.is_empty() {
-                    continue;
-                }
-                let message = group.fill_with(
-                    &spec.say.replace(PLURAL, if found.rows.len() == 1 { "" } else { "s" }),
-                    "count",
-                    &found.rows.len().to_string(),
-                );
-                // The group's own columns are in the message already.
-                let mut naming = found.table.key.clone();
-                naming.retain(|column| crate::base::pattern::variables(&spec.say).all(|variable| variable != column));
-                let name = |&row: &u32| {
-                    if naming.is_empty() { found.table.row_name(row) } else { found.table.joined(&naming, row, " ") }
-                };
-                let examples: Vec<String> = found.rows.iter().map(name).collect();
-                self.warnings.say(Code::RecipeWarning, format!("{message}: {}", some_of(&examples, 3)));
+        for (name, spec) in &self.recipe.warn {
+            self.at(&["warn", name], |engine| engine.warn(name, spec))?;
+        }
+        Ok(())
+    }
+
+    fn warn(&mut self, name: &str, spec: &crate::recipe::Warn) -> Result<()> {
+        for group in self.groups(&spec.say.replace(PLURAL, ""), "count", Some(&spec.from), None)? {
+            let found = self.selection(&spec.from, spec.condition.as_deref(), &group, ["warn", name])?;
+            let count = found.rows.len();
+            if count == 0 {
+                continue;
             }
+            let message = group.fill_with(
+                &spec.say.replace(PLURAL, if count == 1 { "" } else { "s" }),
+                "count",
+                &count.to_string(),
+            );
+            // The group's own columns are in the message already.
+            let mut naming = found.table.key.clone();
+            naming.retain(|column| crate::base::pattern::variables(&spec.say).all(|variable| variable != column));
+            let name = |&row: &u32| {
+                if naming.is_empty() { found.table.row_name(row) } else { found.table.joined(&naming, row, " ") }
+            };
+            let examples: Vec<String> = found.rows.iter().map(name).collect();
+            self.warnings.say(Code::RecipeWarning, format!("{message}: {}", some_of(&examples, 3)));
         }
         Ok(())
     }
 
     pub fn verdicts(&mut self) -> Result<Vec<Verdict>> {
-        let recipe = self.recipe;
-        let judge = |(name, claim): (&String, _)| {
-            self.verdict(name, claim).map_err(|error| error.at(&recipe.place(&["claim", name, "that"])))
-        };
-        recipe.claim.iter().map(judge).collect()
+        let mut verdicts = Vec::new();
+        for (name, claim) in &self.recipe.claim {
+            verdicts.push(self.at(&["claim", name, "that"], |engine| engine.verdict(name, claim))?);
+        }
+        Ok(verdicts)
     }
 
     fn verdict(&mut self, name: &str, claim: &Claim) -> Result<Verdict> {

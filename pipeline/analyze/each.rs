@@ -160,8 +160,9 @@ impl Engine<'_> {
         terms.extend(condition.map(enclosed));
         description.extend(condition.map(|condition| condition.trim().to_owned()));
         let condition = Some(terms.join(" AND ")).filter(|terms| !terms.is_empty());
-        let rows = self.rows_where(&table, condition.as_deref(), &group.parameters());
-        let rows = rows.map_err(|error| error.at(&self.recipe.place(&[section[0], section[1], "where"])))?;
+        let rows = self.at(&[section[0], section[1], "where"], |engine| {
+            engine.rows_where(&table, condition.as_deref(), &group.parameters())
+        })?;
         Ok(Selection { table, rows, condition, description })
     }
 }

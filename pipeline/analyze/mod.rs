@@ -76,7 +76,7 @@ impl<'r> Engine<'r> {
             facts: Facts::default(),
             comparisons: IndexMap::new(),
             warnings: Warnings::default(),
-            database: sql::Database::new()?,
+            database: sql::Database::new(recipe.rounding)?,
             graph: Graph::new(recipe),
             inputs: IndexMap::new(),
             unread: IndexMap::new(),

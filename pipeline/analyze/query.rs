@@ -20,7 +20,12 @@ impl Engine<'_> {
         let mut provided = IndexSet::new();
         loop {
             match self.database.query(sql, parameters) {
-                Ok(answer) => return Ok(answer),
+                Ok(answer) => {
+                    if let Some(warning) = self.database.check_division(sql, parameters, &answer) {
+                        self.warnings.add(warning);
+                    }
+                    return Ok(answer);
+                }
                 Err(Failure::NeedsTable(name)) if provided.insert(name.clone()) => drop(self.table(&name)?),
                 Err(Failure::NeedsTable(name)) => {
                     return Err(Diagnostic::new(Code::Sql, format!("SQL: `{name}` is no table in this query")));
@@ -63,8 +68,9 @@ impl Engine<'_> {
 
     /// Whether the condition at a key of the recipe is true or absent.
     pub fn holds(&mut self, condition: Option<&str>, key: &[&str]) -> Result<bool> {
-        let truth = condition.map_or(Ok(true), |condition| Ok(self.scalar(condition, &[])?.0.cell().is_true()));
-        truth.map_err(|error: Diagnostic| error.at(&self.recipe.place(key)))
+        let Some(condition) = condition else { return Ok(true) };
+        let (truth, _) = self.at(key, |engine| engine.scalar(condition, &[]))?;
+        Ok(truth.cell().is_true())
     }
 
     /// The rows that meet a condition, in order; all of them if there is none.

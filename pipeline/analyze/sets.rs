@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Engine;
+use super::each::{Group, Selection};
 use super::query::{enclosed, row_numbers};
 use super::sql::quoted;
 use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
@@ -25,60 +26,67 @@ impl Engine<'_> {
             let found = self.selection(&spec.from, spec.condition.as_deref(), &group, ["set", name])?;
             sets.push(found.table.subset(&group.fill(name), found.rows, found.description.join(" AND ")));
         }
-        sets.into_iter().try_for_each(|set| self.add_set(set))
+        self.add_sets(sets)
+    }
+
+    fn add_sets(&mut self, sets: Vec<Table>) -> Result<()> {
+        for set in sets {
+            self.add_set(set)?;
+        }
+        Ok(())
     }
 
     pub(super) fn buckets(&mut self, name: &str, spec: &Buckets) -> Result<()> {
-        let pattern = &spec.name;
-        let cases: String =
-            spec.cases.values().enumerate().map(|(at, case)| format!("WHEN {} THEN {at} ", enclosed(case))).collect();
         let mut sets = Vec::new();
-        for group in self.groups(pattern, "bucket", Some(&spec.from), spec.each.as_ref())? {
+        for group in self.groups(&spec.name, "bucket", Some(&spec.from), spec.each.as_ref())? {
             let found = self.selection(&spec.from, None, &group, ["buckets", name])?;
-            let (table, condition) = (quoted(&found.table.name), found.condition.as_deref().unwrap_or("1"));
-            let sql = format!(
-                "SELECT _rowid_, CASE WHEN 0 THEN 0 {cases}ELSE {} END FROM {table} WHERE {condition}",
-                spec.cases.len()
-            );
-            let answer = self
-                .ask(&sql, &group.parameters())
-                .map_err(|error| error.at(&self.recipe.place(&["buckets", name, "cases"])))?;
-            let mut buckets = vec![Vec::new(); spec.cases.len() + 1];
-            for (row, case) in
-                row_numbers(&answer.columns[0], &found.table)?.into_iter().zip(answer.columns[1].cells.iter())
+            let buckets = self.at(&["buckets", name, "cases"], |engine| engine.share_out(spec, &found, &group))?;
+            let unfit = &buckets[spec.cases.len()];
+            if spec.rest.is_none()
+                && let Some(&first) = unfit.first()
             {
-                buckets[(case.number().unwrap_or_default() as usize).min(spec.cases.len())].push(row);
-            }
-            if let (None, [first, others @ ..]) = (&spec.rest, &buckets[spec.cases.len()][..]) {
-                let cause = format!(
-                    "no case fits {}, such as `{}`",
-                    counted(others.len() + 1, "row"),
-                    found.table.row_name(*first)
+                let message =
+                    format!("no case fits {}, such as `{}`", counted(unfit.len(), "row"), found.table.row_name(first));
+                return Err(
+                    Diagnostic::new(Code::UnfitRows, message).help("name a bucket for them: `rest = \"other\"`")
                 );
-                return Err(Diagnostic::new(Code::UnfitRows, cause).help("name a bucket for them: `rest = \"other\"`"));
             }
             for (at, (case, rows)) in spec.cases.keys().chain(&spec.rest).zip(buckets).enumerate() {
-                let earlier: Vec<&str> = spec.cases.values().take(at).map(|case| case.trim()).collect();
-                let unlike_earlier = (at > 0).then(|| format!("none of: {}", earlier.join("; ")));
-                let terms =
-                    found.description.iter().cloned().chain(spec.cases.get(case).cloned()).chain(unlike_earlier);
-                sets.push(found.table.subset(
-                    &group.fill_with(pattern, "bucket", case),
-                    rows,
-                    terms.collect::<Vec<_>>().join(" AND "),
-                ));
+                let mut terms = found.description.clone();
+                terms.extend(spec.cases.get(case).cloned());
+                if at > 0 {
+                    let earlier: Vec<&str> = spec.cases.values().take(at).map(|case| case.trim()).collect();
+                    terms.push(format!("none of: {}", earlier.join("; ")));
+                }
+                sets.push(found.table.subset(&group.fill_with(&spec.name, "bucket", case), rows, terms.join(" AND ")));
             }
         }
-        sets.into_iter().try_for_each(|set| self.add_set(set))
+        self.add_sets(sets)
+    }
+
+    /// The rows of each case, and last those of none.
+    fn share_out(&mut self, spec: &Buckets, found: &Selection, group: &Group) -> Result<Vec<Vec<u32>>> {
+        let rest = spec.cases.len();
+        let cases: String =
+            spec.cases.values().enumerate().map(|(at, case)| format!("WHEN {} THEN {at} ", enclosed(case))).collect();
+        let table = quoted(&found.table.name);
+        let condition = found.condition.as_deref().unwrap_or("1");
+        let sql = format!("SELECT _rowid_, CASE WHEN 0 THEN 0 {cases}ELSE {rest} END FROM {table} WHERE {condition}");
+        let answer = self.ask(&sql, &group.parameters())?;
+        let mut buckets = vec![Vec::new(); rest + 1];
+        for (row, case) in
+            row_numbers(&answer.columns[0], &found.table)?.into_iter().zip(answer.columns[1].cells.iter())
+        {
+            buckets[case.number().map_or(rest, |case| rest.min(case as usize))].push(row);
+        }
+        Ok(buckets)
     }
 
     pub(super) fn apply_exclusions(&mut self, mut table: Arc<Table>) -> Result<Arc<Table>> {
         let recipe = self.recipe;
         for (name, spec) in &recipe.exclude {
             if self.own_name(&spec.from).eq_ignore_ascii_case(&table.name) {
-                table = self
-                    .exclude(name, spec, &table)
-                    .map_err(|error| error.at(&recipe.place(&["exclude", name, "where"])))?;
+                table = self.at(&["exclude", name, "where"], |engine| engine.exclude(name, spec, &table))?;
             }
         }
         Ok(table)

@@ -16,6 +16,7 @@ pub struct Canvas<'a> {
     pub spec: &'a FigureSpec,
     pub chosen: &'a Chosen,
     pub table: &'a Table,
+    pub rounding: crate::data::number::Rounding,
     pub arrangement: &'a Arrangement<'a>,
     pub warnings: &'a mut Warnings,
     /// Each series with what its entry in the legend shows.
@@ -30,13 +31,14 @@ pub struct Canvas<'a> {
 
 impl<'a> Canvas<'a> {
     pub fn new(
-        spec: &'a FigureSpec,
+        recipe: &'a crate::recipe::Recipe,
         chosen: &'a Chosen,
         arrangement: &'a Arrangement<'a>,
         warnings: &'a mut Warnings,
     ) -> Self {
         Self {
-            spec,
+            spec: &recipe.figure[&chosen.name],
+            rounding: recipe.rounding,
             chosen,
             table: &chosen.table,
             arrangement,

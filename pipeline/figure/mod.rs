@@ -32,7 +32,7 @@ pub fn lay_out(recipe: &Recipe, chosen: &Chosen, warnings: &mut Warnings) -> Res
     if chosen.comparison.is_none() {
         chosen.outcomes.warn_of_doubts(table, |_| rows.clone(), crate::analyze::Remedy::Solved, warnings);
     }
-    let mut canvas = Canvas::new(spec, chosen, &arrangement, warnings);
+    let mut canvas = Canvas::new(recipe, chosen, &arrangement, warnings);
     let mut panels = draw_panels(&mut canvas, &parts)?;
     if canvas.undrawn > 0 {
         canvas.note(format!("Not drawn: {} that failed or had no value.", counted(canvas.undrawn, "row")));

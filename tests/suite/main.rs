@@ -23,6 +23,7 @@ mod publish;
 mod recipe;
 mod released;
 mod saved_files;
+mod sql;
 mod statistics;
 #[cfg(unix)]
 mod sweep;

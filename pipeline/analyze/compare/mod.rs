@@ -65,8 +65,9 @@ impl Engine<'_> {
         source.cells_of(&spec.benchmark).map_err(at("benchmark"))?;
         let measure = source.column(&spec.measure).map_err(at("measure"))?;
         let unit = spec.unit.clone().or(measure.unit.clone());
-        let outcomes =
-            self.outcomes(&source, spec.solved.as_deref(), spec.status.as_deref(), &[]).map_err(at("solved"))?;
+        let outcomes = self.at(&["compare", name, "solved"], |engine| {
+            engine.outcomes(&source, spec.solved.as_deref(), spec.status.as_deref(), &[])
+        })?;
 
         self.check_averages(measure, spec, spec.solved.is_some() || outcomes.status_column().is_some());
 

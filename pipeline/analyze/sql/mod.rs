@@ -1,6 +1,11 @@
 //! SQLite as the recipe's expression language. It can read the engine's tables and do nothing else.
 
+mod average;
+mod dates;
+mod division;
 mod functions;
+mod membership;
+mod statistics;
 pub mod tokens;
 mod vtab;
 
@@ -154,16 +159,21 @@ fn internal(error: rusqlite::Error) -> Diagnostic {
 }
 
 impl Database {
-    pub fn new() -> Result<Self, Diagnostic> {
+    pub fn new(rounding: crate::data::number::Rounding) -> Result<Self, Diagnostic> {
         let open = || {
-            let (mut connection, link) = (Connection::open_in_memory()?, Link::default());
+            let mut connection = Connection::open_in_memory()?;
+            let link = Link::default();
             // Else a misspelt "column" is a string, which sums to 0.
             connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DML, false)?;
             connection.set_limit(Limit::SQLITE_LIMIT_ATTACHED, 0)?;
             connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, limits::SMALL_FILE_BYTES as i32)?;
             connection.execute_batch("PRAGMA temp_store = MEMORY; PRAGMA hard_heap_limit = 2000000000")?;
-            functions::register(&connection, &link)?;
-            let (reads, clock) = (link.clone(), link.clone());
+            functions::register(&connection, &link, rounding)?;
+            statistics::register(&connection)?;
+            average::register(&connection)?;
+            dates::register(&connection)?;
+            let reads = link.clone();
+            let clock = link.clone();
             connection.authorizer(Some(move |context: AuthContext| authorize(&reads, context)))?;
             connection.progress_handler(
                 2000,
@@ -187,10 +197,11 @@ impl Database {
     pub fn query(&self, sql: &str, parameters: &[(&str, Cell)]) -> Result<Answer, Failure> {
         {
             let mut shared = self.link.get();
-            (shared.asked, shared.read) = Default::default();
+            shared.asked.clear();
+            shared.read.clear();
             shared.deadline = Instant::now().checked_add(limits::query_time());
         }
-        let mut statement = self.connection.prepare(sql)?;
+        let mut statement = self.connection.prepare(&membership::shielded(sql))?;
         if !statement.readonly() || statement.column_count() == 0 {
             return Err(Failure::Other(ONLY_SELECT.to_owned()));
         }
@@ -201,7 +212,7 @@ impl Database {
             statement.raw_bind_parameter(at, *cell)?;
         }
         let mut columns: Vec<Column> =
-            statement.column_names().map(|name| Column::new(name, Cells::default())).collect();
+            statement.column_names().map(|name| Column::new(membership::as_typed(name), Cells::default())).collect();
         let source = |column: rusqlite::ColumnMetadata| {
             Some((column.table_name()?.to_owned(), column.origin_name()?.to_owned()))
         };
@@ -218,7 +229,9 @@ impl Database {
 
 fn fetch(statement: &mut Statement, columns: &mut [Column]) -> Result<(), Failure> {
     let most = limits::ROWS.min(limits::CELLS / columns.len());
-    let (mut rows, mut count, mut text_bytes) = (statement.raw_query(), 0, 0);
+    let mut rows = statement.raw_query();
+    let mut count = 0;
+    let mut text_bytes = 0;
     while let Some(row) = rows.next()? {
         count += 1;
         for (at, column) in columns.iter_mut().enumerate() {

@@ -69,6 +69,7 @@ codes! {
         UnequalLimits = "unequal-limits",
         UnmeasuredRun = "unmeasured-run",
         NothingSolved = "nothing-solved",
+        TruncatedDivision = "truncated-division",
         RecipeWarning = "recipe-warning",
         UnmatchedName = "unmatched-name",
         EmptyFigure = "empty-figure",

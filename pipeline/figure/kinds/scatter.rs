@@ -12,13 +12,13 @@ use crate::recipe::Scatter;
 const MOST_BUBBLES: usize = 500;
 
 /// `largest` is the greatest of all sizes.
-fn bubble(size: Cell, largest: f64) -> Option<Box<Bubble>> {
+fn bubble(size: Cell, largest: f64, rounding: Rounding) -> Option<Box<Bubble>> {
     let radius = 3.5 + 8.0 * (size.number()?.max(0.0) / largest).sqrt();
-    Some(Box::new(Bubble { radius, text: number::show(size, Precision::Automatic, Rounding::HalfUp) }))
+    Some(Box::new(Bubble { radius, text: number::show(size, Precision::Automatic, rounding) }))
 }
 
 pub fn sketch(canvas: &mut Canvas, options: &Scatter, rows: &[u32]) -> Result<Sketch> {
-    let table = canvas.table;
+    let Canvas { table, rounding, .. } = *canvas;
     let x = table.numbers(&options.x)?;
     let y = table.numbers(&options.y)?;
     let sizes = canvas.optional(options.size.as_deref())?;
@@ -29,7 +29,7 @@ pub fn sketch(canvas: &mut Canvas, options: &Scatter, rows: &[u32]) -> Result<Sk
     let all_sizes = sizes.iter().flat_map(|sizes| sizes.cells.iter()).filter_map(Cell::number);
     let largest = all_sizes.fold(f64::MIN_POSITIVE, f64::max);
     let point = |row: u32, height: f64| {
-        let bubble = sizes.and_then(|sizes| bubble(sizes.get(row), largest));
+        let bubble = sizes.and_then(|sizes| bubble(sizes.get(row), largest, rounding));
         Some(Point { bubble, ..Point::named(x.get(row).number()?, height, table.row_name(row)) })
     };
 
