@@ -81,6 +81,7 @@ fn described(mut column: Column, source: Option<&Column>) -> Column {
             return source.with_cells(column.cells);
         }
         column.named_statuses.clone_from(&source.named_statuses);
+        column.lines.clone_from(&source.lines);
         column.averaged_in.clone_from(&source.averaged_in);
         if let Some(unit) = &source.unit
             && source.unit_from != Authority::Guess

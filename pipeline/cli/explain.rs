@@ -8,7 +8,7 @@ use super::terminal;
 use crate::base::diagnostic::{Result, counted};
 use crate::base::paths;
 use crate::data::Fate;
-use crate::explain::{self, Biography, Explanation, Run};
+use crate::explain::{self, Explanation, RowUses, Run};
 use crate::recipe::Recipe;
 use crate::write::text::{aligned, one_line};
 
@@ -103,7 +103,7 @@ fn describe(explanation: &Explanation) -> String {
     text
 }
 
-fn describe_row(Biography { key, runs, sets }: &Biography) -> String {
+fn describe_row(RowUses { key, runs, sets }: &RowUses) -> String {
     let set = |(set, row): &(String, String)| {
         if row == key { format!("    {set}\n") } else { format!("    {set} (as {row})\n") }
     };
@@ -120,13 +120,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let recipe = arguments.project.load()?;
     let report = terminal::with_progress("computing", || stages::compute(&recipe))?.report;
     if let Some(key) = &arguments.row {
-        let mut biography = explain::biography(&report, key)?;
-        locate(&recipe, biography.runs.iter_mut());
-        return if arguments.json {
-            terminal::print_json(&biography)
-        } else {
-            terminal::print(&describe_row(&biography))
-        };
+        let mut uses = explain::uses_of_row(&report, key)?;
+        locate(&recipe, uses.runs.iter_mut());
+        return if arguments.json { terminal::print_json(&uses) } else { terminal::print(&describe_row(&uses)) };
     }
     let name = arguments.name.as_deref().unwrap_or_default();
     let mut meanings = explain::explain(&report, name, recipe.prefix.as_deref(), arguments.file.as_deref())?;

@@ -68,7 +68,7 @@ impl Reading {
             }
             found.extend(files.into_iter().map(|file| (file.name.clone(), file)));
         }
-        Ok(found.into_values().collect())
+        Ok(find::each_once(found.into_values().collect(), &[], warnings))
     }
 
     pub fn format_of(&self, found: &Found) -> Result<Format> {

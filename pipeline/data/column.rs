@@ -215,6 +215,9 @@ impl Better {
     }
 }
 
+/// A line for each file.
+pub type Lines = Arc<foldhash::HashMap<String, usize>>;
+
 /// A `[consolidate]` that averaged a column, and what the column is called there.
 #[derive(Clone, Debug)]
 pub struct Averaging {
@@ -234,6 +237,8 @@ pub struct Column {
     pub stem: Option<String>,
     /// SQL compares its texts without regard to letter case.
     pub ignores_case: bool,
+    /// If it was read from logs, the line of its value in each, which may not be the row's first.
+    pub lines: Option<Lines>,
     /// Statuses that the recipe says it may hold.
     pub named_statuses: Vec<String>,
     pub averaged_in: Vec<Averaging>,
@@ -258,6 +263,7 @@ impl Column {
             cells,
             unit: self.unit.clone(),
             stem: self.stem.clone(),
+            lines: self.lines.clone(),
             named_statuses: self.named_statuses.clone(),
             averaged_in: self.averaged_in.clone(),
             label: self.label.clone(),

@@ -54,9 +54,11 @@ pub struct Facts(pub IndexMap<String, Fact>);
 
 impl Facts {
     pub fn get(&self, key: &str) -> Result<&Fact> {
-        let unknown =
-            || Diagnostic::new(Code::UnknownName, format!("no value is named `{key}`")).suggest(key, self.0.keys());
-        self.0.get(key).ok_or_else(unknown)
+        self.0.get(key).ok_or_else(|| self.unknown(key))
+    }
+
+    pub fn unknown(&self, key: &str) -> Diagnostic {
+        Diagnostic::new(Code::UnknownName, format!("no value is named `{key}`")).suggest(key, self.0.keys())
     }
 
     /// The names that values have in one template, with their keys.

@@ -2,6 +2,7 @@
 
 use super::Cells;
 use super::status::{self, Meaning, meaning};
+use super::units::split_unit;
 use super::{Authority, Cell, Column, Role};
 
 const MOST_STATUSES: usize = 30;
@@ -15,7 +16,7 @@ pub fn complete(column: &mut Column) {
     }
     column.ignores_case =
         holds_statuses(&column.name) || (column.role.holds_statuses() && column.role_from != Authority::Guess);
-    if let Some((stem, unit)) = split_unit(&column.name) {
+    if let Some((stem, unit)) = split_unit(&column.name, column.label.as_deref()) {
         let stem = stem.to_owned();
         if column.unit.is_none() {
             column.set_unit(unit, Authority::Guess);
@@ -36,6 +37,7 @@ fn role(column: &Column) -> Role {
         return if is_verdict { Role::Verdict } else { flag };
     }
     match role_of_name(name) {
+        _ if holds_names(name) && !names_only(name) && matches!(column.cells, Cells::Real(_)) => Role::Measure,
         // `category` and `state` as often sort the benchmarks.
         Role::Outcome if ["category", "state"].contains(&name) && !reads_as_statuses(&column.cells) => Role::Label,
         Role::Outcome if !could_be_statuses(&column.cells) => Role::Label,
@@ -116,33 +118,13 @@ pub fn role_of_name(name: &str) -> Role {
         _ if fits(Topic::Repetition) => Role::Repetition,
         _ if TIME_LIMITS.contains(&name) => Role::TimeLimit,
         _ if CONDITIONS.contains(&name) => Role::Condition,
+        _ if super::units::is_rate(name) => Role::Rate,
         _ if fits(Topic::Time) => Role::Time,
         _ if fits(Topic::Rate) => Role::Rate,
         "runs" => Role::Runs,
         "agreeing_runs" => Role::AgreeingRuns,
         _ => Role::Other,
     }
-}
-
-/// A column's name without the unit that it ends in, and that unit.
-fn split_unit(name: &str) -> Option<(&str, &'static str)> {
-    const UNITS: [(&str, &str); 14] = [
-        ("_per_s", "1/s"),
-        ("_per_second", "1/s"),
-        ("_ns", "ns"),
-        ("_us", "µs"),
-        ("_ms", "ms"),
-        ("_s", "s"),
-        ("_sec", "s"),
-        ("_seconds", "s"),
-        ("_pct", "%"),
-        ("_hz", "Hz"),
-        ("_bytes", "B"),
-        ("_kb", "kB"),
-        ("_mb", "MB"),
-        ("_gb", "GB"),
-    ];
-    UNITS.iter().find_map(|(ending, unit)| Some((name.strip_suffix(ending)?, *unit)))
 }
 
 /// What a column is likely to hold, to judge by its name.
@@ -202,6 +184,26 @@ pub fn holds_names(column: &str) -> bool {
     [Topic::Tool, Topic::Benchmark, Topic::Family, Topic::Label].iter().any(|topic| topic.fit(column).is_some())
         || holds_statuses(column)
         || column.ends_with("_name")
+}
+
+/// Whether a column of names could not as well be the time of a phase, as `kernel` or `system` could.
+pub fn names_only(column: &str) -> bool {
+    let always = [
+        "tool",
+        "benchmark",
+        "instance",
+        "family",
+        "variant",
+        "config",
+        "configuration",
+        "label",
+        "commit",
+        "revision",
+        "hash",
+    ];
+    always.contains(&column)
+        || holds_exit_codes(column)
+        || ["version", "name", "id", "status"].iter().any(|ending| column.ends_with(ending))
 }
 
 pub fn holds_statuses(column: &str) -> bool {

@@ -11,8 +11,10 @@ mod role;
 pub mod status;
 mod table;
 
+mod units;
+
 pub use cell::{Cell, Value};
-pub use column::{Averaging, Better, Cells, Column};
+pub use column::{Averaging, Better, Cells, Column, Lines};
 pub use fact::{Basis, Fact, Facts, Rows};
 pub use group::{Groups, Index};
 pub use role::{Authority, Role};

@@ -1,20 +1,19 @@
 //! Where a number comes from, and what changed since another build.
 
-mod biography;
 pub mod diff;
 mod digest;
 pub mod snapshot;
 mod trace;
-
-use std::sync::Arc;
+mod uses_of_row;
 
 use serde::Serialize;
 
-pub use self::biography::{Biography, biography};
 pub use self::digest::Digest;
 use self::trace::{Trace, Tracer};
+pub use self::uses_of_row::{RowUses, uses_of_row};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::pattern::mentions;
+use crate::data::Lines;
 use crate::data::number::in_full;
 use crate::data::{Basis, Facts, Fate, Origin, Table, Value};
 use crate::report::Report;
@@ -82,7 +81,7 @@ fn chain(table: &Table) -> Vec<Step> {
         Origin::View { reads, .. } => {
             let names: Vec<&str> = reads.iter().map(|read| read.name.as_str()).collect();
             (
-                reads.first().filter(|_| reads.len() == 1),
+                if let [only] = &reads[..] { Some(only) } else { None },
                 if names.is_empty() { "a view".to_owned() } else { format!("a view of {}", names.join(", ")) },
             )
         }
@@ -98,7 +97,8 @@ fn chain(table: &Table) -> Vec<Step> {
 
 /// The columns worth showing beside a row: those that the definition tests or takes, and statuses.
 fn telling_columns(table: &Table, definition: &str) -> Vec<usize> {
-    let (mut text, mut subset) = (definition.to_owned(), table);
+    let mut text = definition.to_owned();
+    let mut subset = table;
     while let Origin::Subset { parent, condition, .. } = &subset.origin {
         text = format!("{text} {condition}");
         subset = parent;
@@ -119,57 +119,54 @@ fn telling_columns(table: &Table, definition: &str) -> Vec<usize> {
     columns
 }
 
-fn traced_row(
-    tracer: &mut Tracer,
-    table: &Arc<Table>,
-    row: u32,
-    columns: &[usize],
-    untraced: &mut indexmap::IndexMap<String, String>,
-) -> Row {
-    let Trace { runs, absent, keyless } = tracer.trace(table, row, usize::MAX);
-    untraced.extend(keyless.iter().map(|view| (view.name.clone(), trace::definition(view).to_owned())));
-    let run = |(run, fate): (&trace::RunId, &Fate)| {
-        let (table, status, file, line) = tracer.describe(*run);
-        Run {
-            table: table.to_owned(),
-            status: Some(status.to_string()).filter(|status| !status.is_empty()),
-            file: file.to_owned(),
-            line,
-            fate: *fate,
-        }
-    };
-    Row {
-        key: table.row_name(row),
-        cells: columns
-            .iter()
-            .map(|&column| (table.columns[column].name.clone(), in_full(table.columns[column].get(row))))
-            .collect(),
-        runs: runs.iter().map(run).collect(),
-        no_result_in: absent.iter().map(|table| table.name.clone()).collect(),
+/// The lines of the log values that a definition rests on: of the column that it names first.
+fn cited_lines<'t>(table: &'t Table, columns: &[usize], definition: &str) -> Option<&'t Lines> {
+    let logged = columns.iter().map(|&at| &table.columns[at]).filter(|column| column.lines.is_some());
+    logged.min_by_key(|column| definition.find(&column.name).unwrap_or(usize::MAX))?.lines.as_ref()
+}
+
+fn runs_of(tracer: &Tracer, trace: &Trace, lines: Option<&Lines>) -> Vec<Run> {
+    let mut runs = Vec::new();
+    for (&id, &fate) in &trace.runs {
+        let run = tracer.describe(id, lines);
+        let status = Some(run.status.to_string()).filter(|status| !status.is_empty());
+        runs.push(Run { table: run.table.to_owned(), status, file: run.file.to_owned(), line: run.line, fate });
     }
+    runs
 }
 
 fn explanation(name: &str, value: &Value, shown: &str, basis: &Basis, facts: &Facts) -> Explanation {
-    let uses = basis.uses.iter().filter_map(|key| Some((key.clone(), facts.0.get(key)?.shown.clone()))).collect();
-    let (name, value, shown, definition) = (name.to_owned(), value.clone(), shown.to_owned(), basis.definition.clone());
     let mut explanation = Explanation {
-        name,
-        value,
-        shown,
-        definition,
-        uses,
+        name: name.to_owned(),
+        value: value.clone(),
+        shown: shown.to_owned(),
+        definition: basis.definition.clone(),
+        uses: basis.uses.iter().filter_map(|key| Some((key.clone(), facts.0.get(key)?.shown.clone()))).collect(),
         chain: Vec::new(),
         rows: Vec::new(),
         left_out: Vec::new(),
         untraced: Default::default(),
     };
-    if let Some(crate::data::Rows { table, rows }) = &basis.rows {
-        let (mut tracer, columns) = (Tracer::default(), telling_columns(table, &basis.definition));
-        explanation.chain = chain(table);
-        explanation.rows =
-            rows.iter().map(|&row| traced_row(&mut tracer, table, row, &columns, &mut explanation.untraced)).collect();
-        explanation.left_out =
-            basis.left_out.iter().map(|&(row, reason)| LeftOut { key: table.row_name(row), reason }).collect();
+    let Some(crate::data::Rows { table, rows }) = &basis.rows else { return explanation };
+    explanation.chain = chain(table);
+    explanation.left_out =
+        basis.left_out.iter().map(|&(row, reason)| LeftOut { key: table.row_name(row), reason }).collect();
+
+    let columns = telling_columns(table, &basis.definition);
+    let lines = cited_lines(table, &columns, &basis.definition);
+    let mut tracer = Tracer::default();
+    for &row in rows.iter() {
+        let trace = tracer.trace(table, row, usize::MAX);
+        for view in &trace.keyless {
+            explanation.untraced.insert(view.name.clone(), trace::definition(view).to_owned());
+        }
+        let cell = |&at: &usize| (table.columns[at].name.clone(), in_full(table.columns[at].get(row)));
+        explanation.rows.push(Row {
+            key: table.row_name(row),
+            cells: columns.iter().map(cell).collect(),
+            runs: runs_of(&tracer, &trace, lines),
+            no_result_in: trace.absent.iter().map(|table| table.name.clone()).collect(),
+        });
     }
     explanation
 }
@@ -215,29 +212,27 @@ fn cell(report: &Report, name: &str) -> Option<Result<Explanation>> {
 /// Every meaning of a name: a key with or without `prefix`, a name in some templates, or a cell. `file` picks one.
 pub fn explain(report: &Report, name: &str, prefix: Option<&str>, file: Option<&str>) -> Result<Vec<Explanation>> {
     let facts = &report.analysis.facts;
-    let unprefixed =
-        prefix.and_then(|prefix| name.strip_prefix(prefix)?.strip_prefix('.')).filter(|_| !facts.0.contains_key(name));
-    let name = unprefixed.unwrap_or(name);
+    let name = match prefix.and_then(|prefix| name.strip_prefix(prefix)?.strip_prefix('.')) {
+        Some(unprefixed) if !facts.0.contains_key(name) => unprefixed,
+        _ => name,
+    };
+    let explain_fact =
+        |title: &str, fact: &crate::data::Fact| explanation(title, &fact.value, &fact.shown, &fact.basis, facts);
+    let mut meanings = Vec::new();
     let key = file.and_then(|file| facts.aliases_in(file).get(name).copied()).unwrap_or(name);
-    let own = facts.0.get(key).map(|fact| (key.to_owned(), fact));
-    let aliased = facts.0.iter().filter(|_| file.is_none()).filter_map(|(key, fact)| {
-        let (_, files) = fact.alias.as_ref().filter(|(alias, _)| alias == name)?;
-        Some((
-            format!("{name} in {} ({key})", if files.is_empty() { "templates".to_owned() } else { files.join(", ") }),
-            fact,
-        ))
-    });
-    let meanings: Vec<Explanation> = own
-        .into_iter()
-        .chain(aliased)
-        .map(|(name, fact)| explanation(&name, &fact.value, &fact.shown, &fact.basis, facts))
-        .collect();
-    if meanings.is_empty() {
-        Ok(vec![
-            cell(report, name)
-                .unwrap_or_else(|| facts.get(name).and(Err(Diagnostic::new(Code::UnknownName, "no such value"))))?,
-        ])
-    } else {
-        Ok(meanings)
+    if let Some(fact) = facts.0.get(key) {
+        meanings.push(explain_fact(key, fact));
     }
+    for (key, fact) in &facts.0 {
+        if let (None, Some((alias, files))) = (file, &fact.alias)
+            && alias == name
+        {
+            let files = if files.is_empty() { "templates".to_owned() } else { files.join(", ") };
+            meanings.push(explain_fact(&format!("{name} in {files} ({key})"), fact));
+        }
+    }
+    if meanings.is_empty() {
+        meanings.push(cell(report, name).unwrap_or_else(|| Err(facts.unknown(name)))?);
+    }
+    Ok(meanings)
 }

@@ -22,7 +22,17 @@ pub struct Trace {
 /// A table whose rows carry their file and line.
 struct Leaf {
     table: Arc<Table>,
-    columns: [Option<usize>; 3],
+    status: Option<usize>,
+    file: usize,
+    line: Option<usize>,
+}
+
+/// A run as it was read.
+pub struct Sighting<'a> {
+    pub table: &'a str,
+    pub status: Cell<'a>,
+    pub file: &'a str,
+    pub line: Option<usize>,
 }
 
 /// The rows of a table that agree with a view's row in the key columns that both have.
@@ -33,7 +43,7 @@ struct Link {
     index: Arc<Index>,
 }
 
-enum Way {
+enum Source {
     Leaf(usize),
     Parent(Rc<Plan>),
     Links(Vec<Link>),
@@ -43,7 +53,7 @@ enum Way {
 /// How to leave a table, with all names looked up beforehand.
 struct Plan {
     table: Arc<Table>,
-    way: Way,
+    source: Source,
 }
 
 #[derive(Default)]
@@ -81,21 +91,20 @@ impl Tracer {
         if links.iter().any(is_whole) {
             links.retain(|link| is_whole(link) || !link.read.summarises());
         }
-        let way = match &table.origin {
+        let source = match &table.origin {
             Origin::Subset { parent, .. }
             | Origin::Derived { parent, .. }
-            | Origin::Consolidated { runs: parent, .. } => Way::Parent(self.plan(parent)),
-            _ if !links.is_empty() => Way::Links(links),
-            _ if table.find(FILE).is_some() => {
+            | Origin::Consolidated { runs: parent, .. } => Source::Parent(self.plan(parent)),
+            _ if !links.is_empty() => Source::Links(links),
+            _ if let Some(file) = table.position(FILE) => {
                 let has = |is_wanted: fn(Role) -> bool| table.columns.iter().position(|column| is_wanted(column.role));
                 let status = has(|role| role == Role::Status).or_else(|| has(Role::holds_statuses));
-                self.leaves
-                    .push(Leaf { table: table.clone(), columns: [status, table.position(FILE), table.position(LINE)] });
-                Way::Leaf(self.leaves.len() - 1)
+                self.leaves.push(Leaf { table: table.clone(), status, file, line: table.position(LINE) });
+                Source::Leaf(self.leaves.len() - 1)
             }
-            _ => Way::Nowhere,
+            _ => Source::Nowhere,
         };
-        self.plans.entry(Arc::as_ptr(table)).or_insert(Rc::new(Plan { table: table.clone(), way })).clone()
+        self.plans.entry(Arc::as_ptr(table)).or_insert(Rc::new(Plan { table: table.clone(), source })).clone()
     }
 
     /// Stops after `most` runs.
@@ -105,70 +114,80 @@ impl Tracer {
         trace
     }
 
-    /// A run's table, status, file and line.
-    pub fn describe(&self, (leaf, row): RunId) -> (&str, Cell<'_>, &str, Option<usize>) {
-        let Leaf { table, columns } = &self.leaves[leaf];
-        let [status, file, line] =
-            columns.map(|column| column.map_or(Cell::Null, |column| table.columns[column].get(row)));
-        (&table.name, status, file.text().unwrap_or_default(), line.number().map(|line| line as usize))
+    /// `lines` are those of the value in question, if it was read from logs.
+    pub fn describe(&self, (leaf, row): RunId, lines: Option<&crate::data::Lines>) -> Sighting<'_> {
+        let leaf = &self.leaves[leaf];
+        let cell = |column: Option<usize>| column.map_or(Cell::Null, |column| leaf.table.columns[column].get(row));
+        let file = cell(Some(leaf.file)).text().unwrap_or("");
+        let line =
+            lines.and_then(|lines| lines.get(file).copied()).or(cell(leaf.line).number().map(|line| line as usize));
+        Sighting { table: &leaf.table.name, status: cell(leaf.status), file, line }
     }
 }
 
 impl Plan {
     /// Whether a row stands for many rows of a keyed table.
     fn summarises(&self) -> bool {
-        match (&self.way, &self.table.origin) {
-            (Way::Parent(parent), Origin::Subset { .. }) => parent.summarises(),
-            (Way::Links(links), _) => links.iter().any(|link| link.read_columns.len() < link.read.table.key.len()),
+        match (&self.source, &self.table.origin) {
+            (Source::Parent(parent), Origin::Subset { .. }) => parent.summarises(),
+            (Source::Links(links), _) => links.iter().any(|link| link.read_columns.len() < link.read.table.key.len()),
             _ => false,
         }
     }
 
     fn follow(&self, row: u32, fate: Fate, most: usize, trace: &mut Trace) {
-        let note = |tables: &mut Vec<Arc<Table>>, table: &Arc<Table>| {
-            tables.extend((!tables.iter().any(|known| Arc::ptr_eq(known, table))).then(|| table.clone()))
-        };
-        match (&self.way, &self.table.origin) {
+        match (&self.source, &self.table.origin) {
             _ if trace.runs.len() >= most => {}
-            (Way::Leaf(leaf), _) => _ = trace.runs.entry((*leaf, row)).or_insert(fate),
-            (Way::Parent(parent), Origin::Subset { rows, .. }) => parent.follow(rows[row as usize], fate, most, trace),
-            (Way::Parent(parent), Origin::Consolidated { groups, fates, .. }) => {
-                groups.get(row as usize).iter().for_each(|&run| {
-                    parent.follow(run, if fate == Fate::Used { fates[run as usize] } else { fate }, most, trace)
-                });
+            (Source::Leaf(leaf), _) => {
+                trace.runs.entry((*leaf, row)).or_insert(fate);
             }
-            (Way::Parent(parent), Origin::Derived { rows, per_row, .. }) => {
+            (Source::Parent(parent), Origin::Subset { rows, .. }) => {
+                parent.follow(rows[row as usize], fate, most, trace)
+            }
+            (Source::Parent(parent), Origin::Consolidated { groups, fates, .. }) => {
+                for &run in groups.get(row as usize) {
+                    parent.follow(run, if fate == Fate::Used { fates[run as usize] } else { fate }, most, trace);
+                }
+            }
+            (Source::Parent(parent), Origin::Derived { rows, per_row, .. }) => {
                 for &from in &rows[row as usize * per_row..][..*per_row] {
                     if from == NO_ROW {
-                        note(&mut trace.absent, &parent.table)
+                        add_once(&mut trace.absent, &parent.table);
                     } else {
-                        parent.follow(from, fate, most, trace)
+                        parent.follow(from, fate, most, trace);
                     }
                 }
             }
-            (Way::Links(links), _) => {
+            (Source::Links(links), _) => {
                 for link in links {
-                    let key = || link.own_columns.iter().map(|&column| self.table.columns[column].get(row));
-                    let candidates = std::iter::successors(Some(link.index.first(key())), |&row| {
-                        (row != NO_ROW).then(|| link.index.after(row))
-                    });
-                    let agrees = |&other: &u32| {
-                        other != NO_ROW
-                            && key()
-                                .eq(link.read_columns.iter().map(|&column| link.read.table.columns[column].get(other)))
-                    };
-                    let followed = candidates
-                        .filter(agrees)
-                        .take(most)
-                        .map(|other| link.read.follow(other, fate, most, trace))
-                        .count();
-                    if followed == 0 && !link.read.table.key.is_empty() {
-                        note(&mut trace.absent, &link.read.table);
-                    }
+                    self.follow_link(link, row, fate, most, trace);
                 }
             }
-            (_, Origin::View { .. }) => note(&mut trace.keyless, &self.table),
+            (_, Origin::View { .. }) => add_once(&mut trace.keyless, &self.table),
             _ => {}
         }
+    }
+
+    fn follow_link(&self, link: &Link, row: u32, fate: Fate, most: usize, trace: &mut Trace) {
+        let read = &link.read.table;
+        let key = || link.own_columns.iter().map(|&column| self.table.columns[column].get(row));
+        let mut followed = 0;
+        let mut candidate = link.index.first(key());
+        while candidate != NO_ROW && followed < most {
+            if key().eq(link.read_columns.iter().map(|&column| read.columns[column].get(candidate))) {
+                link.read.follow(candidate, fate, most, trace);
+                followed += 1;
+            }
+            candidate = link.index.after(candidate);
+        }
+        if followed == 0 && !read.key.is_empty() {
+            add_once(&mut trace.absent, read);
+        }
+    }
+}
+
+fn add_once(tables: &mut Vec<Arc<Table>>, table: &Arc<Table>) {
+    if !tables.iter().any(|known| Arc::ptr_eq(known, table)) {
+        tables.push(table.clone());
     }
 }

@@ -22,6 +22,16 @@ pub fn columns(tables: &mut [Table], known: &[(&str, Role)], request: &Request) 
             column.set_unit(unit, Authority::Recipe);
         }
     }
+    for name in request.uses.measures.iter().filter(|name| !request.uses.keys.contains(name)) {
+        for column in named(tables, name) {
+            if column.role_from == Authority::Guess
+                && data::guess::holds_names(&column.name)
+                && !column.cells.has_text()
+            {
+                column.set_role(Role::Measure, Authority::Recipe);
+            }
+        }
+    }
     for (name, &role) in &common.roles {
         for column in named(tables, name) {
             column.set_role(role, Authority::Recipe);

@@ -11,6 +11,7 @@ use crate::base::manifest::Manifest;
 use crate::base::paths;
 use crate::data::names::{natural_order, snake_case};
 use crate::recipe::Source;
+use rayon::prelude::*;
 
 #[derive(Clone, Debug)]
 pub struct Found {
@@ -133,7 +134,13 @@ fn matching(
     Ok(files_under(&root, depth, Some(output), warnings)?.into_iter().filter_map(accept).collect())
 }
 
-pub fn source_files(source: &Source, folder: &Path, output: &Path, warnings: &mut Warnings) -> Result<Vec<Found>> {
+pub fn source_files(
+    source: &Source,
+    folder: &Path,
+    output: &Path,
+    keys: &[String],
+    warnings: &mut Warnings,
+) -> Result<Vec<Found>> {
     let mut found: IndexMap<String, Found> = IndexMap::new();
     for pattern in source.common.path.iter() {
         let files = matching(&pattern.replace('\\', "/"), source, folder, output, warnings)?;
@@ -154,5 +161,36 @@ pub fn source_files(source: &Source, folder: &Path, output: &Path, warnings: &mu
             file.fields.extend(captured(&fields, &file.name).ok_or_else(unfit)?);
         }
     }
-    Ok(found.into_values().collect())
+    Ok(each_once(found.into_values().collect(), keys, warnings))
+}
+
+/// Leaves out the further ways to a file that a link or two patterns reach. The way without a link is kept.
+///
+/// Ways that differ in a column of `keys` are all kept: `baseline` may be a link to `v1` on purpose.
+pub fn each_once(found: Vec<Found>, keys: &[String], warnings: &mut Warnings) -> Vec<Found> {
+    if found.len() < 2 {
+        return found;
+    }
+    let real: Vec<PathBuf> = found.par_iter().map(|file| paths::resolved(&file.path)).collect();
+    let mut ways: IndexMap<&PathBuf, Vec<usize>> = IndexMap::new();
+    for (at, path) in real.iter().enumerate() {
+        ways.entry(path).or_default().push(at);
+    }
+    let mut is_kept = vec![true; found.len()];
+    for mut same in ways.into_values().filter(|same| same.len() > 1) {
+        same.sort_by_cached_key(|&at| found[at].path.ancestors().filter(|path| path.is_symlink()).count());
+        let kept = &found[same[0]];
+        for &at in &same[1..] {
+            let other = &found[at];
+            is_kept[at] =
+                keys.iter().map(|key| snake_case(key)).any(|key| other.fields.get(&key) != kept.fields.get(&key));
+            let message = if is_kept[at] {
+                "one file stands for two tools or benchmarks"
+            } else {
+                "a file is reached twice, and counts once"
+            };
+            warnings.case(Code::DuplicateRun, message, format_args!("{} is {}", other.name, kept.name));
+        }
+    }
+    found.into_iter().zip(is_kept).filter_map(|(file, is_kept)| is_kept.then_some(file)).collect()
 }

@@ -10,11 +10,12 @@ use serde_json::{Map, Value};
 use super::File;
 use super::file::{LineCounter, line_at};
 use super::registry::{Method, Reader};
+use super::sheet::Literals;
 use super::sheet::Sheet;
+use crate::base::diagnostic::{Code, Warnings};
 use crate::base::diagnostic::{Diagnostic, Result, some_of};
 use crate::base::limits::NESTING;
 use crate::recipe::Format;
-use crate::recipe::Source;
 
 pub const READER: Reader = Reader {
     formats: &[Format::Json, Format::Jsonl],
@@ -22,7 +23,7 @@ pub const READER: Reader = Reader {
     recognises: |file| file.is_named(READER.extensions) || file.is_json(),
     large_tables: &[],
     roles: &[],
-    method: Method::Sheet { read: |file, request, _| read(file, request.source), combine: super::sheet::typed },
+    method: Method::Sheet { read, combine: super::sheet::typed },
 };
 
 pub type Object = Map<String, Value>;
@@ -139,28 +140,102 @@ pub fn cell_text(value: &Value) -> String {
     }
 }
 
-/// False if the object is nested too deeply.
-fn flatten(prefix: &str, object: &Object, depth: usize, record: &mut Vec<(String, String)>) -> bool {
-    object.iter().all(|(key, value)| match value {
-        Value::Object(inner) => depth < NESTING && flatten(&format!("{prefix}{key}_"), inner, depth + 1, record),
-        _ => {
-            record.push((format!("{prefix}{}", key.trim().to_lowercase()), cell_text(value)));
-            true
+/// An object's members as they are written, even those with one key.
+struct AllMembers<'a>(Vec<(String, &'a RawValue)>);
+
+impl<'de> Deserialize<'de> for AllMembers<'de> {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Collector;
+        impl<'de> serde::de::Visitor<'de> for Collector {
+            type Value = AllMembers<'de>;
+
+            fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+                f.write_str("a map")
+            }
+
+            fn visit_map<A: serde::de::MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+                let mut members = Vec::new();
+                while let Some(member) = map.next_entry()? {
+                    members.push(member);
+                }
+                Ok(AllMembers(members))
+            }
         }
-    })
+        deserializer.deserialize_map(Collector)
+    }
 }
 
-fn read(file: &File, source: &Source) -> Result<Sheet> {
-    let document = Document::new(file)?;
-    let items = source.json.records.as_ref().map_or_else(|| document.runs(), |path| document.items_at(path))?;
-    let (mut sheet, mut record) = (Sheet::new(file), Vec::new());
-    for object in document.objects(items) {
-        let (line, object) = object?;
-        record.clear();
-        if !flatten("", &object, 1, &mut record) {
-            return Err(document.too_deep(line));
+/// A value of a run, however deeply it is nested.
+struct Field {
+    header: String,
+    /// Its keys as they are written.
+    path: String,
+    value: Value,
+}
+
+impl Document<'_> {
+    fn flatten(&self, object: &RawValue, outer: &mut Vec<String>, fields: &mut Vec<Field>) -> Result<()> {
+        if outer.len() >= NESTING {
+            return Err(self.too_deep(LineCounter::new(&self.text).of(object.get())));
         }
+        for (key, value) in self.parse::<AllMembers>(object.get())?.0 {
+            if value.get().starts_with('{') {
+                outer.push(key);
+                self.flatten(value, outer, fields)?;
+                outer.pop();
+                continue;
+            }
+            let within = |separator: &str| outer.iter().flat_map(|key| [key, separator]).collect::<String>();
+            let header = within("_") + &key.trim().to_lowercase();
+            fields.push(Field { header, path: within(".") + &key, value: self.parse(value.get())? });
+        }
+        Ok(())
+    }
+}
+
+/// Of fields with one header the last keeps it, and the others get a number.
+fn separate(fields: &mut [Field], place: impl std::fmt::Display, warnings: &mut Warnings) {
+    let mut later: foldhash::HashMap<String, (usize, usize)> = foldhash::HashMap::default();
+    for at in (0..fields.len()).rev() {
+        let (last, count) = later.entry(fields[at].header.clone()).or_insert((at, 0));
+        *count += 1;
+        if *count > 1 {
+            let header = format!("{}_{count}", fields[at].header);
+            let message = format!(
+                "the keys `{}` and `{}` give one column, so the first is `{header}`",
+                fields[at].path, fields[*last].path
+            );
+            warnings.case(Code::KeyCollision, message, &place);
+            fields[at].header = header;
+        }
+    }
+}
+
+fn read(file: &File, request: &super::Request, warnings: &mut Warnings) -> Result<Sheet> {
+    let document = Document::new(file)?;
+    let items = match &request.source.json.records {
+        Some(path) => document.items_at(path)?,
+        None => document.runs()?,
+    };
+    let mut sheet = Sheet::new(file);
+    sheet.shares_marks = false;
+    let mut lines = LineCounter::new(&document.text);
+    let mut fields = Vec::new();
+    for item in items {
+        let line = lines.of(item.get());
+        fields.clear();
+        document.flatten(item, &mut Vec::new(), &mut fields)?;
+        separate(&mut fields, format_args!("{}:{line}", file.name), warnings);
+        let record: Vec<(&str, String)> =
+            fields.iter().map(|field| (field.header.as_str(), cell_text(&field.value))).collect();
         sheet.push_record(line, &record)?;
+        for field in &fields {
+            match field.value {
+                Value::Number(_) | Value::Bool(_) => sheet.note_literal(&field.header, Literals::Numbers),
+                Value::String(_) => sheet.note_literal(&field.header, Literals::Strings),
+                _ => {}
+            }
+        }
     }
     Ok(sheet)
 }

@@ -3,14 +3,14 @@
 use indexmap::IndexMap;
 use regex::Regex;
 
-use super::File;
 use super::file::numbered;
 use super::registry::{Method, Reader};
-use super::sheet::{Sheet, numbers};
+use super::sheet::{self, Sheet, numbers};
+use super::{File, Request};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, excerpt};
+use crate::data::Table;
 use crate::data::names::snake_case;
-use crate::recipe::Format;
-use crate::recipe::{Source, Take};
+use crate::recipe::{Format, Source, Take};
 
 pub const READER: Reader = Reader {
     formats: &[Format::Log],
@@ -18,10 +18,7 @@ pub const READER: Reader = Reader {
     recognises: |file| file.is_named(READER.extensions),
     large_tables: &[],
     roles: &[],
-    method: Method::Sheet {
-        read: |file, request, warnings| read(file, &request.log_rules, warnings),
-        combine: super::sheet::typed,
-    },
+    method: Method::Sheet { read, combine },
 };
 
 const SEPARATORS: [char; 3] = [';', '=', ':'];
@@ -32,37 +29,57 @@ pub const MAYBE_CUT_LINE: &str = "a log's last line has no line end, so its valu
 #[inline]
 pub fn value_after<'a>(line: &'a str, key: &str) -> Option<&'a str> {
     let starts_so = line.as_bytes().get(..key.len())?.iter().zip(key.bytes()).all(|(a, b)| a.eq_ignore_ascii_case(&b));
-    let rest = line.get(key.len()..).filter(|_| starts_so)?.trim_ascii_start();
+    if !starts_so {
+        return None;
+    }
+    let rest = line.get(key.len()..)?.trim_ascii_start();
     if rest.is_empty() { Some(rest) } else { rest.strip_prefix(SEPARATORS).map(str::trim_ascii) }
 }
 
-/// The values met for one key.
-#[derive(Clone, Copy, Debug, Default)]
+/// The values met for one column.
+#[derive(Default)]
 struct Tally<'a> {
+    /// `None` if the recipe does not say, which takes the last.
+    take: Option<Take>,
     count: usize,
     text: &'a str,
     sum: f64,
+    /// Of the value that is kept, or of the first that is summed or counted.
+    line: Option<usize>,
+    /// A number was replaced by another.
+    lost_number: bool,
 }
 
 impl<'a> Tally<'a> {
+    fn new(take: Option<Take>) -> Self {
+        Self { take, ..Self::default() }
+    }
+
     /// False, and no change, if a value to be summed is no number.
-    fn add(&mut self, value: &'a str, take: Take) -> bool {
-        match take {
-            Take::Sum => match numbers::plain(value) {
-                Some(x) => self.sum += x,
-                None => return false,
-            },
-            Take::First if self.count > 0 => {}
-            _ => self.text = value,
+    fn add(&mut self, value: &'a str, line: usize) -> bool {
+        match self.take {
+            Some(Take::Sum) => {
+                let Some(x) = numbers::plain(value) else { return false };
+                self.sum += x;
+            }
+            Some(Take::Count) => {}
+            Some(Take::First) if self.count > 0 => {}
+            Some(Take::First | Take::Last) | None => {
+                self.lost_number |=
+                    self.text != value && self.text.starts_with(|c: char| c.is_ascii_digit() || "-.".contains(c));
+                self.text = value;
+                self.line = Some(line);
+            }
         }
+        self.line.get_or_insert(line);
         self.count += 1;
         true
     }
 
-    fn cell(&self, take: Take) -> String {
-        match take {
-            Take::Count => self.count.to_string(),
-            Take::Sum if self.count > 0 => self.sum.to_string(),
+    fn cell(&self) -> String {
+        match self.take {
+            Some(Take::Count) => self.count.to_string(),
+            Some(Take::Sum) if self.count > 0 => self.sum.to_string(),
             _ => self.text.to_owned(),
         }
     }
@@ -70,79 +87,80 @@ impl<'a> Tally<'a> {
 
 /// A source's keys and patterns, ready for use.
 pub struct Rules {
-    keys: Vec<(String, String, Take)>,
-    patterns: Vec<(Regex, Take)>,
-    take: Take,
+    /// Each column with the key that fills it.
+    keys: Vec<(String, String)>,
+    patterns: Vec<Regex>,
+    /// The columns of both; none if every key fills its own.
+    columns: IndexMap<String, Option<Take>>,
+    take: Option<Take>,
 }
 
 impl Rules {
     pub fn new(source: &Source) -> Result<Self> {
-        let keys = source
-            .log
-            .keys
-            .iter()
-            .map(|(column, spec)| (column.clone(), spec.key.clone(), spec.take.unwrap_or(source.log.take)));
-        let mut rules = Self { keys: keys.collect(), patterns: Vec::new(), take: source.log.take };
-        for spec in &source.log.patterns {
+        let options = &source.log;
+        let mut rules = Self { keys: Vec::new(), patterns: Vec::new(), columns: IndexMap::new(), take: options.take };
+        for (column, spec) in &options.keys {
+            rules.keys.push((column.clone(), spec.key.clone()));
+            rules.columns.insert(column.clone(), spec.take.or(options.take));
+        }
+        for spec in &options.patterns {
             let regex = super::find::regex(&spec.regex)?;
             if regex.capture_names().flatten().next().is_none() {
-                return Err(Diagnostic::new(
-                    Code::BadRecipe,
-                    format!("the pattern `{}` has no named group", spec.regex),
-                )
-                .help("name what to keep: `(?<time>[0-9.]+)`"));
+                let message = format!("the pattern `{}` has no named group", spec.regex);
+                return Err(Diagnostic::new(Code::BadRecipe, message).help("name what to keep: `(?<time>[0-9.]+)`"));
             }
-            rules.patterns.push((regex, spec.take.unwrap_or(source.log.take)));
+            for name in regex.capture_names().flatten() {
+                rules.columns.insert(name.to_owned(), spec.take.or(options.take));
+            }
+            rules.patterns.push(regex);
         }
         Ok(rules)
     }
 
-    fn takes(&self) -> impl Iterator<Item = (&str, Take)> {
-        let groups =
-            self.patterns.iter().flat_map(|(regex, take)| regex.capture_names().flatten().map(|name| (name, *take)));
-        self.keys.iter().map(|(column, _, take)| (column.as_str(), *take)).chain(groups)
-    }
-
     pub fn columns(&self) -> Vec<String> {
-        self.takes().map(|(name, _)| name.to_owned()).collect()
+        self.columns.keys().cloned().collect()
     }
 
     /// The columns that a line gives a value to.
     fn values<'a>(&self, line: &'a str) -> Vec<(String, &'a str)> {
-        if self.keys.is_empty() && self.patterns.is_empty() {
-            let is_key = |key: &str| key.len() <= 40 && key.starts_with(char::is_alphabetic);
-            let pair = line.split_once(SEPARATORS).filter(|(key, _)| is_key(key));
-            return Vec::from_iter(pair.map(|(key, value)| (snake_case(key), value.trim())));
+        let mut values = Vec::new();
+        if self.columns.is_empty()
+            && let Some((key, value)) = line.split_once(SEPARATORS)
+            && key.len() <= 40
+            && key.starts_with(char::is_alphabetic)
+        {
+            values.push((snake_case(key), value.trim()));
         }
-        let mut values: Vec<_> =
-            self.keys.iter().filter_map(|(column, key, _)| Some((column.clone(), value_after(line, key)?))).collect();
-        for (regex, _) in &self.patterns {
+        for (column, key) in &self.keys {
+            if let Some(value) = value_after(line, key) {
+                values.push((column.clone(), value));
+            }
+        }
+        for regex in &self.patterns {
             for captures in regex.captures_iter(line) {
-                values.extend(
-                    regex
-                        .capture_names()
-                        .flatten()
-                        .filter_map(|name| Some((name.to_owned(), captures.name(name)?.as_str()))),
-                );
+                let names = regex.capture_names().flatten();
+                values.extend(names.filter_map(|name| Some((name.to_owned(), captures.name(name)?.as_str()))));
             }
         }
         values
     }
 }
 
-fn read(file: &File, rules: &Rules, warnings: &mut Warnings) -> Result<Sheet> {
+fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Sheet> {
+    let rules = &request.log_rules;
     let text = file.lossy_text();
     file.check_line_lengths(&text)?;
     let unfinished = (!text.ends_with('\n')).then(|| text.lines().count());
-    let mut tallies: IndexMap<String, (Tally, Take)> =
-        rules.takes().map(|(name, take)| (name.to_owned(), (Tally::default(), take))).collect();
-    let mut first_line = None;
+    let mut tallies: IndexMap<String, Tally> =
+        rules.columns.iter().map(|(name, &take)| (name.clone(), Tally::new(take))).collect();
+    let mut has_match = false;
     for (number, line) in numbered(&text) {
         for (column, value) in rules.values(line.trim()) {
-            let (tally, take) = tallies.entry(column.clone()).or_insert((Tally::default(), rules.take));
+            let tally = tallies.entry(column.clone()).or_insert(Tally::new(rules.take));
             let is_last = Some(number) == unfinished;
-            let used = !(is_last && value.is_empty() && *take != Take::Count) && tally.add(value, *take);
-            first_line.get_or_insert(number);
+            let is_cut = is_last && value.is_empty() && tally.take != Some(Take::Count);
+            let used = !is_cut && tally.add(value, number);
+            has_match = true;
             if is_last {
                 warnings.case(
                     Code::CutOff,
@@ -154,11 +172,39 @@ fn read(file: &File, rules: &Rules, warnings: &mut Warnings) -> Result<Sheet> {
             }
         }
     }
-    if first_line.is_none() {
+    if !has_match {
         warnings.case(Code::EmptyFile, "nothing in a log matches, so its run has no values", &file.name);
     }
-    let record: Vec<_> = tallies.iter().map(|(name, (tally, take))| (name, tally.cell(*take))).collect();
+
     let mut sheet = Sheet::new(file);
-    sheet.push_record(first_line.unwrap_or(1), &record)?;
+    let record: Vec<_> = tallies.iter().map(|(name, tally)| (name, tally.cell())).collect();
+    sheet.push_record(tallies.values().filter_map(|tally| tally.line).min().unwrap_or(1), &record)?;
+    for (position, (name, tally)) in tallies.iter().enumerate() {
+        if let Some(line) = tally.line {
+            sheet.value_lines.insert(position, line);
+        }
+        // Where every key is taken, lines such as `Info: ...` repeat by nature.
+        if tally.take.is_none() && tally.count > 1 && (tally.lost_number || !rules.columns.is_empty()) {
+            let warning = Diagnostic::new(
+                Code::RepeatedMatch,
+                format!("a log has `{name}` several times, and only the last counts"),
+            )
+            .help("say which with `take`: \"first\", \"last\", \"sum\" or \"count\"");
+            warnings.add_case(warning, format_args!("{} ({} times)", file.name, tally.count));
+        }
+    }
     Ok(sheet)
+}
+
+fn combine(sheets: Vec<Sheet>, request: &Request, warnings: &mut Warnings) -> Result<Table> {
+    let any_match = sheets.iter().any(|sheet| !sheet.value_lines.is_empty());
+    for (position, (name, take)) in request.log_rules.columns.iter().enumerate() {
+        let is_matched = sheets.iter().any(|sheet| sheet.value_lines.contains_key(&position));
+        if any_match && !is_matched && *take != Some(Take::Count) {
+            let warning =
+                Diagnostic::new(Code::UnmatchedName, format!("no line of any log gives `{name}`, so it is NULL"));
+            warnings.add(warning.help("correct its key or pattern; `benchtex inspect` lists the keys of a log"));
+        }
+    }
+    sheet::typed(sheets, request, warnings)
 }

@@ -84,7 +84,7 @@ pub fn source(request: &Request, folder: &Path, output: &Path, warnings: &mut Wa
         describe::columns(&mut loaded.tables, reader(format).roles, request)?;
         return Ok(Loaded { format: Some(format), ..loaded });
     }
-    let found = find::source_files(source, folder, output, warnings)?;
+    let found = find::source_files(source, folder, output, &request.uses.keys, warnings)?;
     if found.is_empty() { empty(request) } else { files(request, &found, warnings) }
 }
 

@@ -177,8 +177,8 @@ pub struct LogOptions {
     pub keys: IndexMap<String, Short<LogKey>>,
     /// Regular expressions whose named groups become columns.
     pub patterns: Vec<Short<LogPattern>>,
-    /// What to do with a repeated key.
-    pub take: Take,
+    /// What to do with a repeated key. If this is absent the last counts, with a warning.
+    pub take: Option<Take>,
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -221,11 +221,10 @@ pub struct Wide {
     pub names: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Take {
     First,
-    #[default]
     Last,
     Sum,
     Count,

@@ -1,13 +1,16 @@
 //! What a recipe's sections take columns for, which tells readers how to type them.
 
 use super::Recipe;
-use crate::data::names::snake_case;
+use super::{Bars, Boxes, Kind, Lines, Scatter};
 
-/// Columns by their names in snake case.
+/// Columns by their names, in whichever table.
 #[derive(Clone, Default)]
 pub struct Uses {
     /// Their cells tell rows apart, and so must keep their spelling.
     pub keys: Vec<String>,
+    /// Tables and figures show them as names.
+    pub categories: Vec<String>,
+    pub measures: Vec<String>,
 }
 
 impl Recipe {
@@ -22,6 +25,22 @@ impl Recipe {
         for spec in self.view.values() {
             keys.extend(spec.key.iter());
         }
-        Uses { keys: keys.into_iter().map(|name| snake_case(name)).collect() }
+        let mut categories: Vec<&str> = self.table.values().flat_map(|spec| spec.layout.categories(&[])).collect();
+        let mut measures: Vec<String> = self.compare.values().map(|spec| spec.measure.clone()).collect();
+        for spec in self.figure.values() {
+            categories.extend(spec.categories());
+            if let Kind::Bars(Bars { y, .. })
+            | Kind::Lines(Lines { y, .. })
+            | Kind::Box(Boxes { y, .. })
+            | Kind::Scatter(Scatter { y, .. }) = &spec.kind
+            {
+                measures.push(y.to_string());
+            }
+        }
+        Uses {
+            keys: keys.into_iter().cloned().collect(),
+            categories: categories.into_iter().map(String::from).collect(),
+            measures,
+        }
     }
 }

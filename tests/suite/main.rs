@@ -20,6 +20,7 @@ mod limits;
 mod outcomes;
 #[cfg(unix)]
 mod publish;
+mod reading;
 mod recipe;
 mod released;
 mod saved_files;

@@ -55,7 +55,8 @@ impl Maker<'_> {
     }
 
     fn measure(&self, name: &str, values: Vec<f64>) -> Column {
-        Column { unit: self.legend.unit.clone(), ..headed(name, Cells::Real(values), Role::Measure) }
+        let lines = self.legend.grid.source.find(&self.legend.spec.measure).and_then(|measure| measure.lines.clone());
+        Column { unit: self.legend.unit.clone(), lines, ..headed(name, Cells::Real(values), Role::Measure) }
     }
 
     /// `tool`, `benchmark` and perhaps `family`, with a row for each of `tools` on each benchmark.

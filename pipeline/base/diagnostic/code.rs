@@ -54,6 +54,8 @@ codes! {
         CutOff = "cut-off",
         AbsentColumn = "absent-column",
         TotalsRow = "totals-row",
+        DecimalMark = "decimal-mark",
+        RepeatedMatch = "repeated-match",
         DuplicateRun = "duplicate-run",
         FailedRun = "failed-run",
         DoubtfulData = "doubtful-data",

@@ -8,8 +8,8 @@ use crate::cells;
 use crate::data::{Table, TableBuilder};
 use crate::read::File;
 use crate::read::file::numbered;
+use crate::read::sheet::Marks;
 use crate::read::sheet::Sheet;
-use crate::read::sheet::numbers::Marks;
 use crate::recipe::Source;
 
 const COLUMNS: [&str; 5] = ["kernel", "time", "ver_count", "changes", "exception"];

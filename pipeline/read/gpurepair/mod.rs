@@ -72,7 +72,8 @@ fn csv_files(root: &Path, folder: &str, depth: usize, warnings: &mut Warnings) -
         Vec::new()
     };
     let files = files.into_iter().filter(|(_, name)| name.to_lowercase().ends_with(".csv"));
-    Ok(files.map(|(path, name)| Found::new(path, format!("{folder}/{name}"))).collect())
+    let found = files.map(|(path, name)| Found::new(path, format!("{folder}/{name}"))).collect();
+    Ok(find::each_once(found, &[], warnings))
 }
 
 fn verifier_table(timings: Option<&timing::Timings>) -> Table {

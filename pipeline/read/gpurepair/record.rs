@@ -12,7 +12,7 @@ use crate::data::{Cell, Table, TableBuilder};
 use crate::read::File;
 use crate::read::find::Found;
 use crate::read::log::{CUT_LINE, MAYBE_CUT_LINE};
-use crate::read::sheet::numbers::Marks;
+use crate::read::sheet::Marks;
 use crate::read::sheet::{self, Sheet};
 use crate::recipe::Source;
 

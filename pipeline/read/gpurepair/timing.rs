@@ -2,8 +2,8 @@
 
 use super::kernel;
 use crate::base::diagnostic::{Code, Result, Warnings};
+use crate::read::sheet::Marks;
 use crate::read::sheet::Sheet;
-use crate::read::sheet::numbers::Marks;
 use crate::recipe::Source;
 
 /// The status of a run that went to its end.

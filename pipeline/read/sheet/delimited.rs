@@ -247,6 +247,7 @@ pub fn delimited(file: &File, source: &Source, warnings: &mut Warnings) -> Resul
 
     let rows = sample(text, delimiter);
     let mut sheet = Sheet::new(file);
+    sheet.shares_marks = delimiter != b',';
     let (header, above) = match (source.csv.header_line, rows.is_empty()) {
         (Some(0), _) => (&source.common.columns[..], &rows[..0]),
         (_, true) => return Err(file.error("the file is empty").help("remove it, or give it a header")),

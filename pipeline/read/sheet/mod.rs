@@ -1,14 +1,19 @@
 //! Rows of text cells, as people and spreadsheets save them. Every tabular reader goes through here.
 
 mod delimited;
+mod marks;
 pub mod numbers;
+mod spelling;
 mod typing;
+mod unsolved;
 mod wide;
 
 use indexmap::{IndexMap, IndexSet};
 
 pub use delimited::{delimited, looks_delimited};
-pub use typing::{numbers_if_canonical, typed, typed_as_written};
+pub use marks::Marks;
+pub use spelling::numbers_if_canonical;
+pub use typing::{typed, typed_as_written};
 
 use super::File;
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result};
@@ -50,8 +55,21 @@ impl Block {
     }
 }
 
+/// How a column's cells are written, in a format that has types.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Literals {
+    /// Some at least are numbers, whose mark is always a point.
+    Numbers,
+    Strings,
+}
+
 #[derive(Debug, Default)]
 pub struct Sheet {
+    /// Whether a column's decimal mark may settle another's. Not where commas split the cells, nor where cells have types.
+    pub shares_marks: bool,
+    /// In a log, the line of each column's value.
+    pub value_lines: foldhash::HashMap<usize, usize>,
+    literals: foldhash::HashMap<usize, Literals>,
     pub name: String,
     shown: String,
     /// Each column's name, and its header as written.
@@ -66,7 +84,13 @@ pub struct Sheet {
 
 impl Sheet {
     pub fn new(file: &File) -> Self {
-        Self { name: file.name.clone(), shown: file.shown.clone(), header_line: 1, ..Self::default() }
+        Self {
+            name: file.name.clone(),
+            shown: file.shown.clone(),
+            header_line: 1,
+            shares_marks: true,
+            ..Self::default()
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -132,6 +156,18 @@ impl Sheet {
         }
         self.blocks.last_mut().into_iter().for_each(|block| block.push(line, cells.iter().copied()));
         Ok(())
+    }
+
+    /// `field` was in a record.
+    pub fn note_literal(&mut self, field: &str, literal: Literals) {
+        let position = self.fields.get_index_of(field).expect("the record was pushed");
+        if literal == Literals::Numbers || !self.literals.contains_key(&position) {
+            self.literals.insert(position, literal);
+        }
+    }
+
+    fn literals(&self, column: usize) -> Option<Literals> {
+        self.literals.get(&column).copied()
     }
 
     pub fn set_unit(&mut self, header: &str, unit: &str) {

@@ -1,10 +1,5 @@
-//! Numbers with a decimal point or a decimal comma, and telling which a file uses.
+//! Numbers with a decimal point or a decimal comma.
 
-use std::sync::OnceLock;
-
-use super::Sheet;
-use crate::base::diagnostic::{Result, excerpt};
-use crate::data::guess::holds_names;
 use crate::recipe::DecimalMark::{self, Comma, Point};
 
 /// A finite number as programs write it.
@@ -48,6 +43,13 @@ pub struct Evidence {
     pub comma: usize,
 }
 
+impl std::ops::AddAssign for Evidence {
+    fn add_assign(&mut self, other: Self) {
+        self.point += other.point;
+        self.comma += other.comma;
+    }
+}
+
 impl Evidence {
     pub fn of<'a>(cells: impl Iterator<Item = &'a str>) -> Self {
         let mut evidence = Self::default();
@@ -65,64 +67,8 @@ impl Evidence {
         (self.point != self.comma).then_some(if self.point > self.comma { Point } else { Comma })
     }
 
-    fn unanimous(self) -> Option<DecimalMark> {
+    pub fn unanimous(self) -> Option<DecimalMark> {
         self.majority().filter(|_| self.point == 0 || self.comma == 0)
-    }
-}
-
-/// The decimal mark of each column of one file: as given, else by the column's own cells, else by the whole file's.
-pub struct Marks<'a> {
-    sheet: &'a Sheet,
-    given: Option<DecimalMark>,
-    has_commas: bool,
-    whole_file: OnceLock<Evidence>,
-}
-
-impl<'a> Marks<'a> {
-    pub fn new(sheet: &'a Sheet, given: Option<DecimalMark>) -> Self {
-        let has_commas = sheet.blocks.iter().any(|block| memchr::memchr(b',', block.text.as_bytes()).is_some());
-        Self { sheet, given, has_commas, whole_file: OnceLock::new() }
-    }
-
-    pub fn of(&self, column: usize) -> Result<DecimalMark> {
-        let sheet = self.sheet;
-        if self.given.is_some() || !self.has_commas {
-            return Ok(self.given.unwrap_or(Point));
-        }
-        let measures = sheet.columns.keys().enumerate().filter(|(_, name)| !holds_names(name));
-        let whole_file =
-            || *self.whole_file.get_or_init(|| Evidence::of(measures.flat_map(|(column, _)| sheet.cells(column))));
-        let own = Evidence::of(sheet.cells(column));
-        if let Some(mark) = own.unanimous().or_else(|| whole_file().unanimous().filter(|_| own.point + own.comma == 0))
-        {
-            return Ok(mark);
-        }
-        let unclear = |cell: &str| cell.contains(',') && in_any_style(cell);
-        match sheet.cells(column).zip(sheet.lines()).find(|(cell, _)| unclear(cell)) {
-            Some((cell, line)) => {
-                let why = if own.point > 0 {
-                    "the column also has decimal points"
-                } else {
-                    "its comma may mark decimals or thousands"
-                };
-                let fix = "set `decimal = \"comma\"` or `decimal = \"point\"` in the source, or `--decimal` for a \
-                           file on the command line";
-                Err(sheet.error_at(line, format!("{} is ambiguous: {why}", excerpt(cell))).help(fix))
-            }
-            None => Ok(Point),
-        }
-    }
-
-    /// A column in which every cell must be a finite number.
-    pub fn numbers(&self, name: &str) -> Result<Vec<f64>> {
-        let (sheet, column) = (self.sheet, self.sheet.position(name)?);
-        let mark = self.of(column)?;
-        let number = |(cell, line)| {
-            let refusal =
-                || sheet.error_at(line, format!("`{name}` must be a finite number, but is {}", excerpt(cell)));
-            parse(cell, mark).ok_or_else(|| refusal().help("correct the cell, or remove the row"))
-        };
-        sheet.cells(column).zip(sheet.lines()).map(number).collect()
     }
 }
 

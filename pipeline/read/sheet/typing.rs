@@ -1,263 +1,339 @@
 //! Deciding, over all files of a source, which columns hold numbers.
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::numbers::{self, Marks};
-use super::{Sheet, wide};
-use crate::base::diagnostic::Warnings;
-use crate::base::diagnostic::{Code, Diagnostic, Result, excerpt};
-use crate::data::Authority;
-use crate::data::guess::{Topic, holds_names, holds_statuses};
+use super::marks::Marks;
+use super::spelling::{is_padded, look_measured, numbers_if_canonical, with_one_spelling};
+use super::unsolved::StandIns;
+use super::{Literals, Sheet, numbers, wide};
+use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, excerpt};
+use crate::base::limits::CELLS;
+use crate::data::guess::{Topic, holds_names, holds_statuses, names_only};
 use crate::data::names::snake_case;
-use crate::data::{Cell, Cells, Column, FILE, LINE, Table, Value};
-use crate::read::RUNS;
-use crate::read::Request;
-use crate::recipe::{DecimalMark, Source, Unsolved};
+use crate::data::{Authority, Cell, Cells, Column, FILE, LINE, Table};
+use crate::read::{RUNS, Request};
+use crate::recipe::{CellOptions, DecimalMark};
 
 const STATUS: &str = "status";
 const UNITS: [&str; 12] = ["ns", "us", "µs", "ms", "s", "sec", "seconds", "kB", "KB", "MB", "GB", "B"];
 
 /// The table of files that people may have typed or edited.
-pub fn typed(sheets: Vec<Sheet>, request: &Request, _: &mut Warnings) -> Result<Table> {
-    Typing { source: request.source, name_columns: &request.uses.keys, tool_made: false }.table(sheets)
+pub fn typed(sheets: Vec<Sheet>, request: &Request, warnings: &mut Warnings) -> Result<Table> {
+    Typing::new(request, false).table(sheets, warnings)
 }
 
 /// The table of files that a program wrote, in which text among numbers is no slip of the hand.
-pub fn typed_as_written(sheets: Vec<Sheet>, request: &Request, _: &mut Warnings) -> Result<Table> {
-    Typing { source: request.source, name_columns: &request.uses.keys, tool_made: true }.table(sheets)
+pub fn typed_as_written(sheets: Vec<Sheet>, request: &Request, warnings: &mut Warnings) -> Result<Table> {
+    Typing::new(request, true).table(sheets, warnings)
 }
 
 struct Typing<'a> {
-    source: &'a Source,
-    name_columns: &'a [String],
+    request: &'a Request<'a>,
+    options: &'a CellOptions,
+    /// The column that `unsolved` is about, or that `wide` gives.
+    measure: Option<String>,
     tool_made: bool,
 }
 
 /// One column in one file; a file without the column has a position past its last.
-struct Piece<'a> {
+struct FileColumn<'a> {
     sheet: &'a Sheet,
     marks: &'a Marks<'a>,
     position: usize,
 }
 
-impl Typing<'_> {
-    fn measure(&self) -> String {
-        snake_case(&self.source.cells.measure)
+impl FileColumn<'_> {
+    fn cells(&self) -> impl Iterator<Item = &str> {
+        self.sheet.cells(self.position)
+    }
+}
+
+/// What a column is expected to hold, before its cells are looked at.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Expected {
+    Text,
+    Statuses,
+    Names,
+    /// Its header suggests names, but a phase that is timed may have that name too: `kernel`, `system`, `solver`.
+    NamesOrMeasure,
+    Measure,
+    Anything,
+}
+
+/// Where a column of numbers has a cell that is none.
+struct OddCell {
+    file: usize,
+    row: usize,
+}
+
+impl<'a> Typing<'a> {
+    fn new(request: &'a Request<'a>, tool_made: bool) -> Self {
+        let options = &request.source.cells;
+        let has_measure = options.wide.is_some() || options.unsolved.is_some();
+        Self { request, options, measure: has_measure.then(|| snake_case(&options.measure)), tool_made }
     }
 
-    pub fn table(&self, mut sheets: Vec<Sheet>) -> Result<Table> {
-        if let Some(spec) = &self.source.cells.wide {
-            sheets =
-                sheets.iter().map(|sheet| wide::lengthened(sheet, spec, &self.measure())).collect::<Result<_>>()?;
+    fn table(&self, mut sheets: Vec<Sheet>, warnings: &mut Warnings) -> Result<Table> {
+        if let (Some(spec), Some(measure)) = (&self.options.wide, &self.measure) {
+            sheets = sheets.iter().map(|sheet| wide::lengthened(sheet, spec, measure)).collect::<Result<_>>()?;
         }
-        let given = if self.tool_made { Some(DecimalMark::Point) } else { self.source.numbers.decimal };
+        let given = if self.tool_made { Some(DecimalMark::Point) } else { self.request.source.numbers.decimal };
         let marks: Vec<Marks> = sheets.iter().map(|sheet| Marks::new(sheet, given)).collect();
-        let pieces = |name: &str| {
-            let piece =
-                |(sheet, marks): (&'_ Sheet, _)| (sheet.columns.get_index_of(name).unwrap_or(usize::MAX), marks);
-            let found = sheets.iter().zip(sheets.iter().zip(&marks).map(piece));
-            found.map(|(sheet, (position, marks))| Piece { sheet, marks, position }).collect::<Vec<_>>()
+        let in_files = |name: &str| -> Vec<FileColumn> {
+            let position = |sheet: &Sheet| sheet.columns.get_index_of(name).unwrap_or(usize::MAX);
+            sheets
+                .iter()
+                .zip(&marks)
+                .map(|(sheet, marks)| FileColumn { sheet, marks, position: position(sheet) })
+                .collect()
         };
         let mut headers: IndexMap<&String, &String> = IndexMap::new();
-        sheets
-            .iter()
-            .flat_map(|sheet| &sheet.columns)
-            .for_each(|(name, header)| _ = headers.entry(name).or_insert(header));
-        if headers.len() * sheets.iter().map(Sheet::len).sum::<usize>() > crate::base::limits::CELLS {
-            return Err(Diagnostic::new(
-                Code::Limit,
-                format!("the files make a table of more than {} cells, which is the limit", crate::base::limits::CELLS),
-            ));
+        for (name, header) in sheets.iter().flat_map(|sheet| &sheet.columns) {
+            headers.entry(name).or_insert(header);
+        }
+        if headers.len() * sheets.iter().map(Sheet::len).sum::<usize>() > CELLS {
+            let message = format!("the files make a table of more than {CELLS} cells, which is the limit");
+            return Err(Diagnostic::new(Code::Limit, message));
         }
 
-        let headers: Vec<(&String, &String)> = headers.into_iter().collect();
-        let typed: Vec<_> = headers.par_iter().map(|(name, header)| self.column(name, header, &pieces(name))).collect();
+        let headers = Vec::from_iter(headers);
+        let columns = crate::read::each(&headers, warnings, |(name, header), warnings| {
+            self.column(name, header, &in_files(name), warnings)
+        })?;
         let mut table = Table::new(RUNS, Vec::new());
-        for (column, (_, header)) in typed.into_iter().zip(&headers) {
-            table
-                .columns
-                .extend(Some(column?).filter(|column| !header.is_empty() || !matches!(column.cells, Cells::Null(_))));
+        for (column, (_, header)) in columns.into_iter().zip(&headers) {
+            if !header.is_empty() || !matches!(column.cells, Cells::Null(_)) {
+                table.columns.push(column);
+            }
         }
-        if let Some(unsolved) = &self.source.cells.unsolved {
+        if let (Some(unsolved), Some(measure)) = (&self.options.unsolved, &self.measure) {
             table
-                .column(&self.measure())
+                .column(measure)
                 .map_err(|error| error.help("set `measure` to the column that `unsolved` is about"))?;
-            self.mark_unsolved(&mut table, unsolved, &pieces(&self.measure()))?;
+            self.mark_unsolved(&mut table, &StandIns::new(unsolved), &in_files(measure))?;
         }
+
         let mut files = Cells::default();
-        sheets.iter().for_each(|sheet| files.append(&Cells::repeated(sheet.name.as_str().into(), sheet.len())));
+        for sheet in &sheets {
+            files.append(&Cells::repeated(sheet.name.as_str().into(), sheet.len()));
+        }
         let lines = Cells::Int(sheets.iter().flat_map(Sheet::lines).map(|line| line as i64).collect());
         table.columns.extend([Column::new(FILE, files), Column::new(LINE, lines)]);
         Ok(table)
     }
 
-    fn column(&self, name: &str, header: &str, pieces: &[Piece]) -> Result<Column> {
+    fn is_the_measure(&self, name: &str) -> bool {
+        self.measure.as_deref() == Some(name)
+    }
+
+    fn expected(&self, name: &str) -> Expected {
+        let uses = &self.request.uses;
+        let is_among = |names: &[String]| names.iter().any(|listed| snake_case(listed) == name);
+        let roles = &self.request.source.common.roles;
+        let role = roles.iter().find(|(listed, _)| snake_case(listed) == name).map(|(_, &role)| role);
+        match role {
+            _ if self.is_verbatim() || is_among(&self.options.text) => Expected::Text,
+            _ if self.is_the_measure(name) => Expected::Measure,
+            Some(role) if role.holds_statuses() => Expected::Statuses,
+            Some(role) if role.holds_names() => Expected::Names,
+            Some(role) if role.is_measure() => Expected::Measure,
+            _ if holds_statuses(name) && (names_only(name) || is_among(&uses.keys)) => Expected::Statuses,
+            _ if is_among(&uses.keys) => Expected::Names,
+            _ if is_among(&uses.measures) => Expected::Measure,
+            _ if holds_names(name) && (names_only(name) || is_among(&uses.categories)) => Expected::Names,
+            _ if holds_names(name) => Expected::NamesOrMeasure,
+            _ if Topic::Time.fit(name).or(Topic::Rate.fit(name)).is_some() => Expected::Measure,
+            _ => Expected::Anything,
+        }
+    }
+
+    fn is_verbatim(&self) -> bool {
+        self.options.text.iter().any(|text| text == "*")
+    }
+
+    fn column(&self, name: &str, header: &str, files: &[FileColumn], warnings: &mut Warnings) -> Result<Column> {
         let mut column = Column::new(name, Cells::default());
         // Only signs are worth keeping: case and blanks differ between copies of one file.
-        let is_verbatim = self.source.cells.text.iter().any(|text| text == "*");
-        column.label = (is_verbatim || header.contains(|c: char| !c.is_ascii_alphanumeric() && !" _-".contains(c)))
-            .then(|| header.to_owned());
-        column.unit_from = Authority::Reader;
-        column.unit = pieces.iter().find_map(|piece| piece.sheet.units.get(name).cloned());
-        let is_measure =
-            name == self.measure() && (self.source.cells.wide.is_some() || self.source.cells.unsolved.is_some());
-        column.cells = if is_verbatim || self.source.cells.text.iter().any(|text| snake_case(text) == name) {
-            self.texts(pieces)
-        } else if holds_statuses(name) && !is_measure {
-            numbers_if_canonical(with_one_spelling(&self.texts(pieces)))
-        } else if !is_measure && (holds_names(name) || self.name_columns.iter().any(|listed| listed == name)) {
-            numbers_if_canonical(self.texts(pieces))
-        } else {
-            let first =
-                pieces.iter().flat_map(|piece| piece.sheet.cells(piece.position)).find(|cell| !self.is_absent(cell));
-            let unit = UNITS.into_iter().find(|unit| {
-                first
-                    .and_then(|cell| cell.strip_suffix(unit))
-                    .is_some_and(|rest| numbers::plain(rest.trim_end()).is_some())
-            });
-            match self.numbers(pieces, unit, is_measure)? {
-                Ok(cells) => {
-                    column.unit = column.unit.or(unit.map(String::from));
-                    cells
-                }
-                Err(odd) => self.texts_unless_numeric(name, pieces, odd, is_measure)?,
-            }
+        if self.is_verbatim() || header.contains(|c: char| !c.is_ascii_alphanumeric() && !" _-".contains(c)) {
+            column.label = Some(header.to_owned());
+        }
+        if let Some(unit) = files.iter().find_map(|file| file.sheet.units.get(name)) {
+            column.set_unit(unit, Authority::Reader);
+        }
+        let line = |file: &FileColumn| Some((file.sheet.name.clone(), *file.sheet.value_lines.get(&file.position)?));
+        let lines: foldhash::HashMap<String, usize> = files.iter().filter_map(line).collect();
+        if !lines.is_empty() {
+            column.lines = Some(Arc::new(lines));
+        }
+
+        let expected = self.expected(name);
+        if let Some(cells) = self.as_names(name, expected, files) {
+            return Ok(Column { cells, ..column });
+        }
+        let first = files.iter().flat_map(FileColumn::cells).find(|cell| !self.is_absent(cell));
+        let ends_in = |unit: &&str| {
+            first.and_then(|cell| cell.strip_suffix(unit)).is_some_and(|rest| numbers::plain(rest.trim_end()).is_some())
         };
+        let unit = UNITS.into_iter().find(ends_in);
+        let mut doubts = Warnings::default();
+        match self.numbers(name, files, unit, &mut doubts)? {
+            Ok(cells) => {
+                column.cells = cells;
+                if let (None, Some(unit)) = (&column.unit, unit) {
+                    column.set_unit(unit, Authority::Reader);
+                }
+                warnings.append(doubts);
+            }
+            Err(odd) => column.cells = self.texts_unless_numeric(name, expected, files, &odd)?,
+        }
         Ok(column)
+    }
+
+    /// The column's cells, unless it is to be tried as numbers.
+    fn as_names(&self, name: &str, expected: Expected, files: &[FileColumn]) -> Option<Cells> {
+        let all_are = |wanted| {
+            files
+                .iter()
+                .filter(|file| file.position != usize::MAX)
+                .all(|file| file.sheet.literals(file.position) == Some(wanted))
+        };
+        let in_quotes = expected == Expected::Anything
+            && all_are(Literals::Strings)
+            && self.request.source.numbers.decimal.is_none();
+        match expected {
+            Expected::Text => return Some(self.texts(files)),
+            Expected::Statuses => return Some(numbers_if_canonical(with_one_spelling(&self.texts(files)))),
+            Expected::Names => return Some(numbers_if_canonical(self.texts(files))),
+            Expected::NamesOrMeasure => {}
+            Expected::Anything if in_quotes => {}
+            Expected::Anything | Expected::Measure => return None,
+        }
+        let texts = self.texts(files);
+        let distinct = texts.distinct();
+        let spellings: Vec<&str> =
+            distinct.iter().filter_map(|cell| cell.text()).filter(|cell| !self.is_absent(cell)).collect();
+        let are_plain = spellings.iter().all(|cell| cell.parse::<i64>().is_ok_and(|n| n.to_string() == *cell));
+        let has_words = spellings.iter().any(|cell| !numbers::in_any_style(cell) && !cell.contains(','));
+        let has_fractions = all_are(Literals::Numbers) && !are_plain;
+        if has_fractions || look_measured(&spellings, texts.len()) || (in_quotes && (are_plain || has_words)) {
+            return None;
+        }
+        Some(numbers_if_canonical(if holds_statuses(name) { with_one_spelling(&texts) } else { texts }))
     }
 
     #[inline]
     fn is_absent(&self, cell: &str) -> bool {
-        cell.is_empty() || self.source.cells.missing.iter().any(|missing| missing.eq_ignore_ascii_case(cell))
+        cell.is_empty() || self.options.missing.iter().any(|missing| missing.eq_ignore_ascii_case(cell))
     }
 
-    fn texts(&self, pieces: &[Piece]) -> Cells {
+    fn texts(&self, files: &[FileColumn]) -> Cells {
         let blocks: Vec<_> =
-            pieces.iter().flat_map(|piece| piece.sheet.blocks.iter().map(|block| (block, piece.position))).collect();
+            files.iter().flat_map(|file| file.sheet.blocks.iter().map(|block| (block, file.position))).collect();
         let texts = |&(block, position): &(&super::Block, usize)| -> Cells {
             (0..block.lines.len()).map(|row| Some(block.cell(row, position)).filter(|cell| !cell.is_empty())).collect()
         };
         let mut cells = Cells::default();
-        blocks.par_iter().map(texts).collect::<Vec<_>>().iter().for_each(|more| cells.append(more));
+        for more in blocks.par_iter().map(texts).collect::<Vec<_>>() {
+            cells.append(&more);
+        }
         cells
     }
 
-    /// The column as numbers, or the file and row of a cell that is none.
-    fn numbers(&self, pieces: &[Piece], unit: Option<&str>, is_measure: bool) -> Result<Result<Cells, (usize, usize)>> {
-        let (mut values, mut integers) = (Vec::new(), Some(Cells::default()));
-        let unsolved = self.source.cells.unsolved.as_ref().filter(|_| is_measure).map(statuses_of).unwrap_or_default();
-        let missing: Vec<f64> = self.source.cells.missing.iter().filter_map(|cell| numbers::plain(cell)).collect();
-        for (file, piece) in pieces.iter().enumerate() {
-            let mark = piece.marks.of(piece.position)?;
-            values.reserve(piece.sheet.len());
-            for (row, cell) in piece.sheet.cells(piece.position).enumerate() {
-                let absent = self.is_absent(cell) || status_for(&unsolved, cell, mark).is_some();
+    fn numbers(
+        &self,
+        name: &str,
+        files: &[FileColumn],
+        unit: Option<&str>,
+        doubts: &mut Warnings,
+    ) -> Result<Result<Cells, OddCell>> {
+        let mut values = Vec::new();
+        // The measure is real even if all its cells are whole, so that SQL's `/` does not truncate it.
+        let mut integers = (!self.is_the_measure(name)).then(Cells::default);
+        let stand_ins = match &self.options.unsolved {
+            Some(unsolved) if self.is_the_measure(name) => StandIns::new(unsolved),
+            _ => StandIns::default(),
+        };
+        let missing: Vec<f64> = self.options.missing.iter().filter_map(|cell| numbers::plain(cell)).collect();
+
+        for (at, file) in files.iter().enumerate() {
+            let settled = file.marks.of(file.position)?;
+            let mark = settled.mark;
+            if let Some(doubt) = settled.doubt
+                && doubts.is_empty()
+            {
+                doubts.add(doubt);
+            }
+            values.reserve(file.sheet.len());
+            for (row, cell) in file.cells().enumerate() {
+                let absent = self.is_absent(cell) || stand_ins.status_for(cell, mark).is_some();
                 let digits = unit.map_or(Some(cell), |unit| cell.strip_suffix(unit).map(str::trim_end));
                 let number = match digits.and_then(|digits| numbers::parse(digits, mark)) {
                     _ if absent => None,
                     Some(x) if !is_padded(cell) => Some(x).filter(|x| !missing.contains(x)),
-                    _ => return Ok(Err((file, row))),
+                    _ => return Ok(Err(OddCell { file: at, row })),
                 };
                 values.push(number.unwrap_or(f64::NAN));
                 if let Some(cells) = &mut integers {
-                    match (number, digits.unwrap_or_default().parse::<i64>()) {
+                    match (number, digits.and_then(|digits| digits.parse::<i64>().ok())) {
                         (None, _) => cells.push(Cell::Null),
-                        (_, Ok(n)) => cells.push(Cell::Int(n)),
+                        (_, Some(n)) => cells.push(Cell::Int(n)),
                         _ => integers = None,
                     }
                 }
             }
         }
-        // A measure is real even if all its cells are whole, so that SQL's `/` does not truncate it.
-        Ok(Ok(integers.filter(|_| !is_measure).unwrap_or(Cells::Real(values))))
+        Ok(Ok(integers.unwrap_or(Cells::Real(values))))
     }
 
     fn texts_unless_numeric(
         &self,
         name: &str,
-        pieces: &[Piece],
-        (file, row): (usize, usize),
-        is_measure: bool,
+        expected: Expected,
+        files: &[FileColumn],
+        odd: &OddCell,
     ) -> Result<Cells> {
-        let texts = self.texts(pieces);
+        let texts = self.texts(files);
         let kinds =
             texts.map_distinct(|cell| cell.text().filter(|text| !self.is_absent(text)).map(numbers::in_any_style));
         let [words, numbers] =
             [false, true].map(|kind| kinds.iter().filter(|&&is_number| is_number == Some(kind)).count());
-        let named_as_measure = Topic::Time.fit(name).or(Topic::Rate.fit(name)).is_some();
-        let Piece { sheet, position, .. } = pieces[file];
-        let (cell, line) = sheet.cells(position).zip(sheet.lines()).nth(row).unwrap_or_default();
-        let numeric = is_measure || numbers >= words || (numbers > 0 && named_as_measure);
-        if self.tool_made || !numeric || (is_padded(cell) && !is_measure && !named_as_measure) {
+        let file = &files[odd.file];
+        let (cell, line) = file.cells().zip(file.sheet.lines()).nth(odd.row).expect("the cell was read before");
+        let is_measure = expected == Expected::Measure;
+        let is_numeric = self.is_the_measure(name) || numbers >= words || (numbers > 0 && is_measure);
+        if self.tool_made || !is_numeric || (is_padded(cell) && !is_measure) {
             return Ok(texts);
         }
-        let fix = format!(
+        let help = format!(
             "correct it, or say in the source what it means: `missing = [{cell:?}]`, `unsolved = [{cell:?}]`, or \
              `text = [{name:?}]` for a column of text"
         );
-        Err(sheet.error_at(line, format!("`{name}` holds numbers, but here the text {}", excerpt(cell))).help(fix))
+        Err(file
+            .sheet
+            .error_at(line, format!("`{name}` holds numbers, but here the text {}", excerpt(cell)))
+            .help(help))
     }
 
     /// Gives every row a status: its own, `ok`, or what its measure's cell stands for.
-    fn mark_unsolved(&self, table: &mut Table, unsolved: &Unsolved, measure: &[Piece]) -> Result<()> {
-        let (unsolved, mut statuses) = (statuses_of(unsolved), Cells::default());
+    fn mark_unsolved(&self, table: &mut Table, stand_ins: &StandIns, measure: &[FileColumn]) -> Result<()> {
         let own = table.position(STATUS).map(|position| table.columns.remove(position));
-        for piece in measure {
-            let mark = piece.marks.of(piece.position)?;
-            for cell in piece.sheet.cells(piece.position) {
-                let otherwise = own
-                    .as_ref()
-                    .map_or((!self.is_absent(cell)).then_some("ok").into(), |own| own.cells.get(statuses.len()));
-                statuses.push(status_for(&unsolved, cell, mark).map_or(otherwise, Cell::Text));
+        let mut statuses = Cells::default();
+        for file in measure {
+            let mark = file.marks.of(file.position)?.mark;
+            for cell in file.cells() {
+                let status = match (stand_ins.status_for(cell, mark), &own) {
+                    (Some(status), _) => Cell::Text(status),
+                    (None, Some(own)) => own.cells.get(statuses.len()),
+                    (None, None) if self.is_absent(cell) => Cell::Null,
+                    (None, None) => Cell::Text("ok"),
+                };
+                statuses.push(status);
             }
         }
-        let named_statuses = unsolved.iter().map(|meaning| meaning.2.to_owned()).collect();
-        table.columns.push(Column { named_statuses, ..Column::new(STATUS, statuses) });
+        table.columns.push(Column { named_statuses: stand_ins.statuses(), ..Column::new(STATUS, statuses) });
         Ok(())
     }
-}
-
-/// `007` is a name, not a number.
-fn is_padded(cell: &str) -> bool {
-    cell.len() > 1 && cell.starts_with('0') && cell.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-type Meaning<'a> = (&'a str, Option<f64>, &'a str);
-
-fn statuses_of(unsolved: &Unsolved) -> Vec<Meaning<'_>> {
-    let pairs: Vec<(&String, &str)> = match unsolved {
-        Unsolved::Statuses(statuses) => statuses.iter().map(|(cell, status)| (cell, status.as_str())).collect(),
-        Unsolved::Cells(cells) => cells.iter().map(|cell| (cell, "unsolved")).collect(),
-    };
-    pairs.into_iter().map(|(cell, status)| (cell.as_str(), numbers::plain(cell), status)).collect()
-}
-
-#[inline]
-fn status_for<'a>(meanings: &[Meaning<'a>], cell: &str, mark: DecimalMark) -> Option<&'a str> {
-    let fits = |(text, number, _): &&Meaning| {
-        text.eq_ignore_ascii_case(cell) || (number.is_some() && *number == numbers::parse(cell, mark))
-    };
-    meanings.iter().find(fits).map(|meaning| meaning.2)
-}
-
-/// `Timeout` and `TIMEOUT` are one status, spelt as it first is.
-fn with_one_spelling(statuses: &Cells) -> Cells {
-    let mut spellings: foldhash::HashMap<String, Value> = foldhash::HashMap::default();
-    statuses.recoded(|status| {
-        spellings.entry(status.to_string().to_lowercase()).or_insert_with(|| status.to_value()).clone()
-    })
-}
-
-/// Names become numbers only if each reads back as it was written, which `007`, `1e3` and `1.10` do not.
-pub fn numbers_if_canonical(texts: Cells) -> Cells {
-    let number = |text: &str| {
-        let value = text.parse().map(Value::Int).ok().or_else(|| numbers::plain(text).map(Value::Real));
-        value.filter(|value| value.cell().to_string() == text)
-    };
-    let first_is_number = texts.iter().find_map(Cell::text).and_then(number).is_some();
-    if !first_is_number || !texts.distinct().iter().filter_map(|cell| cell.text()).all(|text| number(text).is_some()) {
-        return texts;
-    }
-    texts.recoded(|cell| cell.text().and_then(number).unwrap_or_default())
 }

@@ -13,6 +13,7 @@ pub fn lengthened(sheet: &Sheet, wide: &Wide, measure: &str) -> Result<Sheet> {
         name: sheet.name.clone(),
         shown: sheet.shown.clone(),
         header_line: sheet.header_line,
+        shares_marks: sheet.shares_marks,
         ..Sheet::default()
     };
     let mut record: Vec<(&str, &str)> = kept.iter().map(|&column| (sheet.columns[column].as_str(), "")).collect();

@@ -1,0 +1,129 @@
+//! Telling whether a column has decimal points or decimal commas.
+
+use std::sync::OnceLock;
+
+use super::numbers::{Evidence, in_any_style, parse};
+use super::{Literals, Sheet};
+use crate::base::diagnostic::{Code, Diagnostic, Result, excerpt};
+use crate::data::guess::holds_names;
+use crate::recipe::DecimalMark::{self, Point};
+
+const HELP: &str = "set `decimal = \"comma\"` or `decimal = \"point\"` in the source, or `--decimal` for a file on the \
+                    command line";
+
+pub struct Settled {
+    pub mark: DecimalMark,
+    /// A warning, if the mark rests on a column that has no right to settle it.
+    pub doubt: Option<Diagnostic>,
+}
+
+/// What a file's other columns say of the mark.
+#[derive(Default)]
+struct Neighbours {
+    /// Those that are plainly numbers.
+    plain: Evidence,
+    all: Evidence,
+    /// Some column could be numbers with a comma, or lists such as `0,1`.
+    has_lists: bool,
+}
+
+/// The marks of one file's columns: as given, else by a column's own cells, else by the plain numbers beside it.
+pub struct Marks<'a> {
+    sheet: &'a Sheet,
+    given: Option<DecimalMark>,
+    has_commas: bool,
+    neighbours: OnceLock<Neighbours>,
+}
+
+/// `0,1` or `2,3`, as devices and cores are listed.
+fn is_list(cell: &str) -> bool {
+    let pair = cell.split_once(',').and_then(|(a, b)| a.parse::<u8>().ok().zip(b.parse::<u8>().ok()));
+    pair.is_some_and(|(a, b)| a.checked_add(1) == Some(b))
+}
+
+impl<'a> Marks<'a> {
+    pub fn new(sheet: &'a Sheet, given: Option<DecimalMark>) -> Self {
+        let has_commas = sheet.blocks.iter().any(|block| memchr::memchr(b',', block.text.as_bytes()).is_some());
+        Self { sheet, given, has_commas, neighbours: OnceLock::new() }
+    }
+
+    fn neighbours(&self) -> &Neighbours {
+        self.neighbours.get_or_init(|| {
+            let mut found = Neighbours::default();
+            for (column, _) in self.sheet.names().enumerate().filter(|(_, name)| !holds_names(name)) {
+                let cells = || self.sheet.cells(column).filter(|cell| !cell.is_empty());
+                let evidence = Evidence::of(cells());
+                found.all += evidence;
+                // Words such as `NA` or `TO` may stand among plain numbers; other cells with digits may not.
+                let is_number_or_word = |cell: &str| in_any_style(cell) || !cell.contains(|c: char| c.is_ascii_digit());
+                let is_plain = cells().all(is_number_or_word)
+                    && cells().filter(|cell| in_any_style(cell)).count() * 2 > cells().count();
+                if is_plain && evidence.comma > 0 && cells().filter(|cell| cell.contains(',')).all(is_list) {
+                    found.has_lists = true;
+                } else if is_plain {
+                    found.plain += evidence;
+                }
+            }
+            found
+        })
+    }
+
+    pub fn of(&self, column: usize) -> Result<Settled> {
+        let sheet = self.sheet;
+        let sure = |mark| Ok(Settled { mark, doubt: None });
+        if sheet.literals(column) == Some(Literals::Numbers) {
+            return sure(Point);
+        }
+        if self.given.is_some() || !self.has_commas {
+            return sure(self.given.unwrap_or(Point));
+        }
+        let own = Evidence::of(sheet.cells(column));
+        if let Some(mark) = own.unanimous() {
+            return sure(mark);
+        }
+
+        let first_with = |sign: char| {
+            sheet.cells(column).zip(sheet.lines()).find(|(cell, _)| cell.contains(sign) && in_any_style(cell))
+        };
+        let ambiguous = |(cell, line): (&str, usize), why: &str| {
+            sheet.error_at(line, format!("{} is ambiguous: {why}", excerpt(cell))).help(HELP)
+        };
+        let doubtful = |mark: DecimalMark, found: (&str, usize)| {
+            let reading = parse(found.0, mark).map_or(String::new(), |x| format!("it is read as {x}, but "));
+            let doubt = ambiguous(found, &format!("{reading}nothing settles its decimal mark"));
+            Ok(Settled { mark, doubt: Some(Diagnostic { code: Code::DecimalMark, ..doubt }) })
+        };
+        match (first_with(','), first_with('.')) {
+            (None, None) => sure(Point),
+            (Some(found), _) if own.point > 0 => Err(ambiguous(found, "the column also has decimal points")),
+            _ if own.point > 0 => sure(Point),
+            _ if sheet.shares_marks
+                && let Some(mark) = self.neighbours().plain.unanimous() =>
+            {
+                sure(mark)
+            }
+            (None, Some(found)) if sheet.shares_marks && self.neighbours().has_lists => doubtful(Point, found),
+            (None, Some(_)) => sure(Point),
+            (Some(found), _) => match self.neighbours().all.unanimous() {
+                Some(mark) => doubtful(mark, found),
+                None => Err(ambiguous(found, "its comma may mark decimals or thousands")),
+            },
+        }
+    }
+
+    /// A column in which every cell must be a finite number.
+    pub fn numbers(&self, name: &str) -> Result<Vec<f64>> {
+        let sheet = self.sheet;
+        let column = sheet.position(name)?;
+        let Settled { mark, doubt } = self.of(column)?;
+        if let Some(doubt) = doubt {
+            return Err(Diagnostic { code: Code::BadData, ..doubt });
+        }
+        let number = |(cell, line)| {
+            let refusal =
+                || sheet.error_at(line, format!("`{name}` must be a finite number, but is {}", excerpt(cell)));
+            parse(cell, mark).ok_or_else(|| refusal().help("correct the cell, or remove the row"))
+        };
+        sheet.cells(column).zip(sheet.lines()).map(number).collect()
+    }
+}

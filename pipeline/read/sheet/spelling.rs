@@ -1,0 +1,53 @@
+//! Cells that look like numbers, but may be names whose spelling matters.
+
+use super::numbers;
+use crate::data::{Cell, Cells, Value};
+
+/// `007` is a name, not a number.
+pub fn is_padded(cell: &str) -> bool {
+    cell.len() > 1 && cell.starts_with('0') && cell.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// `Timeout` and `TIMEOUT` are one status, spelt as it first is.
+pub fn with_one_spelling(statuses: &Cells) -> Cells {
+    let mut spellings: foldhash::HashMap<String, Value> = foldhash::HashMap::default();
+    statuses.recoded(|status| {
+        spellings.entry(status.to_string().to_lowercase()).or_insert_with(|| status.to_value()).clone()
+    })
+}
+
+/// Names become numbers only if each reads back as it was written, which `007`, `1e3` and `1.10` do not.
+pub fn numbers_if_canonical(texts: Cells) -> Cells {
+    let number = |text: &str| {
+        let value = text.parse().map(Value::Int).ok().or_else(|| numbers::plain(text).map(Value::Real));
+        value.filter(|value| value.cell().to_string() == text)
+    };
+    let first_is_number = texts.iter().find_map(Cell::text).and_then(number).is_some();
+    if !first_is_number || !texts.distinct().iter().filter_map(|cell| cell.text()).all(|text| number(text).is_some()) {
+        return texts;
+    }
+    texts.recoded(|cell| cell.text().and_then(number).unwrap_or_default())
+}
+
+/// Whether the different cells of a column of `rows` cells are written as measurements are.
+///
+/// `007`, `1e3`, `3.10` beside `3.9`, and a few versions such as `5.10` that recur are written as names are.
+pub fn look_measured(cells: &[&str], rows: usize) -> bool {
+    let mut values = foldhash::HashSet::default();
+    let mut lengths = foldhash::HashSet::default();
+    let mut could_be_versions = true;
+    let mut has_padded_decimals = false;
+    for &cell in cells {
+        let Some(x) = numbers::plain(cell) else { return false };
+        let is_bare_power = cell.contains(['e', 'E']) && !cell.contains(['.', '-', '+']);
+        if is_padded(cell) || is_bare_power || !values.insert(x.to_bits()) {
+            return false;
+        }
+        let decimals = cell.split_once('.').map_or("", |(_, decimals)| decimals);
+        lengths.insert(decimals.len());
+        could_be_versions &= x >= 1.0 && decimals.len() <= 2;
+        has_padded_decimals |= decimals.len() > 1 && decimals.ends_with('0');
+    }
+    let are_versions = could_be_versions && has_padded_decimals && (lengths.len() > 1 || rows >= 3 * cells.len());
+    cells.iter().any(|cell| cell.contains(['.', 'e', 'E'])) && !are_versions
+}
