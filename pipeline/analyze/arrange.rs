@@ -70,11 +70,12 @@ impl<'a> Arrangement<'a> {
         let columns = table.cells_of(by)?;
         let taken: Vec<Cells> = columns.iter().map(|cells| cells.take(rows)).collect();
         let groups = Groups::new(&taken.iter().collect::<Vec<_>>(), rows.len());
-        let part = |members: &[u32]| Part {
-            name: table.joined(by, rows[members[0] as usize], ", "),
+        let first_rows: Vec<u32> = groups.iter().map(|members| rows[members[0] as usize]).collect();
+        let part = |(members, name): (&[u32], String)| Part {
+            name,
             rows: members.iter().map(|&at| rows[at as usize]).collect(),
         };
-        let mut parts: Vec<Part> = groups.iter().map(part).collect();
+        let mut parts: Vec<Part> = groups.iter().zip(table.names_of(by, &first_rows, ", ")).map(part).collect();
         parts.sort_by(|a, b| self.compare(&columns, a.rows[0], b.rows[0], as_given));
         Ok(parts)
     }

@@ -141,9 +141,26 @@ impl Table {
         }
     }
 
-    /// A name for each of some rows, made of its cells in `columns`.
+    /// A name for each of some rows that differ in `columns`. Names that would be the same say which cell is which.
     pub fn names_of(&self, columns: &[String], rows: &[u32], separator: &str) -> Vec<String> {
-        rows.iter().map(|&row| self.joined(columns, row, separator)).collect()
+        let mut names: Vec<String> = rows.iter().map(|&row| self.joined(columns, row, separator)).collect();
+        if columns.len() < 2 {
+            return names;
+        }
+        let mut counts: HashMap<&str, usize> = HashMap::default();
+        for name in &names {
+            *counts.entry(name).or_default() += 1;
+        }
+        let colliding: Vec<usize> = (0..names.len()).filter(|&at| counts[names[at].as_str()] > 1).collect();
+        for at in colliding {
+            let given =
+                columns.iter().filter_map(|name| self.find(name)).filter(|column| !column.get(rows[at]).is_null());
+            names[at] = given
+                .map(|column| format!("{}={}", column.name, column.get(rows[at])))
+                .collect::<Vec<_>>()
+                .join(separator);
+        }
+        names
     }
 
     /// A row's key; without one its place, or its number.

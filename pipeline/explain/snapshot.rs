@@ -43,11 +43,21 @@ impl Snapshot {
             .map(|(key, fact)| (key.clone(), Stored { value: fact.value.clone(), shown: fact.shown.clone() }))
             .collect();
         let mut cells = IndexMap::new();
+        let mut repeats = foldhash::HashMap::default();
         for (table, row) in report.tables.iter().flat_map(|table| table.rows().map(move |row| (table, row))) {
-            let own = row.entries.iter().enumerate().filter(|(_, entry)| matches!(entry.trace, Some(Trace::Rows(..))));
-            cells.extend(own.map(|(column, entry)| {
-                (table.cell_name(row, column), Stored { value: entry.value.clone(), shown: entry.with_spread() })
-            }));
+            for (column, entry) in row.entries.iter().enumerate() {
+                if !matches!(entry.trace, Some(Trace::Rows(..))) {
+                    continue;
+                }
+                // Rows may share their labels.
+                let mut name = table.cell_name(row, column);
+                if cells.contains_key(&name) {
+                    let count = repeats.entry(name.clone()).or_insert(1);
+                    *count += 1;
+                    name = format!("{name}#{count}");
+                }
+                cells.insert(name, Stored { value: entry.value.clone(), shown: entry.with_spread() });
+            }
         }
         let sets = facts.iter().filter(|(_, fact)| fact.basis.is_set).filter_map(|(name, fact)| {
             let own = fact.basis.rows.as_ref()?;

@@ -180,7 +180,10 @@ fn fit(scale: &Scale, values: &[(f64, bool)], padding: f64) -> Fitted {
     } else {
         linear_ticks(first, last, shown().all(|value| value.fract() == 0.0) && span >= 2.0)
     };
-    axis.ticks.splice(0..0, zero.map(|edge| (back(edge), "0".to_owned())));
+    if let Some(edge) = zero {
+        let has_negatives = values.iter().any(|&(value, is_datum)| is_datum && value < 0.0);
+        axis.ticks.insert(0, (back(edge), if has_negatives { "≤0" } else { "0" }.to_owned()));
+    }
     axis.ticks.extend(unsolved.map(|edge| (back(edge), "fail".to_owned())));
     (axis.min, axis.max) =
         (back(zero.map_or(start, |edge| edge - span * 0.04)), back(unsolved.map_or(end, |edge| edge + span * 0.04)));
@@ -199,6 +202,16 @@ impl Sketch {
             .iter()
             .flat_map(|mark| mark.paths.iter().flatten().map(move |point| (coordinate(point), is_datum(mark))))
             .collect()
+    }
+
+    /// The end of a band or an error bar may run off the axis; a point or a bar may not.
+    pub fn has_negatives_on_log_axis(&self) -> bool {
+        let is_lost =
+            |scale: &Scale, value: f64| scale.log && scale.categories.is_none() && value < 0.0 && value != FLOOR;
+        let marks = self.marks.iter().filter(|mark| is_datum(mark) || mark.shape == Shape::Rectangle);
+        marks
+            .flat_map(|mark| mark.paths.iter().flatten())
+            .any(|point| is_lost(&self.x, point.x) || is_lost(&self.y, point.y))
     }
 
     pub fn into_panel(mut self, title: String, aspect: Option<f64>) -> Panel {

@@ -55,6 +55,13 @@ impl<'a> Canvas<'a> {
         self.notes.insert(note.into());
     }
 
+    pub fn warn_of_negatives(&mut self) {
+        self.note("Negative values have no place on a log axis, and lie at its edge.");
+        let message = format!("the figure `{}` has negative values, which a log axis cannot show", self.chosen.name);
+        self.warnings
+            .add(Diagnostic::new(Code::NotPositive, message).help("use a linear axis, or leave them out with `where`"));
+    }
+
     pub fn start_panel(&mut self, part: &Part) {
         let mut words = Vec::new();
         for column in self.spec.frame.panel.iter().filter_map(|name| self.table.find(name)) {

@@ -6,6 +6,7 @@ use super::axes::{Scale, Sketch};
 use super::canvas::Canvas;
 use super::model::Mark;
 use crate::base::diagnostic::Result;
+use crate::base::diagnostic::{Code, Diagnostic};
 use crate::data::number::in_full;
 use crate::data::{Cell, Column};
 use crate::recipe::MOST_CATEGORIES;
@@ -21,10 +22,21 @@ impl<'a> Categories<'a> {
         let display = &canvas.spec.display;
         let as_given = canvas.table.ordered || display.sort.is_some();
         let mut parts = canvas.arrangement.parts(canvas.table, std::slice::from_ref(&column.name), rows, as_given)?;
-        parts.retain(|part| !column.get(part.rows[0]).is_null());
+        if let Some(at) = parts.iter().position(|part| column.get(part.rows[0]).is_null()) {
+            canvas.undrawn += parts.remove(at).rows.len();
+        }
         let most = display.top.unwrap_or(MOST_CATEGORIES).min(MOST_CATEGORIES);
         if parts.len() > most {
             canvas.note(format!("Only the first {most} of {} are shown.", parts.len()));
+            if display.top != Some(most) {
+                let message = format!(
+                    "the figure `{}` shows {most} of its {} categories, which is the limit",
+                    canvas.chosen.name,
+                    parts.len()
+                );
+                let help = format!("choose with `where`, or with `sort` and a `top` of at most {most}");
+                canvas.warnings.add(Diagnostic::new(Code::NotShown, message).help(help));
+            }
         }
         let cells: IndexSet<Cell> = parts.iter().take(most).map(|part| column.get(part.rows[0])).collect();
         let labels = cells.iter().map(|&cell| canvas.arrangement.label(&in_full(cell))).collect();

@@ -4,6 +4,7 @@ mod axes;
 mod canvas;
 mod categories;
 mod estimate;
+mod gaps;
 mod kinds;
 mod model;
 mod styles;
@@ -80,7 +81,11 @@ fn draw_panels(canvas: &mut Canvas, parts: &[Part]) -> Result<Vec<Panel>> {
     let mut panels = Vec::new();
     for part in parts.iter().take(most) {
         canvas.start_panel(part);
-        panels.push(kinds::sketch(canvas, &part.rows)?.into_panel(canvas.title.clone(), frame.aspect));
+        let sketch = kinds::sketch(canvas, &part.rows)?;
+        if sketch.has_negatives_on_log_axis() {
+            canvas.warn_of_negatives();
+        }
+        panels.push(sketch.into_panel(canvas.title.clone(), frame.aspect));
     }
     Ok(panels)
 }

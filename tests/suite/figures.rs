@@ -81,3 +81,49 @@ fn boxes_bins_and_bars_have_the_right_numbers() {
     assert_eq!(folder.query("SELECT y, low, high, n FROM r", &["build/figures/r.csv"]), "6,1,20,5");
     contains(&folder.read("build/figures/r.tex"), &["Not drawn: 1 row", "their mean, with their least and greatest"]);
 }
+
+fn figure(kind: &str, more: &str) -> String {
+    format!("[figure.f]\nkind = \"{kind}\"\nfrom = \"runs\"\nx = \"x\"\ny = \"y\"\n{more}")
+}
+
+#[test]
+fn a_series_that_lacks_shared_points_is_warned_of() {
+    let whole = "s,x,status,y\na,1,ok,1\na,2,ok,2\na,3,ok,3\nb,1,ok,2\nb,3,ok,4\n";
+    for kind in ["lines", "bars", "box"] {
+        let recipe = figure(kind, "series = \"s\"");
+        Folder::project(whole, &recipe).fails(&["build", "--strict"], &["missing-points", "b lacks x = 2"]);
+        // A failure is counted in the note, and series with their own places share none.
+        Folder::project(&format!("{whole}b,2,timeout,9\n"), &recipe).ok(&["build", "--strict"]);
+        Folder::project("s,x,y\na,0,1\na,1.5,2\na,3.1,3\nb,0,2\nb,2.2,4\nb,4,5\n", &recipe).ok(&["build", "--strict"]);
+    }
+}
+
+#[test]
+fn categories_past_the_cap_are_warned_of() {
+    let runs = format!("x,y\n{}", (1..=61).map(|n| format!("c{n},{n}\n")).collect::<String>());
+    for top in ["", "top = 100"] {
+        Folder::project(&runs, &figure("bars", top)).fails(&["build", "--strict"], &["shows 60 of its 61 categories"]);
+    }
+    Folder::project(&runs, &figure("bars", "top = 60")).ok(&["build", "--strict"]);
+}
+
+#[test]
+fn negatives_on_a_log_axis_or_in_a_ratio_are_warned_of() {
+    for kind in ["scatter", "lines", "bars", "box"] {
+        let recipe = figure(kind, "log_y = true");
+        Folder::project("x,y\n1,4\n2,-1\n", &recipe).fails(&["build", "--strict"], &["negative values"]);
+        Folder::project("x,y\n1,4\n2,0\n", &recipe).ok(&["build", "--strict"]);
+    }
+    let recipe = "[compare.c]\nfrom = \"runs\"\ntool = \"s\"\nbenchmark = \"x\"\nmeasure = \"y\"\nbaseline = \"a\"";
+    Folder::project("s,x,y\na,p,4\nb,p,-1\n", recipe).fails(&["build", "--strict"], &["`y` is negative", "b on p"]);
+}
+
+#[test]
+fn names_that_would_collide_when_joined_stay_apart() {
+    let runs = "a,b,p,q,time\nx y,z,1,,1\nx y,z,,1,2\nx,y z,1,,3\nx,y z,,1,4\n";
+    let recipe = "[compare.c]\nfrom = \"runs\"\ntool = [\"a\", \"b\"]\nbenchmark = [\"p\", \"q\"]\nmeasure = \"time\"";
+    assert_eq!(
+        Folder::project(runs, recipe).query("SELECT tool, benchmark FROM c_runs ORDER BY value", &[]),
+        "a=x y b=z,p=1;a=x y b=z,q=1;a=x b=y z,p=1;a=x b=y z,q=1"
+    );
+}

@@ -35,7 +35,8 @@ fn json_keeps_its_types() {
     let sql = "SELECT min(cpus), min(py), max(system), sum(time), max(n), max(t) FROM runs";
     reads_quietly("r.json", json, sql, "\"0,1\",3.10,10,3.5,12,1.234");
     assert_eq!(
-        Folder::with(&[("r.json", r#"[{"t": 1.234, "u": "0,5"}]"#)]).query("SELECT max(t) FROM runs", &["r.json", "--decimal", "comma"]),
+        Folder::with(&[("r.json", r#"[{"t": 1.234, "u": "0,5"}]"#)])
+            .query("SELECT max(t) FROM runs", &["r.json", "--decimal", "comma"]),
         "1.234"
     );
 }

@@ -14,6 +14,14 @@ const MOST_ANSWERS: usize = 256;
 pub fn check(grid: &Grid, spec: &Compare, outcomes: &Outcomes, warnings: &mut Warnings) {
     let source = &grid.source;
     outcomes.warn_of_doubts(source, |_| source.all_rows(), Remedy::Solved, warnings);
+    if spec.baseline.is_some() {
+        for (at, _) in solved(grid).filter(|&(at, _)| grid.measure[at] < 0.0) {
+            let fate = if spec.floor.is_some() { "raised to `floor`" } else { "left out" };
+            let message =
+                format!("`{}` is negative, so it is {fate} in ratios, and distorts the ratio of sums", spec.measure);
+            warnings.case(Code::NotPositive, message, grid.describe(at));
+        }
+    }
     for (at, column) in source.columns.iter().enumerate() {
         let is_status = outcomes.status_column() == Some(at);
         if is_status || (column.role.tells_outcome() && !column.role.is_flag()) {

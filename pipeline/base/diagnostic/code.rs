@@ -75,6 +75,7 @@ codes! {
         RecipeWarning = "recipe-warning",
         UnmatchedName = "unmatched-name",
         EmptyFigure = "empty-figure",
+        MissingPoints = "missing-points",
         NotShown = "not-shown",
         KeyCollision = "key-collision",
         ShadowedOutput = "shadowed-output",

@@ -6,6 +6,7 @@ use crate::figure::axes::{FLOOR, Scale, Sketch};
 use crate::figure::canvas::Canvas;
 use crate::figure::categories::{self, Categories, slot};
 use crate::figure::estimate::{Estimate, Estimator};
+use crate::figure::gaps::warn_of_gaps;
 use crate::figure::model::{Mark, Paint, Point, Shape, path, rectangle};
 use crate::recipe::Bars;
 
@@ -33,6 +34,7 @@ pub fn sketch(canvas: &mut Canvas, options: &Bars, rows: &[u32]) -> Result<Sketc
     };
     let categories = Categories::new(canvas, rows, x)?;
     let series = canvas.series(rows, Shape::Rectangle)?;
+    warn_of_gaps(canvas, x, rows, |row| categories.position(row).is_some())?;
     // Series that only colour the categories need no room beside each other.
     let only_colours = options.series.iter().all(|name| table.position(name) == table.position(&x.name));
     let neighbours = if only_colours { 1 } else { series.len() };

@@ -6,6 +6,7 @@ use crate::data::number::tidy;
 use crate::figure::axes::Sketch;
 use crate::figure::canvas::Canvas;
 use crate::figure::categories::{self, Categories, slot};
+use crate::figure::gaps::warn_of_gaps;
 use crate::figure::model::{Mark, Paint, Point, Shape, path};
 use crate::recipe::Boxes;
 use crate::stats::BoxNumbers;
@@ -46,6 +47,7 @@ pub fn sketch(canvas: &mut Canvas, options: &Boxes, rows: &[u32]) -> Result<Sket
     let y = canvas.table.numbers(&options.y)?;
     let categories = Categories::new(canvas, rows, x)?;
     let series = canvas.series(rows, Shape::Rectangle)?;
+    warn_of_gaps(canvas, x, rows, |row| categories.position(row).is_some())?;
 
     let mut marks = Vec::new();
     let mut strokes = Vec::new();
@@ -60,6 +62,9 @@ pub fn sketch(canvas: &mut Canvas, options: &Boxes, rows: &[u32]) -> Result<Sket
             let Some(numbers) = stats::box_numbers(&values) else { continue };
             record(canvas, &part.name, categories.cells[category], &values, &numbers);
 
+            if options.log_y && numbers.whiskers[0] < 0.0 {
+                canvas.warn_of_negatives();
+            }
             let edges = slot(category, nth, series.len());
             let (mut outline, own_strokes) = shapes(&numbers, edges, options.notch);
             let median = tidy(numbers.quartiles[1], 4);

@@ -47,6 +47,9 @@ pub fn sketch(canvas: &mut Canvas, options: &Histogram, rows: &[u32]) -> Result<
     let x = canvas.table.numbers(&options.x)?;
     let rows = canvas.drawable(rows, &[x]);
     let values = x.numbers_in(&rows);
+    if options.log_x && values.iter().any(|&x| x < 0.0) {
+        canvas.warn_of_negatives();
+    }
     let bounds = match &options.bins {
         Bins::Bounds(bounds) => bounds.clone(),
         Bins::Count(count) => even_bounds(&values, f64::from(*count).clamp(1.0, MOST_CATEGORIES as f64), options.log_x),

@@ -6,6 +6,7 @@ use crate::figure::axes::{Scale, Sketch};
 use crate::figure::canvas::Canvas;
 use crate::figure::categories::Categories;
 use crate::figure::estimate::{Estimate, Estimator};
+use crate::figure::gaps::warn_of_gaps;
 use crate::figure::model::{Mark, Point, Shape};
 use crate::recipe::Lines;
 
@@ -17,15 +18,19 @@ pub fn sketch(canvas: &mut Canvas, options: &Lines, rows: &[u32]) -> Result<Sket
         error: canvas.optional(options.error.as_deref())?,
         spread: options.spread,
     };
-    let categories = if x.cells.has_text() { Some(Categories::new(canvas, rows, x)?) } else { None };
+    let all = rows.len();
+    let rows: Vec<u32> = rows.iter().copied().filter(|&row| !x.get(row).is_null()).collect();
+    canvas.undrawn += all - rows.len();
+    let categories = if x.cells.has_text() { Some(Categories::new(canvas, &rows, x)?) } else { None };
     let position = |row: u32| match &categories {
         Some(categories) => categories.position(row).map(|at| at as f64),
         None => x.get(row).number(),
     };
+    warn_of_gaps(canvas, x, &rows, |row| position(row).is_some())?;
 
     let mut bands = Vec::new();
     let mut lines = Vec::new();
-    let rows = canvas.drawable(rows, &[x, estimator.y]);
+    let rows = canvas.drawable(&rows, &[x, estimator.y]);
     for (paint, Part { name, rows }) in canvas.series(&rows, Shape::Line)? {
         let mut placed: Vec<(f64, u32)> = rows.iter().filter_map(|&row| Some((position(row)?, row))).collect();
         placed.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -2,6 +2,7 @@
 
 use super::compared::Runs;
 use crate::analyze::compare::Grid;
+use crate::base::diagnostic::Code;
 use crate::base::diagnostic::counted;
 use crate::data::number::tidy;
 use crate::figure::axes::{Scale, Sketch};
@@ -27,6 +28,12 @@ pub fn sketch(canvas: &mut Canvas, options: &Profile, runs: &Runs) -> Sketch {
     let floor = runs.comparison.floor.or_else(|| results().filter(|&x| x > 0.0).reduce(f64::min)).unwrap_or(1.0);
     if results().any(|x| x < floor) {
         canvas.note(format!("Values below {} are raised to that.", tidy(floor, 6)));
+    }
+
+    if results().any(|x| x < 0.0) {
+        let message =
+            format!("the figure `{}` has negative results, of which no factor can be taken", canvas.chosen.name);
+        canvas.warnings.say(Code::NotPositive, message);
     }
 
     let best = runs.best();
