@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::compare::Comparison;
+use super::each_checks::Grouped;
 use super::{Engine, Outcomes};
 use crate::base::diagnostic::{Code, Result};
 use crate::base::{paths, pattern};
@@ -111,7 +112,14 @@ impl Engine<'_> {
 
     fn export(&mut self, pattern: &str, spec: &recipe::Export) -> Result<Vec<Export>> {
         let mut files = Vec::new();
-        for group in self.groups(pattern, "", Some(&spec.from), spec.each.as_ref())? {
+        let section = Grouped {
+            heading: "export",
+            name: pattern,
+            from: Some(&spec.from),
+            each: spec.each.as_ref(),
+            sql: Vec::from_iter(&spec.condition),
+        };
+        for group in self.checked_groups(pattern, "", &section)? {
             let found = self.selection(&spec.from, spec.condition.as_deref(), &group, ["export", pattern])?;
             let table = &found.table;
             let headers = match &spec.headers {

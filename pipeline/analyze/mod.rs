@@ -7,6 +7,7 @@ mod consolidate;
 mod display;
 mod doubts;
 mod each;
+mod each_checks;
 mod graph;
 mod outcome;
 mod query;
@@ -75,7 +76,7 @@ impl<'r> Engine<'r> {
             tables: Tables::new(),
             facts: Facts::default(),
             comparisons: IndexMap::new(),
-            warnings: Warnings::default(),
+            warnings: recipe.warnings.clone(),
             database: sql::Database::new(recipe.rounding)?,
             graph: Graph::new(recipe),
             inputs: IndexMap::new(),

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Engine;
 use super::each::{Group, Selection};
+use super::each_checks::Grouped;
 use super::query::{enclosed, row_numbers};
 use super::sql::quoted;
 use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
@@ -22,7 +23,14 @@ impl Engine<'_> {
     pub(super) fn set(&mut self, name: &str, spec: &Set) -> Result<()> {
         // All groups are found before any is stored, so that an attempt which meets a cycle leaves nothing.
         let mut sets = Vec::new();
-        for group in self.groups(name, "", Some(&spec.from), spec.each.as_ref())? {
+        let section = Grouped {
+            heading: "set",
+            name,
+            from: Some(&spec.from),
+            each: spec.each.as_ref(),
+            sql: Vec::from_iter(&spec.condition),
+        };
+        for group in self.checked_groups(name, "", &section)? {
             let found = self.selection(&spec.from, spec.condition.as_deref(), &group, ["set", name])?;
             sets.push(found.table.subset(&group.fill(name), found.rows, found.description.join(" AND ")));
         }
@@ -38,7 +46,14 @@ impl Engine<'_> {
 
     pub(super) fn buckets(&mut self, name: &str, spec: &Buckets) -> Result<()> {
         let mut sets = Vec::new();
-        for group in self.groups(&spec.name, "bucket", Some(&spec.from), spec.each.as_ref())? {
+        let section = Grouped {
+            heading: "buckets",
+            name,
+            from: Some(&spec.from),
+            each: spec.each.as_ref(),
+            sql: spec.cases.values().collect(),
+        };
+        for group in self.checked_groups(&spec.name, "bucket", &section)? {
             let found = self.selection(&spec.from, None, &group, ["buckets", name])?;
             let buckets = self.at(&["buckets", name, "cases"], |engine| engine.share_out(spec, &found, &group))?;
             let unfit = &buckets[spec.cases.len()];

@@ -1,9 +1,11 @@
 //! `[source]`: files are read when a table of theirs is first needed, and a large table only if it is.
 
 use super::{Engine, named_twice};
+use crate::base::diagnostic::Code;
 use crate::base::diagnostic::{Result, Warnings};
 use crate::data::Table;
 use crate::read::{self, Loaded, Request, Wanted};
+use crate::recipe::{Audit, Format};
 
 /// A large table that its source has not made yet.
 pub struct Unread {
@@ -23,7 +25,12 @@ impl Engine<'_> {
         let mut warnings = Warnings::default();
         let loaded = self.load(name, &|table| format!("{name}_{table}").eq_ignore_ascii_case(asked), &mut warnings);
         self.warnings.append(warnings);
-        let Loaded { tables, skipped, mut files, .. } = loaded?;
+        let Loaded { format, tables, skipped, mut files } = loaded?;
+        if let Some(format) = format
+            && !files.is_empty()
+        {
+            self.check_keys(name, format, &tables[0]);
+        }
         self.files.append(&mut files);
 
         let is_alone = tables.len() == 1 && skipped.is_empty();
@@ -39,6 +46,20 @@ impl Engine<'_> {
                 .insert(format!("{name}_{table}").to_ascii_lowercase(), Unread { source: name.to_owned(), table });
         }
         Ok(())
+    }
+
+    /// Warns of the keys that turn out to have no effect.
+    fn check_keys(&mut self, name: &str, format: Format, table: &Table) {
+        let recipe = self.recipe;
+        Audit { recipe, heading: "source", name, warnings: &mut self.warnings }.format(format);
+        for listed in
+            recipe.source[name].cells.text.iter().filter(|listed| *listed != "*" && table.find(listed).is_none())
+        {
+            let warning = recipe
+                .place(&["source", name, "text"])
+                .error(Code::UnmatchedName, format!("`{listed}` in `text` is no column"));
+            self.warnings.add(warning.suggest(listed, table.columns.iter().map(|column| &column.name)));
+        }
     }
 
     /// Reads a source again for one of its large tables, if `key` names one.

@@ -2,6 +2,7 @@
 
 use super::Engine;
 use super::each::{Group, Selection};
+use super::each_checks::Grouped;
 use super::query::enclosed;
 use super::sql::quoted;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
@@ -52,7 +53,9 @@ impl Engine<'_> {
         let mut facts = Vec::new();
         let own = if spec.is.is_some() { "" } else { ValueColumn::VARIABLE };
         let precision = Precision::of(spec.digits, spec.decimals).unwrap_or(Precision::Automatic);
-        for group in self.groups(name, own, spec.from.as_deref(), spec.each.as_ref())? {
+        let sql = spec.is.iter().chain(&spec.condition).chain(&spec.when).collect();
+        let section = Grouped { heading: "value", name, from: spec.from.as_deref(), each: spec.each.as_ref(), sql };
+        for group in self.checked_groups(name, own, &section)? {
             let absent = self.at(&["value", name, "when"], |engine| engine.absent(spec, &group))?;
             match (&spec.is, &spec.from) {
                 (Some(is), _) => {

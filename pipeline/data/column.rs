@@ -277,6 +277,20 @@ impl Column {
         self.cells.get(row as usize)
     }
 
+    /// Whether a cell is written so, here or in the column that this one's rows were taken from.
+    pub fn holds(&self, name: &str) -> bool {
+        if self.named_statuses.iter().any(|status| status == name) {
+            return true;
+        }
+        match (&self.cells, name.parse::<f64>()) {
+            (Cells::Text(_, words), _) => words.contains(name),
+            (Cells::Int(_) | Cells::Real(_), Err(_)) => false,
+            (cells, number) => {
+                cells.iter().any(|cell| cell.text() == Some(name) || cell.number().is_some_and(|x| number == Ok(x)))
+            }
+        }
+    }
+
     /// The numbers among some rows.
     pub fn numbers_in(&self, rows: &[u32]) -> Vec<f64> {
         rows.iter().filter_map(|&row| self.get(row).number()).collect()

@@ -220,6 +220,17 @@ impl Table {
         }
     }
 
+    /// The tables that it is made from.
+    pub fn parents(&self) -> &[Arc<Table>] {
+        match &self.origin {
+            Origin::Source => &[],
+            Origin::Subset { parent, .. }
+            | Origin::Derived { parent, .. }
+            | Origin::Consolidated { runs: parent, .. } => std::slice::from_ref(parent),
+            Origin::View { reads, .. } => reads,
+        }
+    }
+
     /// A row's number in `root`.
     pub fn root_row(&self, row: u32) -> u32 {
         match &self.origin {

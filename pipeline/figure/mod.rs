@@ -30,6 +30,14 @@ pub fn lay_out(recipe: &Recipe, chosen: &Chosen, warnings: &mut Warnings) -> Res
     let arrangement = Arrangement::new(recipe, &spec.display);
     let parts = arrangement.parts(table, &spec.frame.panel, &rows, table.ordered).map_err(at("panel"))?;
 
+    if let crate::recipe::Kind::Lines(options) = &spec.kind {
+        let mut audit = crate::recipe::Audit { recipe, heading: "figure", name, warnings };
+        if !table.column(&options.x).map_err(at("x"))?.cells.has_text() {
+            audit.idle(&["top"], "on an axis of numbers", "choose the points with `where`");
+        } else if options.log_x {
+            audit.idle(&["log_x"], "on an axis of names", "make `x` a column of numbers, or remove it");
+        }
+    }
     if chosen.comparison.is_none() {
         chosen.outcomes.warn_of_doubts(table, |_| rows.clone(), crate::analyze::Remedy::Solved, warnings);
     }

@@ -60,7 +60,12 @@ impl Recipe {
         let covers = |allowance: &Allowance| {
             allowance.section.is_none() || warning.spans.iter().any(|place| place.section == allowance.section)
         };
-        self.allowances.iter().any(|allowance| allowance.code == warning.code && covers(allowance))
+        // A built-in recipe names what any data might have, and its user cannot change it.
+        let is_built_in = |place: &crate::base::diagnostic::Place| {
+            self.setting.layers.iter().any(|layer| layer.path.is_none() && layer.name == place.file)
+        };
+        let is_spare_name = warning.code == Code::UnmatchedName && warning.spans.first().is_some_and(is_built_in);
+        is_spare_name || self.allowances.iter().any(|allowance| allowance.code == warning.code && covers(allowance))
     }
 
     /// The warnings that the recipe does not allow.

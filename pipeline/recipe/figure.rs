@@ -72,20 +72,59 @@ pub(super) struct KindEntry {
     /// `from` must name a comparison.
     pub of_comparison: bool,
     pub group: Group,
+    /// The keys of all figures that it has no use for.
+    pub ignores: &'static [&'static str],
 }
 
 /// The first that fits is taken.
 pub(super) const KINDS: [KindEntry; 9] = [
-    KindEntry { names: &["cactus"], of_comparison: true, group: Group::of::<Cactus>("cactus") },
-    KindEntry { names: &["profile"], of_comparison: true, group: Group::of::<Profile>("profile") },
-    KindEntry { names: &["scatter"], of_comparison: true, group: Group::of::<Versus>("versus") },
-    KindEntry { names: &["scatter"], of_comparison: false, group: Group::of::<Scatter>("scatter") },
-    KindEntry { names: &["bars", "bar"], of_comparison: false, group: Group::of::<Bars>("bars") },
-    KindEntry { names: &["lines", "line"], of_comparison: false, group: Group::of::<Lines>("lines") },
-    KindEntry { names: &["box", "boxplot"], of_comparison: false, group: Group::of::<Boxes>("box") },
-    KindEntry { names: &["histogram"], of_comparison: false, group: Group::of::<Histogram>("histogram") },
-    KindEntry { names: &["timeline"], of_comparison: false, group: Group::of::<Timeline>("timeline") },
+    KindEntry {
+        names: &["cactus"],
+        of_comparison: true,
+        group: Group::of::<Cactus>("cactus"),
+        ignores: &["solved", "sort"],
+    },
+    KindEntry {
+        names: &["profile"],
+        of_comparison: true,
+        group: Group::of::<Profile>("profile"),
+        ignores: &["solved", "sort"],
+    },
+    KindEntry {
+        names: &["scatter"],
+        of_comparison: true,
+        group: Group::of::<Versus>("versus"),
+        ignores: &["solved", "sort", "top"],
+    },
+    KindEntry { names: &["scatter"], of_comparison: false, group: Group::of::<Scatter>("scatter"), ignores: &["top"] },
+    KindEntry { names: &["bars", "bar"], of_comparison: false, group: Group::of::<Bars>("bars"), ignores: &[] },
+    KindEntry { names: &["lines", "line"], of_comparison: false, group: Group::of::<Lines>("lines"), ignores: &[] },
+    KindEntry { names: &["box", "boxplot"], of_comparison: false, group: Group::of::<Boxes>("box"), ignores: &[] },
+    KindEntry {
+        names: &["histogram"],
+        of_comparison: false,
+        group: Group::of::<Histogram>("histogram"),
+        ignores: &["sort", "top"],
+    },
+    KindEntry { names: &["timeline"], of_comparison: false, group: Group::of::<Timeline>("timeline"), ignores: &[] },
 ];
+
+impl Kind {
+    /// Its group's field in `KINDS`.
+    pub(super) fn field(&self) -> &'static str {
+        match self {
+            Kind::Cactus(_) => "cactus",
+            Kind::Profile(_) => "profile",
+            Kind::Scatter(_) => "scatter",
+            Kind::Versus(_) => "versus",
+            Kind::Bars(_) => "bars",
+            Kind::Lines(_) => "lines",
+            Kind::Box(_) => "box",
+            Kind::Histogram(_) => "histogram",
+            Kind::Timeline(_) => "timeline",
+        }
+    }
+}
 
 impl FigureSpec {
     /// The columns that tell the series apart.

@@ -11,6 +11,7 @@ use super::layer::{Layer, Stack};
 use super::{Recipe, Setting, params, regroup, setting, validate};
 use crate::base::diagnostic::Code;
 use crate::base::diagnostic::Result;
+use crate::base::diagnostic::{Diagnostic, Warnings};
 
 /// What the command line says over the recipe.
 #[derive(Clone, Debug, Default)]
@@ -35,15 +36,33 @@ pub fn load(first: Layer, overrides: &Overrides, fetch: impl Fn(&Path) -> Result
     params::fill_all(&mut root);
 
     let setting = Setting::new(&stack, &root, overrides);
+    let unfilled = params::unfilled(&root, &setting);
     regroup::sections(&mut root, &stack, &setting)?;
     let deserializer = toml::de::Deserializer::from(Spanned::new(0..0, root));
-    let mut recipe = Recipe::deserialize(deserializer).map_err(|error| stack.error(&error))?;
+    let mut recipe =
+        Recipe::deserialize(deserializer).map_err(|error| with_likely_cause(stack.error(&error), &unfilled))?;
     recipe.setting = setting;
     recipe.allowances = allowances;
     setting::place_outputs(&mut recipe, overrides)?;
     validate::check(&recipe)?;
     super::resolve::across_sections(&mut recipe);
+
+    let mut warnings = Warnings::default();
+    for warning in unfilled {
+        warnings.add(warning);
+    }
+    super::idle::check(&recipe, &mut warnings);
+    recipe.warnings = warnings;
     Ok(recipe)
+}
+
+/// `limit = "${limt}"` fails as a text that is no number, which is not its mistake.
+fn with_likely_cause(error: Diagnostic, unfilled: &[Diagnostic]) -> Diagnostic {
+    let place = |diagnostic: &Diagnostic| diagnostic.spans.first().map(ToString::to_string);
+    match unfilled.iter().find(|warning| place(warning) == place(&error)) {
+        Some(cause) => Diagnostic { code: Code::UnknownName, ..cause.clone() },
+        None => error,
+    }
 }
 
 /// Joins each recipe with what it includes, and lays it over its preset.

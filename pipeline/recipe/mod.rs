@@ -5,6 +5,7 @@ mod analysis;
 pub mod builtin;
 mod display;
 mod figure;
+mod idle;
 mod keys;
 mod layer;
 mod load;
@@ -26,6 +27,7 @@ use serde::Deserialize;
 pub use analysis::*;
 pub use display::*;
 pub use figure::*;
+pub use idle::Audit;
 pub use layer::Layer;
 pub use load::{Overrides, load};
 pub use schema::schema;
@@ -113,6 +115,9 @@ pub struct Recipe {
     pub setting: Setting,
     #[serde(skip)]
     allowances: Vec<allow::Allowance>,
+    /// What was found before any data was read.
+    #[serde(skip)]
+    pub warnings: crate::base::diagnostic::Warnings,
 }
 
 /// Where templates come from and go to.

@@ -3,6 +3,8 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::Setting;
+use crate::base::diagnostic::Code;
 use crate::base::diagnostic::{Diagnostic, Result};
 
 /// A `--set` value as TOML, of the type that the parameter has.
@@ -69,4 +71,44 @@ fn fill<'i>(value: &mut Spanned<DeValue<'i>>, params: &DeTable<'i>) {
         }
         _ => {}
     }
+}
+
+/// A warning for each `${name}` that is left.
+pub fn unfilled(root: &DeTable, setting: &Setting) -> Vec<Diagnostic> {
+    let params = root.get("params").and_then(|params| params.get_ref().as_table());
+    let known: Vec<&str> = params.into_iter().flat_map(DeTable::keys).map(|name| name.get_ref().as_ref()).collect();
+    let mut pending: Vec<(Vec<&str>, &DeValue)> =
+        root.iter().map(|(key, value)| (vec![key.get_ref().as_ref()], value.get_ref())).collect();
+    let mut warnings = Vec::new();
+    while let Some((path, value)) = pending.pop() {
+        match value {
+            DeValue::Table(table) => {
+                pending
+                    .extend(table.iter().map(|(key, value)| ([&path[..], &[key.get_ref()]].concat(), value.get_ref())));
+            }
+            DeValue::Array(items) => pending.extend(items.iter().map(|item| (path.clone(), item.get_ref()))),
+            // In these, `${price}` is a dollar sign and a value.
+            DeValue::String(_) if matches!(path[..], [_, _, "caption" | "note" | "say"]) => {}
+            DeValue::String(text) => {
+                for (name, _) in text.split("${").skip(1).filter_map(|rest| rest.split_once('}')) {
+                    let place = setting.place(&path);
+                    warnings.push(if known.contains(&name) {
+                        place.error(
+                            Code::NoEffect,
+                            format!("the parameter `{name}` is no text or number, so it is not filled into a text"),
+                        )
+                    } else {
+                        let warning = place.error(
+                            Code::UnmatchedName,
+                            format!("no parameter is named `{name}`, so `${{{name}}}` stays as typed"),
+                        );
+                        warning.help("add it under [params]").suggest(name, &known)
+                    });
+                }
+            }
+            _ => {}
+        }
+    }
+    warnings.reverse();
+    warnings
 }

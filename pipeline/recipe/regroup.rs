@@ -93,7 +93,7 @@ impl<'i> Flat<'_, 'i> {
         let mut grouped = self.take(&figure::COMMON);
         nest(&mut grouped, "kind", self.take(&[kind.group]), &self.span);
 
-        // Keys of other kinds are no error.
+        // Keys of other kinds get a warning later.
         for key in KINDS.iter().flat_map(|other| (other.group.keys)()) {
             self.keys.remove(*key);
         }

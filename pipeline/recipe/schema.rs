@@ -78,6 +78,9 @@ impl JsonSchema for FigureSpec {
         for kind in &KINDS {
             let mut schema = flat(kind.group.field, &[&figure::COMMON[..], &[kind.group]].concat(), generator);
             schema["properties"]["kind"] = json!({ "enum": kind.names });
+            if let Some(properties) = schema["properties"].as_object_mut() {
+                properties.retain(|key, _| !kind.ignores.contains(&key.as_str()));
+            }
             kinds.push(schema);
         }
         json_schema!({ "description": "A figure, written as pgfplots and SVG.", "anyOf": kinds })

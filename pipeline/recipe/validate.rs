@@ -105,6 +105,7 @@ fn check_compare(section: &Section, spec: &Compare) -> Result<()> {
             "this population has unsolved runs, whose cost needs a `limit`",
         )?;
     }
+    section.require(spec.top != Some(0) || spec.baseline.is_some(), "top", "`top` must be 1 or more")?;
     section.require(spec.floor.is_none_or(|floor| floor > 0.0), "floor", "`floor` must be above 0")?;
     let is_level = spec.confidence > 0.0 && spec.confidence < 1.0;
     section.require(is_level, "confidence", "`confidence` must lie between 0 and 1, such as 0.95")?;

@@ -1,5 +1,7 @@
 //! A report: the analysis, with its tables and figures laid out.
 
+mod unmatched;
+
 use crate::analyze::Analysis;
 use crate::base::diagnostic::{Result, Warnings};
 use crate::figure::{self, Figure};
@@ -27,6 +29,7 @@ pub fn lay_out(recipe: &Recipe, analysis: Analysis) -> Result<Report> {
         let place = recipe.place(&["figure", &chosen.name]);
         figures.push(warnings.at(&place, |warnings| figure::lay_out(recipe, chosen, warnings))?);
     }
+    unmatched::check(recipe, &analysis, &mut warnings);
     figure::assign_styles(&mut figures, &analysis, &recipe.order);
     Ok(Report { analysis, tables, figures, warnings })
 }

@@ -162,8 +162,12 @@ impl<'a> Context<'a> {
         }
     }
 
-    fn entry_of_value(&self, field: &Field, key: &str, row: u32) -> Entry {
-        let key = pattern::fill(key, |name| Some(self.table.find(name)?.get(row).to_string()));
+    pub fn key_of_value(&self, pattern: &str, row: u32) -> String {
+        pattern::fill(pattern, |name| Some(self.table.find(name)?.get(row).to_string()))
+    }
+
+    fn entry_of_value(&self, field: &Field, pattern: &str, row: u32) -> Entry {
+        let key = self.key_of_value(pattern, row);
         let Some(fact) = self.facts.0.get(&key) else { return Entry::default() };
         let entry = match (fact.value.cell(), Precision::of(field.spec.digits, field.spec.decimals)) {
             (Cell::Null, _) => self.absent(),

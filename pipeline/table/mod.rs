@@ -2,6 +2,7 @@
 
 mod best;
 mod builder;
+mod checks;
 mod fields;
 mod model;
 
@@ -99,14 +100,13 @@ pub fn lay_out(recipe: &Recipe, chosen: &Chosen, facts: &Facts, warnings: &mut W
     let groups: Vec<Part> = arrangement.parts(table, layout.group.as_slice(), &rows, as_given).map_err(at("group"))?;
     let sections = builder.sections(&groups)?;
 
-    // A status that stands beside the numbers speaks for itself, unless they compete or are added up.
-    let is_compared = layout.total || layout.subtotal || builder.fields.iter().any(|field| field.best.is_some());
-    let rows_for = |column: &crate::data::Column| {
-        let is_shown = columns.shown.iter().any(|&at| std::ptr::eq(&table.columns[at], column));
-        let has_numbers = builder.fields.iter().any(|field| field.is_numeric);
-        if has_numbers && (is_compared || !is_shown) { rows.clone() } else { Vec::new() }
-    };
-    outcomes.warn_of_doubts(table, rows_for, crate::analyze::Remedy::Solved, warnings);
+    checks::check_outcomes(&context, &builder.fields, &columns.shown, &rows, warnings);
+    checks::check_fields(
+        &context,
+        &builder.fields,
+        &rows,
+        &mut crate::recipe::Audit { recipe, heading: "table", name, warnings },
+    );
 
     let own_notes = notes(&context, &builder.fields, &sections, builder.is_cut);
     Ok(PrintTable {

@@ -1,5 +1,6 @@
 //! The fourth stage: a report becomes files, in memory.
 
+mod checks;
 pub mod csv;
 mod html;
 pub mod latex;
@@ -17,7 +18,7 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use self::csv::Dialect;
-use self::template::{Known, Language};
+use self::template::{Language, Scope};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::diagnostic::{Code, Place, Result, Warnings};
 use crate::base::manifest;
@@ -52,6 +53,17 @@ pub struct Outputs {
     /// Where templates use each value.
     pub uses: Vec<(String, Place)>,
     pub warnings: Vec<Diagnostic>,
+}
+
+impl Outputs {
+    /// The text of each LaTeX file.
+    fn latex(&self) -> impl Iterator<Item = std::borrow::Cow<'_, str>> {
+        self.files.iter().filter(|(path, _)| path.ends_with(".tex")).map(|(_, bytes)| String::from_utf8_lossy(bytes))
+    }
+}
+
+fn is_document(bytes: &[u8]) -> bool {
+    memchr::memmem::find(bytes, b"\\documentclass").is_some()
 }
 
 /// Generated files that are wanted together, if a template inputs `stem`.
@@ -108,7 +120,8 @@ impl Renderer<'_> {
     }
 
     fn bundles(&self, warnings: &mut Warnings) -> Vec<Bundle> {
-        let (prefix, tex) = (self.recipe.prefix.as_deref(), |text: String| (".tex".to_owned(), text.into_bytes()));
+        let prefix = self.recipe.prefix.as_deref();
+        let tex = |text: String| (".tex".to_owned(), text.into_bytes());
         let table = |table: &crate::table::PrintTable| {
             self.bundle(
                 format!("tables/{}", table.name),
@@ -148,31 +161,30 @@ impl Renderer<'_> {
         self.recipe.title.as_deref().unwrap_or("Benchmark results")
     }
 
-    fn templates(&self, templates: &[Template], outputs: &mut Outputs) -> Result<()> {
-        let known = Arc::new(Known {
-            facts: self.report.analysis.facts.clone(),
-            tables: self.report.analysis.tables.clone(),
+    fn templates(&self, templates: &[Template], outputs: &mut Outputs, warnings: &mut Warnings) -> Result<()> {
+        let analysis = &self.report.analysis;
+        let scope = Arc::new(Scope {
+            facts: analysis.facts.clone(),
+            tables: analysis.tables.clone(),
             rounding: self.recipe.rounding,
         });
-        let (about, wanted) = (
-            self.about(),
-            templates
-                .iter()
-                .filter(|template| !self.report.analysis.left_out.contains(&template.name))
-                .collect::<Vec<_>>(),
-        );
+        let about = self.about();
+        let wanted: Vec<&Template> =
+            templates.iter().filter(|template| !analysis.left_out.contains(&template.name)).collect();
         let render = |template: &&Template| {
-            template::render(template, Language::of(&template.name, self.dialect.formula_guard), &known, &about)
+            template::render(template, Language::of(&template.name, self.dialect.formula_guard), &scope, &about)
         };
         for (template, rendered) in wanted.iter().zip(wanted.par_iter().map(render).collect::<Vec<_>>()) {
             let rendered = rendered?;
+            warnings.append(rendered.warnings);
             outputs.uses.extend(rendered.uses.into_iter().map(|(key, line)| (key, Place::line(&template.shown, line))));
             outputs.files.insert(format!("{}{}", self.folder, template.name), rendered.bytes);
         }
-        let is_document = |(path, bytes): &(&String, &Vec<u8>)| {
-            path.ends_with(".tex") && memchr::memmem::find(bytes, b"\\documentclass").is_some()
-        };
-        let documents = outputs.files.iter().filter(is_document).map(|(path, _)| path);
+        let documents = outputs
+            .files
+            .iter()
+            .filter(|(path, bytes)| path.ends_with(".tex") && is_document(bytes))
+            .map(|(path, _)| path);
         let found = documents.min_by_key(|path| (paths::stem(path) != "main", path.matches('/').count())).cloned();
         outputs.main = self.recipe.main.as_ref().map(|main| format!("{}{main}", self.folder)).or(found);
         if let Some(main) = &outputs.main {
@@ -180,65 +192,51 @@ impl Renderer<'_> {
                 return Err(self
                     .recipe
                     .place(&["main"])
-                    .error(Code::Template, format!("`{main}` is not among the templates")));
+                    .error(Code::UnknownName, format!("`{main}` is not among the templates")));
             }
-            LEFTOVERS.iter().for_each(|ending| {
-                drop(outputs.files.shift_remove(&format!("{}.{ending}", main.trim_end_matches(".tex"))))
-            });
+            for ending in LEFTOVERS {
+                outputs.files.shift_remove(&format!("{}.{ending}", main.trim_end_matches(".tex")));
+            }
         }
         Ok(())
     }
 
     /// The templates, and the generated LaTeX that none of them replaces.
     fn documents(&self, templates: &[Template], warnings: &mut Warnings) -> Result<Outputs> {
-        let (mut outputs, preview) = (Outputs::default(), templates::built_in("preview"));
-        let has_document =
-            templates.iter().any(|template| memchr::memmem::find(&template.bytes, b"\\documentclass").is_some());
-        let only_used = self.recipe.templates.as_ref().is_some_and(|templates| templates.only_used);
-        let (rendered, bundles) = rayon::join(|| self.templates(templates, &mut outputs), || self.bundles(warnings));
+        let mut outputs = Outputs::default();
+        let mut of_bundles = Warnings::default();
+        let (rendered, bundles) =
+            rayon::join(|| self.templates(templates, &mut outputs, warnings), || self.bundles(&mut of_bundles));
         rendered?;
-        if !has_document && !only_used && outputs.main.is_none() {
-            self.templates(&preview, &mut outputs)?;
+        warnings.append(of_bundles);
+        let only_used = self.recipe.templates.as_ref().is_some_and(|templates| templates.only_used);
+        if !only_used && outputs.main.is_none() && !templates.iter().any(|template| is_document(&template.bytes)) {
+            self.templates(&templates::built_in("preview"), &mut outputs, warnings)?;
             outputs.main = Some(format!("{}{PREVIEW}", self.folder));
         }
-        let inputs: Vec<String> = outputs
-            .files
-            .iter()
-            .filter(|(path, _)| only_used && path.ends_with(".tex"))
-            .map(|(_, bytes)| String::from_utf8_lossy(bytes).into_owned())
-            .collect();
+
+        let written: Vec<String> = if only_used { outputs.latex().map(String::from).collect() } else { Vec::new() };
+        let is_input = |stem: &str| {
+            written.iter().any(|text| text.contains(&format!("{stem}}}")) || text.contains(&format!("{stem}.")))
+        };
         for bundle in bundles {
-            let is_used = || {
-                inputs.iter().any(|text| {
-                    text.contains(&format!("{}}}", bundle.stem)) || text.contains(&format!("{}.", bundle.stem))
-                })
-            };
-            if outputs.files.contains_key(&bundle.files[0].0) {
+            let (first, _) = &bundle.files[0];
+            if outputs.files.contains_key(first) {
                 if !only_used {
                     warnings.case(
                         Code::ShadowedOutput,
                         "a template stands where benchtex would write, and is used instead",
-                        &bundle.files[0].0,
+                        first,
                     );
                 }
-            } else if !only_used || is_used() {
-                bundle.files.into_iter().for_each(|(path, bytes)| _ = outputs.files.entry(path).or_insert(bytes));
+            } else if !only_used || is_input(&bundle.stem) {
+                for (path, bytes) in bundle.files {
+                    outputs.files.entry(path).or_insert(bytes);
+                }
                 outputs.figure_pdfs.extend(bundle.pdfs);
             }
         }
-        let texts = outputs
-            .files
-            .iter()
-            .filter(|(path, _)| path.ends_with(".tex"))
-            .filter_map(|(_, bytes)| str::from_utf8(bytes).ok());
-        for code in texts.flat_map(latex::stand_ins).collect::<indexmap::IndexSet<_>>() {
-            let character = u32::from_str_radix(code, 16).ok().and_then(char::from_u32).unwrap_or('?');
-            warnings.case(
-                Code::UnsetCharacter,
-                "pdflatex cannot set a character, and shows its code; give the name a label",
-                format_args!("{character} (U+{code})"),
-            );
-        }
+        checks::warn_of_stand_ins(&outputs, warnings);
         Ok(outputs)
     }
 }
@@ -251,6 +249,7 @@ pub fn render(recipe: &Recipe, report: &Report, templates: &[Template]) -> Resul
     let renderer = Renderer { recipe, report, folder, from_main, dialect };
 
     let mut warnings = report.warnings.clone();
+    checks::warn_of_unknown_files(recipe, &report.analysis.facts, templates, &mut warnings);
     let export = |export: &crate::analyze::Export| {
         (
             export.path.clone(),

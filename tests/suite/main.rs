@@ -17,6 +17,7 @@ mod init;
 mod latex;
 #[cfg(unix)]
 mod limits;
+mod no_effect;
 mod outcomes;
 #[cfg(unix)]
 mod publish;

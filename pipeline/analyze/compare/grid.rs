@@ -17,7 +17,7 @@ use crate::recipe::Compare;
 pub type Status = u8;
 pub const SOLVED: Status = 0;
 pub const MISSING: Status = 1;
-const MERGED_FAMILY: &str = "other";
+pub const MERGED_FAMILY: &str = "other";
 
 pub struct Grid {
     pub source: Arc<Table>,

@@ -82,10 +82,13 @@ impl Engine<'_> {
         let families =
             spec.family.as_ref().map(|column| grid.families(spec, column)).transpose().map_err(at("family"))?;
 
+        self.check_renames(name, spec, &source);
+
         let scorer = Scorer::new(&grid, spec, baseline);
         let mut scores = scorer.scores(&Vec::from_iter(grid.benchmarks()));
+        let ranked = rank(spec, &mut scores);
         let mut shown = Vec::new();
-        for (place, tool) in rank(spec, &mut scores).into_iter().enumerate() {
+        for (place, &tool) in ranked.iter().enumerate() {
             if spec.top.is_none_or(|top| place < top) || Some(tool) == baseline {
                 shown.push(tool);
             }
@@ -101,7 +104,7 @@ impl Engine<'_> {
         }
         let supports = Supports { runs: runs.clone(), ratios };
         self.add_scores(name, &legend, &standings.scores, &standings.virtual_best, &supports)?;
-        self.add_totals(name, &legend, standings.shown[0], &runs)?;
+        self.add_totals(name, &legend, ranked[0], &runs)?;
 
         let Compare { limit, better, floor, .. } = *spec;
         let comparison = Comparison { grid, runs, shown: standings.shown, baseline, limit, better, floor };

@@ -54,6 +54,10 @@ impl Engine<'_> {
         let outcomes = Outcomes::by_default(&runs, status, &by);
         let mut ranking = Ranking::new(&runs, &outcomes, spec, &mut self.warnings);
         let limit = ranking.apply_limit(&runs, spec).map_err(at("measure"))?;
+        if status.is_none() && outcomes.witnesses().next().is_none() && limit.is_none() {
+            let mut audit = crate::recipe::Audit { recipe, heading: "consolidate", name, warnings: &mut self.warnings };
+            audit.idle(&["rule"], "without a column of statuses", "name one in `status`, or remove it");
+        }
         let winners = ranking.choose(&current, spec.rule, &mut fates);
         let used = current.retain(|row| fates[row as usize] == Fate::Used);
 

@@ -73,6 +73,7 @@ codes! {
         NothingSolved = "nothing-solved",
         TruncatedDivision = "truncated-division",
         RecipeWarning = "recipe-warning",
+        NoEffect = "no-effect",
         UnmatchedName = "unmatched-name",
         EmptyFigure = "empty-figure",
         MissingPoints = "missing-points",

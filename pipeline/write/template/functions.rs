@@ -13,10 +13,36 @@ use crate::data::number::{self, ABSENT, Precision, Rounding};
 use crate::data::{Cell, Facts, Table};
 
 /// What functions look names up in. Tera wants to own it.
-pub struct Known {
+pub struct Scope {
     pub facts: Facts,
     pub tables: Tables,
     pub rounding: Rounding,
+}
+
+/// They enclose text that is already escaped. Tera's own flag for that is lost when texts are joined with `~`.
+pub const ESCAPED: [char; 2] = ['\u{2}', '\u{3}'];
+
+/// Text that goes into the output as it is. It has no marks unless it needs them, so that it can be compared.
+fn already_escaped(text: &str, language: Language) -> Value {
+    let [start, end] = ESCAPED;
+    if text == ABSENT || language.escape(text) == text {
+        Value::safe_string(text)
+    } else {
+        Value::safe_string(&format!("{start}{}{end}", text.replace(ESCAPED, " ")))
+    }
+}
+
+fn escape_once(text: &str, language: Language) -> String {
+    let [start, end] = ESCAPED;
+    let mut escaped = String::new();
+    let mut rest = text;
+    while let Some((before, marked)) = rest.split_once(start)
+        && let Some((done, after)) = marked.split_once(end)
+    {
+        escaped.extend([&language.escape(before), done]);
+        rest = after;
+    }
+    escaped + &language.escape(rest)
 }
 
 pub fn value_of(cell: Cell) -> Value {
@@ -24,7 +50,7 @@ pub fn value_of(cell: Cell) -> Value {
         Cell::Null => Value::none(),
         Cell::Int(n) => n.into(),
         Cell::Real(x) => x.into(),
-        Cell::Text(text) => text.into(),
+        Cell::Text(text) => text.replace(ESCAPED, " ").into(),
     }
 }
 
@@ -59,43 +85,44 @@ fn as_cell(value: &Value) -> TeraResult<Cell<'_>> {
     }
 }
 
-pub fn register(tera: &mut Tera, known: &Arc<Known>, language: Language) {
+pub fn register(tera: &mut Tera, scope: &Arc<Scope>, language: Language) {
     let function =
-        |tera: &mut Tera, name: &'static str, call: fn(&Known, &str, Language) -> diagnostic::Result<Value>| {
-            let known = known.clone();
+        |tera: &mut Tera, name: &'static str, call: fn(&Scope, &str, Language) -> diagnostic::Result<Value>| {
+            let scope = scope.clone();
             tera.register_function(name, move |arguments: Kwargs, _: &State| {
-                call(&known, arguments.must_get::<&str>("key")?, language).map_err(refusal)
+                call(&scope, arguments.must_get::<&str>("key")?, language).map_err(refusal)
             });
         };
-    function(tera, "val", |known, key, _| Ok(value_of(known.facts.get(key)?.value.cell())));
-    function(tera, "shown", |known, key, language| Ok(Value::safe_string(&language.fact(known.facts.get(key)?))));
-    function(tera, "has", |known, key, _| {
-        Ok(known.facts.0.get(key).is_some_and(|fact| !fact.value.cell().is_null()).into())
+    function(tera, "val", |scope, key, _| Ok(value_of(scope.facts.get(key)?.value.cell())));
+    function(tera, "shown", |scope, key, language| {
+        Ok(already_escaped(&language.fact(scope.facts.get(key)?), language))
     });
-    function(tera, "rows", |known, name, _| {
+    function(tera, "has", |scope, key, _| {
+        Ok(scope.facts.0.get(key).is_some_and(|fact| !fact.value.cell().is_null()).into())
+    });
+    function(tera, "rows", |scope, name, _| {
         let unknown = || {
             diagnostic::Diagnostic::new(diagnostic::Code::UnknownName, format!("no table is named `{name}`"))
-                .suggest(name, known.tables.keys())
+                .suggest(name, scope.tables.keys())
         };
-        Ok(rows_of(known.tables.get(&name.to_ascii_lowercase()).ok_or_else(unknown)?))
+        Ok(rows_of(scope.tables.get(&name.to_ascii_lowercase()).ok_or_else(unknown)?))
     });
 
-    let rounding = known.rounding;
+    let rounding = scope.rounding;
     for (name, precision) in [("digits", Precision::Digits as fn(u8) -> Precision), ("decimals", Precision::Decimals)] {
         tera.register_filter(name, move |value: &Value, arguments: Kwargs, _: &State| match as_cell(value)? {
             Cell::Text(text) => Err(Error::message(format!("`{name}` needs a number, but got the text `{text}`"))),
-            cell => Ok(Value::safe_string(&language.number(&number::show(
-                cell,
-                precision(arguments.must_get("n")?),
-                rounding,
-            )))),
+            cell => {
+                let shown = number::show(cell, precision(arguments.must_get("n")?), rounding);
+                Ok(already_escaped(&language.number(&shown), language))
+            }
         });
     }
     tera.register_filter("show", move |value: &Value, _: Kwargs, _: &State| -> TeraResult<String> {
         Ok(match as_cell(value)? {
             Cell::Null => ABSENT.to_owned(),
             Cell::Text(text) if value.is_safe() => text.to_owned(),
-            Cell::Text(text) => language.escape(text),
+            Cell::Text(text) => escape_once(text, language),
             number => number::in_full(number),
         })
     });

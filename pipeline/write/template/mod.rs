@@ -1,5 +1,6 @@
 //! `@@placeholder@@` templates. Their tags are handed to Tera under delimiters that no text has.
 
+mod columns;
 mod functions;
 mod language;
 mod scan;
@@ -11,9 +12,10 @@ use indexmap::{IndexMap, IndexSet};
 use regex::Regex;
 use tera::{Context, Delimiters, ErrorKind, Tera};
 
-pub use self::functions::Known;
+pub use self::functions::Scope;
 pub use self::language::Language;
-use self::scan::{Kind, Piece};
+use self::scan::{Kind, Token};
+use crate::base::diagnostic::Warnings;
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result};
 use crate::base::limits::SMALL_FILE_BYTES;
 use crate::data::{Fact, Table};
@@ -36,11 +38,12 @@ pub struct Rendered {
     pub bytes: Vec<u8>,
     /// The keys that it uses, each with a line.
     pub uses: Vec<(String, usize)>,
+    pub warnings: Warnings,
 }
 
 /// A template on its way to Tera's syntax, with every line where it was.
 struct Translation<'a> {
-    known: &'a Known,
+    scope: &'a Scope,
     aliases: IndexMap<&'a str, &'a str>,
     template: &'a Template,
     language: Language,
@@ -57,7 +60,7 @@ struct Translation<'a> {
 
 impl<'a> Translation<'a> {
     fn fact(&self, name: &str) -> Option<(&'a String, &'a Fact)> {
-        self.known.facts.0.get_key_value(self.aliases.get(name).copied().unwrap_or(name))
+        self.scope.facts.0.get_key_value(self.aliases.get(name).copied().unwrap_or(name))
     }
 
     fn unknown(&self, name: &str, line: usize) -> Diagnostic {
@@ -65,7 +68,7 @@ impl<'a> Translation<'a> {
             .aliases
             .keys()
             .copied()
-            .chain(self.known.facts.0.keys().map(String::as_str))
+            .chain(self.scope.facts.0.keys().map(String::as_str))
             .chain(self.locals.iter().copied());
         Place::line(&self.template.shown, line)
             .error(Code::UnknownName, format!("no value is named `{name}`"))
@@ -109,75 +112,75 @@ impl<'a> Translation<'a> {
         self.plain.iter_mut().for_each(|plain| plain.push_str(text));
     }
 
-    fn placeholder(&mut self, piece: &Piece, before: &str) -> Result<()> {
-        let name = piece.inner().trim();
+    fn placeholder(&mut self, token: &Token, before: &str) -> Result<()> {
+        let name = token.inner().trim();
         let is_local = name.split(['.', '[']).next().is_some_and(|first| self.locals.contains(first));
         match self.fact(name).filter(|_| !is_local) {
             // Its further lines would not be comments.
             Some((_, fact))
                 if fact.shown.contains('\n') && self.language == Language::Latex && scan::ends_in_comment(before) =>
             {
-                self.push_text(piece.text)
+                self.push_text(token.text)
             }
             Some((key, fact)) => {
                 let text = self.language.fact(fact);
                 self.source += &format!("\u{1}{{ _filled[{}] }}\u{1}", self.filled.len());
                 self.plain.iter_mut().for_each(|plain| plain.push_str(&text));
                 self.filled.push(text);
-                self.uses.push((key.clone(), piece.line));
+                self.uses.push((key.clone(), token.line));
             }
             None if !is_local && !name.contains([' ', '(', '|', '\'', '"']) => {
-                return Err(self.unknown(name, piece.line));
+                return Err(self.unknown(name, token.line));
             }
             None => {
-                let code = self.with_named_arguments(name, piece.line)?;
+                let code = self.with_named_arguments(name, token.line)?;
                 self.source += &format!("\u{1}{{ ({code}) | show }}\u{1}");
             }
         }
         Ok(())
     }
 
-    fn block(&mut self, piece: &Piece, line_end: &str) -> Result<()> {
-        let mut code = piece.inner().to_owned();
-        if let Some(header) = LOCALS.captures(piece.inner()) {
+    fn block(&mut self, token: &Token, line_end: &str) -> Result<()> {
+        let mut code = token.inner().to_owned();
+        if let Some(header) = LOCALS.captures(token.inner()) {
             self.loops.shift_remove(&header[1]);
             // A set's name is its count, except where a loop wants its rows.
             if let Some(name) = header.get(3).filter(|name| !self.locals.contains(name.as_str())) {
                 code.replace_range(name.range(), &format!("rows('{}')", name.as_str()));
-                let table = self.known.tables.get(&name.as_str().to_ascii_lowercase()).filter(|_| !code.contains('|'));
+                let table = self.scope.tables.get(&name.as_str().to_ascii_lowercase()).filter(|_| !code.contains('|'));
                 self.loops.extend(table.map(|table| (header[1].to_owned(), &**table)));
             }
         }
-        let code = self.with_named_arguments(&code, piece.line)?;
+        let code = self.with_named_arguments(&code, token.line)?;
         let (code, trim) = code.strip_suffix('-').map_or((&*code, ""), |code| (code, "-"));
         self.source += &format!("\u{1}%{code} {line_end}{trim}%\u{1}");
         Ok(())
     }
 
-    fn translate(&mut self, pieces: &[Piece<'a>]) -> Result<()> {
+    fn translate(&mut self, tokens: &[Token<'a>]) -> Result<()> {
         let headers =
-            pieces.iter().filter(|piece| piece.kind == Kind::Block).filter_map(|piece| LOCALS.captures(piece.inner()));
+            tokens.iter().filter(|token| token.kind == Kind::Block).filter_map(|token| LOCALS.captures(token.inner()));
         self.locals
             .extend(headers.flat_map(|header| [header.get(1), header.get(2)]).flatten().map(|name| name.as_str()));
         // Texts and tags alternate. A block alone on its line takes the line with it, as a blank line ends a paragraph.
         let is_alone = |at: usize| {
             let starts_line =
                 |text: &str| text.trim_end_matches([' ', '\t']).ends_with('\n') || (at == 1 && text.trim().is_empty());
-            pieces.get(at).is_some_and(|piece| matches!(piece.kind, Kind::Block | Kind::Remark))
-                && starts_line(pieces[at - 1].text)
-                && pieces[at + 1].text.starts_with('\n')
+            tokens.get(at).is_some_and(|token| matches!(token.kind, Kind::Block | Kind::Remark))
+                && starts_line(tokens[at - 1].text)
+                && tokens[at + 1].text.starts_with('\n')
         };
-        for (at, piece) in pieces.iter().enumerate() {
+        for (at, token) in tokens.iter().enumerate() {
             let line_end = if is_alone(at) { "\n" } else { "" };
-            match piece.kind {
+            match token.kind {
                 Kind::Text => {
-                    let text = if is_alone(at + 1) { piece.text.trim_end_matches([' ', '\t']) } else { piece.text };
+                    let text = if is_alone(at + 1) { token.text.trim_end_matches([' ', '\t']) } else { token.text };
                     self.push_text(&text[usize::from(at > 0 && is_alone(at - 1))..]);
                 }
-                Kind::Placeholder => self.placeholder(piece, pieces[at - 1].text)?,
-                Kind::Block => self.block(piece, line_end)?,
+                Kind::Placeholder => self.placeholder(token, tokens[at - 1].text)?,
+                Kind::Block => self.block(token, line_end)?,
                 Kind::Remark => {
-                    self.source += &format!("\u{1}# {}{line_end}#\u{1}", "\n".repeat(piece.text.matches('\n').count()))
+                    self.source += &format!("\u{1}# {}{line_end}#\u{1}", "\n".repeat(token.text.matches('\n').count()))
                 }
             }
         }
@@ -201,10 +204,10 @@ impl<'a> Translation<'a> {
         }
     }
 
-    fn run_tera(&self, known: &Arc<Known>, about: &tera::Value) -> Result<Vec<u8>> {
+    fn run_tera(&self, scope: &Arc<Scope>, about: &tera::Value) -> Result<Vec<u8>> {
         let delimiters = ["\u{1}%", "%\u{1}", "\u{1}{", "}\u{1}", "\u{1}#", "#\u{1}"];
         let (mut tera, mut context) = (tera_with(delimiters).map_err(|error| self.tera_error(&error))?, Context::new());
-        functions::register(&mut tera, known, self.language);
+        functions::register(&mut tera, scope, self.language);
         tera.add_raw_template("template", &self.source).map_err(|error| self.tera_error(&error))?;
         context.insert("_filled", &self.filled);
         context.insert_value("benchtex", about.clone());
@@ -221,12 +224,13 @@ impl<'a> Translation<'a> {
                     })
                     .map_or(1, |at| at + 1)
             };
-            let table = || known.tables.get(&name.to_ascii_lowercase()).map(|table| functions::rows_of(table));
+            let table = || scope.tables.get(&name.to_ascii_lowercase()).map(|table| functions::rows_of(table));
             let value = self.fact(name).map(|(_, fact)| functions::value_of(fact.value.cell())).or_else(table);
             context.insert_value(name.to_owned(), value.ok_or_else(|| self.unknown(name, line()))?);
         }
         let mut output = Bounded(Vec::new());
         tera.render_to("template", &context, &mut output).map_err(|error| self.tera_error(&error))?;
+        output.0.retain(|&byte| !functions::ESCAPED.contains(&char::from(byte)));
         Ok(output.0)
     }
 }
@@ -264,39 +268,42 @@ impl Write for Bounded {
 
 /// The words in the templates' tags, in lower case. Any table that they use is among them.
 pub fn words_in_tags(templates: &[Template]) -> Vec<String> {
-    let mut words = IndexSet::new();
+    let mut found = IndexSet::new();
     for template in templates {
         let Some(language) = Language::of(&template.name, false) else { continue };
         let file = File::new(&template.shown, template.bytes.to_vec());
         let text = file.lossy_text();
         // A block that never ends is reported when the template is rendered.
-        for piece in scan::scan(&text, language == Language::Latex, |_| false).into_iter().flatten() {
-            if matches!(piece.kind, Kind::Block | Kind::Placeholder) {
-                let code = piece.inner().to_ascii_lowercase();
-                words.extend(code.split(|c: char| !c.is_alphanumeric() && c != '_').map(String::from));
-                words.extend(code.split(['\'', '"']).map(String::from));
+        for token in scan::scan(&text, language == Language::Latex, |_| false).into_iter().flatten() {
+            if matches!(token.kind, Kind::Block | Kind::Placeholder) {
+                found.extend(words(token.inner()).map(str::to_ascii_lowercase));
             }
         }
     }
-    words.into_iter().collect()
+    found.into_iter().collect()
+}
+
+/// The names in a tag, and the texts in quotes.
+fn words(code: &str) -> impl Iterator<Item = &str> {
+    code.split(|c: char| !c.is_alphanumeric() && c != '_').chain(code.split(['\'', '"']).skip(1).step_by(2))
 }
 
 /// `about` is the variable `benchtex`.
 pub fn render(
     template: &Template,
     language: Option<Language>,
-    known: &Arc<Known>,
+    scope: &Arc<Scope>,
     about: &tera::Value,
 ) -> Result<Rendered> {
     let file = File::new(&template.shown, template.bytes.to_vec());
     let has_tags = |text: &str| text.contains("@@") || text.contains("<@");
     let Some(language) = language.filter(|_| has_tags(&file.lossy_text())) else {
-        return Ok(Rendered { bytes: file.bytes, uses: Vec::new() });
+        return Ok(Rendered { bytes: file.bytes, uses: Vec::new(), warnings: Warnings::default() });
     };
     let text = file.text().map_err(|error| error.help("save the template as UTF-8"))?.replace('\u{1}', "");
     let mut translation = Translation {
-        known,
-        aliases: known.facts.aliases_in(&template.name),
+        scope,
+        aliases: scope.facts.aliases_in(&template.name),
         template,
         language,
         locals: IndexSet::from(["loop", "benchtex"]),
@@ -306,11 +313,20 @@ pub fn render(
         plain: Some(String::new()),
         uses: Vec::new(),
     };
-    let pieces = scan::scan(&text, language == Language::Latex, |name| translation.fact(name).is_some());
-    translation.translate(&pieces.map_err(|line| file.error_at(line, "this block is never closed with `@>`"))?)?;
-    let bytes =
-        translation.plain.take().map_or_else(|| translation.run_tera(known, about), |plain| Ok(plain.into_bytes()))?;
-    Ok(Rendered { bytes, uses: translation.uses })
+    let tokens = scan::scan(&text, language == Language::Latex, |name| translation.fact(name).is_some());
+    let tokens = tokens.map_err(|line| {
+        Place::line(&template.shown, line).error(Code::Template, "this block is never closed with `@>`")
+    })?;
+    translation.translate(&tokens)?;
+    let mut warnings = Warnings::default();
+    let bytes = match translation.plain.take() {
+        Some(plain) => plain.into_bytes(),
+        None => {
+            columns::check(&tokens, scope, &template.shown, &mut warnings);
+            translation.run_tera(scope, about)?
+        }
+    };
+    Ok(Rendered { bytes, uses: translation.uses, warnings })
 }
 
 #[cfg(fuzzing)]
@@ -319,8 +335,8 @@ pub fn render_from_memory(bytes: &[u8]) {
         [("a".to_owned(), Fact { value: crate::data::Value::Int(1), shown: "1\n".to_owned(), ..Fact::default() })]
             .into(),
     );
-    let known = Arc::new(Known { facts, tables: Default::default(), rounding: Default::default() });
+    let scope = Arc::new(Scope { facts, tables: Default::default(), rounding: Default::default() });
     let template =
         Template { name: "t.tex".to_owned(), shown: "t.tex".to_owned(), path: None, bytes: bytes.to_vec().into() };
-    drop(render(&template, Some(Language::Latex), &known, &tera::Value::none()));
+    drop(render(&template, Some(Language::Latex), &scope, &tera::Value::none()));
 }

@@ -12,14 +12,14 @@ pub enum Kind {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub struct Piece<'a> {
+pub struct Token<'a> {
     pub kind: Kind,
     /// With its delimiters.
     pub text: &'a str,
     pub line: usize,
 }
 
-impl<'a> Piece<'a> {
+impl<'a> Token<'a> {
     pub fn inner(&self) -> &'a str {
         &self.text[2..self.text.len() - 2]
     }
@@ -111,12 +111,12 @@ impl<F: Fn(&str) -> bool> Scanner<'_, F> {
     }
 }
 
-/// The pieces of a template, or the line of a block that never ends.
-pub fn scan(text: &str, is_latex: bool, is_known: impl Fn(&str) -> bool) -> Result<Vec<Piece<'_>>, usize> {
+/// The tokens of a template, or the line of a block that never ends.
+pub fn scan(text: &str, is_latex: bool, is_known: impl Fn(&str) -> bool) -> Result<Vec<Token<'_>>, usize> {
     let mut scanner = Scanner { text, is_known, in_comment: false, after_backslash: false, in_command: false };
-    let (mut pieces, mut start, mut at, mut line) = (Vec::new(), 0, 0, 1);
+    let (mut tokens, mut start, mut at, mut line) = (Vec::new(), 0, 0, 1);
     let mut push = |kind, range: std::ops::Range<usize>| {
-        pieces.push(Piece { kind, text: &text[range.clone()], line });
+        tokens.push(Token { kind, text: &text[range.clone()], line });
         line += text[range].matches('\n').count();
     };
     while let Some(&byte) = text.as_bytes().get(at) {
@@ -141,7 +141,7 @@ pub fn scan(text: &str, is_latex: bool, is_known: impl Fn(&str) -> bool) -> Resu
         at += 1;
     }
     push(Kind::Text, start..at);
-    Ok(pieces)
+    Ok(tokens)
 }
 
 /// Whether a LaTeX line has started a comment by its end.

@@ -1,0 +1,215 @@
+//! Warnings of keys that have no effect, as far as the recipe alone tells.
+
+use super::figure::{COMMON, KINDS, MOST_CATEGORIES};
+use super::source::SOURCE_GROUPS;
+use super::{Bars, Bins, Compare, FigureSpec, Format, Histogram, Kind, Lines, Recipe, Source, TableSpec, Versus};
+use crate::base::diagnostic::{Code, Warnings, some_of};
+use crate::stats::Method;
+
+/// Looks at the keys of one section.
+pub struct Audit<'a> {
+    pub recipe: &'a Recipe,
+    pub heading: &'a str,
+    pub name: &'a str,
+    pub warnings: &'a mut Warnings,
+}
+
+impl Audit<'_> {
+    fn has(&self, key: &str) -> bool {
+        self.recipe.setting.find(&[self.heading, self.name, key]).is_some()
+    }
+
+    fn say(&mut self, key: &str, message: String, help: &str) {
+        self.warnings.add(self.recipe.place(&[self.heading, self.name, key]).error(Code::NoEffect, message).help(help));
+    }
+
+    /// Warns of each of `keys` that is given. `why` follows "has no effect".
+    pub fn idle(&mut self, keys: &[&str], why: &str, help: &str) {
+        for key in keys {
+            if self.has(key) {
+                self.say(key, format!("`{key}` has no effect {why}"), help);
+            }
+        }
+    }
+
+    /// Warns of each of `keys` that is given without the key `needed`.
+    fn needs(&mut self, keys: &[&str], needed: &str) {
+        if !self.has(needed) {
+            self.idle(keys, &format!("without `{needed}`"), &format!("add `{needed}`, or remove it"));
+        }
+    }
+
+    fn odd_value(&mut self, is_odd: bool, key: &str, effect: &str, help: &str) {
+        if is_odd && self.has(key) {
+            self.say(key, format!("this `{key}` {effect}"), help);
+        }
+    }
+
+    fn precision(&mut self, digits: Option<u8>) {
+        if self.has("decimals") {
+            self.idle(&["digits"], "beside `decimals`", "keep one of the two");
+        }
+        self.odd_value(digits == Some(0), "digits", "counts as 1", "for whole numbers write `decimals = 0`");
+    }
+
+    /// The keys of other formats.
+    pub fn format(&mut self, format: Format) {
+        let own: Vec<&str> = format.groups().iter().flat_map(|group| (group.keys)()).copied().collect();
+        let others: Vec<&str> =
+            SOURCE_GROUPS.iter().flat_map(|group| (group.keys)()).copied().filter(|key| !own.contains(key)).collect();
+        self.idle(
+            &others,
+            &format!("on the format {format}"),
+            &format!("remove it; the format takes {}", some_of(&own, 20)),
+        );
+    }
+
+    fn source(&mut self, source: &Source) {
+        if let Some(format) = source.common.format {
+            self.format(format);
+        }
+        if !source.files.optional && source.csv.header_line != Some(0) {
+            self.idle(
+                &["columns"],
+                "on files with a header",
+                "add `header_line = 0` or `optional = true`, or remove it",
+            );
+        }
+        if source.cells.wide.is_none() {
+            self.needs(&["measure"], "unsolved");
+        }
+    }
+
+    fn compare(&mut self, spec: &Compare) {
+        self.needs(&["par", "missing"], "limit");
+        self.needs(&["population", "timeouts", "tie", "interval", "confidence", "seed"], "baseline");
+        self.needs(&["min_family"], "family");
+        let is_in_profile =
+            |figure: &FigureSpec| matches!(figure.kind, Kind::Profile(_)) && figure.display.from == self.name;
+        if !self.recipe.figure.values().any(is_in_profile) {
+            self.needs(&["floor"], "baseline");
+        }
+        if spec.baseline.is_some() && spec.cost_in_ratios().is_none() {
+            self.idle(
+                &["timeouts"],
+                "on a population of solved runs",
+                "add `population = \"either\"` or `\"all\"`, or remove it",
+            );
+        }
+        if spec.baseline.is_some() && spec.interval != Method::Bootstrap {
+            self.idle(&["seed"], "on a t interval", "add `interval = \"bootstrap\"`, or remove it");
+        }
+        self.odd_value(spec.top == Some(0), "top", "shows only the baseline", "write 1 or more");
+        self.odd_value(spec.par == 0, "par", "makes an unsolved run cost nothing, so failing pays", "write 1 or more");
+        self.odd_value(spec.tie < 0.0 || spec.tie.is_nan(), "tie", "makes equal results a loss", "write 0 or more");
+    }
+
+    fn table(&mut self, TableSpec { display, layout }: &TableSpec) {
+        self.precision(layout.digits);
+        self.odd_value(display.top == Some(0), "top", "shows no row", "write 1 or more");
+        if layout.subtotal {
+            self.needs(&["subtotal"], "group");
+        }
+        let mut in_column = |key: &str, why: &str, help: &str| {
+            self.say("columns", format!("a column's `{key}` has no effect {why}"), help)
+        };
+        for column in layout.columns.iter().flatten() {
+            if column.total.is_some() && !layout.total && !layout.subtotal {
+                in_column("total", "without a row of totals", "add `total = true` to the table");
+            }
+            if column.spread.is_some() && column.value.is_some() {
+                in_column("spread", "beside `value`", "remove it");
+            }
+            if column.digits.is_some() && column.decimals.is_some() {
+                in_column("digits", "beside `decimals`", "keep one of the two");
+            }
+        }
+        let labels = layout.rows.iter().flatten();
+        if labels.clone().any(|label| label.best.is_some() || label.total.is_some()) {
+            self.say(
+                "rows",
+                "`best` and `total` have no effect on a column of `rows`".to_owned(),
+                "move it to `columns`",
+            );
+        }
+    }
+
+    /// The keys of other kinds.
+    fn kind(&mut self, kind: &Kind) {
+        let entry = KINDS.iter().find(|entry| entry.group.field == kind.field()).expect("every kind is listed");
+        let mut idle = entry.ignores.to_vec();
+        idle.extend(KINDS.iter().flat_map(|other| (other.group.keys)()).filter(|key| !entry.group.has(key)));
+        let of = if matches!(kind, Kind::Versus(_)) { " of a comparison" } else { "" };
+        let own = (entry.group.keys)().iter().chain(COMMON.iter().flat_map(|group| (group.keys)()));
+        let own: Vec<&&str> = own.filter(|key| !idle.contains(key)).collect();
+        self.idle(
+            &idle,
+            &format!("on the kind {}{of}", entry.names[0]),
+            &format!("remove it; the kind takes {}", some_of(&own, 30)),
+        );
+    }
+
+    fn figure(&mut self, spec: &FigureSpec) {
+        self.kind(&spec.kind);
+        self.needs(&["across", "max_panels"], "panel");
+        self.odd_value(spec.display.top == Some(0), "top", "shows nothing", "write 1 or more");
+        self.odd_value(spec.frame.across == 0, "across", "counts as 1", "write 1 or more");
+        self.odd_value(spec.frame.max_panels == 0, "max_panels", "counts as 1", "write 1 or more");
+        match &spec.kind {
+            Kind::Bars(Bars { low: Some(_), .. }) | Kind::Lines(Lines { low: Some(_), .. }) => {
+                self.idle(&["error", "spread"], "beside `low` and `high`", "keep one of them");
+            }
+            Kind::Bars(Bars { error: Some(_), .. }) | Kind::Lines(Lines { error: Some(_), .. }) => {
+                self.idle(&["spread"], "beside `error`", "keep one of the two");
+            }
+            Kind::Histogram(Histogram { bins: Bins::Bounds(_), .. }) => {
+                self.idle(&["log_x"], "on given bounds", "remove it")
+            }
+            Kind::Histogram(Histogram { bins: Bins::Count(count), .. }) => {
+                let is_odd = !(1..=MOST_CATEGORIES).contains(&usize::from(*count));
+                self.odd_value(
+                    is_odd,
+                    "bins",
+                    "is not the number that is drawn",
+                    &format!("write 1 to {MOST_CATEGORIES}"),
+                );
+            }
+            Kind::Versus(Versus { log_x: Some(x), log_y: Some(y), .. }) if x != y => {
+                self.idle(&["log_y"], "beside `log_x`, as the axes are equal", "keep one of the two");
+            }
+            _ => {}
+        }
+    }
+}
+
+pub fn check(recipe: &Recipe, warnings: &mut Warnings) {
+    for (name, spec) in &recipe.source {
+        Audit { recipe, heading: "source", name, warnings }.source(spec);
+    }
+    for (name, spec) in &recipe.consolidate {
+        let mut audit = Audit { recipe, heading: "consolidate", name, warnings };
+        audit.needs(&["measure"], "limit");
+        if let Some(tool) = spec.supersede.as_ref().and_then(|supersede| supersede.tool.as_ref())
+            && !spec.by.contains(tool)
+        {
+            let place = recipe.place(&["consolidate", name, "supersede", "tool"]);
+            warnings.add(
+                place.error(Code::UnmatchedName, format!("`{tool}` is not in `by`")).suggest(tool, spec.by.iter()),
+            );
+        }
+    }
+    for (name, spec) in &recipe.value {
+        let mut audit = Audit { recipe, heading: "value", name, warnings };
+        audit.precision(spec.digits);
+        audit.needs(&["files"], "name");
+    }
+    for (name, spec) in &recipe.compare {
+        Audit { recipe, heading: "compare", name, warnings }.compare(spec);
+    }
+    for (name, spec) in &recipe.table {
+        Audit { recipe, heading: "table", name, warnings }.table(spec);
+    }
+    for (name, spec) in &recipe.figure {
+        Audit { recipe, heading: "figure", name, warnings }.figure(spec);
+    }
+}

@@ -1,0 +1,49 @@
+//! Warnings about a table's columns, once their cells are known.
+
+use super::fields::{Context, Field};
+use crate::analyze::Remedy;
+use crate::base::diagnostic::{Code, Diagnostic, Warnings};
+use crate::data::Column;
+use crate::recipe::{Audit, Total};
+
+/// `shown` are the source's columns that the table has.
+pub fn check_outcomes(context: &Context, fields: &[Field], shown: &[usize], rows: &[u32], warnings: &mut Warnings) {
+    let Context { table, layout, outcomes, .. } = context;
+    let has_numbers = fields.iter().any(|field| field.is_numeric);
+    // A status that stands beside the numbers speaks for itself, unless they compete or are added up.
+    let is_compared = layout.total || layout.subtotal || fields.iter().any(|field| field.best.is_some());
+    let rows_for = |column: &Column| {
+        let is_shown = shown.iter().any(|&at| std::ptr::eq(&table.columns[at], column));
+        if has_numbers && (is_compared || !is_shown) { rows.to_vec() } else { Vec::new() }
+    };
+    outcomes.warn_of_doubts(table, rows_for, Remedy::Solved, warnings);
+}
+
+pub fn check_fields(context: &Context, fields: &[Field], rows: &[u32], audit: &mut Audit) {
+    if fields.iter().all(|field| field.best.is_none()) {
+        audit.idle(&["best_in"], "without `best`", "add `best`, or remove it");
+        audit.idle(&["best"], "on counts that `columns` does not list", "list them in `columns`");
+    }
+    let place = audit.recipe.place(&["table", audit.name, "columns"]);
+    for field in fields {
+        if let Some(pattern) = &field.spec.value
+            && let Some(&first) = rows.first()
+        {
+            // A blank in some rows is how a table says that a value does not apply.
+            if !rows.iter().any(|&row| context.facts.0.contains_key(&context.key_of_value(pattern, row))) {
+                let warning = place
+                    .error(Code::UnmatchedName, format!("`{pattern}` names a value in no row, so its column is blank"));
+                audit.warnings.add(warning.suggest(&context.key_of_value(pattern, first), context.facts.0.keys()));
+            }
+        }
+        if let Some(column) = field.column
+            && field.spec.total == Some(Total::Geomean)
+        {
+            let mut counted = rows.iter().filter(|&&row| context.outcomes.succeeded[row as usize]);
+            if counted.any(|&row| column.get(row).number().is_some_and(|x| x <= 0.0)) {
+                let message = format!("`{}` has 0 or a negative number, so it has no geometric mean", column.name);
+                audit.warnings.add(Diagnostic::new(Code::NotPositive, message).at(&place));
+            }
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! Warnings about the files that are written.
+
+use indexmap::IndexSet;
+
+use super::{Outputs, latex};
+use crate::base::diagnostic::{Code, Warnings};
+use crate::data::Facts;
+use crate::read::templates::Template;
+use crate::recipe::Recipe;
+
+/// The `files` of sections and values must be templates, tables or figures.
+pub fn warn_of_unknown_files(recipe: &Recipe, facts: &Facts, templates: &[Template], warnings: &mut Warnings) {
+    let mut known: IndexSet<String> = templates.iter().map(|template| template.name.clone()).collect();
+    known.extend(recipe.table.keys().map(|name| format!("tables/{name}.tex")));
+    known.extend(recipe.figure.keys().map(|name| format!("figures/{name}.tex")));
+    let mut expect = |heading: &str, name: &str, file: &String| {
+        // With braces it stands for the files of the values that it gave.
+        let given = facts.0.values().filter_map(|fact| fact.alias.as_ref()).flat_map(|(_, files)| files);
+        let is_pattern_of_known =
+            || given.filter(|given| crate::base::pattern::could_give(file, given)).any(|given| known.contains(given));
+        if !known.contains(file) && !(file.contains('{') && is_pattern_of_known()) {
+            let message = format!("`{file}` in `files` is no template, table or figure");
+            warnings
+                .add(recipe.place(&[heading, name, "files"]).error(Code::UnmatchedName, message).suggest(file, &known));
+        }
+    };
+    for (name, section) in &recipe.section {
+        for file in section.files.iter() {
+            expect("section", name, file);
+        }
+    }
+    for (name, value) in recipe.value.iter().filter(|(_, value)| value.name.is_some()) {
+        for file in value.files.iter() {
+            expect("value", name, file);
+        }
+    }
+}
+
+pub fn warn_of_stand_ins(outputs: &Outputs, warnings: &mut Warnings) {
+    let mut codes = IndexSet::new();
+    for text in outputs.latex() {
+        codes.extend(latex::stand_ins(&text).map(String::from));
+    }
+    for code in codes {
+        let character = u32::from_str_radix(&code, 16).ok().and_then(char::from_u32).unwrap_or('?');
+        let message = "pdflatex cannot set a character, and shows its code; give the name a label";
+        warnings.case(Code::UnsetCharacter, message, format_args!("{character} (U+{code})"));
+    }
+}

@@ -1,0 +1,69 @@
+//! Finding misspelt columns in a template. Tera takes an unknown one in a condition for false.
+
+use std::sync::LazyLock;
+
+use indexmap::IndexSet;
+use regex::Regex;
+
+use super::scan::{Kind, Token};
+use super::{Scope, pattern};
+use crate::base::diagnostic::{Code, Place, Warnings};
+use crate::data::Table;
+
+/// `row.name`, `row['name']` or `rows('t')[0].name`, with what shows that it may be absent. A text is passed over.
+static ACCESS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r#"(?x) '[^']*' | "[^"]*" | ([A-Za-z_][A-Za-z0-9_]*|[\])]) (?: \.([A-Za-z_][A-Za-z0-9_]*) | \[\ *['"]([^'"]*)['"]\ *\] )
+           (\ *(?:is\ +(?:not\ +)?(?:un)?defined|\|\ *default))?"#,
+    )
+});
+/// A loop whose variable is a row of one table.
+static LOOP: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r#"^[- ]*for +([A-Za-z0-9_]+) +in +(?:rows\( *(?:key *= *)?['"]([^'"]*)['"] *\)|([A-Za-z0-9_]+))(?: *\| *(?:sort|reverse)(?:\([^)]*\))?)*[- ]*$"#,
+    )
+});
+/// Of the items of `benchtex.tables` and `benchtex.figures`.
+const OWN_FIELDS: [&str; 3] = ["name", "file", "has_caption"];
+
+/// Warns of each column that its row does not have; where the row's table is not plain, that no table here has.
+pub fn check(tokens: &[Token], scope: &Scope, file: &str, warnings: &mut Warnings) {
+    let tags = || tokens.iter().filter(|token| matches!(token.kind, Kind::Block | Kind::Placeholder));
+    let table = |name: &str| scope.tables.get(&name.to_ascii_lowercase()).map(|table| &**table);
+    let words: IndexSet<&str> = tags().flat_map(|tag| super::words(tag.inner())).collect();
+    let used: Vec<&Table> = words.iter().filter_map(|word| table(word)).collect();
+    let is_made_here = |name: &str| {
+        let is_key = tags().any(|tag| ["':", "\":"].iter().any(|end| tag.inner().contains(&format!("{name}{end}"))));
+        is_key || (words.contains("benchtex") && OWN_FIELDS.contains(&name))
+    };
+
+    // For each open loop, its variable and table if they are plain.
+    let mut loops: Vec<Option<(&str, &Table)>> = Vec::new();
+    for tag in tags().filter(|tag| !scope.facts.0.contains_key(tag.inner().trim())) {
+        let code = tag.inner();
+        for access in ACCESS.captures_iter(code).filter(|access| access.get(4).is_none()) {
+            let (Some(row), Some(column)) = (access.get(1), access.get(2).or(access.get(3))) else { continue };
+            let (row, column) = (row.as_str(), column.as_str());
+            let own =
+                loops.iter().rev().flatten().find(|(variable, _)| *variable == row).map(|(_, table)| vec![*table]);
+            if own.is_none() && (["loop", "benchtex"].contains(&row) || used.is_empty() || is_made_here(column)) {
+                continue;
+            }
+            let known =
+                || own.as_ref().unwrap_or(&used).iter().flat_map(|table| &table.columns).map(|column| &column.name);
+            if !known().any(|name| name == column) {
+                let message = format!("no row here has a column `{column}`, so a condition on it is false");
+                warnings.add(Place::line(file, tag.line).error(Code::UnmatchedName, message).suggest(column, known()));
+            }
+        }
+        match super::words(code).find(|word| !word.is_empty()) {
+            Some("for") => {
+                loops.push(LOOP.captures(code).and_then(|header| {
+                    Some((header.get(1)?.as_str(), table(header.get(2).or(header.get(3))?.as_str())?))
+                }))
+            }
+            Some("endfor") => drop(loops.pop()),
+            _ => {}
+        }
+    }
+}
