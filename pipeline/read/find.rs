@@ -32,11 +32,13 @@ pub fn regex(pattern: &str) -> Result<Regex> {
         .map_err(|error| Diagnostic::new(Code::BadRecipe, format!("this is no regular expression: {error}")))
 }
 
-/// The folder before a pattern's first wildcard, and the rest.
-pub fn split_pattern(pattern: &str) -> (&str, &str) {
+/// The folder before a pattern's first wildcard, and the rest. A path that exists in `folder` has no wildcard.
+pub fn split_at_wildcard<'a>(pattern: &'a str, folder: &Path) -> (&'a str, &'a str) {
     match pattern.find(['*', '?', '[', '{']) {
-        Some(wildcard) => pattern.split_at(pattern[..wildcard].rfind('/').map_or(0, |slash| slash + 1)),
-        None => (pattern, ""),
+        Some(wildcard) if !paths::join(folder, pattern).exists() => {
+            pattern.split_at(pattern[..wildcard].rfind('/').map_or(0, |slash| slash + 1))
+        }
+        _ => (pattern, ""),
     }
 }
 
@@ -110,7 +112,7 @@ fn matching(
     output: &Path,
     warnings: &mut Warnings,
 ) -> Result<Vec<Found>> {
-    let (fixed, wild) = if paths::join(folder, pattern).exists() { (pattern, "") } else { split_pattern(pattern) };
+    let (fixed, wild) = split_at_wildcard(pattern, folder);
     let root = paths::join(folder, fixed);
     let prefix = if Path::new(fixed).is_absolute() {
         paths::relative(&root, folder)

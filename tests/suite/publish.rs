@@ -89,22 +89,45 @@ fn versions(folder: &Folder) -> std::collections::BTreeSet<String> {
     folder.snapshot("build/e").into_values().map(|(bytes, _)| String::from_utf8(bytes).unwrap()).collect()
 }
 
+/// Kills a build once `is_under_way`. It is stopped and looked at in steps, so it cannot run on unseen after the look.
+fn kill_when(folder: &Folder, setting: &str, is_under_way: impl Fn() -> bool) {
+    use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, waitid};
+    let mut child = folder.program(BINARY, &["build", "--set", setting]).stderr(Stdio::null()).spawn().unwrap();
+    let pid = Pid::from_child(&child);
+    loop {
+        kill_process(pid, Signal::STOP).unwrap();
+        let state =
+            waitid(WaitId::Pid(pid), WaitIdOptions::STOPPED | WaitIdOptions::EXITED | WaitIdOptions::NOWAIT).unwrap();
+        if !state.unwrap().stopped() || is_under_way() {
+            break;
+        }
+        kill_process(pid, Signal::CONT).unwrap();
+        std::thread::sleep(std::time::Duration::from_micros(100));
+    }
+    child.kill().and_then(|()| child.wait()).unwrap();
+}
+
 #[test]
 fn after_a_kill_every_output_is_whole_and_the_next_build_heals() {
     let folder = many_outputs();
     folder.ok(&["build"]);
-    for (n, sign) in (1..).zip(["build/.benchtex/staging", "build/.benchtex/staging/140", "build/.benchtex/staging/3"])
-    {
-        let mut child =
-            folder.program(BINARY, &["build", "--set", &format!("n={n}")]).stderr(Stdio::null()).spawn().unwrap();
-        let is_under_way =
-            || if n < 3 { folder.path(sign).exists() } else { folder.read("build/e/t0.csv") == "n\n3\n" };
-        while !is_under_way() && child.try_wait().unwrap().is_none() {}
-        child.kill().and_then(|()| child.wait()).unwrap();
+    let is_staging = || folder.path("build/.benchtex/staging/3").exists();
+    let is_replacing = || folder.read("build/e/t0.csv") != folder.read("build/e/t149.csv");
+    let mut n = 0;
+    for (phase, is_under_way) in [("staging", &is_staging as &dyn Fn() -> bool), ("replacing", &is_replacing)] {
+        // What a killed build leaves proves where it was. One that got past that phase is tried again.
+        eventually(&format!("a build is killed while {phase}"), || {
+            n += 1;
+            kill_when(&folder, &format!("n={n}"), is_under_way);
+            is_under_way()
+        });
+        assert_eq!(folder.snapshot("build/e").len(), 150);
         assert!(versions(&folder).iter().all(|text| (0..=n).any(|n| *text == format!("n\n{n}\n"))));
+
+        assert!(!folder.ok(&["build"]).stderr.contains("warning"));
+        assert_eq!(versions(&folder), ["n\n0\n".to_owned()].into());
+        assert!(!is_under_way());
     }
-    assert!(!folder.ok(&["build", "--set", "n=9"]).stderr.contains("warning"));
-    assert_eq!(versions(&folder), ["n\n9\n".to_owned()].into());
 }
 
 #[test]
@@ -135,12 +158,6 @@ fn watch_sees_new_folders_and_survives_errors() {
         ("r/1/x.csv", "a,b\n1,2\n"),
     ]);
     let log = std::fs::File::create(folder.path(".log")).unwrap();
-    struct Watching(std::process::Child);
-    impl Drop for Watching {
-        fn drop(&mut self) {
-            self.0.kill().and_then(|()| self.0.wait()).unwrap();
-        }
-    }
     let _watching = Watching(folder.program(BINARY, &["build", "--watch"]).stderr(log).spawn().unwrap());
     let shows = |text: &str| {
         eventually(text, || std::fs::read_to_string(folder.path("build/n.txt")).is_ok_and(|found| found == text))
@@ -156,4 +173,46 @@ fn watch_sees_new_folders_and_survives_errors() {
     shows("2");
     folder.write("paper/n.txt", "n = @@n@@");
     shows("n = 2");
+}
+
+struct Watching(std::process::Child);
+
+impl Drop for Watching {
+    fn drop(&mut self) {
+        self.0.kill().and_then(|()| self.0.wait()).unwrap();
+    }
+}
+
+#[test]
+fn watch_follows_links_and_ignores_its_own_messages() {
+    let folder = Folder::with(&[
+        (
+            "p/report.toml",
+            "templates = \"paper\"\n[source.runs]\npath = \".\"\nformat = \"csv\"\n[set.n]\nfrom = \"runs\"",
+        ),
+        ("p/paper/n.dat", "@@n@@"),
+        ("far/x.csv", "a,b\n1,2\n"),
+        ("away/y.csv", "a,b\n1,2\n"),
+    ]);
+    symlink("../far/x.csv", folder.path("p/x.csv")).unwrap();
+    symlink("../away", folder.path("p/more")).unwrap();
+    let log = std::fs::File::create(folder.path("p/paper/watch.log")).unwrap();
+    let _watching = Watching(folder.program(BINARY, &["build", "p", "--watch"]).stderr(log).spawn().unwrap());
+    let builds = || folder.read("p/paper/watch.log").matches("Watching for changes").count();
+    let shows = |text: &str| {
+        eventually(text, || std::fs::read_to_string(folder.path("p/build/n.dat")).is_ok_and(|found| found == text));
+    };
+    shows("2");
+    folder.write("far/x.csv", "a,b\n1,2\n3,4\n");
+    shows("3");
+    folder.write("away/y.csv", "a,b\n1,2\n3,4\n");
+    shows("4");
+
+    // A build that set off the next would never let the count rest.
+    eventually("the builds come to rest", || {
+        let before = builds();
+        folder.write("p/notes.log", "as `tee` would write it");
+        std::thread::sleep(std::time::Duration::from_secs(1));
+        builds() == before
+    });
 }
