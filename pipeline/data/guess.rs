@@ -30,6 +30,9 @@ pub fn complete(column: &mut Column) {
 /// The name leads, but whether a column tells how runs ended also depends on its cells.
 fn role(column: &Column) -> Role {
     let name = column.name.as_str();
+    if [super::FILE, super::LINE].contains(&name) {
+        return Role::Other;
+    }
     if let Some(flag) = status::flag_role(name)
         && holds_flags(&column.cells)
     {
@@ -85,11 +88,12 @@ fn could_be_statuses(cells: &Cells) -> bool {
     }
 }
 
-/// Most of its different words are known statuses. A bare flag may be about anything.
+/// Most of its different words are known statuses. A bare flag may be about anything, and so may `unknown` or `n/a`.
 fn reads_as_statuses(cells: &Cells) -> bool {
     let Some(few) = few_cells(cells) else { return false };
-    let known = few.iter().filter_map(|cell| cell.text()).filter(|text| meaning(text) != Meaning::Unrecognised);
-    known.count() * 2 > few.len() && !are_flags(&few)
+    let is_status = |text: &&str| !text.contains('.') && meaning(text) != Meaning::Unrecognised;
+    let known: Vec<&str> = few.iter().filter_map(|cell| cell.text()).filter(is_status).collect();
+    known.len() * 2 > few.len() && !are_flags(&few) && !known.iter().all(|text| status::is_vague(text))
 }
 
 /// `rc`, `exit`, `ReturnCode`, `solver_exit_status`.

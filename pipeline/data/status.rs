@@ -124,6 +124,11 @@ pub fn looks_failed(status: &str) -> bool {
     }
 }
 
+/// Whether a failure's word is as common where no run has failed.
+pub fn is_vague(status: &str) -> bool {
+    ["na", "notapplicable", "unknown", "missing", "unsupported", "to", "mo"].contains(&letters(status).as_str())
+}
+
 /// Whether two answers to one question cannot both be right.
 pub fn contradict(a: &str, b: &str) -> bool {
     let denies = |no: &str, yes: &str| {

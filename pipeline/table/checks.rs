@@ -9,7 +9,7 @@ use crate::recipe::{Audit, Total};
 /// `shown` are the source's columns that the table has.
 pub fn check_outcomes(context: &Context, fields: &[Field], shown: &[usize], rows: &[u32], warnings: &mut Warnings) {
     let Context { table, layout, outcomes, .. } = context;
-    let has_numbers = fields.iter().any(|field| field.is_numeric);
+    let has_numbers = fields.iter().any(|field| field.is_numeric && field.column.is_some());
     // A status that stands beside the numbers speaks for itself, unless they compete or are added up.
     let is_compared = layout.total || layout.subtotal || fields.iter().any(|field| field.best.is_some());
     let rows_for = |column: &Column| {

@@ -96,6 +96,8 @@ fn columns_that_tell_nothing_of_the_outcome_are_quiet() {
         ("category", "graph", "error-handling"),
         ("result", "42", "17"),
         ("errors", "0", "1"),
+        ("device", "n/a", "unknown"),
+        ("log", "error.txt", "fail.txt"),
         ("cached", "true", "false"),
         ("status,exit_code", "sat,10", "sat,10"),
     ];

@@ -100,7 +100,9 @@ mod tests {
     #[test]
     fn the_manual_lists_exactly_these_codes() {
         let page = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/messages.md")).unwrap();
-        let listed: Vec<&str> = page.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next()).collect();
+        let first_cells = page.lines().filter_map(|line| Some(line.strip_prefix("| `")?.split_once("` |")?.0));
+        let listed: Vec<&str> =
+            first_cells.filter(|cell| cell.chars().all(|c| c.is_ascii_lowercase() || c == '-')).collect();
         let codes: Vec<&str> = Code::WARNINGS.iter().chain(Code::ERRORS).map(|code| code.name()).collect();
         assert_eq!(listed, codes);
     }
