@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use crate::base::diagnostic::Result;
 use crate::data::{Cell, Cells, Column, Groups, Table};
-use crate::recipe::Recipe;
+use crate::recipe::{Display, Recipe};
 
 /// A section's own labels and order, over the recipe's.
 pub struct Arrangement<'a> {
@@ -22,7 +22,7 @@ pub struct Part {
 }
 
 impl<'a> Arrangement<'a> {
-    pub fn new(recipe: &'a Recipe, display: &'a crate::recipe::Display) -> Self {
+    pub fn new(recipe: &'a Recipe, display: &'a Display) -> Self {
         let listed: Vec<&str> = display.order.iter().chain(recipe.order.iter()).map(String::as_str).collect();
         Self {
             labels: [&display.labels, &recipe.labels],
@@ -44,7 +44,7 @@ impl<'a> Arrangement<'a> {
         let label = self.given(&column.name).or(column.label.as_ref()).or(column.stem.as_ref());
         let label = label.unwrap_or(&column.name).clone();
         let is_in_label = label.ends_with([')', ']']);
-        (label, unit.filter(|_| !is_in_label))
+        (label, if is_in_label { None } else { unit })
     }
 
     /// A name's place in `order`; those not listed come after.
@@ -59,7 +59,8 @@ impl<'a> Arrangement<'a> {
     /// By `order`; where that is silent, by the cells themselves unless `as_given`.
     pub fn compare(&self, columns: &[&Cells], a: u32, b: u32, as_given: bool) -> Ordering {
         let by = |cells: &&Cells| {
-            let (a, b) = (cells.get(a as usize), cells.get(b as usize));
+            let a = cells.get(a as usize);
+            let b = cells.get(b as usize);
             self.place_of(a).cmp(&self.place_of(b)).then_with(|| if as_given { Ordering::Equal } else { a.order(b) })
         };
         columns.iter().map(by).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
@@ -87,7 +88,8 @@ pub fn sort(table: &Table, by: &[String], rows: &mut [u32]) -> Result<()> {
     let keys: Vec<(&Column, bool)> = by.iter().map(key).collect::<Result<_>>()?;
     rows.sort_by(|&a, &b| {
         let by = |&(column, descending): &(&Column, bool)| {
-            let (a, b) = (column.get(a), column.get(b));
+            let a = column.get(a);
+            let b = column.get(b);
             if descending && !a.is_null() && !b.is_null() { b.order(a) } else { a.order(b) }
         };
         keys.iter().map(by).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)

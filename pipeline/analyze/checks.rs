@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Engine;
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, some_of};
+use crate::base::pattern;
 use crate::data::number::{self, Precision};
 use crate::data::{Basis, Value};
-use crate::recipe::{Claim, Section};
+use crate::recipe::{Claim, Section, Warn};
 
 /// In a warning: an `s` unless the count is 1.
 const PLURAL: &str = "{s}";
@@ -48,7 +49,7 @@ impl Engine<'_> {
         Ok(())
     }
 
-    fn warn(&mut self, name: &str, spec: &crate::recipe::Warn) -> Result<()> {
+    fn warn(&mut self, name: &str, spec: &Warn) -> Result<()> {
         for group in self.groups(&spec.say.replace(PLURAL, ""), "count", Some(&spec.from), None)? {
             let found = self.selection(&spec.from, spec.condition.as_deref(), &group, ["warn", name])?;
             let count = found.rows.len();
@@ -62,7 +63,7 @@ impl Engine<'_> {
             );
             // The group's own columns are in the message already.
             let mut naming = found.table.key.clone();
-            naming.retain(|column| crate::base::pattern::variables(&spec.say).all(|variable| variable != column));
+            naming.retain(|column| pattern::variables(&spec.say).all(|variable| variable != column));
             let name = |&row: &u32| {
                 if naming.is_empty() { found.table.row_name(row) } else { found.table.joined(&naming, row, " ") }
             };

@@ -26,6 +26,10 @@ struct Variable {
 pub struct Group(Vec<Variable>);
 
 impl Group {
+    fn of_value(name: &str, spelling: String, value: Value) -> Self {
+        Group(vec![Variable { name: name.to_owned(), spelling, value }])
+    }
+
     fn of_row(table: &Table, names: &[String], row: u32) -> Result<Self> {
         let variable = |name: &String| {
             let cell = table.column(name)?.get(row);
@@ -54,6 +58,21 @@ impl Group {
     }
 }
 
+/// A group for each status that occurs, and for each that the recipe names, so that its count can be 0.
+fn status_groups(table: &Table, name: &str) -> Result<Vec<Group>> {
+    let column = table.column(name)?;
+    let mut groups = Vec::new();
+    for row in column.cells.first_rows() {
+        groups.push(Group::of_row(table, &[name.to_owned()], row)?);
+    }
+    for status in &column.named_statuses {
+        if !groups.iter().any(|group| group.0[0].spelling.eq_ignore_ascii_case(status)) {
+            groups.push(Group::of_value(name, status.clone(), Value::Text(status.clone())));
+        }
+    }
+    Ok(groups)
+}
+
 /// The rows that a section takes for one group.
 pub struct Selection {
     pub table: Arc<Table>,
@@ -78,9 +97,7 @@ impl Engine<'_> {
             .filter(|name| *name != own)
             .collect();
         let names: Vec<String> = names.into_iter().map(String::from).collect();
-        let listed = |spelling: String, value: &Value| {
-            Group(vec![Variable { name: names[0].clone(), spelling, value: value.clone() }])
-        };
+        let listed = |spelling: String, value: &Value| Group::of_value(&names[0], spelling, value.clone());
         let (table, rows) = match (each, from) {
             (None, _) if names.is_empty() => return Ok(vec![Group::default()]),
             (Some(Each::List(_) | Each::Aliases(_)), _) if names.len() != 1 => {
@@ -107,19 +124,7 @@ impl Engine<'_> {
                 if let [name] = &names[..]
                     && !table.column(name)?.named_statuses.is_empty()
                 {
-                    let column = table.column(name)?;
-                    let mut groups: Vec<Group> = column
-                        .cells
-                        .first_rows()
-                        .into_iter()
-                        .map(|row| Group::of_row(&table, &names, row))
-                        .collect::<Result<_>>()?;
-                    for status in &column.named_statuses {
-                        if !groups.iter().any(|group| group.0[0].spelling.eq_ignore_ascii_case(status)) {
-                            groups.push(listed(status.clone(), &Value::Text(status.clone())));
-                        }
-                    }
-                    return Ok(groups);
+                    return status_groups(&table, name);
                 }
                 let rows = table.groups(&names)?.first_rows();
                 (table, rows)
@@ -150,7 +155,8 @@ impl Engine<'_> {
         section: [&str; 2],
     ) -> Result<Selection> {
         let table = self.table_at(&group.fill(from), &[section[0], section[1], "from"])?;
-        let (mut terms, mut description) = (Vec::new(), Vec::new());
+        let mut terms = Vec::new();
+        let mut description = Vec::new();
         for variable in group.0.iter().filter(|variable| pattern::variables(from).all(|name| name != variable.name)) {
             if let Some(column) = table.find(&variable.name) {
                 terms.push(format!("{} IS :{}", quoted(&column.name), variable.name));

@@ -5,7 +5,7 @@ use super::each::Group;
 use super::sql::tokens::{Kind, tokens};
 use crate::base::diagnostic::{Code, Result};
 use crate::base::pattern;
-use crate::data::{Cell, Column};
+use crate::data::{Cell, Column, status};
 use crate::recipe::Each;
 
 /// A section that may have braces in its name.
@@ -33,7 +33,7 @@ fn occurs(column: &Column, value: Cell) -> bool {
     let name = value.to_string();
     let is_alike = |cell: &Cell| cell.to_string().eq_ignore_ascii_case(&name);
     // A failure that no run has is good news.
-    let is_status = column.role.holds_statuses() && crate::data::status::looks_failed(&name);
+    let is_status = column.role.holds_statuses() && status::looks_failed(&name);
     is_status || column.holds(&name) || (column.ignores_case && column.cells.distinct().iter().any(is_alike))
 }
 

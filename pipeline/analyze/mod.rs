@@ -140,7 +140,8 @@ impl<'r> Engine<'r> {
 
     /// Makes a table known, in place of any of its name.
     fn store(&mut self, table: Table) -> Result<Arc<Table>> {
-        let (name, table) = (table.name.to_ascii_lowercase(), Arc::new(table));
+        let name = table.name.to_ascii_lowercase();
+        let table = Arc::new(table);
         for name in self.aliases.iter().filter(|(_, own)| **own == name).map(|(alias, _)| alias).chain([&name]) {
             self.database.add_table(name, &table)?;
             self.tables.insert(name.clone(), table.clone());

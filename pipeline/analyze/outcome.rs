@@ -5,7 +5,7 @@ use super::query::enclosed;
 use super::sql::tokens;
 use crate::base::diagnostic::Result;
 use crate::data::status::{Interpreter, Meaning};
-use crate::data::{Cell, Role, Table};
+use crate::data::{Cell, Column, Role, Table};
 
 pub struct Outcomes {
     pub succeeded: Vec<bool>,
@@ -35,8 +35,7 @@ pub fn status_column(table: &Table, named: Option<&str>, solved: Option<&str>) -
         return table.locate(name).map(Some);
     }
     let tested = tokens::names(solved.unwrap_or(""));
-    let is_tested =
-        |column: &crate::data::Column| column.role.holds_statuses() && tested.contains(&column.name.to_lowercase());
+    let is_tested = |column: &Column| column.role.holds_statuses() && tested.contains(&column.name.to_lowercase());
     let of_parts: Vec<usize> = with_role(table, Role::PartStatus).chain(with_role(table, Role::ExitStatus)).collect();
     let only_part = if let [only] = of_parts[..] { Some(only) } else { None };
     Ok(table.columns.iter().position(is_tested).or(with_role(table, Role::Status).next()).or(only_part))

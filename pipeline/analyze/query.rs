@@ -3,8 +3,7 @@
 use indexmap::IndexSet;
 
 use super::Engine;
-use super::sql::tokens;
-use super::sql::{Answer, Failure, quoted};
+use super::sql::{Answer, Failure, quoted, tokens};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::data::{Cell, Column, Table, Value};
 

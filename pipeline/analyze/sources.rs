@@ -1,8 +1,7 @@
 //! `[source]`: files are read when a table of theirs is first needed, and a large table only if it is.
 
 use super::{Engine, named_twice};
-use crate::base::diagnostic::Code;
-use crate::base::diagnostic::{Result, Warnings};
+use crate::base::diagnostic::{Code, Result, Warnings};
 use crate::data::Table;
 use crate::read::{self, Loaded, Request, Wanted};
 use crate::recipe::{Audit, Format};

@@ -7,9 +7,7 @@ use indexmap::IndexSet;
 use super::Engine;
 use super::sql::tokens;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::data::Role;
-use crate::data::{Authority, guess};
-use crate::data::{Column, FILE, LINE, Origin, Table};
+use crate::data::{Authority, Column, FILE, LINE, Origin, Role, Table, guess};
 use crate::recipe::View;
 
 impl Engine<'_> {
@@ -58,20 +56,15 @@ impl Engine<'_> {
 }
 
 fn check_key(view: &Table) -> Result<()> {
-    let groups = view.groups(&view.key)?;
-    match groups.iter().find(|rows| rows.len() > 1).filter(|_| !view.key.is_empty()) {
-        Some(rows) => {
-            let cause = format!(
-                "the key of `{}` is not unique: {} rows have `{}`",
-                view.name,
-                rows.len(),
-                view.row_name(rows[0])
-            );
-            Err(Diagnostic::new(Code::UnfitRows, cause)
-                .help("a join may multiply rows: consolidate its tables first, or add a column to `key`"))
-        }
-        None => Ok(()),
+    if view.key.is_empty() {
+        return Ok(());
     }
+    let groups = view.groups(&view.key)?;
+    let Some(rows) = groups.iter().find(|rows| rows.len() > 1) else { return Ok(()) };
+    let cause =
+        format!("the key of `{}` is not unique: {} rows have `{}`", view.name, rows.len(), view.row_name(rows[0]));
+    Err(Diagnostic::new(Code::UnfitRows, cause)
+        .help("a join may multiply rows: consolidate its tables first, or add a column to `key`"))
 }
 
 /// A column that a view passes on stays what it was. Under a new name its role is guessed anew.

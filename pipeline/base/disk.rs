@@ -52,7 +52,8 @@ fn read_sized(reader: impl Read, path: &Path, length: u64, limit: u64) -> Result
 /// Reads a packed file. A large one is measured first, so that refusing it takes no memory.
 pub fn unpack<R: Read>(path: &Path, decoder: impl Fn(fs::File) -> R) -> Result<Vec<u8>> {
     const SMALL: u64 = 16 * MIB;
-    let (mut reader, mut start) = (decoder(open(path)?.0).take(FILE_BYTES + 1), Vec::new());
+    let mut reader = decoder(open(path)?.0).take(FILE_BYTES + 1);
+    let mut start = Vec::new();
     let damaged = |error| Diagnostic::io(path, "unpack it", &error);
     reader.by_ref().take(SMALL).read_to_end(&mut start).map_err(damaged)?;
     match std::io::copy(&mut reader, &mut std::io::sink()).map_err(damaged)? {
@@ -80,7 +81,8 @@ pub fn walk(
 ) -> Result<Vec<DirEntry>> {
     let root = paths::or_current(root);
     let walker = WalkDir::new(root).follow_links(true).max_depth(depth.min(NESTING + 1)).into_iter();
-    let (mut entries, mut passed_over) = (Vec::new(), Vec::new());
+    let mut entries = Vec::new();
+    let mut passed_over = Vec::new();
     let within = |path: &Path| paths::with_slashes(path.strip_prefix(root).unwrap_or(path));
     for entry in walker
         .filter_entry(|entry| entry.depth() == 0 || (!is_stray(&entry.file_name().to_string_lossy()) && enter(entry)))
@@ -110,6 +112,8 @@ pub fn walk(
         }
     }
     passed_over.sort();
-    passed_over.into_iter().for_each(|(kind, path)| warnings.case(Code::SkippedFile, kind, path));
+    for (kind, path) in passed_over {
+        warnings.case(Code::SkippedFile, kind, path);
+    }
     Ok(entries)
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::disk;
 use crate::base::limits::SMALL_FILE_BYTES;
 
 /// benchtex's own folder within an output folder.
@@ -27,7 +28,7 @@ pub struct Manifest {
 impl Manifest {
     /// An absent or damaged manifest is an empty one: every file then counts as someone else's.
     pub fn load(folder: &Path) -> Self {
-        let bytes = crate::base::disk::read(&folder.join(FILE), SMALL_FILE_BYTES).ok();
+        let bytes = disk::read(&folder.join(FILE), SMALL_FILE_BYTES).ok();
         bytes.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
     }
 

@@ -2,7 +2,9 @@
 
 /// Splits into literal text and what stands in braces, the latter at the odd positions.
 fn pieces(pattern: &str) -> Vec<&str> {
-    let (mut pieces, mut start, mut searched) = (Vec::new(), 0, 0);
+    let mut pieces = Vec::new();
+    let mut start = 0;
+    let mut searched = 0;
     while let Some(close) = pattern[searched..].find('}').map(|at| searched + at) {
         if let Some(open) = pattern[searched..close].rfind('{').map(|at| searched + at).filter(|open| open + 1 < close)
         {
@@ -32,7 +34,8 @@ pub fn could_give(pattern: &str, name: &str) -> bool {
     if !pattern.contains('{') {
         return pattern.eq_ignore_ascii_case(name);
     }
-    let (pattern, name) = (pattern.to_ascii_lowercase(), name.to_ascii_lowercase());
+    let pattern = pattern.to_ascii_lowercase();
+    let name = name.to_ascii_lowercase();
     let literals: Vec<&str> = pieces(&pattern).into_iter().step_by(2).collect();
     let [first, middle @ .., last] = &literals[..] else { return pattern == name };
     let between = name.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));

@@ -76,10 +76,16 @@ fn capture(
     flooded: &Arc<AtomicBool>,
     echo: bool,
 ) -> std::sync::mpsc::Receiver<Vec<u8>> {
-    let ((sender, receiver), flooded) = (std::sync::mpsc::channel(), flooded.clone());
+    let (sender, receiver) = std::sync::mpsc::channel();
+    let flooded = flooded.clone();
     std::thread::spawn(move || {
-        let (mut bytes, mut buffer, mut stream) = (Vec::new(), [0; 8192], stream?);
-        while let Some(length @ 1..) = stream.read(&mut buffer).ok().filter(|_| !flooded.load(Ordering::SeqCst)) {
+        let mut bytes = Vec::new();
+        let mut buffer = [0; 8192];
+        let mut stream = stream?;
+        while let Ok(length @ 1..) = stream.read(&mut buffer) {
+            if flooded.load(Ordering::SeqCst) {
+                break;
+            }
             if echo && bytes.len() < 1 << 16 {
                 std::io::Write::write_all(&mut std::io::stderr(), &buffer[..length]).ok();
             }
@@ -105,7 +111,8 @@ pub fn run(mut command: Command, timeout: Option<Duration>, echo: bool) -> Finis
 }
 
 fn supervise(mut child: Child, timeout: Option<Duration>, echo: bool) -> Finished {
-    let (start, flooded) = (Instant::now(), Arc::new(AtomicBool::new(false)));
+    let start = Instant::now();
+    let flooded = Arc::new(AtomicBool::new(false));
     let streams = [capture(child.stdout.take(), &flooded, false), capture(child.stderr.take(), &flooded, echo)];
     let ending = loop {
         match child.try_wait() {

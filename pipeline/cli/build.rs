@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::project::Settings;
-use super::stages;
-use super::terminal;
+use super::{stages, terminal};
 use crate::analyze::Verdict;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, counted};
 use crate::base::paths;
@@ -88,9 +87,9 @@ fn check(recipe: &Recipe, plan: &Plan) -> Result<()> {
     };
     let outputs = plan.states.iter().filter_map(|(name, state)| Some((*name, describe(state)?)));
     let faults: Vec<_> = outputs.chain(plan.obsolete.iter().map(|(name, _)| (name, "no longer made"))).collect();
-    faults
-        .iter()
-        .for_each(|(name, fault)| terminal::note(&format!("{fault}: {}", recipe.setting.output.join(name).display())));
+    for (name, fault) in faults.iter() {
+        terminal::note(&format!("{fault}: {}", recipe.setting.output.join(name).display()));
+    }
     if !faults.is_empty() {
         return Err(Diagnostic::new(Code::OutOfDate, format!("{} out of date", counted(faults.len(), "output")))
             .help("run the build without --check"));

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::project::Project;
-use super::stages;
-use super::terminal;
+use super::{stages, terminal};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, counted};
 use crate::base::disk;
 use crate::base::limits::FILE_BYTES;
@@ -52,29 +51,36 @@ fn unseen(diff: &Diff) -> String {
 
 fn text(diff: &Diff) -> String {
     let mut parts = Vec::new();
-    let claim = |claim: &crate::explain::diff::Flip| {
-        format!("  {} is now {}: {}\n    {}\n", claim.name, claim.holds, claim.sentence, claim.evidence)
-    };
-    parts.extend(
-        (!diff.claims.is_empty())
-            .then(|| format!("Claims that flipped:\n{}", diff.claims.iter().map(claim).collect::<String>())),
-    );
-    let value = |change: &Change| {
-        let [old, new] = sides(change);
-        vec![String::new(), change.key.clone(), old, "->".to_owned(), new, change.used_at.join(", ")]
-    };
-    let values =
-        aligned(&diff.values.iter().map(value).collect::<Vec<_>>(), &[false, false, true, false, false, false], 0);
-    parts.extend((!diff.values.is_empty()).then(|| format!("Values that changed:\n{values}")));
-    let moves: String = diff
-        .moves
-        .iter()
-        .map(|moved| {
-            format!("  {}\n    left:    {}\n    entered: {}\n", moved.row, list(&moved.left), list(&moved.entered))
-        })
-        .collect();
-    parts.extend((!diff.moves.is_empty()).then(|| format!("Rows that moved:\n{moves}")));
-    parts.extend(Some(unseen(diff)).filter(|line| !line.is_empty()));
+    if !diff.claims.is_empty() {
+        let mut part = "Claims that flipped:\n".to_owned();
+        for claim in &diff.claims {
+            part += &format!("  {} is now {}: {}\n    {}\n", claim.name, claim.holds, claim.sentence, claim.evidence);
+        }
+        parts.push(part);
+    }
+    if !diff.values.is_empty() {
+        let mut rows = Vec::new();
+        for change in &diff.values {
+            let [old, new] = sides(change);
+            rows.push(vec![String::new(), change.key.clone(), old, "->".to_owned(), new, change.used_at.join(", ")]);
+        }
+        parts.push(format!("Values that changed:\n{}", aligned(&rows, &[false, false, true, false, false, false], 0)));
+    }
+    if !diff.moves.is_empty() {
+        let mut part = "Rows that moved:\n".to_owned();
+        for moved in &diff.moves {
+            part += &format!(
+                "  {}\n    left:    {}\n    entered: {}\n",
+                moved.row,
+                list(&moved.left),
+                list(&moved.entered)
+            );
+        }
+        parts.push(part);
+    }
+    if !diff.below_precision.is_empty() {
+        parts.push(unseen(diff));
+    }
     parts.join("\n")
 }
 

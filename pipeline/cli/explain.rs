@@ -3,11 +3,10 @@
 use clap::Args;
 
 use super::project::Project;
-use super::stages;
-use super::terminal;
+use super::{stages, terminal};
 use crate::base::diagnostic::{Result, counted};
 use crate::base::paths;
-use crate::data::Fate;
+use crate::data::{Fate, number};
 use crate::explain::{self, Explanation, RowUses, Run};
 use crate::recipe::Recipe;
 use crate::write::text::{aligned, one_line};
@@ -69,10 +68,12 @@ fn run_lines(runs: &[Run]) -> String {
 
 fn describe(explanation: &Explanation) -> String {
     let Explanation { name, value, shown, definition, uses, chain, rows, left_out, untraced } = explanation;
-    let full = crate::data::number::in_full(value.cell());
+    let full = number::in_full(value.cell());
     let in_full = if full == *shown || value.cell().is_null() { String::new() } else { format!(" (in full {full})") };
     let mut text = format!("{name} = {}{in_full}\n  {definition}\n", one_line(shown));
-    uses.iter().for_each(|(key, shown)| text += &format!("  uses {key} = {}\n", one_line(shown)));
+    for (key, shown) in uses.iter() {
+        text += &format!("  uses {key} = {}\n", one_line(shown));
+    }
     if chain.is_empty() {
         return text;
     }
@@ -87,12 +88,16 @@ fn describe(explanation: &Explanation) -> String {
             row.key,
             row.cells.iter().map(|(column, cell)| format!("  {column}={}", one_line(cell))).collect::<String>()
         );
-        row.no_result_in.iter().for_each(|table| text += &format!("    no result in {table}\n"));
+        for table in &row.no_result_in {
+            text += &format!("    no result in {table}\n");
+        }
         text += &run_lines(&row.runs);
     }
     if !left_out.is_empty() {
         text += &format!("\n{} left out:\n", counted(left_out.len(), "row"));
-        left_out.iter().for_each(|row| text += &format!("  {}: {}\n", row.key, row.reason));
+        for row in left_out.iter() {
+            text += &format!("  {}: {}\n", row.key, row.reason);
+        }
     }
     for (view, sql) in untraced {
         text += &format!(

@@ -6,7 +6,7 @@ use clap::Args;
 use indexmap::IndexMap;
 
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
-use crate::base::paths;
+use crate::base::{disk, paths};
 use crate::data::Table;
 use crate::read::find::{self, Found};
 use crate::read::{self, File, Request, gpurepair};
@@ -56,7 +56,7 @@ impl Reading {
                     .into_iter()
                     .filter(|(_, within)| read::has_extension_of(self.format, within));
                 files.map(|(path, _)| Found::new(path.clone(), paths::with_slashes(&path))).collect()
-            } else if arguments.len() > 1 && !path.is_dir() && crate::base::disk::is_stray(paths::base_name(&name)) {
+            } else if arguments.len() > 1 && !path.is_dir() && disk::is_stray(paths::base_name(&name)) {
                 warnings.case(Code::SkippedFile, "a backup or a hidden file was skipped", &name);
                 continue;
             } else {

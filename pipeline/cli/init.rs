@@ -9,6 +9,8 @@ use super::terminal;
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings, some_of};
 use crate::init::{self, Hints};
 use crate::publish;
+use crate::read::gpurepair;
+use crate::recipe::FILE_NAME;
 
 /// Look at the data, and write a commented recipe and a paper that builds
 #[derive(Args)]
@@ -33,11 +35,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             .error(Code::NotOverwritten, "this file exists, and init never overwrites one")
             .help("move it away, or run init in another folder")
     };
-    if taken(crate::recipe::FILE_NAME) {
-        return Err(refusal(crate::recipe::FILE_NAME));
+    if taken(FILE_NAME) {
+        return Err(refusal(FILE_NAME));
     }
     let data = if arguments.data.is_empty() { vec![PathBuf::from(".")] } else { arguments.data.clone() };
-    let is_campaign = data.iter().any(|path| crate::read::gpurepair::is_campaign(path));
+    let is_campaign = data.iter().any(|path| gpurepair::is_campaign(path));
     let project =
         match (arguments.preset.as_deref().or(is_campaign.then_some(super::project::CAMPAIGN_PRESET)), &data[..]) {
             (Some(preset), [data]) => init::from_preset(preset, data)?,
@@ -55,8 +57,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     if let Some(name) = names.iter().find(|name| taken(name)) {
         return Err(refusal(name));
     }
-    project.files.iter().try_for_each(|(name, bytes)| publish::write_one(Path::new(name), bytes))?;
-    project.assumptions.iter().for_each(|assumption| terminal::note(assumption));
+    for (name, bytes) in &project.files {
+        publish::write_one(Path::new(name), bytes)?;
+    }
+    for assumption in &project.assumptions {
+        terminal::note(assumption);
+    }
     terminal::report_all(&project.skipped);
     terminal::note(&format!("Wrote {}. Check the recipe, then run `benchtex build --pdf`.", some_of(&names, 3)));
     Ok(())

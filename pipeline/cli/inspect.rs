@@ -8,8 +8,7 @@ use serde_json::json;
 use super::files::Reading;
 use super::terminal;
 use crate::base::diagnostic::{Result, Warnings, counted};
-use crate::data::{Authority, Role};
-use crate::data::{Column, Table};
+use crate::data::{Authority, Column, Role, Table, number};
 use crate::write::text;
 
 const FIRST_ROWS: usize = 3;
@@ -57,7 +56,7 @@ fn describe(table: &Table) -> String {
             marked(column.unit.as_deref().unwrap_or(""), column.unit_from),
         ];
         for cell in column.cells.iter().take(FIRST_ROWS) {
-            line.push(crate::data::number::in_full(cell).chars().take(30).collect());
+            line.push(number::in_full(cell).chars().take(30).collect());
         }
         line.resize(width, String::new());
         lines.push(line);
@@ -83,8 +82,10 @@ fn as_json(table: &Table) -> serde_json::Value {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let (reading, mut warnings) = (&arguments.reading, Warnings::default());
-    let (mut described, mut failure) = (Vec::new(), None);
+    let reading = &arguments.reading;
+    let mut warnings = Warnings::default();
+    let mut described = Vec::new();
+    let mut failure = None;
     for file in reading.find(&arguments.files, &mut warnings)? {
         let read = || {
             reading.format_of(&file).and_then(|format| {
@@ -103,7 +104,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
                 tables.iter().map(describe).collect::<String>()
             ))?,
             // One damaged file need not hide the others.
-            Err(error) => failure.replace(error).iter().for_each(terminal::report),
+            Err(error) => {
+                if let Some(earlier) = failure.replace(error) {
+                    terminal::report(&earlier);
+                }
+            }
         }
         terminal::report_all(&messages);
     }

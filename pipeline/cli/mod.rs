@@ -22,6 +22,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::base::diagnostic::{Code, Result};
+use crate::recipe;
 
 /// Turns raw benchmark runs into the numbers, tables and figures of a paper.
 #[derive(Parser)]
@@ -72,7 +73,7 @@ fn run(command: Command) -> Result<()> {
             clap_complete::generate(shell, &mut Arguments::command(), "benchtex", &mut script);
             terminal::write(&script)
         }
-        Command::Schema => terminal::print_json(&crate::recipe::schema()),
+        Command::Schema => terminal::print_json(&recipe::schema()),
     }
 }
 

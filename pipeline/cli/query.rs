@@ -14,10 +14,9 @@ use crate::base::diagnostic::Result;
 use crate::base::paths;
 use crate::data::names::snake_case;
 use crate::data::{Table, Value};
-use crate::read;
 use crate::recipe::Recipe;
-use crate::write;
 use crate::write::csv::Dialect;
+use crate::{read, write};
 
 /// Run SQL over a recipe's tables, or over files
 #[derive(Args)]

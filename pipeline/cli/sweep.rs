@@ -9,6 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::build::{Mode, build};
 use super::terminal;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
+use crate::base::{paths, process};
 use crate::read::File;
 use crate::recipe::{self, Layer, Names, Overrides};
 use crate::sweep::{self, Journal, Plan, Sizes, TimeReader};
@@ -73,15 +74,15 @@ fn plot(saved: &Path, stem: &str, what: &str) -> Result<()> {
         ..Overrides::default()
     };
     let mut recipe = recipe::load(Layer::built_in("sweep")?, &overrides, File::text_at)?;
-    recipe.source[0].common.path = Names(vec![crate::base::paths::with_slashes(saved)]);
+    recipe.source[0].common.path = Names(vec![paths::with_slashes(saved)]);
     let has_latex = std::env::var_os("PATH")
         .is_some_and(|folders| std::env::split_paths(&folders).any(|folder| folder.join("latexmk").exists()));
     build(&recipe, Mode { pdf: has_latex, ..Mode::default() })
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let (name, stem) =
-        (&arguments.name, arguments.name.replace(|c: char| !c.is_alphanumeric() && c != '_' && c != '-', "_"));
+    let name = &arguments.name;
+    let stem = arguments.name.replace(|c: char| !c.is_alphanumeric() && c != '_' && c != '-', "_");
     let reader = TimeReader::new(arguments.time_regex.as_deref(), &arguments.time_unit)?;
     let backends = sweep::backends(name, &arguments.commands, &arguments.backends)?;
     let plan = Plan {
@@ -92,8 +93,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         timeout: arguments.timeout,
         reader,
     };
-    let (path, mut warnings) =
-        (arguments.save.clone().unwrap_or_else(|| format!("{stem}.sweep.jsonl").into()), Warnings::default());
+    let path = arguments.save.clone().unwrap_or_else(|| format!("{stem}.sweep.jsonl").into());
+    let mut warnings = Warnings::default();
     let mut journal = Journal::open(&path, &plan, arguments.resume, &mut warnings)?;
     let plots = [("time", arguments.plot_time), ("rate", arguments.plot_rate)].into_iter().find(|plot| plot.1);
     if plots.is_none() {
@@ -115,7 +116,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
     bar.finish_and_clear();
     terminal::report_all(&warnings.list());
-    if crate::base::process::was_interrupted() {
+    if process::was_interrupted() {
         let message = format!("interrupted; the finished points are in {}", path.display());
         return Err(Diagnostic::new(Code::Interrupted, message).help("go on with the same command and --resume"));
     }

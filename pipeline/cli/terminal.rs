@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
+use crate::base::diagnostic;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::read::FILES_READ;
 use crate::write::text::printable;
@@ -22,7 +23,7 @@ pub fn print(text: &str) -> Result<()> {
 }
 
 pub fn print_json(item: &impl serde::Serialize) -> Result<()> {
-    write((serde_json::to_string_pretty(item).unwrap_or_default() + "\n").as_bytes())
+    write((serde_json::to_string_pretty(item).expect("what is printed is plain data") + "\n").as_bytes())
 }
 
 pub fn note(message: &str) {
@@ -49,18 +50,20 @@ pub fn with_progress<T>(doing: &str, work: impl FnOnce() -> T) -> T {
     let files_before = FILES_READ.load(Ordering::Relaxed);
     std::thread::scope(|scope| {
         scope.spawn(move || {
-            let (mut spinner, mut pause) = (None, Duration::from_secs(1));
+            let mut spinner = None;
+            let mut pause = Duration::from_secs(1);
             while waiting.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
                 let spinner = spinner.get_or_insert_with(indicatif::ProgressBar::new_spinner);
                 let files = Some(FILES_READ.load(Ordering::Relaxed) - files_before).filter(|&files| files > 0);
-                let files = files.map_or(String::new(), |files| {
-                    format!(", {} read", crate::base::diagnostic::counted(files, "file"))
-                });
+                let files =
+                    files.map_or(String::new(), |files| format!(", {} read", diagnostic::counted(files, "file")));
                 spinner.set_message(format!("{doing}: {} s{files}", spinner.elapsed().as_secs() + 1));
                 spinner.tick();
                 pause = Duration::from_millis(100);
             }
-            spinner.iter().for_each(indicatif::ProgressBar::finish_and_clear);
+            if let Some(spinner) = spinner {
+                spinner.finish_and_clear();
+            }
         });
         let result = work();
         drop(done);

@@ -5,8 +5,10 @@ use indexmap::IndexMap;
 
 use super::project::Project;
 use super::terminal;
+use crate::analyze::Engine;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::pattern;
+use crate::data::Fact;
 use crate::data::names::natural_order;
 use crate::explain::snapshot::Stored;
 use crate::write::text;
@@ -27,7 +29,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let recipe = arguments.project.load()?;
     let engine = terminal::with_progress("computing", || {
-        let mut engine = crate::analyze::Engine::new(&recipe)?;
+        let mut engine = Engine::new(&recipe)?;
         engine.run_all().map(|()| engine)
     })?;
     terminal::report_all(&recipe.unaccepted(&engine.warnings));
@@ -52,7 +54,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
                 .collect::<IndexMap<_, _>>(),
         );
     }
-    let line = |(key, fact): &(&String, &crate::data::Fact)| {
+    let line = |(key, fact): &(&String, &Fact)| {
         let alias = fact.alias.as_ref().map_or(String::new(), |(alias, files)| {
             format!("({alias} in {})", if files.is_empty() { "templates".to_owned() } else { files.join(", ") })
         });

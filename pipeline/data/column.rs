@@ -118,7 +118,11 @@ impl Cells {
                 let recoded: Vec<u32> = more_words.iter().map(|word| code_of(words, word)).collect();
                 codes.extend(more.iter().map(|&code| recoded.get(code as usize).copied().unwrap_or(NULL_WORD)));
             }
-            _ => other.iter().for_each(|cell| self.push(cell)),
+            _ => {
+                for cell in other.iter() {
+                    self.push(cell);
+                }
+            }
         }
     }
 
@@ -192,7 +196,9 @@ impl Cells {
 impl<'a, T: Into<Cell<'a>>> FromIterator<T> for Cells {
     fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
         let mut cells = Cells::default();
-        items.into_iter().for_each(|item| cells.push(item.into()));
+        for item in items {
+            cells.push(item.into());
+        }
         cells
     }
 }

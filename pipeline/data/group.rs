@@ -17,9 +17,14 @@ impl Groups {
     pub fn new(columns: &[&Cells], row_count: usize) -> Self {
         let (ids, count) = Self::ids(columns, row_count);
         let mut starts = vec![0u32; count + 1];
-        ids.iter().for_each(|&id| starts[id as usize + 1] += 1);
-        (1..=count).for_each(|id| starts[id] += starts[id - 1]);
-        let (mut next, mut rows) = (starts.clone(), vec![0; row_count]);
+        for &id in ids.iter() {
+            starts[id as usize + 1] += 1;
+        }
+        for id in 1..=count {
+            starts[id] += starts[id - 1];
+        }
+        let mut next = starts.clone();
+        let mut rows = vec![0; row_count];
         for (row, &id) in ids.iter().enumerate() {
             rows[next[id as usize] as usize] = row as u32;
             next[id as usize] += 1;
@@ -29,7 +34,8 @@ impl Groups {
 
     /// Each row's group, numbered by first appearance, and the number of groups.
     pub fn ids(columns: &[&Cells], row_count: usize) -> (Vec<u32>, usize) {
-        let (mut ids, mut count) = (vec![0u32; row_count], row_count.min(1));
+        let mut ids = vec![0u32; row_count];
+        let mut count = row_count.min(1);
         for column in columns {
             let (codes, bound) = column.codes();
             let pairs = count as u64 * bound as u64;
@@ -86,7 +92,9 @@ pub struct Index {
 
 fn hash<'a>(key: impl IntoIterator<Item = Cell<'a>>) -> u64 {
     let mut hasher = foldhash::fast::FixedState::default().build_hasher();
-    key.into_iter().for_each(|cell| cell.hash(&mut hasher));
+    for cell in key {
+        cell.hash(&mut hasher);
+    }
     hasher.finish()
 }
 

@@ -1,9 +1,8 @@
 //! Guessing a column's role and unit from its name and its cells. `inspect` shows each guess.
 
-use super::Cells;
 use super::status::{self, Meaning, meaning};
 use super::units::split_unit;
-use super::{Authority, Cell, Column, Role};
+use super::{Authority, Cell, Cells, Column, Role};
 
 const MOST_STATUSES: usize = 30;
 const TIME_LIMITS: [&str; 3] = ["time_limit", "timelimit", "limit"];
@@ -178,8 +177,10 @@ impl Topic {
         let words = || self.words().split_whitespace();
         let whole = words().position(|word| word == name || Some(word) == bare);
         let in_parts = matches!(self, Topic::Time | Topic::Rate | Topic::Status);
-        let part = || words().position(|word| name.split('_').any(|part| part == word)).map(|position| position + 100);
-        whole.or_else(|| part().filter(|_| in_parts))
+        if whole.is_some() || !in_parts {
+            return whole;
+        }
+        words().position(|word| name.split('_').any(|part| part == word)).map(|position| position + 100)
     }
 }
 

@@ -10,7 +10,8 @@ pub fn snake_case(header: &str) -> String {
 
 /// Without regard to case, and with `n9` before `n10`.
 pub fn natural_order(a: &str, b: &str) -> Ordering {
-    let (mut left, mut right) = (a.as_bytes(), b.as_bytes());
+    let mut left = a.as_bytes();
+    let mut right = b.as_bytes();
     fn number(text: &[u8]) -> (&[u8], &[u8]) {
         let (digits, rest) = text.split_at(text.iter().take_while(|byte| byte.is_ascii_digit()).count());
         (&digits[digits.iter().take_while(|&&digit| digit == b'0').count()..], rest)

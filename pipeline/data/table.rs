@@ -6,9 +6,8 @@ use foldhash::HashMap;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::Role;
 use super::names::snake_case;
-use super::{Cell, Cells, Column, Groups, Index};
+use super::{Cell, Cells, Column, Groups, Index, Role};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, excerpt};
 
 pub const FILE: &str = "_file";
@@ -77,7 +76,7 @@ impl Table {
     /// Finds a column by its name, or by the header that was turned into its name.
     pub fn position(&self, name: &str) -> Option<usize> {
         let named = |name: &str| self.columns.iter().position(|column| column.name.eq_ignore_ascii_case(name));
-        named(name).or_else(|| named(&snake_case(name)).filter(|_| !name.starts_with('_')))
+        if name.starts_with('_') { named(name) } else { named(name).or_else(|| named(&snake_case(name))) }
     }
 
     pub fn find(&self, name: &str) -> Option<&Column> {
@@ -249,19 +248,23 @@ impl Table {
         for part in parts {
             let start = length;
             length += part.len();
-            part.columns
-                .into_iter()
-                .for_each(|column| found.entry(column.name.clone()).or_default().push((start, column)));
+            for column in part.columns {
+                found.entry(column.name.clone()).or_default().push((start, column));
+            }
         }
         found.sort_by_key(|name, _| [FILE, LINE].iter().position(|last| last == name));
         // Each piece is freed once it is copied, so the data is never held twice.
         let stack = |pieces: Vec<(usize, Column)>| {
             let mut whole = pieces[0].1.with_cells(Cells::default());
             for (start, column) in pieces {
-                (whole.cells.len()..start).for_each(|_| whole.cells.push(Cell::Null));
+                for _ in whole.cells.len()..start {
+                    whole.cells.push(Cell::Null);
+                }
                 whole.cells.append(&column.cells);
             }
-            (whole.cells.len()..length).for_each(|_| whole.cells.push(Cell::Null));
+            for _ in whole.cells.len()..length {
+                whole.cells.push(Cell::Null);
+            }
             whole
         };
         Table::new(name, found.into_values().collect::<Vec<_>>().into_par_iter().map(stack).collect())
@@ -293,7 +296,9 @@ impl TableBuilder {
     #[inline]
     pub fn push<'a>(&mut self, line: Option<usize>, cells: impl IntoIterator<Item = Cell<'a>>) {
         let mut cells = cells.into_iter();
-        self.table.columns.iter_mut().for_each(|column| column.cells.push(cells.next().unwrap_or(Cell::Null)));
+        for column in &mut self.table.columns {
+            column.cells.push(cells.next().unwrap_or(Cell::Null));
+        }
         debug_assert!(cells.next().is_none(), "more cells than columns in {}", self.table.name);
         self.lines.push(line.into());
     }

@@ -57,14 +57,13 @@ fn moves(old: &Snapshot, new: &Snapshot) -> Vec<Move> {
 }
 
 pub fn diff(old: &Snapshot, new: &Snapshot, used_at: impl Fn(&str) -> Vec<String>) -> Diff {
-    let (mut values, mut below_precision) = (Vec::new(), Vec::new());
+    let mut values = Vec::new();
+    let mut below_precision = Vec::new();
     for (old, new) in [(&old.values, &new.values), (&old.cells, &new.cells)] {
         for key in new.keys().chain(old.keys()).collect::<IndexSet<_>>() {
             let [before, after] = [old.get(key), new.get(key)];
-            let (shown, value) = (
-                |stored: Option<&Stored>| stored.map(|stored| stored.shown.clone()),
-                |stored: Option<&Stored>| stored.map(|stored| stored.value.clone()),
-            );
+            let shown = |stored: Option<&Stored>| stored.map(|stored| stored.shown.clone());
+            let value = |stored: Option<&Stored>| stored.map(|stored| stored.value.clone());
             if shown(before) != shown(after) {
                 values.push(Change {
                     key: key.clone(),

@@ -13,9 +13,8 @@ use self::trace::{Trace, Tracer};
 pub use self::uses_of_row::{RowUses, uses_of_row};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::pattern::mentions;
-use crate::data::Lines;
 use crate::data::number::in_full;
-use crate::data::{Basis, Facts, Fate, Origin, Table, Value};
+use crate::data::{Basis, Fact, Facts, Fate, Lines, Origin, Rows, Table, Value};
 use crate::report::Report;
 use crate::table;
 
@@ -147,7 +146,7 @@ fn explanation(name: &str, value: &Value, shown: &str, basis: &Basis, facts: &Fa
         left_out: Vec::new(),
         untraced: Default::default(),
     };
-    let Some(crate::data::Rows { table, rows }) = &basis.rows else { return explanation };
+    let Some(Rows { table, rows }) = &basis.rows else { return explanation };
     explanation.chain = chain(table);
     explanation.left_out =
         basis.left_out.iter().map(|&(row, reason)| LeftOut { key: table.row_name(row), reason }).collect();
@@ -193,7 +192,8 @@ fn cell(report: &Report, name: &str) -> Option<Result<Explanation>> {
         )
         .suggest(name, names)));
     };
-    let (entry, name) = (&row.entries[column], table.cell_name(row, column));
+    let entry = &row.entries[column];
+    let name = table.cell_name(row, column);
     let basis = match &entry.trace {
         Some(table::Trace::Fact(key)) => report
             .analysis
@@ -216,8 +216,7 @@ pub fn explain(report: &Report, name: &str, prefix: Option<&str>, file: Option<&
         Some(unprefixed) if !facts.0.contains_key(name) => unprefixed,
         _ => name,
     };
-    let explain_fact =
-        |title: &str, fact: &crate::data::Fact| explanation(title, &fact.value, &fact.shown, &fact.basis, facts);
+    let explain_fact = |title: &str, fact: &Fact| explanation(title, &fact.value, &fact.shown, &fact.basis, facts);
     let mut meanings = Vec::new();
     let key = file.and_then(|file| facts.aliases_in(file).get(name).copied()).unwrap_or(name);
     if let Some(fact) = facts.0.get(key) {

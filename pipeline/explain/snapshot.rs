@@ -69,13 +69,15 @@ impl Snapshot {
     /// One value, cell, set or claim a line, so that version control shows what changed.
     pub fn to_json(&self) -> String {
         fn json(item: &impl Serialize) -> String {
-            serde_json::to_string(item).unwrap_or_default()
+            serde_json::to_string(item).expect("a values file is plain data")
         }
         fn members<T: Serialize>(map: &IndexMap<String, T>) -> String {
             map.iter().map(|(key, item)| format!("\n  {}: {}", json(key), json(item))).collect::<Vec<_>>().join(",")
         }
         let claims = self.claims.iter().map(|claim| format!("\n  {}", json(claim))).collect::<Vec<_>>().join(",");
-        let (values, cells, sets) = (members(&self.values), members(&self.cells), members(&self.sets));
+        let values = members(&self.values);
+        let cells = members(&self.cells);
+        let sets = members(&self.sets);
         format!(
             "{{\"version\": {VERSION},\n\"values\": {{{values}}},\n\"cells\": {{{cells}}},\n\"sets\": \
              {{{sets}}},\n\"claims\": [{claims}]}}\n"

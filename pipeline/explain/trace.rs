@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::data::Role;
-use crate::data::{Cell, FILE, Fate, Index, LINE, NO_ROW, Origin, Table};
+use crate::data::{Cell, FILE, Fate, Index, LINE, Lines, NO_ROW, Origin, Role, Table};
 
 /// One of the tracer's leaves, and a row of it.
 pub type RunId = (usize, u32);
@@ -115,7 +114,7 @@ impl Tracer {
     }
 
     /// `lines` are those of the value in question, if it was read from logs.
-    pub fn describe(&self, (leaf, row): RunId, lines: Option<&crate::data::Lines>) -> Sighting<'_> {
+    pub fn describe(&self, (leaf, row): RunId, lines: Option<&Lines>) -> Sighting<'_> {
         let leaf = &self.leaves[leaf];
         let cell = |column: Option<usize>| column.map_or(Cell::Null, |column| leaf.table.columns[column].get(row));
         let file = cell(Some(leaf.file)).text().unwrap_or("");

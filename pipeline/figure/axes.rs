@@ -88,7 +88,8 @@ fn log_ticks(min: f64, max: f64) -> Vec<(f64, String)> {
     if decades < 0.8 {
         return linear_ticks(min, max, false);
     }
-    let (first, last) = (min.log10().floor() as i32, max.log10().ceil() as i32);
+    let first = min.log10().floor() as i32;
+    let last = max.log10().ceil() as i32;
     let (factors, stride): (&[f64], i32) =
         if decades < 2.0 { (&[1.0, 2.0, 5.0], 1) } else { (&[1.0], (decades / 6.0).ceil() as i32) };
     let as_powers = factors.len() == 1 && (min < 1e-3 || max >= 1e5);
@@ -106,7 +107,7 @@ fn log_ticks(min: f64, max: f64) -> Vec<(f64, String)> {
 fn shortened(names: &[String]) -> Vec<String> {
     let names: Vec<Vec<char>> = names.iter().map(|name| name.chars().collect()).collect();
     let are_long = names.len() > 1 && names.iter().any(|name| name.len() > LONGEST_CATEGORY);
-    let shortest = names.iter().map(Vec::len).min().filter(|_| are_long).unwrap_or(0);
+    let shortest = if are_long { names.iter().map(Vec::len).min().unwrap_or(0) } else { 0 };
     let shared = |most: usize, letter: &dyn Fn(&[char], usize) -> char| {
         let same = (0..most).take_while(|&at| names.iter().all(|name| letter(name, at) == letter(&names[0], at)));
         same.filter(|&at| at > 4 && !letter(&names[0], at).is_alphanumeric()).last().unwrap_or(0)
@@ -125,24 +126,24 @@ fn shortened(names: &[String]) -> Vec<String> {
     names.iter().map(shorten).collect()
 }
 
+fn fit_categories(label: &str, names: &[String]) -> Fitted {
+    let axis = Axis {
+        label: label.to_owned(),
+        min: -0.6,
+        max: names.len().max(1) as f64 - 0.4,
+        ticks: (0..).map(f64::from).zip(shortened(names)).collect(),
+        is_categorical: true,
+        ..Axis::default()
+    };
+    Fitted { axis, zero: None, unsolved: None }
+}
+
 /// `values` are each with whether it is a datum, rather than the end of a band or a bar.
 fn fit(scale: &Scale, values: &[(f64, bool)], padding: f64) -> Fitted {
-    let mut axis = Axis { label: scale.label.clone(), log: scale.log, ..Axis::default() };
     if let Some(names) = &scale.categories {
-        let ticks = (0..).map(f64::from).zip(shortened(names)).collect();
-        return Fitted {
-            axis: Axis {
-                log: false,
-                min: -0.6,
-                max: names.len().max(1) as f64 - 0.4,
-                ticks,
-                is_categorical: true,
-                ..axis
-            },
-            zero: None,
-            unsolved: None,
-        };
+        return fit_categories(&scale.label, names);
     }
+    let mut axis = Axis { label: scale.label.clone(), log: scale.log, ..Axis::default() };
     let forward = |value: f64| if scale.log { value.clamp(1.0 / HUGE, HUGE).log10() } else { value.clamp(-HUGE, HUGE) };
     let back = |position: f64| if scale.log { 10f64.powf(position) } else { position };
     let from_zero = scale.from_zero && !scale.log;
@@ -174,7 +175,8 @@ fn fit(scale: &Scale, values: &[(f64, bool)], padding: f64) -> Fitted {
         (scale.log && values.iter().any(|&(value, is_datum)| is_zero(value, is_datum))).then_some(low - span * 0.12);
     let unsolved = values.iter().any(|&(value, _)| value == UNSOLVED).then_some(high + span * 0.12);
     // A tick too near an edge would run into the edge's label.
-    let (first, last) = (back(zero.map_or(start, |_| low)), back(unsolved.map_or(end, |_| high - span * 0.02)));
+    let first = back(zero.map_or(start, |_| low));
+    let last = back(unsolved.map_or(end, |_| high - span * 0.02));
     axis.ticks = if scale.log {
         log_ticks(first, last)
     } else {
@@ -184,9 +186,11 @@ fn fit(scale: &Scale, values: &[(f64, bool)], padding: f64) -> Fitted {
         let has_negatives = values.iter().any(|&(value, is_datum)| is_datum && value < 0.0);
         axis.ticks.insert(0, (back(edge), if has_negatives { "≤0" } else { "0" }.to_owned()));
     }
-    axis.ticks.extend(unsolved.map(|edge| (back(edge), "fail".to_owned())));
-    (axis.min, axis.max) =
-        (back(zero.map_or(start, |edge| edge - span * 0.04)), back(unsolved.map_or(end, |edge| edge + span * 0.04)));
+    if let Some(edge) = unsolved {
+        axis.ticks.push((back(edge), "fail".to_owned()));
+    }
+    axis.min = back(zero.map_or(start, |edge| edge - span * 0.04));
+    axis.max = back(unsolved.map_or(end, |edge| edge + span * 0.04));
     // Over so short a stretch a log axis is as good as linear, and pgfplots' arithmetic overflows on it.
     axis.log &= 30.0 * (axis.max / axis.min).ln() > axis.min.ln().abs().max(axis.max.ln().abs());
     Fitted { axis, zero: zero.map(back), unsolved: unsolved.map(back) }
@@ -215,7 +219,8 @@ impl Sketch {
     }
 
     pub fn into_panel(mut self, title: String, aspect: Option<f64>) -> Panel {
-        let (mut xs, mut ys) = (self.values(|point| point.x), self.values(|point| point.y));
+        let mut xs = self.values(|point| point.x);
+        let mut ys = self.values(|point| point.y);
         if self.diagonal {
             xs.append(&mut ys);
             ys.clone_from(&xs);
@@ -223,16 +228,17 @@ impl Sketch {
         let has_bubbles =
             self.marks.iter().flat_map(|mark| mark.paths.iter().flatten().next()).any(|point| point.bubble.is_some());
         let padding = if has_bubbles { 0.13 } else { 0.04 };
-        let (x, y) = (fit(&self.x, &xs, padding), fit(&self.y, &ys, padding));
+        let x = fit(&self.x, &xs, padding);
+        let y = fit(&self.y, &ys, padding);
         for mark in &mut self.marks {
             let is_datum = is_datum(mark);
-            mark.paths
-                .iter_mut()
-                .flatten()
-                .for_each(|point| (point.x, point.y) = (x.place(point.x, is_datum), y.place(point.y, is_datum)));
+            for point in mark.paths.iter_mut().flatten() {
+                (point.x, point.y) = (x.place(point.x, is_datum), y.place(point.y, is_datum));
+            }
         }
 
-        let ([left, right], [bottom, top]) = ([x.axis.min, x.axis.max], [y.axis.min, y.axis.max]);
+        let [left, right] = [x.axis.min, x.axis.max];
+        let [bottom, top] = [y.axis.min, y.axis.max];
         let lines = |fitted: &Fitted, scale: &Scale| {
             scale
                 .guides
@@ -245,7 +251,9 @@ impl Sketch {
         let mut guides: Vec<Vec<Point>> =
             lines(&x, &self.x).into_iter().map(|at| path(&[(at, bottom), (at, top)])).collect();
         guides.extend(lines(&y, &self.y).into_iter().map(|at| path(&[(left, at), (right, at)])));
-        guides.extend(self.diagonal.then(|| path(&[(left, bottom), (right, top)])));
+        if self.diagonal {
+            guides.push(path(&[(left, bottom), (right, top)]));
+        }
         self.marks.insert(0, Mark::new(Shape::Stroke, Paint::Guide, guides));
         self.marks.retain(|mark| mark.len() > 0);
 
@@ -254,11 +262,9 @@ impl Sketch {
             return Panel { title, x: x.axis, y: y.axis, aspect, marks: self.marks };
         }
         // The first category is at the top.
-        self.marks
-            .iter_mut()
-            .flat_map(|mark| &mut mark.paths)
-            .flatten()
-            .for_each(|point| (point.x, point.y) = (point.y, 0.0 - point.x));
+        for point in self.marks.iter_mut().flat_map(|mark| &mut mark.paths).flatten() {
+            (point.x, point.y) = (point.y, 0.0 - point.x);
+        }
         let ticks = x.axis.ticks.iter().rev().map(|(at, label)| (0.0 - at, label.clone())).collect();
         Panel { title, x: y.axis, y: Axis { min: -right, max: -left, ticks, ..x.axis }, aspect, marks: self.marks }
     }

@@ -7,8 +7,9 @@ use super::model::{Paint, Shape};
 use crate::analyze::Chosen;
 use crate::analyze::arrange::{self, Arrangement, Part};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
+use crate::data::number::Rounding;
 use crate::data::{Cell, Column, Table, TableBuilder};
-use crate::recipe::FigureSpec;
+use crate::recipe::{FigureSpec, Recipe};
 
 const MOST_SERIES: usize = 200;
 
@@ -16,7 +17,7 @@ pub struct Canvas<'a> {
     pub spec: &'a FigureSpec,
     pub chosen: &'a Chosen,
     pub table: &'a Table,
-    pub rounding: crate::data::number::Rounding,
+    pub rounding: Rounding,
     pub arrangement: &'a Arrangement<'a>,
     pub warnings: &'a mut Warnings,
     /// Each series with what its entry in the legend shows.
@@ -31,7 +32,7 @@ pub struct Canvas<'a> {
 
 impl<'a> Canvas<'a> {
     pub fn new(
-        recipe: &'a crate::recipe::Recipe,
+        recipe: &'a Recipe,
         chosen: &'a Chosen,
         arrangement: &'a Arrangement<'a>,
         warnings: &'a mut Warnings,

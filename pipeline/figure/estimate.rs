@@ -1,10 +1,9 @@
 //! Making one point, with the ends of its band or error bar, of the rows that share it.
 
 use super::canvas::Canvas;
-use crate::cells;
 use crate::data::{Cell, Column};
 use crate::recipe::Spread;
-use crate::stats;
+use crate::{cells, stats};
 
 pub struct Estimator<'a> {
     pub y: &'a Column,

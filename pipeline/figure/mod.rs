@@ -13,11 +13,11 @@ mod thin;
 use self::canvas::Canvas;
 pub use self::model::*;
 pub use self::styles::assign_styles;
-use crate::analyze::Chosen;
 use crate::analyze::arrange::{self, Arrangement, Part};
+use crate::analyze::{Chosen, Remedy};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, counted};
 use crate::data::TableBuilder;
-use crate::recipe::Recipe;
+use crate::recipe::{Audit, Kind, Recipe};
 
 pub fn lay_out(recipe: &Recipe, chosen: &Chosen, warnings: &mut Warnings) -> Result<Figure> {
     let Chosen { name, table, .. } = chosen;
@@ -30,8 +30,8 @@ pub fn lay_out(recipe: &Recipe, chosen: &Chosen, warnings: &mut Warnings) -> Res
     let arrangement = Arrangement::new(recipe, &spec.display);
     let parts = arrangement.parts(table, &spec.frame.panel, &rows, table.ordered).map_err(at("panel"))?;
 
-    if let crate::recipe::Kind::Lines(options) = &spec.kind {
-        let mut audit = crate::recipe::Audit { recipe, heading: "figure", name, warnings };
+    if let Kind::Lines(options) = &spec.kind {
+        let mut audit = Audit { recipe, heading: "figure", name, warnings };
         if !table.column(&options.x).map_err(at("x"))?.cells.has_text() {
             audit.idle(&["top"], "on an axis of numbers", "choose the points with `where`");
         } else if options.log_x {
@@ -39,7 +39,7 @@ pub fn lay_out(recipe: &Recipe, chosen: &Chosen, warnings: &mut Warnings) -> Res
         }
     }
     if chosen.comparison.is_none() {
-        chosen.outcomes.warn_of_doubts(table, |_| rows.clone(), crate::analyze::Remedy::Solved, warnings);
+        chosen.outcomes.warn_of_doubts(table, |_| rows.clone(), Remedy::Solved, warnings);
     }
     let mut canvas = Canvas::new(recipe, chosen, &arrangement, warnings);
     let mut panels = draw_panels(&mut canvas, &parts)?;

@@ -15,7 +15,8 @@ pub fn thin(panels: &mut [Panel]) -> bool {
             .map(|mark| mark.len())
             .sum::<usize>()
     };
-    let (points_before, mut cells) = (count(panels, Some(Shape::Points)), 500.0);
+    let points_before = count(panels, Some(Shape::Points));
+    let mut cells = 500.0;
     while count(panels, None) > MOST_POINTS && cells > 25.0 {
         for Panel { x, y, marks, .. } in panels.iter_mut() {
             let cell = |point: &Point| ((x.fraction(point.x) * cells) as i32, (y.fraction(point.y) * cells) as i32);
@@ -23,7 +24,9 @@ pub fn thin(panels: &mut [Panel]) -> bool {
                 let mut seen = foldhash::HashSet::default();
                 match mark.shape {
                     Shape::Points => {
-                        mark.paths.iter_mut().for_each(|points| points.retain(|point| seen.insert(cell(point))))
+                        for points in &mut mark.paths {
+                            points.retain(|point| seen.insert(cell(point)));
+                        }
                     }
                     Shape::Line | Shape::Band => {
                         for points in &mut mark.paths {

@@ -6,10 +6,9 @@ use super::{Hints, layout, quoted, toml_list};
 use crate::base::diagnostic::{Result, counted, some_of};
 use crate::base::paths;
 use crate::data::names::snake_case;
-use crate::data::status::looks_failed;
-use crate::data::status::{Meaning, meaning};
+use crate::data::status::{Meaning, looks_failed, meaning};
 use crate::data::{Cell, Table};
-use crate::recipe::{Format, Source};
+use crate::recipe::{Format, Source, builtin};
 
 #[derive(Default, Serialize)]
 pub struct Experiment {
@@ -94,23 +93,20 @@ impl Experiment {
     pub fn set_roles(&mut self, table: &Table, tool: &[String], benchmark: &[String], measure: &str) -> Result<()> {
         let by = [tool, benchmark].concat();
         let tools = table.groups(tool)?;
-        (self.tools, self.benchmarks) = (tools.len(), table.groups(benchmark)?.len());
+        self.tools = tools.len();
+        self.benchmarks = table.groups(benchmark)?.len();
         self.repeated = table.groups(&by)?.len() < table.len();
-        (self.tool, self.benchmark, self.by, self.measure) = (
-            Some(toml_list(tool)).filter(|_| self.is_comparison()),
-            toml_list(benchmark),
-            as_array(&by),
-            measure.to_owned(),
-        );
+        self.tool = self.is_comparison().then(|| toml_list(tool));
+        self.benchmark = toml_list(benchmark);
+        self.by = as_array(&by);
+        self.measure = measure.to_owned();
         self.rows = as_array(benchmark);
         if let [only] = benchmark {
             let is_number =
                 |cell: Cell| cell.to_string().parse().is_ok_and(|x: f64| x > 0.0 && x.to_string() == cell.to_string());
             self.label = Some(quoted(only));
-            self.scale = self.label.clone().filter(|_| {
-                self.benchmarks > 2
-                    && table.find(only).is_some_and(|column| column.cells.distinct().into_iter().all(is_number))
-            });
+            let are_numbers = table.find(only).is_some_and(|column| column.cells.distinct().into_iter().all(is_number));
+            self.scale = (self.benchmarks > 2 && are_numbers).then(|| quoted(only));
         }
         let names: Vec<String> = tools.first_rows().into_iter().map(|row| table.joined(tool, row, " ")).collect();
         let is_reference = |name: &&String| {
@@ -118,7 +114,9 @@ impl Experiment {
                 ["baseline", "base", "old", "before", "ref", "reference", "naive", "original"].contains(&word)
             })
         };
-        if let Some(baseline) = names.iter().find(is_reference).or(names.first()).filter(|_| self.is_comparison()) {
+        if self.is_comparison()
+            && let Some(baseline) = names.iter().find(is_reference).or(names.first())
+        {
             self.assumptions.push(format!("tool: {} ({}: {})", tool.join(" and "), self.tools, some_of(&names, 4)));
             self.assumptions.push(format!("baseline: {baseline}"));
             self.baseline = Some(quoted(baseline));
@@ -126,8 +124,9 @@ impl Experiment {
         self.assumptions.push(format!("benchmark: {} ({})", benchmark.join(" and "), self.benchmarks));
         self.assumptions
             .push(format!("measure: {measure}, {} is better", if self.higher { "higher" } else { "lower" }));
-        self.assumptions
-            .extend(self.repeated.then(|| "repeated runs: the best status wins, and its runs are averaged".to_owned()));
+        if self.repeated {
+            self.assumptions.push("repeated runs: the best status wins, and its runs are averaged".to_owned());
+        }
         Ok(())
     }
 
@@ -167,7 +166,7 @@ impl Experiment {
         let word = words.split('_').find(|word| !word.is_empty()).unwrap_or("results");
         let word = if word.starts_with(|c: char| c.is_ascii_digit()) { format!("x{word}") } else { word.to_owned() };
         let numbered = (1..).map(|nth| if nth == 1 { word.clone() } else { format!("{word}{nth}") });
-        let is_free = |name: &String| !taken.contains(name) && !crate::recipe::builtin::presets().contains(name);
+        let is_free = |name: &String| !taken.contains(name) && !builtin::presets().contains(name);
         (self.name, self.prefix) = match numbered.into_iter().find(is_free) {
             Some(name) if !is_alone => (name.clone(), name + "_"),
             _ => ("main".to_owned(), String::new()),
@@ -178,13 +177,15 @@ impl Experiment {
         self.source.insert(1, format!("path = {path}"));
         self.source.extend(given.common.encoding.iter().map(|encoding| format!("encoding = {}", quoted(encoding))));
         self.source.extend(given.numbers.decimal.iter().map(|mark| format!("decimal = \"{mark:?}\"").to_lowercase()));
-        self.limit = hints.limit.or(self.limit).filter(|_| !self.higher);
+        self.limit = if self.higher { None } else { hints.limit.or(self.limit) };
         if self.is_comparison() && !self.higher {
             self.assumptions
                 .push(self.limit.map_or("limit: not known; see the line marked TODO".to_owned(), |limit| {
                     format!("limit: {limit}")
                 }));
         }
-        self.assumptions.iter_mut().for_each(|line| *line = line.replace(char::is_control, " "));
+        for line in &mut self.assumptions {
+            *line = line.replace(char::is_control, " ");
+        }
     }
 }

@@ -5,9 +5,9 @@ use indexmap::IndexSet;
 use super::Sample;
 use super::experiment::Experiment;
 use crate::base::diagnostic::{Result, Warnings};
-use crate::data::{Cell, FILE, LINE, Table};
+use crate::data::{Cell, Column, FILE, LINE, Table};
 use crate::read::{self, Request};
-use crate::recipe::{Format, Source};
+use crate::recipe::{Format, Source, Uses};
 
 fn names(names: &[&str]) -> Vec<String> {
     names.iter().map(|&name| name.to_owned()).collect()
@@ -33,7 +33,9 @@ fn clusters(format: Format, samples: &[Sample]) -> Vec<Vec<usize>> {
             .into_iter()
             .map(|row| format!("{columns:?} {}", table.joined(&columns, row, " ")))
             .collect();
-        keys.extend((format == Format::Benchexec).then(|| table.joined(&names(&["tool_name", "version"]), 0, " ")));
+        if format == Format::Benchexec {
+            keys.insert(table.joined(&names(&["tool_name", "version"]), 0, " "));
+        }
         let mut members = vec![at];
         for (others, more) in clusters.extract_if(.., |(_, others)| !others.is_disjoint(&keys)).collect::<Vec<_>>() {
             members.extend(others);
@@ -47,14 +49,18 @@ fn clusters(format: Format, samples: &[Sample]) -> Vec<Vec<usize>> {
 
 fn experiment(format: Format, table: &Table, files: Vec<String>) -> Result<Experiment> {
     let count = |columns: &[&str]| table.groups(&names(columns)).map(|groups| groups.len());
-    let (mut experiment, mut benchmark) = (Experiment::new(format, files), benchmark_columns(format, table));
+    let mut experiment = Experiment::new(format, files);
+    let mut benchmark = benchmark_columns(format, table);
     // Files of one name in several folders are told apart by their paths.
     let file = if format != Format::Benchexec && count(&["suite"])? < count(&[FILE])? { "path" } else { "suite" };
-    experiment.source.extend((file == "path").then(|| "fields = '(?<path>.*)/'".to_owned()));
+    if file == "path" {
+        experiment.source.push("fields = '(?<path>.*)/'".to_owned());
+    }
     match format {
         Format::Benchexec => {
-            benchmark
-                .extend((count(&["benchmark", "property"])? > count(&["benchmark"])?).then(|| "property".to_owned()));
+            if count(&["benchmark", "property"])? > count(&["benchmark"])? {
+                benchmark.push("property".to_owned());
+            }
             experiment.set_roles(table, &names(&["tool"]), &benchmark, "cputime")?;
             let found = table.column("outcome")?.cells.distinct();
             let outcomes: Vec<String> = found.iter().filter_map(|outcome| outcome.text()).map(String::from).collect();
@@ -82,7 +88,7 @@ pub fn experiments(format: Format, samples: &[Sample]) -> Result<Vec<Experiment>
     let of_cluster = |members: Vec<usize>| {
         let found: Vec<_> = members.iter().map(|&at| samples[at].found.clone()).collect();
         let source = Source::default().with_format(format);
-        let request = Request::new(&source, crate::recipe::Uses::default(), &|_| false)?;
+        let request = Request::new(&source, Uses::default(), &|_| false)?;
         let mut table = read::files(&request, &found, &mut Warnings::default())?.tables.swap_remove(0);
         let folders = table.column(FILE)?.cells.recoded(|file| {
             file.text()
@@ -90,7 +96,7 @@ pub fn experiments(format: Format, samples: &[Sample]) -> Result<Vec<Experiment>
                 .map(|split| Cell::Text(split.0).to_value())
                 .unwrap_or_default()
         });
-        table.columns.push(crate::data::Column::new("path", folders));
+        table.columns.push(Column::new("path", folders));
         experiment(format, &table, found.iter().map(|file| file.name.clone()).collect())
     };
     clusters(format, samples).into_iter().map(of_cluster).collect()

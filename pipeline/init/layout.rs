@@ -7,7 +7,7 @@ use super::{Hints, quoted, toml_list};
 use crate::base::diagnostic::Result;
 use crate::base::paths;
 use crate::data::guess::Topic;
-use crate::data::{Cells, Column, Table};
+use crate::data::{Cells, Column, FILE, Table};
 use crate::read::find;
 
 /// A pattern if one gives exactly these of all the files, so that later runs are found too; else the list.
@@ -138,13 +138,11 @@ pub fn add_path_columns(table: &mut Table, experiment: &mut Experiment, hints: &
     wanted.truncate(naming(&stretches));
     let numbers: foldhash::HashMap<&str, u32> = experiment.files.iter().map(String::as_str).zip(0..).collect();
 
-    let (mut pattern, files) = (
-        String::new(),
-        table
-            .column(crate::data::FILE)?
-            .cells
-            .map_distinct(|file| file.text().and_then(|file| numbers.get(file)).copied().unwrap_or(0)),
-    );
+    let mut pattern = String::new();
+    let files = table
+        .column(FILE)?
+        .cells
+        .map_distinct(|file| file.text().and_then(|file| numbers.get(file)).copied().unwrap_or(0));
     for (nth, stretch) in stretches.iter().enumerate() {
         match (stretch, stretch.names()) {
             (Stretch::Fixed(text), _) => pattern += text,

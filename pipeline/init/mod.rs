@@ -15,11 +15,12 @@ use serde::Serialize;
 use self::experiment::Experiment;
 pub use self::tabular::Hints;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
-use crate::base::paths;
+use crate::base::{diagnostic, paths};
 use crate::data::Table;
 use crate::read::find::Found;
 use crate::read::{self, File, Request};
 use crate::recipe::{self, Format, Layer, Names, Source, builtin};
+use crate::write::{latex, template};
 
 #[derive(Default)]
 pub struct Project {
@@ -59,7 +60,7 @@ fn toml_list<S: AsRef<str>>(items: &[S]) -> String {
 
 fn fill(template: &str, context: &impl Serialize) -> Result<String> {
     let text = builtin::text(&format!("init/{template}")).replace("%>\n", "%>");
-    crate::write::template::tera_with(["<%", "%>", "<<", ">>", "<!", "!>"])
+    template::tera_with(["<%", "%>", "<<", ">>", "<!", "!>"])
         .and_then(|tera| tera.render_str(&text, &tera::Context::from_serialize(context)?, false))
         .map_err(|error| Diagnostic::new(Code::Internal, format!("the built-in template {template} failed: {error}")))
 }
@@ -71,12 +72,7 @@ impl Chapter {
                 Some(format!("{kind}s/{}", line.strip_prefix(&format!("[{kind}."))?.split_once(']')?.0))
             })
         };
-        Self {
-            title: crate::write::latex::breakable(title),
-            inputs: recipe.lines().filter_map(input).collect(),
-            recipe,
-            comparison,
-        }
+        Self { title: latex::breakable(title), inputs: recipe.lines().filter_map(input).collect(), recipe, comparison }
     }
 
     /// A built-in recipe's sections, reading `path`.
@@ -132,7 +128,9 @@ pub fn from_data(found: Vec<Found>, source: &Source, hints: &Hints) -> Result<Pr
             Err(error) => failures.push(error),
         }
     }
-    let (mut project, mut chapters, mut experiments) = (Project::default(), Vec::new(), Vec::<Experiment>::new());
+    let mut project = Project::default();
+    let mut chapters = Vec::new();
+    let mut experiments = Vec::<Experiment>::new();
     for (format, samples) in by_format {
         match format {
             _ if is_tabular(format) => {
@@ -147,7 +145,7 @@ pub fn from_data(found: Vec<Found>, source: &Source, hints: &Hints) -> Result<Pr
                 let names: Vec<String> = samples.iter().map(|sample| sample.found.name.clone()).collect();
                 project.assumptions.push(format!(
                     "{} in the format {format}: using its built-in recipe.",
-                    crate::base::diagnostic::counted(names.len(), "file")
+                    diagnostic::counted(names.len(), "file")
                 ));
                 chapters.push(Chapter::of_preset(format, &layout::path_setting(&names, &all_names)));
             }
@@ -160,7 +158,8 @@ pub fn from_data(found: Vec<Found>, source: &Source, hints: &Hints) -> Result<Pr
             .unwrap_or_else(|| Diagnostic::new(Code::NoFiles, "there are no data files")));
     }
 
-    let (is_alone, mut names) = (chapters.len() + experiments.len() == 1, Vec::new());
+    let is_alone = chapters.len() + experiments.len() == 1;
+    let mut names = Vec::new();
     for mut experiment in experiments {
         experiment.finish(is_alone, &mut names, source, hints, &all_names);
         project.assumptions.push(format!("{}:\n  {}", experiment.title, experiment.assumptions.join("\n  ")));

@@ -13,6 +13,7 @@ use crate::data::names::snake_case;
 use crate::data::status::looks_failed;
 use crate::data::{Column, Table};
 use crate::recipe::{Format, Source};
+use crate::stats;
 
 /// What the command line says where a guess would be wrong.
 #[derive(Args)]
@@ -118,7 +119,7 @@ impl<'a> Guess<'a> {
         self.experiment.assumptions.push(format!("a column for each of {} tools, holding times", tools.len()));
         // A round greatest value that recurs is no measurement.
         let values: Vec<f64> = tools.iter().flat_map(|tool| tool.column.cells.iter().filter_map(number)).collect();
-        let penalty = crate::stats::max(&values).filter(|&most| {
+        let penalty = stats::max(&values).filter(|&most| {
             most % 10.0 == 0.0 && values.iter().filter(|&&value| value == most).count() >= (values.len() / 50).max(2)
         });
         self.experiment.likely_limit = penalty.map(|penalty| {
@@ -183,10 +184,8 @@ impl<'a> Guess<'a> {
             .filter(|profile| (2..=64).contains(&profile.distinct) && Topic::Repetition.fit(profile.name).is_none())
         {
             let by = [tool, &benchmark[..]].concat();
-            let (before, after) = (
-                self.table.groups(&by)?.len(),
-                self.table.groups(&[by, vec![profile.name.to_owned()]].concat())?.len(),
-            );
+            let before = self.table.groups(&by)?.len();
+            let after = self.table.groups(&[by, vec![profile.name.to_owned()]].concat())?.len();
             let is_named_so = ["size", "n", "threads", "num_threads", "cores", "procs", "nodes", "batch_size"]
                 .contains(&profile.name);
             if after > before
@@ -204,6 +203,102 @@ fn names(profiles: &[Profile]) -> Vec<String> {
     profiles.iter().map(|profile| profile.name.to_owned()).collect()
 }
 
+/// A column that could be the measure.
+struct Candidate<'a> {
+    name: &'a str,
+    /// How well its name fits a time or a rate; lower is better.
+    fit: Option<usize>,
+}
+
+fn measure_fit(profile: &Profile) -> Option<usize> {
+    Topic::Time.fit(profile.name).or(Topic::Rate.fit(profile.name).map(|fit| fit + 1000))
+}
+
+/// Whether the columns look like tools, rather than one measure among other numbers.
+fn are_tools(candidates: &[Candidate]) -> bool {
+    let named_as_measures = candidates.iter().filter(|candidate| candidate.fit.is_some()).count();
+    let none_is_named_exactly = candidates.iter().all(|candidate| candidate.fit.is_none_or(|fit| fit % 1000 >= 100));
+    candidates.len() > 1 && named_as_measures != 1 && none_is_named_exactly
+}
+
+impl<'a> Guess<'a> {
+    fn take_about(&mut self, hinted: &mut Vec<Profile<'a>>, topic: Topic) {
+        if hinted.is_empty() {
+            hinted.extend(self.take_where(|profile| Some((profile.distinct == 1, topic.fit(profile.name)?))));
+        }
+    }
+
+    fn take_status(&mut self) -> Option<Profile<'a>> {
+        self.take_where(|profile| {
+            let could_be = profile.distinct <= 2 || !profile.words.is_empty() || holds_statuses(profile.name);
+            if could_be && profile.distinct <= 30 { Topic::Status.fit(profile.name) } else { None }
+        })
+    }
+
+    fn take_most_varied_text(&mut self) -> Option<Profile<'a>> {
+        self.take_where(|profile| {
+            let is_text = !profile.is_numeric() && Topic::Time.fit(profile.name).is_none();
+            is_text.then_some(std::cmp::Reverse(profile.distinct))
+        })
+    }
+
+    fn take_repeated_text(&mut self) -> Option<Profile<'a>> {
+        let rows = self.table.len();
+        self.take_where(|profile| {
+            let repeats = (2..=64).contains(&profile.distinct) && profile.distinct * 2 <= rows;
+            (profile.numbers == 0 && repeats).then_some(profile.distinct)
+        })
+    }
+
+    fn candidates(&self) -> Vec<Candidate<'a>> {
+        let numeric = self.free.iter().filter(|profile| profile.could_be_measure());
+        numeric.map(|profile| Candidate { name: profile.name, fit: measure_fit(profile) }).collect()
+    }
+
+    /// Beside a column of tools, the only column of numbers is the measure whatever its name.
+    fn take_measure(&mut self, candidates: &[Candidate], has_tool: bool) -> Result<Profile<'a>> {
+        let is_only_choice = candidates.len() == 1 && has_tool;
+        let measure = self.take_where(|profile| {
+            if profile.could_be_measure() { measure_fit(profile).or(is_only_choice.then_some(0)) } else { None }
+        });
+        measure.ok_or_else(|| self.why_no_measure(candidates))
+    }
+
+    fn why_no_measure(&self, candidates: &[Candidate]) -> Diagnostic {
+        if let Some(profile) = self.free.iter().find(|profile| measure_fit(profile).is_some() && profile.numbers > 0) {
+            let word =
+                profile.words.iter().find(|word| !is_missing(word) && !looks_failed(word)).copied().unwrap_or_default();
+            let row = profile.column.cells.iter().position(|cell| cell.text() == Some(word)).unwrap_or(0);
+            let place = self.table.place(row as u32).unwrap_or_default();
+            return place
+                .error(Code::CannotGuess, format!("`{}` holds numbers, but here the text `{word}`", profile.name))
+                .help(format!("correct it, or pass `--measure {} --missing {word:?}`", profile.name));
+        }
+        let names: Vec<&str> = candidates.iter().map(|candidate| candidate.name).collect();
+        let cause = if names.is_empty() {
+            "no column holds measurements".to_owned()
+        } else {
+            format!("cannot tell which column is the measure: {}", some_of(&names, 8))
+        };
+        Diagnostic::new(Code::CannotGuess, cause).help("name it with --measure")
+    }
+
+    fn note_other_measures(&mut self, candidates: &[Candidate], measure: &Profile) {
+        let others = candidates.iter().filter(|candidate| candidate.fit.is_some() && candidate.name != measure.name);
+        let others: Vec<&str> = others.map(|candidate| candidate.name).collect();
+        if !others.is_empty() {
+            self.experiment.assumptions.push(format!("`measure` could also be {}", some_of(&others, 6)));
+        }
+    }
+
+    fn stated_limit(&self) -> Option<f64> {
+        let limit = self.free.iter().find(|profile| {
+            ["time_limit", "timelimit", "limit", "cutoff"].contains(&profile.name) && profile.distinct == 1
+        });
+        limit?.column.cells.iter().find_map(number)
+    }
+}
+
 fn experiment(
     mut table: Table,
     mut experiment: Experiment,
@@ -211,99 +306,37 @@ fn experiment(
     hints: &Hints,
 ) -> Result<(Experiment, Vec<String>)> {
     add_path_columns(&mut table, &mut experiment, hints)?;
-    let free = table
-        .columns
-        .iter()
-        .filter(|column| !column.name.starts_with('_'))
-        .map(Profile::new)
-        .filter(|profile| profile.distinct > 0)
-        .collect();
+    let own_columns = table.columns.iter().filter(|column| !column.name.starts_with('_'));
+    let free = own_columns.map(Profile::new).filter(|profile| profile.distinct > 0).collect();
     let mut guess = Guess { table: &table, free, experiment };
-    let (mut tool, mut benchmark) = (guess.take_hinted(&hints.tool)?, guess.take_hinted(&hints.benchmark)?);
-    let (measure, status) =
-        (guess.take_hinted(hints.measure.as_slice())?.pop(), guess.take_hinted(hints.status.as_slice())?.pop());
-    for (profiles, role) in [(&mut tool, Topic::Tool), (&mut benchmark, Topic::Benchmark)] {
-        if profiles.is_empty() {
-            profiles.extend(guess.take_where(|profile| Some((profile.distinct == 1, role.fit(profile.name)?))));
-        }
-    }
-    let status = status.or_else(|| {
-        guess.take_where(|profile| {
-            Topic::Status.fit(profile.name).filter(|_| {
-                profile.distinct <= 30
-                    && (profile.distinct <= 2 || !profile.words.is_empty() || holds_statuses(profile.name))
-            })
-        })
-    });
-    let family = guess.take_where(|profile| Topic::Family.fit(profile.name).filter(|_| !benchmark.is_empty()));
+    let mut tool = guess.take_hinted(&hints.tool)?;
+    let mut benchmark = guess.take_hinted(&hints.benchmark)?;
+    let measure = guess.take_hinted(hints.measure.as_slice())?.pop();
+    let status = guess.take_hinted(hints.status.as_slice())?.pop();
+    guess.take_about(&mut tool, Topic::Tool);
+    guess.take_about(&mut benchmark, Topic::Benchmark);
+    let status = status.or_else(|| guess.take_status());
     if benchmark.is_empty() {
-        benchmark.extend(guess.take_where(|profile| {
-            (!profile.is_numeric() && Topic::Time.fit(profile.name).is_none())
-                .then_some(std::cmp::Reverse(profile.distinct))
-        }));
+        benchmark.extend(guess.take_most_varied_text());
+    } else if let Some(family) = guess.take_where(|profile| Topic::Family.fit(profile.name)) {
+        guess.experiment.family = Some(quoted(family.name));
     }
-    let fit = |profile: &Profile| Topic::Time.fit(profile.name).or(Topic::Rate.fit(profile.name).map(|fit| fit + 1000));
-    let candidates: Vec<(&str, Option<usize>)> = guess
-        .free
-        .iter()
-        .filter(|profile| profile.could_be_measure())
-        .map(|profile| (profile.name, fit(profile)))
-        .collect();
-    let named_as_measures = candidates.iter().filter(|candidate| candidate.1.is_some()).count();
-    let is_wide = tool.is_empty()
-        && measure.is_none()
-        && status.is_none()
-        && candidates.len() > 1
-        && !benchmark.is_empty()
-        && named_as_measures != 1
-        && candidates.iter().all(|candidate| candidate.1.is_none_or(|fit| fit % 1000 >= 100));
-    guess.experiment.family = family.map(|family| quoted(family.name));
     let mut benchmark = names(&benchmark);
-    if is_wide {
+    let candidates = guess.candidates();
+    if tool.is_empty() && measure.is_none() && status.is_none() && !benchmark.is_empty() && are_tools(&candidates) {
         let long = guess.wide(&benchmark, given)?;
         guess.experiment.set_roles(&long, &["tool".to_owned()], &benchmark, "time")?;
         return Ok((guess.experiment, benchmark));
     }
 
-    let unnamed = |profile: &Profile| {
-        (candidates.len() == 1 && !tool.is_empty()).then_some(0).filter(|_| profile.could_be_measure())
+    let measure = match measure {
+        Some(hinted) => hinted,
+        None => guess.take_measure(&candidates, !tool.is_empty())?,
     };
-    let Some(measure) = measure.or_else(|| {
-        guess.take_where(|profile| fit(profile).filter(|_| profile.could_be_measure()).or(unnamed(profile)))
-    }) else {
-        if let Some(profile) = guess.free.iter().find(|profile| fit(profile).is_some() && profile.numbers > 0) {
-            let word =
-                profile.words.iter().find(|word| !is_missing(word) && !looks_failed(word)).copied().unwrap_or_default();
-            let row = profile.column.cells.iter().position(|cell| cell.text() == Some(word)).unwrap_or(0);
-            let error = table
-                .place(row as u32)
-                .unwrap_or_default()
-                .error(Code::CannotGuess, format!("`{}` holds numbers, but here the text `{word}`", profile.name));
-            return Err(error.help(format!("correct it, or pass `--measure {} --missing {word:?}`", profile.name)));
-        }
-        let choices = some_of(&candidates.iter().map(|candidate| candidate.0).collect::<Vec<_>>(), 8);
-        let cause = if candidates.is_empty() {
-            "no column holds measurements".to_owned()
-        } else {
-            format!("cannot tell which column is the measure: {choices}")
-        };
-        return Err(Diagnostic::new(Code::CannotGuess, cause).help("name it with --measure"));
-    };
-    let others: Vec<&str> = candidates
-        .iter()
-        .filter(|(name, fit)| fit.is_some() && *name != measure.name)
-        .map(|candidate| candidate.0)
-        .collect();
-    guess
-        .experiment
-        .assumptions
-        .extend((!others.is_empty()).then(|| format!("`measure` could also be {}", some_of(&others, 6))));
+    guess.note_other_measures(&candidates, &measure);
     guess.experiment.higher = Topic::Rate.fit(measure.name).is_some() || measure.name.contains("_per_s");
     if tool.is_empty() {
-        tool.extend(guess.take_where(|profile| {
-            (profile.numbers == 0 && (2..=64).contains(&profile.distinct) && profile.distinct * 2 <= table.len())
-                .then_some(profile.distinct)
-        }));
+        tool.extend(guess.take_repeated_text());
     }
     let mut tool = names(&tool);
     guess.add_parameters(&tool, &mut benchmark)?;
@@ -315,13 +348,12 @@ fn experiment(
         return Err(Diagnostic::new(Code::CannotGuess, "cannot tell which column names the benchmark")
             .help("name it with --benchmark"));
     }
-    let limit = guess.free.iter().find(|profile| {
-        ["time_limit", "timelimit", "limit", "cutoff"].contains(&profile.name) && profile.distinct == 1
-    });
-    guess.experiment.limit = limit.and_then(|limit| limit.column.cells.iter().find_map(number));
+    guess.experiment.limit = guess.stated_limit();
     guess.experiment.set_roles(&table, &tool, &benchmark, measure.name)?;
     let of_words = guess.explain_words(std::slice::from_ref(&measure), None, given);
-    guess.experiment.source.extend((!of_words.is_empty()).then(|| format!("measure = {}", quoted(measure.name))));
+    if !of_words.is_empty() {
+        guess.experiment.source.push(format!("measure = {}", quoted(measure.name)));
+    }
     guess.status(status, &measure, of_words);
     Ok((guess.experiment, benchmark))
 }
@@ -346,7 +378,8 @@ pub fn experiments(
         header.sort();
         groups.entry(header).or_default().push(sample);
     }
-    let (mut experiments, mut unused) = (Vec::new(), Vec::new());
+    let mut experiments = Vec::new();
+    let mut unused = Vec::new();
     for (header, samples) in groups {
         let (files, tables): (Vec<String>, Vec<Table>) =
             samples.into_iter().map(|sample| (sample.found.name, sample.table)).unzip();
@@ -363,8 +396,8 @@ pub fn experiments(
         match (experiments.iter_mut().find(fits), family) {
             (Some((experiment, benchmark)), Some(family)) => {
                 experiment.assumptions.push(format!("families: {family} in {}, joined on {}", files[0], benchmark[0]));
-                (experiment.lookup, experiment.family) =
-                    (Some((toml_list(&files), benchmark[0].clone())), Some(quoted(family)));
+                experiment.lookup = Some((toml_list(&files), benchmark[0].clone()));
+                experiment.family = Some(quoted(family));
             }
             _ => failures.push(error),
         }

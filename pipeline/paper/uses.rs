@@ -16,12 +16,11 @@ pub fn lines_with_val(recipe: &Recipe) -> Vec<(Place, String)> {
     let mut lines = Vec::new();
     for (path, _) in files.filter(|(_, name)| name.ends_with(".tex")) {
         let text = File::text_at(&path).unwrap_or_default();
-        lines.extend(
-            (1..)
-                .zip(text.lines())
-                .filter(|(_, line)| line.contains("val{"))
-                .map(|(number, line)| (Place::line(path.display().to_string(), number), line.to_owned())),
-        );
+        for (number, line) in (1..).zip(text.lines()) {
+            if line.contains("val{") {
+                lines.push((Place::line(path.display().to_string(), number), line.to_owned()));
+            }
+        }
     }
     lines
 }

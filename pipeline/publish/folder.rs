@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result};
 use crate::base::manifest::{self, Manifest, STATE_FOLDER};
-use crate::base::paths;
+use crate::base::{disk, paths};
 
 pub const REPLACED: &str = ".benchtex/replaced";
 const STAGING: &str = ".benchtex/staging";
@@ -106,28 +106,32 @@ impl Folder {
     }
 
     pub fn save_manifest(&self, manifest: &Manifest) -> Result<()> {
-        self.write(manifest::FILE, &serde_json::to_vec_pretty(manifest).unwrap_or_default())
+        self.write(manifest::FILE, &serde_json::to_vec_pretty(manifest).expect("a manifest is plain data"))
     }
 
     pub fn keep_copy(&self, name: &str) -> Result<()> {
         let path = self.root.join(name);
-        let numbered =
-            (1..).map(|nth| if nth == 1 { format!("{REPLACED}/{name}") } else { format!("{REPLACED}/{name}.{nth}") });
-        match numbered
-            .into_iter()
-            .find(|copy| self.root.join(copy).symlink_metadata().is_err())
-            .filter(|_| !path.is_symlink())
-        {
-            Some(copy) => self.write(&copy, &attempt(&path, "read it", fs::read(&path))?),
-            None => Ok(()),
+        if path.is_symlink() {
+            return Ok(());
         }
+        let mut copy = format!("{REPLACED}/{name}");
+        let mut nth = 1;
+        while self.root.join(&copy).symlink_metadata().is_ok() {
+            nth += 1;
+            copy = format!("{REPLACED}/{name}.{nth}");
+        }
+        self.write(&copy, &attempt(&path, "read it", fs::read(&path))?)
     }
 
     /// Removes a file, and the folders that this leaves empty.
     pub fn remove(&self, name: &str) -> Result<()> {
         let path = self.root.join(name);
         attempt(&path, "remove it", fs::remove_file(&path))?;
-        path.ancestors().skip(1).take(name.matches('/').count()).try_for_each(fs::remove_dir).ok();
+        for folder in path.ancestors().skip(1).take(name.matches('/').count()) {
+            if fs::remove_dir(folder).is_err() {
+                break;
+            }
+        }
         Ok(())
     }
 }
@@ -142,7 +146,7 @@ impl Drop for Folder {
 
 /// Replaces one file atomically, unless it already has these bytes.
 pub fn write_one(path: &Path, bytes: &[u8]) -> Result<()> {
-    if path.exists() && crate::base::disk::read(path, u64::MAX >> 1)? == bytes {
+    if path.exists() && disk::read(path, u64::MAX >> 1)? == bytes {
         return Ok(());
     }
     create_parent(path)?;

@@ -5,11 +5,10 @@ use std::process::Command;
 
 use super::Folder;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
-use crate::base::disk;
 use crate::base::limits::{self, FILE_BYTES};
-use crate::base::manifest::Manifest;
-use crate::base::paths;
+use crate::base::manifest::{Manifest, STATE_FOLDER};
 use crate::base::process::{self, Ending};
+use crate::base::{disk, paths};
 use crate::paper::log::{first_error, warn_of_flaws};
 use crate::write::Outputs;
 
@@ -59,7 +58,7 @@ fn compile(folder: &Folder, source: &str, working: &Path, beside: &Path, warning
 
     let limit = limits::latex_time();
     let ending = process::run(command, Some(limit), false).ending;
-    let log_path = folder.root.join(format!("{}/latex/{JOB}.log", crate::base::manifest::STATE_FOLDER));
+    let log_path = folder.root.join(format!("{}/latex/{JOB}.log", STATE_FOLDER));
     let log = String::from_utf8_lossy(&disk::read(&log_path, FILE_BYTES).unwrap_or_default()).into_owned();
     match ending {
         Ending::Success => {
@@ -89,7 +88,8 @@ pub fn compile_all(folder: &Folder, outputs: &Outputs, tex_root: &Path, warnings
         Diagnostic::new(Code::Latex, "no template has `\\documentclass`, so there is nothing to compile")
             .help("add a main file, or name it in `main`")
     })?;
-    let (main_path, mut manifest) = (folder.root.join(main), Manifest::load(&folder.root));
+    let main_path = folder.root.join(main);
+    let mut manifest = Manifest::load(&folder.root);
     let beside = main_path.parent().unwrap_or(&folder.root);
     let way = paths::relative(&main_path, tex_root);
     for path in [&way, &paths::relative(&folder.root, tex_root)] {

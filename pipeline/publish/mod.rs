@@ -9,10 +9,9 @@ use rayon::prelude::*;
 
 pub use self::folder::{Folder, write_one};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings, some_of};
-use crate::base::disk;
 use crate::base::limits::FILE_BYTES;
 use crate::base::manifest::{self, Manifest};
-use crate::base::paths;
+use crate::base::{disk, paths};
 use crate::write::Outputs;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,7 +74,9 @@ fn check_no_input(root: &Path, outputs: &Outputs, inputs: &[PathBuf]) -> Result<
 impl<'a> Plan<'a> {
     /// `recipe` names the owner of the folder.
     pub fn new(root: &'a Path, outputs: &'a Outputs, recipe: String, inputs: &[PathBuf]) -> Result<Self> {
-        outputs.files.keys().try_for_each(|name| paths::check_inside(name))?;
+        for name in outputs.files.keys() {
+            paths::check_inside(name)?;
+        }
         check_no_input(root, outputs, inputs)?;
         let old = Manifest::load(root);
         let files: Vec<(&String, &Vec<u8>)> = outputs.files.iter().collect();
@@ -138,11 +139,12 @@ impl<'a> Plan<'a> {
             self.check_may_write()?;
         }
         let changed = self.such(&[State::Absent, State::Stale, State::Edited, State::Foreign]);
-        changed
-            .iter()
-            .copied()
-            .chain(self.obsolete.iter().map(|(name, _)| name))
-            .try_for_each(|name| folder.check_within(name))?;
+        for name in &changed {
+            folder.check_within(name)?;
+        }
+        for (name, _) in &self.obsolete {
+            folder.check_within(name)?;
+        }
         // All that can fail for want of space happens before any output is replaced.
         let staged: Vec<PathBuf> = changed
             .par_iter()
@@ -163,10 +165,9 @@ impl<'a> Plan<'a> {
         if !changed.is_empty() {
             // If the build is killed now, the next must know both the old and the new files as its own.
             let mut both = Manifest { compiled: self.old.compiled.clone(), ..self.new.clone() };
-            self.old
-                .files
-                .iter()
-                .for_each(|(name, hashes)| both.files.entry(name.clone()).or_default().extend(hashes.iter().cloned()));
+            for (name, hashes) in &self.old.files {
+                both.files.entry(name.clone()).or_default().extend(hashes.iter().cloned());
+            }
             folder.save_manifest(&both)?;
         }
         for (name, state) in &self.obsolete {
@@ -179,7 +180,9 @@ impl<'a> Plan<'a> {
                 ),
             }
         }
-        changed.iter().zip(&staged).try_for_each(|(name, staged)| folder.put(staged, name))?;
+        for (name, staged) in changed.iter().zip(&staged) {
+            folder.put(staged, name)?;
+        }
         if !changed.is_empty() || self.new != self.old {
             folder.save_manifest(&self.new)?;
         }

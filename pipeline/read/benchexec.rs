@@ -9,8 +9,7 @@ use super::registry::{Method, Reader};
 use super::sheet::{Sheet, numbers};
 use crate::base::diagnostic::{Code, Result, Warnings, excerpt};
 use crate::base::limits::NESTING;
-use crate::data::Role;
-use crate::data::{Cells, Column, Table, Value};
+use crate::data::{Cells, Column, Groups, Role, Table, Value, status};
 use crate::recipe::Format;
 
 pub const READER: Reader = Reader {
@@ -89,7 +88,7 @@ fn outcome(status: &str, category: &str) -> &'static str {
         _ if status.starts_with("timeout") => "timeout",
         _ if status.starts_with("out of") => "memout",
         "unknown" => "unknown",
-        "missing" | "" if !crate::data::status::looks_failed(&status) => "unchecked",
+        "missing" | "" if !status::looks_failed(&status) => "unchecked",
         _ => "error",
     }
 }
@@ -97,7 +96,8 @@ fn outcome(status: &str, category: &str) -> &'static str {
 /// What all runs of a file share.
 fn run_set(result: &Fields) -> Fields {
     // `name` is `DEFINITION.BLOCK`, or either alone.
-    let (name, block) = (get(result, "name"), get(result, "block"));
+    let name = get(result, "name");
+    let block = get(result, "block");
     let definition = if name == block { "" } else { name.strip_suffix(&format!(".{block}")).unwrap_or(name) };
     let renamed = [
         ("tool_name", "tool"),
@@ -117,22 +117,41 @@ fn run_set(result: &Fields) -> Fields {
     fields.map(|(column, value)| (column.to_owned(), value.to_owned())).collect()
 }
 
-fn add_run(sheet: &mut Sheet, line: usize, run: &Fields, mut columns: Fields, shared: &Fields) -> Result<()> {
+/// A `<run>` element.
+struct Run {
+    line: usize,
+    attributes: Fields,
+    columns: Fields,
+}
+
+impl Run {
+    fn add_column(&mut self, column: &Fields) {
+        let title = match get(column, "title") {
+            "memUsage" => "memory",
+            title => title,
+        };
+        self.columns.push((title.to_lowercase(), get(column, "value").to_owned()));
+    }
+}
+
+fn add_run(sheet: &mut Sheet, run: Run, shared: &Fields) -> Result<()> {
+    let Run { line, attributes, mut columns } = run;
     let derived = [
-        ("benchmark", get(run, "name")),
-        ("property", get(run, "properties")),
-        ("expected_verdict", get(run, "expectedVerdict")),
+        ("benchmark", get(&attributes, "name")),
+        ("property", get(&attributes, "properties")),
+        ("expected_verdict", get(&attributes, "expectedVerdict")),
         ("outcome", outcome(get(&columns, "status"), get(&columns, "category"))),
     ];
     let mut record: Fields = LEADING.iter().map(|&name| (name.to_owned(), String::new())).collect();
     record.append(&mut columns);
-    record.extend(
-        derived.map(|(name, value)| (name.to_owned(), value.to_owned())).into_iter().chain(shared.iter().cloned()),
-    );
+    for (name, value) in derived {
+        record.push((name.to_owned(), value.to_owned()));
+    }
+    record.extend_from_slice(shared);
     for (name, value) in &mut record {
         let is_text =
             matches!(name.as_str(), "benchmark" | "version" | "suite" | "block" | "options" | "run_definition");
-        if let Some((number, unit)) = without_unit(value).filter(|_| !is_text) {
+        if !is_text && let Some((number, unit)) = without_unit(value) {
             *value = number;
             if sheet.len() < 2 {
                 sheet.set_unit(name, unit);
@@ -151,10 +170,13 @@ fn add_run(sheet: &mut Sheet, line: usize, run: &Fields, mut columns: Fields, sh
 
 fn read(file: &File, warnings: &mut Warnings) -> Result<Sheet> {
     let text = file.text()?;
-    let (mut reader, mut lines, mut sheet) =
-        (quick_xml::Reader::from_str(&text), LineCounter::new(&text), Sheet::new(file));
+    let mut reader = quick_xml::Reader::from_str(&text);
+    let mut lines = LineCounter::new(&text);
+    let mut sheet = Sheet::new(file);
     reader.config_mut().expand_empty_elements = true;
-    let (mut depth, mut shared, mut run) = (0, None, None::<(usize, Fields, Fields)>);
+    let mut depth = 0;
+    let mut shared = None;
+    let mut run = None::<Run>;
     loop {
         let line = lines.at(reader.buffer_position() as usize);
         let malformed = |error: quick_xml::Error| file.error_at(line, format!("this is not well-formed XML: {error}"));
@@ -167,34 +189,28 @@ fn read(file: &File, warnings: &mut Warnings) -> Result<Sheet> {
                         return Err(file.error_at(line, format!("the root is <{other}>, not BenchExec's <result>")));
                     }
                     (2, "run" | "sourcefile", _) => {
-                        run = Some((line, attributes(&element).map_err(malformed)?, Vec::new()))
+                        let attributes = attributes(&element).map_err(malformed)?;
+                        run = Some(Run { line, attributes, columns: Vec::new() });
                     }
-                    (3, "column", Some((_, _, columns))) => {
-                        let column = attributes(&element).map_err(malformed)?;
-                        let title =
-                            Some(get(&column, "title")).filter(|&title| title != "memUsage").unwrap_or("memory");
-                        columns.push((title.to_lowercase(), get(&column, "value").to_owned()));
-                    }
+                    (3, "column", Some(run)) => run.add_column(&attributes(&element).map_err(malformed)?),
                     _ if depth > NESTING => {
-                        return Err(file.error_at(
-                            line,
-                            format!("the XML is nested more than {NESTING} deep, which is the limit"),
-                        ));
+                        let cause = format!("the XML is nested more than {NESTING} deep, which is the limit");
+                        return Err(file.error_at(line, cause));
                     }
                     _ => {}
                 }
             }
             Event::End(_) => {
                 depth = depth.saturating_sub(1);
-                if let (Some((line, run, columns)), Some(shared)) = (run.take_if(|_| depth == 1), &shared) {
-                    if get(&columns, "status").is_empty() {
-                        warnings.case(
-                            Code::FailedRun,
-                            "a BenchExec run has no status: it was never run",
-                            format_args!("{}:{line}", file.name),
-                        );
+                if depth == 1
+                    && let Some(run) = run.take()
+                    && let Some(shared) = &shared
+                {
+                    if get(&run.columns, "status").is_empty() {
+                        let place = format!("{}:{}", file.name, run.line);
+                        warnings.case(Code::FailedRun, "a BenchExec run has no status: it was never run", place);
                     }
-                    add_run(&mut sheet, line, &run, columns, shared)?;
+                    add_run(&mut sheet, run, shared)?;
                 }
             }
             Event::Eof if depth > 0 => {
@@ -207,7 +223,9 @@ fn read(file: &File, warnings: &mut Warnings) -> Result<Sheet> {
             _ => {}
         }
     }
-    [("cputime", "s"), ("walltime", "s"), ("memory", "B")].iter().for_each(|(name, unit)| sheet.set_unit(name, unit));
+    for (name, unit) in [("cputime", "s"), ("walltime", "s"), ("memory", "B")] {
+        sheet.set_unit(name, unit);
+    }
     Ok(sheet)
 }
 
@@ -215,7 +233,8 @@ fn read(file: &File, warnings: &mut Warnings) -> Result<Sheet> {
 fn name_tools(mut table: Table, warnings: &mut Warnings) -> Result<Table> {
     let names = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect::<Vec<_>>();
     let count = |table: &Table, columns: &[&[&str]]| table.groups(&names(&columns.concat())).map(|groups| groups.len());
-    let (task, mut identity) = (["benchmark", "property"], vec!["tool_name", "run_definition", "version"]);
+    let task = ["benchmark", "property"];
+    let mut identity = vec!["tool_name", "run_definition", "version"];
 
     // BenchExec writes a run both to its block's file and to the whole run set's.
     let once =
@@ -248,7 +267,7 @@ fn name_tools(mut table: Table, warnings: &mut Warnings) -> Result<Table> {
         name(row, (1..=shown.len()).find(is_unique).unwrap_or(shown.len()))
     };
     let labels: Vec<Value> = firsts.iter().map(shortest).map(Value::Text).collect();
-    let (ids, _) = crate::data::Groups::ids(&table.cells_of(&names(&shown))?, table.len());
+    let (ids, _) = Groups::ids(&table.cells_of(&names(&shown))?, table.len());
     let tools = labels.iter().map(Value::cell).collect::<Cells>().take(&ids);
     table.columns.retain(|column| column.name != "tool");
     table.columns.insert(0, Column::new("tool", tools));

@@ -29,7 +29,8 @@ fn a_damaged_file_is_read_or_refused_by_name() {
         let bytes = valid(name);
         assert!(!from_memory(format, &bytes).unwrap()[0].is_empty(), "{name}");
         let changed = (0..400).map(|_| {
-            let (mut changed, any) = (bytes.clone(), random.u8(..));
+            let mut changed = bytes.clone();
+            let any = random.u8(..);
             changed[random.usize(..bytes.len())] =
                 random.choice([any, 0xff, b'"', b'\n', b'-', b'9', b',', b';']).unwrap();
             changed

@@ -6,9 +6,8 @@ use indexmap::IndexMap;
 use regex::Regex;
 
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings};
-use crate::base::disk;
 use crate::base::manifest::Manifest;
-use crate::base::paths;
+use crate::base::{disk, paths};
 use crate::data::names::{natural_order, snake_case};
 use crate::recipe::Source;
 use rayon::prelude::*;

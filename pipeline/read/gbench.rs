@@ -7,13 +7,12 @@ use super::File;
 use super::json::{Document, Object};
 use super::registry::{Method, Reader};
 use crate::base::diagnostic::{Code, Result, Warnings};
+use crate::base::limits::COLUMNS;
 use crate::base::paths;
-use crate::cells;
-use crate::data::Role;
 use crate::data::names::snake_case;
-use crate::data::{Cell, Column, Table, TableBuilder};
+use crate::data::{Cell, Column, Role, Table, TableBuilder};
 use crate::recipe::Format;
-use crate::stats;
+use crate::{cells, stats};
 
 pub const READER: Reader = Reader {
     formats: &[Format::Gbench],
@@ -67,7 +66,11 @@ impl<'a> Row<'a> {
             Some(_) => None,
             None => split.map(|split| split.1).filter(|ending| OLD_AGGREGATES.contains(ending)),
         };
-        let benchmark = text("run_name").or(split.filter(|_| aggregate.is_some()).map(|split| split.0)).unwrap_or(name);
+        let without_aggregate = match split {
+            Some((benchmark, _)) if aggregate.is_some() => benchmark,
+            _ => name,
+        };
+        let benchmark = text("run_name").unwrap_or(without_aggregate);
         let status = if flag("error_occurred") {
             "error"
         } else if flag("skipped") {
@@ -85,7 +88,8 @@ impl<'a> Row<'a> {
         };
         let time = |key: &str| match object.get(key) {
             None | Some(Value::Null) => Ok(None),
-            Some(Value::Number(time)) => Ok(time.as_f64().filter(|_| status == "ok").map(|time| time * nanoseconds)),
+            Some(Value::Number(_)) if status != "ok" => Ok(None),
+            Some(Value::Number(time)) => Ok(time.as_f64().map(|time| time * nanoseconds)),
             Some(other) => Err(file.error_at(line, format!("`{key}` must be a number, but is {other}"))),
         };
         Ok(Self { line, object, benchmark, aggregate, status, times: [time("real_time")?, time("cpu_time")?] })
@@ -97,6 +101,29 @@ impl<'a> Row<'a> {
             Some(Value::String(text)) => Cell::Text(text),
             _ => Cell::Null,
         }
+    }
+
+    /// The cells of `RUN_COLUMNS`.
+    fn as_run(&self, run: usize) -> [Cell<'a>; 8] {
+        let message = match self.get("error_message") {
+            Cell::Null => self.get("skip_message"),
+            message => message,
+        };
+        let [real, cpu] = self.times;
+        cells![run, self.status, real, cpu, self.get("iterations"), self.get("threads"), self.get("label"), message]
+    }
+
+    fn as_aggregate(&self) -> [Cell<'a>; 5] {
+        let [real, cpu] = self.times;
+        if self.get("aggregate_unit") == Cell::Text("percentage") {
+            cells![self.aggregate, Cell::Null, Cell::Null, real, cpu]
+        } else {
+            cells![self.aggregate, real, cpu, Cell::Null, Cell::Null]
+        }
+    }
+
+    fn counter(&self, name: &str) -> Option<f64> {
+        if self.status == "ok" { self.get(name).number() } else { None }
     }
 
     fn names(&self) -> [Cell<'a>; 3] {
@@ -125,7 +152,8 @@ fn summarise<'a>(rows: &[&Row<'a>]) -> Option<[Cell<'a>; 8]> {
         ]);
     }
     let named = |name: &str| rows.iter().find(|row| row.aggregate == Some(name));
-    let (mean, real) = (named("mean")?, |name| named(name).and_then(|row| row.times[0]));
+    let mean = named("mean")?;
+    let real = |name| named(name).and_then(|row| row.times[0]);
     Some(cells![
         mean.status,
         mean.get("repetitions"),
@@ -138,22 +166,54 @@ fn summarise<'a>(rows: &[&Row<'a>]) -> Option<[Cell<'a>; 8]> {
     ])
 }
 
+/// In an old file, `BM_mean` is a benchmark of its own unless a `BM` or a `BM_stddev` is there too.
+fn undo_false_aggregates(rows: &mut [Row]) {
+    let names: IndexSet<String> = rows.iter().map(|row| row.get("name").to_string()).collect();
+    for row in rows {
+        let is_guessed = !row.object.contains_key("run_type") && matches!(row.aggregate, Some("mean" | "median"));
+        if is_guessed
+            && !names.contains(row.benchmark)
+            && !names.contains(&format!("{}_stddev", row.benchmark))
+            && let Cell::Text(name) = row.get("name")
+        {
+            row.benchmark = name;
+            row.aggregate = None;
+        }
+    }
+}
+
+/// Adds a column for each user counter. `rows` are those of the table.
+fn add_counters(file: &File, runs: &mut Table, rows: &[&Row]) -> Result<()> {
+    let mut counters = IndexSet::new();
+    for (key, value) in rows.iter().flat_map(|row| row.object) {
+        if value.is_number() && !NOT_COUNTERS.contains(&key.as_str()) {
+            counters.insert(key);
+        }
+    }
+    if counters.len() > COLUMNS / 2 {
+        return Err(file.error(format!("there are more than {} counters, which is the limit", COLUMNS / 2)));
+    }
+    for counter in counters {
+        let mut name = snake_case(counter);
+        while name.is_empty() || runs.find(&name).is_some() {
+            name.insert_str(0, "counter_");
+        }
+        let values = rows.iter().map(|row| row.counter(counter)).collect();
+        let before_place = runs.columns.len() - 2;
+        runs.columns.insert(before_place, Column::new(name, values));
+    }
+    Ok(())
+}
+
 fn read(file: &File, warnings: &mut Warnings) -> Result<Vec<Table>> {
     let objects = Document::new(file)?.objects_at("benchmarks")?;
     let mut rows: Vec<Row> =
         objects.iter().map(|(line, object)| Row::new(file, *line, object)).collect::<Result<_>>()?;
-    // In an old file, `BM_mean` is a benchmark of its own unless a `BM` or a `BM_stddev` is there too.
-    let names: IndexSet<String> = rows.iter().map(|row| row.get("name").to_string()).collect();
-    for row in rows
-        .iter_mut()
-        .filter(|row| !row.object.contains_key("run_type") && matches!(row.aggregate, Some("mean" | "median")))
-    {
-        if !names.contains(row.benchmark) && !names.contains(&format!("{}_stddev", row.benchmark)) {
-            (row.benchmark, row.aggregate) = (row.get("name").text().unwrap_or_default(), None);
-        }
-    }
+    undo_false_aggregates(&mut rows);
     let mut groups: IndexMap<&str, Vec<&Row>> = IndexMap::new();
-    rows.iter().for_each(|row| groups.entry(row.benchmark).or_default().push(row));
+    for row in &rows {
+        groups.entry(row.benchmark).or_default().push(row);
+    }
 
     let mut benchmarks = TableBuilder::new(
         "benchmarks",
@@ -164,59 +224,25 @@ fn read(file: &File, warnings: &mut Warnings) -> Result<Vec<Table>> {
         "aggregates",
         &format!("{NAME_COLUMNS} aggregate real_time_ns cpu_time_ns real_fraction cpu_fraction"),
     );
-    let mut in_order = Vec::new();
+    let mut run_rows = Vec::new();
     for group in groups.values() {
-        summarise(group)
-            .into_iter()
-            .for_each(|summary| benchmarks.push(Some(group[0].line), group[0].names().into_iter().chain(summary)));
-        for (at, row) in group.iter().filter(|row| row.aggregate.is_none()).enumerate() {
+        if let Some(summary) = summarise(group) {
+            benchmarks.push(Some(group[0].line), group[0].names().into_iter().chain(summary));
+        }
+        for (at, &row) in group.iter().filter(|row| row.aggregate.is_none()).enumerate() {
             if row.status != "ok" {
                 warnings.case(Code::FailedRun, "a benchmark failed or was skipped, so it has no time", row.benchmark);
             }
-            let message =
-                Some(row.get("error_message")).filter(|message| !message.is_null()).unwrap_or(row.get("skip_message"));
-            let measured = cells![
-                at + 1,
-                row.status,
-                row.times[0],
-                row.times[1],
-                row.get("iterations"),
-                row.get("threads"),
-                row.get("label"),
-                message
-            ];
-            runs.push(Some(row.line), row.names().into_iter().chain(measured));
-            in_order.push(row);
+            runs.push(Some(row.line), row.names().into_iter().chain(row.as_run(at + 1)));
+            run_rows.push(row);
         }
         for row in group.iter().filter(|row| row.aggregate.is_some()) {
-            let is_fraction = row.get("aggregate_unit") == Cell::Text("percentage");
-            let (times, fractions) = if is_fraction { ([None; 2], row.times) } else { (row.times, [None; 2]) };
-            aggregates.push(
-                Some(row.line),
-                row.names().into_iter().chain(cells![row.aggregate, times[0], times[1], fractions[0], fractions[1]]),
-            );
+            aggregates.push(Some(row.line), row.names().into_iter().chain(row.as_aggregate()));
         }
     }
 
-    let mut tables = [benchmarks, runs, aggregates]
+    let [benchmarks, mut runs, aggregates] = [benchmarks, runs, aggregates]
         .map(|table| table.read_from(&file.name, &[("suite", paths::stem(&file.name).into())]));
-    let numeric = in_order
-        .iter()
-        .flat_map(|row| row.object)
-        .filter(|(key, value)| value.is_number() && !NOT_COUNTERS.contains(&key.as_str()));
-    let counters: IndexSet<&String> = numeric.map(|(key, _)| key).collect();
-    if counters.len() > crate::base::limits::COLUMNS / 2 {
-        return Err(file
-            .error(format!("there are more than {} counters, which is the limit", crate::base::limits::COLUMNS / 2)));
-    }
-    for counter in counters {
-        let mut name = snake_case(counter);
-        while name.is_empty() || tables[1].find(&name).is_some() {
-            name.insert_str(0, "counter_");
-        }
-        let values = in_order.iter().map(|row| row.get(counter).number().filter(|_| row.status == "ok")).collect();
-        let before_place = tables[1].columns.len() - 2;
-        tables[1].columns.insert(before_place, Column::new(name, values));
-    }
-    Ok(tables.into())
+    add_counters(file, &mut runs, &run_rows)?;
+    Ok(vec![benchmarks, runs, aggregates])
 }

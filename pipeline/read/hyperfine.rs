@@ -166,6 +166,8 @@ fn read(file: &File, warnings: &mut Warnings) -> Result<Sheet> {
     if sheet.len() == 0 {
         return Err(file.error("the file holds no runs"));
     }
-    ["time", "raw_time", "user_time", "system_time", "cpu_time"].iter().for_each(|name| sheet.set_unit(name, "s"));
+    for name in ["time", "raw_time", "user_time", "system_time", "cpu_time"].iter() {
+        sheet.set_unit(name, "s");
+    }
     Ok(sheet)
 }

@@ -10,10 +10,8 @@ use serde_json::{Map, Value};
 use super::File;
 use super::file::{LineCounter, line_at};
 use super::registry::{Method, Reader};
-use super::sheet::Literals;
-use super::sheet::Sheet;
-use crate::base::diagnostic::{Code, Warnings};
-use crate::base::diagnostic::{Diagnostic, Result, some_of};
+use super::sheet::{Literals, Sheet};
+use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, some_of};
 use crate::base::limits::NESTING;
 use crate::recipe::Format;
 

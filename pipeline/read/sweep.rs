@@ -9,8 +9,7 @@ use super::registry::{Method, Reader};
 use super::sheet::numbers;
 use crate::base::diagnostic::{Code, Result, Warnings, excerpt};
 use crate::cells;
-use crate::data::Role;
-use crate::data::{Table, TableBuilder};
+use crate::data::{Role, Table, TableBuilder};
 use crate::recipe::Format;
 
 pub const READER: Reader = Reader {
@@ -97,14 +96,15 @@ struct Block<'a> {
 }
 
 fn blocks<'a>(file: &File, text: &'a str) -> Result<Vec<Block<'a>>> {
-    let (mut blocks, mut is_open) = (Vec::<Block>::new(), false);
+    let mut blocks = Vec::<Block>::new();
+    let mut is_open = false;
     for (number, line) in
         numbered(text).map(|(number, line)| (number, line.trim())).filter(|(_, line)| !line.is_empty())
     {
         if let Some(names) = block_start(line) {
             blocks.push(Block { line: number, names, has_column_line: false, rows: Vec::new() });
             is_open = true;
-        } else if let Some(block) = blocks.last_mut().filter(|_| is_open) {
+        } else if is_open && let Some(block) = blocks.last_mut() {
             if !block.has_column_line && line != COLUMN_LINE {
                 return Err(file.error_at(number, format!("expected `{COLUMN_LINE}`, but found {}", excerpt(line))));
             } else if line.starts_with(|c: char| c.is_ascii_digit() || c == '-') {
@@ -127,7 +127,8 @@ fn blocks<'a>(file: &File, text: &'a str) -> Result<Vec<Block<'a>>> {
 }
 
 fn report(file: &File, text: &str, warnings: &mut Warnings) -> Result<Vec<Point>> {
-    let (mut points, mut runs) = (Vec::new(), foldhash::HashMap::default());
+    let mut points = Vec::new();
+    let mut runs = foldhash::HashMap::default();
     let unfinished = (!text.ends_with('\n')).then(|| text.lines().count());
     for Block { names, rows, .. } in blocks(file, text)? {
         let run = *runs.entry(names).and_modify(|run| *run += 1).or_insert(1);
@@ -151,7 +152,8 @@ fn report(file: &File, text: &str, warnings: &mut Warnings) -> Result<Vec<Point>
                     format_args!("{}:{line}", file.name),
                 );
             }
-            let (benchmark, backend) = (names.0.to_owned(), names.1.to_owned());
+            let benchmark = names.0.to_owned();
+            let backend = names.1.to_owned();
             points.push(Point {
                 benchmark,
                 backend,

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use super::find;
 use crate::base::diagnostic::{Code, Place, Result, Warnings};
-use crate::base::disk;
 use crate::base::limits::FILE_BYTES;
+use crate::base::{disk, paths};
 use crate::recipe::{Recipe, TemplateFolder, builtin};
 
 #[derive(Debug)]
@@ -33,11 +33,9 @@ pub fn read(recipe: &Recipe, warnings: &mut Warnings) -> Result<Vec<Template>> {
     match &recipe.setting.templates {
         None => Ok(Vec::new()),
         Some(TemplateFolder::BuiltIn(folder)) => Ok(built_in(folder)),
-        Some(TemplateFolder::OnDisk(folder)) if !crate::base::paths::or_current(folder).is_dir() => {
-            Err(Place::path(folder)
-                .error(Code::NoFiles, "there is no such folder of templates")
-                .help("correct `templates` or `--templates`"))
-        }
+        Some(TemplateFolder::OnDisk(folder)) if !paths::or_current(folder).is_dir() => Err(Place::path(folder)
+            .error(Code::NoFiles, "there is no such folder of templates")
+            .help("correct `templates` or `--templates`")),
         Some(TemplateFolder::OnDisk(folder)) => {
             let load = |(path, name): (PathBuf, String)| {
                 Ok(Template {

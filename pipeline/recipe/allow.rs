@@ -5,7 +5,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::layer::Stack;
 use super::{HEADINGS, Recipe};
-use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
+use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings};
 
 pub const KEY: &str = "allow";
 
@@ -61,9 +61,8 @@ impl Recipe {
             allowance.section.is_none() || warning.spans.iter().any(|place| place.section == allowance.section)
         };
         // A built-in recipe names what any data might have, and its user cannot change it.
-        let is_built_in = |place: &crate::base::diagnostic::Place| {
-            self.setting.layers.iter().any(|layer| layer.path.is_none() && layer.name == place.file)
-        };
+        let is_built_in =
+            |place: &Place| self.setting.layers.iter().any(|layer| layer.path.is_none() && layer.name == place.file);
         let is_spare_name = warning.code == Code::UnmatchedName && warning.spans.first().is_some_and(is_built_in);
         is_spare_name || self.allowances.iter().any(|allowance| allowance.code == warning.code && covers(allowance))
     }

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Each, Names};
-use crate::data::{Better, Value};
+use crate::data::{Better, Table, Value};
 use crate::stats::Method;
 
 /// One record for each group of repeated runs.
@@ -154,7 +154,7 @@ pub struct ValueSpec {
 }
 
 impl ValueSpec {
-    pub fn columns_of(&self, table: &crate::data::Table) -> Vec<ValueColumn> {
+    pub fn columns_of(&self, table: &Table) -> Vec<ValueColumn> {
         if let Some(listed) = &self.columns {
             return listed.iter().map(|column| column.0.clone()).collect();
         }

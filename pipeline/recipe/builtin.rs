@@ -29,7 +29,8 @@ pub fn recipe(preset: &str) -> Option<&'static str> {
 
 /// The files under an embedded folder, by their paths within it.
 pub fn files(folder: &str) -> Vec<(String, &'static [u8])> {
-    let (mut found, mut pending) = (Vec::new(), Vec::from_iter(TEMPLATES.get_dir(folder)));
+    let mut found = Vec::new();
+    let mut pending = Vec::from_iter(TEMPLATES.get_dir(folder));
     while let Some(dir) = pending.pop() {
         pending.extend(dir.dirs());
         for file in dir.files() {

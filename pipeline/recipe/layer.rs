@@ -192,15 +192,15 @@ impl Stack {
     pub fn error(&self, error: &toml::de::Error) -> Diagnostic {
         let place = self.place(error.span().unwrap_or(0..0));
         let message = error.message().replace(" field ", " key ").replace("unknown variant", "unknown choice");
-        match message.split_once(", expected ").filter(|_| message.starts_with("unknown ")) {
-            Some((cause, known)) => {
-                let typed = cause.split('`').nth(1).unwrap_or_default();
-                place.error(Code::UnknownName, cause).suggest(typed, known.split('`').skip(1).step_by(2))
-            }
-            None if message.contains("escape") || message.contains("unicode") => {
-                place.error(Code::BadRecipe, message).help("write text with backslashes in 'single quotes'")
-            }
-            None => place.error(Code::BadRecipe, message),
+        if message.starts_with("unknown ")
+            && let Some((cause, known)) = message.split_once(", expected ")
+        {
+            let typed = cause.split('`').nth(1).unwrap_or_default();
+            place.error(Code::UnknownName, cause).suggest(typed, known.split('`').skip(1).step_by(2))
+        } else if message.contains("escape") || message.contains("unicode") {
+            place.error(Code::BadRecipe, message).help("write text with backslashes in 'single quotes'")
+        } else {
+            place.error(Code::BadRecipe, message)
         }
     }
 

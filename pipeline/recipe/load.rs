@@ -9,9 +9,7 @@ use toml::de::{DeTable, DeValue};
 use super::allow::{self, Allowance};
 use super::layer::{Layer, Stack};
 use super::{Recipe, Setting, params, regroup, setting, validate};
-use crate::base::diagnostic::Code;
-use crate::base::diagnostic::Result;
-use crate::base::diagnostic::{Diagnostic, Warnings};
+use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 
 /// What the command line says over the recipe.
 #[derive(Clone, Debug, Default)]

@@ -36,7 +36,7 @@ pub use shorthand::{Each, Name, Names, Short};
 pub use source::*;
 pub use uses::Uses;
 
-use crate::base::diagnostic::Place;
+use crate::base::diagnostic::{Place, Warnings};
 use crate::data::number::Rounding;
 
 pub const VERSION: u32 = 1;
@@ -117,7 +117,7 @@ pub struct Recipe {
     allowances: Vec<allow::Allowance>,
     /// What was found before any data was read.
     #[serde(skip)]
-    pub warnings: crate::base::diagnostic::Warnings,
+    pub warnings: Warnings,
 }
 
 /// Where templates come from and go to.

@@ -4,8 +4,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::Setting;
-use crate::base::diagnostic::Code;
-use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::diagnostic::{Code, Diagnostic, Result};
 
 /// A `--set` value as TOML, of the type that the parameter has.
 pub fn as_toml(root: &DeTable, name: &str, text: &str) -> Result<String> {
@@ -51,8 +50,16 @@ pub fn fill_all(root: &mut DeTable) {
 
 fn fill<'i>(value: &mut Spanned<DeValue<'i>>, params: &DeTable<'i>) {
     match value.get_mut() {
-        DeValue::Table(table) => table.iter_mut().for_each(|(_, value)| fill(value, params)),
-        DeValue::Array(items) => items.iter_mut().for_each(|item| fill(item, params)),
+        DeValue::Table(table) => {
+            for (_, value) in table.iter_mut() {
+                fill(value, params);
+            }
+        }
+        DeValue::Array(items) => {
+            for item in items.iter_mut() {
+                fill(item, params);
+            }
+        }
         DeValue::String(text) if text.contains("${") => {
             for (name, param) in params {
                 let mention = format!("${{{}}}", name.get_ref());

@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::keys::Group;
 use super::{Names, Short};
+use crate::data::Role;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -108,7 +109,7 @@ pub struct Common {
     /// The unit of each column.
     pub units: IndexMap<String, String>,
     /// What each column holds, where the guess is wrong.
-    pub roles: IndexMap<String, crate::data::Role>,
+    pub roles: IndexMap<String, Role>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]

@@ -1,7 +1,6 @@
 //! What a recipe's sections take columns for, which tells readers how to type them.
 
-use super::Recipe;
-use super::{Bars, Boxes, Kind, Lines, Scatter};
+use super::{Bars, Boxes, Kind, Lines, Recipe, Scatter};
 
 /// Columns by their names, in whichever table.
 #[derive(Clone, Default)]

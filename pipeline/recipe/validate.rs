@@ -3,7 +3,7 @@
 use super::figure::MOST_CATEGORIES;
 use super::{Bins, Compare, FigureSpec, Kind, Population, Recipe, TableSpec};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::base::paths;
+use crate::base::{paths, pattern};
 use crate::data::Better;
 
 /// A section of a recipe.
@@ -79,7 +79,7 @@ fn check_value(section: &Section, spec: &super::ValueSpec) -> Result<()> {
     if spec.is.is_some() {
         return section.require(spec.columns.is_none(), "columns", "a value has either `is` or `columns`");
     }
-    let names_columns = crate::base::pattern::variables(section.name).any(|name| name == super::ValueColumn::VARIABLE);
+    let names_columns = pattern::variables(section.name).any(|name| name == super::ValueColumn::VARIABLE);
     if spec.from.is_none() || !names_columns {
         let help = "for a value from each column of a table, give `from` and put `{column}` in the name";
         return Err(section.error("is", "missing key `is`").help(help));

@@ -56,7 +56,8 @@ pub fn sorted(values: &[f64]) -> Vec<f64> {
 /// By linear interpolation between the closest ranks of sorted values.
 pub fn quantile(sorted: &[f64], q: f64) -> Option<f64> {
     let position = q.clamp(0.0, 1.0) * sorted.len().checked_sub(1)? as f64;
-    let (below, above) = (sorted[position.floor() as usize], sorted[position.ceil() as usize]);
+    let below = sorted[position.floor() as usize];
+    let above = sorted[position.ceil() as usize];
     Some(if position.fract() == 0.5 { below.midpoint(above) } else { below + (above - below) * position.fract() })
 }
 

@@ -57,7 +57,8 @@ impl Ranks {
         for &rank in &self.doubled {
             for taken in (1..=count).rev() {
                 let (fewer, rest) = by_count.split_at_mut(taken);
-                let (without, with) = (&fewer[taken - 1], &mut rest[0]);
+                let without = &fewer[taken - 1];
+                let with = &mut rest[0];
                 with.resize(with.len().max(without.len() + rank), 0.0);
                 for (ways, more) in with[rank..].iter_mut().zip(without) {
                     *ways += more;

@@ -17,7 +17,7 @@ pub struct Journal {
 }
 
 fn line(item: &impl serde::Serialize) -> String {
-    serde_json::to_string(item).unwrap_or_default() + "\n"
+    serde_json::to_string(item).expect("a journal is plain data") + "\n"
 }
 
 impl Journal {
@@ -25,7 +25,8 @@ impl Journal {
     pub fn open(path: &Path, plan: &Plan, resume: bool, warnings: &mut Warnings) -> Result<Self> {
         let commands =
             plan.backends.iter().map(|backend| (backend.label.clone(), shell_words::join(&backend.words))).collect();
-        let (mut header, mut points) = (SavedHeader { benchtex_sweep: SAVED_VERSION, commands }, Vec::new());
+        let mut header = SavedHeader { benchtex_sweep: SAVED_VERSION, commands };
+        let mut points = Vec::new();
         if path.exists() && resume {
             let saved;
             (saved, points) =

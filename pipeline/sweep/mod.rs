@@ -36,7 +36,8 @@ impl std::str::FromStr for Sizes {
         let mut sizes = IndexSet::new();
         for part in text.split(',') {
             let (first, last) = part.split_once("..").unwrap_or((part, part));
-            let (first, last) = (size(first)?, size(last)?);
+            let first = size(first)?;
+            let last = size(last)?;
             if first > last || (first == 0 && last > 0) {
                 return Err(format!("`{part}` must rise, from a size above 0"));
             }
@@ -74,18 +75,17 @@ pub fn backends(name: &str, commands: &[String], only: &[String]) -> Result<Vec<
     let mut backends: Vec<Backend> = commands.iter().map(|text| given_backend(text)).collect::<Result<_>>()?;
     if commands.is_empty() {
         let competitors: IndexMap<String, String> =
-            toml::from_str(builtin::text("sweep/competitors.toml")).unwrap_or_default();
-        let offering =
-            competitors.into_iter().filter(|(_, offered)| offered.split_whitespace().any(|offered| offered == name));
-        let programs = [("compute".to_owned(), name.to_owned())]
-            .into_iter()
-            .chain(offering.map(|(label, _)| (label.clone(), format!("{label}_{name}"))));
-        backends.extend(
-            programs.map(|(label, program)| Backend {
-                label,
-                words: vec![format!("./perf/perf_{program}"), SIZE.to_owned()],
-            }),
-        );
+            toml::from_str(builtin::text("sweep/competitors.toml")).expect("the built-in list is a table of texts");
+        let mut add = |label: &str, program: &str| {
+            let words = vec![format!("./perf/perf_{program}"), SIZE.to_owned()];
+            backends.push(Backend { label: label.to_owned(), words });
+        };
+        add("compute", name);
+        for (label, offered) in competitors {
+            if offered.split_whitespace().any(|offered| offered == name) {
+                add(&label, &format!("{label}_{name}"));
+            }
+        }
     }
     let labels: IndexSet<&String> = backends.iter().map(|backend| &backend.label).collect();
     if labels.len() < backends.len() {
@@ -135,7 +135,8 @@ impl Plan {
         let mut command = Command::new(words.next()?);
         command.args(words);
         let finished = process::run(command, self.timeout, true);
-        let (stdout, stderr) = (String::from_utf8_lossy(&finished.stdout), String::from_utf8_lossy(&finished.stderr));
+        let stdout = String::from_utf8_lossy(&finished.stdout);
+        let stderr = String::from_utf8_lossy(&finished.stderr);
         let which = format!("{} at size {size}", backend.label);
         let time = match finished.ending {
             Ending::Interrupted => return None,
@@ -162,7 +163,8 @@ impl Plan {
 
     /// perf.py's report, in which 0 is a failure.
     pub fn report(&self, points: &[Point]) -> String {
-        let (finished, mut text) = (self.finished(points), String::new());
+        let finished = self.finished(points);
+        let mut text = String::new();
         for (backend, run) in self.blocks() {
             text += &format!("=== {} with {} ===\n{COLUMN_LINE}\n", self.name, backend.label);
             for &size in &self.sizes {

@@ -6,13 +6,12 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::model::{Content, Entry, Trace};
-use crate::analyze::Outcomes;
 use crate::analyze::arrange::{Arrangement, with_unit};
+use crate::analyze::{Outcomes, compare};
 use crate::base::diagnostic::Result;
-use crate::base::pattern;
-use crate::data::Role;
+use crate::base::{diagnostic, pattern};
 use crate::data::number::{self, ABSENT, Precision, Rounding};
-use crate::data::{Better, Cell, Column, Facts, Table};
+use crate::data::{Better, Cell, Column, Facts, Role, Table};
 use crate::recipe::{ColumnSpec, Display, TableLayout, Total};
 use crate::stats;
 
@@ -182,11 +181,7 @@ impl<'a> Context<'a> {
 
     /// The value that a cell of `table` also is, if any.
     fn fact_behind(&self, table: &Table, column: &str, row: u32) -> Option<Trace> {
-        let key = format!(
-            "{}.{}.{column}",
-            table.value_prefix.as_ref()?,
-            crate::analyze::compare::key_of(&table.row_name(row))
-        );
+        let key = format!("{}.{}.{column}", table.value_prefix.as_ref()?, compare::key_of(&table.row_name(row)));
         self.facts.0.contains_key(&key).then_some(Trace::Fact(key))
     }
 
@@ -271,7 +266,7 @@ impl<'a> Context<'a> {
         };
         let Some(total) = total else { return if is_flawed { self.absent() } else { Entry::default() } };
         let terms: Vec<String> = values.iter().map(|&value| number::tidy(value, 6)).collect();
-        let trace = Trace::Rows(format!("the {name} of {}", crate::base::diagnostic::some_of(&terms, 12)).into(), rows);
+        let trace = Trace::Rows(format!("the {name} of {}", diagnostic::some_of(&terms, 12)).into(), rows);
         Entry { is_flawed, trace: Some(trace), ..self.number(field, Cell::from(total).simplified()) }
     }
 }

@@ -13,7 +13,7 @@ use crate::analyze::Chosen;
 use crate::analyze::arrange::{self, Arrangement, Part};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, counted};
 use crate::data::{FILE, Facts, LINE, Table};
-use crate::recipe::{ColumnSpec, Recipe, Short, TableLayout};
+use crate::recipe::{Audit, ColumnSpec, Recipe, Short, TableLayout};
 
 /// A table's columns, as listed or by default.
 struct Columns {
@@ -101,12 +101,7 @@ pub fn lay_out(recipe: &Recipe, chosen: &Chosen, facts: &Facts, warnings: &mut W
     let sections = builder.sections(&groups)?;
 
     checks::check_outcomes(&context, &builder.fields, &columns.shown, &rows, warnings);
-    checks::check_fields(
-        &context,
-        &builder.fields,
-        &rows,
-        &mut crate::recipe::Audit { recipe, heading: "table", name, warnings },
-    );
+    checks::check_fields(&context, &builder.fields, &rows, &mut Audit { recipe, heading: "table", name, warnings });
 
     let own_notes = notes(&context, &builder.fields, &sections, builder.is_cut);
     Ok(PrintTable {

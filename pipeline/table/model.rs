@@ -89,9 +89,10 @@ impl PrintTable {
 
     /// The upper header: each group, or `None`, with the columns it spans. Empty if there are no groups.
     pub fn head_groups(&self) -> Vec<(Option<&str>, usize)> {
-        let spans =
-            self.heads.chunk_by(|a, b| a.group == b.group).map(|heads| (heads[0].group.as_deref(), heads.len()));
-        spans.filter(|_| self.heads.iter().any(|head| head.group.is_some())).collect()
+        if self.heads.iter().all(|head| head.group.is_none()) {
+            return Vec::new();
+        }
+        self.heads.chunk_by(|a, b| a.group == b.group).map(|heads| (heads[0].group.as_deref(), heads.len())).collect()
     }
 
     pub fn cell_name(&self, row: &Row, column: usize) -> String {

@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 
 use super::{Outputs, latex};
 use crate::base::diagnostic::{Code, Warnings};
+use crate::base::pattern;
 use crate::data::Facts;
 use crate::read::templates::Template;
 use crate::recipe::Recipe;
@@ -17,8 +18,9 @@ pub fn warn_of_unknown_files(recipe: &Recipe, facts: &Facts, templates: &[Templa
         // With braces it stands for the files of the values that it gave.
         let given = facts.0.values().filter_map(|fact| fact.alias.as_ref()).flat_map(|(_, files)| files);
         let is_pattern_of_known =
-            || given.filter(|given| crate::base::pattern::could_give(file, given)).any(|given| known.contains(given));
-        if !known.contains(file) && !(file.contains('{') && is_pattern_of_known()) {
+            || given.filter(|given| pattern::could_give(file, given)).any(|given| known.contains(given));
+        let is_known = known.contains(file) || (file.contains('{') && is_pattern_of_known());
+        if !is_known {
             let message = format!("`{file}` in `files` is no template, table or figure");
             warnings
                 .add(recipe.place(&[heading, name, "files"]).error(Code::UnmatchedName, message).suggest(file, &known));

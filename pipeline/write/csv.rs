@@ -18,19 +18,21 @@ impl Dialect {
     fn write<'a, R: IntoIterator<Item = Cell<'a>>>(self, rows: impl IntoIterator<Item = R>) -> Vec<u8> {
         let style = if self.quote_all { csv::QuoteStyle::Always } else { csv::QuoteStyle::Necessary };
         let mut writer = csv::WriterBuilder::new().quote_style(style).flexible(true).from_writer(Vec::new());
-        let (mut record, mut text) = (csv::ByteRecord::new(), String::new());
+        let mut record = csv::ByteRecord::new();
+        let mut text = String::new();
         for row in rows {
             record.clear();
             for cell in row {
                 text.clear();
-                text.extend((self.formula_guard && cell.text().is_some_and(needs_guard)).then_some(GUARD));
+                if self.formula_guard && cell.text().is_some_and(needs_guard) {
+                    text.push(GUARD);
+                }
                 cell.write_to(&mut text);
                 record.push_field(text.as_bytes());
             }
-            // Writing to memory cannot fail.
-            writer.write_byte_record(&record).ok();
+            writer.write_byte_record(&record).expect("writing to memory cannot fail");
         }
-        writer.into_inner().unwrap_or_default()
+        writer.into_inner().expect("writing to memory cannot fail")
     }
 
     /// Some rows and columns of a table, with numbers in full.
@@ -58,17 +60,24 @@ impl Dialect {
         let mut lines = vec![Vec::from_iter(table.section_head.clone())];
         for (head, &has_spread) in table.heads.iter().zip(&has_spread) {
             let label = head.group.as_ref().map_or(head.label.clone(), |group| format!("{group}: {}", head.label));
-            lines[0].extend([label.clone()].into_iter().chain(has_spread.then(|| format!("{label} ±"))));
+            lines[0].push(label.clone());
+            if has_spread {
+                lines[0].push(format!("{label} ±"));
+            }
         }
-        for (section, row) in
-            table.sections.iter().flat_map(|section| section.rows.iter().map(move |row| (section, row)))
-        {
-            let line = lines.push_mut(Vec::from_iter(
-                table.section_head.as_ref().map(|_| section.heading.clone().unwrap_or_default()),
-            ));
-            for (entry, &has_spread) in row.entries.iter().zip(&has_spread) {
-                line.push(if entry.content == Content::Absent { String::new() } else { entry.text.clone() });
-                line.extend(has_spread.then(|| entry.spread.clone().unwrap_or_default()));
+        for section in &table.sections {
+            for row in &section.rows {
+                let mut line = Vec::new();
+                if table.section_head.is_some() {
+                    line.push(section.heading.clone().unwrap_or_default());
+                }
+                for (entry, &has_spread) in row.entries.iter().zip(&has_spread) {
+                    line.push(if entry.content == Content::Absent { String::new() } else { entry.text.clone() });
+                    if has_spread {
+                        line.push(entry.spread.clone().unwrap_or_default());
+                    }
+                }
+                lines.push(line);
             }
         }
         self.write(lines.iter().map(|line| line.iter().map(Cell::from)))

@@ -70,22 +70,20 @@ impl Page<'_> {
             if table.heads[column].is_numeric && column >= table.label_columns { " class=n" } else { "" }
         };
         put!(self, "<tr class=heads>");
-        table
-            .heads
-            .iter()
-            .enumerate()
-            .for_each(|(column, head)| put!(self, "<th{}><button>{}</button>", class(column), escape(&head.label)));
+        for (column, head) in table.heads.iter().enumerate() {
+            put!(self, "<th{}><button>{}</button>", class(column), escape(&head.label));
+        }
         let mut room = MOST_ROWS;
         for section in &table.sections {
             put!(self, "<tbody>");
-            section.heading.iter().for_each(|heading| {
-                put!(self, "<tr class=heading><th colspan={}>{}", table.heads.len(), escape(heading))
-            });
+            if let Some(heading) = &section.heading {
+                put!(self, "<tr class=heading><th colspan={}>{}", table.heads.len(), escape(heading));
+            }
             for row in section.rows.iter().take(room) {
                 put!(self, "\n<tr{}>", if row.is_total { " class=total" } else { "" });
-                row.entries.iter().enumerate().for_each(|(column, entry)| {
-                    self.entry(table, || table.cell_name(row, column), entry, class(column))
-                });
+                for (column, entry) in row.entries.iter().enumerate() {
+                    self.entry(table, || table.cell_name(row, column), entry, class(column));
+                }
             }
             room = room.saturating_sub(section.rows.len());
         }
@@ -98,20 +96,18 @@ impl Page<'_> {
     fn figure(&mut self, figure: &Figure) {
         self.heading(&figure.name, figure.caption.as_ref());
         put!(self, "<div class=panels>");
-        figure.panels.iter().for_each(|panel| {
+        for panel in &figure.panels {
             put!(
                 self,
                 "<figure><figcaption>{}</figcaption>{}</figure>",
                 escape(&panel.title),
                 svg::panel(figure, panel)
-            )
-        });
+            );
+        }
         put!(self, "</div><p class=legend>");
-        figure
-            .series
-            .iter()
-            .filter(|series| !series.label.is_empty())
-            .for_each(|series| put!(self, "<span>{} {}</span> ", svg::sample(series), escape(&series.label)));
+        for series in figure.series.iter().filter(|series| !series.label.is_empty()) {
+            put!(self, "<span>{} {}</span> ", svg::sample(series), escape(&series.label));
+        }
         self.notes(&figure.notes);
     }
 
@@ -152,10 +148,11 @@ impl Halves {
 
 pub fn write(report: &Report, title: &str) -> Halves {
     let mut page = Page { report, digest: Digest::default(), html: String::new() };
-    report.analysis.facts.0.iter().for_each(|(key, fact)| {
-        _ = page.digest.add(key.clone(), if fact.raw { "" } else { &fact.shown }, fact.basis.clone())
-    });
-    let (title, style) = (escape(title), builtin::text("html/report.css"));
+    for (key, fact) in &report.analysis.facts.0 {
+        page.digest.add(key.clone(), if fact.raw { "" } else { &fact.shown }, fact.basis.clone());
+    }
+    let title = escape(title);
+    let style = builtin::text("html/report.css");
     let policy = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
     put!(
         page,
@@ -190,9 +187,13 @@ pub fn write(report: &Report, title: &str) -> Halves {
         );
     }
     put!(page, "{}", if report.tables.is_empty() { "" } else { "<h2 id=tables>Tables</h2>" });
-    report.tables.iter().for_each(|table| page.table(table));
+    for table in &report.tables {
+        page.table(table);
+    }
     put!(page, "{}", if report.figures.is_empty() { "" } else { "<h2 id=figures>Figures</h2>" });
-    report.figures.iter().for_each(|figure| page.figure(figure));
+    for figure in &report.figures {
+        page.figure(figure);
+    }
     page.values();
     let data = page.digest.to_json().replace('<', "\\u003c");
     put!(

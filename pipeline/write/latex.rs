@@ -39,7 +39,8 @@ fn push_special(out: &mut String, c: char) {
 
 pub fn escape(text: &str) -> String {
     let letters: Vec<char> = if text.is_ascii() { text.chars().collect() } else { text.nfc().collect() };
-    let (mut out, mut at) = (String::with_capacity(text.len() + 8), 0);
+    let mut out = String::with_capacity(text.len() + 8);
+    let mut at = 0;
     while let Some(&c) = letters.get(at) {
         at += 1;
         match c {

@@ -1,7 +1,7 @@
 //! A table as booktabs.
 
 use super::latex::{self, GENERATED, escape};
-use crate::table::{Content, Entry, PrintTable, Row};
+use crate::table::{Content, Entry, Head, PrintTable, Row, Section};
 
 /// A column of text wraps if it is wider than `WIDE_TEXT` and the table is wider than `LINE`, both in em.
 const WIDE_TEXT: f64 = 17.0;
@@ -9,7 +9,10 @@ const LINE: f64 = 37.0;
 
 /// A number's decimals, and what follows them.
 fn decimals(text: &str) -> usize {
-    text.split_once('.').filter(|_| !text.contains('e')).map_or(0, |(_, decimals)| decimals.len())
+    match text.split_once('.') {
+        Some((_, decimals)) if !text.contains('e') => decimals.len(),
+        _ => 0,
+    }
 }
 
 /// Invisible digits that bring a number to `most` decimals, which aligns the points without a package.
@@ -40,9 +43,10 @@ fn measure(table: &PrintTable, column: usize) -> Measurements {
     let numbers = || entries().filter(|entry| entry.content == Content::Number);
     let spreads = || numbers().filter_map(|entry| entry.spread.as_deref());
     let head = &table.heads[column];
-    let header = header_break(&head.label)
-        .filter(|_| head.is_numeric)
-        .map_or(head.label.len(), |at| at.max(head.label.len() - at - 1));
+    let header = match header_break(&head.label) {
+        Some(at) if head.is_numeric => at.max(head.label.len() - at - 1),
+        _ => head.label.len(),
+    };
     // Numbers stand at their points, so the longest whole part and the longest rest add up.
     let aligned = |texts: Vec<&str>| {
         let longest = |length: fn(&str) -> usize| texts.iter().map(|text| length(text)).max().unwrap_or(0);
@@ -93,7 +97,11 @@ fn line(cells: impl Iterator<Item = String>) -> String {
 /// A long header over a narrow column breaks at its unit, or at the blank nearest its middle.
 fn header_break(label: &str) -> Option<usize> {
     let middle = label.match_indices(' ').map(|(at, _)| at).min_by_key(|at| at.abs_diff(label.len() / 2));
-    label.rfind(" (").filter(|&at| at > 2).or(middle.filter(|_| label.len() > 12))
+    match label.rfind(" (") {
+        Some(unit) if unit > 2 => Some(unit),
+        _ if label.len() > 12 => middle,
+        _ => None,
+    }
 }
 
 fn header(label: &str, align: char) -> String {
@@ -108,7 +116,9 @@ fn header(label: &str, align: char) -> String {
 }
 
 fn head(table: &PrintTable) -> String {
-    let (mut upper, mut rules, mut first) = (Vec::new(), String::new(), 1);
+    let mut upper = Vec::new();
+    let mut rules = String::new();
+    let mut first = 1;
     for (group, span) in table.head_groups() {
         match group {
             Some(group) => {
@@ -120,14 +130,14 @@ fn head(table: &PrintTable) -> String {
         first += span;
     }
     let groups = if upper.is_empty() { String::new() } else { line(upper.into_iter()) + &rules + "\n" };
-    let label = |(at, head): (usize, &crate::table::Head)| {
+    let label = |(at, head): (usize, &Head)| {
         if head.is_numeric && at >= table.label_columns { header(&head.label, 'r') } else { escape(&head.label) }
     };
     format!("\\toprule\n{groups}{}\\midrule\n", line(table.heads.iter().enumerate().map(label)))
 }
 
 fn body(table: &PrintTable, columns: &[Measurements]) -> String {
-    let section = |section: &crate::table::Section| {
+    let section = |section: &Section| {
         let heading = section
             .heading
             .as_ref()
@@ -151,17 +161,16 @@ pub fn write(table: &PrintTable, prefix: Option<&str>) -> String {
     // Any other table can be scaled down a little instead, which keeps it on its page.
     let wide_text = if table.long { WIDE_TEXT } else { 1.6 * WIDE_TEXT };
     let is_wide = columns.iter().map(|column| column.width).sum::<f64>() > LINE;
-    columns
-        .iter_mut()
-        .zip(&table.heads)
-        .for_each(|(column, head)| column.wraps = is_wide && !head.is_numeric && column.width > wide_text);
+    for (column, head) in columns.iter_mut().zip(&table.heads) {
+        column.wraps = is_wide && !head.is_numeric && column.width > wide_text;
+    }
     let wrapping = columns.iter().filter(|column| column.wraps).count().max(1);
     let others: f64 = columns.iter().map(|column| if column.wraps { 1.5 } else { column.width }).sum();
     let rest = format!("\\dimexpr(\\linewidth-{others:.0}em)/{wrapping}\\relax");
     // A conditional within a column's definition would confuse `array`.
     let share = format!("\\edef\\benchtexwrap{{\\the\\dimexpr\\ifdim{rest}>12em {rest}\\else12em\\fi\\relax}}");
     let share = if columns.iter().any(|column| column.wraps) { &share } else { "" };
-    let align = |(at, (column, head)): (usize, (&Measurements, &crate::table::Head))| match column.wraps {
+    let align = |(at, (column, head)): (usize, (&Measurements, &Head))| match column.wraps {
         true => ">{\\raggedright\\arraybackslash}p{\\benchtexwrap}",
         false => {
             if head.is_numeric && at >= table.label_columns {
@@ -172,7 +181,9 @@ pub fn write(table: &PrintTable, prefix: Option<&str>) -> String {
         }
     };
     let layout: String = columns.iter().zip(&table.heads).enumerate().map(align).collect();
-    let (head, body, notes) = (head(table), body(table, &columns), latex::notes(&table.notes));
+    let head = head(table);
+    let body = body(table, &columns);
+    let notes = latex::notes(&table.notes);
     let caption = table.caption.as_ref().map(|caption| latex::caption("tab", prefix, &table.name, caption));
     // The narrower bold has digits as wide as the others, which keeps the points aligned.
     let settings = format!("\\def\\bfdefault{{b}}{share}");

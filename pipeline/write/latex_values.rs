@@ -7,7 +7,8 @@ use crate::recipe::builtin;
 
 /// A key with only what TeX cannot read escaped: `71\%`, `a\{`.
 fn lightly_escaped(key: &str) -> String {
-    let (mut out, mut letters) = (String::new(), key.chars().peekable());
+    let mut out = String::new();
+    let mut letters = key.chars().peekable();
     while let Some(c) = letters.next() {
         match c {
             '%' | '{' | '}' => out.extend(['\\', c]),
@@ -24,7 +25,9 @@ fn lightly_escaped(key: &str) -> String {
 pub fn spellings(key: &str) -> Vec<String> {
     let light = lightly_escaped(key);
     let mut spellings = vec![light.clone(), light.replace('#', "\\#")];
-    spellings.extend(key.is_ascii().then(|| latex::escape(key)));
+    if key.is_ascii() {
+        spellings.push(latex::escape(key));
+    }
     spellings.dedup();
     spellings
 }
@@ -34,7 +37,8 @@ pub fn prefixed(prefix: Option<&str>, key: &str) -> String {
 }
 
 pub fn write(facts: &Facts, prefix: Option<&str>, warnings: &mut Warnings) -> String {
-    let (mut out, mut seen) = (format!("{GENERATED}{}", builtin::text("latex/val.tex")), foldhash::HashSet::default());
+    let mut out = format!("{GENERATED}{}", builtin::text("latex/val.tex"));
+    let mut seen = foldhash::HashSet::default();
     for (key, fact) in facts.0.iter().filter(|(_, fact)| !fact.raw) {
         for (nth, spelling) in spellings(&prefixed(prefix, key)).into_iter().enumerate() {
             if seen.insert(spelling.split(' ').filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")) {

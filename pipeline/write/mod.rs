@@ -19,14 +19,15 @@ use serde_json::json;
 
 use self::csv::Dialect;
 use self::template::{Language, Scope};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::diagnostic::{Code, Place, Result, Warnings};
-use crate::base::manifest;
-use crate::base::paths;
+use crate::analyze::Export;
+use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings};
+use crate::base::{manifest, paths};
 use crate::explain::snapshot::{self, Snapshot};
+use crate::figure::Figure;
 use crate::read::templates::{self, Template};
 use crate::recipe::{Recipe, builtin};
 use crate::report::Report;
+use crate::table::PrintTable;
 
 pub const HTML_REPORT: &str = "report.html";
 const PREVIEW: &str = "preview.tex";
@@ -91,7 +92,7 @@ impl Renderer<'_> {
         }
     }
 
-    fn figure(&self, figure: &crate::figure::Figure) -> Bundle {
+    fn figure(&self, figure: &Figure) -> Bundle {
         let stem = format!("figures/{}", figure.name);
         let written = pgfplots::write(figure, &format!("{}{stem}", self.from_main), self.recipe.prefix.as_deref());
         let data: String = written.data.iter().map(|(_, text)| text.as_str()).collect();
@@ -122,7 +123,7 @@ impl Renderer<'_> {
     fn bundles(&self, warnings: &mut Warnings) -> Vec<Bundle> {
         let prefix = self.recipe.prefix.as_deref();
         let tex = |text: String| (".tex".to_owned(), text.into_bytes());
-        let table = |table: &crate::table::PrintTable| {
+        let table = |table: &PrintTable| {
             self.bundle(
                 format!("tables/{}", table.name),
                 [tex(latex_table::write(table, prefix)), (".csv".to_owned(), self.dialect.printed(table))],
@@ -250,7 +251,7 @@ pub fn render(recipe: &Recipe, report: &Report, templates: &[Template]) -> Resul
 
     let mut warnings = report.warnings.clone();
     checks::warn_of_unknown_files(recipe, &report.analysis.facts, templates, &mut warnings);
-    let export = |export: &crate::analyze::Export| {
+    let export = |export: &Export| {
         (
             export.path.clone(),
             Dialect { quote_all: export.quote, ..dialect }.rows(&export.rows.table, &export.rows.rows, &export.columns),

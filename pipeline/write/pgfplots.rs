@@ -2,7 +2,8 @@
 
 use super::latex::{self, GENERATED, escape};
 use crate::data::number::tidy;
-use crate::figure::{Axis, Figure, Mark, Marker, Paint, Panel, Point, Shape, Style};
+use crate::figure::{Axis, Bubble, Figure, Mark, Marker, Paint, Panel, Point, Series, Shape, Style};
+use crate::recipe::builtin;
 
 /// pgfplots reads a whole file for each plot in it, so a file holds few plots or few rows.
 const CELLS_READ_PER_FILE: usize = 6000;
@@ -93,12 +94,10 @@ fn plot(figure: &Figure, mark: &Mark, data: &mut Data) -> String {
         Paint::Series(series) => series_options(mark.shape, figure.series[series].style),
     };
     let bubble = |point: &Point| {
-        let crate::figure::Bubble { radius, text } = point.bubble.as_deref()?;
+        let Bubble { radius, text } = point.bubble.as_deref()?;
         let Paint::Series(series) = mark.paint else { return None };
-        let (colour, at) = (
-            format!("benchtex{}", figure.series[series].style.colour()),
-            format!("(axis cs:{},{})", tidy(point.x, 8), tidy(point.y, 8)),
-        );
+        let colour = format!("benchtex{}", figure.series[series].style.colour());
+        let at = format!("(axis cs:{},{})", tidy(point.x, 8), tidy(point.y, 8));
         Some(format!(
             "\\node[circle,draw={colour},fill={colour}!25,inner sep=0pt,minimum size={:.1}pt] at {at} \
              {{}};\\node[font=\\tiny] at {at} {{{}}};\n",
@@ -118,13 +117,9 @@ fn plot(figure: &Figure, mark: &Mark, data: &mut Data) -> String {
 
 fn axis_options(letter: char, axis: &Axis) -> String {
     let positions: Vec<String> = axis.ticks.iter().map(|(at, _)| tidy(*at, 8)).collect();
-    let label = |(_, text): &(f64, String)| {
-        format!(
-            "{{{}}}",
-            text.strip_prefix('-')
-                .filter(|_| !axis.is_categorical)
-                .map_or_else(|| escape(text), |size| format!("$-${size}"))
-        )
+    let label = |(_, text): &(f64, String)| match text.strip_prefix('-') {
+        Some(size) if !axis.is_categorical => format!("{{$-${size}}}"),
+        _ => format!("{{{}}}", escape(text)),
     };
     let labels: Vec<String> = axis.ticks.iter().map(label).collect();
     let ticks = if positions.is_empty() {
@@ -132,8 +127,10 @@ fn axis_options(letter: char, axis: &Axis) -> String {
     } else {
         format!("{letter}tick={{{}}},{letter}ticklabels={{{}}}", positions.join(","), labels.join(","))
     };
-    let (mode, grid) = (if axis.log { "log" } else { "normal" }, !axis.is_categorical);
-    let (min, max) = (tidy(axis.min, 8), tidy(axis.max, 8));
+    let mode = if axis.log { "log" } else { "normal" };
+    let grid = !axis.is_categorical;
+    let min = tidy(axis.min, 8);
+    let max = tidy(axis.max, 8);
     format!(
         "{letter}mode={mode},{letter}min={min},{letter}max={max},{letter}majorgrids={grid},{letter}label={{{}}},\n  \
          {ticks}",
@@ -179,7 +176,7 @@ fn panel(figure: &Figure, panel: &Panel, data: &mut Data) -> String {
 }
 
 fn legend_entries(figure: &Figure, panels: &[Panel]) -> Vec<String> {
-    let entry = |series: &crate::figure::Series| {
+    let entry = |series: &Series| {
         let options = series_options(series.shape, series.style);
         let sample = match series.shape {
             Shape::Rectangle | Shape::Band => format!("\\path[{options}] (0,-3pt) rectangle (9pt,3pt);"),
@@ -227,7 +224,7 @@ fn picture(figure: &Figure, panels: &[Panel], data: &mut Data) -> String {
     };
     let legend = legend(figure, panels);
     let panels: Vec<String> = panels.iter().map(|each| panel(figure, each, data)).collect();
-    let style = crate::recipe::builtin::text("latex/axis.tex");
+    let style = builtin::text("latex/axis.tex");
     let panels = panels.join("\\hskip0pt\\relax\n");
     format!(
         "\\par\\begingroup\\centering\\lineskip=6pt\\relax\n{colours}%\n{style}\\pgfmathsetlengthmacro\\\
@@ -254,7 +251,8 @@ pub fn write(figure: &Figure, stem: &str, prefix: Option<&str>) -> Written {
         _ => 3,
     };
     let pages: Vec<&[Panel]> = figure.panels.chunks(figure.across * rows_per_page).collect();
-    let (mut tex, mut pictures) = (GENERATED.to_owned(), Vec::new());
+    let mut tex = GENERATED.to_owned();
+    let mut pictures = Vec::new();
     for (page, panels) in pages.iter().enumerate() {
         let mut body = picture(figure, panels, &mut data);
         if figure.own_pdf {

@@ -4,7 +4,7 @@ use svg::Node;
 use svg::node::element::{Circle, Element, Path, Pattern, Rectangle, SVG, Text, Title};
 
 use crate::data::number::tidy;
-use crate::figure::{Figure, Mark, Marker, Paint, Panel, Point, Series, Shape, Style};
+use crate::figure::{Axis, Bubble, Figure, Mark, Marker, Paint, Panel, Point, Series, Shape, Style};
 
 const HATCHINGS: [&str; 5] = ["", "M0 6L6 0", "M2.5 3h1", "M0 0L6 6", "M0 3H6"];
 
@@ -22,7 +22,8 @@ fn marker_path(style: Style, (x, y): (f64, f64)) -> String {
 
 /// A group whose paths get the stroke and fill of a shape in a style.
 fn painted(shape: Shape, style: Style) -> Element {
-    let (colour, mut group) = (format!("#{}", style.colour()), Element::new("g"));
+    let colour = format!("#{}", style.colour());
+    let mut group = Element::new("g");
     let opacity = match shape {
         Shape::Band => 0.18,
         Shape::Rectangle => 0.55,
@@ -90,7 +91,7 @@ impl Frame<'_> {
 
     fn point(&self, group: &mut Element, point: &Point, style: Style, is_visible: bool) {
         let at = self.at(point.x, point.y);
-        let reading = |axis: &crate::figure::Axis, value: f64| {
+        let reading = |axis: &Axis, value: f64| {
             axis.ticks.iter().find(|tick| tick.0 == value).map_or_else(|| tidy(value, 4), |tick| tick.1.clone())
         };
         let title = Title::new(format!(
@@ -100,7 +101,7 @@ impl Frame<'_> {
             reading(&self.panel.y, point.y)
         ));
         match point.bubble.as_deref() {
-            Some(crate::figure::Bubble { radius, text }) => {
+            Some(Bubble { radius, text }) => {
                 group.append(
                     Circle::new()
                         .set("cx", format!("{:.1}", at.0))
@@ -128,7 +129,8 @@ impl Frame<'_> {
         for path in &mark.paths {
             match mark.shape {
                 Shape::Rectangle | Shape::Band => {
-                    let (outline, name) = (self.outline(path), path.first().and_then(|first| first.name.as_deref()));
+                    let outline = self.outline(path);
+                    let name = path.first().and_then(|first| first.name.as_deref());
                     group.append(
                         Path::new().set("d", &*outline).add(Title::new(name.unwrap_or(&figure.series[series].label))),
                     );
@@ -166,7 +168,8 @@ pub fn panel(figure: &Figure, panel: &Panel) -> String {
             (aspect * width).round()
         });
     let frame = Frame { panel, left, top: 8.0, width, height };
-    let (bottom, size) = (frame.top + height, ((left + width + 20.0).round(), height + 52.0));
+    let bottom = frame.top + height;
+    let size = ((left + width + 20.0).round(), height + 52.0);
     let mut image = SVG::new()
         .set("viewBox", format!("0 0 {} {}", size.0, size.1))
         .set("width", size.0)
@@ -195,13 +198,16 @@ pub fn panel(figure: &Figure, panel: &Panel) -> String {
     );
     image.append(label(&panel.x.label, left + width / 2.0, bottom + 36.0, "middle"));
     image.append(label(&panel.y.label, -(frame.top + height / 2.0), 14.0, "middle").set("transform", "rotate(-90)"));
-    panel.marks.iter().for_each(|mark| image.append(frame.mark(figure, mark)));
+    for mark in &panel.marks {
+        image.append(frame.mark(figure, mark));
+    }
     image.to_string()
 }
 
 /// What stands before a series' name in the legend.
 pub fn sample(series: &Series) -> String {
-    let (mut group, square) = (painted(series.shape, series.style), "M6 1h14v10h-14z");
+    let mut group = painted(series.shape, series.style);
+    let square = "M6 1h14v10h-14z";
     match series.shape {
         Shape::Rectangle | Shape::Band => {
             group.append(Path::new().set("d", square));

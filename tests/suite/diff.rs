@@ -13,10 +13,8 @@ fn a_repair_that_becomes_a_timeout_moves_one_kernel_and_its_totals() {
     folder.replace("c/gpurepair/r-1.csv", "b/kernel.cu,PASS", "b/kernel.cu,FAIL(7)");
 
     let diff = folder.ok(&["diff", "--json"]).json();
-    let (left, entered) = (
-        ["repaired_count", "repaired_unchanged", "total", "cuda_repairable_gr_repaired", "repaired"],
-        ["cuda_repairable_gr_timeout"],
-    );
+    let left = ["repaired_count", "repaired_unchanged", "total", "cuda_repairable_gr_repaired", "repaired"];
+    let entered = ["cuda_repairable_gr_timeout"];
     assert_eq!(diff["moves"].as_array().unwrap().iter().map(|moved| &moved["row"]).collect::<Vec<_>>(), ["CUDA/b"; 2]);
     let sets = |side: &str| {
         diff["moves"]

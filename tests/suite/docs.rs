@@ -10,7 +10,8 @@ use crate::fixture::{BINARY, Folder, Run};
 fn follow(page: &str, folder: &Folder, with_latex: bool) {
     let text = std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(page)).unwrap();
     let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
-    let (mut output, mut commands) = (String::new(), 0);
+    let mut output = String::new();
+    let mut commands = 0;
     for (info, block) in text.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap()) {
         match info.split_once(' ').unwrap_or((info, "")) {
             ("sh", "") => {

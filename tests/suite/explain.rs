@@ -61,7 +61,8 @@ fn a_cell_a_ratio_and_a_view_without_a_key_are_explained() {
 #[test]
 fn in_random_campaigns_counts_equal_their_rows_and_buckets_add_up() {
     for seed in 0..5 {
-        let (mut random, folder) = (fastrand::Rng::with_seed(seed), two_kernels());
+        let mut random = fastrand::Rng::with_seed(seed);
+        let folder = two_kernels();
         for number in 0..25 {
             let kernel = format!("{}/k{number}", random.choice(["CUDA", "OpenCL", "Bugged"]).unwrap());
             folder.verified(&kernel, random.choice(["PASS", "FAIL(6)", "FAIL(6)", "FAIL(2)"]).unwrap());

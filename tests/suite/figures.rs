@@ -26,8 +26,8 @@ fn a_tool_that_solved_nothing_is_named_and_moves_no_colour() {
         let line = tex.lines().find(|line| line.contains(&format!("\\mbox{{{tool}}}"))).unwrap();
         line.split("\\draw[").nth(1).unwrap().split(']').next().unwrap().to_owned()
     };
-    let (with_none, with_some) =
-        (built(RUNS, &recipe), built(&RUNS.replace("bad,b,timeout,100", "bad,b,ok,1"), &recipe));
+    let with_none = built(RUNS, &recipe);
+    let with_some = built(&RUNS.replace("bad,b,timeout,100", "bad,b,ok,1"), &recipe);
     for tool in ["bad", "new", "old"] {
         assert_eq!(legend(&with_none, "c", tool), legend(&with_some, "c", tool));
     }

@@ -8,7 +8,8 @@ fn inputs() -> Folder {
 
 #[test]
 fn queue_blocks_are_cleaned_merged_and_summarised() {
-    let (folder, file) = (inputs(), ["t--queue.csv"]);
+    let folder = inputs();
+    let file = ["t--queue.csv"];
     assert_eq!(
         folder.query(
             "SELECT test, queue_type, device, param_run, num_runs, time_mean_ms, throughput_per_s FROM summary",
@@ -84,7 +85,8 @@ fn a_oneprof_launch_is_its_span_in_either_layout() {
 
 #[test]
 fn ncu_parts_of_all_three_layouts_add_up() {
-    let (folder, file) = (inputs(), ["ncu.csv"]);
+    let folder = inputs();
+    let file = ["ncu.csv"];
     assert_eq!(
         folder.query("SELECT part, block_threads, duration_ms FROM launches", &file),
         "1,128,1.5005;1,128,;2,,2"

@@ -74,7 +74,8 @@ fn a_program_that_misbehaves_is_a_failed_point_and_its_group_ends() {
         ("true", "printed no time"),
     ];
     for (script, reason) in programs {
-        let (folder, timeout) = (Folder::with(&[("p.sh", script)]), if reason == "timed out" { "1" } else { "50" });
+        let folder = Folder::with(&[("p.sh", script)]);
+        let timeout = if reason == "timed out" { "1" } else { "50" };
         folder
             .ok(&["sweep", "s", "--command", "p=sh p.sh {size}", "--sizes", "1", "--timeout", timeout])
             .prints(&["1,0.000000"]);

@@ -5,7 +5,7 @@ use crate::analyze::outcome::is_over;
 use crate::analyze::{Engine, Outcomes, Remedy};
 use crate::base::diagnostic::{Code, Diagnostic, Warnings};
 use crate::data::status::contradict;
-use crate::data::{Column, Fate, Origin};
+use crate::data::{Column, Fate, Origin, Table};
 use crate::recipe::{Average, Compare};
 
 /// A column with more different cells holds no answers.
@@ -83,7 +83,7 @@ fn check_answers(grid: &Grid, column: &Column, warnings: &mut Warnings) {
 }
 
 impl Engine<'_> {
-    pub(super) fn check_renames(&mut self, name: &str, spec: &Compare, source: &crate::data::Table) {
+    pub(super) fn check_renames(&mut self, name: &str, spec: &Compare, source: &Table) {
         if spec.rename.is_empty() {
             return;
         }

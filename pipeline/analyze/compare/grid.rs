@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::statistic;
-use crate::analyze::Outcomes;
+use crate::analyze::{Outcomes, outcome};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::base::limits::ROWS;
 use crate::data::names::{natural_order, snake_case};
@@ -140,9 +140,7 @@ impl Grid {
                     warnings.case(Code::UnmeasuredRun, message, self.describe(at));
                     Ending::Unsolved(Cell::Text("unmeasured"))
                 }
-                (true, Some(x))
-                    if spec.limit.is_some_and(|limit| crate::analyze::outcome::is_over(x, limit, has_status)) =>
-                {
+                (true, Some(x)) if spec.limit.is_some_and(|limit| outcome::is_over(x, limit, has_status)) => {
                     Ending::Unsolved(Cell::Text("timeout"))
                 }
                 (true, Some(x)) => Ending::Solved(x),

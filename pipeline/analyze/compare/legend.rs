@@ -6,7 +6,7 @@ use super::statistic::{Rule, Statistic};
 use crate::data::number::tidy;
 use crate::data::{Better, Cells, Column, Role};
 use crate::recipe::{Compare, Missing, Population};
-use crate::stats::Method;
+use crate::stats::{MOST_FOR_EXACT, Method};
 
 pub struct Legend<'a> {
     pub spec: &'a Compare,
@@ -91,7 +91,7 @@ impl Legend<'_> {
             (_, false) => "exact".to_owned(),
             (false, true) => "by the normal approximation".to_owned(),
             (true, true) => {
-                format!("exact up to {} unequal pairs, else by the normal approximation", crate::stats::MOST_FOR_EXACT)
+                format!("exact up to {} unequal pairs, else by the normal approximation", MOST_FOR_EXACT)
             }
         };
         format!("p: Wilcoxon's two-sided signed-rank test on the differences, {method}.")

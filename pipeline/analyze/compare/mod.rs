@@ -22,7 +22,7 @@ use self::tables::{Maker, ScoreRow, Summary};
 use self::values::Supports;
 use super::Engine;
 use crate::base::diagnostic::{Diagnostic, Result};
-use crate::data::{Better, Table};
+use crate::data::{Better, Column, Role, Table};
 use crate::recipe::Compare;
 
 pub const VIRTUAL_BEST: &str = "Virtual best";
@@ -43,8 +43,8 @@ pub struct Comparison {
 
 impl Comparison {
     /// The column of `runs` that has the measure's label and unit.
-    pub fn measure(&self) -> &crate::data::Column {
-        self.runs.with_role(crate::data::Role::Measure).expect("a table of runs has a measure")
+    pub fn measure(&self) -> &Column {
+        self.runs.with_role(Role::Measure).expect("a table of runs has a measure")
     }
 }
 

@@ -1,6 +1,6 @@
 //! Which of a group's runs win: by their status, and by the limit.
 
-use crate::analyze::Outcomes;
+use crate::analyze::{Outcomes, outcome};
 use crate::base::diagnostic::{Code, Result, Warnings};
 use crate::data::status::Interpreter;
 use crate::data::{Cell, Cells, Column, Fate, Groups, Table};
@@ -88,7 +88,7 @@ impl Ranking {
         let Some(last_success) = self.fails.iter().rposition(|&fails| !fails) else { return Ok(Some(limit)) };
         let has_status = self.statuses.is_some();
         for (standing, measure) in self.standings.iter_mut().zip(measures.cells.iter()) {
-            let is_over = measure.number().is_some_and(|x| crate::analyze::outcome::is_over(x, limit, has_status));
+            let is_over = measure.number().is_some_and(|x| outcome::is_over(x, limit, has_status));
             if is_over && standing.rank as usize <= last_success {
                 standing.place = last_success as u32;
                 standing.is_over_limit = true;

@@ -22,11 +22,11 @@ pub fn number(context: &Context, at: usize, function: &str) -> Result<Option<f64
 }
 
 fn demangled(name: &str) -> String {
+    if !name.starts_with("_Z") {
+        return name.to_owned();
+    }
     let end = name.find('[').unwrap_or(name.len());
-    let readable = cpp_demangle::Symbol::new(&name[..end])
-        .ok()
-        .filter(|_| name.starts_with("_Z"))
-        .and_then(|symbol| symbol.demangle().ok());
+    let readable = cpp_demangle::Symbol::new(&name[..end]).ok().and_then(|symbol| symbol.demangle().ok());
     // SYCL names a kernel by the type-name symbol of its class.
     readable.map_or(name.to_owned(), |readable| {
         format!("{}{}", readable.trim_start_matches("typeinfo name for "), &name[end..])

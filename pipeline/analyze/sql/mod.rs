@@ -21,6 +21,7 @@ use rusqlite::{Connection, Statement};
 
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::limits;
+use crate::data::number::Rounding;
 use crate::data::{Cell, Cells, Column, Table, Value};
 
 /// What SQLite's callbacks and the engine tell each other.
@@ -159,7 +160,7 @@ fn internal(error: rusqlite::Error) -> Diagnostic {
 }
 
 impl Database {
-    pub fn new(rounding: crate::data::number::Rounding) -> Result<Self, Diagnostic> {
+    pub fn new(rounding: Rounding) -> Result<Self, Diagnostic> {
         let open = || {
             let mut connection = Connection::open_in_memory()?;
             let link = Link::default();

@@ -44,8 +44,8 @@ impl Sample<'_> {
             Some(Cell::Text("bootstrap")) => Method::Bootstrap,
             Some(other) => return Err(format!("knows the methods 't' and 'bootstrap', not `{other}`")),
         };
-        let (level, seed) =
-            (self.fraction(0.95)?, self.settings.get(2).and_then(|seed| seed.cell().number()).unwrap_or(0.0) as u64);
+        let level = self.fraction(0.95)?;
+        let seed = self.settings.get(2).and_then(|seed| seed.cell().number()).unwrap_or(0.0) as u64;
         let interval = if geometric {
             stats::geomean_interval(self.positive()?, level, method, seed)
         } else {

@@ -8,7 +8,7 @@ use rusqlite::vtab::{Context, Filters, IndexConstraintOp, IndexInfo, Module, VTa
 use rusqlite::{Connection, Result, ffi};
 
 use super::{cell_of, quoted};
-use crate::data::{Cell, Cells, Index, NO_ROW, Table};
+use crate::data::{Cell, Cells, Column, Index, NO_ROW, Table};
 
 pub fn register(connection: &Connection, name: &str, table: &Arc<Table>) -> Result<()> {
     const MODULE: Module<Virtual> = Module::eponymous_only_module();
@@ -39,7 +39,7 @@ unsafe impl VTab for Virtual {
         _: &[&str],
     ) -> Result<(Cow<'static, CStr>, Self)> {
         let table = table.cloned().unwrap_or_default();
-        let declare = |column: &crate::data::Column| {
+        let declare = |column: &Column| {
             let collation = if column.ignores_case { " COLLATE NOCASE" } else { "" };
             format!("{} {}{collation}", quoted(&column.name), column.cells.kind())
         };

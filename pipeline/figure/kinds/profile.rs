@@ -2,8 +2,7 @@
 
 use super::compared::Runs;
 use crate::analyze::compare::Grid;
-use crate::base::diagnostic::Code;
-use crate::base::diagnostic::counted;
+use crate::base::diagnostic::{Code, counted};
 use crate::data::number::tidy;
 use crate::figure::axes::{Scale, Sketch};
 use crate::figure::canvas::Canvas;

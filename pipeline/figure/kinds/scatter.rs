@@ -5,8 +5,7 @@ use crate::data::Cell;
 use crate::data::number::{self, Precision, Rounding};
 use crate::figure::axes::{Scale, Sketch, UNSOLVED};
 use crate::figure::canvas::Canvas;
-use crate::figure::model::Bubble;
-use crate::figure::model::{Mark, Point, Shape};
+use crate::figure::model::{Bubble, Mark, Point, Shape};
 use crate::recipe::Scatter;
 
 const MOST_BUBBLES: usize = 500;

@@ -8,8 +8,7 @@ use crate::cells;
 use crate::data::{Table, TableBuilder};
 use crate::read::File;
 use crate::read::file::numbered;
-use crate::read::sheet::Marks;
-use crate::read::sheet::Sheet;
+use crate::read::sheet::{Marks, Sheet};
 use crate::recipe::Source;
 
 const COLUMNS: [&str; 5] = ["kernel", "time", "ver_count", "changes", "exception"];
@@ -28,7 +27,8 @@ fn unquoted(cell: &str) -> Cow<'_, str> {
 }
 
 fn sheet(file: &File) -> Result<Sheet> {
-    let (text, mut sheet) = (file.text()?, Sheet::new(file));
+    let text = file.text()?;
+    let mut sheet = Sheet::new(file);
     file.check_line_lengths(&text)?;
     for (number, line) in numbered(&text) {
         let delimiter = ['\t', ';', ',']
@@ -59,14 +59,16 @@ fn sheet(file: &File) -> Result<Sheet> {
 }
 
 pub fn read(file: &File, source: &Source, warnings: &mut Warnings) -> Result<Table> {
-    let (sheet, mut table) = (sheet(file)?, builder());
+    let sheet = sheet(file)?;
+    let mut table = builder();
     if sheet.len() == 0 {
         warnings.case(Code::EmptyFile, "a file has no rows", &file.name);
         return Ok(table.read_from(&file.name, &[]));
     }
     let marks = Marks::new(&sheet, source.numbers.decimal);
-    let (times, calls, changes) =
-        (timing::seconds(&sheet, &marks, "time")?, marks.numbers("ver_count")?, marks.numbers("changes")?);
+    let times = timing::seconds(&sheet, &marks, "time")?;
+    let calls = marks.numbers("ver_count")?;
+    let changes = marks.numbers("changes")?;
     let rows = timing::kernels(&sheet, source, warnings)?.into_iter().zip(sheet.cells(4)).zip(sheet.lines());
     for (at, ((kernel, exception), line)) in rows.enumerate() {
         if calls[at].fract() != 0.0 || changes[at].fract() != 0.0 || calls[at].min(changes[at]) < -1.0 {

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use crate::base::diagnostic::{Code, Place, Result, Warnings};
-use crate::base::disk;
 use crate::base::limits::NESTING;
-use crate::base::paths;
+use crate::base::{disk, paths};
 use crate::data::names::natural_order;
+use crate::read::find;
 use crate::read::find::Found;
 
 const FOLDER: &str = "gpurepair";
@@ -64,7 +64,7 @@ pub fn configurations(root: &Path, warnings: &mut Warnings) -> Result<Vec<Config
         };
         let mut runs = Vec::new();
         find_runs(&folder, &mut BTreeSet::from([paths::resolved(root)]), &mut runs, warnings)?;
-        let once = crate::read::find::each_once(runs.iter().map(|run| run.file().clone()).collect(), &[], warnings);
+        let once = find::each_once(runs.iter().map(|run| run.file().clone()).collect(), &[], warnings);
         runs.retain(|run| once.iter().any(|file| file.path == run.file().path));
         configurations.push(Configuration { name: name.to_owned(), folder: folder.name, runs });
     }
@@ -106,13 +106,11 @@ fn find_runs(
             (Some(timings), Some(tree), _) => runs.push(Run::Tree { timings, tree }),
             (_, _, Some(records)) => runs.push(Run::Records(records)),
             (Some(timings), ..) if is_numbered => runs.push(Run::TimingsAlone(timings)),
-            (other, ..) => other.iter().for_each(|file| {
-                warnings.case(
-                    Code::SkippedFile,
-                    "a CSV file is not named like a run, X-N.csv, and was not read",
-                    &file.name,
-                )
-            }),
+            (Some(file), ..) => {
+                let message = "a CSV file is not named like a run, X-N.csv, and was not read";
+                warnings.case(Code::SkippedFile, message, &file.name);
+            }
+            (None, ..) => {}
         }
         trees.extend(names);
     }

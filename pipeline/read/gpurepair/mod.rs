@@ -19,10 +19,8 @@ use super::{File, Loaded, each};
 use crate::base::diagnostic::{Code, Place, Result, Warnings};
 use crate::base::paths;
 use crate::cells;
-use crate::data::Role;
-use crate::data::{Table, TableBuilder};
-use crate::recipe::Format;
-use crate::recipe::Source;
+use crate::data::{Cell, Role, Table, TableBuilder};
+use crate::recipe::{Format, Source};
 
 pub const READER: Reader = Reader {
     formats: &[Format::Gpurepair],
@@ -57,7 +55,9 @@ pub fn single_run(tree: &Path, timings: &Path, source: &Source, warnings: &mut W
 
 #[cfg(any(test, fuzzing))]
 pub fn parse_from_memory(bytes: &[u8]) {
-    let (file, source, warnings) = (File::new("memory", bytes.to_vec()), Source::default(), &mut Warnings::default());
+    let file = File::new("memory", bytes.to_vec());
+    let source = Source::default();
+    let warnings = &mut Warnings::default();
     drop((
         autosync::read(&file, &source, warnings),
         metrics::Log::parse(bytes, "memory"),
@@ -91,7 +91,8 @@ fn verifier_run(file: &File, source: &Source, warnings: &mut Warnings) -> Result
 }
 
 fn manual_list(file: &File, source: &Source) -> Result<Table> {
-    let (mut table, text) = (TableBuilder::new("", "kernel"), file.text()?);
+    let mut table = TableBuilder::new("", "kernel");
+    let text = file.text()?;
     for (line, entry) in super::file::numbered(&text) {
         let first_cell = entry.split([',', ';', '\t']).next().unwrap_or_default();
         let path = first_cell.trim_matches(|c: char| c.is_whitespace() || c == '"' || c == '\u{feff}');
@@ -115,7 +116,9 @@ fn campaign(root: &Path, source: &Source, warnings: &mut Warnings) -> Result<Loa
     let manual_folder = paths::join(root, source.gpurepair.manual.as_deref().unwrap_or("manual"));
     let mut lists = csv_files(&manual_folder, "", 1, warnings)?;
     lists.retain(|list| MANUAL_LISTS.contains(&paths::stem(&list.name).to_lowercase().as_str()));
-    lists.iter_mut().for_each(|list| list.name = paths::relative(&list.path, root));
+    for list in lists.iter_mut() {
+        list.name = paths::relative(&list.path, root);
+    }
     let configurations = layout::configurations(root, warnings)?;
 
     type ReadFile<'a> = &'a (dyn Fn(&File, &mut Warnings) -> Result<Table> + Sync);
@@ -140,7 +143,7 @@ fn campaign(root: &Path, source: &Source, warnings: &mut Warnings) -> Result<Loa
         configurations.iter().flat_map(|found| found.runs.iter().map(|run| (found.name.as_str(), run))).collect();
     let mut records =
         each(&runs, warnings, |(configuration, run), warnings| record::read(run, configuration, source, warnings))?;
-    records.push(record::builder().read_from("", &[("configuration", crate::data::Cell::Null)]));
+    records.push(record::builder().read_from("", &[("configuration", Cell::Null)]));
     let mut loaded = Loaded { tables: vec![Table::concat("gpurepair", records)], ..Loaded::default() };
     for (name, files, reader, empty) in parts {
         let mut tables = each(files, warnings, |found, warnings| {
@@ -151,7 +154,9 @@ fn campaign(root: &Path, source: &Source, warnings: &mut Warnings) -> Result<Loa
         loaded.files.extend(files.iter().map(|found| found.path.clone()));
     }
     let mut folders = TableBuilder::new("configurations", "configuration folder");
-    configurations.iter().for_each(|found| folders.push(None, cells![&found.name, &found.folder]));
+    for found in configurations.iter() {
+        folders.push(None, cells![&found.name, &found.folder]);
+    }
     loaded.tables.push(folders.finish());
     loaded.files.extend(runs.iter().map(|(_, run)| run.file().path.clone()));
 

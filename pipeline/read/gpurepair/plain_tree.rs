@@ -38,7 +38,9 @@ fn visit(
     found: &mut Vec<(String, Folder)>,
 ) -> Option<()> {
     let handle = openat(parent, name, OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty()).ok()?;
-    let (mut buffer, mut own, mut subfolders) = ([MaybeUninit::uninit(); 2 * PAGE], None::<Folder>, Vec::new());
+    let mut buffer = [MaybeUninit::uninit(); 2 * PAGE];
+    let mut own = None::<Folder>;
+    let mut subfolders = Vec::new();
     let mut entries = RawDir::new(&handle, &mut buffer);
     while let Some(entry) = entries.next() {
         let entry = entry.ok()?;
@@ -67,7 +69,9 @@ fn visit(
         found
             .extend(subfolders.par_iter().map_init(Vec::new, apart).collect::<Option<Vec<_>>>()?.into_iter().flatten());
     } else {
-        subfolders.iter().try_for_each(|name| enter(name, bytes, found))?;
+        for name in &subfolders {
+            enter(name, bytes, found)?;
+        }
     }
     found.extend(own.map(|folder| (path, folder)));
     Some(())

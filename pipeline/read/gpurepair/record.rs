@@ -7,13 +7,13 @@ use super::metrics::{self, Log};
 use super::timing::{self, FINISHED, Row};
 use super::tree::{self, Tree};
 use crate::base::diagnostic::{Code, Place, Result, Warnings};
+use crate::base::spreadsheet;
 use crate::cells;
 use crate::data::{Cell, Table, TableBuilder};
 use crate::read::File;
 use crate::read::find::Found;
 use crate::read::log::{CUT_LINE, MAYBE_CUT_LINE};
-use crate::read::sheet::Marks;
-use crate::read::sheet::{self, Sheet};
+use crate::read::sheet::{self, Marks, Sheet};
 use crate::recipe::Source;
 
 const STAGES: [&str; 7] = ["clang", "opt", "bugle", "instrumentation", "vcgen", "cruncher", "repair"];
@@ -66,7 +66,9 @@ pub fn read(run: &Run, configuration: &str, source: &Source, warnings: &mut Warn
                 "a run has neither a tree nor a record file, so only its timings count",
                 &file.name,
             );
-            rows.iter().for_each(|row| push(&mut table, row, std::iter::empty()));
+            for row in rows.iter() {
+                push(&mut table, row, std::iter::empty());
+            }
         }
     }
     Ok(table.read_from(&sheet.name, &[("configuration", configuration.into())]))
@@ -80,7 +82,7 @@ fn from_records(table: &mut TableBuilder, rows: &[Row], sheet: &Sheet, source: &
         .collect::<Result<_>>()?;
     let messages: Vec<&str> = sheet.cells(sheet.position(MESSAGE)?).collect();
     for row in rows {
-        let message = Some(crate::base::spreadsheet::unguarded(messages[row.at])).filter(|message| !message.is_empty());
+        let message = Some(spreadsheet::unguarded(messages[row.at])).filter(|message| !message.is_empty());
         push(table, row, columns.iter().map(|column| Cell::Real(column[row.at])).chain([message.into()]));
     }
     Ok(())

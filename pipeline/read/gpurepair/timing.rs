@@ -2,8 +2,7 @@
 
 use super::kernel;
 use crate::base::diagnostic::{Code, Result, Warnings};
-use crate::read::sheet::Marks;
-use crate::read::sheet::Sheet;
+use crate::read::sheet::{Marks, Sheet};
 use crate::recipe::Source;
 
 /// The status of a run that went to its end.
@@ -72,7 +71,8 @@ pub fn read(sheet: &Sheet, stages: &[&str], capped: bool, source: &Source, warni
             return Err(sheet.error_at(line, "this row has no status"));
         }
         let times: Vec<f64> = columns.iter().map(|column| column[at]).collect();
-        let (total, sum) = (times[stages.len()], times[..stages.len()].iter().sum::<f64>());
+        let total = times[stages.len()];
+        let sum = times[..stages.len()].iter().sum::<f64>();
         if (total - sum).abs() > SLACK_SECONDS && !(capped && total < sum) {
             warnings.case(
                 Code::DoubtfulData,

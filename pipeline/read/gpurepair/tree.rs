@@ -9,9 +9,8 @@ use rayon::prelude::*;
 
 use super::metrics::Log;
 use crate::base::diagnostic::{Code, Place, Result, Warnings};
-use crate::base::disk;
 use crate::base::limits::{ARCHIVE_BYTES, SMALL_FILE_BYTES};
-use crate::base::paths;
+use crate::base::{disk, paths};
 use crate::read::FILES_READ;
 use crate::read::file::split_at_bytes;
 
@@ -74,7 +73,8 @@ fn from_folder(root: &Path, warnings: &mut Warnings) -> Result<Tree> {
     {
         return Err(error.clone());
     }
-    let (mut tree, start) = (Tree::default(), paths::with_slashes(paths::or_current(root)).len());
+    let mut tree = Tree::default();
+    let start = paths::with_slashes(paths::or_current(root)).len();
     for (entry, folder) in entries.iter().zip(measured) {
         add(
             &mut tree,
@@ -90,7 +90,9 @@ fn from_zip(path: &Path) -> Result<Tree> {
         Place::path(path).error(Code::BadData, format!("cannot read this zip file: {error}"))
     };
     let mut archive = zip::ZipArchive::new(BufReader::new(disk::open(path)?.0)).map_err(damaged)?;
-    let (mut tree, mut bytes, mut unpacked) = (Tree::default(), Vec::new(), 0);
+    let mut tree = Tree::default();
+    let mut bytes = Vec::new();
+    let mut unpacked = 0;
     let own_folder = format!("{}/", paths::stem(&paths::with_slashes(path)));
     for index in 0..archive.len() {
         let entry = archive.by_index(index).map_err(damaged)?;

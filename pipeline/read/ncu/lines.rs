@@ -25,7 +25,10 @@ impl Part {
 /// The record at the start of `text` and its length in bytes; `None` if a quote is still open at the end.
 fn record(text: &str, parser: &mut csv_core::Reader) -> Option<(Vec<String>, usize)> {
     use csv_core::ReadFieldResult::{End, Field, InputEmpty, OutputFull};
-    let (mut cells, mut cell, mut used, mut buffer) = (Vec::new(), Vec::new(), 0, [0; 512]);
+    let mut cells = Vec::new();
+    let mut cell = Vec::new();
+    let mut used = 0;
+    let mut buffer = [0; 512];
     parser.reset();
     loop {
         // A line end stands in for the end of the file: within an open quote it does not end the record.
@@ -117,9 +120,13 @@ fn is_row(line: &str, header: &Row, delimiter: char, quoted: bool) -> bool {
 pub fn parts(file: &File, warnings: &mut Warnings) -> Result<Vec<Part>> {
     let text = file.lossy_text();
     file.check_line_lengths(&text)?;
-    let (mut parts, mut messages) = (Vec::<Part>::new(), Vec::new());
-    let (mut parser, mut delimiter, mut quoted) = (csv_core::Reader::new(), b',', false);
-    let (mut rest, mut number) = (&*text, 1);
+    let mut parts = Vec::<Part>::new();
+    let mut messages = Vec::new();
+    let mut parser = csv_core::Reader::new();
+    let mut delimiter = b',';
+    let mut quoted = false;
+    let mut rest = &*text;
+    let mut number = 1;
     while let Some(line) = rest.split_inclusive('\n').next() {
         let mut length = line.len();
         let open_quote = || {

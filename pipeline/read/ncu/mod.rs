@@ -16,8 +16,7 @@ use super::{File, Request};
 use crate::base::diagnostic::{Code, Result, Warnings, excerpt};
 use crate::cells;
 use crate::data::{Cell, Table, TableBuilder};
-use crate::recipe::DecimalMark;
-use crate::recipe::Format;
+use crate::recipe::{DecimalMark, Format};
 
 pub const READER: Reader = Reader {
     formats: &[Format::Ncu],
@@ -48,7 +47,8 @@ impl Times {
         self.launches = self.launches.saturating_add(other.launches);
         self.timed = self.timed.saturating_add(other.timed);
         self.total = either(self.total, other.total, |a, b| a + b);
-        (self.min, self.max) = (either(self.min, other.min, f64::min), either(self.max, other.max, f64::max));
+        self.min = either(self.min, other.min, f64::min);
+        self.max = either(self.max, other.max, f64::max);
     }
 }
 
@@ -117,73 +117,77 @@ impl<'a> PageReader<'a> {
         }
     }
 
+    fn add_summary(&self, summary: &mut TableBuilder, row: &'a Row, metric: &Metric) -> Result<()> {
+        let cell = |name| self.page.cell(row, name);
+        let conversion = Conversion::of(metric.unit);
+        let value = |name| conversion.value(cell(name)?, self.mark);
+        let cells = cells![
+            self.part,
+            cell("Kernel Name"),
+            cell("Block Size"),
+            cell("Grid Size"),
+            self.integer(row, "Invocations")?,
+            cell("Section Name"),
+            metric.name,
+            conversion.unit.as_ref(),
+            value("Minimum"),
+            value("Maximum"),
+            value("Average")
+        ];
+        summary.push(Some(row.line), cells);
+        Ok(())
+    }
+
+    /// `lead` are the cells that say which launch and section it is.
+    fn add_metric(&self, metrics: &mut TableBuilder, row: &Row, lead: [Cell; 4], metric: &Metric) {
+        let conversion = Conversion::of(metric.unit);
+        let converted = cells![metric.name, conversion.unit.as_ref(), conversion.value(metric.value, self.mark)];
+        let raw = [metric.unit, metric.value].map(|cell| if cell.is_empty() { Cell::Null } else { Cell::Text(cell) });
+        metrics.push(Some(row.line), lead.into_iter().chain(converted).chain(raw));
+    }
+
+    fn add_rule(&self, rules: &mut TableBuilder, row: &'a Row, lead: [Cell; 4]) {
+        let cell = |name| self.page.cell(row, name);
+        let Some(rule) = cell("Rule Name") else { return };
+        let speedup = cell("Estimated Speedup").and_then(|cell| numbers::parse(cell, self.mark));
+        let own = cells![rule, cell("Rule Type"), cell("Rule Description"), cell("Estimated Speedup Type"), speedup];
+        rules.push(Some(row.line), lead.into_iter().chain(own));
+    }
+
     fn add_rows(&self, tables: &mut Tables) -> Result<Vec<Launch<'a>>> {
-        let (page, is_summary) = (self.page, self.page.layout == Layout::Summary);
+        let page = self.page;
+        let is_summary = page.layout == Layout::Summary;
+        let identifying = if is_summary { &IDENTITY[..] } else { &IDENTITY[..1] };
         let mut launches: IndexMap<Vec<Option<&str>>, Launch> = IndexMap::new();
         for row in page.rows {
-            let (cell, line) = (|name| page.cell(row, name), Some(row.line));
+            let cell = |name| page.cell(row, name);
             let id = if is_summary { None } else { Some(self.integer(row, "ID")?) };
-            let identity =
-                IDENTITY[..if is_summary { IDENTITY.len() } else { 1 }].iter().map(|name| cell(name)).collect();
+            let identity = identifying.iter().map(|name| cell(name)).collect();
             let launch = launches.entry(identity).or_insert(Launch { first: row, durations: [None, None] });
-            let lead =
-                cells![self.part, id, cell("Kernel Name"), cell("Section Name").filter(|_| page.layout != Layout::Raw)];
+            let section = if page.layout == Layout::Raw { None } else { cell("Section Name") };
+            let lead = cells![self.part, id, cell("Kernel Name"), section];
             for metric in page.metrics(row) {
                 if is_summary {
-                    let conversion = Conversion::of(metric.unit);
-                    let values = ["Minimum", "Maximum", "Average"]
-                        .map(|name| cell(name).and_then(|cell| conversion.value(cell, self.mark)).into());
-                    let names = cells![
-                        self.part,
-                        cell("Kernel Name"),
-                        cell("Block Size"),
-                        cell("Grid Size"),
-                        self.integer(row, "Invocations")?,
-                        cell("Section Name"),
-                        metric.name,
-                        conversion.unit.as_ref()
-                    ];
-                    tables.summary.push(line, names.into_iter().chain(values));
+                    self.add_summary(&mut tables.summary, row, &metric)?;
                 } else if let Some(metrics) = &mut tables.metrics {
-                    let conversion = Conversion::of(metric.unit);
-                    let raw = [metric.unit, metric.value].map(|cell| Some(cell).filter(|cell| !cell.is_empty()).into());
-                    metrics.push(
-                        line,
-                        lead.into_iter()
-                            .chain(cells![
-                                metric.name,
-                                conversion.unit.as_ref(),
-                                conversion.value(metric.value, self.mark)
-                            ])
-                            .chain(raw),
-                    );
+                    self.add_metric(metrics, row, lead, &metric);
                 }
                 if let Some(which) = DURATIONS.iter().position(|name| *name == metric.name) {
                     launch.durations[which].get_or_insert((row, metric));
                 }
             }
-            if page.layout == Layout::Details
-                && let Some(rule) = cell("Rule Name")
-            {
-                let speedup = cell("Estimated Speedup").and_then(|cell| numbers::parse(cell, self.mark));
-                tables.rules.push(
-                    line,
-                    lead.into_iter().chain(cells![
-                        rule,
-                        cell("Rule Type"),
-                        cell("Rule Description"),
-                        cell("Estimated Speedup Type"),
-                        speedup
-                    ]),
-                );
+            if page.layout == Layout::Details {
+                self.add_rule(&mut tables.rules, row, lead);
             }
         }
         Ok(launches.into_values().collect())
     }
 
     fn add_launch(&self, tables: &mut Tables, launch: &Launch<'a>) -> Result<()> {
-        let (row, page) = (launch.first, self.page);
-        let (cell, timed) = (|name| page.cell(row, name), launch.durations.iter().flatten().next());
+        let row = launch.first;
+        let page = self.page;
+        let cell = |name| page.cell(row, name);
+        let timed = launch.durations.iter().flatten().next();
         let duration = |column: Option<&str>| match timed {
             Some((row, metric)) => {
                 self.duration(row, metric, column.map_or(metric.value, |name| page.cell(row, name).unwrap_or_default()))
@@ -249,7 +253,9 @@ impl Tables {
 
     fn totals(&self) -> Option<Times> {
         let mut all = *self.kernels.first()?.1;
-        self.kernels.values().skip(1).for_each(|times| all.add(*times));
+        for times in self.kernels.values().skip(1) {
+            all.add(*times);
+        }
         Some(all)
     }
 
@@ -264,7 +270,9 @@ impl Tables {
             );
         }
         let mut totals = TableBuilder::new("totals", "launch_count timed_count total_ms");
-        self.totals().iter().for_each(|all| totals.push(Some(all.line), cells![all.launches, all.timed, all.total]));
+        if let Some(all) = self.totals() {
+            totals.push(Some(all.line), cells![all.launches, all.timed, all.total]);
+        }
         let tables = [kernels, totals, self.launches, self.rules, self.summary].into_iter().chain(self.metrics);
         tables.map(|table| table.read_from(file, &[])).collect()
     }
@@ -281,7 +289,9 @@ fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Vec<T
     let mut tables = Tables::new(request);
     for (at, page) in pages.iter().enumerate() {
         let reader = PageReader { file, page, part: at + 1, mark };
-        reader.add_rows(&mut tables)?.iter().try_for_each(|launch| reader.add_launch(&mut tables, launch))?;
+        for launch in reader.add_rows(&mut tables)? {
+            reader.add_launch(&mut tables, &launch)?;
+        }
     }
     if let Some(all) = tables.totals().filter(|all| 0 < all.timed && all.timed < all.launches) {
         warnings.case(

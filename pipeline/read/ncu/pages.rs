@@ -46,7 +46,8 @@ pub struct Metric<'a> {
 
 impl<'a> Page<'a> {
     pub fn new(file: &File, part: &'a Part, warnings: &mut Warnings) -> Result<Self> {
-        let (header, has) = (&part.header, |name| part.position(name).is_some());
+        let header = &part.header;
+        let has = |name| part.position(name).is_some();
         let layout = match (has("Metric Value"), has("Metric Name"), has("ID")) {
             (true, _, true) => Layout::Details,
             (_, false, true) => Layout::Raw,
@@ -59,8 +60,10 @@ impl<'a> Page<'a> {
             }
         };
         let width = header.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
-        let needed =
-            part.position("Metric Value").filter(|_| layout == Layout::Details).map_or(width, |value| value + 1);
+        let needed = match part.position("Metric Value") {
+            Some(value) if layout == Layout::Details => value + 1,
+            _ => width,
+        };
         for row in &part.rows {
             if row.cells.len() < needed || row.cells.iter().skip(width).any(|cell| !cell.is_empty()) {
                 let cause = format!("this row has {}, but the header has {width}", counted(row.cells.len(), "cell"));
@@ -113,8 +116,9 @@ impl<'a> Page<'a> {
     /// Every (unit, value) that tells the number style.
     pub fn values(&self) -> impl Iterator<Item = (&'a str, &'a str)> {
         self.rows.iter().flat_map(move |row| {
-            let others = ["Minimum", "Maximum", "Estimated Speedup"].into_iter().filter(|_| self.layout != Layout::Raw);
-            let others = others.filter_map(move |name| {
+            let others: &[&str] =
+                if self.layout == Layout::Raw { &[] } else { &["Minimum", "Maximum", "Estimated Speedup"] };
+            let others = others.iter().filter_map(move |name| {
                 Some((self.cell(row, "Metric Unit").unwrap_or_default(), self.cell(row, name)?))
             });
             self.metrics(row).into_iter().map(|metric| (metric.unit, metric.value)).chain(others)

@@ -6,6 +6,7 @@ use self::parse::Profile;
 use super::registry::{Method, Reader};
 use super::{File, Request};
 use crate::base::diagnostic::{Code, Result, Warnings};
+use crate::base::paths;
 use crate::cells;
 use crate::data::{Cell, Table, TableBuilder};
 use crate::recipe::Format;
@@ -13,7 +14,7 @@ use crate::recipe::Format;
 pub const READER: Reader = Reader {
     formats: &[Format::Oneprof],
     extensions: &["bin"],
-    recognises: recognises,
+    recognises,
     large_tables: &["launches", "intervals"],
     roles: &[],
     method: Method::Tables { read, empty: None },
@@ -22,7 +23,7 @@ pub const READER: Reader = Reader {
 const KERNEL_COLUMNS: &str = "kernel_id kernel kernel_base simd_width";
 
 fn recognises(glance: &super::registry::Glance) -> bool {
-    let is_named = glance.is_named(&["bin"]) && crate::base::paths::base_name(&glance.file.name).starts_with("result.");
+    let is_named = glance.is_named(&["bin"]) && paths::base_name(&glance.file.name).starts_with("result.");
     is_named || parse::parse(&glance.file.bytes).is_ok()
 }
 
@@ -50,7 +51,8 @@ struct Calls {
 }
 
 fn kernels_table(file: &File, profile: &Profile, kernels: &[[Cell; 4]]) -> Result<TableBuilder> {
-    let (mut calls, mut grand_total) = (vec![Calls::default(); kernels.len()], 0i64);
+    let mut calls = vec![Calls::default(); kernels.len()];
+    let mut grand_total = 0i64;
     for (at, launch) in profile.launches.iter().enumerate() {
         let Some(time) = launch.span().map(|(start, end)| end - start) else { continue };
         let overflow =
@@ -63,7 +65,8 @@ fn kernels_table(file: &File, profile: &Profile, kernels: &[[Cell; 4]]) -> Resul
     let mut table =
         TableBuilder::new("kernels", &format!("{KERNEL_COLUMNS} calls total_ns mean_ns min_ns max_ns share_pct"));
     for (kernel, Calls { count, total, range }) in kernels.iter().zip(calls) {
-        let (mean, share) = (total as f64 / count as f64, 100.0 * total as f64 / grand_total as f64);
+        let mean = total as f64 / count as f64;
+        let share = 100.0 * total as f64 / grand_total as f64;
         table.push(
             None,
             kernel.iter().copied().chain(cells![
@@ -79,6 +82,30 @@ fn kernels_table(file: &File, profile: &Profile, kernels: &[[Cell; 4]]) -> Resul
     Ok(table)
 }
 
+fn launches_table(profile: &Profile, kernels: &[[Cell; 4]]) -> TableBuilder {
+    let mut table =
+        TableBuilder::new("launches", &format!("launch {KERNEL_COLUMNS} num_intervals time_ns start_ns end_ns"));
+    for (at, launch) in profile.launches.iter().enumerate() {
+        let time = launch.span().map(|(start, end)| end - start);
+        let (start, end) = launch.span().unzip();
+        let own = cells![launch.intervals().len(), time, start, end];
+        table.push(None, cells![at + 1].into_iter().chain(kernels[launch.kernel]).chain(own));
+    }
+    table
+}
+
+fn intervals_table(profile: &Profile, kernels: &[[Cell; 4]]) -> TableBuilder {
+    let mut table =
+        TableBuilder::new("intervals", &format!("launch {KERNEL_COLUMNS} sub_device_id time_ns start_ns end_ns"));
+    for (at, launch) in profile.launches.iter().enumerate() {
+        for parse::Interval { start, end, sub_device } in launch.intervals() {
+            let own = cells![i64::from(sub_device), end - start, start, end];
+            table.push(None, cells![at + 1].into_iter().chain(kernels[launch.kernel]).chain(own));
+        }
+    }
+    table
+}
+
 fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Vec<Table>> {
     let profile =
         parse::parse(&file.bytes).map_err(|fault| file.error(format!("offset {}: {}", fault.offset, fault.cause)))?;
@@ -89,10 +116,11 @@ fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Vec<T
     if intervals().any(|interval| interval.sub_device as usize >= profile.devices.len()) {
         warnings.case(Code::DoubtfulData, "a `sub_device_id` is not below the number of devices", &file.name);
     }
-    let describe = |(id, name): (usize, &'_ String)| (id, split_shape(name).0.len(), split_shape(name).1);
-    let described = profile.names.iter().zip(profile.names.iter().enumerate().map(describe));
-    let kernels: Vec<[Cell; 4]> =
-        described.map(|(name, (id, base, width))| cells![id, name, &name[..base], width]).collect();
+    let mut kernels: Vec<[Cell; 4]> = Vec::new();
+    for (id, name) in profile.names.iter().enumerate() {
+        let (base, width) = split_shape(name);
+        kernels.push(cells![id, name, base, width]);
+    }
 
     let mut info = TableBuilder::new("info", "layout execution_time_ns num_sub_devices num_kernels num_launches");
     info.push(
@@ -100,46 +128,16 @@ fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Vec<T
         cells![profile.layout, profile.execution_time, profile.devices.len(), kernels.len(), profile.launches.len()],
     );
     let mut devices = TableBuilder::new("devices", "sub_device_id freq_hz timestamp_mask");
-    profile
-        .devices
-        .iter()
-        .enumerate()
-        .for_each(|(id, &(frequency, mask))| devices.push(None, cells![id, frequency, mask]));
+    for (id, &(frequency, mask)) in profile.devices.iter().enumerate() {
+        devices.push(None, cells![id, frequency, mask]);
+    }
     let mut tables = vec![kernels_table(file, &profile, &kernels)?, info, devices];
 
-    let launches = || {
-        profile
-            .launches
-            .iter()
-            .enumerate()
-            .map(|(at, launch)| ([Cell::from(at + 1)].into_iter().chain(kernels[launch.kernel]), launch))
-    };
     if (request.wanted)("launches") {
-        let mut table =
-            TableBuilder::new("launches", &format!("launch {KERNEL_COLUMNS} num_intervals time_ns start_ns end_ns"));
-        for (lead, launch) in launches() {
-            let (start, end) = launch.span().unzip();
-            table.push(
-                None,
-                lead.chain(cells![
-                    launch.intervals().len(),
-                    start.zip(end).map(|(start, end)| end - start),
-                    start,
-                    end
-                ]),
-            );
-        }
-        tables.push(table);
+        tables.push(launches_table(&profile, &kernels));
     }
     if (request.wanted)("intervals") {
-        let mut table =
-            TableBuilder::new("intervals", &format!("launch {KERNEL_COLUMNS} sub_device_id time_ns start_ns end_ns"));
-        for (lead, launch) in launches() {
-            for parse::Interval { start, end, sub_device } in launch.intervals() {
-                table.push(None, lead.clone().chain(cells![i64::from(sub_device), end - start, start, end]));
-            }
-        }
-        tables.push(table);
+        tables.push(intervals_table(&profile, &kernels));
     }
     let shared = [
         ("pid", i64::from(profile.pid).into()),

@@ -155,7 +155,8 @@ impl<'a> Parser<'a> {
             self.profile.names.push(String::from_utf8_lossy(name).into_owned());
         }
         for number in 1..=self.count(12, &|| "the launch count".into())? {
-            let (offset, field) = (self.offset, &|| format!("the kernel_id of launch {number}"));
+            let offset = self.offset;
+            let field = &|| format!("the kernel_id of launch {number}");
             let kernel = u32::from_le_bytes(self.array(field)?) as usize;
             if kernel >= self.profile.names.len() {
                 return self.fault(
@@ -197,7 +198,8 @@ impl<'a> Parser<'a> {
 
 pub fn parse(bytes: &[u8]) -> Result<Profile<'_>, Fault> {
     let parser = |layout| Parser { bytes, offset: 0, profile: Profile { layout, ..Profile::default() } };
-    let (mut current, mut old) = (parser("current"), parser("old"));
+    let mut current = parser("current");
+    let mut old = parser("old");
     let Err(as_current) = current.whole(Parser::current) else { return Ok(current.profile) };
     let Err(as_old) = old.whole(Parser::old) else { return Ok(old.profile) };
     Err(if current.profile.metric_group.len() >= 3 || as_current.offset < HEADER_BYTES {

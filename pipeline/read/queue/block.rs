@@ -36,8 +36,8 @@ impl Block {
             Some((a, b)) => Some(a.checked_add(b)?),
             None => None,
         };
-        let (min, max) =
-            (self.min.zip(other.min).map(|(a, b)| a.min(b)), self.max.zip(other.max).map(|(a, b)| a.max(b)));
+        let min = self.min.zip(other.min).map(|(a, b)| a.min(b));
+        let max = self.max.zip(other.max).map(|(a, b)| a.max(b));
         Some(Block { number: self.number.checked_add(other.number)?, total, min, max })
     }
 
@@ -46,6 +46,6 @@ impl Block {
     }
 
     pub fn mean(self) -> Option<f64> {
-        Some(self.total.filter(|_| self.number > 0)? as f64 / self.number as f64)
+        if self.number > 0 { Some(self.total? as f64 / self.number as f64) } else { None }
     }
 }

@@ -1,6 +1,7 @@
 //! The lines of a queue file, with their values as stored.
 
 use crate::base::diagnostic::{Code, Result, Warnings, counted, excerpt};
+use crate::base::limits::COLUMNS;
 use crate::read::File;
 use crate::read::file::numbered;
 use crate::read::sheet::numbers;
@@ -67,7 +68,8 @@ fn split(line: &str) -> Vec<&str> {
 #[inline]
 fn leading_integer(bytes: &[u8]) -> Option<(i64, &[u8])> {
     let start = usize::from(bytes.first() == Some(&b'-'));
-    let (mut end, mut value) = (start, 0i64);
+    let mut end = start;
+    let mut value = 0i64;
     while let Some(digit @ b'0'..=b'9') = bytes.get(end) {
         value = value.wrapping_mul(10).wrapping_add(i64::from(digit - b'0'));
         end += 1;
@@ -81,8 +83,12 @@ fn leading_integer(bytes: &[u8]) -> Option<(i64, &[u8])> {
 fn usual_row(line: usize, text: &str, field_count: usize) -> Option<Row> {
     let (threads, rest) = leading_integer(text.as_bytes())?;
     let rest = &text[text.len() - rest.len()..];
-    let (time, rest) = rest.split_once(';').filter(|_| field_count > 0).unwrap_or((rest, ""));
-    let (mut row, mut rest) = (Row { line, threads, time_ms: numbers::plain(time)?, fields: [0; 16] }, rest.as_bytes());
+    let (time, rest) = match rest.split_once(';') {
+        Some(split) if field_count > 0 => split,
+        _ => (rest, ""),
+    };
+    let mut row = Row { line, threads, time_ms: numbers::plain(time)?, fields: [0; 16] };
+    let mut rest = rest.as_bytes();
     for field in &mut row.fields[..field_count] {
         (*field, rest) = leading_integer(rest)?;
     }
@@ -128,11 +134,8 @@ pub fn parse<'a>(file: &File, text: &'a str, warnings: &mut Warnings) -> Result<
             format!("this line has {}, but line 1 names {}", counted(values.len(), "value"), names.len()),
         ));
     }
-    if names.len() > crate::base::limits::COLUMNS / 2 {
-        return Err(file.error_at(
-            1,
-            format!("there are more than {} parameters, which is the limit", crate::base::limits::COLUMNS / 2),
-        ));
+    if names.len() > COLUMNS / 2 {
+        return Err(file.error_at(1, format!("there are more than {} parameters, which is the limit", COLUMNS / 2)));
     }
     if device.len() < 2 {
         return Err(file.error_at(5, "expected `platform;device_name`, and perhaps a fingerprint"));

@@ -4,12 +4,11 @@ use super::block::Block;
 use super::parse::{Results, Row, all_fields};
 use crate::base::diagnostic::{Code, Result, Warnings};
 use crate::base::paths;
-use crate::cells;
 use crate::data::names::snake_case;
 use crate::data::{Cell, Table, TableBuilder};
 use crate::read::File;
 use crate::read::sheet::numbers;
-use crate::stats;
+use crate::{cells, stats};
 
 const OPERATIONS: [&str; 2] = ["enqueue", "dequeue"];
 const OUTCOMES: [&str; 2] = ["success", "failure"];
@@ -50,8 +49,8 @@ impl Operation {
             4 => Self { counts, ..Self::default() },
             10 => Self { counts, all: Some(block(2 * operation + 1, 4 + 3 * operation)?), by_outcome: None },
             _ => {
-                let (success, failure) =
-                    (block(8 * operation, 8 * operation + 1)?, block(8 * operation + 4, 8 * operation + 5)?);
+                let success = block(8 * operation, 8 * operation + 1)?;
+                let failure = block(8 * operation + 4, 8 * operation + 5)?;
                 let all = success.merge(failure)?;
                 Self {
                     counts: Some((success.number, all.number)),
@@ -124,6 +123,20 @@ fn layouts() -> [(&'static str, String); 5] {
 
 static LAYOUTS: std::sync::LazyLock<[(&str, String); 5]> = std::sync::LazyLock::new(layouts);
 
+fn parameter_value<'a>(name: &str, text: &'a str) -> Cell<'a> {
+    if text.is_empty() {
+        return Cell::Null;
+    }
+    if name == "queue_type" {
+        return Cell::Text(text);
+    }
+    let is_probability = name.starts_with("p_");
+    match text.parse() {
+        Ok(whole) if !is_probability => Cell::Int(whole),
+        _ => numbers::plain(text).map_or(Cell::Text(text), Cell::Real),
+    }
+}
+
 /// The columns that all rows of a file share.
 fn shared<'a>(file: &'a File, results: &Results<'a>) -> Vec<(String, Cell<'a>)> {
     let test = paths::base_name(&file.name).split_once("--").map(|(test, _)| test);
@@ -136,14 +149,7 @@ fn shared<'a>(file: &'a File, results: &Results<'a>) -> Vec<(String, Cell<'a>)> 
     ]));
     for &(name, text) in &results.parameters {
         let mut name = if name == "queue" { "queue_type".to_owned() } else { snake_case(name) };
-        let number = text
-            .parse()
-            .ok()
-            .filter(|_| !name.starts_with("p_"))
-            .map(Cell::Int)
-            .or_else(|| numbers::plain(text).map(Cell::Real));
-        let value =
-            number.filter(|_| name != "queue_type").unwrap_or(Some(text).filter(|text| !text.is_empty()).into());
+        let value = parameter_value(&name, text);
         match KNOWN_PARAMETERS.iter().position(|known| *known == name).filter(|&at| shared[at + 1].1.is_null()) {
             Some(at) => shared[at + 1].1 = value,
             None => {
@@ -163,8 +169,9 @@ fn shared<'a>(file: &'a File, results: &Results<'a>) -> Vec<(String, Cell<'a>)> 
 /// The figures of one operation in `summary`.
 fn operation_summary(merged: &Operation, runs: impl Iterator<Item = Operation>, threads: i64) -> [Cell<'static>; 6] {
     let means: Vec<f64> = runs.filter_map(|run| run.all?.mean()).collect();
-    let (all, wrapped) = (merged.all, merged.all.map(Block::wrapped));
-    let mean = stats::mean(&means).filter(|_| wrapped == Some(false));
+    let all = merged.all;
+    let wrapped = merged.all.map(Block::wrapped);
+    let mean = if wrapped == Some(false) { stats::mean(&means) } else { None };
     let success_ratio = merged.counts.map(|(successes, attempts)| successes as f64 / attempts as f64);
     cells![
         all.and_then(|all| all.min),
@@ -177,7 +184,8 @@ fn operation_summary(merged: &Operation, runs: impl Iterator<Item = Operation>, 
 }
 
 fn operation_run(operation: &Operation) -> [Cell<'static>; 7] {
-    let (counts, all) = (operation.counts, operation.all);
+    let counts = operation.counts;
+    let all = operation.all;
     let times = [all.and_then(|all| all.total), all.and_then(|all| all.min), all.and_then(|all| all.max)];
     cells![
         counts.map(|counts| counts.0),
@@ -188,6 +196,37 @@ fn operation_run(operation: &Operation) -> [Cell<'static>; 7] {
         all.and_then(Block::mean),
         all.map(Block::wrapped)
     ]
+}
+
+/// The runs of one number of threads, after the burn-in.
+struct Measured {
+    threads: i64,
+    operations: Vec<[Operation; 2]>,
+    /// Empty if the file has no times.
+    times: Vec<f64>,
+}
+
+impl Measured {
+    /// Each operation over all runs; `None` on overflow.
+    fn merged(&self) -> Option<[Operation; 2]> {
+        let mut merged = *self.operations.first()?;
+        for [enqueue, dequeue] in &self.operations[1..] {
+            merged = [merged[0].merge(enqueue)?, merged[1].merge(dequeue)?];
+        }
+        Some(merged)
+    }
+
+    fn summary(&self, merged: &[Operation; 2]) -> Vec<Cell<'static>> {
+        let times = &self.times;
+        let mut row = Vec::from(cells![self.threads, self.operations.len()]);
+        row.extend(cells![stats::mean(times), stats::min(times), stats::max(times), stats::stddev(times)]);
+        for (which, operation) in merged.iter().enumerate() {
+            row.extend(operation_summary(operation, self.operations.iter().map(|run| run[which]), self.threads));
+        }
+        let total_time = if times.is_empty() { None } else { Some(times.iter().sum()) };
+        row.push(merged[1].per_second(total_time).into());
+        row
+    }
 }
 
 pub fn tables(
@@ -213,13 +252,14 @@ pub fn tables(
 
     let mut any_wrapped = false;
     for group in results.rows.chunk_by(|a, b| a.threads == b.threads) {
-        let (threads, mut kept, mut times) =
-            (group[0].threads, Vec::with_capacity(group.len()), Vec::with_capacity(group.len()));
+        let threads = group[0].threads;
+        let mut measured = Measured { threads, operations: Vec::new(), times: Vec::new() };
         for (at, row) in group.iter().enumerate() {
             let operation =
                 |which| Operation::of(row, which, results.fields.len(), tick_ns).ok_or_else(|| overflow(row));
-            let (operations, time, line) =
-                ([operation(0)?, operation(1)?], timed.then_some(row.time_ms), Some(row.line));
+            let operations = [operation(0)?, operation(1)?];
+            let time = timed.then_some(row.time_ms);
+            let line = Some(row.line);
             any_wrapped |= operations.iter().any(|operation| operation.all.is_some_and(Block::wrapped));
             let lead = cells![threads, at + 1, at < burn_in];
             if let Some(raw) = raw {
@@ -231,43 +271,23 @@ pub fn tables(
                 runs.push(line, lead.into_iter().chain([time.into()]).chain(figures));
             }
             if let Some(ops) = ops {
-                outcome_rows(&operations)
-                    .for_each(|(names, block)| ops.push(line, lead.into_iter().chain(names).chain(block)));
+                for (names, block) in outcome_rows(&operations) {
+                    ops.push(line, lead.into_iter().chain(names).chain(block));
+                }
             }
             if at >= burn_in {
-                kept.push(operations);
-                times.extend(time);
+                measured.operations.push(operations);
+                measured.times.extend(time);
             }
         }
 
         let (Some(first), Some(summary)) = (group.get(burn_in), summary.as_mut()) else { continue };
-        let merge = |which: usize| {
-            kept[1..]
-                .iter()
-                .try_fold(kept[0][which], |merged, run| merged.merge(&run[which]))
-                .ok_or_else(|| overflow(first))
-        };
-        let merged = [merge(0)?, merge(1)?];
-        let figures =
-            (0..2).flat_map(|which| operation_summary(&merged[which], kept.iter().map(|run| run[which]), threads));
-        let lead = cells![
-            threads,
-            kept.len(),
-            stats::mean(&times),
-            stats::min(&times),
-            stats::max(&times),
-            stats::stddev(&times)
-        ];
-        summary.push(
-            Some(first.line),
-            lead.into_iter().chain(figures).chain([merged[1].per_second(timed.then(|| times.iter().sum())).into()]),
-        );
+        let merged = measured.merged().ok_or_else(|| overflow(first))?;
+        summary.push(Some(first.line), measured.summary(&merged));
         if let Some(op_summary) = op_summary {
-            for (names, block) in outcome_rows(&merged) {
-                op_summary.push(
-                    Some(first.line),
-                    [threads.into()].into_iter().chain(names).chain([kept.len().into()]).chain(block),
-                );
+            for ([operation, outcome], block) in outcome_rows(&merged) {
+                let lead = cells![threads, operation, outcome, measured.operations.len()];
+                op_summary.push(Some(first.line), lead.into_iter().chain(block));
             }
         }
     }

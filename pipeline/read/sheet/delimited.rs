@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::{Block, Sheet, numbers};
 use crate::base::diagnostic::{Code, Result, Warnings, counted, excerpt};
+use crate::base::limits::COLUMNS;
 use crate::read::File;
 use crate::read::file::LineCounter;
 use crate::recipe::Source;
@@ -25,7 +26,9 @@ fn records(
     }
     let mut builder = csv::ReaderBuilder::new();
     builder.has_headers(false).flexible(true).delimiter(delimiter).terminator(csv::Terminator::Any(b'\n'));
-    let (mut reader, mut record, mut start) = (builder.from_reader(text.as_bytes()), csv::StringRecord::new(), 0);
+    let mut reader = builder.from_reader(text.as_bytes());
+    let mut record = csv::StringRecord::new();
+    let mut start = 0;
     // Reading cannot fail: the text is in memory and is UTF-8, and rows may have any length.
     while reader.read_record(&mut record).unwrap_or(false) {
         let end = reader.position().byte() as usize;
@@ -44,7 +47,9 @@ fn unquoted_records(
     delimiter: u8,
     mut each: impl FnMut(std::ops::Range<usize>, &[&str]) -> Result<bool>,
 ) -> Result<()> {
-    let (mut cells, mut row_start, mut cell_start) = (Vec::new(), 0, 0);
+    let mut cells = Vec::new();
+    let mut row_start = 0;
+    let mut cell_start = 0;
     for end in memchr::memchr2_iter(delimiter, b'\n', text.as_bytes()).chain([text.len()]) {
         cells.push(cleaned(&text[cell_start..end]));
         cell_start = end + 1;
@@ -67,8 +72,10 @@ fn cleaned(cell: &str) -> &str {
     }
     // A byte-order mark in mid-file comes from `cat`; quotes behind a blank or a mark are not seen by the parser.
     let trimmed = cell.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
-    let unquoted = trimmed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-    unquoted.filter(|_| !cell.starts_with('"')).unwrap_or(trimmed)
+    if cell.starts_with('"') {
+        return trimmed;
+    }
+    trimmed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(trimmed)
 }
 
 struct SampleRow {
@@ -94,7 +101,7 @@ fn sample(text: &str, delimiter: u8) -> Vec<SampleRow> {
         if cells.iter().any(|cell| !cell.is_empty()) {
             rows.push(SampleRow {
                 range,
-                cells: cells.iter().take(2 * crate::base::limits::COLUMNS).map(|&cell| cell.to_owned()).collect(),
+                cells: cells.iter().take(2 * COLUMNS).map(|&cell| cell.to_owned()).collect(),
             });
         }
         Ok(rows.len() < SAMPLE_ROWS)
@@ -127,7 +134,8 @@ pub fn looks_delimited(text: &str) -> bool {
 
 /// The first row that is about as full as the table; rows above it are titles.
 fn find_header(rows: &[SampleRow]) -> usize {
-    let (fullest, width) = (rows.iter().map(SampleRow::filled).max().unwrap_or(0), usual_width(rows).1);
+    let fullest = rows.iter().map(SampleRow::filled).max().unwrap_or(0);
+    let width = usual_width(rows).1;
     let full = |row: &SampleRow| row.filled() * 2 > fullest || (row.cells.len() == width && row.cells[0].is_empty());
     let is_comment = |row: &SampleRow| row.cells[0].starts_with("# ") && row.cells.len() != width;
     let first = rows.iter().position(|row| full(row) && !is_comment(row)).unwrap_or(0);
@@ -142,7 +150,8 @@ fn chunks(text: &str) -> Vec<&str> {
     if text.len() > CHUNK_BYTES && text.contains('"') && line_end_in_quotes() {
         return vec![text];
     }
-    let (mut chunks, mut rest) = (Vec::new(), text);
+    let mut chunks = Vec::new();
+    let mut rest = text;
     while let Some(end) = rest.as_bytes().get(CHUNK_BYTES..).and_then(|tail| memchr::memchr(b'\n', tail)) {
         let chunk;
         (chunk, rest) = rest.split_at(CHUNK_BYTES + end + 1);
@@ -172,7 +181,8 @@ impl Body<'_> {
     }
 
     fn block(&self, text: &str, first_line: usize) -> Result<Block> {
-        let (mut block, mut lines) = (Block::new(self.sheet.columns.len()), LineCounter::new(text));
+        let mut block = Block::new(self.sheet.columns.len());
+        let mut lines = LineCounter::new(text);
         block.text.reserve(text.len());
         records(text, self.delimiter, |range, cells| {
             let line = first_line + lines.at(range.start) - 1;
@@ -210,7 +220,8 @@ fn has_open_quote(record: &str, delimiter: u8) -> bool {
 fn drop_totals(sheet: &mut Sheet, warnings: &mut Warnings) {
     let Some(block) = sheet.blocks.iter_mut().rfind(|block| !block.lines.is_empty()) else { return };
     let row = block.lines.len() - 1;
-    let (word, place) = (block.cell(row, 0).trim_end_matches(':'), format!("{}:{}", sheet.name, block.lines[row]));
+    let word = block.cell(row, 0).trim_end_matches(':');
+    let place = format!("{}:{}", sheet.name, block.lines[row]);
     if !["Total", "TOTAL", "Totals", "Grand Total", "Sum", "SUM", "Average", "Mean"].contains(&word) || row == 0 {
         return;
     }
@@ -270,7 +281,9 @@ pub fn delimited(file: &File, source: &Source, warnings: &mut Warnings) -> Resul
             (&rows[at].cells[..], &rows[..=at])
         }
     };
-    header.iter().try_for_each(|cell| sheet.add_column(cell, sheet.header_line))?;
+    for cell in header {
+        sheet.add_column(cell, sheet.header_line)?;
+    }
 
     let needed = header.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
     let body = Body { sheet: &sheet, delimiter, repeated: above, needed };

@@ -16,6 +16,7 @@ pub use spelling::numbers_if_canonical;
 pub use typing::{typed, typed_as_written};
 
 use super::File;
+use crate::base::diagnostic;
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result};
 use crate::base::limits::{CELLS, COLUMNS};
 use crate::data::names::snake_case;
@@ -154,7 +155,9 @@ impl Sheet {
         if self.row_count * cells.len() > CELLS {
             return Err(self.error_at(line, format!("the table has more than {CELLS} cells, which is the limit")));
         }
-        self.blocks.last_mut().into_iter().for_each(|block| block.push(line, cells.iter().copied()));
+        if let Some(block) = self.blocks.last_mut() {
+            block.push(line, cells.iter().copied());
+        }
         Ok(())
     }
 
@@ -179,8 +182,7 @@ impl Sheet {
             self.columns.get_index_of(&name.to_lowercase()).or_else(|| self.columns.get_index_of(&snake_case(name)));
         let absent = || {
             let headers: Vec<&String> = self.columns.values().collect();
-            let cause =
-                format!("the header has no column `{name}`; it has {}", crate::base::diagnostic::some_of(&headers, 12));
+            let cause = format!("the header has no column `{name}`; it has {}", diagnostic::some_of(&headers, 12));
             self.error_at(self.header_line, cause).help("add the column, or correct its name")
         };
         found.ok_or_else(absent)

@@ -28,8 +28,10 @@ pub fn parse(text: &str, mark: DecimalMark) -> Option<f64> {
     let groups: Vec<&str> = whole.split(separators).collect();
     let well_grouped = groups.len() == 1
         || (groups[0].len() <= 3 && !whole.starts_with('0') && groups[1..].iter().all(|group| group.len() == 3));
+    if !well_grouped || rest.contains(separators) {
+        return None;
+    }
     plain(&format!("{sign}{}{}", groups.concat(), rest.replacen(decimal, ".", 1)))
-        .filter(|_| well_grouped && !rest.contains(separators))
 }
 
 pub fn in_any_style(text: &str) -> bool {
@@ -68,7 +70,7 @@ impl Evidence {
     }
 
     pub fn unanimous(self) -> Option<DecimalMark> {
-        self.majority().filter(|_| self.point == 0 || self.comma == 0)
+        if self.point == 0 || self.comma == 0 { self.majority() } else { None }
     }
 }
 

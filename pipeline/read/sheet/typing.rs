@@ -14,6 +14,7 @@ use crate::base::limits::CELLS;
 use crate::data::guess::{Topic, holds_names, holds_statuses, names_only};
 use crate::data::names::snake_case;
 use crate::data::{Authority, Cell, Cells, Column, FILE, LINE, Table};
+use crate::read;
 use crate::read::{RUNS, Request};
 use crate::recipe::{CellOptions, DecimalMark};
 
@@ -100,7 +101,7 @@ impl<'a> Typing<'a> {
         }
 
         let headers = Vec::from_iter(headers);
-        let columns = crate::read::each(&headers, warnings, |(name, header), warnings| {
+        let columns = read::each(&headers, warnings, |(name, header), warnings| {
             self.column(name, header, &in_files(name), warnings)
         })?;
         let mut table = Table::new(RUNS, Vec::new());

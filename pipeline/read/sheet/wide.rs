@@ -23,7 +23,9 @@ pub fn lengthened(sheet: &Sheet, wide: &Wide, measure: &str) -> Result<Sheet> {
             for &(column, tool) in &tools {
                 let cells =
                     kept.iter().map(|&kept| block.cell(row, kept)).chain([tool.as_str(), block.cell(row, column)]);
-                record.iter_mut().zip(cells).for_each(|(field, cell)| field.1 = cell);
+                for (field, cell) in record.iter_mut().zip(cells) {
+                    field.1 = cell;
+                }
                 long.push_record(line as usize, &record)?;
             }
         }

@@ -43,7 +43,8 @@ pub fn check(tokens: &[Token], scope: &Scope, file: &str, warnings: &mut Warning
         let code = tag.inner();
         for access in ACCESS.captures_iter(code).filter(|access| access.get(4).is_none()) {
             let (Some(row), Some(column)) = (access.get(1), access.get(2).or(access.get(3))) else { continue };
-            let (row, column) = (row.as_str(), column.as_str());
+            let row = row.as_str();
+            let column = column.as_str();
             let own =
                 loops.iter().rev().flatten().find(|(variable, _)| *variable == row).map(|(_, table)| vec![*table]);
             if own.is_none() && (["loop", "benchtex"].contains(&row) || used.is_empty() || is_made_here(column)) {

@@ -130,7 +130,8 @@ pub fn register(tera: &mut Tera, scope: &Arc<Scope>, language: Language) {
     // Tera's own `range` bounds one call, but not loops within loops.
     let steps = AtomicUsize::new(0);
     tera.register_function("range", move |arguments: Kwargs, _: &State| -> TeraResult<Value> {
-        let (start, end) = (arguments.get::<i32>("start")?.unwrap_or(0), arguments.must_get::<i32>("end")?);
+        let start = arguments.get::<i32>("start")?.unwrap_or(0);
+        let end = arguments.must_get::<i32>("end")?;
         let range = (start..end).step_by(arguments.get::<usize>("step_by")?.unwrap_or(1).max(1));
         if steps.fetch_add(range.len() + 1, Ordering::Relaxed) + range.len() > TEMPLATE_STEPS {
             return Err(Error::message(format!(

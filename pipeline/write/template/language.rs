@@ -1,7 +1,6 @@
 //! How text from data is written into each type of file.
 
-use crate::base::paths;
-use crate::base::spreadsheet;
+use crate::base::{paths, spreadsheet};
 use crate::data::{Fact, Value};
 use crate::write::{html, latex};
 

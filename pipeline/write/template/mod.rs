@@ -15,9 +15,9 @@ use tera::{Context, Delimiters, ErrorKind, Tera};
 pub use self::functions::Scope;
 pub use self::language::Language;
 use self::scan::{Kind, Token};
-use crate::base::diagnostic::Warnings;
-use crate::base::diagnostic::{Code, Diagnostic, Place, Result};
+use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings};
 use crate::base::limits::SMALL_FILE_BYTES;
+use crate::base::{disk, pattern};
 use crate::data::{Fact, Table};
 use crate::read::File;
 use crate::read::templates::Template;
@@ -80,7 +80,7 @@ impl<'a> Translation<'a> {
         self.plain = None;
         let named = |call: &regex::Captures| match call.get(2).or(call.get(3)).map(|key| key.as_str()) {
             Some(key) => {
-                let key = self.aliases.get(key).filter(|_| &call[1] != "rows").copied().unwrap_or(key);
+                let key = if &call[1] == "rows" { key } else { self.aliases.get(key).copied().unwrap_or(key) };
                 self.uses.push((key.to_owned(), line));
                 format!("{}(key={})", &call[1], serde_json::Value::from(key)).trim_end_matches(')').to_owned()
             }
@@ -101,21 +101,27 @@ impl<'a> Translation<'a> {
                     .error(Code::Template, format!("`{}` has no column `{column}`", table.name));
                 return Err(error.suggest(column, table.columns.iter().map(|known| &known.name)));
             }
-            self.uses
-                .extend(self.fact(word).filter(|_| !self.locals.contains(word)).map(|(key, _)| (key.clone(), line)));
+            if !self.locals.contains(word)
+                && let Some((key, _)) = self.fact(word)
+            {
+                self.uses.push((key.clone(), line));
+            }
         }
         Ok(code)
     }
 
     fn push_text(&mut self, text: &str) {
         self.source.push_str(text);
-        self.plain.iter_mut().for_each(|plain| plain.push_str(text));
+        if let Some(plain) = &mut self.plain {
+            plain.push_str(text);
+        }
     }
 
     fn placeholder(&mut self, token: &Token, before: &str) -> Result<()> {
         let name = token.inner().trim();
         let is_local = name.split(['.', '[']).next().is_some_and(|first| self.locals.contains(first));
-        match self.fact(name).filter(|_| !is_local) {
+        let fact = if is_local { None } else { self.fact(name) };
+        match fact {
             // Its further lines would not be comments.
             Some((_, fact))
                 if fact.shown.contains('\n') && self.language == Language::Latex && scan::ends_in_comment(before) =>
@@ -125,7 +131,9 @@ impl<'a> Translation<'a> {
             Some((key, fact)) => {
                 let text = self.language.fact(fact);
                 self.source += &format!("\u{1}{{ _filled[{}] }}\u{1}", self.filled.len());
-                self.plain.iter_mut().for_each(|plain| plain.push_str(&text));
+                if let Some(plain) = &mut self.plain {
+                    plain.push_str(&text);
+                }
                 self.filled.push(text);
                 self.uses.push((key.clone(), token.line));
             }
@@ -147,8 +155,11 @@ impl<'a> Translation<'a> {
             // A set's name is its count, except where a loop wants its rows.
             if let Some(name) = header.get(3).filter(|name| !self.locals.contains(name.as_str())) {
                 code.replace_range(name.range(), &format!("rows('{}')", name.as_str()));
-                let table = self.scope.tables.get(&name.as_str().to_ascii_lowercase()).filter(|_| !code.contains('|'));
-                self.loops.extend(table.map(|table| (header[1].to_owned(), &**table)));
+                if !code.contains('|')
+                    && let Some(table) = self.scope.tables.get(&name.as_str().to_ascii_lowercase())
+                {
+                    self.loops.insert(header[1].to_owned(), table);
+                }
             }
         }
         let code = self.with_named_arguments(&code, token.line)?;
@@ -198,7 +209,7 @@ impl<'a> Translation<'a> {
                     .replace("%\u{1}", "@>");
                 Place::line(&self.template.shown, report.span().start_line).error(Code::Template, cause)
             }
-            ErrorKind::Io(_) => crate::base::disk::too_large(&Place::file(&self.template.shown), SMALL_FILE_BYTES)
+            ErrorKind::Io(_) => disk::too_large(&Place::file(&self.template.shown), SMALL_FILE_BYTES)
                 .help("the rendered file is too large: check its loops"),
             _ => Place::file(&self.template.shown).error(Code::Template, error.to_string().replace('\u{1}', "")),
         }
@@ -206,7 +217,8 @@ impl<'a> Translation<'a> {
 
     fn run_tera(&self, scope: &Arc<Scope>, about: &tera::Value) -> Result<Vec<u8>> {
         let delimiters = ["\u{1}%", "%\u{1}", "\u{1}{", "}\u{1}", "\u{1}#", "#\u{1}"];
-        let (mut tera, mut context) = (tera_with(delimiters).map_err(|error| self.tera_error(&error))?, Context::new());
+        let mut tera = tera_with(delimiters).map_err(|error| self.tera_error(&error))?;
+        let mut context = Context::new();
         functions::register(&mut tera, scope, self.language);
         tera.add_raw_template("template", &self.source).map_err(|error| self.tera_error(&error))?;
         context.insert("_filled", &self.filled);
@@ -219,9 +231,7 @@ impl<'a> Translation<'a> {
             let line = || {
                 self.source
                     .lines()
-                    .position(|line| {
-                        line.split('\u{1}').skip(1).step_by(2).any(|code| crate::base::pattern::mentions(code, name))
-                    })
+                    .position(|line| line.split('\u{1}').skip(1).step_by(2).any(|code| pattern::mentions(code, name)))
                     .map_or(1, |at| at + 1)
             };
             let table = || scope.tables.get(&name.to_ascii_lowercase()).map(|table| functions::rows_of(table));
@@ -297,8 +307,9 @@ pub fn render(
 ) -> Result<Rendered> {
     let file = File::new(&template.shown, template.bytes.to_vec());
     let has_tags = |text: &str| text.contains("@@") || text.contains("<@");
-    let Some(language) = language.filter(|_| has_tags(&file.lossy_text())) else {
-        return Ok(Rendered { bytes: file.bytes, uses: Vec::new(), warnings: Warnings::default() });
+    let language = match language {
+        Some(language) if has_tags(&file.lossy_text()) => language,
+        _ => return Ok(Rendered { bytes: file.bytes, uses: Vec::new(), warnings: Warnings::default() }),
     };
     let text = file.text().map_err(|error| error.help("save the template as UTF-8"))?.replace('\u{1}', "");
     let mut translation = Translation {
@@ -331,10 +342,10 @@ pub fn render(
 
 #[cfg(fuzzing)]
 pub fn render_from_memory(bytes: &[u8]) {
-    let facts = crate::data::Facts(
-        [("a".to_owned(), Fact { value: crate::data::Value::Int(1), shown: "1\n".to_owned(), ..Fact::default() })]
-            .into(),
-    );
+    use crate::data::{Facts, Value};
+
+    let facts =
+        Facts([("a".to_owned(), Fact { value: Value::Int(1), shown: "1\n".to_owned(), ..Fact::default() })].into());
     let scope = Arc::new(Scope { facts, tables: Default::default(), rounding: Default::default() });
     let template =
         Template { name: "t.tex".to_owned(), shown: "t.tex".to_owned(), path: None, bytes: bytes.to_vec().into() };

@@ -114,7 +114,10 @@ impl<F: Fn(&str) -> bool> Scanner<'_, F> {
 /// The tokens of a template, or the line of a block that never ends.
 pub fn scan(text: &str, is_latex: bool, is_known: impl Fn(&str) -> bool) -> Result<Vec<Token<'_>>, usize> {
     let mut scanner = Scanner { text, is_known, in_comment: false, after_backslash: false, in_command: false };
-    let (mut tokens, mut start, mut at, mut line) = (Vec::new(), 0, 0, 1);
+    let mut tokens = Vec::new();
+    let mut start = 0;
+    let mut at = 0;
+    let mut line = 1;
     let mut push = |kind, range: std::ops::Range<usize>| {
         tokens.push(Token { kind, text: &text[range.clone()], line });
         line += text[range].matches('\n').count();
