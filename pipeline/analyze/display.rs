@@ -37,9 +37,14 @@ impl Engine<'_> {
     pub(super) fn choose_tables(&mut self, left_out: &[String]) -> Result<Vec<Chosen>> {
         let mut tables = Vec::new();
         for (name, spec) in &self.recipe.table {
-            if self.is_made("table", name, &spec.display, left_out)? {
-                tables.push(self.choose("table", name, &spec.display, spec.layout.status.as_deref(), None)?);
+            let file = format!("tables/{name}.tex");
+            if left_out.contains(&file) || !self.holds(spec.display.when.as_deref(), &["table", name, "when"])? {
+                continue;
             }
+            let table = self.table_at(&spec.display.from, &["table", name, "from"])?;
+            let categories = spec.layout.categories(&table.key);
+            let status = spec.layout.status.as_deref();
+            tables.push(self.choose(["table", name], &spec.display, &table, &categories, status)?);
         }
         Ok(tables)
     }
@@ -47,46 +52,39 @@ impl Engine<'_> {
     pub(super) fn choose_figures(&mut self, left_out: &[String]) -> Result<Vec<Chosen>> {
         let mut figures = Vec::new();
         for (name, spec) in &self.recipe.figure {
-            if self.is_made("figure", name, &spec.display, left_out)? {
-                let comparison = self.comparisons.get(&spec.display.from).cloned();
-                figures.push(self.choose("figure", name, &spec.display, None, comparison)?);
+            let file = format!("figures/{name}.tex");
+            if left_out.contains(&file) || !self.holds(spec.display.when.as_deref(), &["figure", name, "when"])? {
+                continue;
             }
+            let comparison = self.comparisons.get(&spec.display.from).cloned();
+            let table = match &comparison {
+                Some(comparison) => comparison.runs.clone(),
+                None => self.table_at(&spec.display.from, &["figure", name, "from"])?,
+            };
+            let chosen = self.choose(["figure", name], &spec.display, &table, &spec.categories(), None)?;
+            figures.push(Chosen { comparison, ..chosen });
         }
         Ok(figures)
     }
 
-    fn is_made(&mut self, heading: &str, name: &str, display: &Display, left_out: &[String]) -> Result<bool> {
-        if left_out.contains(&format!("{heading}s/{name}.tex")) {
-            return Ok(false);
-        }
-        self.holds(display.when.as_deref(), &[heading, name, "when"])
-    }
-
+    /// `categories` are the columns that it shows as names.
     fn choose(
         &mut self,
-        heading: &str,
-        name: &str,
+        [heading, name]: [&str; 2],
         display: &Display,
+        table: &Arc<Table>,
+        categories: &[&str],
         status: Option<&str>,
-        comparison: Option<Arc<Comparison>>,
     ) -> Result<Chosen> {
-        let table = match &comparison {
-            Some(comparison) => comparison.runs.clone(),
-            None => self.table_at(&display.from, &[heading, name, "from"])?,
-        };
         let rows =
-            self.at(&[heading, name, "where"], |engine| engine.rows_where(&table, display.condition.as_deref(), &[]))?;
-        let names = match heading {
-            "table" => self.recipe.table[name].layout.categories(&table.key),
-            _ => self.recipe.figure[name].categories(),
-        };
-        let categories: Vec<usize> = names.into_iter().filter_map(|name| table.position(name)).collect();
+            self.at(&[heading, name, "where"], |engine| engine.rows_where(table, display.condition.as_deref(), &[]))?;
+        let categories: Vec<usize> = categories.iter().filter_map(|name| table.position(name)).collect();
         let outcomes = self.at(&[heading, name, "solved"], |engine| {
-            engine.outcomes(&table, display.solved.as_deref(), status, &categories)
+            engine.outcomes(table, display.solved.as_deref(), status, &categories)
         })?;
         let caption = display.caption.as_ref().map(|text| self.with_values(text, &[heading, name, "caption"]));
         let note = display.note.as_ref().map(|text| self.with_values(text, &[heading, name, "note"]));
-        Ok(Chosen { name: name.to_owned(), table, rows, outcomes, comparison, caption, note })
+        Ok(Chosen { name: name.to_owned(), table: table.clone(), rows, outcomes, comparison: None, caption, note })
     }
 
     /// The caption or the note at a key of the recipe, with each `{key}` as its value is shown.

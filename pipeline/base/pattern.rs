@@ -1,5 +1,9 @@
 //! Names with parts in braces, such as `{solver}_median`.
 
+use regex::Regex;
+
+use super::diagnostic::{Code, Diagnostic, Result};
+
 /// Splits into literal text and what stands in braces, the latter at the odd positions.
 fn pieces(pattern: &str) -> Vec<&str> {
     let mut pieces = Vec::new();
@@ -49,4 +53,9 @@ pub fn mentions(text: &str, word: &str) -> bool {
             && !text[at + word.len()..].starts_with(|c: char| c.is_alphanumeric() || c == '_')
     };
     text.match_indices(word).any(is_whole)
+}
+
+pub fn regex(pattern: &str) -> Result<Regex> {
+    Regex::new(pattern)
+        .map_err(|error| Diagnostic::new(Code::BadRecipe, format!("this is no regular expression: {error}")))
 }

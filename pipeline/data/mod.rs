@@ -10,7 +10,7 @@ pub mod number;
 mod role;
 pub mod status;
 mod table;
-
+mod topic;
 mod units;
 
 pub use cell::{Cell, Value};
@@ -19,3 +19,4 @@ pub use fact::{Basis, Fact, Facts, Rows};
 pub use group::{Groups, Index};
 pub use role::{Authority, Role};
 pub use table::{FILE, Fate, LINE, NO_ROW, Origin, Table, TableBuilder};
+pub use topic::Topic;

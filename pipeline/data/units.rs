@@ -1,6 +1,6 @@
 //! The unit that a column's name ends in.
 
-use super::guess::Topic;
+use super::Topic;
 
 const UNITS: [(&str, &str); 14] = [
     ("_per_s", "1/s"),

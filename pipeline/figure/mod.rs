@@ -17,7 +17,7 @@ use crate::analyze::arrange::{self, Arrangement, Part};
 use crate::analyze::{Chosen, Remedy};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, counted};
 use crate::data::TableBuilder;
-use crate::recipe::{Audit, Kind, Recipe};
+use crate::recipe::{Audit, Recipe};
 
 pub fn lay_out(recipe: &Recipe, chosen: &Chosen, warnings: &mut Warnings) -> Result<Figure> {
     let Chosen { name, table, .. } = chosen;
@@ -30,14 +30,7 @@ pub fn lay_out(recipe: &Recipe, chosen: &Chosen, warnings: &mut Warnings) -> Res
     let arrangement = Arrangement::new(recipe, &spec.display);
     let parts = arrangement.parts(table, &spec.frame.panel, &rows, table.ordered).map_err(at("panel"))?;
 
-    if let Kind::Lines(options) = &spec.kind {
-        let mut audit = Audit { recipe, heading: "figure", name, warnings };
-        if !table.column(&options.x).map_err(at("x"))?.cells.has_text() {
-            audit.idle(&["top"], "on an axis of numbers", "choose the points with `where`");
-        } else if options.log_x {
-            audit.idle(&["log_x"], "on an axis of names", "make `x` a column of numbers, or remove it");
-        }
-    }
+    kinds::check_keys(&spec.kind, table, &mut Audit { recipe, heading: "figure", name, warnings })?;
     if chosen.comparison.is_none() {
         chosen.outcomes.warn_of_doubts(table, |_| rows.clone(), Remedy::Solved, warnings);
     }
@@ -62,12 +55,12 @@ pub fn lay_out(recipe: &Recipe, chosen: &Chosen, warnings: &mut Warnings) -> Res
         name: name.clone(),
         caption: chosen.caption.clone(),
         notes: arrange::distinct(notes),
-        across: usize::from(spec.frame.across).clamp(1, panels.len()),
+        across: usize::from(spec.frame.across).min(panels.len()),
         panels,
         series: canvas.series.into_iter().map(series).collect(),
         numbers: canvas.numbers.map(TableBuilder::finish),
         legend_inside: spec.frame.legend_inside,
-        own_pdf: spec.frame.pdf.unwrap_or(recipe.figure_pdfs),
+        own_pdf: spec.frame.pdf == Some(true),
     })
 }
 
@@ -79,7 +72,7 @@ fn draw_panels(canvas: &mut Canvas, parts: &[Part]) -> Result<Vec<Panel>> {
         canvas.warnings.say(Code::EmptyFigure, format!("the figure `{name}` has no rows to show"));
         return Ok(vec![kinds::sketch(canvas, &[])?.into_panel(String::new(), frame.aspect)]);
     }
-    let most = frame.max_panels.max(1);
+    let most = frame.max_panels;
     if parts.len() > most {
         canvas.note(format!("Only the first {most} of {} panels are shown.", parts.len()));
         let warning =

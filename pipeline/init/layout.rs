@@ -6,7 +6,7 @@ use super::experiment::Experiment;
 use super::{Hints, quoted, toml_list};
 use crate::base::diagnostic::Result;
 use crate::base::paths;
-use crate::data::guess::Topic;
+use crate::data::Topic;
 use crate::data::{Cells, Column, FILE, Table};
 use crate::read::find;
 

@@ -1,6 +1,7 @@
 //! What a column of a hand-made table looks like.
 
-use crate::data::guess::{Topic, holds_names};
+use crate::data::Topic;
+use crate::data::guess::holds_names;
 use crate::data::status::looks_failed;
 use crate::data::{Cell, Column};
 use crate::read::sheet::numbers;

@@ -9,6 +9,7 @@ use super::find::Found;
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result};
 use crate::base::disk;
 use crate::base::limits::{FILE_BYTES, LINE_BYTES, SMALL_FILE_BYTES};
+use crate::recipe;
 
 pub struct File {
     /// What `_file` and warnings call it.
@@ -26,12 +27,7 @@ impl File {
 
     /// Reads a data file, unpacking `.gz` and `.bz2`.
     pub fn open(found: &Found, encoding: Option<&str>) -> Result<Self> {
-        let label = encoding.unwrap_or("utf-8");
-        let unknown = || {
-            Diagnostic::new(Code::BadRecipe, format!("`{label}` is no encoding"))
-                .help("try `windows-1252` or `utf-16le`")
-        };
-        let encoding = Encoding::for_label(label.as_bytes()).ok_or_else(unknown)?;
+        let encoding = recipe::encoding(encoding)?;
         let path = &found.path;
         let bytes = match path.extension().and_then(|extension| extension.to_str()) {
             Some("gz") => disk::unpack(path, flate2::read::MultiGzDecoder::new)?,

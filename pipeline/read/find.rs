@@ -7,6 +7,7 @@ use regex::Regex;
 
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings};
 use crate::base::manifest::Manifest;
+use crate::base::pattern::regex;
 use crate::base::{disk, paths};
 use crate::data::names::{natural_order, snake_case};
 use crate::recipe::Source;
@@ -24,11 +25,6 @@ impl Found {
     pub fn new(path: PathBuf, name: String) -> Self {
         Self { path, name, fields: IndexMap::new() }
     }
-}
-
-pub fn regex(pattern: &str) -> Result<Regex> {
-    Regex::new(pattern)
-        .map_err(|error| Diagnostic::new(Code::BadRecipe, format!("this is no regular expression: {error}")))
 }
 
 /// The folder before a pattern's first wildcard, and the rest. A path that exists in `folder` has no wildcard.

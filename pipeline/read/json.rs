@@ -13,6 +13,7 @@ use super::registry::{Method, Reader};
 use super::sheet::{Literals, Sheet};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, some_of};
 use crate::base::limits::NESTING;
+use crate::base::pattern;
 use crate::recipe::Format;
 
 pub const READER: Reader = Reader {
@@ -38,7 +39,7 @@ impl<'a> Document<'a> {
     pub fn new(file: &'a File) -> Result<Self> {
         let mut text = file.text()?;
         if text.contains("NaN") || text.contains("Infinity") {
-            let tokens = super::find::regex(r#"(?s)"(?:[^"\\]|\\.)*"?|-?(?:NaN|Infinity)"#)?;
+            let tokens = pattern::regex(r#"(?s)"(?:[^"\\]|\\.)*"?|-?(?:NaN|Infinity)"#)?;
             let replace = |token: &regex::Captures| {
                 if token[0].starts_with('"') { token[0].to_owned() } else { "null".to_owned() }
             };

@@ -104,11 +104,7 @@ impl Rules {
             rules.columns.insert(column.clone(), spec.take.or(options.take));
         }
         for spec in &options.patterns {
-            let regex = super::find::regex(&spec.regex)?;
-            if regex.capture_names().flatten().next().is_none() {
-                let message = format!("the pattern `{}` has no named group", spec.regex);
-                return Err(Diagnostic::new(Code::BadRecipe, message).help("name what to keep: `(?<time>[0-9.]+)`"));
-            }
+            let regex = spec.compiled()?;
             for name in regex.capture_names().flatten() {
                 rules.columns.insert(name.to_owned(), spec.take.or(options.take));
             }

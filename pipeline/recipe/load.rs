@@ -43,7 +43,6 @@ pub fn load(first: Layer, overrides: &Overrides, fetch: impl Fn(&Path) -> Result
     recipe.allowances = allowances;
     setting::place_outputs(&mut recipe, overrides)?;
     validate::check(&recipe)?;
-    super::resolve::across_sections(&mut recipe);
 
     let mut warnings = Warnings::default();
     for warning in unfilled {
@@ -51,6 +50,7 @@ pub fn load(first: Layer, overrides: &Overrides, fetch: impl Fn(&Path) -> Result
     }
     super::idle::check(&recipe, &mut warnings);
     recipe.warnings = warnings;
+    super::resolve::settle(&mut recipe);
     Ok(recipe)
 }
 

@@ -1,8 +1,11 @@
-//! Settings that one section takes from another.
+//! Settings that follow from others, or that count as another value, so that no later stage works them out.
 
-use super::Recipe;
+use super::{Bins, FigureSpec, Histogram, Kind, MOST_CATEGORIES, Recipe};
 
-pub fn across_sections(recipe: &mut Recipe) {
+pub fn settle(recipe: &mut Recipe) {
+    for spec in recipe.figure.values_mut() {
+        settle_figure(spec, recipe.figure_pdfs);
+    }
     for at in 0..recipe.consolidate.len() {
         if let Some((measure, limit)) = limit_of_comparisons(recipe, at) {
             let spec = &mut recipe.consolidate[at];
@@ -10,6 +13,16 @@ pub fn across_sections(recipe: &mut Recipe) {
             spec.limit = Some(limit);
             spec.inherits_limit = true;
         }
+    }
+}
+
+fn settle_figure(spec: &mut FigureSpec, figure_pdfs: bool) {
+    let frame = &mut spec.frame;
+    frame.across = frame.across.max(1);
+    frame.max_panels = frame.max_panels.max(1);
+    frame.pdf.get_or_insert(figure_pdfs);
+    if let Kind::Histogram(Histogram { bins: Bins::Count(count), .. }) = &mut spec.kind {
+        *count = (*count).clamp(1, MOST_CATEGORIES as u16);
     }
 }
 

@@ -1,11 +1,15 @@
 //! `[source]`: which files to read, and how.
 
+use encoding_rs::Encoding;
 use indexmap::IndexMap;
+use regex::Regex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::keys::Group;
 use super::{Names, Short};
+use crate::base::diagnostic::{Code, Diagnostic, Result};
+use crate::base::pattern;
 use crate::data::Role;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema, clap::ValueEnum)]
@@ -71,6 +75,11 @@ const GPUREPAIR: Group = Group::of::<GpurepairOptions>("gpurepair");
 pub(super) const SOURCE_GROUPS: [Group; 9] = [COMMON, FILES, NUMBERS, CELLS, CSV, JSON, LOG, QUEUE, GPUREPAIR];
 
 impl Format {
+    /// Otherwise it reads the whole data folder.
+    pub(super) fn needs_path(self) -> bool {
+        self != Format::Gpurepair
+    }
+
     /// The keys that have an effect on it.
     pub(super) fn groups(self) -> &'static [Group] {
         match self {
@@ -218,8 +227,13 @@ pub enum Unsolved {
 pub struct Wide {
     /// The columns that are not tools.
     pub keep: Names,
-    /// The new column for the headers; `tool` by default.
-    pub names: Option<String>,
+    /// The new column for the headers.
+    #[serde(default = "default_wide_names")]
+    pub names: String,
+}
+
+fn default_wide_names() -> String {
+    "tool".to_owned()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -257,4 +271,23 @@ impl From<String> for LogPattern {
     fn from(regex: String) -> Self {
         Self { regex, take: None }
     }
+}
+
+impl LogPattern {
+    pub fn compiled(&self) -> Result<Regex> {
+        let regex = pattern::regex(&self.regex)?;
+        if regex.capture_names().flatten().next().is_none() {
+            let message = format!("the pattern `{}` has no named group", self.regex);
+            return Err(Diagnostic::new(Code::BadRecipe, message).help("name what to keep: `(?<time>[0-9.]+)`"));
+        }
+        Ok(regex)
+    }
+}
+
+/// The encoding with a label; UTF-8 without one.
+pub fn encoding(label: Option<&str>) -> Result<&'static Encoding> {
+    let label = label.unwrap_or("utf-8");
+    Encoding::for_label(label.as_bytes()).ok_or_else(|| {
+        Diagnostic::new(Code::BadRecipe, format!("`{label}` is no encoding")).help("try `windows-1252` or `utf-16le`")
+    })
 }

@@ -1,7 +1,7 @@
 //! Refusing a recipe that cannot work, before any data is read.
 
 use super::figure::MOST_CATEGORIES;
-use super::{Bins, Compare, FigureSpec, Kind, Population, Recipe, TableSpec};
+use super::{Bins, Compare, FigureSpec, Format, Kind, Population, Recipe, Source, TableSpec};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::{paths, pattern};
 use crate::data::Better;
@@ -27,10 +27,10 @@ pub fn check(recipe: &Recipe) -> Result<()> {
     check_top_level(recipe)?;
     let section = |heading, name| Section { recipe, heading, name };
     for (name, source) in &recipe.source {
-        if source.common.path.is_empty() && source.common.format != Some(super::Format::Gpurepair) {
-            let error = section("source", name).error("path", "this source has no `path`");
-            return Err(error.help("add one, such as `path = \"results/*.csv\"`"));
-        }
+        check_source(&section("source", name), source)?;
+    }
+    for path in recipe.export.keys() {
+        paths::check_inside(path).map_err(|error| error.at(&recipe.place(&["export", path])))?;
     }
     for (name, spec) in &recipe.consolidate {
         section("consolidate", name).require(
@@ -70,6 +70,22 @@ fn check_top_level(recipe: &Recipe) -> Result<()> {
     if let Some(name) = recipe.print.iter().find(|name| !recipe.table.contains_key(*name)) {
         let error = recipe.place(&["print"]).error(Code::UnknownName, format!("there is no [table.{name}]"));
         return Err(error.suggest(name, recipe.table.keys()));
+    }
+    Ok(())
+}
+
+fn check_source(section: &Section, source: &Source) -> Result<()> {
+    if source.common.path.is_empty() && source.common.format.is_none_or(Format::needs_path) {
+        let error = section.error("path", "this source has no `path`");
+        return Err(error.help("add one, such as `path = \"results/*.csv\"`"));
+    }
+    let at = |key| move |error: Diagnostic| error.at(&section.recipe.place(&[section.heading, section.name, key]));
+    super::encoding(source.common.encoding.as_deref()).map_err(at("encoding"))?;
+    if let Some(fields) = &source.files.fields {
+        pattern::regex(fields).map_err(at("fields"))?;
+    }
+    for spec in &source.log.patterns {
+        spec.compiled().map_err(at("patterns"))?;
     }
     Ok(())
 }

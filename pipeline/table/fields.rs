@@ -187,7 +187,11 @@ impl<'a> Context<'a> {
 
     pub fn entry(&self, field: &Field, row: u32) -> Entry {
         let Some(column) = field.column else {
-            return self.entry_of_value(field, field.spec.value.as_deref().unwrap_or_default(), row);
+            return self.entry_of_value(
+                field,
+                field.spec.value.as_deref().expect("a field without a column has a value"),
+                row,
+            );
         };
         let is_flawed = !self.outcomes.succeeded[row as usize];
         let entry = match scaled(column.get(row), field) {

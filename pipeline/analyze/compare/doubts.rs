@@ -5,7 +5,7 @@ use crate::analyze::outcome::is_over;
 use crate::analyze::{Engine, Outcomes, Remedy};
 use crate::base::diagnostic::{Code, Diagnostic, Warnings};
 use crate::data::status::contradict;
-use crate::data::{Column, Fate, Origin, Table};
+use crate::data::{Column, Fate, Origin};
 use crate::recipe::{Average, Compare};
 
 /// A column with more different cells holds no answers.
@@ -83,25 +83,6 @@ fn check_answers(grid: &Grid, column: &Column, warnings: &mut Warnings) {
 }
 
 impl Engine<'_> {
-    pub(super) fn check_renames(&mut self, name: &str, spec: &Compare, source: &Table) {
-        if spec.rename.is_empty() {
-            return;
-        }
-        let mut names = vec![super::grid::MERGED_FAMILY.to_owned()];
-        for columns in [&spec.tool[..], spec.family.as_slice()] {
-            let first_rows = source.groups(columns).map(|groups| groups.first_rows());
-            names.extend(first_rows.iter().flat_map(|rows| source.names_of(columns, rows, " ")));
-        }
-        for old in spec.rename.keys().filter(|old| !names.contains(old)) {
-            let place = self.recipe.place(&["compare", name, "rename", old]);
-            self.warnings.add(
-                place
-                    .error(Code::UnmatchedName, format!("`{old}` in `rename` is no tool and no family"))
-                    .suggest(old, &names),
-            );
-        }
-    }
-
     /// Warns if the measure is an average of runs on both sides of the limit.
     pub(super) fn check_averages(&mut self, measure: &Column, spec: &Compare, has_status: bool) {
         let Some(limit) = spec.limit else { return };

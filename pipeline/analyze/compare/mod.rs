@@ -7,6 +7,7 @@ mod grid;
 mod legend;
 mod named;
 mod pairing;
+mod renames;
 mod score;
 mod statistic;
 mod tables;

@@ -38,7 +38,7 @@ unsafe impl VTab for Virtual {
         _: &str,
         _: &[&str],
     ) -> Result<(Cow<'static, CStr>, Self)> {
-        let table = table.cloned().unwrap_or_default();
+        let table = table.cloned().expect("each module is registered with its table");
         let declare = |column: &Column| {
             let collation = if column.ignores_case { " COLLATE NOCASE" } else { "" };
             format!("{} {}{collation}", quoted(&column.name), column.cells.kind())

@@ -6,7 +6,7 @@ use crate::figure::axes::{FLOOR, Scale, Sketch};
 use crate::figure::canvas::Canvas;
 use crate::figure::categories::{self, slot};
 use crate::figure::model::{Mark, Shape, rectangle};
-use crate::recipe::{Bins, Histogram, MOST_CATEGORIES};
+use crate::recipe::{Bins, Histogram};
 use crate::{cells, stats};
 
 /// The upper bounds of about `count` bins of a round width, or of equal ratio on a log axis.
@@ -52,7 +52,7 @@ pub fn sketch(canvas: &mut Canvas, options: &Histogram, rows: &[u32]) -> Result<
     }
     let bounds = match &options.bins {
         Bins::Bounds(bounds) => bounds.clone(),
-        Bins::Count(count) => even_bounds(&values, f64::from(*count).clamp(1.0, MOST_CATEGORIES as f64), options.log_x),
+        Bins::Count(count) => even_bounds(&values, f64::from(*count), options.log_x),
     };
     let labels = labels(&bounds, &values, matches!(options.bins, Bins::Bounds(_)));
     let foot = if options.log_y { FLOOR } else { 0.0 };

@@ -2,12 +2,14 @@
 
 use crate::analyze::arrange::Part;
 use crate::base::diagnostic::Result;
+use crate::data::Table;
 use crate::figure::axes::{Scale, Sketch};
 use crate::figure::canvas::Canvas;
 use crate::figure::categories::Categories;
 use crate::figure::estimate::{Estimate, Estimator};
 use crate::figure::gaps::warn_of_gaps;
 use crate::figure::model::{Mark, Point, Shape};
+use crate::recipe::Audit;
 use crate::recipe::Lines;
 
 pub fn sketch(canvas: &mut Canvas, options: &Lines, rows: &[u32]) -> Result<Sketch> {
@@ -61,4 +63,14 @@ pub fn sketch(canvas: &mut Canvas, options: &Lines, rows: &[u32]) -> Result<Sket
     let x = Scale { categories, ..canvas.x_scale(&canvas.header(x), options.log_x) };
     let y = canvas.y_scale(&canvas.header(estimator.y), options.log_y, options.reference);
     Ok(Sketch { x, y, marks: bands.into_iter().chain(lines).collect(), ..Sketch::default() })
+}
+
+pub fn check_keys(options: &Lines, table: &Table, audit: &mut Audit) -> Result<()> {
+    let x = table.column(&options.x).map_err(|error| error.at(&audit.recipe.place(&["figure", audit.name, "x"])))?;
+    if !x.cells.has_text() {
+        audit.idle(&["top"], "on an axis of numbers", "choose the points with `where`");
+    } else if options.log_x {
+        audit.idle(&["log_x"], "on an axis of names", "make `x` a column of numbers, or remove it");
+    }
+    Ok(())
 }

@@ -15,6 +15,8 @@ use self::compared::Runs;
 use super::axes::Sketch;
 use super::canvas::Canvas;
 use crate::base::diagnostic::Result;
+use crate::data::Table;
+use crate::recipe::Audit;
 use crate::recipe::Kind;
 
 pub fn sketch(canvas: &mut Canvas, rows: &[u32]) -> Result<Sketch> {
@@ -30,5 +32,13 @@ pub fn sketch(canvas: &mut Canvas, rows: &[u32]) -> Result<Sketch> {
         Kind::Box(options) => boxes::sketch(canvas, options, rows),
         Kind::Histogram(options) => histogram::sketch(canvas, options, rows),
         Kind::Timeline(options) => timeline::sketch(canvas, options, rows),
+    }
+}
+
+/// Warns of the keys that turn out to have no effect on this table.
+pub fn check_keys(kind: &Kind, table: &Table, audit: &mut Audit) -> Result<()> {
+    match kind {
+        Kind::Lines(options) => lines::check_keys(options, table, audit),
+        _ => Ok(()),
     }
 }

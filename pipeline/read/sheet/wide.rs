@@ -17,7 +17,7 @@ pub fn lengthened(sheet: &Sheet, wide: &Wide, measure: &str) -> Result<Sheet> {
         ..Sheet::default()
     };
     let mut record: Vec<(&str, &str)> = kept.iter().map(|&column| (sheet.columns[column].as_str(), "")).collect();
-    record.extend([(wide.names.as_deref().unwrap_or("tool"), ""), (measure, "")]);
+    record.extend([(wide.names.as_str(), ""), (measure, "")]);
     for block in &sheet.blocks {
         for (row, &line) in block.lines.iter().enumerate() {
             for &(column, tool) in &tools {
