@@ -4,7 +4,7 @@ use super::Outcomes;
 use super::sql::{literal, quoted_if_needed};
 use crate::base::diagnostic::{Code, Diagnostic, Warnings, excerpt, some_of};
 use crate::data::status::{Interpreter, Meaning};
-use crate::data::{Cell, Column, Table};
+use crate::data::{Cell, Column, Role, Table};
 
 /// How a section says which statuses are successes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,11 +59,35 @@ impl Outcomes {
         remedy: Remedy,
         warnings: &mut Warnings,
     ) {
-        if let Some(at) = self.decisive {
-            let column = &table.columns[at];
-            self.warn_of_unrecognised(table, at, rows_for(column), remedy, warnings);
+        let deciding = self.deciding();
+        for (nth, &at) in deciding.iter().enumerate() {
+            // `sat` settles what the exit code 10 beside it means.
+            let mut rows = rows_for(&table.columns[at]);
+            rows.retain(|&row| deciding[..nth].iter().all(|&earlier| table.columns[earlier].get(row).is_null()));
+            self.warn_of_unrecognised(table, at, rows, remedy, warnings);
         }
         self.warn_of_unheard(table, rows_for, remedy, warnings);
+    }
+
+    /// Where other successes say how they ended, one that does not may have been killed before it could.
+    /// `measured` are the rows whose numbers are used.
+    pub fn warn_of_blanks(&self, table: &Table, measured: &[u32], warnings: &mut Warnings) {
+        // A flag for a failure is often left empty where there was none.
+        let mut columns: Vec<&Column> = self.deciding().into_iter().map(|at| &table.columns[at]).collect();
+        columns.retain(|column| column.role != Role::Failed);
+        let Some(first) = columns.first() else { return };
+        let successes = measured.iter().copied().filter(|&row| self.succeeded[row as usize]);
+        let (blank, filled): (Vec<u32>, Vec<u32>) =
+            successes.partition(|&row| columns.iter().all(|column| column.get(row).is_null()));
+        if filled.is_empty() {
+            return;
+        }
+        let message = format!("a run has an empty `{}`, and counts as a success", first.name);
+        let warning =
+            Diagnostic::new(Code::UnrecognisedStatus, message).help("say in `solved` which runs are successes");
+        for row in blank {
+            warnings.add_case(warning.clone(), table.row_name(row));
+        }
     }
 
     fn warn_of_unrecognised(
@@ -105,12 +129,8 @@ impl Outcomes {
 
     /// `own`, which is about the column `at`, and the conditions that the other deciding columns stand for.
     fn joined_with_others(&self, table: &Table, at: usize, own: &str) -> String {
-        let mut deciding: Vec<usize> = self.witnesses().collect();
-        if deciding.is_empty() {
-            deciding.extend(self.decisive);
-        }
         let mut terms = Vec::new();
-        for column in deciding.into_iter().filter(|&other| other != at).map(|other| &table.columns[other]) {
+        for column in self.deciding().into_iter().filter(|&other| other != at).map(|other| &table.columns[other]) {
             let interpreter = Interpreter::new(column);
             terms.extend(condition(column, |cell| !interpreter.fails(cell)));
         }

@@ -12,10 +12,12 @@ pub struct Outcomes {
     /// Without a status, the rows of which `solved` is plainly false rather than NULL, in order.
     refuted: Vec<u32>,
     status_column: Option<usize>,
+    /// The recipe says which rows are successes.
+    is_stated: bool,
     /// Without a status, the columns of which any may fail a run, each with the rows that it fails.
     witnesses: Vec<(usize, Vec<bool>)>,
-    /// The column whose unrecognised cells matter; `None` if the recipe says which rows are successes.
-    pub(super) decisive: Option<usize>,
+    /// The status, or the verdict that overrules it; `None` if there is none or the recipe says.
+    decisive: Option<usize>,
     /// Columns that have no say, though they may tell of a failure.
     pub(super) unheard: Vec<usize>,
 }
@@ -57,9 +59,7 @@ impl Outcomes {
             }
         }
         for (at, column) in table.columns.iter().enumerate() {
-            let is_heard =
-                outcomes.decisive == Some(at) || outcomes.witnesses.iter().any(|(witness, _)| *witness == at);
-            if column.role.tells_outcome() && !is_heard && !categories.contains(&at) {
+            if column.role.tells_outcome() && !outcomes.deciding().contains(&at) && !categories.contains(&at) {
                 outcomes.unheard.push(at);
             }
         }
@@ -71,6 +71,7 @@ impl Outcomes {
             succeeded,
             refuted: Vec::new(),
             status_column,
+            is_stated: false,
             witnesses: Vec::new(),
             decisive: None,
             unheard: Vec::new(),
@@ -84,7 +85,7 @@ impl Outcomes {
         for (succeeded, &failed) in self.succeeded.iter_mut().zip(&failed) {
             *succeeded &= !failed;
         }
-        self.decisive.get_or_insert(at);
+
         self.witnesses.push((at, failed));
     }
 
@@ -113,6 +114,16 @@ impl Outcomes {
         self.status_column
     }
 
+    /// Whether a run can be told to have succeeded at exactly the limit.
+    pub fn has_status(&self) -> bool {
+        self.is_stated || self.status_column.is_some()
+    }
+
+    /// The columns that `succeeded` rests on, unless the recipe says.
+    pub(super) fn deciding(&self) -> Vec<usize> {
+        if self.witnesses.is_empty() { Vec::from_iter(self.decisive) } else { self.witnesses().collect() }
+    }
+
     /// The columns that decide in place of a status.
     pub fn witnesses(&self) -> impl Iterator<Item = usize> {
         self.witnesses.iter().map(|(at, _)| *at)
@@ -130,7 +141,7 @@ impl Engine<'_> {
     ) -> Result<Outcomes> {
         let status_column = status_column(table, status, solved)?;
         let Some(solved) = solved else { return Ok(Outcomes::by_default(table, status_column, categories)) };
-        let mut outcomes = Outcomes::given(vec![false; table.len()], status_column);
+        let mut outcomes = Outcomes { is_stated: true, ..Outcomes::given(vec![false; table.len()], status_column) };
         for row in self.rows_where(table, Some(solved), &[])? {
             outcomes.succeeded[row as usize] = true;
         }

@@ -22,7 +22,12 @@ impl Engine<'_> {
     /// `asked` is the table that is needed now.
     pub(super) fn source(&mut self, name: &str, asked: &str) -> Result<()> {
         let mut warnings = Warnings::default();
-        let loaded = self.load(name, &|table| format!("{name}_{table}").eq_ignore_ascii_case(asked), &mut warnings);
+        let mut loaded = self.load(name, &|table| format!("{name}_{table}").eq_ignore_ascii_case(asked), &mut warnings);
+        // `units` or `roles` may name a column that only a large table has.
+        if loaded.as_ref().is_err_and(|error| error.code == Code::UnknownName) {
+            warnings = Warnings::default();
+            loaded = self.load(name, &|_| true, &mut warnings);
+        }
         self.warnings.append(warnings);
         let Loaded { format, tables, skipped, mut files } = loaded?;
         if let Some(format) = format

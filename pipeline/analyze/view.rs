@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::Engine;
-use super::sql::tokens;
+use super::sql::tokens::{self, Token};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::data::{Authority, Column, FILE, LINE, Origin, Role, Table, guess};
 use crate::recipe::View;
@@ -21,22 +21,19 @@ impl Engine<'_> {
                 if source.is_none() {
                     computed.push(view.columns.len());
                 }
-                view.columns.push(described(column, source.as_ref().and_then(known)));
+                let is_only_copy = answer.sources.iter().filter(|other| *other == source).count() == 1;
+                view.columns.push(described(column, source.as_ref().and_then(known), is_only_copy));
             } else if ![FILE, LINE].contains(&column.name.as_str()) {
                 let message = format!("the view has two columns named `{}`", column.name);
                 return Err(Diagnostic::new(Code::NameClash, message).help("rename one with AS, or join with USING"));
             }
         }
         let tokens = tokens::tokens(&spec.sql);
-        let has = |first: &str, second: &str| tokens.windows(2).any(|pair| pair[0].is(first) && pair[1].is(second));
-        // `sum(status = 'timeout') AS timeout` is a count, though it may happen to be 0 or 1.
-        if has("group", "by") || has("sum", "(") || has("count", "(") {
-            let has_status = view.with_role(Role::Status).is_some();
-            for at in computed {
-                let role = &mut view.columns[at].role;
-                if role.is_flag() && !(*role == Role::Verdict && has_status) {
-                    *role = Role::Other;
-                }
+        for at in computed {
+            let column = &mut view.columns[at];
+            // `sum(status = 'timeout') AS timeout` is a count, though it may happen to be 0 or 1.
+            if column.role.is_flag() && is_count(tokens::expression_named(&tokens, &column.name)) {
+                column.role = Role::Other;
             }
         }
 
@@ -47,7 +44,7 @@ impl Engine<'_> {
             answer.read.iter().filter_map(|read| known(read)?.note.as_ref()).filter(|note| !passed_on.contains(note));
         let notes: IndexSet<&String> = reads.iter().flat_map(|table| &table.notes).chain(of_columns).collect();
         view.notes = notes.into_iter().cloned().collect();
-        view.ordered = has("order", "by");
+        view.ordered = tokens.windows(2).any(|pair| pair[0].is("order") && pair[1].is("by"));
         view.origin = Origin::View { definition: spec.sql.trim().to_owned(), reads };
         view.key = spec.key.to_vec();
         self.at(&["view", name, "key"], |_| check_key(&view))?;
@@ -67,8 +64,25 @@ fn check_key(view: &Table) -> Result<()> {
         .help("a join may multiply rows: consolidate its tables first, or add a column to `key`"))
 }
 
+/// Whether an expression adds things up, and does not go on to compare the result.
+fn is_count(expression: &[Token]) -> bool {
+    let is_any = |token: &Token, words: &[&str]| words.iter().any(|word| token.is(word));
+    let adds = expression.iter().any(|token| is_any(token, &["sum", "count", "total", "avg", "mean", "+", "-"]));
+    let compares = tokens::outermost(expression).any(|token| is_any(token, &["<", ">", "=", "case", "iif"]));
+    adds && !compares
+}
+
+/// Whether a column's role holds under a name that suggests none. With one copy for each tool, none speaks for the row.
+fn survives_renaming(source: &Column, is_only_copy: bool) -> bool {
+    if source.role.tells_outcome() {
+        is_only_copy && (source.role.is_flag() || source.role == Role::ExitCode)
+    } else {
+        source.role_from == Authority::Recipe
+    }
+}
+
 /// A column that a view passes on stays what it was. Under a new name its role is guessed anew.
-fn described(mut column: Column, source: Option<&Column>) -> Column {
+fn described(mut column: Column, source: Option<&Column>, is_only_copy: bool) -> Column {
     if let Some(source) = source {
         if source.name == column.name {
             return source.with_cells(column.cells);
@@ -83,5 +97,11 @@ fn described(mut column: Column, source: Option<&Column>) -> Column {
         }
     }
     guess::complete(&mut column);
+    if let Some(source) = source
+        && column.role == Role::Other
+        && survives_renaming(source, is_only_copy)
+    {
+        column.set_role(source.role, source.role_from);
+    }
     column
 }

@@ -33,6 +33,10 @@ pub fn lay_out(recipe: &Recipe, chosen: &Chosen, warnings: &mut Warnings) -> Res
     kinds::check_keys(&spec.kind, table, &mut Audit { recipe, heading: "figure", name, warnings })?;
     if chosen.comparison.is_none() {
         chosen.outcomes.warn_of_doubts(table, |_| rows.clone(), Remedy::Solved, warnings);
+        let axes: Vec<_> = spec.axes().into_iter().filter_map(|name| table.find(name)).collect();
+        let mut measured = rows.clone();
+        measured.retain(|&row| axes.iter().all(|column| !column.get(row).is_null()));
+        chosen.outcomes.warn_of_blanks(table, &measured, warnings);
     }
     let mut canvas = Canvas::new(recipe, chosen, &arrangement, warnings);
     let mut panels = draw_panels(&mut canvas, &parts)?;

@@ -9,7 +9,9 @@ use super::sheet::{self, Sheet, numbers};
 use super::{File, Request};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, excerpt};
 use crate::data::Table;
+use crate::data::guess::holds_statuses;
 use crate::data::names::snake_case;
+use crate::data::status::{Meaning, meaning};
 use crate::recipe::{Format, Source, Take};
 
 pub const READER: Reader = Reader {
@@ -36,6 +38,11 @@ pub fn value_after<'a>(line: &'a str, key: &str) -> Option<&'a str> {
     if rest.is_empty() { Some(rest) } else { rest.strip_prefix(SEPARATORS).map(str::trim_ascii) }
 }
 
+fn is_result(value: &str) -> bool {
+    let is_number = value.starts_with(|c: char| c.is_ascii_digit() || "-.".contains(c));
+    is_number || (!value.contains(' ') && meaning(value) != Meaning::Unrecognised)
+}
+
 /// The values met for one column.
 #[derive(Default)]
 struct Tally<'a> {
@@ -46,8 +53,8 @@ struct Tally<'a> {
     sum: f64,
     /// Of the value that is kept, or of the first that is summed or counted.
     line: Option<usize>,
-    /// A number was replaced by another.
-    lost_number: bool,
+    /// A number or a status was replaced by something else.
+    lost_result: bool,
 }
 
 impl<'a> Tally<'a> {
@@ -65,8 +72,7 @@ impl<'a> Tally<'a> {
             Some(Take::Count) => {}
             Some(Take::First) if self.count > 0 => {}
             Some(Take::First | Take::Last) | None => {
-                self.lost_number |=
-                    self.text != value && self.text.starts_with(|c: char| c.is_ascii_digit() || "-.".contains(c));
+                self.lost_result |= self.text != value && is_result(self.text);
                 self.text = value;
                 self.line = Some(line);
             }
@@ -180,7 +186,10 @@ fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Sheet
             sheet.value_lines.insert(position, line);
         }
         // Where every key is taken, lines such as `Info: ...` repeat by nature.
-        if tally.take.is_none() && tally.count > 1 && (tally.lost_number || !rules.columns.is_empty()) {
+        if tally.take.is_none()
+            && tally.count > 1
+            && (tally.lost_result || holds_statuses(name) || !rules.columns.is_empty())
+        {
             let warning = Diagnostic::new(
                 Code::RepeatedMatch,
                 format!("a log has `{name}` several times, and only the last counts"),

@@ -152,6 +152,17 @@ impl FigureSpec {
         names
     }
 
+    /// The columns that must hold numbers.
+    pub fn measures(&self) -> Vec<&str> {
+        match &self.kind {
+            Kind::Cactus(_) | Kind::Profile(_) | Kind::Versus(_) => Vec::new(),
+            Kind::Histogram(Histogram { x, .. }) => vec![x],
+            Kind::Scatter(Scatter { x, y, .. }) => vec![x, y],
+            Kind::Bars(Bars { y, .. }) | Kind::Lines(Lines { y, .. }) | Kind::Box(Boxes { y, .. }) => vec![y],
+            Kind::Timeline(Timeline { x, end, .. }) => vec![x, end],
+        }
+    }
+
     /// The columns on its axes.
     pub fn axes(&self) -> Vec<&str> {
         match &self.kind {

@@ -1,6 +1,6 @@
 //! What a recipe's sections take columns for, which tells readers how to type them.
 
-use super::{Bars, Boxes, Kind, Lines, Recipe, Scatter};
+use super::Recipe;
 
 /// Columns by their names, in whichever table.
 #[derive(Clone, Default)]
@@ -26,15 +26,12 @@ impl Recipe {
         }
         let mut categories: Vec<&str> = self.table.values().flat_map(|spec| spec.layout.categories(&[])).collect();
         let mut measures: Vec<String> = self.compare.values().map(|spec| spec.measure.clone()).collect();
+        for spec in self.consolidate.values().filter(|spec| spec.limit.is_some()) {
+            measures.push(spec.measure.clone());
+        }
         for spec in self.figure.values() {
             categories.extend(spec.categories());
-            if let Kind::Bars(Bars { y, .. })
-            | Kind::Lines(Lines { y, .. })
-            | Kind::Box(Boxes { y, .. })
-            | Kind::Scatter(Scatter { y, .. }) = &spec.kind
-            {
-                measures.push(y.to_string());
-            }
+            measures.extend(spec.measures().into_iter().map(String::from));
         }
         Uses {
             keys: keys.into_iter().cloned().collect(),

@@ -17,6 +17,14 @@ pub fn check_outcomes(context: &Context, fields: &[Field], shown: &[usize], rows
         if has_numbers && (is_compared || !is_shown) { rows.to_vec() } else { Vec::new() }
     };
     outcomes.warn_of_doubts(table, rows_for, Remedy::Solved, warnings);
+
+    let shows_status = outcomes.status_column().is_some_and(|at| shown.contains(&at));
+    if is_compared || !shows_status {
+        let numbers = || fields.iter().filter(|field| field.is_numeric).filter_map(|field| field.column);
+        let mut measured = rows.to_vec();
+        measured.retain(|&row| numbers().any(|column| !column.get(row).is_null()));
+        outcomes.warn_of_blanks(table, &measured, warnings);
+    }
 }
 
 pub fn check_fields(context: &Context, fields: &[Field], rows: &[u32], audit: &mut Audit) {

@@ -87,7 +87,7 @@ fn a_failure_in_a_column_without_a_say_is_warned_of() {
         settled.ok(&["build", "--strict"]);
         assert_eq!(settled.shown("main.new.solved", &[]), "1");
     }
-    Folder::project(&runs("status", "ok", ""), COMPARE).fails(&["build", "--strict"], &["empty `status`", "new on b"]);
+    Folder::project(&runs("status", "ok", ""), COMPARE).fails(&["build", "--strict"], &["empty `status`", "runs.csv:5"]);
 }
 
 #[test]
@@ -178,4 +178,64 @@ fn init_takes_no_unknown_status_for_a_success() {
 fn a_consolidated_flag_stays_a_share() {
     let runs = "tool,benchmark,solved,time\nnew,a,1,4\nnew,a,0,100\nnew,a,0,100\nnew,a,1,6\n";
     assert_eq!(Folder::project(runs, CONSOLIDATE).query("SELECT solved, time, agreeing_runs FROM r", &[]), "0.5,5,2");
+}
+
+#[test]
+fn runs_that_failed_in_different_ways_make_no_solved_record() {
+    let runs = "tool,benchmark,timeout,memout,time\nold,a,0,0,8\nnew,a,1,0,2\nnew,a,0,1,1\n";
+    for setting in ["", "average = \"min\"\n", "rule = \"majority\"\n"] {
+        let folder = Folder::project(runs, &format!("{CONSOLIDATE}{setting}{}", COMPARE.replace("\"runs\"", "\"r\"")));
+        assert_eq!(folder.shown("main.old.solved main.new.solved", &[]), "1 0", "{setting}");
+    }
+}
+
+#[test]
+fn a_run_that_the_verdict_fails_is_not_averaged_in() {
+    let runs = "tool,benchmark,status,solved,time\nold,a,ok,1,100\nold,a,ok,0,1\nold,b,done,0,1\nold,b,ok,1,50\n";
+    assert_eq!(Folder::project(runs, CONSOLIDATE).query("SELECT time, solved FROM r", &[]), "100,1;50,1");
+}
+
+#[test]
+fn a_run_that_does_not_say_how_it_ended_is_warned_of() {
+    let cases = [
+        (runs("status", "ok", ""), "empty `status`"),
+        (runs("result", "sat", ""), "empty `result`"),
+        (runs("exit_code", "0", ""), "empty `exit_code`"),
+        (runs("result,exit_code", "sat,10", ",1"), "`1` counts as a success"),
+    ];
+    for (runs, message) in cases {
+        for section in [COMPARE, TABLE, FIGURE] {
+            Folder::project(&runs, section).ok(&["build"]).says(&["warning[unrecognised-status]", message]);
+        }
+    }
+    Folder::project(&runs("result,exit_code", "sat,10", "sat,10"), COMPARE).ok(&["build", "--strict"]);
+}
+
+#[test]
+fn a_view_passes_failures_on_and_takes_no_count_for_one() {
+    let solved = |columns: &str, grouping: &str| {
+        let view = format!("[view.v]\nsql = \"SELECT tool, benchmark, {columns} FROM runs {grouping}\"\n");
+        let recipe = view + &COMPARE.replace("\"runs\"", "\"v\"");
+        Folder::project(&runs("rc", "0", "139"), &recipe).shown("main.new.solved", &[])
+    };
+    assert_eq!(solved("time, rc AS code", ""), "1");
+    assert_eq!(solved("min(time) AS time, max(rc = 0) AS solved", "GROUP BY 1, 2"), "1");
+    assert_eq!(solved("min(time) AS time, sum(rc = 0) > 0 AS solved", "GROUP BY 1, 2"), "1");
+    assert_eq!(solved("min(time) AS time, sum(rc > 0) failed", "GROUP BY 1, 2"), "2");
+    assert_eq!(solved("time, (rc = 139) + (rc = 137) AS failed", ""), "2");
+}
+
+#[test]
+fn a_consolidation_says_which_columns_it_loses() {
+    let value = "[value.v]\nfrom = \"r\"\nis = \"mean(kernel)\"\n";
+    let cases = [("runs", "", "`runs`"), ("time_min", "", "`time_min`"), ("kernel", value, "kernel = \"measure\"")];
+    for (column, section, message) in cases {
+        let runs = format!("tool,benchmark,{column},time\nold,a,3,8\nold,a,5,6\n");
+        Folder::project(&runs, &format!("{CONSOLIDATE}{section}")).ok(&["build"]).says(&["key-collision", message]);
+    }
+    let runs = "tool,benchmark,kernel,time\nold,a,3,8\nold,a,5,6\n";
+    Folder::project(runs, CONSOLIDATE).ok(&["build", "--strict"]);
+    let folder = Folder::project(runs, &format!("{CONSOLIDATE}{value}"));
+    folder.write("report.toml", folder.read("report.toml") + "roles = { kernel = \"measure\" }\n");
+    assert_eq!(folder.ok(&["values", "--json"]).json()["v"]["value"], 4.0);
 }

@@ -18,10 +18,14 @@ fn only_plain_numbers_in_a_file_without_commas_settle_a_decimal_mark() {
     let sql = "SELECT time FROM runs";
     reads_quietly("r.csv", "cpus,time\n\"2,5\",1.234\n", sql, "1.234");
     reads_quietly("r.csv", "cpus;time\n2,5;1.234\n0,1,2;1.234\nall;1.234\n", &format!("{sql} LIMIT 1"), "1.234");
-    reads_quietly("r.csv", "load;time\n2,5;1.234\n", sql, "1234");
+    reads_quietly("r.csv", "load;time\n7,5;1.234\n", sql, "1234");
     reads_quietly("r.csv", "load;time\n2.5;1,234\n", sql, "1234");
 
-    for (text, time) in [("cpus;time\n0,1;1.234\n", "1.234"), ("load,time\n2.5,\"1,234\"\n", "1234")] {
+    for (text, time) in [
+        ("cpus;time\n0,1;1.234\n", "1.234"),
+        ("gpus\ttime\n0,2\t1.234\n", "1.234"),
+        ("load,time\n2.5,\"1,234\"\n", "1234"),
+    ] {
         let (found, messages) = read("r.csv", text, sql);
         assert_eq!(found, time);
         assert!(messages.contains("warning[decimal-mark]"), "{messages}");
@@ -118,4 +122,31 @@ fn a_file_that_is_reached_twice_counts_once() {
         "[source.runs]\npath = \"r/{tool}/x.csv\"\n[consolidate.c]\nfrom = \"runs\"\nby = \"tool\"",
     );
     folder.ok(&["query", "SELECT tool, time FROM c"]).prints(&["current,40", "week2,40"]).says(&["stands for two"]);
+}
+
+#[test]
+fn a_status_that_a_log_gives_twice_is_not_replaced_unsaid() {
+    for (log, column) in [("status: gave up\nstatus: ok\n", "status"), ("end: timeout\nend: ok\n", "\"end\"")] {
+        let (found, messages) = read("r.log", log, &format!("SELECT {column} FROM runs"));
+        assert_eq!(found, "ok");
+        assert!(messages.contains("warning[repeated-match]"), "{messages}");
+    }
+}
+
+#[test]
+fn a_wide_json_file_keeps_its_types() {
+    let recipe = "[source.runs]\npath = \"r.json\"\nwide = { keep = [\"py\"] }\n";
+    let folder =
+        Folder::with(&[("r.json", r#"[{"py": "3.10", "old": 1.234}, {"py": "3.9", "old": 2.125}]"#), ("report.toml", recipe)]);
+    assert_eq!(folder.query("SELECT py, time FROM runs", &[]), "3.10,1.234;3.9,2.125");
+}
+
+#[test]
+fn a_measure_of_one_source_may_be_a_word_in_another() {
+    let sections = "[source.answers]\npath = \"answers.csv\"\n\
+                    [figure.f]\nkind = \"bars\"\nfrom = \"runs\"\nx = \"tool\"\ny = \"result\"\n";
+    let folder = Folder::project("tool,result\na,1.5\n", sections);
+    folder.write("answers.csv", "question,result\np,yes\nq,42\n");
+    assert_eq!(folder.query("SELECT result FROM answers", &[]), "yes;42");
+    folder.ok(&["build", "--strict"]);
 }

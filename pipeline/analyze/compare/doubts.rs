@@ -27,31 +27,14 @@ pub fn check(grid: &Grid, spec: &Compare, outcomes: &Outcomes, warnings: &mut Wa
         if is_status || (column.role.tells_outcome() && !column.role.is_flag()) {
             check_answers(grid, column, warnings);
         }
-        if is_status && spec.solved.is_none() {
-            check_blanks(grid, column, warnings);
-        }
     }
+    let solved_rows: Vec<u32> = solved(grid).map(|(_, row)| row).collect();
+    outcomes.warn_of_blanks(source, &solved_rows, warnings);
 }
 
 /// The solved runs, each as its place and its row.
 fn solved(grid: &Grid) -> impl Iterator<Item = (usize, u32)> {
     grid.rows.iter().copied().enumerate().filter(|&(at, _)| grid.result(at).is_some())
-}
-
-/// Where other successes have a status, a run without one may have been killed before it wrote it.
-fn check_blanks(grid: &Grid, status: &Column, warnings: &mut Warnings) {
-    let blanks: Vec<usize> = solved(grid).filter(|&(_, row)| status.get(row).is_null()).map(|(at, _)| at).collect();
-    if blanks.is_empty() || blanks.len() == solved(grid).count() {
-        return;
-    }
-    let warning = Diagnostic::new(
-        Code::UnrecognisedStatus,
-        format!("a run has an empty `{}`, and counts as a success", status.name),
-    )
-    .help("say in `solved` which runs are successes");
-    for at in blanks {
-        warnings.add_case(warning.clone(), grid.describe(at));
-    }
 }
 
 fn check_answers(grid: &Grid, column: &Column, warnings: &mut Warnings) {

@@ -125,7 +125,7 @@ impl Grid {
     ) -> Result<()> {
         let source = self.source.clone();
         let measures = source.numbers(&spec.measure)?;
-        let has_status = spec.solved.is_some() || outcomes.status_column().is_some();
+        let has_status = outcomes.has_status();
         let mut known: foldhash::HashMap<Cell, Status> = foldhash::HashMap::default();
 
         for (row, at) in (0..).zip(places) {

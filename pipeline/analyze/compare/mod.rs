@@ -70,7 +70,7 @@ impl Engine<'_> {
             engine.outcomes(&source, spec.solved.as_deref(), spec.status.as_deref(), &[])
         })?;
 
-        self.check_averages(measure, spec, spec.solved.is_some() || outcomes.status_column().is_some());
+        self.check_averages(measure, spec, outcomes.has_status());
 
         let mut grid = Grid::new(source.clone(), spec, &outcomes, &mut self.warnings)?;
         for status in named::statuses(recipe, spec, &grid, &outcomes) {

@@ -1,5 +1,6 @@
 //! `[consolidate]`: repeated runs become one record, which has the winning status and the average of its runs.
 
+mod checks;
 mod combine;
 mod ranking;
 mod supersede;
@@ -12,9 +13,9 @@ use rayon::prelude::*;
 use self::combine::{Combined, combine};
 use self::ranking::Ranking;
 use super::outcome::status_column;
-use super::{Engine, Outcomes, Remedy};
+use super::{Engine, Outcomes};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
-use crate::data::{Averaging, Column, FILE, Fate, Groups, LINE, Origin, Role, Table};
+use crate::data::{Averaging, Cells, Column, FILE, Fate, Groups, LINE, Origin, Role, Table};
 use crate::recipe::{Audit, Average, Consolidate, Rule};
 
 /// A table of runs, once it is known which of them count.
@@ -22,6 +23,7 @@ struct Selected<'a> {
     name: &'a str,
     spec: &'a Consolidate,
     runs: &'a Table,
+    outcomes: &'a Outcomes,
     by: Vec<usize>,
     /// Each group's runs less those that a rerun replaced, and those of them that won.
     current: Groups,
@@ -61,8 +63,10 @@ impl Engine<'_> {
         let winners = ranking.choose(&current, spec.rule, &mut fates);
         let used = current.retain(|row| fates[row as usize] == Fate::Used);
 
-        let selected = Selected { name, spec, runs: &runs, by, current, used, status: status.zip(winners) };
-        selected.warn_of_doubts(&outcomes, &mut self.warnings);
+        let selected =
+            Selected { name, spec, runs: &runs, outcomes: &outcomes, by, current, used, status: status.zip(winners) };
+        selected.warn_of_doubts(&mut self.warnings);
+        selected.warn_of_lost_measures(recipe, &mut self.warnings);
         let mut table = Table::new(name, selected.columns(&mut self.warnings));
         table.key = selected.by.iter().map(|&at| runs.columns[at].name.clone()).collect();
         table.notes = runs.notes.clone();
@@ -84,27 +88,7 @@ fn rule(spec: &Consolidate, limit: Option<f64>) -> String {
     }
 }
 
-/// The runs of the groups that differ in a column.
-fn disputed(column: &Column, groups: &Groups) -> Vec<u32> {
-    let differs = |rows: &&[u32]| rows.iter().any(|&row| column.get(row) != column.get(rows[0]));
-    groups.iter().filter(differs).flatten().copied().collect()
-}
-
 impl Selected<'_> {
-    /// What a status means matters only where the runs of a group differ in it.
-    fn warn_of_doubts(&self, outcomes: &Outcomes, warnings: &mut Warnings) {
-        let status = self.status.as_ref().map(|(at, _)| &self.runs.columns[*at]);
-        let rows_for = |column: &Column| {
-            let is_status = status.is_some_and(|status| std::ptr::eq(status, column));
-            match is_status {
-                true if self.spec.priority.is_empty() => disputed(column, &self.current),
-                true => Vec::new(),
-                false => disputed(column, &self.used),
-            }
-        };
-        outcomes.warn_of_doubts(self.runs, rows_for, Remedy::Priority, warnings);
-    }
-
     fn combine(&self, column: &Column) -> Combined {
         // A flag stays the share of all runs that have it, which is above 0 for `solved` just if the best run is.
         let is_share = column.role.is_flag()
@@ -113,10 +97,25 @@ impl Selected<'_> {
             && self.spec.rule == Rule::Priority
             && self.spec.average == Average::Mean;
         let mut combined = combine(column, if is_share { &self.current } else { &self.used }, self.spec);
+        if column.role.is_flag() {
+            self.keep_failures(column, &mut combined.column.cells);
+        }
         if combined.is_average {
             combined.column.averaged_in.push(Averaging { section: self.name.to_owned(), column: column.name.clone() });
         }
         combined
+    }
+
+    /// A timeout and a memout would average to half of each flag, and so to a success.
+    fn keep_failures(&self, flags: &Column, averaged: &mut Cells) {
+        let Cells::Real(shares) = averaged else { return };
+        let failing = if flags.role == Role::Failed { 1.0 } else { 0.0 };
+        for (share, rows) in shares.iter_mut().zip(self.used.iter()) {
+            let all_failed = rows.iter().all(|&row| !self.outcomes.succeeded[row as usize]);
+            if self.status.is_none() && all_failed && rows.iter().any(|&row| flags.get(row).number() == Some(failing)) {
+                *share = failing;
+            }
+        }
     }
 
     fn columns(&self, warnings: &mut Warnings) -> Vec<Column> {
@@ -152,15 +151,17 @@ impl Selected<'_> {
                 );
                 warnings.say(Code::NotPositive, message);
             }
-            // The counts of this consolidation take the place of an earlier one's.
             if added[..2].iter().all(|count| count.name != combined.column.name) {
                 columns.push(combined.column);
+            } else {
+                self.warn_of_replaced(&combined.column, warnings);
             }
             added.extend(combined.spread);
         }
         for column in added {
-            if columns.iter().all(|other| other.name != column.name) {
-                columns.push(column);
+            match columns.iter().find(|other| other.name == column.name) {
+                Some(other) => self.warn_of_false_spread(other, warnings),
+                None => columns.push(column),
             }
         }
         columns

@@ -9,15 +9,17 @@ use crate::recipe::{Consolidate, Rule};
 /// A run's standing; less is better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Standing {
-    /// Its status's rank. A success over the limit has that of the last success.
+    /// Its status's rank. A success that is refuted or over the limit has that of the last success.
     place: u32,
+    /// A verdict says that it failed, whatever its status.
+    is_refuted: bool,
     is_over_limit: bool,
     rank: u32,
 }
 
 impl Standing {
     fn of_rank(rank: u32) -> Self {
-        Self { place: rank, is_over_limit: false, rank }
+        Self { place: rank, is_refuted: false, is_over_limit: false, rank }
     }
 }
 
@@ -32,7 +34,11 @@ pub struct Ranking {
 impl Ranking {
     pub fn new(runs: &Table, outcomes: &Outcomes, spec: &Consolidate, warnings: &mut Warnings) -> Self {
         if let Some(status) = outcomes.status_column() {
-            return Self::by_status(&runs.columns[status], spec, warnings);
+            let mut ranking = Self::by_status(&runs.columns[status], spec, warnings);
+            if outcomes.deciding() != [status] {
+                ranking.apply_verdicts(&outcomes.succeeded, spec);
+            }
+            return ranking;
         }
         let standings = outcomes.succeeded.iter().map(|&succeeded| Standing::of_rank((!succeeded).into())).collect();
         Self { standings, fails: vec![false, true], statuses: None }
@@ -77,6 +83,24 @@ impl Ranking {
         Self { standings, fails, statuses: Some(statuses) }
     }
 
+    fn last_success(&self) -> Option<u32> {
+        self.fails.iter().rposition(|&fails| !fails).map(|rank| rank as u32)
+    }
+
+    /// Puts each refuted run behind every success, or with `priority` behind those of its own status.
+    fn apply_verdicts(&mut self, succeeded: &[bool], spec: &Consolidate) {
+        let last_success = self.last_success();
+        for (standing, &succeeded) in self.standings.iter_mut().zip(succeeded) {
+            standing.is_refuted = !succeeded;
+            if !succeeded
+                && spec.priority.is_empty()
+                && let Some(last_success) = last_success
+            {
+                standing.place = standing.place.max(last_success);
+            }
+        }
+    }
+
     /// Puts each run over the limit behind every success. Gives the limit, if one applies.
     pub fn apply_limit(&mut self, runs: &Table, spec: &Consolidate) -> Result<Option<f64>> {
         let Some(limit) = spec.limit else { return Ok(None) };
@@ -85,12 +109,12 @@ impl Ranking {
             return Ok(None);
         }
         let measures = runs.numbers(&spec.measure)?;
-        let Some(last_success) = self.fails.iter().rposition(|&fails| !fails) else { return Ok(Some(limit)) };
+        let Some(last_success) = self.last_success() else { return Ok(Some(limit)) };
         let has_status = self.statuses.is_some();
         for (standing, measure) in self.standings.iter_mut().zip(measures.cells.iter()) {
             let is_over = measure.number().is_some_and(|x| outcome::is_over(x, limit, has_status));
-            if is_over && standing.rank as usize <= last_success {
-                standing.place = last_success as u32;
+            if is_over && standing.rank <= last_success {
+                standing.place = last_success;
                 standing.is_over_limit = true;
             }
         }

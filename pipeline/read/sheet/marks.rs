@@ -35,10 +35,11 @@ pub struct Marks<'a> {
     neighbours: OnceLock<Neighbours>,
 }
 
-/// `0,1` or `2,3`, as devices and cores are listed.
+/// `0,1` or `2,6`, as devices and cores are listed.
 fn is_list(cell: &str) -> bool {
-    let pair = cell.split_once(',').and_then(|(a, b)| a.parse::<u8>().ok().zip(b.parse::<u8>().ok()));
-    pair.is_some_and(|(a, b)| a.checked_add(1) == Some(b))
+    let device = |text: &str| text.parse::<u8>().ok().filter(|&number| number < 16 && number.to_string() == text);
+    let pair = cell.split_once(',').and_then(|(a, b)| device(a).zip(device(b)));
+    pair.is_some_and(|(a, b)| a < b)
 }
 
 impl<'a> Marks<'a> {

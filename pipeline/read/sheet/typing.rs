@@ -61,6 +61,8 @@ enum Expected {
     Names,
     /// Its header suggests names, but a phase that is timed may have that name too: `kernel`, `system`, `solver`.
     NamesOrMeasure,
+    /// A section takes a column of this name for a measure, though maybe in another table.
+    UsedAsMeasure,
     Measure,
     Anything,
 }
@@ -136,6 +138,7 @@ impl<'a> Typing<'a> {
         let is_among = |names: &[String]| names.iter().any(|listed| snake_case(listed) == name);
         let roles = &self.request.source.common.roles;
         let role = roles.iter().find(|(listed, _)| snake_case(listed) == name).map(|(_, &role)| role);
+        let is_named_as_measure = Topic::Time.fit(name).or(Topic::Rate.fit(name)).is_some();
         match role {
             _ if self.is_verbatim() || is_among(&self.options.text) => Expected::Text,
             _ if self.is_the_measure(name) => Expected::Measure,
@@ -144,10 +147,10 @@ impl<'a> Typing<'a> {
             Some(role) if role.is_measure() => Expected::Measure,
             _ if holds_statuses(name) && (names_only(name) || is_among(&uses.keys)) => Expected::Statuses,
             _ if is_among(&uses.keys) => Expected::Names,
-            _ if is_among(&uses.measures) => Expected::Measure,
+            _ if is_among(&uses.measures) && (holds_names(name) || !is_named_as_measure) => Expected::UsedAsMeasure,
             _ if holds_names(name) && (names_only(name) || is_among(&uses.categories)) => Expected::Names,
             _ if holds_names(name) => Expected::NamesOrMeasure,
-            _ if Topic::Time.fit(name).or(Topic::Rate.fit(name)).is_some() => Expected::Measure,
+            _ if is_named_as_measure => Expected::Measure,
             _ => Expected::Anything,
         }
     }
@@ -211,7 +214,7 @@ impl<'a> Typing<'a> {
             Expected::Names => return Some(numbers_if_canonical(self.texts(files))),
             Expected::NamesOrMeasure => {}
             Expected::Anything if in_quotes => {}
-            Expected::Anything | Expected::Measure => return None,
+            Expected::Anything | Expected::UsedAsMeasure | Expected::Measure => return None,
         }
         let texts = self.texts(files);
         let distinct = texts.distinct();
@@ -306,7 +309,8 @@ impl<'a> Typing<'a> {
         let (cell, line) = file.cells().zip(file.sheet.lines()).nth(odd.row).expect("the cell was read before");
         let is_measure = expected == Expected::Measure;
         let is_numeric = self.is_the_measure(name) || numbers >= words || (numbers > 0 && is_measure);
-        if self.tool_made || !is_numeric || (is_padded(cell) && !is_measure) {
+        let may_be_names = expected == Expected::UsedAsMeasure && holds_names(name);
+        if self.tool_made || may_be_names || !is_numeric || (is_padded(cell) && !is_measure) {
             return Ok(texts);
         }
         let help = format!(

@@ -1,6 +1,6 @@
 //! A column for each tool becomes a row for each tool.
 
-use super::Sheet;
+use super::{Literals, Sheet};
 use crate::base::diagnostic::Result;
 use crate::recipe::Wide;
 
@@ -29,6 +29,14 @@ pub fn lengthened(sheet: &Sheet, wide: &Wide, measure: &str) -> Result<Sheet> {
                 long.push_record(line as usize, &record)?;
             }
         }
+    }
+    for (position, &column) in kept.iter().enumerate() {
+        if let Some(literals) = sheet.literals(column) {
+            long.literals.insert(position, literals);
+        }
+    }
+    if tools.iter().any(|&(column, _)| sheet.literals(column) == Some(Literals::Numbers)) {
+        long.literals.insert(kept.len() + 1, Literals::Numbers);
     }
     Ok(long)
 }
