@@ -8,6 +8,8 @@ mod command_line;
 mod compare;
 mod diff;
 mod docs;
+#[cfg(unix)]
+mod every_key;
 mod explain;
 mod figures;
 mod fixture;
@@ -19,6 +21,8 @@ mod latex;
 mod limits;
 mod no_effect;
 mod outcomes;
+#[cfg(unix)]
+mod properties;
 #[cfg(unix)]
 mod publish;
 mod reading;

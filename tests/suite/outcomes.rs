@@ -87,7 +87,8 @@ fn a_failure_in_a_column_without_a_say_is_warned_of() {
         settled.ok(&["build", "--strict"]);
         assert_eq!(settled.shown("main.new.solved", &[]), "1");
     }
-    Folder::project(&runs("status", "ok", ""), COMPARE).fails(&["build", "--strict"], &["empty `status`", "runs.csv:5"]);
+    Folder::project(&runs("status", "ok", ""), COMPARE)
+        .fails(&["build", "--strict"], &["empty `status`", "runs.csv:5"]);
 }
 
 #[test]

@@ -136,8 +136,10 @@ fn a_status_that_a_log_gives_twice_is_not_replaced_unsaid() {
 #[test]
 fn a_wide_json_file_keeps_its_types() {
     let recipe = "[source.runs]\npath = \"r.json\"\nwide = { keep = [\"py\"] }\n";
-    let folder =
-        Folder::with(&[("r.json", r#"[{"py": "3.10", "old": 1.234}, {"py": "3.9", "old": 2.125}]"#), ("report.toml", recipe)]);
+    let folder = Folder::with(&[
+        ("r.json", r#"[{"py": "3.10", "old": 1.234}, {"py": "3.9", "old": 2.125}]"#),
+        ("report.toml", recipe),
+    ]);
     assert_eq!(folder.query("SELECT py, time FROM runs", &[]), "3.10,1.234;3.9,2.125");
 }
 
