@@ -190,12 +190,10 @@ fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Sheet
             && tally.count > 1
             && (tally.lost_result || holds_statuses(name) || !rules.columns.is_empty())
         {
-            let warning = Diagnostic::new(
-                Code::RepeatedMatch,
-                format!("a log has `{name}` several times, and only the last counts"),
-            )
-            .help("say which with `take`: \"first\", \"last\", \"sum\" or \"count\"");
-            warnings.add_case(warning, format_args!("{} ({} times)", file.name, tally.count));
+            let warning =
+                Diagnostic::new(Code::RepeatedMatch, "a log gives a value several times, and only the last counts")
+                    .help("say which with `take`: \"first\", \"last\", \"sum\" or \"count\"");
+            warnings.add_case(warning, format_args!("`{name}` in {} ({} times)", file.name, tally.count));
         }
     }
     Ok(sheet)

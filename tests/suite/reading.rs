@@ -94,7 +94,7 @@ fn json_keys_that_collide_are_all_kept() {
 fn repeated_log_matches_are_warned_of_and_explain_cites_the_one_that_counts() {
     let recipe = "[value.t]\nfrom = \"runs\"\nis = \"max(time)\"\n[source.runs]\npath = \"a.log\"\nkeys = { size = \"size\", time = \"took\" }\n";
     let folder = Folder::with(&[("report.toml", recipe), ("a.log", "size: 5\ntook: 2\nInfo: a\nInfo: b\ntook: 3\n")]);
-    folder.fails(&["build", "--strict"], &["repeated-match", "`time` several times", "`take`"]);
+    folder.fails(&["build", "--strict"], &["repeated-match", "`time` in", "`take`"]);
     folder.ok(&["explain", "t"]).prints(&["t = 3", "a.log:5"]);
     assert!(!folder.ok(&["inspect", "a.log"]).stderr.contains("info"));
 
@@ -151,4 +151,10 @@ fn a_measure_of_one_source_may_be_a_word_in_another() {
     folder.write("answers.csv", "question,result\np,yes\nq,42\n");
     assert_eq!(folder.query("SELECT result FROM answers", &[]), "yes;42");
     folder.ok(&["build", "--strict"]);
+}
+
+#[test]
+fn a_measure_with_a_name_like_header_may_have_decimal_commas() {
+    reads_quietly("r.csv", "tool;system\na;9,50\nb;10,20\n", "SELECT max(system) FROM runs", "10.2");
+    reads_quietly("r.csv", "tool;node\na;0,1\nb;2,3\n", "SELECT max(node) FROM runs", "\"2,3\"");
 }

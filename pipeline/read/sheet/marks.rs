@@ -36,7 +36,7 @@ pub struct Marks<'a> {
 }
 
 /// `0,1` or `2,6`, as devices and cores are listed.
-fn is_list(cell: &str) -> bool {
+pub fn is_list(cell: &str) -> bool {
     let device = |text: &str| text.parse::<u8>().ok().filter(|&number| number < 16 && number.to_string() == text);
     let pair = cell.split_once(',').and_then(|(a, b)| device(a).zip(device(b)));
     pair.is_some_and(|(a, b)| a < b)

@@ -32,12 +32,16 @@ pub fn numbers_if_canonical(texts: Cells) -> Cells {
 /// Whether the different cells of a column of `rows` cells are written as measurements are.
 ///
 /// `007`, `1e3`, `3.10` beside `3.9`, and a few versions such as `5.10` that recur are written as names are.
-pub fn look_measured(cells: &[&str], rows: usize) -> bool {
+pub fn look_measured(cells: &[&str], rows: usize, may_have_commas: bool) -> bool {
     let mut values = foldhash::HashSet::default();
     let mut lengths = foldhash::HashSet::default();
     let mut could_be_versions = true;
     let mut has_padded_decimals = false;
+    let mut has_fractions = false;
     for &cell in cells {
+        let with_point = cell.replace(',', ".");
+        let cell = if may_have_commas { &with_point } else { cell };
+        has_fractions |= cell.contains(['.', 'e', 'E']);
         let Some(x) = numbers::plain(cell) else { return false };
         let is_bare_power = cell.contains(['e', 'E']) && !cell.contains(['.', '-', '+']);
         if is_padded(cell) || is_bare_power || !values.insert(x.to_bits()) {
@@ -49,5 +53,5 @@ pub fn look_measured(cells: &[&str], rows: usize) -> bool {
         has_padded_decimals |= decimals.len() > 1 && decimals.ends_with('0');
     }
     let are_versions = could_be_versions && has_padded_decimals && (lengths.len() > 1 || rows >= 3 * cells.len());
-    cells.iter().any(|cell| cell.contains(['.', 'e', 'E'])) && !are_versions
+    has_fractions && !are_versions
 }

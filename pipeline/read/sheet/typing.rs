@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::marks::Marks;
+use super::marks::{Marks, is_list};
 use super::spelling::{is_padded, look_measured, numbers_if_canonical, with_one_spelling};
 use super::unsolved::StandIns;
 use super::{Literals, Sheet, numbers, wide};
@@ -223,7 +223,11 @@ impl<'a> Typing<'a> {
         let are_plain = spellings.iter().all(|cell| cell.parse::<i64>().is_ok_and(|n| n.to_string() == *cell));
         let has_words = spellings.iter().any(|cell| !numbers::in_any_style(cell) && !cell.contains(','));
         let has_fractions = all_are(Literals::Numbers) && !are_plain;
-        if has_fractions || look_measured(&spellings, texts.len()) || (in_quotes && (are_plain || has_words)) {
+        let may_have_commas = !in_quotes && !spellings.iter().all(|cell| !cell.contains(',') || is_list(cell));
+        if has_fractions
+            || look_measured(&spellings, texts.len(), may_have_commas)
+            || (in_quotes && (are_plain || has_words))
+        {
             return None;
         }
         Some(numbers_if_canonical(if holds_statuses(name) { with_one_spelling(&texts) } else { texts }))
