@@ -61,26 +61,27 @@ impl Engine<'_> {
                 Some(comparison) => comparison.runs.clone(),
                 None => self.table_at(&spec.display.from, &["figure", name, "from"])?,
             };
-            let chosen = self.choose(["figure", name], &spec.display, &table, &spec.categories(), None)?;
+            let shown = [spec.categories(), spec.measures(), spec.extents()].concat();
+            let chosen = self.choose(["figure", name], &spec.display, &table, &shown, None)?;
             figures.push(Chosen { comparison, ..chosen });
         }
         Ok(figures)
     }
 
-    /// `categories` are the columns that it shows as names.
+    /// `shown` are the columns that it takes for names or for measures, whatever their roles.
     fn choose(
         &mut self,
         [heading, name]: [&str; 2],
         display: &Display,
         table: &Arc<Table>,
-        categories: &[&str],
+        shown: &[&str],
         status: Option<&str>,
     ) -> Result<Chosen> {
         let rows =
             self.at(&[heading, name, "where"], |engine| engine.rows_where(table, display.condition.as_deref(), &[]))?;
-        let categories: Vec<usize> = categories.iter().filter_map(|name| table.position(name)).collect();
+        let shown: Vec<usize> = shown.iter().filter_map(|name| table.position(name)).collect();
         let outcomes = self.at(&[heading, name, "solved"], |engine| {
-            engine.outcomes(table, display.solved.as_deref(), status, &categories)
+            engine.outcomes(table, display.solved.as_deref(), status, &shown)
         })?;
         let caption = display.caption.as_ref().map(|text| self.with_values(text, &[heading, name, "caption"]));
         let note = display.note.as_ref().map(|text| self.with_values(text, &[heading, name, "note"]));

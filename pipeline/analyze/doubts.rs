@@ -50,6 +50,12 @@ fn priority_lines(column: &Column) -> String {
     format!("status = {}\npriority = [{}]", toml(&column.name), listed.join(", "))
 }
 
+/// How to make a consolidation go by a condition.
+pub(super) fn verdict_view(runs: &Table, success: &str) -> String {
+    let sql = format!("SELECT *, ({success}) IS TRUE AS solved FROM {}", quoted_if_needed(&runs.name));
+    format!("consolidate a [view] that has the verdict:\nsql = {}", toml(&sql))
+}
+
 impl Outcomes {
     /// `rows_for` gives the rows in which a column could change a result.
     pub fn warn_of_doubts(
@@ -154,18 +160,17 @@ impl Outcomes {
             let Some(failure) = distinct_in(column, &rows).into_iter().find(|&cell| is_failure(cell)) else { continue };
             let Some(&row) = rows.iter().find(|&&row| column.get(row) == failure) else { continue };
 
-            let lines = match remedy {
-                Remedy::Priority => priority_lines(column),
-                Remedy::Solved => {
-                    let own = condition(column, |cell| !is_failure(cell));
-                    format!("solved = {}", toml(&self.joined_with_others(table, at, own.as_deref().unwrap_or("0"))))
-                }
+            let own = condition(column, |cell| !is_failure(cell));
+            let success = self.joined_with_others(table, at, own.as_deref().unwrap_or("0"));
+            let fix = match remedy {
+                Remedy::Solved => format!("add:\nsolved = {}", toml(&success)),
+                Remedy::Priority if self.status_column().is_none() => format!("add:\n{}", priority_lines(column)),
+                Remedy::Priority => verdict_view(table, &success),
             };
             let cell = excerpt(&failure.to_string());
             let message =
                 format!("a run counts as a success, though its `{}` is {cell}: {}", column.name, table.row_name(row));
-            let help =
-                format!("if that is no failure, accept it with `allow = \"ignored-failure\"`; else add:\n{lines}");
+            let help = format!("if that is no failure, accept it with `allow = \"ignored-failure\"`; else {fix}");
             warnings.add(Diagnostic::new(Code::IgnoredFailure, message).help(help));
         }
     }

@@ -4,13 +4,15 @@ use super::Engine;
 use super::query::enclosed;
 use super::sql::tokens;
 use crate::base::diagnostic::Result;
-use crate::data::status::{Interpreter, Meaning};
-use crate::data::{Cell, Column, Role, Table};
+use crate::data::status::{Interpreter, KILLED_BY_TIMEOUT, Meaning};
+use crate::data::{Authority, Cell, Column, Role, Table};
 
 pub struct Outcomes {
     pub succeeded: Vec<bool>,
     /// Without a status, the rows of which `solved` is plainly false rather than NULL, in order.
     refuted: Vec<u32>,
+    /// The rows that failed only by a limit on one of the columns, in order.
+    timed_out: Vec<u32>,
     status_column: Option<usize>,
     /// The recipe says which rows are successes.
     is_stated: bool,
@@ -44,8 +46,8 @@ pub fn status_column(table: &Table, named: Option<&str>, solved: Option<&str>) -
 }
 
 impl Outcomes {
-    /// Where the recipe does not say. The columns in `categories` are shown as names, and so fail no row.
-    pub fn by_default(table: &Table, status_column: Option<usize>, categories: &[usize]) -> Self {
+    /// Where the recipe does not say. The columns in `shown` are shown as names or as measures, and so fail no row.
+    pub fn by_default(table: &Table, status_column: Option<usize>, shown: &[usize]) -> Self {
         let mut outcomes = Self::given(vec![true; table.len()], status_column);
         if let Some(status) = status_column {
             let decisive = with_role(table, Role::Verdict).next().unwrap_or(status);
@@ -53,16 +55,22 @@ impl Outcomes {
             outcomes.succeeded = table.columns[decisive].cells.map_distinct(|status| !interpreter.fails(status));
             outcomes.decisive = Some(decisive);
         } else {
+            let is_summary = with_role(table, Role::SolvedCount).next().is_some();
             let roles = [Role::Verdict, Role::Solved, Role::Outcome, Role::ExitCode, Role::Failed];
-            for at in roles.into_iter().flat_map(|role| with_role(table, role)).filter(|at| !categories.contains(at)) {
-                outcomes.hear(table, at);
+            for at in roles.into_iter().flat_map(|role| with_role(table, role)) {
+                let column = &table.columns[at];
+                let may_count = is_summary && column.role.is_flag() && column.role_from == Authority::Guess;
+                if !may_count && !shown.contains(&at) {
+                    outcomes.hear(table, at);
+                }
             }
         }
         for (at, column) in table.columns.iter().enumerate() {
-            if column.role.tells_outcome() && !outcomes.deciding().contains(&at) && !categories.contains(&at) {
+            if column.role.tells_outcome() && !outcomes.deciding().contains(&at) && !shown.contains(&at) {
                 outcomes.unheard.push(at);
             }
         }
+        outcomes.apply_limits(table);
         outcomes
     }
 
@@ -70,6 +78,7 @@ impl Outcomes {
         Self {
             succeeded,
             refuted: Vec::new(),
+            timed_out: Vec::new(),
             status_column,
             is_stated: false,
             witnesses: Vec::new(),
@@ -89,8 +98,30 @@ impl Outcomes {
         self.witnesses.push((at, failed));
     }
 
+    fn apply_limits(&mut self, table: &Table) {
+        for column in &table.columns {
+            let Some(limit) = column.limit else { continue };
+            for row in table.all_rows() {
+                let is_late = column.get(row).number().is_some_and(|x| is_over(x, limit, self.has_status()));
+                if is_late && self.succeeded[row as usize] {
+                    self.succeeded[row as usize] = false;
+                    self.timed_out.push(row);
+                }
+            }
+        }
+        self.timed_out.sort_unstable();
+    }
+
+    /// Whether only a flag or an exit code failed a run, so that a measure over the limit tells more.
+    pub fn is_unexplained(&self, table: &Table, row: u32) -> bool {
+        !self.is_stated && self.status(table, row).text().is_none()
+    }
+
     /// A run's status; without one, what failed it.
     pub fn status<'t>(&self, table: &'t Table, row: u32) -> Cell<'t> {
+        if self.timed_out.binary_search(&row).is_ok() {
+            return Cell::Text("timeout");
+        }
         if let Some(status) = self.status_column {
             return table.columns[status].get(row);
         }
@@ -99,6 +130,7 @@ impl Outcomes {
         let mut reasons = failing.filter_map(|column| match column.role {
             Role::Verdict | Role::Solved => None,
             Role::Failed => Some(Cell::Text(&column.name)),
+            Role::ExitCode if column.get(row).number() == Some(KILLED_BY_TIMEOUT) => Some(Cell::Text("timeout")),
             _ => Some(column.get(row)),
         });
         reasons.next().unwrap_or(Cell::Null)
@@ -137,10 +169,10 @@ impl Engine<'_> {
         table: &Table,
         solved: Option<&str>,
         status: Option<&str>,
-        categories: &[usize],
+        shown: &[usize],
     ) -> Result<Outcomes> {
         let status_column = status_column(table, status, solved)?;
-        let Some(solved) = solved else { return Ok(Outcomes::by_default(table, status_column, categories)) };
+        let Some(solved) = solved else { return Ok(Outcomes::by_default(table, status_column, shown)) };
         let mut outcomes = Outcomes { is_stated: true, ..Outcomes::given(vec![false; table.len()], status_column) };
         for row in self.rows_where(table, Some(solved), &[])? {
             outcomes.succeeded[row as usize] = true;
@@ -148,6 +180,7 @@ impl Engine<'_> {
         if status_column.is_none() {
             outcomes.refuted = self.rows_where(table, Some(&format!("NOT {}", enclosed(solved))), &[])?;
         }
+        outcomes.apply_limits(table);
         Ok(outcomes)
     }
 }

@@ -21,7 +21,8 @@ impl Engine<'_> {
                 if source.is_none() {
                     computed.push(view.columns.len());
                 }
-                let is_only_copy = answer.sources.iter().filter(|other| *other == source).count() == 1;
+                let is_copy = |(_, other): &&(String, String)| source.as_ref().is_some_and(|(_, name)| name == other);
+                let is_only_copy = answer.sources.iter().flatten().filter(is_copy).count() == 1;
                 view.columns.push(described(column, source.as_ref().and_then(known), is_only_copy));
             } else if ![FILE, LINE].contains(&column.name.as_str()) {
                 let message = format!("the view has two columns named `{}`", column.name);
@@ -68,16 +69,19 @@ fn check_key(view: &Table) -> Result<()> {
 fn is_count(expression: &[Token]) -> bool {
     let is_any = |token: &Token, words: &[&str]| words.iter().any(|word| token.is(word));
     let adds = expression.iter().any(|token| is_any(token, &["sum", "count", "total", "avg", "mean", "+", "-"]));
-    let compares = tokens::outermost(expression).any(|token| is_any(token, &["<", ">", "=", "case", "iif"]));
+    let compares = tokens::outermost(expression).any(|token| is_any(token, &["<", ">", "=", "is", "case", "iif"]));
     adds && !compares
 }
 
-/// Whether a column's role holds under a name that suggests none. With one copy for each tool, none speaks for the row.
-fn survives_renaming(source: &Column, is_only_copy: bool) -> bool {
-    if source.role.tells_outcome() {
-        is_only_copy && (source.role.is_flag() || source.role == Role::ExitCode)
-    } else {
-        source.role_from == Authority::Recipe
+/// The role that a column has under a name that suggests none.
+fn role_after_renaming(source: &Column, is_only_copy: bool) -> Option<Role> {
+    match source.role {
+        // With a copy for each tool, none speaks for the row, but a failure in any is warned of.
+        Role::ExitCode if !is_only_copy => Some(Role::ExitStatus),
+        Role::ExitCode => Some(Role::ExitCode),
+        flag if flag.is_flag() && is_only_copy => Some(flag),
+        role if !role.tells_outcome() && source.role_from == Authority::Recipe => Some(role),
+        _ => None,
     }
 }
 
@@ -89,6 +93,7 @@ fn described(mut column: Column, source: Option<&Column>, is_only_copy: bool) ->
         }
         column.named_statuses.clone_from(&source.named_statuses);
         column.lines.clone_from(&source.lines);
+
         column.averaged_in.clone_from(&source.averaged_in);
         if let Some(unit) = &source.unit
             && source.unit_from != Authority::Guess
@@ -99,9 +104,9 @@ fn described(mut column: Column, source: Option<&Column>, is_only_copy: bool) ->
     guess::complete(&mut column);
     if let Some(source) = source
         && column.role == Role::Other
-        && survives_renaming(source, is_only_copy)
+        && let Some(role) = role_after_renaming(source, is_only_copy)
     {
-        column.set_role(source.role, source.role_from);
+        column.set_role(role, source.role_from);
     }
     column
 }

@@ -248,6 +248,8 @@ pub struct Column {
     /// Statuses that the recipe says it may hold.
     pub named_statuses: Vec<String>,
     pub averaged_in: Vec<Averaging>,
+    /// A consolidation's own `limit` on it, by which a record fails wherever it is used.
+    pub limit: Option<f64>,
     /// Defaults for tables and figures that show the column.
     pub label: Option<String>,
     pub best: Option<Better>,

@@ -39,6 +39,12 @@ fn role(column: &Column) -> Role {
         return if is_verdict { Role::Verdict } else { flag };
     }
     match role_of_name(name) {
+        _ if name == "solved"
+            && matches!(column.cells, Cells::Int(_))
+            && column.cells.iter().any(|count| count.number() > Some(1.0)) =>
+        {
+            Role::SolvedCount
+        }
         _ if holds_names(name) && !names_only(name) && matches!(column.cells, Cells::Real(_)) => Role::Measure,
         // `category` and `state` as often sort the benchmarks.
         Role::Outcome if ["category", "state"].contains(&name) && !reads_as_statuses(&column.cells) => Role::Label,

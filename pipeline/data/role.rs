@@ -38,6 +38,8 @@ pub enum Role {
     Verdict,
     /// True for a failure.
     Failed,
+    /// How many were solved. Beside it, a `timeout` of 1 is a count too.
+    SolvedCount,
     /// Words that read like statuses. They decide nothing, but a failure among them is warned of.
     Remark,
     /// The runs behind a consolidated record, and those of them that it rests on.

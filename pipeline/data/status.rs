@@ -176,11 +176,14 @@ pub fn truth(cell: Cell) -> Option<f64> {
     }
 }
 
-/// 124 comes from timeout(1); shells report a signal as 128 plus its number, and Python as a negative number.
+/// The exit code of timeout(1).
+pub const KILLED_BY_TIMEOUT: f64 = 124.0;
+
+/// Shells report a signal as 128 plus its number, and Python as a negative number.
 fn meaning_of_exit_code(code: f64) -> Meaning {
     match code {
         0.0 => Meaning::Success,
-        124.0 | 129.0..=159.0 | -64.0..=-1.0 => Meaning::Failure,
+        KILLED_BY_TIMEOUT | 129.0..=159.0 | -64.0..=-1.0 => Meaning::Failure,
         _ => Meaning::Unrecognised,
     }
 }
@@ -188,8 +191,8 @@ fn meaning_of_exit_code(code: f64) -> Meaning {
 /// Reads the cells of one column.
 pub struct Interpreter {
     role: Role,
-    /// Its `false` may be an answer or a failure.
-    is_boolean: bool,
+    /// Its `false` or `no` may be a failure: it has nothing but flags, or never the opposite answer.
+    doubts_denials: bool,
     is_all_zero: bool,
 }
 
@@ -199,7 +202,7 @@ impl Interpreter {
         let given = || cells.iter().copied().filter(|cell| !cell.is_null());
         Self {
             role: column.role,
-            is_boolean: given().all(|cell| truth(cell).is_some()),
+            doubts_denials: given().all(|cell| truth(cell).is_some()) || given().all(|cell| truth(cell) != Some(1.0)),
             is_all_zero: given().all(|cell| cell == Cell::Int(0)),
         }
     }
@@ -215,7 +218,7 @@ impl Interpreter {
             }
             (Role::Failed, _) => truth(cell).map_or(Meaning::Unrecognised, |share| fails_if(share >= 1.0)),
             (Role::ExitCode | Role::ExitStatus, _) if let Some(code) = number => meaning_of_exit_code(code),
-            (_, Cell::Text(_)) if self.is_boolean && truth(cell) == Some(0.0) => Meaning::Unrecognised,
+            (_, Cell::Text(_)) if self.doubts_denials && truth(cell) == Some(0.0) => Meaning::Unrecognised,
             (_, Cell::Text(status)) => meaning(status),
             _ if self.is_all_zero => Meaning::Success,
             _ => Meaning::Unrecognised,

@@ -163,6 +163,17 @@ impl FigureSpec {
         }
     }
 
+    /// The columns for its error bars, bands and sizes.
+    pub fn extents(&self) -> Vec<&str> {
+        match &self.kind {
+            Kind::Bars(Bars { low, high, error, .. }) | Kind::Lines(Lines { low, high, error, .. }) => {
+                [low, high, error].into_iter().flatten().map(String::as_str).collect()
+            }
+            Kind::Scatter(Scatter { size, .. }) => Vec::from_iter(size.as_deref()),
+            _ => Vec::new(),
+        }
+    }
+
     /// The columns on its axes.
     pub fn axes(&self) -> Vec<&str> {
         match &self.kind {

@@ -130,6 +130,10 @@ impl<'a> Context<'a> {
             .iter()
             .find(|(listed, _)| listed.eq_ignore_ascii_case(status))
             .map(|(_, mark)| mark.as_str());
+        // An exit code would pass for the number that it stands in for.
+        if given.is_none() && status.parse::<f64>().is_ok() {
+            return Entry { content: Content::Mark, ..Entry::text(format!("code {status}")) };
+        }
         let mark = match (given, status.to_lowercase().as_str()) {
             (None, "" | "missing") => return self.absent(),
             (None, "timeout") => "TO",

@@ -240,3 +240,65 @@ fn a_consolidation_says_which_columns_it_loses() {
     folder.write("report.toml", folder.read("report.toml") + "roles = { kernel = \"measure\" }\n");
     assert_eq!(folder.ok(&["values", "--json"]).json()["v"]["value"], 4.0);
 }
+
+#[test]
+fn an_exit_code_passes_for_no_time_and_takes_no_run_from_the_timeouts() {
+    let runs = "tool,benchmark,exit_code,time\nold,a,0,1\nnew,a,139,2\nnew,b,124,9\nnew,c,137,301\nnew,d,0,302\n";
+    let folder = Folder::project(runs, &format!("{COMPARE}limit = 300\n{TABLE}"));
+    assert_eq!(folder.shown("main.new.timeout", &[]), "3");
+    folder.ok(&["build"]);
+    contains(&folder.read("build/tables/t.csv"), &["code 139", "TO"]);
+}
+
+#[test]
+fn a_record_over_its_consolidations_limit_has_failed_everywhere() {
+    let runs = "tool,benchmark,status,time\nold,a,ok,2\nnew,a,ok,1\nold,b,timeout,300\nnew,b,ok,400\n";
+    let sections = format!("{COMPARE}{TABLE}").replace("\"runs\"", "\"r\"");
+    let folder = Folder::project(runs, &format!("{CONSOLIDATE}limit = 300\n{sections}"));
+    assert_eq!(folder.shown("main.new.solved main.new.timeout", &[]), "1 1");
+    folder.ok(&["build"]);
+    contains(&folder.read("build/tables/t.csv"), &["b,TO,TO"]);
+}
+
+#[test]
+fn the_view_that_a_warning_advises_keeps_a_failed_run_out_of_the_average() {
+    let cases = [("verified", "1", "0", "solved = \"verified\"\n"), ("status,exit_code", "ok,0", "ok,139", "")];
+    for (columns, good, bad, solved) in cases {
+        let runs = format!("tool,benchmark,{columns},time\nold,a,{good},10\nold,a,{bad},1\n");
+        let sections = format!("{CONSOLIDATE}{}{solved}", COMPARE.replace("\"runs\"", "\"r\""));
+        let run = Folder::project(&runs, &sections).ok(&["build"]).says(&["ignored-failure"]);
+        let sql = run.stderr.lines().map(str::trim).find(|line| line.starts_with("sql = ")).unwrap();
+        let settled = Folder::project(&runs, &format!("[view.v]\n{sql}\n{}", sections.replace("\"runs\"", "\"v\"")));
+        assert_eq!(settled.query("SELECT time FROM r", &[]), "10");
+        assert!(!settled.ok(&["build"]).stderr.contains("ignored-failure"));
+    }
+}
+
+#[test]
+fn repeated_runs_that_contradict_each_other_are_warned_of() {
+    let runs = "tool,benchmark,status,answer,time\nold,a,ok,sat,10\nold,a,ok,unsat,10\n";
+    Folder::project(runs, CONSOLIDATE).ok(&["build"]).says(&["warning[contradiction]", "old a says sat and unsat"]);
+}
+
+#[test]
+fn an_error_bar_or_a_count_of_one_fails_no_row() {
+    let bars = Folder::project("tool,error,time\na,1,5\nb,0,4\n", &format!("{FIGURE}error = \"error\"\n"));
+    bars.ok(&["build", "--strict"]);
+    let summary = Folder::project("tool,solved,timeout,time\na,30,1,5\nb,31,0,4\n", FIGURE);
+    summary.ok(&["build"]).says(&["ignored-failure"]);
+    for folder in [bars, summary] {
+        assert_eq!(folder.read("build/figures/f.csv").lines().count(), 3);
+    }
+}
+
+#[test]
+fn a_failure_in_one_of_two_renamed_exit_codes_is_warned_of() {
+    let sql = "SELECT a.tool, a.time, a.rc AS mine, b.rc AS theirs FROM runs a JOIN runs b USING (benchmark)";
+    let sections = format!("[view.v]\nsql = \"{sql}\"\n{}", FIGURE.replace("\"runs\"", "\"v\""));
+    Folder::project(&runs("rc", "0", "139"), &sections).ok(&["build"]).says(&["ignored-failure", "`mine`"]);
+}
+
+#[test]
+fn no_is_an_answer_only_beside_yes() {
+    Folder::project(&runs("status", "ok", "no"), COMPARE).ok(&["build"]).says(&["unrecognised-status", "IN ('ok')"]);
+}

@@ -87,7 +87,7 @@ impl Runs {
     fn add_unrelated_column(&mut self, rng: &mut Rng) {
         let names = ["note", "gpus", "system", "kernel", "version", "host", "gb_s", "seed", "x"];
         let pools: [&[&str]; 6] = [
-            &["0,1", "2,3", "1,3"],
+            &["0,1", "2,3", "1,2"],
             &["0,1,2", "all", "7,5"],
             &["007", "3.10", "1e3"],
             &["0", "1"],
@@ -223,7 +223,8 @@ fn random_values_for_recipe_keys_never_panic() {
                 changes.insert(key.clone(), random_value(value, rng));
                 let folder = cases.folder(case, changes);
                 let run = folder.run(&["build"]);
-                let is_refused = run.status == Some(1) && run.stderr.contains("error[");
+                let is_refused =
+                    run.status == Some(1) && run.stderr.contains("error[") && !run.stderr.contains("[internal]");
                 assert!(run.status == Some(0) || is_refused, "{}\n{}", folder.read("report.toml"), run.stderr);
             }
         }

@@ -18,12 +18,15 @@ fn only_plain_numbers_in_a_file_without_commas_settle_a_decimal_mark() {
     let sql = "SELECT time FROM runs";
     reads_quietly("r.csv", "cpus,time\n\"2,5\",1.234\n", sql, "1.234");
     reads_quietly("r.csv", "cpus;time\n2,5;1.234\n0,1,2;1.234\nall;1.234\n", &format!("{sql} LIMIT 1"), "1.234");
-    reads_quietly("r.csv", "load;time\n7,5;1.234\n", sql, "1234");
+    reads_quietly("r.csv", "load;time\n7,05;1.234\n", sql, "1234");
+    reads_quietly("r.csv", "cpu_time;time\n7,5;1.234\n", sql, "1234");
+    let declared = Folder::with(&[("r.csv", "block;time\n16,16;1.234\n")]);
+    assert_eq!(declared.query(sql, &["r.csv", "--text", "block"]), "1.234");
     reads_quietly("r.csv", "load;time\n2.5;1,234\n", sql, "1234");
 
     for (text, time) in [
         ("cpus;time\n0,1;1.234\n", "1.234"),
-        ("gpus\ttime\n0,2\t1.234\n", "1.234"),
+        ("block\ttime\n16,16\t1.234\n", "1234"),
         ("load,time\n2.5,\"1,234\"\n", "1234"),
     ] {
         let (found, messages) = read("r.csv", text, sql);
@@ -157,4 +160,11 @@ fn a_measure_of_one_source_may_be_a_word_in_another() {
 fn a_measure_with_a_name_like_header_may_have_decimal_commas() {
     reads_quietly("r.csv", "tool;system\na;9,50\nb;10,20\n", "SELECT max(system) FROM runs", "10.2");
     reads_quietly("r.csv", "tool;node\na;0,1\nb;2,3\n", "SELECT max(node) FROM runs", "\"2,3\"");
+}
+
+#[test]
+fn a_few_recurring_versions_stay_names_and_many_recurring_times_do_not() {
+    reads_quietly("r.csv", "kernel\n5.10\n5.15\n5.10\n5.15\n", "SELECT min(kernel) FROM runs", "5.10");
+    let times: String = (900..1100).map(|time| format!("{:.2}\n", f64::from(time) / 100.0).repeat(3)).collect();
+    reads_quietly("r.csv", &format!("system\n{times}"), "SELECT max(system) FROM runs", "10.99");
 }

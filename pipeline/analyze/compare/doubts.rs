@@ -1,11 +1,13 @@
 //! Warnings that a comparison may count as solved what is not.
 
 use super::grid::Grid;
+use crate::analyze::doubts::verdict_view;
 use crate::analyze::outcome::is_over;
+use crate::analyze::sql::tokens;
 use crate::analyze::{Engine, Outcomes, Remedy};
 use crate::base::diagnostic::{Code, Diagnostic, Warnings};
 use crate::data::status::contradict;
-use crate::data::{Column, Fate, Origin};
+use crate::data::{Column, Fate, Origin, Role, Table};
 use crate::recipe::{Average, Compare};
 
 /// A column with more different cells holds no answers.
@@ -66,6 +68,41 @@ fn check_answers(grid: &Grid, column: &Column, warnings: &mut Warnings) {
 }
 
 impl Engine<'_> {
+    /// Warns if the measure is an average of runs that `solved` accepts and runs that it rejects.
+    pub(super) fn check_averaged_verdicts(
+        &mut self,
+        measure: &Column,
+        spec: &Compare,
+        outcomes: &Outcomes,
+        source: &Table,
+    ) {
+        let Some(solved) = &spec.solved else { return };
+        let tested: Vec<usize> = tokens::names(solved).iter().filter_map(|name| source.position(name)).collect();
+        for averaging in &measure.averaged_in {
+            let records = self.tables[&averaging.section.to_ascii_lowercase()].root().clone();
+            let Origin::Consolidated { runs, groups, fates, .. } = &records.origin else { continue };
+            // The runs of a record agree on its status, and a condition on other columns is about records alone.
+            let is_by_status = tested
+                .iter()
+                .all(|&at| outcomes.status_column() == Some(at) && source.columns[at].role == Role::Status);
+            if is_by_status || tested.iter().any(|&at| runs.find(&source.columns[at].name).is_none()) {
+                continue;
+            }
+            let Ok(accepted) = self.rows_where(runs, Some(solved), &[]) else { continue };
+            let message =
+                format!("`{}` averages runs that `solved` rejects with runs that it accepts", averaging.section);
+            let warning = Diagnostic::new(Code::IgnoredFailure, message).help(verdict_view(runs, solved));
+            for (record, rows) in (0..).zip(groups.iter()) {
+                let used = rows.iter().filter(|&&row| fates[row as usize] == Fate::Used);
+                let mut verdicts = used.map(|row| accepted.binary_search(row).is_ok());
+                let first = verdicts.next();
+                if verdicts.any(|verdict| Some(verdict) != first) {
+                    self.warnings.add_case(warning.clone(), records.row_name(record));
+                }
+            }
+        }
+    }
+
     /// Warns if the measure is an average of runs on both sides of the limit.
     pub(super) fn check_averages(&mut self, measure: &Column, spec: &Compare, has_status: bool) {
         let Some(limit) = spec.limit else { return };

@@ -125,7 +125,7 @@ impl Grid {
     ) -> Result<()> {
         let source = self.source.clone();
         let measures = source.numbers(&spec.measure)?;
-        let has_status = outcomes.has_status();
+        let is_over = |x: f64| spec.limit.is_some_and(|limit| outcome::is_over(x, limit, outcomes.has_status()));
         let mut known: foldhash::HashMap<Cell, Status> = foldhash::HashMap::default();
 
         for (row, at) in (0..).zip(places) {
@@ -134,15 +134,16 @@ impl Grid {
             }
             let ending = match (outcomes.succeeded[row as usize], measures.get(row).number()) {
                 (_, None) if !outcomes.is_known(&source, row) => Ending::Missing,
+                (false, Some(x)) if is_over(x) && outcomes.is_unexplained(&source, row) => {
+                    Ending::Unsolved(Cell::Text("timeout"))
+                }
                 (false, _) => Ending::Unsolved(outcomes.status(&source, row)),
                 (true, None) => {
                     let message = format!("a solved run has no `{}`, and counts as unsolved", spec.measure);
                     warnings.case(Code::UnmeasuredRun, message, self.describe(at));
                     Ending::Unsolved(Cell::Text("unmeasured"))
                 }
-                (true, Some(x)) if spec.limit.is_some_and(|limit| outcome::is_over(x, limit, has_status)) => {
-                    Ending::Unsolved(Cell::Text("timeout"))
-                }
+                (true, Some(x)) if is_over(x) => Ending::Unsolved(Cell::Text("timeout")),
                 (true, Some(x)) => Ending::Solved(x),
             };
             match ending {

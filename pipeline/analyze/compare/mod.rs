@@ -72,6 +72,8 @@ impl Engine<'_> {
 
         self.check_averages(measure, spec, outcomes.has_status());
 
+        self.check_averaged_verdicts(measure, spec, &outcomes, &source);
+
         let mut grid = Grid::new(source.clone(), spec, &outcomes, &mut self.warnings)?;
         for status in named::statuses(recipe, spec, &grid, &outcomes) {
             grid.status_named(&status)?;

@@ -4,6 +4,7 @@ use super::Selected;
 use crate::analyze::Remedy;
 use crate::analyze::sql::tokens;
 use crate::base::diagnostic::{Code, Diagnostic, Warnings};
+use crate::data::status::contradict;
 use crate::data::{Authority, Cells, Column, Groups, Role};
 use crate::recipe::Recipe;
 
@@ -37,6 +38,28 @@ impl Selected<'_> {
             }
         };
         self.outcomes.warn_of_doubts(self.runs, rows_for, Remedy::Priority, warnings);
+    }
+
+    /// The record would have neither answer, and so contradict no other tool. A status that differs is flaky instead.
+    pub(super) fn warn_of_contradictions(&self, warnings: &mut Warnings) {
+        for (at, column) in self.runs.columns.iter().enumerate() {
+            if !column.role.tells_outcome() || column.role.is_flag() || self.outcomes.status_column() == Some(at) {
+                continue;
+            }
+            let message = format!("repeated runs contradict each other in `{}`", column.name);
+            let warning =
+                Diagnostic::new(Code::Contradiction, message).help("[exclude] the wrong run, or the benchmark");
+            for rows in self.used.iter().filter(|rows| self.outcomes.succeeded[rows[0] as usize]) {
+                let mut answers = rows.iter().map(|&row| column.get(row)).filter(|answer| !answer.is_null());
+                let Some(first) = answers.next() else { continue };
+                if let Some(other) =
+                    answers.find(|&other| other != first && contradict(&first.to_string(), &other.to_string()))
+                {
+                    let name = self.runs.joined(&self.spec.by, rows[0], " ");
+                    warnings.add_case(warning.clone(), format!("{name} says {first} and {other}"));
+                }
+            }
+        }
     }
 
     /// Whole numbers under `kernel` or `system` are guessed to be names, which are not averaged.

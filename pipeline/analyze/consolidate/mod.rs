@@ -66,6 +66,7 @@ impl Engine<'_> {
         let selected =
             Selected { name, spec, runs: &runs, outcomes: &outcomes, by, current, used, status: status.zip(winners) };
         selected.warn_of_doubts(&mut self.warnings);
+        selected.warn_of_contradictions(&mut self.warnings);
         selected.warn_of_lost_measures(recipe, &mut self.warnings);
         let mut table = Table::new(name, selected.columns(&mut self.warnings));
         table.key = selected.by.iter().map(|&at| runs.columns[at].name.clone()).collect();
@@ -99,6 +100,11 @@ impl Selected<'_> {
         let mut combined = combine(column, if is_share { &self.current } else { &self.used }, self.spec);
         if column.role.is_flag() {
             self.keep_failures(column, &mut combined.column.cells);
+        }
+        if !self.spec.inherits_limit
+            && self.runs.find(&self.spec.measure).is_some_and(|measure| measure.name == column.name)
+        {
+            combined.column.limit = self.spec.limit.or(column.limit);
         }
         if combined.is_average {
             combined.column.averaged_in.push(Averaging { section: self.name.to_owned(), column: column.name.clone() });

@@ -5,11 +5,13 @@ use std::sync::OnceLock;
 use super::numbers::{Evidence, in_any_style, parse};
 use super::{Literals, Sheet};
 use crate::base::diagnostic::{Code, Diagnostic, Result, excerpt};
-use crate::data::guess::holds_names;
-use crate::recipe::DecimalMark::{self, Point};
+use crate::data::guess::{holds_names, role_of_name};
+use crate::recipe::DecimalMark::{self, Comma, Point};
 
 const HELP: &str = "set `decimal = \"comma\"` or `decimal = \"point\"` in the source, or `--decimal` for a file on the \
                     command line";
+
+const MOST_PAIRS: usize = 8;
 
 pub struct Settled {
     pub mark: DecimalMark,
@@ -25,6 +27,8 @@ struct Neighbours {
     all: Evidence,
     /// Some column could be numbers with a comma, or lists such as `0,1`.
     has_lists: bool,
+    /// Some plain column has commas that could not as well make a few pairs, such as `16,16`.
+    has_sure_commas: bool,
 }
 
 /// The marks of one file's columns: as given, else by a column's own cells, else by the plain numbers beside it.
@@ -32,26 +36,49 @@ pub struct Marks<'a> {
     sheet: &'a Sheet,
     given: Option<DecimalMark>,
     has_commas: bool,
+    /// Whether each column holds text or names, and so says nothing of numbers.
+    is_text: Vec<bool>,
     neighbours: OnceLock<Neighbours>,
 }
 
-/// `0,1` or `2,6`, as devices and cores are listed.
+fn pair(cell: &str) -> Option<(u16, u16)> {
+    let whole = |text: &str| text.parse::<u16>().ok().filter(|number| number.to_string() == text);
+    let (first, second) = cell.split_once(',')?;
+    whole(first).zip(whole(second))
+}
+
+/// `0,1` or `2,3`, as devices and cores are listed.
 pub fn is_list(cell: &str) -> bool {
-    let device = |text: &str| text.parse::<u8>().ok().filter(|&number| number < 16 && number.to_string() == text);
-    let pair = cell.split_once(',').and_then(|(a, b)| device(a).zip(device(b)));
-    pair.is_some_and(|(a, b)| a < b)
+    pair(cell).is_some_and(|(first, second)| first.checked_add(1) == Some(second))
+}
+
+/// Whether a column's commas can only be decimal marks.
+fn are_sure_commas<'c>(name: &str, cells: impl Iterator<Item = &'c str>) -> bool {
+    let with_commas: foldhash::HashSet<&str> = cells.filter(|cell| cell.contains(',')).collect();
+    role_of_name(name).is_measure()
+        || with_commas.len() > MOST_PAIRS
+        || with_commas.iter().any(|cell| pair(cell).is_none())
 }
 
 impl<'a> Marks<'a> {
     pub fn new(sheet: &'a Sheet, given: Option<DecimalMark>) -> Self {
         let has_commas = sheet.blocks.iter().any(|block| memchr::memchr(b',', block.text.as_bytes()).is_some());
-        Self { sheet, given, has_commas, neighbours: OnceLock::new() }
+        let is_text = sheet.names().map(|name| holds_names(name)).collect();
+        Self { sheet, given, has_commas, is_text, neighbours: OnceLock::new() }
+    }
+
+    /// Also takes for text the columns that `is_text` accepts.
+    pub fn with_text(mut self, is_text: impl Fn(&str) -> bool) -> Self {
+        for (known, name) in self.is_text.iter_mut().zip(self.sheet.names()) {
+            *known |= is_text(name);
+        }
+        self
     }
 
     fn neighbours(&self) -> &Neighbours {
         self.neighbours.get_or_init(|| {
             let mut found = Neighbours::default();
-            for (column, _) in self.sheet.names().enumerate().filter(|(_, name)| !holds_names(name)) {
+            for (column, name) in self.sheet.names().enumerate().filter(|&(column, _)| !self.is_text[column]) {
                 let cells = || self.sheet.cells(column).filter(|cell| !cell.is_empty());
                 let evidence = Evidence::of(cells());
                 found.all += evidence;
@@ -63,6 +90,7 @@ impl<'a> Marks<'a> {
                     found.has_lists = true;
                 } else if is_plain {
                     found.plain += evidence;
+                    found.has_sure_commas |= evidence.comma > 0 && are_sure_commas(name, cells());
                 }
             }
             found
@@ -98,6 +126,13 @@ impl<'a> Marks<'a> {
             (None, None) => sure(Point),
             (Some(found), _) if own.point > 0 => Err(ambiguous(found, "the column also has decimal points")),
             _ if own.point > 0 => sure(Point),
+            (None, Some(found))
+                if sheet.shares_marks
+                    && self.neighbours().plain.unanimous() == Some(Comma)
+                    && !self.neighbours().has_sure_commas =>
+            {
+                doubtful(Comma, found)
+            }
             _ if sheet.shares_marks
                 && let Some(mark) = self.neighbours().plain.unanimous() =>
             {

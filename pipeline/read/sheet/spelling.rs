@@ -3,6 +3,9 @@
 use super::numbers;
 use crate::data::{Cell, Cells, Value};
 
+/// More different cells than this recur as rounded measurements do.
+const MOST_VERSIONS: usize = 16;
+
 /// `007` is a name, not a number.
 pub fn is_padded(cell: &str) -> bool {
     cell.len() > 1 && cell.starts_with('0') && cell.bytes().all(|byte| byte.is_ascii_digit())
@@ -52,6 +55,7 @@ pub fn look_measured(cells: &[&str], rows: usize, may_have_commas: bool) -> bool
         could_be_versions &= x >= 1.0 && decimals.len() <= 2;
         has_padded_decimals |= decimals.len() > 1 && decimals.ends_with('0');
     }
-    let are_versions = could_be_versions && has_padded_decimals && (lengths.len() > 1 || rows >= 3 * cells.len());
+    let recur = rows >= 2 * cells.len() && cells.len() <= MOST_VERSIONS;
+    let are_versions = could_be_versions && has_padded_decimals && (lengths.len() > 1 || recur);
     has_fractions && !are_versions
 }

@@ -85,7 +85,8 @@ impl<'a> Typing<'a> {
             sheets = sheets.iter().map(|sheet| wide::lengthened(sheet, spec, measure)).collect::<Result<_>>()?;
         }
         let given = if self.tool_made { Some(DecimalMark::Point) } else { self.request.source.numbers.decimal };
-        let marks: Vec<Marks> = sheets.iter().map(|sheet| Marks::new(sheet, given)).collect();
+        let is_text = |name: &str| matches!(self.expected(name), Expected::Text | Expected::Names);
+        let marks: Vec<Marks> = sheets.iter().map(|sheet| Marks::new(sheet, given).with_text(is_text)).collect();
         let in_files = |name: &str| -> Vec<FileColumn> {
             let position = |sheet: &Sheet| sheet.columns.get_index_of(name).unwrap_or(usize::MAX);
             sheets
