@@ -58,6 +58,13 @@ fn role(column: &Column) -> Role {
 
 /// A column's different cells but NULL, unless there are too many for statuses.
 fn few_cells(cells: &Cells) -> Option<Vec<Cell<'_>>> {
+    if let Cells::Text(_, words) = cells
+        && words.len() <= MOST_STATUSES
+    {
+        let mut few = cells.distinct();
+        few.retain(|cell| !cell.is_null());
+        return (!few.is_empty()).then_some(few);
+    }
     let mut seen = Vec::new();
     for cell in cells.iter().filter(|cell| !cell.is_null()) {
         if !seen.contains(&cell) {

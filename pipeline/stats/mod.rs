@@ -14,7 +14,12 @@ pub fn sum(values: &[f64]) -> Option<f64> {
 
 /// Rounding may carry an average past the values: three times 0.1, divided by three, is more than 0.1.
 fn kept_within(values: &[f64], average: f64) -> Option<f64> {
-    if average.is_finite() { Some(average.max(min(values)?).min(max(values)?)) } else { None }
+    if !average.is_finite() {
+        return None;
+    }
+    // Usually the first few values already lie on both sides.
+    let is_within = values.iter().any(|&x| x <= average) && values.iter().any(|&x| x >= average);
+    if is_within { Some(average) } else { Some(average.max(min(values)?).min(max(values)?)) }
 }
 
 pub fn mean(values: &[f64]) -> Option<f64> {

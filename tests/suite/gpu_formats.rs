@@ -84,6 +84,19 @@ fn a_oneprof_launch_is_its_span_in_either_layout() {
 }
 
 #[test]
+fn a_oneprof_interval_on_an_unlisted_device_is_warned_of() {
+    let folder = inputs();
+    let query = ["query", "SELECT max(sub_device_id) FROM intervals", "result.7.bin"];
+    assert_eq!(folder.ok(&query).prints(&["\n1\n"]).stderr, "");
+
+    // The file lists two devices; this byte is the device of the second interval of three.
+    let mut bytes = std::fs::read(folder.path("result.7.bin")).unwrap();
+    bytes[206] = 2;
+    folder.write("result.7.bin", bytes);
+    folder.ok(&query).prints(&["\n2\n"]).says(&["`sub_device_id` is not below the number of devices"]);
+}
+
+#[test]
 fn ncu_parts_of_all_three_layouts_add_up() {
     let folder = inputs();
     let file = ["ncu.csv"];

@@ -111,7 +111,10 @@ impl Engine<'_> {
             let records = self.tables[&averaging.section.to_ascii_lowercase()].root();
             let Origin::Consolidated { runs, groups, fates, .. } = &records.origin else { continue };
             let Some(measures) = runs.find(&averaging.column) else { continue };
-            if consolidation.average == Average::Min {
+            let has_kept_them_apart = consolidation.inherits_limit
+                && consolidation.limit == Some(limit)
+                && consolidation.measure == averaging.column;
+            if has_kept_them_apart || consolidation.average == Average::Min {
                 continue;
             }
             let message = format!("`{}` averages runs over the limit of {limit} with runs under it", averaging.section);

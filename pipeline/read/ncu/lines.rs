@@ -75,9 +75,12 @@ fn spelt_right(header: &str) -> String {
 
 /// Where `Kernel Name` stands in any spelling.
 fn kernel_name_in(text: &str) -> impl Iterator<Item = usize> {
-    let underscored = ["ernel_name", "ernel_Name", "ERNEL_NAME"];
-    let spellings = ["ernel Name", "ernel name", "ERNEL NAME"].into_iter().chain(underscored);
-    spellings.flat_map(move |spelling| memchr::memmem::find_iter(text.as_bytes(), spelling))
+    let bytes = text.as_bytes();
+    let kernels = ["ernel", "ERNEL"].into_iter().flat_map(move |spelling| memchr::memmem::find_iter(bytes, spelling));
+    kernels.filter(move |&at| match bytes.get(at + 5..at + 10) {
+        Some([b' ' | b'_', word @ ..]) => word.eq_ignore_ascii_case(b"name"),
+        _ => false,
+    })
 }
 
 /// If the line is a header: its delimiter, which a spreadsheet may have changed.

@@ -109,11 +109,10 @@ fn intervals_table(profile: &Profile, kernels: &[[Cell; 4]]) -> TableBuilder {
 fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Vec<Table>> {
     let profile =
         parse::parse(&file.bytes).map_err(|fault| file.error(format!("offset {}: {}", fault.offset, fault.cause)))?;
-    let intervals = || profile.launches.iter().flat_map(parse::Launch::intervals);
-    if intervals().next().is_none() {
+    if profile.highest_sub_device.is_none() {
         warnings.case(Code::EmptyFile, "a oneprof file holds no kernel timings", &file.name);
     }
-    if intervals().any(|interval| interval.sub_device as usize >= profile.devices.len()) {
+    if profile.highest_sub_device.is_some_and(|id| id as usize >= profile.devices.len()) {
         warnings.case(Code::DoubtfulData, "a `sub_device_id` is not below the number of devices", &file.name);
     }
     let mut kernels: Vec<[Cell; 4]> = Vec::new();

@@ -24,23 +24,31 @@ pub struct Launch<'a> {
     intervals: &'a [u8],
 }
 
-fn interval(bytes: &[u8; INTERVAL_BYTES]) -> Interval {
-    let time = |at: usize| i64::from_le_bytes(std::array::from_fn(|byte| bytes[at + byte]));
-    Interval {
-        start: time(0),
-        end: time(8),
-        sub_device: u32::from_le_bytes(std::array::from_fn(|byte| bytes[16 + byte])),
+impl Interval {
+    #[inline]
+    fn from_bytes(bytes: &[u8; INTERVAL_BYTES]) -> Self {
+        let time = |at: usize| i64::from_le_bytes(std::array::from_fn(|byte| bytes[at + byte]));
+        Self {
+            start: time(0),
+            end: time(8),
+            sub_device: u32::from_le_bytes(std::array::from_fn(|byte| bytes[16 + byte])),
+        }
     }
 }
 
 impl Launch<'_> {
+    #[inline]
     pub fn intervals(&self) -> impl ExactSizeIterator<Item = Interval> {
-        self.intervals.as_chunks().0.iter().map(interval)
+        self.intervals.as_chunks().0.iter().map(Interval::from_bytes)
     }
 
     /// From the earliest start to the latest end: the intervals of a launch overlap.
     pub fn span(&self) -> Option<(i64, i64)> {
-        self.intervals().map(|interval| (interval.start, interval.end)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+        let mut span = (i64::MAX, i64::MIN);
+        for interval in self.intervals() {
+            span = (span.0.min(interval.start), span.1.max(interval.end));
+        }
+        (!self.intervals.is_empty()).then_some(span)
     }
 }
 
@@ -55,6 +63,8 @@ pub struct Profile<'a> {
     pub devices: Vec<(i64, i64)>,
     pub names: Vec<String>,
     pub launches: Vec<Launch<'a>>,
+    /// `None` if there is no interval.
+    pub highest_sub_device: Option<u32>,
 }
 
 struct Parser<'a> {
@@ -135,14 +145,17 @@ impl<'a> Parser<'a> {
             offset,
             intervals: self.items(INTERVAL_BYTES, &|| format!("the interval count of launch {number}"))?,
         };
-        for (at, Interval { start, end, .. }) in launch.intervals().enumerate() {
+        let mut highest_sub_device = self.profile.highest_sub_device;
+        for (at, Interval { start, end, sub_device }) in launch.intervals().enumerate() {
             if start < 0 || end < start {
                 let (within, name) = if start < 0 { (0, "start_ns") } else { (8, "end_ns") };
                 let offset = self.offset - launch.intervals.len() + at * INTERVAL_BYTES + within;
                 let wrong = if start.min(end) < 0 { "is 2^63 or more" } else { "is before its start_ns" };
                 return self.fault(offset, &|| format!("{name} of interval {} of launch {number}", at + 1), wrong);
             }
+            highest_sub_device = highest_sub_device.max(Some(sub_device));
         }
+        self.profile.highest_sub_device = highest_sub_device;
         self.profile.launches.push(launch);
         Ok(())
     }

@@ -83,8 +83,9 @@ fn leading_integer(bytes: &[u8]) -> Option<(i64, &[u8])> {
 fn usual_row(line: usize, text: &str, field_count: usize) -> Option<Row> {
     let (threads, rest) = leading_integer(text.as_bytes())?;
     let rest = &text[text.len() - rest.len()..];
-    let (time, rest) = match rest.split_once(';') {
-        Some(split) if field_count > 0 => split,
+    // `split_once` is slow to start on so short a text.
+    let (time, rest) = match rest.bytes().position(|byte| byte == b';') {
+        Some(at) if field_count > 0 => (&rest[..at], &rest[at + 1..]),
         _ => (rest, ""),
     };
     let mut row = Row { line, threads, time_ms: numbers::plain(time)?, fields: [0; 16] };

@@ -62,7 +62,7 @@ impl Operation {
     }
 
     /// `None` on overflow.
-    fn merge(mut self, other: &Self) -> Option<Self> {
+    fn add(&mut self, other: &Self) -> Option<()> {
         if let (Some(a), Some(b)) = (&mut self.counts, other.counts) {
             *a = (a.0.checked_add(b.0)?, a.1.checked_add(b.1)?);
         }
@@ -72,7 +72,7 @@ impl Operation {
         if let (Some(a), Some(b)) = (&mut self.by_outcome, other.by_outcome) {
             *a = [a[0].merge(b[0])?, a[1].merge(b[1])?];
         }
-        Some(self)
+        Some(())
     }
 
     fn per_second(&self, time_ms: Option<f64>) -> Option<f64> {
@@ -211,14 +211,16 @@ impl Measured {
     fn merged(&self) -> Option<[Operation; 2]> {
         let mut merged = *self.operations.first()?;
         for [enqueue, dequeue] in &self.operations[1..] {
-            merged = [merged[0].merge(enqueue)?, merged[1].merge(dequeue)?];
+            merged[0].add(enqueue)?;
+            merged[1].add(dequeue)?;
         }
         Some(merged)
     }
 
     fn summary(&self, merged: &[Operation; 2]) -> Vec<Cell<'static>> {
         let times = &self.times;
-        let mut row = Vec::from(cells![self.threads, self.operations.len()]);
+        let mut row = Vec::with_capacity(32);
+        row.extend(cells![self.threads, self.operations.len()]);
         row.extend(cells![stats::mean(times), stats::min(times), stats::max(times), stats::stddev(times)]);
         for (which, operation) in merged.iter().enumerate() {
             row.extend(operation_summary(operation, self.operations.iter().map(|run| run[which]), self.threads));
@@ -253,7 +255,8 @@ pub fn tables(
     let mut any_wrapped = false;
     for group in results.rows.chunk_by(|a, b| a.threads == b.threads) {
         let threads = group[0].threads;
-        let mut measured = Measured { threads, operations: Vec::new(), times: Vec::new() };
+        let mut measured =
+            Measured { threads, operations: Vec::with_capacity(group.len()), times: Vec::with_capacity(group.len()) };
         for (at, row) in group.iter().enumerate() {
             let operation =
                 |which| Operation::of(row, which, results.fields.len(), tick_ns).ok_or_else(|| overflow(row));

@@ -50,7 +50,10 @@ fn unquoted_records(
     let mut cells = Vec::new();
     let mut row_start = 0;
     let mut cell_start = 0;
-    for end in memchr::memchr2_iter(delimiter, b'\n', text.as_bytes()).chain([text.len()]) {
+    while cell_start <= text.len() {
+        // Cells are too short for memchr to pay.
+        let length = text.as_bytes()[cell_start..].iter().position(|&byte| byte == delimiter || byte == b'\n');
+        let end = length.map_or(text.len(), |length| cell_start + length);
         cells.push(cleaned(&text[cell_start..end]));
         cell_start = end + 1;
         if text.as_bytes().get(end) != Some(&delimiter) {
