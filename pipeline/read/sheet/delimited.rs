@@ -15,12 +15,16 @@ const SAMPLE_ROWS: usize = 50;
 const SAMPLE_BYTES: usize = 1 << 20;
 const CHUNK_BYTES: usize = 1 << 20;
 
-/// Calls `each` with every record's byte range in `text`, less blank lines before it, until it returns false.
-fn records(
-    text: &str,
-    delimiter: u8,
-    mut each: impl FnMut(std::ops::Range<usize>, &[&str]) -> Result<bool>,
-) -> Result<()> {
+struct Record<'a> {
+    /// Counted from 1 at the start of the text that is split.
+    line: usize,
+    /// Its bytes in that text, less blank lines before it.
+    range: std::ops::Range<usize>,
+    cells: &'a [&'a str],
+}
+
+/// Calls `each` with every record of `text`, until it returns false.
+fn records(text: &str, delimiter: u8, mut each: impl FnMut(Record) -> Result<bool>) -> Result<()> {
     if memchr::memchr(b'"', text.as_bytes()).is_none() {
         return unquoted_records(text, delimiter, each);
     }
@@ -28,12 +32,14 @@ fn records(
     builder.has_headers(false).flexible(true).delimiter(delimiter).terminator(csv::Terminator::Any(b'\n'));
     let mut reader = builder.from_reader(text.as_bytes());
     let mut record = csv::StringRecord::new();
+    let mut lines = LineCounter::new(text);
     let mut start = 0;
     // Reading cannot fail: the text is in memory and is UTF-8, and rows may have any length.
     while reader.read_record(&mut record).unwrap_or(false) {
         let end = reader.position().byte() as usize;
         start += text.as_bytes()[start..end].iter().take_while(|&&byte| byte == b'\n').count();
-        if !each(start..end, &record.iter().map(cleaned).collect::<Vec<_>>())? {
+        let cells: Vec<&str> = record.iter().map(cleaned).collect();
+        if !each(Record { line: lines.at(start), range: start..end, cells: &cells })? {
             break;
         }
         start = end;
@@ -42,26 +48,22 @@ fn records(
 }
 
 /// Three times as fast as a CSV parser, which copies every byte.
-fn unquoted_records(
-    text: &str,
-    delimiter: u8,
-    mut each: impl FnMut(std::ops::Range<usize>, &[&str]) -> Result<bool>,
-) -> Result<()> {
+fn unquoted_records(text: &str, delimiter: u8, mut each: impl FnMut(Record) -> Result<bool>) -> Result<()> {
     let mut cells = Vec::new();
     let mut row_start = 0;
     let mut cell_start = 0;
-    while cell_start <= text.len() {
-        // Cells are too short for memchr to pay.
-        let length = text.as_bytes()[cell_start..].iter().position(|&byte| byte == delimiter || byte == b'\n');
-        let end = length.map_or(text.len(), |length| cell_start + length);
+    let mut line = 1;
+    for end in memchr::memchr2_iter(delimiter, b'\n', text.as_bytes()).chain([text.len()]) {
         cells.push(cleaned(&text[cell_start..end]));
         cell_start = end + 1;
         if text.as_bytes().get(end) != Some(&delimiter) {
-            if end > row_start && !each(row_start..cell_start.min(text.len()), &cells)? {
+            let range = row_start..cell_start.min(text.len());
+            if end > row_start && !each(Record { line, range, cells: &cells })? {
                 break;
             }
             cells.clear();
             row_start = cell_start;
+            line += 1;
         }
     }
     Ok(())
@@ -100,7 +102,7 @@ fn sample(text: &str, delimiter: u8) -> Vec<SampleRow> {
     let mut rows = Vec::new();
     let end = memchr::memchr(b'\n', text.as_bytes().get(SAMPLE_BYTES..).unwrap_or_default())
         .map_or(text.len(), |at| SAMPLE_BYTES + at + 1);
-    let keep = |range, cells: &[&str]| {
+    let keep = |Record { range, cells, .. }: Record| {
         if cells.iter().any(|cell| !cell.is_empty()) {
             rows.push(SampleRow {
                 range,
@@ -185,10 +187,9 @@ impl Body<'_> {
 
     fn block(&self, text: &str, first_line: usize) -> Result<Block> {
         let mut block = Block::new(self.sheet.columns.len());
-        let mut lines = LineCounter::new(text);
         block.text.reserve(text.len());
-        records(text, self.delimiter, |range, cells| {
-            let line = first_line + lines.at(range.start) - 1;
+        records(text, self.delimiter, |Record { line, range, cells }| {
+            let line = first_line + line - 1;
             if range.end == text.len() && has_open_quote(&text[range], self.delimiter) {
                 return Err(self
                     .sheet
