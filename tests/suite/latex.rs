@@ -205,7 +205,9 @@ fn a_failure_shows_its_line_and_a_document_runs_no_program() {
     folder.write("paper/part.tex", "fine\n\\nosuchcommand\n");
     let failure =
         folder.run(&["build", "--pdf"]).exits(1).says(&["build/part.tex:2: LaTeX failed: Undefined control sequence"]);
-    assert!(failure.stderr.lines().count() < 8 && folder.path("build/main.pdf").exists());
+    contains(&failure.stderr, &["2 | \\nosuchcommand"]);
+    assert!(failure.stderr.lines().count() < 12, "more than one message:\n{}", failure.stderr);
+    assert!(folder.path("build/main.pdf").exists());
     folder.write("paper/part.tex", "\\newwrite\\f\\immediate\\openout\\f=../../../outside.tex\n");
     folder.fails(&["build", "--pdf"], &["part.tex:1"]);
     folder.write("paper/part.tex", "\\hbox to 1pt{too wide}\\ref{none}\n");
