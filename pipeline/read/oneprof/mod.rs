@@ -86,8 +86,9 @@ fn launches_table(profile: &Profile, kernels: &[[Cell; 4]]) -> TableBuilder {
     let mut table =
         TableBuilder::new("launches", &format!("launch {KERNEL_COLUMNS} num_intervals time_ns start_ns end_ns"));
     for (at, launch) in profile.launches.iter().enumerate() {
-        let time = launch.span().map(|(start, end)| end - start);
-        let (start, end) = launch.span().unzip();
+        let span = launch.span();
+        let time = span.map(|(start, end)| end - start);
+        let (start, end) = span.unzip();
         let own = cells![launch.intervals().len(), time, start, end];
         table.push(None, cells![at + 1].into_iter().chain(kernels[launch.kernel]).chain(own));
     }

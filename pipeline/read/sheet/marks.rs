@@ -36,8 +36,8 @@ pub struct Marks<'a> {
     sheet: &'a Sheet,
     given: Option<DecimalMark>,
     has_commas: bool,
-    /// Whether each column holds text or names, and so says nothing of numbers.
-    is_text: Vec<bool>,
+    /// Whether the recipe takes a column for text or names, so that it says nothing of numbers.
+    is_text: &'a (dyn Fn(&str) -> bool + Sync),
     neighbours: OnceLock<Neighbours>,
 }
 
@@ -63,22 +63,21 @@ fn are_sure_commas<'c>(name: &str, cells: impl Iterator<Item = &'c str>) -> bool
 impl<'a> Marks<'a> {
     pub fn new(sheet: &'a Sheet, given: Option<DecimalMark>) -> Self {
         let has_commas = sheet.blocks.iter().any(|block| memchr::memchr(b',', block.text.as_bytes()).is_some());
-        let is_text = sheet.names().map(|name| holds_names(name)).collect();
-        Self { sheet, given, has_commas, is_text, neighbours: OnceLock::new() }
+        Self { sheet, given, has_commas, is_text: &|_| false, neighbours: OnceLock::new() }
     }
 
     /// Also takes for text the columns that `is_text` accepts.
-    pub fn with_text(mut self, is_text: impl Fn(&str) -> bool) -> Self {
-        for (known, name) in self.is_text.iter_mut().zip(self.sheet.names()) {
-            *known |= is_text(name);
-        }
-        self
+    pub fn with_text(self, is_text: &'a (dyn Fn(&str) -> bool + Sync)) -> Self {
+        Self { is_text, ..self }
     }
 
     fn neighbours(&self) -> &Neighbours {
         self.neighbours.get_or_init(|| {
             let mut found = Neighbours::default();
-            for (column, name) in self.sheet.names().enumerate().filter(|&(column, _)| !self.is_text[column]) {
+            for (column, name) in self.sheet.names().enumerate() {
+                if holds_names(name) || (self.is_text)(name) {
+                    continue;
+                }
                 let cells = || self.sheet.cells(column).filter(|cell| !cell.is_empty());
                 let evidence = Evidence::of(cells());
                 found.all += evidence;

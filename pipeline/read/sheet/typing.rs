@@ -86,7 +86,7 @@ impl<'a> Typing<'a> {
         }
         let given = if self.tool_made { Some(DecimalMark::Point) } else { self.request.source.numbers.decimal };
         let is_text = |name: &str| matches!(self.expected(name), Expected::Text | Expected::Names);
-        let marks: Vec<Marks> = sheets.iter().map(|sheet| Marks::new(sheet, given).with_text(is_text)).collect();
+        let marks: Vec<Marks> = sheets.iter().map(|sheet| Marks::new(sheet, given).with_text(&is_text)).collect();
         let in_files = |name: &str| -> Vec<FileColumn> {
             let position = |sheet: &Sheet| sheet.columns.get_index_of(name).unwrap_or(usize::MAX);
             sheets
