@@ -65,8 +65,9 @@ impl Outcomes {
                 }
             }
         }
+        let deciding = outcomes.deciding();
         for (at, column) in table.columns.iter().enumerate() {
-            if column.role.tells_outcome() && !outcomes.deciding().contains(&at) && !shown.contains(&at) {
+            if column.role.tells_outcome() && !deciding.contains(&at) && !shown.contains(&at) {
                 outcomes.unheard.push(at);
             }
         }

@@ -67,6 +67,21 @@ fn check_answers(grid: &Grid, column: &Column, warnings: &mut Warnings) {
     }
 }
 
+/// The names of the records that average runs on both sides. A run without a side is on neither.
+fn mixed_records(records: &Table, side_of: impl Fn(u32) -> Option<bool>) -> Vec<String> {
+    let Origin::Consolidated { groups, fates, .. } = &records.origin else { return Vec::new() };
+    let mut names = Vec::new();
+    for (record, rows) in (0..).zip(groups.iter()) {
+        let used = rows.iter().copied().filter(|&row| fates[row as usize] == Fate::Used);
+        let mut sides = used.filter_map(&side_of);
+        let first = sides.next();
+        if sides.any(|side| Some(side) != first) {
+            names.push(records.row_name(record));
+        }
+    }
+    names
+}
+
 impl Engine<'_> {
     /// Warns if the measure is an average of runs that `solved` accepts and runs that it rejects.
     pub(super) fn check_averaged_verdicts(
@@ -78,27 +93,23 @@ impl Engine<'_> {
     ) {
         let Some(solved) = &spec.solved else { return };
         let tested: Vec<usize> = tokens::names(solved).iter().filter_map(|name| source.position(name)).collect();
+        // The runs of a record agree on its status.
+        if tested.iter().all(|&at| outcomes.status_column() == Some(at) && source.columns[at].role == Role::Status) {
+            return;
+        }
         for averaging in &measure.averaged_in {
             let records = self.tables[&averaging.section.to_ascii_lowercase()].root().clone();
-            let Origin::Consolidated { runs, groups, fates, .. } = &records.origin else { continue };
-            // The runs of a record agree on its status, and a condition on other columns is about records alone.
-            let is_by_status = tested
-                .iter()
-                .all(|&at| outcomes.status_column() == Some(at) && source.columns[at].role == Role::Status);
-            if is_by_status || tested.iter().any(|&at| runs.find(&source.columns[at].name).is_none()) {
+            let Origin::Consolidated { runs, .. } = &records.origin else { continue };
+            // A condition on a column that the runs lack is about records alone.
+            if tested.iter().any(|&at| runs.find(&source.columns[at].name).is_none()) {
                 continue;
             }
             let Ok(accepted) = self.rows_where(runs, Some(solved), &[]) else { continue };
             let message =
                 format!("`{}` averages runs that `solved` rejects with runs that it accepts", averaging.section);
             let warning = Diagnostic::new(Code::IgnoredFailure, message).help(verdict_view(runs, solved));
-            for (record, rows) in (0..).zip(groups.iter()) {
-                let used = rows.iter().filter(|&&row| fates[row as usize] == Fate::Used);
-                let mut verdicts = used.map(|row| accepted.binary_search(row).is_ok());
-                let first = verdicts.next();
-                if verdicts.any(|verdict| Some(verdict) != first) {
-                    self.warnings.add_case(warning.clone(), records.row_name(record));
-                }
+            for name in mixed_records(&records, |row| Some(accepted.binary_search(&row).is_ok())) {
+                self.warnings.add_case(warning.clone(), name);
             }
         }
     }
@@ -109,7 +120,7 @@ impl Engine<'_> {
         for averaging in &measure.averaged_in {
             let consolidation = &self.recipe.consolidate[&averaging.section];
             let records = self.tables[&averaging.section.to_ascii_lowercase()].root();
-            let Origin::Consolidated { runs, groups, fates, .. } = &records.origin else { continue };
+            let Origin::Consolidated { runs, .. } = &records.origin else { continue };
             let Some(measures) = runs.find(&averaging.column) else { continue };
             let has_kept_them_apart = consolidation.inherits_limit
                 && consolidation.limit == Some(limit)
@@ -123,15 +134,9 @@ impl Engine<'_> {
                 averaging.section, averaging.column
             );
             let warning = Diagnostic::new(Code::LimitAfterAverage, message).help(help);
-            for (record, rows) in (0..).zip(groups.iter()) {
-                let used = || {
-                    rows.iter()
-                        .filter(|&&row| fates[row as usize] == Fate::Used)
-                        .filter_map(|&row| measures.get(row).number())
-                };
-                if used().any(|x| is_over(x, limit, has_status)) && used().any(|x| !is_over(x, limit, has_status)) {
-                    self.warnings.add_case(warning.clone(), records.row_name(record));
-                }
+            for name in mixed_records(records, |row| measures.get(row).number().map(|x| is_over(x, limit, has_status)))
+            {
+                self.warnings.add_case(warning.clone(), name);
             }
         }
     }

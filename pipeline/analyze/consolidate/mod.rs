@@ -98,7 +98,7 @@ impl Selected<'_> {
             && self.spec.rule == Rule::Priority
             && self.spec.average == Average::Mean;
         let mut combined = combine(column, if is_share { &self.current } else { &self.used }, self.spec);
-        if column.role.is_flag() {
+        if column.role.is_flag() && self.status.is_none() {
             self.keep_failures(column, &mut combined.column.cells);
         }
         if !self.spec.inherits_limit
@@ -118,7 +118,7 @@ impl Selected<'_> {
         let failing = if flags.role == Role::Failed { 1.0 } else { 0.0 };
         for (share, rows) in shares.iter_mut().zip(self.used.iter()) {
             let all_failed = rows.iter().all(|&row| !self.outcomes.succeeded[row as usize]);
-            if self.status.is_none() && all_failed && rows.iter().any(|&row| flags.get(row).number() == Some(failing)) {
+            if all_failed && rows.iter().any(|&row| flags.get(row).number() == Some(failing)) {
                 *share = failing;
             }
         }
