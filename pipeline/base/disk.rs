@@ -1,7 +1,7 @@
 //! Reading and listing files, within the limits and with the path in every error.
 
 use std::fs;
-use std::io::Read;
+use std::io::{BufReader, Read};
 use std::path::Path;
 
 use walkdir::{DirEntry, WalkDir};
@@ -37,7 +37,8 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     read_sized(file, path, length, limit)
 }
 
-fn read_sized(reader: impl Read, path: &Path, length: u64, limit: u64) -> Result<Vec<u8>> {
+/// Reads what is expected to have `length` bytes.
+pub fn read_sized(reader: impl Read, path: &Path, length: u64, limit: u64) -> Result<Vec<u8>> {
     if length > limit {
         return Err(too_large(&Place::path(path), limit));
     }
@@ -49,16 +50,34 @@ fn read_sized(reader: impl Read, path: &Path, length: u64, limit: u64) -> Result
     Ok(bytes)
 }
 
-/// Reads a packed file. A large one is measured first, so that refusing it takes no memory.
-pub fn unpack<R: Read>(path: &Path, decoder: impl Fn(fs::File) -> R) -> Result<Vec<u8>> {
+pub fn is_packed(name: &str) -> bool {
+    [".gz", ".bz2", ".xz"].iter().any(|ending| name.ends_with(ending))
+}
+
+/// What `content` unpacks to, by the ending of its name; else itself.
+pub fn unpacking<'a>(name: &str, content: impl Read + Send + 'a) -> Box<dyn Read + Send + 'a> {
+    /// Four times what `xz -9` needs.
+    const XZ_MEMORY_KIB: u32 = 256 << 10;
+    match name.rsplit('.').next() {
+        Some("gz" | "tgz") => Box::new(flate2::read::MultiGzDecoder::new(content)),
+        Some("bz2" | "tbz2") => Box::new(bzip2::read::MultiBzDecoder::new(content)),
+        Some("xz" | "txz") => {
+            Box::new(lzma_rust2::XzReader::new_mem_limit(BufReader::new(content), true, XZ_MEMORY_KIB))
+        }
+        _ => Box::new(content),
+    }
+}
+
+/// Reads a packed file from what `unpacked` opens. A large one is measured first, so that refusing it takes no memory.
+pub fn unpack<R: Read>(path: &Path, unpacked: impl Fn() -> Result<R>) -> Result<Vec<u8>> {
     const SMALL: u64 = 16 * MIB;
-    let mut reader = decoder(open(path)?.0).take(FILE_BYTES + 1);
+    let mut reader = unpacked()?.take(FILE_BYTES + 1);
     let mut start = Vec::new();
     let damaged = |error| Diagnostic::io(path, "unpack it", &error);
     reader.by_ref().take(SMALL).read_to_end(&mut start).map_err(damaged)?;
     match std::io::copy(&mut reader, &mut std::io::sink()).map_err(damaged)? {
         0 => Ok(start),
-        rest => read_sized(decoder(open(path)?.0), path, SMALL + rest, FILE_BYTES),
+        rest => read_sized(unpacked()?, path, SMALL + rest, FILE_BYTES),
     }
 }
 

@@ -7,8 +7,9 @@ pub const MIB: u64 = 1 << 20;
 pub const FILE_BYTES: u64 = 512 * MIB;
 /// A recipe, a rendered template, or a file inside a run's tree.
 pub const SMALL_FILE_BYTES: u64 = 64 * MIB;
-/// All that is unpacked from one zip file.
+/// All that is unpacked from one archive.
 pub const ARCHIVE_BYTES: u64 = 2048 * MIB;
+pub const ARCHIVE_FILES: usize = 1_000_000;
 pub const LINE_BYTES: usize = 4 << 20;
 pub const NESTING: usize = 64;
 pub const COLUMNS: usize = 2000;

@@ -43,19 +43,19 @@ pub fn base_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
-/// A file's name without its folder, its extension and any `.gz` or `.bz2`.
+/// A file's name without its folder, its extension and any `.gz`, `.bz2` or `.xz`.
 pub fn stem(path: &str) -> &str {
     let name = unpacked_name(path);
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
-/// In lower case, looking through `.gz` and `.bz2`.
+/// In lower case, looking through `.gz`, `.bz2` and `.xz`.
 pub fn extension(path: &str) -> String {
     unpacked_name(path).rsplit_once('.').map_or(String::new(), |(_, extension)| extension.to_lowercase())
 }
 
 fn unpacked_name(path: &str) -> &str {
-    base_name(path).trim_end_matches(".gz").trim_end_matches(".bz2")
+    base_name(path).trim_end_matches(".gz").trim_end_matches(".bz2").trim_end_matches(".xz")
 }
 
 /// Refuses a path that could leave the output folder, or hide in it.

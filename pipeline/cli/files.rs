@@ -9,7 +9,7 @@ use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::base::{disk, paths};
 use crate::data::Table;
 use crate::read::find::{self, Found};
-use crate::read::{self, File, Request, gpurepair};
+use crate::read::{self, File, Request, archive, gpurepair};
 use crate::recipe::{self, DecimalMark, Format, Layer, Names, Overrides, Source};
 
 #[derive(Args)]
@@ -52,10 +52,17 @@ impl Reading {
         for path in arguments {
             let name = paths::with_slashes(path);
             let files = if path.is_dir() && !gpurepair::is_campaign(path) {
-                let files = find::files_under(path, usize::MAX, None, warnings)?
-                    .into_iter()
-                    .filter(|(_, within)| read::has_extension_of(self.format, within));
-                files.map(|(path, _)| Found::new(path.clone(), paths::with_slashes(&path))).collect()
+                let files = find::files_under(path, usize::MAX, None, warnings)?;
+                let named = |mut file: Found| {
+                    file.name = paths::with_slashes(&file.path);
+                    file
+                };
+                find::data_files(files, self.format, warnings).into_iter().map(named).collect()
+            } else if archive::is_archive(&name) {
+                let archive = Found::new(path.clone(), name);
+                let members = archive.members(&|name| read::may_hold_data(self.format, name), warnings)?;
+                let members = find::data_files(members, self.format, warnings);
+                members.into_iter().map(|member| member.under(&archive.name)).collect()
             } else if arguments.len() > 1 && !path.is_dir() && disk::is_stray(paths::base_name(&name)) {
                 warnings.case(Code::SkippedFile, "a backup or a hidden file was skipped", &name);
                 continue;

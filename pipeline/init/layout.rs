@@ -28,7 +28,8 @@ pub fn path_setting(files: &[String], all_files: &[String]) -> String {
             &mut Default::default(),
         )
         .is_ok_and(|found| {
-            found.iter().filter(|(_, name)| paths::extension(name) == paths::extension(&pattern)).count() == files.len()
+            found.iter().filter(|file| paths::extension(&file.name) == paths::extension(&pattern)).count()
+                == files.len()
         })
     };
     if files.len() > 1 && gives_these && folder_is_known() { quoted(&pattern) } else { toml_list(files) }

@@ -14,7 +14,7 @@ pub fn lines_with_val(recipe: &Recipe) -> Vec<(Place, String)> {
         find::files_under(folder, 4, Some(&recipe.setting.output), &mut Warnings::default()).unwrap_or_default()
     });
     let mut lines = Vec::new();
-    for (path, _) in files.filter(|(_, name)| name.ends_with(".tex")) {
+    for find::Found { path, .. } in files.filter(|file| file.name.ends_with(".tex")) {
         let text = File::text_at(&path).unwrap_or_default();
         for (number, line) in (1..).zip(text.lines()) {
             if line.contains("val{") {

@@ -25,14 +25,14 @@ impl File {
         Self { name: name.to_owned(), shown: name.to_owned(), bytes, encoding: UTF_8 }
     }
 
-    /// Reads a data file, unpacking `.gz` and `.bz2`.
+    /// Reads a data file, and unpacks it if need be.
     pub fn open(found: &Found, encoding: Option<&str>) -> Result<Self> {
         let encoding = recipe::encoding(encoding)?;
         let path = &found.path;
-        let bytes = match path.extension().and_then(|extension| extension.to_str()) {
-            Some("gz") => disk::unpack(path, flate2::read::MultiGzDecoder::new)?,
-            Some("bz2") => disk::unpack(path, bzip2::read::MultiBzDecoder::new)?,
-            _ => disk::read(path, FILE_BYTES)?,
+        let bytes = match &found.member {
+            _ if disk::is_packed(&found.name) => disk::unpack(path, || found.content())?,
+            Some(member) => disk::read_sized(&member.bytes[..], path, member.bytes.len() as u64, FILE_BYTES)?,
+            None => disk::read(path, FILE_BYTES)?,
         };
         Ok(Self { name: found.name.clone(), shown: path.display().to_string(), bytes, encoding })
     }

@@ -1,29 +1,89 @@
 //! From a source's `path` to its files, with the parts captured from their paths.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use indexmap::IndexMap;
+use rayon::prelude::*;
 use regex::Regex;
 
+use super::archive::{self, is_archive};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings};
+use crate::base::limits::FILE_BYTES;
 use crate::base::manifest::Manifest;
 use crate::base::pattern::regex;
 use crate::base::{disk, paths};
 use crate::data::names::{natural_order, snake_case};
-use crate::recipe::Source;
-use rayon::prelude::*;
+use crate::recipe::{Format, Source};
+
+/// The parts captured from a path, by their names.
+pub type Fields = IndexMap<String, Option<String>, foldhash::fast::RandomState>;
 
 #[derive(Clone, Debug)]
 pub struct Found {
+    /// For a member of an archive, the archive's path and then its own.
     pub path: PathBuf,
     /// The path from the source's folder.
     pub name: String,
-    pub fields: IndexMap<String, Option<String>>,
+    pub fields: Fields,
+    pub member: Option<Arc<Unpacked>>,
+    /// False if its folder's listing says that it is no link.
+    may_be_link: bool,
+}
+
+#[derive(Debug)]
+pub struct Unpacked {
+    pub archive: PathBuf,
+    pub bytes: Vec<u8>,
 }
 
 impl Found {
     pub fn new(path: PathBuf, name: String) -> Self {
-        Self { path, name, fields: IndexMap::new() }
+        Self { path, name, fields: Fields::default(), member: None, may_be_link: true }
+    }
+
+    /// The file on disk that holds it.
+    pub fn on_disk(&self) -> &Path {
+        self.member.as_ref().map_or(&self.path, |member| &member.archive)
+    }
+
+    /// Its bytes, unpacked as they are read.
+    pub fn content(&self) -> Result<Box<dyn Read + Send + '_>> {
+        if let Some(member) = &self.member {
+            return Ok(disk::unpacking(&self.name, &member.bytes[..]));
+        }
+        let (file, length) = disk::open(&self.path)?;
+        if length > FILE_BYTES {
+            return Err(disk::too_large(&Place::path(&self.path), FILE_BYTES));
+        }
+        Ok(disk::unpacking(&self.name, file))
+    }
+
+    /// The wanted files in this archive, in order, each named by its path within it.
+    pub fn members(&self, wanted: &dyn Fn(&str) -> bool, warnings: &mut Warnings) -> Result<Vec<Found>> {
+        // Of a file that was added to a tar file twice, the later holds.
+        let mut members = IndexMap::new();
+        for archive::Member { name, bytes } in archive::members(&self.path, wanted, warnings)? {
+            let found = Found {
+                path: self.path.join(&name),
+                name: name.clone(),
+                fields: self.fields.clone(),
+                member: Some(Arc::new(Unpacked { archive: self.path.clone(), bytes })),
+                may_be_link: false,
+            };
+            members.insert(name, found);
+        }
+        members.sort_by(|a, _, b, _| natural_order(a, b));
+        Ok(members.into_values().collect())
+    }
+
+    /// The same file, named from the folder above `folder`.
+    pub fn under(mut self, folder: &str) -> Self {
+        if !folder.is_empty() {
+            self.name = [folder, "/", &self.name].concat();
+        }
+        self
     }
 }
 
@@ -55,7 +115,7 @@ pub fn glob(pattern: &str) -> Result<Regex> {
     regex(&format!("^{}$", pieces.find_iter(pattern).map(translate).collect::<String>()))
 }
 
-fn captured(regex: &Regex, text: &str) -> Option<IndexMap<String, Option<String>>> {
+pub fn captured(regex: &Regex, text: &str) -> Option<Fields> {
     let captures = regex.captures(text)?;
     let field = |name: &str| (name.to_owned(), captures.name(name).map(|part| part.as_str().to_owned()));
     Some(regex.capture_names().flatten().map(field).collect())
@@ -73,13 +133,8 @@ pub fn field_names(source: &Source) -> Result<Vec<String>> {
     Ok(regexes.iter().flat_map(Regex::capture_names).flatten().map(String::from).collect())
 }
 
-/// The files under a folder by their paths within it, in order, less what benchtex wrote.
-pub fn files_under(
-    root: &Path,
-    depth: usize,
-    output: Option<&Path>,
-    warnings: &mut Warnings,
-) -> Result<Vec<(PathBuf, String)>> {
+/// The files under a folder, named by their paths within it, in order, less what benchtex wrote.
+pub fn files_under(root: &Path, depth: usize, output: Option<&Path>, warnings: &mut Warnings) -> Result<Vec<Found>> {
     let root = paths::or_current(root);
     let output = output.map(paths::resolved);
     let is_output = |entry: &walkdir::DirEntry| {
@@ -90,45 +145,105 @@ pub fn files_under(
     let (folders, files): (Vec<_>, Vec<_>) = entries.into_iter().partition(|entry| entry.file_type().is_dir());
     let folders = folders.iter().map(walkdir::DirEntry::path).chain([root]);
     let written: foldhash::HashSet<PathBuf> = folders.flat_map(Manifest::files_in).collect();
-    let named = |path: PathBuf| {
+    let named = |entry: walkdir::DirEntry| {
+        let may_be_link = entry.path_is_symlink();
+        let path = entry.into_path();
         let name = paths::with_slashes(path.strip_prefix(root).unwrap_or(&path));
-        (path.strip_prefix(".").map_or(path.clone(), Path::to_owned), name)
+        let path = path.strip_prefix(".").map(Path::to_owned).unwrap_or(path);
+        Found { may_be_link, ..Found::new(path, name) }
     };
-    let mut files: Vec<_> =
-        files.into_iter().map(walkdir::DirEntry::into_path).filter(|path| !written.contains(path)).map(named).collect();
-    files.sort_by(|a, b| natural_order(&a.1, &b.1));
+    let is_data = |entry: &walkdir::DirEntry| written.is_empty() || !written.contains(entry.path());
+    let mut files: Vec<Found> = files.into_par_iter().filter(is_data).map(named).collect();
+    files.par_sort_by(|a, b| natural_order(&a.name, &b.name));
     Ok(files)
 }
 
-fn matching(
-    pattern: &str,
-    source: &Source,
-    folder: &Path,
-    output: &Path,
-    warnings: &mut Warnings,
-) -> Result<Vec<Found>> {
-    let (fixed, wild) = split_at_wildcard(pattern, folder);
-    let root = paths::join(folder, fixed);
-    let prefix = if Path::new(fixed).is_absolute() {
-        paths::relative(&root, folder)
-    } else {
-        paths::with_slashes(&paths::join(Path::new(""), fixed))
-    };
-    if !paths::or_current(&root).is_dir() {
-        return Ok(Vec::from_iter(
-            (wild.is_empty() && root.symlink_metadata().is_ok()).then(|| Found::new(root, prefix)),
-        ));
+/// Which of a folder's files are read if no pattern says.
+///
+/// Those with the usual extensions, as a recipe for that folder may rely on the others being passed over. Only a folder
+/// without any gives its `.xz` files, workbooks and tables of any name.
+pub fn data_files(mut files: Vec<Found>, format: Option<Format>, warnings: &mut Warnings) -> Vec<Found> {
+    let is_usual = |file: &Found| super::has_extension_of(format, &file.name) && !file.name.ends_with(".xz");
+    if !files.iter().any(is_usual) {
+        files.retain(|file| super::may_hold_data(format, &file.name));
+        return files;
     }
-    let depth = if wild.is_empty() || wild.contains("**") { usize::MAX } else { wild.split('/').count() };
-    let glob = Some(wild).filter(|wild| !wild.is_empty()).map(glob).transpose()?;
-    let accept = |(path, within): (PathBuf, String)| {
-        let fields = match &glob {
-            Some(glob) => captured(glob, &within)?,
-            None => super::has_extension_of(source.common.format, &within).then(IndexMap::new)?,
-        };
-        Some(Found { path, name: if prefix.is_empty() { within } else { format!("{prefix}/{within}") }, fields })
+    for file in files.iter().filter(|file| super::has_extension_of(format, &file.name) && !is_usual(file)) {
+        let warning = Diagnostic::new(Code::SkippedFile, "an .xz file beside other data files was skipped")
+            .help("to read it, name it or give a pattern such as `*.csv*`");
+        warnings.add_case(warning, &file.name);
+    }
+    files.retain(is_usual);
+    files
+}
+
+/// The files whose names `glob` matches, with what it captures.
+fn select(files: Vec<Found>, glob: &Regex) -> Vec<Found> {
+    let accept = |glob: &mut Regex, mut file: Found| {
+        let fields = captured(glob, &file.name)?;
+        if file.fields.is_empty() {
+            file.fields = fields
+        } else {
+            file.fields.extend(fields)
+        }
+        Some(file)
     };
-    Ok(files_under(&root, depth, Some(output), warnings)?.into_iter().filter_map(accept).collect())
+    files.into_par_iter().map_with(glob.clone(), accept).flatten_iter().collect()
+}
+
+/// Where a source's patterns start, and what they pass over.
+struct Search<'a> {
+    format: Option<Format>,
+    folder: &'a Path,
+    output: &'a Path,
+}
+
+impl Search<'_> {
+    fn on_disk(&self, pattern: &str, warnings: &mut Warnings) -> Result<Vec<Found>> {
+        let (fixed, wild) = split_at_wildcard(pattern, self.folder);
+        let root = paths::join(self.folder, fixed);
+        let prefix = if Path::new(fixed).is_absolute() {
+            paths::relative(&root, self.folder)
+        } else {
+            paths::with_slashes(&paths::join(Path::new(""), fixed))
+        };
+        if !paths::or_current(&root).is_dir() {
+            let exists = wild.is_empty() && root.symlink_metadata().is_ok();
+            return Ok(if exists { vec![Found::new(root, prefix)] } else { Vec::new() });
+        }
+        let depth = if wild.is_empty() || wild.contains("**") { usize::MAX } else { wild.split('/').count() };
+        let files = files_under(&root, depth, Some(self.output), warnings)?;
+        let files =
+            if wild.is_empty() { data_files(files, self.format, warnings) } else { select(files, &glob(wild)?) };
+        Ok(files.into_par_iter().map(|file| file.under(&prefix)).collect())
+    }
+
+    fn in_archive(&self, archive: &Found, pattern: &str, warnings: &mut Warnings) -> Result<Vec<Found>> {
+        let members = if pattern.is_empty() {
+            let members = archive.members(&|name| super::may_hold_data(self.format, name), warnings)?;
+            data_files(members, self.format, warnings)
+        } else {
+            let glob = glob(pattern)?;
+            select(archive.members(&|name| glob.is_match(name), warnings)?, &glob)
+        };
+        Ok(members.into_iter().map(|member| member.under(&archive.name)).collect())
+    }
+
+    /// A pattern enters an archive where one of its parts ends as the name of one does.
+    fn matching(&self, pattern: &str, warnings: &mut Warnings) -> Result<Vec<Found>> {
+        let found = self.on_disk(pattern, warnings)?;
+        let parts: Vec<&str> = pattern.split('/').collect();
+        let Some(last) = parts.iter().position(|part| is_archive(part)) else { return Ok(found) };
+        // A folder may be named like an archive.
+        if found.iter().any(|file| !is_archive(&file.name)) {
+            return Ok(found);
+        }
+        let mut members = Vec::new();
+        for archive in self.on_disk(&parts[..=last].join("/"), warnings)? {
+            members.extend(self.in_archive(&archive, &parts[last + 1..].join("/"), warnings)?);
+        }
+        Ok(members)
+    }
 }
 
 pub fn source_files(
@@ -138,15 +253,27 @@ pub fn source_files(
     keys: &[String],
     warnings: &mut Warnings,
 ) -> Result<Vec<Found>> {
-    let mut found: IndexMap<String, Found> = IndexMap::new();
+    let search = Search { format: source.common.format, folder, output };
+    let mut found: IndexMap<String, Found, foldhash::fast::RandomState> = IndexMap::default();
     for pattern in source.common.path.iter() {
-        let files = matching(&pattern.replace('\\', "/"), source, folder, output, warnings)?;
+        let files = search.matching(&pattern.replace('\\', "/"), warnings)?;
         if files.is_empty() && !source.files.optional {
             let cause = format!("no file matches `{}`", paths::join(folder, pattern).display());
             return Err(Diagnostic::new(Code::NoFiles, cause)
                 .help("paths start from the recipe's folder, or from `data`; `optional = true` allows none"));
         }
         found.extend(files.into_iter().map(|file| (file.name.clone(), file)));
+    }
+    for pattern in source.files.except.iter() {
+        let glob = glob(pattern)?;
+        let before = found.len();
+        found.retain(|name, _| name != pattern && !glob.is_match(name));
+        if found.len() == before {
+            let warning = Diagnostic::new(Code::UnmatchedName, format!("`{pattern}` in `except` matches no file"));
+            warnings.add(warning.help("write it as `_file` has it, or remove it"));
+        } else if found.is_empty() && !source.files.optional {
+            return Err(Diagnostic::new(Code::NoFiles, "`except` leaves no file").help("narrow it"));
+        }
     }
     if let Some(fields) = source.files.fields.as_deref().map(regex).transpose()? {
         for file in found.values_mut() {
@@ -161,6 +288,24 @@ pub fn source_files(
     Ok(each_once(found.into_values().collect(), keys, warnings))
 }
 
+/// The folder of the last file, and its path without links.
+#[derive(Default)]
+struct LastFolder {
+    written: Option<PathBuf>,
+    real: PathBuf,
+}
+
+/// Resolving a path takes a system call for each part, so files that are no links share their folder's.
+fn real_path(last: &mut LastFolder, file: &Found) -> PathBuf {
+    let (Some(folder), Some(name), false) = (file.path.parent(), file.path.file_name(), file.may_be_link) else {
+        return paths::resolved(&file.path);
+    };
+    if last.written.as_ref().is_none_or(|written| written.as_os_str() != folder.as_os_str()) {
+        *last = LastFolder { written: Some(folder.to_owned()), real: paths::resolved(folder) };
+    }
+    last.real.join(name)
+}
+
 /// Leaves out the further ways to a file that a link or two patterns reach. The way without a link is kept.
 ///
 /// Ways that differ in a column of `keys` are all kept: `baseline` may be a link to `v1` on purpose.
@@ -168,10 +313,10 @@ pub fn each_once(found: Vec<Found>, keys: &[String], warnings: &mut Warnings) ->
     if found.len() < 2 {
         return found;
     }
-    let real: Vec<PathBuf> = found.par_iter().map(|file| paths::resolved(&file.path)).collect();
-    let mut ways: IndexMap<&PathBuf, Vec<usize>> = IndexMap::new();
+    let real: Vec<PathBuf> = found.par_iter().map_init(Default::default, real_path).collect();
+    let mut ways: IndexMap<&std::ffi::OsStr, Vec<usize>, foldhash::fast::RandomState> = IndexMap::default();
     for (at, path) in real.iter().enumerate() {
-        ways.entry(path).or_default().push(at);
+        ways.entry(path.as_os_str()).or_default().push(at);
     }
     let mut is_kept = vec![true; found.len()];
     for mut same in ways.into_values().filter(|same| same.len() > 1) {

@@ -1,5 +1,6 @@
 //! The first stage: files become tables of rows that know their file and line.
 
+pub mod archive;
 mod benchexec;
 mod csv;
 mod describe;
@@ -29,7 +30,7 @@ use rayon::prelude::*;
 pub use self::file::File;
 use self::find::Found;
 use self::registry::{Method, Reader, reader};
-pub use self::registry::{detect, has_extension_of};
+pub use self::registry::{detect, has_extension_of, may_hold_data};
 use self::sheet::Sheet;
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings};
 use crate::base::paths;
@@ -117,7 +118,7 @@ pub fn files(request: &Request, found: &[Found], warnings: &mut Warnings) -> Res
         add_path_fields(table, found)?;
     }
     describe::columns(&mut tables, reader(format).roles, request)?;
-    let files = found.iter().map(|file| file.path.clone()).collect();
+    let files = found.iter().map(|file| file.on_disk().to_owned()).collect();
     Ok(Loaded { format: Some(format), skipped: skipped(reader(format), request), tables, files })
 }
 

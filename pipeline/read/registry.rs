@@ -82,6 +82,22 @@ pub fn has_extension_of(format: Option<Format>, name: &str) -> bool {
     }
 }
 
+/// Like `has_extension_of`, and wider: text may have any extension that is not known for something else.
+pub fn may_hold_data(format: Option<Format>, name: &str) -> bool {
+    const OTHER_KINDS: &str = "pdf png jpg jpeg gif svg eps ps html htm css js py pyc ipynb r rmd m sh bat c h cc cpp hpp \
+                               cu rs go java o a so exe tex bib gp gnuplot plt toml yml yaml ini cfg lock docx pptx smtx";
+    const OTHER_NAMES: [&str; 7] =
+        ["readme", "license", "licence", "makefile", "dockerfile", "cmakelists", "requirements"];
+    let extension = paths::extension(name);
+    let is_other = OTHER_KINDS.split(' ').any(|other| other == extension)
+        || OTHER_NAMES.iter().any(|other| other.eq_ignore_ascii_case(paths::stem(name)))
+        || super::archive::is_archive(name);
+    match format {
+        None | Some(Format::Log) => !is_other,
+        Some(_) => has_extension_of(format, name),
+    }
+}
+
 /// A file whose format is sought.
 pub struct Glance<'a> {
     pub file: &'a File,

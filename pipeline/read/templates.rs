@@ -37,7 +37,7 @@ pub fn read(recipe: &Recipe, warnings: &mut Warnings) -> Result<Vec<Template>> {
             .error(Code::NoFiles, "there is no such folder of templates")
             .help("correct `templates` or `--templates`")),
         Some(TemplateFolder::OnDisk(folder)) => {
-            let load = |(path, name): (PathBuf, String)| {
+            let load = |find::Found { path, name, .. }| {
                 Ok(Template {
                     name,
                     shown: path.display().to_string(),

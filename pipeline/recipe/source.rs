@@ -126,6 +126,8 @@ pub struct Common {
 pub struct FileOptions {
     /// A regular expression over each file's path; its named groups become columns.
     pub fields: Option<String>,
+    /// Files, or patterns of files, that are left out.
+    pub except: Names,
     /// If no file matches, the tables are empty.
     pub optional: bool,
 }

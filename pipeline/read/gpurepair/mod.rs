@@ -71,8 +71,8 @@ fn csv_files(root: &Path, folder: &str, depth: usize, warnings: &mut Warnings) -
     } else {
         Vec::new()
     };
-    let files = files.into_iter().filter(|(_, name)| name.to_lowercase().ends_with(".csv"));
-    let found = files.map(|(path, name)| Found::new(path, format!("{folder}/{name}"))).collect();
+    let files = files.into_iter().filter(|file| file.name.to_lowercase().ends_with(".csv"));
+    let found = files.map(|file| file.under(folder)).collect();
     Ok(find::each_once(found, &[], warnings))
 }
 
