@@ -14,6 +14,8 @@ mod query;
 mod sets;
 mod sources;
 pub mod sql;
+mod units;
+mod unpivot;
 mod values;
 mod view;
 

@@ -47,6 +47,9 @@ impl Engine<'_> {
         view.notes = notes.into_iter().cloned().collect();
         view.ordered = tokens.windows(2).any(|pair| pair[0].is("order") && pair[1].is("by"));
         view.origin = Origin::View { definition: spec.sql.trim().to_owned(), reads };
+        if let Some(wide) = &spec.wide {
+            view.columns = self.at(&["view", name, "wide"], |_| super::unpivot::columns(&view, wide))?;
+        }
         view.key = spec.key.to_vec();
         self.at(&["view", name, "key"], |_| check_key(&view))?;
         self.add_table(view).map(drop)
@@ -93,7 +96,7 @@ fn described(mut column: Column, source: Option<&Column>, is_only_copy: bool) ->
         }
         column.named_statuses.clone_from(&source.named_statuses);
         column.lines.clone_from(&source.lines);
-
+        column.unit_column.clone_from(&source.unit_column);
         column.averaged_in.clone_from(&source.averaged_in);
         if let Some(unit) = &source.unit
             && source.unit_from != Authority::Guess

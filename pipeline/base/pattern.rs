@@ -55,6 +55,25 @@ pub fn mentions(text: &str, word: &str) -> bool {
     text.match_indices(word).any(is_whole)
 }
 
+/// Takes a whole text apart: `{name}` captures as little as it can, and `*` is anything.
+/// `choices` restricts one name to some texts.
+pub fn splitter(pattern: &str, choices: Option<(&str, &[String])>) -> Result<Regex> {
+    let mut translated = String::from("(?s)^");
+    for (at, piece) in pieces(pattern).into_iter().enumerate() {
+        translated += &match choices {
+            _ if at % 2 == 0 => regex::escape(piece).replace(r"\*", ".*?"),
+            Some((name, texts)) if name == piece => {
+                format!("(?<{piece}>{})", texts.iter().map(|text| regex::escape(text)).collect::<Vec<_>>().join("|"))
+            }
+            _ => format!("(?<{piece}>.+?)"),
+        };
+    }
+    Regex::new(&(translated + "$")).map_err(|_| {
+        Diagnostic::new(Code::BadRecipe, format!("`{pattern}` is no pattern"))
+            .help("each part in braces needs a name of its own, of letters, digits and `_`")
+    })
+}
+
 pub fn regex(pattern: &str) -> Result<Regex> {
     Regex::new(pattern)
         .map_err(|error| Diagnostic::new(Code::BadRecipe, format!("this is no regular expression: {error}")))

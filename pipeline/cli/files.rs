@@ -10,7 +10,7 @@ use crate::base::{disk, paths};
 use crate::data::Table;
 use crate::read::find::{self, Found};
 use crate::read::{self, File, Request, archive, gpurepair};
-use crate::recipe::{self, DecimalMark, Format, Layer, Names, Overrides, Source};
+use crate::recipe::{self, DecimalMark, Format, Layer, Names, Overrides, Short, Source};
 
 #[derive(Args)]
 pub struct Reading {
@@ -29,9 +29,17 @@ pub struct Reading {
     /// A column that holds text, whatever it looks like
     #[arg(long, value_name = "COLUMN")]
     text: Vec<String>,
+    /// The unit to bring a column to, such as time=ms
+    #[arg(long, value_name = "COLUMN=UNIT", value_parser = conversion)]
+    convert: Vec<(String, String)>,
     /// The warm-up runs of each group of a queue file [default: 2]
     #[arg(long, value_name = "N")]
     burn_in: Option<usize>,
+}
+
+fn conversion(text: &str) -> Result<(String, String), String> {
+    let (column, unit) = text.split_once('=').ok_or("expected COLUMN=UNIT")?;
+    Ok((column.to_owned(), unit.to_owned()))
 }
 
 impl Reading {
@@ -42,6 +50,8 @@ impl Reading {
         source.numbers.decimal = self.decimal;
         source.cells.missing = Names(self.missing.clone());
         source.cells.text = Names(self.text.clone());
+        source.cells.convert =
+            self.convert.iter().map(|(column, unit)| (column.clone(), Short(unit.clone().into()))).collect();
         source.queue.burn_in = self.burn_in.unwrap_or(source.queue.burn_in);
         source
     }

@@ -239,6 +239,8 @@ pub struct Column {
     pub role_from: Authority,
     pub unit: Option<String>,
     pub unit_from: Authority,
+    /// The column that gives each row a unit of its own, if they differ and were not applied.
+    pub unit_column: Option<String>,
     /// The name less the unit that it ends in.
     pub stem: Option<String>,
     /// SQL compares its texts without regard to letter case.
@@ -270,6 +272,7 @@ impl Column {
             name: self.name.clone(),
             cells,
             unit: self.unit.clone(),
+            unit_column: self.unit_column.clone(),
             stem: self.stem.clone(),
             lines: self.lines.clone(),
             named_statuses: self.named_statuses.clone(),

@@ -11,6 +11,7 @@ mod role;
 pub mod status;
 mod table;
 mod topic;
+pub mod unit;
 mod units;
 
 pub use cell::{Cell, Value};

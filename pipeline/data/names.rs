@@ -8,6 +8,20 @@ pub fn snake_case(header: &str) -> String {
     words.map(str::to_lowercase).collect::<Vec<_>>().join("_")
 }
 
+/// In lower case; `wallTime` and `wall-time` are two each.
+pub fn words(name: &str) -> Vec<String> {
+    let letters: Vec<char> = name.chars().collect();
+    let mut spaced = String::new();
+    for (at, &letter) in letters.iter().enumerate() {
+        // Not within `MiB` or `kB`.
+        if letter.is_uppercase() && at > 1 && letters[at - 2..at].iter().all(|before| before.is_lowercase()) {
+            spaced.push(' ');
+        }
+        spaced.push(letter);
+    }
+    snake_case(&spaced).split_terminator('_').map(String::from).collect()
+}
+
 /// Without regard to case, and with `n9` before `n10`.
 pub fn natural_order(a: &str, b: &str) -> Ordering {
     let mut left = a.as_bytes();

@@ -117,7 +117,7 @@ impl Table {
             Code::UnfitRows,
             format!("`{name}` must hold numbers, but holds the text {}", excerpt(text)),
         )
-        .help(format!("say in the source what it means: `missing = [{text:?}]` or `unsolved = [{text:?}]`"));
+        .help(super::unit::help_for_text(&column.name, text));
         Err(self.at_row(row as u32, error))
     }
 

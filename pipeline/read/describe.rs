@@ -2,6 +2,8 @@
 
 use super::Request;
 use crate::base::diagnostic::Result;
+use crate::data::names::snake_case;
+use crate::data::unit::Unit;
 use crate::data::{self, Authority, Column, Role, Table};
 
 /// `known` are the roles that the reader gives.
@@ -17,7 +19,10 @@ pub fn columns(tables: &mut [Table], known: &[(&str, Role)], request: &Request) 
             tables[0].column(name)?;
         }
     }
-    for (name, unit) in &common.units {
+    // Beside `convert`, `units` says what the bare numbers were in.
+    let is_converted =
+        |name: &str| request.source.cells.convert.keys().any(|other| snake_case(other) == snake_case(name));
+    for (name, unit) in common.units.iter().filter(|(name, _)| !is_converted(name)) {
         for column in named(tables, name) {
             column.set_unit(unit, Authority::Recipe);
         }
@@ -38,7 +43,31 @@ pub fn columns(tables: &mut [Table], known: &[(&str, Role)], request: &Request) 
         }
     }
     guess(tables);
+    note_unit_columns(&mut tables[0]);
     Ok(())
+}
+
+/// Marks the numbers without a unit of their own that stand beside a column of several units.
+fn note_unit_columns(table: &mut Table) {
+    let holds_units = |column: &&Column| {
+        let is_named_so = column.name.ends_with("_unit") || ["unit", "units"].contains(&column.name.as_str());
+        let is_unit = |cell: &&str| Unit::known(cell).is_some();
+        is_named_so && {
+            let cells = column.cells.distinct();
+            let texts: Vec<&str> = cells.iter().filter_map(|cell| cell.text()).collect();
+            texts.len() > 1 && texts.iter().any(is_unit)
+        }
+    };
+    let names: Vec<String> = table.columns.iter().filter(holds_units).map(|column| column.name.clone()).collect();
+    for name in names {
+        let stem = name.strip_suffix("_unit").unwrap_or("");
+        for column in &mut table.columns {
+            let is_meant = column.name.contains(stem) && column.name != data::LINE;
+            if is_meant && column.unit.is_none() && !column.cells.has_text() && !column.role.holds_names() {
+                column.unit_column = Some(name.clone());
+            }
+        }
+    }
 }
 
 pub fn guess(tables: &mut [Table]) {

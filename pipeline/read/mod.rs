@@ -182,7 +182,10 @@ fn combine(reader: &Reader, parsed: Vec<Parsed>, request: &Request, warnings: &m
         }
     }
     match reader.method {
-        Method::Sheet { combine, .. } => Ok(vec![combine(sheets, request, warnings)?]),
+        Method::Sheet { combine, .. } => {
+            sheet::rename(&mut sheets, request.source, warnings)?;
+            Ok(vec![combine(sheets, request, warnings)?])
+        }
         _ => Ok(parts.into_iter().map(|(name, parts)| Table::concat(&name, parts)).collect()),
     }
 }

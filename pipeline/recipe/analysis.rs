@@ -86,6 +86,8 @@ pub struct View {
     /// Columns that are unique together, by which rows are traced.
     #[serde(default)]
     pub key: Names,
+    /// Columns of the result that become rows.
+    pub wide: Option<super::Wide>,
 }
 
 /// Rows taken out of a table for all who read it.

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::keys::Group;
-use super::{Names, Short};
+use super::{Conversion, Long, Names, Short, Wide};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::pattern;
 use crate::data::Role;
@@ -152,6 +152,14 @@ pub struct CellOptions {
     pub measure: String,
     /// The file has a column for each tool.
     pub wide: Option<Wide>,
+    /// The file has a row for each measure.
+    pub long: Option<Long>,
+    /// New names of columns, in the files that have them.
+    pub rename: IndexMap<String, String>,
+    /// For a column whose cells pack several fields, their form: `large_{workers}w_{depth}io`.
+    pub split: IndexMap<String, Names>,
+    /// The unit to bring each column to, from the units in its cells, its header or a column of units.
+    pub convert: IndexMap<String, Short<Conversion>>,
 }
 
 impl Default for CellOptions {
@@ -162,6 +170,10 @@ impl Default for CellOptions {
             unsolved: None,
             measure: super::analysis::default_measure(),
             wide: None,
+            long: None,
+            rename: IndexMap::new(),
+            split: IndexMap::new(),
+            convert: IndexMap::new(),
         }
     }
 }
@@ -222,20 +234,6 @@ pub struct GpurepairOptions {
 pub enum Unsolved {
     Statuses(IndexMap<String, String>),
     Cells(Names),
-}
-
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Wide {
-    /// The columns that are not tools.
-    pub keep: Names,
-    /// The new column for the headers.
-    #[serde(default = "default_wide_names")]
-    pub names: String,
-}
-
-fn default_wide_names() -> String {
-    "tool".to_owned()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]

@@ -84,6 +84,9 @@ fn check_source(section: &Section, source: &Source) -> Result<()> {
     if let Some(fields) = &source.files.fields {
         pattern::regex(fields).map_err(at("fields"))?;
     }
+    for written in source.cells.split.values().flat_map(|patterns| patterns.iter()) {
+        pattern::splitter(written, None).map_err(at("split"))?;
+    }
     for spec in &source.log.patterns {
         spec.compiled().map_err(at("patterns"))?;
     }

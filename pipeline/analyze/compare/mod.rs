@@ -70,8 +70,8 @@ impl Engine<'_> {
             engine.outcomes(&source, spec.solved.as_deref(), spec.status.as_deref(), &[])
         })?;
 
+        super::units::check_compared(&source, measure, &mut self.warnings);
         self.check_averages(measure, spec, outcomes.has_status());
-
         self.check_averaged_verdicts(measure, spec, &outcomes, &source);
 
         let mut grid = Grid::new(source.clone(), spec, &outcomes, &mut self.warnings)?;

@@ -65,6 +65,7 @@ impl Engine<'_> {
 
         let selected =
             Selected { name, spec, runs: &runs, outcomes: &outcomes, by, current, used, status: status.zip(winners) };
+        super::units::check_averaged(&runs, &selected.used, &mut self.warnings);
         selected.warn_of_doubts(&mut self.warnings);
         selected.warn_of_contradictions(&mut self.warnings);
         selected.warn_of_lost_measures(recipe, &mut self.warnings);

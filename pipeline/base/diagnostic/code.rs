@@ -55,6 +55,8 @@ codes! {
         AbsentColumn = "absent-column",
         TotalsRow = "totals-row",
         DecimalMark = "decimal-mark",
+        BoundedCell = "bounded-cell",
+        UnlikeUnits = "unlike-units",
         RepeatedMatch = "repeated-match",
         DuplicateRun = "duplicate-run",
         FailedRun = "failed-run",

@@ -62,8 +62,7 @@ fn are_sure_commas<'c>(name: &str, cells: impl Iterator<Item = &'c str>) -> bool
 
 impl<'a> Marks<'a> {
     pub fn new(sheet: &'a Sheet, given: Option<DecimalMark>) -> Self {
-        let has_commas = sheet.blocks.iter().any(|block| memchr::memchr(b',', block.text.as_bytes()).is_some());
-        Self { sheet, given, has_commas, is_text: &|_| false, neighbours: OnceLock::new() }
+        Self { sheet, given, has_commas: sheet.has_commas(), is_text: &|_| false, neighbours: OnceLock::new() }
     }
 
     /// Also takes for text the columns that `is_text` accepts.

@@ -1,17 +1,23 @@
 //! Rows of text cells, as people and spreadsheets save them. Every tabular reader goes through here.
 
+pub mod convert;
 mod delimited;
+mod edit;
 mod marks;
 pub mod numbers;
+pub mod quantity;
+mod reshape;
 mod spelling;
 mod typing;
 mod unsolved;
-mod wide;
+
+use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
 pub use delimited::{delimited, looks_delimited};
 pub use marks::Marks;
+pub use reshape::rename;
 pub use spelling::numbers_if_canonical;
 pub use typing::{typed, typed_as_written};
 
@@ -21,8 +27,22 @@ use crate::base::diagnostic::{Code, Diagnostic, Place, Result};
 use crate::base::limits::{CELLS, COLUMNS};
 use crate::data::names::snake_case;
 
+/// Blocks are typed in parallel.
+const BLOCK_BYTES: usize = 1 << 20;
+
+/// `C5` for the third column, which is 2, in row 5.
+pub fn cell_name(column: usize, row: usize) -> String {
+    let mut letters = String::new();
+    let mut rest = column + 1;
+    while rest > 0 {
+        letters.insert(0, char::from(b'A' + ((rest - 1) % 26) as u8));
+        rest = (rest - 1) / 26;
+    }
+    format!("{letters}{row}")
+}
+
 /// Rows of one width, with their cells end to end in one string.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct Block {
     width: usize,
     text: String,
@@ -62,9 +82,11 @@ pub enum Literals {
     /// Some at least are numbers, whose mark is always a point.
     Numbers,
     Strings,
+    /// Parts of a name.
+    Parts,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Sheet {
     /// Whether a column's decimal mark may settle another's. Not where commas split the cells, nor where cells have types.
     pub shares_marks: bool,
@@ -73,9 +95,13 @@ pub struct Sheet {
     literals: foldhash::HashMap<usize, Literals>,
     pub name: String,
     shown: String,
-    /// Each column's name, and its header as written.
-    columns: IndexMap<String, String>,
+    /// Each column's name, and its header as written. Logs of one source share them.
+    columns: Arc<IndexMap<String, String, foldhash::fast::RandomState>>,
     units: IndexMap<String, String>,
+    /// Columns of units that `convert` has used.
+    applied_units: Vec<usize>,
+    /// In a workbook, each column's number, from 0.
+    workbook_columns: Vec<usize>,
     header_line: usize,
     blocks: Vec<Block>,
     /// Every header met by `push_record`, in the order of `columns`.
@@ -107,7 +133,23 @@ impl Sheet {
     }
 
     pub fn error_at(&self, line: usize, cause: impl Into<String>) -> Diagnostic {
-        Place::line(&self.shown, line).error(Code::BadData, cause)
+        self.place(line).error(Code::BadData, cause)
+    }
+
+    fn place(&self, line: usize) -> Place {
+        Place::line(&self.shown, line)
+    }
+
+    /// Like `error_at`; in a workbook it also names the cell.
+    fn error_in(&self, column: usize, line: usize, cause: impl Into<String>) -> Diagnostic {
+        match self.workbook_columns.get(column) {
+            Some(&column) => self.error_at(line, format!("cell {}: {}", cell_name(column, line), cause.into())),
+            None => self.error_at(line, cause),
+        }
+    }
+
+    fn has_commas(&self) -> bool {
+        self.blocks.iter().any(|block| memchr::memchr(b',', block.text.as_bytes()).is_some())
     }
 
     /// Headers that differ only in signs, as `k` and `k+` do, keep their spelling as their name.
@@ -121,14 +163,14 @@ impl Sheet {
             if name == header.to_lowercase() && !earlier.eq_ignore_ascii_case(header) {
                 let earlier = earlier.to_lowercase();
                 // Fails only if that name is taken as well, which the check below reports.
-                self.columns.replace_index(position, earlier).ok();
+                Arc::make_mut(&mut self.columns).replace_index(position, earlier).ok();
             }
             name = header.to_lowercase();
         }
         if self.columns.len() == COLUMNS - 2 {
             return Err(self.error_at(line, format!("there are more than {} columns, which is the limit", COLUMNS - 2)));
         }
-        match self.columns.insert(name, header.to_owned()) {
+        match Arc::make_mut(&mut self.columns).insert(name, header.to_owned()) {
             Some(_) => Err(self.error_at(line, format!("two columns are named `{header}`")).help("rename one of them")),
             None => Ok(()),
         }
@@ -148,15 +190,22 @@ impl Sheet {
             };
             cells[position] = value.as_ref();
         }
-        if self.blocks.last().is_none_or(|block| block.width != cells.len()) {
-            self.blocks.push(Block::new(cells.len()));
+        self.push_row(line, cells)
+    }
+
+    /// Adds a row with a cell for each column.
+    #[inline]
+    pub fn push_row<'a>(&mut self, line: usize, cells: impl IntoIterator<Item = &'a str>) -> Result<()> {
+        let width = self.columns.len();
+        if self.blocks.last().is_none_or(|block| block.width != width || block.text.len() > BLOCK_BYTES) {
+            self.blocks.push(Block::new(width));
         }
         self.row_count += 1;
-        if self.row_count * cells.len() > CELLS {
+        if self.row_count * width > CELLS {
             return Err(self.error_at(line, format!("the table has more than {CELLS} cells, which is the limit")));
         }
         if let Some(block) = self.blocks.last_mut() {
-            block.push(line, cells.iter().copied());
+            block.push(line, cells);
         }
         Ok(())
     }
@@ -177,15 +226,17 @@ impl Sheet {
         self.units.entry(snake_case(header)).or_insert_with(|| unit.to_owned());
     }
 
+    fn find(&self, name: &str) -> Option<usize> {
+        self.columns.get_index_of(&name.to_lowercase()).or_else(|| self.columns.get_index_of(&snake_case(name)))
+    }
+
     pub fn position(&self, name: &str) -> Result<usize> {
-        let found =
-            self.columns.get_index_of(&name.to_lowercase()).or_else(|| self.columns.get_index_of(&snake_case(name)));
         let absent = || {
             let headers: Vec<&String> = self.columns.values().collect();
             let cause = format!("the header has no column `{name}`; it has {}", diagnostic::some_of(&headers, 12));
             self.error_at(self.header_line, cause).help("add the column, or correct its name")
         };
-        found.ok_or_else(absent)
+        self.find(name).ok_or_else(absent)
     }
 
     pub fn cells(&self, column: usize) -> impl Iterator<Item = &str> {

@@ -8,12 +8,13 @@ use rayon::prelude::*;
 use super::marks::{Marks, is_list};
 use super::spelling::{is_padded, look_measured, numbers_if_canonical, with_one_spelling};
 use super::unsolved::StandIns;
-use super::{Literals, Sheet, numbers, wide};
+use super::{Literals, Sheet, convert, numbers, reshape};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, excerpt};
 use crate::base::limits::CELLS;
 use crate::data::Topic;
 use crate::data::guess::{holds_names, holds_statuses, names_only};
 use crate::data::names::snake_case;
+use crate::data::unit::help_for_text;
 use crate::data::{Authority, Cell, Cells, Column, FILE, LINE, Table};
 use crate::read;
 use crate::read::{RUNS, Request};
@@ -80,10 +81,9 @@ impl<'a> Typing<'a> {
         Self { request, options, measure: has_measure.then(|| snake_case(&options.measure)), tool_made }
     }
 
-    fn table(&self, mut sheets: Vec<Sheet>, warnings: &mut Warnings) -> Result<Table> {
-        if let (Some(spec), Some(measure)) = (&self.options.wide, &self.measure) {
-            sheets = sheets.iter().map(|sheet| wide::lengthened(sheet, spec, measure)).collect::<Result<_>>()?;
-        }
+    fn table(&self, sheets: Vec<Sheet>, warnings: &mut Warnings) -> Result<Table> {
+        let mut sheets = reshape::apply(sheets, self.request.source)?;
+        convert::apply(&mut sheets, self.request.source, warnings)?;
         let given = if self.tool_made { Some(DecimalMark::Point) } else { self.request.source.numbers.decimal };
         let is_text = |name: &str| matches!(self.expected(name), Expected::Text | Expected::Names);
         let marks: Vec<Marks> = sheets.iter().map(|sheet| Marks::new(sheet, given).with_text(&is_text)).collect();
@@ -96,7 +96,7 @@ impl<'a> Typing<'a> {
                 .collect()
         };
         let mut headers: IndexMap<&String, &String> = IndexMap::new();
-        for (name, header) in sheets.iter().flat_map(|sheet| &sheet.columns) {
+        for (name, header) in sheets.iter().flat_map(|sheet| sheet.columns.iter()) {
             headers.entry(name).or_insert(header);
         }
         if headers.len() * sheets.iter().map(Sheet::len).sum::<usize>() > CELLS {
@@ -143,6 +143,7 @@ impl<'a> Typing<'a> {
         match role {
             _ if self.is_verbatim() || is_among(&self.options.text) => Expected::Text,
             _ if self.is_the_measure(name) => Expected::Measure,
+            _ if self.options.convert.keys().any(|listed| snake_case(listed) == name) => Expected::Measure,
             Some(role) if role.holds_statuses() => Expected::Statuses,
             Some(role) if role.holds_names() => Expected::Names,
             Some(role) if role.is_measure() => Expected::Measure,
@@ -166,7 +167,7 @@ impl<'a> Typing<'a> {
         if self.is_verbatim() || header.contains(|c: char| !c.is_ascii_alphanumeric() && !" _-".contains(c)) {
             column.label = Some(header.to_owned());
         }
-        if let Some(unit) = files.iter().find_map(|file| file.sheet.units.get(name)) {
+        if let Some(unit) = files.iter().find_map(|file| file.sheet.units.get(name)).filter(|unit| !unit.is_empty()) {
             column.set_unit(unit, Authority::Reader);
         }
         let line = |file: &FileColumn| Some((file.sheet.name.clone(), *file.sheet.value_lines.get(&file.position)?));
@@ -206,6 +207,9 @@ impl<'a> Typing<'a> {
                 .filter(|file| file.position != usize::MAX)
                 .all(|file| file.sheet.literals(file.position) == Some(wanted))
         };
+        if expected == Expected::Anything && all_are(Literals::Parts) {
+            return Some(numbers_if_canonical(self.texts(files)));
+        }
         let in_quotes = expected == Expected::Anything
             && all_are(Literals::Strings)
             && self.request.source.numbers.decimal.is_none();
@@ -318,13 +322,10 @@ impl<'a> Typing<'a> {
         if self.tool_made || may_be_names || !is_numeric || (is_padded(cell) && !is_measure) {
             return Ok(texts);
         }
-        let help = format!(
-            "correct it, or say in the source what it means: `missing = [{cell:?}]`, `unsolved = [{cell:?}]`, or \
-             `text = [{name:?}]` for a column of text"
-        );
+        let help = format!("correct it, or {}; for a column of text, `text = [{name:?}]`", help_for_text(name, cell));
         Err(file
             .sheet
-            .error_at(line, format!("`{name}` holds numbers, but here the text {}", excerpt(cell)))
+            .error_in(file.position, line, format!("`{name}` holds numbers, but here the text {}", excerpt(cell)))
             .help(help))
     }
 

@@ -1,0 +1,171 @@
+//! `rename`, `wide`, `long` and `split`, in that order: what makes a file's rows runs and its columns measures.
+
+use indexmap::{IndexMap, IndexSet};
+use rayon::prelude::*;
+
+use super::{Literals, Sheet, convert};
+use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, excerpt, some_of};
+use crate::base::pattern;
+use crate::data::names::snake_case;
+use crate::recipe::{Long, Names, Source, Wide};
+
+/// Gives the columns of all files their final names, so that they can be set beside each other.
+pub fn rename(sheets: &mut [Sheet], source: &Source, warnings: &mut Warnings) -> Result<()> {
+    for (old, new) in &source.cells.rename {
+        let mut is_found = false;
+        for sheet in sheets.iter_mut() {
+            if let Some(position) = sheet.find(old) {
+                sheet.rename(position, new)?;
+                is_found = true;
+            }
+        }
+        if !is_found && let Some(first) = sheets.first() {
+            let warning = Diagnostic::new(Code::UnmatchedName, format!("`{old}` in `rename` is no column"));
+            warnings.add(warning.suggest(old, first.names()));
+        }
+    }
+    for name in source.cells.convert.keys() {
+        for sheet in sheets.iter_mut() {
+            convert::gather(sheet, name)?;
+        }
+    }
+    Ok(())
+}
+
+pub fn apply(sheets: Vec<Sheet>, source: &Source) -> Result<Vec<Sheet>> {
+    let options = &source.cells;
+    if options.wide.is_none() && options.long.is_none() && options.split.is_empty() {
+        return Ok(sheets);
+    }
+    let splitters: Vec<Splitter> =
+        options.split.iter().map(|(column, patterns)| Splitter::new(column, patterns)).collect::<Result<_>>()?;
+    let reshape = |mut sheet: Sheet| {
+        if let Some(wide) = &options.wide {
+            sheet = unpivoted(&sheet, wide, &snake_case(&options.measure))?;
+        }
+        if let Some(long) = &options.long {
+            sheet = pivoted(&sheet, long)?;
+        }
+        for splitter in &splitters {
+            splitter.apply(&mut sheet)?;
+        }
+        Ok(sheet)
+    };
+    sheets.into_par_iter().map(reshape).collect::<Vec<_>>().into_iter().collect()
+}
+
+/// A column for each tool becomes a row for each tool.
+fn unpivoted(sheet: &Sheet, wide: &Wide, measure: &str) -> Result<Sheet> {
+    let headers: Vec<&str> = sheet.columns.values().map(String::as_str).collect();
+    let plan = wide.plan(&headers, measure, |name| sheet.position(name));
+    let plan = plan.map_err(|error| error.at(&sheet.place(sheet.header_line)))?;
+
+    let mut long = sheet.with_columns(&plan.kept)?;
+    for name in &plan.names {
+        long.add_column(name, sheet.header_line)?;
+    }
+    for (nth, measure) in plan.measures.iter().enumerate() {
+        let is_number =
+            |columns: &Vec<Option<usize>>| columns[nth].and_then(|at| sheet.literals(at)) == Some(Literals::Numbers);
+        if plan.groups.values().any(is_number) {
+            long.literals.insert(long.columns.len(), Literals::Numbers);
+        }
+        long.add_column(measure, sheet.header_line)?;
+    }
+    for row in sheet.rows() {
+        for (names, columns) in &plan.groups {
+            let kept = plan.kept.iter().map(|&at| row.cell(at));
+            let measures = columns.iter().map(|at| at.map_or("", |at| row.cell(at)));
+            long.push_row(row.line(), kept.chain(names.iter().map(String::as_str)).chain(measures))?;
+        }
+    }
+    Ok(long)
+}
+
+/// A row for each measure becomes a column for each measure. The nth rows of the measures make the nth repeat.
+fn pivoted(sheet: &Sheet, long: &Long) -> Result<Sheet> {
+    let names = sheet.position(&long.names)?;
+    let values = sheet.position(&long.values)?;
+    let units = long.units.as_ref().map(|units| sheet.position(units)).transpose()?;
+    let kept: Vec<usize> =
+        (0..sheet.columns.len()).filter(|&at| at != names && at != values && Some(at) != units).collect();
+
+    let mut wide = sheet.with_columns(&kept)?;
+    let mut measures: IndexSet<&str> = IndexSet::new();
+    let mut repeats: foldhash::HashMap<(Vec<&str>, usize), usize> = foldhash::HashMap::default();
+    // Each run's line, and its cells by their measure.
+    let mut runs: IndexMap<(Vec<&str>, usize), (usize, Vec<(usize, String)>)> = IndexMap::new();
+    for row in sheet.rows() {
+        if row.cell(names).is_empty() {
+            return Err(sheet
+                .error_in(names, row.line(), "this row names no measure")
+                .help("fill it in, or remove it"));
+        }
+        let (measure, is_new) = measures.insert_full(row.cell(names));
+        if is_new {
+            wide.add_column(row.cell(names), row.line())?;
+        }
+        let key: Vec<&str> = kept.iter().map(|&at| row.cell(at)).collect();
+        let repeat = repeats.entry((key.clone(), measure)).or_default();
+        *repeat += 1;
+        let cell = match units.map(|units| row.cell(units)) {
+            Some(unit) if super::numbers::in_any_style(row.cell(values)) => format!("{} {unit}", row.cell(values)),
+            _ => row.cell(values).to_owned(),
+        };
+        runs.entry((key, *repeat)).or_insert((row.line(), Vec::new())).1.push((measure, cell));
+    }
+    for ((key, _), (line, cells)) in &runs {
+        let mut row = key.clone();
+        row.resize(wide.columns.len(), "");
+        for (measure, cell) in cells {
+            row[key.len() + measure] = cell.trim_end();
+        }
+        wide.push_row(*line, row)?;
+    }
+    if let Some(literals) = sheet.literals(values) {
+        wide.literals.extend((kept.len()..wide.columns.len()).map(|at| (at, literals)));
+    }
+    Ok(wide)
+}
+
+/// Takes apart the cells of one column.
+struct Splitter<'a> {
+    column: &'a str,
+    written: &'a Names,
+    patterns: Vec<regex::Regex>,
+    parts: IndexSet<String>,
+}
+
+impl<'a> Splitter<'a> {
+    fn new(column: &'a str, written: &'a Names) -> Result<Self> {
+        let patterns: Vec<_> = written.iter().map(|text| pattern::splitter(text, None)).collect::<Result<_>>()?;
+        let parts = patterns.iter().flat_map(regex::Regex::capture_names).flatten().map(String::from).collect();
+        Ok(Self { column, written, patterns, parts })
+    }
+
+    fn apply(&self, sheet: &mut Sheet) -> Result<()> {
+        let position = sheet.position(self.column)?;
+        let mut columns = vec![Vec::new(); self.parts.len()];
+        for (cell, line) in sheet.cells(position).zip(sheet.lines()) {
+            let captures = self.patterns.iter().find_map(|pattern| pattern.captures(cell));
+            if captures.is_none() && !cell.is_empty() {
+                let cause = format!("{} does not have the form {}", excerpt(cell), some_of(self.written, 3));
+                let help = format!(
+                    "give `split` a list of patterns for `{}`; \"*\" at its end takes any other cell",
+                    self.column
+                );
+                return Err(sheet.error_in(position, line, cause).help(help));
+            }
+            for (column, part) in columns.iter_mut().zip(&self.parts) {
+                column.push(
+                    captures.as_ref().and_then(|found| found.name(part)).map_or("", |part| part.as_str()).to_owned(),
+                );
+            }
+        }
+        for (part, cells) in self.parts.iter().zip(&columns) {
+            let position = sheet.append_column(part, cells)?;
+            sheet.literals.insert(position, Literals::Parts);
+        }
+        Ok(())
+    }
+}
