@@ -4,7 +4,7 @@ use crate::read::{self, File};
 use crate::recipe::Format;
 
 pub fn reader(format: &str, bytes: &[u8]) {
-    read::detect(&File::new("memory", bytes.to_vec()));
+    read::detect(&File::new("memory", bytes.to_vec()), &Default::default());
     match clap::ValueEnum::from_str(format, false) {
         Ok(Format::Gpurepair) => read::gpurepair::parse_from_memory(bytes),
         Ok(format) => drop(read::from_memory(format, bytes)),

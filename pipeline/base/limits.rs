@@ -10,6 +10,9 @@ pub const SMALL_FILE_BYTES: u64 = 64 * MIB;
 /// All that is unpacked from one archive.
 pub const ARCHIVE_BYTES: u64 = 2048 * MIB;
 pub const ARCHIVE_FILES: usize = 1_000_000;
+/// All that a workbook unpacks to, and the text in its cells.
+pub const WORKBOOK_BYTES: u64 = 128 * MIB;
+pub const WORKBOOK_CELLS: u64 = 4_000_000;
 pub const LINE_BYTES: usize = 4 << 20;
 pub const NESTING: usize = 64;
 pub const COLUMNS: usize = 2000;

@@ -29,6 +29,9 @@ pub struct Reading {
     /// A column that holds text, whatever it looks like
     #[arg(long, value_name = "COLUMN")]
     text: Vec<String>,
+    /// The sheet of a workbook, or a pattern such as {tool}
+    #[arg(long, value_name = "NAME")]
+    sheet: Vec<String>,
     /// The unit to bring a column to, such as time=ms
     #[arg(long, value_name = "COLUMN=UNIT", value_parser = conversion)]
     convert: Vec<(String, String)>,
@@ -52,6 +55,7 @@ impl Reading {
         source.cells.text = Names(self.text.clone());
         source.cells.convert =
             self.convert.iter().map(|(column, unit)| (column.clone(), Short(unit.clone().into()))).collect();
+        source.workbook.sheet = Names(self.sheet.clone());
         source.queue.burn_in = self.burn_in.unwrap_or(source.queue.burn_in);
         source
     }
@@ -93,7 +97,7 @@ impl Reading {
             _ if found.path.is_dir() => Ok(Format::Gpurepair),
             Some(format) => Ok(format),
             None => File::open(found, self.encoding.as_deref())
-                .and_then(|file| read::detect(&file).ok_or_else(|| read::unknown_format(&file))),
+                .and_then(|file| read::detect(&file, &self.source()).ok_or_else(|| read::unknown_format(&file))),
         }
     }
 

@@ -109,7 +109,7 @@ fn is_tabular(format: Format) -> bool {
 fn sample(found: Found, source: &Source) -> Result<(Format, Sample)> {
     let detected = || {
         File::open(&found, source.common.encoding.as_deref())
-            .and_then(|file| read::detect(&file).ok_or_else(|| read::unknown_format(&file)))
+            .and_then(|file| read::detect(&file, source).ok_or_else(|| read::unknown_format(&file)))
     };
     let format = source.common.format.map_or_else(detected, Ok)?;
     let mut source = source.with_format(format);

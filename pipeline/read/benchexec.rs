@@ -31,7 +31,7 @@ pub const READER: Reader = Reader {
         ("cpu_cores", Role::Condition),
     ],
     method: Method::Sheet {
-        read: |file, _, warnings| read(file, warnings),
+        read: |file, _, warnings| Ok(vec![read(file, warnings)?]),
         combine: |sheets, request, warnings| {
             name_tools(super::sheet::typed_as_written(sheets, request, warnings)?, warnings)
         },

@@ -19,10 +19,13 @@ pub const READER: Reader = Reader {
     },
     large_tables: &[],
     roles: &[],
-    method: Method::Sheet { read: |file, request, warnings| sheet::delimited(file, request.source, warnings), combine },
+    method: Method::Sheet {
+        read: |file, request, warnings| Ok(vec![sheet::delimited(file, request.source, warnings)?]),
+        combine,
+    },
 };
 
-fn combine(sheets: Vec<Sheet>, request: &Request, warnings: &mut Warnings) -> Result<Table> {
+pub fn combine(sheets: Vec<Sheet>, request: &Request, warnings: &mut Warnings) -> Result<Table> {
     let all: IndexSet<&String> = sheets.iter().flat_map(Sheet::names).collect();
     for name in all.into_iter().filter(|name| !name.starts_with("column_")) {
         for sheet in sheets.iter().filter(|sheet| !sheet.has(name)) {

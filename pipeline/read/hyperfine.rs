@@ -19,7 +19,10 @@ pub const READER: Reader = Reader {
     recognises: |file| file.is_json() && ["\"results\"", "\"command\"", "\"stddev\""].iter().all(|key| file.has(key)),
     large_tables: &[],
     roles: &[("status", Role::Status), ("exit_code", Role::ExitCode), ("run", Role::Repetition), ("time", Role::Time)],
-    method: Method::Sheet { read: |file, _, warnings| read(file, warnings), combine: super::sheet::typed_as_written },
+    method: Method::Sheet {
+        read: |file, _, warnings| Ok(vec![read(file, warnings)?]),
+        combine: super::sheet::typed_as_written,
+    },
 };
 
 type Record = Vec<(String, String)>;

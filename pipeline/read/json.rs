@@ -22,7 +22,10 @@ pub const READER: Reader = Reader {
     recognises: |file| file.is_named(READER.extensions) || file.is_json(),
     large_tables: &[],
     roles: &[],
-    method: Method::Sheet { read, combine: super::sheet::typed },
+    method: Method::Sheet {
+        read: |file, request, warnings| Ok(vec![read(file, request, warnings)?]),
+        combine: super::sheet::typed,
+    },
 };
 
 pub type Object = Map<String, Value>;

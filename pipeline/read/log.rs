@@ -17,10 +17,10 @@ use crate::recipe::{Format, Source, Take};
 pub const READER: Reader = Reader {
     formats: &[Format::Log],
     extensions: &["log", "txt", "out"],
-    recognises: |file| file.is_named(READER.extensions),
+    recognises: |file| file.is_named(READER.extensions) || file.is_text(),
     large_tables: &[],
     roles: &[],
-    method: Method::Sheet { read, combine },
+    method: Method::Sheet { read: |file, request, warnings| Ok(vec![read(file, request, warnings)?]), combine },
 };
 
 const SEPARATORS: [char; 3] = [';', '=', ':'];
@@ -36,6 +36,15 @@ pub fn value_after<'a>(line: &'a str, key: &str) -> Option<&'a str> {
     }
     let rest = line.get(key.len()..)?.trim_ascii_start();
     if rest.is_empty() { Some(rest) } else { rest.strip_prefix(SEPARATORS).map(str::trim_ascii) }
+}
+
+fn key_and_value(line: &str) -> Option<(&str, &str)> {
+    line.split_once(SEPARATORS).filter(|(key, _)| key.len() <= 40 && key.starts_with(char::is_alphabetic))
+}
+
+/// Whether a source without `keys` would find a value in it.
+pub fn has_keys(text: &str) -> bool {
+    text.lines().any(|line| key_and_value(line.trim()).is_some())
 }
 
 fn is_result(value: &str) -> bool {
@@ -127,9 +136,7 @@ impl Rules {
     fn values<'a>(&self, line: &'a str) -> Vec<(String, &'a str)> {
         let mut values = Vec::new();
         if self.columns.is_empty()
-            && let Some((key, value)) = line.split_once(SEPARATORS)
-            && key.len() <= 40
-            && key.starts_with(char::is_alphabetic)
+            && let Some((key, value)) = key_and_value(line)
         {
             values.push((snake_case(key), value.trim()));
         }

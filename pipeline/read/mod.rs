@@ -18,7 +18,9 @@ mod registry;
 pub mod sheet;
 mod smtx;
 pub mod sweep;
+pub mod table;
 pub mod templates;
+pub mod workbook;
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -91,28 +93,37 @@ pub fn source(request: &Request, folder: &Path, output: &Path, warnings: &mut Wa
 
 /// One file's content.
 enum Parsed {
-    Sheet(Box<Sheet>),
+    Sheets(Vec<Sheet>),
     Tables(Vec<Table>),
 }
 
 /// Reads one or more files of one format into one set of tables.
 pub fn files(request: &Request, found: &[Found], warnings: &mut Warnings) -> Result<Loaded> {
     let common = &request.source.common;
-    let parsed = each(found, warnings, |found, warnings| {
+    let mut own = Warnings::default();
+    let parsed = each(found, &mut own, |found, warnings| {
         let file = File::open(found, common.encoding.as_deref())?;
-        let format = common.format.or_else(|| detect(&file)).ok_or_else(|| unknown_format(&file))?;
+        let format = common.format.or_else(|| detect(&file, request.source)).ok_or_else(|| unknown_format(&file))?;
         FILES_READ.fetch_add(1, Ordering::Relaxed);
         Ok((format, parse(reader(format), &file, request, warnings)?))
     })?;
     let (formats, parsed): (Vec<Format>, Vec<Parsed>) = parsed.into_iter().unzip();
     let format = formats[0];
     if let Some(other) = formats.iter().position(|&other| other != format) {
+        // A log may happen to look like a table, and `table` reads CSV too.
+        for general in [[Format::Log, Format::Table], [Format::Table, Format::Csv]] {
+            if formats.iter().all(|format| general.contains(format)) {
+                let source = request.source.with_format(general[0]);
+                return files(&Request::new(&source, request.uses.clone(), request.wanted)?, found, warnings);
+            }
+        }
         let message = format!("this is a {} file, but {} is a {format} file", formats[other], found[0].name);
         return Err(Place::path(&found[other].path)
             .error(Code::BadData, message)
             .help("narrow `path`, or set `format`"));
     }
 
+    warnings.append(own);
     let mut tables = combine(reader(format), parsed, request, warnings)?;
     for table in &mut tables {
         add_path_fields(table, found)?;
@@ -152,7 +163,7 @@ pub fn unknown_format(file: &File) -> Diagnostic {
 
 fn parse(reader: &Reader, file: &File, request: &Request, warnings: &mut Warnings) -> Result<Parsed> {
     match reader.method {
-        Method::Sheet { read, .. } => Ok(Parsed::Sheet(read(file, request, warnings)?.into())),
+        Method::Sheet { read, .. } => Ok(Parsed::Sheets(read(file, request, warnings)?)),
         Method::Tables { read, .. } => Ok(Parsed::Tables(read(file, request, warnings)?)),
         Method::Folder(_) => Err(file.error(format!("the format {} reads a folder, not a file", reader.formats[0]))),
     }
@@ -173,7 +184,7 @@ fn combine(reader: &Reader, parsed: Vec<Parsed>, request: &Request, warnings: &m
     let mut parts: IndexMap<String, Vec<Table>> = IndexMap::new();
     for file in parsed {
         match file {
-            Parsed::Sheet(sheet) => sheets.push(*sheet),
+            Parsed::Sheets(more) => sheets.extend(more),
             Parsed::Tables(tables) => {
                 for table in tables {
                     parts.entry(table.name.clone()).or_default().push(table);
@@ -224,7 +235,11 @@ fn add_path_fields(table: &mut Table, found: &[Found]) -> Result<()> {
             let message = format!("`{name}` is taken from the path, but the files have a column of that name");
             return Err(Diagnostic::new(Code::NameClash, message).help("give the part of the path another name"));
         }
-        let field = |file: Cell| by_name.get(file.text()?)?.fields.get(name)?.clone();
+        let field = |file: Cell| {
+            let file = file.text()?;
+            // The name of a sheet follows that of its workbook.
+            by_name.get(file).or_else(|| by_name.get(file.rsplit_once('[')?.0))?.fields.get(name)?.clone()
+        };
         let texts = table.column(FILE)?.cells.recoded(|file| field(file).map_or(Value::Null, Value::Text));
         table.columns.insert(position, Column::new(name, sheet::numbers_if_canonical(texts)));
     }

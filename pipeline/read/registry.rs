@@ -12,7 +12,8 @@ use crate::data::{Role, Table};
 use crate::recipe::{Format, Source};
 
 /// The first that recognises a file reads it, so formats with a signature come before general ones.
-const READERS: [&Reader; 12] = [
+const READERS: [&Reader; 14] = [
+    &super::workbook::READER,
     &super::oneprof::READER,
     &super::queue::READER,
     &super::sweep::READER,
@@ -23,6 +24,7 @@ const READERS: [&Reader; 12] = [
     &super::csv::READER,
     &super::smtx::READER,
     &super::json::READER,
+    &super::table::READER,
     &super::log::READER,
     &super::gpurepair::READER,
 ];
@@ -45,7 +47,7 @@ type Read<T> = fn(&File, &Request, &mut Warnings) -> Result<T>;
 pub enum Method {
     /// Each file gives cells, which are typed together with those of the others and become one table.
     Sheet {
-        read: Read<Sheet>,
+        read: Read<Vec<Sheet>>,
         /// Gets the sheets of all files.
         combine: fn(Vec<Sheet>, &Request, &mut Warnings) -> Result<Table>,
     },
@@ -64,8 +66,13 @@ pub fn reader(format: Format) -> &'static Reader {
 }
 
 /// A file's format by its content, and failing that by its name.
-pub fn detect(file: &File) -> Option<Format> {
-    let glance = Glance { file, extension: paths::extension(&file.name), text: OnceCell::new() };
+pub fn detect(file: &File, source: &Source) -> Option<Format> {
+    let glance = Glance {
+        file,
+        wants_log: source.log.is_given(),
+        extension: paths::extension(&file.name),
+        text: OnceCell::new(),
+    };
     READERS.into_iter().find(|reader| (reader.recognises)(&glance)).map(|reader| reader.formats[0])
 }
 
@@ -75,8 +82,9 @@ pub fn has_extension_of(format: Option<Format>, name: &str) -> bool {
     let fits = |reader: &Reader| reader.extensions.contains(&extension.as_str());
     match format {
         Some(Format::Gpurepair) | None => {
-            // Matrices lie beside results, and are none.
-            READERS.into_iter().any(|reader| fits(reader) && reader.formats != [Format::Smtx])
+            // Matrices lie beside results, and are none. So may workbooks and any text.
+            let is_usual = |reader: &Reader| ![Format::Smtx, Format::Xlsx, Format::Table].contains(&reader.formats[0]);
+            READERS.into_iter().any(|reader| fits(reader) && is_usual(reader))
         }
         Some(format) => fits(reader(format)),
     }
@@ -93,7 +101,7 @@ pub fn may_hold_data(format: Option<Format>, name: &str) -> bool {
         || OTHER_NAMES.iter().any(|other| other.eq_ignore_ascii_case(paths::stem(name)))
         || super::archive::is_archive(name);
     match format {
-        None | Some(Format::Log) => !is_other,
+        None | Some(Format::Log | Format::Table) => !is_other,
         Some(_) => has_extension_of(format, name),
     }
 }
@@ -101,6 +109,8 @@ pub fn may_hold_data(format: Option<Format>, name: &str) -> bool {
 /// A file whose format is sought.
 pub struct Glance<'a> {
     pub file: &'a File,
+    /// The source says which lines to read.
+    pub wants_log: bool,
     pub extension: String,
     text: OnceCell<Cow<'a, str>>,
 }
@@ -108,6 +118,10 @@ pub struct Glance<'a> {
 impl Glance<'_> {
     pub fn text(&self) -> &str {
         self.text.get_or_init(|| self.file.lossy_text())
+    }
+
+    pub fn is_text(&self) -> bool {
+        !self.has("\0")
     }
 
     pub fn has(&self, part: &str) -> bool {

@@ -54,6 +54,17 @@ impl Audit<'_> {
 
     /// The keys of other formats.
     pub fn format(&mut self, format: Format) {
+        let source = &self.recipe.source[self.name];
+        if !source.files.optional && source.csv.header_line != Some(0) && !format.may_lack_header() {
+            self.idle(
+                &["columns"],
+                "on files with a header",
+                "add `header_line = 0` or `optional = true`, or remove it",
+            );
+        }
+        if matches!(format, Format::Xlsx | Format::Ods) {
+            self.idle(&["delimiter", "encoding"], "on a workbook", "remove it");
+        }
         let own: Vec<&str> = format.groups().iter().flat_map(|group| (group.keys)()).copied().collect();
         let others: Vec<&str> =
             SOURCE_GROUPS.iter().flat_map(|group| (group.keys)()).copied().filter(|key| !own.contains(key)).collect();
@@ -67,13 +78,6 @@ impl Audit<'_> {
     fn source(&mut self, source: &Source) {
         if let Some(format) = source.common.format {
             self.format(format);
-        }
-        if !source.files.optional && source.csv.header_line != Some(0) {
-            self.idle(
-                &["columns"],
-                "on files with a header",
-                "add `header_line = 0` or `optional = true`, or remove it",
-            );
         }
         if source.cells.wide.is_none() {
             self.needs(&["measure"], "unsolved");

@@ -1,5 +1,7 @@
 //! `[source]`: which files to read, and how.
 
+use std::ops::RangeInclusive;
+
 use encoding_rs::Encoding;
 use indexmap::IndexMap;
 use regex::Regex;
@@ -17,6 +19,9 @@ use crate::data::Role;
 pub enum Format {
     Csv,
     Tsv,
+    Table,
+    Xlsx,
+    Ods,
     Json,
     Jsonl,
     Log,
@@ -57,6 +62,7 @@ pub struct Source {
     pub numbers: NumberOptions,
     pub cells: CellOptions,
     pub csv: CsvOptions,
+    pub workbook: WorkbookOptions,
     pub json: JsonOptions,
     pub log: LogOptions,
     pub queue: QueueOptions,
@@ -68,11 +74,13 @@ const FILES: Group = Group::of::<FileOptions>("files");
 const NUMBERS: Group = Group::of::<NumberOptions>("numbers");
 const CELLS: Group = Group::of::<CellOptions>("cells");
 const CSV: Group = Group::of::<CsvOptions>("csv");
+const WORKBOOK: Group = Group::of::<WorkbookOptions>("workbook");
 const JSON: Group = Group::of::<JsonOptions>("json");
 const LOG: Group = Group::of::<LogOptions>("log");
 const QUEUE: Group = Group::of::<QueueOptions>("queue");
 const GPUREPAIR: Group = Group::of::<GpurepairOptions>("gpurepair");
-pub(super) const SOURCE_GROUPS: [Group; 9] = [COMMON, FILES, NUMBERS, CELLS, CSV, JSON, LOG, QUEUE, GPUREPAIR];
+pub(super) const SOURCE_GROUPS: [Group; 10] =
+    [COMMON, FILES, NUMBERS, CELLS, CSV, WORKBOOK, JSON, LOG, QUEUE, GPUREPAIR];
 
 impl Format {
     /// Otherwise it reads the whole data folder.
@@ -80,10 +88,16 @@ impl Format {
         self != Format::Gpurepair
     }
 
+    /// Whether its files may do without a header unless `header_line` says so.
+    pub(super) fn may_lack_header(self) -> bool {
+        matches!(self, Format::Table | Format::Xlsx | Format::Ods)
+    }
+
     /// The keys that have an effect on it.
     pub(super) fn groups(self) -> &'static [Group] {
         match self {
-            Format::Csv | Format::Tsv => &[COMMON, FILES, NUMBERS, CELLS, CSV],
+            Format::Csv | Format::Tsv | Format::Table => &[COMMON, FILES, NUMBERS, CELLS, CSV],
+            Format::Xlsx | Format::Ods => &[COMMON, FILES, NUMBERS, CELLS, CSV, WORKBOOK],
             Format::Json | Format::Jsonl => &[COMMON, FILES, NUMBERS, CELLS, JSON],
             Format::Log => &[COMMON, FILES, NUMBERS, CELLS, LOG],
             Format::Benchexec | Format::Hyperfine => &[COMMON, FILES, CELLS],
@@ -111,7 +125,7 @@ pub struct Common {
     pub format: Option<Format>,
     /// Files, folders or patterns with `*`, `**` and `{column}`.
     pub path: Names,
-    /// The columns of an empty optional table, or of CSV files without a header.
+    /// The columns of an empty optional table, or of files without a header.
     pub columns: Names,
     /// Such as `windows-1252`; by default UTF-8, or UTF-16 with a byte-order mark.
     pub encoding: Option<String>,
@@ -189,6 +203,36 @@ pub struct CsvOptions {
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
+pub struct WorkbookOptions {
+    /// The sheets to read: names, or patterns such as `{tool}`. Needed if several have cells.
+    pub sheet: Names,
+    /// The cells of the table, such as `B3:F20`; by default all.
+    pub range: Option<String>,
+}
+
+/// Counted from 0.
+pub struct CellRange {
+    pub rows: RangeInclusive<usize>,
+    pub columns: RangeInclusive<usize>,
+}
+
+impl WorkbookOptions {
+    pub fn cell_range(&self) -> Result<Option<CellRange>> {
+        let Some(written) = &self.range else { return Ok(None) };
+        let form = pattern::regex("^([A-Z]{1,3})([1-9][0-9]{0,6})?:([A-Z]{1,3})([1-9][0-9]{0,6})?$")?;
+        let upper = written.to_uppercase().replace('$', "");
+        let parts = form.captures(&upper).ok_or_else(|| {
+            Diagnostic::new(Code::BadRecipe, format!("`{written}` is no range of cells"))
+                .help("write `B3:F20`, or `B3:F` for all rows from 3")
+        })?;
+        let column = |at: usize| parts[at].bytes().fold(0, |sum, letter| sum * 26 + usize::from(letter - b'A') + 1) - 1;
+        let row = |at: usize| Some(parts.get(at)?.as_str().parse::<usize>().ok()? - 1);
+        Ok(Some(CellRange { rows: row(2).unwrap_or(0)..=row(4).unwrap_or(usize::MAX), columns: column(1)..=column(3) }))
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
 pub struct JsonOptions {
     /// The dotted path of the array of runs.
     pub records: Option<String>,
@@ -203,6 +247,12 @@ pub struct LogOptions {
     pub patterns: Vec<Short<LogPattern>>,
     /// What to do with a repeated key. If this is absent the last counts, with a warning.
     pub take: Option<Take>,
+}
+
+impl LogOptions {
+    pub fn is_given(&self) -> bool {
+        !self.keys.is_empty() || !self.patterns.is_empty() || self.take.is_some()
+    }
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]

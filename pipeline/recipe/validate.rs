@@ -84,6 +84,7 @@ fn check_source(section: &Section, source: &Source) -> Result<()> {
     if let Some(fields) = &source.files.fields {
         pattern::regex(fields).map_err(at("fields"))?;
     }
+    source.workbook.cell_range().map_err(at("range"))?;
     for written in source.cells.split.values().flat_map(|patterns| patterns.iter()) {
         pattern::splitter(written, None).map_err(at("split"))?;
     }

@@ -50,6 +50,7 @@ codes! {
     }
     warnings {
         SkippedFile = "skipped-file",
+        SkippedLine = "skipped-line",
         EmptyFile = "empty-file",
         CutOff = "cut-off",
         AbsentColumn = "absent-column",

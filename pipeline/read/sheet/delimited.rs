@@ -2,8 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::{Block, Sheet, numbers};
-use crate::base::diagnostic::{Code, Result, Warnings, counted, excerpt};
+use super::{Block, Sheet, header, numbers};
+use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, counted, excerpt};
 use crate::base::limits::COLUMNS;
 use crate::read::File;
 use crate::read::file::LineCounter;
@@ -137,6 +137,23 @@ pub fn looks_delimited(text: &str) -> bool {
     width > 2 && agreeing > 1 && agreeing * 10 >= rows.len() * 8
 }
 
+/// How many columns hold numbers, if a delimiter splits nearly all rows alike.
+pub fn numbers_when_delimited(text: &str) -> Option<usize> {
+    let delimiter = find_delimiter(text);
+    let mut rows = sample(text, delimiter);
+    rows.retain(|row| !row.cells[0].starts_with("# "));
+    let (agreeing, width) = usual_width(&rows);
+    let first = rows.iter().position(|row| row.cells.len() == width)?;
+    // Tabs that align a table come in runs, which differ from row to row or from the header's.
+    let is_aligned =
+        delimiter == b'\t' && agreeing < rows.len() && rows.iter().any(|row| row.filled() < row.cells.len());
+    let is_regular =
+        width > 1 && !is_aligned && agreeing * 10 >= (rows.len() - first) * 8 && agreeing * 3 >= rows.len();
+    let cells: Vec<Vec<String>> = rows.into_iter().map(|row| row.cells).filter(|cells| cells.len() == width).collect();
+    let body = &cells[usize::from(cells.len() > 1)..];
+    is_regular.then(|| header::numeric_columns(body, width).into_iter().filter(|&is_numeric| is_numeric).count())
+}
+
 /// The first row that is about as full as the table; rows above it are titles.
 fn find_header(rows: &[SampleRow]) -> usize {
     let fullest = rows.iter().map(SampleRow::filled).max().unwrap_or(0);
@@ -221,7 +238,7 @@ fn has_open_quote(record: &str, delimiter: u8) -> bool {
 }
 
 /// A spreadsheet's last row is often its totals. With a gap after the word it cannot be a run.
-fn drop_totals(sheet: &mut Sheet, warnings: &mut Warnings) {
+pub fn drop_totals(sheet: &mut Sheet, warnings: &mut Warnings) {
     let Some(block) = sheet.blocks.iter_mut().rfind(|block| !block.lines.is_empty()) else { return };
     let row = block.lines.len() - 1;
     let word = block.cell(row, 0).trim_end_matches(':');
@@ -242,7 +259,47 @@ fn drop_totals(sheet: &mut Sheet, warnings: &mut Warnings) {
     }
 }
 
+/// What a file's header may be like.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Header {
+    /// It is there unless the source says otherwise, and names each column once.
+    Strict,
+    Lenient,
+}
+
 pub fn delimited(file: &File, source: &Source, warnings: &mut Warnings) -> Result<Sheet> {
+    read(file, source, Header::Strict, warnings)
+}
+
+pub fn delimited_or_headless(file: &File, source: &Source, warnings: &mut Warnings) -> Result<Sheet> {
+    read(file, source, Header::Lenient, warnings)
+}
+
+/// The columns' names, and how many of `rows` stand above the first run.
+fn names(rows: &[SampleRow], at: usize, source: &Source, kind: Header) -> Option<(Vec<String>, usize)> {
+    let first = &rows[at];
+    if source.csv.header_line.is_none() && source.cells.wide.is_none() && kind == Header::Strict {
+        let is_data = first.numbers() * 2 >= first.filled()
+            && rows.get(at + 1).is_none_or(|next| next.numbers() == first.numbers());
+        return (!is_data).then(|| (first.cells.clone(), at + 1));
+    }
+    let below: Vec<Vec<String>> = rows[at + 1..].iter().map(|row| row.cells.clone()).collect();
+    if source.csv.header_line.is_none() && kind == Header::Lenient && !header::is_header(&first.cells, &below) {
+        return Some((header::given(source, first.cells.len()), at));
+    }
+    Some((first.cells.clone(), at + 1))
+}
+
+fn no_header(sheet: &Sheet, row: &str) -> Diagnostic {
+    let fix = format!(
+        "if the file has none, set `format = \"table\"` and `columns`, or pass `--format table`; if this is it, set \
+         `header_line = {}`",
+        sheet.header_line
+    );
+    sheet.error_at(sheet.header_line, format!("this row holds numbers, so it is no header: {}", excerpt(row))).help(fix)
+}
+
+fn read(file: &File, source: &Source, kind: Header, warnings: &mut Warnings) -> Result<Sheet> {
     let whole = file.text()?;
     file.check_line_lengths(&whole)?;
     let mut lines = LineCounter::new(&whole);
@@ -263,33 +320,27 @@ pub fn delimited(file: &File, source: &Source, warnings: &mut Warnings) -> Resul
     let rows = sample(text, delimiter);
     let mut sheet = Sheet::new(file);
     sheet.shares_marks = delimiter != b',';
-    let (header, above) = match (source.csv.header_line, rows.is_empty()) {
-        (Some(0), _) => (&source.common.columns[..], &rows[..0]),
-        (_, true) => return Err(file.error("the file is empty").help("remove it, or give it a header")),
-        (given, false) => {
+    let (header, above) = match (source.csv.header_line, rows.first()) {
+        (Some(0), Some(first)) if kind == Header::Lenient => (header::given(source, first.cells.len()), 0),
+        (Some(0), _) => (source.common.columns.to_vec(), 0),
+        (_, None) => return Err(file.error("the file is empty").help("remove it, or give it a header")),
+        (given, Some(_)) => {
             let at = if given.is_some() { 0 } else { find_header(&rows) };
             sheet.header_line = lines.of(&text[rows[at].range.start..]);
-            let is_data = rows[at].numbers() * 2 >= rows[at].filled()
-                && rows.get(at + 1).is_none_or(|next| next.numbers() == rows[at].numbers());
-            if given.is_none() && source.cells.wide.is_none() && is_data {
-                let cause = format!(
-                    "this row holds numbers, so it is no header: {}",
-                    excerpt(text[rows[at].range.clone()].trim())
-                );
-                let fix = format!(
-                    "add a header, or set `header_line = 0` and `columns`; if it is one, set `header_line = {}`",
-                    sheet.header_line
-                );
-                return Err(sheet.error_at(sheet.header_line, cause).help(fix));
-            }
-            (&rows[at].cells[..], &rows[..=at])
+            names(&rows, at, source, kind).ok_or_else(|| no_header(&sheet, text[rows[at].range.clone()].trim()))?
         }
     };
-    for cell in header {
-        sheet.add_column(cell, sheet.header_line)?;
+    let above = &rows[..above];
+    if kind == Header::Lenient || source.cells.wide.as_ref().is_some_and(|wide| !wide.measures.is_empty()) {
+        sheet.add_header(&header, source, warnings)?;
+    } else {
+        for cell in &header {
+            sheet.add_column(cell, sheet.header_line)?;
+        }
     }
 
-    let needed = header.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
+    let named = header.iter().rposition(|cell| !cell.is_empty());
+    let needed = named.map_or(if kind == Header::Lenient { header.len() } else { 0 }, |last| last + 1);
     let body = Body { sheet: &sheet, delimiter, repeated: above, needed };
     let pieces = chunks(&text[above.last().map_or(0, |header| header.range.end)..]);
     let pieces: Vec<(&str, usize)> = pieces.into_iter().map(|piece| (piece, lines.of(piece))).collect();

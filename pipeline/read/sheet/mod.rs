@@ -3,6 +3,7 @@
 pub mod convert;
 mod delimited;
 mod edit;
+pub mod header;
 mod marks;
 pub mod numbers;
 pub mod quantity;
@@ -15,7 +16,7 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
-pub use delimited::{delimited, looks_delimited};
+pub use delimited::{delimited, delimited_or_headless, drop_totals, looks_delimited, numbers_when_delimited};
 pub use marks::Marks;
 pub use reshape::rename;
 pub use spelling::numbers_if_canonical;
@@ -92,7 +93,7 @@ pub struct Sheet {
     pub shares_marks: bool,
     /// In a log, the line of each column's value.
     pub value_lines: foldhash::HashMap<usize, usize>,
-    literals: foldhash::HashMap<usize, Literals>,
+    pub literals: foldhash::HashMap<usize, Literals>,
     pub name: String,
     shown: String,
     /// Each column's name, and its header as written. Logs of one source share them.
@@ -101,8 +102,8 @@ pub struct Sheet {
     /// Columns of units that `convert` has used.
     applied_units: Vec<usize>,
     /// In a workbook, each column's number, from 0.
-    workbook_columns: Vec<usize>,
-    header_line: usize,
+    pub workbook_columns: Vec<usize>,
+    pub header_line: usize,
     blocks: Vec<Block>,
     /// Every header met by `push_record`, in the order of `columns`.
     fields: IndexSet<String>,
@@ -118,6 +119,10 @@ impl Sheet {
             shares_marks: true,
             ..Self::default()
         }
+    }
+
+    pub fn of_workbook(file: &File, sheet: &str) -> Self {
+        Self { name: format!("{}[{sheet}]", file.name), shown: format!("{}[{sheet}]", file.shown), ..Self::new(file) }
     }
 
     pub fn len(&self) -> usize {
@@ -171,7 +176,9 @@ impl Sheet {
             return Err(self.error_at(line, format!("there are more than {} columns, which is the limit", COLUMNS - 2)));
         }
         match Arc::make_mut(&mut self.columns).insert(name, header.to_owned()) {
-            Some(_) => Err(self.error_at(line, format!("two columns are named `{header}`")).help("rename one of them")),
+            Some(_) => Err(self.error_at(line, format!("two columns are named `{header}`")).help(
+                "rename one of them, or read the file with `format = \"table\"` or `--format table`, which numbers them",
+            )),
             None => Ok(()),
         }
     }
@@ -191,6 +198,20 @@ impl Sheet {
             cells[position] = value.as_ref();
         }
         self.push_row(line, cells)
+    }
+
+    /// Adds a row under another header than the first.
+    pub fn push_named(&mut self, line: usize, names: &[&str], cells: &[&str]) -> Result<()> {
+        let mut row = Vec::new();
+        for (name, cell) in names.iter().zip(cells) {
+            let position = match self.find(name).filter(|&at| row.get(at).is_none_or(|cell: &&str| cell.is_empty())) {
+                Some(position) => position,
+                None => self.add_column(name, line).map(|()| self.columns.len() - 1)?,
+            };
+            row.resize(self.columns.len(), "");
+            row[position] = cell;
+        }
+        self.push_row(line, row)
     }
 
     /// Adds a row with a cell for each column.

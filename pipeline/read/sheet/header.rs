@@ -1,0 +1,92 @@
+//! Telling a header from a row, and naming the columns, in tables that need not have a header.
+
+use super::{Sheet, quantity};
+use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
+use crate::data::status::looks_failed;
+use crate::recipe::Source;
+
+const MISSING_WORDS: [&str; 14] =
+    ["na", "n/a", "nan", "-nan", "null", "none", "-", "--", "---", "–", "—", "?", "#n/a", "#div/0!"];
+
+pub fn is_missing_word(cell: &str) -> bool {
+    MISSING_WORDS.iter().any(|word| word.eq_ignore_ascii_case(cell))
+}
+
+pub fn is_number(cell: &str) -> bool {
+    quantity::known(cell).is_some()
+}
+
+/// What may stand in a column of numbers.
+fn may_be_measured(cell: &str) -> bool {
+    cell.is_empty()
+        || is_number(cell)
+        || is_missing_word(cell)
+        || looks_failed(cell)
+        || cell.eq_ignore_ascii_case("inf")
+}
+
+/// Whether each column holds mostly numbers.
+pub fn numeric_columns<S: AsRef<str>>(rows: &[Vec<S>], width: usize) -> Vec<bool> {
+    let is_numeric = |column: usize| {
+        let cells = || rows.iter().filter_map(|row| row.get(column)).map(AsRef::as_ref);
+        let numbers = cells().filter(|cell| is_number(cell)).count();
+        numbers > cells().filter(|cell| !may_be_measured(cell)).count()
+    };
+    (0..width).map(is_numeric).collect()
+}
+
+/// Whether it has a word where the rows have numbers.
+pub fn names_numbers<S: AsRef<str>>(cells: &[S], numeric: &[bool]) -> bool {
+    cells.iter().zip(numeric).any(|(cell, &is_numeric)| is_numeric && !may_be_measured(cell.as_ref()))
+}
+
+/// Whether `first` heads `rows`.
+pub fn is_header<S: AsRef<str>>(first: &[S], rows: &[Vec<S>]) -> bool {
+    let numeric = numeric_columns(rows, first.len());
+    if !numeric.contains(&true) {
+        return !first.iter().any(|cell| is_number(cell.as_ref()));
+    }
+    // `threads 1 2 4 8`, over measurements with decimals.
+    let settings: Option<Vec<u64>> = first[1..].iter().map(|cell| cell.as_ref().parse().ok()).collect();
+    let has_decimals = |row: &Vec<S>| row.iter().skip(1).any(|cell| cell.as_ref().contains('.'));
+    let lists_settings = settings.is_some_and(|settings| settings.len() > 1 && settings.is_sorted_by(|a, b| a < b))
+        && !is_number(first[0].as_ref())
+        && rows.iter().all(has_decimals);
+    lists_settings || names_numbers(first, &numeric)
+}
+
+/// The header of a file without one: the source's `columns`, and then none.
+pub fn given(source: &Source, width: usize) -> Vec<String> {
+    let mut names = source.common.columns.to_vec();
+    names.resize(width, String::new());
+    names
+}
+
+impl Sheet {
+    /// A name that comes again gets a number: `bw`, `bw_2`. `wide` is what tells such columns apart.
+    pub fn add_header<S: AsRef<str>>(&mut self, cells: &[S], source: &Source, warnings: &mut Warnings) -> Result<()> {
+        let mut counts: foldhash::HashMap<String, usize> = foldhash::HashMap::default();
+        for header in cells.iter().map(AsRef::as_ref) {
+            let count = counts.entry(header.to_lowercase()).or_default();
+            *count += 1;
+            if *count == 1 || header.is_empty() {
+                self.add_column(header, self.header_line)?;
+                continue;
+            }
+            self.add_column(&format!("{header} {count}"), self.header_line)?;
+            let position = self.columns.len() - 1;
+            std::sync::Arc::make_mut(&mut self.columns)[position] = header.to_owned();
+            if source.cells.wide.is_none() && !source.cells.rename.keys().any(|old| self.find(old) == Some(position)) {
+                let warning = Diagnostic::new(
+                    Code::KeyCollision,
+                    "a header repeats a name, so the later ones get numbers",
+                )
+                .help(
+                    "if each tool has a run of columns, name them in `wide = { measures = [...] }`; else use `rename`",
+                );
+                warnings.add_case(warning, format_args!("`{header}` in {}", self.name));
+            }
+        }
+        Ok(())
+    }
+}

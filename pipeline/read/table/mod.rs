@@ -1,0 +1,222 @@
+//! Any table in text, with or without a header: split by a delimiter, aligned with blanks, or drawn with bars.
+
+mod cells;
+mod layout;
+
+use self::cells::{Separator, is_rule};
+use self::layout::{Layout, header_cells, is_comment};
+use super::file::numbered;
+use super::registry::{Method, Reader};
+use super::sheet::header::{self, is_number};
+use super::sheet::{self, Sheet};
+use super::{File, Request};
+use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
+use crate::recipe::{Format, Source};
+
+/// The column that says which of a file's blocks a row is in.
+pub const BLOCK: &str = "block";
+
+pub const READER: Reader = Reader {
+    formats: &[Format::Table],
+    extensions: &["csv", "tsv", "tab", "txt", "out", "dat", "data", "res", "table", "md"],
+    // A file that has a log's extension and a log's lines was always read as one.
+    recognises: |file| {
+        let is_log =
+            file.is_named(super::log::READER.extensions) && (file.wants_log || super::log::has_keys(file.text()));
+        !is_log && !file.wants_log && file.is_text() && is_table(file.text())
+    },
+    large_tables: &[],
+    roles: &[],
+    method: Method::Sheet {
+        read: |file, request, warnings| Ok(vec![read(file, request, warnings)?]),
+        combine: super::csv::combine,
+    },
+};
+
+/// Whether a delimiter splits the rows into as many numbers as blanks do.
+fn is_delimited(text: &str, layout: Option<&Layout>) -> bool {
+    let is_ruled = layout.is_some_and(|layout| layout.separator == Separator::Bars);
+    let numbers = sheet::numbers_when_delimited(text);
+    !is_ruled && numbers.is_some_and(|numbers| layout.is_none_or(|layout| numbers >= layout.numbers_in_a_row()))
+}
+
+pub fn is_table(text: &str) -> bool {
+    let layout = Layout::find(text);
+    if is_delimited(text, layout.as_ref()) {
+        return sheet::numbers_when_delimited(text) > Some(0);
+    }
+    layout.is_some_and(|layout| layout.is_convincing())
+}
+
+/// Rows between empty lines or titles.
+struct Block<'a> {
+    title: Option<&'a str>,
+    rows: usize,
+}
+
+/// What has come since the last row.
+#[derive(Default)]
+struct Gap<'a> {
+    empty_lines: usize,
+    has_rule: bool,
+    /// Lines that are no rows, with their numbers.
+    texts: Vec<(usize, &'a str)>,
+}
+
+struct Body<'a> {
+    layout: &'a Layout<'a>,
+    sheet: Sheet,
+    /// The header in force, if a later block has another than the first.
+    names: Option<Vec<&'a str>>,
+    blocks: Vec<Block<'a>>,
+    gap: Gap<'a>,
+}
+
+impl<'a> Body<'a> {
+    fn row_cells(&self, line: &'a str) -> Option<Vec<&'a str>> {
+        let layout = self.layout;
+        let cells = layout.separator.cells(line);
+        let follows_row = self.gap.empty_lines == 0 && self.gap.texts.is_empty();
+        if cells.len() == layout.numeric.len() {
+            // A word among the numbers is for typing to refuse, but after a gap the line is a title or a header.
+            return (follows_row || !header::names_numbers(&cells, &layout.numeric)).then_some(cells);
+        }
+        let placed = cells::by_position(line, layout.extents.as_ref()?)?;
+        let has_numbers = placed.iter().zip(&layout.numeric).any(|(cell, &is_numeric)| is_numeric && !cell.is_empty());
+        (has_numbers && !header::names_numbers(&placed, &layout.numeric)).then_some(placed)
+    }
+
+    /// Takes a header that ends the gap, and then the line above that as the title of a new block.
+    fn close_gap(&mut self, warnings: &mut Warnings) {
+        let mut gap = std::mem::take(&mut self.gap);
+        let layout = self.layout;
+        if let (Some((_, first)), Some(&(_, line))) = (&layout.header, gap.texts.last())
+            && let Some(cells) = header_cells(line, layout.separator, first.len())
+            && (cells == *first
+                || (first.len() > 1 && !is_comment(line) && header::names_numbers(&cells, &layout.numeric)))
+        {
+            self.names = (cells != *first).then_some(cells);
+            gap.texts.pop();
+        }
+        let is_set_apart = gap.empty_lines > 0 || gap.has_rule || self.blocks.is_empty();
+        let title = gap.texts.pop_if(|_| is_set_apart);
+        let least = if layout.header.is_some() { 2 } else { 1 };
+        if self.blocks.is_empty() || title.is_some() || gap.empty_lines >= least {
+            let title = title.map(|(_, line)| cells::unmarked(line.trim_matches(|c: char| "#%=-*: \t".contains(c))));
+            self.blocks.push(Block { title, rows: 0 });
+        }
+        self.warn_of_skipped(&gap, warnings);
+    }
+
+    /// Prose above, below or between tables is no loss. A line with digits or amid the rows may be a run.
+    fn warn_of_skipped(&self, gap: &Gap, warnings: &mut Warnings) {
+        for &(number, line) in &gap.texts {
+            let is_banner =
+                self.sheet.len() == 0 && self.layout.header.as_ref().is_none_or(|(header, _)| number < *header);
+            let is_prose = match self.layout.separator {
+                Separator::Bars => Separator::Bars.cells(line).len() < 2,
+                _ => gap.empty_lines > 0 && !line.contains(|c: char| c.is_ascii_digit()),
+            };
+            if !is_banner && !is_prose && !is_comment(line) {
+                let warning = Diagnostic::new(Code::SkippedLine, "a line does not fit its table, and is left out")
+                    .help("give it a cell for each column, or start it with `#`; if it is no run, add `allow = \"skipped-line\"`");
+                warnings.add_case(warning, format_args!("{}:{number}", self.sheet.name));
+            }
+        }
+    }
+
+    fn add_line(&mut self, number: usize, line: &'a str, warnings: &mut Warnings) -> Result<()> {
+        let start = self.layout.header.as_ref().map_or(self.layout.first_line, |(header, _)| header + 1);
+        let is_header = || {
+            let Some((_, first)) = &self.layout.header else { return false };
+            header_cells(line, self.layout.separator, first.len()).is_some_and(|cells| cells == *first)
+        };
+        if line.trim().is_empty() {
+            self.gap.empty_lines += 1;
+        } else if is_rule(line) {
+            self.gap.has_rule = true;
+        } else if let Some(cells) = self.row_cells(line).filter(|_| number >= start && !is_comment(line))
+            && (is_number(cells[cells.len() - 1]) && !self.may_be_header(&cells) || !is_header())
+        {
+            self.close_gap(warnings);
+            self.blocks.last_mut().expect("a gap ends in a block").rows += 1;
+            match &self.names {
+                Some(names) => self.sheet.push_named(number, names, &cells)?,
+                None => self.sheet.push_row(number, cells)?,
+            }
+        } else {
+            self.gap.texts.push((number, line));
+        }
+        Ok(())
+    }
+
+    fn may_be_header(&self, cells: &[&str]) -> bool {
+        self.layout.header.as_ref().is_some_and(|(_, first)| first.last() == cells.last())
+    }
+
+    /// Blocks are named by their titles if all have one, and else counted from 0, as gnuplot does.
+    fn add_block_column(&mut self) -> Result<()> {
+        if self.blocks.len() < 2 || self.sheet.has(BLOCK) {
+            return Ok(());
+        }
+        let has_titles = self.blocks.iter().all(|block| block.title.is_some());
+        let mut cells = Vec::new();
+        for (nth, block) in self.blocks.iter().enumerate() {
+            let name = block.title.filter(|_| has_titles).map_or(nth.to_string(), String::from);
+            cells.extend(std::iter::repeat_n(name, block.rows));
+        }
+        self.sheet.append_column(BLOCK, &cells).map(drop)
+    }
+}
+
+/// `header_line` overrules the header that was found.
+fn set_header<'a>(layout: &mut Layout<'a>, text: &'a str, file: &File, source: &Source) -> Result<()> {
+    match source.csv.header_line {
+        None => {}
+        Some(0) => layout.header = None,
+        Some(number) => {
+            let line = text.lines().nth(number - 1).unwrap_or("");
+            let width = layout.numeric.len();
+            let unfit = || {
+                file.error_at(number, format!("this line does not name the table's {width} columns"))
+                    .help("correct `header_line`, or set it to 0 and give `columns`")
+            };
+            layout.header = Some((number, header_cells(line, layout.separator, width).ok_or_else(unfit)?));
+        }
+    }
+    Ok(())
+}
+
+fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Sheet> {
+    let source = request.source;
+    let text = file.text()?;
+    file.check_line_lengths(&text)?;
+    let layout = Layout::find(&text);
+    if source.csv.delimiter.is_some() || is_delimited(&text, layout.as_ref()) {
+        return sheet::delimited_or_headless(file, source, warnings);
+    }
+    let mut layout = layout.ok_or_else(|| {
+        file.error("there is no table of numbers in this file")
+            .help("leave it out with `except`, or set `format = \"log\"`")
+    })?;
+    set_header(&mut layout, &text, file, source)?;
+
+    let mut sheet = Sheet::new(file);
+    match &layout.header {
+        Some((line, names)) => {
+            sheet.header_line = *line;
+            sheet.add_header(names, source, warnings)?;
+        }
+        None => sheet.add_header(&header::given(source, layout.numeric.len()), source, warnings)?,
+    }
+    let mut body = Body { layout: &layout, sheet, names: None, blocks: Vec::new(), gap: Gap::default() };
+    for (number, line) in numbered(&text) {
+        if layout.header.as_ref().is_none_or(|(header, _)| *header != number) {
+            body.add_line(number, line, warnings)?;
+        }
+    }
+    body.warn_of_skipped(&body.gap, warnings);
+    body.add_block_column()?;
+    sheet::drop_totals(&mut body.sheet, warnings);
+    Ok(body.sheet)
+}

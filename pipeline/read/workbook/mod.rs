@@ -1,0 +1,212 @@
+//! Excel and OpenDocument workbooks. A row's `_file` is `book.xlsx[Sheet]`, and its `_line` the sheet's row.
+
+mod grid;
+
+use indexmap::IndexSet;
+
+use self::grid::{Grid, Workbook};
+use super::registry::{Method, Reader};
+use super::sheet::{self, Literals, Sheet, header};
+use super::{File, Request, find};
+use crate::base::diagnostic::{Code, Result, Warnings, some_of};
+use crate::base::limits::{CELLS, COLUMNS};
+use crate::base::pattern;
+use crate::recipe::{Format, Source};
+
+const SAMPLE_ROWS: usize = 50;
+
+pub const READER: Reader = Reader {
+    formats: &[Format::Xlsx, Format::Ods],
+    extensions: &["xlsx", "xlsm", "ods"],
+    recognises: |file| {
+        let bytes = &file.file.bytes;
+        bytes.starts_with(b"PK") && (is_ods(bytes) || memchr::memmem::find(bytes, b"xl/workbook.xml").is_some())
+    },
+    large_tables: &[],
+    roles: &[],
+    method: Method::Sheet { read, combine: super::csv::combine },
+};
+
+fn is_ods(bytes: &[u8]) -> bool {
+    zip::ZipArchive::new(std::io::Cursor::new(bytes)).is_ok_and(|zip| zip.index_for_name("content.xml").is_some())
+}
+
+/// A sheet's name as a recipe writes it.
+fn plain(name: &str) -> String {
+    name.replace('\u{a0}', " ")
+}
+
+/// The names of the sheets that are shown and not empty.
+pub fn sheet_names(file: &File) -> Result<Vec<String>> {
+    let mut book = Workbook::open(file)?;
+    let mut names = Vec::new();
+    for (name, is_hidden) in book.sheets() {
+        if !is_hidden && !book.grid(&name, &mut Warnings::default())?.is_empty() {
+            names.push(plain(&name));
+        }
+    }
+    Ok(names)
+}
+
+/// A row of the sheet with its number, in the columns that are used.
+struct Line<'a> {
+    number: usize,
+    cells: Vec<&'a str>,
+}
+
+fn lines<'a>(grid: &'a Grid, columns: &IndexSet<usize>) -> Vec<Line<'a>> {
+    let mut lines: Vec<Line> = Vec::new();
+    for (&(row, column), entry) in grid {
+        if lines.last().is_none_or(|line| line.number != row + 1) {
+            lines.push(Line { number: row + 1, cells: vec![""; columns.len()] });
+        }
+        if let (Some(line), Some(at)) = (lines.last_mut(), columns.get_index_of(&column)) {
+            line.cells[at] = &entry.text;
+        }
+    }
+    lines
+}
+
+fn filled(line: &Line) -> usize {
+    line.cells.iter().filter(|cell| !cell.is_empty()).count()
+}
+
+/// Two rows of header as one: a name in the upper row holds until the next.
+fn joined(upper: &Line, lower: &Line) -> Vec<String> {
+    let mut group = "";
+    let mut names = Vec::new();
+    for (&above, &below) in upper.cells.iter().zip(&lower.cells) {
+        if !above.is_empty() {
+            group = above;
+        }
+        names.push(if above == below { below.to_owned() } else { format!("{group} {below}").trim().to_owned() });
+    }
+    names
+}
+
+/// The columns' names, and the first of `lines` that is a row.
+fn find_header(lines: &[Line], source: &Source) -> (Vec<String>, usize) {
+    let owned = |line: &Line| line.cells.iter().map(|&cell| cell.to_owned()).collect();
+    let headless = |first| (header::given(source, lines[0].cells.len()), first);
+    match source.csv.header_line {
+        Some(0) => return headless(0),
+        Some(number) if let Some(at) = lines.iter().position(|line| line.number >= number) => {
+            return (owned(&lines[at]), at + 1);
+        }
+        _ => {}
+    }
+    let sample = &lines[..lines.len().min(SAMPLE_ROWS)];
+    let fullest = sample.iter().map(filled).max().unwrap_or(0);
+    let below = |at: usize| sample[at + 1..].iter().map(|line| line.cells.clone()).collect::<Vec<_>>();
+    let heads = |at: usize| at < sample.len() && header::is_header(&sample[at].cells, &below(at));
+    let mut at = sample.iter().position(|line| filled(line) * 2 > fullest).unwrap_or(0);
+    if !heads(at) {
+        return headless(at);
+    }
+    let has_words_only = |line: &Line| !line.cells.iter().any(|cell| header::is_number(cell));
+    if at + 2 < sample.len()
+        && heads(at + 1)
+        && has_words_only(&sample[at + 1])
+        && filled(&sample[at + 1]) >= filled(&sample[at])
+    {
+        at += 1;
+    }
+    let names: IndexSet<&&str> = lines[at].cells.iter().filter(|cell| !cell.is_empty()).collect();
+    match at.checked_sub(1).map(|above| &lines[above]) {
+        Some(upper) if names.len() < filled(&lines[at]) && filled(upper) > 1 => (joined(upper, &lines[at]), at + 1),
+        _ => (owned(&lines[at]), at + 1),
+    }
+}
+
+fn sheet_of(grid: &Grid, mut sheet: Sheet, source: &Source, warnings: &mut Warnings) -> Result<Sheet> {
+    let mut columns: IndexSet<usize> = grid.keys().map(|&(_, column)| column).collect();
+    columns.sort_unstable();
+    let rows = grid.keys().map(|&(row, _)| row).collect::<IndexSet<_>>().len();
+    if columns.len() > COLUMNS - 2 || rows * columns.len() > CELLS / 5 {
+        let cause =
+            format!("the sheet has more than {} columns or {} cells, which is the limit", COLUMNS - 2, CELLS / 5);
+        return Err(sheet.error_at(1, cause).help("choose the table with `range`"));
+    }
+    let lines = lines(grid, &columns);
+    let (names, first) = find_header(&lines, source);
+    sheet.header_line = lines[first.saturating_sub(1)].number;
+    sheet.add_header(&names, source, warnings)?;
+    for line in &lines[first..] {
+        if line.cells != names {
+            sheet.push_row(line.number, line.cells.iter().copied())?;
+        }
+    }
+    for (&(row, column), entry) in grid {
+        if let Some(at) = columns.get_index_of(&column).filter(|_| entry.is_number && row >= sheet.header_line) {
+            sheet.literals.insert(at, Literals::Numbers);
+        }
+    }
+    sheet.workbook_columns = columns.into_iter().collect();
+    sheet::drop_totals(&mut sheet, warnings);
+    Ok(sheet)
+}
+
+/// The sheets that the source names, each with what its name fills in.
+fn chosen(book: &Workbook, file: &File, source: &Source) -> Result<Vec<(String, find::Fields)>> {
+    let sheets = book.sheets();
+    let mut chosen = Vec::new();
+    for written in source.workbook.sheet.iter().map(|written| plain(written)) {
+        let before = chosen.len();
+        if let Some((name, _)) = sheets.iter().find(|(name, _)| plain(name) == written) {
+            chosen.push((name.clone(), find::Fields::default()));
+        } else {
+            let splitter = pattern::splitter(&written, None)?;
+            let shown = sheets.iter().filter(|(_, is_hidden)| !is_hidden);
+            chosen.extend(shown.filter_map(|(name, _)| Some((name.clone(), find::captured(&splitter, &plain(name))?))));
+        }
+        if chosen.len() == before {
+            let error = file.error(format!("no sheet is named `{written}`"));
+            return Err(error.suggest(&written, sheets.iter().map(|(name, _)| plain(name))));
+        }
+    }
+    if source.workbook.sheet.is_empty() {
+        chosen.extend(
+            sheets.into_iter().filter(|(_, is_hidden)| !is_hidden).map(|(name, _)| (name, find::Fields::default())),
+        );
+    }
+    let mut seen = IndexSet::new();
+    chosen.retain(|(name, _)| seen.insert(name.clone()));
+    Ok(chosen)
+}
+
+fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Vec<Sheet>> {
+    let source = request.source;
+    let range = source.workbook.cell_range()?;
+    let mut book = Workbook::open(file)?;
+    let mut grids = Vec::new();
+    for (name, fields) in chosen(&book, file, source)? {
+        let mut grid = book.grid(&name, warnings)?;
+        if let Some(range) = &range {
+            grid.retain(|(row, column), _| range.rows.contains(row) && range.columns.contains(column));
+        }
+        if !grid.is_empty() {
+            grids.push((plain(&name), fields, grid));
+        } else if !source.workbook.sheet.is_empty() {
+            warnings.case(Code::EmptyFile, "a sheet is empty", format_args!("{}[{name}]", file.name));
+        }
+    }
+    let names: Vec<&String> = grids.iter().map(|(name, ..)| name).collect();
+    let largest = grids
+        .iter()
+        .max_by_key(|(.., grid)| grid.len())
+        .ok_or_else(|| file.error("the workbook has no cells to read"))?;
+    if names.len() > 1 && source.workbook.sheet.is_empty() {
+        let help = format!("name one with `sheet = {0:?}` in the source, or with `--sheet {0:?}`", largest.0);
+        return Err(file.error(format!("the runs could be in any of the sheets {}", some_of(&names, 8))).help(help));
+    }
+    let mut sheets = Vec::new();
+    for (name, fields, grid) in &grids {
+        let mut sheet = sheet_of(grid, Sheet::of_workbook(file, name), source, warnings)?;
+        for (field, text) in fields {
+            let position = sheet.append_column(field, &vec![text.as_deref().unwrap_or(""); sheet.len()])?;
+            sheet.literals.insert(position, Literals::Parts);
+        }
+        sheets.push(sheet);
+    }
+    Ok(sheets)
+}
