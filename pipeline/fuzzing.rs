@@ -1,14 +1,14 @@
 //! What `cargo fuzz` calls: each parser on bytes in memory. An error is fine; a panic is a find.
 
 use crate::read::{self, File};
-use crate::recipe::Format;
+use crate::recipe::Source;
 
-pub fn reader(format: &str, bytes: &[u8]) {
-    read::detect(&File::new("memory", bytes.to_vec()), &Default::default());
-    match clap::ValueEnum::from_str(format, false) {
-        Ok(Format::Gpurepair) => read::gpurepair::parse_from_memory(bytes),
-        Ok(format) => drop(read::from_memory(format, bytes)),
-        Err(unknown) => panic!("{unknown}"),
+pub fn reader(name: &str, bytes: &[u8]) {
+    read::detect(&File::new("memory", bytes.to_vec()), &Source::default());
+    if name == "gpurepair" {
+        read::gpurepair::parse_from_memory(bytes);
+    } else {
+        drop(read::trial::parse(name, bytes));
     }
 }
 

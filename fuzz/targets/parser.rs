@@ -1,4 +1,4 @@
-//! Fuzzes the parser that the variable PARSER names: a format, or `template`.
+//! Fuzzes the parser that the variable PARSER names: a format, another name of read/trial.rs, or `template`.
 
 #![no_main]
 

@@ -10,7 +10,7 @@ use crate::base::{disk, paths};
 use crate::data::Table;
 use crate::read::find::{self, Found};
 use crate::read::{self, File, Request, archive, gpurepair};
-use crate::recipe::{self, DecimalMark, Format, Layer, Names, Overrides, Short, Source};
+use crate::recipe::{self, DecimalMark, Format, Layer, Line, LogLines, Names, Overrides, Short, Source};
 
 #[derive(Args)]
 pub struct Reading {
@@ -29,6 +29,15 @@ pub struct Reading {
     /// A column that holds text, whatever it looks like
     #[arg(long, value_name = "COLUMN")]
     text: Vec<String>,
+    /// The path of the runs in JSON, such as results.{tool}
+    #[arg(long, value_name = "PATH")]
+    records: Option<String>,
+    /// An example of a log's line that is a record, such as "took {time} ms"
+    #[arg(long, value_name = "EXAMPLE", allow_hyphen_values = true)]
+    lines: Vec<String>,
+    /// An example of a log's line that holds for the records below it
+    #[arg(long, value_name = "EXAMPLE", allow_hyphen_values = true, requires = "lines")]
+    context: Vec<String>,
     /// The sheet of a workbook, or a pattern such as {tool}
     #[arg(long, value_name = "NAME")]
     sheet: Vec<String>,
@@ -55,6 +64,10 @@ impl Reading {
         source.cells.text = Names(self.text.clone());
         source.cells.convert =
             self.convert.iter().map(|(column, unit)| (column.clone(), Short(unit.clone().into()))).collect();
+        let examples = |lines: &[String]| LogLines::Many(lines.iter().cloned().map(Line::Example).collect());
+        source.log.lines = examples(&self.lines);
+        source.log.context = examples(&self.context);
+        source.json.records.clone_from(&self.records);
         source.workbook.sheet = Names(self.sheet.clone());
         source.queue.burn_in = self.burn_in.unwrap_or(source.queue.burn_in);
         source
@@ -92,11 +105,17 @@ impl Reading {
         Ok(find::each_once(found.into_values().collect(), &[], warnings))
     }
 
+    pub fn open(&self, found: &Found) -> Result<File> {
+        File::open(found, self.encoding.as_deref())
+    }
+
     pub fn format_of(&self, found: &Found) -> Result<Format> {
         match self.format {
             _ if found.path.is_dir() => Ok(Format::Gpurepair),
             Some(format) => Ok(format),
-            None => File::open(found, self.encoding.as_deref())
+            None if !self.lines.is_empty() => Ok(Format::Log),
+            None => self
+                .open(found)
                 .and_then(|file| read::detect(&file, &self.source()).ok_or_else(|| read::unknown_format(&file))),
         }
     }

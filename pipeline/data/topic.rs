@@ -12,9 +12,42 @@ pub enum Topic {
     Rate,
     /// Some other name or remark.
     Label,
+    /// The rest are hints for `init` and `inspect` alone. This one is a measure other than time of which less is better.
+    Cost,
+    /// A measure other than a rate of which more is better.
+    Merit,
+    /// What is computed from other measures, or only checks a run.
+    Derived,
+    /// Which average or which part of a measure it is.
+    Centre,
+    Spread,
+    Phase,
+    /// What an experiment sweeps.
+    Parameter,
+    /// What tells repeats apart without being a counter.
+    Stamp,
+    /// What the tool that others are set against is called.
+    Reference,
 }
 
 impl Topic {
+    pub const OF_MEASURES: [Topic; 8] = [
+        Topic::Time,
+        Topic::Rate,
+        Topic::Cost,
+        Topic::Merit,
+        Topic::Derived,
+        Topic::Centre,
+        Topic::Spread,
+        Topic::Phase,
+    ];
+
+    /// Whether a word in lower case, or its singular, is one of the topic's.
+    pub fn has(self, word: &str) -> bool {
+        let singular = word.strip_suffix('s').filter(|singular| singular.len() > 2);
+        self.words().split(' ').any(|own| own == word || Some(own) == singular)
+    }
+
     /// Words for the topic, the likeliest first.
     pub fn words(self) -> &'static str {
         match self {
@@ -37,6 +70,40 @@ impl Topic {
             }
             Topic::Rate => "throughput rate bandwidth ops gflops flops fps qps score accuracy",
             Topic::Label => "id label commit revision host node note notes comment remark message",
+            Topic::Cost => {
+                "cycle tick memory mem rss maxrss energy power overhead cost loss perplexity slowdown makespan delay rtt \
+                 instruction miss misses fault alloc allocation comparison swap conflict decision expansion step call \
+                 footprint usage lat ttft rmse mse mae"
+            }
+            Topic::Merit => {
+                "speedup accuracy acc f1 precision recall auc score efficiency reward coverage ipc psnr ssim bleu goodput \
+                 bw tput thpt tps iops rps mops mflops tflops speed perf performance"
+            }
+            Topic::Derived => {
+                "speedup ratio improvement reduction gain relative normalized diff delta checksum count samples pct \
+                 percent utilization util error err"
+            }
+            Topic::Centre => "total overall e2e mean avg average median med real p50",
+            Topic::Spread => {
+                "min max minimum maximum std stddev stdev sd dev deviation var variance ci err stderr sem cv mad low high \
+                 lower upper p1 p5 p10 p25 p75 p90 p95 p99 p999 q1 q3 iqr spread best worst peak"
+            }
+            Topic::Phase => {
+                "load loading init setup compile compilation build parse parsing preprocess preprocessing warmup startup \
+                 user sys system kernel solve solving exec execution run train training inference eval test read write io \
+                 comm communication compute transfer copy h2d d2h gc search query verify prove"
+            }
+            Topic::Parameter => {
+                "n m k p size thread nthread core proc process processes np rank worker node client batch len length dim \
+                 dimension depth width scale level degree vertices edge element row col block density sparsity gpu \
+                 concurrency connection parallelism num"
+            }
+            Topic::Stamp => {
+                "seed host hostname machine pid date datetime timestamp stamp start end started finished uuid job jobid"
+            }
+            Topic::Reference => {
+                "baseline base old before ref reference naive original serial sequential seq native vanilla default stock"
+            }
         }
     }
 

@@ -1,21 +1,33 @@
 //! No truncation or byte change of a valid file makes a reader panic or hang.
 
-use super::{from_memory, gpurepair};
-use crate::recipe::Format;
+use super::{gpurepair, trial};
 
-const VALID: [(Format, &str); 12] = [
-    (Format::Queue, "t--queue.csv"),
-    (Format::Oneprof, "result.7.bin"),
-    (Format::Oneprof, "result.8.bin"),
-    (Format::Ncu, "ncu.csv"),
-    (Format::Sweep, "sweep.txt"),
-    (Format::Smtx, "matrix.smtx"),
-    (Format::Csv, "table.csv"),
-    (Format::Json, "runs.json"),
-    (Format::Log, "run.log"),
-    (Format::Hyperfine, "hyperfine.json"),
-    (Format::Gbench, "gbench.json"),
-    (Format::Benchexec, "benchexec.xml"),
+/// Each parser, by its name in `trial`, with a file for it.
+const VALID: [(&str, &str); 24] = [
+    ("queue", "t--queue.csv"),
+    ("oneprof", "result.7.bin"),
+    ("oneprof", "result.8.bin"),
+    ("ncu", "ncu.csv"),
+    ("sweep", "sweep.txt"),
+    ("smtx", "matrix.smtx"),
+    ("csv", "table.csv"),
+    ("json", "runs.json"),
+    ("log", "run.log"),
+    ("hyperfine", "hyperfine.json"),
+    ("gbench", "gbench.json"),
+    ("benchexec", "benchexec.xml"),
+    ("table", "blocks.dat"),
+    ("table", "drawn.md"),
+    ("wide", "drawn.md"),
+    ("cells", "cells.csv"),
+    ("keyed", "keyed.json"),
+    ("lines", "records.log"),
+    ("shapes", "records.log"),
+    ("xlsx", "book.xlsx"),
+    ("xlsx", "book.ods"),
+    ("archive", "runs.zip"),
+    ("archive", "runs.tar"),
+    ("archive", "runs.tar.xz"),
 ];
 
 fn valid(name: &str) -> Vec<u8> {
@@ -25,9 +37,9 @@ fn valid(name: &str) -> Vec<u8> {
 #[test]
 fn a_damaged_file_is_read_or_refused_by_name() {
     let mut random = fastrand::Rng::with_seed(4);
-    for (format, name) in VALID {
+    for (parser, name) in VALID {
         let bytes = valid(name);
-        assert!(!from_memory(format, &bytes).unwrap()[0].is_empty(), "{name}");
+        assert!(trial::parse(parser, &bytes).unwrap() > 0, "{name}");
         let changed = (0..400).map(|_| {
             let mut changed = bytes.clone();
             let any = random.u8(..);
@@ -37,7 +49,7 @@ fn a_damaged_file_is_read_or_refused_by_name() {
         });
         for damaged in (0..bytes.len()).map(|length| bytes[..length].to_vec()).chain(changed) {
             gpurepair::parse_from_memory(&damaged);
-            let refusal = from_memory(format, &damaged).err();
+            let refusal = trial::parse(parser, &damaged).err();
             assert!(refusal.as_ref().is_none_or(|error| !error.spans.is_empty()), "{name}: {refusal:?}");
         }
     }
@@ -46,6 +58,6 @@ fn a_damaged_file_is_read_or_refused_by_name() {
 #[test]
 fn every_cut_of_a_binary_file_is_refused() {
     for bytes in ["result.7.bin", "result.8.bin"].map(valid) {
-        assert!((0..bytes.len()).all(|length| from_memory(Format::Oneprof, &bytes[..length]).is_err()));
+        assert!((0..bytes.len()).all(|length| trial::parse("oneprof", &bytes[..length]).is_err()));
     }
 }

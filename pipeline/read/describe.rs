@@ -70,6 +70,13 @@ fn note_unit_columns(table: &mut Table) {
     }
 }
 
+/// For a column that a reader adds only under some keys, so that a file's own may have its name.
+pub fn as_counter(table: &mut Table, name: &str) {
+    for column in named(std::slice::from_mut(table), name) {
+        column.set_role(Role::Repetition, Authority::Reader);
+    }
+}
+
 pub fn guess(tables: &mut [Table]) {
     for column in tables.iter_mut().flat_map(|table| &mut table.columns) {
         data::guess::complete(column);

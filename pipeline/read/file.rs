@@ -5,7 +5,7 @@ use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8};
 
-use super::find::Found;
+use super::find::{Fields, Found};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result};
 use crate::base::disk;
 use crate::base::limits::{FILE_BYTES, LINE_BYTES, SMALL_FILE_BYTES};
@@ -17,12 +17,14 @@ pub struct File {
     /// What errors call it: the path as the user would open it.
     pub shown: String,
     pub bytes: Vec<u8>,
+    /// What was captured from its path.
+    pub fields: Fields,
     encoding: &'static Encoding,
 }
 
 impl File {
     pub fn new(name: &str, bytes: Vec<u8>) -> Self {
-        Self { name: name.to_owned(), shown: name.to_owned(), bytes, encoding: UTF_8 }
+        Self { name: name.to_owned(), shown: name.to_owned(), bytes, fields: Fields::default(), encoding: UTF_8 }
     }
 
     /// Reads a data file, and unpacks it if need be.
@@ -34,7 +36,13 @@ impl File {
             Some(member) => disk::read_sized(&member.bytes[..], path, member.bytes.len() as u64, FILE_BYTES)?,
             None => disk::read(path, FILE_BYTES)?,
         };
-        Ok(Self { name: found.name.clone(), shown: path.display().to_string(), bytes, encoding })
+        Ok(Self {
+            name: found.name.clone(),
+            shown: path.display().to_string(),
+            bytes,
+            fields: found.fields.clone(),
+            encoding,
+        })
     }
 
     /// The text of a recipe or another small file.

@@ -9,8 +9,8 @@ pub mod find;
 mod gbench;
 pub mod gpurepair;
 pub mod hyperfine;
-mod json;
-mod log;
+pub mod json;
+pub mod log;
 mod ncu;
 mod oneprof;
 mod queue;
@@ -20,6 +20,8 @@ mod smtx;
 pub mod sweep;
 pub mod table;
 pub mod templates;
+#[cfg(any(test, fuzzing))]
+pub mod trial;
 pub mod workbook;
 
 use std::path::{Path, PathBuf};
@@ -102,9 +104,14 @@ pub fn files(request: &Request, found: &[Found], warnings: &mut Warnings) -> Res
     let common = &request.source.common;
     let mut own = Warnings::default();
     let parsed = each(found, &mut own, |found, warnings| {
+        FILES_READ.fetch_add(1, Ordering::Relaxed);
+        if let Some(records) =
+            request.log_rules.streamed().filter(|_| common.format.is_none_or(|format| format == Format::Log))
+        {
+            return Ok((Format::Log, Parsed::Sheets(vec![records.read(found, request.source, warnings)?])));
+        }
         let file = File::open(found, common.encoding.as_deref())?;
         let format = common.format.or_else(|| detect(&file, request.source)).ok_or_else(|| unknown_format(&file))?;
-        FILES_READ.fetch_add(1, Ordering::Relaxed);
         Ok((format, parse(reader(format), &file, request, warnings)?))
     })?;
     let (formats, parsed): (Vec<Format>, Vec<Parsed>) = parsed.into_iter().unzip();
@@ -131,6 +138,14 @@ pub fn files(request: &Request, found: &[Found], warnings: &mut Warnings) -> Res
     describe::columns(&mut tables, reader(format).roles, request)?;
     let files = found.iter().map(|file| file.on_disk().to_owned()).collect();
     Ok(Loaded { format: Some(format), skipped: skipped(reader(format), request), tables, files })
+}
+
+/// The main table of a file in memory, without its warnings.
+pub fn one_file(request: &Request, format: Format, file: &File) -> Result<Table> {
+    let mut warnings = Warnings::default();
+    let parsed = parse(reader(format), file, request, &mut warnings)?;
+    let tables = combine(reader(format), vec![parsed], request, &mut warnings);
+    Ok(tables.map_err(|error| error.at(&Place::file(&file.shown)))?.swap_remove(0))
 }
 
 fn skipped(reader: &Reader, request: &Request) -> Vec<&'static str> {
@@ -167,16 +182,6 @@ fn parse(reader: &Reader, file: &File, request: &Request, warnings: &mut Warning
         Method::Tables { read, .. } => Ok(Parsed::Tables(read(file, request, warnings)?)),
         Method::Folder(_) => Err(file.error(format!("the format {} reads a folder, not a file", reader.formats[0]))),
     }
-}
-
-/// Reads bytes as if they were a file.
-#[cfg(any(test, fuzzing))]
-pub fn from_memory(format: Format, bytes: &[u8]) -> Result<Vec<Table>> {
-    let source = Source::default();
-    let request = Request::new(&source, Uses::default(), &|_| true)?;
-    let mut warnings = Warnings::default();
-    let parsed = parse(reader(format), &File::new("memory", bytes.to_vec()), &request, &mut warnings)?;
-    combine(reader(format), vec![parsed], &request, &mut warnings)
 }
 
 fn combine(reader: &Reader, parsed: Vec<Parsed>, request: &Request, warnings: &mut Warnings) -> Result<Vec<Table>> {

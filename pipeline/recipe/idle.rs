@@ -79,6 +79,12 @@ impl Audit<'_> {
         if let Some(format) = source.common.format {
             self.format(format);
         }
+        self.needs(&["context", "positions", "skip"], "lines");
+        self.needs(&["skip_keys", "inherit"], "records");
+        self.needs(&["skip_sheets"], "sheet");
+        if source.log.positions.is_some() {
+            self.idle(&["skip"], "beside `positions`", "keep one of the two");
+        }
         if source.cells.wide.is_none() {
             self.needs(&["measure"], "unsolved");
         }

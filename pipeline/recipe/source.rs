@@ -1,6 +1,7 @@
 //! `[source]`: which files to read, and how.
 
 use std::ops::RangeInclusive;
+use std::sync::LazyLock;
 
 use encoding_rs::Encoding;
 use indexmap::IndexMap;
@@ -9,10 +10,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::keys::Group;
-use super::{Conversion, Long, Names, Short, Wide};
+use super::{Conversion, LogLines, Long, Name, Names, Positions, Short, Wide};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::pattern;
 use crate::data::Role;
+use crate::data::names::snake_case;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -206,6 +208,8 @@ pub struct CsvOptions {
 pub struct WorkbookOptions {
     /// The sheets to read: names, or patterns such as `{tool}`. Needed if several have cells.
     pub sheet: Names,
+    /// Sheets that a pattern passes over.
+    pub skip_sheets: Names,
     /// The cells of the table, such as `B3:F20`; by default all.
     pub range: Option<String>,
 }
@@ -234,8 +238,48 @@ impl WorkbookOptions {
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct JsonOptions {
-    /// The dotted path of the array of runs.
+    /// The dotted path of the runs, in which `{name}` is every key and becomes a column.
     pub records: Option<String>,
+    /// Keys that `{name}` and `*` pass over.
+    pub skip_keys: Names,
+    /// Whether a run also gets the other members of the objects around it.
+    pub inherit: bool,
+    /// Members that hold an array of samples, and give a row for each.
+    pub samples: Names,
+}
+
+/// A part of `records`: a key, `{name}` or `*`.
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub written: String,
+    pub key: Option<String>,
+    pub column: Option<String>,
+}
+
+impl JsonOptions {
+    /// Keys in double quotes may hold dots, and `a[0]` is `a.0`.
+    pub fn steps(&self) -> Result<Vec<Step>> {
+        static PARTS: LazyLock<Result<Regex>> =
+            LazyLock::new(|| pattern::regex(r#""[^"]*"|\[[0-9*]+\]|[^.]+?(?:\.|$|\[[0-9*]+\])"#));
+        let mut steps = Vec::new();
+        for part in PARTS.as_ref().map_err(Clone::clone)?.find_iter(self.records.as_deref().unwrap_or("")) {
+            let part = part.as_str().trim_end_matches('.');
+            let indexed = part.strip_suffix(']').and_then(|rest| rest.rsplit_once('['));
+            let indexed = indexed.filter(|(_, index)| *index == "*" || index.parse::<usize>().is_ok());
+            let parts = indexed.map_or([part, ""], |(key, index)| [key, index]);
+            steps.extend(parts.into_iter().filter(|part| !part.is_empty()).map(Step::new));
+        }
+        Ok(steps)
+    }
+}
+
+impl Step {
+    fn new(written: &str) -> Self {
+        let inside = |open, close| written.strip_prefix(open)?.strip_suffix(close);
+        let column = inside('{', '}').map(snake_case);
+        let key = (column.is_none() && written != "*").then(|| inside('"', '"').unwrap_or(written).to_owned());
+        Self { written: written.to_owned(), key, column }
+    }
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -247,11 +291,24 @@ pub struct LogOptions {
     pub patterns: Vec<Short<LogPattern>>,
     /// What to do with a repeated key. If this is absent the last counts, with a warning.
     pub take: Option<Take>,
+    /// An example of the line that is a record, such as `took {time} ms`, or a list for a record of several lines.
+    pub lines: LogLines,
+    /// Examples of lines that hold for the records below them.
+    pub context: LogLines,
+    /// The records that count below each context line, such as `2..11`.
+    pub positions: Option<Name>,
+    /// So many records are left out below each context line, as a warm-up.
+    pub skip: usize,
 }
 
 impl LogOptions {
+    pub fn kept_positions(&self) -> Result<Positions> {
+        let all_but_skipped = Positions { first: self.skip.saturating_add(1), last: usize::MAX };
+        self.positions.as_deref().map_or(Ok(all_but_skipped), Positions::parse)
+    }
+
     pub fn is_given(&self) -> bool {
-        !self.keys.is_empty() || !self.patterns.is_empty() || self.take.is_some()
+        !self.keys.is_empty() || !self.patterns.is_empty() || self.take.is_some() || !self.lines.is_empty()
     }
 }
 

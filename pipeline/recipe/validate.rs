@@ -84,6 +84,12 @@ fn check_source(section: &Section, source: &Source) -> Result<()> {
     if let Some(fields) = &source.files.fields {
         pattern::regex(fields).map_err(at("fields"))?;
     }
+    source.log.kept_positions().map_err(at("positions"))?;
+    for (key, lines) in [("lines", &source.log.lines), ("context", &source.log.context)] {
+        for line in lines.iter() {
+            line.compiled().map_err(at(key))?;
+        }
+    }
     source.workbook.cell_range().map_err(at("range"))?;
     for written in source.cells.split.values().flat_map(|patterns| patterns.iter()) {
         pattern::splitter(written, None).map_err(at("split"))?;

@@ -1,5 +1,7 @@
 //! JSON and JSON Lines: each object is a run.
 
+pub mod records;
+
 use std::borrow::Cow;
 
 use indexmap::IndexMap;
@@ -7,6 +9,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
+use self::records::{POSITION, Run, VALUE, Walk};
 use super::File;
 use super::file::{LineCounter, line_at};
 use super::registry::{Method, Reader};
@@ -14,6 +17,8 @@ use super::sheet::{Literals, Sheet};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, some_of};
 use crate::base::limits::NESTING;
 use crate::base::pattern;
+use crate::data::Table;
+use crate::data::names::snake_case;
 use crate::recipe::Format;
 
 pub const READER: Reader = Reader {
@@ -22,10 +27,7 @@ pub const READER: Reader = Reader {
     recognises: |file| file.is_named(READER.extensions) || file.is_json(),
     large_tables: &[],
     roles: &[],
-    method: Method::Sheet {
-        read: |file, request, warnings| Ok(vec![read(file, request, warnings)?]),
-        combine: super::sheet::typed,
-    },
+    method: Method::Sheet { read: |file, request, warnings| Ok(vec![read(file, request, warnings)?]), combine },
 };
 
 pub type Object = Map<String, Value>;
@@ -73,7 +75,7 @@ impl<'a> Document<'a> {
     }
 
     /// The values at the top: one, or one a line.
-    fn tops(&self) -> Result<Vec<&RawValue>> {
+    pub fn tops(&self) -> Result<Vec<&RawValue>> {
         let values = serde_json::Deserializer::from_str(&self.text).into_iter();
         let tops = values.collect::<Result<Vec<_>, _>>().map_err(|error| self.error(&self.text, &error))?;
         if tops.is_empty() { Err(self.file.error("the file is empty")) } else { Ok(tops) }
@@ -125,7 +127,7 @@ impl<'a> Document<'a> {
                 Err(self
                     .file
                     .error_at(line_at(&self.text, 0), cause)
-                    .help(format!("set `records = {first:?}` in the source")))
+                    .help(format!("set `records = {first:?}` in the source, or `records = \"{{tool}}\"` for all of them; the flag is `--records`")))
             }
             _ => Ok(tops),
         }
@@ -168,11 +170,18 @@ impl<'de> Deserialize<'de> for AllMembers<'de> {
 }
 
 /// A value of a run, however deeply it is nested.
-struct Field {
+#[derive(Clone)]
+pub struct Field {
     header: String,
     /// Its keys as they are written.
     path: String,
     value: Value,
+}
+
+impl Field {
+    fn new(header: &str, value: Value) -> Self {
+        Self { header: header.to_owned(), path: header.to_owned(), value }
+    }
 }
 
 impl Document<'_> {
@@ -181,16 +190,27 @@ impl Document<'_> {
             return Err(self.too_deep(LineCounter::new(&self.text).of(object.get())));
         }
         for (key, value) in self.parse::<AllMembers>(object.get())?.0 {
-            if value.get().starts_with('{') {
-                outer.push(key);
-                self.flatten(value, outer, fields)?;
-                outer.pop();
-                continue;
-            }
-            let within = |separator: &str| outer.iter().flat_map(|key| [key, separator]).collect::<String>();
-            let header = within("_") + &key.trim().to_lowercase();
-            fields.push(Field { header, path: within(".") + &key, value: self.parse(value.get())? });
+            self.flatten_member(key, value, outer, fields)?;
         }
+        Ok(())
+    }
+
+    fn flatten_member(
+        &self,
+        key: String,
+        value: &RawValue,
+        outer: &mut Vec<String>,
+        fields: &mut Vec<Field>,
+    ) -> Result<()> {
+        if value.get().starts_with('{') {
+            outer.push(key);
+            self.flatten(value, outer, fields)?;
+            outer.pop();
+            return Ok(());
+        }
+        let within = |separator: &str| outer.iter().flat_map(|key| [key, separator]).collect::<String>();
+        let header = within("_") + &key.trim().to_lowercase();
+        fields.push(Field { header, path: within(".") + &key, value: self.parse(value.get())? });
         Ok(())
     }
 }
@@ -213,31 +233,100 @@ fn separate(fields: &mut [Field], place: impl std::fmt::Display, warnings: &mut 
     }
 }
 
+fn push(sheet: &mut Sheet, line: usize, fields: &[Field]) -> Result<()> {
+    let record: Vec<(&str, String)> =
+        fields.iter().map(|field| (field.header.as_str(), cell_text(&field.value))).collect();
+    sheet.push_record(line, &record)?;
+    for field in fields {
+        match field.value {
+            Value::Number(_) | Value::Bool(_) => sheet.note_literal(&field.header, Literals::Numbers),
+            Value::String(_) => sheet.note_literal(&field.header, Literals::Strings),
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+/// A row for each item of the arrays in `samples`, which go side by side. A plain value is one sample.
+fn push_samples(sheet: &mut Sheet, line: usize, fields: &mut Vec<Field>, samples: &[String]) -> Result<()> {
+    let mut arrays = Vec::new();
+    for (at, field) in fields.iter_mut().enumerate() {
+        if samples.iter().any(|name| snake_case(name) == snake_case(&field.header)) {
+            arrays.push(match field.value.take() {
+                Value::Array(items) => (at, items),
+                value => (at, vec![value]),
+            });
+        }
+    }
+    let count = arrays.iter().map(|(_, items)| items.len()).max().unwrap_or(0).max(1);
+    if fields.iter().any(|field| field.header == POSITION) {
+        let cause = format!("`samples` adds the column `{POSITION}`, which this run has already");
+        return Err(sheet.error_at(line, cause).help("read the array with `records` and `inherit = true`"));
+    }
+    fields.push(Field::new(POSITION, Value::Null));
+    for nth in 0..count {
+        for (at, items) in &mut arrays {
+            fields[*at].value = items.get_mut(nth).map_or(Value::Null, Value::take);
+        }
+        fields.last_mut().expect("it was pushed").value = (nth + 1).into();
+        push(sheet, line, fields)?;
+    }
+    Ok(())
+}
+
 fn read(file: &File, request: &super::Request, warnings: &mut Warnings) -> Result<Sheet> {
+    let options = &request.source.json;
     let document = Document::new(file)?;
-    let items = match &request.source.json.records {
-        Some(path) => document.items_at(path)?,
-        None => document.runs()?,
-    };
     let mut sheet = Sheet::new(file);
     sheet.shares_marks = false;
     let mut lines = LineCounter::new(&document.text);
     let mut fields = Vec::new();
-    for item in items {
-        let line = lines.of(item.get());
+    let mut visit = |run: Run| {
+        let line = lines.of(run.value.get());
         fields.clear();
-        document.flatten(item, &mut Vec::new(), &mut fields)?;
-        separate(&mut fields, format_args!("{}:{line}", file.name), warnings);
-        let record: Vec<(&str, String)> =
-            fields.iter().map(|field| (field.header.as_str(), cell_text(&field.value))).collect();
-        sheet.push_record(line, &record)?;
-        for field in &fields {
-            match field.value {
-                Value::Number(_) | Value::Bool(_) => sheet.note_literal(&field.header, Literals::Numbers),
-                Value::String(_) => sheet.note_literal(&field.header, Literals::Strings),
-                _ => {}
+        fields.extend_from_slice(run.outer);
+        match run.value.get() {
+            "null" if options.records.is_some() => {}
+            text if text.starts_with('{') || options.records.is_none() => {
+                document.flatten(run.value, &mut Vec::new(), &mut fields)?
+            }
+            text => fields.push(Field::new(VALUE, document.parse(text)?)),
+        }
+        // A run often repeats what the objects around it say.
+        for at in (0..run.outer.len()).rev() {
+            if fields[at + 1..].iter().any(|own| own.header == fields[at].header && own.value == fields[at].value) {
+                fields.remove(at);
             }
         }
+        separate(&mut fields, format_args!("{}:{line}", file.name), warnings);
+        if options.samples.is_empty() {
+            push(&mut sheet, line, &fields)
+        } else {
+            push_samples(&mut sheet, line, &mut fields, &options.samples)
+        }
+    };
+    if options.records.is_none() {
+        for value in document.runs()? {
+            visit(Run { value, outer: &[] })?;
+        }
+        return Ok(sheet);
+    }
+    let steps = options.steps()?;
+    let mut walk = Walk { document: &document, options, outer: Vec::new(), visit: &mut visit };
+    for top in document.tops()? {
+        walk.value(top, &steps, 0)?;
     }
     Ok(sheet)
+}
+
+fn combine(sheets: Vec<Sheet>, request: &super::Request, warnings: &mut Warnings) -> Result<Table> {
+    let options = &request.source.json;
+    let mut table = super::sheet::typed(sheets, request, warnings)?;
+    for name in options.samples.iter().filter(|_| !table.is_empty()) {
+        table.column(name)?;
+    }
+    if !options.samples.is_empty() || (options.records.is_some() && table.find(VALUE).is_some()) {
+        super::describe::as_counter(&mut table, POSITION);
+    }
+    Ok(table)
 }

@@ -1,4 +1,8 @@
-//! Logs: each file is a run, whose columns come from `key;value` lines and named regex groups.
+//! Logs. Without `lines` each file is a run, whose columns come from `key;value` lines and named regex groups.
+
+pub mod records;
+mod scan;
+pub mod shapes;
 
 use indexmap::IndexMap;
 use regex::Regex;
@@ -108,12 +112,19 @@ pub struct Rules {
     /// The columns of both; none if every key fills its own.
     columns: IndexMap<String, Option<Take>>,
     take: Option<Take>,
+    records: Option<records::Rules>,
 }
 
 impl Rules {
     pub fn new(source: &Source) -> Result<Self> {
         let options = &source.log;
-        let mut rules = Self { keys: Vec::new(), patterns: Vec::new(), columns: IndexMap::new(), take: options.take };
+        let mut rules = Self {
+            keys: Vec::new(),
+            patterns: Vec::new(),
+            columns: IndexMap::new(),
+            take: options.take,
+            records: records::Rules::new(options)?,
+        };
         for (column, spec) in &options.keys {
             rules.keys.push((column.clone(), spec.key.clone()));
             rules.columns.insert(column.clone(), spec.take.or(options.take));
@@ -129,7 +140,12 @@ impl Rules {
     }
 
     pub fn columns(&self) -> Vec<String> {
-        self.columns.keys().cloned().collect()
+        self.records.iter().flat_map(records::Rules::columns).chain(self.columns.keys()).cloned().collect()
+    }
+
+    /// The rules for records, if no key needs the whole file in memory.
+    pub fn streamed(&self) -> Option<&records::Rules> {
+        self.records.as_ref().filter(|_| self.columns.is_empty())
     }
 
     /// The columns that a line gives a value to.
@@ -155,8 +171,23 @@ impl Rules {
     }
 }
 
+/// Beside `lines`, what `keys` and `patterns` give holds for all of a file's records.
 fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Sheet> {
     let rules = &request.log_rules;
+    let Some(records) = &rules.records else { return as_one_run(file, rules, warnings) };
+    let mut sheet = records.read_text(file, warnings)?;
+    if !rules.columns.is_empty() {
+        let shared = as_one_run(file, rules, warnings)?;
+        for (position, name) in shared.names().enumerate() {
+            let cell = shared.cells(position).next().expect("a file is one row");
+            let own = sheet.append_column(name, &vec![cell; sheet.len()])?;
+            sheet.value_lines.extend(shared.value_lines.get(&position).map(|&line| (own, line)));
+        }
+    }
+    Ok(sheet)
+}
+
+fn as_one_run(file: &File, rules: &Rules, warnings: &mut Warnings) -> Result<Sheet> {
     let text = file.lossy_text();
     file.check_line_lengths(&text)?;
     let unfinished = (!text.ends_with('\n')).then(|| text.lines().count());
@@ -199,7 +230,7 @@ fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Sheet
         {
             let warning =
                 Diagnostic::new(Code::RepeatedMatch, "a log gives a value several times, and only the last counts")
-                    .help("say which with `take`: \"first\", \"last\", \"sum\" or \"count\"");
+                    .help("if each is a run, give an example of its line in `lines`; else say which counts with `take`: \"first\", \"last\", \"sum\" or \"count\"");
             warnings.add_case(warning, format_args!("`{name}` in {} ({} times)", file.name, tally.count));
         }
     }
@@ -207,14 +238,23 @@ fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Sheet
 }
 
 fn combine(sheets: Vec<Sheet>, request: &Request, warnings: &mut Warnings) -> Result<Table> {
+    let mut first_key = 0;
+    if let Some(records) = &request.log_rules.records {
+        records.check_all_match(&sheets, warnings)?;
+        first_key = records.columns().count();
+    }
     let any_match = sheets.iter().any(|sheet| !sheet.value_lines.is_empty());
     for (position, (name, take)) in request.log_rules.columns.iter().enumerate() {
-        let is_matched = sheets.iter().any(|sheet| sheet.value_lines.contains_key(&position));
+        let is_matched = sheets.iter().any(|sheet| sheet.value_lines.contains_key(&(first_key + position)));
         if any_match && !is_matched && *take != Some(Take::Count) {
             let warning =
                 Diagnostic::new(Code::UnmatchedName, format!("no line of any log gives `{name}`, so it is NULL"));
             warnings.add(warning.help("correct its key or pattern; `benchtex inspect` lists the keys of a log"));
         }
     }
-    sheet::typed(sheets, request, warnings)
+    let mut table = sheet::typed(sheets, request, warnings)?;
+    if request.log_rules.records.is_some() {
+        super::describe::as_counter(&mut table, records::POSITION);
+    }
+    Ok(table)
 }

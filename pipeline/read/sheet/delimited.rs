@@ -147,8 +147,10 @@ pub fn numbers_when_delimited(text: &str) -> Option<usize> {
     // Tabs that align a table come in runs, which differ from row to row or from the header's.
     let is_aligned =
         delimiter == b'\t' && agreeing < rows.len() && rows.iter().any(|row| row.filled() < row.cells.len());
+    // A tab may only indent.
+    let splits = rows.iter().any(|row| row.filled() > 1);
     let is_regular =
-        width > 1 && !is_aligned && agreeing * 10 >= (rows.len() - first) * 8 && agreeing * 3 >= rows.len();
+        splits && width > 1 && !is_aligned && agreeing * 10 >= (rows.len() - first) * 8 && agreeing * 3 >= rows.len();
     let cells: Vec<Vec<String>> = rows.into_iter().map(|row| row.cells).filter(|cells| cells.len() == width).collect();
     let body = &cells[usize::from(cells.len() > 1)..];
     is_regular.then(|| header::numeric_columns(body, width).into_iter().filter(|&is_numeric| is_numeric).count())

@@ -121,6 +121,11 @@ impl Sheet {
         }
     }
 
+    /// The same columns for another file. `self` has no rows.
+    pub fn for_file(&self, name: &str, shown: &str) -> Self {
+        Self { name: name.to_owned(), shown: shown.to_owned(), header_line: 1, ..self.clone() }
+    }
+
     pub fn of_workbook(file: &File, sheet: &str) -> Self {
         Self { name: format!("{}[{sheet}]", file.name), shown: format!("{}[{sheet}]", file.shown), ..Self::new(file) }
     }

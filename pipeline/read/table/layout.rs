@@ -3,6 +3,8 @@
 use std::ops::Range;
 
 use super::cells::{self, Separator, is_rule};
+use crate::data::Topic;
+use crate::data::names::words;
 use crate::data::status::{Meaning, meaning};
 use crate::read::file::numbered;
 use crate::read::sheet::header::{self, is_number};
@@ -37,7 +39,9 @@ pub fn header_cells<'a>(line: &'a str, separator: Separator, width: usize) -> Op
         &[separator, Separator::Gaps, Separator::Blanks]
     };
     let uncommented = line.trim_start().trim_start_matches(['#', '%']);
-    let splits = || separators.iter().flat_map(|separator| [separator.cells(uncommented), separator.cells(line)]);
+    // `#` may head a column of ranks, but then the words of a title must not pass for the other headers.
+    let marked = if is_comment(line) && width < 3 { uncommented } else { line };
+    let splits = || separators.iter().flat_map(|separator| [separator.cells(uncommented), separator.cells(marked)]);
     let lacks_first = |cells: &Vec<&str>| cells.len() + 1 == width && width > 2 && line.starts_with([' ', '\t', '"']);
     let with_first = |cells: Vec<&'a str>| [vec![""], cells].concat();
     splits().find(|cells| cells.len() == width).or_else(|| splits().find(lacks_first).map(with_first))
@@ -76,7 +80,11 @@ impl<'a> Layout<'a> {
 
     fn find_header(&self, lines: &[(usize, &'a str)], first: usize) -> Option<(usize, Vec<&'a str>)> {
         let width = self.numeric.len();
-        for &(number, line) in lines[..first].iter().rev().filter(|(_, line)| !is_rule(line)).take(HEADER_DISTANCE) {
+        let mut above: Vec<(usize, &str)> =
+            lines[..first].iter().rev().filter(|(_, line)| !is_rule(line)).take(HEADER_DISTANCE).copied().collect();
+        // Of two comments, the nearer may be the title of the first block.
+        above.sort_by_key(|(_, line)| is_comment(line) && !names_columns(line));
+        for (number, line) in above {
             let is_whole = |cells: &Vec<&str>| cells.iter().all(|cell| !cell.is_empty());
             let cells = header_cells(line, self.separator, width)
                 .or_else(|| cells::by_position(line, self.extents.as_ref()?).filter(is_whole));
@@ -130,6 +138,12 @@ impl<'a> Layout<'a> {
             _ => covers(8) && prose * 2 < numbers,
         }
     }
+}
+
+/// Whether any of its words is usual in a header.
+fn names_columns(line: &str) -> bool {
+    let is_usual = |word: &String| Topic::OF_MEASURES.iter().chain(&[Topic::Parameter]).any(|topic| topic.has(word));
+    !line.contains('=') && words(line).iter().any(is_usual)
 }
 
 /// `953 GFLOPS`

@@ -156,7 +156,9 @@ fn chosen(book: &Workbook, file: &File, source: &Source) -> Result<Vec<(String, 
             chosen.push((name.clone(), find::Fields::default()));
         } else {
             let splitter = pattern::splitter(&written, None)?;
-            let shown = sheets.iter().filter(|(_, is_hidden)| !is_hidden);
+            let is_skipped =
+                |name: &str| source.workbook.skip_sheets.iter().any(|skipped| plain(skipped) == plain(name));
+            let shown = sheets.iter().filter(|(name, is_hidden)| !is_hidden && !is_skipped(name));
             chosen.extend(shown.filter_map(|(name, _)| Some((name.clone(), find::captured(&splitter, &plain(name))?))));
         }
         if chosen.len() == before {

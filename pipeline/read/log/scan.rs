@@ -1,0 +1,230 @@
+//! Finding the lines that match in a log, which is read in pieces and on all cores.
+
+use std::borrow::Cow;
+use std::io::Read;
+
+use encoding_rs::UTF_8;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use rayon::prelude::*;
+use regex::CaptureLocations;
+
+use crate::base::diagnostic::{Code, Diagnostic, Place, Result};
+use crate::base::disk;
+use crate::base::limits::{FILE_BYTES, LINE_BYTES};
+use crate::read::find::Found;
+use crate::recipe::{self, LinePattern, Source};
+
+/// Small enough to stay in a core's cache.
+const PIECE_BYTES: usize = 256 << 10;
+
+pub struct Scanner {
+    patterns: Vec<LinePattern>,
+    /// The groups of each pattern that have a name.
+    groups: Vec<Vec<usize>>,
+    /// Finds the lines that are worth trying; `None` if that is all of them.
+    sieve: Option<regex::bytes::Regex>,
+}
+
+struct Match {
+    /// `None` for a line that only starts like a pattern.
+    pattern: Option<u32>,
+    /// How many line ends come before it in its piece.
+    line: u32,
+    /// Its first field in the piece's `ends`.
+    first_field: u32,
+}
+
+/// What some whole lines of a log gave.
+#[derive(Default)]
+pub struct Piece {
+    matches: Vec<Match>,
+    /// The fields, end to end.
+    text: String,
+    ends: Vec<u32>,
+    line_ends: usize,
+    /// Its last match is on a line without a line end.
+    is_unfinished: bool,
+}
+
+pub struct Hit<'a> {
+    pub pattern: Option<usize>,
+    pub line: usize,
+    pub is_unfinished: bool,
+    piece: &'a Piece,
+    first_field: usize,
+}
+
+impl<'a> Hit<'a> {
+    /// Its fields, and then those of later lines.
+    pub fn fields(&self) -> impl Iterator<Item = &'a str> {
+        let piece = self.piece;
+        let mut start = self.first_field.checked_sub(1).map_or(0, |before| piece.ends[before] as usize);
+        piece.ends[self.first_field..]
+            .iter()
+            .map(move |&end| &piece.text[std::mem::replace(&mut start, end as usize)..end as usize])
+    }
+}
+
+pub fn hits(pieces: &[Piece]) -> impl Iterator<Item = Hit<'_>> {
+    let mut lines_before = 0;
+    pieces.iter().flat_map(move |piece| {
+        let first_line = lines_before + 1;
+        lines_before += piece.line_ends;
+        piece.matches.iter().enumerate().map(move |(nth, found)| Hit {
+            pattern: found.pattern.map(|pattern| pattern as usize),
+            line: first_line + found.line as usize,
+            is_unfinished: piece.is_unfinished && nth + 1 == piece.matches.len(),
+            piece,
+            first_field: found.first_field as usize,
+        })
+    })
+}
+
+/// A line without its blanks at either end, and without the codes that colour it.
+pub fn plain_line(line: &str) -> Cow<'_, str> {
+    if memchr::memchr(0x1b, line.as_bytes()).is_none() {
+        return line.trim().into();
+    }
+    anstream::adapter::strip_str(line).to_string().trim().to_owned().into()
+}
+
+impl Scanner {
+    pub fn new(patterns: Vec<LinePattern>) -> Result<Self> {
+        let named = |pattern: &LinePattern| {
+            pattern.regex.capture_names().enumerate().filter_map(|(at, name)| name.map(|_| at)).collect()
+        };
+        let words: Option<Vec<String>> =
+            patterns.iter().map(|pattern| pattern.word.as_deref().map(regex::escape)).collect();
+        let sieve = words.map(|words| regex::bytes::Regex::new(&words.join("|"))).transpose();
+        let sieve = sieve
+            .map_err(|error| Diagnostic::new(Code::BadRecipe, format!("the log's lines are too many: {error}")))?;
+        Ok(Self { groups: patterns.iter().map(named).collect(), patterns, sieve })
+    }
+
+    /// Adds the line's fields to the piece. Gives the pattern that matches, or `Some(None)` for a near miss.
+    fn try_line(&self, line: &str, places: &mut [CaptureLocations], piece: &mut Piece) -> Option<Option<u32>> {
+        for (nth, pattern) in self.patterns.iter().enumerate() {
+            let is_possible = self.patterns.len() == 1 || pattern.word.as_ref().is_none_or(|word| line.contains(word));
+            if is_possible && pattern.regex.captures_read(&mut places[nth], line).is_some() {
+                for &group in &self.groups[nth] {
+                    piece.text.push_str(places[nth].get(group).map_or("", |(start, end)| line[start..end].trim()));
+                    piece.ends.push(piece.text.len() as u32);
+                }
+                return Some(Some(nth as u32));
+            }
+        }
+        let starts_so = |pattern: &LinePattern| pattern.label.as_ref().is_some_and(|label| line.starts_with(label));
+        self.patterns.iter().any(starts_so).then_some(None)
+    }
+
+    /// A carriage return ends a line too, as after a progress bar, but counts only where there is no line feed.
+    pub fn piece(&self, bytes: &[u8]) -> Piece {
+        let line_end = if memchr::memchr(b'\n', bytes).is_some() { b'\n' } else { b'\r' };
+        let mut places: Vec<_> = self.patterns.iter().map(|pattern| pattern.regex.capture_locations()).collect();
+        let mut piece = Piece::default();
+        let mut counted = 0;
+        let mut next = 0;
+        while next < bytes.len() {
+            let inside = match &self.sieve {
+                Some(sieve) => match sieve.find_at(bytes, next) {
+                    Some(found) => found.start(),
+                    None => break,
+                },
+                None => next,
+            };
+            let start = memchr::memrchr2(b'\n', b'\r', &bytes[next..inside]).map_or(next, |at| next + at + 1);
+            let end = memchr::memchr2(b'\n', b'\r', &bytes[inside..]).map_or(bytes.len(), |at| inside + at);
+            next = end + 1;
+            let first_field = piece.ends.len() as u32;
+            let line = UTF_8.decode_without_bom_handling(&bytes[start..end]).0;
+            if let Some(pattern) = self.try_line(&plain_line(&line), &mut places, &mut piece) {
+                piece.line_ends += memchr::memchr_iter(line_end, &bytes[counted..start]).count();
+                counted = start;
+                piece.matches.push(Match { pattern, line: piece.line_ends as u32, first_field });
+                // Text after the last field shows that the field is whole.
+                let last = pattern.and_then(|nth| places[nth as usize].get(*self.groups[nth as usize].last()?));
+                piece.is_unfinished =
+                    end == bytes.len() && last.is_some_and(|(_, field_end)| field_end >= plain_line(&line).len());
+            }
+        }
+        piece.line_ends += memchr::memchr_iter(line_end, &bytes[counted..]).count();
+        piece
+    }
+
+    pub fn file(&self, found: &Found, source: &Source) -> Result<Vec<Piece>> {
+        let encoding = recipe::encoding(source.common.encoding.as_deref())?;
+        let mut content = found.content()?;
+        let mut start = Vec::with_capacity(16 << 10);
+        let read = content.by_ref().take(PIECE_BYTES as u64).read_to_end(&mut start);
+        if read.map_err(|error| Diagnostic::io(&found.path, "read it", &error))? < PIECE_BYTES {
+            return Ok(vec![self.piece(encoding.decode(&start).0.as_bytes())]);
+        }
+        let text = DecodeReaderBytesBuilder::new()
+            .encoding(Some(encoding).filter(|&encoding| encoding != UTF_8))
+            .bom_override(true)
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(start.chain(content));
+        let stretches = Stretches { text, found, rest: Vec::new(), length: 0, is_done: false };
+        let scan = |(nth, bytes): (usize, Result<Vec<u8>>)| Ok((nth, self.piece(&bytes?)));
+        let mut pieces: Vec<(usize, Piece)> = stretches.enumerate().par_bridge().map(scan).collect::<Result<_>>()?;
+        pieces.sort_unstable_by_key(|&(nth, _)| nth);
+        Ok(pieces.into_iter().map(|(_, piece)| piece).collect())
+    }
+}
+
+/// A text in stretches of whole lines.
+struct Stretches<'a, R> {
+    text: R,
+    found: &'a Found,
+    /// The start of the line that the last stretch stopped before.
+    rest: Vec<u8>,
+    length: u64,
+    is_done: bool,
+}
+
+impl<R: Read> Stretches<'_, R> {
+    fn stretch(&mut self) -> Result<Vec<u8>> {
+        let place = || Place::path(&self.found.path);
+        let mut bytes = Vec::with_capacity(self.rest.len() + PIECE_BYTES);
+        bytes.append(&mut self.rest);
+        loop {
+            let read = self.text.by_ref().take(PIECE_BYTES as u64).read_to_end(&mut bytes);
+            let read = read.map_err(|error| Diagnostic::io(&self.found.path, "read it", &error))?;
+            self.length += read as u64;
+            if self.length > FILE_BYTES {
+                return Err(disk::too_large(&place(), FILE_BYTES));
+            }
+            if read < PIECE_BYTES {
+                self.is_done = true;
+                return Ok(bytes);
+            }
+            // A carriage return at the very end may have its line feed in the next stretch.
+            if let Some(end) =
+                memchr::memrchr(b'\n', &bytes).or_else(|| memchr::memrchr(b'\r', &bytes[..bytes.len() - 1]))
+            {
+                self.rest = bytes.split_off(end + 1);
+                return Ok(bytes);
+            }
+            if bytes.len() > LINE_BYTES {
+                return Err(place().error(
+                    Code::Limit,
+                    format!("a line is longer than {} MiB, which is the limit", LINE_BYTES >> 20),
+                ));
+            }
+        }
+    }
+}
+
+impl<R: Read> Iterator for Stretches<'_, R> {
+    type Item = Result<Vec<u8>>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.is_done {
+            return None;
+        }
+        let stretch = self.stretch();
+        self.is_done |= stretch.is_err();
+        Some(stretch)
+    }
+}

@@ -1,0 +1,291 @@
+//! The shapes of a text's lines, as examples that a source can take: `took {time} ms`.
+
+use std::sync::LazyLock;
+
+use indexmap::{IndexMap, IndexSet};
+use regex::Regex;
+
+use super::scan::plain_line;
+use crate::data::Topic;
+use crate::data::names::{snake_case, words};
+use crate::data::unit::{self, Unit};
+use crate::read::sheet::quantity;
+
+const LONGEST_LINE: usize = 400;
+/// So many lines of each text are looked at.
+pub const MOST_LINES: usize = 20_000;
+const FILLERS: [&str; 22] = [
+    "in",
+    "is",
+    "of",
+    "at",
+    "on",
+    "to",
+    "for",
+    "with",
+    "and",
+    "the",
+    "a",
+    "took",
+    "takes",
+    "after",
+    "done",
+    "was",
+    "using",
+    "finished",
+    "completed",
+    "ran",
+    "running",
+    "about",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Kind {
+    Word,
+    Sign,
+    /// A number, or a word that varies.
+    Slot,
+    /// A time stamp.
+    Stamp,
+}
+
+#[derive(Clone, Debug)]
+struct Token {
+    kind: Kind,
+    text: String,
+    /// The unit behind a number, with any blank before it.
+    unit: String,
+    has_blank_before: bool,
+    is_number: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Occurrence {
+    /// Which of the texts.
+    pub text: usize,
+    pub line: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    pub name: String,
+    /// What the line says its unit is.
+    pub unit: Option<String>,
+    pub is_number: bool,
+    /// Its text in each occurrence.
+    pub values: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Shape {
+    pub example: String,
+    pub fields: Vec<Field>,
+    pub occurrences: Vec<Occurrence>,
+}
+
+impl Shape {
+    pub fn has_numbers(&self) -> bool {
+        self.fields.iter().any(|field| field.is_number)
+    }
+}
+
+/// Time stamps; numbers and clock times with marks in them; words; and single signs.
+static PIECES: LazyLock<Regex> = LazyLock::new(|| {
+    let stamp = r"\d{4}[-/]\d\d[-/]\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?|^\[[\d:. ]{6,}\]|^\d\d:\d\d:\d\d(?:[.,]\d+)?";
+    let number = r"\d+(?::\d\d){1,2}(?:\.\d+)?\b|\d{1,3}(?:,\d{3})+(?:\.\d+)?\b";
+    Regex::new(&format!(r#"(?<stamp>{stamp})|(?<word>{number}|\.\.\.+|(?:[^\s=:,;()\[\]{{}}|"'#.]|\.\b)+)|\S"#))
+        .expect("it is valid")
+});
+
+fn tokens(line: &str) -> Vec<Token> {
+    let mut tokens: Vec<Token> = Vec::new();
+    for piece in PIECES.captures_iter(line) {
+        let whole = piece.get_match();
+        let text = whole.as_str();
+        let has_blank_before = line[..whole.start()].ends_with(char::is_whitespace);
+        let is_unit = || Unit::known(text).is_some_and(|unit| !unit.dimension.is_empty());
+        if let Some(last) = tokens.last_mut().filter(|last| last.is_number && last.unit.is_empty() && is_unit()) {
+            last.unit = format!("{}{text}", if has_blank_before { " " } else { "" });
+            continue;
+        }
+        let mut token =
+            Token { kind: Kind::Sign, text: text.to_owned(), unit: String::new(), has_blank_before, is_number: false };
+        if piece.name("stamp").is_some() {
+            token.kind = Kind::Stamp;
+        } else if let Some(quantity) = quantity::known(text) {
+            token.kind = Kind::Slot;
+            token.is_number = true;
+            if let quantity::Amount::Written { unit, .. } = quantity.amount
+                && let Some(number) = text.strip_suffix(unit)
+            {
+                token.text = number.to_owned();
+                token.unit = unit.to_owned();
+            }
+        } else if text.contains(char::is_alphanumeric) {
+            token.kind = Kind::Word;
+        }
+        tokens.push(token);
+    }
+    mark_values(&mut tokens);
+    tokens
+}
+
+fn is_assignment(token: &Token) -> bool {
+    token.kind == Kind::Sign && [":", "="].contains(&token.text.as_str())
+}
+
+/// What follows `key:` or `key=` is a slot even if it is no number: one word among other keys, or the rest of the line.
+fn mark_values(tokens: &mut Vec<Token>) {
+    for at in 2..tokens.len() {
+        let has_label = tokens[at - 2].kind == Kind::Word || [")", "]"].contains(&tokens[at - 2].text.as_str());
+        if tokens[at].kind != Kind::Word || !is_assignment(&tokens[at - 1]) || !has_label {
+            continue;
+        }
+        let rest = &tokens[at + 1..];
+        if rest.iter().all(|token| token.kind == Kind::Word) {
+            tokens[at].text = tokens[at..].iter().map(|token| token.text.as_str()).collect::<Vec<_>>().join(" ");
+            tokens[at].kind = Kind::Slot;
+            return tokens.truncate(at + 1);
+        }
+        if !tokens[at].has_blank_before || (rest[0].kind == Kind::Sign && !is_assignment(&rest[0])) {
+            tokens[at].kind = Kind::Slot;
+        }
+    }
+}
+
+/// What lines of one shape have in common.
+type Key = Vec<(Kind, String)>;
+type Lines = Vec<(Occurrence, Vec<Token>)>;
+
+fn key(tokens: &[Token]) -> Key {
+    let part = |token: &Token| {
+        (token.kind, if [Kind::Slot, Kind::Stamp].contains(&token.kind) { String::new() } else { token.text.clone() })
+    };
+    tokens.iter().map(part).collect()
+}
+
+/// `Load time` and `Total time` are two measures, but `heap took` and `merge took` are one.
+fn names_a_measure(word: &str) -> bool {
+    words(word).iter().all(|word| Topic::OF_MEASURES.iter().any(|topic| topic.has(word)) || Topic::Parameter.has(word))
+}
+
+/// Makes one shape of those that differ only in the word at `at`.
+fn merge(shapes: IndexMap<Key, Lines>, at: usize) -> IndexMap<Key, Lines> {
+    let opened = |key: &Key| {
+        let (kind, word) = key.get(at)?;
+        let mut open = key.clone();
+        open[at] = (Kind::Slot, String::new());
+        let is_anchor = |(kind, text): &(Kind, String)| {
+            *kind == Kind::Word || (*kind == Kind::Sign && text.contains(['#', '-', '*', '[', '>']))
+        };
+        let is_framed = open.iter().any(is_anchor) || (open.len() > 2 && open[0].1 == "=");
+        let slots = open.iter().filter(|(kind, _)| *kind == Kind::Slot).count();
+        let is_all_open = slots > 2 && slots == open.len();
+        (*kind == Kind::Word && (is_framed || is_all_open) && !names_a_measure(word)).then_some(open)
+    };
+    let mut counts: foldhash::HashMap<Key, usize> = shapes.keys().map(|key| (key.clone(), 1)).collect();
+    for open in shapes.keys().filter_map(opened) {
+        *counts.entry(open).or_default() += 1;
+    }
+    let mut merged: IndexMap<Key, Lines> = IndexMap::new();
+    for (key, lines) in shapes {
+        merged.entry(opened(&key).filter(|open| counts[open] > 1).unwrap_or(key)).or_default().extend(lines);
+    }
+    merged
+}
+
+/// The label that stands before `at`, as written: `Total time (ms)`.
+fn label_before(key: &Key, at: usize) -> String {
+    let mut label = &key[..at];
+    let mut unit = String::new();
+    if let [rest @ .., (Kind::Sign, sign)] = label
+        && [":", "="].contains(&sign.as_str())
+    {
+        label = rest;
+    }
+    if let [rest @ .., (Kind::Sign, _), (Kind::Word, inside), (Kind::Sign, close)] = label
+        && [")", "]"].contains(&close.as_str())
+    {
+        unit = format!(" ({inside})");
+        label = rest;
+    }
+    let words = label.iter().rev().take_while(|(kind, _)| *kind == Kind::Word).map(|(_, word)| word.as_str());
+    let mut words: Vec<&str> = words.filter(|word| !FILLERS.contains(&word.to_lowercase().as_str())).take(3).collect();
+    words.reverse();
+    words.join(" ") + &unit
+}
+
+/// A name for the slot at `at`, from the words around it.
+fn name_of(key: &Key, at: usize, unit: Option<&Unit>, is_number: bool) -> String {
+    let label = snake_case(&label_before(key, at));
+    let is_assigned = at > 0 && [":", "="].contains(&key[at - 1].1.as_str());
+    let is_known = |topic: &Topic| label.split('_').any(|word| topic.has(word));
+    let after = key.get(at + 1).filter(|(kind, word)| *kind == Kind::Word && !FILLERS.contains(&word.as_str()));
+    let name = match (unit, after) {
+        _ if is_assigned && !label.is_empty() => label,
+        _ if !is_number && [Topic::Tool, Topic::Benchmark].iter().any(is_known) => {
+            label.rsplit('_').next().unwrap_or("").to_owned()
+        }
+        _ if !is_number => "name".to_owned(),
+        (Some(_), _) if Topic::OF_MEASURES.iter().any(is_known) => label,
+        (Some(unit), _) if unit.is_time() => "time".to_owned(),
+        (Some(unit), _) if unit.is_rate() => "throughput".to_owned(),
+        (None, Some((_, word))) if !is_known(&Topic::Parameter) && !is_known(&Topic::Repetition) => snake_case(word),
+        _ => label,
+    };
+    let name: String = name.chars().filter(|c| c.is_ascii_alphanumeric() || *c == '_').collect();
+    if name.starts_with(|c: char| c.is_ascii_alphabetic()) { name } else { "value".to_owned() }
+}
+
+/// `taken` has the names of the fields of earlier shapes.
+fn shape(key: &Key, mut lines: Lines, taken: &mut IndexSet<String>) -> Shape {
+    lines.sort_by_key(|&(occurrence, _)| occurrence);
+    let mut shape =
+        Shape { example: String::new(), fields: Vec::new(), occurrences: lines.iter().map(|line| line.0).collect() };
+    for (at, (kind, text)) in key.iter().enumerate() {
+        let tokens = || lines.iter().map(|(_, tokens)| &tokens[at]);
+        if at > 0 && tokens().any(|token| token.has_blank_before) {
+            shape.example.push(' ');
+        }
+        if *kind != Kind::Slot {
+            shape.example +=
+                &if *kind == Kind::Stamp { "...".to_owned() } else { text.replace('{', "{{").replace('}', "}}") };
+            continue;
+        }
+        let is_number = tokens().filter(|token| token.is_number).count() * 2 > lines.len();
+        let first_unit = tokens().map(|token| token.unit.as_str()).find(|unit| !unit.is_empty()).unwrap_or("");
+        let shared = if tokens().all(|token| token.unit == first_unit) { first_unit } else { "" };
+        let unit = Some(first_unit.trim()).filter(|unit| !unit.is_empty() && is_number);
+        let name = name_of(key, at, unit.map(Unit::any).as_ref(), is_number);
+        let mut numbered = (1..).map(|nth| if nth == 1 { name.clone() } else { format!("{name}{nth}") });
+        let name = numbered.find(|name| !taken.contains(name)).expect("there are numbers enough");
+        taken.insert(name.clone());
+        shape.example += &format!("{{{name}}}{shared}");
+        let of_label = || unit::in_header(&label_before(key, at)).map(|headed| headed.unit).filter(|_| is_number);
+        let values =
+            tokens().map(|token| token.text.clone() + if shared.is_empty() { &token.unit } else { "" }).collect();
+        shape.fields.push(Field { name, unit: unit.map(String::from).or_else(of_label), is_number, values });
+    }
+    shape
+}
+
+/// The shapes that have a field, the commonest first.
+pub fn of(texts: &[&str]) -> Vec<Shape> {
+    let mut shapes: IndexMap<Key, Lines> = IndexMap::new();
+    for (nth, text) in texts.iter().enumerate() {
+        for (line, written) in (1..).zip(text.lines()).take(MOST_LINES) {
+            let written = plain_line(written.rsplit('\r').next().unwrap_or(written));
+            if !written.is_empty() && written.len() <= LONGEST_LINE {
+                let tokens = tokens(&written);
+                shapes.entry(key(&tokens)).or_default().push((Occurrence { text: nth, line }, tokens));
+            }
+        }
+    }
+    for at in 0..shapes.keys().map(Vec::len).max().unwrap_or(0).min(24) {
+        shapes = merge(shapes, at);
+    }
+    shapes.retain(|key, _| key.iter().any(|(kind, _)| *kind == Kind::Slot));
+    shapes.sort_by(|_, a, _, b| b.len().cmp(&a.len()));
+    let mut taken = IndexSet::from([super::records::POSITION.to_owned()]);
+    shapes.into_iter().map(|(key, lines)| shape(&key, lines, &mut taken)).collect()
+}

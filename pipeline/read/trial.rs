@@ -1,0 +1,58 @@
+//! Each parser on bytes in memory, for the damage tests and the fuzz target.
+
+use std::sync::LazyLock;
+
+use clap::ValueEnum;
+
+use super::{File, Request, archive, log};
+use crate::base::diagnostic::Result;
+use crate::recipe::{self, Format, Layer, Line, Overrides, Source, Uses};
+
+/// Parsers that a key of the source turns on.
+const WITH_KEYS: [(&str, &str); 5] = [
+    (
+        "lines",
+        "format = 'log'\ncontext = 'dataset: {dataset}'\nlines = ['n = {n}', '... took {time}']\nconvert.time = 'ms'",
+    ),
+    ("keyed", "format = 'json'\nrecords = 'results.{tool}.{benchmark}'\nsamples = 'time'\ninherit = true"),
+    ("cells", "format = 'csv'\nsplit.tag = '{name}_{n}'\nconvert = { time = 'ms', memory = 'MiB', start = 's' }"),
+    ("wide", "format = 'table'\nwide.pattern = '{tool}_{measure}'"),
+    ("xlsx", "format = 'xlsx'\nsheet = '*'"),
+];
+
+static SOURCES: LazyLock<[Source; 5]> = LazyLock::new(|| WITH_KEYS.map(|(_, keys)| with_keys(keys)));
+
+fn source(name: &str) -> Source {
+    match WITH_KEYS.iter().position(|(own, _)| *own == name) {
+        Some(at) => SOURCES[at].clone(),
+        None => Source::default().with_format(Format::from_str(name, false).expect("it names a parser")),
+    }
+}
+
+fn with_keys(keys: &str) -> Source {
+    let layer = Layer::on_disk("report.toml".into(), format!("[source.s]\npath = 'memory'\n{keys}"));
+    recipe::load(layer, &Overrides::default(), File::text_at)
+        .expect("the keys are valid")
+        .source
+        .swap_remove("s")
+        .expect("it is there")
+}
+
+/// How many rows, members or shapes the parser finds.
+pub fn parse(name: &str, bytes: &[u8]) -> Result<usize> {
+    let file = File::new("memory", bytes.to_vec());
+    match name {
+        "archive" => return Ok(archive::from_memory(bytes)?.len()),
+        "shapes" => {
+            let shapes = log::shapes::of(&[&file.lossy_text()]);
+            for shape in shapes.iter().take(3) {
+                assert!(Line::Example(shape.example.clone()).compiled().is_ok(), "{}", shape.example);
+            }
+            return Ok(shapes.len());
+        }
+        _ => {}
+    }
+    let source = source(name);
+    let request = Request::new(&source, Uses::default(), &|_| true)?;
+    Ok(super::one_file(&request, source.common.format.expect("it is given"), &file)?.len())
+}

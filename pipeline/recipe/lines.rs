@@ -1,0 +1,205 @@
+//! Lines of a log, described by example: `took {time} ms`.
+
+use std::ops::Deref;
+
+use regex::Regex;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::base::diagnostic::{Code, Diagnostic, Result};
+use crate::base::pattern;
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(untagged, deny_unknown_fields, expecting = "an example line, or { regex = '...' }")]
+pub enum Line {
+    Example(String),
+    Regex {
+        /// Matched against each line; its named groups become columns.
+        regex: String,
+    },
+}
+
+/// One line or a list of them.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "an example line, { regex = '...' }, or a list of them")]
+pub enum LogLines {
+    Many(Vec<Line>),
+    One(Line),
+}
+
+impl Default for LogLines {
+    fn default() -> Self {
+        LogLines::Many(Vec::new())
+    }
+}
+
+impl Deref for LogLines {
+    type Target = [Line];
+
+    fn deref(&self) -> &[Line] {
+        match self {
+            LogLines::Many(lines) => lines,
+            LogLines::One(line) => std::slice::from_ref(line),
+        }
+    }
+}
+
+pub struct LinePattern {
+    pub regex: Regex,
+    /// Every line that matches, or starts with `label`, has this word.
+    pub word: Option<String>,
+    /// What stands before the first field, if that is a label such as `Time:`.
+    pub label: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Part<'a> {
+    Text(&'a str),
+    Blanks,
+    Field(&'a str),
+    /// `...`
+    Anything,
+}
+
+fn parts(example: &str) -> Result<Vec<Part<'_>>> {
+    let pieces = pattern::regex(r"\{\{|\}\}|\{[^{}]*\}|\.{3,}|\s+|[^{}.\s]+|.")?;
+    let mut parts = Vec::new();
+    for piece in pieces.find_iter(example.trim()).map(|piece| piece.as_str()) {
+        parts.push(match piece {
+            "{{" | "}}" => Part::Text(&piece[1..]),
+            _ if piece.starts_with("...") => Part::Anything,
+            _ if piece.trim().is_empty() => Part::Blanks,
+            _ if piece.len() > 1 && piece.starts_with('{') => Part::Field(&piece[1..piece.len() - 1]),
+            _ => Part::Text(piece),
+        });
+    }
+    Ok(parts)
+}
+
+/// Whether the first of some parts that is not blank leaves open where a field beside it ends.
+fn is_open<'a>(mut parts: impl Iterator<Item = &'a Part<'a>>, at_line_end: bool) -> bool {
+    parts.find(|part| **part != Part::Blanks).map_or(at_line_end, |part| !matches!(part, Part::Text(_)))
+}
+
+fn translated(parts: &[Part]) -> String {
+    let mut regex = String::from("^");
+    for (at, part) in parts.iter().enumerate() {
+        let [before, after] = [&parts[..at], &parts[at + 1..]];
+        match part {
+            Part::Text(text) => regex += &regex::escape(text),
+            Part::Anything => regex += ".*?",
+            Part::Blanks => {
+                let is_sign = |c: char| ":=,;()[]|".contains(c);
+                let [left, right] = [before[at - 1], after[0]];
+                let is_beside_sign = matches!(left, Part::Text(text) if text.ends_with(is_sign))
+                    || matches!(right, Part::Text(text) if text.starts_with(is_sign));
+                let blanks = match (left, right) {
+                    _ if is_beside_sign => r"\s*",
+                    // `...` may stand for nothing, and its blanks with it.
+                    (_, Part::Anything) => r"(?:\s|$)\s*",
+                    (Part::Anything, _) if at == 1 || before[at - 2] == Part::Blanks => {
+                        regex.truncate(regex.len() - ".*?".len());
+                        r"(?:.*?\s)??\s*"
+                    }
+                    _ => r"\s+",
+                };
+                regex += blanks;
+            }
+            Part::Field(name) => {
+                let is_word = is_open(before.iter().rev(), false) || is_open(after.iter(), false) || parts.len() == 1;
+                regex += &format!("(?<{name}>{})", if is_word { r"\S+" } else { r"\S.*?" });
+            }
+        }
+    }
+    regex + "$"
+}
+
+impl Line {
+    pub fn written(&self) -> &str {
+        match self {
+            Line::Example(text) | Line::Regex { regex: text } => text,
+        }
+    }
+
+    pub fn compiled(&self) -> Result<LinePattern> {
+        let example = match self {
+            Line::Regex { regex } => return Ok(LinePattern { regex: pattern::regex(regex)?, word: None, label: None }),
+            Line::Example(example) => example,
+        };
+        let parts = parts(example)?;
+        let regex = Regex::new(&translated(&parts)).map_err(|_| {
+            Diagnostic::new(Code::BadRecipe, format!("`{example}` is no example of a line"))
+                .help("each field needs a name of its own, such as `{time}`; write a brace of the log's twice")
+        })?;
+        let has_label = |field: &usize| {
+            let before = &parts[..*field];
+            let last = before.iter().rfind(|part| **part != Part::Blanks);
+            !before.contains(&Part::Anything) && matches!(last, Some(Part::Text(text)) if text.ends_with([':', '=']))
+        };
+        let labelled = parts.iter().position(|part| matches!(part, Part::Field(_))).filter(has_label);
+        let texts = parts[..labelled.unwrap_or(parts.len())]
+            .iter()
+            .filter_map(|part| if let Part::Text(text) = part { Some(*text) } else { None });
+        // Blanks may stand beside any sign.
+        let word = texts.max_by_key(|text| text.len()).map(String::from);
+        let label = labelled.and_then(|_| example.split_once('{')).map(|(label, _)| label.trim().to_owned());
+        Ok(LinePattern { regex, word, label })
+    }
+}
+
+/// The records that count, from 1.
+#[derive(Clone, Copy, Debug)]
+pub struct Positions {
+    pub first: usize,
+    pub last: usize,
+}
+
+impl Positions {
+    /// `2..11`, `2..`, `..10` or `3`.
+    pub fn parse(text: &str) -> Result<Self> {
+        let (first, last) = text.split_once("..").unwrap_or((text, text));
+        let end = |text: &str, open: usize| if text.trim().is_empty() { Some(open) } else { text.trim().parse().ok() };
+        match end(first, 1).zip(end(last, usize::MAX)) {
+            Some((first, last)) if 0 < first && first <= last => Ok(Self { first, last }),
+            _ => Err(Diagnostic::new(Code::BadRecipe, format!("`{text}` is no range of positions"))
+                .help("write `2..11` for the 2nd to the 11th record, or `2..` for all but the first")),
+        }
+    }
+
+    pub fn contains(self, position: usize) -> bool {
+        (self.first..=self.last).contains(&position)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn fields(example: &str, line: &str) -> Option<String> {
+        let pattern = Line::Example(example.to_owned()).compiled().unwrap();
+        let captures = pattern.regex.captures(line)?;
+        assert!(pattern.word.is_none_or(|word| line.contains(&word)));
+        Some(captures.iter().skip(1).map(|field| field.unwrap().as_str()).collect::<Vec<_>>().join("|"))
+    }
+
+    #[test]
+    fn an_example_matches_whole_lines() {
+        let cases = [
+            ("Time: {t}", "Time:   5 ms", Some("5 ms")),
+            ("Time: {t}", "Time:5", Some("5")),
+            ("Time: {t}", "Total Time: 5", None),
+            ("... Time: {t}", "[12:00] Time: 5", Some("5")),
+            ("... Time: {t}", "Time: 5", Some("5")),
+            ("... Time: {t}", "SetupTime: 5", None),
+            ("... {t} ms", "it took 125 ms", Some("125")),
+            ("took {t} ...", "took 125", Some("125")),
+            ("took {t} ...", "took 125 ms in all", Some("125")),
+            ("took {t} s", "took 5 ms", None),
+            ("solve... done ({t} seconds)", "solve... norm=1e-8  done (1.7 seconds)", Some("1.7")),
+            ("{{{name}}} {n} {t}", "{road map} 12 3.5", Some("road map|12|3.5")),
+        ];
+        for (example, line, expected) in cases {
+            assert_eq!(fields(example, line).as_deref(), expected, "{example} on {line}");
+        }
+    }
+}
