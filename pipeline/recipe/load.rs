@@ -48,6 +48,7 @@ pub fn load(first: Layer, overrides: &Overrides, fetch: impl Fn(&Path) -> Result
     for warning in unfilled {
         warnings.add(warning);
     }
+    super::question::warn(&recipe, &mut warnings);
     super::idle::check(&recipe, &mut warnings);
     recipe.warnings = warnings;
     super::resolve::settle(&mut recipe);

@@ -11,6 +11,7 @@ mod layer;
 mod lines;
 mod load;
 mod params;
+mod question;
 mod regroup;
 mod reshape;
 mod resolve;
@@ -47,7 +48,7 @@ pub const VERSION: u32 = 1;
 pub const FILE_NAME: &str = "report.toml";
 
 /// The kinds of section.
-const HEADINGS: [&str; 14] = [
+const HEADINGS: [&str; 15] = [
     "source",
     "consolidate",
     "view",
@@ -59,6 +60,7 @@ const HEADINGS: [&str; 14] = [
     "section",
     "warn",
     "claim",
+    "question",
     "export",
     "table",
     "figure",
@@ -112,6 +114,7 @@ pub struct Recipe {
     pub section: IndexMap<String, Section>,
     pub warn: IndexMap<String, Warn>,
     pub claim: IndexMap<String, Claim>,
+    pub question: IndexMap<String, question::Question>,
     pub export: IndexMap<String, Export>,
     pub table: IndexMap<String, TableSpec>,
     pub figure: IndexMap<String, FigureSpec>,

@@ -75,6 +75,7 @@ codes! {
         UnmeasuredRun = "unmeasured-run",
         NothingSolved = "nothing-solved",
         TruncatedDivision = "truncated-division",
+        OpenQuestion = "open-question",
         RecipeWarning = "recipe-warning",
         NoEffect = "no-effect",
         UnmatchedName = "unmatched-name",
