@@ -80,8 +80,9 @@ impl<'r> Graph<'r> {
                 spec.cases.keys().chain(&spec.rest).map(|case| spec.name.replace("{bucket}", case)).collect();
             add(Kind::Buckets, name, sets.clone(), sets);
         }
-        for name in recipe.compare.keys() {
-            let tables = Compare::TABLES.iter().map(|table| format!("{name}_{table}")).collect();
+        for (name, spec) in &recipe.compare {
+            let own = Compare::TABLES.iter().map(|table| format!("{name}_{table}"));
+            let tables = own.chain(spec.whole_table.clone()).collect();
             add(Kind::Compare, name, tables, vec![format!("{name}.{{key}}")]);
         }
         for name in recipe.value.keys() {

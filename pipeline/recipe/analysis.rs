@@ -194,6 +194,8 @@ pub struct Compare {
     /// A table with one row for each tool and benchmark.
     pub from: String,
     pub tool: Names,
+    /// Without it, the tools are compared on one result each.
+    #[serde(default)]
     pub benchmark: Names,
     pub measure: String,
     /// The measure's unit, for headers and axes.
@@ -248,6 +250,8 @@ pub struct Compare {
     pub top: Option<usize>,
     /// Columns that must be equal for all tools; by default the limits and cores that are there.
     pub conditions: Option<Names>,
+    /// The name of a further table: every tool on every benchmark, with its ratio and all columns of `from`.
+    pub whole_table: Option<String>,
 }
 
 fn default_par() -> u16 {
@@ -275,9 +279,33 @@ impl Compare {
         }
     }
 
+    pub fn name_in_whole_table(&self, column: &str) -> String {
+        name_in_whole_table(column, &self.tool, &self.benchmark, &self.measure, self.family.as_deref())
+    }
+
     pub fn renamed<'a>(&'a self, name: &'a str) -> &'a str {
         self.rename.get(name).map_or(name, String::as_str)
     }
+}
+
+/// A column of `from` gives way to one of the whole table's own, unless they say the same.
+pub fn name_in_whole_table(
+    column: &str,
+    tool: &[String],
+    benchmark: &[String],
+    measure: &str,
+    family: Option<&str>,
+) -> String {
+    let is_only = |names: &[String]| matches!(names, [only] if only.eq_ignore_ascii_case(column));
+    let gives_way = match column {
+        "tool" => !is_only(tool),
+        "benchmark" => !is_only(benchmark),
+        "value" | "value_stddev" => !measure.eq_ignore_ascii_case("value"),
+        "family" => family.is_some(),
+        "status" | "solved" | "ratio" => true,
+        _ => false,
+    };
+    if gives_way { format!("source_{column}") } else { column.to_owned() }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]

@@ -114,8 +114,7 @@ fn check_value(section: &Section, spec: &super::ValueSpec) -> Result<()> {
 }
 
 fn check_compare(section: &Section, spec: &Compare) -> Result<()> {
-    let names_both = !spec.tool.is_empty() && !spec.benchmark.is_empty();
-    section.require(names_both, "tool", "`tool` and `benchmark` must each name a column")?;
+    section.require(!spec.tool.is_empty(), "tool", "`tool` must name a column")?;
     if let Some(limit) = spec.limit {
         section.require(limit > 0.0, "limit", "`limit` must be above 0")?;
         section.require(
@@ -138,7 +137,9 @@ fn check_compare(section: &Section, spec: &Compare) -> Result<()> {
 
     for (name, exclusion) in &section.recipe.exclude {
         let ending = exclusion.from.strip_prefix(section.name).and_then(|rest| rest.strip_prefix('_'));
-        if ending.is_some_and(|ending| Compare::TABLES.contains(&ending)) {
+        if ending.is_some_and(|ending| Compare::TABLES.contains(&ending))
+            || spec.whole_table.as_ref() == Some(&exclusion.from)
+        {
             let error = Section { heading: "exclude", name, ..*section }
                 .error("from", "this table is a result of a comparison");
             return Err(

@@ -10,7 +10,7 @@ use crate::analyze::{Outcomes, outcome};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::base::limits::ROWS;
 use crate::data::names::{natural_order, snake_case};
-use crate::data::{Better, Cell, Cells, Column, Groups, NO_ROW, Role, Table};
+use crate::data::{Better, Cell, Cells, Column, Groups, NO_ROW, Origin, Role, Table};
 use crate::recipe::Compare;
 
 /// An index into `Grid::statuses`.
@@ -18,6 +18,8 @@ pub type Status = u8;
 pub const SOLVED: Status = 0;
 pub const MISSING: Status = 1;
 pub const MERGED_FAMILY: &str = "other";
+/// The one benchmark of a comparison that names none.
+const ONLY_BENCHMARK: &str = "all";
 
 pub struct Grid {
     pub source: Arc<Table>,
@@ -46,6 +48,9 @@ struct Dimension {
 
 impl Dimension {
     fn new(source: &Table, columns: &[String], what: &str) -> Result<Self> {
+        if columns.is_empty() {
+            return Ok(Self { ids: vec![0; source.len()], names: Cells::from_iter([Cell::Text(ONLY_BENCHMARK)]) });
+        }
         let cells = source.cells_of(columns)?;
         let (ids, count) = Groups::ids(&cells, source.len());
         let mut first_rows = vec![NO_ROW; count];
@@ -167,7 +172,10 @@ impl Grid {
     fn repeated(&self, spec: &Compare, at: usize) -> Diagnostic {
         let message = format!("`{}` has several rows for {}", self.source.name, self.describe(at));
         let by: Vec<&String> = spec.tool.iter().chain(spec.benchmark.iter()).collect();
-        let help = format!("compare a [consolidate] of it with `by = {by:?}`");
+        let mut help = format!("compare a [consolidate] of it with `by = {by:?}`");
+        if spec.benchmark.is_empty() {
+            help = format!("name the column of benchmarks in `benchmark`; if the rows are repeats, {help}");
+        }
         self.source.at_row(self.rows[at], Diagnostic::new(Code::UnfitRows, message).help(help))
     }
 
@@ -192,6 +200,20 @@ impl Grid {
             Diagnostic::new(Code::Limit, "there are more than 250 different statuses")
                 .help("set `status` to a column with fewer")
         })
+    }
+
+    /// Of a table that has a row for each place.
+    pub fn origin(&self) -> Origin {
+        let definition = "every tool on every benchmark".to_owned();
+        Origin::Derived { parent: self.source.clone(), rows: self.rows.clone(), per_row: 1, definition }
+    }
+
+    pub fn all_solved(&self) -> bool {
+        self.status.iter().all(|&status| status == SOLVED)
+    }
+
+    pub fn any_failed(&self) -> bool {
+        self.status.iter().any(|&status| status != SOLVED && status != MISSING)
     }
 
     pub fn benchmark_count(&self) -> usize {

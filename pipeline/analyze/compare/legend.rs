@@ -46,16 +46,22 @@ impl Legend<'_> {
     fn common_rule(&self) -> String {
         let common = self.grid.benchmarks().filter(|&benchmark| self.grid.is_common(benchmark)).count();
         let how = if self.spec.better == Better::Lower { "summed" } else { "averaged" };
-        format!("On common: {} {how} over the benchmarks that every tool solved (n = {common}).", self.spec.measure)
+        let verb = if self.grid.any_failed() { "solved" } else { "ran" };
+        format!("On common: {} {how} over the benchmarks that every tool {verb} (n = {common}).", self.spec.measure)
+    }
+
+    pub fn quotient_rule(&self) -> String {
+        let quotient = match self.spec.better {
+            Better::Lower => format!("{} divided by the tool", self.baseline),
+            Better::Higher => format!("the tool divided by {}", self.baseline),
+        };
+        format!("Ratios are the {} of {quotient}: above 1, the tool is better.", self.spec.measure)
     }
 
     pub fn ratio_rule(&self) -> String {
         let spec = self.spec;
-        let quotient = match spec.better {
-            Better::Lower => format!("{} divided by the tool", self.baseline),
-            Better::Higher => format!("the tool divided by {}", self.baseline),
-        };
         let population = match spec.population {
+            Population::Both if !self.grid.any_failed() => "that both ran",
             Population::Both => "that both solved, so timeouts and failures are left out",
             Population::Common => "that every tool solved, so timeouts and failures are left out",
             Population::Either => "that both ran and at least one solved",
@@ -70,9 +76,8 @@ impl Legend<'_> {
             None => "pairs with a zero are left out".to_owned(),
         };
         format!(
-            "Ratios are the {} of {quotient}: above 1, the tool is better. They cover the benchmarks \
-             {population}{unsolved}. Their mean is geometric, over n ratios; for it, {zeros}.",
-            spec.measure
+            "{} They cover the benchmarks {population}{unsolved}. Their mean is geometric, over n ratios; for it, {zeros}.",
+            self.quotient_rule()
         )
     }
 

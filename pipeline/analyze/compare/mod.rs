@@ -12,6 +12,7 @@ mod score;
 mod statistic;
 mod tables;
 mod values;
+mod whole;
 
 use std::sync::Arc;
 
@@ -104,6 +105,9 @@ impl Engine<'_> {
         let ratios = self.add_table(maker.ratios(&runs, &scorer))?;
         for table in summaries(&maker, &scorer, &standings, &runs) {
             self.add_table(table)?;
+        }
+        if let Some(whole) = &spec.whole_table {
+            self.add_table(whole::table(whole, &legend, &scorer, &runs))?;
         }
         let supports = Supports { runs: runs.clone(), ratios };
         self.add_scores(name, &legend, &standings.scores, &standings.virtual_best, &supports)?;

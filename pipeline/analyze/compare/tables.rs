@@ -90,9 +90,7 @@ impl Maker<'_> {
             hidden(Column::computed("solved", solved, Role::Verdict)),
             Column { label: Some(self.legend.spec.measure.clone()), ..self.measure("value", grid.measure.clone()) },
         ]);
-        let definition = "every tool on every benchmark".to_owned();
-        let origin = Origin::Derived { parent: grid.source.clone(), rows: grid.rows.clone(), per_row: 1, definition };
-        self.table("runs", &["tool", "benchmark"], columns, origin)
+        self.table("runs", &["tool", "benchmark"], columns, grid.origin())
     }
 
     pub fn ratios(&self, runs: &Arc<Table>, scorer: &Scorer) -> Table {
@@ -133,7 +131,7 @@ impl Maker<'_> {
     fn is_headline(&self, statistic: Statistic) -> bool {
         use Statistic::*;
         let grid = self.legend.grid;
-        let any_unsolved = || grid.status.iter().any(|&status| status != SOLVED);
+        let any_unsolved = || !grid.all_solved();
         match statistic {
             Rank | Benchmarks | Par | TimeCommon | Speedup | SpeedupN => true,
             Solved => any_unsolved(),
