@@ -184,7 +184,7 @@ pub struct Headed {
 }
 
 /// `gb` as `GB`, `usec` as `µs`.
-fn usual_spelling(word: &str) -> String {
+pub fn usual_spelling(word: &str) -> String {
     let lower = word.to_lowercase();
     let times = ["ps", "ns", "µs", "ms", "s", "min", "h", "d"];
     let others = ["%", "B", "kB", "MB", "GB", "TB", "KiB", "MiB", "GiB", "J", "mJ", "W", "GFLOPS", "TFLOPS", "MFLOPS"];
@@ -220,6 +220,8 @@ pub fn in_header(header: &str) -> Option<Headed> {
             ..,
             "min" | "b" | "d" | "h" | "j" | "w" | "ps" | "day" | "hour" | "minute" | "op" | "ops" | "bit" | "bits",
         ] => None,
+        // Alone and in lower case, `gj` and `mw` are more often someone's initials.
+        [only] if only == header && only.len() == 2 && only.ends_with(['j', 'w']) => None,
         [_, .., "s"] => headed(&words[..words.len() - 1], SECOND.to_owned()),
         [ref stem @ .., last] if last.len() > 1 && is_unit(last) => headed(stem, usual_spelling(last)),
         _ => None,
