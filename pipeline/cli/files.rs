@@ -73,6 +73,24 @@ impl Reading {
         source
     }
 
+    /// The flags that were given, as the keys of a source.
+    pub fn keys(&self) -> toml::Table {
+        let conversions = self.convert.iter().map(|(column, unit)| (column.clone(), unit.as_str().into()));
+        let all: [(&str, Option<toml::Value>); 9] = [
+            ("encoding", self.encoding.clone().map(Into::into)),
+            ("decimal", self.decimal.map(|mark| format!("{mark:?}").to_lowercase().into())),
+            ("records", self.records.clone().map(Into::into)),
+            ("sheet", Some(self.sheet.clone().into())),
+            ("context", Some(self.context.clone().into())),
+            ("lines", Some(self.lines.clone().into())),
+            ("missing", Some(self.missing.clone().into())),
+            ("text", Some(self.text.clone().into())),
+            ("convert", (!self.convert.is_empty()).then(|| toml::Table::from_iter(conversions).into())),
+        ];
+        let is_given = |value: &toml::Value| value.as_array().is_none_or(|items| !items.is_empty());
+        all.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value.filter(is_given)?))).collect()
+    }
+
     /// The files that the arguments stand for: a folder gives its data files. A campaign stays whole.
     pub fn find(&self, arguments: &[PathBuf], warnings: &mut Warnings) -> Result<Vec<Found>> {
         let mut found = IndexMap::new();

@@ -7,7 +7,7 @@ use clap::Args;
 use super::files::Reading;
 use super::terminal;
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings, some_of};
-use crate::init::{self, Hints};
+use crate::init::{self, Given, Hints};
 use crate::publish;
 use crate::read::gpurepair;
 use crate::recipe::FILE_NAME;
@@ -46,11 +46,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             (Some(_), _) => return Err(Diagnostic::usage("a built-in recipe takes one folder of data")),
             (None, _) => {
                 let mut warnings = Warnings::default();
-                let found = arguments.reading.find(&data, &mut warnings)?;
+                let given = Given { source: arguments.reading.source(), keys: arguments.reading.keys() };
+                let project = terminal::with_progress("looking at the data", || {
+                    init::from_data(&data, &given, &arguments.hints, &mut warnings)
+                });
                 terminal::report_all(&warnings.list());
-                terminal::with_progress("looking at the data", || {
-                    init::from_data(found, &arguments.reading.source(), &arguments.hints)
-                })?
+                project?
             }
         };
     let names: Vec<&String> = project.files.keys().collect();
@@ -63,7 +64,13 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     for assumption in &project.assumptions {
         terminal::note(assumption);
     }
-    terminal::report_all(&project.skipped);
+    if let Some(mut error) = project.failure {
+        let rest = format!(
+            "{FILE_NAME} has the source and what was found in it: finish it there, or delete it to run init with other flags"
+        );
+        error.help = Some(error.help.map_or(rest.clone(), |help| format!("{help}\n{rest}")));
+        return Err(error);
+    }
     terminal::note(&format!("Wrote {}. Check the recipe, then run `benchtex build --pdf`.", some_of(&names, 3)));
     Ok(())
 }

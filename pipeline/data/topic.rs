@@ -24,6 +24,8 @@ pub enum Topic {
     Phase,
     /// What an experiment sweeps.
     Parameter,
+    /// Further words for what counts repeats.
+    Counter,
     /// What tells repeats apart without being a counter.
     Stamp,
     /// What the tool that others are set against is called.
@@ -80,7 +82,7 @@ impl Topic {
                  bw tput thpt tps iops rps mops mflops tflops speed perf performance"
             }
             Topic::Derived => {
-                "speedup ratio improvement reduction gain relative normalized diff delta checksum count samples pct \
+                "speedup ratio improvement reduction gain relative normalized diff delta checksum check count samples pct \
                  percent utilization util error err"
             }
             Topic::Centre => "total overall e2e mean avg average median med real p50",
@@ -98,6 +100,7 @@ impl Topic {
                  dimension depth width scale level degree vertices edge element row col block density sparsity gpu \
                  concurrency connection parallelism num"
             }
+            Topic::Counter => "iter it round attempt fold sample replicate replica rerun index idx i",
             Topic::Stamp => {
                 "seed host hostname machine pid date datetime timestamp stamp start end started finished uuid job jobid"
             }

@@ -1,191 +1,228 @@
-//! What `init` takes some files to be: the settings that fill its recipe templates, already as TOML.
+//! What `init` takes some files to be, whether their reader says so or their rows do.
 
-use serde::Serialize;
+use super::design::{Status, direction};
+use super::question::Roles;
+use super::sense::{is_own_tool, is_reference};
+use crate::base::diagnostic::{Result, some_of};
+use crate::data::{Better, Cell, Column, Table, Topic};
+use crate::init::sense::has_word;
+use crate::stats;
 
-use super::{Hints, layout, quoted, toml_list};
-use crate::base::diagnostic::{Result, counted, some_of};
-use crate::base::paths;
-use crate::data::names::snake_case;
-use crate::data::status::{Meaning, looks_failed, meaning};
-use crate::data::{Cell, Table};
-use crate::recipe::{Format, Source, builtin};
+/// A plot with more panels than this does not fit a page.
+const MOST_PANELS: usize = 12;
 
-#[derive(Default, Serialize)]
-pub struct Experiment {
-    #[serde(skip)]
-    pub template: &'static str,
-    #[serde(skip)]
+pub struct Exclusion {
+    pub name: &'static str,
+    pub condition: String,
+    pub reason: &'static str,
+}
+
+/// A file with each benchmark's family.
+pub struct Lookup {
     pub files: Vec<String>,
-    /// The path with its captures, if columns come from it.
-    #[serde(skip)]
-    pub pattern: Option<String>,
-    pub assumptions: Vec<String>,
-    pub title: String,
-    pub name: String,
-    /// What the names of its sections start with.
-    pub prefix: String,
-    /// Further lines of the source.
-    pub source: Vec<String>,
-    /// A file with each benchmark's family, and the column to join it on.
-    pub lookup: Option<(String, String)>,
-    pub tool: Option<String>,
-    pub benchmark: String,
-    pub by: String,
-    /// The columns of `benchmark`, or of the tool if there are none, always as a list.
-    pub rows: String,
-    /// The one column that labels the bars of a single tool.
-    pub label: Option<String>,
+    pub joined_on: String,
+}
+
+/// A numeric parameter to plot the measure against.
+pub struct Scale {
+    pub column: String,
+    /// The dimension that it is, or that it follows from.
+    pub dimension: String,
+    pub is_logarithmic: bool,
+}
+
+#[derive(Default)]
+pub struct Experiment {
+    /// For a format that has a chapter of its own.
+    pub template: Option<&'static str>,
+    /// The column, if any, of each field of the paths.
+    pub path_fields: Vec<Option<String>>,
+    pub exclusions: Vec<Exclusion>,
+    pub lookup: Option<Lookup>,
+    pub family: Option<String>,
+    pub roles: Roles,
+    pub tools: Vec<String>,
+    /// Better names for tools that have numbers for settings.
+    pub tool_names: toml::Table,
+    pub benchmarks: usize,
+    pub rows: usize,
+    pub is_repeated: bool,
     pub measure: String,
-    pub higher: bool,
-    /// The status column, its priority, and the condition for solved.
-    pub status: Option<(String, String, String)>,
-    /// What the lines that rank statuses start with: `# ` while some are not known, so that a build asks.
-    pub unsure: &'static str,
-    pub repeated: bool,
+    pub has_named_measure: bool,
+    /// Its column or one of the tools is named as tools are.
+    pub has_named_tool: bool,
+    pub other_measures: Vec<String>,
+    pub better: Better,
+    /// The measure spans so many powers of ten that only a logarithmic axis shows it.
+    pub is_wide_ranging: bool,
+    pub status: Option<Status>,
+    pub has_failures: bool,
     pub limit: Option<f64>,
     /// What the unsolved runs suggest as the limit.
     pub likely_limit: Option<f64>,
-    pub baseline: Option<String>,
-    pub family: Option<String>,
-    /// A numeric column that the benchmarks differ in.
-    pub scale: Option<String>,
-    pub tools: usize,
-    pub benchmarks: usize,
+    pub scale: Option<Scale>,
+    /// What `set_roles` was given.
+    pub table: Table,
 }
 
-fn as_array(names: &[String]) -> String {
-    format!("[{}]", names.iter().map(|name| quoted(name)).collect::<Vec<_>>().join(", "))
+/// Its different numbers, if it holds only plain ones.
+fn settings(column: &Column) -> Option<Vec<f64>> {
+    let number = |cell: &Cell| {
+        cell.to_string().parse().ok().filter(|x: &f64| x.to_string() == cell.to_string() || x.fract() != 0.0)
+    };
+    column.cells.distinct().iter().filter(|cell| !cell.is_null()).map(number).collect()
 }
 
 impl Experiment {
-    pub fn new(format: Format, files: Vec<String>) -> Self {
-        let stems: Vec<&str> = files.iter().map(|file| paths::stem(file).trim_end_matches(".results")).collect();
-        let shared = stems[0]
-            .char_indices()
-            .rev()
-            .map(|(at, c)| &stems[0][..at + c.len_utf8()])
-            .find(|start| stems.iter().all(|stem| stem.starts_with(start)));
-        let shared = shared.map(|start| {
-            if stems.iter().all(|stem| *stem == start) {
-                start
-            } else {
-                start.rsplit_once(['-', '_', '.']).map_or("", |split| split.0)
-            }
-        });
-        let title = shared.filter(|title| !title.is_empty()).unwrap_or("Results").to_owned();
-        let assumptions =
-            vec![format!("{} in the format {format}: {}", counted(files.len(), "file"), some_of(&files, 3))];
-        Self {
-            template: "experiment.toml",
-            title,
-            assumptions,
-            source: vec![format!("format = \"{format}\"")],
-            files,
-            ..Self::default()
-        }
-    }
-
     pub fn is_comparison(&self) -> bool {
-        self.tools > 1
+        self.tools.len() > 1
     }
 
-    /// Says which columns name the tool and the benchmark, and derives what follows from that.
-    pub fn set_roles(&mut self, table: &Table, tool: &[String], benchmark: &[String], measure: &str) -> Result<()> {
-        let by = [tool, benchmark].concat();
-        let tools = table.groups(tool)?;
-        self.tools = tools.len();
-        self.benchmarks = table.groups(benchmark)?.len();
-        self.repeated = table.groups(&by)?.len() < table.len();
-        self.tool = self.is_comparison().then(|| toml_list(tool));
-        self.benchmark = toml_list(benchmark);
-        self.by = as_array(&by);
-        self.measure = measure.to_owned();
-        self.rows = as_array(benchmark);
-        if let [only] = benchmark {
-            let is_number =
-                |cell: Cell| cell.to_string().parse().is_ok_and(|x: f64| x > 0.0 && x.to_string() == cell.to_string());
-            self.label = Some(quoted(only));
-            let are_numbers = table.find(only).is_some_and(|column| column.cells.distinct().into_iter().all(is_number));
-            self.scale = (self.benchmarks > 2 && are_numbers).then(|| quoted(only));
-        }
-        let names: Vec<String> = tools.first_rows().into_iter().map(|row| table.joined(tool, row, " ")).collect();
-        let is_reference = |name: &&String| {
-            snake_case(name).split('_').any(|word| {
-                ["baseline", "base", "old", "before", "ref", "reference", "naive", "original"].contains(&word)
-            })
-        };
-        if self.is_comparison()
-            && let Some(baseline) = names.iter().find(is_reference).or(names.first())
-        {
-            self.assumptions.push(format!("tool: {} ({}: {})", tool.join(" and "), self.tools, some_of(&names, 4)));
-            self.assumptions.push(format!("baseline: {baseline}"));
-            self.baseline = Some(quoted(baseline));
-        }
-        self.assumptions.push(format!("benchmark: {} ({})", benchmark.join(" and "), self.benchmarks));
-        self.assumptions
-            .push(format!("measure: {measure}, {} is better", if self.higher { "higher" } else { "lower" }));
-        if self.repeated {
-            self.assumptions.push("repeated runs: the best status wins, and its runs are averaged".to_owned());
+    fn names_of_tools(&self, tool: &[String]) -> Result<Vec<String>> {
+        Ok(self.table.names_of(tool, &self.table.groups(tool)?.first_rows(), " "))
+    }
+
+    /// The tool that is named as a reference, else the first that is not the authors' own.
+    pub fn baseline(&self, tool: &[String]) -> Option<String> {
+        let names = self.names_of_tools(tool).ok()?;
+        let name = names
+            .iter()
+            .find(|name| is_reference(name))
+            .or(names.iter().find(|name| !is_own_tool(name)))
+            .or(names.first())?;
+        Some(self.shown(name).to_owned())
+    }
+
+    fn shown<'a>(&'a self, tool: &'a str) -> &'a str {
+        self.tool_names.get(tool).and_then(toml::Value::as_str).unwrap_or(tool)
+    }
+
+    /// `gj 10` as `gj batch=10`.
+    fn name_settings(&mut self) -> Result<()> {
+        let tool = &self.roles.tool;
+        let is_numeric = |name: &String| self.table.find(name).and_then(settings).is_some();
+        for (name, row) in self.tools.iter().zip(self.table.groups(tool)?.first_rows()) {
+            let mut parts = Vec::new();
+            for (nth, column) in tool.iter().enumerate() {
+                match self.table.column(column)?.get(row) {
+                    Cell::Null => {}
+                    cell if nth > 0 && is_numeric(column) && column != "setting" => {
+                        parts.push(format!("{column}={cell}"))
+                    }
+                    cell => parts.push(cell.to_string()),
+                }
+            }
+            if parts.join(" ") != *name {
+                self.tool_names.insert(name.clone(), parts.join(" ").into());
+            }
         }
         Ok(())
     }
 
-    /// `is_solved` judges a status; by default, by how it reads.
-    pub fn set_status(&mut self, column: &str, statuses: &[String], is_solved: Option<&dyn Fn(&str) -> bool>) {
-        let (solved, failed): (Vec<String>, Vec<String>) =
-            statuses.iter().cloned().partition(|status| is_solved.map_or(!looks_failed(status), |judge| judge(status)));
-        let literals: Vec<String> = solved.iter().map(|status| format!("'{}'", status.replace('\'', "''"))).collect();
-        let condition = if let [only] = &literals[..] {
-            format!("{column} = {only}")
-        } else {
-            format!("{column} IN ({})", literals.join(", "))
+    /// The columns that give a scaling plot its lines, and those that give it its panels.
+    pub fn series_and_panels(&self, roles: &Roles) -> (Vec<String>, Vec<String>) {
+        let is_other = |name: &&String| {
+            let varies = self.table.find(name).is_some_and(|column| column.cells.distinct().len() > 1);
+            varies && self.scale.as_ref().is_none_or(|scale| scale.dimension != **name)
         };
-        let unsolved = if failed.is_empty() { String::new() } else { format!("; unsolved: {}", some_of(&failed, 6)) };
-        self.assumptions.push(format!("status: {column}, solved if {condition}{unsolved}"));
-        let unknown: Vec<&String> = statuses.iter().filter(|status| meaning(status) == Meaning::Unrecognised).collect();
-        if is_solved.is_none() && !unknown.is_empty() {
-            self.unsure = "# ";
-            self.assumptions.push(format!(
-                "TODO: is {} a success? Correct `solved` and `priority`, and remove the # before them",
-                some_of(&unknown, 6)
-            ));
+        let mut series: Vec<String> = roles.tool.iter().filter(is_other).cloned().collect();
+        let mut panels: Vec<String> = roles.benchmark.iter().filter(is_other).cloned().collect();
+        let is_few = |name: &String| self.table.find(name).is_some_and(|column| column.cells.distinct().len() <= 8);
+        if let Some(at) = panels.iter().position(is_few).filter(|_| series.is_empty()) {
+            series.push(panels.remove(at));
         }
-        self.status = Some((quoted(column), as_array(&[solved, failed].concat()), quoted(&condition)));
+        (series, panels)
     }
 
-    /// Names the experiment and its files. `taken` holds the names of the others.
-    pub fn finish(
-        &mut self,
-        is_alone: bool,
-        taken: &mut Vec<String>,
-        given: &Source,
-        hints: &Hints,
-        all_files: &[String],
-    ) {
-        let words = snake_case(&self.title).replace(|c: char| !c.is_ascii(), "");
-        let word = words.split('_').find(|word| !word.is_empty()).unwrap_or("results");
-        let word = if word.starts_with(|c: char| c.is_ascii_digit()) { format!("x{word}") } else { word.to_owned() };
-        let numbered = (1..).map(|nth| if nth == 1 { word.clone() } else { format!("{word}{nth}") });
-        let is_free = |name: &String| !taken.contains(name) && !builtin::presets().contains(name);
-        (self.name, self.prefix) = match numbered.into_iter().find(is_free) {
-            Some(name) if !is_alone => (name.clone(), name + "_"),
-            _ => ("main".to_owned(), String::new()),
-        };
-        taken.push(self.name.clone());
+    fn find_scale(&mut self) -> Result<()> {
+        let table = &self.table;
+        let dimensions = self.roles.all();
+        let mut found = Vec::new();
+        for column in table.columns.iter().filter(|column| column.name != self.measure) {
+            let is_name = [Topic::Benchmark, Topic::Tool].iter().any(|topic| topic.fit(&column.name).is_some())
+                || column.name == "number";
+            let is_dimension = dimensions.contains(&column.name);
+            let Some(values) = settings(column).filter(|values| values.len() > 2 && !is_name) else { continue };
+            let says_the_same = |name: &&String| {
+                let count = |names: &[String]| table.groups(names).map_or(0, |groups| groups.len());
+                count(std::slice::from_ref(name)) == values.len()
+                    && count(&[(*name).clone(), column.name.clone()]) == values.len()
+            };
+            let alike =
+                || self.roles.benchmark.iter().find(says_the_same).filter(|_| has_word(&column.name, Topic::Parameter));
+            let dimension = if is_dimension { Some(&column.name) } else { alike() };
+            let Some(dimension) = dimension else { continue };
+            let sorted = stats::sorted(&values);
+            let (least, most) = (sorted[0], sorted[sorted.len() - 1]);
+            let is_logarithmic = least > 0.0 && most / least >= 16.0 && sorted[sorted.len() / 2] < most / 3.0;
+            found.push((
+                values.len(),
+                Scale { column: column.name.clone(), dimension: dimension.clone(), is_logarithmic },
+            ));
+        }
+        self.scale = found.into_iter().rev().max_by_key(|(count, _)| *count).map(|(_, scale)| scale);
+        let (series, panels) = self.series_and_panels(&self.roles);
+        if self.table.groups(&panels)?.len() > MOST_PANELS * 2 || self.table.groups(&series)?.len() > MOST_PANELS {
+            self.scale = None;
+        }
+        Ok(())
+    }
 
-        let path = self.pattern.as_deref().map_or_else(|| layout::path_setting(&self.files, all_files), quoted);
-        self.source.insert(1, format!("path = {path}"));
-        self.source.extend(given.common.encoding.iter().map(|encoding| format!("encoding = {}", quoted(encoding))));
-        self.source.extend(given.numbers.decimal.iter().map(|mark| format!("decimal = \"{mark:?}\"").to_lowercase()));
-        self.limit = if self.higher { None } else { hints.limit.or(self.limit) };
-        if self.is_comparison() && !self.higher {
-            self.assumptions
-                .push(self.limit.map_or("limit: not known; see the line marked TODO".to_owned(), |limit| {
-                    format!("limit: {limit}")
-                }));
+    /// `table` has at least the columns of the roles and the measure.
+    pub fn set_roles(&mut self, table: Table, roles: Roles) -> Result<()> {
+        self.rows = table.len();
+        self.benchmarks = table.groups(&roles.benchmark)?.len();
+        self.is_repeated = table.groups(&roles.all())?.len() < table.len();
+        let numbers = table.column(&self.measure)?.numbers_in(&table.all_rows());
+        self.is_wide_ranging = stats::min(&numbers)
+            .zip(stats::max(&numbers))
+            .is_some_and(|(least, most)| least > 0.0 && most > least * 50.0);
+        self.table = table;
+        self.tools = self.names_of_tools(&roles.tool)?;
+        self.roles = roles;
+        if !self.is_comparison() {
+            self.roles.tool.clear();
         }
-        for line in &mut self.assumptions {
-            *line = line.replace(char::is_control, " ");
+        self.name_settings()?;
+        self.find_scale()
+    }
+
+    pub fn assumptions(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        if let Some(baseline) = self.baseline(&self.roles.tool).filter(|_| self.is_comparison()) {
+            lines.push(format!(
+                "tool: {} ({}: {})",
+                self.roles.tool.join(" and "),
+                self.tools.len(),
+                some_of(&self.tools.iter().map(|tool| self.shown(tool)).collect::<Vec<_>>(), 4)
+            ));
+            lines.push(format!("baseline: {baseline}"));
         }
+        if !self.roles.benchmark.is_empty() {
+            lines.push(format!("benchmark: {} ({})", self.roles.benchmark.join(" and "), self.benchmarks));
+        }
+        lines.push(format!("measure: {}, {} is better", self.measure, direction(self.better)));
+        if !self.other_measures.is_empty() {
+            lines.push(format!("other measures: {}", some_of(&self.other_measures, 6)));
+        }
+        lines.extend(self.status.as_ref().map(Status::describe));
+        match &self.status {
+            _ if !self.is_repeated => {}
+            Some(_) => lines.push("repeated runs: the best status wins, and its runs are averaged".to_owned()),
+            None => lines.push("repeated runs are averaged".to_owned()),
+        }
+        if let Some((lookup, family)) = self.lookup.as_ref().zip(self.family.as_ref()) {
+            lines.push(format!("families: {family} in {}, joined on {}", lookup.files[0], lookup.joined_on));
+        }
+        match self.limit {
+            Some(limit) if self.is_comparison() => lines.push(format!("limit: {limit}")),
+            None if self.lacks_limit() => lines.push("limit: not known; see the line marked TODO".to_owned()),
+            _ => {}
+        }
+        lines
+    }
+
+    pub fn lacks_limit(&self) -> bool {
+        self.is_comparison() && self.has_failures && self.limit.is_none() && self.better == Better::Lower
     }
 }

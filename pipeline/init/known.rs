@@ -1,11 +1,16 @@
 //! Experiments in formats whose columns are known. Files that share benchmarks are compared.
 
 use indexmap::IndexSet;
+use rayon::prelude::*;
 
-use super::Sample;
+use super::Hints;
+use super::design::Status;
+use super::draft::Draft;
 use super::experiment::Experiment;
+use super::question::Roles;
 use crate::base::diagnostic::{Result, Warnings};
 use crate::data::{Cell, Column, FILE, LINE, Table};
+use crate::read::find::Found;
 use crate::read::{self, Request};
 use crate::recipe::{Format, Source, Uses};
 
@@ -23,10 +28,10 @@ fn benchmark_columns(format: Format, table: &Table) -> Vec<String> {
     names(if parameters.is_empty() { &["command"] } else { &parameters })
 }
 
-/// Joins samples that have a benchmark in common, and for BenchExec those of one tool.
-fn clusters(format: Format, samples: &[Sample]) -> Vec<Vec<usize>> {
+/// Joins files that have a benchmark in common, and for BenchExec those of one tool.
+fn clusters(format: Format, tables: &[Table]) -> Vec<Vec<usize>> {
     let mut clusters: Vec<(Vec<usize>, IndexSet<String>)> = Vec::new();
-    for (at, Sample { table, .. }) in samples.iter().enumerate() {
+    for (at, table) in tables.iter().enumerate() {
         let columns = benchmark_columns(format, table);
         let mut keys: IndexSet<String> = table
             .all_rows()
@@ -47,57 +52,77 @@ fn clusters(format: Format, samples: &[Sample]) -> Vec<Vec<usize>> {
     clusters.into_iter().map(|(members, _)| members).collect()
 }
 
-fn experiment(format: Format, table: &Table, files: Vec<String>) -> Result<Experiment> {
+fn of_benchexec(table: &Table, experiment: &mut Experiment) -> Result<()> {
+    let found = table.column("outcome")?.cells.distinct();
+    let success = if found.contains(&Cell::Text("correct")) { "correct" } else { "unchecked" };
+    let outcomes = found.iter().filter_map(|outcome| outcome.text()).map(String::from);
+    let (solved, failed): (Vec<String>, Vec<String>) = outcomes.partition(|outcome| outcome == success);
+    experiment.has_failures = !failed.is_empty();
+    experiment.status = Some(Status { column: "outcome".to_owned(), solved, failed, further: Vec::new() });
+    experiment.limit = table.column("time_limit")?.cells.iter().filter_map(Cell::number).reduce(f64::min);
+    Ok(())
+}
+
+fn experiment(draft: &mut Draft, table: Table) -> Result<Experiment> {
+    let format = draft.format;
     let count = |columns: &[&str]| table.groups(&names(columns)).map(|groups| groups.len());
-    let mut experiment = Experiment::new(format, files);
-    let mut benchmark = benchmark_columns(format, table);
+    let mut experiment = Experiment { has_named_measure: true, has_named_tool: true, ..Experiment::default() };
+    let mut roles = Roles { tool: Vec::new(), benchmark: benchmark_columns(format, &table) };
     // Files of one name in several folders are told apart by their paths.
     let file = if format != Format::Benchexec && count(&["suite"])? < count(&[FILE])? { "path" } else { "suite" };
     if file == "path" {
-        experiment.source.push("fields = '(?<path>.*)/'".to_owned());
+        draft.set("fields", "(?<path>.*)/");
     }
-    match format {
+    let measure = match format {
         Format::Benchexec => {
             if count(&["benchmark", "property"])? > count(&["benchmark"])? {
-                benchmark.push("property".to_owned());
+                roles.benchmark.push("property".to_owned());
             }
-            experiment.set_roles(table, &names(&["tool"]), &benchmark, "cputime")?;
-            let found = table.column("outcome")?.cells.distinct();
-            let outcomes: Vec<String> = found.iter().filter_map(|outcome| outcome.text()).map(String::from).collect();
-            let solved = if found.contains(&Cell::Text("correct")) { "correct" } else { "unchecked" };
-            experiment.set_status("outcome", &outcomes, Some(&|outcome| outcome == solved));
-            experiment.limit = table.column("time_limit")?.cells.iter().filter_map(Cell::number).reduce(f64::min);
+            roles.tool = names(&["tool"]);
+            of_benchexec(&table, &mut experiment)?;
+            "cputime"
         }
         Format::Hyperfine => {
-            let has_series = benchmark != ["command"] && count(&[FILE, "series"])? > count(&[FILE])?;
-            let tool = [(file, count(&[FILE])? > 1), ("series", has_series)]
-                .into_iter()
-                .filter(|(_, differs)| *differs)
-                .map(|(name, _)| name.to_owned());
-            experiment.set_roles(table, &tool.collect::<Vec<_>>(), &benchmark, "time")?;
+            if count(&[FILE])? > 1 {
+                roles.tool.push(file.to_owned());
+            }
+            if roles.benchmark != ["command"] && count(&[FILE, "series"])? > count(&[FILE])? {
+                roles.tool.push("series".to_owned());
+            }
+            "time"
         }
         _ => {
-            experiment.set_roles(table, &names(&[file]), &benchmark, "mean_ns")?;
-            experiment.template = if experiment.is_comparison() { experiment.template } else { "gbench.toml" };
+            roles.tool = names(&[file]);
+            experiment.template = (count(&[file])? == 1).then_some("gbench.toml");
+            "mean_ns"
         }
-    }
+    };
+    measure.clone_into(&mut experiment.measure);
+    experiment.set_roles(table, roles)?;
     Ok(experiment)
 }
 
-pub fn experiments(format: Format, samples: &[Sample]) -> Result<Vec<Experiment>> {
-    let of_cluster = |members: Vec<usize>| {
-        let found: Vec<_> = members.iter().map(|&at| samples[at].found.clone()).collect();
-        let source = Source::default().with_format(format);
-        let request = Request::new(&source, Uses::default(), &|_| false)?;
-        let mut table = read::files(&request, &found, &mut Warnings::default())?.tables.swap_remove(0);
-        let folders = table.column(FILE)?.cells.recoded(|file| {
-            file.text()
-                .and_then(|file| file.rsplit_once('/'))
-                .map(|split| Cell::Text(split.0).to_value())
-                .unwrap_or_default()
-        });
+/// Each with its part of the draft.
+pub fn experiments(draft: &Draft, hints: &Hints) -> Result<Vec<(Draft, Experiment)>> {
+    let source = Source::default().with_format(draft.format);
+    let request = Request::new(&source, Uses::default(), &|_| false)?;
+    let read = |files: &[Found]| Ok(read::files(&request, files, &mut Warnings::default())?.tables.swap_remove(0));
+    let tables: Vec<Table> =
+        draft.files.par_chunks(1).map(read).collect::<Vec<_>>().into_iter().collect::<Result<_>>()?;
+    let mut found = Vec::new();
+    for members in clusters(draft.format, &tables) {
+        let mut part =
+            Draft::new(draft.format, members.iter().map(|&at| draft.files[at].clone()).collect(), draft.keys.clone());
+        let mut table =
+            Table::concat("the data", members.iter().map(|&at| Table::new("", tables[at].columns.clone())).collect());
+        let folder = |file: Cell| {
+            file.text().and_then(|file| file.rsplit_once('/')).map(|(folder, _)| Cell::Text(folder).to_value())
+        };
+        let folders = table.column(FILE)?.cells.recoded(|file| folder(file).unwrap_or_default());
         table.columns.push(Column::new("path", folders));
-        experiment(format, &table, found.iter().map(|file| file.name.clone()).collect())
-    };
-    clusters(format, samples).into_iter().map(of_cluster).collect()
+        let mut experiment = experiment(&mut part, table)?;
+        experiment.limit = hints.limit.or(experiment.limit);
+        found.push((part, experiment));
+    }
+    Ok(found)
 }

@@ -95,6 +95,10 @@ impl Format {
         matches!(self, Format::Table | Format::Xlsx | Format::Ods)
     }
 
+    pub fn takes(self, key: &str) -> bool {
+        self.groups().iter().any(|group| (group.keys)().contains(&key))
+    }
+
     /// The keys that have an effect on it.
     pub(super) fn groups(self) -> &'static [Group] {
         match self {

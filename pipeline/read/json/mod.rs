@@ -70,7 +70,7 @@ impl<'a> Document<'a> {
         self.file.error_at(line, format!("the JSON is nested more than {NESTING} deep, which is the limit"))
     }
 
-    fn parse<'t, T: Deserialize<'t>>(&self, part: &'t str) -> Result<T> {
+    pub fn parse<'t, T: Deserialize<'t>>(&self, part: &'t str) -> Result<T> {
         serde_json::from_str(part).map_err(|error| self.error(part, &error))
     }
 

@@ -1,0 +1,382 @@
+//! Which columns were set and which were measured. Settings are crossed with each other; names only say which to try first.
+
+use super::columns::Columns;
+use super::profile::{Origin, Profile};
+use crate::data::names::words;
+use crate::data::unit::Unit;
+use crate::data::{Role, Topic};
+use crate::init::cuts::has_stamp;
+use crate::init::sense::{Class, has_word};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Constant,
+    /// It says how a run ended, or remarks on it.
+    Outcome,
+    Units,
+    Counter,
+    /// A seed, a host, a time stamp or an id.
+    Stamp,
+    Text,
+    Number,
+}
+
+/// A column that tells rows apart, and may or may not be a setting.
+pub struct Doubt {
+    pub column: usize,
+    pub is_taken: bool,
+}
+
+pub struct Dimensions {
+    pub kinds: Vec<Kind>,
+    pub chosen: Vec<usize>,
+    pub doubts: Vec<Doubt>,
+}
+
+/// A hash, a UUID or the number of a job.
+fn looks_like_id(text: &str) -> bool {
+    let digits = text.chars().filter(char::is_ascii_digit).count();
+    let is_hexadecimal = text.chars().all(|c| c.is_ascii_hexdigit() || c == '-');
+    text.len() >= 6
+        && is_hexadecimal
+        && digits > 0
+        && !text.ends_with("00")
+        && !text.parse().is_ok_and(u64::is_power_of_two)
+}
+
+fn is_counter(profile: &Profile) -> bool {
+    let is_counting = |word: &String| Topic::Repetition.has(word) || Topic::Counter.has(word);
+    let words = words(&profile.header);
+    let is_named_so = profile.is_named
+        && words.iter().any(is_counting)
+        && words.iter().all(|word| is_counting(word) || ["id", "no", "nr", "num", "number"].contains(&word.as_str()));
+    // `run1`, `run2`; but `run` may as well name the tool.
+    let stem = |text: &String| text.trim_end_matches(|c: char| c.is_ascii_digit()).to_lowercase();
+    let first = stem(&profile.texts[0]);
+    let is_numbered = profile.texts.iter().all(|text| stem(text) == first);
+    let counts = if profile.is_numeric() {
+        profile.is_consecutive() || !words.concat().contains("iter") && !words.concat().ends_with('s')
+    } else {
+        is_numbered
+    };
+    (is_named_so && counts) || (is_numbered && has_word(&first, Topic::Repetition))
+}
+
+fn is_stamp(profile: &Profile) -> bool {
+    let is_named_so = profile.is_named && has_word(&profile.header, Topic::Stamp) && !profile.sense.is_named();
+    let sample = || profile.texts.iter().take(50);
+    let is_epoch = |number: f64| [1.0, 1e3, 1e6, 1e9].iter().any(|scale| (1.2e9..2.2e9).contains(&(number / scale)));
+    let is_time_of_day = matches!(profile.name.as_str(), "time" | "ts" | "t")
+        && profile.is_numeric()
+        && profile.given_numbers().all(is_epoch);
+    let may_be_id =
+        !profile.is_numeric() || profile.origin == Origin::Path || words(&profile.header).contains(&"id".to_owned());
+    let names_runs =
+        ![Topic::Tool, Topic::Benchmark, Topic::Parameter].iter().any(|&topic| has_word(&profile.header, topic))
+            && !["commit", "revision", "sha"].contains(&profile.name.as_str());
+    is_named_so
+        || is_time_of_day
+        || (names_runs && sample().all(|text| text.len() < 36 && text.starts_with("20") && has_stamp(text)))
+        || (names_runs && may_be_id && sample().all(|text| looks_like_id(text)) && profile.texts.len() > 3)
+}
+
+fn kind(profile: &Profile) -> Kind {
+    let is_remark = ["note", "notes", "comment", "remark", "message", "msg", "reason", "stderr", "stdout", "error"];
+    let holds_units = words(&profile.name).last().is_some_and(|word| word == "unit" || word == "units")
+        && profile.texts.iter().any(|text| Unit::known(text).is_some());
+    match profile.role {
+        _ if profile.texts.is_empty() => Kind::Constant,
+        _ if holds_units => Kind::Units,
+        role if role.tells_outcome()
+            && profile.origin == Origin::Cells
+            && !(profile.is_numeric() && profile.has_fractions()) =>
+        {
+            Kind::Outcome
+        }
+        _ if profile.distinct() == 1 => Kind::Constant,
+        Role::Repetition if profile.name == crate::read::log::records::POSITION => Kind::Counter,
+        _ if is_counter(profile) => Kind::Counter,
+        _ if is_stamp(profile) => Kind::Stamp,
+        _ if profile.is_numeric() => Kind::Number,
+        _ if words(&profile.header).iter().any(|word| is_remark.contains(&word.as_str())) => Kind::Outcome,
+        // Its cells are measurements that cannot be read.
+        _ if profile.sense.class == Class::Time && profile.spelling.words.len() < profile.texts.len() => Kind::Outcome,
+        _ => Kind::Text,
+    }
+}
+
+/// How well a column's name fits a topic, 0 being best. `name` fits anything, and so nothing.
+pub fn fit(profile: &Profile, topic: Topic) -> Option<usize> {
+    let mut words = words(&profile.header);
+    words.retain(|word| !["name", "id", "type"].contains(&word.as_str()));
+    let position = |word: &String| topic.fit(word).or_else(|| topic.fit(word.strip_suffix('s')?));
+    let found = position(words.last()?).map(|position| position + if words.len() > 1 { 100 } else { 0 });
+    found.filter(|_| profile.is_named)
+}
+
+pub fn is_parameter(profile: &Profile) -> bool {
+    profile.is_named
+        && has_word(&profile.header, Topic::Parameter)
+        && !(profile.sense.is_named() && profile.has_fractions())
+}
+
+/// What adding a column does to the groups of rows.
+struct Refinement {
+    before: usize,
+    after: usize,
+    values: usize,
+    rows: usize,
+    /// The share of the rows that are in groups of the usual size.
+    balance: f64,
+}
+
+impl Refinement {
+    fn new(columns: &Columns, chosen: &[usize], added: usize) -> Self {
+        let (ids, after) = columns.group_ids(&[chosen, &[added]].concat());
+        let mut sizes = vec![0; after];
+        for id in ids {
+            sizes[id as usize] += 1;
+        }
+        let mut rows_by_size: foldhash::HashMap<usize, usize> = foldhash::HashMap::default();
+        for size in sizes {
+            *rows_by_size.entry(size).or_default() += size;
+        }
+        let balance = rows_by_size.into_values().max().unwrap_or(0) as f64 / columns.rows as f64;
+        Self {
+            before: columns.count(chosen),
+            after,
+            values: columns.all[added].distinct(),
+            rows: columns.rows,
+            balance,
+        }
+    }
+
+    /// In how many of the earlier groups a value occurs, on average.
+    fn recurrence(&self) -> f64 {
+        self.after as f64 / self.values as f64
+    }
+
+    /// The share of all combinations that occur.
+    fn fill(&self) -> f64 {
+        self.recurrence() / self.before as f64
+    }
+
+    fn has_even_repeats(&self) -> bool {
+        self.rows >= self.after * 2 && self.balance >= 0.8
+    }
+}
+
+/// People choose settings with few digits, or powers of two.
+fn are_round(profile: &Profile) -> bool {
+    let is_round = |x: f64| format!("{x:.2e}").parse() == Ok(x) || x.log2().fract() == 0.0;
+    profile.given_numbers().take(1000).all(is_round)
+}
+
+/// Counts that a run gives are small or arbitrary; these are large and round.
+fn look_chosen(profile: &Profile) -> bool {
+    let is_chosen = |x: f64| x >= 16.0 && (x % 10.0 == 0.0 || x.log2().fract() == 0.0);
+    let count = profile.texts.iter().filter(|text| text.parse().is_ok_and(is_chosen)).count();
+    are_round(profile) && count >= 2 && count * 3 >= profile.texts.len() * 2
+}
+
+struct Search<'a> {
+    columns: &'a Columns,
+    found: Dimensions,
+    /// Counters that start again for each setting.
+    counters: Vec<usize>,
+    /// What the command line has taken for something else.
+    taken: &'a [usize],
+}
+
+impl Search<'_> {
+    /// Whether the counters tell the rows apart already, so that what else differs between them is an outcome.
+    fn is_complete(&self) -> bool {
+        !self.counters.is_empty()
+            && self.columns.count(&[&self.found.chosen[..], &self.counters].concat()) == self.columns.rows
+    }
+
+    fn has(&self, topic: Topic) -> bool {
+        self.found.chosen.iter().any(|&at| fit(&self.columns.all[at], topic).is_some())
+    }
+
+    fn is_text_setting(&mut self, at: usize, step: &Refinement) -> bool {
+        let profile = &self.columns.all[at];
+        let names_first =
+            [Topic::Tool, Topic::Benchmark].iter().any(|&topic| fit(profile, topic).is_some() && !self.has(topic));
+        if step.before == 1 || profile.origin != Origin::Cells || (names_first && !self.is_complete()) {
+            return true;
+        }
+        if profile.texts.len() * 10 < step.rows * 9 {
+            return !self.is_complete() || (step.fill() >= 0.9 && step.balance >= 0.9) || names_first;
+        }
+        // Each row has its own: a checksum or a command, or a name within its family.
+        let is_output = self.is_complete() || has_word(&profile.header, Topic::Derived) || profile.role == Role::Tool;
+        let is_taken = !is_output && !self.has(Topic::Tool) && !self.has(Topic::Benchmark);
+        if !is_output && !is_taken && profile.role != Role::Label {
+            self.found.doubts.push(Doubt { column: at, is_taken });
+        }
+        is_taken
+    }
+
+    fn leaves_a_measure(&self, at: usize) -> bool {
+        let is_named = self.columns.all[at].sense.is_named();
+        let is_left = |&other: &usize| {
+            let profile = &self.columns.all[other];
+            let is_number = matches!(self.found.kinds[other], Kind::Number | Kind::Constant) && profile.is_numeric();
+            other != at
+                && is_number
+                && profile.origin != Origin::Path
+                && !self.found.chosen.contains(&other)
+                && (profile.sense.is_named() || !is_named)
+        };
+        (0..self.columns.all.len()).any(|other| is_left(&other))
+    }
+
+    fn is_numeric_setting(&self, at: usize, step: &Refinement) -> bool {
+        let profile = &self.columns.all[at];
+        let is_crossed = step.before > 1 && step.fill() >= 0.9 && step.balance >= 0.9;
+        let is_first = self.found.kinds[..at].iter().all(|kind| matches!(kind, Kind::Text | Kind::Constant));
+        let rises = || {
+            let groups = self.columns.groups(&self.found.chosen);
+            groups.iter().all(|rows| rows.is_sorted_by_key(|&row| profile.numbers[row as usize]))
+        };
+        match profile.origin {
+            Origin::Path => true,
+            _ if !self.leaves_a_measure(at) => false,
+            Origin::Key if profile.is_named || !profile.has_fractions() && step.values * 2 <= step.rows => true,
+            _ if is_parameter(profile) && !profile.sense.is_named() => {
+                let is_repeated = step.recurrence() >= 1.5 || step.has_even_repeats();
+                is_crossed || (!self.is_complete() && (is_repeated || step.before == 1 || are_round(profile)))
+            }
+            _ if profile.sense.class != Class::Unnamed && !is_parameter(profile) => {
+                is_crossed && are_round(profile) && step.values > 2
+            }
+            _ if is_crossed => true,
+            _ if self.is_complete() => false,
+            _ if step.recurrence() >= 1.5 && look_chosen(profile) => true,
+            _ if step.has_even_repeats() && (step.before == 1 || step.fill() >= 0.3) => true,
+            _ if step.recurrence() >= 1.8 && step.fill() >= 0.3 && step.balance >= 0.8 && are_round(profile) => true,
+            _ => {
+                is_first
+                    && step.rows >= step.before * 3
+                    && rises()
+                    && (are_round(profile) || !profile.is_named)
+                    && !profile.sense.is_named()
+            }
+        }
+    }
+
+    /// Numbers that count up may number the repeats or the benchmarks. In a path they more often number repeats.
+    fn doubt_of_count(&self, at: usize) -> Option<Doubt> {
+        let profile = &self.columns.all[at];
+        let is_known = is_parameter(profile) || fit(profile, Topic::Benchmark).or(fit(profile, Topic::Tool)).is_some();
+        let is_switch =
+            profile.texts.len() == 2 && profile.texts.contains(&"0".to_owned()) && profile.origin == Origin::Cells;
+        let is_taken = profile.origin != Origin::Path || (profile.texts.len() > 30 && self.found.chosen.len() < 2);
+        (profile.is_consecutive() && !is_known && !is_switch).then_some(Doubt { column: at, is_taken })
+    }
+
+    fn try_column(&mut self, at: usize) {
+        if self.found.chosen.contains(&at)
+            || self.taken.contains(&at)
+            || self.found.doubts.iter().any(|doubt| doubt.column == at)
+        {
+            return;
+        }
+        let step = Refinement::new(self.columns, &self.found.chosen, at);
+        if step.after == step.before {
+            return;
+        }
+        let is_text = self.found.kinds[at] == Kind::Text;
+        let mut is_setting = if is_text { self.is_text_setting(at, &step) } else { self.is_numeric_setting(at, &step) };
+        if is_setting && let Some(doubt) = self.doubt_of_count(at) {
+            is_setting = doubt.is_taken;
+            self.found.doubts.push(doubt);
+        }
+        if is_setting {
+            self.found.chosen.push(at);
+        }
+    }
+
+    /// The columns to try, the likeliest first.
+    fn candidates(&self) -> Vec<usize> {
+        let all = &self.columns.all;
+        let mut candidates: Vec<usize> =
+            (0..all.len()).filter(|&at| matches!(self.found.kinds[at], Kind::Text | Kind::Number)).collect();
+        let best = |topic| {
+            candidates
+                .iter()
+                .filter(|&&at| self.found.kinds[at] == Kind::Text)
+                .filter_map(|&at| Some((fit(&all[at], topic)?, at)))
+                .min()
+        };
+        let firsts: Vec<usize> =
+            [best(Topic::Tool), best(Topic::Benchmark)].into_iter().flatten().map(|(_, at)| at).collect();
+        candidates.sort_by_cached_key(|at| {
+            let profile = &all[*at];
+            let is_unique = profile.texts.len() * 10 >= self.columns.rows * 9;
+            let turn = match self.found.kinds[*at] {
+                _ if firsts.contains(at) => 0,
+                // A word of a log's line that some records lack says less than the file's name.
+                Kind::Text if !profile.is_named && profile.nulls > 0 => 5,
+                Kind::Text if profile.origin != Origin::Path && !is_unique => 1,
+                _ if is_parameter(profile) && profile.origin != Origin::Path && !is_unique => 2,
+                Kind::Text if profile.origin == Origin::Path => 3,
+                _ if profile.origin == Origin::Path => 4,
+                Kind::Text => 5,
+                _ if is_parameter(profile) => 6,
+                _ if profile.sense.class == Class::Unnamed => 7,
+                _ => 8,
+            };
+            // Files come before the numbers in them, which are judged by how they recur.
+            (if turn == 2 { 4 } else { turn }, profile.origin == Origin::Path, profile.distinct())
+        });
+        candidates
+    }
+
+    /// Drops what the others determine, such as a benchmark's family. A column with gaps goes first.
+    fn prune(&mut self, hinted: usize) {
+        let all = &self.columns.all;
+        let count = self.columns.count(&self.found.chosen);
+        let mut order = self.found.chosen[hinted..].to_vec();
+        let is_named = |profile| fit(profile, Topic::Tool).or(fit(profile, Topic::Benchmark)).is_some();
+        order.sort_by_key(|&at| (all[at].nulls == 0, all[at].distinct()));
+        for at in order {
+            let others: Vec<usize> = self.found.chosen.iter().copied().filter(|&other| other != at).collect();
+            // A setting that one tool lacks tells the tools apart, but does not name them.
+            let is_outdone = all[at].origin == Origin::Cells || others.iter().all(|&other| all[other].nulls == 0);
+            if (all[at].nulls > 0 || (!is_named(&all[at]) && is_outdone)) && self.columns.count(&others) == count {
+                self.found.chosen = others;
+                self.found.doubts.retain(|doubt| doubt.column != at);
+            }
+        }
+    }
+}
+
+/// `hinted` are dimensions for sure, and `taken` are none.
+pub fn find(columns: &Columns, hinted: &[usize], taken: &[usize]) -> Dimensions {
+    let kinds: Vec<Kind> = columns.all.iter().map(kind).collect();
+    let starts_again = |&at: &usize| {
+        let profile = &columns.all[at];
+        kinds[at] == Kind::Counter
+            && profile.name != crate::read::log::records::POSITION
+            && profile.distinct() * 2 <= columns.rows
+    };
+    let counters = (0..kinds.len()).filter(starts_again).collect();
+    let found = Dimensions { kinds, chosen: hinted.to_vec(), doubts: Vec::new() };
+    let mut search = Search { columns, found, counters, taken };
+    let candidates = search.candidates();
+    // A column may prove to be crossed only with one that comes later.
+    for _ in 0..2 {
+        for &at in &candidates {
+            search.try_column(at);
+        }
+    }
+    search.prune(hinted.len());
+    let Search { mut found, .. } = search;
+    let count = columns.count(&found.chosen);
+    found
+        .doubts
+        .retain(|doubt| doubt.is_taken || columns.count(&[&found.chosen[..], &[doubt.column]].concat()) > count);
+    found
+}

@@ -1,0 +1,135 @@
+//! Which column is the measure, and which way is better.
+
+use super::columns::Columns;
+use super::dimensions::{Dimensions, Kind};
+use super::profile::{Origin, Profile};
+use crate::base::diagnostic::{Code, Diagnostic, Result};
+use crate::data::names::words;
+use crate::data::{Better, Groups};
+use crate::init::question::{Change, Question};
+use crate::init::sense::{Class, SPREAD_DEMERIT};
+use crate::stats;
+
+const MOST_ALTERNATIVES: usize = 4;
+
+/// The columns that may be the measure, the likeliest first.
+pub fn candidates(columns: &Columns, dimensions: &Dimensions, taken: &[usize]) -> Vec<usize> {
+    let all = &columns.all;
+    let is_free = |at: &usize| {
+        let is_index =
+            all[*at].is_consecutive() && all[*at].texts.len() == columns.rows && !all[*at].sense.is_named() && *at == 0;
+        let is_number = matches!(dimensions.kinds[*at], Kind::Number | Kind::Constant) && all[*at].is_numeric();
+        is_number
+            && !is_index
+            && all[*at].origin != Origin::Path
+            && !dimensions.chosen.contains(at)
+            && !taken.contains(at)
+    };
+    let mut found: Vec<usize> =
+        (0..all.len()).filter(|at| is_free(at) && all[*at].sense.class != Class::Setting).collect();
+    let groups = columns.groups(&dimensions.chosen);
+    let coverage = |at: usize| {
+        groups.iter().filter(|rows| rows.iter().any(|&row| !all[at].cells.get(row as usize).is_null())).count()
+    };
+    let fullest = found.iter().map(|&at| coverage(at)).max().unwrap_or(0);
+    found.sort_by_cached_key(|&at| {
+        let profile = &all[at];
+        // What stood under the tools' names is what the table is about.
+        let is_under_headings =
+            profile.origin == Origin::Key && all.iter().any(|other| other.origin == Origin::Key && !other.is_numeric());
+        let is_constant = profile.texts.len() == 1 && columns.rows > 2;
+        let is_partial = coverage(at) * 10 < fullest * 6;
+        (
+            is_constant,
+            !(is_under_headings && profile.name.starts_with("value")),
+            is_partial,
+            profile.sense.rank(),
+            !words(&profile.header).iter().any(|word| word == "total"),
+            !profile.is_named && !profile.has_fractions(),
+        )
+    });
+    found
+}
+
+pub fn first(columns: &Columns, candidates: &[usize]) -> Result<usize> {
+    let has_numbers =
+        |profile: &&Profile| profile.sense.is_named() && profile.spelling.words.len() < profile.texts.len();
+    let cause =
+        match columns.all.iter().find(has_numbers).and_then(|profile| Some((profile, profile.spelling.words.first()?)))
+        {
+            Some((profile, word)) => {
+                format!("`{}` has too many words such as `{word}` to be taken for the measure", profile.name)
+            }
+            None => "no column holds measurements".to_owned(),
+        };
+    candidates.first().copied().ok_or_else(|| Diagnostic::new(Code::CannotGuess, cause))
+}
+
+/// Whether, on each benchmark, one falls as the other rises, as a time and a rate of the same work do.
+fn is_inverse(one: &Profile, other: &Profile, benchmarks: &Groups) -> bool {
+    let width =
+        |values: &[f64]| stats::max(values).zip(stats::min(values)).map_or(0.0, |(most, least)| (most / least).ln());
+    let mut own_width = 0.0;
+    let mut product_width = 0.0;
+    for rows in benchmarks.iter().take(1000) {
+        let pairs = rows.iter().map(|&row| (one.numbers[row as usize], other.numbers[row as usize]));
+        let (values, products): (Vec<f64>, Vec<f64>) =
+            pairs.filter(|&(x, y)| x > 0.0 && y > 0.0).map(|(x, y)| (x, x * y)).unzip();
+        own_width += width(&values);
+        product_width += width(&products);
+    }
+    product_width * 10.0 < own_width
+}
+
+/// The further `measures` that are inverses of the first. One whose direction is sure settles the first's.
+pub fn inverses(columns: &mut Columns, measures: &[usize], benchmark: &[usize]) -> Vec<usize> {
+    let benchmarks = columns.groups(benchmark);
+    let all = &mut columns.all;
+    let found: Vec<usize> =
+        measures[1..].iter().copied().filter(|&at| is_inverse(&all[measures[0]], &all[at], &benchmarks)).collect();
+    let sure = found.iter().map(|&at| &all[at].sense).find(|sense| sense.is_direction_sure).map(|sense| sense.better);
+    let sense = &mut all[measures[0]].sense;
+    if let Some(better) = sure.filter(|_| !sense.is_direction_sure) {
+        sense.better = opposite(better);
+        sense.is_direction_sure = true;
+    }
+    found
+}
+
+fn opposite(better: Better) -> Better {
+    if better == Better::Lower { Better::Higher } else { Better::Lower }
+}
+
+pub fn word(better: Better) -> &'static str {
+    if better == Better::Lower { "lower" } else { "higher" }
+}
+
+/// Whether a paper could as well be about `other`: it points the other way, or nothing ranks it below `measure`.
+fn is_rival(measure: &Profile, other: &Profile) -> bool {
+    let [own, others] = [&measure.sense, &other.sense];
+    let is_opposite = others.is_named() && others.better != own.better;
+    let is_tied = others.rank() <= own.rank() && (own.demerit > 0 || !own.is_named());
+    other.texts.len() > 1 && others.demerit < SPREAD_DEMERIT && (is_opposite || is_tied)
+}
+
+/// `name` is what the recipe calls the measure, and `others` are the further candidates.
+pub fn question(measure: &Profile, name: &str, others: &[&Profile]) -> Option<Question> {
+    let better = measure.sense.better;
+    let rivals: Vec<&&Profile> =
+        others.iter().filter(|other| is_rival(measure, other)).take(MOST_ALTERNATIVES).collect();
+    let ask = match rivals[..] {
+        [] if measure.sense.is_direction_sure => return None,
+        [] => format!("Is a {} `{name}` better?", word(better)),
+        _ => format!("Is `{name}` the measure, and {} better?", word(better)),
+    };
+    let mut question = Question::new("measure", ask);
+    if !measure.sense.is_direction_sure {
+        let other = opposite(better);
+        question = question.or(format!("{} is better", word(other)), Change::Direction(other));
+    }
+    for rival in rivals {
+        let answer = format!("it is `{}`, and {} is better", rival.name, word(rival.sense.better));
+        question = question.or(answer, Change::Measure { column: rival.name.clone(), better: rival.sense.better });
+    }
+    Some(question)
+}

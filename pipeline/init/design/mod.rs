@@ -1,0 +1,280 @@
+//! The design of the experiment behind a draft's rows: its tools, benchmarks, repeats, measure and status.
+
+mod cells;
+mod columns;
+mod dimensions;
+mod doubts;
+mod measure;
+mod naming;
+mod profile;
+mod reshape;
+mod rows;
+mod status;
+mod tools;
+
+use self::columns::Columns;
+pub use self::columns::unused;
+use self::dimensions::{Dimensions, Kind, fit};
+pub use self::measure::word as direction;
+use self::profile::{Origin, Profile, is_failure_word};
+pub use self::status::Status;
+use super::Hints;
+use super::draft::Draft;
+use super::experiment::{Exclusion, Experiment};
+use super::question::Roles;
+use super::sense::{Class, SPREAD_DEMERIT, measure_in_path};
+use crate::base::diagnostic::{Code, Result};
+use crate::data::{Better, Cells, Column, Role, Table, Topic};
+
+/// Positions in the columns.
+pub struct Design {
+    dimensions: Dimensions,
+    tool: Vec<usize>,
+    benchmark: Vec<usize>,
+    /// Another column that may name the tool.
+    rival_tool: Option<usize>,
+    has_named_tool: bool,
+    status: Option<usize>,
+    /// The measure, and then the others that could be.
+    measures: Vec<usize>,
+    /// The measures that say what the first does, the other way round.
+    inverses: Vec<usize>,
+}
+
+fn positions(columns: &Columns, names: &[String]) -> Result<Vec<usize>> {
+    names.iter().map(|name| columns.position(name)).collect()
+}
+
+/// Reads the draft, and again after each key that makes its rows runs.
+fn as_runs(draft: &mut Draft, hints: &Hints) -> Result<Columns> {
+    let mut columns = Columns::read(draft)?;
+    let has = |name: &String| columns.position(name).is_ok();
+    let is_long = hints.tool.iter().chain(&hints.measure).any(has);
+    let benchmark = positions(&columns, &hints.benchmark).unwrap_or_default();
+    if !is_long && reshape::unpivot_or_pivot(draft, &columns, &benchmark) {
+        columns = Columns::read(draft)?;
+    }
+    if hints.tool.is_empty() && hints.benchmark.is_empty() && reshape::unpack(draft, &columns) {
+        columns = Columns::read(draft)?;
+    }
+    Ok(columns)
+}
+
+impl Design {
+    fn find(columns: &Columns, hints: &Hints) -> Result<Self> {
+        let hinted_tool = positions(columns, &hints.tool)?;
+        let hinted_benchmark = positions(columns, &hints.benchmark)?;
+        let hinted_measure = positions(columns, hints.measure.as_slice())?;
+        let hinted = [&hinted_tool[..], &hinted_benchmark].concat();
+        let guessed_status =
+            || status::column(columns).filter(|at| !hinted.contains(at) && !hinted_measure.contains(at));
+        let status = positions(columns, hints.status.as_slice())?.pop().or_else(guessed_status);
+        let taken = [&hinted_measure[..], status.as_slice()].concat();
+
+        let mut dimensions = dimensions::find(columns, &hinted, &taken);
+        let mut measures = hinted_measure;
+        measures.extend(measure::candidates(columns, &dimensions, &taken));
+        measure::first(columns, &measures)?;
+
+        let choice = tools::choose(columns, &dimensions, &hinted_benchmark).filter(|_| hinted_tool.is_empty());
+        let has_named_tool =
+            choice.as_ref().map_or(!hinted_tool.is_empty(), |choice| choice.evidence <= tools::Evidence::Values);
+        let first = choice.as_ref().map_or(hinted_tool, |choice| vec![choice.column]);
+        let (tool, mut benchmark) = tools::share_out(columns, &dimensions.chosen, &first, &hinted_benchmark);
+        // Later files may bring other benchmarks and tools than the one there is.
+        for topic in [Topic::Benchmark, Topic::Tool] {
+            let is_missing = !dimensions.chosen.iter().any(|&at| fit(&columns.all[at], topic).is_some());
+            let constants =
+                (0..columns.all.len()).filter(|&at| dimensions.kinds[at] == Kind::Constant && !measures.contains(&at));
+            let best =
+                constants.filter_map(|at| Some((fit(&columns.all[at], topic).filter(|&fit| fit < 12)?, at))).min();
+            if let Some((_, at)) = best.filter(|_| is_missing && (topic == Topic::Benchmark || tool.is_empty())) {
+                benchmark.insert(0, at);
+                dimensions.chosen.push(at);
+            }
+        }
+        Ok(Self {
+            dimensions,
+            tool,
+            benchmark,
+            rival_tool: choice.and_then(|choice| choice.rival),
+            has_named_tool,
+            status,
+            measures,
+            inverses: Vec::new(),
+        })
+    }
+
+    fn name_columns(&self, draft: &mut Draft, columns: &mut Columns) {
+        let measure = &columns.all[self.measures[0]];
+        let has_failures =
+            measure.spelling.words.iter().any(|word| is_failure_word(word) && word.to_lowercase().starts_with('t'))
+                || cells::penalty(measure).is_some();
+        let in_paths = measure_in_path(&draft.files[0].name)
+            .filter(|word| draft.files.iter().take(100).all(|file| measure_in_path(&file.name) == Some(word)));
+        naming::name_measure(draft, columns, self.measures[0], in_paths.or(has_failures.then_some("time")));
+        let undecided = self.dimensions.doubts.iter().map(|doubt| doubt.column);
+        let roles = [
+            (self.tool.iter().copied().take(1).collect(), "tool"),
+            (self.tool.clone(), "setting"),
+            (self.benchmark.clone(), "benchmark"),
+            (Vec::from_iter(self.status), "status"),
+            (undecided.collect(), "number"),
+        ];
+        let mut done = Vec::new();
+        for (positions, role) in roles {
+            for at in positions {
+                let is_setting =
+                    role == "benchmark" && columns.all[at].is_numeric() && !columns.all[at].is_consecutive();
+                if !done.contains(&at) {
+                    naming::name(draft, columns, at, if is_setting { "setting" } else { role });
+                }
+                done.push(at);
+            }
+        }
+    }
+
+    /// A column that sorts the benchmarks into fewer families.
+    fn family(&self, columns: &Columns) -> Option<usize> {
+        let count = columns.count(&self.benchmark);
+        let is_family = |&at: &usize| {
+            let profile = &columns.all[at];
+            let is_named_so = fit(profile, Topic::Family).is_some() || profile.name == "category";
+            is_named_so
+                && (2..count).contains(&profile.texts.len())
+                && columns.count(&[&self.benchmark[..], &[at]].concat()) == count
+        };
+        (0..columns.all.len()).find(is_family)
+    }
+
+    fn set_outcomes(&self, draft: &mut Draft, columns: &Columns, experiment: &mut Experiment) {
+        let measure = &columns.all[self.measures[0]];
+        if let Some(at) = self.status {
+            let reading = status::read(columns, at, measure);
+            draft.questions.extend(reading.question);
+            experiment.status = Some(reading.status);
+            experiment.limit =
+                reading.limit.filter(|_| measure.sense.class == Class::Time && !measure.spelling.has_quantities);
+            experiment.likely_limit = reading.likely_limit;
+        } else {
+            let failed = cells::mark_unsolved(draft, measure);
+            if !failed.is_empty() {
+                experiment.status = Some(Status {
+                    column: "status".to_owned(),
+                    solved: vec!["ok".to_owned()],
+                    failed,
+                    further: Vec::new(),
+                });
+            }
+            // Competitions count an unsolved run as twice the limit.
+            let is_doubled = |penalty: f64| measure.given_numbers().all(|x| x == penalty || x <= penalty / 2.0);
+            experiment.likely_limit =
+                cells::penalty(measure).map(|(penalty, _)| if is_doubled(penalty) { penalty / 2.0 } else { penalty });
+        }
+        let stated = columns
+            .all
+            .iter()
+            .find(|profile| (profile.role == Role::TimeLimit || profile.name == "cutoff") && profile.distinct() == 1);
+        let stated = stated.filter(|_| {
+            measure.sense.class == Class::Time && measure.sense.unit.as_deref().is_none_or(|unit| unit == "s")
+        });
+        experiment.limit = stated.and_then(|profile| profile.given_numbers().next()).or(experiment.limit);
+        let is_raised = |profile: &Profile| profile.role == Role::Failed && profile.texts.len() > 1;
+        experiment.has_failures =
+            experiment.status.as_ref().is_some_and(|status| !status.failed.is_empty() || !status.further.is_empty())
+                || columns.all.iter().any(is_raised);
+    }
+
+    /// The columns that the displays are chosen by, with the measure as numbers.
+    fn table(&self, columns: &Columns, measure_name: &str) -> Table {
+        let mut table = Table::new("the data", Vec::new());
+        for (at, profile) in columns.all.iter().enumerate() {
+            if at == self.measures[0] {
+                table.columns.push(Column::new(measure_name, Cells::Real(profile.numbers.clone())));
+            } else if self.dimensions.chosen.contains(&at)
+                || (dimensions::is_parameter(profile) && profile.origin != Origin::Path)
+            {
+                table.columns.push(Column::new(&profile.name, profile.cells.clone()));
+            }
+        }
+        table
+    }
+
+    fn roles(&self, columns: &Columns) -> Roles {
+        Roles { tool: columns.names(&self.tool), benchmark: columns.names(&self.benchmark) }
+    }
+}
+
+/// Accepts the warnings that are about nothing that the chapter uses.
+fn allow_harmless(draft: &mut Draft, columns: &Columns, design: &Design) {
+    let used = design.dimensions.chosen.iter().chain(&design.status).chain(&design.measures[..1]);
+    let used: Vec<String> = used.map(|&at| format!("`{}`", columns.all[at].name)).collect();
+    for code in [Code::AbsentColumn, Code::KeyCollision] {
+        let mut warnings = columns.warnings.iter().filter(|warning| warning.code == code).peekable();
+        // A setting of some tools only is in their files only.
+        let is_harmless = |message: &str| {
+            !used.iter().any(|name| message.contains(name))
+                || design.tool.iter().skip(1).any(|&at| message.contains(&columns.all[at].name))
+        };
+        if warnings.peek().is_some()
+            && warnings.all(|warning| is_harmless(&warning.message))
+            && draft.format != crate::recipe::Format::Log
+        {
+            draft.add("allow", code.name());
+        }
+    }
+}
+
+pub fn experiment(draft: &mut Draft, hints: &Hints) -> Result<Experiment> {
+    let mut columns = as_runs(draft, hints)?;
+    let exclusions = rows::leave_out(draft, &mut columns);
+    let mut design = Design::find(&columns, hints)?;
+    design.name_columns(draft, &mut columns);
+    design.inverses = measure::inverses(&mut columns, &design.measures, &design.benchmark);
+
+    let mut experiment = Experiment::default();
+    design.set_outcomes(draft, &columns, &mut experiment);
+    cells::explain(draft, &columns, &design.dimensions, design.measures[0]);
+    allow_harmless(draft, &columns, &design);
+    let measure = &columns.all[design.measures[0]];
+    let others: Vec<&Profile> = design.measures[1..].iter().map(|&at| &columns.all[at]).collect();
+    experiment.better = measure.sense.better;
+    experiment.limit = hints.limit.or(experiment.limit).filter(|_| measure.sense.better == Better::Lower);
+    let has_limit = experiment.limit.or(experiment.likely_limit).is_some();
+    let shortened = if has_limit { None } else { cells::shorten(draft, &columns, measure) };
+    experiment.measure = shortened.unwrap_or(measure.name.clone());
+    experiment.has_named_measure = measure.sense.is_named();
+    experiment.has_named_tool = design.has_named_tool;
+    if hints.limit.is_none() {
+        let is_settled = hints.measure.is_some() || experiment.limit.is_some();
+        let rivals = design.measures[1..].iter().filter(|at| !is_settled && !design.inverses.contains(at));
+        let rivals: Vec<&Profile> = rivals.map(|&at| &columns.all[at]).collect();
+        draft.questions.extend(measure::question(measure, &experiment.measure, &rivals));
+    }
+    let is_worth_showing = |other: &&&Profile| {
+        other.sense.is_named() && other.sense.demerit < SPREAD_DEMERIT && other.texts.len() > 1 && other.nulls == 0
+    };
+    experiment.other_measures = others.iter().filter(is_worth_showing).map(|other| other.name.clone()).collect();
+    doubts::ask(draft, &columns, &design);
+
+    for rows::Exclusion { name, column, cells, reason } in &exclusions {
+        experiment.exclusions.push(Exclusion {
+            name,
+            condition: rows::condition(&columns.all[*column].name, cells),
+            reason,
+        });
+    }
+    let is_used = |at: usize| {
+        design.dimensions.chosen.contains(&at)
+            || design.dimensions.doubts.iter().any(|doubt| doubt.column == at)
+            || exclusions.iter().any(|exclusion| exclusion.column == at)
+    };
+    experiment.family = design.family(&columns).map(|at| columns.all[at].name.clone());
+    for (at, profile) in columns.all.iter().enumerate().filter(|(_, profile)| profile.origin == Origin::Path) {
+        // A field that others determine today may tell later files apart, so only repeats go without a name.
+        let is_kept = is_used(at) || profile.is_named && design.dimensions.kinds[at] != Kind::Counter;
+        experiment.path_fields.push(is_kept.then(|| profile.name.clone()));
+    }
+    experiment.set_roles(design.table(&columns, &experiment.measure), design.roles(&columns))?;
+    Ok(experiment)
+}

@@ -1,0 +1,98 @@
+//! Rows that are no runs: warm-ups and totals.
+
+use super::columns::Columns;
+use super::profile::{Origin, Profile};
+use crate::analyze::sql::{literal, quoted_if_needed};
+use crate::base::diagnostic::some_of;
+use crate::data::Cell;
+use crate::data::names::{snake_case, words};
+use crate::data::status::truth;
+use crate::init::draft::Draft;
+use crate::init::question::{Change, Question};
+use crate::stats;
+
+const TOTALS: &str =
+    "total totals grand_total sum overall average avg mean geomean gmean geo_mean geometric_mean median summary all";
+
+pub struct Exclusion {
+    pub name: &'static str,
+    pub column: usize,
+    pub cells: Vec<String>,
+    pub reason: &'static str,
+}
+
+pub fn condition(column: &str, cells: &[String]) -> String {
+    let column = quoted_if_needed(column);
+    match &cells.iter().map(|cell| literal(Cell::Text(cell))).collect::<Vec<_>>()[..] {
+        [only] => format!("{column} = {only}"),
+        several => format!("{column} IN ({})", several.join(", ")),
+    }
+}
+
+fn says_warm_up(text: &str) -> bool {
+    words(text).concat().contains("warmup")
+}
+
+/// The cells that mark a warm-up: the true ones of a flag with that name, or those that say so.
+fn warm_up_cells(profile: &Profile) -> Vec<String> {
+    let flag = |text: &String| truth(Cell::Text(text));
+    let is_flag = says_warm_up(&profile.header) && profile.texts.iter().all(|text| flag(text).is_some());
+    let marks = |text: &&String| if is_flag { flag(text) == Some(1.0) } else { text.len() < 16 && says_warm_up(text) };
+    profile.texts.iter().take(1000).filter(marks).cloned().collect()
+}
+
+fn total_cells(profile: &Profile) -> Vec<String> {
+    let is_total = |text: &&String| text.len() < 20 && TOTALS.split(' ').any(|word| word == snake_case(text));
+    profile.spelling.words.iter().filter(is_total).cloned().collect()
+}
+
+/// Whether some column's numbers in these rows are the sums or the means of the other rows'.
+fn adds_up(columns: &Columns, is_total: &[bool]) -> bool {
+    let is_sum_or_mean = |profile: &Profile| {
+        let part = |wanted: bool| -> Vec<f64> {
+            profile
+                .numbers
+                .iter()
+                .zip(is_total)
+                .filter(|(x, is_total)| **is_total == wanted && !x.is_nan())
+                .map(|(x, _)| *x)
+                .collect()
+        };
+        let [totals, others] = [true, false].map(part);
+        let agree = |average: fn(&[f64]) -> Option<f64>| {
+            average(&totals).zip(average(&others)).is_some_and(|(a, b)| (a - b).abs() <= b.abs() * 0.005)
+        };
+        profile.sense.is_named()
+            && profile.texts.len() > 1
+            && (agree(stats::sum) || agree(stats::mean) || agree(stats::geomean))
+    };
+    columns.all.iter().any(is_sum_or_mean)
+}
+
+/// Takes them out of `columns`.
+pub fn leave_out(draft: &mut Draft, columns: &mut Columns) -> Vec<Exclusion> {
+    let mut exclusions = Vec::new();
+    let kinds: [(&str, fn(&Profile) -> Vec<String>, &str); 2] =
+        [("warm_up", warm_up_cells, "warm-up runs"), ("totals", total_cells, "totals of the other rows")];
+    for (name, cells_of, reason) in kinds {
+        let marked = columns.all.iter().enumerate().map(|(at, profile)| (at, profile, cells_of(profile)));
+        let Some((column, profile, cells)) = marked.into_iter().find(|(_, profile, cells)| {
+            let is_all = cells.len() == profile.distinct();
+            !cells.is_empty() && !is_all && (profile.origin != Origin::Path || name == "warm_up")
+        }) else {
+            continue;
+        };
+        let is_left_out = profile.rows_with(|text| cells.iter().any(|cell| cell == text));
+        if name == "totals" {
+            draft.add("allow", "totals-row");
+            if !adds_up(columns, &is_left_out) {
+                let ask = format!("Are the rows named {} only totals, to be left out?", some_of(&cells, 4));
+                draft.questions.push(Question::new(name, ask).or("they are runs", Change::Keep(name)));
+            }
+        }
+        draft.notes.push(format!("left out as {reason}: {}", condition(&profile.name, &cells)));
+        columns.leave_out(&is_left_out);
+        exclusions.push(Exclusion { name, column, cells, reason });
+    }
+    exclusions
+}

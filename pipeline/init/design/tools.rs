@@ -1,0 +1,110 @@
+//! Which of the dimensions name the tool. The others name the benchmark.
+
+use super::columns::Columns;
+use super::dimensions::{Dimensions, Kind, fit, is_parameter};
+use super::profile::{Origin, Profile};
+use crate::data::Topic;
+use crate::init::sense::hints_at_tools;
+
+/// With more values, a column that is not named as a tool's holds benchmarks.
+const MOST_UNNAMED_TOOLS: usize = 64;
+const MOST_LONE_TOOLS: usize = 16;
+
+/// Why a column would be the tool's, the best reason first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Evidence {
+    Name,
+    /// A value is `baseline` or `ours`.
+    Values,
+    /// It is called `model` or `config`, or it tells files or keys apart.
+    Weak,
+    None,
+}
+
+pub struct Choice {
+    pub column: usize,
+    pub evidence: Evidence,
+    /// Another that is about as likely.
+    pub rival: Option<usize>,
+}
+
+fn evidence(profile: &Profile, kind: Kind) -> Option<Evidence> {
+    let first_weak = Topic::Tool.fit("system").expect("it is listed");
+    let as_tool = fit(profile, Topic::Tool).map(|fit| fit % 100);
+    match as_tool {
+        Some(fit) if fit < first_weak => Some(Evidence::Name),
+        _ if fit(profile, Topic::Benchmark).is_some_and(|fit| fit < 3) => None,
+        _ if kind == Kind::Text && profile.texts.len() <= MOST_LONE_TOOLS && hints_at_tools(&profile.texts) => {
+            Some(Evidence::Values)
+        }
+        Some(_) => Some(Evidence::Weak),
+        _ if kind != Kind::Text || profile.texts.len() > MOST_UNNAMED_TOOLS => None,
+        _ if fit(profile, Topic::Benchmark).or(fit(profile, Topic::Family)).is_some() => None,
+        _ if profile.origin != Origin::Cells => Some(Evidence::Weak),
+        _ => Some(Evidence::None),
+    }
+}
+
+/// None of `benchmark` is the tool.
+pub fn choose(columns: &Columns, dimensions: &Dimensions, benchmark: &[usize]) -> Option<Choice> {
+    let all = &columns.all;
+    let others = |at: usize| dimensions.chosen.iter().copied().filter(|&other| other != at).collect::<Vec<_>>();
+    let mut candidates = Vec::new();
+    for &at in dimensions.chosen.iter().filter(|&&at| all[at].texts.len() > 1 && !benchmark.contains(&at)) {
+        let Some(evidence) = evidence(&all[at], dimensions.kinds[at]) else { continue };
+        let others = others(at);
+        // Tools share their benchmarks. With none, a short list of names that files or keys give is still a comparison.
+        let is_fit = match evidence {
+            Evidence::Name | Evidence::Values => true,
+            _ if others.is_empty() => evidence == Evidence::Weak && all[at].texts.len() <= MOST_LONE_TOOLS,
+            _ => columns.count(&others) < columns.count(&dimensions.chosen),
+        };
+        if is_fit {
+            let name_fit = if evidence == Evidence::Name { fit(&all[at], Topic::Tool) } else { None };
+            candidates.push((evidence, name_fit, all[at].texts.len(), at));
+        }
+    }
+    candidates.sort();
+    // Files and keys are as often the benchmarks, which outnumber the tools.
+    let fewest = (0..candidates.len()).min_by_key(|&nth| candidates[nth].2)?;
+    let (evidence, _, count, column) = candidates[0];
+    if evidence == Evidence::Weak && fit(&all[column], Topic::Tool).is_none() && candidates[fewest].2 * 2 <= count {
+        candidates[..=fewest].rotate_right(1);
+    }
+    let (evidence, _, count, column) = candidates[0];
+    let is_close = |&&(other, _, other_count, _): &&(Evidence, Option<usize>, usize, usize)| {
+        evidence >= Evidence::Weak && other_count < count * 3 && (other == evidence || !all[column].is_named)
+    };
+    Some(Choice { column, evidence, rival: candidates[1..].iter().find(is_close).map(|&(.., at)| at) })
+}
+
+/// Whether a dimension is a setting of some tools only, so that it cannot be what all are run on.
+fn is_nested(columns: &Columns, tool: &[usize], at: usize) -> bool {
+    let profile = &columns.all[at];
+    let (codes, _) = profile.cells.codes();
+    let tools = columns.groups(tool);
+    let is_single = |rows: &[u32]| rows.iter().all(|&row| codes[row as usize] == codes[rows[0] as usize]);
+    let is_unset = |rows: &[u32]| is_single(rows) && profile.cells.get(rows[0] as usize).is_null();
+    let shares_nothing = columns.count(&[tool, &[at]].concat()) == profile.distinct();
+    let singles = tools.iter().filter(|rows| is_single(rows)).count();
+    let is_own_setting = singles * 2 >= tools.len() || (singles > 0 && is_parameter(profile));
+    match fit(profile, Topic::Benchmark) {
+        Some(_) => false,
+        None => {
+            tools.iter().any(is_unset) || (profile.distinct() <= MOST_LONE_TOOLS && (shares_nothing || is_own_setting))
+        }
+    }
+}
+
+/// The columns of the tool, of which `first` are known, and those of the benchmark.
+pub fn share_out(
+    columns: &Columns,
+    chosen: &[usize],
+    first: &[usize],
+    benchmark: &[usize],
+) -> (Vec<usize>, Vec<usize>) {
+    let rest = chosen.iter().copied().filter(|at| !first.contains(at));
+    let (nested, shared): (Vec<usize>, Vec<usize>) =
+        rest.partition(|at| !first.is_empty() && !benchmark.contains(at) && is_nested(columns, first, *at));
+    ([first, &nested].concat(), shared)
+}

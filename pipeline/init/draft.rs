@@ -1,0 +1,165 @@
+//! A source in the making: its files, its keys so far, and what is in doubt about it.
+
+use toml::{Table as Keys, Value};
+
+use super::question::Question;
+use crate::base::diagnostic::{Result, Warnings};
+use crate::data::Table;
+use crate::read::find::Found;
+use crate::read::{self, File, Request};
+use crate::recipe::{self, Format, Layer, Names, Overrides, Source, Uses};
+
+pub struct Draft {
+    pub format: Format,
+    pub files: Vec<Found>,
+    /// All but `format` and those that say where the files are.
+    pub keys: Keys,
+    /// The columns that keys, headers or sheets give, and that are named only once their role is known.
+    pub unnamed: Vec<String>,
+    pub notes: Vec<String>,
+    pub questions: Vec<Question>,
+    /// Of a log, for the user to choose from if `init` cannot.
+    pub line_shapes: Vec<String>,
+}
+
+/// The source that a recipe with these keys has, reading every cell as text so that odd ones can be looked at.
+fn verbatim_source(format: Format, keys: &Keys) -> Result<Source> {
+    let text = format!("[source.s]\npath = '.'\nformat = '{format}'\n{}", lines(keys).join("\n"));
+    let mut recipe =
+        recipe::load(Layer::on_disk(recipe::FILE_NAME.into(), text), &Overrides::default(), File::text_at)?;
+    let mut source = recipe.source.swap_remove("s").expect("the recipe has it");
+    source.cells.text = Names(vec!["*".to_owned()]);
+    Ok(source)
+}
+
+/// Reads files one by one with the same keys.
+pub struct Reader {
+    source: Source,
+}
+
+impl Reader {
+    pub fn new(format: Format, keys: &Keys) -> Result<Self> {
+        Ok(Self { source: verbatim_source(format, keys)? })
+    }
+
+    pub fn table(&self, file: &File) -> Result<Table> {
+        let request = Request::new(&self.source, Uses::default(), &|_| false)?;
+        read::one_file(&request, self.source.common.format.expect("it is given"), file)
+    }
+}
+
+pub fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+/// One text, or a list of them.
+pub fn names<S: AsRef<str>>(items: &[S]) -> Value {
+    match items {
+        [only] => only.as_ref().into(),
+        _ => list(items),
+    }
+}
+
+pub fn list<S: AsRef<str>>(items: &[S]) -> Value {
+    Value::Array(items.iter().map(|item| item.as_ref().into()).collect())
+}
+
+/// A value as a recipe has it: on one line, unless it is a long list.
+pub fn written(value: &Value) -> String {
+    match value {
+        Value::Array(items) if value.to_string().len() > 90 => {
+            format!("[\n  {},\n]", items.iter().map(written).collect::<Vec<_>>().join(",\n  "))
+        }
+        Value::String(text) if !text.contains(['\\', '"']) || text.contains('\n') => quoted(text),
+        _ => value.to_string(),
+    }
+}
+
+pub fn lines(keys: &Keys) -> Vec<String> {
+    keys.iter().map(|(key, value)| format!("{key} = {}", written(value))).collect()
+}
+
+fn replace_in(value: &mut Value, old: &str, new: &str) {
+    match value {
+        Value::String(text) => *text = text.replace(old, new),
+        Value::Array(items) => {
+            for item in items {
+                replace_in(item, old, new);
+            }
+        }
+        Value::Table(entries) => {
+            for (_, entry) in entries.iter_mut() {
+                replace_in(entry, old, new);
+            }
+        }
+        _ => {}
+    }
+}
+
+impl Draft {
+    pub fn new(format: Format, files: Vec<Found>, keys: Keys) -> Self {
+        Self {
+            format,
+            files,
+            keys,
+            unnamed: Vec::new(),
+            notes: Vec::new(),
+            questions: Vec::new(),
+            line_shapes: Vec::new(),
+        }
+    }
+
+    pub fn names(&self) -> Vec<&str> {
+        self.files.iter().map(|file| file.name.as_str()).collect()
+    }
+
+    pub fn read(&self, warnings: &mut Warnings) -> Result<Table> {
+        let source = verbatim_source(self.format, &self.keys)?;
+        let request = Request::new(&source, Uses::default(), &|_| false)?;
+        Ok(read::files(&request, &self.files, warnings)?.tables.swap_remove(0))
+    }
+
+    pub fn set(&mut self, key: &str, value: impl Into<Value>) {
+        self.keys.insert(key.to_owned(), value.into());
+    }
+
+    /// Sets an entry of a key that is a map.
+    pub fn set_entry(&mut self, key: &str, entry: &str, value: impl Into<Value>) {
+        if let Value::Table(entries) = self.keys.entry(key).or_insert(Keys::new().into()) {
+            entries.insert(entry.to_owned(), value.into());
+        }
+    }
+
+    /// Adds to a key that is a list.
+    pub fn add(&mut self, key: &str, item: &str) {
+        if let Value::Array(items) = self.keys.entry(key).or_insert(Value::Array(Vec::new()))
+            && !items.contains(&item.into())
+        {
+            items.push(item.into());
+        }
+    }
+
+    /// Gives one of `unnamed` its name, in the key that makes it.
+    pub fn rename(&mut self, old: &str, new: &str) {
+        for (_, value) in self.keys.iter_mut() {
+            replace_in(value, &format!("{{{old}}}"), &format!("{{{new}}}"));
+        }
+        let wide = self.keys.get_mut("wide").and_then(Value::as_table_mut);
+        for (key, value) in wide.into_iter().flat_map(|wide| wide.iter_mut()) {
+            match value {
+                Value::Array(items) if key != "columns" => {
+                    if let Some(item) = items.iter_mut().find(|item| item.as_str() == Some(old)) {
+                        *item = new.into();
+                    }
+                }
+                Value::String(name) if name == old => new.clone_into(name),
+                _ => {}
+            }
+        }
+        if let Some(Value::Table(units)) = self.keys.get_mut("units")
+            && let Some(unit) = units.remove(old)
+        {
+            units.insert(new.to_owned(), unit);
+        }
+    }
+}

@@ -1,0 +1,337 @@
+//! Which lines of some logs are the records, and which say what was run.
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::look::shuffled;
+use super::{Given, LeftOut};
+use crate::base::diagnostic::some_of;
+use crate::base::paths;
+use crate::data::guess::holds_statuses;
+use crate::data::status::looks_failed;
+use crate::data::unit;
+use crate::init::draft::{Draft, names, quoted};
+use crate::init::question::Question;
+use crate::init::sense::{Class, Sense};
+use crate::read::File;
+use crate::read::find::Found;
+use crate::read::log::shapes::{self, Field, MOST_LINES, Shape};
+use crate::recipe::{Format, Line, LinePattern};
+
+const MOST_FILES: usize = 200;
+const FEWEST_FILES: usize = 6;
+const LINES_IN_ALL: usize = 40_000;
+/// Of a record, beside the one with the measure.
+const MOST_OTHER_LINES: usize = 12;
+/// What `shapes` calls a field that its line does not name.
+const NAMELESS: [&str; 2] = ["name", "value"];
+
+/// The text of a log. Of a long one, its start and its end, where results are.
+fn excerpt(found: &Found, given: &Given) -> String {
+    let Ok(file) = File::open(found, given.source.common.encoding.as_deref()) else { return String::new() };
+    let text = file.lossy_text();
+    let half = MOST_LINES / 2 - 1;
+    let head = memchr::memchr_iter(b'\n', text.as_bytes()).nth(half);
+    let tail = memchr::memrchr_iter(b'\n', text.as_bytes()).nth(half);
+    match head.zip(tail) {
+        Some((head, tail)) if head < tail => [&text[..head], &text[tail..]].concat(),
+        _ => text.into_owned(),
+    }
+}
+
+/// Some files of each extension and each folder, with their texts.
+fn sample(files: &[Found], given: &Given) -> Vec<(usize, String)> {
+    let mut turns: foldhash::HashMap<(String, &str), usize> = foldhash::HashMap::default();
+    let mut order = shuffled(files.len());
+    order.truncate(MOST_FILES * 10);
+    order.sort_by_cached_key(|&at| {
+        let name = &files[at].name;
+        let turn =
+            turns.entry((paths::extension(name), name.rsplit_once('/').map_or("", |(folder, _)| folder))).or_default();
+        *turn += 1;
+        *turn
+    });
+    let mut texts = Vec::new();
+    let mut lines = 0;
+    for at in order.into_iter().take(MOST_FILES) {
+        if lines > LINES_IN_ALL && texts.len() >= FEWEST_FILES {
+            break;
+        }
+        let text = excerpt(&files[at], given);
+        lines += text.lines().count();
+        texts.push((at, text));
+    }
+    texts.sort();
+    texts
+}
+
+fn varies(field: &Field) -> bool {
+    field.values.iter().any(|value| *value != field.values[0])
+}
+
+fn texts_of(shape: &Shape) -> IndexSet<usize> {
+    shape.occurrences.iter().map(|occurrence| occurrence.text).collect()
+}
+
+/// A field that may be the measure.
+struct Candidate<'a> {
+    shape: &'a Shape,
+    field: &'a Field,
+    sense: Sense,
+    texts: IndexSet<usize>,
+}
+
+/// The likeliest first.
+fn candidates(shapes: &[Shape]) -> Vec<Candidate<'_>> {
+    let mut found = Vec::new();
+    for shape in shapes {
+        for field in shape.fields.iter().filter(|field| field.is_number) {
+            // The number that tells like fields apart is no word of their names.
+            let sense = Sense::of(field.name.trim_end_matches(|c: char| c.is_ascii_digit()), field.unit.as_deref());
+            found.push(Candidate { shape, field, sense, texts: texts_of(shape) });
+        }
+    }
+    let most = found.iter().filter(|one| one.sense.is_named()).map(|one| one.texts.len()).max().unwrap_or(0);
+    found.sort_by_key(|one| {
+        let is_fixed = one.field.values.len() > 2 && !varies(one.field);
+        let (is_aside, class, demerit) = one.sense.rank();
+        (
+            !one.sense.is_named(),
+            is_fixed,
+            is_aside,
+            one.texts.len() * 2 < most,
+            class,
+            demerit,
+            std::cmp::Reverse(one.texts.len()),
+        )
+    });
+    found
+}
+
+/// How the lines of a shape stand to those with the measure.
+#[derive(PartialEq)]
+enum Relation {
+    Before,
+    After,
+    Context,
+    Unrelated,
+}
+
+fn relation(shape: &Shape, main: &Shape) -> Relation {
+    let with_records = texts_of(main);
+    let shared: IndexSet<usize> = texts_of(shape).intersection(&with_records).copied().collect();
+    let records_in = |text: usize| {
+        let start = main.occurrences.partition_point(|record| record.text < text);
+        start..main.occurrences.partition_point(|record| record.text <= text)
+    };
+    // For each line, its text and the record that follows it.
+    let gaps: Vec<(usize, usize)> = (shape.occurrences.iter().filter(|line| shared.contains(&line.text)))
+        .map(|line| (line.text, main.occurrences.partition_point(|record| record < line)))
+        .collect();
+    let distinct = gaps.iter().collect::<IndexSet<_>>().len();
+    let records: usize = shared.iter().map(|&text| records_in(text).len()).sum();
+    let opening = shared.iter().filter(|&&text| gaps.binary_search(&(text, records_in(text).start)).is_ok()).count();
+    let closing = gaps.iter().filter(|&&(text, next)| next == records_in(text).end).count();
+    match gaps.len() {
+        0 => Relation::Unrelated,
+        // A few more are the openings of runs that crashed.
+        count if count > distinct + distinct.div_ceil(4) || (count > distinct && opening * 2 <= shared.len()) => {
+            Relation::Unrelated
+        }
+        count if opening * 2 > shared.len() && count == records && closing == 0 => Relation::Before,
+        count if opening * 2 <= shared.len() && count * 2 > records => Relation::After,
+        count if closing * 2 < count => Relation::Context,
+        _ => Relation::Unrelated,
+    }
+}
+
+/// The shapes of a record's lines in their order, and those of its context.
+fn record<'a>(shapes: &'a [Shape], main: &'a Shape) -> (Vec<&'a Shape>, Vec<&'a Shape>) {
+    // A status that is the same today may not be in a later log.
+    let is_measure = |field: &Field| {
+        holds_statuses(&field.name) || (field.is_number && Sense::of(&field.name, field.unit.as_deref()).is_named())
+    };
+    let mut lines = vec![main];
+    let mut context = Vec::new();
+    for shape in shapes.iter().filter(|shape| !std::ptr::eq(*shape, main)) {
+        let is_varied = shape.fields.iter().any(varies);
+        let is_common = texts_of(shape).len() * 2 >= texts_of(main).len();
+        match relation(shape, main) {
+            Relation::Context if is_varied && context.len() < MOST_OTHER_LINES => context.push(shape),
+            Relation::Before | Relation::After if lines.len() > MOST_OTHER_LINES => {}
+            Relation::Before if is_varied && (is_common || shape.occurrences.len() > texts_of(shape).len()) => {
+                lines.push(shape)
+            }
+            Relation::Before | Relation::After if is_common && (is_varied || shape.fields.iter().any(is_measure)) => {
+                lines.push(shape)
+            }
+            _ => {}
+        }
+    }
+    // By the distance from the first record, in a text that has both.
+    let offset = |shape: &&Shape| {
+        let first_record = |text: usize| main.occurrences.iter().find(|record| record.text == text);
+        shape.occurrences.iter().find_map(|line| Some(line.line as isize - first_record(line.text)?.line as isize))
+    };
+    lines.sort_by_cached_key(offset);
+    context.sort_by_cached_key(offset);
+    (lines, context)
+}
+
+/// The example of a line whose measure goes to `column`, together with the unit behind it.
+fn with_unit_inside(one: &Candidate, column: &str) -> Option<String> {
+    let (before, after) = one.shape.example.split_once(&format!("{{{}}}", one.field.name))?;
+    let rest = after.trim_start().strip_prefix(one.field.unit.as_deref()?)?;
+    Some(format!("{before}{{{column}}}{rest}"))
+}
+
+/// Tools print their times in their own words. Gives the examples for the logs that lack the first candidate's line.
+fn other_spellings<'a>(candidates: &'a [Candidate<'a>]) -> Vec<&'a Candidate<'a>> {
+    let main = &candidates[0];
+    let mut covered = main.texts.clone();
+    let mut others = Vec::new();
+    for one in candidates.iter().filter(|one| main.sense.is_named() && one.sense.class == main.sense.class) {
+        let units_fit = one.sense.unit == main.sense.unit
+            || (with_unit_inside(one, "").is_some() && with_unit_inside(main, "").is_some());
+        if units_fit && one.texts.is_disjoint(&covered) && !one.sense.rank().0 {
+            covered.extend(&one.texts);
+            others.push(one);
+        }
+    }
+    others
+}
+
+/// The few lines without numbers that stand in place of a record's first, as `== serial` does for `== {name} with {n} threads`.
+fn plain_headings(example: &str, texts: &[&str]) -> Vec<String> {
+    let Ok(LinePattern { regex, label: Some(label), .. }) = Line::Example(example.to_owned()).compiled() else {
+        return Vec::new();
+    };
+    let lines = texts.iter().flat_map(|text| text.lines()).map(str::trim);
+    let others: IndexSet<&str> = lines.filter(|line| line.starts_with(&label) && !regex.is_match(line)).collect();
+    let is_plain =
+        |line: &&str| !line.contains(|c: char| c.is_ascii_digit() || c == '{' || c == '}') && !looks_failed(line);
+    if others.len() > 3 || !others.iter().all(is_plain) {
+        return Vec::new();
+    }
+    others.into_iter().map(String::from).collect()
+}
+
+fn describe(draft: &mut Draft, shapes: &[Shape], candidates: &[Candidate], spellings: &[&Candidate], texts: &[&str]) {
+    let main = &candidates[0];
+    let column = &main.field.name;
+    let (lines, context) = record(shapes, main.shape);
+    let has_own_units = spellings.iter().any(|other| other.sense.unit != main.sense.unit);
+    let example = |one: &Candidate| match with_unit_inside(one, column).filter(|_| has_own_units) {
+        Some(example) => example,
+        None => one.shape.example.replace(&format!("{{{}}}", one.field.name), &format!("{{{column}}}")),
+    };
+    let own = |shape: &&Shape| if std::ptr::eq(*shape, main.shape) { example(main) } else { shape.example.clone() };
+    if !context.is_empty() {
+        draft.set("context", names(&context.iter().map(own).collect::<Vec<_>>()));
+    }
+    let mut examples: Vec<String> = lines.iter().map(own).chain(spellings.iter().map(|other| example(other))).collect();
+    if !std::ptr::eq(lines[0], main.shape) {
+        examples.splice(1..1, plain_headings(&examples[0], texts));
+    }
+    draft.set("lines", names(&examples));
+
+    for field in lines.iter().chain(&context).flat_map(|shape| &shape.fields) {
+        let is_shared = !field.values.iter().any(|value| value.ends_with(char::is_alphabetic))
+            && !(has_own_units && field.name == *column);
+        if let Some(unit) = field.unit.as_ref().filter(|_| is_shared && unit::in_header(&field.name).is_none()) {
+            draft.set_entry("units", &field.name, unit::usual_spelling(unit));
+        }
+        if NAMELESS.contains(&field.name.trim_end_matches(|c: char| c.is_ascii_digit())) {
+            draft.unnamed.push(field.name.clone());
+        }
+    }
+    if !spellings.is_empty() {
+        let all: Vec<String> = [main].iter().chain(spellings).map(|one| quoted(&one.shape.example)).collect();
+        let ask = format!(
+            "Do these lines of different logs measure the same: {}? If one does not, take it out of `lines`.",
+            all.join(", ")
+        );
+        draft.questions.push(Question::new("lines", ask));
+    }
+    let is_rival = |one: &&Candidate| {
+        let is_read = lines.iter().any(|shape| std::ptr::eq(*shape, one.shape));
+        !is_read
+            && one.sense.class == main.sense.class
+            && one.sense.demerit <= main.sense.demerit
+            && !one.texts.is_disjoint(&main.texts)
+    };
+    let rivals: IndexSet<String> = candidates.iter().filter(is_rival).map(|one| quoted(&one.shape.example)).collect();
+    if !rivals.is_empty() {
+        let ask = format!(
+            "Is {} the line with the result? If it is another, such as {}, delete report.toml and paper/, and give it to init with --lines.",
+            quoted(&main.shape.example),
+            some_of(&Vec::from_iter(rivals), 3)
+        );
+        draft.questions.push(Question::new("record", ask));
+    }
+}
+
+/// `None` if no log has a number.
+pub fn draft(mut files: Vec<Found>, given: &Given, left_out: &mut LeftOut) -> Option<Draft> {
+    let sample = sample(&files, given);
+    let texts: Vec<&str> = sample.iter().map(|(_, text)| text.as_str()).collect();
+    let shapes = shapes::of(&texts);
+    let candidates = candidates(&shapes);
+    let mut draft = Draft::new(Format::Log, Vec::new(), given.keys_for(Format::Log));
+    let with_numbers = shapes.iter().filter(|shape| shape.has_numbers());
+    draft.line_shapes =
+        with_numbers.map(|shape| format!("{} ({} times)", quoted(&shape.example), shape.occurrences.len())).collect();
+
+    let has_record: Vec<bool> = if draft.keys.contains_key("lines") {
+        sample.iter().map(|(_, text)| has_line(&draft, text)).collect()
+    } else if let Some(main) = candidates.first() {
+        let spellings = other_spellings(&candidates);
+        if main.sense.class < Class::Derived {
+            describe(&mut draft, &shapes, &candidates, &spellings, &texts);
+        }
+        (0..sample.len()).map(|text| [main].iter().chain(&spellings).any(|one| one.texts.contains(&text))).collect()
+    } else {
+        left_out.add("text without numbers", files.iter().map(|file| &file.name));
+        return None;
+    };
+    // A log without a record may be of a run that crashed, and stays to be warned of. Files of another extension go.
+    let mut extensions: IndexMap<String, bool> = IndexMap::new();
+    for ((at, _), has_record) in sample.iter().zip(has_record) {
+        *extensions.entry(paths::extension(&files[*at].name)).or_default() |= has_record;
+    }
+    if extensions.values().any(|&has| has) && extensions.values().any(|&has| !has) {
+        let others = files.extract_if(.., |file| extensions.get(&paths::extension(&file.name)) == Some(&false));
+        left_out.add("text without the line of a record", others.map(|file| file.name));
+    }
+    draft.files = files;
+    Some(draft)
+}
+
+/// Whether a text has every line of a record, or the only one.
+fn has_line(draft: &Draft, text: &str) -> bool {
+    let examples = match draft.keys.get("lines") {
+        Some(toml::Value::Array(examples)) => examples.iter().collect(),
+        other => Vec::from_iter(other),
+    };
+    let is_there = |example: &&toml::Value| {
+        let pattern = Line::Example(example.as_str().unwrap_or("").to_owned()).compiled();
+        pattern.is_ok_and(|pattern| text.lines().any(|line| pattern.regex.is_match(line.trim())))
+    };
+    !examples.is_empty() && examples.iter().all(is_there)
+}
+
+/// Takes back the logs whose lines are so regular that they passed for tables.
+pub fn reclaim<'a>(draft: &mut Draft, tables: impl Iterator<Item = &'a mut Vec<Found>>, given: &Given) {
+    let extensions: IndexSet<String> =
+        draft.files.iter().take(MOST_FILES).map(|file| paths::extension(&file.name)).collect();
+    let has_words = |example: &str| example.split(['{', '}']).step_by(2).any(|text| text.contains(char::is_alphabetic));
+    if !draft.keys.get("lines").is_some_and(|lines| has_words(&lines.to_string())) {
+        return;
+    }
+    for files in tables.take(MOST_FILES) {
+        if files.first().is_some_and(|file| {
+            extensions.contains(&paths::extension(&file.name)) && has_line(draft, &excerpt(file, given))
+        }) {
+            draft.files.append(files);
+        }
+    }
+}

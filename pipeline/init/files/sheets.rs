@@ -1,0 +1,51 @@
+//! Which sheets of a workbook hold the runs.
+
+use super::Given;
+use super::look::Look;
+use crate::base::diagnostic::{Result, some_of};
+use crate::init::draft::{Reader, list};
+use crate::init::sense::Sense;
+use crate::read::{File, workbook};
+use crate::recipe::Format;
+
+const SHEET: &str = "sheet";
+
+/// The sheet with the most cells, and those like it. Pivot tables and summaries are smaller than what they sum up.
+pub fn look(file: &File, given: &Given) -> Result<Look> {
+    let format = Format::Xlsx;
+    let with_keys = |keys| Ok(Look::new(format, Clone::clone(&keys), &Reader::new(format, &keys)?.table(file)?));
+    let mut keys = given.keys_for(format);
+    let names = workbook::sheet_names(file)?;
+    if keys.contains_key(SHEET) || names.len() < 2 {
+        return with_keys(keys);
+    }
+    let mut sheets = Vec::new();
+    for name in &names {
+        keys.insert(SHEET.to_owned(), name.as_str().into());
+        if let Ok(look) = with_keys(keys.clone()) {
+            sheets.push((name, look));
+        }
+    }
+    let size = |look: &Look| (look.has_header, look.rows * look.columns.len());
+    let Some((_, largest)) = sheets.iter().rev().max_by_key(|(_, look)| size(look)) else { return with_keys(keys) };
+    let is_alike = |(name, look): &&(&String, Look)| {
+        let is_like = Look { keys: largest.keys.clone(), ..look.clone() }.is_like(largest);
+        // Sheets named `Time` and `Memory` are not two tools.
+        look.keys == largest.keys
+            || (is_like && look.has_header == largest.has_header && !Sense::of(name, None).is_named())
+    };
+    let alike: Vec<&String> = sheets.iter().filter(is_alike).map(|(name, _)| *name).collect();
+    let others: Vec<&String> = names.iter().filter(|name| !alike.contains(name)).collect();
+    let mut look = largest.clone();
+    if alike.len() > 1 {
+        look.keys.insert(SHEET.to_owned(), format!("{{{SHEET}}}").into());
+        look.unnamed.push(SHEET.to_owned());
+        if !others.is_empty() {
+            look.keys.insert("skip_sheets".to_owned(), list(&others));
+        }
+    }
+    if !others.is_empty() {
+        look.notes.push(format!("sheets left out: {}; `--sheet` names others", some_of(&others, 20)));
+    }
+    Ok(look)
+}

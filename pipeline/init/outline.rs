@@ -1,0 +1,263 @@
+//! Which drafts become chapters, in which order, and what is written where none can.
+
+use toml::Table as Keys;
+
+use super::chapter::{self, Chapter, Writer};
+use super::draft::{Draft, quoted};
+use super::experiment::{Experiment, Lookup};
+use super::files::{Inventory, LeftOut, paths};
+use super::question::Question;
+use super::{Hints, design, known, trial};
+use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings, some_of};
+use crate::base::paths::extension;
+use crate::data::Topic;
+use crate::data::names::snake_case;
+use crate::recipe::{Format, builtin};
+
+pub struct Outline {
+    pub chapters: Vec<Chapter>,
+    pub left_out: LeftOut,
+    /// Why no draft became a chapter.
+    pub failure: Option<Diagnostic>,
+}
+
+struct Found {
+    draft: Draft,
+    experiment: Experiment,
+}
+
+/// What becomes of the drafts.
+#[derive(Default)]
+struct Sorting {
+    found: Vec<Found>,
+    /// Those of formats that have a built-in recipe.
+    presets: Vec<Draft>,
+    failed: Vec<(Draft, Diagnostic)>,
+}
+
+impl Sorting {
+    fn add(&mut self, mut draft: Draft, hints: &Hints) {
+        let cannot = |cause: &str| Diagnostic::new(Code::CannotGuess, cause);
+        let result = match draft.format {
+            Format::Benchexec | Format::Hyperfine | Format::Gbench => known::experiments(&draft, hints).map(|all| {
+                self.found.extend(all.into_iter().map(|(draft, experiment)| Found { draft, experiment }));
+            }),
+            Format::Smtx => Err(cannot("matrices are read by `benchtex init --preset vectorsparse`")),
+            Format::Log if !draft.keys.contains_key("lines") => Err(cannot("no line looks like a result")),
+            format if builtin::recipe(&format.to_string()).is_some() => return self.presets.push(draft),
+            _ => match design::experiment(&mut draft, hints) {
+                Ok(experiment) => return self.found.push(Found { draft, experiment }),
+                Err(error) => Err(error),
+            },
+        };
+        if let Err(error) = result {
+            let error = error.at(&Place::file(&draft.files[0].name));
+            self.failed.push((draft, error));
+        }
+    }
+
+    /// A file without measurements may give the benchmarks' families.
+    fn join_lookups(&mut self) {
+        self.failed.retain(|(draft, error)| {
+            let table = (error.code == Code::CannotGuess).then(|| draft.read(&mut Warnings::default()).ok()).flatten();
+            let Some(table) = table else { return true };
+            let Some(family) = table.columns.iter().find(|column| Topic::Family.fit(&column.name).is_some()) else {
+                return true;
+            };
+            for Found { experiment, .. } in &mut self.found {
+                if let [only] = &experiment.roles.benchmark[..]
+                    && table.find(only).is_some()
+                    && experiment.family.is_none()
+                    && experiment.is_comparison()
+                {
+                    let files = draft.files.iter().map(|file| file.name.clone()).collect();
+                    experiment.lookup = Some(Lookup { files, joined_on: only.clone() });
+                    experiment.family = Some(family.name.clone());
+                    return false;
+                }
+            }
+            true
+        });
+    }
+
+    /// Puts the best first. Beside it, logs and tables without a known measure are side material.
+    fn choose(&mut self, left_out: &mut LeftOut) {
+        let merit = |Found { draft, experiment }: &Found| {
+            (
+                experiment.has_named_measure,
+                experiment.is_comparison(),
+                draft.format != Format::Log,
+                experiment.has_named_tool,
+                experiment.rows,
+            )
+        };
+        self.found.sort_by_key(|found| std::cmp::Reverse(merit(found)));
+        let Some((is_named, is_comparison, is_table, has_named_tool, _)) = self.found.first().map(merit) else {
+            return;
+        };
+        let first_format = self.found[0].draft.format;
+        let has_preset = !self.presets.is_empty();
+        let mut nth = 0;
+        self.found.retain(|Found { draft, experiment }| {
+            nth += 1;
+            let is_lesser = !experiment.is_comparison() || (has_named_tool && !experiment.has_named_tool);
+            let is_detail = draft.format == Format::Log
+                || (is_lesser && draft.format != first_format && experiment.template.is_none());
+            let reason = match experiment.has_named_measure {
+                _ if nth == 1 && !has_preset => return true,
+                false if is_named || has_preset => "no column is named as a measure; give it to init alone to use it",
+                _ if is_detail && ((is_comparison && is_table) || has_preset) => {
+                    "side material of the other results; give it to init alone to use it"
+                }
+                _ => return true,
+            };
+            left_out.add(reason, draft.names());
+            false
+        });
+    }
+
+    /// A file that cannot be read may hold runs of an experiment beside it, so every build must say so.
+    fn ask_of_unreadable(&mut self, unreadable: &[(Draft, Diagnostic)]) {
+        for Found { draft, .. } in &mut self.found {
+            let is_alike = |other: &Draft| extension(&other.files[0].name) == extension(&draft.files[0].name);
+            let causes: Vec<String> =
+                unreadable.iter().filter(|(other, _)| is_alike(other)).map(|(_, error)| error.to_string()).collect();
+            if !causes.is_empty() {
+                let ask = format!(
+                    "May files that cannot be read be left out? {}. If they hold runs, mend them, delete report.toml and paper/, and run init again.",
+                    some_of(&causes, 3)
+                );
+                draft.questions.push(Question::new("unreadable", ask));
+            }
+        }
+    }
+}
+
+/// The first word of a title that no other chapter has, and what its sections' names start with.
+fn name_and_prefix(draft: &Draft, is_alone: bool, taken: &mut Vec<String>) -> (String, String) {
+    if is_alone {
+        return ("main".to_owned(), String::new());
+    }
+    let words = snake_case(&chapter::title(&draft.names())).replace(|c: char| !c.is_ascii(), "");
+    let word = words.split('_').find(|word| !word.is_empty()).unwrap_or("results");
+    let word = if word.starts_with(|c: char| c.is_ascii_digit()) { format!("x{word}") } else { word.to_owned() };
+    let name = design::unused(&word, |name| taken.iter().chain(&builtin::presets()).any(|other| other == name));
+    taken.push(name.clone());
+    (name.clone(), name + "_")
+}
+
+fn location(draft: &Draft, fields: &[Option<String>], inventory: &Inventory) -> Keys {
+    paths::keys(&draft.names(), fields, inventory)
+}
+
+/// A chapter that has been built. Without figures if they are what fails.
+fn built(mut writer: Writer) -> Result<Chapter> {
+    let mut first_error = None;
+    for has_figures in [true, false] {
+        writer.has_figures = has_figures;
+        let mut chapter = writer.chapter()?;
+        match trial::build(&chapter) {
+            Ok(warnings) => {
+                for warning in warnings.iter().filter(|warning| warning.code != Code::OpenQuestion) {
+                    chapter.summary += &format!("\n  the build will warn: {}", chapter::on_one_line(&warning.message));
+                }
+                return Ok(chapter);
+            }
+            Err(error) => drop(first_error.get_or_insert(error)),
+        }
+    }
+    Err(first_error.expect("both have failed"))
+}
+
+/// The source alone, with what was found in it and what is left to fill in.
+fn unfinished(draft: &Draft, error: &Diagnostic, inventory: &Inventory) -> Result<Chapter> {
+    let mut columns = Vec::new();
+    if draft.format != Format::Log || draft.keys.contains_key("lines") {
+        for column in draft
+            .read(&mut Warnings::default())
+            .iter()
+            .flat_map(|table| &table.columns)
+            .filter(|column| !column.name.starts_with('_'))
+        {
+            let cells: Vec<String> = column.cells.distinct().iter().take(4).map(ToString::to_string).collect();
+            columns.push(chapter::on_one_line(&format!("{}: {}", column.name, cells.join(", "))));
+        }
+    }
+    let context = serde_json::json!({
+        "source": chapter::source_lines(draft, &location(draft, &[], inventory)),
+        "columns": columns.iter().take(60).collect::<Vec<_>>(),
+        "shapes": draft.line_shapes.iter().take(40).map(|shape| chapter::on_one_line(shape)).collect::<Vec<_>>(),
+        "ask": quoted(&format!("Is the recipe complete? init could not finish it: {}", error.in_one_line())),
+    });
+    Ok(Chapter::new("", chapter::fill("unfinished.toml", &context)?, String::new()))
+}
+
+/// An error of a recipe that was never written must not point into it.
+fn without_recipe(mut error: Diagnostic, draft: &Draft) -> Diagnostic {
+    error.spans.retain(|place| place.file != crate::recipe::FILE_NAME);
+    error.at(&Place::file(&draft.files[0].name))
+}
+
+impl Outline {
+    pub fn new(mut inventory: Inventory, hints: &Hints) -> Result<Self> {
+        let mut sorting = Sorting::default();
+        for draft in std::mem::take(&mut inventory.drafts) {
+            sorting.add(draft, hints);
+        }
+        sorting.join_lookups();
+        sorting.choose(&mut inventory.left_out);
+        let (unreadable, unusable): (Vec<_>, Vec<_>) =
+            sorting.failed.drain(..).partition(|(_, error)| error.code == Code::BadData);
+        let mut failed = std::mem::take(&mut inventory.unreadable);
+        failed.extend(unreadable);
+        sorting.ask_of_unreadable(&failed);
+        failed.extend(unusable);
+        for (draft, error) in &failed {
+            inventory.left_out.add(&error.message, draft.names());
+        }
+
+        let is_alone = sorting.found.len() + sorting.presets.len() == 1;
+        let mut chapters = Vec::new();
+        let mut taken = Vec::new();
+        for Found { draft, experiment } in sorting.found {
+            let (name, prefix) = name_and_prefix(&draft, is_alone, &mut taken);
+            let location = location(&draft, &experiment.path_fields, &inventory);
+            match built(Writer { draft: &draft, experiment: &experiment, location, name, prefix, has_figures: true }) {
+                Ok(chapter) => chapters.push(chapter),
+                Err(error) => {
+                    let error = without_recipe(error, &draft);
+                    inventory.left_out.add(&format!("its chapter does not build: {error}"), draft.names());
+                    failed.insert(0, (draft, error));
+                }
+            }
+        }
+        for draft in &sorting.presets {
+            chapters.push(Chapter::of_preset(draft.format, &location(draft, &[], &inventory), draft.files.len()));
+        }
+        if !chapters.is_empty() {
+            return Ok(Self { chapters, left_out: inventory.left_out, failure: None });
+        }
+        Self::of_failure(failed, inventory)
+    }
+
+    fn of_failure(failed: Vec<(Draft, Diagnostic)>, mut inventory: Inventory) -> Result<Self> {
+        let Some((draft, error)) = failed.into_iter().next() else {
+            let reasons = inventory.left_out.0.iter().map(|(reason, files)| format!("{}: {reason}", some_of(files, 3)));
+            let cause = format!("no file holds results. {}", reasons.collect::<Vec<_>>().join("; "));
+            return Err(Diagnostic::new(Code::NoFiles, cause).help("name the files or the folder that has the results"));
+        };
+        // A flag with a slip of the hand is better typed again.
+        if error.code == Code::UnknownName && error.message.starts_with("the data has no column")
+            || draft.format == Format::Smtx
+        {
+            return Err(error);
+        }
+        let own: foldhash::HashSet<&str> = draft.names().into_iter().collect();
+        for files in inventory.left_out.0.values_mut() {
+            files.retain(|file| !own.contains(file.as_str()));
+        }
+        inventory.left_out.0.retain(|_, files| !files.is_empty());
+        let chapters = vec![unfinished(&draft, &error, &inventory)?];
+        Ok(Self { chapters, left_out: inventory.left_out, failure: Some(error) })
+    }
+}

@@ -1,0 +1,152 @@
+//! What a name and a unit say of a measure. They are hints: what they leave open becomes a question.
+
+use crate::data::names::words;
+use crate::data::unit::{self, Unit};
+use crate::data::{Better, Topic};
+
+/// What a comparison is likeliest to be about comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Class {
+    Time,
+    Merit,
+    Cost,
+    Unnamed,
+    /// Computed from other measures.
+    Derived,
+    /// A limit or a date.
+    Setting,
+}
+
+/// Words of which more is usually better, but not in `miss rate` or in a `performance` that holds times.
+const VAGUE_MERITS: [&str; 6] = ["rate", "score", "speed", "perf", "performance", "ops"];
+const LIMITS: [&str; 5] = ["limit", "timelimit", "timeout", "cutoff", "budget"];
+/// In a file's name, most words of measures mean something else: `comparison.csv`.
+const IN_FILE_NAMES: &str =
+    "time timing runtime latency duration cycles memory energy throughput bandwidth gflops accuracy speedup";
+const OWN_TOOLS: [&str; 6] = ["ours", "our", "new", "proposed", "optimized", "after"];
+
+#[derive(Clone, Debug)]
+pub struct Sense {
+    pub class: Class,
+    /// 0 for the whole of a measure. More for a part of it, and most for its spread.
+    pub demerit: usize,
+    pub better: Better,
+    pub is_direction_sure: bool,
+    pub unit: Option<String>,
+}
+
+pub const SPREAD_DEMERIT: usize = 10;
+
+pub fn has_word(name: &str, topic: Topic) -> bool {
+    words(name).iter().any(|word| topic.has(word))
+}
+
+impl Sense {
+    /// `unit` is that of the cells, if they have one.
+    pub fn of(header: &str, unit: Option<&str>) -> Self {
+        let headed = unit::in_header(header);
+        let stem = headed.as_ref().map_or(header, |headed| &headed.stem);
+        let mut words = words(stem);
+        words.retain(|word| !["per", "in", "of", "taken"].contains(&word.as_str()));
+        let unit = unit.map(String::from).or(headed.map(|headed| headed.unit));
+        let (class, better) = class_and_direction(&words, unit.as_deref().map(Unit::any).as_ref());
+
+        let is_whole = words.join("_").contains("end_to_end");
+        let demerit_of = |word: &String| match word.as_str() {
+            word if Topic::Spread.has(word) && !(class == Class::Cost && word == "peak") => SPREAD_DEMERIT,
+            "timing" | "timings" | "clock" => 0,
+            word if Topic::Centre.has(word) || Topic::Time.has(word) || Topic::Rate.has(word) => 0,
+            "end" | "to" if is_whole => 0,
+            "run" | "exec" | "execution" | "running" => 0,
+            word if Topic::Stamp.has(word) => 6,
+            word if Topic::Phase.has(word) => 2,
+            word if class == Class::Cost && Topic::Cost.has(word) => 0,
+            word if class == Class::Merit && Topic::Merit.has(word) => 0,
+            _ => 1,
+        };
+        let demerit = words.iter().map(demerit_of).max().unwrap_or(0);
+        let guess = if class == Class::Merit { Better::Higher } else { Better::Lower };
+        Self { class, demerit, better: better.unwrap_or(guess), is_direction_sure: better.is_some(), unit }
+    }
+
+    pub fn is_named(&self) -> bool {
+        self.class < Class::Unnamed
+    }
+
+    /// The least is the likeliest measure. A spread comes after every other named measure.
+    pub fn rank(&self) -> (bool, Class, usize) {
+        let is_aside = self.demerit >= SPREAD_DEMERIT || self.class > Class::Unnamed;
+        (is_aside, self.class, self.demerit)
+    }
+}
+
+fn class_and_direction(words: &[String], unit: Option<&Unit>) -> (Class, Option<Better>) {
+    let has = |topic: Topic| words.iter().any(|word| topic.has(word));
+    let is_merit = |word: &&String| Topic::Merit.has(word) || Topic::Rate.has(word);
+    let merits: Vec<&String> = words.iter().filter(is_merit).collect();
+    let is_sure_merit = merits.iter().any(|word| !VAGUE_MERITS.contains(&word.as_str()));
+    let is_time = has(Topic::Time) || words.iter().any(|word| word.starts_with("timing") || word.ends_with("time"));
+    match unit {
+        _ if words.iter().any(|word| LIMITS.contains(&word.as_str())) => (Class::Setting, None),
+        Some(unit) if unit.is_rate() => (Class::Merit, Some(Better::Higher)),
+        Some(unit) if unit.is_time() || unit.dimension.starts_with("s/") => (Class::Time, Some(Better::Lower)),
+        // `size_mb` is as likely the input's.
+        Some(unit) if unit.is_cost() && has(Topic::Parameter) => (Class::Unnamed, None),
+        Some(unit) if unit.is_cost() && merits.is_empty() => (Class::Cost, Some(Better::Lower)),
+        _ if has(Topic::Derived) && !has(Topic::Cost) => (Class::Derived, is_sure_merit.then_some(Better::Higher)),
+        _ if !merits.is_empty() && (is_time || has(Topic::Cost)) => (Class::Unnamed, None),
+        _ if !merits.is_empty() => (Class::Merit, is_sure_merit.then_some(Better::Higher)),
+        _ if is_time && unit.is_none_or(|unit| unit.dimension.is_empty()) => (Class::Time, Some(Better::Lower)),
+        _ if has(Topic::Cost) => (Class::Cost, Some(Better::Lower)),
+        _ if has(Topic::Stamp) => (Class::Setting, None),
+        _ => (Class::Unnamed, None),
+    }
+}
+
+/// The one measure that a file's path speaks of.
+pub fn measure_in_path(path: &str) -> Option<&'static str> {
+    let words = words(path);
+    let is_there = |listed: &&str| {
+        words
+            .iter()
+            .any(|word| word == listed || word.strip_suffix('s') == Some(listed) || *word == listed.replace('y', "ies"))
+    };
+    match IN_FILE_NAMES.split(' ').filter(is_there).collect::<Vec<_>>()[..] {
+        ["timing"] => Some("time"),
+        [only] => Some(only),
+        _ => None,
+    }
+}
+
+pub fn is_reference(tool: &str) -> bool {
+    has_word(tool, Topic::Reference)
+}
+
+/// Whether it is named as authors name the tool that their paper is about.
+pub fn is_own_tool(tool: &str) -> bool {
+    words(tool).iter().any(|word| OWN_TOOLS.contains(&word.as_str()))
+}
+
+pub fn hints_at_tools<S: AsRef<str>>(names: &[S]) -> bool {
+    names.len() <= 64 && names.iter().any(|name| is_reference(name.as_ref()) || is_own_tool(name.as_ref()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_unit_gives_the_direction_and_a_vague_word_does_not() {
+        let direction =
+            |header| Some(Sense::of(header, None)).filter(|sense| sense.is_direction_sure).map(|sense| sense.better);
+        for header in ["Wall (ms)", "ns/op", "cycles_per_byte", "peak_MB", "solveTime", "read_latency"] {
+            assert_eq!(direction(header), Some(Better::Lower), "{header}");
+        }
+        for header in ["mb_s", "tokens_per_second", "GFLOPS", "accuracy", "speedup", "Alloc rate (MB/s)"] {
+            assert_eq!(direction(header), Some(Better::Higher), "{header}");
+        }
+        for header in ["zeta", "miss_rate", "performance", "score", "size_mb", "cpu_percent"] {
+            assert_eq!(direction(header), None, "{header}");
+        }
+    }
+}
