@@ -50,7 +50,7 @@ fn the_tutorial_compiles() {
 
 #[test]
 fn the_reference_pages_run() {
-    for page in ["commands", "gpurepair", "sweep"] {
+    for page in ["commands", "init", "shaping", "gpurepair", "sweep"] {
         let folder = with_examples();
         folder.copy("data", "data");
         follow(&format!("docs/{page}.md"), &folder, false);
