@@ -16,7 +16,11 @@ fn standing(spec: &Compare, scores: &Scores) -> [f64; 2] {
     let by_solved = -(scores.solved_runs().rows.len() as f64);
     match scores.get(Statistic::Par).number() {
         Some(par) => [par, by_solved],
-        None => [by_solved, scores.get(Statistic::TimeCommon).number().map_or(0.0, |x| spec.better.cost(x))],
+        None => {
+            // One tool that solves nothing leaves nothing in common, and must not make the others tie.
+            let measure = scores.get(Statistic::TimeCommon).number().or(scores.get(Statistic::TimeSolved).number());
+            [by_solved, measure.map_or(0.0, |x| spec.better.cost(x))]
+        }
     }
 }
 
