@@ -24,6 +24,7 @@ pub struct Chapter {
     comparison: Option<String>,
     has_failures: bool,
     has_benchmarks: bool,
+    has_gaps: bool,
     inputs: Vec<String>,
     /// What `init` says of it.
     #[serde(skip)]
@@ -70,6 +71,7 @@ impl Chapter {
             comparison: None,
             has_failures: false,
             has_benchmarks: false,
+            has_gaps: false,
         }
     }
 
@@ -344,7 +346,8 @@ impl Writer<'_> {
             "measure": quoted(&experiment.measure), "spread": quoted(&format!("{}_stddev", experiment.measure)),
             "descending": quoted(&format!("-{}", experiment.measure)),
             "other_measures": others.collect::<Vec<_>>(), "best": self.best(experiment.better), "higher": experiment.better == Better::Higher,
-            "status": status, "has_failures": experiment.has_failures,
+            "status": status, "has_failures": experiment.has_failures, "has_gaps": experiment.has_gaps,
+            "details": super::details::layout(experiment),
             "limit": experiment.limit, "likely_limit": experiment.likely_limit, "lacks_limit": experiment.lacks_limit(),
             "has_figures": self.has_figures, "figure": self.figure(), "scale": scale, "log_y": experiment.is_wide_ranging,
         })
@@ -364,6 +367,7 @@ impl Writer<'_> {
             comparison: experiment.is_comparison().then(|| self.name.clone()),
             has_failures: experiment.has_failures,
             has_benchmarks: experiment.benchmarks > 1,
+            has_gaps: experiment.has_gaps,
             ..Chapter::new(&title, recipe, format!("{title}:\n  {}", lines.join("\n  ")))
         })
     }

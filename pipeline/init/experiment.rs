@@ -47,6 +47,8 @@ pub struct Experiment {
     pub benchmarks: usize,
     pub rows: usize,
     pub is_repeated: bool,
+    /// Some tool has no run on some benchmark.
+    pub has_gaps: bool,
     pub measure: String,
     pub has_named_measure: bool,
     /// Its column or one of the tools is named as tools are.
@@ -78,13 +80,18 @@ impl Experiment {
         self.tools.len() > 1
     }
 
-    fn names_of_tools(&self, tool: &[String]) -> Result<Vec<String>> {
-        Ok(self.table.names_of(tool, &self.table.groups(tool)?.first_rows(), " "))
+    /// The different tools or benchmarks that some columns name.
+    pub fn names_of(&self, columns: &[String]) -> Result<Vec<String>> {
+        Ok(self.table.names_of(columns, &self.table.groups(columns)?.first_rows(), " "))
+    }
+
+    pub fn shown_tools(&self) -> Vec<String> {
+        self.tools.iter().map(|tool| self.shown(tool).to_owned()).collect()
     }
 
     /// The tool that is named as a reference, else the first that is not the authors' own.
     pub fn baseline(&self, tool: &[String]) -> Option<String> {
-        let names = self.names_of_tools(tool).ok()?;
+        let names = self.names_of(tool).ok()?;
         let name = names
             .iter()
             .find(|name| is_reference(name))
@@ -172,13 +179,15 @@ impl Experiment {
     pub fn set_roles(&mut self, table: Table, roles: Roles) -> Result<()> {
         self.rows = table.len();
         self.benchmarks = table.groups(&roles.benchmark)?.len();
-        self.is_repeated = table.groups(&roles.all())?.len() < table.len();
+        let settings = table.groups(&roles.all())?.len();
+        self.is_repeated = settings < table.len();
+        self.has_gaps = settings < self.benchmarks * table.groups(&roles.tool)?.len();
         let numbers = table.column(&self.measure)?.numbers_in(&table.all_rows());
         self.is_wide_ranging = stats::min(&numbers)
             .zip(stats::max(&numbers))
             .is_some_and(|(least, most)| least > 0.0 && most > least * 50.0);
         self.table = table;
-        self.tools = self.names_of_tools(&roles.tool)?;
+        self.tools = self.names_of(&roles.tool)?;
         self.roles = roles;
         if !self.is_comparison() {
             self.roles.tool.clear();
@@ -194,7 +203,7 @@ impl Experiment {
                 "tool: {} ({}: {})",
                 self.roles.tool.join(" and "),
                 self.tools.len(),
-                some_of(&self.tools.iter().map(|tool| self.shown(tool)).collect::<Vec<_>>(), 4)
+                some_of(&self.shown_tools(), 4)
             ));
             lines.push(format!("baseline: {baseline}"));
         }

@@ -6,6 +6,7 @@
 mod chapter;
 mod cuts;
 mod design;
+mod details;
 mod draft;
 mod experiment;
 mod files;

@@ -69,7 +69,8 @@ pub fn table(name: &str, legend: &Legend, scorer: &Scorer, runs: &Table) -> Tabl
             _ if is_among(&spec.benchmark, at) => &of_benchmark,
             _ => &grid.rows,
         };
-        let mut column = Column { name, limit: None, ..column.with_cells(column.cells.take(rows)) };
+        let label = column.label.clone().or_else(|| (name != column.name).then(|| column.name.clone()));
+        let mut column = Column { name, label, limit: None, ..column.with_cells(column.cells.take(rows)) };
         // The comparison has said how each run ended.
         if column.role.tells_outcome() {
             column.set_role(Role::Label, Authority::Reader);

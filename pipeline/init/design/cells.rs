@@ -177,6 +177,11 @@ fn convert_by_column(draft: &mut Draft, columns: &Columns, units: &Profile, meas
 
 /// Sets `convert`, `missing` and `text`, so that every column can be typed.
 pub fn explain(draft: &mut Draft, columns: &Columns, dimensions: &Dimensions, measure: usize) {
+    // By its ending alone, `gb_per_s` would be headed `gb (1/s)`.
+    let Profile { name, header, .. } = &columns.all[measure];
+    if let Some(headed) = unit::in_header(header).filter(|headed| name.contains("_per_") && headed.stem.is_empty()) {
+        draft.set_entry("units", name, headed.unit);
+    }
     for (at, profile) in columns.all.iter().enumerate().filter(|(_, profile)| profile.origin != Origin::Path) {
         let has_numbers = profile.spelling.words.len() < profile.texts.len();
         let is_plain = profile.spelling.words.is_empty() && !profile.spelling.has_quantities;

@@ -52,7 +52,8 @@ pub fn choose(columns: &Columns, dimensions: &Dimensions, benchmark: &[usize]) -
     let mut candidates = Vec::new();
     for &at in dimensions.chosen.iter().filter(|&&at| all[at].texts.len() > 1 && !benchmark.contains(&at)) {
         let Some(evidence) = evidence(&all[at], dimensions.kinds[at]) else { continue };
-        let others = others(at);
+        let mut others = others(at);
+        others.retain(|&other| !is_unset_for_some(columns, &[at], other));
         // Tools share their benchmarks. With none, a short list of names that files or keys give is still a comparison.
         let is_fit = match evidence {
             Evidence::Name | Evidence::Values => true,
@@ -78,20 +79,27 @@ pub fn choose(columns: &Columns, dimensions: &Dimensions, benchmark: &[usize]) -
     Some(Choice { column, evidence, rival: candidates[1..].iter().find(is_close).map(|&(.., at)| at) })
 }
 
+/// Whether some tool has no value at all in a column.
+fn is_unset_for_some(columns: &Columns, tool: &[usize], at: usize) -> bool {
+    let profile = &columns.all[at];
+    let is_unset = |rows: &[u32]| rows.iter().all(|&row| profile.cells.get(row as usize).is_null());
+    profile.nulls > 0 && columns.groups(tool).iter().any(is_unset)
+}
+
 /// Whether a dimension is a setting of some tools only, so that it cannot be what all are run on.
 fn is_nested(columns: &Columns, tool: &[usize], at: usize) -> bool {
     let profile = &columns.all[at];
     let (codes, _) = profile.cells.codes();
     let tools = columns.groups(tool);
     let is_single = |rows: &[u32]| rows.iter().all(|&row| codes[row as usize] == codes[rows[0] as usize]);
-    let is_unset = |rows: &[u32]| is_single(rows) && profile.cells.get(rows[0] as usize).is_null();
     let shares_nothing = columns.count(&[tool, &[at]].concat()) == profile.distinct();
     let singles = tools.iter().filter(|rows| is_single(rows)).count();
     let is_own_setting = singles * 2 >= tools.len() || (singles > 0 && is_parameter(profile));
     match fit(profile, Topic::Benchmark) {
         Some(_) => false,
         None => {
-            tools.iter().any(is_unset) || (profile.distinct() <= MOST_LONE_TOOLS && (shares_nothing || is_own_setting))
+            is_unset_for_some(columns, tool, at)
+                || (profile.distinct() <= MOST_LONE_TOOLS && (shares_nothing || is_own_setting))
         }
     }
 }
