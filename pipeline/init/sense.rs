@@ -118,6 +118,11 @@ pub fn measure_in_path(path: &str) -> Option<&'static str> {
     }
 }
 
+pub fn says_warm_up(text: &str) -> bool {
+    let letters = words(text).concat();
+    letters.contains("warmup") || letters.contains("warmingup")
+}
+
 pub fn is_reference(tool: &str) -> bool {
     has_word(tool, Topic::Reference)
 }

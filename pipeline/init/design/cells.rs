@@ -12,6 +12,8 @@ use crate::init::draft::{Draft, list};
 use crate::init::question::{Change, Question};
 use crate::init::sense::Class;
 use crate::read::sheet::header::is_missing_word;
+use crate::read::sheet::{numbers, quantity};
+use crate::recipe::DecimalMark;
 use crate::stats;
 
 /// Units a factor of 1000 apart.
@@ -172,6 +174,29 @@ fn convert_by_column(draft: &mut Draft, columns: &Columns, units: &Profile, meas
             let is_found = stem.is_empty() || stem == profile.name && units.name.ends_with("_unit");
             draft.set_entry("convert", &profile.name, if is_found { toml::Value::from(to) } else { by_name.into() });
         }
+    }
+}
+
+/// `1,234` is an error unless something settles its comma.
+pub fn ask_of_commas(draft: &mut Draft, columns: &Columns, measure: &Profile) {
+    let digits = |text| quantity::leading_number(text).map(|(digits, _)| digits);
+    let numeric = columns.all.iter().filter(|profile| profile.is_numeric());
+    let mut with_commas = numeric
+        .flat_map(|profile| &profile.texts)
+        .filter_map(|text| digits(text))
+        .filter(|digits| digits.contains(','));
+    let is_open = |digits: &str| {
+        let [point, comma] = [DecimalMark::Point, DecimalMark::Comma].map(|mark| numbers::parse(digits, mark));
+        point.is_some() && comma.is_some()
+    };
+    let Some(example) = measure.texts.iter().filter_map(|text| digits(text)).find(|digits| digits.contains(',')) else {
+        return;
+    };
+    let has_points = measure.texts.iter().any(|text| text.contains('.'));
+    if !draft.keys.contains_key("decimal") && !has_points && with_commas.all(is_open) {
+        draft.set("decimal", "point");
+        let question = Question::new("comma", format!("Does the comma in {example} mark thousands?"));
+        draft.questions.push(question.or("it marks decimals", Change::SourceKeys(vec![("decimal", "comma".into())])));
     }
 }
 

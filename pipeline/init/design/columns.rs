@@ -13,6 +13,7 @@ use crate::read::table::BLOCK;
 pub struct Columns {
     pub all: Vec<Profile>,
     pub rows: usize,
+    pub is_unpivoted: bool,
     /// The columns of the files, empty ones too.
     pub in_files: Vec<String>,
     /// What reading them warned of.
@@ -93,7 +94,7 @@ impl Columns {
         }
         all.retain(|profile| !profile.texts.is_empty());
         all.extend(from_paths);
-        Ok(Self { all, rows, in_files, warnings: warnings.list() })
+        Ok(Self { all, rows, is_unpivoted: draft.keys.contains_key("wide"), in_files, warnings: warnings.list() })
     }
 
     pub fn position(&self, name: &str) -> Result<usize> {

@@ -84,6 +84,10 @@ fn kind(profile: &Profile) -> Kind {
     let is_remark = ["note", "notes", "comment", "remark", "message", "msg", "reason", "stderr", "stdout", "error"];
     let holds_units = words(&profile.name).last().is_some_and(|word| word == "unit" || word == "units")
         && profile.texts.iter().any(|text| Unit::known(text).is_some());
+    let is_unit = |text: &String| Unit::known(text).is_some_and(|unit| !unit.dimension.is_empty());
+    let is_headless = !profile.is_named && profile.origin == Origin::Cells;
+    let holds_units = holds_units
+        || (is_headless && profile.texts.iter().all(is_unit) && profile.texts.iter().any(|text| text.len() > 1));
     match profile.role {
         _ if profile.texts.is_empty() => Kind::Constant,
         _ if holds_units => Kind::Units,
@@ -319,7 +323,13 @@ impl Search<'_> {
                 _ if firsts.contains(at) => 0,
                 // A word of a log's line that some records lack says less than the file's name.
                 Kind::Text if !profile.is_named && profile.nulls > 0 => 5,
-                Kind::Text if profile.origin != Origin::Path && !is_unique => 1,
+                Kind::Text if profile.origin != Origin::Path && !is_unique => {
+                    if profile.is_named {
+                        1
+                    } else {
+                        4
+                    }
+                }
                 _ if is_parameter(profile) && profile.origin != Origin::Path && !is_unique => 2,
                 Kind::Text if profile.origin == Origin::Path => 3,
                 _ if profile.origin == Origin::Path => 4,

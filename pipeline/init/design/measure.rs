@@ -35,8 +35,7 @@ pub fn candidates(columns: &Columns, dimensions: &Dimensions, taken: &[usize]) -
     found.sort_by_cached_key(|&at| {
         let profile = &all[at];
         // What stood under the tools' names is what the table is about.
-        let is_under_headings =
-            profile.origin == Origin::Key && all.iter().any(|other| other.origin == Origin::Key && !other.is_numeric());
+        let is_under_headings = columns.is_unpivoted && profile.origin == Origin::Key;
         let is_constant = profile.texts.len() == 1 && columns.rows > 2;
         let is_partial = coverage(at) * 10 < fullest * 6;
         (
@@ -109,7 +108,8 @@ fn is_rival(measure: &Profile, other: &Profile) -> bool {
     let [own, others] = [&measure.sense, &other.sense];
     let is_opposite = others.is_named() && others.better != own.better;
     let is_tied = others.rank() <= own.rank() && (own.demerit > 0 || !own.is_named());
-    other.texts.len() > 1 && others.demerit < SPREAD_DEMERIT && (is_opposite || is_tied)
+    let is_namesake = other.name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_') == measure.name;
+    other.texts.len() > 1 && others.demerit < SPREAD_DEMERIT && (is_opposite || is_tied || is_namesake)
 }
 
 /// `name` is what the recipe calls the measure, and `others` are the further candidates.

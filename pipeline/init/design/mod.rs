@@ -23,8 +23,9 @@ use super::draft::Draft;
 use super::experiment::{Exclusion, Experiment};
 use super::question::Roles;
 use super::sense::{Class, SPREAD_DEMERIT, measure_in_path};
-use crate::base::diagnostic::{Code, Result};
+use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::data::{Better, Cells, Column, Role, Table, Topic};
+use crate::recipe::Format;
 
 /// Positions in the columns.
 pub struct Design {
@@ -60,6 +61,15 @@ fn as_runs(draft: &mut Draft, hints: &Hints) -> Result<Columns> {
     Ok(columns)
 }
 
+/// For a column with one value, only the plainest names count.
+fn sure_fit(profile: &Profile, topic: Topic) -> Option<usize> {
+    const PLAINEST: usize = 12;
+    if topic == Topic::Benchmark && profile.name == "name" {
+        return Some(PLAINEST);
+    }
+    fit(profile, topic).filter(|&fit| fit < PLAINEST)
+}
+
 impl Design {
     fn find(columns: &Columns, hints: &Hints) -> Result<Self> {
         let hinted_tool = positions(columns, &hints.tool)?;
@@ -86,8 +96,7 @@ impl Design {
             let is_missing = !dimensions.chosen.iter().any(|&at| fit(&columns.all[at], topic).is_some());
             let constants =
                 (0..columns.all.len()).filter(|&at| dimensions.kinds[at] == Kind::Constant && !measures.contains(&at));
-            let best =
-                constants.filter_map(|at| Some((fit(&columns.all[at], topic).filter(|&fit| fit < 12)?, at))).min();
+            let best = constants.filter_map(|at| Some((sure_fit(&columns.all[at], topic)?, at))).min();
             if let Some((_, at)) = best.filter(|_| is_missing && (topic == Topic::Benchmark || tool.is_empty())) {
                 benchmark.insert(0, at);
                 dimensions.chosen.push(at);
@@ -218,7 +227,7 @@ fn allow_harmless(draft: &mut Draft, columns: &Columns, design: &Design) {
         };
         if warnings.peek().is_some()
             && warnings.all(|warning| is_harmless(&warning.message))
-            && draft.format != crate::recipe::Format::Log
+            && draft.format != Format::Log
         {
             draft.add("allow", code.name());
         }
@@ -229,12 +238,16 @@ pub fn experiment(draft: &mut Draft, hints: &Hints) -> Result<Experiment> {
     let mut columns = as_runs(draft, hints)?;
     let exclusions = rows::leave_out(draft, &mut columns);
     let mut design = Design::find(&columns, hints)?;
+    if draft.format == Format::Log && columns.rows == 1 && columns.all[design.measures[0]].sense.unit.is_none() {
+        return Err(Diagnostic::new(Code::CannotGuess, "one number without a unit is no experiment"));
+    }
     design.name_columns(draft, &mut columns);
     design.inverses = measure::inverses(&mut columns, &design.measures, &design.benchmark);
 
     let mut experiment = Experiment::default();
     design.set_outcomes(draft, &columns, &mut experiment);
     cells::explain(draft, &columns, &design.dimensions, design.measures[0]);
+    cells::ask_of_commas(draft, &columns, &columns.all[design.measures[0]]);
     allow_harmless(draft, &columns, &design);
     let measure = &columns.all[design.measures[0]];
     let others: Vec<&Profile> = design.measures[1..].iter().map(|&at| &columns.all[at]).collect();

@@ -6,7 +6,7 @@ use crate::data::guess::{self, holds_names, names_only};
 use crate::data::status::looks_failed;
 use crate::data::unit::Unit;
 use crate::data::{Cells, Column, Role};
-use crate::init::sense::Sense;
+use crate::init::sense::{Class, Sense};
 use crate::read::sheet::header::is_missing_word;
 use crate::read::sheet::numbers;
 use crate::read::sheet::quantity::{self, Amount};
@@ -154,9 +154,10 @@ impl Profile {
         let count = self.texts.len() - words.len();
         let odd = words.iter().take(100).filter(|word| !is_missing_word(word) && !is_failure_word(word)).count();
         let is_measure = self.sense.is_named() && !holds_names(&self.name);
+        let is_timed = self.sense.class == Class::Time && self.sense.unit.is_some();
         // `kernel` and `system` may be the times of phases.
         let names_things =
-            self.is_named && holds_names(&self.name) && (names_only(&self.name) || !self.has_fractions());
+            self.is_named && holds_names(&self.name) && (names_only(&self.name) || !(self.has_fractions() || is_timed));
         let has_few_words = words.len() < 100 && odd <= MOST_ODD_WORDS && (odd < count || is_measure);
         count > 0
             && has_few_words

@@ -235,7 +235,14 @@ fn long(draft: &mut Draft, columns: &Columns, dimensions: &Dimensions) -> Option
             && profile.nulls == 0
             && (MEASURE_COLUMNS.contains(&profile.name.trim_end_matches("_name")) || named * 2 > profile.texts.len())
     };
-    let (names, _) = own().find(names_measures)?;
+    // `real`, `user`, `sys`
+    let names_parts = |(profile, kind): &(&Profile, Kind)| {
+        *kind == Kind::Text
+            && profile.nulls == 0
+            && profile.texts.iter().all(|text| names_measure(text))
+            && profile.texts.iter().any(|text| has_word(text, Topic::Centre) || has_word(text, Topic::Time))
+    };
+    let (names, _) = own().find(names_measures).or_else(|| own().find(names_parts))?;
     let has_numbers = |profile: &Profile| profile.spelling.words.len() < profile.texts.len();
     let is_value = |profile: &Profile| {
         let name = profile.name.trim_start_matches("metric_");

@@ -5,10 +5,11 @@ use super::profile::{Origin, Profile};
 use crate::analyze::sql::{literal, quoted_if_needed};
 use crate::base::diagnostic::some_of;
 use crate::data::Cell;
-use crate::data::names::{snake_case, words};
+use crate::data::names::snake_case;
 use crate::data::status::truth;
 use crate::init::draft::Draft;
 use crate::init::question::{Change, Question};
+use crate::init::sense::says_warm_up;
 use crate::stats;
 
 const TOTALS: &str =
@@ -27,10 +28,6 @@ pub fn condition(column: &str, cells: &[String]) -> String {
         [only] => format!("{column} = {only}"),
         several => format!("{column} IN ({})", several.join(", ")),
     }
-}
-
-fn says_warm_up(text: &str) -> bool {
-    words(text).concat().contains("warmup")
 }
 
 /// The cells that mark a warm-up: the true ones of a flag with that name, or those that say so.
@@ -62,11 +59,21 @@ fn adds_up(columns: &Columns, is_total: &[bool]) -> bool {
         let agree = |average: fn(&[f64]) -> Option<f64>| {
             average(&totals).zip(average(&others)).is_some_and(|(a, b)| (a - b).abs() <= b.abs() * 0.005)
         };
-        profile.sense.is_named()
+        (profile.sense.is_named() || !profile.is_named)
             && profile.texts.len() > 1
             && (agree(stats::sum) || agree(stats::mean) || agree(stats::geomean))
     };
     columns.all.iter().any(is_sum_or_mean)
+}
+
+/// Totals sum up the other rows, so they have no measure that those lack.
+fn has_own_measures(columns: &Columns, is_total: &[bool]) -> bool {
+    let is_theirs_alone = |profile: &Profile| {
+        profile.sense.is_named()
+            && profile.is_numeric()
+            && profile.numbers.iter().zip(is_total).all(|(x, is_total)| *is_total || x.is_nan())
+    };
+    columns.all.iter().any(is_theirs_alone)
 }
 
 /// Takes them out of `columns`.
@@ -84,6 +91,9 @@ pub fn leave_out(draft: &mut Draft, columns: &mut Columns) -> Vec<Exclusion> {
         };
         let is_left_out = profile.rows_with(|text| cells.iter().any(|cell| cell == text));
         if name == "totals" {
+            if has_own_measures(columns, &is_left_out) {
+                continue;
+            }
             draft.add("allow", "totals-row");
             if !adds_up(columns, &is_left_out) {
                 let ask = format!("Are the rows named {} only totals, to be left out?", some_of(&cells, 4));

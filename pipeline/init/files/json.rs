@@ -122,6 +122,12 @@ fn signature(value: &Value) -> Option<IndexSet<&String>> {
     }
 }
 
+/// `"sizes": [10, 100]`, beside an array of results for each tool.
+fn is_axis(key: &str, value: &Value) -> bool {
+    let is_parameter = words(key).iter().all(|word| Topic::Parameter.has(word) || word == "x");
+    is_parameter && value.as_array().is_some_and(|items| items.iter().all(Value::is_number))
+}
+
 /// The most members that hold the same kind of thing, if their keys are names.
 fn rival_keys(object: &Object) -> Vec<&String> {
     let has_containers = object.values().any(|value| value.is_object() || value.is_array());
@@ -138,7 +144,8 @@ fn rival_keys(object: &Object) -> Vec<&String> {
         |first| members.iter().filter(|(_, other)| are_alike(first, other)).map(|(key, _)| *key).collect::<Vec<_>>();
     let keys = members.iter().take(20).map(|(_, first)| alike_to(first)).max_by_key(Vec::len).unwrap_or_default();
     let is_record = keys.iter().filter(|key| names_column(key)).count() * 3 > keys.len()
-        || (!has_containers && keys.len() < object.len());
+        || (!has_containers && keys.len() < object.len())
+        || keys.iter().any(|key| is_axis(key, &object[*key]));
     if keys.len() > 1 && !is_record { keys } else { Vec::new() }
 }
 

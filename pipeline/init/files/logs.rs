@@ -4,14 +4,15 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::look::shuffled;
 use super::{Given, LeftOut};
-use crate::base::diagnostic::some_of;
+use crate::base::diagnostic::{excerpt as quoted_start, some_of};
 use crate::base::paths;
 use crate::data::guess::holds_statuses;
+use crate::data::names::words;
 use crate::data::status::looks_failed;
 use crate::data::unit;
 use crate::init::draft::{Draft, names, quoted};
-use crate::init::question::Question;
-use crate::init::sense::{Class, Sense};
+use crate::init::question::{Change, Question};
+use crate::init::sense::{Class, Sense, says_warm_up};
 use crate::read::File;
 use crate::read::find::Found;
 use crate::read::log::shapes::{self, Field, MOST_LINES, Shape};
@@ -24,6 +25,8 @@ const LINES_IN_ALL: usize = 40_000;
 const MOST_OTHER_LINES: usize = 12;
 /// What `shapes` calls a field that its line does not name.
 const NAMELESS: [&str; 2] = ["name", "value"];
+
+const AVERAGES: [&str; 4] = ["average", "avg", "mean", "median"];
 
 /// The text of a log. Of a long one, its start and its end, where results are.
 fn excerpt(found: &Found, given: &Given) -> String {
@@ -72,6 +75,12 @@ fn texts_of(shape: &Shape) -> IndexSet<usize> {
     shape.occurrences.iter().map(|occurrence| occurrence.text).collect()
 }
 
+/// As a time for each benchmark is, beside one for the whole log.
+fn is_finer(shape: &Shape, other: &Shape) -> bool {
+    shape.occurrences.len() >= other.occurrences.len() * 3
+        && shape.fields.iter().any(|field| !field.is_number && varies(field))
+}
+
 /// A field that may be the measure.
 struct Candidate<'a> {
     shape: &'a Shape,
@@ -86,7 +95,8 @@ fn candidates(shapes: &[Shape]) -> Vec<Candidate<'_>> {
     for shape in shapes {
         for field in shape.fields.iter().filter(|field| field.is_number) {
             // The number that tells like fields apart is no word of their names.
-            let sense = Sense::of(field.name.trim_end_matches(|c: char| c.is_ascii_digit()), field.unit.as_deref());
+            let name = field.name.trim_end_matches(|c: char| c.is_ascii_digit());
+            let sense = Sense::of(if NAMELESS.contains(&name) { "" } else { name }, field.unit.as_deref());
             found.push(Candidate { shape, field, sense, texts: texts_of(shape) });
         }
     }
@@ -97,6 +107,7 @@ fn candidates(shapes: &[Shape]) -> Vec<Candidate<'_>> {
         (
             !one.sense.is_named(),
             is_fixed,
+            says_warm_up(&one.shape.example),
             is_aside,
             one.texts.len() * 2 < most,
             class,
@@ -139,7 +150,8 @@ fn relation(shape: &Shape, main: &Shape) -> Relation {
         }
         count if opening * 2 > shared.len() && count == records && closing == 0 => Relation::Before,
         count if opening * 2 <= shared.len() && count * 2 > records => Relation::After,
-        count if closing * 2 < count => Relation::Context,
+        // A line that first comes after records, and after the last, sums them up.
+        count if closing * 2 < count && (opening * 2 > shared.len() || closing == 0) => Relation::Context,
         _ => Relation::Unrelated,
     }
 }
@@ -152,7 +164,7 @@ fn record<'a>(shapes: &'a [Shape], main: &'a Shape) -> (Vec<&'a Shape>, Vec<&'a 
     };
     let mut lines = vec![main];
     let mut context = Vec::new();
-    for shape in shapes.iter().filter(|shape| !std::ptr::eq(*shape, main)) {
+    for shape in shapes.iter().filter(|shape| !std::ptr::eq(*shape, main) && !says_warm_up(&shape.example)) {
         let is_varied = shape.fields.iter().any(varies);
         let is_common = texts_of(shape).len() * 2 >= texts_of(main).len();
         match relation(shape, main) {
@@ -254,9 +266,14 @@ fn describe(draft: &mut Draft, shapes: &[Shape], candidates: &[Candidate], spell
     }
     let is_rival = |one: &&Candidate| {
         let is_read = lines.iter().any(|shape| std::ptr::eq(*shape, one.shape));
+        let is_average = words(&one.field.name).iter().any(|word| AVERAGES.contains(&word.as_str()));
+        let is_summary = is_average && one.shape.occurrences.len() * 2 <= main.shape.occurrences.len();
         !is_read
+            && !is_summary
+            && !says_warm_up(&one.shape.example)
             && one.sense.class == main.sense.class
-            && one.sense.demerit <= main.sense.demerit
+            && (one.sense.demerit <= main.sense.demerit || is_finer(one.shape, main.shape))
+            && !is_finer(main.shape, one.shape)
             && !one.texts.is_disjoint(&main.texts)
     };
     let rivals: IndexSet<String> = candidates.iter().filter(is_rival).map(|one| quoted(&one.shape.example)).collect();
@@ -268,6 +285,20 @@ fn describe(draft: &mut Draft, shapes: &[Shape], candidates: &[Candidate], spell
         );
         draft.questions.push(Question::new("record", ask));
     }
+}
+
+/// A warm-up that has no line of its own for its result may be among the records.
+fn question_of_warm_up(candidates: &[Candidate], texts: &[&str]) -> Option<Question> {
+    let main = &candidates[0];
+    let has_own_line =
+        candidates.iter().any(|one| says_warm_up(&one.shape.example) && one.sense.class == main.sense.class);
+    if has_own_line || main.shape.occurrences.len() == main.texts.len() {
+        return None;
+    }
+    let line =
+        texts.iter().flat_map(|text| text.lines()).find(|line| line.contains(['w', 'W']) && says_warm_up(line))?;
+    let ask = format!("Does every record count, though the logs speak of a warm-up: {}?", quoted_start(line.trim()));
+    Some(Question::new("warm_up", ask).or("the first is a warm-up", Change::SourceKeys(vec![("skip", 1.into())])))
 }
 
 /// `None` if no log has a number.
@@ -287,6 +318,7 @@ pub fn draft(mut files: Vec<Found>, given: &Given, left_out: &mut LeftOut) -> Op
         let spellings = other_spellings(&candidates);
         if main.sense.class < Class::Derived {
             describe(&mut draft, &shapes, &candidates, &spellings, &texts);
+            draft.questions.extend(question_of_warm_up(&candidates, &texts));
         }
         (0..sample.len()).map(|text| [main].iter().chain(&spellings).any(|one| one.texts.contains(&text))).collect()
     } else {

@@ -182,7 +182,12 @@ impl Looker<'_> {
             Format::Xlsx | Format::Ods => sheets::look(&file, self.given),
             _ => return Content::Known(format),
         };
+        let may_be_log = matches!(format, Format::Csv | Format::Tsv | Format::Table)
+            && source.common.format.is_none()
+            && !["csv", "tsv"].contains(&paths::extension(&found.name).as_str())
+            && !look.as_ref().is_ok_and(|look| look.has_header);
         match look {
+            _ if may_be_log && read::table::is_printout(&file.lossy_text()) => Content::Log,
             Ok(look) if look.rows == 0 => Content::Empty,
             Ok(look) => Content::Rows(Look { fingerprint, ..look }),
             Err(error) => Content::Unreadable(format, error),

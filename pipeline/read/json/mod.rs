@@ -322,8 +322,11 @@ fn read(file: &File, request: &super::Request, warnings: &mut Warnings) -> Resul
 fn combine(sheets: Vec<Sheet>, request: &super::Request, warnings: &mut Warnings) -> Result<Table> {
     let options = &request.source.json;
     let mut table = super::sheet::typed(sheets, request, warnings)?;
-    for name in options.samples.iter().filter(|_| !table.is_empty()) {
-        table.column(name)?;
+    // `wide` makes rows of the columns.
+    if !table.is_empty() && request.source.cells.wide.is_none() {
+        for name in options.samples.iter() {
+            table.column(name)?;
+        }
     }
     if !options.samples.is_empty() || (options.records.is_some() && table.find(VALUE).is_some()) {
         super::describe::as_counter(&mut table, POSITION);

@@ -222,13 +222,17 @@ fn name_of(key: &Key, at: usize, unit: Option<&Unit>, is_number: bool) -> String
     let is_known = |topic: &Topic| label.split('_').any(|word| topic.has(word));
     let after = key.get(at + 1).filter(|(kind, word)| *kind == Kind::Word && !FILLERS.contains(&word.as_str()));
     let name = match (unit, after) {
+        _ if at > 0 && ["±", "+/-", "+-"].contains(&key[at - 1].1.as_str()) => "spread".to_owned(),
         _ if is_assigned && !label.is_empty() => label,
         _ if !is_number && [Topic::Tool, Topic::Benchmark].iter().any(is_known) => {
             label.rsplit('_').next().unwrap_or("").to_owned()
         }
         _ if !is_number => "name".to_owned(),
         (Some(_), _) if Topic::OF_MEASURES.iter().any(is_known) => label,
-        (Some(unit), _) if unit.is_time() => "time".to_owned(),
+        // `1.5 seconds user`
+        (Some(_), Some((_, word))) if label.is_empty() && names_a_measure(word) => snake_case(word),
+        (Some(unit), _) if unit.is_time() || unit.dimension.starts_with("s/") => "time".to_owned(),
+        (Some(unit), _) if unit.dimension == "cycles" => "cycles".to_owned(),
         (Some(unit), _) if unit.is_rate() => "throughput".to_owned(),
         (None, Some((_, word))) if !is_known(&Topic::Parameter) && !is_known(&Topic::Repetition) => snake_case(word),
         _ => label,

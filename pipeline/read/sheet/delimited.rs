@@ -289,6 +289,14 @@ fn names(rows: &[SampleRow], at: usize, source: &Source, kind: Header) -> Option
     if source.csv.header_line.is_none() && kind == Header::Lenient && !header::is_header(&first.cells, &below) {
         return Some((header::given(source, first.cells.len()), at));
     }
+    if source.csv.header_line.is_none() && kind == Header::Lenient {
+        for lower in [at + 1, at].into_iter().filter(|lower| (1..rows.len() - 1).contains(lower)) {
+            let heads = header::names_numbers(&rows[lower].cells, &header::numeric_columns(&below, first.cells.len()));
+            if heads && let Some(names) = header::joined(&rows[lower - 1].cells, &rows[lower].cells) {
+                return Some((names, lower + 1));
+            }
+        }
+    }
     Some((first.cells.clone(), at + 1))
 }
 

@@ -1,5 +1,7 @@
 //! Telling a header from a row, and naming the columns, in tables that need not have a header.
 
+use indexmap::IndexSet;
+
 use super::{Sheet, quantity};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::data::status::looks_failed;
@@ -46,13 +48,41 @@ pub fn is_header<S: AsRef<str>>(first: &[S], rows: &[Vec<S>]) -> bool {
     if !numeric.contains(&true) {
         return !first.iter().any(|cell| is_number(cell.as_ref()));
     }
-    // `threads 1 2 4 8`, over measurements with decimals.
-    let settings: Option<Vec<u64>> = first[1..].iter().map(|cell| cell.as_ref().parse().ok()).collect();
+    lists_settings(first, rows) || names_numbers(first, &numeric)
+}
+
+/// `threads 1 2 4 8`, over measurements, which have decimals or are not round.
+fn lists_settings<S: AsRef<str>>(first: &[S], rows: &[Vec<S>]) -> bool {
+    let whole_numbers =
+        |row: &[S]| row.iter().skip(1).map(|cell| cell.as_ref().parse().ok()).collect::<Option<Vec<u64>>>();
+    let Some(settings) = whole_numbers(first) else { return false };
+    let is_round = |number: &u64| number.is_power_of_two() || number.to_string().trim_end_matches('0').len() <= 2;
     let has_decimals = |row: &Vec<S>| row.iter().skip(1).any(|cell| cell.as_ref().contains('.'));
-    let lists_settings = settings.is_some_and(|settings| settings.len() > 1 && settings.is_sorted_by(|a, b| a < b))
+    let is_uneven = |row: &Vec<S>| whole_numbers(row).is_some_and(|numbers| !numbers.iter().all(is_round));
+    let are_chosen = settings.len() > 2 && settings.iter().all(is_round);
+    settings.len() > 1
+        && settings.is_sorted_by(|a, b| a < b)
         && !is_number(first[0].as_ref())
-        && rows.iter().all(has_decimals);
-    lists_settings || names_numbers(first, &numeric)
+        && rows.iter().all(|row| has_decimals(row) || (are_chosen && is_uneven(row)))
+}
+
+/// Two rows of header as one, if the lower repeats its names: a name in the upper row holds until the next.
+pub fn joined<S: AsRef<str>>(upper: &[S], lower: &[S]) -> Option<Vec<String>> {
+    let filled = |row| <[S]>::iter(row).map(AsRef::as_ref).filter(|cell: &&str| !cell.is_empty());
+    let repeats = filled(lower).collect::<IndexSet<_>>().len() < filled(lower).count();
+    if !repeats || filled(upper).count() < 2 || filled(lower).any(is_number) {
+        return None;
+    }
+    let mut group = "";
+    let mut names = Vec::new();
+    for (at, below) in lower.iter().map(AsRef::as_ref).enumerate() {
+        let above = upper.get(at).map_or("", AsRef::as_ref);
+        if !above.is_empty() {
+            group = above;
+        }
+        names.push(if above == below { below.to_owned() } else { format!("{group} {below}").trim().to_owned() });
+    }
+    Some(names)
 }
 
 /// The header of a file without one: the source's `columns`, and then none.

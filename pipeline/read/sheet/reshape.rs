@@ -7,7 +7,7 @@ use super::{Literals, Sheet, convert};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, excerpt, some_of};
 use crate::base::pattern;
 use crate::data::names::snake_case;
-use crate::recipe::{Long, Names, Source, Wide};
+use crate::recipe::{Long, Names, Source, Unpivot, Wide};
 
 /// Gives the columns of all files their final names, so that they can be set beside each other.
 pub fn rename(sheets: &mut [Sheet], source: &Source, warnings: &mut Warnings) -> Result<()> {
@@ -32,10 +32,13 @@ pub fn rename(sheets: &mut [Sheet], source: &Source, warnings: &mut Warnings) ->
     Ok(())
 }
 
-pub fn apply(sheets: Vec<Sheet>, source: &Source) -> Result<Vec<Sheet>> {
+pub fn apply(sheets: Vec<Sheet>, source: &Source, warnings: &mut Warnings) -> Result<Vec<Sheet>> {
     let options = &source.cells;
     if options.wide.is_none() && options.long.is_none() && options.split.is_empty() {
         return Ok(sheets);
+    }
+    if let (Some(wide), Some(first)) = (&options.wide, sheets.first()) {
+        warn_of_replaced(first, wide, &snake_case(&options.measure), warnings)?;
     }
     let splitters: Vec<Splitter> =
         options.split.iter().map(|(column, patterns)| Splitter::new(column, patterns)).collect::<Result<_>>()?;
@@ -54,11 +57,31 @@ pub fn apply(sheets: Vec<Sheet>, source: &Source) -> Result<Vec<Sheet>> {
     sheets.into_par_iter().map(reshape).collect::<Vec<_>>().into_iter().collect()
 }
 
-/// A column for each tool becomes a row for each tool.
-fn unpivoted(sheet: &Sheet, wide: &Wide, measure: &str) -> Result<Sheet> {
+fn plan(sheet: &Sheet, wide: &Wide, measure: &str) -> Result<Unpivot> {
     let headers: Vec<&str> = sheet.columns.values().map(String::as_str).collect();
     let plan = wide.plan(&headers, measure, |name| sheet.position(name));
-    let plan = plan.map_err(|error| error.at(&sheet.place(sheet.header_line)))?;
+    plan.map_err(|error| error.at(&sheet.place(sheet.header_line)))
+}
+
+/// The kept columns that have the name of a new one.
+fn replaced(sheet: &Sheet, plan: &Unpivot) -> Vec<usize> {
+    let new = plan.names.iter().chain(&plan.measures).filter_map(|name| sheet.find(name));
+    new.filter(|position| plan.kept.contains(position)).collect()
+}
+
+fn warn_of_replaced(sheet: &Sheet, wide: &Wide, measure: &str, warnings: &mut Warnings) -> Result<()> {
+    for position in replaced(sheet, &plan(sheet, wide, measure)?) {
+        let message = format!("`wide` makes a column `{}`, which replaces the file's", sheet.columns[position]);
+        warnings.add(Diagnostic::new(Code::KeyCollision, message).help("give the file's another name with `rename`"));
+    }
+    Ok(())
+}
+
+/// A column for each tool becomes a row for each tool.
+fn unpivoted(sheet: &Sheet, wide: &Wide, measure: &str) -> Result<Sheet> {
+    let mut plan = plan(sheet, wide, measure)?;
+    let replaced = replaced(sheet, &plan);
+    plan.kept.retain(|position| !replaced.contains(position));
 
     let mut long = sheet.with_columns(&plan.kept)?;
     for name in &plan.names {

@@ -82,7 +82,7 @@ impl<'a> Typing<'a> {
     }
 
     fn table(&self, sheets: Vec<Sheet>, warnings: &mut Warnings) -> Result<Table> {
-        let mut sheets = reshape::apply(sheets, self.request.source)?;
+        let mut sheets = reshape::apply(sheets, self.request.source, warnings)?;
         convert::apply(&mut sheets, self.request.source, warnings)?;
         let given = if self.tool_made { Some(DecimalMark::Point) } else { self.request.source.numbers.decimal };
         let is_text = |name: &str| matches!(self.expected(name), Expected::Text | Expected::Names);

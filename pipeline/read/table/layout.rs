@@ -116,11 +116,19 @@ impl<'a> Layout<'a> {
         self.numeric.iter().filter(|&&is_numeric| is_numeric).count()
     }
 
+    fn is_labelled(&self) -> bool {
+        let is_label = |cell: &&str| cell.ends_with(':') || cell.contains('=');
+        self.rows.iter().filter(|row| row.iter().any(is_label)).count() * 2 > self.rows.len()
+    }
+
+    /// Whether its rows say in words what their numbers are, as a printout's do.
+    pub fn explains_itself(&self) -> bool {
+        self.is_labelled() || self.rows[0].iter().any(|cell| quantity_with_word(cell))
+    }
+
     /// Whether it is a table rather than a printout, whose lines may be as regular: `took 5 ms`, `Time: 3`.
     pub fn is_convincing(&self) -> bool {
         let numbers = self.numbers_in_a_row();
-        let is_label = |cell: &&str| cell.ends_with(':') || cell.contains('=');
-        let is_labelled = self.rows.iter().filter(|row| row.iter().any(is_label)).count() * 2 > self.rows.len();
         let is_prose = |&column: &usize| {
             let word = self.rows[0][column];
             let has_unit = quantity_with_word(word);
@@ -133,8 +141,12 @@ impl<'a> Layout<'a> {
         let covers = |share: usize| self.rows.len() * 10 >= self.lines_with_digits * share;
         match &self.header {
             _ if self.separator == Separator::Bars && self.header.is_some() => true,
-            _ if is_labelled => false,
-            Some((_, names)) if names.len() > 1 => covers(5) && (self.rows.len() > 1 || numbers > 1),
+            _ if self.is_labelled() => false,
+            Some((_, names)) if names.iter().any(|name| is_result(name)) => false,
+            Some((line, names)) if names.len() > 1 => {
+                let body = self.rows.len() - usize::from(*line == self.first_line);
+                covers(5) && (body > 1 || numbers > 1)
+            }
             _ => covers(8) && prose * 2 < numbers,
         }
     }
@@ -144,6 +156,12 @@ impl<'a> Layout<'a> {
 fn names_columns(line: &str) -> bool {
     let is_usual = |word: &String| Topic::OF_MEASURES.iter().chain(&[Topic::Parameter]).any(|topic| topic.has(word));
     !line.contains('=') && words(line).iter().any(is_usual)
+}
+
+/// What no header is: `11.42 msec task-clock`.
+fn is_result(name: &str) -> bool {
+    let first = name.split(' ').next().unwrap_or(name);
+    first != name && first.contains('.') && is_number(first)
 }
 
 /// `953 GFLOPS`

@@ -48,6 +48,11 @@ pub fn is_table(text: &str) -> bool {
     layout.is_some_and(|layout| layout.is_convincing())
 }
 
+/// Whether lines that a tab or a comma happens to split are a printout: `parse 120 ns/op`, `bench: 1,200`.
+pub fn is_printout(text: &str) -> bool {
+    Layout::find(text).is_some_and(|layout| layout.header.is_none() && layout.explains_itself())
+}
+
 /// Rows between empty lines or titles.
 struct Block<'a> {
     title: Option<&'a str>,

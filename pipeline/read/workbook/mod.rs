@@ -71,19 +71,6 @@ fn filled(line: &Line) -> usize {
     line.cells.iter().filter(|cell| !cell.is_empty()).count()
 }
 
-/// Two rows of header as one: a name in the upper row holds until the next.
-fn joined(upper: &Line, lower: &Line) -> Vec<String> {
-    let mut group = "";
-    let mut names = Vec::new();
-    for (&above, &below) in upper.cells.iter().zip(&lower.cells) {
-        if !above.is_empty() {
-            group = above;
-        }
-        names.push(if above == below { below.to_owned() } else { format!("{group} {below}").trim().to_owned() });
-    }
-    names
-}
-
 /// The columns' names, and the first of `lines` that is a row.
 fn find_header(lines: &[Line], source: &Source) -> (Vec<String>, usize) {
     let owned = |line: &Line| line.cells.iter().map(|&cell| cell.to_owned()).collect();
@@ -111,11 +98,8 @@ fn find_header(lines: &[Line], source: &Source) -> (Vec<String>, usize) {
     {
         at += 1;
     }
-    let names: IndexSet<&&str> = lines[at].cells.iter().filter(|cell| !cell.is_empty()).collect();
-    match at.checked_sub(1).map(|above| &lines[above]) {
-        Some(upper) if names.len() < filled(&lines[at]) && filled(upper) > 1 => (joined(upper, &lines[at]), at + 1),
-        _ => (owned(&lines[at]), at + 1),
-    }
+    let joined = at.checked_sub(1).and_then(|above| header::joined(&lines[above].cells, &lines[at].cells));
+    (joined.unwrap_or_else(|| owned(&lines[at])), at + 1)
 }
 
 fn sheet_of(grid: &Grid, mut sheet: Sheet, source: &Source, warnings: &mut Warnings) -> Result<Sheet> {
