@@ -16,6 +16,7 @@ from pathlib import Path
 
 HERE = Path(__file__).parent
 LONGEST_RECIPE = 25
+LONGEST_SOURCE = 8
 
 
 def values(*keys: str) -> str:
@@ -95,6 +96,32 @@ EXPECTED = {
 }
 
 
+# Queries over gallery.toml, with figures that the gallery's own script gives, or its notes.
+GALLERY = {
+    "SELECT boot FROM boots WHERE system = 'fc-api' ORDER BY boot LIMIT 1 OFFSET 249": "160.85",
+    "SELECT preconfigured_ms FROM parallel_boots WHERE system = 'fc-api' ORDER BY 1 LIMIT 1 OFFSET 989": "146",
+    "SELECT iops, bw / 1024.0 FROM fio WHERE system = 'metal' AND op = 'read' AND job = '4k'": "301182 1176.49",
+    "SELECT clat_ns_percentile_99_000000 / 1e3 FROM fio WHERE system = 'metal' AND op = 'read' AND job = '4k-qd1'": (
+        "98.816"
+    ),
+    "SELECT sum(iops) FROM ssd WHERE libaio = 'True' AND write = 'False' AND num_threads = 16": "5670336",
+    "SELECT 100 * (mean(iif(mode = 0, ms, NULL)) / mean(iif(mode = 3, ms, NULL)) - 1) FROM postgres"
+    " WHERE depth = 16 AND workers = 1": "7.287",
+    "SELECT mean(gflops), stddev(gflops) FROM cholesky WHERE variant = 'bolt_nonpreemptive' AND tiles = 24": (
+        "1845.22 17.5412"
+    ),
+    "SELECT mean(time) FROM hpgmg WHERE variant = 'bolt_fixed' AND cores = 16": "1.33064",
+    "SELECT mean(guest_us) / 1000, mean(vmm_us) / 1000 FROM vmms WHERE vmm = 'qemu'": "0.0550385 38.3465",
+    "SELECT rax, applications / 0.3 FROM calls JOIN needed_calls ON syscall = syscall_name WHERE syscall = 'futex'": (
+        "202 66.6667"
+    ),
+    "SELECT bytes / 1024.0 FROM images WHERE app = 'helloworld' AND build = 'dce_lto'": "192.656",
+    "SELECT a.wall / b.wall FROM wali a JOIN wali b USING (app, workload)"
+    " WHERE app = 'lua' AND workload = 'bt16' AND a.mode = 'wali' AND b.mode = 'native'": "2.05081",
+    "SELECT 100.0 * native / exec FROM overheads WHERE app = 'bash'": "23.6052",
+}
+
+
 def agrees(expected: str, found: str) -> bool:
     if expected == found or not found or not expected[0].isdigit() or expected[-1].isalpha():
         return expected == found
@@ -106,17 +133,29 @@ def run(*command: str | Path) -> subprocess.CompletedProcess[str]:
     return subprocess.run(command, capture_output=True, text=True, check=False)
 
 
+def query_check(benchtex: Path, recipe: Path, data: Path, query: str, text: str) -> tuple[bool, str]:
+    sql, *settings = query.split(" -- ")
+    done = run(benchtex, "query", sql, "-r", recipe, "--data", data, *(f"--set={one}" for one in settings))
+    found, expected = list(csv.reader(done.stdout.splitlines()))[1:], [row.split() for row in text.split(";")]
+    same_shape = [len(row) for row in found] == [len(row) for row in expected]
+    good = same_shape and all(map(agrees, sum(expected, []), sum(found, [])))
+    return good, f"{recipe.stem}: {query}\n  expected {expected}\n  found {found}\n{done.stderr}"
+
+
 def sample_checks(benchtex: Path, samples: Path) -> Iterator[tuple[bool, str]]:
     for name, queries in EXPECTED.items():
         recipe = HERE / f"{name}.toml"
         yield len(recipe.read_text().splitlines()) <= LONGEST_RECIPE, f"{recipe} is too long"
         for query, text in queries.items():
-            sql, *settings = query.split(" -- ")
-            done = run(benchtex, "query", sql, "-r", recipe, "--data", samples, *(f"--set={one}" for one in settings))
-            found, expected = list(csv.reader(done.stdout.splitlines()))[1:], [row.split() for row in text.split(";")]
-            same_shape = [len(row) for row in found] == [len(row) for row in expected]
-            good = same_shape and all(map(agrees, sum(expected, []), sum(found, [])))
-            yield good, f"{name}: {query}\n  expected {expected}\n  found {found}\n{done.stderr}"
+            yield query_check(benchtex, recipe, samples, query, text)
+
+
+def gallery_checks(benchtex: Path, gallery: Path) -> Iterator[tuple[bool, str]]:
+    recipe = HERE / "gallery.toml"
+    for source in recipe.read_text().split("\n\n")[1:]:
+        yield len(source.splitlines()) <= LONGEST_SOURCE, f"this source is too long:\n{source}"
+    for query, text in GALLERY.items():
+        yield query_check(benchtex, recipe, gallery, query, text)
 
 
 def campaign_checks(benchtex: Path, real: Path, synthetic: Path) -> Iterator[tuple[bool, str]]:
@@ -147,11 +186,12 @@ def campaign_checks(benchtex: Path, real: Path, synthetic: Path) -> Iterator[tup
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("benchtex", "samples", "real", "synthetic"):
+    for name in ("benchtex", "samples", "gallery", "real", "synthetic"):
         parser.add_argument(name, type=Path)
     given = parser.parse_args()
     checks = [
         *sample_checks(given.benchtex, given.samples),
+        *gallery_checks(given.benchtex, given.gallery),
         *campaign_checks(given.benchtex, given.real, given.synthetic),
     ]
     faults = [message for good, message in checks if not good]
