@@ -136,6 +136,31 @@ def oneprof() -> Case:
     return Case("a million oneprof intervals by kernel", ours, [("plain Python", peer, 1 / 10)], 400)
 
 
+def records(work: str, logs: Path, most: float, most_megabytes: float) -> Case:
+    sql = "SELECT count(*), mean(time) FROM runs"
+    ours: Command = [BENCHTEX, "query", sql, logs, "--lines", "solve took {time} seconds"]
+    peer: Command = ["rg", "-uuu", "-c", "--no-filename", r"^solve took \S+ seconds$", logs]
+    check_same("ripgrep", [rows(ours)[1][:1]], [[str(sum(int(row[0]) for row in rows(peer)))]])
+    return Case(work, ours, [("`rg -uuu -c PATTERN`", peer, most)], most_megabytes)
+
+
+def many_logs() -> Case:
+    return records("records from 100,000 logs", made("logs", inputs.many_logs) / "logs", 2, 400)
+
+
+def large_log() -> Case:
+    return records("records from a log of 400 MB", made("log", inputs.large_log) / "run.log", 3, 200)
+
+
+def init() -> Case:
+    logs = made("logs", inputs.many_logs) / "logs"
+    project = WORK / "init"
+    script = 'rm -rf "$0" && mkdir "$0" && cd "$0" && exec "$1" init "$2"'
+    subprocess.run(["sh", "-c", script, project, BENCHTEX, logs], check=True)
+    build: Command = [BENCHTEX, "build", project, "--output", WORK / "out"]
+    return Case("`init` on 100,000 logs", ["sh", "-c", script, WORK / "out", BENCHTEX, logs], [("`build`", build, 2)])
+
+
 def megabytes(command: Command) -> float:
     done = subprocess.run(["time", "-f", "%M", *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
     return int(done.stderr.split()[-1]) * 1024 / 1e6
@@ -170,12 +195,15 @@ def measure(case: Case, runs: int) -> Iterator[tuple[str, bool]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "cases", nargs="*", help="campaign, large, benchexec, compare, queue or oneprof; all by default"
+        "cases",
+        nargs="*",
+        help="campaign, large, benchexec, compare, queue, oneprof, logs, log or init; all by default",
     )
     parser.add_argument("--runs", type=int, default=10)
     parser.add_argument("--benchexec", type=Path, help="a folder with BenchExec results named integration-*")
     arguments = parser.parse_args()
     cases = {"campaign": campaign, "large": large_campaign, "compare": compare, "queue": queue, "oneprof": oneprof}
+    cases |= {"logs": many_logs, "log": large_log, "init": init}
     if arguments.benchexec and arguments.benchexec.is_dir():
         cases["benchexec"] = lambda: benchexec(arguments.benchexec.resolve())
     else:

@@ -100,3 +100,37 @@ def oneprof_file(folder: Path) -> None:
             start = launch * 20_000 + dice.randrange(500)
             parts.append(struct.pack("<QQI", start, start + dice.randrange(1000, 15_000), tile))
     (folder / "result.1.bin").write_bytes(b"".join(parts))
+
+
+NOISE = [
+    "[info] level {n}: smoothing with {n} sweeps",
+    "[info] residual norm 0.{n}",
+    "allocated {n} blocks on rank 0",
+    "[debug] exchanging ghost zones with the neighbours",
+]
+
+
+def log_lines(dice: random.Random, records: int) -> str:
+    """One line in ten is a record."""
+    lines = []
+    for _ in range(records):
+        lines += [dice.choice(NOISE).format(n=dice.randrange(1000)) for _ in range(9)]
+        lines.append(f"solve took {dice.uniform(10, 12):.4f} seconds")
+    return "\n".join(lines) + "\n"
+
+
+def many_logs(folder: Path) -> None:
+    """100,000 logs: 10 tools on 10,000 benchmarks, with three records each."""
+    dice = random.Random(4)
+    for tool in range(10):
+        (folder / "logs" / f"tool{tool}").mkdir(parents=True, exist_ok=True)
+        for benchmark in range(10_000):
+            (folder / "logs" / f"tool{tool}" / f"case{benchmark}.log").write_text(log_lines(dice, 3))
+
+
+def large_log(folder: Path) -> None:
+    """One log of 400 MB."""
+    dice = random.Random(5)
+    with (folder / "run.log").open("w") as out:
+        while out.tell() < 400_000_000:
+            out.write(log_lines(dice, 1000))
