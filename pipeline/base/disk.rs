@@ -32,6 +32,12 @@ pub fn open(path: &Path) -> Result<(fs::File, u64)> {
     Ok((fs::File::open(path).map_err(|error| Diagnostic::io(path, "read it", &error))?, metadata.len()))
 }
 
+/// Like `open`, with one look-up of the path, for what is known to be no pipe: opening one would block.
+pub fn open_regular(path: &Path) -> Result<(fs::File, u64)> {
+    let with_length = |file: fs::File| file.metadata().map(|metadata| (file, metadata.len()));
+    fs::File::open(path).and_then(with_length).map_err(|error| Diagnostic::io(path, "read it", &error))
+}
+
 pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let (file, length) = open(path)?;
     read_sized(file, path, length, limit)

@@ -55,7 +55,11 @@ pub fn extension(path: &str) -> String {
 }
 
 fn unpacked_name(path: &str) -> &str {
-    base_name(path).trim_end_matches(".gz").trim_end_matches(".bz2").trim_end_matches(".xz")
+    let mut name = base_name(path);
+    for ending in [".gz", ".bz2", ".xz"] {
+        name = name.strip_suffix(ending).unwrap_or(name);
+    }
+    name
 }
 
 /// Refuses a path that could leave the output folder, or hide in it.

@@ -24,8 +24,11 @@ pub fn words(name: &str) -> Vec<String> {
 
 /// Without regard to case, and with `n9` before `n10`.
 pub fn natural_order(a: &str, b: &str) -> Ordering {
-    let mut left = a.as_bytes();
-    let mut right = b.as_bytes();
+    // Paths share long starts. A number is compared from its first digit.
+    let shared = a.bytes().zip(b.bytes()).take_while(|(x, y)| x == y).count();
+    let start = a.as_bytes()[..shared].iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |at| at + 1);
+    let mut left = &a.as_bytes()[start..];
+    let mut right = &b.as_bytes()[start..];
     fn number(text: &[u8]) -> (&[u8], &[u8]) {
         let (digits, rest) = text.split_at(text.iter().take_while(|byte| byte.is_ascii_digit()).count());
         (&digits[digits.iter().take_while(|&&digit| digit == b'0').count()..], rest)

@@ -28,8 +28,8 @@ pub struct Found {
     pub name: String,
     pub fields: Fields,
     pub member: Option<Arc<Unpacked>>,
-    /// False if its folder's listing says that it is no link.
-    may_be_link: bool,
+    /// Its folder's listing says that it is a regular file, and no link.
+    is_plain: bool,
 }
 
 #[derive(Debug)]
@@ -40,7 +40,7 @@ pub struct Unpacked {
 
 impl Found {
     pub fn new(path: PathBuf, name: String) -> Self {
-        Self { path, name, fields: Fields::default(), member: None, may_be_link: true }
+        Self { path, name, fields: Fields::default(), member: None, is_plain: false }
     }
 
     /// The file on disk that holds it.
@@ -53,7 +53,7 @@ impl Found {
         if let Some(member) = &self.member {
             return Ok(disk::unpacking(&self.name, &member.bytes[..]));
         }
-        let (file, length) = disk::open(&self.path)?;
+        let (file, length) = if self.is_plain { disk::open_regular(&self.path) } else { disk::open(&self.path) }?;
         if length > FILE_BYTES {
             return Err(disk::too_large(&Place::path(&self.path), FILE_BYTES));
         }
@@ -70,7 +70,7 @@ impl Found {
                 name: name.clone(),
                 fields: self.fields.clone(),
                 member: Some(Arc::new(Unpacked { archive: self.path.clone(), bytes })),
-                may_be_link: false,
+                is_plain: true,
             };
             members.insert(name, found);
         }
@@ -146,11 +146,11 @@ pub fn files_under(root: &Path, depth: usize, output: Option<&Path>, warnings: &
     let folders = folders.iter().map(walkdir::DirEntry::path).chain([root]);
     let written: foldhash::HashSet<PathBuf> = folders.flat_map(Manifest::files_in).collect();
     let named = |entry: walkdir::DirEntry| {
-        let may_be_link = entry.path_is_symlink();
+        let is_plain = entry.file_type().is_file() && !entry.path_is_symlink();
         let path = entry.into_path();
         let name = paths::with_slashes(path.strip_prefix(root).unwrap_or(&path));
         let path = path.strip_prefix(".").map(Path::to_owned).unwrap_or(path);
-        Found { may_be_link, ..Found::new(path, name) }
+        Found { is_plain, ..Found::new(path, name) }
     };
     let is_data = |entry: &walkdir::DirEntry| written.is_empty() || !written.contains(entry.path());
     let mut files: Vec<Found> = files.into_par_iter().filter(is_data).map(named).collect();
@@ -297,7 +297,7 @@ struct LastFolder {
 
 /// Resolving a path takes a system call for each part, so files that are no links share their folder's.
 fn real_path(last: &mut LastFolder, file: &Found) -> PathBuf {
-    let (Some(folder), Some(name), false) = (file.path.parent(), file.path.file_name(), file.may_be_link) else {
+    let (Some(folder), Some(name), true) = (file.path.parent(), file.path.file_name(), file.is_plain) else {
         return paths::resolved(&file.path);
     };
     if last.written.as_ref().is_none_or(|written| written.as_os_str() != folder.as_os_str()) {

@@ -97,8 +97,9 @@ pub fn may_hold_data(format: Option<Format>, name: &str) -> bool {
     const OTHER_NAMES: [&str; 7] =
         ["readme", "license", "licence", "makefile", "dockerfile", "cmakelists", "requirements"];
     let extension = paths::extension(name);
-    let is_other = OTHER_KINDS.split(' ').any(|other| other == extension)
-        || OTHER_NAMES.iter().any(|other| other.eq_ignore_ascii_case(paths::stem(name)))
+    let stem = paths::stem(name);
+    let is_other = OTHER_KINDS.split_ascii_whitespace().any(|other| other == extension)
+        || OTHER_NAMES.iter().any(|other| other.eq_ignore_ascii_case(stem))
         || super::archive::is_archive(name);
     match format {
         None | Some(Format::Log | Format::Table) => !is_other,

@@ -50,6 +50,29 @@ pub struct LinePattern {
     pub word: Option<String>,
     /// What stands before the first field, if that is a label such as `Time:`.
     pub label: Option<String>,
+    /// If the example is only words and fields between blanks: each word, or `None` for a field.
+    pub words: Option<Vec<Option<String>>>,
+}
+
+const SIGNS: [char; 9] = [':', '=', ',', ';', '(', ')', '[', ']', '|'];
+
+/// A line that has just these words matches, and no regular expression is needed to find its fields.
+fn plain_words(parts: &[Part]) -> Option<Vec<Option<String>>> {
+    let mut words: Vec<Option<String>> = Vec::new();
+    for word in parts.split(|part| *part == Part::Blanks) {
+        if let [Part::Field(_)] = word {
+            words.push(None);
+            continue;
+        }
+        let text = |part: &Part<'_>| if let Part::Text(text) = part { Some((*text).to_owned()) } else { None };
+        let text: String = word.iter().map(text).collect::<Option<_>>()?;
+        // Blanks are optional beside a sign, so a field could end at an earlier one.
+        if text.starts_with(SIGNS) && words.contains(&None) {
+            return None;
+        }
+        words.push(Some(text));
+    }
+    Some(words)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -89,10 +112,9 @@ fn translated(parts: &[Part]) -> String {
             Part::Text(text) => regex += &regex::escape(text),
             Part::Anything => regex += ".*?",
             Part::Blanks => {
-                let is_sign = |c: char| ":=,;()[]|".contains(c);
                 let [left, right] = [before[at - 1], after[0]];
-                let is_beside_sign = matches!(left, Part::Text(text) if text.ends_with(is_sign))
-                    || matches!(right, Part::Text(text) if text.starts_with(is_sign));
+                let is_beside_sign = matches!(left, Part::Text(text) if text.ends_with(SIGNS))
+                    || matches!(right, Part::Text(text) if text.starts_with(SIGNS));
                 let blanks = match (left, right) {
                     _ if is_beside_sign => r"\s*",
                     // `...` may stand for nothing, and its blanks with it.
@@ -123,7 +145,9 @@ impl Line {
 
     pub fn compiled(&self) -> Result<LinePattern> {
         let example = match self {
-            Line::Regex { regex } => return Ok(LinePattern { regex: pattern::regex(regex)?, word: None, label: None }),
+            Line::Regex { regex } => {
+                return Ok(LinePattern { regex: pattern::regex(regex)?, word: None, label: None, words: None });
+            }
             Line::Example(example) => example,
         };
         let parts = parts(example)?;
@@ -143,7 +167,7 @@ impl Line {
         // Blanks may stand beside any sign.
         let word = texts.max_by_key(|text| text.len()).map(String::from);
         let label = labelled.and_then(|_| example.split_once('{')).map(|(label, _)| label.trim().to_owned());
-        Ok(LinePattern { regex, word, label })
+        Ok(LinePattern { regex, word, label, words: plain_words(&parts) })
     }
 }
 

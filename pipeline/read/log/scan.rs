@@ -46,6 +46,19 @@ pub struct Piece {
     is_unfinished: bool,
 }
 
+impl Piece {
+    fn push_field(&mut self, field: &str) {
+        self.text.push_str(field);
+        self.ends.push(self.text.len() as u32);
+    }
+}
+
+fn has_words(line: &str, words: &[Option<String>]) -> bool {
+    let mut own = line.split_ascii_whitespace();
+    let is_next = |word: &Option<String>| own.next().is_some_and(|own| word.as_ref().is_none_or(|word| word == own));
+    line.is_ascii() && words.iter().all(is_next) && own.next().is_none()
+}
+
 pub struct Hit<'a> {
     pub pattern: Option<usize>,
     pub line: usize,
@@ -104,17 +117,32 @@ impl Scanner {
     /// Adds the line's fields to the piece. Gives the pattern that matches, or `Some(None)` for a near miss.
     fn try_line(&self, line: &str, places: &mut [CaptureLocations], piece: &mut Piece) -> Option<Option<u32>> {
         for (nth, pattern) in self.patterns.iter().enumerate() {
-            let is_possible = self.patterns.len() == 1 || pattern.word.as_ref().is_none_or(|word| line.contains(word));
-            if is_possible && pattern.regex.captures_read(&mut places[nth], line).is_some() {
+            if self.patterns.len() > 1 && pattern.word.as_ref().is_some_and(|word| !line.contains(word)) {
+                continue;
+            }
+            if let Some(words) = pattern.words.as_ref().filter(|words| has_words(line, words)) {
+                for (word, expected) in line.split_ascii_whitespace().zip(words) {
+                    if expected.is_none() {
+                        piece.push_field(word);
+                    }
+                }
+                return Some(Some(nth as u32));
+            }
+            if pattern.regex.captures_read(&mut places[nth], line).is_some() {
                 for &group in &self.groups[nth] {
-                    piece.text.push_str(places[nth].get(group).map_or("", |(start, end)| line[start..end].trim()));
-                    piece.ends.push(piece.text.len() as u32);
+                    piece.push_field(places[nth].get(group).map_or("", |(start, end)| line[start..end].trim()));
                 }
                 return Some(Some(nth as u32));
             }
         }
         let starts_so = |pattern: &LinePattern| pattern.label.as_ref().is_some_and(|label| line.starts_with(label));
         self.patterns.iter().any(starts_so).then_some(None)
+    }
+
+    /// Text after the last field shows that the field is whole.
+    fn ends_in_field(&self, pattern: usize, line: &str) -> bool {
+        let last = || self.patterns[pattern].regex.captures(line)?.get(*self.groups[pattern].last()?);
+        last().is_some_and(|field| field.end() == line.len())
     }
 
     /// A carriage return ends a line too, as after a progress bar, but counts only where there is no line feed.
@@ -141,10 +169,8 @@ impl Scanner {
                 piece.line_ends += memchr::memchr_iter(line_end, &bytes[counted..start]).count();
                 counted = start;
                 piece.matches.push(Match { pattern, line: piece.line_ends as u32, first_field });
-                // Text after the last field shows that the field is whole.
-                let last = pattern.and_then(|nth| places[nth as usize].get(*self.groups[nth as usize].last()?));
-                piece.is_unfinished =
-                    end == bytes.len() && last.is_some_and(|(_, field_end)| field_end >= plain_line(&line).len());
+                piece.is_unfinished = end == bytes.len()
+                    && pattern.is_some_and(|nth| self.ends_in_field(nth as usize, &plain_line(&line)));
             }
         }
         piece.line_ends += memchr::memchr_iter(line_end, &bytes[counted..]).count();

@@ -121,10 +121,9 @@ impl<'a> Typing<'a> {
             self.mark_unsolved(&mut table, &StandIns::new(unsolved), &in_files(measure))?;
         }
 
-        let mut files = Cells::default();
-        for sheet in &sheets {
-            files.append(&Cells::repeated(sheet.name.as_str().into(), sheet.len()));
-        }
+        let names: Cells = sheets.iter().map(|sheet| sheet.name.as_str()).collect();
+        let sheet_of_row = (0..).zip(&sheets).flat_map(|(nth, sheet)| std::iter::repeat_n(nth, sheet.len()));
+        let files = names.take(&Vec::from_iter(sheet_of_row));
         let lines = Cells::Int(sheets.iter().flat_map(Sheet::lines).map(|line| line as i64).collect());
         table.columns.extend([Column::new(FILE, files), Column::new(LINE, lines)]);
         Ok(table)
