@@ -91,6 +91,7 @@ pub fn source_lines(draft: &Draft, location: &Keys) -> Vec<String> {
 }
 
 /// An experiment with what it is called in the recipe.
+#[derive(Clone)]
 pub struct Writer<'a> {
     pub draft: &'a Draft,
     pub experiment: &'a Experiment,

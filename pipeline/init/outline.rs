@@ -150,8 +150,20 @@ fn location(draft: &Draft, fields: &[Option<String>], inventory: &Inventory) -> 
     paths::keys(&draft.names(), fields, inventory)
 }
 
+/// Whether a part of very many files builds without a word. That spares reading all a second time.
+fn sample_is_clean(writer: &Writer) -> bool {
+    let Some(location) = paths::keys_of_sample(&writer.draft.names(), &writer.experiment.path_fields) else {
+        return false;
+    };
+    let warnings = Writer { location, ..writer.clone() }.chapter().and_then(|chapter| trial::build(&chapter));
+    warnings.is_ok_and(|warnings| warnings.iter().all(|warning| warning.code == Code::OpenQuestion))
+}
+
 /// A chapter that has been built. Without figures if they are what fails.
 fn built(mut writer: Writer) -> Result<Chapter> {
+    if sample_is_clean(&writer) {
+        return writer.chapter();
+    }
     let mut first_error = None;
     for has_figures in [true, false] {
         writer.has_figures = has_figures;

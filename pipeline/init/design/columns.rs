@@ -1,5 +1,7 @@
 //! The columns of a draft: those of its files, and one for each field of their paths.
 
+use std::cell::RefCell;
+
 use super::profile::{Origin, Profile};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::data::names::snake_case;
@@ -18,6 +20,16 @@ pub struct Columns {
     pub in_files: Vec<String>,
     /// What reading them warned of.
     pub warnings: Vec<Diagnostic>,
+    /// The search for dimensions asks about the same columns again and again.
+    groupings: RefCell<foldhash::HashMap<Vec<usize>, Grouping>>,
+}
+
+/// How some columns group the rows.
+#[derive(Clone, Copy)]
+pub struct Grouping {
+    pub count: usize,
+    /// The share of the rows that are in groups of the usual size.
+    pub balance: f64,
 }
 
 /// `name`, with a number if it is taken.
@@ -94,7 +106,14 @@ impl Columns {
         }
         all.retain(|profile| !profile.texts.is_empty());
         all.extend(from_paths);
-        Ok(Self { all, rows, is_unpivoted: draft.keys.contains_key("wide"), in_files, warnings: warnings.list() })
+        Ok(Self {
+            all,
+            rows,
+            is_unpivoted: draft.keys.contains_key("wide"),
+            in_files,
+            warnings: warnings.list(),
+            groupings: RefCell::default(),
+        })
     }
 
     pub fn position(&self, name: &str) -> Result<usize> {
@@ -116,13 +135,25 @@ impl Columns {
         })
     }
 
-    /// Each row's group among those that agree in some columns, and the number of groups.
-    pub fn group_ids(&self, by: &[usize]) -> (Vec<u32>, usize) {
-        Groups::ids(&by.iter().map(|&at| &self.all[at].cells).collect::<Vec<_>>(), self.rows)
+    pub fn grouping(&self, by: &[usize]) -> Grouping {
+        let mut key = by.to_vec();
+        key.sort_unstable();
+        *self.groupings.borrow_mut().entry(key).or_insert_with(|| {
+            let (ids, count) = Groups::ids(&by.iter().map(|&at| &self.all[at].cells).collect::<Vec<_>>(), self.rows);
+            let mut sizes = vec![0; count];
+            for id in ids {
+                sizes[id as usize] += 1;
+            }
+            let mut rows_by_size: foldhash::HashMap<usize, usize> = foldhash::HashMap::default();
+            for size in sizes {
+                *rows_by_size.entry(size).or_default() += size;
+            }
+            Grouping { count, balance: rows_by_size.into_values().max().unwrap_or(0) as f64 / self.rows as f64 }
+        })
     }
 
     pub fn count(&self, by: &[usize]) -> usize {
-        self.group_ids(by).1
+        self.grouping(by).count
     }
 
     pub fn groups(&self, by: &[usize]) -> Groups {
@@ -134,5 +165,6 @@ impl Columns {
             (0..).zip(is_left_out).filter(|(_, is_left_out)| !**is_left_out).map(|(row, _)| row).collect();
         self.all = self.all.iter().map(|profile| profile.take(&rows)).collect();
         self.rows = rows.len();
+        self.groupings.get_mut().clear();
     }
 }

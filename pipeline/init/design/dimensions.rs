@@ -1,6 +1,6 @@
 //! Which columns were set and which were measured. Settings are crossed with each other; names only say which to try first.
 
-use super::columns::Columns;
+use super::columns::{Columns, Grouping};
 use super::profile::{Origin, Profile};
 use crate::data::names::words;
 use crate::data::unit::Unit;
@@ -136,16 +136,7 @@ struct Refinement {
 
 impl Refinement {
     fn new(columns: &Columns, chosen: &[usize], added: usize) -> Self {
-        let (ids, after) = columns.group_ids(&[chosen, &[added]].concat());
-        let mut sizes = vec![0; after];
-        for id in ids {
-            sizes[id as usize] += 1;
-        }
-        let mut rows_by_size: foldhash::HashMap<usize, usize> = foldhash::HashMap::default();
-        for size in sizes {
-            *rows_by_size.entry(size).or_default() += size;
-        }
-        let balance = rows_by_size.into_values().max().unwrap_or(0) as f64 / columns.rows as f64;
+        let Grouping { count: after, balance } = columns.grouping(&[chosen, &[added]].concat());
         Self {
             before: columns.count(chosen),
             after,

@@ -10,6 +10,7 @@ mod sheets;
 use std::path::{Path, PathBuf};
 
 use indexmap::{IndexMap, IndexSet};
+use rayon::prelude::*;
 use toml::Table as Keys;
 
 use self::look::{Content, Look};
@@ -74,7 +75,7 @@ impl Inventory {
             let name = file_paths::with_slashes(&file_paths::join(Path::new(""), &file_paths::with_slashes(path)));
             if path.is_dir() {
                 let files = find::files_under(path, usize::MAX, None, warnings)?;
-                let files = files.into_iter().map(|file| file.under(name.trim_end_matches('/')));
+                let files = files.into_par_iter().map(|file| file.under(name.trim_end_matches('/')));
                 let (mut data, mut others): (Vec<Found>, Vec<Found>) =
                     files.partition(|file| read::may_hold_data(format, &file.name));
                 if data.is_empty() {
@@ -158,7 +159,7 @@ impl Inventory {
         self.drafts.extend(known.into_iter().map(|(format, files)| Draft::new(format, files, given.keys_for(format))));
         self.drafts.extend(log_drafts);
         for draft in &mut self.drafts {
-            draft.files.sort_by(|a, b| crate::data::names::natural_order(&a.name, &b.name));
+            draft.files.par_sort_by(|a, b| crate::data::names::natural_order(&a.name, &b.name));
         }
     }
 }

@@ -12,6 +12,7 @@ use crate::init::draft::names;
 use crate::read::find;
 
 const MOST_EXCEPTIONS: usize = 20;
+const SAMPLE_FILES: usize = 1000;
 const WILDCARDS: [char; 6] = ['*', '?', '[', ']', '{', '}'];
 
 /// Ends in `/`, or is empty.
@@ -100,10 +101,33 @@ pub fn keys(files: &[&str], fields: &[Option<String>], inventory: &Inventory) ->
         keys.insert("except".to_owned(), names(&taken.iter().map(|name| as_named(name)).collect::<Vec<_>>()));
     }
     if has_columns && !gives_columns {
-        let folder = shared_folder(files);
-        let regex =
-            cuts::as_regex(&pieces, fields).replacen(&regex::escape(folder), &regex::escape(&as_named(folder)), 1);
-        keys.insert("fields".to_owned(), format!("^{regex}$").into());
+        keys.insert("fields".to_owned(), fields_regex(files, &pieces, fields).into());
     }
     keys
+}
+
+fn fields_regex(files: &[&str], pieces: &[Piece], fields: &[Option<String>]) -> String {
+    let folder = shared_folder(files);
+    let regex = cuts::as_regex(pieces, fields).replacen(&regex::escape(folder), &regex::escape(&as_named(folder)), 1);
+    format!("^{regex}$")
+}
+
+/// Keys for a part of very many files: those with some values of the field that has most, so that the rest stay crossed.
+pub fn keys_of_sample(files: &[&str], fields: &[Option<String>]) -> Option<Keys> {
+    if files.len() < SAMPLE_FILES * 5 {
+        return None;
+    }
+    let pieces = cuts::split(files);
+    let (field, values) = cuts::fields(&pieces)
+        .map(|field| (field, field.texts.iter().collect::<IndexSet<_, foldhash::fast::RandomState>>()))
+        .max_by_key(|(_, values)| values.len())?;
+    let step = files.len() / SAMPLE_FILES;
+    let is_chosen = |text: &&str| values.get_index_of(text).is_some_and(|at| at % step == 0);
+    let chosen: Vec<&str> =
+        files.iter().zip(&field.texts).filter(|(_, text)| is_chosen(text)).map(|(file, _)| *file).collect();
+    let mut keys = Keys::from_iter([("path".to_owned(), names(&chosen))]);
+    if fields.iter().any(Option::is_some) {
+        keys.insert("fields".to_owned(), fields_regex(files, &pieces, fields).into());
+    }
+    Some(keys)
 }
