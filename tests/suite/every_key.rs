@@ -65,6 +65,9 @@ impl Cases {
         if case.recipe.contains("gpurepair") {
             folder.copy("data", "campaign");
         }
+        if case.recipe.contains("in/") {
+            folder.copy("tests/inputs", "in");
+        }
         folder
     }
 }
@@ -96,7 +99,8 @@ fn build(folder: &Folder, flags: &[String]) -> Result<Outputs, String> {
             files.insert(path, bytes);
         }
     }
-    let warnings = run.stderr.lines().filter(|line| line.starts_with("warning[")).map(String::from).collect();
+    let is_warning = |line: &&str| line.starts_with("warning[") || line.contains("= help:");
+    let warnings = run.stderr.lines().filter(is_warning).map(String::from).collect();
     Ok(Outputs { files, printed: run.stdout, warnings })
 }
 

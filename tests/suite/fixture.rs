@@ -76,6 +76,21 @@ impl Folder {
         Self::with(&[("runs.csv", runs), ("report.toml", &format!("{sections}\n[source.runs]\npath = \"runs.csv\"\n"))])
     }
 
+    /// Some files, and a recipe with the source `runs` that has these keys.
+    pub fn source(files: &[(&str, &str)], keys: &str) -> Self {
+        let folder = Self::with(files);
+        folder.write("report.toml", format!("[source.runs]\n{keys}\n"));
+        folder
+    }
+
+    /// Some columns of `runs`, as `query` gives them. There must be no warning.
+    #[track_caller]
+    pub fn quietly(&self, columns: &str) -> String {
+        let run = self.ok(&["query", &format!("SELECT {columns} FROM runs")]);
+        assert_eq!(run.stderr, "");
+        run.stdout.lines().skip(1).collect::<Vec<_>>().join(";")
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }

@@ -11,9 +11,10 @@ fn initialised(files: &[(&str, &str)], said: &[&str]) -> Folder {
 fn it_finds_the_columns_marks_the_limit_and_overwrites_nothing() {
     let folder = initialised(
         &[("results/r.csv", RUNS)],
-        &["tool: tool (3", "baseline: old", "solved if status = 'ok'", "limit: not known"],
+        &["tool: tool (3", "baseline: old", "solved if status = 'ok'", "limit: 100"],
     );
-    contains(&folder.read("report.toml"), &["# limit = 100", "TODO"]);
+    let unsure = initialised(&[("results/r.csv", &RUNS.replace("bad,", "#"))], &["limit: not known"]);
+    contains(&unsure.read("report.toml"), &["# limit = 100", "TODO"]);
     assert_eq!(folder.shown("main.new.solved main.new.speedup", &[]), "3 2.00");
     folder.fails(&["init", "results"], &["report.toml", "never overwrites"]);
     std::fs::remove_file(folder.path("report.toml")).unwrap();
@@ -79,7 +80,9 @@ fn a_flag_or_an_exit_code_may_be_the_status() {
 #[test]
 fn an_unclear_measure_is_asked_for() {
     let folder = Folder::with(&[("r.csv", "tool,benchmark,x,y\na,p,1,2\nb,p,3,4\n")]);
-    folder.fails(&["init", "r.csv"], &["r.csv", "x, y", "--measure"]);
+    folder.ok(&["init", "r.csv"]);
+    folder.fails(&["build", "--strict"], &["Is `x` the measure", "it is `y`"]);
+    let folder = Folder::with(&[("r.csv", &folder.read("r.csv"))]);
     folder.ok(&["init", "r.csv", "--measure", "y", "--limit", "3"]);
     assert_eq!(folder.shown("main.b.par2", &[]), "6");
 }

@@ -2,6 +2,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::symlink;
 
 use crate::fixture::{BINARY, Folder, RUNS, Run};
+use crate::packed_files::{workbook_of_xml, zipped};
 
 /// Runs benchtex with 1.5 GB of address space and a minute of processor time.
 fn confined(folder: &Folder, arguments: &[&str]) -> Run {
@@ -35,6 +36,34 @@ fn input_past_a_limit_is_refused() {
     ] {
         confined(&folder, &["inspect", file]).exits(1).says(&[file, message]);
     }
+}
+
+#[test]
+fn workbooks_and_archives_past_a_limit_are_refused() {
+    let folder = Folder::with(&[]);
+    let blanks = " ".repeat(129 << 20);
+    folder.write("large.xlsx", workbook_of_xml(&[("S", blanks)]));
+    let repeated = "<table:table table:name=\"S\"><table:table-row table:number-rows-repeated=\"1000000\"><table:table-cell \
+                    table:number-columns-repeated=\"1000\" office:value-type=\"float\" office:value=\"1\"/>\
+                    </table:table-row></table:table>";
+    let kind = b"application/vnd.oasis.opendocument.spreadsheet";
+    let members = [("mimetype", &kind[..]), ("META-INF/manifest.xml", b"<m/>"), ("content.xml", repeated.as_bytes())];
+    folder.write("repeats.ods", zipped(&members));
+
+    let mut header = tar::Header::new_gnu();
+    header.set_path("r.csv").unwrap();
+    header.set_size(3 << 30);
+    header.set_cksum();
+    folder.write("large.tar", header.as_bytes());
+    std::fs::File::options().write(true).open(folder.path("large.tar")).unwrap().set_len(4 << 30).unwrap();
+    for (file, message) in [("large.xlsx", "128 MiB"), ("repeats.ods", "4000000 cells"), ("large.tar", "the limit")] {
+        confined(&folder, &["inspect", file]).exits(1).says(&[file, message]);
+    }
+
+    // A sheet is not held as a rectangle.
+    let corners = "<row><c r=\"A1\"><v>1</v></c></row><row><c r=\"XFD1048576\"><v>2</v></c></row>";
+    folder.write("corners.xlsx", workbook_of_xml(&[("S", corners.to_owned())]));
+    confined(&folder, &["query", "SELECT max(_line) FROM runs", "corners.xlsx"]).exits(0).prints(&["1048576"]);
 }
 
 #[test]

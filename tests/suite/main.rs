@@ -16,11 +16,15 @@ mod fixture;
 mod gpu_formats;
 mod gpurepair;
 mod init;
+mod init_designs;
+mod init_questions;
 mod latex;
 #[cfg(unix)]
 mod limits;
+mod log_records;
 mod no_effect;
 mod outcomes;
+mod packed_files;
 #[cfg(unix)]
 mod properties;
 #[cfg(unix)]
@@ -29,11 +33,13 @@ mod reading;
 mod recipe;
 mod released;
 mod saved_files;
+mod shaping;
 mod sql;
 mod statistics;
 #[cfg(unix)]
 mod sweep;
 mod tables;
 mod templates;
+mod text_tables;
 mod tool_formats;
 mod whole_outputs;

@@ -171,8 +171,8 @@ fn a_limit_behind_a_view_is_asked_for() {
 #[test]
 fn init_takes_no_unknown_status_for_a_success() {
     let folder = Folder::with(&[("r.csv", &runs("status", "ok", "stuck"))]);
-    folder.ok(&["init", "r.csv"]).says(&["TODO: is stuck a success?"]);
-    folder.fails(&["build", "--strict"], &["`stuck` counts as a success"]);
+    folder.ok(&["init", "r.csv"]).says(&["unsolved: stuck"]);
+    folder.fails(&["build", "--strict"], &["open-question", "stuck is a success"]);
 }
 
 #[test]

@@ -74,7 +74,7 @@ fn what_is_unclear_is_refused_with_the_setting_that_settles_it() {
         (b"name;time\na;1.5\nb;2,5\n", "r.csv:3", "also has decimal points"),
         (b"name,time\na,1\nb,TO\nc,TO\n", "r.csv:3: `time` holds numbers, but here the text `TO`", "unsolved = "),
         (b"name,time\nM\xfcller,1\n", "r.csv:2", "encoding"),
-        (b"a,1,2\nb,3,4\n", "r.csv:1", "header_line = 0"),
+        (b"a,1,2\nb,3,4\n", "r.csv:1", "--format table"),
         (b"name,note\na,\"open\nb,x\n", "r.csv:2", "never closed"),
         (b"time,name,time\n1,a,2\n", "r.csv:1", "two columns are named `time`"),
     ];

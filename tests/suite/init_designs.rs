@@ -1,0 +1,140 @@
+//! Shapes of result folders. In each, `new` is four times as good as `old`.
+
+use crate::fixture::{Folder, contains};
+
+/// Runs `init` on the files, which it finds in `results/`.
+pub fn initialised(files: &[(&str, &str)]) -> Folder {
+    let folder = Folder::with(&[]);
+    for (name, text) in files {
+        folder.write(&format!("results/{name}"), text);
+    }
+    folder.ok(&["init", "results"]);
+    folder
+}
+
+/// There is no warning, and the ratio is 4 on each of so many benchmarks.
+#[track_caller]
+fn is_quietly_right(files: &[(&str, &str)], benchmarks: usize) -> Folder {
+    let folder = initialised(files);
+    folder.ok(&["build", "--strict"]);
+    let shown = folder.shown("main.new.speedup_min main.new.speedup_max main.benchmarks", &[]);
+    assert_eq!(shown, format!("4.00 4.00 {benchmarks}"), "{}", folder.read("report.toml"));
+    folder
+}
+
+/// A file for each tool, from its factor.
+fn for_each_tool(extension: &str, text: impl Fn(f64) -> String, benchmarks: usize) -> Folder {
+    let [old, new] = ["old", "new"].map(|tool| format!("{tool}.{extension}"));
+    is_quietly_right(&[(&old, &text(4.0)), (&new, &text(1.0))], benchmarks)
+}
+
+#[test]
+fn crossed_columns_are_dimensions_whatever_their_names() {
+    let mut text = "who,zeta,host,seed,elapsed\n".to_owned();
+    for (tool, factor) in [("old", 4.0), ("new", 1.0)] {
+        for zeta in [3, 17, 250] {
+            for (host, seed, noise) in [("h1", 91, 1.25), ("h2", 4, 1.5)] {
+                text += &format!("{tool},{zeta},{host},{seed},{}\n", factor * noise * f64::from(zeta));
+            }
+        }
+    }
+    let folder = is_quietly_right(&[("r.csv", &text)], 3);
+    contains(&folder.read("build/results.csv"), &["new,17,solved,1,23.375,"]);
+    contains(&folder.read("report.toml"), &["[figure.scaling]"]);
+    assert!(!folder.read("paper/evaluation.tex").contains("solve"));
+}
+
+#[test]
+fn warm_ups_and_totals_are_no_runs() {
+    let warm = "tool,name,warmup,time\nold,a,true,9\nold,a,false,8\nnew,a,true,9\nnew,a,false,2\n";
+    is_quietly_right(&[("r.csv", warm)], 1);
+    let totals = "name,old_ms,new_ms\na,8,2\nb,6,1.5\nc,2,0.5\nTotal,16,4\n";
+    is_quietly_right(&[("r.csv", totals)], 3);
+}
+
+#[test]
+fn the_direction_comes_from_the_unit() {
+    is_quietly_right(&[("r.csv", "tool,zeta (MB/s)\nold,25.5\nnew,102\n")], 1);
+    is_quietly_right(
+        &[("r.md", "| test | old | new |\n|---|---|---|\n| a | 1.2 us | 300 ns |\n| b | 2 s | 500 ms |\n")],
+        2,
+    );
+}
+
+#[test]
+fn a_row_for_each_measure_becomes_a_column() {
+    let text = "tool,name,metric,value\nold,a,time,8\nold,a,memory,5\nnew,a,time,2\nnew,a,memory,7\n";
+    contains(&is_quietly_right(&[("r.csv", text)], 1).read("build/results.csv"), &["memory"]);
+    for_each_tool("time", |x| format!("\nreal\t0m{}s\nuser\t0m1.25s\nsys\t0m0.5s\n", x * 2.5), 1);
+}
+
+#[test]
+fn a_setting_that_one_tool_lacks_is_part_of_the_other_s_name() {
+    let run = |query: &str, more: &str, time: f64| format!(r#"{{"query": "{query}", {more} "time": {time}}}"#);
+    let plain = [run("a", "", 8.5), run("b", "", 6.5)].join(",");
+    let tuned = [("a", 1, 2.5), ("b", 1, 1.5), ("a", 100, 4.25), ("b", 100, 3.25)];
+    let tuned = tuned.map(|(query, batch, time)| run(query, &format!("\"batch\": {batch},"), time)).join(",");
+    let folder = initialised(&[("r.json", &format!(r#"{{"plain": [{plain}], "tuned": [{tuned}]}}"#))]);
+    assert_eq!(folder.query("SELECT speedup FROM main_tools WHERE tool = 'tuned batch=100'", &[]), "2");
+}
+
+#[test]
+fn a_log_s_warm_up_and_summary_are_not_its_records() {
+    let with_warm_up = |x: f64| {
+        ["a", "b"].map(|name| format!("{name} completed warmup in 90 ms\n{name} PASSED in {} ms\n", x * 5.0)).concat()
+    };
+    for_each_tool("log", with_warm_up, 2);
+    let section = |name: &str, x: f64| {
+        format!(
+            "Running {name}\n  iteration 0: {} ms\n  iteration 1: {} ms\nAverage: {} ms\n",
+            x * 2.0,
+            x * 3.0,
+            x * 2.5
+        )
+    };
+    for_each_tool("txt", |x| section("a", x) + &section("b", x * 3.0) + &section("c", x * 7.0), 3);
+}
+
+#[test]
+fn a_printout_with_tabs_is_no_table() {
+    let line = |name: &str, x: f64| format!("Bench{name}-8 \t{}\t{x} ns/op\t64 B/op\n", 7919.0 + x * 6.0);
+    let lines = |x: f64| [line("Parse", x * 10.5), line("Scan", x * 31.5), line("Emit", x * 7.5)].concat();
+    for_each_tool("txt", |x| format!("goos: linux\n{}PASS\nok  \tx/y\t12.5s\n", lines(x)), 3);
+}
+
+#[test]
+fn one_tool_over_a_parameter_gets_a_scaling_plot() {
+    let folder = initialised(&[("r.dat", "# threads time_ns\n1 8000000000\n2 4100000000\n4 2200000000\n")]);
+    folder.ok(&["build", "--strict"]);
+    contains(&folder.read("build/results.csv"), &["2,4.1"]);
+    contains(&folder.read("report.toml"), &["kind = \"lines\"", "x = \"threads\""]);
+}
+
+#[test]
+fn later_files_are_taken_in_and_other_kinds_are_not() {
+    let folder = Folder::with(&[
+        ("results/old.csv", "name,time\na,8\n"),
+        ("results/new.csv", "name,time\na,2\n"),
+        ("results/plot.py", "x = 1\n"),
+        ("results/notes.txt", "We ran it 3 times.\nIt was fine in 2024.\n"),
+    ]);
+    folder.ok(&["init", "results"]).says(&["plot.py", "notes.txt"]);
+    folder.write("results/later.csv", "name,time\na,1\n");
+    folder.write("results/later.log", "time: 5\n");
+    assert_eq!(folder.shown("main.tools main.later.speedup", &[]), "3 8.00");
+}
+
+#[test]
+fn no_tool_is_called_best_by_chance() {
+    let folder = initialised(&[("r.csv", "tool,time\nold,8\nnew,2\nbroken,\n")]);
+    assert_eq!(folder.shown("main.best", &[]), "new");
+    let gaps = initialised(&[("r.csv", "tool,name,time\nold,a,8\nold,b,9\nnew,a,2\n")]);
+    assert!(!gaps.read("paper/evaluation.tex").contains("main.best"));
+}
+
+#[test]
+fn without_a_chapter_the_source_is_still_written() {
+    let folder = Folder::with(&[("results/a.log", "step 1 of 3\nstep 2 of 3\nstep 3 of 3\n")]);
+    folder.fails(&["init", "results"], &["report.toml has the source"]);
+    contains(&folder.read("report.toml"), &["[source.runs]", "step {step} of"]);
+}

@@ -1,0 +1,99 @@
+//! Each open question of `init` warns, and each of its answers works when it is followed.
+
+use toml::{Table, Value};
+
+use crate::fixture::Folder;
+use crate::init_designs::initialised;
+
+/// Sets the keys of an answer, and deletes the questions.
+fn settle(folder: &Folder, question: &str, answer: &str) {
+    let mut recipe: Table = folder.read("report.toml").parse().unwrap();
+    let questions = recipe.remove("question").unwrap();
+    let answers = questions[question]["otherwise"].as_table().unwrap();
+    let (_, edits) = answers.iter().find(|(own, _)| own.contains(answer)).unwrap_or_else(|| panic!("{answers}"));
+    let entries = |value: &Value| value.as_table().unwrap().clone();
+    for (heading, sections) in entries(edits) {
+        for (section, keys) in entries(&sections) {
+            recipe[&heading][&section].as_table_mut().unwrap().extend(entries(&keys));
+        }
+    }
+    folder.write("report.toml", recipe.to_string());
+}
+
+/// A value before and after a question gets its other answer.
+#[track_caller]
+fn answered(files: &[(&str, &str)], question: &str, answer: &str, key: &str) -> [String; 2] {
+    let folder = initialised(files);
+    folder.fails(&["build", "--strict"], &["open-question", answer]);
+    let before = folder.shown(key, &[]);
+    settle(&folder, question, answer);
+    folder.ok(&["build"]);
+    [before, folder.shown(key, &[])]
+}
+
+const SPEEDUP: &str = "main.new.speedup";
+
+#[test]
+fn the_direction_and_the_measure() {
+    assert_eq!(
+        answered(&[("r.csv", "tool,zeta\nold,8.5\nnew,2.125\n")], "measure", "higher", SPEEDUP),
+        ["4.00", "0.250"]
+    );
+    let two = "tool,time,accuracy\nold,8,0.4\nnew,2,0.8\n";
+    assert_eq!(answered(&[("r.csv", two)], "measure", "accuracy", SPEEDUP), ["4.00", "2.00"]);
+}
+
+#[test]
+fn a_status() {
+    let runs = "tool,name,status,time\nold,a,ok,8\nold,b,ok,8\nnew,a,ok,2\nnew,b,odd,3\n";
+    assert_eq!(answered(&[("r.csv", runs)], "status", "odd is a success", "main.new.solved"), ["1", "2"]);
+}
+
+#[test]
+fn a_copy() {
+    let files = [("r.csv", "tool,name,time\nold,a,8\nnew,a,2\n"), ("r (1).csv", "tool,name,time\nold,a,16\nnew,a,2\n")];
+    assert_eq!(answered(&files, "copies", "further runs", SPEEDUP), ["4.00", "6.00"]);
+}
+
+#[test]
+fn a_row_that_is_named_like_totals() {
+    let runs = "name,old_ms,new_ms\na,8,2\nb,6,1.5\nsum,1.5,3\n";
+    assert_eq!(answered(&[("r.csv", runs)], "totals", "they are runs", "main.benchmarks"), ["2", "3"]);
+}
+
+#[test]
+fn numbered_files() {
+    let files = [
+        ("old/1.log", "time: 6\n"),
+        ("old/2.log", "time: 10\n"),
+        ("new/1.log", "time: 3\n"),
+        ("new/2.log", "time: 1\n"),
+    ];
+    assert_eq!(answered(&files, "repeats", "different benchmarks", SPEEDUP), ["4.00", "4.47"]);
+}
+
+#[test]
+fn which_folder_is_the_tool() {
+    let mut files = Vec::new();
+    for tool in ["p", "q"] {
+        for benchmark in ["x", "y", "z"] {
+            files.push(format!("{tool}/{benchmark}.log"));
+        }
+    }
+    let files: Vec<(&str, &str)> = files.iter().map(|name| (name.as_str(), "time: 2\n")).collect();
+    assert_eq!(answered(&files, "tool", "(x, y, z)", "main.tools"), ["2", "3"]);
+}
+
+#[test]
+fn a_number_without_a_unit_and_a_comma() {
+    let bare = "tool,time\nold,8 s\nnew,2\nfast,900 ms\nslow,30 s\n";
+    assert_eq!(answered(&[("r.csv", bare)], "unit", "in ms", SPEEDUP), ["4.00", "4000"]);
+    let commas = "tool;time\nold;1,600\nnew;400\n";
+    assert_eq!(answered(&[("r.csv", commas)], "comma", "decimals", SPEEDUP), ["4.00", "0.00400"]);
+}
+
+#[test]
+fn a_warm_up_among_the_records() {
+    let files = [("old.log", "Warming up\ntook 10 ms\ntook 8 ms\n"), ("new.log", "Warming up\ntook 4 ms\ntook 2 ms\n")];
+    assert_eq!(answered(&files, "warm_up", "the first", SPEEDUP), ["3.00", "4.00"]);
+}
