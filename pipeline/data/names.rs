@@ -49,6 +49,26 @@ pub fn natural_order(a: &str, b: &str) -> Ordering {
     left.len().cmp(&right.len()).then_with(|| a.cmp(b))
 }
 
+/// Gives out each name once: `time`, then `time2`.
+#[derive(Default)]
+pub struct Numbering {
+    /// Each name that is taken, and the last number that it got.
+    taken: foldhash::HashMap<String, usize>,
+}
+
+impl Numbering {
+    pub fn add(&mut self, name: &str) -> String {
+        let mut numbered = name.to_owned();
+        while self.taken.contains_key(&numbered) {
+            let last = self.taken.get_mut(name).expect("the name itself is tried first");
+            *last += 1;
+            numbered = format!("{name}{last}");
+        }
+        self.taken.insert(numbered.clone(), 1);
+        numbered
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

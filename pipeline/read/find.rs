@@ -62,7 +62,6 @@ impl Found {
 
     /// The wanted files in this archive, in order, each named by its path within it.
     pub fn members(&self, wanted: &dyn Fn(&str) -> bool, warnings: &mut Warnings) -> Result<Vec<Found>> {
-        // Of a file that was added to a tar file twice, the later holds.
         let mut members = IndexMap::new();
         for archive::Member { name, bytes } in archive::members(&self.path, wanted, warnings)? {
             let found = Found {
@@ -72,7 +71,10 @@ impl Found {
                 member: Some(Arc::new(Unpacked { archive: self.path.clone(), bytes })),
                 is_plain: true,
             };
-            members.insert(name, found);
+            if let Some(earlier) = members.insert(name, found) {
+                let place = format_args!("{} in {}", earlier.name, self.name);
+                warnings.case(Code::DuplicateRun, "an archive has a file twice, and the later counts", place);
+            }
         }
         members.sort_by(|a, _, b, _| natural_order(a, b));
         Ok(members.into_values().collect())

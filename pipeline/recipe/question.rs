@@ -8,7 +8,7 @@ use super::Recipe;
 use crate::base::diagnostic::{Code, Warnings};
 
 /// Keys by their heading and their section's name: `compare.main.better = "higher"`.
-type Edits = IndexMap<String, IndexMap<String, IndexMap<String, serde_json::Value>>>;
+type Edits = IndexMap<String, IndexMap<String, IndexMap<String, toml::Value>>>;
 
 /// A guess that is not settled. It changes no result.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -18,6 +18,7 @@ pub struct Question {
     pub ask: String,
     /// For each other answer, the keys to set.
     #[serde(default)]
+    #[schemars(with = "IndexMap<String, serde_json::Value>")]
     pub otherwise: IndexMap<String, Edits>,
 }
 
@@ -32,7 +33,6 @@ impl Question {
             for (heading, sections) in edits {
                 for (section, keys) in sections {
                     for (key, value) in keys {
-                        let value = toml::Value::try_from(value).expect("it was read from TOML");
                         help += &format!("\n  in [{heading}.{section}] set {key} = {value}");
                     }
                 }

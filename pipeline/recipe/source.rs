@@ -176,6 +176,8 @@ pub struct CellOptions {
     pub long: Option<Long>,
     /// New names of columns, in the files that have them.
     pub rename: IndexMap<String, String>,
+    /// Columns in which an empty cell repeats the one above it.
+    pub fill_down: Names,
     /// For a column whose cells pack several fields, their form: `large_{workers}w_{depth}io`.
     pub split: IndexMap<String, Names>,
     /// The unit to bring each column to, from the units in its cells, its header or a column of units.
@@ -192,6 +194,7 @@ impl Default for CellOptions {
             wide: None,
             long: None,
             rename: IndexMap::new(),
+            fill_down: Names::default(),
             split: IndexMap::new(),
             convert: IndexMap::new(),
         }

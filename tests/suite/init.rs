@@ -13,7 +13,7 @@ fn it_finds_the_columns_marks_the_limit_and_overwrites_nothing() {
         &[("results/r.csv", RUNS)],
         &["tool: tool (3", "baseline: old", "solved if status = 'ok'", "limit: 100"],
     );
-    let unsure = initialised(&[("results/r.csv", &RUNS.replace("bad,", "#"))], &["limit: not known"]);
+    let unsure = initialised(&[("results/r.csv", &RUNS[..RUNS.find("bad,").unwrap()])], &["limit: not known"]);
     contains(&unsure.read("report.toml"), &["# limit = 100", "TODO"]);
     assert_eq!(folder.shown("main.new.solved main.new.speedup", &[]), "3 2.00");
     folder.fails(&["init", "results"], &["report.toml", "never overwrites"]);

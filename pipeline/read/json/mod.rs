@@ -258,6 +258,10 @@ fn push_samples(sheet: &mut Sheet, line: usize, fields: &mut Vec<Field>, samples
             });
         }
     }
+    // Another array, such as that of the warm-ups, would be stored again for each sample.
+    for field in fields.iter_mut().filter(|field| field.value.is_array()) {
+        field.value = Value::Null;
+    }
     let count = arrays.iter().map(|(_, items)| items.len()).max().unwrap_or(0).max(1);
     if fields.iter().any(|field| field.header == POSITION) {
         let cause = format!("`samples` adds the column `{POSITION}`, which this run has already");

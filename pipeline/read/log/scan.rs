@@ -108,7 +108,8 @@ impl Scanner {
         };
         let words: Option<Vec<String>> =
             patterns.iter().map(|pattern| pattern.word.as_deref().map(regex::escape)).collect();
-        let sieve = words.map(|words| regex::bytes::Regex::new(&words.join("|"))).transpose();
+        // A code that colours a line may stand within its word.
+        let sieve = words.map(|words| regex::bytes::Regex::new(&(words.join("|") + r"|\x1b"))).transpose();
         let sieve = sieve
             .map_err(|error| Diagnostic::new(Code::BadRecipe, format!("the log's lines are too many: {error}")))?;
         Ok(Self { groups: patterns.iter().map(named).collect(), patterns, sieve })

@@ -2,14 +2,14 @@
 
 use std::sync::LazyLock;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 use regex::Regex;
 
 use super::scan::plain_line;
 use crate::data::Topic;
-use crate::data::names::{snake_case, words};
-use crate::data::unit::{self, Unit};
-use crate::read::sheet::quantity;
+use crate::data::names::{Numbering, snake_case, words};
+use crate::data::unit::{self, SECOND, Unit};
+use crate::read::sheet::quantity::{self, Amount};
 
 const LONGEST_LINE: usize = 400;
 /// So many lines of each text are looked at.
@@ -57,6 +57,8 @@ struct Token {
     unit: String,
     has_blank_before: bool,
     is_number: bool,
+    /// A clock time, or a sum such as `4m 50s`.
+    is_duration: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -91,11 +93,71 @@ impl Shape {
 
 /// Time stamps; numbers and clock times with marks in them; words; and single signs.
 static PIECES: LazyLock<Regex> = LazyLock::new(|| {
-    let stamp = r"\d{4}[-/]\d\d[-/]\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?|^\[[\d:. ]{6,}\]|^\d\d:\d\d:\d\d(?:[.,]\d+)?";
-    let number = r"\d+(?::\d\d){1,2}(?:\.\d+)?\b|\d{1,3}(?:,\d{3})+(?:\.\d+)?\b";
+    let stamp = r"\d{4}[-/]\d\d[-/]\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?|\d\d[-/]\d\d \d\d:\d\d:\d\d(?:[.,]\d+)?|^\[[\d:. ]{6,}\]|^\d\d:\d\d:\d\d(?:[.,]\d+)?";
+    let number = r"\d+(?::\d\d){1,2}(?:\.\d+)?[a-z]*\b|\d{1,3}(?:,\d{3})+(?:\.\d+)?\b";
     Regex::new(&format!(r#"(?<stamp>{stamp})|(?<word>{number}|\.\.\.+|(?:[^\s=:,;()\[\]{{}}|"'#.]|\.\b)+)|\S"#))
         .expect("it is valid")
 });
+
+impl Token {
+    fn new(text: &str, has_blank_before: bool) -> Self {
+        let kind = if text.contains(char::is_alphanumeric) { Kind::Word } else { Kind::Sign };
+        let mut token = Self {
+            kind,
+            text: text.to_owned(),
+            unit: String::new(),
+            has_blank_before,
+            is_number: false,
+            is_duration: false,
+        };
+        match quantity::known(text).map(|quantity| quantity.amount) {
+            Some(amount) => {
+                token.kind = Kind::Slot;
+                token.is_number = true;
+                token.is_duration = matches!(amount, Amount::Duration { .. });
+                if let Amount::Written { unit, .. } = amount
+                    && let Some(number) = text.strip_suffix(unit)
+                {
+                    token.text = number.to_owned();
+                    token.unit = unit.to_owned();
+                }
+            }
+            // `145240maxresident` differs from run to run.
+            None if text.starts_with(|c: char| c.is_ascii_digit()) && !names_a_measure(text) => token.kind = Kind::Slot,
+            None => {}
+        }
+        token
+    }
+}
+
+/// `580.96user` as its number and its word.
+fn glued(text: &str) -> Option<(&str, &str)> {
+    let (number, word) = text.split_at(text.rfind(|c: char| c.is_ascii_digit())? + 1);
+    let is_label = word.len() > 2 && Unit::known(word).is_none() && names_a_measure(word);
+    (is_label && quantity::known(number).is_some()).then_some((number, word))
+}
+
+/// Whether the word before `rest` has a number of its own, and so is no unit: `latency: 7 QPS: 137`.
+fn is_key(rest: &str) -> bool {
+    let value = rest.trim_start().strip_prefix([':', '=']);
+    value.is_some_and(|value| quantity::leading_number(value.trim_start()).is_some())
+}
+
+/// Makes one token of `4m 50s`.
+fn join_durations(tokens: &mut Vec<Token>) {
+    tokens.dedup_by(|next, first| {
+        if !first.is_number || next.unit.is_empty() {
+            return false;
+        }
+        let joined =
+            Token::new(&format!("{}{} {}{}", first.text, first.unit, next.text, next.unit), first.has_blank_before);
+        let is_one = joined.is_duration;
+        if is_one {
+            *first = joined;
+        }
+        is_one
+    });
+}
 
 fn tokens(line: &str) -> Vec<Token> {
     let mut tokens: Vec<Token> = Vec::new();
@@ -103,29 +165,19 @@ fn tokens(line: &str) -> Vec<Token> {
         let whole = piece.get_match();
         let text = whole.as_str();
         let has_blank_before = line[..whole.start()].ends_with(char::is_whitespace);
-        let is_unit = || Unit::known(text).is_some_and(|unit| !unit.dimension.is_empty());
+        let is_unit =
+            || Unit::known(text).is_some_and(|unit| !unit.dimension.is_empty()) && !is_key(&line[whole.end()..]);
         if let Some(last) = tokens.last_mut().filter(|last| last.is_number && last.unit.is_empty() && is_unit()) {
             last.unit = format!("{}{text}", if has_blank_before { " " } else { "" });
-            continue;
+        } else if piece.name("stamp").is_some() {
+            tokens.push(Token { kind: Kind::Stamp, is_number: false, ..Token::new(text, has_blank_before) });
+        } else if let Some((number, word)) = glued(text) {
+            tokens.extend([Token::new(number, has_blank_before), Token::new(word, false)]);
+        } else {
+            tokens.push(Token::new(text, has_blank_before));
         }
-        let mut token =
-            Token { kind: Kind::Sign, text: text.to_owned(), unit: String::new(), has_blank_before, is_number: false };
-        if piece.name("stamp").is_some() {
-            token.kind = Kind::Stamp;
-        } else if let Some(quantity) = quantity::known(text) {
-            token.kind = Kind::Slot;
-            token.is_number = true;
-            if let quantity::Amount::Written { unit, .. } = quantity.amount
-                && let Some(number) = text.strip_suffix(unit)
-            {
-                token.text = number.to_owned();
-                token.unit = unit.to_owned();
-            }
-        } else if text.contains(char::is_alphanumeric) {
-            token.kind = Kind::Word;
-        }
-        tokens.push(token);
     }
+    join_durations(&mut tokens);
     mark_values(&mut tokens);
     tokens
 }
@@ -221,7 +273,12 @@ fn name_of(key: &Key, at: usize, unit: Option<&Unit>, is_number: bool) -> String
     let is_assigned = at > 0 && [":", "="].contains(&key[at - 1].1.as_str());
     let is_known = |topic: &Topic| label.split('_').any(|word| topic.has(word));
     let after = key.get(at + 1).filter(|(kind, word)| *kind == Kind::Word && !FILLERS.contains(&word.as_str()));
+    let word_at = |at: usize| key.get(at).map_or("", |(_, word)| word.as_str());
+    let is_per_second = word_at(at + 1) == "per" && Unit::known(word_at(at + 2)) == Unit::known("s");
+    // In `step 100 elapsed 14.5`, each word is the label of the next number.
+    let labels_next = !label.is_empty() && key.get(at + 2).is_some_and(|(kind, _)| *kind == Kind::Slot);
     let name = match (unit, after) {
+        _ if is_per_second => "rate_per_s".to_owned(),
         _ if at > 0 && ["±", "+/-", "+-"].contains(&key[at - 1].1.as_str()) => "spread".to_owned(),
         _ if is_assigned && !label.is_empty() => label,
         _ if !is_number && [Topic::Tool, Topic::Benchmark].iter().any(is_known) => {
@@ -234,7 +291,9 @@ fn name_of(key: &Key, at: usize, unit: Option<&Unit>, is_number: bool) -> String
         (Some(unit), _) if unit.is_time() || unit.dimension.starts_with("s/") => "time".to_owned(),
         (Some(unit), _) if unit.dimension == "cycles" => "cycles".to_owned(),
         (Some(unit), _) if unit.is_rate() => "throughput".to_owned(),
-        (None, Some((_, word))) if !is_known(&Topic::Parameter) && !is_known(&Topic::Repetition) => snake_case(word),
+        (None, Some((_, word))) if !labels_next && !is_known(&Topic::Parameter) && !is_known(&Topic::Repetition) => {
+            snake_case(word)
+        }
         _ => label,
     };
     let name: String = name.chars().filter(|c| c.is_ascii_alphanumeric() || *c == '_').collect();
@@ -242,7 +301,7 @@ fn name_of(key: &Key, at: usize, unit: Option<&Unit>, is_number: bool) -> String
 }
 
 /// `taken` has the names of the fields of earlier shapes.
-fn shape(key: &Key, mut lines: Lines, taken: &mut IndexSet<String>) -> Shape {
+fn shape(key: &Key, mut lines: Lines, taken: &mut Numbering) -> Shape {
     lines.sort_by_key(|&(occurrence, _)| occurrence);
     let mut shape =
         Shape { example: String::new(), fields: Vec::new(), occurrences: lines.iter().map(|line| line.0).collect() };
@@ -260,11 +319,18 @@ fn shape(key: &Key, mut lines: Lines, taken: &mut IndexSet<String>) -> Shape {
         let first_unit = tokens().map(|token| token.unit.as_str()).find(|unit| !unit.is_empty()).unwrap_or("");
         let shared = if tokens().all(|token| token.unit == first_unit) { first_unit } else { "" };
         let unit = Some(first_unit.trim()).filter(|unit| !unit.is_empty() && is_number);
-        let name = name_of(key, at, unit.map(Unit::any).as_ref(), is_number);
-        let mut numbered = (1..).map(|nth| if nth == 1 { name.clone() } else { format!("{name}{nth}") });
-        let name = numbered.find(|name| !taken.contains(name)).expect("there are numbers enough");
-        taken.insert(name.clone());
+        let is_duration = is_number && tokens().any(|token| token.is_duration);
+        let name = name_of(key, at, if is_duration { Some(SECOND) } else { unit }.map(Unit::any).as_ref(), is_number);
+        let name = taken.add(&name);
         shape.example += &format!("{{{name}}}{shared}");
+        // Beside another field, a field is one word.
+        let is_slot = |at: usize| key.get(at).is_some_and(|(kind, _)| *kind == Kind::Slot);
+        if shared.is_empty()
+            && (is_slot(at + 1) || is_slot(at.wrapping_sub(1)))
+            && tokens().all(|token| token.unit.starts_with(' '))
+        {
+            shape.example += &format!(" {{{}}}", taken.add(&format!("{name}_unit")));
+        }
         let of_label = || unit::in_header(&label_before(key, at)).map(|headed| headed.unit).filter(|_| is_number);
         let values =
             tokens().map(|token| token.text.clone() + if shared.is_empty() { &token.unit } else { "" }).collect();
@@ -290,6 +356,7 @@ pub fn of(texts: &[&str]) -> Vec<Shape> {
     }
     shapes.retain(|key, _| key.iter().any(|(kind, _)| *kind == Kind::Slot));
     shapes.sort_by(|_, a, _, b| b.len().cmp(&a.len()));
-    let mut taken = IndexSet::from([super::records::POSITION.to_owned()]);
+    let mut taken = Numbering::default();
+    taken.add(super::records::POSITION);
     shapes.into_iter().map(|(key, lines)| shape(&key, lines, &mut taken)).collect()
 }

@@ -112,7 +112,8 @@ impl Converter<'_> {
         let spread = match quantity.spread {
             None => None,
             Some(Amount::Written { number, unit: "%" }) if self.target.dimension != "%" => {
-                numbers::parse(number, mark).map(|percent| amount.abs() * percent / 100.0)
+                let percent = numbers::parse(number, mark).ok_or("has another decimal mark than the others")?;
+                Some(amount.abs() * percent / 100.0)
             }
             Some(spread) if quantity.amount.unit().is_empty() => Some(self.number(spread, unit, mark)?),
             Some(spread) => Some(self.number(spread, quantity.amount.unit(), mark)?),

@@ -290,6 +290,9 @@ fn names(rows: &[SampleRow], at: usize, source: &Source, kind: Header) -> Option
         return Some((header::given(source, first.cells.len()), at));
     }
     if source.csv.header_line.is_none() && kind == Header::Lenient {
+        if let Some(names) = below.first().and_then(|units| header::with_units(&first.cells, units)) {
+            return Some((names, at + 2));
+        }
         for lower in [at + 1, at].into_iter().filter(|lower| (1..rows.len() - 1).contains(lower)) {
             let heads = header::names_numbers(&rows[lower].cells, &header::numeric_columns(&below, first.cells.len()));
             if heads && let Some(names) = header::joined(&rows[lower - 1].cells, &rows[lower].cells) {

@@ -28,8 +28,9 @@ impl Sheet {
     }
 
     pub(super) fn rename(&mut self, position: usize, header: &str) -> Result<()> {
+        let name = Some(snake_case(header)).filter(|name| !name.is_empty()).unwrap_or(header.to_owned());
         let columns = Arc::make_mut(&mut self.columns);
-        let Ok(old) = columns.replace_index(position, snake_case(header)) else {
+        let Ok(old) = columns.replace_index(position, name) else {
             let cause = format!("this file has a column `{header}` already");
             return Err(self.error_at(self.header_line, cause).help("give another name in `rename`"));
         };

@@ -5,6 +5,7 @@ use indexmap::IndexSet;
 use super::{Sheet, quantity};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::data::status::looks_failed;
+use crate::data::unit::Unit;
 use crate::recipe::Source;
 
 const MISSING_WORDS: [&str; 14] =
@@ -83,6 +84,20 @@ pub fn joined<S: AsRef<str>>(upper: &[S], lower: &[S]) -> Option<Vec<String>> {
         names.push(if above == below { below.to_owned() } else { format!("{group} {below}").trim().to_owned() });
     }
     Some(names)
+}
+
+/// A header joined with the row of units below it.
+pub fn with_units<S: AsRef<str>>(names: &[S], units: &[S]) -> Option<Vec<String>> {
+    let mut joined = Vec::new();
+    for (at, name) in names.iter().map(AsRef::as_ref).enumerate() {
+        let unit = units.get(at).map_or("", AsRef::as_ref).trim_matches(['(', ')', '[', ']']);
+        match unit {
+            "" | "-" => joined.push(name.to_owned()),
+            _ if !Unit::known(unit)?.dimension.is_empty() => joined.push(format!("{name} ({unit})")),
+            _ => return None,
+        }
+    }
+    joined.iter().zip(names).any(|(own, name)| own != name.as_ref()).then_some(joined)
 }
 
 /// The header of a file without one: the source's `columns`, and then none.

@@ -205,15 +205,25 @@ impl Sheet {
         self.push_row(line, cells)
     }
 
-    /// Adds a row under another header than the first.
-    pub fn push_named(&mut self, line: usize, names: &[&str], cells: &[&str]) -> Result<()> {
-        let mut row = Vec::new();
-        for (name, cell) in names.iter().zip(cells) {
-            let position = match self.find(name).filter(|&at| row.get(at).is_none_or(|cell: &&str| cell.is_empty())) {
-                Some(position) => position,
-                None => self.add_column(name, line).map(|()| self.columns.len() - 1)?,
-            };
-            row.resize(self.columns.len(), "");
+    /// The columns of another header than the first, which are added if they are new. One without a name keeps its place.
+    pub fn positions_of(&mut self, headers: &[&str], line: usize) -> Result<Vec<usize>> {
+        let mut positions = Vec::new();
+        for (at, header) in headers.iter().enumerate() {
+            let known = if header.is_empty() { Some(at) } else { self.find(header) };
+            match known {
+                Some(position) if !positions.contains(&position) => positions.push(position),
+                _ => {
+                    self.add_column(header, line)?;
+                    positions.push(self.columns.len() - 1);
+                }
+            }
+        }
+        Ok(positions)
+    }
+
+    pub fn push_at(&mut self, line: usize, positions: &[usize], cells: &[&str]) -> Result<()> {
+        let mut row = vec![""; self.columns.len()];
+        for (&position, cell) in positions.iter().zip(cells) {
             row[position] = cell;
         }
         self.push_row(line, row)

@@ -76,6 +76,16 @@ fn clock(text: &str) -> Option<f64> {
     Some(days * 86400.0 + seconds)
 }
 
+/// `02:35 min` and `1:02 h`, whose unit is that of their first part.
+fn clock_with_unit(text: &str) -> Option<f64> {
+    let (digits, unit) = text.split_once(' ')?;
+    match (digits.matches(':').count(), unit) {
+        (1, "min") | (2, "h") => clock(digits),
+        (1, "h") => Some(clock(digits)? * 60.0),
+        _ => None,
+    }
+}
+
 /// Two or more falling units of time: `1h 2m`, `0m1.5s`.
 fn sum_of_times(text: &str) -> Option<f64> {
     let second = Unit::any(SECOND);
@@ -114,7 +124,10 @@ fn amount(text: &str) -> Option<Amount<'_>> {
     if unit.chars().all(|c| c.is_alphabetic() || "%/× ".contains(c)) {
         return Some(Amount::Written { number, unit });
     }
-    let duration = clock(text).or_else(|| sum_of_times(text)).map(|seconds| Amount::Duration { seconds });
+    let duration = clock(text)
+        .or_else(|| clock_with_unit(text))
+        .or_else(|| sum_of_times(text))
+        .map(|seconds| Amount::Duration { seconds });
     duration.or_else(|| instant(text).map(|seconds| Amount::Instant { seconds }))
 }
 
@@ -156,6 +169,7 @@ mod tests {
         let cells =
             ["1:02.5", "1:00:20", "1-00:00:01", "1m2.5s", "1 h 30 min", "1970-01-02", "1970-01-01T01:00:00+01:00"];
         assert_eq!(cells.map(seconds), [62.5, 3620.0, 86401.0, 62.5, 5400.0, 86400.0, 0.0].map(Some));
+        assert_eq!(["02:35 min", "1:02 h", "7 s 250 ms"].map(seconds), [155.0, 3720.0, 7.25].map(Some));
         assert_eq!(["1:2", "1:75", "1:02:03:04", "2s1m", "2026-13-01", "3x4"].map(seconds), [None; 6]);
     }
 }

@@ -1,4 +1,4 @@
-//! `rename`, `wide`, `long` and `split`, in that order: what makes a file's rows runs and its columns measures.
+//! `rename`, `fill_down`, `wide`, `long` and `split`, in that order: what makes a file's rows runs and its columns measures.
 
 use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
@@ -34,7 +34,7 @@ pub fn rename(sheets: &mut [Sheet], source: &Source, warnings: &mut Warnings) ->
 
 pub fn apply(sheets: Vec<Sheet>, source: &Source, warnings: &mut Warnings) -> Result<Vec<Sheet>> {
     let options = &source.cells;
-    if options.wide.is_none() && options.long.is_none() && options.split.is_empty() {
+    if options.wide.is_none() && options.long.is_none() && options.split.is_empty() && options.fill_down.is_empty() {
         return Ok(sheets);
     }
     if let (Some(wide), Some(first)) = (&options.wide, sheets.first()) {
@@ -43,6 +43,9 @@ pub fn apply(sheets: Vec<Sheet>, source: &Source, warnings: &mut Warnings) -> Re
     let splitters: Vec<Splitter> =
         options.split.iter().map(|(column, patterns)| Splitter::new(column, patterns)).collect::<Result<_>>()?;
     let reshape = |mut sheet: Sheet| {
+        for name in options.fill_down.iter() {
+            fill_down(&mut sheet, name)?;
+        }
         if let Some(wide) = &options.wide {
             sheet = unpivoted(&sheet, wide, &snake_case(&options.measure))?;
         }
@@ -55,6 +58,20 @@ pub fn apply(sheets: Vec<Sheet>, source: &Source, warnings: &mut Warnings) -> Re
         Ok(sheet)
     };
     sheets.into_par_iter().map(reshape).collect::<Vec<_>>().into_iter().collect()
+}
+
+fn fill_down(sheet: &mut Sheet, name: &str) -> Result<()> {
+    let position = sheet.position(name)?;
+    let mut above = "";
+    let mut cells = Vec::new();
+    for cell in sheet.cells(position) {
+        if !cell.is_empty() {
+            above = cell;
+        }
+        cells.push(above.to_owned());
+    }
+    sheet.set_cells(position, &cells);
+    Ok(())
 }
 
 fn plan(sheet: &Sheet, wide: &Wide, measure: &str) -> Result<Unpivot> {

@@ -141,6 +141,15 @@ impl<'a> Layout<'a> {
         let covers = |share: usize| self.rows.len() * 10 >= self.lines_with_digits * share;
         match &self.header {
             _ if self.separator == Separator::Bars && self.header.is_some() => true,
+            // `Copy:` may name a row, under a header that says what its numbers are.
+            Some((_, names))
+                if numbers > 1
+                    && self.rows.len() > 2
+                    && names.iter().filter(|name| names_columns(name)).count() > 1
+                    && !names.iter().any(|name| is_result(name)) =>
+            {
+                covers(3)
+            }
             _ if self.is_labelled() => false,
             Some((_, names)) if names.iter().any(|name| is_result(name)) => false,
             Some((line, names)) if names.len() > 1 => {

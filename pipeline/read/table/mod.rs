@@ -55,7 +55,8 @@ pub fn is_printout(text: &str) -> bool {
 
 /// Rows between empty lines or titles.
 struct Block<'a> {
-    title: Option<&'a str>,
+    /// With its line's number.
+    title: Option<(usize, &'a str)>,
     rows: usize,
 }
 
@@ -71,8 +72,8 @@ struct Gap<'a> {
 struct Body<'a> {
     layout: &'a Layout<'a>,
     sheet: Sheet,
-    /// The header in force, if a later block has another than the first.
-    names: Option<Vec<&'a str>>,
+    /// The column of each cell, if a later block has another header than the first.
+    positions: Option<Vec<usize>>,
     blocks: Vec<Block<'a>>,
     gap: Gap<'a>,
 }
@@ -91,26 +92,34 @@ impl<'a> Body<'a> {
         (has_numbers && !header::names_numbers(&placed, &layout.numeric)).then_some(placed)
     }
 
+    /// Another header than the first has no number, and does not start like a row that failed.
+    fn is_new_header(&self, line: &str, cells: &[&str], first: &[&str]) -> bool {
+        first.len() > 1
+            && !is_comment(line)
+            && header::names_numbers(cells, &self.layout.numeric)
+            && !cells.iter().any(|cell| is_number(cell))
+            && cells.iter().any(|cell| first.contains(cell))
+    }
+
     /// Takes a header that ends the gap, and then the line above that as the title of a new block.
-    fn close_gap(&mut self, warnings: &mut Warnings) {
+    fn close_gap(&mut self, warnings: &mut Warnings) -> Result<()> {
         let mut gap = std::mem::take(&mut self.gap);
         let layout = self.layout;
-        if let (Some((_, first)), Some(&(_, line))) = (&layout.header, gap.texts.last())
+        if let (Some((_, first)), Some(&(number, line))) = (&layout.header, gap.texts.last())
             && let Some(cells) = header_cells(line, layout.separator, first.len())
-            && (cells == *first
-                || (first.len() > 1 && !is_comment(line) && header::names_numbers(&cells, &layout.numeric)))
+            && (cells == *first || self.is_new_header(line, &cells, first))
         {
-            self.names = (cells != *first).then_some(cells);
+            self.positions = if cells == *first { None } else { Some(self.sheet.positions_of(&cells, number)?) };
             gap.texts.pop();
         }
         let is_set_apart = gap.empty_lines > 0 || gap.has_rule || self.blocks.is_empty();
         let title = gap.texts.pop_if(|_| is_set_apart);
         let least = if layout.header.is_some() { 2 } else { 1 };
         if self.blocks.is_empty() || title.is_some() || gap.empty_lines >= least {
-            let title = title.map(|(_, line)| cells::unmarked(line.trim_matches(|c: char| "#%=-*: \t".contains(c))));
             self.blocks.push(Block { title, rows: 0 });
         }
         self.warn_of_skipped(&gap, warnings);
+        Ok(())
     }
 
     /// Prose above, below or between tables is no loss. A line with digits or amid the rows may be a run.
@@ -130,23 +139,32 @@ impl<'a> Body<'a> {
         }
     }
 
+    /// The cells of a line that is a row, and no repeated header.
+    fn as_row(&self, number: usize, line: &'a str) -> Option<Vec<&'a str>> {
+        let layout = self.layout;
+        let start = layout.header.as_ref().map_or(layout.first_line, |(header, _)| header + 1);
+        if number < start || is_comment(line) {
+            return None;
+        }
+        let cells = self.row_cells(line)?;
+        let Some((_, first)) = &layout.header else { return Some(cells) };
+        // Splitting the line again is slow, so most rows are known by their last cell.
+        if first.last() != cells.last() && is_number(cells[cells.len() - 1]) {
+            return Some(cells);
+        }
+        (header_cells(line, layout.separator, first.len()).as_ref() != Some(first)).then_some(cells)
+    }
+
     fn add_line(&mut self, number: usize, line: &'a str, warnings: &mut Warnings) -> Result<()> {
-        let start = self.layout.header.as_ref().map_or(self.layout.first_line, |(header, _)| header + 1);
-        let is_header = || {
-            let Some((_, first)) = &self.layout.header else { return false };
-            header_cells(line, self.layout.separator, first.len()).is_some_and(|cells| cells == *first)
-        };
         if line.trim().is_empty() {
             self.gap.empty_lines += 1;
         } else if is_rule(line) {
             self.gap.has_rule = true;
-        } else if let Some(cells) = self.row_cells(line).filter(|_| number >= start && !is_comment(line))
-            && (is_number(cells[cells.len() - 1]) && !self.may_be_header(&cells) || !is_header())
-        {
-            self.close_gap(warnings);
+        } else if let Some(cells) = self.as_row(number, line) {
+            self.close_gap(warnings)?;
             self.blocks.last_mut().expect("a gap ends in a block").rows += 1;
-            match &self.names {
-                Some(names) => self.sheet.push_named(number, names, &cells)?,
+            match &self.positions {
+                Some(positions) => self.sheet.push_at(number, positions, &cells)?,
                 None => self.sheet.push_row(number, cells)?,
             }
         } else {
@@ -155,23 +173,61 @@ impl<'a> Body<'a> {
         Ok(())
     }
 
-    fn may_be_header(&self, cells: &[&str]) -> bool {
-        self.layout.header.as_ref().is_some_and(|(_, first)| first.last() == cells.last())
-    }
-
     /// Blocks are named by their titles if all have one, and else counted from 0, as gnuplot does.
-    fn add_block_column(&mut self) -> Result<()> {
+    fn add_block_column(&mut self, warnings: &mut Warnings) -> Result<()> {
+        let has_titles = self.blocks.iter().all(|block| block.title.is_some());
+        if !has_titles {
+            // What passed for a title may be a row that lacks a cell.
+            let texts = self.blocks.iter().skip(1).filter_map(|block| block.title).collect();
+            self.warn_of_skipped(&Gap { texts, ..Gap::default() }, warnings);
+        }
         if self.blocks.len() < 2 || self.sheet.has(BLOCK) {
             return Ok(());
         }
-        let has_titles = self.blocks.iter().all(|block| block.title.is_some());
         let mut cells = Vec::new();
         for (nth, block) in self.blocks.iter().enumerate() {
-            let name = block.title.filter(|_| has_titles).map_or(nth.to_string(), String::from);
+            let name = match block.title {
+                Some((_, line)) if has_titles => title(line),
+                _ => nth.to_string(),
+            };
             cells.extend(std::iter::repeat_n(name, block.rows));
         }
         self.sheet.append_column(BLOCK, &cells).map(drop)
     }
+}
+
+fn title(line: &str) -> String {
+    cells::unmarked(line.trim_matches(|c: char| "#%=-*: \t".contains(c))).to_owned()
+}
+
+/// In a table with a delimiter, `#` lines between the rows are titles of blocks.
+fn add_titles(sheet: &mut Sheet, text: &str) -> Result<()> {
+    let mut rows = sheet.lines().peekable();
+    let mut comments = Vec::new();
+    let mut blocks: Vec<(Vec<&str>, usize)> = Vec::new();
+    for (number, line) in numbered(text) {
+        if rows.next_if_eq(&number).is_some() {
+            if blocks.is_empty() || !comments.is_empty() {
+                blocks.push((std::mem::take(&mut comments), 0));
+            }
+            blocks.last_mut().expect("it was pushed").1 += 1;
+        } else if line.starts_with('#') {
+            comments.push(line);
+        }
+    }
+    drop(rows);
+    let [(first, _), (second, _), ..] = &blocks[..] else { return Ok(()) };
+    let mut cells = Vec::new();
+    for (nth, (comments, rows)) in blocks.iter().enumerate() {
+        // A header in a comment is the same for all blocks.
+        let others = if nth == 0 { second } else { first };
+        let Some(own) = comments.iter().rfind(|line| !others.contains(line)) else { return Ok(()) };
+        cells.extend(std::iter::repeat_n(title(own), *rows));
+    }
+    if cells.len() == sheet.len() && !sheet.has(BLOCK) {
+        sheet.append_column(BLOCK, &cells)?;
+    }
+    Ok(())
 }
 
 /// `header_line` overrules the header that was found.
@@ -198,7 +254,9 @@ fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Sheet
     file.check_line_lengths(&text)?;
     let layout = Layout::find(&text);
     if source.csv.delimiter.is_some() || is_delimited(&text, layout.as_ref()) {
-        return sheet::delimited_or_headless(file, source, warnings);
+        let mut sheet = sheet::delimited_or_headless(file, source, warnings)?;
+        add_titles(&mut sheet, &text)?;
+        return Ok(sheet);
     }
     let mut layout = layout.ok_or_else(|| {
         file.error("there is no table of numbers in this file")
@@ -214,14 +272,14 @@ fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Sheet
         }
         None => sheet.add_header(&header::given(source, layout.numeric.len()), source, warnings)?,
     }
-    let mut body = Body { layout: &layout, sheet, names: None, blocks: Vec::new(), gap: Gap::default() };
+    let mut body = Body { layout: &layout, sheet, positions: None, blocks: Vec::new(), gap: Gap::default() };
     for (number, line) in numbered(&text) {
         if layout.header.as_ref().is_none_or(|(header, _)| *header != number) {
             body.add_line(number, line, warnings)?;
         }
     }
     body.warn_of_skipped(&body.gap, warnings);
-    body.add_block_column()?;
+    body.add_block_column(warnings)?;
     sheet::drop_totals(&mut body.sheet, warnings);
     Ok(body.sheet)
 }

@@ -190,6 +190,10 @@ impl<'a> Workbook<'a> {
                 for merged in book.merge_cells_by_sheet_name(sheet).map_err(|error| damaged(file, error))? {
                     let (top, left) = (merged.start.0 as usize, merged.start.1 as usize);
                     let Some(name) = grid.get(&(top, left)).cloned() else { continue };
+                    // A measurement must not become several runs.
+                    if name.is_number && name.text.contains('.') {
+                        continue;
+                    }
                     for row in top + 1..=merged.end.0 as usize {
                         add(&mut grid, (row, left), Some(name.clone()))?;
                     }

@@ -90,6 +90,9 @@ fn find_header(lines: &[Line], source: &Source) -> (Vec<String>, usize) {
     if !heads(at) {
         return headless(at);
     }
+    if let Some(names) = lines.get(at + 1).and_then(|below| header::with_units(&lines[at].cells, &below.cells)) {
+        return (names, at + 2);
+    }
     let has_words_only = |line: &Line| !line.cells.iter().any(|cell| header::is_number(cell));
     if at + 2 < sample.len()
         && heads(at + 1)
@@ -112,6 +115,9 @@ fn sheet_of(grid: &Grid, mut sheet: Sheet, source: &Source, warnings: &mut Warni
         return Err(sheet.error_at(1, cause).help("choose the table with `range`"));
     }
     let lines = lines(grid, &columns);
+    if let Some(number) = source.csv.header_line.filter(|&number| lines.iter().all(|line| line.number < number)) {
+        return Err(sheet.error_at(number, "the sheet ends before this row").help("correct `header_line`"));
+    }
     let (names, first) = find_header(&lines, source);
     sheet.header_line = lines[first.saturating_sub(1)].number;
     sheet.add_header(&names, source, warnings)?;
