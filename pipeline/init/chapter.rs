@@ -7,7 +7,7 @@ use toml::{Table as Keys, Value};
 
 use super::design::direction;
 use super::draft::{self, Draft, list, names, quoted, written};
-use super::experiment::Experiment;
+use super::experiment::{Experiment, Lookup};
 use super::question::{Change, Question, Roles};
 use crate::base::diagnostic::{Code, Diagnostic, Result, counted, some_of};
 use crate::base::paths;
@@ -47,7 +47,7 @@ pub fn title(files: &[&str]) -> String {
         Some(start) => start.rsplit_once(['-', '_', '.']).map_or("", |(words, _)| words),
         None => "",
     };
-    if title.is_empty() { "Results" } else { title }.to_owned()
+    if title.len() < 4 { "Results" } else { title }.to_owned()
 }
 
 /// For a comment, which ends at a line end.
@@ -64,7 +64,8 @@ impl Chapter {
         };
         let inputs = recipe.lines().filter_map(input).collect();
         Self {
-            title: latex::breakable(title),
+            // A template would take two of them for a placeholder.
+            title: latex::breakable(title).replace('@', "{@}"),
             inputs,
             recipe,
             summary,
@@ -116,8 +117,7 @@ impl Writer<'_> {
 
     /// An answer may make repeats of rows that are none now.
     fn is_consolidated(&self) -> bool {
-        let changes_rows =
-            |(_, change): &(String, Change)| matches!(change, Change::Roles(_) | Change::Files(_) | Change::Keep(_));
+        let changes_rows = |(_, change): &(String, Change)| matches!(change, Change::Roles(_) | Change::Files(_));
         let is_open = self
             .draft
             .questions
@@ -180,12 +180,7 @@ impl Writer<'_> {
 
     fn edits_of_files(&self, files: &[String]) -> Edits {
         let source = self.section("runs");
-        let texts = |key: &str| -> Vec<String> {
-            let value = self.location.get(key).cloned();
-            value.map_or(Vec::new(), |value| {
-                value.clone().try_into().unwrap_or_else(|_| Vec::from_iter(value.as_str().map(String::from)))
-            })
-        };
+        let texts = |key: &str| Vec::from_iter(draft::texts(&self.location, key).into_iter().map(String::from));
         let mut except = texts("except");
         let count = except.len();
         except.retain(|name| !files.iter().any(|file| file.ends_with(name.trim_start_matches("../"))));
@@ -242,8 +237,14 @@ impl Writer<'_> {
                     keys.iter().map(|(key, value)| (format!("source.{}.{key}", self.section("runs")), value.clone())),
                 );
             }
-            Change::Keep(exclusion) => {
-                drop(edits.insert(format!("exclude.{}.where", self.section(exclusion)), "false".into()))
+            Change::Greatest => {
+                edits.insert(format!("consolidate.{}.average", self.section("results")), "max".into());
+            }
+            Change::WithoutFiles(files) => {
+                let mut except: Vec<String> =
+                    draft::texts(&self.location, "except").into_iter().map(String::from).collect();
+                except.extend(files.iter().map(|file| super::files::paths::as_named(file)));
+                edits.insert(format!("source.{}.except", self.section("runs")), list(&except));
             }
             Change::Files(files) => edits = self.edits_of_files(files),
         }
@@ -309,6 +310,15 @@ impl Writer<'_> {
         lines.iter().map(|line| on_one_line(line)).collect()
     }
 
+    fn lookup_context(&self, lookup: &Lookup) -> serde_json::Value {
+        let records = self.section(if self.is_consolidated() { "results" } else { "runs" });
+        let [family, key] =
+            [&lookup.family, &lookup.joined_on].map(|column| crate::analyze::sql::quoted_if_needed(column));
+        let sql =
+            format!("SELECT r.*, l.{family} FROM {records} r LEFT JOIN {} l USING ({key})", self.section("lookup"));
+        json!({ "source": lookup.source, "sql": quoted(&sql) })
+    }
+
     fn context(&self) -> serde_json::Value {
         let experiment = self.experiment;
         let roles = &experiment.roles;
@@ -336,7 +346,7 @@ impl Writer<'_> {
             "assumptions": self.assumptions(), "questions": self.questions(),
             "name": self.name, "prefix": self.prefix, "data": self.section("runs"),
             "source": source_lines(self.draft, &self.location), "exclusions": exclusions.collect::<Vec<_>>(),
-            "lookup": experiment.lookup.as_ref().map(|lookup| json!({ "path": toml(names(&lookup.files)), "on": sql(&lookup.joined_on) })),
+            "lookup": experiment.lookup.as_ref().map(|lookup| self.lookup_context(lookup)),
             "family": experiment.family.as_ref().map(|family| quoted(family)),
             "consolidated": self.is_consolidated(), "repeated": experiment.is_repeated, "by": toml(list(&Self::by(roles))),
             "tool": experiment.is_comparison().then(|| toml(names(&roles.tool))), "tools": experiment.tools.len(),

@@ -138,7 +138,23 @@ fn best_cut<'a>(texts: &[&'a str]) -> Option<Cut<'a>> {
             return Some(cut);
         }
     }
-    None
+    SEPARATORS.into_iter().find_map(|separator| cut_where_both_recur(texts, separator).filter(is_crossed))
+}
+
+/// For `jacobi-2d-gcc-O2`, where both sides may have the separator.
+fn cut_where_both_recur<'a>(texts: &[&'a str], separator: char) -> Option<Cut<'a>> {
+    let mut starts: foldhash::HashMap<&str, usize> = foldhash::HashMap::default();
+    let mut ends: foldhash::HashMap<&str, usize> = foldhash::HashMap::default();
+    for text in texts {
+        for (at, _) in text.match_indices(separator) {
+            *starts.entry(&text[..at]).or_default() += 1;
+            *ends.entry(&text[at..]).or_default() += 1;
+        }
+    }
+    cut_at(texts, |text| {
+        let places = text.match_indices(separator).map(|(at, _)| at);
+        places.max_by_key(|&at| starts[&text[..at]].min(ends[&text[at..]])).map(|at| at..at + 1)
+    })
 }
 
 /// `texts` are all different.
@@ -241,11 +257,17 @@ pub fn with_braces(pieces: &[Piece], names: &[Option<String>]) -> String {
     pattern
 }
 
+/// Whether the last field and the one before it both have what stands between them.
+fn is_ambiguous(pieces: &[Piece]) -> bool {
+    let [.., Piece::Field(left), Piece::Fixed(between), Piece::Field(right)] = pieces else { return false };
+    [left, right].iter().all(|field| field.texts.iter().any(|text| text.contains(between)))
+}
+
 /// The pieces as a regular expression, which finds any fields.
 pub fn as_regex(pieces: &[Piece], names: &[Option<String>]) -> String {
     let mut names = names.iter();
     let mut regex = String::new();
-    for piece in pieces {
+    for (at, piece) in pieces.iter().enumerate() {
         let field = match piece {
             Piece::Fixed(text) => {
                 regex += &regex::escape(text);
@@ -259,12 +281,15 @@ pub fn as_regex(pieces: &[Piece], names: &[Option<String>]) -> String {
             _ if field.texts.iter().all(|text| STAMP.find(text).is_some_and(|stamp| stamp.len() == text.len())) => {
                 r"20[-_:.T hm0-9]*[0-9]".to_owned()
             }
+            _ if is_ambiguous(&pieces[..=at]) => {
+                Vec::from_iter(field.texts.iter().map(|text| regex::escape(text)).collect::<IndexSet<_>>()).join("|")
+            }
             absent if absent.is_empty() => ".*".to_owned(),
             absent => format!("[^{absent}]*"),
         };
         regex += &match names.next() {
             Some(Some(name)) => format!("(?<{name}>{form})"),
-            _ => form,
+            _ => format!("(?:{form})"),
         };
     }
     regex

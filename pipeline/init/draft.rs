@@ -46,10 +46,23 @@ impl Reader {
         let request = Request::new(&self.source, Uses::default(), &|_| false)?;
         read::one_file(&request, self.source.common.format.expect("it is given"), file)
     }
+
+    pub fn sheets(&self, file: &File) -> Result<Vec<(String, Table)>> {
+        read::workbook::each_sheet(&Request::new(&self.source, Uses::default(), &|_| false)?, file)
+    }
 }
 
+/// In double quotes and on one line, which the toml crate does not promise. TOML escapes what JSON does, and DEL.
 pub fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
+    serde_json::Value::from(text).to_string().replace('\x7f', "\\u007f")
+}
+
+/// What a key holds that is one text or a list of them.
+pub fn texts<'a>(keys: &'a Keys, key: &str) -> Vec<&'a str> {
+    match keys.get(key) {
+        Some(Value::Array(items)) => items.iter().filter_map(Value::as_str).collect(),
+        other => Vec::from_iter(other.and_then(Value::as_str)),
+    }
 }
 
 /// One text, or a list of them.
@@ -117,6 +130,10 @@ impl Draft {
         let source = verbatim_source(self.format, &self.keys)?;
         let request = Request::new(&source, Uses::default(), &|_| false)?;
         Ok(read::files(&request, &self.files, warnings)?.tables.swap_remove(0))
+    }
+
+    pub fn texts(&self, key: &str) -> Vec<&str> {
+        texts(&self.keys, key)
     }
 
     pub fn set(&mut self, key: &str, value: impl Into<Value>) {

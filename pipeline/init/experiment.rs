@@ -19,7 +19,10 @@ pub struct Exclusion {
 
 /// A file with each benchmark's family.
 pub struct Lookup {
-    pub files: Vec<String>,
+    pub file: String,
+    /// The lines of its source.
+    pub source: Vec<String>,
+    pub family: String,
     pub joined_on: String,
 }
 
@@ -220,8 +223,8 @@ impl Experiment {
             Some(_) => lines.push("repeated runs: the best status wins, and its runs are averaged".to_owned()),
             None => lines.push("repeated runs are averaged".to_owned()),
         }
-        if let Some((lookup, family)) = self.lookup.as_ref().zip(self.family.as_ref()) {
-            lines.push(format!("families: {family} in {}, joined on {}", lookup.files[0], lookup.joined_on));
+        if let Some(Lookup { file, family, joined_on, .. }) = &self.lookup {
+            lines.push(format!("families: {family} in {file}, joined on {joined_on}"));
         }
         match self.limit {
             Some(limit) if self.is_comparison() => lines.push(format!("limit: {limit}")),

@@ -1,6 +1,6 @@
 //! Experiments in formats whose columns are known. Files that share benchmarks are compared.
 
-use indexmap::IndexSet;
+use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::Hints;
@@ -30,26 +30,36 @@ fn benchmark_columns(format: Format, table: &Table) -> Vec<String> {
 
 /// Joins files that have a benchmark in common, and for BenchExec those of one tool.
 fn clusters(format: Format, tables: &[Table]) -> Vec<Vec<usize>> {
-    let mut clusters: Vec<(Vec<usize>, IndexSet<String>)> = Vec::new();
+    // Each file points to an earlier one of its cluster, or to itself.
+    let mut earlier: Vec<usize> = (0..tables.len()).collect();
+    let first_of = |earlier: &[usize], mut at: usize| {
+        while earlier[at] != at {
+            at = earlier[at];
+        }
+        at
+    };
+    let mut file_with: foldhash::HashMap<String, usize> = foldhash::HashMap::default();
     for (at, table) in tables.iter().enumerate() {
         let columns = benchmark_columns(format, table);
-        let mut keys: IndexSet<String> = table
+        let mut keys: Vec<String> = table
             .all_rows()
             .into_iter()
             .map(|row| format!("{columns:?} {}", table.joined(&columns, row, " ")))
             .collect();
         if format == Format::Benchexec {
-            keys.insert(table.joined(&names(&["tool_name", "version"]), 0, " "));
+            keys.push(table.joined(&names(&["tool_name", "version"]), 0, " "));
         }
-        let mut members = vec![at];
-        for (others, more) in clusters.extract_if(.., |(_, others)| !others.is_disjoint(&keys)).collect::<Vec<_>>() {
-            members.extend(others);
-            keys.extend(more);
+        for key in keys {
+            let other = first_of(&earlier, *file_with.entry(key).or_insert(at));
+            let own = first_of(&earlier, at);
+            earlier[own.max(other)] = own.min(other);
         }
-        members.sort_unstable();
-        clusters.push((members, keys));
     }
-    clusters.into_iter().map(|(members, _)| members).collect()
+    let mut clusters: IndexMap<usize, Vec<usize>> = IndexMap::new();
+    for at in 0..tables.len() {
+        clusters.entry(first_of(&earlier, at)).or_default().push(at);
+    }
+    clusters.into_values().collect()
 }
 
 fn of_benchexec(table: &Table, experiment: &mut Experiment) -> Result<()> {

@@ -3,7 +3,7 @@
 use toml::Table as Keys;
 
 use super::chapter::{self, Chapter, Writer};
-use super::draft::{Draft, quoted};
+use super::draft::{Draft, names, quoted};
 use super::experiment::{Experiment, Lookup};
 use super::files::{Inventory, LeftOut, paths};
 use super::question::Question;
@@ -70,8 +70,13 @@ impl Sorting {
                     && experiment.family.is_none()
                     && experiment.is_comparison()
                 {
-                    let files = draft.files.iter().map(|file| file.name.clone()).collect();
-                    experiment.lookup = Some(Lookup { files, joined_on: only.clone() });
+                    let location = Keys::from_iter([("path".to_owned(), names(&draft.names()))]);
+                    experiment.lookup = Some(Lookup {
+                        file: draft.files[0].name.clone(),
+                        source: chapter::source_lines(draft, &location),
+                        family: family.name.clone(),
+                        joined_on: only.clone(),
+                    });
                     experiment.family = Some(family.name.clone());
                     return false;
                 }
@@ -159,26 +164,25 @@ fn sample_is_clean(writer: &Writer) -> bool {
     warnings.is_ok_and(|warnings| warnings.iter().all(|warning| warning.code == Code::OpenQuestion))
 }
 
+/// The chapter, with what its build warns of.
+fn tried(writer: &Writer) -> Result<Chapter> {
+    let mut chapter = writer.chapter()?;
+    for warning in trial::build(&chapter)?.iter().filter(|warning| warning.code != Code::OpenQuestion) {
+        chapter.summary += &format!("\n  the build will warn: {}", chapter::on_one_line(&warning.message));
+    }
+    Ok(chapter)
+}
+
 /// A chapter that has been built. Without figures if they are what fails.
-fn built(mut writer: Writer) -> Result<Chapter> {
+fn built(writer: Writer) -> Result<Chapter> {
     if sample_is_clean(&writer) {
         return writer.chapter();
     }
-    let mut first_error = None;
-    for has_figures in [true, false] {
-        writer.has_figures = has_figures;
-        let mut chapter = writer.chapter()?;
-        match trial::build(&chapter) {
-            Ok(warnings) => {
-                for warning in warnings.iter().filter(|warning| warning.code != Code::OpenQuestion) {
-                    chapter.summary += &format!("\n  the build will warn: {}", chapter::on_one_line(&warning.message));
-                }
-                return Ok(chapter);
-            }
-            Err(error) => drop(first_error.get_or_insert(error)),
-        }
-    }
-    Err(first_error.expect("both have failed"))
+    tried(&writer).or_else(|error| {
+        let Ok(mut chapter) = tried(&Writer { has_figures: false, ..writer }) else { return Err(error) };
+        chapter.summary += &format!("\n  no figures, as they fail: {}", chapter::on_one_line(&error.message));
+        Ok(chapter)
+    })
 }
 
 /// The source alone, with what was found in it and what is left to fill in.
@@ -259,9 +263,7 @@ impl Outline {
             return Err(Diagnostic::new(Code::NoFiles, cause).help("name the files or the folder that has the results"));
         };
         // A flag with a slip of the hand is better typed again.
-        if error.code == Code::UnknownName && error.message.starts_with("the data has no column")
-            || draft.format == Format::Smtx
-        {
+        if error.code == Code::Usage || draft.format == Format::Smtx {
             return Err(error);
         }
         let own: foldhash::HashSet<&str> = draft.names().into_iter().collect();

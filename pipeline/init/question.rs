@@ -26,10 +26,11 @@ pub enum Change {
     Roles(Roles),
     Status(Status),
     SourceKeys(Vec<(&'static str, toml::Value)>),
-    /// The rows of this exclusion count.
-    Keep(&'static str),
     /// These files are read too.
     Files(Vec<String>),
+    WithoutFiles(Vec<String>),
+    /// Of repeats, the greatest counts.
+    Greatest,
 }
 
 pub struct Question {

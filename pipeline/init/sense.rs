@@ -3,6 +3,7 @@
 use crate::data::names::words;
 use crate::data::unit::{self, Unit};
 use crate::data::{Better, Topic};
+use crate::stats;
 
 /// What a comparison is likeliest to be about comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,6 +24,7 @@ const LIMITS: [&str; 5] = ["limit", "timelimit", "timeout", "cutoff", "budget"];
 /// In a file's name, most words of measures mean something else: `comparison.csv`.
 const IN_FILE_NAMES: &str =
     "time timing runtime latency duration cycles memory energy throughput bandwidth gflops accuracy speedup";
+const PREPARATIONS: [&str; 5] = ["load", "loading", "setup", "init", "warmup"];
 const OWN_TOOLS: [&str; 6] = ["ours", "our", "new", "proposed", "optimized", "after"];
 
 #[derive(Clone, Debug)]
@@ -33,6 +35,18 @@ pub struct Sense {
     pub better: Better,
     pub is_direction_sure: bool,
     pub unit: Option<String>,
+    /// It is of what comes before a run, such as loading.
+    pub is_preparation: bool,
+}
+
+/// The least is the likeliest measure.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rank {
+    /// A spread, a preparation or what is derived comes after every other measure.
+    pub is_aside: bool,
+    pub class: Class,
+    pub is_vague: bool,
+    pub demerit: usize,
 }
 
 pub const SPREAD_DEMERIT: usize = 10;
@@ -65,18 +79,29 @@ impl Sense {
             _ => 1,
         };
         let demerit = words.iter().map(demerit_of).max().unwrap_or(0);
+        let is_preparation = class == Class::Time && words.iter().any(|word| PREPARATIONS.contains(&word.as_str()));
         let guess = if class == Class::Merit { Better::Higher } else { Better::Lower };
-        Self { class, demerit, better: better.unwrap_or(guess), is_direction_sure: better.is_some(), unit }
+        Self {
+            class,
+            demerit,
+            better: better.unwrap_or(guess),
+            is_direction_sure: better.is_some(),
+            unit,
+            is_preparation,
+        }
     }
 
     pub fn is_named(&self) -> bool {
         self.class < Class::Unnamed
     }
 
-    /// The least is the likeliest measure. A spread comes after every other named measure.
-    pub fn rank(&self) -> (bool, Class, usize) {
-        let is_aside = self.demerit >= SPREAD_DEMERIT || self.class > Class::Unnamed;
-        (is_aside, self.class, self.demerit)
+    pub fn rank(&self) -> Rank {
+        Rank {
+            is_aside: self.demerit >= SPREAD_DEMERIT || self.class > Class::Unnamed || self.is_preparation,
+            class: self.class,
+            is_vague: !self.is_direction_sure,
+            demerit: self.demerit,
+        }
     }
 }
 
@@ -118,6 +143,12 @@ pub fn measure_in_path(path: &str) -> Option<&'static str> {
     }
 }
 
+/// Times that hardly differ are how long each run was set to last.
+pub fn is_set_duration(sense: &Sense, numbers: &[f64]) -> bool {
+    let range = stats::min(numbers).zip(stats::max(numbers));
+    sense.class == Class::Time && numbers.len() > 3 && range.is_some_and(|(least, most)| most < least * 1.02)
+}
+
 pub fn says_warm_up(text: &str) -> bool {
     let letters = words(text).concat();
     letters.contains("warmup") || letters.contains("warmingup")
@@ -133,6 +164,10 @@ pub fn is_own_tool(tool: &str) -> bool {
 }
 
 pub fn hints_at_tools<S: AsRef<str>>(names: &[S]) -> bool {
+    let has = |device: &str| names.iter().any(|name| name.as_ref().eq_ignore_ascii_case(device));
+    if has("cpu") && has("gpu") {
+        return true;
+    }
     names.len() <= 64 && names.iter().any(|name| is_reference(name.as_ref()) || is_own_tool(name.as_ref()))
 }
 

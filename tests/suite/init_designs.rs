@@ -103,6 +103,58 @@ fn a_printout_with_tabs_is_no_table() {
 }
 
 #[test]
+fn a_log_s_numbers_keep_their_own_units() {
+    for_each_tool("log", |x| format!("latency: {} QPS: {}\n", x * 2.5, 400.0 / x), 1);
+    is_quietly_right(&[("old.log", "Done in 4m 40s\n"), ("new.log", "Done in 1m 10s\n")], 1);
+    for_each_tool("err", |x| format!("3.25user 0.50system 0:{:05.2}elapsed {}maxresident\n", x * 2.5, x * 977.0), 1);
+    let devices = initialised(&[("r.csv", "graph,CPU (s),GPU (ms)\na,8.5,2125\nb,2.5,625\n")]);
+    assert_eq!(devices.shown("main.GPU.speedup", &[]), "4.00");
+}
+
+#[test]
+fn the_time_that_runs_were_set_to_last_is_no_measure() {
+    let runs = "tool,threads,duration_s,throughput\nold,1,10.01,2.5\nold,2,10.02,4.5\nnew,1,10.03,10\nnew,2,10.00,18\n";
+    is_quietly_right(&[("r.csv", runs)], 2);
+}
+
+#[test]
+fn a_spreadsheet_s_habits_are_understood() {
+    is_quietly_right(&[("r.csv", "Dataset,Method,Time\na,old,8\n,new,2\nb,old,6\n,new,1.5\n")], 2);
+    is_quietly_right(&[("r.csv", "tool,name,zeta\n,,ms\nold,a,8.5\nnew,a,2.125\n")], 1);
+    for_each_tool(
+        "csv",
+        |x| format!("# threads=1\nname,time\na,{}\n# threads=8\nname,time\na,{}\n", x * 2.5, x * 1.5),
+        2,
+    );
+}
+
+#[test]
+fn statistics_and_iterations_are_no_benchmarks() {
+    let runs = "tool,name,iteration,time\nold,a,5,7\nold,a,6,9\nnew,a,5,1\nnew,a,6,3\n";
+    is_quietly_right(&[("r.csv", runs)], 1);
+    let with_statistics =
+        |x: f64| format!("name,time\na,{}\na,{}\na_mean,{}\na_stddev,0.1\n", x * 2.0, x * 3.0, x * 2.5);
+    let folder = initialised(&[("old.csv", &with_statistics(4.0)), ("new.csv", &with_statistics(1.0))]);
+    assert_eq!(folder.shown("main.new.speedup main.benchmarks", &[]), "4.00 1");
+}
+
+#[test]
+fn both_parts_of_a_name_may_have_the_separator() {
+    let mut files = Vec::new();
+    for benchmark in ["lu", "jacobi-2d", "floyd-warshall-big"] {
+        files.extend([(format!("{benchmark}-old-O2.log"), "time: 8\n"), (format!("{benchmark}-new.log"), "time: 2\n")]);
+    }
+    is_quietly_right(&Vec::from_iter(files.iter().map(|(name, text)| (name.as_str(), *text))), 3);
+}
+
+#[test]
+fn odd_names_stay_text() {
+    let folder = initialised(&[("a@@ 6*7 @@b.csv", "tool,time\nold\x7f,8\nit's \"new\",2\n")]);
+    folder.ok(&["build"]);
+    contains(&folder.read("build/evaluation.tex"), &["6*7"]);
+}
+
+#[test]
 fn one_tool_over_a_parameter_gets_a_scaling_plot() {
     let folder = initialised(&[("r.dat", "# threads time_ns\n1 8000000000\n2 4100000000\n4 2200000000\n")]);
     folder.ok(&["build", "--strict"]);
@@ -128,13 +180,13 @@ fn later_files_are_taken_in_and_other_kinds_are_not() {
 fn no_tool_is_called_best_by_chance() {
     let folder = initialised(&[("r.csv", "tool,time\nold,8\nnew,2\nbroken,\n")]);
     assert_eq!(folder.shown("main.best", &[]), "new");
-    let gaps = initialised(&[("r.csv", "tool,name,time\nold,a,8\nold,b,9\nnew,a,2\n")]);
+    let gaps = initialised(&[("r.csv", "tool,name,time\nold,a,8\nold,b,9\nold,c,7\nnew,a,2\nnew,b,3\n")]);
     assert!(!gaps.read("paper/evaluation.tex").contains("main.best"));
 }
 
 #[test]
 fn without_a_chapter_the_source_is_still_written() {
-    let folder = Folder::with(&[("results/a.log", "step 1 of 3\nstep 2 of 3\nstep 3 of 3\n")]);
+    let folder = Folder::with(&[("results/a.log", "checksum: 17\nchecksum: 23\n")]);
     folder.fails(&["init", "results"], &["report.toml has the source"]);
-    contains(&folder.read("report.toml"), &["[source.runs]", "step {step} of"]);
+    contains(&folder.read("report.toml"), &["[source.runs]", "checksum: {checksum}"]);
 }

@@ -58,7 +58,14 @@ fn a_copy() {
 #[test]
 fn a_row_that_is_named_like_totals() {
     let runs = "name,old_ms,new_ms\na,8,2\nb,6,1.5\nsum,1.5,3\n";
-    assert_eq!(answered(&[("r.csv", runs)], "totals", "they are runs", "main.benchmarks"), ["2", "3"]);
+    let folder = initialised(&[("r.csv", runs)]);
+    folder.fails(&["build", "--strict"], &["delete their [exclude] section"]);
+    assert_eq!(folder.shown("main.benchmarks", &[]), "2");
+    let mut recipe: Table = folder.read("report.toml").parse().unwrap();
+    recipe.retain(|heading, _| !["exclude", "question"].contains(&heading));
+    folder.write("report.toml", recipe.to_string());
+    folder.ok(&["build", "--strict"]);
+    assert_eq!(folder.shown("main.benchmarks", &[]), "3");
 }
 
 #[test]
@@ -96,4 +103,40 @@ fn a_number_without_a_unit_and_a_comma() {
 fn a_warm_up_among_the_records() {
     let files = [("old.log", "Warming up\ntook 10 ms\ntook 8 ms\n"), ("new.log", "Warming up\ntook 4 ms\ntook 2 ms\n")];
     assert_eq!(answered(&files, "warm_up", "the first", SPEEDUP), ["3.00", "4.00"]);
+}
+
+#[test]
+fn a_log_that_speaks_of_a_failure() {
+    let files = [
+        ("old_a.log", "time: 8\n"),
+        ("old_b.log", "time: 8\n"),
+        ("new_a.log", "error: 1e-9\ntime: 2\n"),
+        ("new_b.log", "Command terminated by signal 9\ntime: 0.125\n"),
+    ];
+    assert_eq!(answered(&files, "failures", "failed", SPEEDUP), ["16.0", "4.00"]);
+}
+
+#[test]
+fn a_check_of_the_result() {
+    for [column, good, bad] in [["check", "OK", "MISMATCH"], ["valid", "True", "False"]] {
+        let runs =
+            format!("tool,name,time,{column}\nold,a,8,{good}\nold,b,8,{good}\nnew,a,2,{good}\nnew,b,0.125,{bad}\n");
+        assert_eq!(answered(&[("r.csv", &runs)], "status", "is a success", SPEEDUP), ["4.00", "16.0"]);
+    }
+}
+
+#[test]
+fn a_number_that_may_stand_for_a_failure() {
+    for odd in ["0", "999999"] {
+        let runs = format!("tool,name,time\nold,a,8.5\nold,b,7.5\nold,c,6.5\nnew,a,2.5\nnew,b,1.5\nnew,c,{odd}\n");
+        assert_eq!(answered(&[("r.csv", &runs)], "unsolved", "it does not", "main.new.solved")[0], "2");
+    }
+}
+
+#[test]
+fn a_running_total_and_unlike_machines() {
+    let files = [("old.csv", "iter,elapsed\n1,2\n2,4\n3,6\n4,20\n"), ("new.csv", "iter,elapsed\n1,1\n2,2\n3,4\n4,5\n")];
+    assert_eq!(answered(&files, "repeats", "running total", SPEEDUP), ["2.67", "4.00"]);
+    let hosts = "tool,host,time\nold,big,8\nold,small,100\nnew,big,1\nnew,small,50\n";
+    assert_eq!(answered(&[("r.csv", hosts)], "repeats", "different benchmarks", SPEEDUP), ["2.12", "4.00"]);
 }

@@ -58,3 +58,8 @@ fn inspect_lists_lines_that_can_be_pasted() {
     folder.ok(&["inspect", "r.log"]).prints(&["solved in {time} ms"]);
     assert_eq!(folder.query("SELECT sum(time) FROM runs", &["r.log", "--lines", "solved in {time} ms"]), "12");
 }
+
+#[test]
+fn colours_do_not_hide_a_record() {
+    assert_eq!(log("\x1b[1mTime\x1b[0m: 5\nTime: 6\n", "lines = 'Time: {time}'").quietly("time"), "5;6");
+}

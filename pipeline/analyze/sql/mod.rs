@@ -95,7 +95,15 @@ pub fn quoted(name: &str) -> String {
 pub fn quoted_if_needed(name: &str) -> String {
     let is_plain = name.starts_with(|c: char| c.is_ascii_alphabetic())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    if is_plain { name.to_owned() } else { quoted(name) }
+    if is_plain && !is_keyword(name) { name.to_owned() } else { quoted(name) }
+}
+
+/// Whether SQLite takes a plain word, such as `check` or `group`, for something else than a column.
+fn is_keyword(word: &str) -> bool {
+    let sql = format!("SELECT {word} FROM (SELECT 'column' AS {})", quoted(word));
+    let found = rusqlite::Connection::open_in_memory()
+        .and_then(|database| database.query_row(&sql, [], |row| row.get::<_, String>(0)));
+    !found.is_ok_and(|found| found == "column")
 }
 
 pub fn literal(cell: Cell) -> String {

@@ -53,6 +53,25 @@ pub fn penalty(measure: &Profile) -> Option<(f64, usize)> {
     (is_round && stands_out && most > 0.0 && (measure.has_fractions() || others > 20)).then_some((most, count))
 }
 
+/// 999999 far above all other times, or a rare 0 far below them.
+fn sentinel(measure: &Profile) -> Option<f64> {
+    let positive = stats::sorted(&Vec::from_iter(measure.given_numbers().filter(|&x| x > 0.0)));
+    let most = *positive.last()?;
+    let is_all_nines = most >= 999.0 && most.to_string().bytes().all(|digit| digit == b'9');
+    if is_all_nines && positive[positive.len() / 2] < most / 10.0 {
+        return Some(most);
+    }
+    // Times that are rounded to 0 have neighbours such as 0.01.
+    let zeros = measure.given_numbers().filter(|&x| x == 0.0).count();
+    let has_many_digits = format!("{:.1e}", positive[0]).parse() != Ok(positive[0]);
+    let has_whole_part = positive[0] >= 1.0 && measure.has_fractions();
+    (measure.sense.class == Class::Time
+        && zeros > 0
+        && zeros * 4 < positive.len()
+        && (has_many_digits || has_whole_part))
+        .then_some(0.0)
+}
+
 /// The cells of a measure that stand for a failure, with their statuses, and those of them that may not.
 fn stand_ins(measure: &Profile) -> (IndexMap<String, String>, Vec<String>) {
     let words = measure.spelling.words.iter().filter(|word| !is_missing_word(word));
@@ -72,7 +91,13 @@ fn stand_ins(measure: &Profile) -> (IndexMap<String, String>, Vec<String>) {
         }
         if let Some((penalty, count)) = penalty(measure) {
             statuses.insert(penalty.to_string(), "unsolved".to_owned());
-            doubtful.extend((count < SURE_PENALTIES).then(|| penalty.to_string()));
+            if count < SURE_PENALTIES || measure.sense.class != Class::Time {
+                doubtful.push(penalty.to_string());
+            }
+        }
+        if let Some(sentinel) = sentinel(measure) {
+            statuses.insert(sentinel.to_string(), "failed".to_owned());
+            doubtful.push(sentinel.to_string());
         }
     }
     (statuses, doubtful)
@@ -94,13 +119,7 @@ pub fn mark_unsolved(draft: &mut Draft, measure: &Profile) -> Vec<String> {
         let mut keys = vec![("unsolved", as_key(&sure))];
         let words = &measure.spelling.words;
         if doubtful.iter().any(|cell| words.contains(cell)) {
-            let given = draft
-                .keys
-                .get("missing")
-                .and_then(toml::Value::as_array)
-                .into_iter()
-                .flatten()
-                .filter_map(toml::Value::as_str);
+            let given = draft.texts("missing").into_iter();
             let missing: IndexSet<&str> =
                 given.chain(words.iter().map(String::as_str).filter(|word| !sure.contains_key(*word))).collect();
             keys.push(("missing", list(&Vec::from_iter(missing))));
@@ -158,6 +177,8 @@ fn convert(draft: &mut Draft, profile: &Profile, is_measure: bool) {
 /// Applies a column of units to the numbers that it is about.
 fn convert_by_column(draft: &mut Draft, columns: &Columns, units: &Profile, measure: usize) {
     let stem = units.name.trim_end_matches('s').trim_end_matches("unit").trim_end_matches('_');
+    let has_namesake = columns.all.iter().any(|profile| profile.name == stem);
+    let is_named_by = |name: &str| if has_namesake { name == stem } else { name.contains(stem) };
     for (at, profile) in
         columns.all.iter().enumerate().filter(|(_, profile)| profile.is_numeric() && profile.sense.unit.is_none())
     {
@@ -165,7 +186,7 @@ fn convert_by_column(draft: &mut Draft, columns: &Columns, units: &Profile, meas
             || (stem.is_empty()
                 && profile.sense.class == Class::Time
                 && columns.all[measure].sense.class == Class::Time);
-        if (stem.is_empty() && is_of_measure) || (!stem.is_empty() && profile.name.contains(stem)) {
+        if (stem.is_empty() && is_of_measure) || (!stem.is_empty() && is_named_by(&profile.name)) {
             let to = units.texts[0].as_str();
             let by_name = toml::Table::from_iter([
                 ("to".to_owned(), to.into()),
@@ -178,23 +199,20 @@ fn convert_by_column(draft: &mut Draft, columns: &Columns, units: &Profile, meas
 }
 
 /// `1,234` is an error unless something settles its comma.
-pub fn ask_of_commas(draft: &mut Draft, columns: &Columns, measure: &Profile) {
-    let digits = |text| quantity::leading_number(text).map(|(digits, _)| digits);
-    let numeric = columns.all.iter().filter(|profile| profile.is_numeric());
-    let mut with_commas = numeric
-        .flat_map(|profile| &profile.texts)
-        .filter_map(|text| digits(text))
-        .filter(|digits| digits.contains(','));
-    let is_open = |digits: &str| {
-        let [point, comma] = [DecimalMark::Point, DecimalMark::Comma].map(|mark| numbers::parse(digits, mark));
-        point.is_some() && comma.is_some()
-    };
-    let Some(example) = measure.texts.iter().filter_map(|text| digits(text)).find(|digits| digits.contains(',')) else {
+pub fn settle_commas(draft: &mut Draft, columns: &Columns, measure: &Profile) {
+    fn with_commas(profile: &Profile) -> impl Iterator<Item = &str> {
+        let digits = profile.texts.iter().filter_map(|text| quantity::leading_number(text)).map(|(digits, _)| digits);
+        digits.filter(|digits| digits.contains(','))
+    }
+    let all: Vec<&str> = columns.all.iter().filter(|profile| profile.is_numeric()).flat_map(with_commas).collect();
+    let fits = |digits: &str, mark| numbers::parse(digits, mark).is_some();
+    let open = all.iter().filter(|digits| fits(digits, DecimalMark::Comma)).count();
+    if draft.keys.contains_key("decimal") || open == 0 || !all.iter().all(|digits| fits(digits, DecimalMark::Point)) {
         return;
-    };
-    let has_points = measure.texts.iter().any(|text| text.contains('.'));
-    if !draft.keys.contains_key("decimal") && !has_points && with_commas.all(is_open) {
-        draft.set("decimal", "point");
+    }
+    draft.set("decimal", "point");
+    let is_settled = open < all.len() || measure.texts.iter().any(|text| text.contains('.'));
+    if !is_settled && let Some(example) = with_commas(measure).next() {
         let question = Question::new("comma", format!("Does the comma in {example} mark thousands?"));
         draft.questions.push(question.or("it marks decimals", Change::SourceKeys(vec![("decimal", "comma".into())])));
     }
@@ -208,7 +226,7 @@ pub fn explain(draft: &mut Draft, columns: &Columns, dimensions: &Dimensions, me
         draft.set_entry("units", name, headed.unit);
     }
     for (at, profile) in columns.all.iter().enumerate().filter(|(_, profile)| profile.origin != Origin::Path) {
-        let has_numbers = profile.spelling.words.len() < profile.texts.len();
+        let has_numbers = profile.has_numbers();
         let is_plain = profile.spelling.words.is_empty() && !profile.spelling.has_quantities;
         let is_measured =
             at == measure || (profile.is_numeric() && matches!(dimensions.kinds[at], Kind::Number | Kind::Constant));

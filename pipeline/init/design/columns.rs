@@ -120,7 +120,7 @@ impl Columns {
         self.all.iter().position(|profile| profile.name == snake_case(name) || profile.header == name).ok_or_else(
             || {
                 let names = self.all.iter().map(|profile| &profile.name);
-                Diagnostic::new(Code::UnknownName, format!("the data has no column `{name}`")).suggest(name, names)
+                Diagnostic::new(Code::Usage, format!("the data has no column `{name}`")).suggest(name, names)
             },
         )
     }

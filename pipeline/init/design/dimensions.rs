@@ -7,6 +7,7 @@ use crate::data::unit::Unit;
 use crate::data::{Role, Topic};
 use crate::init::cuts::has_stamp;
 use crate::init::sense::{Class, has_word};
+use crate::stats;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -44,6 +45,13 @@ fn looks_like_id(text: &str) -> bool {
         && !text.parse().is_ok_and(u64::is_power_of_two)
 }
 
+/// Whole numbers without a gap, from any start: the first may have been dropped as warm-ups.
+fn counts_up(profile: &Profile) -> bool {
+    let numbers = Vec::from_iter(profile.given_numbers());
+    let range = stats::min(&numbers).zip(stats::max(&numbers));
+    !profile.has_fractions() && range.is_some_and(|(least, most)| most - least + 1.0 == profile.texts.len() as f64)
+}
+
 fn is_counter(profile: &Profile) -> bool {
     let is_counting = |word: &String| Topic::Repetition.has(word) || Topic::Counter.has(word);
     let words = words(&profile.header);
@@ -55,7 +63,7 @@ fn is_counter(profile: &Profile) -> bool {
     let first = stem(&profile.texts[0]);
     let is_numbered = profile.texts.iter().all(|text| stem(text) == first);
     let counts = if profile.is_numeric() {
-        profile.is_consecutive() || !words.concat().contains("iter") && !words.concat().ends_with('s')
+        counts_up(profile) || !words.concat().contains("iter") && !words.concat().ends_with('s')
     } else {
         is_numbered
     };
@@ -103,8 +111,12 @@ fn kind(profile: &Profile) -> Kind {
         _ if is_stamp(profile) => Kind::Stamp,
         _ if profile.is_numeric() => Kind::Number,
         _ if words(&profile.header).iter().any(|word| is_remark.contains(&word.as_str())) => Kind::Outcome,
+        // Its cells are arrays of measurements.
+        _ if profile.texts.iter().all(|text| text.starts_with('[') && text.ends_with(']') && text.contains('.')) => {
+            Kind::Outcome
+        }
         // Its cells are measurements that cannot be read.
-        _ if profile.sense.class == Class::Time && profile.spelling.words.len() < profile.texts.len() => Kind::Outcome,
+        _ if profile.sense.class == Class::Time && profile.has_numbers() => Kind::Outcome,
         _ => Kind::Text,
     }
 }
@@ -244,7 +256,10 @@ impl Search<'_> {
                 is_crossed || (!self.is_complete() && (is_repeated || step.before == 1 || are_round(profile)))
             }
             _ if profile.sense.class != Class::Unnamed && !is_parameter(profile) => {
-                is_crossed && are_round(profile) && step.values > 2
+                is_crossed
+                    && are_round(profile)
+                    && step.values > 2
+                    && !(profile.sense.class == Class::Time && profile.has_fractions())
             }
             _ if is_crossed => true,
             _ if self.is_complete() => false,

@@ -2,15 +2,18 @@
 
 use super::Design;
 use super::columns::Columns;
-use super::dimensions::Kind;
+use super::dimensions::{Dimensions, Doubt, Kind};
 use super::tools;
 use crate::base::diagnostic::some_of;
 use crate::init::draft::Draft;
 use crate::init::question::{Change, Question, Roles};
+use crate::init::sense::Class;
 use crate::stats;
 
 /// Repeats whose quartiles are further apart than this factor may be of different things.
 const WIDEST_REPEATS: f64 = 2.0;
+/// So many machines or dates may each have had a campaign of their own.
+const MOST_CAMPAIGNS: usize = 8;
 
 fn described(columns: &Columns, at: usize) -> String {
     format!("`{}` ({})", columns.all[at].name, some_of(&columns.all[at].texts, 3))
@@ -22,10 +25,10 @@ fn roles(columns: &Columns, chosen: &[usize], tool: &[usize]) -> Change {
 }
 
 /// The usual factor between the quartiles of the rows that are taken for repeats.
-fn usual_width(columns: &Columns, design: &Design) -> Option<f64> {
-    let measure = &columns.all[design.measures[0]];
+fn usual_width(columns: &Columns, by: &[usize], measure: usize) -> Option<f64> {
+    let measure = &columns.all[measure];
     let mut widths = Vec::new();
-    for rows in columns.groups(&design.dimensions.chosen).iter().take(1000) {
+    for rows in columns.groups(by).iter().take(1000) {
         let values: Vec<f64> = rows.iter().map(|&row| measure.numbers[row as usize]).filter(|&x| x > 0.0).collect();
         let sorted = stats::sorted(&values);
         if sorted.len() > 1 {
@@ -35,13 +38,42 @@ fn usual_width(columns: &Columns, design: &Design) -> Option<f64> {
     stats::median(&widths)
 }
 
+/// A host or a date is no mere stamp if results differ much by it, and not otherwise.
+pub fn add_telling_stamps(columns: &Columns, dimensions: &mut Dimensions, measure: usize) {
+    let is_wide = |by: &[usize]| usual_width(columns, by, measure).is_some_and(|width| width > WIDEST_REPEATS);
+    let is_stamp = |&at: &usize| {
+        let profile = &columns.all[at];
+        dimensions.kinds[at] == Kind::Stamp && profile.distinct() <= MOST_CAMPAIGNS && !profile.name.contains("seed")
+    };
+    let tells = |&at: &usize| is_wide(&dimensions.chosen) && !is_wide(&[&dimensions.chosen[..], &[at]].concat());
+    if let Some(column) = (0..columns.all.len()).filter(is_stamp).find(tells) {
+        dimensions.doubts.push(Doubt { column, is_taken: false });
+    }
+}
+
+/// The rows of a trace have the time since the start.
+fn question_of_running_total(columns: &Columns, design: &Design) -> Option<Question> {
+    let measure = &columns.all[design.measures[0]];
+    let grows = |rows: &[u32]| {
+        let values: Vec<f64> = rows.iter().map(|&row| measure.numbers[row as usize]).collect();
+        values.len() > 3 && values.is_sorted() && values[values.len() - 1] > values[0] * 2.0
+    };
+    if measure.sense.class != Class::Time || !columns.groups(&design.dimensions.chosen).iter().all(grows) {
+        return None;
+    }
+    let ask = format!("Are the rows repeats, to be averaged, though `{}` grows from each to the next?", measure.name);
+    Some(Question::new("repeats", ask).or("it is a running total", Change::Greatest))
+}
+
 fn ask_of_repeats(draft: &mut Draft, columns: &Columns, design: &Design) {
     let kinds = &design.dimensions.kinds;
     let chosen = &design.dimensions.chosen;
     let is_counted = (0..kinds.len()).any(|at| {
         matches!(kinds[at], Kind::Counter | Kind::Stamp) && columns.all[at].name != crate::read::log::records::POSITION
     });
-    let Some(width) = usual_width(columns, design).filter(|&width| width > WIDEST_REPEATS && !is_counted) else {
+    let Some(width) =
+        usual_width(columns, chosen, design.measures[0]).filter(|&width| width > WIDEST_REPEATS && !is_counted)
+    else {
         return;
     };
     let ask = format!(
@@ -93,7 +125,9 @@ pub fn ask(draft: &mut Draft, columns: &Columns, design: &Design) {
             question.or("they are repeats, to be averaged", roles(columns, &others, &tool))
         });
     }
-    if design.dimensions.doubts.iter().all(|doubt| doubt.is_taken) {
+    if let Some(question) = question_of_running_total(columns, design) {
+        draft.questions.push(question);
+    } else if design.dimensions.doubts.iter().all(|doubt| doubt.is_taken) {
         ask_of_repeats(draft, columns, design);
     }
 }

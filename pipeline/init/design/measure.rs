@@ -5,9 +5,10 @@ use super::dimensions::{Dimensions, Kind};
 use super::profile::{Origin, Profile};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::data::names::words;
-use crate::data::{Better, Groups};
+use crate::data::unit::{self, Unit};
+use crate::data::{Better, Groups, Role};
 use crate::init::question::{Change, Question};
-use crate::init::sense::{Class, SPREAD_DEMERIT};
+use crate::init::sense::{Class, SPREAD_DEMERIT, is_set_duration};
 use crate::stats;
 
 const MOST_ALTERNATIVES: usize = 4;
@@ -21,6 +22,7 @@ pub fn candidates(columns: &Columns, dimensions: &Dimensions, taken: &[usize]) -
         let is_number = matches!(dimensions.kinds[*at], Kind::Number | Kind::Constant) && all[*at].is_numeric();
         is_number
             && !is_index
+            && all[*at].role != Role::Repetition
             && all[*at].origin != Origin::Path
             && !dimensions.chosen.contains(at)
             && !taken.contains(at)
@@ -36,7 +38,8 @@ pub fn candidates(columns: &Columns, dimensions: &Dimensions, taken: &[usize]) -
         let profile = &all[at];
         // What stood under the tools' names is what the table is about.
         let is_under_headings = columns.is_unpivoted && profile.origin == Origin::Key;
-        let is_constant = profile.texts.len() == 1 && columns.rows > 2;
+        let is_constant = (profile.texts.len() == 1 && columns.rows > 2)
+            || is_set_duration(&profile.sense, &Vec::from_iter(profile.given_numbers()));
         let is_partial = coverage(at) * 10 < fullest * 6;
         (
             is_constant,
@@ -51,8 +54,7 @@ pub fn candidates(columns: &Columns, dimensions: &Dimensions, taken: &[usize]) -
 }
 
 pub fn first(columns: &Columns, candidates: &[usize]) -> Result<usize> {
-    let has_numbers =
-        |profile: &&Profile| profile.sense.is_named() && profile.spelling.words.len() < profile.texts.len();
+    let has_numbers = |profile: &&Profile| profile.sense.is_named() && profile.has_numbers();
     let cause =
         match columns.all.iter().find(has_numbers).and_then(|profile| Some((profile, profile.spelling.words.first()?)))
         {
@@ -109,7 +111,24 @@ fn is_rival(measure: &Profile, other: &Profile) -> bool {
     let is_opposite = others.is_named() && others.better != own.better;
     let is_tied = others.rank() <= own.rank() && (own.demerit > 0 || !own.is_named());
     let is_namesake = other.name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_') == measure.name;
-    other.texts.len() > 1 && others.demerit < SPREAD_DEMERIT && (is_opposite || is_tied || is_namesake)
+    // `Load time` has been passed over for a number without a name.
+    let is_passed_over = others.is_preparation && !own.is_named();
+    let varies = other.texts.len() > 1 && !is_set_duration(others, &Vec::from_iter(other.given_numbers()));
+    varies && others.demerit < SPREAD_DEMERIT && (is_opposite || is_tied || is_namesake || is_passed_over)
+}
+
+/// `secs` beside `nanos`, as some languages write one duration.
+pub fn question_of_parts(measure: &Profile, others: &[&Profile]) -> Option<Question> {
+    let stem = |profile: &Profile| unit::in_header(&profile.header).filter(|headed| Unit::any(&headed.unit).is_time());
+    let own = stem(measure).filter(|_| !measure.has_fractions())?;
+    let part = others
+        .iter()
+        .find(|other| stem(other).is_some_and(|headed| headed.stem == own.stem) && !other.has_fractions())?;
+    let ask = format!(
+        "Is `{}` the whole time, without `{}`? If they are two parts of it, add them up in a [view].",
+        measure.name, part.name
+    );
+    Some(Question::new("parts", ask))
 }
 
 /// `name` is what the recipe calls the measure, and `others` are the further candidates.
@@ -118,6 +137,9 @@ pub fn question(measure: &Profile, name: &str, others: &[&Profile]) -> Option<Qu
     let rivals: Vec<&&Profile> =
         others.iter().filter(|other| is_rival(measure, other)).take(MOST_ALTERNATIVES).collect();
     let ask = match rivals[..] {
+        [] if measure.sense.is_preparation => {
+            format!("Is `{name}` the measure, though it only prepares a run? No other column looks like one.")
+        }
         [] if measure.sense.is_direction_sure => return None,
         [] => format!("Is a {} `{name}` better?", word(better)),
         _ => format!("Is `{name}` the measure, and {} better?", word(better)),

@@ -49,6 +49,9 @@ fn positions(columns: &Columns, names: &[String]) -> Result<Vec<usize>> {
 /// Reads the draft, and again after each key that makes its rows runs.
 fn as_runs(draft: &mut Draft, hints: &Hints) -> Result<Columns> {
     let mut columns = Columns::read(draft)?;
+    if reshape::fill_down(draft, &columns) {
+        columns = Columns::read(draft)?;
+    }
     let has = |name: &String| columns.position(name).is_ok();
     let is_long = hints.tool.iter().chain(&hints.measure).any(has);
     let benchmark = positions(&columns, &hints.benchmark).unwrap_or_default();
@@ -64,7 +67,7 @@ fn as_runs(draft: &mut Draft, hints: &Hints) -> Result<Columns> {
 /// For a column with one value, only the plainest names count.
 fn sure_fit(profile: &Profile, topic: Topic) -> Option<usize> {
     const PLAINEST: usize = 12;
-    if topic == Topic::Benchmark && profile.name == "name" {
+    if topic == Topic::Benchmark && profile.is_named && profile.name == "name" {
         return Some(PLAINEST);
     }
     fit(profile, topic).filter(|&fit| fit < PLAINEST)
@@ -85,6 +88,8 @@ impl Design {
         let mut measures = hinted_measure;
         measures.extend(measure::candidates(columns, &dimensions, &taken));
         measure::first(columns, &measures)?;
+
+        doubts::add_telling_stamps(columns, &mut dimensions, measures[0]);
 
         let choice = tools::choose(columns, &dimensions, &hinted_benchmark).filter(|_| hinted_tool.is_empty());
         let has_named_tool =
@@ -247,7 +252,7 @@ pub fn experiment(draft: &mut Draft, hints: &Hints) -> Result<Experiment> {
     let mut experiment = Experiment::default();
     design.set_outcomes(draft, &columns, &mut experiment);
     cells::explain(draft, &columns, &design.dimensions, design.measures[0]);
-    cells::ask_of_commas(draft, &columns, &columns.all[design.measures[0]]);
+    cells::settle_commas(draft, &columns, &columns.all[design.measures[0]]);
     allow_harmless(draft, &columns, &design);
     let measure = &columns.all[design.measures[0]];
     let others: Vec<&Profile> = design.measures[1..].iter().map(|&at| &columns.all[at]).collect();
@@ -264,6 +269,7 @@ pub fn experiment(draft: &mut Draft, hints: &Hints) -> Result<Experiment> {
         let rivals: Vec<&Profile> = rivals.map(|&at| &columns.all[at]).collect();
         draft.questions.extend(measure::question(measure, &experiment.measure, &rivals));
     }
+    draft.questions.extend(measure::question_of_parts(measure, &others));
     let is_worth_showing = |other: &&&Profile| {
         other.sense.is_named() && other.sense.demerit < SPREAD_DEMERIT && other.texts.len() > 1 && other.nulls == 0
     };

@@ -24,14 +24,7 @@ pub fn name(draft: &mut Draft, columns: &mut Columns, at: usize, wanted: &str) {
         (Origin::Cells, Some(number))
             if columns.in_files.iter().all(|name| name.starts_with("column_") || name == BLOCK) =>
         {
-            let given = draft
-                .keys
-                .get("columns")
-                .and_then(toml::Value::as_array)
-                .into_iter()
-                .flatten()
-                .filter_map(toml::Value::as_str);
-            let mut names: Vec<String> = given.map(String::from).collect();
+            let mut names: Vec<String> = draft.texts("columns").into_iter().map(String::from).collect();
             names.extend((names.len() + 1..=number).map(|number| format!("column_{number}")));
             names[number - 1].clone_from(&new);
             draft.set("columns", list(&names));

@@ -144,6 +144,10 @@ impl Profile {
         self.numbers.iter().copied().filter(|number| !number.is_nan())
     }
 
+    pub fn has_numbers(&self) -> bool {
+        self.spelling.words.len() < self.texts.len()
+    }
+
     pub fn has_fractions(&self) -> bool {
         self.given_numbers().any(|number| number.fract() != 0.0)
     }

@@ -8,11 +8,13 @@ use super::dimensions::{self, Dimensions, Kind, fit, is_parameter};
 use super::profile::{Origin, Profile, is_failure_word};
 use super::tools::{self, Evidence};
 use crate::base::diagnostic::{counted, some_of};
+use crate::data::Topic;
 use crate::data::names::{snake_case, words};
-use crate::data::{Topic, unit};
+use crate::data::unit::{self, Unit};
 use crate::init::cuts;
 use crate::init::draft::{Draft, list};
 use crate::init::sense::{Class, SPREAD_DEMERIT, Sense, has_word, hints_at_tools};
+use crate::recipe::Format;
 
 /// Before, between and after the two parts of a header.
 const HEADER_FORMS: [(&str, &str); 8] =
@@ -144,6 +146,13 @@ fn wide_by_pattern(draft: &mut Draft, columns: &Columns, free: &[&Profile], has_
     {
         return None;
     }
+    let with_columns = |measure: &&str| {
+        let is_own = |profile: &&Profile| tools.iter().any(|tool| join(tool, measure) == profile.header);
+        (snake_case(measure), melted.iter().copied().filter(is_own).collect())
+    };
+    if !move_units(draft, &Vec::from_iter(measures.iter().map(with_columns))) {
+        return None;
+    }
     let names = columns.unused("heading");
     let mut wide = keeping(columns, &melted);
     wide.insert("pattern".to_owned(), join(&format!("{{{names}}}"), "{measure}").into());
@@ -158,6 +167,48 @@ fn wide_by_pattern(draft: &mut Draft, columns: &Columns, free: &[&Profile], has_
     Some(())
 }
 
+/// Gives the unit that `units` has for each measure's melted columns to that measure. False, and no change, if they differ.
+fn move_units(draft: &mut Draft, measures: &[(String, Vec<&Profile>)]) -> bool {
+    let Some(mut units) = draft.keys.get("units").and_then(toml::Value::as_table).cloned() else { return true };
+    for (measure, melted) in measures {
+        let own: Vec<toml::Value> = melted.iter().filter_map(|profile| units.remove(&profile.name)).collect();
+        let Some(unit) = own.first() else { continue };
+        if own.iter().any(|other| other != unit) {
+            return false;
+        }
+        units.insert(measure.clone(), unit.clone());
+    }
+    draft.set("units", units);
+    true
+}
+
+/// `CPU (s), GPU (ms)`: the unit in each header becomes a cell, for `convert`.
+fn wide_by_unit(draft: &mut Draft, columns: &Columns, free: &[&Profile]) -> Option<()> {
+    let is_time = |part: &str| Unit::known(part).is_some_and(|unit| unit.is_time());
+    for (between, after) in HEADER_FORMS {
+        let mut tools = Vec::new();
+        let mut units = IndexSet::new();
+        let mut melted = Vec::new();
+        for profile in free {
+            let parts = profile.header.strip_suffix(after).and_then(|header| header.split_once(between));
+            if let Some((tool, unit)) = parts.filter(|(_, unit)| is_time(unit)) {
+                tools.push(tool);
+                units.insert(unit);
+                melted.push(*profile);
+            }
+        }
+        if units.len() > 1 && hints_at_tools(&tools) {
+            let names = columns.unused("heading");
+            let mut wide = keeping(columns, &melted);
+            wide.insert("pattern".to_owned(), format!("{{{names}}}{between}{{time_unit}}{after}").into());
+            draft.unnamed.push(names);
+            set_wide(draft, wide, None, format!("a column for each of {}", counted(tools.len(), "tool")));
+            return Some(());
+        }
+    }
+    None
+}
+
 /// A column for each tool, setting or repeat, with nothing in its header that names a measure.
 fn wide_plain(draft: &mut Draft, columns: &Columns, free: &[&Profile], has_tool: bool) -> Option<()> {
     let is_heading = |profile: &&Profile| {
@@ -167,6 +218,18 @@ fn wide_plain(draft: &mut Draft, columns: &Columns, free: &[&Profile], has_tool:
         profile.is_named && is_open && sense.demerit < SPREAD_DEMERIT && !is_size
     };
     let (mut melted, others): (Vec<&Profile>, Vec<&Profile>) = free.iter().copied().partition(is_heading);
+    // A density or `vs gcc` beside the tools is none, nor is `6.2M` beside plain numbers.
+    let has_plain = melted.iter().filter(|profile| !profile.spelling.has_quantities).count() > 1;
+    melted.retain(|profile| {
+        let is_count = profile.spelling.has_quantities
+            && profile.sense.unit.is_none()
+            && profile.spelling.lower_bounds.is_empty()
+            && profile.spelling.has_written_units;
+        let is_ratio = words(&profile.header).iter().any(|word| word == "vs");
+        let is_property =
+            words(&profile.header).iter().all(|word| Topic::Parameter.has(word)) && !profile.header.is_empty();
+        !(is_ratio || is_property || (is_count && has_plain))
+    });
     // Whole numbers beside measurements describe the benchmark.
     if melted.iter().filter(|profile| profile.has_fractions()).count() > 1 {
         melted.retain(|profile| {
@@ -184,6 +247,9 @@ fn wide_plain(draft: &mut Draft, columns: &Columns, free: &[&Profile], has_tool:
         return None;
     }
     let measure = columns.unused("value");
+    if !move_units(draft, &[(measure.clone(), melted.clone())]) {
+        return None;
+    }
     let mut wide = keeping(columns, &melted);
     wide.insert("measures".to_owned(), list(&[&measure]));
     draft.unnamed.push(measure);
@@ -213,6 +279,7 @@ fn wide(draft: &mut Draft, columns: &Columns, dimensions: &Dimensions) -> Option
         profile.role.holds_statuses() && fit(profile, Topic::Status).is_some() && !profile.name.contains('_')
     });
     wide_in_runs(draft, columns)
+        .or_else(|| wide_by_unit(draft, columns, &free))
         .or_else(|| wide_by_pattern(draft, columns, &free, has_tool || has_file_for_each))
         .or_else(|| wide_plain(draft, columns, &free, has_tool || has_status))
 }
@@ -243,10 +310,9 @@ fn long(draft: &mut Draft, columns: &Columns, dimensions: &Dimensions) -> Option
             && profile.texts.iter().any(|text| has_word(text, Topic::Centre) || has_word(text, Topic::Time))
     };
     let (names, _) = own().find(names_measures).or_else(|| own().find(names_parts))?;
-    let has_numbers = |profile: &Profile| profile.spelling.words.len() < profile.texts.len();
     let is_value = |profile: &Profile| {
         let name = profile.name.trim_start_matches("metric_");
-        has_numbers(profile)
+        profile.has_numbers()
             && (!profile.is_named || ["value", "val", "result", "score", "amount", "mean", "avg"].contains(&name))
     };
     let (values, _) = own().rfind(|(profile, _)| is_value(profile))?;
@@ -292,6 +358,24 @@ fn split(draft: &mut Draft, columns: &Columns, dimensions: &Dimensions) -> Optio
     draft.notes.push(format!("`{}` packs several fields", profile.name));
     draft.set_entry("split", &profile.name, pattern);
     Some(())
+}
+
+/// A name that stands only on the first row of its group, in the first column. Whether there is one.
+pub fn fill_down(draft: &mut Draft, columns: &Columns) -> bool {
+    let Some(first) = columns.all.first().filter(|first| first.origin == Origin::Cells) else { return false };
+    let is_in_sheet = !matches!(draft.format, Format::Log | Format::Json | Format::Jsonl);
+    let names = columns.rows - first.nulls;
+    let is_ditto = is_in_sheet
+        && first.nulls >= names
+        && first.texts.len() > 1
+        && !first.cells.get(0).is_null()
+        && !first.has_fractions()
+        && names <= first.texts.len() * draft.files.len();
+    if is_ditto {
+        draft.set("fill_down", first.name.as_str());
+        draft.notes.push(format!("an empty `{}` repeats the one above", first.name));
+    }
+    is_ditto
 }
 
 /// Whether it has set a key. The columns in `hinted` must stay as they are.

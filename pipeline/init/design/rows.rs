@@ -8,12 +8,20 @@ use crate::data::Cell;
 use crate::data::names::snake_case;
 use crate::data::status::truth;
 use crate::init::draft::Draft;
-use crate::init::question::{Change, Question};
+use crate::init::question::Question;
 use crate::init::sense::says_warm_up;
 use crate::stats;
 
-const TOTALS: &str =
-    "total totals grand_total sum overall average avg mean geomean gmean geo_mean geometric_mean median summary all";
+const TOTALS: &str = "total totals grand_total sum overall summary all";
+const CENTRES: &str = "mean average avg median geomean gmean geo_mean geometric_mean";
+const SPREADS: &str = "stddev stdev std_dev standard_deviation variance cv";
+/// Statistics only beside others: `min` may be a benchmark.
+const EXTREMES: &str = "min max minimum maximum std sd count";
+
+fn is_among(text: &str, lists: &[&str]) -> bool {
+    let name = snake_case(text);
+    lists.iter().flat_map(|list| list.split(' ')).any(|word| word == name)
+}
 
 pub struct Exclusion {
     pub name: &'static str,
@@ -38,9 +46,26 @@ fn warm_up_cells(profile: &Profile) -> Vec<String> {
     profile.texts.iter().take(1000).filter(marks).cloned().collect()
 }
 
+/// `Total`, and `parse_mean` beside `parse`. Of a column that has only statistics, all but the mean.
 fn total_cells(profile: &Profile) -> Vec<String> {
-    let is_total = |text: &&String| text.len() < 20 && TOTALS.split(' ').any(|word| word == snake_case(text));
-    profile.spelling.words.iter().filter(is_total).cloned().collect()
+    let words = &profile.spelling.words;
+    let names: foldhash::HashSet<&str> = words.iter().map(String::as_str).collect();
+    let is_total = |text: &String| match text.rsplit_once('_') {
+        Some((name, statistic)) if names.contains(name) => is_among(statistic, &[CENTRES, SPREADS]),
+        _ => text.len() < 20 && is_among(text, &[TOTALS, CENTRES, SPREADS]),
+    };
+    if !words.iter().any(is_total) {
+        return Vec::new();
+    }
+    let mut cells: Vec<String> =
+        words.iter().filter(|text| is_total(text) || is_among(text, &[EXTREMES])).cloned().collect();
+    if cells.len() == profile.texts.len()
+        && let Some(centre) =
+            CENTRES.split(' ').find_map(|centre| cells.iter().position(|cell| is_among(cell, &[centre])))
+    {
+        cells.remove(centre);
+    }
+    cells
 }
 
 /// Whether some column's numbers in these rows are the sums or the means of the other rows'.
@@ -96,9 +121,15 @@ pub fn leave_out(draft: &mut Draft, columns: &mut Columns) -> Vec<Exclusion> {
             }
             draft.add("allow", "totals-row");
             if !adds_up(columns, &is_left_out) {
-                let ask = format!("Are the rows named {} only totals, to be left out?", some_of(&cells, 4));
-                draft.questions.push(Question::new(name, ask).or("they are runs", Change::Keep(name)));
+                let ask = format!(
+                    "Are the rows named {} only totals, to be left out? If they are runs, delete their [exclude] section.",
+                    some_of(&cells, 4)
+                );
+                draft.questions.push(Question::new(name, ask));
             }
+        }
+        if profile.has_numbers() && !profile.spelling.words.is_empty() && profile.origin != Origin::Path {
+            draft.add("text", &profile.name);
         }
         draft.notes.push(format!("left out as {reason}: {}", condition(&profile.name, &cells)));
         columns.leave_out(&is_left_out);

@@ -4,6 +4,7 @@ use super::columns::Columns;
 use super::profile::{Origin, Profile};
 use super::rows::condition;
 use crate::base::diagnostic::some_of;
+use crate::data::names::words;
 use crate::data::status::{Meaning, looks_failed, meaning, truth};
 use crate::data::{Cell, Role};
 use crate::init::question::{Change, Question};
@@ -20,6 +21,8 @@ const ROLES: [Role; 8] = [
     Role::ExitStatus,
     Role::Remark,
 ];
+/// How the name of a column starts that says whether a result is right.
+const CHECKS: [&str; 6] = ["check", "valid", "verif", "correct", "match", "passed"];
 const MOST_STATUSES: usize = 30;
 /// SAT and QBF solvers exit with these when they have an answer.
 const ANSWER_CODES: [&str; 2] = ["10", "20"];
@@ -61,13 +64,20 @@ pub fn column(columns: &Columns) -> Option<usize> {
         let is_status = !profile.is_named
             && profile.texts.len() <= 6
             && profile.texts.iter().any(|text| meaning(text) == Meaning::Success);
+        let is_check = (2..=4).contains(&profile.texts.len())
+            && words(&profile.header).iter().any(|word| CHECKS.iter().any(|check| word.starts_with(check)))
+            && profile
+                .texts
+                .iter()
+                .any(|text| meaning(text) == Meaning::Success || truth(Cell::Text(text)) == Some(1.0));
         let could_be = profile.origin != Origin::Path
             && profile.texts.len() <= MOST_STATUSES
             && !(profile.is_numeric() && profile.has_fractions());
         // A remark that only failed runs have is no status.
         let is_whole =
             profile.role != Role::Remark || profile.texts.iter().any(|text| meaning(text) == Meaning::Success);
-        let rank = ROLES.iter().position(|&role| role == profile.role).or(is_status.then_some(ROLES.len()));
+        let rank =
+            ROLES.iter().position(|&role| role == profile.role).or((is_status || is_check).then_some(ROLES.len()));
         rank.filter(|_| could_be && is_whole)
     };
     columns.all.iter().enumerate().filter_map(|(at, profile)| Some((rank(profile)?, at))).min().map(|(_, at)| at)
@@ -101,6 +111,7 @@ fn judge(status: &str, profile: &Profile, measure: &Profile) -> (bool, bool) {
         Role::Verdict | Role::Solved => (flag == Some(1.0), true),
         Role::ExitCode | Role::ExitStatus if ANSWER_CODES.contains(&status) => (true, !has("0")),
         Role::ExitCode | Role::ExitStatus if is_code => (status == "0", true),
+        _ if has_only_flags && !profile.role.tells_outcome() => (flag == Some(1.0), flag == Some(1.0)),
         _ if is_code => (is_commonest(), profile.texts.len() == 1),
         // `false` may be an answer or a failure.
         _ if has_only_flags && flag == Some(0.0) => (profile.role != Role::Status, false),

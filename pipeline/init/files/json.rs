@@ -87,8 +87,8 @@ fn as_runs(objects: &[&Object], count: usize) -> Way {
     let numeric = found.iter().filter(|(_, value)| is_numeric(value));
     // The samples come after a mean that is given too.
     let Some((name, best)) = numeric.min_by_key(|(name, value)| {
-        let (is_aside, class, demerit) = Sense::of(name, None).rank();
-        (is_aside, class, demerit, value.is_array() == (class != Class::Unnamed))
+        let rank = Sense::of(name, None).rank();
+        (rank, value.is_array() == (rank.class != Class::Unnamed))
     }) else {
         return Way::default();
     };

@@ -1,9 +1,11 @@
 //! Which lines of some logs are the records, and which say what was run.
 
+use std::cmp::Reverse;
+
 use indexmap::{IndexMap, IndexSet};
 
 use super::look::shuffled;
-use super::{Given, LeftOut};
+use super::{Given, LeftOut, failures};
 use crate::base::diagnostic::{excerpt as quoted_start, some_of};
 use crate::base::paths;
 use crate::data::guess::holds_statuses;
@@ -12,7 +14,7 @@ use crate::data::status::looks_failed;
 use crate::data::unit;
 use crate::init::draft::{Draft, names, quoted};
 use crate::init::question::{Change, Question};
-use crate::init::sense::{Class, Sense, says_warm_up};
+use crate::init::sense::{Class, Rank, Sense, is_set_duration, says_warm_up};
 use crate::read::File;
 use crate::read::find::Found;
 use crate::read::log::shapes::{self, Field, MOST_LINES, Shape};
@@ -29,7 +31,7 @@ const NAMELESS: [&str; 2] = ["name", "value"];
 const AVERAGES: [&str; 4] = ["average", "avg", "mean", "median"];
 
 /// The text of a log. Of a long one, its start and its end, where results are.
-fn excerpt(found: &Found, given: &Given) -> String {
+pub fn excerpt(found: &Found, given: &Given) -> String {
     let Ok(file) = File::open(found, given.source.common.encoding.as_deref()) else { return String::new() };
     let text = file.lossy_text();
     let half = MOST_LINES / 2 - 1;
@@ -89,6 +91,18 @@ struct Candidate<'a> {
     texts: IndexSet<usize>,
 }
 
+/// What speaks against a candidate, the gravest first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Drawbacks {
+    is_nameless: bool,
+    is_fixed: bool,
+    is_of_warm_up: bool,
+    is_aside: bool,
+    is_rare: bool,
+    rank: Rank,
+    texts: Reverse<usize>,
+}
+
 /// The likeliest first.
 fn candidates(shapes: &[Shape]) -> Vec<Candidate<'_>> {
     let mut found = Vec::new();
@@ -101,19 +115,17 @@ fn candidates(shapes: &[Shape]) -> Vec<Candidate<'_>> {
         }
     }
     let most = found.iter().filter(|one| one.sense.is_named()).map(|one| one.texts.len()).max().unwrap_or(0);
-    found.sort_by_key(|one| {
-        let is_fixed = one.field.values.len() > 2 && !varies(one.field);
-        let (is_aside, class, demerit) = one.sense.rank();
-        (
-            !one.sense.is_named(),
-            is_fixed,
-            says_warm_up(&one.shape.example),
-            is_aside,
-            one.texts.len() * 2 < most,
-            class,
-            demerit,
-            std::cmp::Reverse(one.texts.len()),
-        )
+    found.sort_by_cached_key(|one| {
+        let numbers: Vec<f64> = one.field.values.iter().filter_map(|value| value.parse().ok()).collect();
+        Drawbacks {
+            is_nameless: !one.sense.is_named(),
+            is_fixed: one.field.values.len() > 2 && (!varies(one.field) || is_set_duration(&one.sense, &numbers)),
+            is_of_warm_up: says_warm_up(&one.shape.example),
+            is_aside: one.sense.rank().is_aside,
+            is_rare: one.texts.len() * 2 < most,
+            rank: one.sense.rank(),
+            texts: Reverse(one.texts.len()),
+        }
     });
     found
 }
@@ -127,9 +139,9 @@ enum Relation {
     Unrelated,
 }
 
-fn relation(shape: &Shape, main: &Shape) -> Relation {
-    let with_records = texts_of(main);
-    let shared: IndexSet<usize> = texts_of(shape).intersection(&with_records).copied().collect();
+/// `with_records` are the texts that have `main`.
+fn relation(shape: &Shape, main: &Shape, with_records: &IndexSet<usize>) -> Relation {
+    let shared: IndexSet<usize> = texts_of(shape).intersection(with_records).copied().collect();
     let records_in = |text: usize| {
         let start = main.occurrences.partition_point(|record| record.text < text);
         start..main.occurrences.partition_point(|record| record.text <= text)
@@ -162,12 +174,15 @@ fn record<'a>(shapes: &'a [Shape], main: &'a Shape) -> (Vec<&'a Shape>, Vec<&'a 
     let is_measure = |field: &Field| {
         holds_statuses(&field.name) || (field.is_number && Sense::of(&field.name, field.unit.as_deref()).is_named())
     };
+    let with_records = texts_of(main);
     let mut lines = vec![main];
     let mut context = Vec::new();
     for shape in shapes.iter().filter(|shape| !std::ptr::eq(*shape, main) && !says_warm_up(&shape.example)) {
         let is_varied = shape.fields.iter().any(varies);
-        let is_common = texts_of(shape).len() * 2 >= texts_of(main).len();
-        match relation(shape, main) {
+        let is_common = texts_of(shape).len() * 2 >= with_records.len();
+        match relation(shape, main, &with_records) {
+            // A field alone would match any line of one word.
+            _ if shape.example.starts_with('{') && !shape.example.contains(' ') && shape.example.ends_with('}') => {}
             Relation::Context if is_varied && context.len() < MOST_OTHER_LINES => context.push(shape),
             Relation::Before | Relation::After if lines.len() > MOST_OTHER_LINES => {}
             Relation::Before if is_varied && (is_common || shape.occurrences.len() > texts_of(shape).len()) => {
@@ -204,7 +219,7 @@ fn other_spellings<'a>(candidates: &'a [Candidate<'a>]) -> Vec<&'a Candidate<'a>
     for one in candidates.iter().filter(|one| main.sense.is_named() && one.sense.class == main.sense.class) {
         let units_fit = one.sense.unit == main.sense.unit
             || (with_unit_inside(one, "").is_some() && with_unit_inside(main, "").is_some());
-        if units_fit && one.texts.is_disjoint(&covered) && !one.sense.rank().0 {
+        if units_fit && one.texts.is_disjoint(&covered) && !one.sense.rank().is_aside {
             covered.extend(&one.texts);
             others.push(one);
         }
@@ -303,6 +318,9 @@ fn question_of_warm_up(candidates: &[Candidate], texts: &[&str]) -> Option<Quest
 
 /// `None` if no log has a number.
 pub fn draft(mut files: Vec<Found>, given: &Given, left_out: &mut LeftOut) -> Option<Draft> {
+    if files.is_empty() {
+        return None;
+    }
     let sample = sample(&files, given);
     let texts: Vec<&str> = sample.iter().map(|(_, text)| text.as_str()).collect();
     let shapes = shapes::of(&texts);
@@ -335,17 +353,17 @@ pub fn draft(mut files: Vec<Found>, given: &Given, left_out: &mut LeftOut) -> Op
         left_out.add("text without the line of a record", others.map(|file| file.name));
     }
     draft.files = files;
+    if draft.keys.contains_key("lines") {
+        draft.questions.extend(failures::question(&draft, given));
+    }
     Some(draft)
 }
 
 /// Whether a text has every line of a record, or the only one.
-fn has_line(draft: &Draft, text: &str) -> bool {
-    let examples = match draft.keys.get("lines") {
-        Some(toml::Value::Array(examples)) => examples.iter().collect(),
-        other => Vec::from_iter(other),
-    };
-    let is_there = |example: &&toml::Value| {
-        let pattern = Line::Example(example.as_str().unwrap_or("").to_owned()).compiled();
+pub fn has_line(draft: &Draft, text: &str) -> bool {
+    let examples = draft.texts("lines");
+    let is_there = |example: &&str| {
+        let pattern = Line::Example((*example).to_owned()).compiled();
         pattern.is_ok_and(|pattern| text.lines().any(|line| pattern.regex.is_match(line.trim())))
     };
     !examples.is_empty() && examples.iter().all(is_there)
@@ -356,7 +374,7 @@ pub fn reclaim<'a>(draft: &mut Draft, tables: impl Iterator<Item = &'a mut Vec<F
     let extensions: IndexSet<String> =
         draft.files.iter().take(MOST_FILES).map(|file| paths::extension(&file.name)).collect();
     let has_words = |example: &str| example.split(['{', '}']).step_by(2).any(|text| text.contains(char::is_alphabetic));
-    if !draft.keys.get("lines").is_some_and(|lines| has_words(&lines.to_string())) {
+    if !draft.texts("lines").into_iter().any(has_words) {
         return;
     }
     for files in tables.take(MOST_FILES) {

@@ -1,6 +1,7 @@
 //! From the paths on the command line to drafts of sources: which files there are, and which belong together.
 
 mod copies;
+mod failures;
 mod json;
 mod logs;
 mod look;

@@ -22,7 +22,7 @@ fn shared_folder<'a>(files: &[&'a str]) -> &'a str {
 }
 
 /// A path as `_file` has it, which is what `except` and `fields` are matched against.
-fn as_named(path: &str) -> String {
+pub fn as_named(path: &str) -> String {
     if !Path::new(path).is_absolute() {
         return path.to_owned();
     }

@@ -1,11 +1,13 @@
 //! Which sheets of a workbook hold the runs.
 
+use toml::Table as Keys;
+
 use super::Given;
 use super::look::Look;
 use crate::base::diagnostic::{Result, some_of};
 use crate::init::draft::{Reader, list};
 use crate::init::sense::Sense;
-use crate::read::{File, workbook};
+use crate::read::File;
 use crate::recipe::Format;
 
 const SHEET: &str = "sheet";
@@ -15,16 +17,20 @@ pub fn look(file: &File, given: &Given) -> Result<Look> {
     let format = Format::Xlsx;
     let with_keys = |keys| Ok(Look::new(format, Clone::clone(&keys), &Reader::new(format, &keys)?.table(file)?));
     let mut keys = given.keys_for(format);
-    let names = workbook::sheet_names(file)?;
-    if keys.contains_key(SHEET) || names.len() < 2 {
+    if keys.contains_key(SHEET) {
+        return with_keys(keys);
+    }
+    let tables =
+        Reader::new(format, &Keys::from_iter(keys.clone().into_iter().chain([(SHEET.to_owned(), "*".into())])))?
+            .sheets(file)?;
+    let names: Vec<String> = tables.iter().map(|(name, _)| name.clone()).collect();
+    if names.len() < 2 {
         return with_keys(keys);
     }
     let mut sheets = Vec::new();
-    for name in &names {
+    for (name, table) in &tables {
         keys.insert(SHEET.to_owned(), name.as_str().into());
-        if let Ok(look) = with_keys(keys.clone()) {
-            sheets.push((name, look));
-        }
+        sheets.push((name, Look::new(format, keys.clone(), table)));
     }
     let size = |look: &Look| (look.has_header, look.rows * look.columns.len());
     let Some((_, largest)) = sheets.iter().rev().max_by_key(|(_, look)| size(look)) else { return with_keys(keys) };

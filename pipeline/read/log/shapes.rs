@@ -130,11 +130,15 @@ impl Token {
     }
 }
 
+fn is_label(word: &str) -> bool {
+    let is_word = word.len() > 2 && word.bytes().all(|byte| byte.is_ascii_alphabetic());
+    is_word && Unit::known(word).is_none() && names_a_measure(word)
+}
+
 /// `580.96user` as its number and its word.
 fn glued(text: &str) -> Option<(&str, &str)> {
     let (number, word) = text.split_at(text.rfind(|c: char| c.is_ascii_digit())? + 1);
-    let is_label = word.len() > 2 && Unit::known(word).is_none() && names_a_measure(word);
-    (is_label && quantity::known(number).is_some()).then_some((number, word))
+    (is_label(word) && quantity::known(number).is_some()).then_some((number, word))
 }
 
 /// Whether the word before `rest` has a number of its own, and so is no unit: `latency: 7 QPS: 137`.
@@ -320,7 +324,12 @@ fn shape(key: &Key, mut lines: Lines, taken: &mut Numbering) -> Shape {
         let shared = if tokens().all(|token| token.unit == first_unit) { first_unit } else { "" };
         let unit = Some(first_unit.trim()).filter(|unit| !unit.is_empty() && is_number);
         let is_duration = is_number && tokens().any(|token| token.is_duration);
-        let name = name_of(key, at, if is_duration { Some(SECOND) } else { unit }.map(Unit::any).as_ref(), is_number);
+        let measured_in = if is_duration { Some(SECOND) } else { unit };
+        let name = match lines[0].1.get(at + 1) {
+            // `580.96user`
+            Some(next) if !next.has_blank_before && is_label(&next.text) => snake_case(&next.text),
+            _ => name_of(key, at, measured_in.map(Unit::any).as_ref(), is_number),
+        };
         let name = taken.add(&name);
         shape.example += &format!("{{{name}}}{shared}");
         // Beside another field, a field is one word.

@@ -11,6 +11,7 @@ use super::{File, Request, find};
 use crate::base::diagnostic::{Code, Result, Warnings, some_of};
 use crate::base::limits::{CELLS, COLUMNS};
 use crate::base::pattern;
+use crate::data::Table;
 use crate::recipe::{Format, Source};
 
 const SAMPLE_ROWS: usize = 50;
@@ -36,16 +37,15 @@ fn plain(name: &str) -> String {
     name.replace('\u{a0}', " ")
 }
 
-/// The names of the sheets that are shown and not empty.
-pub fn sheet_names(file: &File) -> Result<Vec<String>> {
-    let mut book = Workbook::open(file)?;
-    let mut names = Vec::new();
-    for (name, is_hidden) in book.sheets() {
-        if !is_hidden && !book.grid(&name, &mut Warnings::default())?.is_empty() {
-            names.push(plain(&name));
-        }
+/// Each sheet as a table of its own, with its name.
+pub fn each_sheet(request: &Request, file: &File) -> Result<Vec<(String, Table)>> {
+    let mut warnings = Warnings::default();
+    let mut tables = Vec::new();
+    for sheet in read(file, request, &mut warnings)? {
+        let name = sheet.name[file.name.len() + "[".len()..sheet.name.len() - "]".len()].to_owned();
+        tables.push((name, super::csv::combine(vec![sheet], request, &mut warnings)?));
     }
-    Ok(names)
+    Ok(tables)
 }
 
 /// A row of the sheet with its number, in the columns that are used.
