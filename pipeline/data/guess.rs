@@ -1,7 +1,7 @@
 //! Guessing a column's role and unit from its name and its cells. `inspect` shows each guess.
 
 use super::status::{self, Meaning, meaning};
-use super::units::split_unit;
+use super::unit::ending::split_unit;
 use super::{Authority, Cell, Cells, Column, Role, Topic};
 
 const MOST_STATUSES: usize = 30;
@@ -134,7 +134,7 @@ pub fn role_of_name(name: &str) -> Role {
         _ if fits(Topic::Repetition) => Role::Repetition,
         _ if TIME_LIMITS.contains(&name) => Role::TimeLimit,
         _ if CONDITIONS.contains(&name) => Role::Condition,
-        _ if super::units::is_rate(name) => Role::Rate,
+        _ if super::unit::ending::is_rate(name) => Role::Rate,
         _ if fits(Topic::Time) => Role::Time,
         _ if fits(Topic::Rate) => Role::Rate,
         "runs" => Role::Runs,

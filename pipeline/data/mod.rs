@@ -12,7 +12,6 @@ pub mod status;
 mod table;
 mod topic;
 pub mod unit;
-mod units;
 
 pub use cell::{Cell, Value};
 pub use column::{Averaging, Better, Cells, Column, Lines};

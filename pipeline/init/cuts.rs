@@ -18,7 +18,7 @@ static STAMP: LazyLock<Regex> = LazyLock::new(|| {
 type Distinct<'a> = IndexSet<&'a str, foldhash::fast::RandomState>;
 
 #[derive(Clone, Debug)]
-pub enum Piece<'a> {
+pub enum Segment<'a> {
     Fixed(&'a str),
     Field(Field<'a>),
 }
@@ -158,38 +158,40 @@ fn cut_where_both_recur<'a>(texts: &[&'a str], separator: char) -> Option<Cut<'a
 }
 
 /// `texts` are all different.
-fn distinct_pieces<'a>(texts: &[&'a str]) -> Vec<Piece<'a>> {
-    let field = |texts: &[&'a str]| Piece::Field(Field { texts: texts.to_vec(), label: None });
+fn distinct_segments<'a>(texts: &[&'a str]) -> Vec<Segment<'a>> {
+    let field = |texts: &[&'a str]| Segment::Field(Field { texts: texts.to_vec(), label: None });
     if let [only] = texts {
-        return vec![Piece::Fixed(only)];
+        return vec![Segment::Fixed(only)];
     }
     if let Some([before, stamps, after]) = cut_at(texts, |text| Some(STAMP.find(text)?.range())) {
         let stamp =
-            if stamps.iter().all(|stamp| *stamp == stamps[0]) { Piece::Fixed(stamps[0]) } else { field(&stamps) };
-        return [pieces(&before), vec![stamp], pieces(&after)].concat();
+            if stamps.iter().all(|stamp| *stamp == stamps[0]) { Segment::Fixed(stamps[0]) } else { field(&stamps) };
+        return [segments(&before), vec![stamp], segments(&after)].concat();
     }
     let start = shared_start(texts);
     let rests: Vec<&str> = texts.iter().map(|text| &text[start..]).collect();
     let end = shared_end(&rests);
     let middles: Vec<&str> = rests.iter().map(|text| &text[..text.len() - end]).collect();
     let middle = match best_cut(&middles) {
-        Some([left, separators, right]) => [pieces(&left), vec![Piece::Fixed(separators[0])], pieces(&right)].concat(),
+        Some([left, separators, right]) => {
+            [segments(&left), vec![Segment::Fixed(separators[0])], segments(&right)].concat()
+        }
         None => vec![field(&middles)],
     };
-    [vec![Piece::Fixed(&texts[0][..start])], middle, vec![Piece::Fixed(&rests[0][rests[0].len() - end..])]].concat()
+    [vec![Segment::Fixed(&texts[0][..start])], middle, vec![Segment::Fixed(&rests[0][rests[0].len() - end..])]].concat()
 }
 
-fn pieces<'a>(texts: &[&'a str]) -> Vec<Piece<'a>> {
+fn segments<'a>(texts: &[&'a str]) -> Vec<Segment<'a>> {
     let mut distinct = Distinct::default();
     let codes: Vec<usize> = texts.iter().map(|text| distinct.insert_full(text).0).collect();
-    let mut pieces = distinct_pieces(&Vec::from_iter(distinct));
-    for piece in &mut pieces {
-        if let Piece::Field(field) = piece {
+    let mut segments = distinct_segments(&Vec::from_iter(distinct));
+    for segment in &mut segments {
+        if let Segment::Field(field) = segment {
             field.texts = codes.iter().map(|&code| field.texts[code]).collect();
         }
     }
-    pieces.retain(|piece| !matches!(piece, Piece::Fixed("")));
-    pieces
+    segments.retain(|segment| !matches!(segment, Segment::Fixed("")));
+    segments
 }
 
 fn label(before: &str, field: &Field, after: &str) -> Option<String> {
@@ -209,46 +211,47 @@ fn label(before: &str, field: &Field, after: &str) -> Option<String> {
     (!word.is_empty() && word.is_ascii()).then(|| word.to_lowercase())
 }
 
-/// The pieces that all texts are made of, in order.
-pub fn split<'a>(texts: &[&'a str]) -> Vec<Piece<'a>> {
-    let mut pieces = pieces(texts);
-    let fixed = |pieces: &[Piece]| -> Vec<String> {
-        let texts = pieces.iter().map(|piece| if let Piece::Fixed(text) = piece { text } else { "\0" });
+/// The segments that all texts are made of, in order.
+pub fn split<'a>(texts: &[&'a str]) -> Vec<Segment<'a>> {
+    let mut segments = segments(texts);
+    let fixed = |segments: &[Segment]| -> Vec<String> {
+        let texts = segments.iter().map(|segment| if let Segment::Fixed(text) = segment { text } else { "\0" });
         texts.collect::<String>().split('\0').map(String::from).collect()
     };
-    let between = fixed(&pieces);
-    let fields = pieces.iter_mut().filter_map(|piece| if let Piece::Field(field) = piece { Some(field) } else { None });
+    let between = fixed(&segments);
+    let fields =
+        segments.iter_mut().filter_map(|segment| if let Segment::Field(field) = segment { Some(field) } else { None });
     for (field, around) in fields.zip(between.windows(2)) {
         field.label = label(&around[0], field, &around[1]);
     }
-    pieces
+    segments
 }
 
-pub fn fields<'p, 'a>(pieces: &'p [Piece<'a>]) -> impl Iterator<Item = &'p Field<'a>> {
-    pieces.iter().filter_map(|piece| if let Piece::Field(field) = piece { Some(field) } else { None })
+pub fn fields<'p, 'a>(segments: &'p [Segment<'a>]) -> impl Iterator<Item = &'p Field<'a>> {
+    segments.iter().filter_map(|segment| if let Segment::Field(field) = segment { Some(field) } else { None })
 }
 
 /// Whether fields in braces, each of which takes as little as it can and never nothing, find these.
-pub fn fits_braces(pieces: &[Piece]) -> bool {
+pub fn fits_braces(segments: &[Segment]) -> bool {
     let is_plain = |at: usize, field: &Field| {
-        let is_last = fields(&pieces[at + 1..]).next().is_none();
-        let next = if let Some(Piece::Fixed(text)) = pieces.get(at + 1) { text } else { "" };
+        let is_last = fields(&segments[at + 1..]).next().is_none();
+        let next = if let Some(Segment::Fixed(text)) = segments.get(at + 1) { text } else { "" };
         field.texts.iter().all(|text| !text.is_empty() && (is_last || !text.contains(next)))
     };
-    pieces.iter().enumerate().all(|(at, piece)| match piece {
-        Piece::Fixed(_) => true,
-        Piece::Field(field) => is_plain(at, field),
+    segments.iter().enumerate().all(|(at, segment)| match segment {
+        Segment::Fixed(_) => true,
+        Segment::Field(field) => is_plain(at, field),
     })
 }
 
-/// The pieces as a pattern, in which the fields are `names`, or `*` for one that has none.
-pub fn with_braces(pieces: &[Piece], names: &[Option<String>]) -> String {
+/// The segments as a pattern, in which the fields are `names`, or `*` for one that has none.
+pub fn with_braces(segments: &[Segment], names: &[Option<String>]) -> String {
     let mut names = names.iter();
     let mut pattern = String::new();
-    for piece in pieces {
-        match piece {
-            Piece::Fixed(text) => pattern += text,
-            Piece::Field(_) => match names.next() {
+    for segment in segments {
+        match segment {
+            Segment::Fixed(text) => pattern += text,
+            Segment::Field(_) => match names.next() {
                 Some(Some(name)) => pattern += &format!("{{{name}}}"),
                 _ => pattern += "*",
             },
@@ -258,22 +261,22 @@ pub fn with_braces(pieces: &[Piece], names: &[Option<String>]) -> String {
 }
 
 /// Whether the last field and the one before it both have what stands between them.
-fn is_ambiguous(pieces: &[Piece]) -> bool {
-    let [.., Piece::Field(left), Piece::Fixed(between), Piece::Field(right)] = pieces else { return false };
+fn is_ambiguous(segments: &[Segment]) -> bool {
+    let [.., Segment::Field(left), Segment::Fixed(between), Segment::Field(right)] = segments else { return false };
     [left, right].iter().all(|field| field.texts.iter().any(|text| text.contains(between)))
 }
 
-/// The pieces as a regular expression, which finds any fields.
-pub fn as_regex(pieces: &[Piece], names: &[Option<String>]) -> String {
+/// The segments as a regular expression, which finds any fields.
+pub fn as_regex(segments: &[Segment], names: &[Option<String>]) -> String {
     let mut names = names.iter();
     let mut regex = String::new();
-    for (at, piece) in pieces.iter().enumerate() {
-        let field = match piece {
-            Piece::Fixed(text) => {
+    for (at, segment) in segments.iter().enumerate() {
+        let field = match segment {
+            Segment::Fixed(text) => {
                 regex += &regex::escape(text);
                 continue;
             }
-            Piece::Field(field) => field,
+            Segment::Field(field) => field,
         };
         let is_absent = |separator: &char| !field.texts.iter().any(|text| text.contains(*separator));
         let absent: String = ['-', '/', '.', ',', ' ', '_', ':'].into_iter().filter(is_absent).collect();
@@ -281,7 +284,7 @@ pub fn as_regex(pieces: &[Piece], names: &[Option<String>]) -> String {
             _ if field.texts.iter().all(|text| STAMP.find(text).is_some_and(|stamp| stamp.len() == text.len())) => {
                 r"20[-_:.T hm0-9]*[0-9]".to_owned()
             }
-            _ if is_ambiguous(&pieces[..=at]) => {
+            _ if is_ambiguous(&segments[..=at]) => {
                 Vec::from_iter(field.texts.iter().map(|text| regex::escape(text)).collect::<IndexSet<_>>()).join("|")
             }
             absent if absent.is_empty() => ".*".to_owned(),
@@ -301,10 +304,10 @@ mod tests {
 
     fn pattern(texts: &str) -> String {
         let texts: Vec<&str> = texts.split(' ').collect();
-        let pieces = split(&texts);
+        let segments = split(&texts);
         let names: Vec<Option<String>> =
-            fields(&pieces).map(|field| field.label.clone().or(Some("x".to_owned()))).collect();
-        with_braces(&pieces, &names)
+            fields(&segments).map(|field| field.label.clone().or(Some("x".to_owned()))).collect();
+        with_braces(&segments, &names)
     }
 
     #[test]

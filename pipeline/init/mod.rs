@@ -1,8 +1,9 @@
 //! Writing a first recipe and paper from a look at the data.
 //!
-//! `files` sorts the files into drafts of sources, `design` finds the experiment in each, `chapter` writes it as
+//! `files` sorts the files into drafts of sources, `design` finds the experiment in each, `writer` writes it as
 //! sections, and `trial` builds those.
 
+mod answers;
 mod chapter;
 mod cuts;
 mod design;
@@ -10,11 +11,12 @@ mod details;
 mod draft;
 mod experiment;
 mod files;
-mod known;
+mod harness;
 mod outline;
 mod question;
 mod sense;
 mod trial;
+mod writer;
 
 use std::path::{Path, PathBuf};
 

@@ -2,12 +2,13 @@
 
 use toml::Table as Keys;
 
-use super::chapter::{self, Chapter, Writer};
+use super::chapter::{self, Chapter};
 use super::draft::{Draft, names, quoted};
 use super::experiment::{Experiment, Lookup};
 use super::files::{Inventory, LeftOut, paths};
 use super::question::Question;
-use super::{Hints, design, known, trial};
+use super::writer::Writer;
+use super::{Hints, design, harness, trial};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings, some_of};
 use crate::base::paths::extension;
 use crate::data::Topic;
@@ -21,32 +22,32 @@ pub struct Outline {
     pub failure: Option<Diagnostic>,
 }
 
-struct Found {
+struct Finding {
     draft: Draft,
     experiment: Experiment,
 }
 
 /// What becomes of the drafts.
 #[derive(Default)]
-struct Sorting {
-    found: Vec<Found>,
+struct Findings {
+    found: Vec<Finding>,
     /// Those of formats that have a built-in recipe.
     presets: Vec<Draft>,
     failed: Vec<(Draft, Diagnostic)>,
 }
 
-impl Sorting {
+impl Findings {
     fn add(&mut self, mut draft: Draft, hints: &Hints) {
         let cannot = |cause: &str| Diagnostic::new(Code::CannotGuess, cause);
         let result = match draft.format {
-            Format::Benchexec | Format::Hyperfine | Format::Gbench => known::experiments(&draft, hints).map(|all| {
-                self.found.extend(all.into_iter().map(|(draft, experiment)| Found { draft, experiment }));
+            Format::Benchexec | Format::Hyperfine | Format::Gbench => harness::experiments(&draft, hints).map(|all| {
+                self.found.extend(all.into_iter().map(|(draft, experiment)| Finding { draft, experiment }));
             }),
             Format::Smtx => Err(cannot("matrices are read by `benchtex init --preset vectorsparse`")),
             Format::Log if !draft.keys.contains_key("lines") => Err(cannot("no line looks like a result")),
             format if builtin::recipe(&format.to_string()).is_some() => return self.presets.push(draft),
             _ => match design::experiment(&mut draft, hints) {
-                Ok(experiment) => return self.found.push(Found { draft, experiment }),
+                Ok(experiment) => return self.found.push(Finding { draft, experiment }),
                 Err(error) => Err(error),
             },
         };
@@ -64,7 +65,7 @@ impl Sorting {
             let Some(family) = table.columns.iter().find(|column| Topic::Family.fit(&column.name).is_some()) else {
                 return true;
             };
-            for Found { experiment, .. } in &mut self.found {
+            for Finding { experiment, .. } in &mut self.found {
                 if let [only] = &experiment.roles.benchmark[..]
                     && table.find(only).is_some()
                     && experiment.family.is_none()
@@ -87,7 +88,7 @@ impl Sorting {
 
     /// Puts the best first. Beside it, logs and tables without a known measure are side material.
     fn choose(&mut self, left_out: &mut LeftOut) {
-        let merit = |Found { draft, experiment }: &Found| {
+        let merit = |Finding { draft, experiment }: &Finding| {
             (
                 experiment.has_named_measure,
                 experiment.is_comparison(),
@@ -103,7 +104,7 @@ impl Sorting {
         let first_format = self.found[0].draft.format;
         let has_preset = !self.presets.is_empty();
         let mut nth = 0;
-        self.found.retain(|Found { draft, experiment }| {
+        self.found.retain(|Finding { draft, experiment }| {
             nth += 1;
             let is_lesser = !experiment.is_comparison() || (has_named_tool && !experiment.has_named_tool);
             let is_detail = draft.format == Format::Log
@@ -123,7 +124,7 @@ impl Sorting {
 
     /// A file that cannot be read may hold runs of an experiment beside it, so every build must say so.
     fn ask_of_unreadable(&mut self, unreadable: &[(Draft, Diagnostic)]) {
-        for Found { draft, .. } in &mut self.found {
+        for Finding { draft, .. } in &mut self.found {
             let is_alike = |other: &Draft| extension(&other.files[0].name) == extension(&draft.files[0].name);
             let causes: Vec<String> =
                 unreadable.iter().filter(|(other, _)| is_alike(other)).map(|(_, error)| error.to_string()).collect();
@@ -216,26 +217,26 @@ fn without_recipe(mut error: Diagnostic, draft: &Draft) -> Diagnostic {
 
 impl Outline {
     pub fn new(mut inventory: Inventory, hints: &Hints) -> Result<Self> {
-        let mut sorting = Sorting::default();
+        let mut findings = Findings::default();
         for draft in std::mem::take(&mut inventory.drafts) {
-            sorting.add(draft, hints);
+            findings.add(draft, hints);
         }
-        sorting.join_lookups();
-        sorting.choose(&mut inventory.left_out);
+        findings.join_lookups();
+        findings.choose(&mut inventory.left_out);
         let (unreadable, unusable): (Vec<_>, Vec<_>) =
-            sorting.failed.drain(..).partition(|(_, error)| error.code == Code::BadData);
+            findings.failed.drain(..).partition(|(_, error)| error.code == Code::BadData);
         let mut failed = std::mem::take(&mut inventory.unreadable);
         failed.extend(unreadable);
-        sorting.ask_of_unreadable(&failed);
+        findings.ask_of_unreadable(&failed);
         failed.extend(unusable);
         for (draft, error) in &failed {
             inventory.left_out.add(&error.message, draft.names());
         }
 
-        let is_alone = sorting.found.len() + sorting.presets.len() == 1;
+        let is_alone = findings.found.len() + findings.presets.len() == 1;
         let mut chapters = Vec::new();
         let mut taken = Vec::new();
-        for Found { draft, experiment } in sorting.found {
+        for Finding { draft, experiment } in findings.found {
             let (name, prefix) = name_and_prefix(&draft, is_alone, &mut taken);
             let location = location(&draft, &experiment.path_fields, &inventory);
             match built(Writer { draft: &draft, experiment: &experiment, location, name, prefix, has_figures: true }) {
@@ -247,7 +248,7 @@ impl Outline {
                 }
             }
         }
-        for draft in &sorting.presets {
+        for draft in &findings.presets {
             chapters.push(Chapter::of_preset(draft.format, &location(draft, &[], &inventory), draft.files.len()));
         }
         if !chapters.is_empty() {

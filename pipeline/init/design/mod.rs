@@ -276,7 +276,7 @@ pub fn experiment(draft: &mut Draft, hints: &Hints) -> Result<Experiment> {
     experiment.other_measures = others.iter().filter(is_worth_showing).map(|other| other.name.clone()).collect();
     doubts::ask(draft, &columns, &design);
 
-    for rows::Exclusion { name, column, cells, reason } in &exclusions {
+    for rows::NonRuns { name, column, cells, reason } in &exclusions {
         experiment.exclusions.push(Exclusion {
             name,
             condition: rows::condition(&columns.all[*column].name, cells),

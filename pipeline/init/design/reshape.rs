@@ -333,15 +333,15 @@ fn split(draft: &mut Draft, columns: &Columns, dimensions: &Dimensions) -> Optio
     let [only] = dimensions.chosen[..] else { return None };
     let profile = &columns.all[only];
     let texts: Vec<&str> = profile.texts.iter().map(String::as_str).collect();
-    let pieces = cuts::split(&texts);
-    let fields: Vec<_> = cuts::fields(&pieces).collect();
+    let segments = cuts::split(&texts);
+    let fields: Vec<_> = cuts::fields(&segments).collect();
     let recurs = |field: &&cuts::Field| field.texts.iter().collect::<IndexSet<_>>().len() < texts.len();
     let has_signs = texts.iter().any(|text| text.contains(['{', '}', '*']));
     if profile.origin == Origin::Path
         || fields.len() < 2
         || !fields.iter().all(recurs)
         || has_signs
-        || !cuts::fits_braces(&pieces)
+        || !cuts::fits_braces(&segments)
     {
         return None;
     }
@@ -354,7 +354,7 @@ fn split(draft: &mut Draft, columns: &Columns, dimensions: &Dimensions) -> Optio
         }
         names.push(Some(name));
     }
-    let pattern = cuts::with_braces(&pieces, &names);
+    let pattern = cuts::with_braces(&segments, &names);
     draft.notes.push(format!("`{}` packs several fields", profile.name));
     draft.set_entry("split", &profile.name, pattern);
     Some(())

@@ -23,7 +23,7 @@ fn is_among(text: &str, lists: &[&str]) -> bool {
     lists.iter().flat_map(|list| list.split(' ')).any(|word| word == name)
 }
 
-pub struct Exclusion {
+pub struct NonRuns {
     pub name: &'static str,
     pub column: usize,
     pub cells: Vec<String>,
@@ -102,7 +102,7 @@ fn has_own_measures(columns: &Columns, is_total: &[bool]) -> bool {
 }
 
 /// Takes them out of `columns`.
-pub fn leave_out(draft: &mut Draft, columns: &mut Columns) -> Vec<Exclusion> {
+pub fn leave_out(draft: &mut Draft, columns: &mut Columns) -> Vec<NonRuns> {
     let mut exclusions = Vec::new();
     let kinds: [(&str, fn(&Profile) -> Vec<String>, &str); 2] =
         [("warm_up", warm_up_cells, "warm-up runs"), ("totals", total_cells, "totals of the other rows")];
@@ -133,7 +133,7 @@ pub fn leave_out(draft: &mut Draft, columns: &mut Columns) -> Vec<Exclusion> {
         }
         draft.notes.push(format!("left out as {reason}: {}", condition(&profile.name, &cells)));
         columns.leave_out(&is_left_out);
-        exclusions.push(Exclusion { name, column, cells, reason });
+        exclusions.push(NonRuns { name, column, cells, reason });
     }
     exclusions
 }

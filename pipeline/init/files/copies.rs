@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::Inventory;
-use super::look::Content;
+use super::preview::Content;
 use crate::base::diagnostic::some_of;
 use crate::init::question::{Change, Question};
 use crate::read::find::Found;
@@ -39,8 +39,8 @@ pub fn take_out(groups: &mut [(Content, Vec<Found>)]) -> Vec<Copy> {
     let mut is_copy: foldhash::HashSet<String> = copies.iter().map(|copy| copy.name.clone()).collect();
     let mut firsts: foldhash::HashMap<u64, &str> = foldhash::HashMap::default();
     for (content, files) in groups.iter() {
-        if let (Content::Rows(look), [file]) = (content, &files[..])
-            && let Some(fingerprint) = look.fingerprint
+        if let (Content::Rows(preview), [file]) = (content, &files[..])
+            && let Some(fingerprint) = preview.fingerprint
             && !is_copy.contains(&file.name)
             && let first = *firsts.entry(fingerprint).or_insert(&file.name)
             && first != file.name

@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::Given;
 use super::logs::{excerpt, has_line};
-use super::look::shuffled;
+use super::preview::shuffled;
 use crate::base::diagnostic::{self, some_of};
 use crate::init::draft::Draft;
 use crate::init::question::{Change, Question};

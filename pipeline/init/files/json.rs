@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::{Map, Value};
 
 use super::Given;
-use super::look::Look;
+use super::preview::Preview;
 use crate::base::diagnostic::{Result, some_of};
 use crate::data::Topic;
 use crate::data::names::{snake_case, words};
@@ -21,22 +21,22 @@ const DEEPEST: usize = 6;
 
 type Object = Map<String, Value>;
 
-/// A way to the runs.
+/// A value for `records`, with what it leads to.
 #[derive(Default)]
-struct Way {
+struct RecordsPath {
     steps: Vec<String>,
     skipped_keys: IndexSet<String>,
     samples: Vec<String>,
     /// The key above runs that are bare numbers.
     value_key: Option<String>,
-    /// Other keys on the way that hold measurements.
+    /// Other keys on the path that hold measurements.
     passed_over: Vec<String>,
     has_numbers: bool,
     has_named_measure: bool,
     rows: usize,
 }
 
-impl Way {
+impl RecordsPath {
     fn merit(&self) -> (bool, bool, usize) {
         (self.has_numbers, self.has_named_measure, self.rows)
     }
@@ -78,7 +78,7 @@ fn leaves<'a>(object: &'a Object, outer: &str, found: &mut IndexMap<String, &'a 
 }
 
 /// The objects themselves as the runs.
-fn as_runs(objects: &[&Object], count: usize) -> Way {
+fn as_runs(objects: &[&Object], count: usize) -> RecordsPath {
     let mut found = IndexMap::new();
     for object in objects {
         leaves(object, "", &mut found);
@@ -90,15 +90,19 @@ fn as_runs(objects: &[&Object], count: usize) -> Way {
         let rank = Sense::of(name, None).rank();
         (rank, value.is_array() == (rank.class != Class::Unnamed))
     }) else {
-        return Way::default();
+        return RecordsPath::default();
     };
-    let mut way =
-        Way { has_numbers: true, has_named_measure: Sense::of(name, None).is_named(), rows: count, ..Way::default() };
+    let mut path = RecordsPath {
+        has_numbers: true,
+        has_named_measure: Sense::of(name, None).is_named(),
+        rows: count,
+        ..RecordsPath::default()
+    };
     if let Value::Array(samples) = best {
         let is_beside = |value: &Value| value.as_array().is_some_and(|items| items.len() == samples.len());
-        way.samples = found.iter().filter(|(_, value)| is_beside(value)).map(|(name, _)| name.clone()).collect();
+        path.samples = found.iter().filter(|(_, value)| is_beside(value)).map(|(name, _)| name.clone()).collect();
     }
-    way
+    path
 }
 
 /// Whether a key says what is measured or set, and so names a column and no run.
@@ -149,11 +153,11 @@ fn rival_keys(object: &Object) -> Vec<&String> {
     if keys.len() > 1 && !is_record { keys } else { Vec::new() }
 }
 
-fn by_rival_keys(objects: &[&Object], above: &str, depth: usize) -> Option<Way> {
+fn by_rival_keys(objects: &[&Object], above: &str, depth: usize) -> Option<RecordsPath> {
     let keys: IndexSet<&String> = objects.iter().flat_map(|object| rival_keys(object)).collect();
     let members = || objects.iter().flat_map(|object| object.iter());
     let values: Vec<&Value> = members().filter(|(key, _)| keys.contains(key)).map(|(_, value)| value).collect();
-    let mut way = best_way(&values, above, depth + 1).filter(|_| !keys.is_empty())?.after(format!("{{key{depth}}}"));
+    let mut path = best_path(&values, above, depth + 1).filter(|_| !keys.is_empty())?.after(format!("{{key{depth}}}"));
     // An object with one key has no rivals to show that it is a name.
     let usual = signature(values[0]);
     let is_odd = |value: &Value| match (signature(value), &usual) {
@@ -162,24 +166,24 @@ fn by_rival_keys(objects: &[&Object], above: &str, depth: usize) -> Option<Way> 
     };
     let odd = members()
         .filter(|(key, value)| !keys.contains(key) && (value.is_object() || value.is_array()) && is_odd(value));
-    way.skipped_keys.extend(odd.map(|(key, _)| key.clone()));
-    Some(way)
+    path.skipped_keys.extend(odd.map(|(key, _)| key.clone()));
+    Some(path)
 }
 
 /// `above` is the last key on the way here that is no name.
-fn best_way(values: &[&Value], above: &str, depth: usize) -> Option<Way> {
+fn best_path(values: &[&Value], above: &str, depth: usize) -> Option<RecordsPath> {
     let found = items(values);
     let objects: Vec<&Object> = found.iter().filter_map(|item| item.as_object()).take(SAMPLE).collect();
     if objects.is_empty() {
         let has_named_measure = Sense::of(above, None).is_named();
-        let way = Way {
+        let path = RecordsPath {
             has_numbers: true,
             has_named_measure,
             rows: found.len(),
             value_key: Some(above.to_owned()),
-            ..Way::default()
+            ..RecordsPath::default()
         };
-        return found.iter().any(|item| item.is_number()).then_some(way);
+        return found.iter().any(|item| item.is_number()).then_some(path);
     }
     let mut best = as_runs(&objects, found.len());
     if depth == DEEPEST {
@@ -187,66 +191,67 @@ fn best_way(values: &[&Value], above: &str, depth: usize) -> Option<Way> {
     }
     // The items of an array and the lines of a file are records, whatever their keys.
     let are_records = values.iter().any(|value| value.is_array()) || (depth == 0 && values.len() > 1);
-    let mut ways =
-        Vec::from_iter(by_rival_keys(&objects, above, depth).filter(|way| !are_records || way.value_key.is_none()));
+    let mut paths =
+        Vec::from_iter(by_rival_keys(&objects, above, depth).filter(|path| !are_records || path.value_key.is_none()));
     for key in objects[0].keys().filter(|key| objects.iter().all(|object| object.contains_key(*key))).take(50) {
         let members: Vec<&Value> = objects.iter().map(|object| &object[key]).collect();
         if items(&members[..1]).first().is_some_and(|item| item.is_object()) {
             let step = if key.contains(['.', '{', '[', '*']) { format!("\"{key}\"") } else { key.clone() };
-            ways.extend(best_way(&members, key, depth + 1).map(|way| way.after(step)));
+            paths.extend(best_path(&members, key, depth + 1).map(|path| path.after(step)));
         }
     }
-    let measured = ways.iter().filter(|way| way.has_named_measure && way.rows > 1 && !way.steps[0].starts_with('{'));
-    let measured: Vec<String> = measured.map(|way| way.steps[0].clone()).collect();
-    for mut way in ways {
-        way.rows = way.rows * found.len() / objects.len();
-        if !way.steps[0].starts_with('{') {
-            way.passed_over.extend(measured.iter().filter(|key| **key != way.steps[0]).cloned());
+    let measured =
+        paths.iter().filter(|path| path.has_named_measure && path.rows > 1 && !path.steps[0].starts_with('{'));
+    let measured: Vec<String> = measured.map(|path| path.steps[0].clone()).collect();
+    for mut path in paths {
+        path.rows = path.rows * found.len() / objects.len();
+        if !path.steps[0].starts_with('{') {
+            path.passed_over.extend(measured.iter().filter(|key| **key != path.steps[0]).cloned());
         }
-        if way.merit() > best.merit() {
-            best = way;
+        if path.merit() > best.merit() {
+            best = path;
         }
     }
     Some(best)
 }
 
-pub fn look(file: &File, given: &Given) -> Result<Look> {
+pub fn preview(file: &File, given: &Given) -> Result<Preview> {
     let mut keys = given.keys_for(Format::Json);
     let document = Document::new(file)?;
     let tops: Vec<Value> =
         document.tops()?.iter().take(SAMPLE).map(|top| document.parse(top.get())).collect::<Result<_>>()?;
     let mut unnamed = Vec::new();
     let mut notes = Vec::new();
-    if let Some(way) = best_way(&Vec::from_iter(&tops), "", 0).filter(|_| !keys.contains_key("records")) {
+    if let Some(path) = best_path(&Vec::from_iter(&tops), "", 0).filter(|_| !keys.contains_key("records")) {
         // Without `records`, one array of objects in the file is taken for the runs.
         let holds_objects =
             |value: &Value| value.as_array().and_then(|items| items.first()).is_some_and(Value::is_object);
         let has_array = tops[0].as_object().is_some_and(|object| object.values().any(holds_objects));
-        if !way.steps.is_empty() || has_array || way.value_key.is_some() {
-            keys.insert("records".to_owned(), way.steps.join(".").into());
+        if !path.steps.is_empty() || has_array || path.value_key.is_some() {
+            keys.insert("records".to_owned(), path.steps.join(".").into());
         }
-        let left_out: Vec<&String> = way.passed_over.iter().chain(&way.skipped_keys).collect();
+        let left_out: Vec<&String> = path.passed_over.iter().chain(&path.skipped_keys).collect();
         if !left_out.is_empty() {
             notes.push(format!("keys left out: {}; `--records` names others", some_of(&left_out, 10)));
         }
-        if !way.skipped_keys.is_empty() {
-            keys.insert("skip_keys".to_owned(), list(&Vec::from_iter(way.skipped_keys)));
+        if !path.skipped_keys.is_empty() {
+            keys.insert("skip_keys".to_owned(), list(&Vec::from_iter(path.skipped_keys)));
         }
-        if !way.steps.is_empty() {
+        if !path.steps.is_empty() {
             keys.insert("inherit".to_owned(), true.into());
         }
-        if !way.samples.is_empty() {
-            keys.insert("samples".to_owned(), names(&way.samples));
+        if !path.samples.is_empty() {
+            keys.insert("samples".to_owned(), names(&path.samples));
         }
-        if let Some(key) = way.value_key.filter(|_| way.has_named_measure) {
+        if let Some(key) = path.value_key.filter(|_| path.has_named_measure) {
             keys.insert(
                 "rename".to_owned(),
                 toml::Table::from_iter([(VALUE.to_owned(), snake_case(&key).into())]).into(),
             );
         }
         unnamed =
-            way.steps.iter().filter_map(|step| Some(step.strip_prefix('{')?.strip_suffix('}')?.to_owned())).collect();
+            path.steps.iter().filter_map(|step| Some(step.strip_prefix('{')?.strip_suffix('}')?.to_owned())).collect();
     }
     let table = Reader::new(Format::Json, &keys)?.table(file)?;
-    Ok(Look { unnamed, notes, ..Look::new(Format::Json, keys, &table) })
+    Ok(Preview { unnamed, notes, ..Preview::new(Format::Json, keys, &table) })
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::look::shuffled;
+use super::preview::shuffled;
 use super::{Given, LeftOut, failures};
 use crate::base::diagnostic::{excerpt as quoted_start, some_of};
 use crate::base::paths;

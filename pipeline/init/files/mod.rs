@@ -4,8 +4,8 @@ mod copies;
 mod failures;
 mod json;
 mod logs;
-mod look;
 pub mod paths;
+mod preview;
 mod sheets;
 
 use std::path::{Path, PathBuf};
@@ -14,7 +14,7 @@ use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 use toml::Table as Keys;
 
-use self::look::{Content, Look};
+use self::preview::{Content, Preview};
 use super::cuts;
 use super::draft::{Draft, list};
 use super::sense::{Class, Sense};
@@ -115,7 +115,7 @@ impl Inventory {
             let error = Place::path(&arguments[0]).error(Code::NoFiles, "there are no data files here");
             return Err(error.help("name the files themselves"));
         }
-        let mut groups = look::at_all(files, given);
+        let mut groups = preview::classify(files, given);
         for (_, files) in groups.iter().filter(|(content, _)| !matches!(content, Content::Empty)) {
             inventory.all_names.extend(files.iter().map(|file| file.name.clone()));
         }
@@ -135,8 +135,8 @@ impl Inventory {
                 Content::Empty => self.left_out.add("empty", files.iter().map(|file| &file.name)),
                 Content::Binary => self.left_out.add("no text", files.iter().map(|file| &file.name)),
                 Content::Log => logs.extend(files),
-                Content::Known(format) => known.entry(format).or_default().extend(files),
-                Content::Rows(look) => tables.push((look, files)),
+                Content::OwnFormat(format) => known.entry(format).or_default().extend(files),
+                Content::Rows(preview) => tables.push((preview, files)),
                 Content::Unreadable(format, error) => {
                     self.unreadable.push((Draft::new(format, files, given.keys_for(format)), error));
                 }
@@ -147,11 +147,11 @@ impl Inventory {
             logs::reclaim(draft, tables.iter_mut().map(|(_, files)| files), given);
         }
         // Files without a header join those that have one.
-        tables.sort_by_key(|(look, _)| !look.has_header);
-        for (look, files) in tables.into_iter().filter(|(_, files)| !files.is_empty()) {
-            match clusters.iter_mut().find(|cluster| cluster.look.is_like(&look)) {
-                Some(cluster) => cluster.add(&look, files),
-                None => clusters.push(Cluster { look, files, headless: false }),
+        tables.sort_by_key(|(preview, _)| !preview.has_header);
+        for (preview, files) in tables.into_iter().filter(|(_, files)| !files.is_empty()) {
+            match clusters.iter_mut().find(|cluster| cluster.preview.is_like(&preview)) {
+                Some(cluster) => cluster.add(&preview, files),
+                None => clusters.push(Cluster { preview, files, headless: false }),
             }
         }
         for cluster in clusters {
@@ -167,26 +167,26 @@ impl Inventory {
 
 /// Files of one experiment.
 struct Cluster {
-    look: Look,
+    preview: Preview,
     files: Vec<Found>,
     /// Some lack the header of the others.
     headless: bool,
 }
 
 impl Cluster {
-    fn add(&mut self, look: &Look, files: Vec<Found>) {
+    fn add(&mut self, preview: &Preview, files: Vec<Found>) {
         self.files.extend(files);
-        self.headless |= self.look.has_header && !look.has_header;
-        if look.format == Format::Table {
-            self.look.format = Format::Table;
+        self.headless |= self.preview.has_header && !preview.has_header;
+        if preview.format == Format::Table {
+            self.preview.format = Format::Table;
         }
-        if look.has_header && look.columns.len() > self.look.columns.len() {
-            self.look.columns.clone_from(&look.columns);
+        if preview.has_header && preview.columns.len() > self.preview.columns.len() {
+            self.preview.columns.clone_from(&preview.columns);
         }
     }
 
     fn into_draft(self) -> Draft {
-        let Look { format, keys, unnamed, notes, columns, .. } = self.look;
+        let Preview { format, keys, unnamed, notes, columns, .. } = self.preview;
         let mut draft = Draft { unnamed, notes, ..Draft::new(format, self.files, keys) };
         if self.headless {
             let headers: Vec<&String> = columns.iter().map(|column| &column.header).collect();
@@ -200,12 +200,12 @@ impl Cluster {
 /// `time.csv` and `memory.csv` may have one header, but are not two tools.
 fn by_measure(draft: Draft) -> Vec<Draft> {
     let names = draft.names();
-    let pieces = cuts::split(&names);
+    let segments = cuts::split(&names);
     let names_measure = |text: &&str| {
         let sense = Sense::of(text, None);
         sense.is_named() && sense.demerit == 0 && (sense.class != Class::Time || *text != "cpu")
     };
-    let Some(field) = cuts::fields(&pieces).find(|field| field.texts.iter().all(names_measure)) else {
+    let Some(field) = cuts::fields(&segments).find(|field| field.texts.iter().all(names_measure)) else {
         return vec![draft];
     };
     let mut parts: IndexMap<&str, Vec<Found>> = IndexMap::new();

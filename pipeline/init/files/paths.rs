@@ -7,7 +7,7 @@ use toml::Table as Keys;
 
 use super::Inventory;
 use crate::base::paths;
-use crate::init::cuts::{self, Piece};
+use crate::init::cuts::{self, Segment};
 use crate::init::draft::names;
 use crate::read::find;
 
@@ -66,18 +66,18 @@ fn strangers(files: &[&str], inventory: &Inventory) -> Vec<String> {
 
 /// `path`, and perhaps `except` and `fields`. `fields` has the column, if any, of each field of the paths.
 pub fn keys(files: &[&str], fields: &[Option<String>], inventory: &Inventory) -> Keys {
-    let pieces = cuts::split(files);
+    let segments = cuts::split(files);
     let has_columns = fields.iter().any(Option::is_some);
-    let is_plain = |piece: &Piece| match piece {
-        Piece::Fixed(text) => !text.contains(WILDCARDS),
-        Piece::Field(field) => !field.texts.iter().any(|text| text.contains('/')),
+    let is_plain = |segment: &Segment| match segment {
+        Segment::Fixed(text) => !text.contains(WILDCARDS),
+        Segment::Field(field) => !field.texts.iter().any(|text| text.contains('/')),
     };
-    let fits_braces = cuts::fits_braces(&pieces) && pieces.iter().all(is_plain);
+    let fits_braces = cuts::fits_braces(&segments) && segments.iter().all(is_plain);
 
     // Each pattern, and whether it gives the columns.
     let mut patterns = Vec::new();
     if fits_braces && files.len() > 1 {
-        patterns.push((cuts::with_braces(&pieces, fields), true));
+        patterns.push((cuts::with_braces(&segments, fields), true));
     }
     if inventory.is_open || (files.len() > 1 && !fits_braces) {
         patterns.insert(if has_columns { patterns.len() } else { 0 }, (by_extension(files), false));
@@ -101,14 +101,14 @@ pub fn keys(files: &[&str], fields: &[Option<String>], inventory: &Inventory) ->
         keys.insert("except".to_owned(), names(&taken.iter().map(|name| as_named(name)).collect::<Vec<_>>()));
     }
     if has_columns && !gives_columns {
-        keys.insert("fields".to_owned(), fields_regex(files, &pieces, fields).into());
+        keys.insert("fields".to_owned(), fields_regex(files, &segments, fields).into());
     }
     keys
 }
 
-fn fields_regex(files: &[&str], pieces: &[Piece], fields: &[Option<String>]) -> String {
+fn fields_regex(files: &[&str], segments: &[Segment], fields: &[Option<String>]) -> String {
     let folder = shared_folder(files);
-    let regex = cuts::as_regex(pieces, fields).replacen(&regex::escape(folder), &regex::escape(&as_named(folder)), 1);
+    let regex = cuts::as_regex(segments, fields).replacen(&regex::escape(folder), &regex::escape(&as_named(folder)), 1);
     format!("^{regex}$")
 }
 
@@ -117,8 +117,8 @@ pub fn keys_of_sample(files: &[&str], fields: &[Option<String>]) -> Option<Keys>
     if files.len() < SAMPLE_FILES * 5 {
         return None;
     }
-    let pieces = cuts::split(files);
-    let (field, values) = cuts::fields(&pieces)
+    let segments = cuts::split(files);
+    let (field, values) = cuts::fields(&segments)
         .map(|field| (field, field.texts.iter().collect::<IndexSet<_, foldhash::fast::RandomState>>()))
         .max_by_key(|(_, values)| values.len())?;
     let step = files.len() / SAMPLE_FILES;
@@ -127,7 +127,7 @@ pub fn keys_of_sample(files: &[&str], fields: &[Option<String>]) -> Option<Keys>
         files.iter().zip(&field.texts).filter(|(_, text)| is_chosen(text)).map(|(file, _)| *file).collect();
     let mut keys = Keys::from_iter([("path".to_owned(), names(&chosen))]);
     if fields.iter().any(Option::is_some) {
-        keys.insert("fields".to_owned(), fields_regex(files, &pieces, fields).into());
+        keys.insert("fields".to_owned(), fields_regex(files, &segments, fields).into());
     }
     Some(keys)
 }

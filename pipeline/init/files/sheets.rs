@@ -3,7 +3,7 @@
 use toml::Table as Keys;
 
 use super::Given;
-use super::look::Look;
+use super::preview::Preview;
 use crate::base::diagnostic::{Result, some_of};
 use crate::init::draft::{Reader, list};
 use crate::init::sense::Sense;
@@ -13,9 +13,9 @@ use crate::recipe::Format;
 const SHEET: &str = "sheet";
 
 /// The sheet with the most cells, and those like it. Pivot tables and summaries are smaller than what they sum up.
-pub fn look(file: &File, given: &Given) -> Result<Look> {
+pub fn preview(file: &File, given: &Given) -> Result<Preview> {
     let format = Format::Xlsx;
-    let with_keys = |keys| Ok(Look::new(format, Clone::clone(&keys), &Reader::new(format, &keys)?.table(file)?));
+    let with_keys = |keys| Ok(Preview::new(format, Clone::clone(&keys), &Reader::new(format, &keys)?.table(file)?));
     let mut keys = given.keys_for(format);
     if keys.contains_key(SHEET) {
         return with_keys(keys);
@@ -30,28 +30,30 @@ pub fn look(file: &File, given: &Given) -> Result<Look> {
     let mut sheets = Vec::new();
     for (name, table) in &tables {
         keys.insert(SHEET.to_owned(), name.as_str().into());
-        sheets.push((name, Look::new(format, keys.clone(), table)));
+        sheets.push((name, Preview::new(format, keys.clone(), table)));
     }
-    let size = |look: &Look| (look.has_header, look.rows * look.columns.len());
-    let Some((_, largest)) = sheets.iter().rev().max_by_key(|(_, look)| size(look)) else { return with_keys(keys) };
-    let is_alike = |(name, look): &&(&String, Look)| {
-        let is_like = Look { keys: largest.keys.clone(), ..look.clone() }.is_like(largest);
+    let size = |preview: &Preview| (preview.has_header, preview.rows * preview.columns.len());
+    let Some((_, largest)) = sheets.iter().rev().max_by_key(|(_, preview)| size(preview)) else {
+        return with_keys(keys);
+    };
+    let is_alike = |(name, preview): &&(&String, Preview)| {
+        let is_like = Preview { keys: largest.keys.clone(), ..preview.clone() }.is_like(largest);
         // Sheets named `Time` and `Memory` are not two tools.
-        look.keys == largest.keys
-            || (is_like && look.has_header == largest.has_header && !Sense::of(name, None).is_named())
+        preview.keys == largest.keys
+            || (is_like && preview.has_header == largest.has_header && !Sense::of(name, None).is_named())
     };
     let alike: Vec<&String> = sheets.iter().filter(is_alike).map(|(name, _)| *name).collect();
     let others: Vec<&String> = names.iter().filter(|name| !alike.contains(name)).collect();
-    let mut look = largest.clone();
+    let mut preview = largest.clone();
     if alike.len() > 1 {
-        look.keys.insert(SHEET.to_owned(), format!("{{{SHEET}}}").into());
-        look.unnamed.push(SHEET.to_owned());
+        preview.keys.insert(SHEET.to_owned(), format!("{{{SHEET}}}").into());
+        preview.unnamed.push(SHEET.to_owned());
         if !others.is_empty() {
-            look.keys.insert("skip_sheets".to_owned(), list(&others));
+            preview.keys.insert("skip_sheets".to_owned(), list(&others));
         }
     }
     if !others.is_empty() {
-        look.notes.push(format!("sheets left out: {}; `--sheet` names others", some_of(&others, 20)));
+        preview.notes.push(format!("sheets left out: {}; `--sheet` names others", some_of(&others, 20)));
     }
-    Ok(look)
+    Ok(preview)
 }

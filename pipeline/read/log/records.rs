@@ -62,18 +62,18 @@ impl Rules {
     /// Reads a log of any size, holding only what its lines give.
     pub fn read(&self, found: &Found, source: &Source, warnings: &mut Warnings) -> Result<Sheet> {
         let sheet = self.template.for_file(&found.name, &found.path.to_string_lossy());
-        let pieces = self.scanner.file(found, source)?;
-        self.assemble(sheet, &pieces, warnings)
+        let chunks = self.scanner.file(found, source)?;
+        self.assemble(sheet, &chunks, warnings)
     }
 
     pub fn read_text(&self, file: &File, warnings: &mut Warnings) -> Result<Sheet> {
-        let piece = self.scanner.piece(file.lossy_text().as_bytes());
-        self.assemble(self.template.for_file(&file.name, &file.shown), &[piece], warnings)
+        let chunk = self.scanner.chunk(file.lossy_text().as_bytes());
+        self.assemble(self.template.for_file(&file.name, &file.shown), &[chunk], warnings)
     }
 
-    fn assemble(&self, sheet: Sheet, pieces: &[scan::Piece], warnings: &mut Warnings) -> Result<Sheet> {
+    fn assemble(&self, sheet: Sheet, chunks: &[scan::Chunk], warnings: &mut Warnings) -> Result<Sheet> {
         let mut assembler = Assembler::new(self, sheet, warnings);
-        for hit in scan::hits(pieces) {
+        for hit in scan::hits(chunks) {
             assembler.add(&hit)?;
         }
         assembler.finish()

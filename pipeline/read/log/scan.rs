@@ -1,4 +1,4 @@
-//! Finding the lines that match in a log, which is read in pieces and on all cores.
+//! Finding the lines that match in a log, which is read in chunks and on all cores.
 
 use std::borrow::Cow;
 use std::io::Read;
@@ -15,7 +15,7 @@ use crate::read::find::Found;
 use crate::recipe::{self, LinePattern, Source};
 
 /// Small enough to stay in a core's cache.
-const PIECE_BYTES: usize = 256 << 10;
+const CHUNK_BYTES: usize = 256 << 10;
 
 pub struct Scanner {
     patterns: Vec<LinePattern>,
@@ -28,15 +28,15 @@ pub struct Scanner {
 struct Match {
     /// `None` for a line that only starts like a pattern.
     pattern: Option<u32>,
-    /// How many line ends come before it in its piece.
+    /// How many line ends come before it in its chunk.
     line: u32,
-    /// Its first field in the piece's `ends`.
+    /// Its first field in the chunk's `ends`.
     first_field: u32,
 }
 
 /// What some whole lines of a log gave.
 #[derive(Default)]
-pub struct Piece {
+pub struct Chunk {
     matches: Vec<Match>,
     /// The fields, end to end.
     text: String,
@@ -46,7 +46,7 @@ pub struct Piece {
     is_unfinished: bool,
 }
 
-impl Piece {
+impl Chunk {
     fn push_field(&mut self, field: &str) {
         self.text.push_str(field);
         self.ends.push(self.text.len() as u32);
@@ -63,31 +63,31 @@ pub struct Hit<'a> {
     pub pattern: Option<usize>,
     pub line: usize,
     pub is_unfinished: bool,
-    piece: &'a Piece,
+    chunk: &'a Chunk,
     first_field: usize,
 }
 
 impl<'a> Hit<'a> {
     /// Its fields, and then those of later lines.
     pub fn fields(&self) -> impl Iterator<Item = &'a str> {
-        let piece = self.piece;
-        let mut start = self.first_field.checked_sub(1).map_or(0, |before| piece.ends[before] as usize);
-        piece.ends[self.first_field..]
+        let chunk = self.chunk;
+        let mut start = self.first_field.checked_sub(1).map_or(0, |before| chunk.ends[before] as usize);
+        chunk.ends[self.first_field..]
             .iter()
-            .map(move |&end| &piece.text[std::mem::replace(&mut start, end as usize)..end as usize])
+            .map(move |&end| &chunk.text[std::mem::replace(&mut start, end as usize)..end as usize])
     }
 }
 
-pub fn hits(pieces: &[Piece]) -> impl Iterator<Item = Hit<'_>> {
+pub fn hits(chunks: &[Chunk]) -> impl Iterator<Item = Hit<'_>> {
     let mut lines_before = 0;
-    pieces.iter().flat_map(move |piece| {
+    chunks.iter().flat_map(move |chunk| {
         let first_line = lines_before + 1;
-        lines_before += piece.line_ends;
-        piece.matches.iter().enumerate().map(move |(nth, found)| Hit {
+        lines_before += chunk.line_ends;
+        chunk.matches.iter().enumerate().map(move |(nth, found)| Hit {
             pattern: found.pattern.map(|pattern| pattern as usize),
             line: first_line + found.line as usize,
-            is_unfinished: piece.is_unfinished && nth + 1 == piece.matches.len(),
-            piece,
+            is_unfinished: chunk.is_unfinished && nth + 1 == chunk.matches.len(),
+            chunk,
             first_field: found.first_field as usize,
         })
     })
@@ -115,8 +115,8 @@ impl Scanner {
         Ok(Self { groups: patterns.iter().map(named).collect(), patterns, sieve })
     }
 
-    /// Adds the line's fields to the piece. Gives the pattern that matches, or `Some(None)` for a near miss.
-    fn try_line(&self, line: &str, places: &mut [CaptureLocations], piece: &mut Piece) -> Option<Option<u32>> {
+    /// Adds the line's fields to the chunk. Gives the pattern that matches, or `Some(None)` for a near miss.
+    fn try_line(&self, line: &str, places: &mut [CaptureLocations], chunk: &mut Chunk) -> Option<Option<u32>> {
         for (nth, pattern) in self.patterns.iter().enumerate() {
             if self.patterns.len() > 1 && pattern.word.as_ref().is_some_and(|word| !line.contains(word)) {
                 continue;
@@ -124,14 +124,14 @@ impl Scanner {
             if let Some(words) = pattern.words.as_ref().filter(|words| has_words(line, words)) {
                 for (word, expected) in line.split_ascii_whitespace().zip(words) {
                     if expected.is_none() {
-                        piece.push_field(word);
+                        chunk.push_field(word);
                     }
                 }
                 return Some(Some(nth as u32));
             }
             if pattern.regex.captures_read(&mut places[nth], line).is_some() {
                 for &group in &self.groups[nth] {
-                    piece.push_field(places[nth].get(group).map_or("", |(start, end)| line[start..end].trim()));
+                    chunk.push_field(places[nth].get(group).map_or("", |(start, end)| line[start..end].trim()));
                 }
                 return Some(Some(nth as u32));
             }
@@ -147,10 +147,10 @@ impl Scanner {
     }
 
     /// A carriage return ends a line too, as after a progress bar, but counts only where there is no line feed.
-    pub fn piece(&self, bytes: &[u8]) -> Piece {
+    pub fn chunk(&self, bytes: &[u8]) -> Chunk {
         let line_end = if memchr::memchr(b'\n', bytes).is_some() { b'\n' } else { b'\r' };
         let mut places: Vec<_> = self.patterns.iter().map(|pattern| pattern.regex.capture_locations()).collect();
-        let mut piece = Piece::default();
+        let mut chunk = Chunk::default();
         let mut counted = 0;
         let mut next = 0;
         while next < bytes.len() {
@@ -164,27 +164,27 @@ impl Scanner {
             let start = memchr::memrchr2(b'\n', b'\r', &bytes[next..inside]).map_or(next, |at| next + at + 1);
             let end = memchr::memchr2(b'\n', b'\r', &bytes[inside..]).map_or(bytes.len(), |at| inside + at);
             next = end + 1;
-            let first_field = piece.ends.len() as u32;
+            let first_field = chunk.ends.len() as u32;
             let line = UTF_8.decode_without_bom_handling(&bytes[start..end]).0;
-            if let Some(pattern) = self.try_line(&plain_line(&line), &mut places, &mut piece) {
-                piece.line_ends += memchr::memchr_iter(line_end, &bytes[counted..start]).count();
+            if let Some(pattern) = self.try_line(&plain_line(&line), &mut places, &mut chunk) {
+                chunk.line_ends += memchr::memchr_iter(line_end, &bytes[counted..start]).count();
                 counted = start;
-                piece.matches.push(Match { pattern, line: piece.line_ends as u32, first_field });
-                piece.is_unfinished = end == bytes.len()
+                chunk.matches.push(Match { pattern, line: chunk.line_ends as u32, first_field });
+                chunk.is_unfinished = end == bytes.len()
                     && pattern.is_some_and(|nth| self.ends_in_field(nth as usize, &plain_line(&line)));
             }
         }
-        piece.line_ends += memchr::memchr_iter(line_end, &bytes[counted..]).count();
-        piece
+        chunk.line_ends += memchr::memchr_iter(line_end, &bytes[counted..]).count();
+        chunk
     }
 
-    pub fn file(&self, found: &Found, source: &Source) -> Result<Vec<Piece>> {
+    pub fn file(&self, found: &Found, source: &Source) -> Result<Vec<Chunk>> {
         let encoding = recipe::encoding(source.common.encoding.as_deref())?;
         let mut content = found.content()?;
         let mut start = Vec::with_capacity(16 << 10);
-        let read = content.by_ref().take(PIECE_BYTES as u64).read_to_end(&mut start);
-        if read.map_err(|error| Diagnostic::io(&found.path, "read it", &error))? < PIECE_BYTES {
-            return Ok(vec![self.piece(encoding.decode(&start).0.as_bytes())]);
+        let read = content.by_ref().take(CHUNK_BYTES as u64).read_to_end(&mut start);
+        if read.map_err(|error| Diagnostic::io(&found.path, "read it", &error))? < CHUNK_BYTES {
+            return Ok(vec![self.chunk(encoding.decode(&start).0.as_bytes())]);
         }
         let text = DecodeReaderBytesBuilder::new()
             .encoding(Some(encoding).filter(|&encoding| encoding != UTF_8))
@@ -193,10 +193,10 @@ impl Scanner {
             .strip_bom(true)
             .build(start.chain(content));
         let stretches = Stretches { text, found, rest: Vec::new(), length: 0, is_done: false };
-        let scan = |(nth, bytes): (usize, Result<Vec<u8>>)| Ok((nth, self.piece(&bytes?)));
-        let mut pieces: Vec<(usize, Piece)> = stretches.enumerate().par_bridge().map(scan).collect::<Result<_>>()?;
-        pieces.sort_unstable_by_key(|&(nth, _)| nth);
-        Ok(pieces.into_iter().map(|(_, piece)| piece).collect())
+        let scan = |(nth, bytes): (usize, Result<Vec<u8>>)| Ok((nth, self.chunk(&bytes?)));
+        let mut chunks: Vec<(usize, Chunk)> = stretches.enumerate().par_bridge().map(scan).collect::<Result<_>>()?;
+        chunks.sort_unstable_by_key(|&(nth, _)| nth);
+        Ok(chunks.into_iter().map(|(_, chunk)| chunk).collect())
     }
 }
 
@@ -213,16 +213,16 @@ struct Stretches<'a, R> {
 impl<R: Read> Stretches<'_, R> {
     fn stretch(&mut self) -> Result<Vec<u8>> {
         let place = || Place::path(&self.found.path);
-        let mut bytes = Vec::with_capacity(self.rest.len() + PIECE_BYTES);
+        let mut bytes = Vec::with_capacity(self.rest.len() + CHUNK_BYTES);
         bytes.append(&mut self.rest);
         loop {
-            let read = self.text.by_ref().take(PIECE_BYTES as u64).read_to_end(&mut bytes);
+            let read = self.text.by_ref().take(CHUNK_BYTES as u64).read_to_end(&mut bytes);
             let read = read.map_err(|error| Diagnostic::io(&self.found.path, "read it", &error))?;
             self.length += read as u64;
             if self.length > FILE_BYTES {
                 return Err(disk::too_large(&place(), FILE_BYTES));
             }
-            if read < PIECE_BYTES {
+            if read < CHUNK_BYTES {
                 self.is_done = true;
                 return Ok(bytes);
             }

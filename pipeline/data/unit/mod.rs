@@ -1,5 +1,7 @@
 //! Units as people write them, and converting between those of one dimension.
 
+pub mod ending;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Unit {
     /// The unit without its prefix: `s`, `B`, `B/s`, or empty for a plain number.
@@ -214,7 +216,7 @@ pub fn in_header(header: &str) -> Option<Headed> {
         [ref stem @ .., above, "per", below] if is_time(below) || (above.len() > 1 && is_unit(above)) => {
             headed(stem, rate(above, below))
         }
-        [ref stem @ .., above, below] if super::units::is_rate(&words.join("_")) => headed(stem, rate(above, below)),
+        [ref stem @ .., above, below] if ending::is_rate(&words.join("_")) => headed(stem, rate(above, below)),
         // `time_min` is the least time, and `node_b` or `size_d` have no unit.
         [
             ..,

@@ -28,8 +28,8 @@ pub enum Content {
     Binary,
     Log,
     /// A format whose columns its reader knows.
-    Known(Format),
-    Rows(Look),
+    OwnFormat(Format),
+    Rows(Preview),
     Unreadable(Format, Diagnostic),
 }
 
@@ -43,7 +43,7 @@ pub struct Heading {
 
 /// The first rows of a file, and the keys that they take.
 #[derive(Clone)]
-pub struct Look {
+pub struct Preview {
     pub format: Format,
     pub keys: Keys,
     pub unnamed: Vec<String>,
@@ -64,7 +64,7 @@ impl Heading {
     }
 }
 
-impl Look {
+impl Preview {
     pub fn new(format: Format, keys: Keys, table: &Table) -> Self {
         let own = table.columns.iter().filter(|column| !column.name.starts_with('_'));
         let columns: Vec<Heading> = own.map(Heading::new).collect();
@@ -93,7 +93,7 @@ impl Look {
     }
 
     /// Whether the two are of one experiment: one has nearly all columns of the other, and the other's measure.
-    pub fn is_like(&self, other: &Look) -> bool {
+    pub fn is_like(&self, other: &Preview) -> bool {
         let is_text = |format| matches!(format, Format::Csv | Format::Tsv | Format::Table);
         if self.keys != other.keys || (self.format != other.format && !(is_text(self.format) && is_text(other.format)))
         {
@@ -129,21 +129,22 @@ pub fn cut_to_head(file: &mut File) {
     }
 }
 
-struct Looker<'a> {
+struct Previewer<'a> {
     given: &'a Given,
     as_table: Reader,
     as_csv: Reader,
 }
 
-impl Looker<'_> {
+impl Previewer<'_> {
     /// `csv` is the stricter format, so it is taken where both find the same columns.
-    fn text_table(&self, file: &File, detected: Format) -> Result<Look> {
-        let look = |format, reader: &Reader| Ok(Look::new(format, self.given.keys_for(format), &reader.table(file)?));
+    fn text_table(&self, file: &File, detected: Format) -> Result<Preview> {
+        let preview =
+            |format, reader: &Reader| Ok(Preview::new(format, self.given.keys_for(format), &reader.table(file)?));
         if detected == Format::Table {
-            return look(Format::Table, &self.as_table);
+            return preview(Format::Table, &self.as_table);
         }
-        let strict = look(detected, &self.as_csv);
-        match (strict, look(Format::Table, &self.as_table)) {
+        let strict = preview(detected, &self.as_csv);
+        match (strict, preview(Format::Table, &self.as_table)) {
             (Ok(strict), Ok(lenient))
                 if strict.columns != lenient.columns && self.given.source.common.format.is_none() =>
             {
@@ -175,21 +176,21 @@ impl Looker<'_> {
         {
             format = Format::Table;
         }
-        let look = match format {
+        let preview = match format {
             Format::Log => return Content::Log,
             Format::Csv | Format::Tsv | Format::Table => self.text_table(&file, format),
-            Format::Json | Format::Jsonl => json::look(&file, self.given),
-            Format::Xlsx | Format::Ods => sheets::look(&file, self.given),
-            _ => return Content::Known(format),
+            Format::Json | Format::Jsonl => json::preview(&file, self.given),
+            Format::Xlsx | Format::Ods => sheets::preview(&file, self.given),
+            _ => return Content::OwnFormat(format),
         };
         let may_be_log = matches!(format, Format::Csv | Format::Tsv | Format::Table)
             && source.common.format.is_none()
             && !["csv", "tsv"].contains(&paths::extension(&found.name).as_str())
-            && !look.as_ref().is_ok_and(|look| look.has_header);
-        match look {
+            && !preview.as_ref().is_ok_and(|preview| preview.has_header);
+        match preview {
             _ if may_be_log && read::table::is_printout(&file.lossy_text()) => Content::Log,
-            Ok(look) if look.rows == 0 => Content::Empty,
-            Ok(look) => Content::Rows(Look { fingerprint, ..look }),
+            Ok(preview) if preview.rows == 0 => Content::Empty,
+            Ok(preview) => Content::Rows(Preview { fingerprint, ..preview }),
             Err(error) => Content::Unreadable(format, error),
         }
     }
@@ -199,7 +200,7 @@ impl Content {
     fn is_same(&self, other: &Content) -> bool {
         match (self, other) {
             (Content::Rows(a), Content::Rows(b)) => a.format == b.format && a.keys == b.keys && a.columns == b.columns,
-            (Content::Known(a), Content::Known(b)) => a == b,
+            (Content::OwnFormat(a), Content::OwnFormat(b)) => a == b,
             (Content::Log, Content::Log) | (Content::Binary, Content::Binary) => true,
             _ => false,
         }
@@ -214,11 +215,11 @@ pub fn shuffled(count: usize) -> Vec<usize> {
 }
 
 /// Files with what they hold.
-pub fn at_all(files: Vec<Found>, given: &Given) -> Vec<(Content, Vec<Found>)> {
+pub fn classify(files: Vec<Found>, given: &Given) -> Vec<(Content, Vec<Found>)> {
     let readers = Reader::new(Format::Table, &given.keys_for(Format::Table))
         .and_then(|as_table| Ok((as_table, Reader::new(Format::Csv, &given.keys_for(Format::Csv))?)));
-    let looker = match readers {
-        Ok((as_table, as_csv)) => Looker { given, as_table, as_csv },
+    let previewer = match readers {
+        Ok((as_table, as_csv)) => Previewer { given, as_table, as_csv },
         Err(error) => return vec![(Content::Unreadable(Format::Table, error), files)],
     };
     let mut by_extension: IndexMap<String, Vec<Found>> = IndexMap::new();
@@ -229,13 +230,13 @@ pub fn at_all(files: Vec<Found>, given: &Given) -> Vec<(Content, Vec<Found>)> {
     for files in by_extension.into_values() {
         if files.len() > MOST_LOOKED_AT {
             let sample: Vec<Content> =
-                shuffled(files.len())[..SAMPLE].par_iter().map(|&at| looker.content(&files[at])).collect();
+                shuffled(files.len())[..SAMPLE].par_iter().map(|&at| previewer.content(&files[at])).collect();
             if sample.iter().all(|content| content.is_same(&sample[0])) {
                 groups.push((sample[0].clone(), files));
                 continue;
             }
         }
-        groups.par_extend(files.into_par_iter().map(|file| (looker.content(&file), vec![file])));
+        groups.par_extend(files.into_par_iter().map(|file| (previewer.content(&file), vec![file])));
     }
     groups
 }
