@@ -1,12 +1,13 @@
 //! The other answers to a chapter's questions, as the keys that each sets.
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 use serde_json::json;
 use toml::Value;
 
 use super::draft::{self, list, names, quoted};
 use super::question::{Change, Question, Roles};
 use super::writer::Writer;
+use crate::data::names::Numbering;
 
 /// Values by their dotted keys.
 type Edits = IndexMap<String, Value>;
@@ -20,7 +21,9 @@ impl Writer<'_> {
         }
         if self.experiment.is_comparison() {
             edits.insert(format!("compare.{}.benchmark", self.name), names(&roles.benchmark));
-            if let Some(baseline) = self.experiment.baseline(&roles.tool).filter(|_| roles.tool != own.tool) {
+            if roles.tool != own.tool
+                && let Some(baseline) = self.experiment.baseline(&roles.tool)
+            {
                 edits.insert(format!("compare.{}.tool", self.name), names(&roles.tool));
                 edits.insert(format!("compare.{}.baseline", self.name), baseline.into());
             }
@@ -44,10 +47,10 @@ impl Writer<'_> {
             return Edits::from([(format!("source.{source}.except"), list(&except))]);
         }
         // The names of copies would not give the columns that the others' do.
-        let has_fields = self.experiment.path_fields.iter().any(Option::is_some);
-        Edits::from_iter(
-            (!has_fields).then(|| (format!("source.{source}.path"), list(&[texts("path"), files.to_vec()].concat()))),
-        )
+        if self.experiment.path_fields.iter().any(Option::is_some) {
+            return Edits::new();
+        }
+        Edits::from([(format!("source.{source}.path"), list(&[texts("path"), files.to_vec()].concat()))])
     }
 
     fn edits(&self, change: &Change) -> Edits {
@@ -57,21 +60,24 @@ impl Writer<'_> {
         let figure = self.figure().map(|figure| format!("figure.{}", self.section(figure)));
         let mut edits = Edits::new();
         match change {
-            Change::Direction(better) | Change::Measure { better, .. } => {
-                if let Change::Measure { column, .. } = change {
-                    if is_comparison {
-                        edits.insert(compare("measure"), column.as_str().into());
-                    } else {
-                        edits.insert(overview("columns"), list(&[column]));
-                        edits.extend(figure.map(|figure| (format!("{figure}.y"), column.as_str().into())));
+            Change::Measure { column, better } => {
+                if is_comparison {
+                    edits.insert(compare("measure"), column.as_str().into());
+                } else {
+                    edits.insert(overview("columns"), list(&[column]));
+                    if let Some(figure) = figure {
+                        edits.insert(format!("{figure}.y"), column.as_str().into());
                     }
                 }
                 if *better != self.experiment.better {
-                    edits.insert(
-                        if is_comparison { compare("better") } else { overview("best") },
-                        self.best(*better).into(),
-                    );
+                    edits.extend(self.edits(&Change::Direction(*better)));
                 }
+            }
+            Change::Direction(better) => {
+                edits.insert(
+                    if is_comparison { compare("better") } else { overview("best") },
+                    self.best(*better).into(),
+                );
             }
             Change::Roles(roles) => edits = self.edits_of_roles(roles),
             Change::Status(status) => {
@@ -82,11 +88,9 @@ impl Writer<'_> {
                     if is_comparison { compare("solved") } else { overview("solved") },
                     status.condition().into(),
                 );
-                edits.extend(
-                    figure
-                        .filter(|_| !is_comparison)
-                        .map(|figure| (format!("{figure}.solved"), status.condition().into())),
-                );
+                if !is_comparison && let Some(figure) = figure {
+                    edits.insert(format!("{figure}.solved"), status.condition().into());
+                }
             }
             Change::SourceKeys(keys) => {
                 edits.extend(
@@ -108,11 +112,9 @@ impl Writer<'_> {
     }
 
     pub(super) fn questions(&self) -> Vec<serde_json::Value> {
-        let mut taken = IndexSet::new();
+        let mut taken = Numbering::default();
         let as_context = |Question { name, ask, otherwise }: &Question| {
-            let name = (1..)
-                .map(|nth| if nth == 1 { self.section(name) } else { self.section(&format!("{name}{nth}")) })
-                .find(|name| taken.insert(name.clone()));
+            let name = taken.add(&self.section(name));
             let mut lines = Vec::new();
             for (answer, change) in otherwise {
                 let edits: Vec<String> =

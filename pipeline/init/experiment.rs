@@ -138,7 +138,9 @@ impl Experiment {
         let mut series: Vec<String> = roles.tool.iter().filter(is_other).cloned().collect();
         let mut panels: Vec<String> = roles.benchmark.iter().filter(is_other).cloned().collect();
         let is_few = |name: &String| self.table.find(name).is_some_and(|column| column.cells.distinct().len() <= 8);
-        if let Some(at) = panels.iter().position(is_few).filter(|_| series.is_empty()) {
+        if series.is_empty()
+            && let Some(at) = panels.iter().position(is_few)
+        {
             series.push(panels.remove(at));
         }
         (series, panels)
@@ -201,7 +203,9 @@ impl Experiment {
 
     pub fn assumptions(&self) -> Vec<String> {
         let mut lines = Vec::new();
-        if let Some(baseline) = self.baseline(&self.roles.tool).filter(|_| self.is_comparison()) {
+        if self.is_comparison()
+            && let Some(baseline) = self.baseline(&self.roles.tool)
+        {
             lines.push(format!(
                 "tool: {} ({}: {})",
                 self.roles.tool.join(" and "),

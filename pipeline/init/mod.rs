@@ -91,8 +91,10 @@ pub fn from_data(data: &[PathBuf], given: &Given, hints: &Hints, warnings: &mut 
     let has_paper = outline.failure.is_none();
     let context = serde_json::json!({ "chapters": outline.chapters, "left_out": left_out(MOST_NAMED * 10), "has_paper": has_paper });
     let mut files = IndexMap::from([(recipe::FILE_NAME.to_owned(), fill("recipe.toml", &context)?.into_bytes())]);
-    for (path, template) in trial::PAPER.into_iter().filter(|_| has_paper) {
-        files.insert(path.to_owned(), fill(template, &context)?.into_bytes());
+    if has_paper {
+        for (path, template) in trial::PAPER {
+            files.insert(path.to_owned(), fill(template, &context)?.into_bytes());
+        }
     }
     let summaries =
         outline.chapters.iter().map(|chapter| chapter.summary.clone()).filter(|summary| !summary.is_empty());

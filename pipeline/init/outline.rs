@@ -27,6 +27,41 @@ struct Finding {
     experiment: Experiment,
 }
 
+/// What makes an experiment the main one, the weightiest first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Merit {
+    has_named_measure: bool,
+    is_comparison: bool,
+    is_table: bool,
+    has_named_tool: bool,
+    rows: usize,
+}
+
+impl Finding {
+    fn merit(&self) -> Merit {
+        let Self { draft, experiment } = self;
+        Merit {
+            has_named_measure: experiment.has_named_measure,
+            is_comparison: experiment.is_comparison(),
+            is_table: draft.format != Format::Log,
+            has_named_tool: experiment.has_named_tool,
+            rows: experiment.rows,
+        }
+    }
+
+    fn reason_to_leave_out(&self, main: &Finding, has_preset: bool) -> Option<&'static str> {
+        let [own, best] = [self.merit(), main.merit()];
+        if !own.has_named_measure && (best.has_named_measure || has_preset) {
+            return Some("no column is named as a measure");
+        }
+        let is_lesser = !own.is_comparison || (best.has_named_tool && !own.has_named_tool);
+        let is_of_other_kind = self.draft.format != main.draft.format && self.experiment.template.is_none();
+        let is_detail = !own.is_table || (is_lesser && is_of_other_kind);
+        let has_better = (best.is_comparison && best.is_table) || has_preset;
+        (is_detail && has_better).then_some("side material of the other results")
+    }
+}
+
 /// What becomes of the drafts.
 #[derive(Default)]
 struct Findings {
@@ -88,38 +123,21 @@ impl Findings {
 
     /// Puts the best first. Beside it, logs and tables without a known measure are side material.
     fn choose(&mut self, left_out: &mut LeftOut) {
-        let merit = |Finding { draft, experiment }: &Finding| {
-            (
-                experiment.has_named_measure,
-                experiment.is_comparison(),
-                draft.format != Format::Log,
-                experiment.has_named_tool,
-                experiment.rows,
-            )
-        };
-        self.found.sort_by_key(|found| std::cmp::Reverse(merit(found)));
-        let Some((is_named, is_comparison, is_table, has_named_tool, _)) = self.found.first().map(merit) else {
-            return;
-        };
-        let first_format = self.found[0].draft.format;
+        self.found.sort_by_key(|finding| std::cmp::Reverse(finding.merit()));
         let has_preset = !self.presets.is_empty();
-        let mut nth = 0;
-        self.found.retain(|Finding { draft, experiment }| {
-            nth += 1;
-            let is_lesser = !experiment.is_comparison() || (has_named_tool && !experiment.has_named_tool);
-            let is_detail = draft.format == Format::Log
-                || (is_lesser && draft.format != first_format && experiment.template.is_none());
-            let reason = match experiment.has_named_measure {
-                _ if nth == 1 && !has_preset => return true,
-                false if is_named || has_preset => "no column is named as a measure; give it to init alone to use it",
-                _ if is_detail && ((is_comparison && is_table) || has_preset) => {
-                    "side material of the other results; give it to init alone to use it"
+        let mut reasons = Vec::new();
+        for (nth, finding) in self.found.iter().enumerate() {
+            let is_main = nth == 0 && !has_preset;
+            reasons.push(if is_main { None } else { finding.reason_to_leave_out(&self.found[0], has_preset) });
+        }
+        for (finding, reason) in std::mem::take(&mut self.found).into_iter().zip(reasons) {
+            match reason {
+                Some(reason) => {
+                    left_out.add(&format!("{reason}; give it to init alone to use it"), finding.draft.names())
                 }
-                _ => return true,
-            };
-            left_out.add(reason, draft.names());
-            false
-        });
+                None => self.found.push(finding),
+            }
+        }
     }
 
     /// A file that cannot be read may hold runs of an experiment beside it, so every build must say so.

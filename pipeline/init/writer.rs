@@ -13,6 +13,8 @@ use crate::base::diagnostic::{Result, counted, some_of};
 use crate::data::{Better, FILE};
 use crate::recipe::name_in_whole_table;
 
+const MOST_BARS: usize = 48;
+
 /// An experiment with what it is called in the recipe.
 #[derive(Clone)]
 pub struct Writer<'a> {
@@ -87,15 +89,16 @@ impl Writer<'_> {
     pub(super) fn figure(&self) -> Option<&'static str> {
         let experiment = self.experiment;
         let fits_bars = if experiment.is_comparison() {
-            experiment.tools.len() * experiment.benchmarks <= 48
+            experiment.tools.len() * experiment.benchmarks <= MOST_BARS
         } else {
-            !experiment.roles.benchmark.is_empty()
+            (1..=2).contains(&experiment.roles.benchmark.len())
         };
-        match experiment.scale {
-            _ if !self.has_figures => None,
-            Some(_) => Some("scaling"),
-            None => Some("bars")
-                .filter(|_| fits_bars && (experiment.is_comparison() || experiment.roles.benchmark.len() < 3)),
+        if !self.has_figures {
+            None
+        } else if experiment.scale.is_some() {
+            Some("scaling")
+        } else {
+            fits_bars.then_some("bars")
         }
     }
 

@@ -105,8 +105,8 @@ pub fn files(request: &Request, found: &[Found], warnings: &mut Warnings) -> Res
     let mut own = Warnings::default();
     let parsed = each(found, &mut own, |found, warnings| {
         FILES_READ.fetch_add(1, Ordering::Relaxed);
-        if let Some(records) =
-            request.log_rules.streamed().filter(|_| common.format.is_none_or(|format| format == Format::Log))
+        if common.format.is_none_or(|format| format == Format::Log)
+            && let Some(records) = request.log_rules.streamed()
         {
             return Ok((Format::Log, Parsed::Sheets(vec![records.read(found, request.source, warnings)?])));
         }

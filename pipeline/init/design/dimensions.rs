@@ -121,13 +121,32 @@ fn kind(profile: &Profile) -> Kind {
     }
 }
 
-/// How well a column's name fits a topic, 0 being best. `name` fits anything, and so nothing.
-pub fn fit(profile: &Profile, topic: Topic) -> Option<usize> {
+/// How well a column's name fits a topic. The least is the best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Fit {
+    /// The topic's word only ends the name.
+    pub is_compound: bool,
+    /// Among the topic's words, of which the likeliest come first.
+    position: usize,
+}
+
+impl Fit {
+    /// Whether its word is likelier than another of the topic's.
+    pub fn is_better_than(self, topic: Topic, word: &str) -> bool {
+        self.position < topic.fit(word).expect("the topic has this word")
+    }
+}
+
+/// `name` fits anything, and so nothing.
+pub fn fit(profile: &Profile, topic: Topic) -> Option<Fit> {
+    if !profile.is_named {
+        return None;
+    }
     let mut words = words(&profile.header);
     words.retain(|word| !["name", "id", "type"].contains(&word.as_str()));
-    let position = |word: &String| topic.fit(word).or_else(|| topic.fit(word.strip_suffix('s')?));
-    let found = position(words.last()?).map(|position| position + if words.len() > 1 { 100 } else { 0 });
-    found.filter(|_| profile.is_named)
+    let last = words.last()?;
+    let position = topic.fit(last).or_else(|| topic.fit(last.strip_suffix('s')?))?;
+    Some(Fit { is_compound: words.len() > 1, position })
 }
 
 pub fn is_parameter(profile: &Profile) -> bool {
@@ -168,6 +187,21 @@ impl Refinement {
         self.recurrence() / self.before as f64
     }
 
+    /// Nearly every combination occurs, and equally often.
+    fn is_full_grid(&self) -> bool {
+        self.fill() >= 0.9 && self.balance >= 0.9
+    }
+
+    /// Its values are met again under other settings.
+    fn recurs(&self) -> bool {
+        self.recurrence() >= 1.5
+    }
+
+    /// A grid with holes, as when large sizes are run with few tools.
+    fn is_partial_grid(&self) -> bool {
+        self.fill() >= 0.3 && self.balance >= 0.8
+    }
+
     fn has_even_repeats(&self) -> bool {
         self.rows >= self.after * 2 && self.balance >= 0.8
     }
@@ -184,6 +218,20 @@ fn look_chosen(profile: &Profile) -> bool {
     let is_chosen = |x: f64| x >= 16.0 && (x % 10.0 == 0.0 || x.log2().fract() == 0.0);
     let count = profile.texts.iter().filter(|text| text.parse().is_ok_and(is_chosen)).count();
     are_round(profile) && count >= 2 && count * 3 >= profile.texts.len() * 2
+}
+
+/// When a column is tried. Files come before the numbers in them, which are judged by how they recur.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Turn {
+    /// The column that is best named as the tool's, or as the benchmark's.
+    NamedRole,
+    NamedText,
+    TextInPath,
+    LikelySetting,
+    OtherText,
+    OtherParameter,
+    OtherNumber,
+    Measure,
 }
 
 struct Search<'a> {
@@ -214,7 +262,7 @@ impl Search<'_> {
             return true;
         }
         if profile.texts.len() * 10 < step.rows * 9 {
-            return !self.is_complete() || (step.fill() >= 0.9 && step.balance >= 0.9) || names_first;
+            return !self.is_complete() || step.is_full_grid() || names_first;
         }
         // Each row has its own: a checksum or a command, or a name within its family.
         let is_output = self.is_complete() || has_word(&profile.header, Topic::Derived) || profile.role == Role::Tool;
@@ -241,7 +289,7 @@ impl Search<'_> {
 
     fn is_numeric_setting(&self, at: usize, step: &Refinement) -> bool {
         let profile = &self.columns.all[at];
-        let is_crossed = step.before > 1 && step.fill() >= 0.9 && step.balance >= 0.9;
+        let is_crossed = step.before > 1 && step.is_full_grid();
         let is_first = self.found.kinds[..at].iter().all(|kind| matches!(kind, Kind::Text | Kind::Constant));
         let rises = || {
             let groups = self.columns.groups(&self.found.chosen);
@@ -252,7 +300,7 @@ impl Search<'_> {
             _ if !self.leaves_a_measure(at) => false,
             Origin::Key if profile.is_named || !profile.has_fractions() && step.values * 2 <= step.rows => true,
             _ if is_parameter(profile) && !profile.sense.is_named() => {
-                let is_repeated = step.recurrence() >= 1.5 || step.has_even_repeats();
+                let is_repeated = step.recurs() || step.has_even_repeats();
                 is_crossed || (!self.is_complete() && (is_repeated || step.before == 1 || are_round(profile)))
             }
             _ if profile.sense.class != Class::Unnamed && !is_parameter(profile) => {
@@ -263,9 +311,9 @@ impl Search<'_> {
             }
             _ if is_crossed => true,
             _ if self.is_complete() => false,
-            _ if step.recurrence() >= 1.5 && look_chosen(profile) => true,
-            _ if step.has_even_repeats() && (step.before == 1 || step.fill() >= 0.3) => true,
-            _ if step.recurrence() >= 1.8 && step.fill() >= 0.3 && step.balance >= 0.8 && are_round(profile) => true,
+            _ if step.recurs() && look_chosen(profile) => true,
+            _ if step.has_even_repeats() && (step.before == 1 || step.is_partial_grid()) => true,
+            _ if step.recurrence() >= 1.8 && step.is_partial_grid() && are_round(profile) => true,
             _ => {
                 is_first
                     && step.rows >= step.before * 3
@@ -308,6 +356,24 @@ impl Search<'_> {
         }
     }
 
+    fn turn(&self, at: usize) -> Turn {
+        let profile = &self.columns.all[at];
+        let is_text = self.found.kinds[at] == Kind::Text;
+        let is_in_path = profile.origin == Origin::Path;
+        let recurs = profile.texts.len() * 10 < self.columns.rows * 9;
+        match is_text {
+            // A word of a log's line that some records lack says less than the file's name.
+            true if !profile.is_named && profile.nulls > 0 => Turn::OtherText,
+            true if is_in_path => Turn::TextInPath,
+            true if recurs && profile.is_named => Turn::NamedText,
+            _ if is_in_path || (recurs && (is_text || is_parameter(profile))) => Turn::LikelySetting,
+            true => Turn::OtherText,
+            false if is_parameter(profile) => Turn::OtherParameter,
+            false if profile.sense.class == Class::Unnamed => Turn::OtherNumber,
+            false => Turn::Measure,
+        }
+    }
+
     /// The columns to try, the likeliest first.
     fn candidates(&self) -> Vec<usize> {
         let all = &self.columns.all;
@@ -323,29 +389,8 @@ impl Search<'_> {
         let firsts: Vec<usize> =
             [best(Topic::Tool), best(Topic::Benchmark)].into_iter().flatten().map(|(_, at)| at).collect();
         candidates.sort_by_cached_key(|at| {
-            let profile = &all[*at];
-            let is_unique = profile.texts.len() * 10 >= self.columns.rows * 9;
-            let turn = match self.found.kinds[*at] {
-                _ if firsts.contains(at) => 0,
-                // A word of a log's line that some records lack says less than the file's name.
-                Kind::Text if !profile.is_named && profile.nulls > 0 => 5,
-                Kind::Text if profile.origin != Origin::Path && !is_unique => {
-                    if profile.is_named {
-                        1
-                    } else {
-                        4
-                    }
-                }
-                _ if is_parameter(profile) && profile.origin != Origin::Path && !is_unique => 2,
-                Kind::Text if profile.origin == Origin::Path => 3,
-                _ if profile.origin == Origin::Path => 4,
-                Kind::Text => 5,
-                _ if is_parameter(profile) => 6,
-                _ if profile.sense.class == Class::Unnamed => 7,
-                _ => 8,
-            };
-            // Files come before the numbers in them, which are judged by how they recur.
-            (if turn == 2 { 4 } else { turn }, profile.origin == Origin::Path, profile.distinct())
+            let turn = if firsts.contains(at) { Turn::NamedRole } else { self.turn(*at) };
+            (turn, all[*at].origin == Origin::Path, all[*at].distinct())
         });
         candidates
     }

@@ -3,15 +3,26 @@
 use super::columns::Columns;
 use super::dimensions::{Dimensions, Kind};
 use super::profile::{Origin, Profile};
-use crate::base::diagnostic::{Code, Diagnostic, Result};
+use crate::base::diagnostic::{Code, Diagnostic};
 use crate::data::names::words;
 use crate::data::unit::{self, Unit};
 use crate::data::{Better, Groups, Role};
 use crate::init::question::{Change, Question};
-use crate::init::sense::{Class, SPREAD_DEMERIT, is_set_duration};
+use crate::init::sense::{Class, Rank, SPREAD_DEMERIT, is_set_duration};
 use crate::stats;
 
 const MOST_ALTERNATIVES: usize = 4;
+
+/// What speaks against a column as the measure, the gravest first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Drawbacks {
+    is_constant: bool,
+    is_beside_headings: bool,
+    is_partial: bool,
+    rank: Rank,
+    is_no_total: bool,
+    is_nameless_count: bool,
+}
 
 /// The columns that may be the measure, the likeliest first.
 pub fn candidates(columns: &Columns, dimensions: &Dimensions, taken: &[usize]) -> Vec<usize> {
@@ -41,19 +52,19 @@ pub fn candidates(columns: &Columns, dimensions: &Dimensions, taken: &[usize]) -
         let is_constant = (profile.texts.len() == 1 && columns.rows > 2)
             || is_set_duration(&profile.sense, &Vec::from_iter(profile.given_numbers()));
         let is_partial = coverage(at) * 10 < fullest * 6;
-        (
+        Drawbacks {
             is_constant,
-            !(is_under_headings && profile.name.starts_with("value")),
+            is_beside_headings: !(is_under_headings && profile.name.starts_with("value")),
             is_partial,
-            profile.sense.rank(),
-            !words(&profile.header).iter().any(|word| word == "total"),
-            !profile.is_named && !profile.has_fractions(),
-        )
+            rank: profile.sense.rank(),
+            is_no_total: !words(&profile.header).iter().any(|word| word == "total"),
+            is_nameless_count: !profile.is_named && !profile.has_fractions(),
+        }
     });
     found
 }
 
-pub fn first(columns: &Columns, candidates: &[usize]) -> Result<usize> {
+pub fn none_found(columns: &Columns) -> Diagnostic {
     let has_numbers = |profile: &&Profile| profile.sense.is_named() && profile.has_numbers();
     let cause =
         match columns.all.iter().find(has_numbers).and_then(|profile| Some((profile, profile.spelling.words.first()?)))
@@ -63,7 +74,7 @@ pub fn first(columns: &Columns, candidates: &[usize]) -> Result<usize> {
             }
             None => "no column holds measurements".to_owned(),
         };
-    candidates.first().copied().ok_or_else(|| Diagnostic::new(Code::CannotGuess, cause))
+    Diagnostic::new(Code::CannotGuess, cause)
 }
 
 /// Whether, on each benchmark, one falls as the other rises, as a time and a rate of the same work do.
@@ -90,7 +101,9 @@ pub fn inverses(columns: &mut Columns, measures: &[usize], benchmark: &[usize]) 
         measures[1..].iter().copied().filter(|&at| is_inverse(&all[measures[0]], &all[at], &benchmarks)).collect();
     let sure = found.iter().map(|&at| &all[at].sense).find(|sense| sense.is_direction_sure).map(|sense| sense.better);
     let sense = &mut all[measures[0]].sense;
-    if let Some(better) = sure.filter(|_| !sense.is_direction_sure) {
+    if !sense.is_direction_sure
+        && let Some(better) = sure
+    {
         sense.better = opposite(better);
         sense.is_direction_sure = true;
     }
@@ -120,7 +133,10 @@ fn is_rival(measure: &Profile, other: &Profile) -> bool {
 /// `secs` beside `nanos`, as some languages write one duration.
 pub fn question_of_parts(measure: &Profile, others: &[&Profile]) -> Option<Question> {
     let stem = |profile: &Profile| unit::in_header(&profile.header).filter(|headed| Unit::any(&headed.unit).is_time());
-    let own = stem(measure).filter(|_| !measure.has_fractions())?;
+    if measure.has_fractions() {
+        return None;
+    }
+    let own = stem(measure)?;
     let part = others
         .iter()
         .find(|other| stem(other).is_some_and(|headed| headed.stem == own.stem) && !other.has_fractions())?;

@@ -65,12 +65,10 @@ fn as_runs(draft: &mut Draft, hints: &Hints) -> Result<Columns> {
 }
 
 /// For a column with one value, only the plainest names count.
-fn sure_fit(profile: &Profile, topic: Topic) -> Option<usize> {
-    const PLAINEST: usize = 12;
-    if topic == Topic::Benchmark && profile.is_named && profile.name == "name" {
-        return Some(PLAINEST);
-    }
-    fit(profile, topic).filter(|&fit| fit < PLAINEST)
+fn is_plainly_named(profile: &Profile, topic: Topic) -> bool {
+    let first_vague = if topic == Topic::Tool { "backend" } else { "input" };
+    (topic == Topic::Benchmark && profile.is_named && profile.name == "name")
+        || fit(profile, topic).is_some_and(|fit| !fit.is_compound && fit.is_better_than(topic, first_vague))
 }
 
 impl Design {
@@ -87,11 +85,13 @@ impl Design {
         let mut dimensions = dimensions::find(columns, &hinted, &taken);
         let mut measures = hinted_measure;
         measures.extend(measure::candidates(columns, &dimensions, &taken));
-        measure::first(columns, &measures)?;
+        if measures.is_empty() {
+            return Err(measure::none_found(columns));
+        }
 
         doubts::add_telling_stamps(columns, &mut dimensions, measures[0]);
 
-        let choice = tools::choose(columns, &dimensions, &hinted_benchmark).filter(|_| hinted_tool.is_empty());
+        let choice = if hinted_tool.is_empty() { tools::choose(columns, &dimensions, &hinted_benchmark) } else { None };
         let has_named_tool =
             choice.as_ref().map_or(!hinted_tool.is_empty(), |choice| choice.evidence <= tools::Evidence::Values);
         let first = choice.as_ref().map_or(hinted_tool, |choice| vec![choice.column]);
@@ -99,10 +99,13 @@ impl Design {
         // Later files may bring other benchmarks and tools than the one there is.
         for topic in [Topic::Benchmark, Topic::Tool] {
             let is_missing = !dimensions.chosen.iter().any(|&at| fit(&columns.all[at], topic).is_some());
-            let constants =
-                (0..columns.all.len()).filter(|&at| dimensions.kinds[at] == Kind::Constant && !measures.contains(&at));
-            let best = constants.filter_map(|at| Some((sure_fit(&columns.all[at], topic)?, at))).min();
-            if let Some((_, at)) = best.filter(|_| is_missing && (topic == Topic::Benchmark || tool.is_empty())) {
+            let is_constant = |at: &usize| dimensions.kinds[*at] == Kind::Constant && !measures.contains(at);
+            let named =
+                (0..columns.all.len()).filter(is_constant).find(|&at| is_plainly_named(&columns.all[at], topic));
+            if is_missing
+                && (topic == Topic::Benchmark || tool.is_empty())
+                && let Some(at) = named
+            {
                 benchmark.insert(0, at);
                 dimensions.chosen.push(at);
             }
@@ -167,8 +170,9 @@ impl Design {
             let reading = status::read(columns, at, measure);
             draft.questions.extend(reading.question);
             experiment.status = Some(reading.status);
-            experiment.limit =
-                reading.limit.filter(|_| measure.sense.class == Class::Time && !measure.spelling.has_quantities);
+            if measure.sense.class == Class::Time && !measure.spelling.has_quantities {
+                experiment.limit = reading.limit;
+            }
             experiment.likely_limit = reading.likely_limit;
         } else {
             let failed = cells::mark_unsolved(draft, measure);
@@ -189,14 +193,53 @@ impl Design {
             .all
             .iter()
             .find(|profile| (profile.role == Role::TimeLimit || profile.name == "cutoff") && profile.distinct() == 1);
-        let stated = stated.filter(|_| {
-            measure.sense.class == Class::Time && measure.sense.unit.as_deref().is_none_or(|unit| unit == "s")
-        });
-        experiment.limit = stated.and_then(|profile| profile.given_numbers().next()).or(experiment.limit);
+        let is_in_seconds =
+            measure.sense.class == Class::Time && measure.sense.unit.as_deref().is_none_or(|unit| unit == "s");
+        if is_in_seconds && let Some(limit) = stated.and_then(|profile| profile.given_numbers().next()) {
+            experiment.limit = Some(limit);
+        }
         let is_raised = |profile: &Profile| profile.role == Role::Failed && profile.texts.len() > 1;
         experiment.has_failures =
             experiment.status.as_ref().is_some_and(|status| !status.failed.is_empty() || !status.further.is_empty())
                 || columns.all.iter().any(is_raised);
+    }
+
+    fn set_measure(&self, draft: &mut Draft, columns: &Columns, hints: &Hints, experiment: &mut Experiment) {
+        let measure = &columns.all[self.measures[0]];
+        let others: Vec<&Profile> = self.measures[1..].iter().map(|&at| &columns.all[at]).collect();
+        experiment.better = measure.sense.better;
+        experiment.limit = if measure.sense.better == Better::Lower { hints.limit.or(experiment.limit) } else { None };
+        let has_limit = experiment.limit.or(experiment.likely_limit).is_some();
+        let shortened = if has_limit { None } else { cells::shorten(draft, columns, measure) };
+        experiment.measure = shortened.unwrap_or(measure.name.clone());
+        experiment.has_named_measure = measure.sense.is_named();
+        experiment.has_named_tool = self.has_named_tool;
+        if hints.limit.is_none() {
+            let is_settled = hints.measure.is_some() || experiment.limit.is_some();
+            let rivals = self.measures[1..].iter().filter(|at| !is_settled && !self.inverses.contains(at));
+            let rivals: Vec<&Profile> = rivals.map(|&at| &columns.all[at]).collect();
+            draft.questions.extend(measure::question(measure, &experiment.measure, &rivals));
+        }
+        draft.questions.extend(measure::question_of_parts(measure, &others));
+        let is_worth_showing = |other: &&&Profile| {
+            other.sense.is_named() && other.sense.demerit < SPREAD_DEMERIT && other.texts.len() > 1 && other.nulls == 0
+        };
+        experiment.other_measures = others.iter().filter(is_worth_showing).map(|other| other.name.clone()).collect();
+    }
+
+    /// The column, if any, of each field of the paths.
+    fn path_fields(&self, columns: &Columns, exclusions: &[rows::NonRuns]) -> Vec<Option<String>> {
+        let Dimensions { kinds, chosen, doubts } = &self.dimensions;
+        let mut fields = Vec::new();
+        for (at, profile) in columns.all.iter().enumerate().filter(|(_, profile)| profile.origin == Origin::Path) {
+            let is_used = chosen.contains(&at)
+                || doubts.iter().any(|doubt| doubt.column == at)
+                || exclusions.iter().any(|exclusion| exclusion.column == at);
+            // A field that others determine today may tell later files apart, so only repeats go without a name.
+            let is_kept = is_used || (profile.is_named && kinds[at] != Kind::Counter);
+            fields.push(is_kept.then(|| profile.name.clone()));
+        }
+        fields
     }
 
     /// The columns that the displays are chosen by, with the measure as numbers.
@@ -254,26 +297,7 @@ pub fn experiment(draft: &mut Draft, hints: &Hints) -> Result<Experiment> {
     cells::explain(draft, &columns, &design.dimensions, design.measures[0]);
     cells::settle_commas(draft, &columns, &columns.all[design.measures[0]]);
     allow_harmless(draft, &columns, &design);
-    let measure = &columns.all[design.measures[0]];
-    let others: Vec<&Profile> = design.measures[1..].iter().map(|&at| &columns.all[at]).collect();
-    experiment.better = measure.sense.better;
-    experiment.limit = hints.limit.or(experiment.limit).filter(|_| measure.sense.better == Better::Lower);
-    let has_limit = experiment.limit.or(experiment.likely_limit).is_some();
-    let shortened = if has_limit { None } else { cells::shorten(draft, &columns, measure) };
-    experiment.measure = shortened.unwrap_or(measure.name.clone());
-    experiment.has_named_measure = measure.sense.is_named();
-    experiment.has_named_tool = design.has_named_tool;
-    if hints.limit.is_none() {
-        let is_settled = hints.measure.is_some() || experiment.limit.is_some();
-        let rivals = design.measures[1..].iter().filter(|at| !is_settled && !design.inverses.contains(at));
-        let rivals: Vec<&Profile> = rivals.map(|&at| &columns.all[at]).collect();
-        draft.questions.extend(measure::question(measure, &experiment.measure, &rivals));
-    }
-    draft.questions.extend(measure::question_of_parts(measure, &others));
-    let is_worth_showing = |other: &&&Profile| {
-        other.sense.is_named() && other.sense.demerit < SPREAD_DEMERIT && other.texts.len() > 1 && other.nulls == 0
-    };
-    experiment.other_measures = others.iter().filter(is_worth_showing).map(|other| other.name.clone()).collect();
+    design.set_measure(draft, &columns, hints, &mut experiment);
     doubts::ask(draft, &columns, &design);
 
     for rows::NonRuns { name, column, cells, reason } in &exclusions {
@@ -283,17 +307,8 @@ pub fn experiment(draft: &mut Draft, hints: &Hints) -> Result<Experiment> {
             reason,
         });
     }
-    let is_used = |at: usize| {
-        design.dimensions.chosen.contains(&at)
-            || design.dimensions.doubts.iter().any(|doubt| doubt.column == at)
-            || exclusions.iter().any(|exclusion| exclusion.column == at)
-    };
     experiment.family = design.family(&columns).map(|at| columns.all[at].name.clone());
-    for (at, profile) in columns.all.iter().enumerate().filter(|(_, profile)| profile.origin == Origin::Path) {
-        // A field that others determine today may tell later files apart, so only repeats go without a name.
-        let is_kept = is_used(at) || profile.is_named && design.dimensions.kinds[at] != Kind::Counter;
-        experiment.path_fields.push(is_kept.then(|| profile.name.clone()));
-    }
+    experiment.path_fields = design.path_fields(&columns, &exclusions);
     experiment.set_roles(design.table(&columns, &experiment.measure), design.roles(&columns))?;
     Ok(experiment)
 }

@@ -34,7 +34,11 @@ fn set_wide(draft: &mut Draft, mut wide: Keys, names: Option<&str>, note: String
 fn keeping(columns: &Columns, melted: &[&Profile]) -> Keys {
     let kept = columns.in_files.iter().filter(|name| melted.iter().all(|profile| profile.name != **name));
     let kept: Vec<&String> = kept.collect();
-    Keys::from_iter((!kept.is_empty()).then(|| ("keep".to_owned(), list(&kept))))
+    let mut keys = Keys::new();
+    if !kept.is_empty() {
+        keys.insert("keep".to_owned(), list(&kept));
+    }
+    keys
 }
 
 /// `A, error, B, error`: each tool heads a run of columns, whose other headers repeat.

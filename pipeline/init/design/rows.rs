@@ -101,21 +101,27 @@ fn has_own_measures(columns: &Columns, is_total: &[bool]) -> bool {
     columns.all.iter().any(is_theirs_alone)
 }
 
+/// The first column in which some rows, but not all, are marked.
+fn marked(columns: &Columns, cells_of: fn(&Profile) -> Vec<String>, in_paths: bool) -> Option<(usize, Vec<String>)> {
+    for (at, profile) in columns.all.iter().enumerate() {
+        let cells = cells_of(profile);
+        if !cells.is_empty() && cells.len() < profile.distinct() && (in_paths || profile.origin != Origin::Path) {
+            return Some((at, cells));
+        }
+    }
+    None
+}
+
 /// Takes them out of `columns`.
 pub fn leave_out(draft: &mut Draft, columns: &mut Columns) -> Vec<NonRuns> {
     let mut exclusions = Vec::new();
-    let kinds: [(&str, fn(&Profile) -> Vec<String>, &str); 2] =
-        [("warm_up", warm_up_cells, "warm-up runs"), ("totals", total_cells, "totals of the other rows")];
-    for (name, cells_of, reason) in kinds {
-        let marked = columns.all.iter().enumerate().map(|(at, profile)| (at, profile, cells_of(profile)));
-        let Some((column, profile, cells)) = marked.into_iter().find(|(_, profile, cells)| {
-            let is_all = cells.len() == profile.distinct();
-            !cells.is_empty() && !is_all && (profile.origin != Origin::Path || name == "warm_up")
-        }) else {
-            continue;
-        };
+    for (name, reason) in [("warm_up", "warm-up runs"), ("totals", "totals of the other rows")] {
+        let are_totals = name == "totals";
+        let found = if are_totals { marked(columns, total_cells, false) } else { marked(columns, warm_up_cells, true) };
+        let Some((column, cells)) = found else { continue };
+        let profile = &columns.all[column];
         let is_left_out = profile.rows_with(|text| cells.iter().any(|cell| cell == text));
-        if name == "totals" {
+        if are_totals {
             if has_own_measures(columns, &is_left_out) {
                 continue;
             }

@@ -78,7 +78,7 @@ pub fn column(columns: &Columns) -> Option<usize> {
             profile.role != Role::Remark || profile.texts.iter().any(|text| meaning(text) == Meaning::Success);
         let rank =
             ROLES.iter().position(|&role| role == profile.role).or((is_status || is_check).then_some(ROLES.len()));
-        rank.filter(|_| could_be && is_whole)
+        if could_be && is_whole { rank } else { None }
     };
     columns.all.iter().enumerate().filter_map(|(at, profile)| Some((rank(profile)?, at))).min().map(|(_, at)| at)
 }
@@ -97,10 +97,16 @@ fn common_end(times: &[f64], measure: &Profile) -> Option<f64> {
     (at_end.len() >= 3 && at_end.len() * 10 >= times.len() * 8 && end % 5.0 == 0.0 && end > 0.0).then_some(end)
 }
 
-/// Whether a status is a success, and whether that is sure.
-fn judge(status: &str, profile: &Profile, measure: &Profile) -> (bool, bool) {
+#[derive(Clone, Copy)]
+struct Judgement {
+    is_solved: bool,
+    is_sure: bool,
+}
+
+fn judge(status: &str, profile: &Profile, measure: &Profile) -> Judgement {
+    let sure = |is_solved| Judgement { is_solved, is_sure: true };
+    let guess = |is_solved| Judgement { is_solved, is_sure: false };
     let flag = truth(Cell::Text(status));
-    let has = |text: &str| profile.texts.iter().any(|own| own == text);
     let is_commonest = || {
         let count = |status: &str| measures_of(profile, status, measure).iter().filter(|x| !x.is_nan()).count();
         profile.texts.iter().rev().max_by_key(|other| count(other)).is_some_and(|commonest| commonest == status)
@@ -108,19 +114,30 @@ fn judge(status: &str, profile: &Profile, measure: &Profile) -> (bool, bool) {
     let has_only_flags = profile.texts.iter().all(|text| truth(Cell::Text(text)).is_some());
     let is_code = status.parse::<f64>().is_ok();
     match profile.role {
-        Role::Verdict | Role::Solved => (flag == Some(1.0), true),
-        Role::ExitCode | Role::ExitStatus if ANSWER_CODES.contains(&status) => (true, !has("0")),
-        Role::ExitCode | Role::ExitStatus if is_code => (status == "0", true),
-        _ if has_only_flags && !profile.role.tells_outcome() => (flag == Some(1.0), flag == Some(1.0)),
-        _ if is_code => (is_commonest(), profile.texts.len() == 1),
+        Role::Verdict | Role::Solved => sure(flag == Some(1.0)),
+        Role::ExitCode | Role::ExitStatus if ANSWER_CODES.contains(&status) => {
+            Judgement { is_solved: true, is_sure: !profile.texts.iter().any(|text| text == "0") }
+        }
+        Role::ExitCode | Role::ExitStatus if is_code => sure(status == "0"),
+        // The flag of a check.
+        role if has_only_flags && !role.tells_outcome() => {
+            if flag == Some(1.0) {
+                sure(true)
+            } else {
+                guess(false)
+            }
+        }
+        _ if is_code => Judgement { is_solved: is_commonest(), is_sure: profile.texts.len() == 1 },
         // `false` may be an answer or a failure.
-        _ if has_only_flags && flag == Some(0.0) => (profile.role != Role::Status, false),
-        _ if meaning(status) != Meaning::Unrecognised => (meaning(status) == Meaning::Success, true),
+        role if has_only_flags && flag == Some(0.0) => guess(role != Role::Status),
+        _ if meaning(status) != Meaning::Unrecognised => sure(meaning(status) == Meaning::Success),
         _ => {
             let measures = measures_of(profile, status, measure);
-            let has_failed = measures.iter().all(|x| x.is_nan()) || common_end(&measures, measure).is_some();
+            if measures.iter().all(|x| x.is_nan()) || common_end(&measures, measure).is_some() {
+                return sure(false);
+            }
             let has_success = profile.texts.iter().any(|text| meaning(text) == Meaning::Success);
-            (!has_failed && !has_success && !looks_failed(status), has_failed)
+            guess(!has_success && !looks_failed(status))
         }
     }
 }
@@ -160,7 +177,7 @@ pub fn read(columns: &Columns, at: usize, measure: &Profile) -> Reading {
     let mut status = Status { column: profile.name.clone(), ..Status::default() };
     let mut doubtful = Vec::new();
     for text in &profile.texts {
-        let (is_solved, is_sure) = judge(text, profile, measure);
+        let Judgement { is_solved, is_sure } = judge(text, profile, measure);
         if is_solved {
             status.solved.push(text.clone())
         } else {

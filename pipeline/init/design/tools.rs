@@ -1,7 +1,7 @@
 //! Which of the dimensions name the tool. The others name the benchmark.
 
 use super::columns::Columns;
-use super::dimensions::{Dimensions, Kind, fit, is_parameter};
+use super::dimensions::{Dimensions, Fit, Kind, fit, is_parameter};
 use super::profile::{Origin, Profile};
 use crate::data::Topic;
 use crate::init::sense::hints_at_tools;
@@ -21,6 +21,15 @@ pub enum Evidence {
     None,
 }
 
+/// The least is the likeliest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate {
+    evidence: Evidence,
+    name_fit: Option<Fit>,
+    values: usize,
+    column: usize,
+}
+
 pub struct Choice {
     pub column: usize,
     pub evidence: Evidence,
@@ -29,11 +38,10 @@ pub struct Choice {
 }
 
 fn evidence(profile: &Profile, kind: Kind) -> Option<Evidence> {
-    let first_weak = Topic::Tool.fit("system").expect("it is listed");
-    let as_tool = fit(profile, Topic::Tool).map(|fit| fit % 100);
-    match as_tool {
-        Some(fit) if fit < first_weak => Some(Evidence::Name),
-        _ if fit(profile, Topic::Benchmark).is_some_and(|fit| fit < 3) => None,
+    let is_benchmark = |fit: Fit| !fit.is_compound && fit.is_better_than(Topic::Benchmark, "task");
+    match fit(profile, Topic::Tool) {
+        Some(fit) if fit.is_better_than(Topic::Tool, "system") => Some(Evidence::Name),
+        _ if fit(profile, Topic::Benchmark).is_some_and(is_benchmark) => None,
         _ if kind == Kind::Text && profile.texts.len() <= MOST_LONE_TOOLS && hints_at_tools(&profile.texts) => {
             Some(Evidence::Values)
         }
@@ -62,21 +70,22 @@ pub fn choose(columns: &Columns, dimensions: &Dimensions, benchmark: &[usize]) -
         };
         if is_fit {
             let name_fit = if evidence == Evidence::Name { fit(&all[at], Topic::Tool) } else { None };
-            candidates.push((evidence, name_fit, all[at].texts.len(), at));
+            candidates.push(Candidate { evidence, name_fit, values: all[at].texts.len(), column: at });
         }
     }
     candidates.sort();
     // Files and keys are as often the benchmarks, which outnumber the tools.
-    let fewest = (0..candidates.len()).min_by_key(|&nth| candidates[nth].2)?;
-    let (evidence, _, count, column) = candidates[0];
-    if evidence == Evidence::Weak && fit(&all[column], Topic::Tool).is_none() && candidates[fewest].2 * 2 <= count {
+    let fewest = (0..candidates.len()).min_by_key(|&nth| candidates[nth].values)?;
+    let first = candidates[0];
+    let is_unnamed = first.evidence == Evidence::Weak && fit(&all[first.column], Topic::Tool).is_none();
+    if is_unnamed && candidates[fewest].values * 2 <= first.values {
         candidates[..=fewest].rotate_right(1);
     }
-    let (evidence, _, count, column) = candidates[0];
-    let is_close = |&&(other, _, other_count, _): &&(Evidence, Option<usize>, usize, usize)| {
-        evidence >= Evidence::Weak && other_count < count * 3 && (other == evidence || !all[column].is_named)
+    let Candidate { evidence, values, column, .. } = candidates[0];
+    let is_close = |other: &&Candidate| {
+        evidence >= Evidence::Weak && other.values < values * 3 && (other.evidence == evidence || !all[column].is_named)
     };
-    Some(Choice { column, evidence, rival: candidates[1..].iter().find(is_close).map(|&(.., at)| at) })
+    Some(Choice { column, evidence, rival: candidates[1..].iter().find(is_close).map(|other| other.column) })
 }
 
 /// Whether some tool has no value at all in a column.

@@ -222,7 +222,9 @@ pub fn preview(file: &File, given: &Given) -> Result<Preview> {
         document.tops()?.iter().take(SAMPLE).map(|top| document.parse(top.get())).collect::<Result<_>>()?;
     let mut unnamed = Vec::new();
     let mut notes = Vec::new();
-    if let Some(path) = best_path(&Vec::from_iter(&tops), "", 0).filter(|_| !keys.contains_key("records")) {
+    if !keys.contains_key("records")
+        && let Some(path) = best_path(&Vec::from_iter(&tops), "", 0)
+    {
         // Without `records`, one array of objects in the file is taken for the runs.
         let holds_objects =
             |value: &Value| value.as_array().and_then(|items| items.first()).is_some_and(Value::is_object);
@@ -243,7 +245,9 @@ pub fn preview(file: &File, given: &Given) -> Result<Preview> {
         if !path.samples.is_empty() {
             keys.insert("samples".to_owned(), names(&path.samples));
         }
-        if let Some(key) = path.value_key.filter(|_| path.has_named_measure) {
+        if path.has_named_measure
+            && let Some(key) = path.value_key
+        {
             keys.insert(
                 "rename".to_owned(),
                 toml::Table::from_iter([(VALUE.to_owned(), snake_case(&key).into())]).into(),

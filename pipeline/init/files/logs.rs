@@ -262,9 +262,12 @@ fn describe(draft: &mut Draft, shapes: &[Shape], candidates: &[Candidate], spell
     draft.set("lines", names(&examples));
 
     for field in lines.iter().chain(&context).flat_map(|shape| &shape.fields) {
-        let is_shared = !field.values.iter().any(|value| value.ends_with(char::is_alphabetic))
-            && !(has_own_units && field.name == *column);
-        if let Some(unit) = field.unit.as_ref().filter(|_| is_shared && unit::in_header(&field.name).is_none()) {
+        let has_units_inside = field.values.iter().any(|value| value.ends_with(char::is_alphabetic))
+            || (has_own_units && field.name == *column);
+        if !has_units_inside
+            && unit::in_header(&field.name).is_none()
+            && let Some(unit) = field.unit.as_ref()
+        {
             draft.set_entry("units", &field.name, unit::usual_spelling(unit));
         }
         if NAMELESS.contains(&field.name.trim_end_matches(|c: char| c.is_ascii_digit())) {

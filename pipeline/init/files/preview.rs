@@ -122,8 +122,8 @@ pub fn cut_to_head(file: &mut File) {
     let is_document = [&b"{"[..], b"[", b"<", b"PK"].iter().any(|sign| start.starts_with(sign)) || head.contains(&0);
     // A line end within quotes ends no row.
     let mut ends = memchr::memrchr_iter(b'\n', head).take(100);
-    if let Some(end) =
-        ends.find(|&end| memchr::memchr_iter(b'"', &head[..end]).count() % 2 == 0).filter(|_| !is_document)
+    if !is_document
+        && let Some(end) = ends.find(|&end| memchr::memchr_iter(b'"', &head[..end]).count().is_multiple_of(2))
     {
         file.bytes.truncate(end + 1);
     }

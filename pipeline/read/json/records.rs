@@ -6,12 +6,11 @@ use super::{AllMembers, Document, Field};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::limits::NESTING;
 use crate::read::file::LineCounter;
+pub use crate::read::log::records::POSITION;
 use crate::recipe::{JsonOptions, Step};
 
 /// A run that is a number or a text has it in this column.
 pub const VALUE: &str = "value";
-/// Counts the items of an array of samples, from 1.
-pub const POSITION: &str = "position";
 
 /// One run, with what the way to it says of it.
 pub struct Run<'a, 'w> {

@@ -7,7 +7,7 @@ use crate::read::find::Found;
 use crate::read::sheet::Sheet;
 use crate::recipe::{LogOptions, Positions, Source};
 
-/// Counts the records below a context line, from 1.
+/// Counts the records below a context line, or the samples of an array, from 1.
 pub const POSITION: &str = "position";
 
 /// A source's `context` and `lines`, ready for use.
@@ -174,7 +174,8 @@ impl<'a> Assembler<'a> {
         let columns = &self.rules.columns_of[pattern];
         if is_context {
             let is_same = columns.iter().zip(hit.fields()).all(|(&column, field)| self.context[column] == field);
-            if let Some(line) = self.unused[pattern].replace(hit.line).filter(|_| !is_same) {
+            let unused = self.unused[pattern].replace(hit.line);
+            if !is_same && let Some(line) = unused {
                 self.warn_of_unused(line);
             }
             self.position = 0;
@@ -216,7 +217,9 @@ impl<'a> Assembler<'a> {
     fn finish(mut self) -> Result<Sheet> {
         self.close()?;
         for pattern in 0..self.has.len() {
-            if let Some(line) = self.first_lack[pattern].filter(|_| self.was_met[pattern]) {
+            if self.was_met[pattern]
+                && let Some(line) = self.first_lack[pattern]
+            {
                 let message = format!(
                     "a record lacks the line {} of the others, so that is NULL",
                     excerpt(&self.rules.written[pattern])

@@ -25,6 +25,13 @@ pub struct Scanner {
     sieve: Option<regex::bytes::Regex>,
 }
 
+enum Verdict {
+    Matches(usize),
+    /// It only starts like a pattern.
+    NearMiss,
+    Other,
+}
+
 struct Match {
     /// `None` for a line that only starts like a pattern.
     pattern: Option<u32>,
@@ -115,8 +122,8 @@ impl Scanner {
         Ok(Self { groups: patterns.iter().map(named).collect(), patterns, sieve })
     }
 
-    /// Adds the line's fields to the chunk. Gives the pattern that matches, or `Some(None)` for a near miss.
-    fn try_line(&self, line: &str, places: &mut [CaptureLocations], chunk: &mut Chunk) -> Option<Option<u32>> {
+    /// Adds the line's fields to the chunk.
+    fn try_line(&self, line: &str, places: &mut [CaptureLocations], chunk: &mut Chunk) -> Verdict {
         for (nth, pattern) in self.patterns.iter().enumerate() {
             if self.patterns.len() > 1 && pattern.word.as_ref().is_some_and(|word| !line.contains(word)) {
                 continue;
@@ -127,17 +134,17 @@ impl Scanner {
                         chunk.push_field(word);
                     }
                 }
-                return Some(Some(nth as u32));
+                return Verdict::Matches(nth);
             }
             if pattern.regex.captures_read(&mut places[nth], line).is_some() {
                 for &group in &self.groups[nth] {
                     chunk.push_field(places[nth].get(group).map_or("", |(start, end)| line[start..end].trim()));
                 }
-                return Some(Some(nth as u32));
+                return Verdict::Matches(nth);
             }
         }
         let starts_so = |pattern: &LinePattern| pattern.label.as_ref().is_some_and(|label| line.starts_with(label));
-        self.patterns.iter().any(starts_so).then_some(None)
+        if self.patterns.iter().any(starts_so) { Verdict::NearMiss } else { Verdict::Other }
     }
 
     /// Text after the last field shows that the field is whole.
@@ -166,13 +173,17 @@ impl Scanner {
             next = end + 1;
             let first_field = chunk.ends.len() as u32;
             let line = UTF_8.decode_without_bom_handling(&bytes[start..end]).0;
-            if let Some(pattern) = self.try_line(&plain_line(&line), &mut places, &mut chunk) {
-                chunk.line_ends += memchr::memchr_iter(line_end, &bytes[counted..start]).count();
-                counted = start;
-                chunk.matches.push(Match { pattern, line: chunk.line_ends as u32, first_field });
-                chunk.is_unfinished = end == bytes.len()
-                    && pattern.is_some_and(|nth| self.ends_in_field(nth as usize, &plain_line(&line)));
-            }
+            let pattern = match self.try_line(&plain_line(&line), &mut places, &mut chunk) {
+                Verdict::Matches(pattern) => Some(pattern as u32),
+                Verdict::NearMiss => None,
+                Verdict::Other => continue,
+            };
+
+            chunk.line_ends += memchr::memchr_iter(line_end, &bytes[counted..start]).count();
+            counted = start;
+            chunk.matches.push(Match { pattern, line: chunk.line_ends as u32, first_field });
+            chunk.is_unfinished =
+                end == bytes.len() && pattern.is_some_and(|nth| self.ends_in_field(nth as usize, &plain_line(&line)));
         }
         chunk.line_ends += memchr::memchr_iter(line_end, &bytes[counted..]).count();
         chunk

@@ -219,7 +219,9 @@ impl Converter<'_> {
         for sheet in sheets.iter_mut() {
             gather(sheet, &self.name)?;
         }
-        if let Some(first) = sheets.first().filter(|_| !sheets.iter().any(|sheet| sheet.has(&self.name))) {
+        if !sheets.iter().any(|sheet| sheet.has(&self.name))
+            && let Some(first) = sheets.first()
+        {
             first.position(&self.name)?;
         }
         let having = sheets.par_iter_mut().filter_map(|sheet| Some((sheet.columns.get_index_of(&self.name)?, sheet)));

@@ -9,6 +9,7 @@ pub mod numbers;
 pub mod quantity;
 mod reshape;
 mod spelling;
+mod totals;
 mod typing;
 mod unsolved;
 
@@ -16,10 +17,11 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
-pub use delimited::{delimited, delimited_or_headless, drop_totals, looks_delimited, numbers_when_delimited};
+pub use delimited::{delimited, delimited_or_headless, looks_delimited, numbers_when_delimited};
 pub use marks::Marks;
 pub use reshape::rename;
 pub use spelling::numbers_if_canonical;
+pub use totals::drop_totals;
 pub use typing::{typed, typed_as_written};
 
 use super::File;

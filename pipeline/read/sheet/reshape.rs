@@ -122,6 +122,13 @@ fn unpivoted(sheet: &Sheet, wide: &Wide, measure: &str) -> Result<Sheet> {
     Ok(long)
 }
 
+/// The rows of a long table that belong together.
+struct Run {
+    line: usize,
+    /// Each with the number of its measure.
+    cells: Vec<(usize, String)>,
+}
+
 /// A row for each measure becomes a column for each measure. The nth rows of the measures make the nth repeat.
 fn pivoted(sheet: &Sheet, long: &Long) -> Result<Sheet> {
     let names = sheet.position(&long.names)?;
@@ -133,8 +140,8 @@ fn pivoted(sheet: &Sheet, long: &Long) -> Result<Sheet> {
     let mut wide = sheet.with_columns(&kept)?;
     let mut measures: IndexSet<&str> = IndexSet::new();
     let mut repeats: foldhash::HashMap<(Vec<&str>, usize), usize> = foldhash::HashMap::default();
-    // Each run's line, and its cells by their measure.
-    let mut runs: IndexMap<(Vec<&str>, usize), (usize, Vec<(usize, String)>)> = IndexMap::new();
+    // By their other cells and their repeat.
+    let mut runs: IndexMap<(Vec<&str>, usize), Run> = IndexMap::new();
     for row in sheet.rows() {
         if row.cell(names).is_empty() {
             return Err(sheet
@@ -152,9 +159,9 @@ fn pivoted(sheet: &Sheet, long: &Long) -> Result<Sheet> {
             Some(unit) if super::numbers::in_any_style(row.cell(values)) => format!("{} {unit}", row.cell(values)),
             _ => row.cell(values).to_owned(),
         };
-        runs.entry((key, *repeat)).or_insert((row.line(), Vec::new())).1.push((measure, cell));
+        runs.entry((key, *repeat)).or_insert(Run { line: row.line(), cells: Vec::new() }).cells.push((measure, cell));
     }
-    for ((key, _), (line, cells)) in &runs {
+    for ((key, _), Run { line, cells }) in &runs {
         let mut row = key.clone();
         row.resize(wide.columns.len(), "");
         for (measure, cell) in cells {

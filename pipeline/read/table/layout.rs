@@ -129,14 +129,13 @@ impl<'a> Layout<'a> {
     /// Whether it is a table rather than a printout, whose lines may be as regular: `took 5 ms`, `Time: 3`.
     pub fn is_convincing(&self) -> bool {
         let numbers = self.numbers_in_a_row();
-        let is_prose = |&column: &usize| {
+        let is_fixed_word = |&column: &usize| {
             let word = self.rows[0][column];
-            let has_unit = quantity_with_word(word);
-            has_unit
-                || (!self.numeric[column]
-                    && meaning(word) == Meaning::Unrecognised
-                    && self.rows.iter().all(|row| row[column] == word))
+            !self.numeric[column]
+                && meaning(word) == Meaning::Unrecognised
+                && self.rows.iter().all(|row| row[column] == word)
         };
+        let is_prose = |column: &usize| quantity_with_word(self.rows[0][*column]) || is_fixed_word(column);
         let prose = (0..self.numeric.len()).filter(is_prose).count();
         let covers = |share: usize| self.rows.len() * 10 >= self.lines_with_digits * share;
         match &self.header {
@@ -152,6 +151,15 @@ impl<'a> Layout<'a> {
             }
             _ if self.is_labelled() => false,
             Some((_, names)) if names.iter().any(|name| is_result(name)) => false,
+            // Any two words above `took 5 ms`.
+            Some((_, names))
+                if self.rows.len() > 1
+                    && is_fixed_word(&0)
+                    && numbers == 1
+                    && !names.iter().any(|name| names_columns(name)) =>
+            {
+                false
+            }
             Some((line, names)) if names.len() > 1 => {
                 let body = self.rows.len() - usize::from(*line == self.first_line);
                 covers(5) && (body > 1 || numbers > 1)

@@ -127,7 +127,10 @@ fn sheet_of(grid: &Grid, mut sheet: Sheet, source: &Source, warnings: &mut Warni
         }
     }
     for (&(row, column), entry) in grid {
-        if let Some(at) = columns.get_index_of(&column).filter(|_| entry.is_number && row >= sheet.header_line) {
+        if entry.is_number
+            && row >= sheet.header_line
+            && let Some(at) = columns.get_index_of(&column)
+        {
             sheet.literals.insert(at, Literals::Numbers);
         }
     }
