@@ -38,7 +38,7 @@ pub fn layout(experiment: &Experiment) -> Option<Details> {
     }
     let tools = experiment.shown_tools();
     let benchmarks = experiment.names_of(&experiment.roles.benchmark).ok()?;
-    for has_spread in [experiment.is_repeated, false] {
+    for has_spread in [experiment.has_spread, false] {
         for has_tools_across in [true, false] {
             let (rows, naming_columns, headers) = match has_tools_across {
                 true => (&benchmarks, experiment.roles.benchmark.len(), &tools),

@@ -50,6 +50,8 @@ pub struct Experiment {
     pub benchmarks: usize,
     pub rows: usize,
     pub is_repeated: bool,
+    /// Some repeats have a measure each, and so a spread.
+    pub has_spread: bool,
     /// Some tool has no run on some benchmark.
     pub has_gaps: bool,
     pub measure: String,
@@ -92,12 +94,13 @@ impl Experiment {
         self.tools.iter().map(|tool| self.shown(tool).to_owned()).collect()
     }
 
-    /// The tool that is named as a reference, else the first that is not the authors' own.
+    /// The tool that is named as a reference, else the first that is not the authors' own. Theirs is the one with settings.
     pub fn baseline(&self, tool: &[String]) -> Option<String> {
         let names = self.names_of(tool).ok()?;
         let name = names
             .iter()
             .find(|name| is_reference(name))
+            .or(names.iter().find(|name| !is_own_tool(name) && !self.tool_names.contains_key(*name)))
             .or(names.iter().find(|name| !is_own_tool(name)))
             .or(names.first())?;
         Some(self.shown(name).to_owned())
@@ -187,7 +190,10 @@ impl Experiment {
         let settings = table.groups(&roles.all())?.len();
         self.is_repeated = settings < table.len();
         self.has_gaps = settings < self.benchmarks * table.groups(&roles.tool)?.len();
-        let numbers = table.column(&self.measure)?.numbers_in(&table.all_rows());
+        let measure = table.column(&self.measure)?;
+        self.has_spread =
+            self.is_repeated && table.groups(&roles.all())?.iter().any(|rows| measure.numbers_in(rows).len() > 1);
+        let numbers = measure.numbers_in(&table.all_rows());
         self.is_wide_ranging = stats::min(&numbers)
             .zip(stats::max(&numbers))
             .is_some_and(|(least, most)| least > 0.0 && most > least * 50.0);

@@ -156,7 +156,7 @@ impl Writer<'_> {
             "source": source_lines(self.draft, &self.location), "exclusions": exclusions.collect::<Vec<_>>(),
             "lookup": experiment.lookup.as_ref().map(|lookup| self.lookup_context(lookup)),
             "family": experiment.family.as_ref().map(|family| quoted(family)),
-            "consolidated": self.is_consolidated(), "repeated": experiment.is_repeated, "by": toml(list(&Self::by(roles))),
+            "consolidated": self.is_consolidated(), "repeated": experiment.has_spread, "by": toml(list(&Self::by(roles))),
             "tool": experiment.is_comparison().then(|| toml(names(&roles.tool))), "tools": experiment.tools.len(),
             "rename": (!experiment.tool_names.is_empty()).then(|| toml(experiment.tool_names.clone().into())),
             "baseline": experiment.baseline(&roles.tool).map(|baseline| quoted(&baseline)),

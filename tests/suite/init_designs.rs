@@ -185,6 +185,13 @@ fn no_tool_is_called_best_by_chance() {
 }
 
 #[test]
+fn times_of_day_are_no_measure() {
+    let folder =
+        Folder::with(&[("r.csv", "tool,start_time,end_time\nold,1690000000,1690000073\nnew,1690000074,1690000107\n")]);
+    folder.fails(&["init", "r.csv"], &["no column holds measurements"]);
+}
+
+#[test]
 fn without_a_chapter_the_source_is_still_written() {
     let folder = Folder::with(&[("results/a.log", "checksum: 17\nchecksum: 23\n")]);
     folder.fails(&["init", "results"], &["report.toml has the source"]);

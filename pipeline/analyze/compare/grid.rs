@@ -274,7 +274,11 @@ impl Grid {
 
     pub fn describe(&self, at: usize) -> String {
         let at = at as u32;
-        format!("{} on {}", self.tools[self.tool_at(at)], self.benchmark_name(self.benchmark_at(at)))
+        let tool = &self.tools[self.tool_at(at)];
+        match self.benchmark_name(self.benchmark_at(at)) {
+            name if name == ONLY_BENCHMARK && self.benchmark_count() == 1 => tool.clone(),
+            name => format!("{tool} on {name}"),
+        }
     }
 
     /// Each benchmark's family, renamed, with small ones merged.

@@ -74,7 +74,8 @@ fn is_stamp(profile: &Profile) -> bool {
     let is_named_so = profile.is_named && has_word(&profile.header, Topic::Stamp) && !profile.sense.is_named();
     let sample = || profile.texts.iter().take(50);
     let is_epoch = |number: f64| [1.0, 1e3, 1e6, 1e9].iter().any(|scale| (1.2e9..2.2e9).contains(&(number / scale)));
-    let is_time_of_day = matches!(profile.name.as_str(), "time" | "ts" | "t")
+    let is_time_of_day = (matches!(profile.name.as_str(), "time" | "ts" | "t")
+        || has_word(&profile.header, Topic::Stamp))
         && profile.is_numeric()
         && profile.given_numbers().all(is_epoch);
     let may_be_id =

@@ -68,7 +68,7 @@ fn members(archive: &Found, format: Option<Format>, warnings: &mut Warnings) -> 
 }
 
 impl Inventory {
-    /// The files that may hold data. An archive in a folder is opened only if there is nothing else.
+    /// The files that may hold data. An archive or a README in a folder is read only if there is nothing else.
     fn find(&mut self, arguments: &[PathBuf], format: Option<Format>, warnings: &mut Warnings) -> Result<Vec<Found>> {
         let mut found = Vec::new();
         self.is_open = true;
@@ -83,6 +83,11 @@ impl Inventory {
                     for archive in others.extract_if(.., |file| archive::is_archive(&file.name)) {
                         data.extend(members(&archive, format, warnings)?);
                     }
+                }
+                if data.is_empty() {
+                    data.extend(
+                        others.extract_if(.., |file| file_paths::stem(&file.name).eq_ignore_ascii_case("readme")),
+                    );
                 }
                 self.all_names.extend(others.iter().map(|file| file.name.clone()));
                 let (archives, others): (Vec<Found>, Vec<Found>) =
