@@ -6,7 +6,7 @@ use toml::Table as Keys;
 use super::draft::{self, Draft};
 use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
 use crate::base::paths;
-use crate::recipe::{Format, builtin};
+use crate::recipe::builtin;
 use crate::write::{latex, template};
 
 /// One part of the recipe and of the paper.
@@ -41,7 +41,7 @@ pub fn title(files: &[&str]) -> String {
         Some(start) => start.rsplit_once(['-', '_', '.']).map_or("", |(words, _)| words),
         None => "",
     };
-    if title.len() < 4 { "Results" } else { title }.to_owned()
+    if title.len() < 3 { "Results" } else { title }.to_owned()
 }
 
 /// For a comment, which ends at a line end.
@@ -71,12 +71,19 @@ impl Chapter {
     }
 
     /// A built-in recipe's sections, reading the files of `location`.
-    pub fn of_preset(format: Format, location: &Keys, files: usize) -> Self {
+    pub fn of_preset(draft: &Draft, location: &Keys) -> Self {
+        let format = draft.format;
         let text = builtin::recipe(&format.to_string()).expect("the format has a built-in recipe");
         let title = text.lines().find_map(|line| line.strip_prefix("title = ")).unwrap_or_default().trim_matches('"');
         let sections = text.split_once("\n\n").map_or(text, |(_, sections)| sections);
-        let summary = format!("{} in the format {format}: using its built-in recipe.", counted(files, "file"));
-        Self::new(title, sections.replacen("path = \".\"", &draft::lines(location).join("\n"), 1), summary)
+        let summary =
+            format!("{} in the format {format}: using its built-in recipe.", counted(draft.files.len(), "file"));
+        let mut recipe = String::new();
+        for question in &draft.questions {
+            recipe += &format!("[question.{format}_{}]\nask = {}\n\n", question.name, draft::quoted(&question.ask));
+        }
+        recipe += &sections.replacen("path = \".\"", &draft::lines(location).join("\n"), 1);
+        Self::new(title, recipe, summary)
     }
 }
 

@@ -123,8 +123,8 @@ pub fn experiments(draft: &Draft, hints: &Hints) -> Result<Vec<(Draft, Experimen
     for members in clusters(draft.format, &tables) {
         let mut part =
             Draft::new(draft.format, members.iter().map(|&at| draft.files[at].clone()).collect(), draft.keys.clone());
-        let mut table =
-            Table::concat("the data", members.iter().map(|&at| Table::new("", tables[at].columns.clone())).collect());
+        // The names of BenchExec's tools depend on the files that are read together.
+        let mut table = read(&part.files)?;
         let folder = |file: Cell| {
             file.text().and_then(|file| file.rsplit_once('/')).map(|(folder, _)| Cell::Text(folder).to_value())
         };

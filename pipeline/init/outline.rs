@@ -31,6 +31,8 @@ struct Finding {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Merit {
     has_named_measure: bool,
+    /// No Markdown file, which beside other results is notes on them.
+    is_data: bool,
     is_comparison: bool,
     is_table: bool,
     has_named_tool: bool,
@@ -42,6 +44,7 @@ impl Finding {
         let Self { draft, experiment } = self;
         Merit {
             has_named_measure: experiment.has_named_measure,
+            is_data: extension(&draft.files[0].name) != "md",
             is_comparison: experiment.is_comparison(),
             is_table: draft.format != Format::Log,
             has_named_tool: experiment.has_named_tool,
@@ -53,6 +56,9 @@ impl Finding {
         let [own, best] = [self.merit(), main.merit()];
         if !own.has_named_measure && (best.has_named_measure || has_preset) {
             return Some("no column is named as a measure");
+        }
+        if !own.is_data && ((best.is_data && best.is_table) || has_preset) {
+            return Some("notes beside the other results");
         }
         let is_lesser = !own.is_comparison || (best.has_named_tool && !own.has_named_tool);
         let is_of_other_kind = self.draft.format != main.draft.format && self.experiment.template.is_none();
@@ -142,7 +148,7 @@ impl Findings {
 
     /// A file that cannot be read may hold runs of an experiment beside it, so every build must say so.
     fn ask_of_unreadable(&mut self, unreadable: &[(Draft, Diagnostic)]) {
-        for Finding { draft, .. } in &mut self.found {
+        for draft in self.found.iter_mut().map(|finding| &mut finding.draft).chain(&mut self.presets) {
             let is_alike = |other: &Draft| extension(&other.files[0].name) == extension(&draft.files[0].name);
             let causes: Vec<String> =
                 unreadable.iter().filter(|(other, _)| is_alike(other)).map(|(_, error)| error.to_string()).collect();
@@ -252,12 +258,23 @@ impl Outline {
         }
 
         let is_alone = findings.found.len() + findings.presets.len() == 1;
-        let mut chapters = Vec::new();
+        let mut trials = Vec::new();
         let mut taken = Vec::new();
         for Finding { draft, experiment } in findings.found {
             let (name, prefix) = name_and_prefix(&draft, is_alone, &mut taken);
             let location = location(&draft, &experiment.path_fields, &inventory);
-            match built(Writer { draft: &draft, experiment: &experiment, location, name, prefix, has_figures: true }) {
+            let built =
+                built(Writer { draft: &draft, experiment: &experiment, location, name, prefix, has_figures: true });
+            trials.push((draft, built));
+        }
+        for draft in findings.presets {
+            let chapter = Chapter::of_preset(&draft, &location(&draft, &[], &inventory));
+            let built = trial::build(&chapter).map(|_| chapter);
+            trials.push((draft, built));
+        }
+        let mut chapters = Vec::new();
+        for (draft, built) in trials {
+            match built {
                 Ok(chapter) => chapters.push(chapter),
                 Err(error) => {
                     let error = without_recipe(error, &draft);
@@ -265,9 +282,6 @@ impl Outline {
                     failed.insert(0, (draft, error));
                 }
             }
-        }
-        for draft in &findings.presets {
-            chapters.push(Chapter::of_preset(draft.format, &location(draft, &[], &inventory), draft.files.len()));
         }
         if !chapters.is_empty() {
             return Ok(Self { chapters, left_out: inventory.left_out, failure: None });

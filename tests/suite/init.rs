@@ -101,6 +101,16 @@ fn every_format_gets_a_recipe_that_builds() {
 }
 
 #[test]
+fn a_damaged_file_is_left_out_and_asked_about() {
+    let whole = include_bytes!("../inputs/result.7.bin");
+    let folder = Folder::with(&[]);
+    folder.write("r/result.7.bin", whole);
+    folder.write("r/result.8.bin", &whole[..whole.len() - 3]);
+    folder.ok(&["init", "r"]).says(&["Left out", "result.8.bin"]);
+    folder.ok(&["build"]).says(&["open-question", "result.8.bin"]);
+}
+
+#[test]
 fn a_preset_is_copied_out_with_its_templates() {
     let folder = crate::campaign::two_kernels();
     folder.ok(&["init", "--preset", "gpurepair", "c"]);

@@ -197,3 +197,14 @@ fn without_a_chapter_the_source_is_still_written() {
     folder.fails(&["init", "results"], &["report.toml has the source"]);
     contains(&folder.read("report.toml"), &["[source.runs]", "checksum: {checksum}"]);
 }
+
+#[test]
+fn a_few_of_many_tools_may_be_named_like_measures() {
+    let others: Vec<String> = ('a'..='p').map(|letter| format!("s{letter}")).collect();
+    let mut text = format!("name,old,new,walk-exp-gb,walk-new-gb,{},answer\n", others.join(","));
+    for (name, time, answer) in [("x", 2.5, "sat"), ("y", 1.5, "unknown"), ("z", 3.5, "unsat")] {
+        text += &format!("{name},{},{},{answer}\n", time * 4.0, vec![time.to_string(); 19].join(","));
+    }
+    let folder = initialised(&[("times.csv", &text)]);
+    assert_eq!(folder.shown("main.tools main.new.speedup main.new.speedup_n", &[]), "20 4.00 3");
+}

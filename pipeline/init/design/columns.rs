@@ -7,7 +7,7 @@ use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::data::names::snake_case;
 use crate::data::{Cell, Cells, Column, FILE, Groups, Table, unit};
 use crate::init::cuts;
-use crate::init::draft::Draft;
+use crate::init::draft::{self, Draft};
 use crate::read::json::records::VALUE;
 use crate::read::sheet::header::is_number;
 use crate::read::table::BLOCK;
@@ -16,6 +16,8 @@ pub struct Columns {
     pub all: Vec<Profile>,
     pub rows: usize,
     pub is_unpivoted: bool,
+    /// The columns that `wide` keeps, which say the same of all tools.
+    pub kept: Vec<String>,
     /// The columns of the files, empty ones too.
     pub in_files: Vec<String>,
     /// What reading them warned of.
@@ -106,10 +108,13 @@ impl Columns {
         }
         all.retain(|profile| !profile.texts.is_empty());
         all.extend(from_paths);
+        let wide = draft.keys.get("wide").and_then(toml::Value::as_table);
+        let kept = wide.iter().flat_map(|wide| draft::texts(wide, "keep")).map(String::from).collect();
         Ok(Self {
             all,
             rows,
-            is_unpivoted: draft.keys.contains_key("wide"),
+            is_unpivoted: wide.is_some(),
+            kept,
             in_files,
             warnings: warnings.list(),
             groupings: RefCell::default(),

@@ -19,6 +19,8 @@ use crate::recipe::Format;
 /// Before, between and after the two parts of a header.
 const HEADER_FORMS: [(&str, &str); 8] =
     [("_", ""), (" (", ")"), (" [", "]"), ("(", ")"), (" ", ""), ("-", ""), (".", ""), (":", "")];
+/// One column in so many is an exception.
+const FEW: usize = 5;
 const MEASURE_COLUMNS: [&str; 8] =
     ["metric", "measure", "measurement", "stat", "statistic", "counter", "quantity", "variable"];
 
@@ -142,9 +144,12 @@ fn wide_by_pattern(draft: &mut Draft, columns: &Columns, free: &[&Profile], has_
         others.iter().any(|profile| profile.is_numeric() && profile.sense.is_named() && profile.sense.demerit == 0);
     let has_total = has_total || tools.iter().any(|tool| is_whole_measure(tool)) || one_is_the_sum(&melted);
     let are_constant = columns.rows > 2 && melted.iter().all(|profile| profile.texts.len() < 2);
+    // Among many tools, a few may end alike by chance.
+    let is_by_chance = melted.len() * FEW < free.len();
     let is_taken = |measure: &&str| others.iter().any(|profile| profile.name == snake_case(measure));
     if measures.is_empty()
         || are_constant
+        || is_by_chance
         || measures.iter().any(is_taken)
         || ((has_total || has_tool) && !hints_at_tools(&Vec::from_iter(&tools)))
     {
@@ -221,7 +226,11 @@ fn wide_plain(draft: &mut Draft, columns: &Columns, free: &[&Profile], has_tool:
         let is_open = sense.class == Class::Unnamed || profile.name == "cpu" || hints_at_tools(&[&profile.header]);
         profile.is_named && is_open && sense.demerit < SPREAD_DEMERIT && !is_size
     };
-    let (mut melted, others): (Vec<&Profile>, Vec<&Profile>) = free.iter().copied().partition(is_heading);
+    let (mut melted, mut others): (Vec<&Profile>, Vec<&Profile>) = free.iter().copied().partition(is_heading);
+    // Among many tools, a few may have a measure's word in their names.
+    if others.len() * FEW < free.len() {
+        melted.extend(others.extract_if(.., |profile| profile.has_fractions() && words(&profile.header).len() > 2));
+    }
     // A density or `vs gcc` beside the tools is none, nor is `6.2M` beside plain numbers.
     let has_plain = melted.iter().filter(|profile| !profile.spelling.has_quantities).count() > 1;
     melted.retain(|profile| {

@@ -71,6 +71,7 @@ pub fn column(columns: &Columns) -> Option<usize> {
                 .iter()
                 .any(|text| meaning(text) == Meaning::Success || truth(Cell::Text(text)) == Some(1.0));
         let could_be = profile.origin != Origin::Path
+            && !columns.kept.contains(&profile.name)
             && profile.texts.len() <= MOST_STATUSES
             && !(profile.is_numeric() && profile.has_fractions());
         // A remark that only failed runs have is no status.

@@ -13,8 +13,8 @@ use crate::init::draft::Reader;
 use crate::init::sense::Sense;
 use crate::read::find::Found;
 use crate::read::sheet::header::is_number;
-use crate::read::{self, File};
-use crate::recipe::Format;
+use crate::read::{self, File, Request};
+use crate::recipe::{Format, Uses};
 
 /// So much of a text is looked at.
 const HEAD_BYTES: usize = 1 << 18;
@@ -155,6 +155,19 @@ impl Previewer<'_> {
         }
     }
 
+    /// One damaged file must not keep the others from their chapter.
+    fn of_own_format(&self, found: &Found, format: Format) -> Content {
+        let read = || {
+            let file = File::open(found, self.given.source.common.encoding.as_deref())?;
+            let source = self.given.source.with_format(format);
+            read::one_file(&Request::new(&source, Uses::default(), &|_| false)?, format, &file)
+        };
+        match read() {
+            Ok(_) => Content::OwnFormat(format),
+            Err(error) => Content::Unreadable(format, error),
+        }
+    }
+
     fn content(&self, found: &Found) -> Content {
         let source = &self.given.source;
         let mut file = match File::open(found, source.common.encoding.as_deref()) {
@@ -181,7 +194,7 @@ impl Previewer<'_> {
             Format::Csv | Format::Tsv | Format::Table => self.text_table(&file, format),
             Format::Json | Format::Jsonl => json::preview(&file, self.given),
             Format::Xlsx | Format::Ods => sheets::preview(&file, self.given),
-            _ => return Content::OwnFormat(format),
+            _ => return self.of_own_format(found, format),
         };
         let may_be_log = matches!(format, Format::Csv | Format::Tsv | Format::Table)
             && source.common.format.is_none()
