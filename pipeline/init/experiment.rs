@@ -119,6 +119,9 @@ impl Experiment {
             for (nth, column) in tool.iter().enumerate() {
                 match self.table.column(column)?.get(row) {
                     Cell::Null => {}
+                    Cell::Text(flag) if flag.eq_ignore_ascii_case("false") || flag.eq_ignore_ascii_case("true") => {
+                        parts.push(format!("{column}={}", u8::from(flag.eq_ignore_ascii_case("true"))));
+                    }
                     cell if nth > 0 && is_numeric(column) && column != "setting" => {
                         parts.push(format!("{column}={cell}"))
                     }

@@ -200,11 +200,26 @@ fn without_a_chapter_the_source_is_still_written() {
 
 #[test]
 fn a_few_of_many_tools_may_be_named_like_measures() {
-    let others: Vec<String> = ('a'..='p').map(|letter| format!("s{letter}")).collect();
-    let mut text = format!("name,old,new,walk-exp-gb,walk-new-gb,{},answer\n", others.join(","));
+    let others: Vec<String> = ('a'..='p').map(|letter| format!("zeta{letter}")).collect();
+    let mut text = format!("instance,old,new,walk-exp-gb,walk-new-gb,{},answer\n", others.join(","));
     for (name, time, answer) in [("x", 2.5, "sat"), ("y", 1.5, "unknown"), ("z", 3.5, "unsat")] {
         text += &format!("{name},{},{},{answer}\n", time * 4.0, vec![time.to_string(); 19].join(","));
     }
     let folder = initialised(&[("times.csv", &text)]);
     assert_eq!(folder.shown("main.tools main.new.speedup main.new.speedup_n", &[]), "20 4.00 3");
+}
+
+#[test]
+fn the_parts_of_a_packed_name_are_dimensions() {
+    let mut text = "tag,ms\n".to_owned();
+    for workers in [1, 2, 4] {
+        text += &format!("old_{workers}w,{}\nnew_{workers}w,{}\n", 34.0 / f64::from(workers), 8.5 / f64::from(workers));
+    }
+    is_quietly_right(&[("r.csv", &text)], 3);
+}
+
+#[test]
+fn a_misspelt_tool_does_not_make_the_benchmarks_part_of_the_tools() {
+    let folder = initialised(&[("r.csv", "tool,zeta,time\nOLD,a,8.5\nold,b,6.5\nnew,a,2.5\nnew,b,1.5\n")]);
+    folder.fails(&["build", "--strict"], &["missing-runs"]);
 }

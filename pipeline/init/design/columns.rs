@@ -106,7 +106,9 @@ impl Columns {
             let is_headless = column.label.as_deref() == Some("") || (column.name == VALUE && is_keyed);
             all.push(Profile::new(column, if is_made { Origin::Key } else { Origin::Cells }, !is_made && !is_headless));
         }
-        all.retain(|profile| !profile.texts.is_empty());
+        // The parts of a cell take its place.
+        let is_split = |name: &str| draft.keys.get("split").is_some_and(|split| split.get(name).is_some());
+        all.retain(|profile| !profile.texts.is_empty() && !is_split(&profile.name));
         all.extend(from_paths);
         let wide = draft.keys.get("wide").and_then(toml::Value::as_table);
         let kept = wide.iter().flat_map(|wide| draft::texts(wide, "keep")).map(String::from).collect();

@@ -83,7 +83,10 @@ fn is_stamp(profile: &Profile) -> bool {
     let names_runs =
         ![Topic::Tool, Topic::Benchmark, Topic::Parameter].iter().any(|&topic| has_word(&profile.header, topic))
             && !["commit", "revision", "sha"].contains(&profile.name.as_str());
+    // `Sun Feb  9 11:58:25 2020`
+    let is_written_out = |text: &String| text.len() < 36 && text.matches(':').count() == 2 && text.contains(" 20");
     is_named_so
+        || sample().all(is_written_out)
         || is_time_of_day
         || (names_runs && sample().all(|text| text.len() < 36 && text.starts_with("20") && has_stamp(text)))
         || (names_runs && may_be_id && sample().all(|text| looks_like_id(text)) && profile.texts.len() > 3)

@@ -102,10 +102,14 @@ fn is_nested(columns: &Columns, tool: &[usize], at: usize) -> bool {
     let tools = columns.groups(tool);
     let is_single = |rows: &[u32]| rows.iter().all(|&row| codes[row as usize] == codes[rows[0] as usize]);
     let shares_nothing = columns.count(&[tool, &[at]].concat()) == profile.distinct();
-    let singles = tools.iter().filter(|rows| is_single(rows)).count();
-    let is_own_setting = singles * 2 >= tools.len() || (singles > 0 && is_parameter(profile));
+    // The tools that do not vary it all have its default.
+    let singles: Vec<u32> = tools.iter().filter(|rows| is_single(rows)).map(|rows| rows[0]).collect();
+    let has_default = !singles.is_empty() && is_single(&singles);
+    let is_own_setting =
+        (has_default && singles.len() * 2 >= tools.len()) || (!singles.is_empty() && is_parameter(profile));
     match fit(profile, Topic::Benchmark) {
         Some(_) => false,
+        None if profile.is_named && profile.name == "name" => false,
         None => {
             is_unset_for_some(columns, tool, at)
                 || (profile.distinct() <= MOST_LONE_TOOLS && (shares_nothing || is_own_setting))

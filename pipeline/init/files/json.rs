@@ -60,6 +60,11 @@ fn items<'a>(values: &[&'a Value]) -> Vec<&'a Value> {
     found
 }
 
+/// A number, or a text such as `"12 ms"`.
+fn is_measurement(value: &Value) -> bool {
+    value.is_number() || value.as_str().is_some_and(crate::read::sheet::header::is_number)
+}
+
 /// An object's numbers and arrays of plain values, by the names of their columns.
 fn leaves<'a>(object: &'a Object, outer: &str, found: &mut IndexMap<String, &'a Value>) {
     for (key, value) in object {
@@ -68,8 +73,7 @@ fn leaves<'a>(object: &'a Object, outer: &str, found: &mut IndexMap<String, &'a 
             Value::Object(inner) => leaves(inner, &name, found),
             Value::Array(items) if items.iter().any(|item| item.is_object() || item.is_array()) => {}
             Value::Array(_) | Value::Number(_) => _ = found.entry(name).or_insert(value),
-            // `"12 ms"`
-            Value::String(text) if crate::read::sheet::header::is_number(text) => {
+            Value::String(_) if is_measurement(value) => {
                 _ = found.entry(name).or_insert(value);
             }
             _ => {}
@@ -83,7 +87,7 @@ fn as_runs(objects: &[&Object], count: usize) -> RecordsPath {
     for object in objects {
         leaves(object, "", &mut found);
     }
-    let is_numeric = |value: &Value| value.as_array().is_none_or(|items| items.iter().any(Value::is_number));
+    let is_numeric = |value: &Value| value.as_array().is_none_or(|items| items.iter().any(is_measurement));
     let numeric = found.iter().filter(|(_, value)| is_numeric(value));
     // The samples come after a mean that is given too.
     let Some((name, best)) = numeric.min_by_key(|(name, value)| {
@@ -183,7 +187,7 @@ fn best_path(values: &[&Value], above: &str, depth: usize) -> Option<RecordsPath
             value_key: Some(above.to_owned()),
             ..RecordsPath::default()
         };
-        return found.iter().any(|item| item.is_number()).then_some(path);
+        return found.iter().any(|item| is_measurement(item)).then_some(path);
     }
     let mut best = as_runs(&objects, found.len());
     if depth == DEEPEST {

@@ -21,6 +21,8 @@ use crate::read::log::shapes::{self, Field, MOST_LINES, Shape};
 use crate::recipe::{Format, Line, LinePattern};
 
 const MOST_FILES: usize = 200;
+/// A line with more, amid the records, is a row of statistics and no heading.
+const MOST_HEADING_FIELDS: usize = 3;
 const FEWEST_FILES: usize = 6;
 const LINES_IN_ALL: usize = 40_000;
 /// Of a record, beside the one with the measure.
@@ -163,7 +165,12 @@ fn relation(shape: &Shape, main: &Shape, with_records: &IndexSet<usize>) -> Rela
         count if opening * 2 > shared.len() && count == records && closing == 0 => Relation::Before,
         count if opening * 2 <= shared.len() && count * 2 > records => Relation::After,
         // A line that first comes after records, and after the last, sums them up.
-        count if closing * 2 < count && (opening * 2 > shared.len() || closing == 0) => Relation::Context,
+        count
+            if closing * 2 < count
+                && (opening * 2 > shared.len() || (closing == 0 && shape.fields.len() <= MOST_HEADING_FIELDS)) =>
+        {
+            Relation::Context
+        }
         _ => Relation::Unrelated,
     }
 }

@@ -13,6 +13,8 @@ const SAMPLE_LINES: usize = 400;
 const LONGEST_LINE: usize = 1 << 16;
 /// So many lines above the first full row may be the header.
 const HEADER_DISTANCE: usize = 4;
+/// Below more lines with digits, a short table is a detail of a log.
+const LONGEST_BANNER: usize = 25;
 
 pub struct Layout<'a> {
     pub separator: Separator,
@@ -25,6 +27,8 @@ pub struct Layout<'a> {
     rows: Vec<Vec<&'a str>>,
     /// How many of the lines from the first row on have digits.
     lines_with_digits: usize,
+    /// And how many above it.
+    banner_lines: usize,
 }
 
 pub fn is_comment(line: &str) -> bool {
@@ -72,8 +76,16 @@ impl<'a> Layout<'a> {
         let first = places[first];
         let has_digits = |(_, line): &&(usize, &str)| !is_comment(line) && line.contains(|c: char| c.is_ascii_digit());
         let lines_with_digits = lines[first..].iter().filter(has_digits).count();
-        let mut layout =
-            Self { separator, numeric, extents, header: None, first_line: lines[first].0, rows, lines_with_digits };
+        let mut layout = Self {
+            separator,
+            numeric,
+            extents,
+            header: None,
+            first_line: lines[first].0,
+            rows,
+            lines_with_digits,
+            banner_lines: lines[..first].iter().filter(has_digits).count(),
+        };
         layout.header = layout.find_header(lines, first);
         Some(layout)
     }
@@ -140,6 +152,7 @@ impl<'a> Layout<'a> {
         let covers = |share: usize| self.rows.len() * 10 >= self.lines_with_digits * share;
         match &self.header {
             _ if self.separator == Separator::Bars && self.header.is_some() => true,
+            _ if self.banner_lines > LONGEST_BANNER.max(self.rows.len()) => false,
             // `Copy:` may name a row, under a header that says what its numbers are.
             Some((_, names))
                 if numbers > 1
