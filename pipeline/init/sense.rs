@@ -67,7 +67,11 @@ impl Sense {
 
         let is_whole = words.join("_").contains("end_to_end");
         let demerit_of = |word: &String| match word.as_str() {
-            word if Topic::Spread.has(word) && !(class == Class::Cost && word == "peak") => SPREAD_DEMERIT,
+            word if Topic::Spread.words().split(' ').any(|spread| spread == word)
+                && !(class == Class::Cost && word == "peak") =>
+            {
+                SPREAD_DEMERIT
+            }
             "timing" | "timings" | "clock" => 0,
             word if Topic::Centre.has(word) || Topic::Time.has(word) || Topic::Rate.has(word) => 0,
             "end" | "to" if is_whole => 0,

@@ -202,7 +202,7 @@ fn without_a_chapter_the_source_is_still_written() {
 fn a_few_of_many_tools_may_be_named_like_measures() {
     let others: Vec<String> = ('a'..='p').map(|letter| format!("zeta{letter}")).collect();
     let mut text = format!("instance,old,new,walk-exp-gb,walk-new-gb,{},answer\n", others.join(","));
-    for (name, time, answer) in [("x", 2.5, "sat"), ("y", 1.5, "unknown"), ("z", 3.5, "unsat")] {
+    for (name, time, answer) in [("x", 2.5, "sat"), ("y", 1.5, "sat"), ("z", 3.5, "unsat")] {
         text += &format!("{name},{},{},{answer}\n", time * 4.0, vec![time.to_string(); 19].join(","));
     }
     let folder = initialised(&[("times.csv", &text)]);
@@ -222,4 +222,54 @@ fn the_parts_of_a_packed_name_are_dimensions() {
 fn a_misspelt_tool_does_not_make_the_benchmarks_part_of_the_tools() {
     let folder = initialised(&[("r.csv", "tool,zeta,time\nOLD,a,8.5\nold,b,6.5\nnew,a,2.5\nnew,b,1.5\n")]);
     folder.fails(&["build", "--strict"], &["missing-runs"]);
+}
+
+#[test]
+fn a_tool_may_have_the_word_of_a_spread_in_its_name() {
+    let folder = initialised(&[("times.csv", "size,old,old_std,StdSort\n100,8.5,0.01,2.125\n200,12.5,0.02,3.125\n")]);
+    assert_eq!(folder.shown("main.tools main.StdSort.speedup", &[]), "2 4.00");
+}
+
+#[test]
+fn a_header_of_blanks_heads_rows_with_tabs() {
+    is_quietly_right(&[("times.txt", "size   old   new\n10\t 8.5\t 2.125\n20\t 12.5\t 3.125\n40\t 22.5\t 5.625\n")], 3);
+}
+
+#[test]
+fn a_size_may_stand_between_a_label_and_its_time() {
+    for_each_tool(
+        "log",
+        |x| [10.0, 20.0, 40.0].map(|size| format!("Time: {size} {:.3}\n", x * size / 16.0)).concat(),
+        3,
+    );
+}
+
+#[test]
+fn a_file_s_name_stands_in_for_a_column_that_it_lacks() {
+    let folder = initialised(&[
+        ("old.csv", "n,time\n10,8.5\n20,12.5\n"),
+        ("new.csv", "algorithm,n,time\nx,10,2.125\nx,20,3.125\n"),
+    ]);
+    assert_eq!(folder.shown("main.new.speedup main.benchmarks", &[]), "4.00 2");
+}
+
+#[test]
+fn a_pivot_table_has_totals_both_ways() {
+    let folder = initialised(&[(
+        "times.csv",
+        "name,old,new,Total\na,8.5,2.125,10.625\nb,4.5,1.125,5.625\nTotal,13,3.25,16.25\n",
+    )]);
+    assert_eq!(folder.shown("main.tools main.benchmarks main.new.speedup", &[]), "2 2 4.00");
+}
+
+#[test]
+fn columns_and_rows_that_are_left_out_are_asked_about() {
+    let cases = [
+        ("10 2.5 3.5\n20 4.5 9.5\n40 8.5 30.5\n", "it is `column_3`"),
+        ("name,serial,A,error,B,error\na,9.5,8.5,0.1,2.5,0.2\nb,7.5,6.5,0.3,1.5,0.1\n", "Is `serial` no tool?"),
+        ("name,old,new\na,8.5,2.5\nb,6.5,1.5\nc,4.5,0.5\n,6.5,1.5\n", "an empty `name`"),
+    ];
+    for (text, question) in cases {
+        initialised(&[("times.dat", text)]).fails(&["build", "--strict"], &["open-question", question]);
+    }
 }

@@ -218,6 +218,12 @@ pub fn settle_commas(draft: &mut Draft, columns: &Columns, measure: &Profile) {
     }
 }
 
+/// `0` beside `0.0` is one setting. `3.1` beside `3.10` may be two versions.
+fn has_two_spellings(profile: &Profile) -> bool {
+    let texts: foldhash::HashSet<&str> = profile.texts.iter().map(String::as_str).collect();
+    texts.iter().any(|text| text.strip_suffix(".0").is_some_and(|whole| texts.contains(whole)))
+}
+
 /// Sets `convert`, `missing` and `text`, so that every column can be typed.
 pub fn explain(draft: &mut Draft, columns: &Columns, dimensions: &Dimensions, measure: usize) {
     // By its ending alone, `gb_per_s` would be headed `gb (1/s)`.
@@ -232,6 +238,8 @@ pub fn explain(draft: &mut Draft, columns: &Columns, dimensions: &Dimensions, me
             at == measure || (profile.is_numeric() && matches!(dimensions.kinds[at], Kind::Number | Kind::Constant));
         if dimensions.kinds[at] == Kind::Units {
             convert_by_column(draft, columns, profile, measure);
+        } else if dimensions.chosen.contains(&at) && is_plain && has_two_spellings(profile) {
+            draft.set_entry("convert", &profile.name, "");
         } else if dimensions.chosen.contains(&at)
             || !has_numbers
             || is_plain

@@ -270,7 +270,7 @@ impl Search<'_> {
         }
         // Each row has its own: a checksum or a command, or a name within its family.
         let is_output = self.is_complete() || has_word(&profile.header, Topic::Derived) || profile.role == Role::Tool;
-        let is_taken = !is_output && !self.has(Topic::Tool) && !self.has(Topic::Benchmark);
+        let is_taken = !is_output && (is_parameter(profile) || (!self.has(Topic::Tool) && !self.has(Topic::Benchmark)));
         if !is_output && !is_taken && profile.role != Role::Label {
             self.found.doubts.push(Doubt { column: at, is_taken });
         }
@@ -366,8 +366,8 @@ impl Search<'_> {
         let is_in_path = profile.origin == Origin::Path;
         let recurs = profile.texts.len() * 10 < self.columns.rows * 9;
         match is_text {
-            // A word of a log's line that some records lack says less than the file's name.
-            true if !profile.is_named && profile.nulls > 0 => Turn::OtherText,
+            // A word that some rows lack says less than the file's name.
+            true if !is_in_path && profile.nulls > 0 => Turn::OtherText,
             true if is_in_path => Turn::TextInPath,
             true if recurs && profile.is_named => Turn::NamedText,
             _ if is_in_path || (recurs && (is_text || is_parameter(profile))) => Turn::LikelySetting,
@@ -386,7 +386,7 @@ impl Search<'_> {
         let best = |topic| {
             candidates
                 .iter()
-                .filter(|&&at| self.found.kinds[at] == Kind::Text)
+                .filter(|&&at| self.found.kinds[at] == Kind::Text && all[at].nulls * 4 < self.columns.rows)
                 .filter_map(|&at| Some((fit(&all[at], topic)?, at)))
                 .min()
         };

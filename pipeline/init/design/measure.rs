@@ -1,7 +1,7 @@
 //! Which column is the measure, and which way is better.
 
 use super::columns::Columns;
-use super::dimensions::{Dimensions, Kind};
+use super::dimensions::{Dimensions, Kind, is_parameter};
 use super::profile::{Origin, Profile};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::data::names::words;
@@ -37,6 +37,7 @@ pub fn candidates(columns: &Columns, dimensions: &Dimensions, taken: &[usize]) -
             && all[*at].origin != Origin::Path
             && !dimensions.chosen.contains(at)
             && !taken.contains(at)
+            && !columns.kept.contains(&all[*at].name)
     };
     let mut found: Vec<usize> =
         (0..all.len()).filter(|at| is_free(at) && all[*at].sense.class != Class::Setting).collect();
@@ -124,10 +125,13 @@ fn is_rival(measure: &Profile, other: &Profile) -> bool {
     let is_opposite = others.is_named() && others.better != own.better;
     let is_tied = others.rank() <= own.rank() && (own.demerit > 0 || !own.is_named());
     let is_namesake = other.name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_') == measure.name;
+    let are_nameless = !measure.is_named && !other.is_named && other.origin == measure.origin;
     // `Load time` has been passed over for a number without a name.
     let is_passed_over = others.is_preparation && !own.is_named();
     let varies = other.texts.len() > 1 && !is_set_duration(others, &Vec::from_iter(other.given_numbers()));
-    varies && others.demerit < SPREAD_DEMERIT && (is_opposite || is_tied || is_namesake || is_passed_over)
+    varies
+        && others.demerit < SPREAD_DEMERIT
+        && (is_opposite || is_tied || is_namesake || is_passed_over || are_nameless)
 }
 
 /// `secs` beside `nanos`, as some languages write one duration.
@@ -170,4 +174,24 @@ pub fn question(measure: &Profile, name: &str, others: &[&Profile]) -> Option<Qu
         question = question.or(answer, Change::Measure { column: rival.name.clone(), better: rival.sense.better });
     }
     Some(question)
+}
+
+/// A column that `wide` keeps may be a further tool, if its numbers are like those of the tools.
+pub fn question_of_kept(columns: &Columns, chosen: &[usize], measure: &Profile) -> Option<Question> {
+    let median = |profile: &Profile| stats::median(&Vec::from_iter(profile.given_numbers()));
+    let usual = median(measure)?;
+    let mut names = Vec::new();
+    for (at, profile) in columns.all.iter().enumerate() {
+        let is_free = columns.kept.contains(&profile.name) && !chosen.contains(&at) && profile.is_named;
+        let is_explained = !matches!(profile.sense.class, Class::Unnamed | Class::Time)
+            || is_parameter(profile)
+            || words(&profile.header).iter().any(|word| word == "vs")
+            || profile.spelling.has_quantities != measure.spelling.has_quantities;
+        let is_alike = median(profile).is_some_and(|own| (usual / 30.0..usual * 30.0).contains(&own));
+        if is_free && !is_explained && is_alike && profile.is_numeric() && profile.has_fractions() {
+            names.push(format!("`{}`", profile.name));
+        }
+    }
+    let ask = format!("Is {} no tool? If it is one, it needs a place in the source's `wide`.", names.join(" or "));
+    (!names.is_empty()).then(|| Question::new("columns", ask))
 }

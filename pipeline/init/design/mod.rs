@@ -221,8 +221,12 @@ impl Design {
             draft.questions.extend(measure::question(measure, &experiment.measure, &rivals));
         }
         draft.questions.extend(measure::question_of_parts(measure, &others));
+        draft.questions.extend(measure::question_of_kept(columns, &self.dimensions.chosen, measure));
         let is_worth_showing = |other: &&&Profile| {
-            other.sense.is_named() && other.sense.demerit < SPREAD_DEMERIT && other.texts.len() > 1 && other.nulls == 0
+            (other.sense.is_named() || (!other.is_named && !measure.is_named))
+                && other.sense.demerit < SPREAD_DEMERIT
+                && other.texts.len() > 1
+                && other.nulls == 0
         };
         experiment.other_measures = others.iter().filter(is_worth_showing).map(|other| other.name.clone()).collect();
     }
@@ -284,8 +288,12 @@ fn allow_harmless(draft: &mut Draft, columns: &Columns, design: &Design) {
 
 pub fn experiment(draft: &mut Draft, hints: &Hints) -> Result<Experiment> {
     let mut columns = as_runs(draft, hints)?;
-    let exclusions = rows::leave_out(draft, &mut columns);
+    let mut exclusions = rows::leave_out(draft, &mut columns);
     let mut design = Design::find(&columns, hints)?;
+    if let Some(nameless) = rows::leave_out_nameless(draft, &mut columns, [&design.tool, &design.benchmark]) {
+        exclusions.push(nameless);
+        design = Design::find(&columns, hints)?;
+    }
     if draft.format == Format::Log && columns.rows == 1 && columns.all[design.measures[0]].sense.unit.is_none() {
         return Err(Diagnostic::new(Code::CannotGuess, "one number without a unit is no experiment"));
     }

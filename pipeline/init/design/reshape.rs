@@ -14,6 +14,7 @@ use crate::data::unit::{self, Unit};
 use crate::init::cuts;
 use crate::init::draft::{Draft, list};
 use crate::init::sense::{Class, SPREAD_DEMERIT, Sense, has_word, hints_at_tools};
+use crate::read::log::records::POSITION;
 use crate::recipe::Format;
 
 /// Before, between and after the two parts of a header.
@@ -218,13 +219,25 @@ fn wide_by_unit(draft: &mut Draft, columns: &Columns, free: &[&Profile]) -> Opti
     None
 }
 
+/// `std` and `ours_std` beside `ours` are spreads, but `StdSort` is a tool.
+fn is_spread_of(profile: &Profile, columns: &[&Profile]) -> bool {
+    let mut rest = words(&profile.header);
+    rest.retain(|word| !names_measure(word) && !word.starts_with(|c: char| c.is_ascii_digit()));
+    let names_it = |other: &&Profile| {
+        let mut own = words(&other.header);
+        own.retain(|word| !names_measure(word));
+        other.name != profile.name && own == rest
+    };
+    rest.is_empty() || columns.iter().any(names_it)
+}
+
 /// A column for each tool, setting or repeat, with nothing in its header that names a measure.
 fn wide_plain(draft: &mut Draft, columns: &Columns, free: &[&Profile], has_tool: bool) -> Option<()> {
     let is_heading = |profile: &&Profile| {
         let sense = Sense::of(&profile.header, None);
         let is_size = is_parameter(profile) && !profile.has_fractions();
         let is_open = sense.class == Class::Unnamed || profile.name == "cpu" || hints_at_tools(&[&profile.header]);
-        profile.is_named && is_open && sense.demerit < SPREAD_DEMERIT && !is_size
+        profile.is_named && is_open && !is_size && !(sense.demerit >= SPREAD_DEMERIT && is_spread_of(profile, free))
     };
     let (mut melted, mut others): (Vec<&Profile>, Vec<&Profile>) = free.iter().copied().partition(is_heading);
     // Among many tools, a few may have a measure's word in their names.
@@ -282,7 +295,10 @@ fn wide(draft: &mut Draft, columns: &Columns, dimensions: &Dimensions) -> Option
         let has_only_failures =
             profile.texts.iter().all(|word| is_failure_word(word)) && fit(profile, Topic::Status).is_none();
         let is_number = matches!(dimensions.kinds[*at], Kind::Number | Kind::Constant) && profile.is_numeric();
-        profile.origin == Origin::Cells && !dimensions.chosen.contains(at) && (is_number || has_only_failures)
+        profile.origin == Origin::Cells
+            && profile.name != POSITION
+            && !dimensions.chosen.contains(at)
+            && (is_number || has_only_failures)
     };
     let free: Vec<&Profile> = (0..columns.all.len()).filter(is_free).map(|at| &columns.all[at]).collect();
     let choice = tools::choose(columns, dimensions, &[]);

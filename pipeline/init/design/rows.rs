@@ -23,6 +23,13 @@ fn is_among(text: &str, lists: &[&str]) -> bool {
     lists.iter().flat_map(|list| list.split(' ')).any(|word| word == name)
 }
 
+/// Each exclusion's name and reason. A pivot table has totals both ways.
+const SECTIONS: [(&str, &str); 3] = [
+    ("warm_up", "warm-up runs"),
+    ("totals", "totals of the other rows"),
+    ("further_totals", "totals of the other rows"),
+];
+
 pub struct NonRuns {
     pub name: &'static str,
     pub column: usize,
@@ -30,9 +37,11 @@ pub struct NonRuns {
     pub reason: &'static str,
 }
 
+/// Without `cells`, that the column is empty.
 pub fn condition(column: &str, cells: &[String]) -> String {
     let column = quoted_if_needed(column);
     match &cells.iter().map(|cell| literal(Cell::Text(cell))).collect::<Vec<_>>()[..] {
+        [] => format!("{column} IS NULL"),
         [only] => format!("{column} = {only}"),
         several => format!("{column} IN ({})", several.join(", ")),
     }
@@ -115,8 +124,8 @@ fn marked(columns: &Columns, cells_of: fn(&Profile) -> Vec<String>, in_paths: bo
 /// Takes them out of `columns`.
 pub fn leave_out(draft: &mut Draft, columns: &mut Columns) -> Vec<NonRuns> {
     let mut exclusions = Vec::new();
-    for (name, reason) in [("warm_up", "warm-up runs"), ("totals", "totals of the other rows")] {
-        let are_totals = name == "totals";
+    for (name, reason) in SECTIONS {
+        let are_totals = name != "warm_up";
         let found = if are_totals { marked(columns, total_cells, false) } else { marked(columns, warm_up_cells, true) };
         let Some((column, cells)) = found else { continue };
         let profile = &columns.all[column];
@@ -142,4 +151,26 @@ pub fn leave_out(draft: &mut Draft, columns: &mut Columns) -> Vec<NonRuns> {
         exclusions.push(NonRuns { name, column, cells, reason });
     }
     exclusions
+}
+
+/// A few rows that name no tool or no benchmark are stray lines or unlabelled totals. `roles` are the columns of each.
+pub fn leave_out_nameless(draft: &mut Draft, columns: &mut Columns, roles: [&[usize]; 2]) -> Option<NonRuns> {
+    for role in roles {
+        let Some(&column) = role.first() else { continue };
+        let profile = &columns.all[column];
+        let is_empty = |row: usize| role.iter().all(|&at| columns.all[at].cells.get(row).is_null());
+        let is_left_out: Vec<bool> = (0..columns.rows).map(is_empty).collect();
+        let count = is_left_out.iter().filter(|&&is_left_out| is_left_out).count();
+        if count == 0 || count != profile.nulls || count * 4 > columns.rows || profile.origin != Origin::Cells {
+            continue;
+        }
+        let ask = format!(
+            "May the rows with an empty `{}` be left out? If they are runs, fill it in, and delete their [exclude] section.",
+            profile.name
+        );
+        draft.questions.push(Question::new("nameless", ask));
+        columns.leave_out(&is_left_out);
+        return Some(NonRuns { name: "nameless", column, cells: Vec::new(), reason: "rows without a name" });
+    }
+    None
 }

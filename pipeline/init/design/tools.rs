@@ -3,18 +3,22 @@
 use super::columns::Columns;
 use super::dimensions::{Dimensions, Fit, Kind, fit, is_parameter};
 use super::profile::{Origin, Profile};
+use crate::base::paths;
 use crate::data::Topic;
 use crate::init::sense::hints_at_tools;
 
 /// With more values, a column that is not named as a tool's holds benchmarks.
 const MOST_UNNAMED_TOOLS: usize = 64;
 const MOST_LONE_TOOLS: usize = 16;
+/// Ways of doing one job, which are compared where no column is named as a tool's.
+const WAYS: [&str; 8] =
+    ["policy", "strategy", "scheme", "scheduler", "protocol", "technique", "heuristic", "framework"];
 
 /// Why a column would be the tool's, the best reason first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Evidence {
     Name,
-    /// A value is `baseline` or `ours`.
+    /// A value is `baseline` or `ours`, or it is called `policy` or the like.
     Values,
     /// It is called `model` or `config`, or it tells files or keys apart.
     Weak,
@@ -37,11 +41,21 @@ pub struct Choice {
     pub rival: Option<usize>,
 }
 
+/// `traces/loop.txt`
+fn is_input_file(text: &str) -> bool {
+    let extension = paths::extension(text);
+    text.contains(['/', '\\'])
+        && !extension.is_empty()
+        && !["py", "sh", "exe", "jar", "out"].contains(&extension.as_str())
+}
+
 fn evidence(profile: &Profile, kind: Kind) -> Option<Evidence> {
     let is_benchmark = |fit: Fit| !fit.is_compound && fit.is_better_than(Topic::Benchmark, "task");
     match fit(profile, Topic::Tool) {
         Some(fit) if fit.is_better_than(Topic::Tool, "system") => Some(Evidence::Name),
         _ if fit(profile, Topic::Benchmark).is_some_and(is_benchmark) => None,
+        _ if profile.is_named && WAYS.contains(&profile.name.as_str()) => Some(Evidence::Values),
+        _ if profile.origin == Origin::Cells && profile.texts.iter().all(|text| is_input_file(text)) => None,
         _ if kind == Kind::Text && profile.texts.len() <= MOST_LONE_TOOLS && hints_at_tools(&profile.texts) => {
             Some(Evidence::Values)
         }

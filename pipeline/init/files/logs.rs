@@ -103,6 +103,7 @@ struct Drawbacks {
     is_rare: bool,
     rank: Rank,
     texts: Reverse<usize>,
+    is_nameless_count: bool,
 }
 
 /// The likeliest first.
@@ -127,6 +128,7 @@ fn candidates(shapes: &[Shape]) -> Vec<Candidate<'_>> {
             is_rare: one.texts.len() * 2 < most,
             rank: one.sense.rank(),
             texts: Reverse(one.texts.len()),
+            is_nameless_count: !one.sense.is_named() && numbers.iter().all(|number| number.fract() == 0.0),
         }
     });
     found
@@ -292,12 +294,12 @@ fn describe(draft: &mut Draft, shapes: &[Shape], candidates: &[Candidate], spell
     let is_rival = |one: &&Candidate| {
         let is_read = lines.iter().any(|shape| std::ptr::eq(*shape, one.shape));
         let is_average = words(&one.field.name).iter().any(|word| AVERAGES.contains(&word.as_str()));
+        let is_as_good = one.sense.class == main.sense.class && one.sense.demerit <= main.sense.demerit;
         let is_summary = is_average && one.shape.occurrences.len() * 2 <= main.shape.occurrences.len();
         !is_read
             && !is_summary
             && !says_warm_up(&one.shape.example)
-            && one.sense.class == main.sense.class
-            && (one.sense.demerit <= main.sense.demerit || is_finer(one.shape, main.shape))
+            && (is_as_good || (is_finer(one.shape, main.shape) && one.sense.class <= Class::Unnamed))
             && !is_finer(main.shape, one.shape)
             && !one.texts.is_disjoint(&main.texts)
     };

@@ -144,7 +144,7 @@ fn glued(text: &str) -> Option<(&str, &str)> {
 /// Whether the word before `rest` has a number of its own, and so is no unit: `latency: 7 QPS: 137`.
 fn is_key(rest: &str) -> bool {
     let value = rest.trim_start().strip_prefix([':', '=']);
-    value.is_some_and(|value| quantity::leading_number(value.trim_start()).is_some())
+    rest.starts_with('=') || value.is_some_and(|value| quantity::leading_number(value.trim_start()).is_some())
 }
 
 /// Makes one token of `4m 50s`.
@@ -304,6 +304,27 @@ fn name_of(key: &Key, at: usize, unit: Option<&Unit>, is_number: bool) -> String
     if name.starts_with(|c: char| c.is_ascii_alphabetic()) { name } else { "value".to_owned() }
 }
 
+/// The slot whose label the one at `at` gets. In `Time: 100 0.25`, the whole number is a size, and they change places.
+fn labelled_as(key: &Key, lines: &Lines, at: usize) -> usize {
+    let is_slot = |at: usize| key.get(at).is_some_and(|(kind, _)| *kind == Kind::Slot);
+    let has_point = |at: usize| lines.iter().any(|(_, tokens)| tokens[at].is_number && tokens[at].text.contains('.'));
+    let is_size = |at: usize| {
+        let is_whole = |(_, tokens): &(Occurrence, Vec<Token>)| {
+            tokens[at].text.parse::<u64>().is_ok() && tokens[at].unit.is_empty()
+        };
+        is_slot(at)
+            && is_slot(at + 1)
+            && lines.iter().all(is_whole)
+            && has_point(at + 1)
+            && words(&label_before(key, at)).iter().any(|word| Topic::Time.has(word))
+    };
+    match at {
+        _ if is_size(at) => at + 1,
+        1.. if is_size(at - 1) => at - 1,
+        _ => at,
+    }
+}
+
 /// `taken` has the names of the fields of earlier shapes.
 fn shape(key: &Key, mut lines: Lines, taken: &mut Numbering) -> Shape {
     lines.sort_by_key(|&(occurrence, _)| occurrence);
@@ -328,7 +349,7 @@ fn shape(key: &Key, mut lines: Lines, taken: &mut Numbering) -> Shape {
         let name = match lines[0].1.get(at + 1) {
             // `580.96user`
             Some(next) if !next.has_blank_before && is_label(&next.text) => snake_case(&next.text),
-            _ => name_of(key, at, measured_in.map(Unit::any).as_ref(), is_number),
+            _ => name_of(key, labelled_as(key, &lines, at), measured_in.map(Unit::any).as_ref(), is_number),
         };
         let name = taken.add(&name);
         shape.example += &format!("{{{name}}}{shared}");

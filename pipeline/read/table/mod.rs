@@ -37,7 +37,13 @@ pub const READER: Reader = Reader {
 fn is_delimited(text: &str, layout: Option<&Layout>) -> bool {
     let is_ruled = layout.is_some_and(|layout| layout.separator == Separator::Bars);
     let numbers = sheet::numbers_when_delimited(text);
-    !is_ruled && numbers.is_some_and(|numbers| layout.is_none_or(|layout| numbers >= layout.numbers_in_a_row()))
+    // Rows may have tabs under a header that has only blanks.
+    let header = layout.and_then(|layout| text.lines().nth(layout.header.as_ref()?.0 - 1));
+    let has_own_header = header.is_some_and(|header| !header.contains(['\t', ',', ';', '|']))
+        && layout.map(Layout::numbers_in_a_row) == numbers;
+    !is_ruled
+        && !has_own_header
+        && numbers.is_some_and(|numbers| layout.is_none_or(|layout| numbers >= layout.numbers_in_a_row()))
 }
 
 pub fn is_table(text: &str) -> bool {
