@@ -101,9 +101,9 @@ struct Drawbacks {
     is_of_warm_up: bool,
     is_aside: bool,
     is_rare: bool,
+    is_nameless_count: bool,
     rank: Rank,
     texts: Reverse<usize>,
-    is_nameless_count: bool,
 }
 
 /// The likeliest first.
