@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use indexmap::IndexMap;
+use rayon::prelude::*;
 
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::base::{disk, paths};
@@ -93,7 +94,7 @@ impl Reading {
 
     /// The files that the arguments stand for: a folder gives its data files. A campaign stays whole.
     pub fn find(&self, arguments: &[PathBuf], warnings: &mut Warnings) -> Result<Vec<Found>> {
-        let mut found = IndexMap::new();
+        let mut found: IndexMap<String, Found, foldhash::fast::RandomState> = IndexMap::default();
         for path in arguments {
             let name = paths::with_slashes(path);
             let files = if path.is_dir() && !gpurepair::is_campaign(path) {
@@ -102,7 +103,7 @@ impl Reading {
                     file.name = paths::with_slashes(&file.path);
                     file
                 };
-                find::data_files(files, self.format, warnings).into_iter().map(named).collect()
+                find::data_files(files, self.format, warnings).into_par_iter().map(named).collect()
             } else if archive::is_archive(&name) {
                 let archive = Found::new(path.clone(), name);
                 let members = archive.members(&|name| read::may_hold_data(self.format, name), warnings)?;
@@ -117,6 +118,10 @@ impl Reading {
             if files.is_empty() {
                 return Err(Diagnostic::new(Code::NoFiles, format!("{} holds no data files", path.display()))
                     .help("name the files themselves, with `--format` if need be"));
+            }
+            // One argument gives no file twice.
+            if arguments.len() == 1 {
+                return Ok(find::each_once(files, &[], warnings));
             }
             found.extend(files.into_iter().map(|file| (file.name.clone(), file)));
         }

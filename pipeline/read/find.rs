@@ -170,13 +170,12 @@ pub fn data_files(mut files: Vec<Found>, format: Option<Format>, warnings: &mut 
         files.retain(|file| super::may_hold_data(format, &file.name));
         return files;
     }
-    for file in files.iter().filter(|file| super::has_extension_of(format, &file.name) && !is_usual(file)) {
+    for file in files.iter().filter(|file| file.name.ends_with(".xz") && super::has_extension_of(format, &file.name)) {
         let warning = Diagnostic::new(Code::SkippedFile, "an .xz file beside other data files was skipped")
             .help("to read it, name it or give a pattern such as `*.csv*`");
         warnings.add_case(warning, &file.name);
     }
-    files.retain(is_usual);
-    files
+    files.into_par_iter().filter(is_usual).collect()
 }
 
 /// The files whose names `glob` matches, with what it captures.

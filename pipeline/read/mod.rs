@@ -233,8 +233,11 @@ fn empty(request: &Request) -> Result<Loaded> {
 
 /// Makes a column of each part that was captured from the files' paths.
 fn add_path_fields(table: &mut Table, found: &[Found]) -> Result<()> {
-    let by_name: foldhash::HashMap<&str, &Found> = found.iter().map(|file| (file.name.as_str(), file)).collect();
     let names: IndexSet<&String> = found.iter().flat_map(|file| file.fields.keys()).collect();
+    if names.is_empty() {
+        return Ok(());
+    }
+    let by_name: foldhash::HashMap<&str, &Found> = found.iter().map(|file| (file.name.as_str(), file)).collect();
     for (position, name) in names.into_iter().enumerate() {
         if table.find(name).is_some() {
             let message = format!("`{name}` is taken from the path, but the files have a column of that name");

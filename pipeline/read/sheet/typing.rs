@@ -95,7 +95,7 @@ impl<'a> Typing<'a> {
                 .map(|(sheet, marks)| FileColumn { sheet, marks, position: position(sheet) })
                 .collect()
         };
-        let mut headers: IndexMap<&String, &String> = IndexMap::new();
+        let mut headers: IndexMap<&String, &String, foldhash::fast::RandomState> = IndexMap::default();
         for (name, header) in sheets.iter().flat_map(|sheet| sheet.columns.iter()) {
             headers.entry(name).or_insert(header);
         }
