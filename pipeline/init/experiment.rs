@@ -166,9 +166,13 @@ impl Experiment {
                 count(std::slice::from_ref(name)) == values.len()
                     && count(&[(*name).clone(), column.name.clone()]) == values.len()
             };
-            let alike =
-                || self.roles.benchmark.iter().find(says_the_same).filter(|_| has_word(&column.name, Topic::Parameter));
-            let dimension = if is_dimension { Some(&column.name) } else { alike() };
+            let dimension = if is_dimension {
+                Some(&column.name)
+            } else if has_word(&column.name, Topic::Parameter) {
+                self.roles.benchmark.iter().find(says_the_same)
+            } else {
+                None
+            };
             let Some(dimension) = dimension else { continue };
             let sorted = stats::sorted(&values);
             let (least, most) = (sorted[0], sorted[sorted.len() - 1]);
@@ -190,12 +194,11 @@ impl Experiment {
     pub fn set_roles(&mut self, table: Table, roles: Roles) -> Result<()> {
         self.rows = table.len();
         self.benchmarks = table.groups(&roles.benchmark)?.len();
-        let settings = table.groups(&roles.all())?.len();
-        self.is_repeated = settings < table.len();
-        self.has_gaps = settings < self.benchmarks * table.groups(&roles.tool)?.len();
+        let settings = table.groups(&roles.all())?;
+        self.is_repeated = settings.len() < table.len();
+        self.has_gaps = settings.len() < self.benchmarks * table.groups(&roles.tool)?.len();
         let measure = table.column(&self.measure)?;
-        self.has_spread =
-            self.is_repeated && table.groups(&roles.all())?.iter().any(|rows| measure.numbers_in(rows).len() > 1);
+        self.has_spread = self.is_repeated && settings.iter().any(|rows| measure.numbers_in(rows).len() > 1);
         let numbers = measure.numbers_in(&table.all_rows());
         self.is_wide_ranging = stats::min(&numbers)
             .zip(stats::max(&numbers))

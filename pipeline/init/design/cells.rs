@@ -144,10 +144,10 @@ fn usual_unit(profile: &Profile) -> String {
     let distance = |unit: &&String| {
         first.akin(unit).map_or(u64::MAX, |unit| ((first.convert(median, &unit).log10() - 1.0).abs() * 100.0) as u64)
     };
-    match units.iter().min_by_key(distance).map(String::as_str) {
-        Some("m") => "min".to_owned(),
+    match units.iter().min_by_key(distance).expect("there is a first").as_str() {
+        "m" => "min".to_owned(),
         _ if first.dimension.is_empty() => profile.sense.unit.clone().unwrap_or_default(),
-        unit => unit.unwrap_or_default().to_owned(),
+        unit => unit.to_owned(),
     }
 }
 
@@ -249,7 +249,7 @@ pub fn explain(draft: &mut Draft, columns: &Columns, dimensions: &Dimensions, me
         } else if !is_measured || (at != measure && profile.spelling.has_unlike_units()) {
             draft.add("text", &profile.name);
         } else {
-            let unsolved = draft.keys.get("unsolved").filter(|_| at == measure).cloned();
+            let unsolved = if at == measure { draft.keys.get("unsolved").cloned() } else { None };
             for word in profile
                 .spelling
                 .words

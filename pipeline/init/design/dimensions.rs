@@ -7,7 +7,6 @@ use crate::data::unit::Unit;
 use crate::data::{Role, Topic};
 use crate::init::cuts::has_stamp;
 use crate::init::sense::{Class, has_word};
-use crate::stats;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -45,13 +44,6 @@ fn looks_like_id(text: &str) -> bool {
         && !text.parse().is_ok_and(u64::is_power_of_two)
 }
 
-/// Whole numbers without a gap, from any start: the first may have been dropped as warm-ups.
-fn counts_up(profile: &Profile) -> bool {
-    let numbers = Vec::from_iter(profile.given_numbers());
-    let range = stats::min(&numbers).zip(stats::max(&numbers));
-    !profile.has_fractions() && range.is_some_and(|(least, most)| most - least + 1.0 == profile.texts.len() as f64)
-}
-
 fn is_counter(profile: &Profile) -> bool {
     let is_counting = |word: &String| Topic::Repetition.has(word) || Topic::Counter.has(word);
     let words = words(&profile.header);
@@ -62,8 +54,9 @@ fn is_counter(profile: &Profile) -> bool {
     let stem = |text: &String| text.trim_end_matches(|c: char| c.is_ascii_digit()).to_lowercase();
     let first = stem(&profile.texts[0]);
     let is_numbered = profile.texts.iter().all(|text| stem(text) == first);
+    // The first iterations may have been dropped as warm-ups.
     let counts = if profile.is_numeric() {
-        counts_up(profile) || !words.concat().contains("iter") && !words.concat().ends_with('s')
+        profile.counts_up() || !words.concat().contains("iter") && !words.concat().ends_with('s')
     } else {
         is_numbered
     };

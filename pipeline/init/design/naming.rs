@@ -10,8 +10,7 @@ use crate::read::table::BLOCK;
 /// Gives a column that has no name of its own this one, in the key that makes it.
 pub fn name(draft: &mut Draft, columns: &mut Columns, at: usize, wanted: &str) {
     let old = columns.all[at].name.clone();
-    let is_fixed =
-        draft.keys.contains_key("long") || draft.keys.get("split").is_some_and(|split| split.get(&old).is_some());
+    let is_fixed = draft.keys.contains_key("long");
     if columns.all[at].is_named || old == BLOCK || old == wanted || (is_fixed && columns.all[at].origin != Origin::Path)
     {
         return;
@@ -45,7 +44,7 @@ pub fn name_measure(draft: &mut Draft, columns: &mut Columns, at: usize, wanted:
         Some(unit) if unit.is_rate() => Some("throughput"),
         _ => None,
     };
-    let wanted = of_unit.or(wanted).filter(|_| !columns.all[at].is_named);
+    let wanted = if columns.all[at].is_named { None } else { of_unit.or(wanted) };
     name(draft, columns, at, wanted.unwrap_or("value"));
     if let Some(wanted) = wanted {
         let sense = &mut columns.all[at].sense;

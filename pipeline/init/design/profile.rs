@@ -170,12 +170,17 @@ impl Profile {
             && (is_measure || !self.spelling.has_unlike_units())
     }
 
-    /// Whether its different cells count up from 0 or 1.
-    pub fn is_consecutive(&self) -> bool {
+    /// Whether its different cells are whole numbers without a gap, from any start.
+    pub fn counts_up(&self) -> bool {
         let least = self.given_numbers().fold(f64::INFINITY, f64::min);
         let most = self.given_numbers().fold(f64::NEG_INFINITY, f64::max);
-        let is_plain = self.spelling.words.is_empty() && !self.spelling.has_quantities && !self.has_fractions();
-        is_plain && [0.0, 1.0].contains(&least) && most - least + 1.0 == self.texts.len() as f64
+        !self.has_fractions() && most - least + 1.0 == self.texts.len() as f64
+    }
+
+    /// Whether its different cells count up from 0 or 1.
+    pub fn is_consecutive(&self) -> bool {
+        let is_plain = self.spelling.words.is_empty() && !self.spelling.has_quantities;
+        is_plain && self.counts_up() && matches!(self.given_numbers().reduce(f64::min), Some(0.0 | 1.0))
     }
 
     pub fn rows_with(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<bool> {

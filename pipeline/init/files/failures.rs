@@ -6,13 +6,12 @@ use rayon::prelude::*;
 use regex::Regex;
 
 use super::Given;
-use super::logs::{excerpt, has_line};
+use super::logs::{excerpt, has_lines, line_regexes};
 use super::preview::shuffled;
 use crate::base::diagnostic::{self, some_of};
 use crate::init::draft::Draft;
 use crate::init::question::{Change, Question};
 use crate::read::find::Found;
-use crate::recipe::Line;
 
 const MOST_FILES: usize = 2000;
 /// More would not fit a recipe.
@@ -33,9 +32,9 @@ static HARMLESS: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// The first line that speaks of a failure and is not read, in a log that has a record.
-fn failure_line(file: &Found, draft: &Draft, read_lines: &[Regex], given: &Given) -> Option<String> {
+fn failure_line(file: &Found, read_lines: &[Regex], given: &Given) -> Option<String> {
     let text = excerpt(file, given);
-    if !FAILURE.is_match(&text) || !has_line(draft, &text) {
+    if !FAILURE.is_match(&text) || !has_lines(read_lines, &text) {
         return None;
     }
     let is_read = |line: &str| read_lines.iter().any(|regex| regex.is_match(line));
@@ -45,16 +44,13 @@ fn failure_line(file: &Found, draft: &Draft, read_lines: &[Regex], given: &Given
 
 /// What all logs say is no sign of a failure.
 pub fn question(draft: &Draft, given: &Given) -> Option<Question> {
-    let mut read_lines = Vec::new();
-    for example in draft.texts("lines") {
-        read_lines.push(Line::Example(example.to_owned()).compiled().ok()?.regex);
-    }
+    let read_lines = line_regexes(draft);
     let mut sample = shuffled(draft.files.len());
     sample.truncate(MOST_FILES);
     sample.sort_unstable();
     let with_line = |&at: &usize| {
         let file = &draft.files[at];
-        Some((file.name.clone(), failure_line(file, draft, &read_lines, given)?))
+        Some((file.name.clone(), failure_line(file, &read_lines, given)?))
     };
     let (files, lines): (Vec<String>, Vec<String>) = sample.par_iter().filter_map(with_line).unzip();
     if files.is_empty() || (files.len() == sample.len() && files.len() > 1) {

@@ -159,9 +159,12 @@ fn rival_keys(object: &Object) -> Vec<&String> {
 
 fn by_rival_keys(objects: &[&Object], above: &str, depth: usize) -> Option<RecordsPath> {
     let keys: IndexSet<&String> = objects.iter().flat_map(|object| rival_keys(object)).collect();
+    if keys.is_empty() {
+        return None;
+    }
     let members = || objects.iter().flat_map(|object| object.iter());
     let values: Vec<&Value> = members().filter(|(key, _)| keys.contains(key)).map(|(_, value)| value).collect();
-    let mut path = best_path(&values, above, depth + 1).filter(|_| !keys.is_empty())?.after(format!("{{key{depth}}}"));
+    let mut path = best_path(&values, above, depth + 1)?.after(format!("{{key{depth}}}"));
     // An object with one key has no rivals to show that it is a name.
     let usual = signature(values[0]);
     let is_odd = |value: &Value| match (signature(value), &usual) {

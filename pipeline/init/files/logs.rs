@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use indexmap::{IndexMap, IndexSet};
+use regex::Regex;
 
 use super::preview::shuffled;
 use super::{Given, LeftOut, failures};
@@ -256,9 +257,9 @@ fn describe(draft: &mut Draft, shapes: &[Shape], candidates: &[Candidate], spell
     let column = &main.field.name;
     let (lines, context) = record(shapes, main.shape);
     let has_own_units = spellings.iter().any(|other| other.sense.unit != main.sense.unit);
-    let example = |one: &Candidate| match with_unit_inside(one, column).filter(|_| has_own_units) {
-        Some(example) => example,
-        None => one.shape.example.replace(&format!("{{{}}}", one.field.name), &format!("{{{column}}}")),
+    let example = |one: &Candidate| match with_unit_inside(one, column) {
+        Some(example) if has_own_units => example,
+        _ => one.shape.example.replace(&format!("{{{}}}", one.field.name), &format!("{{{column}}}")),
     };
     let own = |shape: &&Shape| if std::ptr::eq(*shape, main.shape) { example(main) } else { shape.example.clone() };
     if !context.is_empty() {
@@ -343,7 +344,8 @@ pub fn draft(mut files: Vec<Found>, given: &Given, left_out: &mut LeftOut) -> Op
         with_numbers.map(|shape| format!("{} ({} times)", quoted(&shape.example), shape.occurrences.len())).collect();
 
     let has_record: Vec<bool> = if draft.keys.contains_key("lines") {
-        sample.iter().map(|(_, text)| has_line(&draft, text)).collect()
+        let regexes = line_regexes(&draft);
+        sample.iter().map(|(_, text)| has_lines(&regexes, text)).collect()
     } else if let Some(main) = candidates.first() {
         let spellings = other_spellings(&candidates);
         if main.sense.class < Class::Derived {
@@ -371,14 +373,19 @@ pub fn draft(mut files: Vec<Found>, given: &Given, left_out: &mut LeftOut) -> Op
     Some(draft)
 }
 
+/// What a draft's `lines` match. Empty if one is no example, which reading the logs reports.
+pub fn line_regexes(draft: &Draft) -> Vec<Regex> {
+    let mut regexes = Vec::new();
+    for example in draft.texts("lines") {
+        let Ok(pattern) = Line::Example(example.to_owned()).compiled() else { return Vec::new() };
+        regexes.push(pattern.regex);
+    }
+    regexes
+}
+
 /// Whether a text has every line of a record, or the only one.
-pub fn has_line(draft: &Draft, text: &str) -> bool {
-    let examples = draft.texts("lines");
-    let is_there = |example: &&str| {
-        let pattern = Line::Example((*example).to_owned()).compiled();
-        pattern.is_ok_and(|pattern| text.lines().any(|line| pattern.regex.is_match(line.trim())))
-    };
-    !examples.is_empty() && examples.iter().all(is_there)
+pub fn has_lines(regexes: &[Regex], text: &str) -> bool {
+    !regexes.is_empty() && regexes.iter().all(|regex| text.lines().any(|line| regex.is_match(line.trim())))
 }
 
 /// Takes back the logs whose lines are so regular that they passed for tables.
@@ -389,9 +396,10 @@ pub fn reclaim<'a>(draft: &mut Draft, tables: impl Iterator<Item = &'a mut Vec<F
     if !draft.texts("lines").into_iter().any(has_words) {
         return;
     }
+    let regexes = line_regexes(draft);
     for files in tables.take(MOST_FILES) {
         if files.first().is_some_and(|file| {
-            extensions.contains(&paths::extension(&file.name)) && has_line(draft, &excerpt(file, given))
+            extensions.contains(&paths::extension(&file.name)) && has_lines(&regexes, &excerpt(file, given))
         }) {
             draft.files.append(files);
         }

@@ -59,7 +59,7 @@ fn strangers(files: &[&str], inventory: &Inventory) -> Vec<String> {
         return all;
     }
     let own: foldhash::HashSet<&str> = files.iter().copied().collect();
-    all.extend(inventory.all_names.iter().filter(|name| !own.contains(name.as_str())).cloned());
+    all.extend(inventory.all_names.iter().cloned());
     all.retain(|name| !own.contains(name.as_str()));
     all
 }

@@ -33,9 +33,7 @@ pub fn preview(file: &File, given: &Given) -> Result<Preview> {
         sheets.push((name, Preview::new(format, keys.clone(), table)));
     }
     let size = |preview: &Preview| (preview.has_header, preview.rows * preview.columns.len());
-    let Some((_, largest)) = sheets.iter().rev().max_by_key(|(_, preview)| size(preview)) else {
-        return with_keys(keys);
-    };
+    let (_, largest) = sheets.iter().rev().max_by_key(|(_, preview)| size(preview)).expect("there are several");
     let is_alike = |(name, preview): &&(&String, Preview)| {
         let is_like = Preview { keys: largest.keys.clone(), ..preview.clone() }.is_like(largest);
         // Sheets named `Time` and `Memory` are not two tools.
