@@ -3,6 +3,7 @@
 mod cell;
 mod column;
 mod fact;
+pub mod format;
 mod group;
 pub mod guess;
 pub mod names;
