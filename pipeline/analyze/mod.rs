@@ -1,6 +1,7 @@
 //! The second stage: the recipe's sections, evaluated on demand as a graph, give tables and values.
 
 pub mod arrange;
+pub mod baselines;
 mod checks;
 pub mod compare;
 mod consolidate;

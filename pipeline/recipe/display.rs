@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Each, Names, Short};
+use super::{Each, Names, Relation, RelativeTo, Short};
 use crate::data::Better;
 
 /// A CSV file, or one for each group named in braces.
@@ -66,6 +66,9 @@ pub struct TableLayout {
     pub columns: Option<Vec<Short<ColumnSpec>>>,
     /// A column; `columns` are repeated for each of its values.
     pub pivot: Names,
+    /// Show each number against that of this baseline: a name in `pivot`, `rows` or `group`.
+    pub relative_to: Option<RelativeTo>,
+    pub relative: Option<Relation>,
     /// Which value is bold.
     pub best: Option<Better>,
     /// Where the best is sought: by default in each row of a pivot, else in each column.
@@ -121,6 +124,9 @@ pub struct ColumnSpec {
     /// A factor, to show the column in another unit.
     pub scale: Option<f64>,
     pub best: Option<Better>,
+    /// Show this column against a baseline, as the table's key of this name does for all.
+    pub relative_to: Option<RelativeTo>,
+    pub relative: Option<Relation>,
     /// A column to show after `±`.
     pub spread: Option<String>,
     /// What the row of totals shows.

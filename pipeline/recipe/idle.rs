@@ -120,12 +120,18 @@ impl Audit<'_> {
         if layout.subtotal {
             self.needs(&["subtotal"], "group");
         }
+        if !layout.columns.iter().flatten().any(|column| column.relative_to.is_some()) {
+            self.needs(&["relative"], "relative_to");
+        }
         let mut in_column = |key: &str, why: &str, help: &str| {
             self.say("columns", format!("a column's `{key}` has no effect {why}"), help)
         };
         for column in layout.columns.iter().flatten() {
             if column.total.is_some() && !layout.total && !layout.subtotal {
                 in_column("total", "without a row of totals", "add `total = true` to the table");
+            }
+            if column.relative.is_some() && column.relative_to.is_none() && layout.relative_to.is_none() {
+                in_column("relative", "without `relative_to`", "add `relative_to`, or remove it");
             }
             if column.spread.is_some() && column.value.is_some() {
                 in_column("spread", "beside `value`", "remove it");
@@ -135,10 +141,10 @@ impl Audit<'_> {
             }
         }
         let labels = layout.rows.iter().flatten();
-        if labels.clone().any(|label| label.best.is_some() || label.total.is_some()) {
+        if labels.clone().any(|label| label.best.is_some() || label.total.is_some() || label.relative_to.is_some()) {
             self.say(
                 "rows",
-                "`best` and `total` have no effect on a column of `rows`".to_owned(),
+                "`best`, `total` and `relative_to` have no effect on a column of `rows`".to_owned(),
                 "move it to `columns`",
             );
         }

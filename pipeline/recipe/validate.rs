@@ -166,6 +166,10 @@ fn check_table(section: &Section, spec: &TableSpec) -> Result<()> {
         let name_one = columns.iter().flatten().all(|column| column.column.is_some() != column.value.is_some());
         section.require(name_one, key, "a column of a table needs either `column` or `value`")?;
     }
+    for column in spec.layout.columns.iter().flatten().filter(|column| column.scale.is_some()) {
+        let is_absolute = column.relative_to.is_none() && spec.layout.relative_to.is_none();
+        section.require(is_absolute, "columns", "a ratio has no unit, so it takes no `scale`")?;
+    }
     Ok(())
 }
 

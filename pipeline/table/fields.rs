@@ -6,6 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::model::{Content, Entry, Trace};
+use super::relative::Relative;
 use crate::analyze::arrange::{Arrangement, with_unit};
 use crate::analyze::{Outcomes, compare};
 use crate::base::diagnostic::Result;
@@ -23,10 +24,20 @@ pub struct Field<'a> {
     pub is_numeric: bool,
     pub best: Option<Better>,
     spread: Option<&'a Column>,
-    precision: Precision,
+    pub relative: Option<Relative<'a>>,
+    pub precision: Precision,
     /// Whole numbers that no failure makes meaningless, such as the number of runs.
-    is_count: bool,
-    definition: Arc<str>,
+    pub is_count: bool,
+    pub definition: Arc<str>,
+}
+
+impl Field<'_> {
+    /// Some rows, and then those that they are set against.
+    fn with_baselines(&self, rows: Vec<u32>) -> Vec<u32> {
+        let Some(relative) = &self.relative else { return rows };
+        let baselines = rows.iter().flat_map(|&row| relative.baselines.of(row));
+        rows.iter().chain(baselines).copied().collect::<indexmap::IndexSet<u32>>().into_iter().collect()
+    }
 }
 
 pub struct Context<'a> {
@@ -90,6 +101,7 @@ impl<'a> Context<'a> {
             is_numeric: !column.cells.has_text(),
             best: column.best,
             spread: None,
+            relative: None,
             precision: if has_fractions { Precision::Measure } else { Precision::Automatic },
             is_count: spec.scale.is_none() && is_whole && !is_measured,
             definition: format!("the column {name} of {}", self.table.name).into(),
@@ -109,6 +121,7 @@ impl<'a> Context<'a> {
             is_numeric: true,
             best: None,
             spread: None,
+            relative: None,
             precision: Precision::Automatic,
             is_count: false,
             definition: format!("the column {id} of {}", self.table.name).into(),
@@ -198,7 +211,15 @@ impl<'a> Context<'a> {
             );
         };
         let is_flawed = !self.outcomes.succeeded[row as usize];
-        let entry = match scaled(column.get(row), field) {
+        let mut cell = column.get(row);
+        let mut spread = field.spread.map_or(Cell::Null, |spread| spread.get(row));
+        if let Some(relative) = &field.relative {
+            cell = relative.result(self, column, row).into();
+            let unit = if relative.relation.is_change() { 100.0 } else { 1.0 };
+            let baseline = relative.baseline(self, column, row);
+            spread = spread.number().zip(baseline).map(|(spread, baseline)| unit * spread / baseline).into();
+        }
+        let entry = match scaled(cell, field) {
             Cell::Text(text) => return Entry::text(self.arrangement.label(text)),
             _ if is_flawed
                 && self.marks_failures
@@ -217,14 +238,12 @@ impl<'a> Context<'a> {
             Cell::Null => self.absent(),
             cell => {
                 let entry = self.number(field, cell);
-                let spread =
-                    field.spread.map(|spread| scaled(spread.get(row), field)).filter(|spread| !spread.is_null());
+                let spread = Some(scaled(spread, field)).filter(|spread| !spread.is_null());
                 Entry { spread: spread.map(|spread| self.spread(&entry.text, spread)), ..entry }
             }
         };
-        let trace = self
-            .fact_behind(self.table, &column.name, row)
-            .unwrap_or_else(|| Trace::Rows(field.definition.clone(), vec![row]));
+        let fact = if field.relative.is_some() { None } else { self.fact_behind(self.table, &column.name, row) };
+        let trace = fact.unwrap_or_else(|| Trace::Rows(field.definition.clone(), field.with_baselines(vec![row])));
         Entry { is_flawed, trace: Some(trace), ..entry }
     }
 
@@ -241,6 +260,7 @@ impl<'a> Context<'a> {
 
     pub fn footer_entry(&self, field: &Field, footer: &Table, row: u32) -> Entry {
         match field.column.and_then(|column| footer.find(&column.name)).map(|column| (column, column.get(row))) {
+            _ if field.relative.is_some() => Entry::default(),
             None | Some((_, Cell::Null)) => Entry::default(),
             Some((_, Cell::Text(text))) => Entry::text(self.arrangement.label(text)),
             Some((column, cell)) => {
@@ -264,17 +284,20 @@ impl<'a> Context<'a> {
                 _ => is_flawed = true,
             }
         }
-        let (name, total) = match field.spec.total.unwrap_or(Total::Sum) {
+        let relation = field.relative.as_ref().map(|relative| relative.relation);
+        let usual = if relation.is_some() { Total::Geomean } else { Total::Sum };
+        let (name, total) = match field.spec.total.unwrap_or(usual) {
             _ if !field.is_numeric => return Entry::default(),
             Total::None => return Entry::default(),
             Total::Sum => ("sum", stats::sum(&values)),
             Total::Mean => ("mean", stats::mean(&values)),
             Total::Median => ("median", stats::median(&values)),
-            Total::Geomean => ("geometric mean", stats::geomean(&values)),
+            Total::Geomean => ("geometric mean", relation.unwrap_or_default().geomean(&values)),
         };
         let Some(total) = total else { return if is_flawed { self.absent() } else { Entry::default() } };
         let terms: Vec<String> = values.iter().map(|&value| number::tidy(value, 6)).collect();
-        let trace = Trace::Rows(format!("the {name} of {}", diagnostic::some_of(&terms, 12)).into(), rows);
+        let definition = format!("the {name} of {}", diagnostic::some_of(&terms, 12));
+        let trace = Trace::Rows(definition.into(), field.with_baselines(rows));
         Entry { is_flawed, trace: Some(trace), ..self.number(field, Cell::from(total).simplified()) }
     }
 }

@@ -5,6 +5,7 @@ mod builder;
 mod checks;
 mod fields;
 mod model;
+mod relative;
 
 use self::builder::Builder;
 use self::fields::{Context, Field};
@@ -81,7 +82,13 @@ pub fn lay_out(recipe: &Recipe, chosen: &Chosen, facts: &Facts, warnings: &mut W
         marks: Default::default(),
     };
     let labels = context.fields(&columns.labels).map_err(at("rows"))?;
-    let fields = context.fields(&columns.numbers).map_err(at("columns"))?;
+    let mut fields = context.fields(&columns.numbers).map_err(at("columns"))?;
+    let label_columns = columns.labels.iter().filter_map(|label| label.column.as_ref());
+    let naming: Vec<String> = layout.pivot.iter().chain(label_columns).chain(&layout.group).cloned().collect();
+    for field in &mut fields {
+        relative::attach(&context, field, &naming, &chosen.rows).map_err(at("relative_to"))?;
+        relative::warn_of_missing_baselines(&context, field, &chosen.rows, warnings);
+    }
     let pivots = arrangement.parts(table, &layout.pivot, &chosen.rows, table.ordered).map_err(at("pivot"))?;
     let mut builder = Builder::new(&context, labels, fields, pivots);
     let heads = builder.heads();
@@ -89,13 +96,7 @@ pub fn lay_out(recipe: &Recipe, chosen: &Chosen, facts: &Facts, warnings: &mut W
         return Err(Diagnostic::new(Code::BadRecipe, "this table has no columns").help("list some in `columns`"));
     }
 
-    let mut rows = chosen.rows.clone();
-    if let Some(by) = &display.sort {
-        arrange::sort(table, by, &mut rows).map_err(at("sort"))?;
-    } else {
-        let columns = table.cells_of(&builder.label_names())?;
-        rows.sort_by(|&a, &b| arrangement.compare(&columns, a, b, table.ordered));
-    }
+    let rows = in_order(&context, &chosen.rows, &builder.label_names()).map_err(at("sort"))?;
     let as_given = table.ordered || display.sort.is_some();
     let groups: Vec<Part> = arrangement.parts(table, layout.group.as_slice(), &rows, as_given).map_err(at("group"))?;
     let sections = builder.sections(&groups)?;
@@ -121,6 +122,19 @@ pub fn lay_out(recipe: &Recipe, chosen: &Chosen, facts: &Facts, warnings: &mut W
     })
 }
 
+/// By `sort`, or else by the columns that label them.
+fn in_order(context: &Context, rows: &[u32], labels: &[String]) -> Result<Vec<u32>> {
+    let Context { table, display, arrangement, .. } = context;
+    let mut rows = rows.to_vec();
+    if let Some(by) = &display.sort {
+        arrange::sort(table, by, &mut rows)?;
+    } else {
+        let columns = table.cells_of(labels)?;
+        rows.sort_by(|&a, &b| arrangement.compare(&columns, a, b, table.ordered));
+    }
+    Ok(rows)
+}
+
 /// What a reader must know to read the table rightly.
 fn notes(context: &Context, fields: &[Field], sections: &[Section], is_cut: bool) -> Vec<String> {
     let mut notes = Vec::new();
@@ -136,6 +150,11 @@ fn notes(context: &Context, fields: &[Field], sections: &[Section], is_cut: bool
     if totals.flat_map(|row| &row.entries).any(|entry| entry.is_flawed) {
         notes.push("Totals cover only the cells that hold a number, so they may cover different rows.".to_owned());
     }
+    let mut ratios = fields.iter().filter(|field| field.relative.is_some());
+    if (context.layout.total || context.layout.subtotal) && ratios.any(|field| field.spec.total.is_none()) {
+        notes.push("The total of ratios is their geometric mean.".to_owned());
+    }
+    notes.extend(fields.iter().filter_map(|field| Some(field.relative.as_ref()?.note.clone())));
     notes.extend(fields.iter().filter_map(|field| field.column?.note.clone()));
     notes.extend(context.table.notes.iter().cloned());
     notes

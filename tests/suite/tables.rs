@@ -82,3 +82,49 @@ fn formulas_stay_text_unless_the_guard_is_off() {
     folder.ok(&["build"]);
     assert_eq!(folder.read("build/all.csv"), "Name\n=1+1\n@a\n-5\n");
 }
+
+const AGAINST: &str = "tool,benchmark,status,time,sd\nold,a,ok,8,2\nold,b,ok,3,1\nnew,a,ok,2,1\nnew,b,ok,12,3\n";
+
+fn relative_table(runs: &str, keys: &str) -> Folder {
+    Folder::project(runs, &format!("[table.t]\nfrom = \"runs\"\nrows = [\"benchmark\"]\npivot = \"tool\"\n{keys}"))
+}
+
+#[test]
+fn a_table_is_relative_to_a_baseline_in_each_of_four_ways() {
+    for (relation, expected) in [
+        ("ratio", "a,0.250,1.00;b,4.00,1.00;Total,1.00,1.00"),
+        ("inverse", "a,4.00,1.00;b,0.250,1.00;Total,1.00,1.00"),
+        ("change", "a,-75.0,0;b,300,0;Total,0,0"),
+        ("inverse-change", "a,300,0;b,-75.0,0;Total,0,0"),
+    ] {
+        let keys = format!("columns = [\"time\"]\nrelative_to = \"old\"\nrelative = \"{relation}\"\ntotal = true");
+        let folder = relative_table(AGAINST, &keys);
+        folder.ok(&["build", "--strict"]);
+        assert_eq!(folder.read("build/tables/t.csv").lines().skip(1).collect::<Vec<_>>().join(";"), expected);
+    }
+}
+
+#[test]
+fn a_ratio_stands_beside_its_number_and_is_explained_with_the_baseline() {
+    let folder =
+        relative_table(AGAINST, "columns = [\"time\", { column = \"time\", relative_to = \"old\", spread = \"sd\" }]");
+    folder.ok(&["build", "--strict"]);
+    contains(&folder.read("build/tables/t.csv"), &["a,2,0.250,0.125,8,1.00,0.25"]);
+    folder.ok(&["explain", "t[a,new.time_relative]"]).prints(&[
+        "time over that of tool=old",
+        "runs.csv:4",
+        "runs.csv:2",
+    ]);
+}
+
+#[test]
+fn a_failed_or_absent_baseline_gives_no_ratio() {
+    let keys = "columns = [\"time\"]\nrelative_to = \"old\"";
+    for baseline in ["old,a,timeout,8,2\n", "old,a,ok,0,2\n", ""] {
+        let folder = relative_table(&AGAINST.replace("old,a,ok,8,2\n", baseline), keys);
+        folder.ok(&["build"]).says(&["no-baseline"]);
+        contains(&folder.read("build/tables/t.csv"), &["\na,,"]);
+    }
+    relative_table(AGAINST, "relative_to = \"odl\"").fails(&["build"], &["baseline `odl`", "`old`"]);
+    relative_table(AGAINST, "relative_to = { status = \"ok\" }").fails(&["build"], &["would be mixed in"]);
+}

@@ -81,6 +81,7 @@ codes! {
         UnmatchedName = "unmatched-name",
         EmptyFigure = "empty-figure",
         MissingPoints = "missing-points",
+        NoBaseline = "no-baseline",
         NotShown = "not-shown",
         KeyCollision = "key-collision",
         ShadowedOutput = "shadowed-output",
