@@ -1,0 +1,81 @@
+//! How the rows that share a bar, a point or a cell become one number.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::recipe::{Relation, RelativeTo};
+use crate::stats;
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Estimation {
+    /// The mean by default, and with `repeats` the median.
+    pub aggregate: Option<Aggregation>,
+    /// Columns for the ends of an error bar or a band.
+    pub low: Option<String>,
+    pub high: Option<String>,
+    /// A column to add to and take from `y`, for an error bar or a band.
+    pub error: Option<String>,
+    pub spread: Option<Spread>,
+    /// The baseline that each number is set against.
+    pub relative_to: Option<RelativeTo>,
+    pub relative: Relation,
+    /// Whether a baseline that is a series is drawn as one, and not as a rule.
+    pub show_baseline: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Aggregation {
+    #[default]
+    Mean,
+    Median,
+    Sum,
+    Min,
+    Max,
+    Geomean,
+    Count,
+}
+
+impl Aggregation {
+    pub fn of(self, values: &[f64]) -> Option<f64> {
+        match self {
+            Self::Mean => stats::mean(values),
+            Self::Median => stats::median(values),
+            Self::Sum => stats::sum(values),
+            Self::Min => stats::min(values),
+            Self::Max => stats::max(values),
+            Self::Geomean => stats::geomean(values),
+            Self::Count => Some(values.len() as f64),
+        }
+    }
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Mean => "mean",
+            Self::Median => "median",
+            Self::Sum => "sum",
+            Self::Min => "least",
+            Self::Max => "greatest",
+            Self::Geomean => "geometric mean",
+            Self::Count => "count",
+        }
+    }
+
+    /// Whether it lies amid its values, so that their spread can be drawn around it.
+    pub fn is_central(self) -> bool {
+        matches!(self, Self::Mean | Self::Median | Self::Geomean)
+    }
+}
+
+/// What a band or an error bar spans when several rows share a point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Spread {
+    Range,
+    Stddev,
+    /// The 95% t interval of the mean.
+    Ci,
+    Quartiles,
+    None,
+}

@@ -1,0 +1,97 @@
+//! How a figure stands in the paper, whatever it shows.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+const POINTS_IN: [(&str, f64); 4] = [("pt", 1.0), ("in", 72.27), ("cm", 28.4528), ("mm", 2.84528)];
+const LENGTHS: std::ops::RangeInclusive<f64> = 100.0..=2000.0;
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Page {
+    /// Who draws it; the recipe's `draw` by default.
+    pub draw: Option<Draw>,
+    /// The recipe's `figure_width` by default.
+    pub width: Option<Width>,
+    /// Panels side by side.
+    pub across: Option<u8>,
+    pub legend: Option<Legend>,
+    /// Short for `legend = "upper-left"`.
+    pub legend_inside: bool,
+    /// Whether areas are hatched; by default only when the colours run out.
+    pub hatch: Option<bool>,
+    /// Where the notes on method go; the recipe's `figure_notes` by default.
+    pub notes: Option<NotePlace>,
+    /// The pictures that a native figure is also written as; the recipe's `figure_images` by default.
+    pub images: Option<Vec<Image>>,
+    /// Whether `--pdf` compiles a pgfplots figure to a PDF of its own; `figure_pdfs` by default.
+    pub pdf: Option<bool>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Draw {
+    #[default]
+    Pgfplots,
+    /// benchtex draws it, and LaTeX sets only its text.
+    Native,
+}
+
+/// `column`, `text`, `slide`, or a length such as `8cm`.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+pub enum Width {
+    Column,
+    Text,
+    Slide,
+    Points(f64),
+}
+
+impl TryFrom<String> for Width {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let in_points = |&(unit, size): &(&str, f64)| Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? * size);
+        match (text.as_str(), POINTS_IN.iter().find_map(in_points)) {
+            ("column", _) => Ok(Self::Column),
+            ("text", _) => Ok(Self::Text),
+            ("slide", _) => Ok(Self::Slide),
+            (_, Some(points)) if LENGTHS.contains(&points) => Ok(Self::Points(points)),
+            (_, Some(_)) => Err(format!("a width must lie between {}pt and {}pt", LENGTHS.start(), LENGTHS.end())),
+            _ => Err("write column, text, slide, or a length in pt, in, cm or mm".to_owned()),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Legend {
+    /// In a corner that has no data, or else above.
+    #[default]
+    Auto,
+    Above,
+    Below,
+    Right,
+    None,
+    UpperLeft,
+    UpperRight,
+    LowerLeft,
+    LowerRight,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum NotePlace {
+    #[default]
+    Below,
+    Caption,
+    None,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Image {
+    Pdf,
+    Svg,
+    Png,
+}

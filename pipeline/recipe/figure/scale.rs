@@ -1,0 +1,109 @@
+//! The keys of a scale, which are written with `x_`, `y_` or `color_` before them.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer};
+
+use crate::data::Value;
+use crate::data::format::Format;
+
+#[derive(Clone, Debug, Default)]
+pub struct ScaleSpec {
+    pub label: Option<String>,
+    pub min: Option<Value>,
+    pub max: Option<Value>,
+    pub ticks: Option<Vec<Value>>,
+    pub format: Option<Format>,
+    /// The kind of figure chooses if this is absent.
+    pub scale: Option<ScaleKind>,
+    pub threshold: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum ScaleKind {
+    #[default]
+    Linear,
+    Log,
+    Log2,
+    /// Linear up to a threshold, and logarithmic beyond.
+    Symlog,
+    /// Of ISO dates or Unix times, in UTC.
+    Date,
+}
+
+impl ScaleKind {
+    pub fn is_log(self) -> bool {
+        matches!(self, Self::Log | Self::Log2)
+    }
+
+    fn of_switch(is_log: bool) -> Self {
+        if is_log { Self::Log } else { Self::Linear }
+    }
+}
+
+/// `percent`, `si`, `bytes`, `duration`, or a text around the number, such as `{:.1f} ms`.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+pub struct TickFormat(Format);
+
+impl TryFrom<String> for TickFormat {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let format = Format::named(&text).map_or_else(|| Format::try_from(text), Ok)?;
+        if format.fields().next().is_none() || format.fields().any(|field| field.name.is_some()) {
+            return Err("write percent, si, bytes, duration, or a text with `{}` for the number".to_owned());
+        }
+        Ok(Self(format))
+    }
+}
+
+pub fn read<'de, Keys, D>(deserializer: D) -> Result<ScaleSpec, D::Error>
+where
+    Keys: Deserialize<'de> + Into<ScaleSpec>,
+    D: Deserializer<'de>,
+{
+    Keys::deserialize(deserializer).map(Into::into)
+}
+
+macro_rules! scale_keys {
+    ($name:ident: $label:ident $min:ident $max:ident $ticks:ident $format:ident $scale:ident $threshold:ident $($log:ident)?) => {
+        #[derive(Deserialize, JsonSchema)]
+        pub struct $name {
+            /// The title of the scale.
+            $label: Option<String>,
+            /// Where the scale starts.
+            $min: Option<Value>,
+            /// Where the scale ends.
+            $max: Option<Value>,
+            /// The values that get a tick.
+            $ticks: Option<Vec<Value>>,
+            $format: Option<TickFormat>,
+            $scale: Option<ScaleKind>,
+            /// Where a symlog scale stops being linear; 1 by default.
+            $threshold: Option<f64>,
+            $(
+                /// Short for the scale `log`, or if false `linear`.
+                $log: Option<bool>,
+            )?
+        }
+
+        impl From<$name> for ScaleSpec {
+            fn from(keys: $name) -> Self {
+                Self {
+                    label: keys.$label,
+                    min: keys.$min,
+                    max: keys.$max,
+                    ticks: keys.$ticks,
+                    format: keys.$format.map(|format| format.0),
+                    scale: keys.$scale$(.or(keys.$log.map(ScaleKind::of_switch)))?,
+                    threshold: keys.$threshold,
+                }
+            }
+        }
+    };
+}
+
+scale_keys!(XKeys: x_label x_min x_max x_ticks x_format x_scale x_threshold log_x);
+scale_keys!(YKeys: y_label y_min y_max y_ticks y_format y_scale y_threshold log_y);
+scale_keys!(ColourKeys: color_label color_min color_max color_ticks color_format color_scale color_threshold);
