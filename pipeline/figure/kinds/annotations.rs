@@ -1,0 +1,217 @@
+//! Rules, spans, texts and arrows.
+
+use super::places::{Given, Instance, instances};
+use crate::base::diagnostic::{Code, Result};
+use crate::data::format::Format;
+use crate::data::number::in_full;
+use crate::data::{Cell, Value};
+use crate::figure::canvas::Canvas;
+use crate::figure::model::{Anchor, Datum, Label, Mark, Paint, Point, Shape, rectangle};
+use crate::figure::notation::Writing;
+use crate::figure::numbers::{Evidence, Heading};
+use crate::figure::sketch::{END, Function, Plotted, START, Sketch};
+use crate::figure::wording::Subject;
+use crate::recipe::{Arrow, Colour, Name, RuleLayer, Span, Text};
+
+const GREY: Colour = Colour(0x555555);
+
+/// In the layer's colour, and in the legend if it has a name.
+pub fn paint(canvas: &mut Canvas, shape: Shape) -> Paint {
+    let own = &canvas.layer.spec.own;
+    let usual = if matches!(shape, Shape::Guide | Shape::Span) { GREY } else { Colour::BLACK };
+    canvas.paint_in(own.name.as_deref().unwrap_or(""), shape, own.color.or(Some(usual)))
+}
+
+/// The annotations of one layer in one panel.
+struct Annotations<const N: usize> {
+    keys: [&'static str; N],
+    instances: Vec<Instance<N>>,
+}
+
+impl<const N: usize> Annotations<N> {
+    fn new(canvas: &mut Canvas, given: [Given; N], main: &'static str, rows: &[u32]) -> Result<Self> {
+        let aggregation = canvas.layer.spec.estimation.aggregate;
+        let meaning = |given: &Given| match (given.value, aggregation) {
+            (Some(Value::Text(name)), Some(aggregation)) => format!("the {} of {name}", aggregation.word()),
+            (Some(Value::Text(name)), None) => name.clone(),
+            _ => "as the recipe gives it".to_owned(),
+        };
+        let mut meanings: Vec<_> = given.iter().map(|given| (given.key, meaning(given))).collect();
+        meanings.push((
+            "ratio",
+            format!("the {} at the arrow's head over that at its tail", canvas.spec.kind().measures().join(" or ")),
+        ));
+        canvas.start_sheet(Heading { keys: &["nth"], main, subject: "an annotation".to_owned(), meanings });
+        Ok(Self { keys: given.map(|given| given.key), instances: instances(canvas, given, rows)? })
+    }
+
+    /// `more` are numbers beside its places.
+    fn record(&self, canvas: &mut Canvas, at: usize, label: Option<&String>, more: &[(&str, Cell)]) -> Datum {
+        let instance = &self.instances[at];
+        let mut cells: Vec<(&str, Cell)> =
+            self.keys.iter().copied().zip(instance.cells.iter().map(Value::cell)).collect();
+        cells.extend(more);
+        cells.extend([
+            ("label", label.into()),
+            ("nth", if self.instances.len() > 1 { (at + 1).into() } else { Cell::Null }),
+        ]);
+        canvas.record("", &cells, &Evidence::of(if instance.is_from_rows { &instance.rows } else { &[] }))
+    }
+}
+
+/// How the numbers on one of the two axes are written.
+fn writing<'w>(canvas: &Canvas<'w>, sketch: &'w Sketch, is_on_x: bool) -> Writing<'w> {
+    let (spec, scale) = if is_on_x { (&canvas.spec.x, &sketch.x) } else { (canvas.y_spec(), &sketch.y) };
+    Writing { format: spec.format.as_ref(), unit: scale.unit() }
+}
+
+fn label_of(
+    canvas: &Canvas,
+    format: Option<&Format>,
+    value: Option<f64>,
+    writing: Writing,
+    rows: &[u32],
+) -> Result<Option<String>> {
+    let Some(format) = format else { return Ok(None) };
+    canvas.fill("label", format, &Subject { value, writing, rows, named: Vec::new() })
+}
+
+const PLAIN: Writing = Writing { format: None, unit: None };
+
+pub fn rule(canvas: &mut Canvas, options: &RuleLayer, rows: &[u32], sketch: &mut Sketch) -> Result<()> {
+    let given = [
+        Given::on_x("x", options.x.as_ref(), &sketch.x),
+        Given::on_y("y", options.y.as_ref(), &sketch.y),
+        Given::plain("slope", options.slope.as_ref()),
+        Given::on_y("cap", options.cap.as_ref(), &sketch.y),
+    ];
+    let main = [2, 0, 1].into_iter().find(|&at| given[at].value.is_some()).expect("a rule has a place");
+    let rules = Annotations::new(canvas, given, given[main].key, rows)?;
+    for (at, instance) in rules.instances.iter().enumerate() {
+        let [x, y, slope, cap] = instance.places;
+        let writing = if slope.is_some() { PLAIN } else { writing(canvas, sketch, x.is_some()) };
+        let label =
+            label_of(canvas, options.label.as_ref(), instance.cells[main].cell().number(), writing, &instance.rows)?;
+        let datum = rules.record(canvas, at, label.as_ref(), &[]);
+        let paint = paint(canvas, Shape::Guide);
+        if let Some(slope) = slope {
+            let mark = Mark::new(Shape::Guide, paint, Vec::new());
+            sketch.functions.push(Function { slope, intercept: y.unwrap_or(0.0), power: 1, cap, mark, datum, label });
+            continue;
+        }
+        let line = vec![
+            Point::of(datum, x.unwrap_or(START), y.unwrap_or(START)),
+            Point::new(x.unwrap_or(END), y.unwrap_or(END)),
+        ];
+        if let Some(text) = label {
+            sketch.labels.push(Label { text, anchor: Anchor::Along(line.clone()), paint });
+        }
+        sketch.marks.push(Mark::new(Shape::Guide, paint, vec![line]));
+    }
+    Ok(())
+}
+
+pub fn span(canvas: &mut Canvas, options: &Span, rows: &[u32], sketch: &mut Sketch) -> Result<()> {
+    let is_on_x = options.x.is_some();
+    let (start, scale) = match is_on_x {
+        true => (Given::on_x("x", options.x.as_ref(), &sketch.x), &sketch.x),
+        false => (Given::on_y("y", options.y.as_ref(), &sketch.y), &sketch.y),
+    };
+    // It takes in the categories at its ends.
+    let margin = if scale.categories.is_some() { 0.5 } else { 0.0 };
+    let spans =
+        Annotations::new(canvas, [start, Given { key: "end", value: options.end.as_ref(), ..start }], start.key, rows)?;
+    let mut outlines = Vec::new();
+    for (at, instance) in spans.instances.iter().enumerate() {
+        let [from, to] = [instance.places[0].unwrap_or(START), instance.places[1].unwrap_or(END)];
+        let stretch = [from.min(to) - margin, from.max(to) + margin];
+        let label = label_of(
+            canvas,
+            options.label.as_ref(),
+            instance.cells[0].cell().number(),
+            writing(canvas, sketch, is_on_x),
+            &instance.rows,
+        )?;
+        let datum = Some(spans.record(canvas, at, label.as_ref(), &[]));
+        let outline =
+            if is_on_x { rectangle(stretch, [START, END], datum) } else { rectangle([START, END], stretch, datum) };
+        if let Some(text) = label {
+            let anchor = Anchor::Within([outline[0], outline[2]]);
+            sketch.labels.push(Label { text, anchor, paint: paint(canvas, Shape::Span) });
+        }
+        outlines.push(outline);
+    }
+    if !outlines.is_empty() {
+        sketch.marks.push(Mark::new(Shape::Span, paint(canvas, Shape::Span), outlines));
+    }
+    Ok(())
+}
+
+pub fn text(canvas: &mut Canvas, options: &Text, rows: &[u32], sketch: &mut Sketch) -> Result<()> {
+    let given = [Given::on_x("x", Some(&options.x), &sketch.x), Given::on_y("y", Some(&options.y), &sketch.y)];
+    let texts = Annotations::new(canvas, given, "y", rows)?;
+    for (at, instance) in texts.instances.iter().enumerate() {
+        let [Some(x), Some(y)] = instance.places else { continue };
+        let label = label_of(
+            canvas,
+            Some(&options.label),
+            instance.cells[1].cell().number(),
+            writing(canvas, sketch, false),
+            &instance.rows,
+        )?;
+        texts.record(canvas, at, label.as_ref(), &[]);
+        if let Some(text) = label {
+            let paint = Paint::Ink(canvas.layer.spec.own.color.unwrap_or(Colour::BLACK));
+            sketch.labels.push(Label { text, anchor: Anchor::Near(Point::new(x, y)), paint });
+        }
+    }
+    Ok(())
+}
+
+fn point_of<'s>(canvas: &Canvas, sketch: &'s Sketch, series: &Name, x: f64) -> Option<&'s Plotted> {
+    let is_it = |plotted: &&Plotted| {
+        plotted.x == x && (plotted.series == series.0 || canvas.arrangement.label(&plotted.series) == series.0)
+    };
+    sketch.plotted.iter().flatten().find(is_it)
+}
+
+pub fn arrow(canvas: &mut Canvas, options: &Arrow, rows: &[u32], sketch: &mut Sketch) -> Result<()> {
+    let given = [
+        Given::on_x("x", Some(&options.x), &sketch.x),
+        Given::on_y("y", options.y.as_ref(), &sketch.y),
+        Given::on_x("x_end", options.x_end.as_ref(), &sketch.x),
+        Given::on_y("y_end", options.y_end.as_ref(), &sketch.y),
+    ];
+    let mut arrows = Annotations::new(canvas, given, "ratio", rows)?;
+    for at in 0..arrows.instances.len() {
+        let instance = &mut arrows.instances[at];
+        let own_rows = instance.rows.clone();
+        let [Some(x), y, x_end, y_end] = instance.places else { continue };
+        let mut ends = y.map(|y| [Point::new(x, y), Point::new(x_end.unwrap_or(x), y_end.unwrap_or(y))]);
+        if let Some([tail, head]) = &options.between {
+            let Some((tail, head)) = point_of(canvas, sketch, tail, x).zip(point_of(canvas, sketch, head, x)) else {
+                let case = format!("{} and {} at x = {}", tail.0, head.0, in_full(instance.cells[0].cell()));
+                let help = "name two series that both have a bar or a point there";
+                canvas.warn_of_case(Code::NotShown, "has an arrow between points that are not drawn", help, &case);
+                continue;
+            };
+            ends = Some([tail.point, head.point]);
+            [instance.cells[1], instance.cells[3]] = [tail, head].map(|plotted| Value::Real(plotted.point.y));
+            // The points' rows are in the figure's own table.
+            if std::sync::Arc::ptr_eq(canvas.layer.source, &canvas.chosen.table) {
+                (instance.rows, instance.is_from_rows) = ([&tail.rows[..], &head.rows].concat(), true);
+            }
+        }
+        let [tail, head] = ends.expect("an arrow has `y` or `between`");
+        let ratio = Some(head.y / tail.y).filter(|ratio| ratio.is_finite() && tail.y > 0.0);
+        let label = label_of(canvas, options.label.as_ref(), ratio, PLAIN, &own_rows)?;
+        let datum = arrows.record(canvas, at, label.as_ref(), &[("ratio", ratio.into())]);
+        let paint = paint(canvas, Shape::Arrow);
+        let line = vec![Point::of(datum, tail.x, tail.y), Point::new(head.x, head.y)];
+        if let Some(text) = label {
+            sketch.labels.push(Label { text, anchor: Anchor::Halfway([line[0], line[1]]), paint });
+        }
+        sketch.marks.push(Mark::new(Shape::Arrow, paint, vec![line]));
+    }
+    Ok(())
+}

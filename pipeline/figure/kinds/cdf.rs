@@ -1,0 +1,49 @@
+//! The share of rows at or below each value, or above it.
+
+use super::lines::stepped;
+use crate::base::diagnostic::Result;
+use crate::figure::canvas::Canvas;
+use crate::figure::model::{Mark, Point, Shape};
+use crate::figure::numbers::{Evidence, Heading};
+use crate::figure::sketch::{Quantity, START, Sketch};
+use crate::recipe::Cdf;
+
+pub fn draw(canvas: &mut Canvas, options: &Cdf, rows: &[u32], sketch: &mut Sketch) -> Result<()> {
+    let x = canvas.layer.measure()?;
+    let subject = canvas.layer.subject();
+    let side = if options.complement { "above" } else { "at or below" };
+    sketch.x.show(canvas.quantity(x))?;
+    sketch.y.show(Quantity::named(if options.complement { "Share above" } else { "Cumulative share" }))?;
+    sketch.y.from_zero = true;
+    let meanings = vec![
+        ("x", format!("the {subject} of this rank, from the least on")),
+        ("y", format!("the share of the series' rows whose {subject} is {side} that of these")),
+        ("n", format!("the number of the series' rows with {subject}")),
+    ];
+    canvas.start_sheet(Heading { keys: &["rank"], main: "x", subject, meanings });
+    let is_log = canvas.y_spec().scale.is_some_and(|scale| scale.is_log());
+
+    for (paint, part) in canvas.series(rows, Shape::Curve)? {
+        let rows = canvas.drawable(&part.rows, &[x]).rows;
+        let mut sorted: Vec<(f64, u32)> = x.numbers_in(&rows).into_iter().zip(rows).collect();
+        sorted.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let count = sorted.len();
+        let share = |rank: usize| (if options.complement { count - rank } else { rank }) as f64 / count as f64;
+        // A share of 0 is where a log axis starts, and needs no edge of its own.
+        let height = |rank: usize| if is_log && share(rank) == 0.0 { START } else { share(rank) };
+        let mut points = Vec::new();
+        let mut rank = 0;
+        for same in sorted.chunk_by(|a, b| a.0 == b.0) {
+            rank += same.len();
+            let value = same[0].0;
+            let cells = [("rank", rank.into()), ("x", value.into()), ("y", share(rank).into()), ("n", count.into())];
+            let evidence = Evidence { rows: same.iter().map(|&(_, row)| row).collect(), left_out: Vec::new() };
+            points.push(Point::of(canvas.record(&part.name, &cells, &evidence), value, height(rank)));
+        }
+        if count > 0 {
+            points.insert(0, Point::new(sorted[0].0, height(0)));
+            sketch.marks.push(Mark::new(Shape::Curve, paint, vec![stepped(&points)]));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,99 @@
+//! Lines that follow from points: a least-squares fit, and ideal scaling.
+
+use super::annotations;
+use crate::base::diagnostic::{Code, Diagnostic, Result};
+use crate::figure::canvas::Canvas;
+use crate::figure::model::{Mark, Point, Shape};
+use crate::figure::notation::Writing;
+use crate::figure::numbers::{Evidence, Heading};
+use crate::figure::positions::Numbers;
+use crate::figure::sketch::{Function, Plotted, Sketch};
+use crate::figure::wording::{Named, Subject};
+use crate::recipe::{Fit, Ideal, TIMES};
+use crate::stats::{self, Line};
+
+fn require_numbers(sketch: &Sketch) -> Result<()> {
+    if sketch.x.categories.is_some() || sketch.y.categories.is_some() {
+        return Err(Diagnostic::new(Code::UnfitRows, "this line needs numbers on both axes, but one has names")
+            .help("put it over `lines` or a `scatter` with numbers in `x`"));
+    }
+    Ok(())
+}
+
+pub fn fit(canvas: &mut Canvas, options: &Fit, rows: &[u32], sketch: &mut Sketch) -> Result<()> {
+    require_numbers(sketch)?;
+    let x = Numbers::new(canvas, &options.x, rows)?;
+    let y = canvas.layer.measure()?;
+    sketch.x.show(canvas.quantity(x.column))?;
+    sketch.y.show(canvas.quantity(y))?;
+    let subject = format!("the least-squares line of {} over {}", y.name, x.column.name);
+    canvas.start_sheet(Heading { keys: &[], main: "slope", subject, meanings: Vec::new() });
+
+    for (paint, part) in canvas.series(rows, Shape::Trend)? {
+        let evidence = canvas.drawable(&part.rows, &[x.column, y]);
+        let xs: Vec<f64> = evidence.rows.iter().filter_map(|&row| x.at(row)).collect();
+        let Some(Line { slope, intercept, r_squared }) = stats::least_squares(&xs, &y.numbers_in(&evidence.rows))
+        else {
+            canvas.caveat("A series with fewer than two different x has no fitted line.");
+            let what = "has a series with fewer than two different x, to which no line can be fitted";
+            canvas.warn_of_case(Code::NotShown, what, "leave it out with the layer's `where`", &part.name);
+            continue;
+        };
+        let numbers =
+            [("slope", Some(slope)), ("intercept", Some(intercept)), ("r2", r_squared), ("n", Some(xs.len() as f64))];
+        let datum = canvas.record(&part.name, &numbers.map(|(name, value)| (name, value.into())), &evidence);
+        let mut label = None;
+        if let Some(format) = &options.label {
+            let named = numbers.map(|(name, value)| Named { name, value, unit: None }).to_vec();
+            let writing = Writing { format: None, unit: None };
+            label =
+                canvas.fill("label", format, &Subject { value: Some(slope), writing, rows: &evidence.rows, named })?;
+        }
+        let mark = Mark::new(Shape::Trend, paint, Vec::new());
+        sketch.functions.push(Function { slope, intercept, power: 1, cap: None, mark, datum, label });
+    }
+    canvas.method("Straight lines are least-squares fits.");
+    Ok(())
+}
+
+/// Of the points at the least x: the baseline's if the figure shows ratios, and else the best.
+fn start_of<'s>(sketch: &'s Sketch, options: &Ideal) -> Option<&'s Plotted> {
+    let points = || sketch.plotted.iter().flatten().filter(|plotted| plotted.x > 0.0 && plotted.point.y > 0.0);
+    let least = points().map(|plotted| plotted.x).reduce(f64::min)?;
+    let first = || points().filter(|plotted| plotted.x == least);
+    let baseline = first().find(|plotted| plotted.point.y == 1.0 && sketch.y.unit() == Some(TIMES));
+    let sign = if options.falling { -1.0 } else { 1.0 };
+    baseline.or_else(|| first().max_by(|a, b| (sign * a.point.y).total_cmp(&(sign * b.point.y))))
+}
+
+pub fn ideal(canvas: &mut Canvas, options: &Ideal, sketch: &mut Sketch) -> Result<()> {
+    require_numbers(sketch)?;
+    let (Point { x, y, .. }, rows) = match (options.through, start_of(sketch, options)) {
+        (Some([x, y]), _) => (Point::new(x, y), Vec::new()),
+        (None, Some(start)) if canvas.layer.spec.own.from.is_none() => (start.point, start.rows.clone()),
+        (None, Some(start)) => (start.point, Vec::new()),
+        (None, None) => {
+            canvas.warn(
+                Code::NotShown,
+                "has no point of a line above 0 for its ideal line to start from",
+                "add `through = [X, Y]`",
+            );
+            return Ok(());
+        }
+    };
+    let subject = "the point that the ideal line goes through".to_owned();
+    canvas.start_sheet(Heading { keys: &[], main: "y", subject, meanings: Vec::new() });
+    let datum = canvas.record("", &[("x", x.into()), ("y", y.into())], &Evidence::of(&rows));
+    let power = if options.falling { -1 } else { 1 };
+    let mark = Mark::new(Shape::Guide, annotations::paint(canvas, Shape::Guide), Vec::new());
+    sketch.functions.push(Function {
+        slope: y / x.powi(power),
+        intercept: 0.0,
+        power,
+        cap: None,
+        mark,
+        datum,
+        label: None,
+    });
+    Ok(())
+}

@@ -1,0 +1,187 @@
+//! The rows of a layer, ready to be drawn. Several columns of measures become one, and a column that names them.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use crate::analyze::arrange::{self, Arrangement};
+use crate::analyze::baselines::Baselines;
+use crate::analyze::{Chosen, Outcomes, Remedy};
+use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
+use crate::data::number::in_full;
+use crate::data::{Cell, Column, Table};
+use crate::recipe::{Bars, FigureLayer, FigureSpec, Kind, Stacking};
+
+/// The column that says which of several measures a row holds.
+pub const MEASURE_NAME: &str = "_measure";
+const MEASURE: &str = "_value";
+
+pub struct Layer<'a> {
+    /// Its place among the figure's layers.
+    pub at: usize,
+    pub spec: &'a FigureLayer,
+    pub source: &'a Arc<Table>,
+    outcomes: &'a Outcomes,
+    /// The source, or with several measures a row for each of them.
+    pub table: Arc<Table>,
+    pub rows: Vec<u32>,
+    /// For each row of `table`, its row in the source, unless they are the same.
+    origins: Option<Vec<u32>>,
+    /// The figure's panel columns that the table has.
+    panel_columns: Vec<String>,
+    rows_by_panel: HashMap<Vec<String>, Vec<u32>>,
+}
+
+pub fn key_of(table: &Table, columns: &[String], row: u32) -> Vec<String> {
+    columns.iter().filter_map(|name| table.find(name)).map(|column| in_full(column.get(row))).collect()
+}
+
+/// `rows` once for each of `measures`.
+fn lengthened(table: &Table, rows: &[u32], measures: &[&str]) -> Result<(Table, Vec<u32>)> {
+    let columns: Vec<&Column> = measures.iter().map(|name| table.numbers(name)).collect::<Result<_>>()?;
+    let mut with_units = columns.iter().filter_map(|column| Some((&column.name, column.unit.as_ref()?)));
+    let first = with_units.next();
+    if let Some((name, unit)) = first
+        && let Some((other, other_unit)) = with_units.find(|(_, other)| *other != unit)
+    {
+        let message = format!("`{name}` is in {unit} and `{other}` in {other_unit}, so they cannot share an axis");
+        return Err(Diagnostic::new(Code::UnfitRows, message)
+            .help("bring them to one unit with `convert`, or give one a layer with `axis = \"right\"`"));
+    }
+    let origins: Vec<u32> = rows.iter().flat_map(|&row| std::iter::repeat_n(row, columns.len())).collect();
+    let pairs = || rows.iter().flat_map(|&row| columns.iter().map(move |column| (column, row)));
+    let mut values = Column::new(MEASURE, pairs().map(|(column, row)| column.get(row)).collect());
+    values.unit = first.map(|(_, unit)| unit.clone());
+    values.label = Some(String::new());
+    let mut all = table.take(&origins);
+    all.extend([Column::new(MEASURE_NAME, pairs().map(|(column, _)| Cell::from(&column.name)).collect()), values]);
+    Ok((Table { ordered: table.ordered, ..Table::new(&table.name, all) }, origins))
+}
+
+impl<'a> Layer<'a> {
+    pub fn new(
+        figure: &'a FigureSpec,
+        chosen: &'a Chosen,
+        at: usize,
+        arrangement: &Arrangement,
+        warnings: &mut Warnings,
+    ) -> Result<Self> {
+        let spec = &figure.layers[at];
+        let (source, mut rows, outcomes) = match at.checked_sub(1).map(|at| &chosen.layers[at]) {
+            Some(layer) => (&layer.table, layer.rows.clone(), &layer.outcomes),
+            None => (&chosen.table, chosen.rows.clone(), &chosen.outcomes),
+        };
+        if let (0, Some(by)) = (at, &figure.display.sort) {
+            arrange::sort(source, by, &mut rows)?;
+        }
+        if chosen.comparison.is_none() && !spec.kind.is_annotation() {
+            outcomes.warn_of_doubts(source, |_| rows.clone(), Remedy::Solved, warnings);
+            let axes: Vec<_> = spec.kind.axes().into_iter().filter_map(|name| source.find(name)).collect();
+            let mut measured = rows.clone();
+            measured.retain(|&row| axes.iter().all(|column| !column.get(row).is_null()));
+            outcomes.warn_of_blanks(source, &measured, warnings);
+        }
+
+        let mut table = source.clone();
+        let mut origins = None;
+        if let measures @ [_, _, ..] = &spec.kind.measures()[..] {
+            let (long, from) = lengthened(source, &rows, measures)?;
+            rows = long.all_rows();
+            table = Arc::new(long);
+            origins = Some(from);
+        }
+        let panel_columns: Vec<String> =
+            figure.frame.panel.iter().filter(|name| table.find(name).is_some()).cloned().collect();
+        let mut rows_by_panel = HashMap::default();
+        for part in arrangement.parts(&table, &panel_columns, &rows, true)? {
+            let of_panel: &mut Vec<u32> =
+                rows_by_panel.entry(key_of(&table, &panel_columns, part.rows[0])).or_default();
+            of_panel.extend(part.rows);
+        }
+        Ok(Self { at, spec, source, outcomes, table, rows, origins, panel_columns, rows_by_panel })
+    }
+
+    /// Its rows in the panel that has this row of the first layer.
+    pub fn rows_beside(&self, first: &Table, row: u32) -> &[u32] {
+        self.rows_by_panel.get(&key_of(first, &self.panel_columns, row)).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn origin(&self, row: u32) -> u32 {
+        self.origins.as_ref().map_or(row, |origins| origins[row as usize])
+    }
+
+    /// The rows of the figure's own table that these stand for; none if the layer has another.
+    pub fn origins(&self, rows: &[u32]) -> Vec<u32> {
+        if self.spec.own.from.is_some() { Vec::new() } else { rows.iter().map(|&row| self.origin(row)).collect() }
+    }
+
+    pub fn succeeded(&self, row: u32) -> bool {
+        self.outcomes.succeeded[self.origin(row) as usize]
+    }
+
+    pub fn row_name(&self, row: u32) -> String {
+        self.source.row_name(self.origin(row))
+    }
+
+    pub fn has_several_measures(&self) -> bool {
+        self.origins.is_some()
+    }
+
+    pub fn measure(&self) -> Result<&Column> {
+        self.table.numbers(if self.has_several_measures() { MEASURE } else { self.spec.kind.measures()[0] })
+    }
+
+    /// The measures, as an explanation names them.
+    pub fn subject(&self) -> String {
+        self.spec.kind.measures().join(" or ")
+    }
+
+    /// What tells its numbers from those of the other layers.
+    pub fn title(&self, figure: &FigureSpec) -> String {
+        if self.at == 0 {
+            return String::new();
+        }
+        let title = |layer: &FigureLayer| layer.own.name.clone().unwrap_or_else(|| layer.kind.name().to_owned());
+        match figure.layers[1..=self.at].iter().filter(|other| title(other) == title(self.spec)).count() {
+            1 => title(self.spec),
+            nth => format!("{} {nth}", title(self.spec)),
+        }
+    }
+
+    /// What chose its rows, as it follows a definition.
+    pub fn condition(&self, figure: &FigureSpec) -> String {
+        let own = &self.spec.own;
+        let of_figure = if own.from.is_some() { &None } else { &figure.display.condition };
+        match (of_figure, &own.condition) {
+            (Some(first), Some(second)) => format!(", where ({first}) AND ({second})"),
+            (Some(only), None) | (None, Some(only)) => format!(", where {only}"),
+            (None, None) => String::new(),
+        }
+    }
+
+    pub fn series_columns(&self) -> Vec<String> {
+        let mut columns = self.spec.kind.series().to_vec();
+        if self.has_several_measures() {
+            columns.push(MEASURE_NAME.to_owned());
+        }
+        columns
+    }
+
+    pub fn is_stacked(&self) -> bool {
+        matches!(self.spec.kind, Kind::Bars(Bars { stack, .. }) if stack != Stacking::None)
+    }
+
+    /// The baseline of a segment is a whole stack.
+    pub fn baselines(&self) -> Result<Option<Baselines<'_>>> {
+        let Some(given) = &self.spec.estimation.relative_to else { return Ok(None) };
+        let mut naming = self.panel_columns.clone();
+        if !self.is_stacked() {
+            naming.extend(self.series_columns());
+        }
+        naming.extend(self.spec.kind.categories().into_iter().map(String::from));
+        if let Kind::Lines(lines) = &self.spec.kind {
+            naming.push(lines.x.to_string());
+        }
+        Baselines::new(&self.table, &self.rows, &naming, given).map(Some)
+    }
+}

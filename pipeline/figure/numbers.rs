@@ -1,0 +1,204 @@
+//! The numbers that a figure shows, each with the rows behind it: for its CSV file, `explain` and `diff`.
+
+use std::sync::Arc;
+
+use indexmap::{IndexMap, IndexSet};
+
+use crate::data::number::in_full;
+use crate::data::{Basis, Cell, Column, Rows, Table, TableBuilder};
+
+pub const PANEL: &str = "panel";
+pub const SERIES: &str = "series";
+const LAYER: &str = "layer";
+
+/// What the columns of a layer's numbers mean.
+#[derive(Clone)]
+pub struct Heading {
+    /// The columns that tell a series' rows apart.
+    pub keys: &'static [&'static str],
+    /// The column that an address without one stands for.
+    pub main: &'static str,
+    /// What is measured, such as `time`.
+    pub subject: String,
+    /// A column that is not listed is "COLUMN of SUBJECT".
+    pub meanings: Vec<(&'static str, String)>,
+}
+
+/// The rows behind a record.
+#[derive(Default)]
+pub struct Evidence {
+    pub rows: Vec<u32>,
+    /// They failed, or have no value.
+    pub left_out: Vec<u32>,
+}
+
+impl Evidence {
+    pub fn of(rows: &[u32]) -> Self {
+        Self { rows: rows.to_vec(), left_out: Vec::new() }
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        self.rows.extend(&other.rows);
+        self.left_out.extend(&other.left_out);
+    }
+}
+
+/// Lists of rows, one after the other.
+#[derive(Default)]
+struct RowLists {
+    rows: Vec<u32>,
+    ends: Vec<usize>,
+}
+
+impl RowLists {
+    fn push(&mut self, rows: impl Iterator<Item = u32>) {
+        self.rows.extend(rows);
+        self.ends.push(self.rows.len());
+    }
+
+    /// Without repeats, as a baseline's own rows come twice.
+    fn get(&self, at: usize) -> Vec<u32> {
+        let start = at.checked_sub(1).map_or(0, |before| self.ends[before]);
+        self.rows[start..self.ends[at]].iter().copied().collect::<IndexSet<_>>().into_iter().collect()
+    }
+}
+
+pub struct SheetBuilder {
+    heading: Heading,
+    /// The first record gives the columns.
+    table: Option<TableBuilder>,
+    rows: RowLists,
+    left_out: RowLists,
+}
+
+impl SheetBuilder {
+    pub fn new(heading: Heading) -> Self {
+        Self { heading, table: None, rows: RowLists::default(), left_out: RowLists::default() }
+    }
+
+    /// `origin` leads from a row of the evidence to one of the source. Gives the record's number.
+    pub fn push(
+        &mut self,
+        names: [&str; 2],
+        cells: &[(&str, Cell)],
+        evidence: &Evidence,
+        origin: impl Fn(u32) -> u32,
+    ) -> u32 {
+        let table = self.table.get_or_insert_with(|| {
+            let columns: Vec<&str> = [PANEL, SERIES].into_iter().chain(cells.iter().map(|&(name, _)| name)).collect();
+            TableBuilder::new("", &columns.join(" "))
+        });
+        table.push(None, names.map(Cell::from).into_iter().chain(cells.iter().map(|&(_, cell)| cell)));
+        self.rows.push(evidence.rows.iter().map(|&row| origin(row)));
+        self.left_out.push(evidence.left_out.iter().map(|&row| origin(row)));
+        self.rows.ends.len() as u32 - 1
+    }
+
+    pub fn finish(self, figure: &str, layer: String, source: &Arc<Table>, condition: String) -> Sheet {
+        let Self { heading, table, rows, left_out } = self;
+        let table = table.map_or_else(|| Table::new("", Vec::new()), TableBuilder::finish);
+        Sheet { figure: figure.to_owned(), layer, table, heading, source: source.clone(), condition, rows, left_out }
+    }
+}
+
+/// The numbers of one layer.
+pub struct Sheet {
+    pub figure: String,
+    /// Empty for the figure's own kind.
+    pub layer: String,
+    pub table: Table,
+    heading: Heading,
+    source: Arc<Table>,
+    /// Empty, or as in " where tool = 'a'".
+    condition: String,
+    rows: RowLists,
+    left_out: RowLists,
+}
+
+impl Sheet {
+    pub fn main(&self) -> &'static str {
+        self.heading.main
+    }
+
+    /// Those that are no part of an address.
+    pub fn value_columns(&self) -> impl Iterator<Item = &Column> {
+        let is_key = |name: &str| [PANEL, SERIES].contains(&name) || self.heading.keys.contains(&name);
+        self.table.columns.iter().filter(move |column| !is_key(&column.name))
+    }
+
+    fn name_by(&self, record: u32, keys: &[&str]) -> String {
+        let cell = |name: &str| self.table.find(name).map(|column| column.get(record)).filter(|cell| !cell.is_null());
+        let mut names = vec![cell(PANEL).map(in_full), Some(self.layer.clone()), cell(SERIES).map(in_full)];
+        names.extend(keys.iter().map(|key| cell(key).map(in_full)));
+        names.into_iter().flatten().filter(|name| !name.is_empty()).collect::<Vec<_>>().join(",")
+    }
+
+    /// The records of each series, under its panel, layer and name.
+    pub fn series(&self) -> IndexMap<String, Vec<u32>> {
+        let names: Vec<&Column> = [PANEL, SERIES].iter().filter_map(|name| self.table.find(name)).collect();
+        let records: Vec<u32> = (0..self.table.len() as u32).collect();
+        let mut series: IndexMap<String, Vec<u32>> = IndexMap::new();
+        for run in records.chunk_by(|&a, &b| names.iter().all(|column| column.get(a) == column.get(b))) {
+            series.entry(self.name_by(run[0], &[])).or_default().extend(run);
+        }
+        series
+    }
+
+    /// What stands in the brackets of `FIGURE[…]`.
+    pub fn address(&self, record: u32) -> String {
+        self.name_by(record, self.heading.keys)
+    }
+
+    pub fn name(&self, address: &str, column: &str) -> String {
+        match (column == self.main(), address.is_empty()) {
+            (true, false) => format!("{}[{address}]", self.figure),
+            (_, true) => format!("{}[{column}]", self.figure),
+            (false, false) => format!("{}[{address},{column}]", self.figure),
+        }
+    }
+
+    pub fn basis(&self, record: u32, column: &str) -> Basis {
+        let Heading { subject, meanings, .. } = &self.heading;
+        let meaning = match meanings.iter().find(|(name, _)| *name == column) {
+            Some((_, meaning)) => meaning.clone(),
+            None => format!("{column} of {subject}"),
+        };
+        let rows = self.rows.get(record as usize);
+        if rows.is_empty() {
+            return Basis::defined_as(meaning);
+        }
+        Basis {
+            definition: format!("{meaning}{}", self.condition),
+            rows: Some(Rows::new(&self.source, rows)),
+            left_out: self
+                .left_out
+                .get(record as usize)
+                .into_iter()
+                .map(|row| (row, "failed or has no value"))
+                .collect(),
+            ..Basis::default()
+        }
+    }
+}
+
+/// All sheets as the one table of the figure's CSV file.
+pub fn all_numbers(figure: &str, sheets: &[Arc<Sheet>]) -> Table {
+    let filled: Vec<&Sheet> = sheets.iter().map(|sheet| &**sheet).filter(|sheet| !sheet.table.is_empty()).collect();
+    let mut tables = Vec::new();
+    for sheet in filled {
+        let mut columns = sheet.table.columns.clone();
+        let repeated =
+            |name: &str, text: &str| Column::new(name, crate::data::Cells::repeated(text.into(), sheet.table.len()));
+        if !sheet.layer.is_empty() {
+            columns.push(repeated(LAYER, &sheet.layer));
+        }
+        if sheet.figure != figure {
+            columns.insert(0, repeated("part", &sheet.figure));
+        }
+        tables.push(Table::new("", columns));
+    }
+    if tables.is_empty() {
+        return TableBuilder::new("", &format!("{PANEL} {SERIES}")).finish();
+    }
+    Table::concat("", tables)
+}

@@ -1,0 +1,106 @@
+//! The text of a label: a format, filled from a mark's number, its rows' columns and the recipe's values.
+
+use super::canvas::Canvas;
+use super::notation::Writing;
+use crate::base::diagnostic::{Code, Diagnostic, Result};
+use crate::data::format::{Field, Format, NumberStyle};
+use crate::data::number::{in_full, tidy};
+use crate::data::{Cell, Column};
+use crate::recipe::MarkLabel;
+
+/// The number before it was set against a baseline or a total.
+pub const ABSOLUTE: &str = "absolute";
+
+/// A number that a kind offers to labels by name.
+#[derive(Clone, Copy)]
+pub struct Named<'a> {
+    pub name: &'static str,
+    pub value: Option<f64>,
+    pub unit: Option<&'a str>,
+}
+
+/// What a label is about.
+pub struct Subject<'a> {
+    pub value: Option<f64>,
+    pub writing: Writing<'a>,
+    pub rows: &'a [u32],
+    pub named: Vec<Named<'a>>,
+}
+
+impl Canvas<'_> {
+    /// `None` if none is wanted, or a field of it is empty.
+    pub fn label(&self, key: &str, label: &MarkLabel, subject: &Subject) -> Result<Option<String>> {
+        match label {
+            MarkLabel::None => Ok(None),
+            MarkLabel::Value => Ok(subject.value.map(|value| subject.writing.label(value, self.recipe.rounding))),
+            MarkLabel::Text(format) => self.fill(key, format, subject),
+        }
+    }
+
+    pub fn fill(&self, key: &str, format: &Format, subject: &Subject) -> Result<Option<String>> {
+        let texts: Result<Option<Vec<String>>> = format.fields().map(|field| self.field(field, subject)).collect();
+        let Some(texts) = texts.map_err(|error| self.at(key)(error))? else { return Ok(None) };
+        let mut texts = texts.into_iter();
+        Ok(Some(format.fill(|_| texts.next().expect("there is a text for each field"))))
+    }
+
+    fn number(&self, style: NumberStyle, value: Option<f64>, unit: Option<&str>) -> Result<Option<String>> {
+        style.check_unit(unit)?;
+        let Some(value) = value else { return Ok(None) };
+        // A limit of 7.8 is not written 7.80.
+        let is_round = self.layer.spec.kind.is_annotation() && tidy(value, 3) == tidy(value, 12);
+        let is_exact = is_round && style.precision.is_none();
+        Ok(Some(if is_exact { style.show_exactly(value, unit) } else { style.show(value, unit, self.recipe.rounding) }))
+    }
+
+    fn field(&self, Field { name, style }: &Field, subject: &Subject) -> Result<Option<String>> {
+        let Some(name) = name else {
+            let as_on_axis =
+                NumberStyle::of(subject.writing.format_for(subject.value.map_or(0.0, f64::abs)).notation());
+            let style = if *style == NumberStyle::default() { as_on_axis } else { *style };
+            return self.number(style, subject.value, subject.writing.unit);
+        };
+        let named = |name: &str| subject.named.iter().find(|named| named.name == name);
+        let column = self.table().find(name);
+        let is_measure = self.layer.spec.kind.measures() == [name.as_str()];
+        match (column, named(if is_measure { ABSOLUTE } else { name })) {
+            (Some(column), own) if !is_measure || own.is_none() => self.cell_of(column, *style, subject.rows),
+            (_, Some(own)) => self.number(*style, own.value, own.unit),
+            _ => match self.facts.0.get(name) {
+                Some(fact) if *style == NumberStyle::default() || fact.value.cell().text().is_some() => {
+                    Ok(Some(fact.shown.clone()))
+                }
+                Some(fact) => self.number(*style, fact.value.cell().number(), None),
+                None => {
+                    let columns = self.table().columns.iter().map(|column| column.name.as_str());
+                    let known = columns
+                        .chain(subject.named.iter().map(|named| named.name))
+                        .chain(self.facts.0.keys().map(String::as_str));
+                    Err(Diagnostic::new(Code::UnknownName, format!("`{name}` is no column and no value"))
+                        .suggest(name, known))
+                }
+            },
+        }
+    }
+
+    /// What the rows agree in; numbers that differ are averaged as the mark's own are.
+    fn cell_of(&self, column: &Column, style: NumberStyle, rows: &[u32]) -> Result<Option<String>> {
+        let cells = || rows.iter().map(|&row| column.get(row)).filter(|cell| !cell.is_null());
+        let Some(first) = cells().next() else { return Ok(None) };
+        let aggregation = self.layer.spec.estimation.aggregate.unwrap_or_default();
+        let unit = column.unit.as_deref();
+        match (first, cells().find(|&cell| cell != first)) {
+            (Cell::Text(text), None) => Ok(Some(self.arrangement.label(text))),
+            (Cell::Int(_), None) if style == NumberStyle::default() => Ok(Some(in_full(first))),
+            (_, None) => self.number(style, first.number(), unit),
+            _ if aggregation.is_central() && !column.cells.has_text() => {
+                self.number(style, aggregation.of(&column.numbers_in(rows)), unit)
+            }
+            (_, Some(other)) => {
+                let message = format!("the rows of one label differ in `{}`: {first} and {other}", column.name);
+                Err(Diagnostic::new(Code::UnfitRows, message)
+                    .help("tell them apart in `series` or `x`, or give them one cell in a view"))
+            }
+        }
+    }
+}
