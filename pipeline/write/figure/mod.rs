@@ -1,0 +1,110 @@
+//! A figure's files: its LaTeX, drawn by pgfplots or by benchtex, and its pictures.
+
+mod latex;
+mod outline;
+mod pdf;
+mod pgfplots;
+mod png;
+pub mod svg;
+
+use rayon::prelude::*;
+
+use self::latex::Picture;
+use crate::figure::Figure;
+use crate::figure::scene::{self, Format, Scene};
+use crate::recipe::{Draw, Image};
+
+/// With more points than this, pgfplots comes near the end of pdflatex's memory.
+const MOST_POINTS_IN_PGFPLOTS: usize = 12_000;
+const MARKS: &str = ".marks.pdf";
+
+#[derive(Default)]
+pub struct Written {
+    /// Each file's ending, such as `.tex`, and its content. The LaTeX is first.
+    pub files: Vec<(String, Vec<u8>)>,
+    /// For each page that `--pdf` compiles by itself, the ending of its PDF and its LaTeX.
+    pub to_compile: Vec<(String, String)>,
+    /// The most labels that found no room at one width, and that width.
+    pub dropped_labels: Option<(usize, f64)>,
+}
+
+/// `.svg`, then `.2.svg`.
+fn numbered(nth: usize, extension: &str) -> String {
+    if nth == 0 { format!(".{extension}") } else { format!(".{}.{extension}", nth + 1) }
+}
+
+/// The scene of each page, at the figure's own width.
+pub fn own_scenes(figure: &Figure, has_caveats: bool) -> Vec<Scene> {
+    let pages = scene::pages(figure);
+    let lay_out = |(nth, panels): (usize, &&[_])| {
+        let format = Format { width: scene::own_width(figure), has_caveats: has_caveats && nth + 1 == pages.len() };
+        scene::lay_out(figure, panels, format)
+    };
+    pages.par_iter().enumerate().map(lay_out).collect()
+}
+
+fn images(figure: &Figure, scenes: &[Scene]) -> Vec<(String, Vec<u8>)> {
+    let mut files = Vec::new();
+    for image in figure.page.images.iter().flatten() {
+        if *image == Image::Pdf {
+            files.push((".pdf".to_owned(), pdf::write(scenes, pdf::Content::All)));
+        }
+        for (nth, scene) in scenes.iter().enumerate() {
+            match image {
+                Image::Svg => files.push((numbered(nth, "svg"), svg::standalone(scene).into_bytes())),
+                Image::Png => files.extend(png::write(scene).map(|bytes| (numbered(nth, "png"), bytes))),
+                Image::Pdf => {}
+            }
+        }
+    }
+    files
+}
+
+/// `stem` is the figure's path from the main file, without `.tex`.
+pub fn write(figure: &Figure, stem: &str, prefix: Option<&str>) -> Written {
+    let widths = scene::widths(figure);
+    let pages = scene::pages(figure);
+    let at_each_width = |panels: &&[_]| -> Vec<Scene> {
+        widths.iter().map(|&width| scene::lay_out(figure, panels, Format { width, has_caveats: false })).collect()
+    };
+    // Page by page, and within a page from the widest on.
+    let scenes: Vec<Scene> = pages.par_iter().flat_map_iter(at_each_width).collect();
+    let is_native = figure.page.draw == Some(Draw::Native);
+    let widest = scenes.iter().step_by(widths.len());
+    let is_heavy =
+        widest.flat_map(|scene| &scene.drawings).map(pgfplots::weight).sum::<usize>() > MOST_POINTS_IN_PGFPLOTS;
+
+    let mut written = Written::default();
+    let mut data = pgfplots::Data::new(stem);
+    let mut bodies = Vec::new();
+    for (page, (panels, scenes)) in pages.iter().zip(scenes.chunks(widths.len())).enumerate() {
+        let mut pictures = Vec::new();
+        let tables = if is_native || is_heavy { None } else { Some(data.store(panels)) };
+        for (nth, (scene, &width)) in scenes.iter().zip(&widths).enumerate() {
+            let graphics = match &tables {
+                Some(tables) => pgfplots::draw(scene, panels, tables),
+                None => format!("\\includegraphics[page={}]{{{stem}{MARKS}}}", page * widths.len() + nth + 1),
+            };
+            pictures.push(Picture { scene, width, graphics });
+        }
+        let mut body = latex::body(&pictures);
+        if !is_native && figure.page.pdf == Some(true) {
+            let ending = numbered(page, "pdf");
+            let compiled = latex::unless_compiled(&body, &format!("{stem}{ending}"));
+            written.to_compile.push((ending, std::mem::replace(&mut body, compiled)));
+        }
+        bodies.push(body);
+    }
+    written.files.push((".tex".to_owned(), latex::floats(figure, prefix, bodies).into_bytes()));
+    written.files.extend(data.files());
+    if is_native || is_heavy {
+        written.files.push((MARKS.to_owned(), pdf::write(&scenes, pdf::Content::Marks)));
+    }
+    if is_native {
+        written.files.extend(images(figure, &own_scenes(figure, true)));
+    }
+    let own = widths.iter().position(|&width| width == scene::own_width(figure)).unwrap_or(0);
+    let dropped: usize = scenes.iter().skip(own).step_by(widths.len()).map(|scene| scene.dropped_labels).sum();
+    written.dropped_labels = (dropped > 0).then_some((dropped, widths[own]));
+    written
+}
