@@ -8,7 +8,7 @@ use super::{Engine, Outcomes};
 use crate::base::diagnostic::{Code, Result};
 use crate::base::{paths, pattern};
 use crate::data::{Rows, Table};
-use crate::recipe::{self, Display};
+use crate::recipe::{self, Display, FigureLayer, FigureSpec, Kind, LayerKeys};
 
 /// What a table or a figure shows.
 pub struct Chosen {
@@ -21,6 +21,14 @@ pub struct Chosen {
     /// With their values filled in.
     pub caption: Option<String>,
     pub note: Option<String>,
+    /// A figure's layers after the first.
+    pub layers: Vec<ChosenLayer>,
+}
+
+pub struct ChosenLayer {
+    pub table: Arc<Table>,
+    pub rows: Vec<u32>,
+    pub outcomes: Outcomes,
 }
 
 /// A CSV file of some rows.
@@ -56,16 +64,52 @@ impl Engine<'_> {
             if left_out.contains(&file) || !self.holds(spec.display.when.as_deref(), &["figure", name, "when"])? {
                 continue;
             }
-            let comparison = self.comparisons.get(&spec.display.from).cloned();
-            let table = match &comparison {
-                Some(comparison) => comparison.runs.clone(),
-                None => self.table_at(&spec.display.from, &["figure", name, "from"])?,
-            };
-            let shown = [spec.categories(), spec.measures(), spec.extents()].concat();
-            let chosen = self.choose(["figure", name], &spec.display, &table, &shown, None)?;
-            figures.push(Chosen { comparison, ..chosen });
+            figures.push(self.choose_figure(name, spec)?);
         }
         Ok(figures)
+    }
+
+    fn choose_figure(&mut self, name: &str, spec: &FigureSpec) -> Result<Chosen> {
+        let comparison = self.comparisons.get(&spec.display.from).cloned();
+        let table = match (&comparison, spec.kind()) {
+            (Some(comparison), _) => comparison.runs.clone(),
+            (None, Kind::Parts(_)) => Arc::new(Table::new(name, Vec::new())),
+            (None, _) => self.table_at(&spec.display.from, &["figure", name, "from"])?,
+        };
+        let shown = |layer| [spec.categories(layer), spec.measures(layer), layer.extents()].concat();
+        let mut figure = self.choose(["figure", name], &spec.display, &table, &shown(&spec.layers[0]), None)?;
+        for (at, layer) in spec.layers[1..].iter().enumerate() {
+            let at = at.to_string();
+            let chosen = self.choose_layer(&["figure", name, "layer", &at], layer, &shown(layer), &figure)?;
+            figure.layers.push(chosen);
+        }
+        Ok(Chosen { comparison, ..figure })
+    }
+
+    /// Without a `from` of its own, a layer chooses among its figure's rows.
+    fn choose_layer(
+        &mut self,
+        at: &[&str],
+        layer: &FigureLayer,
+        shown: &[&str],
+        figure: &Chosen,
+    ) -> Result<ChosenLayer> {
+        let LayerKeys { from, condition, solved, .. } = &layer.own;
+        let key = |key| [at, &[key]].concat();
+        let table = match from {
+            Some(from) => self.table_at(from, &key("from"))?,
+            None => figure.table.clone(),
+        };
+        let mut rows = self.at(&key("where"), |engine| engine.rows_where(&table, condition.as_deref(), &[]))?;
+        let mut solved = solved.as_deref();
+        if from.is_none() {
+            let of_figure: foldhash::HashSet<u32> = figure.rows.iter().copied().collect();
+            rows.retain(|row| of_figure.contains(row));
+            solved = solved.or(self.recipe.figure[&figure.name].display.solved.as_deref());
+        }
+        let shown: Vec<usize> = shown.iter().filter_map(|name| table.position(name)).collect();
+        let outcomes = self.at(&key("solved"), |engine| engine.outcomes(&table, solved, None, &shown))?;
+        Ok(ChosenLayer { table, rows, outcomes })
     }
 
     /// `shown` are the columns that it takes for names or for measures, whatever their roles.
@@ -85,7 +129,16 @@ impl Engine<'_> {
         })?;
         let caption = display.caption.as_ref().map(|text| self.with_values(text, &[heading, name, "caption"]));
         let note = display.note.as_ref().map(|text| self.with_values(text, &[heading, name, "note"]));
-        Ok(Chosen { name: name.to_owned(), table: table.clone(), rows, outcomes, comparison: None, caption, note })
+        Ok(Chosen {
+            name: name.to_owned(),
+            table: table.clone(),
+            rows,
+            outcomes,
+            comparison: None,
+            caption,
+            note,
+            layers: Vec::new(),
+        })
     }
 
     /// The caption or the note at a key of the recipe, with each `{key}` as its value is shown.

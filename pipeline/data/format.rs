@@ -282,6 +282,17 @@ impl Format {
         format
     }
 
+    /// With `{}` standing for this column.
+    pub fn about(&self, column: &str) -> Self {
+        let mut format = self.clone();
+        for piece in &mut format.0 {
+            if let Piece::Field(field) = piece {
+                field.name.get_or_insert_with(|| column.to_owned());
+            }
+        }
+        format
+    }
+
     pub fn fill(&self, mut text_of: impl FnMut(&Field) -> String) -> String {
         let mut filled = String::new();
         for piece in &self.0 {

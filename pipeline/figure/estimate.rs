@@ -1,43 +1,297 @@
-//! Making one point, with the ends of its band or error bar, of the rows that share it.
+//! Making one number, with the ends of its band or error bar, of the rows that share a mark.
 
 use super::canvas::Canvas;
+use super::model::{Mark, Paint, Shape, path};
+use super::notation::Writing;
+use super::numbers::{Evidence, Heading};
+use super::sketch::{END, Quantity, START, Sketch};
+use super::wording::{ABSOLUTE, Named, Subject};
+use crate::analyze::baselines::Baselines;
+use crate::base::diagnostic::{Code, Result};
 use crate::data::{Cell, Column};
-use crate::recipe::Spread;
-use crate::{cells, stats};
+use crate::recipe::{Aggregation, Relation, Spread};
+use crate::stats;
+
+const BASELINE: &str = "baseline";
 
 pub struct Estimator<'a> {
     pub y: &'a Column,
     /// Columns for the lower and the upper end.
-    pub ends: Option<(&'a Column, &'a Column)>,
-    pub error: Option<&'a Column>,
+    ends: Option<(&'a Column, &'a Column)>,
+    error: Option<&'a Column>,
     pub spread: Spread,
+    aggregation: Aggregation,
+    baselines: Option<&'a Baselines<'a>>,
+    pub relation: Relation,
+    /// That of an estimate.
+    pub unit: Option<&'a str>,
+    /// Whether it is other than the aggregate of the rows.
+    pub is_relative: bool,
+    has_shared_points: bool,
 }
 
+#[derive(Default)]
 pub struct Estimate {
-    pub mean: f64,
+    pub value: f64,
     pub ends: Option<[f64; 2]>,
+    pub absolute: Option<f64>,
+    pub baseline: Option<f64>,
+    pub count: usize,
+    /// Its own `count` rows come first, and then the baseline's.
+    pub evidence: Evidence,
+    /// It is of other estimates, which `count` counts.
+    pub is_summary: bool,
 }
 
-impl Estimator<'_> {
-    pub fn estimate(&self, canvas: &mut Canvas, series: &str, x: Cell, rows: &[u32]) -> Option<Estimate> {
-        let values = self.y.numbers_in(rows);
-        let mean = stats::mean(&values)?;
-        let around = |margin: Option<f64>| margin.map(|margin| [mean - margin, mean + margin]);
-        let between = |low: &[f64], high: &[f64]| Some([stats::min(low)?, stats::max(high)?]);
-        let (ends, what) = match (self.ends, self.error, self.spread) {
-            (Some((low, high)), ..) => (between(&low.numbers_in(rows), &high.numbers_in(rows)), ""),
-            (_, Some(error), _) => (around(stats::max(&error.numbers_in(rows))), ""),
-            _ if values.len() == 1 => (None, ""),
-            (.., Spread::None) => (None, ""),
-            (.., Spread::Range) => (between(&values, &values), ", with their least and greatest"),
-            (.., Spread::Stddev) => (around(stats::stddev(&values)), ", with their standard deviation"),
-            (.., Spread::Ci) => (stats::mean_interval(&values, 0.95, stats::Method::T, 0), ", with its 95% t interval"),
-        };
-        if values.len() > 1 {
-            canvas.note(format!("Runs that share a point are shown as their mean{what}."));
+impl<'a> Estimator<'a> {
+    pub fn new(canvas: &Canvas<'a>) -> Result<Self> {
+        let options = &canvas.layer.spec.estimation;
+        let y = canvas.layer.measure()?;
+        let aggregation = options.aggregate.unwrap_or_default();
+        let own_unit = if aggregation == Aggregation::Count { None } else { y.unit.as_deref() };
+        Ok(Self {
+            y,
+            ends: canvas.optional(options.low.as_deref())?.zip(canvas.optional(options.high.as_deref())?),
+            error: canvas.optional(options.error.as_deref())?,
+            spread: if aggregation.is_central() { options.spread.unwrap_or(Spread::Range) } else { Spread::None },
+            aggregation,
+            baselines: canvas.baselines,
+            relation: options.relative,
+            unit: if canvas.baselines.is_some() { Some(options.relative.unit()) } else { own_unit },
+            is_relative: canvas.baselines.is_some(),
+            has_shared_points: false,
+        })
+    }
+
+    /// For marks that have no place for a spread.
+    pub fn without_spread(self) -> Self {
+        Self { ends: None, error: None, spread: Spread::None, ..self }
+    }
+
+    pub fn quantity(&self, canvas: &Canvas) -> Quantity {
+        let own =
+            if self.aggregation == Aggregation::Count { Quantity::named("Count") } else { canvas.quantity(self.y) };
+        let Some(baselines) = self.baselines else { return own };
+        let measure = if own.name.is_empty() { "Value" } else { without_unit(&own.name) };
+        let name = self.relation.title(measure, &baselines.label(canvas.arrangement));
+        Quantity { name, unit: self.unit.map(String::from), names_unit: false }
+    }
+
+    pub fn heading(&self, canvas: &Canvas, keys: &'static [&'static str], main: &'static str) -> Heading {
+        let subject = canvas.layer.subject();
+        let absolute = format!("the {} of {subject}", self.aggregation.word());
+        let mut value = absolute.clone();
+        let mut meanings = vec![("n", format!("the number of rows with {subject}")), (ABSOLUTE, absolute.clone())];
+        if let Some(baselines) = self.baselines {
+            value = self.relation.describe(&absolute, &baselines.condition());
+            meanings.push((BASELINE, format!("{absolute} of {}", baselines.condition())));
         }
-        let numbers = cells![x, mean, ends.map(|[low, _]| low), ends.map(|[_, high]| high), values.len()];
-        canvas.record("x y low high n", series, &numbers);
-        Some(Estimate { mean, ends })
+        for (column, end) in [("low", "lower"), ("high", "upper")] {
+            meanings.push((column, format!("the {end} end of the spread{} around {value}", self.spread_in_words())));
+        }
+        meanings.push((main, value));
+        Heading { keys, main, subject, meanings }
+    }
+
+    fn spread_in_words(&self) -> String {
+        match (self.ends, self.error) {
+            (Some((low, high)), _) => format!(" from {} to {}", low.name, high.name),
+            (_, Some(error)) => format!(" of {}", error.name),
+            _ => format!(" ({:?})", self.spread).to_lowercase(),
+        }
+    }
+
+    /// The rows to draw. A baseline that is a whole series would be 1 everywhere, so it becomes a rule.
+    pub fn draw_baseline(&self, canvas: &mut Canvas, rows: &[u32], sketch: &mut Sketch, has_bars: bool) -> Vec<u32> {
+        let Some(baselines) = self.baselines else { return rows.to_vec() };
+        let series = canvas.layer.series_columns();
+        let pinned = series.iter().filter_map(|name| baselines.pinned(canvas.table().find(name)?)).count();
+        let is_hidden = pinned == baselines.pin_count() && !canvas.layer.spec.estimation.show_baseline;
+        let level = self.relation.of_ratio(1.0);
+        // Bars stand on 0, so it needs no rule there.
+        let is_ruled = if has_bars { level != 0.0 } else { is_hidden };
+        let mut paint = Paint::GUIDE;
+        if let (true, Paint::Ink(grey)) = (is_ruled && is_hidden && !rows.is_empty(), paint) {
+            let name = baselines.label(canvas.arrangement);
+            // The name's own style, which it has in other figures, is not the rule's.
+            paint = canvas.paint_in(&format!("{name} "), Shape::Guide, Some(grey));
+        }
+        if is_ruled {
+            sketch.marks.push(Mark::new(Shape::Guide, paint, vec![path(&[(START, level), (END, level)])]));
+        }
+        rows.iter().copied().filter(|&row| !(is_hidden && baselines.is_baseline(row))).collect()
+    }
+
+    fn ends(&self, centre: f64, rows: &[u32], values: &[f64]) -> Option<[f64; 2]> {
+        let around = |margin: Option<f64>| margin.map(|margin| [centre - margin, centre + margin]);
+        let between = |low: &[f64], high: &[f64]| Some([stats::min(low)?, stats::max(high)?]);
+        match (self.ends, self.error, self.spread) {
+            (Some((low, high)), ..) => between(&low.numbers_in(rows), &high.numbers_in(rows)),
+            (_, Some(error), _) => around(stats::max(&error.numbers_in(rows))),
+            _ if values.len() == 1 => None,
+            (.., Spread::None) => None,
+            (.., Spread::Range) => between(values, values),
+            (.., Spread::Stddev) => around(stats::stddev(values)),
+            (.., Spread::Ci) => stats::mean_interval(values, 0.95, stats::Method::T, 0),
+            (.., Spread::Quartiles) => {
+                let sorted = stats::sorted(values);
+                Some([stats::quantile(&sorted, 0.25)?, stats::quantile(&sorted, 0.75)?])
+            }
+        }
+    }
+
+    /// `place` names the mark in warnings.
+    fn aggregate(
+        &self,
+        canvas: &mut Canvas,
+        evidence: &Evidence,
+        values: &[f64],
+        place: &dyn Fn() -> String,
+    ) -> Option<f64> {
+        if values.is_empty() && self.aggregation != Aggregation::Count {
+            return None;
+        }
+        if self.aggregation == Aggregation::Sum && !evidence.left_out.is_empty() {
+            let help = "if they count for nothing, leave them out with `where`";
+            canvas.warn_of_case(
+                Code::MissingPoints,
+                "has sums that lack rows which failed or had no value",
+                help,
+                &place(),
+            );
+        }
+        let value = self.aggregation.of(values).filter(|value| value.is_finite());
+        if value.is_none() {
+            canvas.caveat(format!("Not drawn: points whose {} does not exist.", self.aggregation.word()));
+            let what = format!("has values of which no {} can be taken", self.aggregation.word());
+            canvas.warn_of_case(
+                Code::NotPositive,
+                &what,
+                "leave them out with `where`, or change `aggregate`",
+                &place(),
+            );
+        }
+        value
+    }
+
+    /// That of a stack is the sum of its segments.
+    fn baseline(
+        &self,
+        canvas: &mut Canvas,
+        rows: &[u32],
+        evidence: &mut Evidence,
+        place: &dyn Fn() -> String,
+    ) -> Result<Option<f64>> {
+        let segments = match canvas.layer.is_stacked() {
+            true => canvas.split_series(rows)?.into_iter().map(|part| part.rows).collect(),
+            false => vec![rows.to_vec()],
+        };
+        let mut values = Vec::new();
+        for rows in segments {
+            let own = canvas.drawable(&rows, &[self.y]);
+            evidence.add(&own);
+            values.push(self.aggregate(canvas, &own, &self.y.numbers_in(&own.rows), place));
+        }
+        Ok(values.into_iter().collect::<Option<Vec<f64>>>().and_then(|values| stats::sum(&values)))
+    }
+
+    pub fn estimate(
+        &mut self,
+        canvas: &mut Canvas,
+        rows: &[u32],
+        place: &dyn Fn() -> String,
+    ) -> Result<Option<Estimate>> {
+        let mut evidence = canvas.drawable(rows, &[self.y]);
+        let values = self.y.numbers_in(&evidence.rows);
+        let Some(absolute) = self.aggregate(canvas, &evidence, &values, place) else { return Ok(None) };
+        self.has_shared_points |= values.len() > 1;
+        let ends = self.ends(absolute, &evidence.rows, &values);
+        let count = values.len();
+        let Some(baselines) = self.baselines else {
+            return Ok(Some(Estimate {
+                value: absolute,
+                ends,
+                absolute: Some(absolute),
+                count,
+                evidence,
+                ..Estimate::default()
+            }));
+        };
+
+        let baseline = self.baseline(canvas, baselines.of(rows[0]), &mut evidence, place)?;
+        let relative = |value: f64| self.relation.apply(value, baseline?);
+        let Some(value) = relative(absolute) else {
+            canvas.caveat("Not drawn: points that could not be set against the baseline.");
+            let what = "has points whose baseline is absent or failed, or whose ratio has a divisor of 0 or less";
+            canvas.warn_of_case(
+                Code::NoBaseline,
+                what,
+                "run the baseline there, or leave them out with `where`",
+                &place(),
+            );
+            return Ok(None);
+        };
+        let ends =
+            ends.and_then(|[low, high]| Some([relative(low)?, relative(high)?])).map(|[a, b]| [a.min(b), a.max(b)]);
+        Ok(Some(Estimate { value, ends, absolute: Some(absolute), baseline, count, evidence, is_summary: false }))
+    }
+
+    /// Says how rows were combined, if any were.
+    pub fn note_method(&self, canvas: &mut Canvas) {
+        let spread = match self.spread {
+            _ if self.ends.is_some() || self.error.is_some() => "",
+            Spread::None => "",
+            Spread::Range => ", with their least and greatest",
+            Spread::Stddev => ", with their standard deviation",
+            Spread::Ci => ", with its 95% t interval",
+            Spread::Quartiles => ", with their quartiles",
+        };
+        if self.has_shared_points {
+            canvas.method(format!("Runs that share a point are shown as their {}{spread}.", self.aggregation.word()));
+            if self.baselines.is_some() && !spread.is_empty() {
+                canvas.method("The baseline's own spread is not part of theirs.");
+            }
+        }
+    }
+
+    /// The columns that follow a record's place.
+    pub fn cells(&self, estimate: &Estimate, main: &'static str) -> Vec<(&'static str, Cell<'static>)> {
+        let mut cells = vec![
+            (main, estimate.value.into()),
+            ("low", estimate.ends.map(|[low, _]| low).into()),
+            ("high", estimate.ends.map(|[_, high]| high).into()),
+            ("n", estimate.count.into()),
+        ];
+        if self.is_relative {
+            cells.push((ABSOLUTE, estimate.absolute.into()));
+        }
+        if self.baselines.is_some() {
+            cells.push((BASELINE, estimate.baseline.into()));
+        }
+        cells
+    }
+
+    pub fn subject<'s>(&'s self, estimate: &'s Estimate, rows: &'s [u32], writing: Writing<'s>) -> Subject<'s> {
+        let unit = if self.aggregation == Aggregation::Count { None } else { self.y.unit.as_deref() };
+        let named = vec![
+            Named { name: ABSOLUTE, value: estimate.absolute, unit },
+            Named { name: BASELINE, value: estimate.baseline, unit },
+            Named { name: "n", value: Some(estimate.count as f64), unit: None },
+        ];
+        Subject { value: Some(estimate.value), writing, rows, named }
+    }
+}
+
+impl Estimate {
+    pub fn own_rows(&self) -> &[u32] {
+        if self.is_summary { &[] } else { &self.evidence.rows[..self.count] }
+    }
+}
+
+/// A ratio of `Time (s)` is not in seconds.
+fn without_unit(label: &str) -> &str {
+    match label.rfind(" (").or_else(|| label.rfind(" [")) {
+        Some(at) if label.ends_with([')', ']']) => &label[..at],
+        _ => label,
     }
 }

@@ -1,48 +1,73 @@
 //! Warning of a series that lacks points which the others share: a line would run over the gap as if it were measured.
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 
 use super::canvas::Canvas;
+use super::model::Paint;
+use super::positions::{Positions, Spot};
+use super::sketch::Scale;
 use crate::base::diagnostic::{Code, Diagnostic, Result, some_of};
-use crate::data::{Cell, Column};
+use crate::figure::model::Shape;
 
-type Hasher = foldhash::fast::RandomState;
+/// A series, with its rows at each place of the x axis.
+pub struct PlacedSeries {
+    pub name: String,
+    pub paint: Paint,
+    pub spots: Vec<Spot>,
+}
 
-/// A row that failed is no gap, as the figure's note counts it. `is_shown` says which rows have a place on the axis.
-pub fn warn_of_gaps(canvas: &mut Canvas, x: &Column, rows: &[u32], is_shown: impl Fn(u32) -> bool) -> Result<()> {
-    if canvas.spec.series().is_empty() {
-        return Ok(());
+/// How many series have a place, and a row that is there.
+struct Holders {
+    count: usize,
+    row: u32,
+}
+
+pub fn place_series(
+    canvas: &mut Canvas,
+    x: &Positions,
+    scale: &Scale,
+    rows: &[u32],
+    shape: Shape,
+) -> Result<Vec<PlacedSeries>> {
+    let mut series = Vec::new();
+    for (paint, part) in canvas.series(rows, shape)? {
+        series.push(PlacedSeries { spots: x.split(canvas, scale, &part.rows)?, name: part.name, paint });
     }
-    let series = canvas.arrangement.parts(canvas.table, canvas.spec.series(), rows, false)?;
-    let mut holders: IndexMap<Cell, usize, Hasher> = IndexMap::default();
-    let mut points_of = Vec::new();
-    for part in &series {
-        let points: IndexSet<Cell, Hasher> =
-            part.rows.iter().filter(|&&row| is_shown(row)).map(|&row| x.get(row)).collect();
-        for &point in &points {
-            *holders.entry(point).or_default() += 1;
+    if series.len() > 1 {
+        warn_of_gaps(canvas, x, &series);
+    }
+    Ok(series)
+}
+
+/// A row that failed is no gap, as the figure's note counts it.
+fn warn_of_gaps(canvas: &mut Canvas, x: &Positions, series: &[PlacedSeries]) {
+    let place = |spot: &Spot| Some((spot.position? + 0.0).to_bits());
+    let mut holders: IndexMap<u64, Holders, foldhash::fast::RandomState> = IndexMap::default();
+    for spot in series.iter().flat_map(|series| &series.spots) {
+        if let Some(place) = place(spot) {
+            holders.entry(place).or_insert(Holders { count: 0, row: spot.rows[0] }).count += 1;
         }
-        points_of.push(points);
     }
+    let common: Vec<(&u64, &Holders)> =
+        holders.iter().filter(|(_, holders)| holders.count * 2 >= series.len()).collect();
 
-    for (part, points) in series.iter().zip(&points_of) {
+    for PlacedSeries { name, spots, .. } in series {
+        let places: foldhash::HashSet<u64> = spots.iter().filter_map(place).collect();
         // A series with places of its own, such as its own time stamps, is on no common grid.
-        let shared = points.iter().filter(|&point| holders[point] > 1).count();
-        if shared * 3 < points.len() * 2 {
+        let shared = places.iter().filter(|&place| holders[place].count > 1).count();
+        if shared * 3 < places.len() * 2 {
             continue;
         }
-        let common = holders.iter().filter(|&(_, &count)| count * 2 >= series.len());
-        let lacking: Vec<String> =
-            common.filter(|(point, _)| !points.contains(*point)).map(|(point, _)| point.to_string()).collect();
+        let lacking = common.iter().filter(|(place, _)| !places.contains(place));
+        let lacking: Vec<String> = lacking.map(|(_, holders)| x.name(holders.row)).collect();
         if !lacking.is_empty() {
             let message = format!("in the figure `{}` a series lacks points that the others have", canvas.chosen.name);
             let warning = Diagnostic::new(Code::MissingPoints, message)
                 .help("if they were left out on purpose, add `allow = \"missing-points\"`");
             let panel = if canvas.title.is_empty() { String::new() } else { format!(" ({})", canvas.title) };
-            canvas
-                .warnings
-                .add_case(warning, format_args!("{} lacks {} = {}{panel}", part.name, x.name, some_of(&lacking, 4)));
+            let columns: Vec<&str> = x.columns.iter().map(|column| column.name.as_str()).collect();
+            let case = format!("{name} lacks {} = {}{panel}", columns.join("/"), some_of(&lacking, 4));
+            canvas.warnings.add_case(warning, case);
         }
     }
-    Ok(())
 }

@@ -1,171 +1,262 @@
-//! A figure as it is drawn: panels with two axes and some marks. pgfplots and SVG both write this.
+//! A figure of no size yet: panels with axes, marks and labels. A place in a panel runs from 0 to 1, up and right.
 
-use crate::data::Table;
+use std::sync::Arc;
 
+use super::numbers::Sheet;
+use super::style::Style;
+use crate::recipe::{Colour, Page};
+
+#[derive(Clone)]
 pub struct Figure {
     pub name: String,
     pub caption: Option<String>,
-    pub notes: Vec<String>,
+    /// The recipe's own.
+    pub note: Option<String>,
+    /// How it was drawn, which a paper may say elsewhere.
+    pub methods: Vec<String>,
+    /// What is missing from it, which is always said.
+    pub caveats: Vec<String>,
     pub panels: Vec<Panel>,
-    /// Panels side by side.
-    pub across: usize,
     pub series: Vec<Series>,
-    /// The numbers that the figure computed, such as a box's quartiles.
-    pub numbers: Option<Table>,
-    pub legend_inside: bool,
-    pub own_pdf: bool,
+    /// Its series stand on each other, so a legend lists them upwards.
+    pub is_stacked: bool,
+    pub sheets: Vec<Arc<Sheet>>,
+    pub page: Page,
 }
 
+#[derive(Clone)]
 pub struct Series {
     pub name: String,
     /// Empty if it needs no entry in the legend.
     pub label: String,
+    /// Its layer's colour, which no other name has to avoid.
+    pub colour: Option<Colour>,
     pub style: Style,
     /// What its entry in the legend shows.
-    pub shape: Shape,
+    pub shapes: Vec<Shape>,
 }
 
-/// A position in the lists of colours, markers and dashes. Their lengths share no factor, so styles repeat late.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Style(pub usize);
-
-/// Okabe and Ito's colours for the colour-blind, less yellow, with dark and light ones in turn.
-const COLOURS: [&str; 7] = ["0072B2", "E69F00", "009E73", "CC79A7", "000000", "56B4E9", "D55E00"];
-
-#[derive(Clone, Copy)]
-pub enum Marker {
-    Circle,
-    Square,
-    Triangle,
-    Diamond,
-    Cross,
-    Plus,
-}
-
-impl Style {
-    pub fn colour(self) -> &'static str {
-        COLOURS[self.0 % COLOURS.len()]
-    }
-
-    /// The marker, and whether it is filled.
-    pub fn marker(self) -> (Marker, bool) {
-        use Marker::{Circle, Cross, Diamond, Plus, Square, Triangle};
-        let at = self.0 % 10;
-        ([Circle, Square, Triangle, Diamond, Cross, Circle, Square, Triangle, Diamond, Plus][at], at < 4)
-    }
-
-    /// Lengths of stroke and gap; none for a solid line.
-    pub fn dashes(self) -> &'static [u8] {
-        [&[][..], &[4, 2], &[1, 1]][self.0 / COLOURS.len() % 3]
-    }
-
-    /// Which of five hatchings tells its areas apart in grey; 0 is none.
-    pub fn hatching(self) -> usize {
-        self.0 % 5
-    }
-}
-
+#[derive(Clone, Default)]
 pub struct Panel {
     pub title: String,
+    /// Under a subfigure.
+    pub subcaption: String,
     pub x: Axis,
     pub y: Axis,
-    /// Height over width; `None` if the height follows from the categories down the side.
+    pub right: Option<Axis>,
+    pub colour_bar: Option<ColourBar>,
+    /// Height over width, if the recipe or the kind sets it.
     pub aspect: Option<f64>,
+    /// Bars grow to the right.
+    pub is_transposed: bool,
+    /// Its y axis is that of the panel to its left.
+    pub shares_y: bool,
     pub marks: Vec<Mark>,
+    pub labels: Vec<Label>,
+    /// The corners of each bar that the axis cuts off, from its foot to its end.
+    pub breaks: Vec<[Point; 2]>,
 }
 
 #[derive(Clone, Default)]
 pub struct Axis {
-    pub label: String,
-    pub log: bool,
-    pub min: f64,
-    pub max: f64,
-    pub ticks: Vec<(f64, String)>,
+    pub title: String,
+    /// Choices, from the densest on. An axis of names has one.
+    pub tick_sets: Vec<Vec<Tick>>,
+    pub minor_ticks: Vec<f64>,
+    /// Where 0 lies, if there are values on both sides of it.
+    pub zero: Option<f64>,
     pub is_categorical: bool,
+    /// The outer level of names.
+    pub groups: Vec<TickGroup>,
+    /// The values at its two ends; `None` unless it is plainly linear or logarithmic between them.
+    pub range: Option<Range>,
 }
 
-impl Axis {
-    /// Where a value lies, from 0 to 1.
-    pub fn fraction(&self, value: f64) -> f64 {
-        if self.log {
-            (value / self.min).ln() / (self.max / self.min).ln()
-        } else {
-            (value - self.min) / (self.max - self.min)
-        }
-    }
+#[derive(Clone, Copy)]
+pub struct Range {
+    pub start: f64,
+    pub end: f64,
+    pub is_log: bool,
+}
 
-    pub fn longest_tick(&self) -> usize {
-        self.ticks.iter().map(|(_, label)| label.chars().count()).max().unwrap_or(0)
+#[derive(Clone)]
+pub struct Tick {
+    pub at: f64,
+    pub label: String,
+    /// It stays when ticks are thinned, as an edge or a summary does.
+    pub is_kept: bool,
+}
+
+#[derive(Clone)]
+pub struct TickGroup {
+    pub from: f64,
+    pub to: f64,
+    pub label: String,
+}
+
+#[derive(Clone)]
+pub struct ColourBar {
+    pub axis: Axis,
+    /// At even distances.
+    pub colours: Vec<Colour>,
+}
+
+impl ColourBar {
+    pub fn colour_at(&self, fraction: f64) -> Colour {
+        let steps = self.colours.len() - 1;
+        let position = fraction.clamp(0.0, 1.0) * steps as f64;
+        let below = (position as usize).min(steps - 1);
+        self.colours[below].towards(self.colours[below + 1], position - below as f64)
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Shape {
     Points,
+    /// A point of this radius.
+    Bubble(f64),
     /// With markers on some of its points.
     Line,
-    /// Thin and bare: a whisker, an error bar or a guide.
+    /// Without markers, and so told apart by its dashes.
+    Curve,
+    /// Fitted to points.
+    Trend,
+    /// Thin and bare: a whisker or an error bar.
     Stroke,
-    /// A filled outline: a bar, a box or a span.
-    Rectangle,
+    /// Dashed: a limit, a baseline or a diagonal.
+    Guide,
+    Arrow,
+    /// A bar.
+    Area,
+    /// A box or a violin, pale enough for strokes on it.
+    Body,
     Band,
+    /// Shading behind all else.
+    Span,
+    /// Of a heatmap.
+    Cell,
+}
+
+impl Shape {
+    pub fn is_closed(self) -> bool {
+        matches!(self, Self::Area | Self::Body | Self::Band | Self::Span | Self::Cell)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Paint {
     /// A position in `Figure::series`.
     Series(usize),
-    Black,
-    /// Grey and dashed.
-    Guide,
+    Ink(Colour),
 }
 
+impl Paint {
+    pub const BLACK: Self = Self::Ink(Colour::BLACK);
+    pub const GUIDE: Self = Self::Ink(Colour(0x555555));
+}
+
+#[derive(Clone)]
 pub struct Mark {
     pub shape: Shape,
     pub paint: Paint,
     /// Each is drawn without lifting the pen.
     pub paths: Vec<Vec<Point>>,
+    pub is_on_right_axis: bool,
 }
 
-#[derive(Clone, Default)]
+/// A row of one of the figure's sheets.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Datum {
+    pub sheet: u32,
+    pub record: u32,
+}
+
+#[derive(Clone, Copy, Default)]
 pub struct Point {
     pub x: f64,
     pub y: f64,
-    /// What it stands for, such as its benchmark.
-    pub name: Option<Box<str>>,
-    pub bubble: Option<Box<Bubble>>,
+    /// What it stands for; an outline has this in its first point.
+    pub datum: Option<Datum>,
 }
 
 #[derive(Clone)]
-pub struct Bubble {
-    /// In points.
-    pub radius: f64,
+pub struct Label {
     pub text: String,
+    pub anchor: Anchor,
+    /// Of the mark that it belongs to.
+    pub paint: Paint,
+}
+
+/// How much a label matters, from the most on.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Need {
+    /// It is the true value of a bar that is cut off.
+    Always,
+    Asked,
+    /// Nobody asked for it, so nobody is told if it has no room.
+    IfRoom,
+}
+
+#[derive(Clone)]
+pub enum Anchor {
+    /// Past the end of a bar, given by its corners from its foot on.
+    Beyond {
+        bar: [Point; 2],
+        need: Need,
+    },
+    /// In a bar or a segment; if it has no room there, past the end of the stack.
+    Inside {
+        bar: [Point; 2],
+        stack: [Point; 2],
+    },
+    /// In a cell, given by two corners.
+    Centre([Point; 2]),
+    /// On a bubble.
+    On(Point),
+    Near(Point),
+    /// Beside the middle of an arrow.
+    Halfway([Point; 2]),
+    /// At an edge of a span, given by two corners.
+    Within([Point; 2]),
+    /// Beside any part of a line.
+    Along(Vec<Point>),
+}
+
+impl Anchor {
+    pub fn points_mut(&mut self) -> Vec<&mut Point> {
+        match self {
+            Self::Beyond { bar, .. } | Self::Centre(bar) | Self::Halfway(bar) | Self::Within(bar) => {
+                bar.iter_mut().collect()
+            }
+            Self::Inside { bar, stack } => bar.iter_mut().chain(stack).collect(),
+            Self::On(point) | Self::Near(point) => vec![point],
+            Self::Along(line) => line.iter_mut().collect(),
+        }
+    }
 }
 
 impl Point {
     pub fn new(x: f64, y: f64) -> Self {
-        Self { x, y, ..Self::default() }
+        Self { x, y, datum: None }
     }
 
-    pub fn named(x: f64, y: f64, name: String) -> Self {
-        Self { name: Some(name.into()), ..Self::new(x, y) }
+    pub fn of(datum: Datum, x: f64, y: f64) -> Self {
+        Self { x, y, datum: Some(datum) }
+    }
+
+    /// So far on the way to `other`, from 0 to 1.
+    pub fn towards(self, other: Self, share: f64) -> Self {
+        Self::new(self.x + (other.x - self.x) * share, self.y + (other.y - self.y) * share)
     }
 }
 
 impl Mark {
     pub fn new(shape: Shape, paint: Paint, paths: Vec<Vec<Point>>) -> Self {
-        Self { shape, paint, paths }
+        Self { shape, paint, paths, is_on_right_axis: false }
     }
 
     pub fn len(&self) -> usize {
         self.paths.iter().map(Vec::len).sum()
-    }
-
-    /// Every how many points a line has a marker.
-    pub fn marker_step(&self) -> usize {
-        let are_all_data = || self.paths.iter().flatten().all(|point| point.name.is_some());
-        if self.len() <= 30 && are_all_data() { 1 } else { (self.len() / 8).max(1) }
     }
 }
 
@@ -173,8 +264,8 @@ pub fn path(points: &[(f64, f64)]) -> Vec<Point> {
     points.iter().map(|&(x, y)| Point::new(x, y)).collect()
 }
 
-pub fn rectangle([left, right]: [f64; 2], [bottom, top]: [f64; 2], name: String) -> Vec<Point> {
+pub fn rectangle([left, right]: [f64; 2], [bottom, top]: [f64; 2], datum: Option<Datum>) -> Vec<Point> {
     let mut corners = path(&[(left, bottom), (right, bottom), (right, top), (left, top), (left, bottom)]);
-    corners[0].name = Some(name.into());
+    corners[0].datum = datum;
     corners
 }

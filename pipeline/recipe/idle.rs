@@ -1,8 +1,7 @@
 //! Warnings of keys that have no effect, as far as the recipe alone tells.
 
-use super::figure::{COMMON, KINDS, MOST_CATEGORIES};
 use super::source::SOURCE_GROUPS;
-use super::{Bars, Bins, Compare, FigureSpec, Format, Histogram, Kind, Lines, Recipe, Source, TableSpec, Versus};
+use super::{Compare, FigureSpec, Format, Kind, Recipe, Source, TableSpec};
 use crate::base::diagnostic::{Code, Warnings, some_of};
 use crate::stats::Method;
 
@@ -15,7 +14,7 @@ pub struct Audit<'a> {
 }
 
 impl Audit<'_> {
-    fn has(&self, key: &str) -> bool {
+    pub(super) fn has(&self, key: &str) -> bool {
         self.recipe.setting.find(&[self.heading, self.name, key]).is_some()
     }
 
@@ -33,13 +32,13 @@ impl Audit<'_> {
     }
 
     /// Warns of each of `keys` that is given without the key `needed`.
-    fn needs(&mut self, keys: &[&str], needed: &str) {
+    pub(super) fn needs(&mut self, keys: &[&str], needed: &str) {
         if !self.has(needed) {
             self.idle(keys, &format!("without `{needed}`"), &format!("add `{needed}`, or remove it"));
         }
     }
 
-    fn odd_value(&mut self, is_odd: bool, key: &str, effect: &str, help: &str) {
+    pub(super) fn odd_value(&mut self, is_odd: bool, key: &str, effect: &str, help: &str) {
         if is_odd && self.has(key) {
             self.say(key, format!("this `{key}` {effect}"), help);
         }
@@ -95,7 +94,7 @@ impl Audit<'_> {
         self.needs(&["population", "timeouts", "tie", "interval", "confidence", "seed"], "baseline");
         self.needs(&["min_family"], "family");
         let is_in_profile =
-            |figure: &FigureSpec| matches!(figure.kind, Kind::Profile(_)) && figure.display.from == self.name;
+            |figure: &FigureSpec| matches!(figure.kind(), Kind::Profile(_)) && figure.display.from == self.name;
         if !self.recipe.figure.values().any(is_in_profile) {
             self.needs(&["floor"], "baseline");
         }
@@ -147,53 +146,6 @@ impl Audit<'_> {
                 "`best`, `total` and `relative_to` have no effect on a column of `rows`".to_owned(),
                 "move it to `columns`",
             );
-        }
-    }
-
-    /// The keys of other kinds.
-    fn kind(&mut self, kind: &Kind) {
-        let entry = KINDS.iter().find(|entry| entry.group.field == kind.field()).expect("every kind is listed");
-        let mut idle = entry.ignores.to_vec();
-        idle.extend(KINDS.iter().flat_map(|other| (other.group.keys)()).filter(|key| !entry.group.has(key)));
-        let of = if matches!(kind, Kind::Versus(_)) { " of a comparison" } else { "" };
-        let own = (entry.group.keys)().iter().chain(COMMON.iter().flat_map(|group| (group.keys)()));
-        let own: Vec<&&str> = own.filter(|key| !idle.contains(key)).collect();
-        self.idle(
-            &idle,
-            &format!("on the kind {}{of}", entry.names[0]),
-            &format!("remove it; the kind takes {}", some_of(&own, 30)),
-        );
-    }
-
-    fn figure(&mut self, spec: &FigureSpec) {
-        self.kind(&spec.kind);
-        self.needs(&["across", "max_panels"], "panel");
-        self.odd_value(spec.display.top == Some(0), "top", "shows nothing", "write 1 or more");
-        self.odd_value(spec.frame.across == 0, "across", "counts as 1", "write 1 or more");
-        self.odd_value(spec.frame.max_panels == 0, "max_panels", "counts as 1", "write 1 or more");
-        match &spec.kind {
-            Kind::Bars(Bars { low: Some(_), .. }) | Kind::Lines(Lines { low: Some(_), .. }) => {
-                self.idle(&["error", "spread"], "beside `low` and `high`", "keep one of them");
-            }
-            Kind::Bars(Bars { error: Some(_), .. }) | Kind::Lines(Lines { error: Some(_), .. }) => {
-                self.idle(&["spread"], "beside `error`", "keep one of the two");
-            }
-            Kind::Histogram(Histogram { bins: Bins::Bounds(_), .. }) => {
-                self.idle(&["log_x"], "on given bounds", "remove it")
-            }
-            Kind::Histogram(Histogram { bins: Bins::Count(count), .. }) => {
-                let is_odd = !(1..=MOST_CATEGORIES).contains(&usize::from(*count));
-                self.odd_value(
-                    is_odd,
-                    "bins",
-                    "is not the number that is drawn",
-                    &format!("write 1 to {MOST_CATEGORIES}"),
-                );
-            }
-            Kind::Versus(Versus { log_x: Some(x), log_y: Some(y), .. }) if x != y => {
-                self.idle(&["log_y"], "beside `log_x`, as the axes are equal", "keep one of the two");
-            }
-            _ => {}
         }
     }
 }

@@ -18,10 +18,6 @@ impl Group {
     pub const fn of<T: DeserializeOwned + JsonSchema>(field: &'static str) -> Self {
         Self { field, keys: keys_of::<T>, schema: T::json_schema }
     }
-
-    pub fn has(&self, key: &str) -> bool {
-        (self.keys)().contains(&key)
-    }
 }
 
 /// The keys that serde takes for a struct, aliases included.

@@ -95,7 +95,15 @@ pub struct Recipe {
     pub rounding: Rounding,
     /// Whether text that a spreadsheet would run gets a leading `'` in CSV files; true by default.
     pub formula_guard: Option<bool>,
-    /// Whether `--pdf` compiles each figure to a PDF of its own.
+    /// Who draws the figures.
+    pub draw: Draw,
+    /// The `width` of figures that give none.
+    pub figure_width: Option<Width>,
+    /// Where the figures' notes on method go.
+    pub figure_notes: NotePlace,
+    /// The pictures that each native figure is also written as; all three by default.
+    pub figure_images: Option<Vec<Image>>,
+    /// Whether `--pdf` compiles each pgfplots figure to a PDF of its own.
     pub figure_pdfs: bool,
     /// Tables to print on the terminal after a build.
     pub print: Names,
@@ -103,6 +111,8 @@ pub struct Recipe {
     pub order: Names,
     /// What to show for a name in tables and figures.
     pub labels: IndexMap<String, String>,
+    /// How a name looks in every figure.
+    pub style: IndexMap<String, StyleSpec>,
     /// Settings for `--set`; `val('NAME')` in SQL and `${NAME}` in other keys.
     pub params: IndexMap<String, serde_json::Value>,
     pub source: IndexMap<String, Source>,

@@ -2,15 +2,16 @@
 
 use std::ops::Range;
 
+use indexmap::IndexSet;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::figure::{self, KINDS, KindEntry};
+use super::figure::entries::{COMMON, ESTIMATION, KINDS, KindEntry, LAYER, OF_LAYER, PARTS, Usage, all_figure_keys};
 use super::keys::Group;
 use super::layer::Stack;
 use super::source::SOURCE_GROUPS;
 use super::{Display, Setting, TableLayout};
-use crate::base::diagnostic::{Code, Result};
+use crate::base::diagnostic::{Code, Place, Result};
 
 pub const TABLE_GROUPS: [Group; 2] = [Group::of::<Display>("display"), Group::of::<TableLayout>("layout")];
 
@@ -53,51 +54,98 @@ impl<'i> Flat<'_, 'i> {
         grouped
     }
 
-    fn refuse_rest(&self, groups: &[Group]) -> Result<()> {
-        let Some(key) = self.keys.keys().next() else { return Ok(()) };
-        let known = groups.iter().flat_map(|group| (group.keys)());
+    fn refuse_others(&self, known: &IndexSet<&str>) -> Result<()> {
+        let Some(key) = self.keys.keys().find(|key| !known.contains(&**key.get_ref())) else { return Ok(()) };
         let error = self.stack.place(key.span()).error(Code::UnknownName, format!("unknown key `{}`", key.get_ref()));
         Err(error.suggest(key.get_ref(), known))
     }
 
     fn split(mut self, groups: &[Group]) -> Result<DeTable<'i>> {
-        let grouped = self.take(groups);
-        self.refuse_rest(groups)?;
-        Ok(grouped)
+        self.refuse_others(&groups.iter().flat_map(|group| (group.keys)()).copied().collect())?;
+        Ok(self.take(groups))
     }
 
-    fn take_kind(&mut self, setting: &Setting) -> Result<&'static KindEntry> {
-        let names = || KINDS.iter().map(|entry| entry.names[0]).collect::<indexmap::IndexSet<_>>();
-        let Some(given) = self.keys.remove("kind") else {
-            return Err(self
-                .stack
-                .place(self.span.clone())
-                .error(Code::BadRecipe, "missing key `kind`")
-                .suggest("", names()));
+    /// The entries of the kind that is asked for, among those that may stand here.
+    fn take_kind(&mut self, may_stand: fn(&KindEntry) -> bool) -> Result<(Vec<&'static KindEntry>, Place)> {
+        let possible = || KINDS.iter().filter(|entry| may_stand(entry));
+        let names = || possible().map(|entry| entry.names[0]).collect::<IndexSet<_>>();
+        let given = self.keys.remove("kind");
+        let place = self.stack.place(given.as_ref().map_or(self.span.clone(), Spanned::span));
+        let name = match &given {
+            Some(given) => given.get_ref().as_str().unwrap_or(""),
+            None if self.keys.contains_key(PARTS) => PARTS,
+            None => return Err(place.error(Code::BadRecipe, "missing key `kind`").suggest("", names())),
         };
-        let place = self.stack.place(given.span());
-        let name = given.get_ref().as_str().unwrap_or("");
-        let mut named = KINDS.iter().filter(|entry| entry.names.contains(&name)).peekable();
-        if named.peek().is_none() {
-            return Err(place.error(Code::UnknownName, format!("unknown choice `{name}`")).suggest(name, names()));
+        let named: Vec<&KindEntry> = possible().filter(|entry| entry.names.contains(&name)).collect();
+        if !named.is_empty() {
+            return Ok((named, place));
         }
-        let from = self.keys.get("from").and_then(|from| from.get_ref().as_str());
-        let is_comparison = from.is_some_and(|from| setting.find(&["compare", from]).is_some());
-        named
-            .find(|entry| is_comparison || !entry.of_comparison)
-            .ok_or_else(|| place.error(Code::BadRecipe, "this kind of figure needs the name of a [compare] in `from`"))
+        Err(match KINDS.iter().find(|entry| entry.names.contains(&name)).map(|entry| entry.usage) {
+            Some(Usage::Layer) => place
+                .error(Code::BadRecipe, format!("`{name}` is a kind of layer"))
+                .help("write it in a [[figure.NAME.layer]] under a figure of another kind"),
+            Some(_) => place
+                .error(Code::BadRecipe, format!("`{name}` cannot be a layer"))
+                .help("make it the figure's own kind, or a subfigure with `parts`"),
+            None => place.error(Code::UnknownName, format!("unknown choice `{name}`")).suggest(name, names()),
+        })
+    }
+
+    /// A layer's groups of keys, and those of its kind.
+    fn take_layer(&mut self, kind: &KindEntry, groups: &[Group]) -> Spanned<DeValue<'i>> {
+        let mut layer = self.take(groups);
+        nest(&mut layer, "kind", self.take(&[kind.group]), &self.span);
+        Spanned::new(self.span.clone(), DeValue::Table(layer))
+    }
+
+    fn split_layer(mut self, figure: &DeTable<'i>) -> Result<Spanned<DeValue<'i>>> {
+        let (named, _) = self.take_kind(KindEntry::may_be_layer)?;
+        let kind = named[0];
+        self.refuse_others(&kind.layer_keys())?;
+        for (key, value) in figure.iter().filter(|(key, _)| kind.inherits.contains(&&**key.get_ref())) {
+            self.keys.entry(key.clone()).or_insert_with(|| value.clone());
+        }
+        Ok(self.take_layer(kind, &[&OF_LAYER[..], &[ESTIMATION]].concat()))
+    }
+
+    fn take_further_layers(&mut self) -> Result<Vec<Spanned<DeValue<'i>>>> {
+        let Some(given) = self.keys.remove(LAYER) else { return Ok(Vec::new()) };
+        let misshapen = || {
+            let error = self.stack.place(given.span()).error(Code::BadRecipe, "`layer` must be a list of tables");
+            error.help("start each with two brackets: [[figure.NAME.layer]]")
+        };
+        let mut layers = Vec::new();
+        for layer in given.get_ref().as_array().ok_or_else(misshapen)? {
+            let keys = layer.get_ref().as_table().ok_or_else(misshapen)?.clone();
+            layers.push(Flat { keys, span: layer.span(), stack: self.stack }.split_layer(&self.keys)?);
+        }
+        Ok(layers)
     }
 
     fn split_figure(mut self, setting: &Setting) -> Result<DeTable<'i>> {
-        let kind = self.take_kind(setting)?;
-        let mut grouped = self.take(&figure::COMMON);
-        nest(&mut grouped, "kind", self.take(&[kind.group]), &self.span);
+        let (named, place) = self.take_kind(|entry| entry.usage != Usage::Layer)?;
+        let from = self.keys.get("from").and_then(|from| from.get_ref().as_str());
+        let is_comparison = from.is_some_and(|from| setting.find(&["compare", from]).is_some());
+        let kind =
+            named.into_iter().find(|entry| is_comparison || entry.usage != Usage::Comparison).ok_or_else(|| {
+                place.error(Code::BadRecipe, "this kind of figure needs the name of a [compare] in `from`")
+            })?;
 
         // Keys of other kinds get a warning later.
-        for key in KINDS.iter().flat_map(|other| (other.group.keys)()) {
-            self.keys.remove(*key);
+        let (own, all) = (kind.figure_keys(), all_figure_keys());
+        let keys = std::mem::take(&mut self.keys).into_iter();
+        self.keys = keys.filter(|(key, _)| own.contains(&**key.get_ref()) || !all.contains(&**key.get_ref())).collect();
+        self.refuse_others(&own)?;
+        let spanned = |text: &'static str| Spanned::new(self.span.clone(), text.into());
+        if kind.group.field == PARTS {
+            // Its parts have the rows.
+            self.keys.insert(spanned("from"), Spanned::new(self.span.clone(), DeValue::String("".into())));
         }
-        self.refuse_rest(&[&figure::COMMON[..], &[kind.group]].concat())?;
+        let key = spanned("layers");
+        let further = self.take_further_layers()?;
+        let mut grouped = self.take(&COMMON);
+        let layers = [self.take_layer(kind, &[ESTIMATION])].into_iter().chain(further).collect();
+        grouped.insert(key, Spanned::new(self.span.clone(), DeValue::Array(layers)));
         Ok(grouped)
     }
 }

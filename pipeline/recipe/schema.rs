@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 
 use clap::ValueEnum;
+use indexmap::IndexSet;
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Map, Value, json};
 
-use super::figure::{self, KINDS};
+use super::figure::entries::{COMMON, ESTIMATION, KINDS, KindEntry, LAYER, OF_LAYER, Usage};
 use super::keys::Group;
 use super::regroup::TABLE_GROUPS;
 use super::source::SOURCE_GROUPS;
@@ -74,17 +75,37 @@ impl JsonSchema for FigureSpec {
     }
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let mut layers = Vec::new();
+        for kind in KINDS.iter().filter(|kind| kind.may_be_layer()) {
+            layers.push(of_kind(kind, &OF_LAYER, &kind.layer_keys(), generator));
+        }
+        generator.definitions_mut().insert("FigureLayer".to_owned(), json!({ "anyOf": layers }));
+        let layers = json!({
+            "description": "What is drawn over the figure's own kind, on the same axes.",
+            "type": "array",
+            "items": { "$ref": "#/definitions/FigureLayer" },
+        });
         let mut kinds = Vec::new();
-        for kind in &KINDS {
-            let mut schema = flat(kind.group.field, &[&figure::COMMON[..], &[kind.group]].concat(), generator);
-            schema["properties"]["kind"] = json!({ "enum": kind.names });
-            if let Some(properties) = schema["properties"].as_object_mut() {
-                properties.retain(|key, _| !kind.ignores.contains(&key.as_str()));
+        for kind in KINDS.iter().filter(|kind| kind.usage != Usage::Layer) {
+            let keys = kind.figure_keys();
+            let mut schema = of_kind(kind, &COMMON, &keys, generator);
+            if keys.contains(LAYER) {
+                schema["properties"][LAYER] = layers.clone();
             }
             kinds.push(schema);
         }
-        json_schema!({ "description": "A figure, written as pgfplots and SVG.", "anyOf": kinds })
+        json_schema!({ "description": "A figure.", "anyOf": kinds })
     }
+}
+
+/// A figure or a layer of one kind, with those of its groups' keys that it takes.
+fn of_kind(kind: &KindEntry, groups: &[Group], keys: &IndexSet<&str>, generator: &mut SchemaGenerator) -> Value {
+    let mut schema = flat(kind.group.field, &[groups, &[ESTIMATION, kind.group]].concat(), generator);
+    if let Some(properties) = schema["properties"].as_object_mut() {
+        properties.retain(|key, _| keys.contains(key.as_str()));
+    }
+    schema["properties"]["kind"] = json!({ "enum": kind.names });
+    schema
 }
 
 impl JsonSchema for Source {

@@ -64,9 +64,17 @@ impl Setting {
             if let [heading, name, ..] = &path[..] {
                 place.section = Some(format!("{heading}.{name}"));
             }
+            let section = place.section.clone();
             self.places.insert(path.clone(), place);
             if let Some(inner) = inner {
                 self.collect_places(stack, inner, path);
+            }
+            for (at, item) in value.get_ref().as_array().into_iter().flatten().enumerate() {
+                let Some(inner) = item.get_ref().as_table() else { continue };
+                path.push(at.to_string());
+                self.places.insert(path.clone(), Place { section: section.clone(), ..stack.place(item.span()) });
+                self.collect_places(stack, inner, path);
+                path.pop();
             }
             path.pop();
         }

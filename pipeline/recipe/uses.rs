@@ -30,8 +30,10 @@ impl Recipe {
             measures.push(spec.measure.clone());
         }
         for spec in self.figure.values() {
-            categories.extend(spec.categories());
-            measures.extend(spec.measures().into_iter().map(String::from));
+            for layer in &spec.layers {
+                categories.extend(spec.categories(layer));
+                measures.extend(spec.measures(layer).into_iter().map(String::from));
+            }
         }
         Uses {
             keys: keys.into_iter().cloned().collect(),

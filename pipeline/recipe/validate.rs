@@ -1,7 +1,6 @@
 //! Refusing a recipe that cannot work, before any data is read.
 
-use super::figure::MOST_CATEGORIES;
-use super::{Bins, Compare, FigureSpec, Format, Kind, Population, Recipe, Source, TableSpec};
+use super::{Compare, Format, Population, Recipe, Source, TableSpec};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::{paths, pattern};
 use crate::data::Better;
@@ -14,11 +13,11 @@ pub(super) struct Section<'a> {
 }
 
 impl Section<'_> {
-    fn error(&self, key: &str, message: &str) -> Diagnostic {
+    pub fn error(&self, key: &str, message: &str) -> Diagnostic {
         self.recipe.place(&[self.heading, self.name, key]).error(Code::BadRecipe, message)
     }
 
-    fn require(&self, holds: bool, key: &str, message: &str) -> Result<()> {
+    pub fn require(&self, holds: bool, key: &str, message: &str) -> Result<()> {
         if holds { Ok(()) } else { Err(self.error(key, message)) }
     }
 }
@@ -53,7 +52,8 @@ pub fn check(recipe: &Recipe) -> Result<()> {
         check_table(&section("table", name), spec)?;
     }
     for (name, spec) in &recipe.figure {
-        check_figure(&section("figure", name), spec)?;
+        check_file_name(&section("figure", name))?;
+        super::figure::validate::check(&section("figure", name), spec)?;
     }
     Ok(())
 }
@@ -171,20 +171,4 @@ fn check_table(section: &Section, spec: &TableSpec) -> Result<()> {
         section.require(is_absolute, "columns", "a ratio has no unit, so it takes no `scale`")?;
     }
     Ok(())
-}
-
-fn check_figure(section: &Section, spec: &FigureSpec) -> Result<()> {
-    check_file_name(section)?;
-    let is_drawable = spec.frame.aspect.is_none_or(|aspect| (0.05..=3.0).contains(&aspect));
-    section.require(is_drawable, "aspect", "`aspect` must lie between 0.05 and 3")?;
-    match &spec.kind {
-        Kind::Bars(super::Bars { low, high, .. }) | Kind::Lines(super::Lines { low, high, .. }) => {
-            section.require(low.is_some() == high.is_some(), "low", "`low` and `high` go together")
-        }
-        Kind::Histogram(super::Histogram { bins: Bins::Bounds(bounds), .. }) => {
-            let are_rising = (1..=MOST_CATEGORIES).contains(&bounds.len()) && bounds.is_sorted_by(|a, b| a < b);
-            section.require(are_rising, "bins", &format!("`bins` must list 1 to {MOST_CATEGORIES} rising bounds"))
-        }
-        _ => Ok(()),
-    }
 }

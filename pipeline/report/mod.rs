@@ -5,7 +5,7 @@ mod unmatched;
 use crate::analyze::Analysis;
 use crate::base::diagnostic::{Result, Warnings};
 use crate::figure::{self, Figure};
-use crate::recipe::Recipe;
+use crate::recipe::{Kind, Recipe};
 use crate::table::{self, PrintTable};
 
 /// Everything that a recipe gives, before any of it is written.
@@ -24,12 +24,28 @@ pub fn lay_out(recipe: &Recipe, analysis: Analysis) -> Result<Report> {
         let place = recipe.place(&["table", &chosen.name]);
         tables.push(warnings.at(&place, |warnings| table::lay_out(recipe, chosen, &analysis.facts, warnings))?);
     }
+    let mut figures = lay_out_figures(recipe, &analysis, &mut warnings)?;
+    unmatched::check(recipe, &analysis, &figures, &mut warnings);
+    figure::assign_styles(&mut figures, &analysis, recipe);
+    Ok(Report { analysis, tables, figures, warnings })
+}
+
+/// In the recipe's order. Those of parts are put together once the others are drawn.
+fn lay_out_figures(recipe: &Recipe, analysis: &Analysis, warnings: &mut Warnings) -> Result<Vec<Figure>> {
     let mut figures = Vec::new();
     for chosen in &analysis.figures {
-        let place = recipe.place(&["figure", &chosen.name]);
-        figures.push(warnings.at(&place, |warnings| figure::lay_out(recipe, chosen, warnings))?);
+        if !matches!(recipe.figure[&chosen.name].kind(), Kind::Parts(_)) {
+            let place = recipe.place(&["figure", &chosen.name]);
+            figures.push(warnings.at(&place, |warnings| figure::lay_out(recipe, chosen, &analysis.facts, warnings))?);
+        }
     }
-    unmatched::check(recipe, &analysis, &mut warnings);
-    figure::assign_styles(&mut figures, &analysis, &recipe.order);
-    Ok(Report { analysis, tables, figures, warnings })
+    for chosen in &analysis.figures {
+        let spec = &recipe.figure[&chosen.name];
+        if let Kind::Parts(options) = spec.kind() {
+            figures.push(figure::put_together(chosen, options, &spec.page, &figures));
+        }
+    }
+    figures.retain(|figure| !figure.panels.is_empty());
+    figures.sort_by_key(|figure| recipe.figure.get_index_of(&figure.name));
+    Ok(figures)
 }

@@ -7,10 +7,11 @@ use crate::analyze::{Analysis, Chosen};
 use crate::base::diagnostic::{Code, Place, Warnings};
 use crate::data::Table;
 use crate::data::status::{Meaning, meaning};
+use crate::figure::Figure;
 use crate::recipe::Recipe;
 
 /// What benchtex itself calls rows.
-const OWN_NAMES: [&str; 3] = ["Total", "Subtotal", VIRTUAL_BEST];
+const OWN_NAMES: [&str; 5] = ["Total", "Subtotal", VIRTUAL_BEST, "geomean", "mean"];
 /// Of each column, so many cells are searched for a suggestion.
 const MOST_CELLS: usize = 5000;
 
@@ -83,9 +84,14 @@ fn check_marks(recipe: &Recipe, chosen: &Chosen, names: &Names, warnings: &mut W
     }
 }
 
-pub fn check(recipe: &Recipe, analysis: &Analysis, warnings: &mut Warnings) {
+pub fn check(recipe: &Recipe, analysis: &Analysis, figures: &[Figure], warnings: &mut Warnings) {
     let everywhere = Names(analysis.tables.values().map(|table| &**table).collect());
     everywhere.check(recipe, &[], &recipe.labels, &recipe.order, warnings);
+    for name in recipe.style.keys() {
+        if !figures.iter().flat_map(|figure| &figure.series).any(|series| series.name == *name) {
+            everywhere.expect(name, "style", recipe.place(&["style", name]), warnings);
+        }
+    }
     for chosen in &analysis.printed {
         let display = &recipe.table[&chosen.name].display;
         let names = Names::behind(&chosen.table);
@@ -94,12 +100,8 @@ pub fn check(recipe: &Recipe, analysis: &Analysis, warnings: &mut Warnings) {
     }
     for chosen in &analysis.figures {
         let display = &recipe.figure[&chosen.name].display;
-        Names::behind(&chosen.table).check(
-            recipe,
-            &["figure", &chosen.name],
-            &display.labels,
-            &display.order,
-            warnings,
-        );
+        let mut names = Names::behind(&chosen.table);
+        names.0.extend(chosen.layers.iter().flat_map(|layer| Names::behind(&layer.table).0));
+        names.check(recipe, &["figure", &chosen.name], &display.labels, &display.order, warnings);
     }
 }

@@ -5,7 +5,7 @@ mod intervals;
 mod ranks;
 mod sum;
 
-pub use curves::{bandwidth, density, least_squares};
+pub use curves::{Line, bandwidth, density, least_squares};
 pub use intervals::{Method, geomean_interval, mean_interval};
 pub use ranks::{MOST_FOR_EXACT, RankTest, holm, mann_whitney, wilcoxon};
 pub use sum::Sum;

@@ -2,16 +2,19 @@
 
 use std::fmt::Write;
 
-use super::svg;
+use super::figure::{own_scenes, svg};
 use crate::base::diagnostic::Diagnostic;
+use crate::data::number::in_full;
 use crate::explain::Digest;
-use crate::figure::Figure;
+use crate::figure::{Datum, Figure};
 use crate::recipe::builtin;
 use crate::report::Report;
 use crate::table::{Entry, PrintTable, Trace};
 
 /// More rows would make the page slow; the CSV file has them all.
 const MOST_ROWS: usize = 5000;
+/// In one figure; `explain` takes any of the others.
+const MOST_EXPLAINED_MARKS: usize = 300;
 
 pub fn escape(text: &str) -> String {
     quick_xml::escape::escape(text).into_owned()
@@ -95,20 +98,22 @@ impl Page<'_> {
 
     fn figure(&mut self, figure: &Figure) {
         self.heading(&figure.name, figure.caption.as_ref());
-        put!(self, "<div class=panels>");
-        for panel in &figure.panels {
-            put!(
-                self,
-                "<figure><figcaption>{}</figcaption>{}</figure>",
-                escape(&panel.title),
-                svg::panel(figure, panel)
-            );
+        let mut explained = 0;
+        for scene in own_scenes(figure, false) {
+            let image = svg::inline(&scene, |Datum { sheet, record }| {
+                let sheet = &figure.sheets[sheet as usize];
+                let name = sheet.name(&sheet.address(record), sheet.main());
+                let shown = sheet.table.find(sheet.main()).map_or(String::new(), |column| in_full(column.get(record)));
+                let mut hint = svg::Hint { title: format!("{name} = {shown}"), explanation: None };
+                if explained < MOST_EXPLAINED_MARKS {
+                    explained += 1;
+                    hint.explanation = Some(self.digest.add(name, &shown, sheet.basis(record, sheet.main())));
+                }
+                hint
+            });
+            put!(self, "<figure>{image}</figure>");
         }
-        put!(self, "</div><p class=legend>");
-        for series in figure.series.iter().filter(|series| !series.label.is_empty()) {
-            put!(self, "<span>{} {}</span> ", svg::sample(series), escape(&series.label));
-        }
-        self.notes(&figure.notes);
+        self.notes(&figure.note.iter().chain(&figure.methods).chain(&figure.caveats).cloned().collect::<Vec<_>>());
     }
 
     fn values(&mut self) {
@@ -162,13 +167,11 @@ pub fn write(report: &Report, title: &str) -> Halves {
     put!(
         page,
         "<meta http-equiv=Content-Security-Policy \
-         content=\"{policy}\"><title>{title}</title><style>{style}</style>\n{}",
-        svg::definitions()
+         content=\"{policy}\"><title>{title}</title><style>{style}</style>\n"
     );
     put!(
         page,
-        "<main><h1>{title}</h1><p class=note>Click a number to see the runs behind it, or a header to sort. Hover \
-         over a point for its benchmark.</p>"
+        "<main><h1>{title}</h1><p class=note>Click a number or a mark to see the runs behind it, or a header to sort.</p>"
     );
     let start = std::mem::take(&mut page.html);
     if !report.analysis.verdicts.is_empty() {

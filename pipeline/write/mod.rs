@@ -2,12 +2,11 @@
 
 mod checks;
 pub mod csv;
+mod figure;
 mod html;
 pub mod latex;
 mod latex_table;
 pub mod latex_values;
-mod pgfplots;
-mod svg;
 pub mod template;
 pub mod text;
 
@@ -20,12 +19,12 @@ use serde_json::json;
 use self::csv::Dialect;
 use self::template::{Language, Scope};
 use crate::analyze::Export;
-use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings};
+use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings, counted};
 use crate::base::{manifest, paths};
 use crate::explain::snapshot::{self, Snapshot};
-use crate::figure::Figure;
+use crate::figure::{Figure, all_numbers};
 use crate::read::templates::{self, Template};
-use crate::recipe::{Recipe, builtin};
+use crate::recipe::{Draw, Recipe, builtin};
 use crate::report::Report;
 use crate::table::PrintTable;
 
@@ -72,6 +71,7 @@ struct Bundle {
     stem: String,
     files: Vec<(String, Vec<u8>)>,
     pdfs: Vec<FigurePdf>,
+    warning: Option<Diagnostic>,
 }
 
 struct Renderer<'a> {
@@ -89,35 +89,45 @@ impl Renderer<'_> {
             files: files.into_iter().map(|(ending, bytes)| (format!("{}{stem}{ending}", self.folder), bytes)).collect(),
             stem,
             pdfs: Vec::new(),
+            warning: None,
         }
+    }
+
+    /// Loading pgfplots takes LaTeX longer than setting a native figure.
+    fn packages(&self) -> String {
+        let is_native = |figure: &Figure| figure.page.draw == Some(Draw::Native);
+        let needs_pgfplots = self.recipe.draw == Draw::Pgfplots || !self.report.figures.iter().all(is_native);
+        let for_figures = if needs_pgfplots { builtin::text("latex/pgfplots.tex") } else { "\\usepackage{xcolor}\n" };
+        [builtin::text("latex/packages.tex"), for_figures].concat()
     }
 
     fn figure(&self, figure: &Figure) -> Bundle {
         let stem = format!("figures/{}", figure.name);
-        let written = pgfplots::write(figure, &format!("{}{stem}", self.from_main), self.recipe.prefix.as_deref());
-        let data: String = written.data.iter().map(|(_, text)| text.as_str()).collect();
-        let pdf = |(ending, picture): &(String, String)| {
+        let mut written = figure::write(figure, &format!("{}{stem}", self.from_main), self.recipe.prefix.as_deref());
+        let mut pdfs = Vec::new();
+        for (ending, picture) in &written.to_compile {
             let document = builtin::text("latex/standalone.tex")
-                .replace("%PACKAGES\n", builtin::text("latex/packages.tex"))
+                .replace("%PACKAGES\n", &self.packages())
                 .replace("%PICTURE\n", picture);
-            FigurePdf {
+            let mut content = document.clone().into_bytes();
+            content.extend(written.files.iter().skip(1).flat_map(|(_, data)| data));
+            pdfs.push(FigurePdf {
                 path: format!("{}{stem}{ending}", self.folder),
-                hash: manifest::hash(format!("{document}{data}").as_bytes()),
+                hash: manifest::hash(&content),
                 document,
-            }
-        };
-        let pdfs = written.pictures.iter().map(pdf).collect();
-        let texts = [(".tex".to_owned(), written.tex)]
-            .into_iter()
-            .chain(written.data)
-            .map(|(ending, text)| (ending, text.into_bytes()));
-        Bundle {
-            pdfs,
-            ..self.bundle(
-                stem,
-                texts.chain(figure.numbers.iter().map(|numbers| (".csv".to_owned(), self.dialect.whole(numbers)))),
-            )
+            });
         }
+        let warning = written.dropped_labels.map(|(count, width)| {
+            let message = format!(
+                "the figure `{}` has no room for {} at a width of {width:.0} pt",
+                figure.name,
+                counted(count, "label")
+            );
+            let warning = self.recipe.place(&["figure", &figure.name]).error(Code::NotShown, message);
+            warning.help("give it a greater `width`, or show fewer rows with `where`; its CSV file has every number")
+        });
+        written.files.push((".csv".to_owned(), self.dialect.whole(&all_numbers(&figure.name, &figure.sheets))));
+        Bundle { pdfs, warning, ..self.bundle(stem, written.files) }
     }
 
     fn bundles(&self, warnings: &mut Warnings) -> Vec<Bundle> {
@@ -131,10 +141,7 @@ impl Renderer<'_> {
         };
         let mut bundles = vec![
             self.bundle("values".to_owned(), [tex(latex_values::write(&self.report.analysis.facts, prefix, warnings))]),
-            self.bundle(
-                "packages".to_owned(),
-                [tex(format!("{}{}", latex::GENERATED, builtin::text("latex/packages.tex")))],
-            ),
+            self.bundle("packages".to_owned(), [tex(format!("{}{}", latex::GENERATED, self.packages()))]),
         ];
         bundles.par_extend(
             self.report
@@ -235,6 +242,9 @@ impl Renderer<'_> {
                     outputs.files.entry(path).or_insert(bytes);
                 }
                 outputs.figure_pdfs.extend(bundle.pdfs);
+                if let Some(warning) = bundle.warning {
+                    warnings.add(warning);
+                }
             }
         }
         checks::warn_of_stand_ins(&outputs, warnings);

@@ -3,7 +3,7 @@
 use crate::fixture::{COMPARE, Folder, RUNS, Run, contains};
 
 /// Runs at the end of the page, and replaces it with what it saw.
-const VISIT: &str = r#"<script>
+const VISIT: &str = r##"<script>
 const rows = () => [...document.querySelectorAll("[data-name=t] tbody tr:not([hidden], .total)")].map((row) => row.cells[0].textContent).join();
 const seen = [rows()];
 const head = [...document.querySelectorAll("[data-name=t] .heads th")].find((head) => head.textContent.startsWith("PAR-2"));
@@ -15,9 +15,11 @@ seen.push(rows());
 document.querySelector("[data-name=t] tbody tr:not([hidden]) td:nth-child(3) button").click();
 seen.push(document.getElementById("explanation").hidden, document.getElementById("explanation").textContent);
 seen.push([...document.querySelectorAll("figure svg title")].map((title) => title.textContent).join());
+document.querySelector("figure [data-explain]").dispatchEvent(new Event("click", { bubbles: true }));
+seen.push("mark: " + document.querySelector("#explanation h3").textContent);
 seen.push("images: " + document.images.length, "requests: " + performance.getEntriesByType("resource").length);
 document.body.replaceChildren("SEEN " + seen.join(" | "));
-</script>"#;
+</script>"##;
 
 #[test]
 #[ignore = "needs Chromium"]
@@ -55,7 +57,8 @@ fn numbers_explain_themselves_tables_sort_and_filter_and_text_stays_text() {
             "main.old.solved = 3",
             &format!("old, {name}"),
             "ok runs.csv:5",
-            &format!("{name} (8, 2)"),
+            &format!("s[{name}] = 2"),
+            &format!("mark: s[{name}] = 2"),
             "images: 0 | requests: 0",
         ],
     );

@@ -8,6 +8,10 @@ use serde_json::{Map, Value};
 
 use crate::fixture::{BINARY, Folder, Run};
 
+/// One piece of code serves these in all kinds of figure, so they are tried on lines.
+const OF_EVERY_FIGURE: [&str; 8] = ["draw", "hatch", "images", "layer", "legend", "notes", "share", "width"];
+const OF_EVERY_SCALE: [&str; 6] = ["min", "max", "ticks", "format", "scale", "threshold"];
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Cases {
@@ -149,10 +153,26 @@ fn each_key_of_the_schema_has_a_change() {
     keys.retain(|key| !key.ends_with(".allow") || key == "Recipe.allow" || key == "Compare.allow");
     keys.retain(|key| !key.ends_with(".kind") || key == "bars.kind");
 
+    let is_of_scale = |key: &str| {
+        key.split_once('_').is_some_and(|(scale, rest)| ["x", "y"].contains(&scale) && OF_EVERY_SCALE.contains(&rest))
+    };
+    let is_shared = |key: &str| OF_EVERY_FIGURE.contains(&key) || is_of_scale(key);
+    keys.retain(|key| {
+        key.split_once('.').is_some_and(|(owner, key)| ["Recipe", "lines"].contains(&owner) || !is_shared(key))
+    });
+    // A layer of a kind that a figure can be runs the figure's code.
+    let of_kinds: BTreeSet<String> = ["lines", "bars", "box", "scatter", "cdf"]
+        .iter()
+        .flat_map(|kind| {
+            keys.iter().filter_map(move |key| key.strip_prefix(kind)).map(|key| format!("FigureLayer{key}"))
+        })
+        .collect();
+    keys.retain(|key| !of_kinds.contains(key));
+
     let cases = Cases::load();
     let mut changed = BTreeSet::new();
     for case in &cases.case {
         changed.extend(cases.changes(case).keys().chain(case.refused.keys()).map(|key| format!("{}.{key}", case.of)));
     }
-    assert_eq!(keys.symmetric_difference(&changed).collect::<Vec<_>>(), [""; 0]);
+    assert_eq!(keys.difference(&changed).collect::<Vec<_>>(), [""; 0]);
 }

@@ -21,19 +21,23 @@ fn a_tool_that_solved_nothing_is_named_and_moves_no_colour() {
         "{COMPARE}[figure.c]\nkind = \"cactus\"\nfrom = \"main\"\n[figure.l]\nkind = \"lines\"\nfrom = \
          \"runs\"\nwhere = \"tool = 'old'\"\nx = \"benchmark\"\ny = \"time\"\nseries = \"tool\""
     );
+    // The legend is drawn last.
     let legend = |folder: &Folder, figure: &str, tool: &str| {
-        let tex = folder.read(&format!("build/figures/{figure}.tex"));
-        let line = tex.lines().find(|line| line.contains(&format!("\\mbox{{{tool}}}"))).unwrap();
-        line.split("\\draw[").nth(1).unwrap().split(']').next().unwrap().to_owned()
+        let svg = folder.read(&format!("build/figures/{figure}.svg"));
+        let names: Vec<&str> = svg.split("aria-label=\"").skip(1).map(|rest| rest.split('"').next().unwrap()).collect();
+        let later = names.len() - names.iter().position(|name| *name == tool).unwrap();
+        let samples = svg.lines().filter(|line| line.contains("stroke-width=\"0.9\""));
+        samples.rev().nth(later - 1).unwrap().to_owned()
     };
-    let with_none = built(RUNS, &recipe);
-    let with_some = built(&RUNS.replace("bad,b,timeout,100", "bad,b,ok,1"), &recipe);
+    let native = format!("draw = \"native\"\nfigure_images = [\"svg\"]\n{recipe}");
+    let with_none = built(RUNS, &native);
+    let with_some = built(&RUNS.replace("bad,b,timeout,100", "bad,b,ok,1"), &native);
     for tool in ["bad", "new", "old"] {
         assert_eq!(legend(&with_none, "c", tool), legend(&with_some, "c", tool));
     }
     assert_eq!(legend(&with_none, "c", "old"), legend(&with_none, "l", "old"));
     assert_ne!(legend(&with_none, "c", "old"), legend(&with_none, "c", "new"));
-    assert_eq!(plot(&with_none, "c", 3), [(1.0, 2.0), (2.0, 8.0), (3.0, 50.0)]);
+    assert_eq!(plot(&built(RUNS, &recipe), "c", 3), [(1.0, 2.0), (2.0, 8.0), (3.0, 50.0)]);
 }
 
 #[test]
@@ -44,10 +48,7 @@ fn a_scatter_keeps_zeros_and_timeouts_at_marked_edges() {
     );
     let [a, b, c] = plot(&folder, "s", 2)[..] else { panic!("three benchmarks were run by both") };
     assert!(a.0 == 8.0 && 0.0 < a.1 && a.1 < 2.0 && b == (2.0, 2.0) && c.0 > 100.0 && c.1 == 30.0);
-    contains(
-        &folder.read("build/figures/s.tex"),
-        &[&format!("ytick={{{}", a.1), "yticklabels={{0},", "{fail}}", "1 benchmark that one of the two never ran"],
-    );
+    contains(&folder.read("build/figures/s.tex"), &["}{0}}", "}{fail}}", "1 benchmark that one of the two never ran"]);
 }
 
 #[test]
@@ -55,7 +56,7 @@ fn a_whisker_at_zero_gets_the_marked_edge_too() {
     let recipe =
         "[figure.b]\nkind = \"box\"\nfrom = \"runs\"\nx = \"name\"\ny = \"x\"\nlog_y = true\nhorizontal = false";
     let folder = built("name,x\na,0\na,1\na,20\na,30\n", recipe);
-    contains(&folder.read("build/figures/b.tex"), &["yticklabels={{0},"]);
+    contains(&folder.read("build/figures/b.tex"), &["}{0}}"]);
 }
 
 #[test]
@@ -100,9 +101,10 @@ fn a_series_that_lacks_shared_points_is_warned_of() {
 
 #[test]
 fn categories_past_the_cap_are_warned_of() {
-    let runs = format!("x,y\n{}", (1..=61).map(|n| format!("c{n},{n}\n")).collect::<String>());
-    for top in ["", "top = 100"] {
-        Folder::project(&runs, &figure("bars", top)).fails(&["build", "--strict"], &["shows 60 of its 61 categories"]);
+    let runs = format!("x,y\n{}", (1..=2001).map(|n| format!("c{n},{n}\n")).collect::<String>());
+    for top in ["", "top = 3000"] {
+        Folder::project(&runs, &figure("bars", top))
+            .fails(&["build", "--strict"], &["shows 2000 of its 2001 categories"]);
     }
     Folder::project(&runs, &figure("bars", "top = 60")).ok(&["build", "--strict"]);
 }

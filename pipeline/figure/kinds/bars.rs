@@ -1,14 +1,74 @@
-//! The mean in each category, as a bar with an error bar.
+//! A bar for each series in each category, side by side or stacked.
 
+use super::{stacks, summary};
 use crate::base::diagnostic::Result;
-use crate::data::number::tidy;
-use crate::figure::axes::{FLOOR, Scale, Sketch};
+use crate::data::Cell;
+use crate::data::format::PERCENT;
 use crate::figure::canvas::Canvas;
-use crate::figure::categories::{self, Categories, slot};
+use crate::figure::categories::{orient, slot};
 use crate::figure::estimate::{Estimate, Estimator};
-use crate::figure::gaps::warn_of_gaps;
-use crate::figure::model::{Mark, Paint, Point, Shape, path, rectangle};
-use crate::recipe::Bars;
+use crate::figure::gaps::{PlacedSeries, place_series};
+use crate::figure::model::{Anchor, Datum, Label, Mark, Need, Paint, Point, Shape, path, rectangle};
+use crate::figure::notation::Writing;
+use crate::figure::positions::{Positions, Wants};
+use crate::figure::sketch::{BarEnd, Plotted, Quantity, START, Sketch};
+use crate::figure::wording::Subject;
+use crate::recipe::{Bars, MarkLabel, Stacking};
+
+/// A place on the axis, and what each series has there.
+pub struct Cluster<'a> {
+    /// `None` if it is not shown.
+    pub position: Option<f64>,
+    pub x: Cell<'a>,
+    pub group: Option<Cell<'a>>,
+    /// In the order of the series.
+    pub bars: Vec<Bar>,
+    /// A series has rows here that gave no bar.
+    pub has_failure: bool,
+}
+
+pub struct Bar {
+    pub series: usize,
+    pub estimate: Estimate,
+}
+
+/// What the bars of one panel have in common.
+pub struct Chart<'a> {
+    pub options: &'a Bars,
+    pub estimator: Estimator<'a>,
+    pub series: Vec<PlacedSeries>,
+    pub writing: Writing<'a>,
+    pub pitch: f64,
+    /// The series only colour the categories.
+    pub stand_alone: bool,
+    /// Where bars start.
+    pub foot: f64,
+}
+
+/// A bar that is recorded, with its labels.
+pub struct Recorded {
+    pub datum: Datum,
+    pub label: Option<String>,
+    pub inner_label: Option<String>,
+}
+
+pub fn foot(canvas: &Canvas) -> f64 {
+    if canvas.y_spec().scale.is_some_and(|scale| scale.is_log()) { START } else { 0.0 }
+}
+
+/// `label` is what the recipe asks for, and `text` what it gave.
+pub fn bar_end(canvas: &Canvas, edges: [f64; 2], subject: &Subject, label: &MarkLabel, text: Option<String>) -> BarEnd {
+    let value = subject.value.expect("a bar has a value");
+    let true_value = subject.writing.true_value(value, canvas.recipe.rounding);
+    let label_if_cut = match (label, &text) {
+        (MarkLabel::Text(format), Some(text)) if format.fields().all(|field| field.name.is_some()) => {
+            format!("{true_value} ({text})")
+        }
+        (_, Some(text)) => text.clone(),
+        (_, None) => true_value,
+    };
+    BarEnd { edges, foot: foot(canvas), value, reach: value, label: text, label_if_cut, need: Need::Asked }
+}
 
 fn error_bar([left, right]: [f64; 2], [low, high]: [f64; 2]) -> Vec<Point> {
     let middle = left.midpoint(right);
@@ -23,43 +83,181 @@ fn error_bar([left, right]: [f64; 2], [low, high]: [f64; 2]) -> Vec<Point> {
     ])
 }
 
-pub fn sketch(canvas: &mut Canvas, options: &Bars, rows: &[u32]) -> Result<Sketch> {
-    let table = canvas.table;
-    let x = table.column(&options.x)?;
-    let estimator = Estimator {
-        y: table.numbers(&options.y)?,
-        ends: canvas.optional(options.low.as_deref())?.zip(canvas.optional(options.high.as_deref())?),
-        error: canvas.optional(options.error.as_deref())?,
-        spread: options.spread,
-    };
-    let categories = Categories::new(canvas, rows, x)?;
-    let series = canvas.series(rows, Shape::Rectangle)?;
-    warn_of_gaps(canvas, x, rows, |row| categories.position(row).is_some())?;
-    // Series that only colour the categories need no room beside each other.
-    let only_colours = options.series.iter().all(|name| table.position(name) == table.position(&x.name));
-    let neighbours = if only_colours { 1 } else { series.len() };
-    let foot = if options.log_y { FLOOR } else { 0.0 };
-
-    let mut marks = Vec::new();
-    let mut error_bars = Vec::new();
-    for (nth, (paint, part)) in series.iter().enumerate() {
-        let mut bars = Vec::new();
-        for (category, rows) in categories.split(&part.rows).iter().enumerate() {
-            let rows = canvas.drawable(rows, &[estimator.y]);
-            let Some(Estimate { mean, ends }) =
-                estimator.estimate(canvas, &part.name, categories.cells[category], &rows)
-            else {
-                continue;
-            };
-            let edges = slot(category, nth % neighbours, neighbours);
-            bars.push(rectangle(edges, [foot, mean], format!("{}: {}", categories.labels[category], tidy(mean, 4))));
-            if let Some(ends) = ends {
-                error_bars.push(error_bar(edges, ends));
+impl<'a> Chart<'a> {
+    fn clusters(&mut self, canvas: &mut Canvas<'a>, x: &Positions<'a>) -> Result<Vec<Cluster<'a>>> {
+        let mut clusters = indexmap::IndexMap::new();
+        for (at, series) in self.series.iter().enumerate() {
+            for spot in &series.spots {
+                let row = spot.rows[0];
+                let (x_cell, group) = (x.cell(row), x.group(row));
+                let empty = Cluster { position: spot.position, x: x_cell, group, bars: Vec::new(), has_failure: false };
+                let cluster = clusters.entry((group, x_cell)).or_insert(empty);
+                if spot.position.is_none() && self.options.summary.is_none() {
+                    continue;
+                }
+                let place = || format!("{} at {}", series.name, x.describe(row)).trim_start().to_owned();
+                match self.estimator.estimate(canvas, &spot.rows, &place)? {
+                    Some(estimate) => cluster.bars.push(Bar { series: at, estimate }),
+                    None => cluster.has_failure = true,
+                }
             }
         }
-        marks.push(Mark::new(Shape::Rectangle, *paint, bars));
+        let mut clusters: Vec<Cluster> = clusters.into_values().collect();
+        clusters.sort_by(|a, b| a.position.unwrap_or(f64::MAX).total_cmp(&b.position.unwrap_or(f64::MAX)));
+        Ok(clusters)
     }
-    marks.push(Mark::new(Shape::Stroke, Paint::Black, error_bars));
-    let y = Scale { from_zero: true, ..canvas.y_scale(&canvas.header(estimator.y), options.log_y, options.reference) };
-    Ok(categories::sketch(canvas, x, categories.labels, options.horizontal, y, marks))
+
+    pub fn subject<'s>(&'s self, estimate: &'s Estimate) -> Subject<'s> {
+        self.estimator.subject(estimate, estimate.own_rows(), self.writing)
+    }
+
+    /// `labels` are the two that the kind asks for here, each with its key.
+    pub fn record(
+        &self,
+        canvas: &mut Canvas,
+        series: &str,
+        cluster: &Cluster,
+        estimate: &Estimate,
+        labels: [(&str, &MarkLabel); 2],
+    ) -> Result<Recorded> {
+        let subject = self.subject(estimate);
+        let [label, inner_label] = labels.map(|(key, label)| canvas.label(key, label, &subject));
+        let (label, inner_label) = (label?, inner_label?);
+        let mut cells = vec![("x", cluster.x)];
+        cells.extend(self.estimator.cells(estimate, "y"));
+        if self.options.x.len() > 1 {
+            cells.push(("group", cluster.group.unwrap_or(Cell::Null)));
+        }
+        if self.options.label.is_wanted() || self.options.total_label.is_wanted() {
+            cells.push(("label", label.as_ref().into()));
+        }
+        if self.options.inner_label.is_wanted() {
+            cells.push(("inner_label", inner_label.as_ref().into()));
+        }
+        let datum = canvas.record(series, &cells, &estimate.evidence);
+        Ok(Recorded { datum, label, inner_label })
+    }
+
+    fn draw_side_by_side(&self, canvas: &mut Canvas, clusters: &[Cluster], sketch: &mut Sketch) -> Result<()> {
+        let options = self.options;
+        let neighbours = if self.stand_alone { 1 } else { self.series.len() };
+        let mut error_bars = Vec::new();
+        for (nth, series) in self.series.iter().enumerate() {
+            let mut outlines = Vec::new();
+            for cluster in clusters {
+                let found = cluster.bars.binary_search_by_key(&nth, |bar| bar.series);
+                let (Some(position), Ok(at)) = (cluster.position, found) else { continue };
+                let estimate = &cluster.bars[at].estimate;
+                let labels = [("label", &options.label), ("inner_label", &options.inner_label)];
+                let Recorded { datum, label, inner_label } =
+                    self.record(canvas, &series.name, cluster, estimate, labels)?;
+                let edges = slot(position, self.pitch, nth % neighbours, neighbours);
+                outlines.push(rectangle(edges, [self.foot, estimate.value], Some(datum)));
+
+                let mut end = bar_end(canvas, edges, &self.subject(estimate), &options.label, label);
+                if estimate.is_summary && end.label.is_none() {
+                    (end.label, end.need) = (Some(end.label_if_cut.clone()), Need::IfRoom);
+                }
+                if let Some([low, high]) = estimate.ends {
+                    error_bars.push(error_bar(edges, [low, high]));
+                    end.reach = if estimate.value < 0.0 { low.min(end.value) } else { high.max(end.value) };
+                }
+                if let Some(text) = inner_label {
+                    let [bar, stack] =
+                        [end.value, end.reach].map(|end| [Point::new(edges[0], self.foot), Point::new(edges[1], end)]);
+                    sketch.labels.push(Label { text, anchor: Anchor::Inside { bar, stack }, paint: series.paint });
+                }
+                sketch.bar_ends.push(end);
+                if let Some(plotted) = &mut sketch.plotted {
+                    let point = Point::new(edges[0].midpoint(edges[1]), estimate.value);
+                    plotted.push(Plotted {
+                        series: series.name.clone(),
+                        x: position,
+                        point,
+                        rows: canvas.layer.origins(&estimate.evidence.rows),
+                    });
+                }
+            }
+            sketch.marks.push(Mark::new(Shape::Area, series.paint, outlines));
+        }
+        sketch.marks.push(Mark::new(Shape::Stroke, Paint::BLACK, error_bars));
+        Ok(())
+    }
+
+    /// A baseline is offered to the label if all bars of the group have the same.
+    fn label_groups(&self, canvas: &Canvas, clusters: &[Cluster], sketch: &mut Sketch) -> Result<()> {
+        let (Some(format), Some(categories)) = (&self.options.group_label, &mut sketch.x.categories) else {
+            return Ok(());
+        };
+        let format = &format.about(&self.options.x[0]);
+        for group in &mut categories.groups {
+            let members = clusters
+                .iter()
+                .filter(|cluster| cluster.position.is_some_and(|at| (group.first..=group.last).contains(&at)));
+            let estimates: Vec<&Estimate> =
+                members.flat_map(|cluster| &cluster.bars).map(|bar| &bar.estimate).collect();
+            let rows: Vec<u32> = estimates.iter().flat_map(|estimate| estimate.own_rows()).copied().collect();
+            let baseline = estimates.first().and_then(|first| first.baseline);
+            let is_common = estimates.iter().all(|estimate| estimate.baseline == baseline);
+            let whole = Estimate {
+                baseline: if is_common { baseline } else { None },
+                count: rows.len(),
+                ..Estimate::default()
+            };
+            let subject = Subject { value: None, ..self.estimator.subject(&whole, &rows, self.writing) };
+            if let Some(label) = canvas.fill("group_label", format, &subject)? {
+                group.label = label;
+            }
+        }
+        Ok(())
+    }
+}
+
+pub fn draw<'a>(canvas: &mut Canvas<'a>, options: &'a Bars, rows: &[u32], sketch: &mut Sketch) -> Result<()> {
+    let mut estimator = Estimator::new(canvas)?;
+    let mut quantity = estimator.quantity(canvas);
+    let mut heading = estimator.heading(canvas, &["group", "x"], "y");
+    if options.stack != Stacking::None {
+        estimator = estimator.without_spread();
+    }
+    if options.stack == Stacking::Percent {
+        (estimator.unit, estimator.is_relative) = (Some(PERCENT), true);
+        quantity = Quantity { name: "Share".to_owned(), unit: Some(PERCENT.to_owned()), names_unit: false };
+        heading.meanings.insert(0, ("y", format!("the share in percent that {} has of its stack", heading.subject)));
+        sketch.y.ceiling = Some(100.0);
+    }
+    sketch.y.show(quantity)?;
+    sketch.y.from_zero = true;
+    canvas.start_sheet(heading);
+
+    let rows = estimator.draw_baseline(canvas, rows, sketch, true);
+    let x = Positions::new(canvas, &mut sketch.x, &canvas.spec.x, &options.x, &rows, Wants::Names)
+        .map_err(canvas.at("x"))?;
+    let series = place_series(canvas, &x, &sketch.x, &rows, Shape::Area)?;
+    let writing = Writing { format: canvas.y_spec().format.as_ref(), unit: estimator.unit };
+    let mut chart = Chart {
+        options,
+        estimator,
+        series,
+        writing,
+        pitch: x.pitch(&rows),
+        stand_alone: x.tells_series(canvas),
+        foot: foot(canvas),
+    };
+    let mut clusters = chart.clusters(canvas, &x)?;
+    chart.estimator.note_method(canvas);
+    chart.label_groups(canvas, &clusters, sketch)?;
+    if options.stack != Stacking::None {
+        stacks::complete(canvas, &chart, &mut clusters);
+    }
+    if let (Some(summary), Some(categories)) = (options.summary, &mut sketch.x.categories) {
+        let summaries = summary::clusters(canvas, &chart, summary, &clusters, categories);
+        clusters.extend(summaries);
+    }
+    match options.stack {
+        Stacking::None => chart.draw_side_by_side(canvas, &clusters, sketch)?,
+        _ => stacks::draw(canvas, &chart, &clusters, sketch)?,
+    }
+    orient(canvas, sketch, options.horizontal);
+    Ok(())
 }

@@ -1,18 +1,80 @@
 //! The quartiles in each category, with whiskers and outliers.
 
 use crate::base::diagnostic::Result;
-use crate::data::Cell;
-use crate::data::number::tidy;
-use crate::figure::axes::Sketch;
+use crate::data::{Cell, Column};
 use crate::figure::canvas::Canvas;
-use crate::figure::categories::{self, Categories, slot};
-use crate::figure::gaps::warn_of_gaps;
+use crate::figure::categories::{orient, slot};
+use crate::figure::gaps::place_series;
 use crate::figure::model::{Mark, Paint, Point, Shape, path};
+use crate::figure::numbers::{Evidence, Heading};
+use crate::figure::positions::{Positions, Wants};
+use crate::figure::sketch::Sketch;
 use crate::recipe::Boxes;
-use crate::stats::BoxNumbers;
-use crate::{cells, stats};
+use crate::stats::{self, BoxNumbers};
 
-const COLUMNS: &str = "x n whisker_low q1 median q3 whisker_high notch_low notch_high outliers geomean";
+/// The values of one series in one category.
+pub struct Sample<'a> {
+    pub edges: [f64; 2],
+    pub values: Vec<f64>,
+    pub evidence: Evidence,
+    x: Cell<'a>,
+    group: Option<Cell<'a>>,
+}
+
+pub struct SampledSeries<'a> {
+    pub name: String,
+    pub paint: Paint,
+    pub samples: Vec<Sample<'a>>,
+}
+
+impl<'a> Sample<'a> {
+    /// Its place and size around some numbers, as a record.
+    pub fn cells(&self, numbers: &[(&'static str, Cell<'a>)]) -> Vec<(&'static str, Cell<'a>)> {
+        let mut cells = vec![("x", self.x), ("n", self.values.len().into())];
+        cells.extend(numbers);
+        cells.extend(self.group.map(|group| ("group", group)));
+        cells
+    }
+}
+
+/// What boxes and violins are drawn from.
+pub fn samples<'a>(
+    canvas: &mut Canvas<'a>,
+    x: &[String],
+    rows: &[u32],
+    sketch: &mut Sketch,
+) -> Result<Vec<SampledSeries<'a>>> {
+    let y: &Column = canvas.layer.measure()?;
+    sketch.y.show(canvas.quantity(y))?;
+    canvas.start_sheet(Heading {
+        keys: &["group", "x"],
+        main: "median",
+        subject: canvas.layer.subject(),
+        meanings: Vec::new(),
+    });
+    let x = Positions::new(canvas, &mut sketch.x, &canvas.spec.x, x, rows, Wants::Names).map_err(canvas.at("x"))?;
+    let placed = place_series(canvas, &x, &sketch.x, rows, Shape::Body)?;
+    let neighbours = if x.tells_series(canvas) { 1 } else { placed.len() };
+    let pitch = x.pitch(rows);
+    let mut all = Vec::new();
+    for (nth, series) in placed.into_iter().enumerate() {
+        let mut samples = Vec::new();
+        for spot in series.spots {
+            let Some(position) = spot.position else { continue };
+            let evidence = canvas.drawable(&spot.rows, &[y]);
+            let edges = slot(position, pitch, nth % neighbours, neighbours);
+            samples.push(Sample {
+                edges,
+                values: y.numbers_in(&evidence.rows),
+                evidence,
+                x: x.cell(spot.rows[0]),
+                group: x.group(spot.rows[0]),
+            });
+        }
+        all.push(SampledSeries { name: series.name, paint: series.paint, samples });
+    }
+    Ok(all)
+}
 
 /// A box's outline, and the strokes of its median and whiskers.
 fn shapes(numbers: &BoxNumbers, [left, right]: [f64; 2], is_notched: bool) -> (Vec<Point>, Vec<Vec<Point>>) {
@@ -33,68 +95,59 @@ fn shapes(numbers: &BoxNumbers, [left, right]: [f64; 2], is_notched: bool) -> (V
     (outline, strokes)
 }
 
-fn record(canvas: &mut Canvas, series: &str, x: Cell, values: &[f64], numbers: &BoxNumbers) {
-    let mut cells = cells![x, values.len(), numbers.whiskers[0]].to_vec();
-    cells.extend(numbers.quartiles.map(Cell::from));
-    cells.push(numbers.whiskers[1].into());
-    cells.extend(numbers.notch.map(Cell::from));
-    cells.extend(cells![numbers.outliers.len(), stats::geomean(values)]);
-    canvas.record(COLUMNS, series, &cells);
+fn cells<'a>(sample: &Sample<'a>, numbers: &BoxNumbers) -> Vec<(&'static str, Cell<'a>)> {
+    sample.cells(&[
+        ("whisker_low", numbers.whiskers[0].into()),
+        ("q1", numbers.quartiles[0].into()),
+        ("median", numbers.quartiles[1].into()),
+        ("q3", numbers.quartiles[2].into()),
+        ("whisker_high", numbers.whiskers[1].into()),
+        ("notch_low", numbers.notch[0].into()),
+        ("notch_high", numbers.notch[1].into()),
+        ("outliers", numbers.outliers.len().into()),
+        ("geomean", stats::geomean(&sample.values).into()),
+        ("min", stats::min(&sample.values).into()),
+        ("max", stats::max(&sample.values).into()),
+    ])
 }
 
-pub fn sketch(canvas: &mut Canvas, options: &Boxes, rows: &[u32]) -> Result<Sketch> {
-    let x = canvas.table.column(&options.x)?;
-    let y = canvas.table.numbers(&options.y)?;
-    let categories = Categories::new(canvas, rows, x)?;
-    let series = canvas.series(rows, Shape::Rectangle)?;
-    warn_of_gaps(canvas, x, rows, |row| categories.position(row).is_some())?;
-
-    let mut marks = Vec::new();
+pub fn draw(canvas: &mut Canvas, options: &Boxes, rows: &[u32], sketch: &mut Sketch) -> Result<()> {
+    let is_log = canvas.y_spec().scale.is_some_and(|scale| scale.is_log());
     let mut strokes = Vec::new();
     let mut on_top = Vec::new();
-    for (nth, (paint, part)) in series.iter().enumerate() {
+    for SampledSeries { name, paint, samples } in samples(canvas, &options.x, rows, sketch)? {
         let mut outlines = Vec::new();
         let mut outliers = Vec::new();
         let mut means = Vec::new();
-        for (category, rows) in categories.split(&part.rows).iter().enumerate() {
-            let rows = canvas.drawable(rows, &[y]);
-            let values = y.numbers_in(&rows);
-            let Some(numbers) = stats::box_numbers(&values) else { continue };
-            record(canvas, &part.name, categories.cells[category], &values, &numbers);
-
-            if options.log_y && numbers.whiskers[0] < 0.0 {
+        for sample in &samples {
+            let Some(numbers) = stats::box_numbers(&sample.values) else { continue };
+            let datum = canvas.record(&name, &cells(sample, &numbers), &sample.evidence);
+            if is_log && numbers.whiskers[0] < 0.0 {
                 canvas.warn_of_negatives();
             }
-            let edges = slot(category, nth, series.len());
-            let (mut outline, own_strokes) = shapes(&numbers, edges, options.notch);
-            let median = tidy(numbers.quartiles[1], 4);
-            outline[0].name =
-                Some(format!("{}: median {median}, n = {}", categories.labels[category], values.len()).into());
+            let (mut outline, own_strokes) = shapes(&numbers, sample.edges, options.notch);
+            outline[0].datum = Some(datum);
             outlines.push(outline);
             strokes.extend(own_strokes);
 
-            let middle = edges[0].midpoint(edges[1]);
-            for (&row, &value) in rows.iter().zip(&values) {
-                if value < numbers.whiskers[0] || value > numbers.whiskers[1] {
-                    outliers.push(Point::named(middle, value, canvas.table.row_name(row)));
-                }
-            }
+            let middle = sample.edges[0].midpoint(sample.edges[1]);
+            outliers.extend(numbers.outliers.iter().map(|&value| Point::of(datum, middle, value)));
             if options.geomean
-                && let Some(mean) = stats::geomean(&values)
+                && let Some(mean) = stats::geomean(&sample.values)
             {
-                means.push(Point::named(middle, mean, "geometric mean".to_owned()));
+                means.push(Point::of(datum, middle, mean));
             }
         }
-        marks.push(Mark::new(Shape::Rectangle, *paint, outlines));
-        on_top.extend([Mark::new(Shape::Points, *paint, vec![outliers]), Mark::new(Shape::Line, *paint, vec![means])]);
+        sketch.marks.push(Mark::new(Shape::Body, paint, outlines));
+        on_top.extend([Mark::new(Shape::Points, paint, vec![outliers]), Mark::new(Shape::Line, paint, vec![means])]);
     }
-    marks.push(Mark::new(Shape::Stroke, Paint::Black, strokes));
-    marks.append(&mut on_top);
+    sketch.marks.push(Mark::new(Shape::Stroke, Paint::BLACK, strokes));
+    sketch.marks.append(&mut on_top);
 
-    canvas.note("Boxes span the quartiles; whiskers reach the last value within 1.5 interquartile ranges.");
+    canvas.method("Boxes span the quartiles; whiskers reach the last value within 1.5 interquartile ranges.");
     if options.geomean {
-        canvas.note("Lines join the geometric means.");
+        canvas.method("Lines join the geometric means.");
     }
-    let y = canvas.y_scale(&canvas.header(y), options.log_y, options.reference);
-    Ok(categories::sketch(canvas, x, categories.labels, options.horizontal, y, marks))
+    orient(canvas, sketch, options.horizontal);
+    Ok(())
 }

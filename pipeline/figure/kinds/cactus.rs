@@ -2,13 +2,16 @@
 
 use super::compared::{Runs, Solved};
 use crate::analyze::compare::VIRTUAL_BEST;
+use crate::base::diagnostic::Result;
+use crate::data::Cell;
 use crate::data::number::tidy;
-use crate::figure::axes::{Scale, Sketch};
 use crate::figure::canvas::Canvas;
 use crate::figure::model::{Mark, Point, Shape};
+use crate::figure::numbers::{Evidence, Heading};
+use crate::figure::sketch::{Quantity, Sketch};
 use crate::recipe::Cactus;
 
-pub fn sketch(canvas: &mut Canvas, options: &Cactus, runs: &Runs) -> Sketch {
+pub fn draw(canvas: &mut Canvas, options: &Cactus, runs: &Runs, sketch: &mut Sketch) -> Result<()> {
     let comparison = runs.comparison;
     let grid = &comparison.grid;
     let mut curves: Vec<(&str, Vec<Solved>)> = Vec::new();
@@ -21,23 +24,26 @@ pub fn sketch(canvas: &mut Canvas, options: &Cactus, runs: &Runs) -> Sketch {
         curves.push((VIRTUAL_BEST, runs.best().into_iter().flatten().collect()));
     }
 
-    let mut marks = Vec::new();
+    let subject = comparison.measure().name.clone();
+    let meanings = vec![("y", format!("the value of {subject} that has this rank among the tool's solved runs"))];
+    canvas.start_sheet(Heading { keys: &["x"], main: "y", subject, meanings });
     for (tool, mut solved) in curves {
         solved.sort_by(|a, b| comparison.better.cost(a.measure).total_cmp(&comparison.better.cost(b.measure)));
-        let point =
-            |(count, run): (i32, Solved)| Point::named(count.into(), run.measure, grid.benchmark_name(run.benchmark));
-        marks.push(Mark::new(
-            Shape::Line,
-            canvas.paint(tool, Shape::Line),
-            vec![(1..).zip(solved).map(point).collect()],
-        ));
+        let mut points = Vec::new();
+        for (count, run) in (1usize..).zip(solved) {
+            let name = grid.benchmark_name(run.benchmark);
+            let cells = [("x", count.into()), ("y", run.measure.into()), ("name", Cell::from(&name))];
+            points.push(Point::of(canvas.record(tool, &cells, &Evidence::of(&[run.row])), count as f64, run.measure));
+        }
+        sketch.marks.push(Mark::new(Shape::Line, canvas.paint(tool, Shape::Line), vec![points]));
     }
 
-    let x = Scale { from_zero: true, ..canvas.x_scale("Benchmarks solved", options.log_x) };
-    let mut y = canvas.y_scale(&canvas.header(comparison.measure()), options.log_y, options.reference);
+    sketch.x.from_zero = true;
+    sketch.x.show(Quantity::named("Benchmarks solved"))?;
+    sketch.y.show(canvas.quantity(comparison.measure()))?;
     if let Some(limit) = comparison.limit {
-        canvas.note(format!("The dashed line at the top is the limit of {}.", tidy(limit, 12)));
-        y.guides.insert(0, limit);
+        canvas.method(format!("The dashed line at the top is the limit of {}.", tidy(limit, 12)));
+        sketch.y.guides.push(limit);
     }
-    Sketch { x, y, marks, ..Sketch::default() }
+    Ok(())
 }

@@ -8,6 +8,8 @@ use crate::figure::canvas::Canvas;
 pub struct Solved {
     pub benchmark: u32,
     pub measure: f64,
+    /// In the comparison's table of runs.
+    pub row: u32,
 }
 
 pub struct Runs<'a> {
@@ -28,7 +30,8 @@ impl<'a> Runs<'a> {
 
     pub fn solved(&self, tool: usize) -> impl Iterator<Item = Solved> {
         let grid = &self.comparison.grid;
-        let solved = |&at: &u32| Some(Solved { benchmark: grid.benchmark_at(at), measure: grid.result(at as usize)? });
+        let solved =
+            |&at: &u32| Some(Solved { benchmark: grid.benchmark_at(at), measure: grid.result(at as usize)?, row: at });
         self.by_tool[tool].iter().filter_map(solved)
     }
 
@@ -61,7 +64,7 @@ impl<'a> Runs<'a> {
         tools.truncate(canvas.spec.display.top.unwrap_or(usize::MAX));
         tools.sort_by_key(|&tool| canvas.arrangement.place(&names[tool]));
         if tools.len() < names.len() {
-            canvas.note(format!("{} of {} tools are shown.", tools.len(), names.len()));
+            canvas.caveat(format!("{} of {} tools are shown.", tools.len(), names.len()));
         }
         tools
     }

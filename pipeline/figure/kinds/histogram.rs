@@ -1,13 +1,17 @@
 //! How many rows fall into each bin.
 
+use super::bars::{bar_end, foot};
 use crate::base::diagnostic::Result;
 use crate::data::number::tidy;
-use crate::figure::axes::{FLOOR, Scale, Sketch};
 use crate::figure::canvas::Canvas;
-use crate::figure::categories::{self, slot};
+use crate::figure::categories::{Categories, orient, slot};
 use crate::figure::model::{Mark, Shape, rectangle};
+use crate::figure::notation::Writing;
+use crate::figure::numbers::{Evidence, Heading};
+use crate::figure::sketch::{Quantity, Sketch};
+use crate::figure::wording::Subject;
 use crate::recipe::{Bins, Histogram};
-use crate::{cells, stats};
+use crate::stats;
 
 /// The upper bounds of about `count` bins of a round width, or of equal ratio on a log axis.
 fn even_bounds(values: &[f64], count: f64, log: bool) -> Vec<f64> {
@@ -28,52 +32,67 @@ fn even_bounds(values: &[f64], count: f64, log: bool) -> Vec<f64> {
 }
 
 /// A bin that holds one whole number is named by it, and another by its upper bound.
-fn labels(bounds: &[f64], values: &[f64], has_rest: bool) -> Vec<String> {
+fn labels(bounds: &[f64], values: &[f64], has_rest: bool, writing: Writing) -> Vec<String> {
+    let shown = |bound: f64| if writing.format.is_some() { writing.ticks(&[bound]).remove(0) } else { tidy(bound, 12) };
     let is_whole = values.iter().chain(bounds).all(|x| x.fract() == 0.0);
     let mut labels = Vec::new();
     for (at, &bound) in bounds.iter().enumerate() {
         let holds_one = if at == 0 { values.iter().all(|&x| x >= bound) } else { bounds[at - 1] + 1.0 == bound };
-        labels.push(if is_whole && holds_one { tidy(bound, 12) } else { format!("≤{}", tidy(bound, 12)) });
+        labels.push(if is_whole && holds_one { shown(bound) } else { format!("≤{}", shown(bound)) });
     }
     if let Some(&last) = bounds.last()
         && (has_rest || values.iter().any(|&x| x > last))
     {
-        labels.push(format!(">{}", tidy(last, 12)));
+        labels.push(format!(">{}", shown(last)));
     }
     labels
 }
 
-pub fn sketch(canvas: &mut Canvas, options: &Histogram, rows: &[u32]) -> Result<Sketch> {
-    let x = canvas.table.numbers(&options.x)?;
-    let rows = canvas.drawable(rows, &[x]);
+pub fn draw(canvas: &mut Canvas, options: &Histogram, rows: &[u32], sketch: &mut Sketch) -> Result<()> {
+    let x = canvas.layer.measure()?;
+    let rows = canvas.drawable(rows, &[x]).rows;
     let values = x.numbers_in(&rows);
-    if options.log_x && values.iter().any(|&x| x < 0.0) {
+    let is_log = canvas.spec.x.scale.is_some_and(|scale| scale.is_log());
+    if is_log && values.iter().any(|&x| x < 0.0) {
         canvas.warn_of_negatives();
     }
     let bounds = match &options.bins {
         Bins::Bounds(bounds) => bounds.clone(),
-        Bins::Count(count) => even_bounds(&values, f64::from(*count), options.log_x),
+        Bins::Count(count) => even_bounds(&values, f64::from(*count), is_log),
     };
-    let labels = labels(&bounds, &values, matches!(options.bins, Bins::Bounds(_)));
-    let foot = if options.log_y { FLOOR } else { 0.0 };
+    let of_bounds = Writing { format: canvas.spec.x.format.as_ref(), unit: x.unit.as_deref() };
+    of_bounds.check().map_err(canvas.at("x_format"))?;
+    let labels = labels(&bounds, &values, matches!(options.bins, Bins::Bounds(_)), of_bounds);
+    let subject = canvas.layer.subject();
+    let meanings = vec![("count", format!("the number of rows whose {subject} is in this bin"))];
+    canvas.start_sheet(Heading { keys: &["bin"], main: "count", subject, meanings });
+    let writing = Writing { format: canvas.y_spec().format.as_ref(), unit: None };
 
-    let series = canvas.series(&rows, Shape::Rectangle)?;
-    let mut marks = Vec::new();
+    let series = canvas.series(&rows, Shape::Area)?;
     for (nth, (paint, part)) in series.iter().enumerate() {
-        let mut counts = vec![0usize; bounds.len() + 1];
-        for value in x.numbers_in(&part.rows) {
-            counts[bounds.partition_point(|&bound| bound < value)] += 1;
+        let mut bins = vec![Vec::new(); bounds.len() + 1];
+        for (&row, value) in part.rows.iter().zip(x.numbers_in(&part.rows)) {
+            bins[bounds.partition_point(|&bound| bound < value)].push(row);
         }
         let mut bars = Vec::new();
-        for (bin, (label, &count)) in labels.iter().zip(&counts).enumerate() {
-            canvas.record("bin count", &part.name, &cells![label, count]);
-            if count > 0 {
-                bars.push(rectangle(slot(bin, nth, series.len()), [foot, count as f64], format!("{label}: {count}")));
+        for (bin, (label, rows)) in labels.iter().zip(&bins).enumerate() {
+            let datum =
+                canvas.record(&part.name, &[("bin", label.into()), ("count", rows.len().into())], &Evidence::of(rows));
+            if !rows.is_empty() {
+                let edges = slot(bin as f64, 1.0, nth, series.len());
+                bars.push(rectangle(edges, [foot(canvas), rows.len() as f64], Some(datum)));
+                let subject = Subject { value: Some(rows.len() as f64), writing, rows, named: Vec::new() };
+                let text = canvas.label("label", &options.label, &subject)?;
+                sketch.bar_ends.push(bar_end(canvas, edges, &subject, &options.label, text));
             }
         }
-        marks.push(Mark::new(Shape::Rectangle, *paint, bars));
+        sketch.marks.push(Mark::new(Shape::Area, *paint, bars));
     }
-    canvas.note("A bin starts above the bound of the bin before it.");
-    let y = Scale { from_zero: true, ..canvas.y_scale("Count", options.log_y, None) };
-    Ok(categories::sketch(canvas, x, labels, options.horizontal, y, marks))
+    canvas.method("A bin starts above the bound of the bin before it.");
+    sketch.x.quantity = Some(canvas.quantity(x));
+    sketch.x.categories = Some(Categories::of_labels(labels));
+    sketch.y.quantity = Some(Quantity::named("Count"));
+    sketch.y.from_zero = true;
+    orient(canvas, sketch, options.horizontal);
+    Ok(())
 }

@@ -1,76 +1,118 @@
-//! The mean at each x, joined by a line, with a band.
+//! An estimate at each x, joined by a line, with a band or error bars.
 
-use crate::analyze::arrange::Part;
+use super::resample::resample;
 use crate::base::diagnostic::Result;
-use crate::data::Table;
-use crate::figure::axes::{Scale, Sketch};
+use crate::data::Cell;
 use crate::figure::canvas::Canvas;
-use crate::figure::categories::Categories;
-use crate::figure::estimate::{Estimate, Estimator};
-use crate::figure::gaps::warn_of_gaps;
-use crate::figure::model::{Mark, Point, Shape};
-use crate::recipe::Audit;
-use crate::recipe::Lines;
+use crate::figure::estimate::Estimator;
+use crate::figure::gaps::{PlacedSeries, place_series};
+use crate::figure::model::{Anchor, Label, Mark, Point, Shape};
+use crate::figure::notation::Writing;
+use crate::figure::positions::{Positions, Spot, Wants};
+use crate::figure::sketch::{Plotted, Sketch};
+use crate::recipe::{Audit, Lines};
 
-pub fn sketch(canvas: &mut Canvas, options: &Lines, rows: &[u32]) -> Result<Sketch> {
-    let x = canvas.table.column(&options.x)?;
-    let estimator = Estimator {
-        y: canvas.table.numbers(&options.y)?,
-        ends: canvas.optional(options.low.as_deref())?.zip(canvas.optional(options.high.as_deref())?),
-        error: canvas.optional(options.error.as_deref())?,
-        spread: options.spread,
-    };
-    let all = rows.len();
-    let rows: Vec<u32> = rows.iter().copied().filter(|&row| !x.get(row).is_null()).collect();
-    canvas.undrawn += all - rows.len();
-    let categories = if x.cells.has_text() { Some(Categories::new(canvas, &rows, x)?) } else { None };
-    let position = |row: u32| match &categories {
-        Some(categories) => categories.position(row).map(|at| at as f64),
-        None => x.get(row).number(),
-    };
-    warn_of_gaps(canvas, x, &rows, |row| position(row).is_some())?;
-
-    let mut bands = Vec::new();
-    let mut lines = Vec::new();
-    let rows = canvas.drawable(&rows, &[x, estimator.y]);
-    for (paint, Part { name, rows }) in canvas.series(&rows, Shape::Line)? {
-        let mut placed: Vec<(f64, u32)> = rows.iter().filter_map(|&row| Some((position(row)?, row))).collect();
-        placed.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let mut points = Vec::new();
-        let mut lower = Vec::new();
-        let mut upper = Vec::new();
-        let mut has_band = false;
-        for same in placed.chunk_by(|a, b| a.0 == b.0) {
-            let (at, first) = same[0];
-            let rows: Vec<u32> = same.iter().map(|&(_, row)| row).collect();
-            let Some(Estimate { mean, ends }) = estimator.estimate(canvas, &name, x.get(first), &rows) else {
-                continue;
-            };
-            let [low, high] = ends.unwrap_or([mean; 2]);
-            points.push(Point::named(at, mean, canvas.table.row_name(first)));
-            lower.push(Point::new(at, low));
-            upper.push(Point::new(at, high));
-            has_band |= ends.is_some();
-        }
-        if has_band {
-            lower.extend(upper.into_iter().rev());
-            bands.push(Mark::new(Shape::Band, paint, vec![lower]));
-        }
-        lines.push(Mark::new(Shape::Line, paint, vec![points]));
-    }
-
-    let categories = categories.map(|categories| categories.labels);
-    let x = Scale { categories, ..canvas.x_scale(&canvas.header(x), options.log_x) };
-    let y = canvas.y_scale(&canvas.header(estimator.y), options.log_y, options.reference);
-    Ok(Sketch { x, y, marks: bands.into_iter().chain(lines).collect(), ..Sketch::default() })
+/// A line and the two edges of its spread.
+#[derive(Default)]
+struct Trace {
+    points: Vec<Point>,
+    spreads: Vec<[Point; 2]>,
+    has_spread: bool,
 }
 
-pub fn check_keys(options: &Lines, table: &Table, audit: &mut Audit) -> Result<()> {
-    let x = table.column(&options.x).map_err(|error| error.at(&audit.recipe.place(&["figure", audit.name, "x"])))?;
-    if !x.cells.has_text() {
-        audit.idle(&["top"], "on an axis of numbers", "choose the points with `where`");
-    } else if options.log_x {
-        audit.idle(&["log_x"], "on an axis of names", "make `x` a column of numbers, or remove it");
+/// With a corner before each point, so that a value holds until the next.
+pub fn stepped(points: &[Point]) -> Vec<Point> {
+    let mut steps = Vec::from_iter(points.first().copied());
+    for pair in points.windows(2) {
+        steps.extend([Point::new(pair[1].x, pair[0].y), pair[1]]);
     }
+    steps
+}
+
+fn trace(
+    canvas: &mut Canvas,
+    options: &Lines,
+    estimator: &mut Estimator,
+    x: &Positions,
+    series: &PlacedSeries,
+    sketch: &mut Sketch,
+) -> Result<Trace> {
+    let writing = Writing { format: canvas.y_spec().format.as_ref(), unit: estimator.unit };
+    let mut trace = Trace::default();
+    for Spot { position, rows } in &series.spots {
+        let Some(at) = *position else { continue };
+        let place = || format!("{} at {}", series.name, x.describe(rows[0])).trim_start().to_owned();
+        let Some(estimate) = estimator.estimate(canvas, rows, &place)? else { continue };
+        let mut cells = vec![("x", if options.repeats.is_empty() { x.cell(rows[0]) } else { Cell::from(at) })];
+        cells.extend(estimator.cells(&estimate, "y"));
+        let mut label = None;
+        if options.label.is_wanted() {
+            label =
+                canvas.label("label", &options.label, &estimator.subject(&estimate, estimate.own_rows(), writing))?;
+            cells.push(("label", label.as_ref().into()));
+        }
+        let point = Point::of(canvas.record(&series.name, &cells, &estimate.evidence), at, estimate.value);
+        trace.points.push(point);
+        trace.spreads.push(estimate.ends.unwrap_or([estimate.value; 2]).map(|end| Point::new(at, end)));
+        trace.has_spread |= estimate.ends.is_some();
+        if let Some(text) = label {
+            sketch.labels.push(Label { text, anchor: Anchor::Near(point), paint: series.paint });
+        }
+        if let Some(plotted) = &mut sketch.plotted {
+            plotted.push(Plotted {
+                series: series.name.clone(),
+                x: at,
+                point,
+                rows: canvas.layer.origins(&estimate.evidence.rows),
+            });
+        }
+    }
+    Ok(trace)
+}
+
+pub fn draw(canvas: &mut Canvas, options: &Lines, rows: &[u32], sketch: &mut Sketch) -> Result<()> {
+    let mut estimator = Estimator::new(canvas)?;
+    sketch.y.show(estimator.quantity(canvas))?;
+    canvas.start_sheet(estimator.heading(canvas, &["x"], "y"));
+    let rows = estimator.draw_baseline(canvas, rows, sketch, false);
+    let names = [options.x.to_string()];
+    let x =
+        Positions::new(canvas, &mut sketch.x, &canvas.spec.x, &names, &rows, Wants::Numbers).map_err(canvas.at("x"))?;
+    warn_of_idle_keys(canvas, &x);
+    let series = match options.repeats.is_empty() {
+        true => place_series(canvas, &x, &sketch.x, &rows, Shape::Line)?,
+        false => resample(canvas, options, &x, estimator.y, &rows)?,
+    };
+
+    let course = |points: Vec<Point>| if options.steps { stepped(&points) } else { points };
+    let mut lines = Vec::new();
+    for series in &series {
+        let Trace { points, spreads, has_spread } = trace(canvas, options, &mut estimator, &x, series, sketch)?;
+        if has_spread && (options.error_bars || points.len() == 1) {
+            sketch.error_bars.push((series.paint, spreads.into_iter().filter(|[low, high]| low.y != high.y).collect()));
+        } else if has_spread {
+            let [mut lower, upper] = [0, 1].map(|edge| course(spreads.iter().map(|spread| spread[edge]).collect()));
+            lower.extend(upper.into_iter().rev());
+            sketch.marks.push(Mark::new(Shape::Band, series.paint, vec![lower]));
+        }
+        lines.push(Mark::new(Shape::Line, series.paint, vec![course(points)]));
+    }
+    sketch.marks.append(&mut lines);
+    estimator.note_method(canvas);
     Ok(())
+}
+
+/// Those that turn out to have no effect on this table.
+fn warn_of_idle_keys(canvas: &mut Canvas, x: &Positions) {
+    if canvas.layer.at > 0 {
+        return;
+    }
+    let mut audit =
+        Audit { recipe: canvas.recipe, heading: "figure", name: &canvas.chosen.name, warnings: canvas.warnings };
+    if x.numbers.is_some() {
+        audit.idle(&["top"], "on an axis of numbers", "choose the points with `where`");
+    } else {
+        let keys = ["log_x", "x_scale", "x_min", "x_max", "x_ticks"];
+        audit.idle(&keys, "on an axis of names", "make `x` a column of numbers, or remove it");
+    }
 }

@@ -1,44 +1,54 @@
 //! A file for each kind of figure: from its options and rows to marks in the data's own values.
 
+mod annotations;
 mod bars;
 mod boxes;
 mod cactus;
+mod cdf;
 mod compared;
+mod heatmap;
 mod histogram;
 mod lines;
+mod places;
 mod profile;
+mod resample;
 mod scatter;
+mod stacks;
+mod summary;
 mod timeline;
+mod trends;
 mod versus;
+mod violins;
 
 use self::compared::Runs;
-use super::axes::Sketch;
 use super::canvas::Canvas;
+use super::sketch::Sketch;
 use crate::base::diagnostic::Result;
-use crate::data::Table;
-use crate::recipe::Audit;
 use crate::recipe::Kind;
 
-pub fn sketch(canvas: &mut Canvas, rows: &[u32]) -> Result<Sketch> {
+/// Adds the canvas's layer to a panel.
+pub fn draw(canvas: &mut Canvas, rows: &[u32], sketch: &mut Sketch) -> Result<()> {
     let chosen = canvas.chosen;
     let runs = || Runs::new(chosen.comparison.as_deref().expect("the kind was resolved for a comparison"), rows);
-    match &canvas.spec.kind {
-        Kind::Cactus(options) => Ok(cactus::sketch(canvas, options, &runs())),
-        Kind::Profile(options) => Ok(profile::sketch(canvas, options, &runs())),
-        Kind::Versus(options) => versus::sketch(canvas, options, &runs()),
-        Kind::Scatter(options) => scatter::sketch(canvas, options, rows),
-        Kind::Bars(options) => bars::sketch(canvas, options, rows),
-        Kind::Lines(options) => lines::sketch(canvas, options, rows),
-        Kind::Box(options) => boxes::sketch(canvas, options, rows),
-        Kind::Histogram(options) => histogram::sketch(canvas, options, rows),
-        Kind::Timeline(options) => timeline::sketch(canvas, options, rows),
-    }
-}
-
-/// Warns of the keys that turn out to have no effect on this table.
-pub fn check_keys(kind: &Kind, table: &Table, audit: &mut Audit) -> Result<()> {
-    match kind {
-        Kind::Lines(options) => lines::check_keys(options, table, audit),
-        _ => Ok(()),
+    match &canvas.layer.spec.kind {
+        Kind::Cactus(options) => cactus::draw(canvas, options, &runs(), sketch),
+        Kind::Profile(_) => profile::draw(canvas, &runs(), sketch),
+        Kind::Versus(options) => versus::draw(canvas, options, &runs(), sketch),
+        Kind::Scatter(options) => scatter::draw(canvas, options, rows, sketch),
+        Kind::Bars(options) => bars::draw(canvas, options, rows, sketch),
+        Kind::Lines(options) => lines::draw(canvas, options, rows, sketch),
+        Kind::Box(options) => boxes::draw(canvas, options, rows, sketch),
+        Kind::Violin(options) => violins::draw(canvas, options, rows, sketch),
+        Kind::Histogram(options) => histogram::draw(canvas, options, rows, sketch),
+        Kind::Cdf(options) => cdf::draw(canvas, options, rows, sketch),
+        Kind::Heatmap(options) => heatmap::draw(canvas, options, rows, sketch),
+        Kind::Timeline(options) => timeline::draw(canvas, options, rows, sketch),
+        Kind::Rule(options) => annotations::rule(canvas, options, rows, sketch),
+        Kind::Span(options) => annotations::span(canvas, options, rows, sketch),
+        Kind::Text(options) => annotations::text(canvas, options, rows, sketch),
+        Kind::Arrow(options) => annotations::arrow(canvas, options, rows, sketch),
+        Kind::Fit(options) => trends::fit(canvas, options, rows, sketch),
+        Kind::Ideal(options) => trends::ideal(canvas, options, sketch),
+        Kind::Parts(_) => unreachable!("a figure of parts is put together, not drawn"),
     }
 }

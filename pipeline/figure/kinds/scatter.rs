@@ -1,54 +1,101 @@
 //! A point or a bubble for each row.
 
 use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::data::Cell;
-use crate::data::number::{self, Precision, Rounding};
-use crate::figure::axes::{Scale, Sketch, UNSOLVED};
+use crate::data::number::{self, Precision};
+use crate::data::{Cell, Column};
 use crate::figure::canvas::Canvas;
-use crate::figure::model::{Bubble, Mark, Point, Shape};
+use crate::figure::model::{Anchor, Label, Mark, Paint, Point, Shape};
+use crate::figure::notation::Writing;
+use crate::figure::numbers::{Evidence, Heading};
+use crate::figure::positions::{Numbers, Positions, Wants};
+use crate::figure::sketch::{Sketch, UNSOLVED};
+use crate::figure::wording::Subject;
 use crate::recipe::Scatter;
 
 const MOST_BUBBLES: usize = 500;
 
-/// `largest` is the greatest of all sizes.
-fn bubble(size: Cell, largest: f64, rounding: Rounding) -> Option<Box<Bubble>> {
-    let radius = 3.5 + 8.0 * (size.number()?.max(0.0) / largest).sqrt();
-    Some(Box::new(Bubble { radius, text: number::show(size, Precision::Automatic, rounding) }))
+/// The column that sets each point's area.
+struct Sizes<'a> {
+    column: &'a Column,
+    largest: f64,
 }
 
-pub fn sketch(canvas: &mut Canvas, options: &Scatter, rows: &[u32]) -> Result<Sketch> {
-    let Canvas { table, rounding, .. } = *canvas;
-    let x = table.numbers(&options.x)?;
-    let y = table.numbers(&options.y)?;
-    let sizes = canvas.optional(options.size.as_deref())?;
-    if sizes.is_some() && rows.len() > MOST_BUBBLES {
+impl Sizes<'_> {
+    /// False if the row has no size.
+    fn draw(&self, canvas: &Canvas, row: u32, point: Point, paint: Paint, sketch: &mut Sketch) -> bool {
+        let cell = self.column.get(row);
+        let Some(size) = cell.number() else { return false };
+        let radius = 3.5 + 8.0 * (size.max(0.0) / self.largest).sqrt();
+        sketch.marks.push(Mark::new(Shape::Bubble(radius), paint, vec![vec![point]]));
+        let text = number::show(cell, Precision::Automatic, canvas.recipe.rounding);
+        sketch.labels.push(Label { text, anchor: Anchor::On(point), paint });
+        true
+    }
+}
+
+fn sizes<'a>(canvas: &Canvas<'a>, options: &Scatter, rows: &[u32]) -> Result<Option<Sizes<'a>>> {
+    let Some(column) = canvas.optional(options.size.as_deref())? else { return Ok(None) };
+    if rows.len() > MOST_BUBBLES {
         let message = format!("`size` draws at most {MOST_BUBBLES} bubbles, but there are {} rows", rows.len());
         return Err(Diagnostic::new(Code::Limit, message).help("count the rows in a view first"));
     }
-    let all_sizes = sizes.iter().flat_map(|sizes| sizes.cells.iter()).filter_map(Cell::number);
-    let largest = all_sizes.fold(f64::MIN_POSITIVE, f64::max);
-    let point = |row: u32, height: f64| {
-        let bubble = sizes.and_then(|sizes| bubble(sizes.get(row), largest, rounding));
-        Some(Point { bubble, ..Point::named(x.get(row).number()?, height, table.row_name(row)) })
-    };
+    Ok(Some(Sizes { column, largest: column.cells.iter().filter_map(Cell::number).fold(f64::MIN_POSITIVE, f64::max) }))
+}
 
-    let mut marks = Vec::new();
+pub fn draw(canvas: &mut Canvas, options: &Scatter, rows: &[u32], sketch: &mut Sketch) -> Result<()> {
+    // Over bars or boxes it stands at their names.
+    if sketch.x.categories.is_none() {
+        Numbers::new(canvas, &options.x, rows)?;
+    }
+    let x = Positions::new(canvas, &mut sketch.x, &canvas.spec.x, &[options.x.to_string()], rows, Wants::Numbers)?;
+    let y = canvas.layer.measure()?;
+    sketch.y.show(canvas.quantity(y))?;
+    let sizes = sizes(canvas, options, rows)?;
+    let subject = canvas.layer.subject();
+    let meanings =
+        vec![("x", options.x.to_string()), ("y", subject.clone()), ("size", options.size.clone().unwrap_or_default())];
+    canvas.start_sheet(Heading { keys: &["name"], main: "y", subject, meanings });
+    let writing = Writing { format: canvas.y_spec().format.as_ref(), unit: y.unit.as_deref() };
+
     for (paint, part) in canvas.series(rows, Shape::Points)? {
-        // A run that failed has no `y`, but it is a result.
-        let (failed, rest): (Vec<u32>, Vec<u32>) =
-            part.rows.iter().partition(|&&row| !canvas.succeeded(row) && !x.get(row).is_null());
-        let drawn = canvas.drawable(&rest, &[x, y]).into_iter().filter_map(|row| point(row, y.get(row).number()?));
-        let points = drawn.chain(failed.into_iter().filter_map(|row| point(row, UNSOLVED))).collect();
-        marks.push(Mark::new(Shape::Points, paint, vec![points]));
+        let mut positions = foldhash::HashMap::default();
+        for spot in x.split(canvas, &sketch.x, &part.rows)? {
+            positions.extend(spot.rows.into_iter().filter_map(|row| Some((row, spot.position?))));
+        }
+        let mut placed: Vec<(u32, f64)> =
+            part.rows.iter().filter_map(|&row| Some((row, *positions.get(&row)?))).collect();
+        placed.sort_by_key(|&(row, _)| !canvas.layer.succeeded(row));
+        let mut points = Vec::new();
+        for (row, position) in placed {
+            // A run that failed has no `y`, but it is a result.
+            let value = if canvas.layer.succeeded(row) { y.get(row).number() } else { Some(UNSOLVED) };
+            let Some(height) = value else {
+                canvas.leave_out(&[row]);
+                continue;
+            };
+            let value = value.filter(|value| value.is_finite());
+            let label =
+                canvas.label("label", &options.label, &Subject { value, writing, rows: &[row], named: Vec::new() })?;
+            let name = canvas.layer.row_name(row);
+            let mut cells = vec![("name", Cell::from(&name)), ("x", x.cell(row)), ("y", value.into())];
+            if let Some(sizes) = &sizes {
+                cells.push(("size", sizes.column.get(row)));
+            }
+            if options.label.is_wanted() {
+                cells.push(("label", label.as_ref().into()));
+            }
+            let point = Point::of(canvas.record(&part.name, &cells, &Evidence::of(&[row])), position, height);
+            if !sizes.as_ref().is_some_and(|sizes| sizes.draw(canvas, row, point, paint, sketch)) {
+                points.push(point);
+            }
+            if let Some(text) = label {
+                sketch.labels.push(Label { text, anchor: Anchor::Near(point), paint });
+            }
+        }
+        sketch.marks.push(Mark::new(Shape::Points, paint, vec![points]));
     }
-
-    let mut x = canvas.x_scale(&canvas.header(x), options.log_x);
-    let mut y = canvas.y_scale(&canvas.header(y), options.log_y, options.reference);
-    x.guides.extend(options.limit);
-    y.guides.extend(options.limit);
-    if options.diagonal {
-        y.log |= x.log;
-        x = Scale { label: x.label, ..y.clone() };
-    }
-    Ok(Sketch { x, y, marks, diagonal: options.diagonal, transposed: false })
+    sketch.x.guides.extend(options.limit);
+    sketch.y.guides.extend(options.limit);
+    sketch.diagonal |= options.diagonal;
+    Ok(())
 }

@@ -1,12 +1,14 @@
 //! Spans in lanes.
 
 use crate::base::diagnostic::Result;
-use crate::figure::axes::{Scale, Sketch};
+use crate::data::Cell;
 use crate::figure::canvas::Canvas;
-use crate::figure::categories::{Categories, slot};
-use crate::figure::model::{Mark, Shape, rectangle};
+use crate::figure::categories::slot;
+use crate::figure::model::{Datum, Mark, Shape, rectangle};
+use crate::figure::numbers::{Evidence, Heading};
+use crate::figure::positions::{Numbers, Positions, Wants};
+use crate::figure::sketch::Sketch;
 use crate::recipe::Timeline;
-use crate::stats;
 
 /// With more spans than `MOST_SPANS`, those closer than this part of the timeline are drawn as one.
 const RESOLUTION: f64 = 1.0 / 500.0;
@@ -15,7 +17,7 @@ const MOST_SPANS: usize = 800;
 struct Span {
     start: f64,
     end: f64,
-    row: u32,
+    datum: Datum,
 }
 
 /// In order, and with those closer than `gap` as one.
@@ -31,38 +33,50 @@ fn merged(mut spans: Vec<Span>, gap: f64) -> Vec<Span> {
     merged
 }
 
-pub fn sketch(canvas: &mut Canvas, options: &Timeline, rows: &[u32]) -> Result<Sketch> {
-    let table = canvas.table;
-    let starts = table.numbers(&options.x)?;
-    let ends = table.numbers(&options.end)?;
-    let names = table.column(&options.y)?;
-    let rows = canvas.drawable(rows, &[starts, ends, names]);
-    let lanes = Categories::new(canvas, &rows, names)?;
-    let series = canvas.series(&rows, Shape::Rectangle)?;
+pub fn draw(canvas: &mut Canvas, options: &Timeline, rows: &[u32], sketch: &mut Sketch) -> Result<()> {
+    let starts = Numbers::new(canvas, &options.x, rows)?;
+    let ends = Numbers::new(canvas, &options.end, rows)?;
+    let rows = canvas.drawable(rows, &[starts.column, ends.column, canvas.table().column(&options.y)?]).rows;
+    let lanes = Positions::new(canvas, &mut sketch.y, &canvas.spec.y, &[options.y.to_string()], &rows, Wants::Names)?;
+    sketch.x.show(canvas.quantity(starts.column))?;
+    let meanings = vec![("x", options.x.to_string()), ("end", options.end.clone())];
+    canvas.start_sheet(Heading { keys: &["y", "name"], main: "x", subject: options.x.to_string(), meanings });
+    let series = canvas.series(&rows, Shape::Area)?;
+    let neighbours = if lanes.tells_series(canvas) { 1 } else { series.len() };
 
     let mut gap = 0.0;
     if rows.len() > MOST_SPANS
-        && let Some(first) = stats::min(&starts.numbers_in(&rows))
-        && let Some(last) = stats::max(&ends.numbers_in(&rows))
+        && let Some(first) = rows.iter().filter_map(|&row| starts.at(row)).reduce(f64::min)
+        && let Some(last) = rows.iter().filter_map(|&row| ends.at(row)).reduce(f64::max)
     {
-        gap = (last - first) * RESOLUTION * (lanes.cells.len() * series.len()).div_ceil(3) as f64;
+        let lane_count = sketch.y.categories.as_ref().map_or(1, |lanes| lanes.shown().count());
+        gap = (last - first) * RESOLUTION * (lane_count * neighbours).div_ceil(3) as f64;
     }
     if gap > 0.0 {
-        canvas.note("Spans of one series that lie very close are drawn as one.");
+        canvas.method("Spans of one series that lie very close are drawn as one.");
     }
 
-    let span = |&row: &u32| Some(Span { start: starts.get(row).number()?, end: ends.get(row).number()?, row });
-    let mut marks = Vec::new();
     for (nth, (paint, part)) in series.iter().enumerate() {
         let mut bars = Vec::new();
-        for (lane, rows) in lanes.split(&part.rows).iter().enumerate() {
-            for Span { start, end, row } in merged(rows.iter().filter_map(span).collect(), gap) {
-                bars.push(rectangle(slot(lane, nth, series.len()), [start, end], table.row_name(row)));
+        for lane in lanes.split(canvas, &sketch.y, &part.rows)? {
+            let Some(position) = lane.position else { continue };
+            let mut spans = Vec::new();
+            for row in lane.rows {
+                let (Some(start), Some(end)) = (starts.at(row), ends.at(row)) else { continue };
+                let name = canvas.layer.row_name(row);
+                let cells = [
+                    ("y", lanes.cell(row)),
+                    ("name", Cell::from(&name)),
+                    ("x", starts.column.get(row)),
+                    ("end", ends.column.get(row)),
+                ];
+                spans.push(Span { start, end, datum: canvas.record(&part.name, &cells, &Evidence::of(&[row])) });
+            }
+            for Span { start, end, datum } in merged(spans, gap) {
+                bars.push(rectangle([start, end], slot(position, 1.0, nth % neighbours, neighbours), Some(datum)));
             }
         }
-        marks.push(Mark::new(Shape::Rectangle, *paint, bars));
+        sketch.marks.push(Mark::new(Shape::Area, *paint, bars));
     }
-    let down = Scale { categories: Some(lanes.labels), ..canvas.y_scale(&canvas.header(names), false, None) };
-    let along = canvas.x_scale(&canvas.header(starts), options.log_x);
-    Ok(Sketch { x: down, y: along, marks, transposed: true, diagonal: false })
+    Ok(())
 }
