@@ -9,12 +9,15 @@ use super::{stages, terminal};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, counted};
 use crate::base::disk;
 use crate::base::limits::FILE_BYTES;
-use crate::explain::diff::{Change, Diff, diff};
+use crate::explain::diff::{Change, Diff, FigureChange, diff};
 use crate::explain::snapshot::{self, Snapshot};
 use crate::paper::uses::lines_with_val;
 use crate::read::File;
 use crate::write::latex_values::{prefixed, spellings};
 use crate::write::text::{aligned, one_line};
+
+/// Of each figure; `--json` has all.
+const MOST_CHANGES_SHOWN: usize = 10;
 
 /// Show what the data gives now that the last build did not; writes nothing
 #[derive(Args)]
@@ -49,6 +52,25 @@ fn unseen(diff: &Diff) -> String {
     }
 }
 
+fn changes(changes: &[Change]) -> String {
+    let mut rows = Vec::new();
+    for change in changes {
+        let [old, new] = sides(change);
+        rows.push(vec![String::new(), one_line(&change.key), old, "->".to_owned(), new, change.used_at.join(", ")]);
+    }
+    aligned(&rows, &[false, false, true, false, false, false], 0)
+}
+
+/// What to say of a figure, and the changes to list under it.
+fn in_short(figure: &FigureChange) -> (String, &[Change]) {
+    let count = figure.changes.len();
+    let mut title = format!("{count} of {} changed", counted(figure.numbers, "number"));
+    if count > MOST_CHANGES_SHOWN {
+        title += &format!(", these {MOST_CHANGES_SHOWN} the most");
+    }
+    (title, &figure.changes[..count.min(MOST_CHANGES_SHOWN)])
+}
+
 fn text(diff: &Diff) -> String {
     let mut parts = Vec::new();
     if !diff.claims.is_empty() {
@@ -59,12 +81,11 @@ fn text(diff: &Diff) -> String {
         parts.push(part);
     }
     if !diff.values.is_empty() {
-        let mut rows = Vec::new();
-        for change in &diff.values {
-            let [old, new] = sides(change);
-            rows.push(vec![String::new(), change.key.clone(), old, "->".to_owned(), new, change.used_at.join(", ")]);
-        }
-        parts.push(format!("Values that changed:\n{}", aligned(&rows, &[false, false, true, false, false, false], 0)));
+        parts.push(format!("Values that changed:\n{}", changes(&diff.values)));
+    }
+    for figure in &diff.figures {
+        let (title, shown) = in_short(figure);
+        parts.push(format!("In the figure {}, {title}:\n{}", figure.figure, changes(shown)));
     }
     if !diff.moves.is_empty() {
         let mut part = "Rows that moved:\n".to_owned();
@@ -111,8 +132,16 @@ fn markdown(diff: &Diff) -> String {
         [change.key.clone()].into_iter().chain(sides(change)).chain([change.used_at.join(", ")]).collect()
     });
     let moves = diff.moves.iter().map(|moved| vec![moved.row.clone(), list(&moved.left), list(&moved.entered)]);
+    let mut figures = String::new();
+    for figure in &diff.figures {
+        let (title, shown) = in_short(figure);
+        let rows = shown.iter().map(|change| [change.key.clone()].into_iter().chain(sides(change)).collect());
+        figures +=
+            &table(&format!("Figure {}: {title}", code(&figure.figure)), &["Point", "Old", "New"], rows.collect());
+    }
     table("Claims that flipped", &["Claim", "Now", "Sentence", "Numbers"], claims.collect())
         + &table("Values that changed", &["Value", "Old", "New", "Used at"], values.collect())
+        + &figures
         + &table("Rows that moved", &["Row", "Left", "Entered"], moves.collect())
         + &unseen(diff)
 }
@@ -140,6 +169,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         })
         .map(|outputs| outputs.uses)
         .unwrap_or_default();
+
+    if old.figures.is_none() && !computed.report.figures.is_empty() {
+        let warning = Place::file(&file.shown)
+            .error(Code::NotShown, "this values file holds no figures, so they are not compared");
+        terminal::report(&warning.help("one that this benchtex writes holds them"));
+    }
 
     let lines = lines_with_val(&recipe);
     let used_at = |key: &str| {

@@ -3,8 +3,10 @@
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
+use super::plotted::Numbers;
 use super::snapshot::{Snapshot, Stored};
 use crate::data::Value;
+use crate::data::number::{in_full, tidy};
 
 #[derive(Serialize)]
 pub struct Change {
@@ -34,8 +36,18 @@ pub struct Flip {
 }
 
 #[derive(Serialize)]
+pub struct FigureChange {
+    pub figure: String,
+    /// How many it has or had.
+    pub numbers: usize,
+    /// From the greatest change on.
+    pub changes: Vec<Change>,
+}
+
+#[derive(Serialize)]
 pub struct Diff {
     pub values: Vec<Change>,
+    pub figures: Vec<FigureChange>,
     /// Values that changed, but not as they are shown.
     pub below_precision: Vec<String>,
     pub moves: Vec<Move>,
@@ -54,6 +66,56 @@ fn moves(old: &Snapshot, new: &Snapshot) -> Vec<Move> {
         }
     }
     moves.into_values().collect()
+}
+
+/// No figure can show a finer difference.
+const PLOTTED_DIGITS: usize = 6;
+
+impl Change {
+    /// As a part of the greater value. One that came, went or is no number counts as whole.
+    fn size(&self) -> f64 {
+        let number = |value: &Option<Value>| value.as_ref()?.cell().number();
+        match (number(&self.old_value), number(&self.new_value)) {
+            (Some(old), Some(new)) => (new - old).abs() / old.abs().max(new.abs()),
+            _ => 1.0,
+        }
+    }
+}
+
+fn figure_changes(old: &Snapshot, new: &Snapshot, below_precision: &mut Vec<String>) -> Vec<FigureChange> {
+    let (Some(old), Some(new)) = (&old.figures, &new.figures) else { return Vec::new() };
+    let shown = |value: &Value| match value {
+        Value::Real(number) if number.abs() < 1e6 => tidy(*number, PLOTTED_DIGITS),
+        Value::Real(number) if number.abs() < 1e15 => format!("{number:.0}"),
+        other => in_full(other.cell()),
+    };
+    let none = Numbers::new();
+    let mut figures = Vec::new();
+    for figure in new.keys().chain(old.keys()).collect::<IndexSet<_>>() {
+        let [old, new] = [old, new].map(|figures| figures.get(figure).unwrap_or(&none));
+        let keys: IndexSet<&String> = new.keys().chain(old.keys()).collect();
+        let mut changes = Vec::new();
+        for &key in &keys {
+            let [before, after] = [old.get(key), new.get(key)];
+            if before.map(Value::cell) == after.map(Value::cell) {
+                continue;
+            }
+            let change = Change {
+                key: key.clone(),
+                old: before.map(shown),
+                new: after.map(shown),
+                old_value: before.cloned(),
+                new_value: after.cloned(),
+                used_at: Vec::new(),
+            };
+            if change.old == change.new { below_precision.push(change.key) } else { changes.push(change) }
+        }
+        changes.sort_by(|a, b| b.size().total_cmp(&a.size()));
+        if !changes.is_empty() {
+            figures.push(FigureChange { figure: figure.clone(), numbers: keys.len(), changes });
+        }
+    }
+    figures
 }
 
 pub fn diff(old: &Snapshot, new: &Snapshot, used_at: impl Fn(&str) -> Vec<String>) -> Diff {
@@ -88,11 +150,16 @@ pub fn diff(old: &Snapshot, new: &Snapshot, used_at: impl Fn(&str) -> Vec<String
         holds: claim.holds,
         evidence: claim.evidence.clone(),
     });
-    Diff { values, below_precision, moves: moves(old, new), claims: claims.collect() }
+    let figures = figure_changes(old, new, &mut below_precision);
+    Diff { values, figures, below_precision, moves: moves(old, new), claims: claims.collect() }
 }
 
 impl Diff {
     pub fn is_empty(&self) -> bool {
-        self.values.is_empty() && self.below_precision.is_empty() && self.moves.is_empty() && self.claims.is_empty()
+        self.values.is_empty()
+            && self.figures.is_empty()
+            && self.below_precision.is_empty()
+            && self.moves.is_empty()
+            && self.claims.is_empty()
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod diff;
 mod digest;
+mod plotted;
 pub mod snapshot;
 mod trace;
 mod uses_of_row;
@@ -209,7 +210,16 @@ fn cell(report: &Report, name: &str) -> Option<Result<Explanation>> {
     Some(Ok(explanation(&name, &entry.value, &entry.text, &basis, &report.analysis.facts)))
 }
 
-/// Every meaning of a name: a key with or without `prefix`, a name in some templates, or a cell. `file` picks one.
+fn point(report: &Report, name: &str) -> Option<Result<Explanation>> {
+    let explain = |found: plotted::Found| {
+        let basis = found.sheet.basis(found.record, &found.column.name);
+        explanation(name, &found.column.get(found.record).to_value(), &found.shown(), &basis, &report.analysis.facts)
+    };
+    Some(plotted::find(&report.figures, name)?.map(explain))
+}
+
+/// Every meaning of a name: a key with or without `prefix`, a name in some templates, a cell or a figure's point.
+/// `file` picks one.
 pub fn explain(report: &Report, name: &str, prefix: Option<&str>, file: Option<&str>) -> Result<Vec<Explanation>> {
     let facts = &report.analysis.facts;
     let name = match prefix.and_then(|prefix| name.strip_prefix(prefix)?.strip_prefix('.')) {
@@ -231,7 +241,13 @@ pub fn explain(report: &Report, name: &str, prefix: Option<&str>, file: Option<&
         }
     }
     if meanings.is_empty() {
-        meanings.push(cell(report, name).unwrap_or_else(|| Err(facts.unknown(name)))?);
+        // A table and a figure may have one name.
+        let (found, errors): (Vec<_>, Vec<_>) =
+            [cell(report, name), point(report, name)].into_iter().flatten().partition(Result::is_ok);
+        if found.is_empty() {
+            return Err(errors.into_iter().find_map(Result::err).unwrap_or_else(|| facts.unknown(name)));
+        }
+        meanings.extend(found.into_iter().flatten());
     }
     Ok(meanings)
 }

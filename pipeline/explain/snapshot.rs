@@ -1,8 +1,9 @@
-//! The values file: every value, set and claim of a build, for a later `diff`.
+//! The values file: every value, plotted number, set and claim of a build, for a later `diff`.
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::plotted::{self, Numbers};
 use crate::analyze::Verdict;
 use crate::base::diagnostic::{Code, Place, Result};
 use crate::data::Value;
@@ -33,6 +34,8 @@ pub struct Snapshot {
     pub cells: IndexMap<String, Stored>,
     pub sets: IndexMap<String, StoredSet>,
     pub claims: Vec<Verdict>,
+    /// The first release stored none.
+    pub figures: Option<IndexMap<String, Numbers>>,
 }
 
 impl Snapshot {
@@ -63,10 +66,18 @@ impl Snapshot {
             let own = fact.basis.rows.as_ref()?;
             Some((name.clone(), StoredSet { of: own.table.root().name.clone(), keys: own.table.row_names(&own.rows) }))
         });
-        Self { version: VERSION, values, cells, sets: sets.collect(), claims: report.analysis.verdicts.clone() }
+        let figures = report.figures.iter().map(|figure| (figure.name.clone(), plotted::numbers(figure)));
+        Self {
+            version: VERSION,
+            values,
+            cells,
+            sets: sets.collect(),
+            claims: report.analysis.verdicts.clone(),
+            figures: Some(figures.collect()),
+        }
     }
 
-    /// One value, cell, set or claim a line, so that version control shows what changed.
+    /// One value, cell, set, claim or plotted number a line, so that version control shows what changed.
     pub fn to_json(&self) -> String {
         fn json(item: &impl Serialize) -> String {
             serde_json::to_string(item).expect("a values file is plain data")
@@ -78,9 +89,11 @@ impl Snapshot {
         let values = members(&self.values);
         let cells = members(&self.cells);
         let sets = members(&self.sets);
+        let figure = |(name, numbers): (&String, &Numbers)| format!("\n {}: {{{}}}", json(name), members(numbers));
+        let figures = self.figures.iter().flatten().map(figure).collect::<Vec<_>>().join(",");
         format!(
             "{{\"version\": {VERSION},\n\"values\": {{{values}}},\n\"cells\": {{{cells}}},\n\"sets\": \
-             {{{sets}}},\n\"claims\": [{claims}]}}\n"
+             {{{sets}}},\n\"claims\": [{claims}],\n\"figures\": {{{figures}}}}}\n"
         )
     }
 
