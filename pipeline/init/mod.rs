@@ -65,8 +65,11 @@ pub struct Project {
 
 pub fn from_preset(preset: &str, data: &Path) -> Result<Project> {
     let text = Layer::built_in(preset).map_err(|error| Diagnostic { code: Code::Usage, ..error })?.text;
-    let text =
-        text.replacen("version = 1\n", &format!("version = 1\ndata = {}\n", quoted(&paths::with_slashes(data))), 1);
+    let text = text.replacen(
+        "version = 1\n",
+        &format!("version = 1\ndata = {}\ndraw = \"native\"\n", quoted(&paths::with_slashes(data))),
+        1,
+    );
     let mut files = IndexMap::from([(recipe::FILE_NAME.to_owned(), text.into_bytes())]);
     for (name, bytes) in builtin::files(preset) {
         if name != builtin::RETIRED {
