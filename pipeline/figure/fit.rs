@@ -329,7 +329,9 @@ impl Fitted {
         let writing = Writing { format: settings.spec.format.as_ref(), unit: unit.as_deref() };
         let range = self.ticked.map(|end| self.transform.back(end));
         let in_brackets = match settings.spec.scale {
-            Some(ScaleKind::Date) => dates::context(range),
+            Some(ScaleKind::Date) => {
+                dates::context(self.extent.positions.unwrap_or(range).map(|end| end.clamp(range[0], range[1])))
+            }
             _ if names_unit || writing.tells_unit() => None,
             _ => unit.clone(),
         };

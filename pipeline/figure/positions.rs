@@ -64,8 +64,10 @@ pub struct Positions<'a> {
 
 impl Canvas<'_> {
     pub fn quantity(&self, column: &Column) -> Quantity {
-        let (name, unit) = self.arrangement.header(column);
-        Quantity { name, names_unit: unit.is_none(), unit: column.unit.clone() }
+        let (header, unit) = self.arrangement.header(column);
+        // A comparison's measure is headed by the name of the column that it came from.
+        let name = if header == column.name { header } else { self.arrangement.label(&header) };
+        Quantity { names_unit: unit.is_none() || name.ends_with([')', ']']), name, unit: column.unit.clone() }
     }
 }
 

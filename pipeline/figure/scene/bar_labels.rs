@@ -1,12 +1,13 @@
 //! Labels on bars and in cells. Those of a panel share one size and direction.
 
 use super::Scene;
-use super::drawing::Rect;
+use super::axes::Frame;
+use super::drawing::{Drawing, Fill, Rect};
 use super::marks::{ink_on, style_of};
 use super::text::{Align, Text};
 use super::wrap::shorten;
 use crate::figure::{Anchor, Figure, Label, Need, Panel, Point, Shape};
-use crate::recipe::Colour;
+use crate::recipe::{Colour, Hatch};
 
 pub const LONGEST_LABEL: f64 = 130.0;
 const SMALLEST: f64 = 5.0;
@@ -148,7 +149,7 @@ impl<'a> BarLabels<'a> {
     }
 
     /// The label of a segment that is too short stands past its stack, in the segment's colour.
-    fn add_insides(&self, scene: &mut Scene) {
+    fn add_insides(&self, Frame { scene, in_front, .. }: &mut Frame) {
         let mut insides = Vec::new();
         let mut stacks = Vec::new();
         for label in &self.panel.labels {
@@ -159,11 +160,16 @@ impl<'a> BarLabels<'a> {
         }
         let lettering = self.lettering_within(&insides, &self.letterings());
         for ((label, bar), stack) in insides.into_iter().zip(stacks) {
-            if !self.centred(label, lettering, bar).is_some_and(|text| scene.write_if_free(text)) {
-                let colour = legible(style_of(self.figure, label.paint).colour);
-                let text = lettering.text(label).coloured(colour);
+            let style = style_of(self.figure, label.paint);
+            let Some(text) = self.centred(label, lettering, bar).filter(|text| scene.is_free(text.rect())) else {
+                let text = lettering.text(label).coloured(legible(style.colour));
                 scene.dropped_labels += usize::from(!self.write_beyond(scene, &text, stack, 2 * MOST_MOVES));
+                continue;
+            };
+            if style.hatch != Hatch::None {
+                in_front.push(Drawing::areas(vec![text.rect().outline()], Fill::solid(style.tint), None));
             }
+            scene.write(text);
         }
     }
 
@@ -184,9 +190,9 @@ impl<'a> BarLabels<'a> {
         }
     }
 
-    pub fn add_to(&self, scene: &mut Scene) {
-        self.add_ends(scene);
-        self.add_cells(scene);
-        self.add_insides(scene);
+    pub fn add_to(&self, frame: &mut Frame) {
+        self.add_ends(&mut frame.scene);
+        self.add_cells(&mut frame.scene);
+        self.add_insides(frame);
     }
 }

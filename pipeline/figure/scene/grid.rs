@@ -50,7 +50,7 @@ impl<'a> Grid<'a> {
         let labels_y = !panel.shares_y || nth.is_multiple_of(self.across);
         let mut frame = Frame::new([width, height], self.sizes);
         frame.add_ticks(panel, 0.45 * self.width / self.across as f64, labels_y);
-        BarLabels::new(self.figure, panel, frame.plot, self.sizes.label).add_to(&mut frame.scene);
+        BarLabels::new(self.figure, panel, frame.plot, self.sizes.label).add_to(&mut frame);
         frame.add_titles(panel, labels_y);
         frame
     }

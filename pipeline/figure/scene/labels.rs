@@ -8,7 +8,7 @@ use super::marks::style_of;
 use super::text::Align::{End, Middle, Start};
 use super::text::{Align, Text};
 use super::wrap::shorten;
-use crate::figure::{Anchor, Figure, Panel, Point};
+use crate::figure::{Anchor, Figure, Label, Panel, Point};
 
 /// The parts of a text that may face its point: across and down, from the best on.
 const AROUND: [[Align; 2]; 8] = [
@@ -91,13 +91,20 @@ fn candidates(text: &Text, anchor: &Anchor, plot: Rect) -> Vec<Text> {
 
 pub fn add(scene: &mut Scene, figure: &Figure, panel: &Panel, plot: Rect, ink: &Ink, size: f64) {
     let allowed = Rect { top: plot.top - 1.5 * size, right: plot.right + 2.5, ..plot };
-    for label in &panel.labels {
+    // The label of a point has the least choice.
+    let mut labels: Vec<&Label> = panel.labels.iter().collect();
+    labels.sort_by_key(|label| !matches!(label.anchor, Anchor::Near(_) | Anchor::On(_)));
+    for label in labels {
         let size = if matches!(label.anchor, Anchor::On(_)) { size - 1.0 } else { size };
         let text = Text::new(&shorten(&label.text, size, LONGEST_LABEL.max(0.8 * plot.width())), size);
         let text = text.coloured(legible(style_of(figure, label.paint).colour));
-        let candidates = candidates(&text, &label.anchor, plot);
+        let mut candidates = candidates(&text, &label.anchor, plot);
         if candidates.is_empty() {
             continue;
+        }
+        for text in candidates.iter_mut().filter(|text| text.align == Middle) {
+            let Rect { left, right, .. } = text.rect();
+            text.shift((allowed.left - left).max(0.0) + (allowed.right - right).min(0.0), 0.0);
         }
         let free = candidates.into_iter().filter(|text| allowed.contains(text.rect()) && scene.is_free(text.rect()));
         match free.min_by_key(|text| ink.under(text.rect().grown(-1.2))) {
