@@ -22,12 +22,12 @@ const NAMES: [(&str, &str); 16] = [
     ("v12", "v12"),
 ];
 
-fn document(class: &str, preamble: &str, body: &str) -> String {
+pub fn document(class: &str, preamble: &str, body: &str) -> String {
     format!("\\documentclass{class}\n{preamble}\n\\begin{{document}}\n{body}\n\\end{{document}}\n")
 }
 
 /// The PDF's text without blanks. Bitmap fonts give their characters' positions, which for T1 are those of Latin-1.
-fn text_of(folder: &Folder, pdf: &str) -> String {
+pub fn text_of(folder: &Folder, pdf: &str) -> String {
     Run::of(&mut folder.program("pdftotext", &["-raw", pdf, "-"]))
         .exits(0)
         .stdout
@@ -44,7 +44,7 @@ fn compile(folder: &Folder, arguments: &[&str]) -> Run {
     run
 }
 
-fn pdflatex(folder: &Folder, within: &str) -> Run {
+pub fn pdflatex(folder: &Folder, within: &str) -> Run {
     Run::of(
         folder
             .program("pdflatex", &["-interaction=nonstopmode", "-halt-on-error", "main.tex"])
