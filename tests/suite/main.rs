@@ -11,6 +11,8 @@ mod docs;
 #[cfg(unix)]
 mod every_key;
 mod explain;
+mod figure_layers;
+mod figure_layout;
 mod figures;
 mod fixture;
 mod gpu_formats;

@@ -1,0 +1,167 @@
+//! Baselines, stacks, layers and scales, and a figure's numbers in `diff` and `explain`.
+
+use crate::fixture::{Folder, contains};
+
+const RUNS: &str = "mode,program,time\nbase,a,2\nbase,a,4\nbase,b,10\nours,a,6\nours,b,80\n";
+const BARS: &str = "kind = 'bars'\nx = 'program'\ny = 'time'\nseries = 'mode'\n";
+
+fn project(runs: &str, keys: &str) -> Folder {
+    Folder::project(runs, &format!("draw = 'native'\nfigure_images = ['svg']\n[figure.f]\nfrom = 'runs'\n{keys}"))
+}
+
+fn built(runs: &str, keys: &str) -> Folder {
+    let folder = project(runs, keys);
+    folder.ok(&["build", "--strict"]);
+    folder
+}
+
+fn numbers(folder: &Folder, columns: &str, condition: &str) -> String {
+    folder.query(&format!("SELECT {columns} FROM f WHERE {condition}"), &["build/figures/f.csv"])
+}
+
+/// In the order in which they are drawn, between bars.
+fn texts(folder: &Folder) -> String {
+    let svg = folder.read("build/figures/f.svg");
+    svg.split("aria-label=\"")
+        .skip(1)
+        .map(|rest| format!("|{}|", rest.split('"').next().unwrap()))
+        .collect::<String>()
+        .replace("||", "|")
+}
+
+#[test]
+fn each_relation_and_its_geomean() {
+    // Against 3 and 10, the ratios are 2 and 8.
+    for (relative, expected) in [
+        ("ratio", "2;8;4"),
+        ("inverse", "0.5;0.125;0.25"),
+        ("change", "100;700;300"),
+        ("inverse-change", "-50;-87.5;-75"),
+    ] {
+        let folder = built(RUNS, &format!("{BARS}relative_to = 'base'\nrelative = '{relative}'\nsummary = 'geomean'"));
+        assert_eq!(numbers(&folder, "round(y, 9)", "true"), expected);
+    }
+}
+
+#[test]
+fn a_cut_bar_shows_its_true_value_and_the_summary_is_of_true_values() {
+    let folder = built(RUNS, &format!("{BARS}relative_to = 'base'\nsummary = 'mean'\ny_max = 6"));
+    contains(&texts(&folder), &["|6×|", "|8×|5×|", "|base|"]);
+}
+
+#[test]
+fn a_point_without_a_baseline_is_told_of_whatever_the_notes() {
+    let folder = project(&format!("{RUNS}ours,c,1\n"), &format!("{BARS}relative_to = 'base'\nnotes = 'none'"));
+    folder.ok(&["build"]).says(&["no-baseline", "ours at program = c"]);
+    contains(&folder.read("build/figures/f.tex"), &["could not be set against the baseline"]);
+    contains(&texts(&folder), &["could not be set against the baseline"]);
+}
+
+#[test]
+fn notes_on_method_go_below_into_the_caption_or_away() {
+    let tex =
+        |place: &str| built(RUNS, &format!("{BARS}caption = 'Times'\nnotes = '{place}'")).read("build/figures/f.tex");
+    contains(&tex("below"), &["\\noindent Runs that share", "\\caption{Times}"]);
+    contains(&tex("caption"), &["\\caption{Times. Runs that share"]);
+    assert!(!tex("none").contains("Runs that share"));
+}
+
+#[test]
+fn columns_are_stacked_as_listed_and_shares_add_up() {
+    let runs = "name,work,idle\na,1,3\na,3,3\nb,1,4\n";
+    let keys = "kind = 'bars'\nx = 'name'\ny = ['work', 'idle']\norder = ['idle']\nlabel = '{:.0f}'\n";
+    let folder = built(runs, &format!("{keys}stack = true"));
+    assert_eq!(numbers(&folder, "series, y", "x = 'a'"), "work,2;idle,3;total,5");
+    let folder = built(runs, &format!("{keys}stack = 'percent'"));
+    assert_eq!(numbers(&folder, "y, absolute", "series = 'work'"), "40,2;20,1");
+    contains(&texts(&folder), &["|40|60|20|80|"]);
+}
+
+#[test]
+fn a_cdf_steps_once_at_a_tie_and_its_complement_ends_at_0() {
+    for (complement, expected) in [(false, "1,0.25;2,0.75;9,1"), (true, "1,0.75;2,0.25;9,0")] {
+        let folder = built("t\n2\n9\n1\n2\n", &format!("kind = 'cdf'\nx = 't'\ncomplement = {complement}"));
+        assert_eq!(numbers(&folder, "x, y", "true"), expected);
+    }
+}
+
+#[test]
+fn repeats_hold_their_last_value_between_their_own_time_stamps() {
+    let runs = "trial,t,edges\n1,0,0\n1,1.5,10\n2,0,0\n2,0.5,4\n2,3,20\n3,0,1\n3,2.5,7\n";
+    let folder = built(runs, "kind = 'lines'\nx = 't'\ny = 'edges'\nrepeats = 'trial'\nevery = 1");
+    assert_eq!(numbers(&folder, "x, y, n", "true"), "0,0,3;1,1,3;2,4,3;3,10,3");
+}
+
+#[test]
+fn annotations_take_their_places_and_numbers_from_the_data() {
+    let layers = "layer = [{ kind = 'arrow', x = 2, between = ['a', 'b'], label = '{:.1f}×' }, { kind = 'fit', where = \"s = 'b'\" }, \
+                  { kind = 'rule', y = 'y', aggregate = 'max', label = 'peak {}' }]";
+    let folder = built(
+        "s,x,y\na,1,1\na,2,2\na,3,3\nb,1,3\nb,2,5\nb,3,7\n",
+        &format!("kind = 'lines'\nx = 'x'\ny = 'y'\nseries = 's'\n{layers}"),
+    );
+    contains(&texts(&folder), &["|2.5×|", "|peak 7|"]);
+    assert_eq!(numbers(&folder, "slope, intercept, r2", "layer = 'fit'"), "2,1,1");
+}
+
+#[test]
+fn ticks_spread_over_close_values_and_are_written_as_asked() {
+    let ticks = |xs: [&str; 2], keys: &str| {
+        texts(&built(&format!("x,y\n{},1\n{},2\n", xs[0], xs[1]), &format!("kind = 'lines'\nx = 'x'\ny = 'y'\n{keys}")))
+    };
+    contains(&ticks(["4200000101", "4200000112"], ""), &["|4200000102|4200000104|", "|4200000110|"]);
+    // 1,767,225,600 s is the start of 2026.
+    contains(
+        &ticks(["1767261600", "1767265200"], "x_scale = 'date'"),
+        &["|10:00|", "|10:30|", "|11:00|", "2026-01-01"],
+    );
+    contains(&ticks(["1024 B", "4194304 B"], "x_scale = 'log2'\nx_format = 'bytes'"), &["|1 KiB|", "|1 MiB|"]);
+    contains(&ticks(["0", "1"], "x_format = 'percent'\nx_ticks = [0.25, 1]"), &["|25%|100%|"]);
+}
+
+#[test]
+fn hundreds_of_categories_are_all_drawn_with_some_of_their_names() {
+    let runs = format!("x,y\n{}", (1..=400).map(|n| format!("case{n},{n}\n")).collect::<String>());
+    let folder = built(&runs, "kind = 'bars'\nx = 'x'\ny = 'y'");
+    assert_eq!(numbers(&folder, "count(*)", "true"), "400");
+    assert!((20..100).contains(&texts(&folder).matches("|case").count()));
+}
+
+#[test]
+fn diff_names_a_bar_that_fell_and_sums_up_many() {
+    let folder = built("name,rate\na,1217\nb,5\n", "kind = 'bars'\nx = 'name'\ny = 'rate'");
+    folder.ok(&["diff"]).prints(&["Nothing changed."]);
+    folder.replace("runs.csv", "1217", "786");
+    assert_eq!(
+        folder.ok(&["diff"]).stdout.split_whitespace().collect::<Vec<_>>().join(" "),
+        "In the figure f, 1 of 4 numbers changed: f[a] 1217 -> 786"
+    );
+
+    let runs =
+        |factor: u32| format!("x,y\n{}", (1..=30).map(|n| format!("{n},{}\n", 100 + n * factor)).collect::<String>());
+    let folder = built(&runs(1), "kind = 'lines'\nx = 'x'\ny = 'y'");
+    folder.write("runs.csv", runs(2));
+    let printed =
+        folder.ok(&["diff"]).prints(&["30 of 60 numbers changed, these 10 the most", "f[30]", "f[21]"]).stdout;
+    assert!(!printed.contains("f[20]"));
+    assert_eq!(folder.ok(&["diff", "--json"]).json()["figures"][0]["changes"].as_array().unwrap().len(), 30);
+}
+
+#[test]
+fn diff_notices_two_points_that_swap_in_a_line_too_long_to_store() {
+    let runs = format!("x,y\n{}", (1..=6000).map(|n| format!("{n},{}\n", n % 7)).collect::<String>());
+    let folder = built(&runs, "kind = 'lines'\nx = 'x'\ny = 'y'");
+    assert!(folder.read("build/values.json").len() < 2000);
+    folder.replace("runs.csv", "\n8,1\n9,2\n", "\n8,2\n9,1\n");
+    folder.ok(&["diff"]).prints(&["f[checksum]"]);
+}
+
+#[test]
+fn a_ratio_is_explained_by_its_own_runs_and_the_baselines() {
+    let folder = project(RUNS, &format!("{BARS}relative_to = 'base'"));
+    let printed =
+        folder.ok(&["explain", "f[ours, a]"]).prints(&["= 2", "runs.csv:5", "runs.csv:2", "runs.csv:3"]).stdout;
+    assert!(!printed.contains("runs.csv:4"), "{printed}");
+    folder.ok(&["explain", "f[ours,a,baseline]"]).prints(&["= 3"]);
+    folder.fails(&["explain", "f[ours,z]"], &["has no point `ours,z`", "f[ours,"]);
+}
