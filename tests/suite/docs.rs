@@ -7,7 +7,7 @@ use crate::fixture::{BINARY, Folder, Run};
 /// Follows a page from top to bottom in `folder`.
 ///
 /// A block `sh` is run, `toml FILE` and the like are added to FILE, and `text` must be in the last output.
-fn follow(page: &str, folder: &Folder, with_latex: bool) {
+pub fn follow(page: &str, folder: &Folder, with_latex: bool) {
     let text = std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(page)).unwrap();
     let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
     let mut output = String::new();
@@ -56,7 +56,7 @@ fn the_reference_pages_run() {
         follow(&format!("docs/{page}.md"), &folder, false);
     }
     let folder = with_examples();
-    for page in ["recipe", "compare", "tables-and-figures", "templates", "checking"] {
+    for page in ["recipe", "compare", "tables-and-figures", "figures", "templates", "checking"] {
         follow(&format!("docs/{page}.md"), &folder, false);
     }
 }

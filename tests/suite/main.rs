@@ -14,6 +14,7 @@ mod explain;
 mod figure_layers;
 mod figure_layout;
 mod figures;
+mod gallery;
 mod fixture;
 mod gpu_formats;
 mod gpurepair;
