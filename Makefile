@@ -2,6 +2,8 @@ BENCHTEX := target/release/benchtex
 PYTHON ?= python3
 # A folder with BenchExec results named integration-*, for `make bench`.
 BENCHEXEC ?= ../shared/samples/benchexec
+# The data of the published figures, with the matplotlib script that draws them.
+GALLERY ?= ../shared/gallery
 
 .PHONY: report binary test test-all bench
 
@@ -27,6 +29,6 @@ target/bench/venv/ready: benches/requirements.txt
 	touch $@
 
 bench: binary target/bench/venv/ready
-	@for tool in hyperfine rg time; do env $$tool --version >/dev/null 2>&1 || \
-		{ echo "make bench needs $$tool; on Debian or Ubuntu: apt install hyperfine ripgrep time"; exit 1; }; done
-	target/bench/venv/bin/python benches/bench.py --benchexec "$(BENCHEXEC)" $(CASES)
+	@for tool in hyperfine rg time pdflatex; do env $$tool --version >/dev/null 2>&1 || \
+		{ echo "make bench needs $$tool; on Debian or Ubuntu: apt install hyperfine ripgrep time texlive-pictures texlive-latex-recommended"; exit 1; }; done
+	target/bench/venv/bin/python benches/bench.py --benchexec "$(BENCHEXEC)" --gallery "$(GALLERY)" $(CASES)

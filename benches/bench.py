@@ -10,6 +10,7 @@ import csv
 import json
 import math
 import shlex
+import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
@@ -161,6 +162,27 @@ def init() -> Case:
     return Case("`init` on 100,000 logs", ["sh", "-c", script, WORK / "out", BENCHTEX, logs], [("`build`", build, 2)])
 
 
+def gallery(folder: Path) -> Case:
+    samples = HERE.parent / "tests" / "samples"
+    project = WORK / "gallery"
+    project.mkdir(parents=True, exist_ok=True)
+    shutil.copy(samples / "gallery.toml", project)
+    (project / "report.toml").write_text('figure_images = ["pdf"]\n' + (samples / "figures.toml").read_text())
+    ours: Command = [BENCHTEX, "build", project, "--data", folder, "--output", WORK / "out"]
+    peer: Command = [sys.executable, folder / "draw.py", WORK / "out", "pdf"]
+    return Case("twelve published figures, from raw data to PDF", ours, [("matplotlib", peer, 1 / 20)])
+
+
+def thesis() -> Case:
+    folder = made("thesis", inputs.thesis)
+
+    def pdflatex(draw: str) -> Command:
+        subprocess.run([BENCHTEX, "build", folder / f"{draw}.toml", "--output", folder / draw], check=True)
+        return ["env", "-C", folder, "pdflatex", "-interaction=batchmode", f"-jobname={draw}", f"{draw}/preview.tex"]
+
+    return Case("pdflatex on 40 native figures", pdflatex("native"), [("pgfplots", pdflatex("pgfplots"), 1 / 10)])
+
+
 def megabytes(command: Command) -> float:
     done = subprocess.run(["time", "-f", "%M", *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
     return int(done.stderr.split()[-1]) * 1024 / 1e6
@@ -197,17 +219,22 @@ def main() -> None:
     parser.add_argument(
         "cases",
         nargs="*",
-        help="campaign, large, benchexec, compare, queue, oneprof, logs, log or init; all by default",
+        help="campaign, large, benchexec, compare, queue, oneprof, logs, log, init, gallery or thesis; all by default",
     )
     parser.add_argument("--runs", type=int, default=10)
     parser.add_argument("--benchexec", type=Path, help="a folder with BenchExec results named integration-*")
+    parser.add_argument("--gallery", type=Path, help="the data of tests/samples/figures.toml, with its draw.py")
     arguments = parser.parse_args()
     cases = {"campaign": campaign, "large": large_campaign, "compare": compare, "queue": queue, "oneprof": oneprof}
-    cases |= {"logs": many_logs, "log": large_log, "init": init}
+    cases |= {"logs": many_logs, "log": large_log, "init": init, "thesis": thesis}
     if arguments.benchexec and arguments.benchexec.is_dir():
         cases["benchexec"] = lambda: benchexec(arguments.benchexec.resolve())
     else:
         print("without --benchexec FOLDER, that case is left out", file=sys.stderr)
+    if arguments.gallery and arguments.gallery.is_dir():
+        cases["gallery"] = lambda: gallery(arguments.gallery.resolve())
+    else:
+        print("without --gallery FOLDER, that case is left out", file=sys.stderr)
     lines = [line for name in arguments.cases or cases for line in measure(cases[name](), arguments.runs)]
     print("| Work | Time | Peak memory | Beside | Its time | Ratio | Goal: at most |\n|---|--:|--:|---|--:|--:|---|")
     print("\n".join(line for line, _ in lines))

@@ -1,5 +1,6 @@
 """Synthetic inputs for the benchmarks. Each is seeded, so it is the same on every machine."""
 
+import itertools
 import random
 import struct
 from pathlib import Path
@@ -134,3 +135,40 @@ def large_log(folder: Path) -> None:
     with (folder / "run.log").open("w") as out:
         while out.tell() < 400_000_000:
             out.write(log_lines(dice, 1000))
+
+
+def long_line(folder: Path) -> None:
+    """A random walk of a million steps, and a recipe that draws it both ways."""
+    dice = random.Random(5)
+    heights = itertools.accumulate(dice.gauss(0, 1) for _ in range(1_000_000))
+    (folder / "walk.csv").write_text("step,height\n" + "".join(f"{x},{y:.3f}\n" for x, y in enumerate(heights)))
+    figures = [
+        f'[figure.{draw}]\nkind = "lines"\nfrom = "walk"\nx = "step"\ny = "height"\ndraw = "{draw}"\n'
+        for draw in ("native", "pgfplots")
+    ]
+    (folder / "report.toml").write_text('[source.walk]\npath = "walk.csv"\n' + "".join(figures))
+
+
+THESIS_FIGURES = [
+    'kind = "bars"\nx = "threads"\ny = "time"',
+    'kind = "lines"\nx = "threads"\ny = "time"\nx_scale = "log2"',
+    'kind = "box"\nx = "threads"\ny = "time"',
+    'kind = "cdf"\nx = "time"',
+    'kind = "scatter"\nx = "memory"\ny = "time"',
+]
+
+
+def thesis(folder: Path) -> None:
+    """40 figures of five kinds, each of 4 systems with 6 thread counts and 10 runs."""
+    dice = random.Random(6)
+    lines = ["experiment,system,threads,time,memory"]
+    for experiment, system, power, _ in itertools.product(range(40), range(1, 5), range(6), range(10)):
+        time = system * 100 / (1 + power) * dice.lognormvariate(0, 0.1)
+        lines.append(f"{experiment},system {system},{2**power},{time:.2f},{dice.uniform(50, 90) * (1 + power):.0f}")
+    (folder / "runs.csv").write_text("\n".join(lines) + "\n")
+    for draw in ("native", "pgfplots"):
+        recipe = f'draw = "{draw}"\n[source.runs]\npath = "runs.csv"\n'
+        for experiment in range(40):
+            recipe += f'[figure.f{experiment}]\n{THESIS_FIGURES[experiment % 5]}\nfrom = "runs"\nseries = "system"\n'
+            recipe += f'where = "experiment = {experiment}"\ncaption = "Synthetic experiment {experiment}"\n'
+        (folder / f"{draw}.toml").write_text(recipe)
