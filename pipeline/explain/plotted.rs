@@ -52,7 +52,7 @@ fn summarise(sheet: &Sheet, numbers: &mut Numbers) {
                 }
             }
         }
-        add("checksum", Value::Text(format!("{:016x}", checksum.digest()).into()));
+        add("checksum", Value::Text(format!("{:016x}", checksum.digest())));
     }
 }
 

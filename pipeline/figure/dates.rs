@@ -26,14 +26,18 @@ pub fn labelled(values: Vec<f64>) -> TickSet {
     let are_on = |step: f64| values.iter().all(|value| value.rem_euclid(step) == 0.0);
     let days: Vec<DateTime> = values.iter().filter_map(|&value| civil(value)).collect();
     let has_years = days.first().map(|day| day.year()) != days.last().map(|day| day.year());
-    let pattern = match () {
-        () if !are_on(1.0) => "%H:%M:%S%.f",
-        () if !are_on(MINUTE) => "%H:%M:%S",
-        () if !are_on(DAY) => "%H:%M",
-        () if days.iter().any(|day| day.day() != 1) && has_years => "%Y-%m-%d",
-        () if days.iter().any(|day| day.day() != 1) => "%b %-d",
-        () if days.iter().any(|day| day.month() != 1) => "%b %Y",
-        () => "%Y",
+    let pattern = if !are_on(1.0) {
+        "%H:%M:%S%.f"
+    } else if !are_on(MINUTE) {
+        "%H:%M:%S"
+    } else if !are_on(DAY) {
+        "%H:%M"
+    } else if days.iter().any(|day| day.day() != 1) {
+        if has_years { "%Y-%m-%d" } else { "%b %-d" }
+    } else if days.iter().any(|day| day.month() != 1) {
+        "%b %Y"
+    } else {
+        "%Y"
     };
     let label = |value: f64| {
         written(value, if pattern.starts_with("%H") && value.rem_euclid(DAY) == 0.0 { "%b %-d" } else { pattern })

@@ -1,7 +1,7 @@
 //! Making one number, with the ends of its band or error bar, of the rows that share a mark.
 
 use super::canvas::Canvas;
-use super::model::{Mark, Paint, Shape, path};
+use super::model::{GUIDE_GREY, Mark, Paint, Shape, path};
 use super::notation::Writing;
 use super::numbers::{Evidence, Heading};
 use super::sketch::{END, Quantity, START, Sketch};
@@ -111,10 +111,10 @@ impl<'a> Estimator<'a> {
         // Bars stand on 0, so it needs no rule there.
         let is_ruled = if has_bars { level != 0.0 } else { is_hidden };
         let mut paint = Paint::GUIDE;
-        if let (true, Paint::Ink(grey)) = (is_ruled && is_hidden && !rows.is_empty(), paint) {
+        if is_ruled && is_hidden && !rows.is_empty() {
             let name = baselines.label(canvas.arrangement);
-            // The name's own style, which it has in other figures, is not the rule's.
-            paint = canvas.paint_in(&format!("{name} "), Shape::Guide, Some(grey));
+            // The space keeps the rule from the style that the name has in other figures.
+            paint = canvas.paint_in(&format!("{name} "), Shape::Guide, Some(GUIDE_GREY));
         }
         if is_ruled {
             sketch.marks.push(Mark::new(Shape::Guide, paint, vec![path(&[(START, level), (END, level)])]));
@@ -182,9 +182,10 @@ impl<'a> Estimator<'a> {
         evidence: &mut Evidence,
         place: &dyn Fn() -> String,
     ) -> Result<Option<f64>> {
-        let segments = match canvas.layer.is_stacked() {
-            true => canvas.split_series(rows)?.into_iter().map(|part| part.rows).collect(),
-            false => vec![rows.to_vec()],
+        let segments = if canvas.layer.is_stacked() {
+            canvas.split_series(rows)?.into_iter().map(|part| part.rows).collect()
+        } else {
+            vec![rows.to_vec()]
         };
         let mut values = Vec::new();
         for rows in segments {

@@ -207,10 +207,12 @@ impl Fitted {
         let span = high - low;
         let padding = span * if extent.has_bubbles { 0.13 } else { padding };
         let is_at_ceiling = scale.ceiling.is_some_and(|ceiling| (transform.back(high) / ceiling - 1.0).abs() < 1e-9);
-        let start = match () {
-            () if settings.min.is_some() || (from_zero && low == 0.0) => low,
-            () if extent.has_feet => low - span * 0.15,
-            () => low - padding,
+        let start = if settings.min.is_some() || (from_zero && low == 0.0) {
+            low
+        } else if extent.has_feet {
+            low - span * 0.15
+        } else {
+            low - padding
         };
         let end =
             if settings.max.is_some() || is_at_ceiling || (from_zero && high == 0.0) { high } else { high + padding };

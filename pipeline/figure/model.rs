@@ -150,9 +150,11 @@ pub enum Paint {
     Ink(Colour),
 }
 
+pub const GUIDE_GREY: Colour = Colour(0x555555);
+
 impl Paint {
     pub const BLACK: Self = Self::Ink(Colour::BLACK);
-    pub const GUIDE: Self = Self::Ink(Colour(0x555555));
+    pub const GUIDE: Self = Self::Ink(GUIDE_GREY);
 }
 
 #[derive(Clone)]

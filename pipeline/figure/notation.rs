@@ -23,7 +23,10 @@ pub struct Writing<'a> {
 
 impl Writing<'_> {
     pub fn check(self) -> Result<()> {
-        self.format.iter().flat_map(|format| format.fields()).try_for_each(|field| field.style.check_unit(self.unit))
+        for field in self.format.iter().flat_map(|format| format.fields()) {
+            field.style.check_unit(self.unit)?;
+        }
+        Ok(())
     }
 
     pub fn notation(self) -> Notation {

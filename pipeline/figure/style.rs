@@ -31,7 +31,7 @@ const MARKERS: [Marker; 10] = [
     Marker::OpenDiamond,
     Marker::Plus,
 ];
-const DASHES: [Dash; 5] = [Dash::Solid, Dash::Dashed, Dash::DashDot, Dash::Dotted, Dash::LongDash];
+const DASHES: [Dash; 5] = [Dash::Solid, Dash::Dashed, Dash::Chain, Dash::Dotted, Dash::Long];
 const HATCHES: [Hatch; 6] =
     [Hatch::None, Hatch::Rising, Hatch::Falling, Hatch::Crossed, Hatch::Horizontal, Hatch::Vertical];
 

@@ -74,7 +74,8 @@ fn settle_layer(FigureLayer { kind, estimation, own, .. }: &mut FigureLayer) {
             }
         }
         Kind::Lines(lines) if !lines.repeats.is_empty() => {
-            if *estimation.aggregate.get_or_insert(Aggregation::Median) == Aggregation::Median {
+            let aggregation = *estimation.aggregate.get_or_insert(Aggregation::Median);
+            if aggregation == Aggregation::Median {
                 estimation.spread.get_or_insert(Spread::Quartiles);
             }
         }

@@ -6,19 +6,17 @@ use crate::data::format::Format;
 use crate::data::number::in_full;
 use crate::data::{Cell, Value};
 use crate::figure::canvas::Canvas;
-use crate::figure::model::{Anchor, Datum, Label, Mark, Paint, Point, Shape, rectangle};
+use crate::figure::model::{Anchor, Datum, GUIDE_GREY, Label, Mark, Paint, Point, Shape, rectangle};
 use crate::figure::notation::Writing;
 use crate::figure::numbers::{Evidence, Heading};
 use crate::figure::sketch::{END, Function, Plotted, START, Sketch};
 use crate::figure::wording::Subject;
 use crate::recipe::{Arrow, Colour, Name, RuleLayer, Span, Text};
 
-const GREY: Colour = Colour(0x555555);
-
 /// In the layer's colour, and in the legend if it has a name.
 pub fn paint(canvas: &mut Canvas, shape: Shape) -> Paint {
     let own = &canvas.layer.spec.own;
-    let usual = if matches!(shape, Shape::Guide | Shape::Span) { GREY } else { Colour::BLACK };
+    let usual = if matches!(shape, Shape::Guide | Shape::Span) { GUIDE_GREY } else { Colour::BLACK };
     canvas.paint_in(own.name.as_deref().unwrap_or(""), shape, own.color.or(Some(usual)))
 }
 
@@ -43,6 +41,11 @@ impl<const N: usize> Annotations<N> {
         ));
         canvas.start_sheet(Heading { keys: &["nth"], main, subject: "an annotation".to_owned(), meanings });
         Ok(Self { keys: given.map(|given| given.key), instances: instances(canvas, given, rows)? })
+    }
+
+    /// What one of them has for a key.
+    fn number(&self, at: usize, key: &str) -> Option<f64> {
+        self.instances[at].cells[self.keys.iter().position(|&own| own == key)?].cell().number()
     }
 
     /// `more` are numbers beside its places.
@@ -85,13 +88,18 @@ pub fn rule(canvas: &mut Canvas, options: &RuleLayer, rows: &[u32], sketch: &mut
         Given::plain("slope", options.slope.as_ref()),
         Given::on_y("cap", options.cap.as_ref(), &sketch.y),
     ];
-    let main = [2, 0, 1].into_iter().find(|&at| given[at].value.is_some()).expect("a rule has a place");
-    let rules = Annotations::new(canvas, given, given[main].key, rows)?;
+    let key = if options.slope.is_some() {
+        "slope"
+    } else if options.x.is_some() {
+        "x"
+    } else {
+        "y"
+    };
+    let rules = Annotations::new(canvas, given, key, rows)?;
     for (at, instance) in rules.instances.iter().enumerate() {
         let [x, y, slope, cap] = instance.places;
         let writing = if slope.is_some() { PLAIN } else { writing(canvas, sketch, x.is_some()) };
-        let label =
-            label_of(canvas, options.label.as_ref(), instance.cells[main].cell().number(), writing, &instance.rows)?;
+        let label = label_of(canvas, options.label.as_ref(), rules.number(at, key), writing, &instance.rows)?;
         let datum = rules.record(canvas, at, label.as_ref(), &[]);
         let paint = paint(canvas, Shape::Guide);
         if let Some(slope) = slope {
@@ -113,14 +121,16 @@ pub fn rule(canvas: &mut Canvas, options: &RuleLayer, rows: &[u32], sketch: &mut
 
 pub fn span(canvas: &mut Canvas, options: &Span, rows: &[u32], sketch: &mut Sketch) -> Result<()> {
     let is_on_x = options.x.is_some();
-    let (start, scale) = match is_on_x {
-        true => (Given::on_x("x", options.x.as_ref(), &sketch.x), &sketch.x),
-        false => (Given::on_y("y", options.y.as_ref(), &sketch.y), &sketch.y),
+    let start = if is_on_x {
+        Given::on_x("x", options.x.as_ref(), &sketch.x)
+    } else {
+        Given::on_y("y", options.y.as_ref(), &sketch.y)
     };
     // It takes in the categories at its ends.
-    let margin = if scale.categories.is_some() { 0.5 } else { 0.0 };
+    let margin = if start.scale.is_some_and(|scale| scale.categories.is_some()) { 0.5 } else { 0.0 };
+    let key = start.key;
     let spans =
-        Annotations::new(canvas, [start, Given { key: "end", value: options.end.as_ref(), ..start }], start.key, rows)?;
+        Annotations::new(canvas, [start, Given { key: "end", value: options.end.as_ref(), ..start }], key, rows)?;
     let mut outlines = Vec::new();
     for (at, instance) in spans.instances.iter().enumerate() {
         let [from, to] = [instance.places[0].unwrap_or(START), instance.places[1].unwrap_or(END)];
@@ -128,7 +138,7 @@ pub fn span(canvas: &mut Canvas, options: &Span, rows: &[u32], sketch: &mut Sket
         let label = label_of(
             canvas,
             options.label.as_ref(),
-            instance.cells[0].cell().number(),
+            spans.number(at, key),
             writing(canvas, sketch, is_on_x),
             &instance.rows,
         )?;
@@ -155,7 +165,7 @@ pub fn text(canvas: &mut Canvas, options: &Text, rows: &[u32], sketch: &mut Sket
         let label = label_of(
             canvas,
             Some(&options.label),
-            instance.cells[1].cell().number(),
+            texts.number(at, "y"),
             writing(canvas, sketch, false),
             &instance.rows,
         )?;

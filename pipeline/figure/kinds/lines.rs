@@ -79,9 +79,10 @@ pub fn draw(canvas: &mut Canvas, options: &Lines, rows: &[u32], sketch: &mut Ske
     let x =
         Positions::new(canvas, &mut sketch.x, &canvas.spec.x, &names, &rows, Wants::Numbers).map_err(canvas.at("x"))?;
     warn_of_idle_keys(canvas, &x);
-    let series = match options.repeats.is_empty() {
-        true => place_series(canvas, &x, &sketch.x, &rows, Shape::Line)?,
-        false => resample(canvas, options, &x, estimator.y, &rows)?,
+    let series = if options.repeats.is_empty() {
+        place_series(canvas, &x, &sketch.x, &rows, Shape::Line)?
+    } else {
+        resample(canvas, options, &x, estimator.y, &rows)?
     };
 
     let course = |points: Vec<Point>| if options.steps { stepped(&points) } else { points };

@@ -26,9 +26,9 @@ fn dashes(dash: Dash) -> &'static [f64] {
     match dash {
         Dash::Solid => &[],
         Dash::Dashed => &[4.0, 1.8],
-        Dash::DashDot => &[5.0, 1.5, 1.1, 1.5],
+        Dash::Chain => &[5.0, 1.5, 1.1, 1.5],
         Dash::Dotted => &[1.1, 1.4],
-        Dash::LongDash => &[8.0, 2.0],
+        Dash::Long => &[8.0, 2.0],
     }
 }
 

@@ -99,9 +99,11 @@ pub enum Marker {
 pub enum Dash {
     Solid,
     Dashed,
-    DashDot,
+    #[serde(rename = "dash-dot")]
+    Chain,
     Dotted,
-    LongDash,
+    #[serde(rename = "long-dash")]
+    Long,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]

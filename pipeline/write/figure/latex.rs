@@ -62,10 +62,11 @@ pub fn body(pictures: &[Picture]) -> String {
             texts(scene)
         );
         // A picture that is a little too wide is scaled, which costs less than the next narrower one.
-        out += &match nth + 1 == pictures.len() {
-            true => picture,
-            false => format!("\\ifdim\\linewidth>{}pt\n{picture}\\else\n", length(0.975 * width)),
-        };
+        if nth + 1 == pictures.len() {
+            out += &picture;
+        } else {
+            out += &format!("\\ifdim\\linewidth>{}pt\n{picture}\\else\n", length(0.975 * width));
+        }
     }
     out + &"\\fi".repeat(pictures.len() - 1) + "\\benchtexfit\\par\\endgroup\n"
 }

@@ -15,7 +15,7 @@ use crate::figure::scene::{self, Format, Scene};
 use crate::recipe::{Draw, Image};
 
 /// With more points than this, pgfplots comes near the end of pdflatex's memory.
-const MOST_POINTS_IN_PGFPLOTS: usize = 12_000;
+const HEAVIEST_FOR_PGFPLOTS: usize = 12_000;
 const MARKS: &str = ".marks.pdf";
 
 #[derive(Default)]
@@ -72,7 +72,7 @@ pub fn write(figure: &Figure, stem: &str, prefix: Option<&str>) -> Written {
     let is_native = figure.page.draw == Some(Draw::Native);
     let widest = scenes.iter().step_by(widths.len());
     let is_heavy =
-        widest.flat_map(|scene| &scene.drawings).map(pgfplots::weight).sum::<usize>() > MOST_POINTS_IN_PGFPLOTS;
+        widest.flat_map(|scene| &scene.drawings).map(pgfplots::weight).sum::<usize>() > HEAVIEST_FOR_PGFPLOTS;
 
     let mut written = Written::default();
     let mut data = pgfplots::Data::new(stem);
