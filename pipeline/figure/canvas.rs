@@ -110,7 +110,7 @@ impl<'a> Canvas<'a> {
             |&row: &u32| self.layer.succeeded(row) && columns.iter().all(|column| !column.get(row).is_null());
         let (rows, left_out): (Vec<u32>, Vec<u32>) = rows.iter().copied().partition(is_drawable);
         self.leave_out(&left_out);
-        Evidence { rows, left_out }
+        Evidence { rows, left_out, ..Evidence::default() }
     }
 
     fn label_of_series(&self, name: &str) -> String {

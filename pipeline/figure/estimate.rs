@@ -1,9 +1,11 @@
 //! Making one number, with the ends of its band or error bar, of the rows that share a mark.
 
+use std::sync::Arc;
+
 use super::canvas::Canvas;
 use super::model::{GUIDE_GREY, Mark, Paint, Shape, path};
 use super::notation::Writing;
-use super::numbers::{Evidence, Heading};
+use super::numbers::{Evidence, Heading, SharedRows};
 use super::sketch::{END, Quantity, START, Sketch};
 use super::wording::{ABSOLUTE, Named, Subject};
 use crate::analyze::baselines::Baselines;
@@ -28,6 +30,14 @@ pub struct Estimator<'a> {
     /// Whether it is other than the aggregate of the rows.
     pub is_relative: bool,
     has_shared_points: bool,
+    /// By their first row: one baseline may serve every point.
+    known_baselines: foldhash::HashMap<Option<u32>, Baseline>,
+}
+
+#[derive(Clone)]
+struct Baseline {
+    value: Option<f64>,
+    rows: Arc<SharedRows>,
 }
 
 #[derive(Default)]
@@ -37,7 +47,7 @@ pub struct Estimate {
     pub absolute: Option<f64>,
     pub baseline: Option<f64>,
     pub count: usize,
-    /// Its own `count` rows come first, and then the baseline's.
+
     pub evidence: Evidence,
     /// It is of other estimates, which `count` counts.
     pub is_summary: bool,
@@ -60,6 +70,7 @@ impl<'a> Estimator<'a> {
             unit: if canvas.baselines.is_some() { Some(options.relative.unit()) } else { own_unit },
             is_relative: canvas.baselines.is_some(),
             has_shared_points: false,
+            known_baselines: Default::default(),
         })
     }
 
@@ -175,25 +186,26 @@ impl<'a> Estimator<'a> {
     }
 
     /// That of a stack is the sum of its segments.
-    fn baseline(
-        &self,
-        canvas: &mut Canvas,
-        rows: &[u32],
-        evidence: &mut Evidence,
-        place: &dyn Fn() -> String,
-    ) -> Result<Option<f64>> {
+    fn baseline(&mut self, canvas: &mut Canvas, rows: &[u32], place: &dyn Fn() -> String) -> Result<Baseline> {
+        if let Some(known) = self.known_baselines.get(&rows.first().copied()) {
+            return Ok(known.clone());
+        }
         let segments = if canvas.layer.is_stacked() {
             canvas.split_series(rows)?.into_iter().map(|part| part.rows).collect()
         } else {
             vec![rows.to_vec()]
         };
         let mut values = Vec::new();
+        let mut evidence = Evidence::default();
         for rows in segments {
             let own = canvas.drawable(&rows, &[self.y]);
             evidence.add(&own);
             values.push(self.aggregate(canvas, &own, &self.y.numbers_in(&own.rows), place));
         }
-        Ok(values.into_iter().collect::<Option<Vec<f64>>>().and_then(|values| stats::sum(&values)))
+        let value = values.into_iter().collect::<Option<Vec<f64>>>().and_then(|values| stats::sum(&values));
+        let baseline = Baseline { value, rows: canvas.layer.share(&evidence) };
+        self.known_baselines.insert(rows.first().copied(), baseline.clone());
+        Ok(baseline)
     }
 
     pub fn estimate(
@@ -219,7 +231,8 @@ impl<'a> Estimator<'a> {
             }));
         };
 
-        let baseline = self.baseline(canvas, baselines.of(rows[0]), &mut evidence, place)?;
+        let Baseline { value: baseline, rows: of_baseline } = self.baseline(canvas, baselines.of(rows[0]), place)?;
+        evidence.shared.push(of_baseline);
         let relative = |value: f64| self.relation.apply(value, baseline?);
         let Some(value) = relative(absolute) else {
             canvas.caveat("Not drawn: points that could not be set against the baseline.");
@@ -285,7 +298,7 @@ impl<'a> Estimator<'a> {
 
 impl Estimate {
     pub fn own_rows(&self) -> &[u32] {
-        if self.is_summary { &[] } else { &self.evidence.rows[..self.count] }
+        if self.is_summary { &[] } else { &self.evidence.rows }
     }
 }
 

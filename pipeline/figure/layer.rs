@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::numbers::{Evidence, SharedRows};
 use crate::analyze::arrange::{self, Arrangement};
 use crate::analyze::baselines::Baselines;
 use crate::analyze::{Chosen, Outcomes, Remedy};
@@ -110,9 +111,19 @@ impl<'a> Layer<'a> {
         self.origins.as_ref().map_or(row, |origins| origins[row as usize])
     }
 
-    /// The rows of the figure's own table that these stand for; none if the layer has another.
-    pub fn origins(&self, rows: &[u32]) -> Vec<u32> {
-        if self.spec.own.from.is_some() { Vec::new() } else { rows.iter().map(|&row| self.origin(row)).collect() }
+    pub fn share(&self, evidence: &Evidence) -> Arc<SharedRows> {
+        let origins = |rows: &[u32]| rows.iter().map(|&row| self.origin(row)).collect();
+        Arc::new(SharedRows { rows: origins(&evidence.rows), left_out: origins(&evidence.left_out) })
+    }
+
+    /// The rows of the figure's own table that it stands for; none if the layer has another.
+    pub fn origins(&self, evidence: &Evidence) -> Vec<Arc<SharedRows>> {
+        if self.spec.own.from.is_some() {
+            return Vec::new();
+        }
+        let mut origins = vec![self.share(evidence)];
+        origins.extend(evidence.shared.iter().cloned());
+        origins
     }
 
     pub fn succeeded(&self, row: u32) -> bool {

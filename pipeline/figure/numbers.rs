@@ -30,16 +30,25 @@ pub struct Evidence {
     pub rows: Vec<u32>,
     /// They failed, or have no value.
     pub left_out: Vec<u32>,
+    /// Further rows that many records rest on, such as a baseline's.
+    pub shared: Vec<Arc<SharedRows>>,
+}
+
+/// They are rows of the layer's source already.
+pub struct SharedRows {
+    pub rows: Vec<u32>,
+    pub left_out: Vec<u32>,
 }
 
 impl Evidence {
     pub fn of(rows: &[u32]) -> Self {
-        Self { rows: rows.to_vec(), left_out: Vec::new() }
+        Self { rows: rows.to_vec(), ..Self::default() }
     }
 
     pub fn add(&mut self, other: &Self) {
         self.rows.extend(&other.rows);
         self.left_out.extend(&other.left_out);
+        self.shared.extend(other.shared.iter().cloned());
     }
 }
 
@@ -56,10 +65,32 @@ impl RowLists {
         self.ends.push(self.rows.len());
     }
 
-    /// Without repeats, as a baseline's own rows come twice.
-    fn get(&self, at: usize) -> Vec<u32> {
+    fn get(&self, at: usize) -> &[u32] {
         let start = at.checked_sub(1).map_or(0, |before| self.ends[before]);
-        self.rows[start..self.ends[at]].iter().copied().collect::<IndexSet<_>>().into_iter().collect()
+        &self.rows[start..self.ends[at]]
+    }
+}
+
+/// The evidence of all records of a sheet.
+#[derive(Default)]
+struct Backing {
+    rows: RowLists,
+    left_out: RowLists,
+    /// In the order of their records.
+    shared: Vec<(u32, Arc<SharedRows>)>,
+}
+
+impl Backing {
+    /// Each row comes once, though a baseline rests on its own rows twice.
+    fn of(&self, record: u32) -> SharedRows {
+        let mut rows: IndexSet<u32> = self.rows.get(record as usize).iter().copied().collect();
+        let mut left_out: IndexSet<u32> = self.left_out.get(record as usize).iter().copied().collect();
+        let first = self.shared.partition_point(|&(owner, _)| owner < record);
+        for (_, shared) in self.shared[first..].iter().take_while(|&&(owner, _)| owner == record) {
+            rows.extend(&shared.rows);
+            left_out.extend(&shared.left_out);
+        }
+        SharedRows { rows: Vec::from_iter(rows), left_out: Vec::from_iter(left_out) }
     }
 }
 
@@ -67,13 +98,12 @@ pub struct SheetBuilder {
     heading: Heading,
     /// The first record gives the columns.
     table: Option<TableBuilder>,
-    rows: RowLists,
-    left_out: RowLists,
+    backing: Backing,
 }
 
 impl SheetBuilder {
     pub fn new(heading: Heading) -> Self {
-        Self { heading, table: None, rows: RowLists::default(), left_out: RowLists::default() }
+        Self { heading, table: None, backing: Backing::default() }
     }
 
     /// `origin` leads from a row of the evidence to one of the source. Gives the record's number.
@@ -89,15 +119,17 @@ impl SheetBuilder {
             TableBuilder::new("", &columns.join(" "))
         });
         table.push(None, names.map(Cell::from).into_iter().chain(cells.iter().map(|&(_, cell)| cell)));
-        self.rows.push(evidence.rows.iter().map(|&row| origin(row)));
-        self.left_out.push(evidence.left_out.iter().map(|&row| origin(row)));
-        self.rows.ends.len() as u32 - 1
+        let record = self.backing.rows.ends.len() as u32;
+        self.backing.rows.push(evidence.rows.iter().map(|&row| origin(row)));
+        self.backing.left_out.push(evidence.left_out.iter().map(|&row| origin(row)));
+        self.backing.shared.extend(evidence.shared.iter().map(|shared| (record, shared.clone())));
+        record
     }
 
     pub fn finish(self, figure: &str, layer: String, source: &Arc<Table>, condition: String) -> Sheet {
-        let Self { heading, table, rows, left_out } = self;
+        let Self { heading, table, backing } = self;
         let table = table.map_or_else(|| Table::new("", Vec::new()), TableBuilder::finish);
-        Sheet { figure: figure.to_owned(), layer, table, heading, source: source.clone(), condition, rows, left_out }
+        Sheet { figure: figure.to_owned(), layer, table, heading, source: source.clone(), condition, backing }
     }
 }
 
@@ -111,8 +143,7 @@ pub struct Sheet {
     source: Arc<Table>,
     /// Empty, or as in " where tool = 'a'".
     condition: String,
-    rows: RowLists,
-    left_out: RowLists,
+    backing: Backing,
 }
 
 impl Sheet {
@@ -163,19 +194,14 @@ impl Sheet {
             Some((_, meaning)) => meaning.clone(),
             None => format!("{column} of {subject}"),
         };
-        let rows = self.rows.get(record as usize);
+        let SharedRows { rows, left_out } = self.backing.of(record);
         if rows.is_empty() {
             return Basis::defined_as(meaning);
         }
         Basis {
             definition: format!("{meaning}{}", self.condition),
             rows: Some(Rows::new(&self.source, rows)),
-            left_out: self
-                .left_out
-                .get(record as usize)
-                .into_iter()
-                .map(|row| (row, "failed or has no value"))
-                .collect(),
+            left_out: left_out.into_iter().map(|row| (row, "failed or has no value")).collect(),
             ..Basis::default()
         }
     }

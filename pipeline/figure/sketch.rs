@@ -1,7 +1,10 @@
 //! A panel whose marks still have the data's own values.
 
+use std::sync::Arc;
+
 use super::categories::Categories;
 use super::model::{Datum, Label, Mark, Need, Paint, Point};
+use super::numbers::SharedRows;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::recipe::Ramp;
 
@@ -110,7 +113,7 @@ pub struct Plotted {
     /// The middle of its category, which a bar may stand beside.
     pub x: f64,
     pub point: Point,
-    pub rows: Vec<u32>,
+    pub rows: Vec<Arc<SharedRows>>,
 }
 
 #[derive(Default)]

@@ -58,7 +58,7 @@ impl<const N: usize> Annotations<N> {
             ("label", label.into()),
             ("nth", if self.instances.len() > 1 { (at + 1).into() } else { Cell::Null }),
         ]);
-        canvas.record("", &cells, &Evidence::of(if instance.is_from_rows { &instance.rows } else { &[] }))
+        canvas.record("", &cells, &instance.evidence)
     }
 }
 
@@ -195,7 +195,7 @@ pub fn arrow(canvas: &mut Canvas, options: &Arrow, rows: &[u32], sketch: &mut Sk
     let mut arrows = Annotations::new(canvas, given, "ratio", rows)?;
     for at in 0..arrows.instances.len() {
         let instance = &mut arrows.instances[at];
-        let own_rows = instance.rows.clone();
+
         let [Some(x), y, x_end, y_end] = instance.places else { continue };
         let mut ends = y.map(|y| [Point::new(x, y), Point::new(x_end.unwrap_or(x), y_end.unwrap_or(y))]);
         if let Some([tail, head]) = &options.between {
@@ -209,12 +209,12 @@ pub fn arrow(canvas: &mut Canvas, options: &Arrow, rows: &[u32], sketch: &mut Sk
             [instance.cells[1], instance.cells[3]] = [tail, head].map(|plotted| Value::Real(plotted.point.y));
             // The points' rows are in the figure's own table.
             if std::sync::Arc::ptr_eq(canvas.layer.source, &canvas.chosen.table) {
-                (instance.rows, instance.is_from_rows) = ([&tail.rows[..], &head.rows].concat(), true);
+                instance.evidence = Evidence { shared: [&tail.rows[..], &head.rows].concat(), ..Evidence::default() };
             }
         }
         let [tail, head] = ends.expect("an arrow has `y` or `between`");
         let ratio = Some(head.y / tail.y).filter(|ratio| ratio.is_finite() && tail.y > 0.0);
-        let label = label_of(canvas, options.label.as_ref(), ratio, PLAIN, &own_rows)?;
+        let label = label_of(canvas, options.label.as_ref(), ratio, PLAIN, &instance.rows)?;
         let datum = arrows.record(canvas, at, label.as_ref(), &[("ratio", ratio.into())]);
         let paint = paint(canvas, Shape::Arrow);
         let line = vec![Point::of(datum, tail.x, tail.y), Point::new(head.x, head.y)];

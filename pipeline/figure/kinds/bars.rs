@@ -174,7 +174,7 @@ impl<'a> Chart<'a> {
                         series: series.name.clone(),
                         x: position,
                         point,
-                        rows: canvas.layer.origins(&estimate.evidence.rows),
+                        rows: canvas.layer.origins(&estimate.evidence),
                     });
                 }
             }

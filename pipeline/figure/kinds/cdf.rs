@@ -37,7 +37,7 @@ pub fn draw(canvas: &mut Canvas, options: &Cdf, rows: &[u32], sketch: &mut Sketc
             rank += same.len();
             let value = same[0].0;
             let cells = [("rank", rank.into()), ("x", value.into()), ("y", share(rank).into()), ("n", count.into())];
-            let evidence = Evidence { rows: same.iter().map(|&(_, row)| row).collect(), left_out: Vec::new() };
+            let evidence = Evidence { rows: same.iter().map(|&(_, row)| row).collect(), ..Evidence::default() };
             points.push(Point::of(canvas.record(&part.name, &cells, &evidence), value, height(rank)));
         }
         if count > 0 {

@@ -63,7 +63,7 @@ fn trace(
                 series: series.name.clone(),
                 x: at,
                 point,
-                rows: canvas.layer.origins(&estimate.evidence.rows),
+                rows: canvas.layer.origins(&estimate.evidence),
             });
         }
     }

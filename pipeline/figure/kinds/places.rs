@@ -5,6 +5,7 @@ use crate::data::number::in_full;
 use crate::data::{Cell, Column, Value};
 use crate::figure::canvas::Canvas;
 use crate::figure::layer::key_of;
+use crate::figure::numbers::Evidence;
 use crate::figure::sketch::Scale;
 use crate::read::sheet::quantity::instant;
 use crate::recipe::{Aggregation, ScaleKind};
@@ -30,7 +31,8 @@ pub struct Instance<const N: usize> {
     pub cells: [Value; N],
     /// Those that gave its places; all of the panel's if none did.
     pub rows: Vec<u32>,
-    pub is_from_rows: bool,
+    /// Nothing if the recipe gives its places.
+    pub evidence: Evidence,
 }
 
 impl<'g> Given<'g> {
@@ -130,8 +132,8 @@ pub fn instances<const N: usize>(canvas: &mut Canvas, keys: [Given; N], rows: &[
     let aggregation = canvas.layer.spec.estimation.aggregate;
     let mut instances = Vec::new();
     for rows in split(canvas, &columns, rows)? {
-        let mut instance =
-            Instance { places: [None; N], cells: [const { Value::Null }; N], rows, is_from_rows: !columns.is_empty() };
+        let evidence = Evidence::of(if columns.is_empty() { &[] } else { &rows });
+        let mut instance = Instance { places: [None; N], cells: [const { Value::Null }; N], rows, evidence };
         let mut is_placed = true;
         for (at, given) in keys.iter().enumerate().filter(|(_, given)| given.value.is_some()) {
             let value = given.value_for(canvas, &instance.rows, aggregation).map_err(canvas.at(given.key))?;

@@ -81,7 +81,7 @@ fn steps(canvas: &mut Canvas, tool: &str, mut factors: Vec<Factor>, benchmarks: 
             points.push(Point::new(factor, share(count)));
         }
         count += same.len();
-        let evidence = Evidence { rows: same.iter().flat_map(|factor| factor.rows).collect(), left_out: Vec::new() };
+        let evidence = Evidence { rows: same.iter().flat_map(|factor| factor.rows).collect(), ..Evidence::default() };
         let datum =
             canvas.record(tool, &[("rank", count.into()), ("x", factor.into()), ("y", share(count).into())], &evidence);
         points.push(Point::of(datum, factor, share(count)));

@@ -39,10 +39,10 @@ pub fn complete(canvas: &mut Canvas, chart: &Chart, clusters: &mut [Cluster]) {
             cluster.bars.clear();
         }
         // A share rests on the whole stack.
-        let rows: Vec<u32> = cluster.bars.iter().flat_map(|bar| bar.estimate.own_rows()).copied().collect();
+        let whole = canvas.layer.share(&total_of(cluster).evidence);
         for bar in &mut cluster.bars {
             bar.estimate.value = bar.estimate.value / total * 100.0;
-            bar.estimate.evidence.rows.extend(&rows);
+            bar.estimate.evidence.shared.push(whole.clone());
         }
     }
 }
@@ -53,10 +53,10 @@ fn total_of(cluster: &Cluster) -> Estimate {
         value: Sum::of(estimates().map(|estimate| estimate.value)),
         absolute: estimates().map(|estimate| estimate.absolute).collect::<Option<Vec<f64>>>().map(Sum::of),
         baseline: estimates().next().and_then(|estimate| estimate.baseline),
+        count: estimates().map(|estimate| estimate.own_rows().len()).sum(),
         ..Estimate::default()
     };
-    total.evidence.rows.extend(estimates().flat_map(Estimate::own_rows));
-    total.count = total.evidence.rows.len();
+
     for estimate in estimates() {
         total.evidence.add(&estimate.evidence);
     }

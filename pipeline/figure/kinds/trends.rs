@@ -83,7 +83,8 @@ pub fn ideal(canvas: &mut Canvas, options: &Ideal, sketch: &mut Sketch) -> Resul
     };
     let subject = "the point that the ideal line goes through".to_owned();
     canvas.start_sheet(Heading { keys: &[], main: "y", subject, meanings: Vec::new() });
-    let datum = canvas.record("", &[("x", x.into()), ("y", y.into())], &Evidence::of(&rows));
+    let datum =
+        canvas.record("", &[("x", x.into()), ("y", y.into())], &Evidence { shared: rows, ..Evidence::default() });
     let power = if options.falling { -1 } else { 1 };
     let mark = Mark::new(Shape::Guide, annotations::paint(canvas, Shape::Guide), Vec::new());
     sketch.functions.push(Function {
