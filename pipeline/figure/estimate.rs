@@ -49,7 +49,7 @@ pub struct Estimate {
     pub count: usize,
 
     pub evidence: Evidence,
-    /// It is of other estimates, which `count` counts.
+    /// It is of other estimates, and `count` counts their categories.
     pub is_summary: bool,
 }
 

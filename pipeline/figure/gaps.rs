@@ -33,7 +33,7 @@ pub fn place_series(
     for (paint, part) in canvas.series(rows, shape)? {
         series.push(PlacedSeries { spots: x.split(canvas, scale, &part.rows)?, name: part.name, paint });
     }
-    if series.len() > 1 {
+    if series.len() > 1 && !x.tells_series(canvas) {
         warn_of_gaps(canvas, x, &series);
     }
     Ok(series)
@@ -55,7 +55,7 @@ fn warn_of_gaps(canvas: &mut Canvas, x: &Positions, series: &[PlacedSeries]) {
         let places: foldhash::HashSet<u64> = spots.iter().filter_map(place).collect();
         // A series with places of its own, such as its own time stamps, is on no common grid.
         let shared = places.iter().filter(|&place| holders[place].count > 1).count();
-        if shared * 3 < places.len() * 2 {
+        if shared * 3 < places.len() * 2 && !canvas.layer.is_stacked() {
             continue;
         }
         let lacking = common.iter().filter(|(place, _)| !places.contains(place));

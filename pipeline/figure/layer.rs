@@ -14,7 +14,7 @@ use crate::data::{Cell, Column, Table};
 use crate::recipe::{Bars, FigureLayer, FigureSpec, Kind, Stacking};
 
 /// The column that says which of several measures a row holds.
-pub const MEASURE_NAME: &str = "_measure";
+pub const MEASURE_NAME: &str = "the measure";
 const MEASURE: &str = "_value";
 
 pub struct Layer<'a> {
@@ -144,7 +144,8 @@ impl<'a> Layer<'a> {
 
     /// The measures, as an explanation names them.
     pub fn subject(&self) -> String {
-        self.spec.kind.measures().join(" or ")
+        let names = self.spec.kind.measures().join(" or ");
+        if self.has_several_measures() { format!("the series' column ({names})") } else { names }
     }
 
     /// What tells its numbers from those of the other layers.

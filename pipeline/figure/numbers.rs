@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
+use super::wording::ABSOLUTE;
 use crate::data::number::in_full;
 use crate::data::{Basis, Cell, Column, Rows, Table, TableBuilder};
 
@@ -24,6 +25,24 @@ pub struct Heading {
     pub meanings: Vec<(&'static str, String)>,
 }
 
+impl Heading {
+    fn meaning(&self, column: &str) -> String {
+        match self.meanings.iter().find(|(name, _)| *name == column) {
+            Some((_, meaning)) => meaning.clone(),
+            None => format!("{column} of {}", self.subject),
+        }
+    }
+}
+
+/// A record that is made of others, as a total or a summary is.
+#[derive(Clone)]
+pub struct Combination {
+    /// As in "the geomean over 5 categories".
+    pub how: String,
+    /// What its `n` counts, if that is not rows.
+    pub counted: Option<&'static str>,
+}
+
 /// The rows behind a record.
 #[derive(Default)]
 pub struct Evidence {
@@ -32,6 +51,7 @@ pub struct Evidence {
     pub left_out: Vec<u32>,
     /// Further rows that many records rest on, such as a baseline's.
     pub shared: Vec<Arc<SharedRows>>,
+    pub combination: Option<Box<Combination>>,
 }
 
 /// They are rows of the layer's source already.
@@ -78,6 +98,7 @@ struct Backing {
     left_out: RowLists,
     /// In the order of their records.
     shared: Vec<(u32, Arc<SharedRows>)>,
+    combinations: foldhash::HashMap<u32, Box<Combination>>,
 }
 
 impl Backing {
@@ -123,6 +144,9 @@ impl SheetBuilder {
         self.backing.rows.push(evidence.rows.iter().map(|&row| origin(row)));
         self.backing.left_out.push(evidence.left_out.iter().map(|&row| origin(row)));
         self.backing.shared.extend(evidence.shared.iter().map(|shared| (record, shared.clone())));
+        if let Some(combination) = &evidence.combination {
+            self.backing.combinations.insert(record, combination.clone());
+        }
         record
     }
 
@@ -189,11 +213,14 @@ impl Sheet {
     }
 
     pub fn basis(&self, record: u32, column: &str) -> Basis {
-        let Heading { subject, meanings, .. } = &self.heading;
-        let meaning = match meanings.iter().find(|(name, _)| *name == column) {
-            Some((_, meaning)) => meaning.clone(),
-            None => format!("{column} of {subject}"),
-        };
+        let mut meaning = self.heading.meaning(column);
+        if let Some(combination) = self.backing.combinations.get(&record) {
+            if column == self.main() || column == ABSOLUTE {
+                meaning = format!("{} of: {meaning}", combination.how);
+            } else if let ("n", Some(counted)) = (column, combination.counted) {
+                meaning = format!("the number of {counted}");
+            }
+        }
         let SharedRows { rows, left_out } = self.backing.of(record);
         if rows.is_empty() {
             return Basis::defined_as(meaning);

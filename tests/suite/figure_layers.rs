@@ -165,3 +165,55 @@ fn a_ratio_is_explained_by_its_own_runs_and_the_baselines() {
     folder.ok(&["explain", "f[ours,a,baseline]"]).prints(&["= 3"]);
     folder.fails(&["explain", "f[ours,z]"], &["has no point `ours,z`", "f[ours,"]);
 }
+
+const TWO_LEVELS: &str = "kind = 'bars'\nx = ['program', 'mode']\ny = 'time'\nsummary = 'geomean'\n";
+
+#[test]
+fn each_inner_name_is_summed_up_over_the_groups_that_have_all_names() {
+    let runs = "program,mode,time\na,old,2\na,new,1\nb,old,8\nb,new,9\nc,old,1000\n";
+    let folder = built(runs, TWO_LEVELS);
+    assert_eq!(numbers(&folder, "x, round(y, 9), n", "\"group\" = 'geomean' ORDER BY x"), "new,3,2;old,4,2");
+    contains(&texts(&folder), &["2 of 3 groups"]);
+}
+
+#[test]
+fn categories_that_groups_do_not_repeat_have_one_summary_whatever_their_colours() {
+    let runs = "program,mode,time\na,p,1\na,q,8\nb,r,27\n";
+    for series in ["", "series = 'program'", "series = 'mode'"] {
+        let folder = built(runs, &format!("{TWO_LEVELS}{series}"));
+        assert_eq!(numbers(&folder, "round(y, 9), n", "x = 'geomean'"), "6,3");
+    }
+}
+
+#[test]
+fn a_summary_leaves_out_the_category_that_is_the_baseline() {
+    let keys = "kind = 'bars'\nx = 'name'\ny = 'time'\nrelative_to = 'a'\nsummary = 'geomean'";
+    let folder = built("name,time\na,3\nb,6\nc,24\n", keys);
+    assert_eq!(numbers(&folder, "round(y, 9), n", "x = 'geomean'"), "4,2");
+}
+
+#[test]
+fn summaries_and_totals_are_explained_as_such() {
+    let folder = built(RUNS, &format!("{BARS}stack = true\nsummary = 'mean'"));
+    assert_eq!(numbers(&folder, "y, n", "series = 'total'"), "9,3;90,2;49.5,2");
+    let explained = |point: &str| folder.ok(&["explain", point]).stdout;
+    contains(&explained("f[ours,mean]"), &["the mean over the categories of: the mean of time"]);
+    contains(&explained("f[total,a]"), &["the sum over the segments of: the mean of time"]);
+    contains(&explained("f[total,mean,n]"), &["the number of categories"]);
+}
+
+#[test]
+fn a_stack_that_lacks_a_segment_is_told_of() {
+    let runs = "program,mode,time\na,X,1\na,Y,3\nb,X,1\nc,Y,1\nc,Z,1\n";
+    let folder = project(runs, &format!("{BARS}stack = true\nnotes = 'none'"));
+    folder.ok(&["build"]).says(&["missing-points", "X lacks program = c"]);
+    contains(&texts(&folder), &["counts as 0"]);
+}
+
+#[test]
+fn totals_in_the_data_are_not_counted_twice_in_silence() {
+    let folder = project(&format!("{RUNS}Total,a,9\nTotal,b,90\n"), &format!("{BARS}stack = true"));
+    folder.ok(&["build"]).says(&["totals-row", "segment `Total`"]);
+    let folder = project(&format!("{RUNS}base,Mean,6\nours,Mean,43\n"), &format!("{BARS}summary = 'mean'"));
+    folder.ok(&["build"]).says(&["totals-row", "category `mean`"]);
+}

@@ -251,7 +251,7 @@ pub fn draw<'a>(canvas: &mut Canvas<'a>, options: &'a Bars, rows: &[u32], sketch
         stacks::complete(canvas, &chart, &mut clusters);
     }
     if let (Some(summary), Some(categories)) = (options.summary, &mut sketch.x.categories) {
-        let summaries = summary::clusters(canvas, &chart, summary, &clusters, categories);
+        let summaries = summary::clusters(canvas, &mut chart, summary, &clusters, categories);
         clusters.extend(summaries);
     }
     match options.stack {

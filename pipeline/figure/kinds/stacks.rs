@@ -6,6 +6,7 @@ use crate::figure::canvas::Canvas;
 use crate::figure::categories::slot;
 use crate::figure::estimate::Estimate;
 use crate::figure::model::{Anchor, Label, Mark, Point, Shape, rectangle};
+use crate::figure::numbers::Combination;
 use crate::figure::sketch::Sketch;
 use crate::recipe::{MarkLabel, Stacking};
 use crate::stats::Sum;
@@ -15,6 +16,10 @@ const TOTAL: &str = "total";
 
 /// Empties each stack that would mislead, and makes shares of the others if they are asked for.
 pub fn complete(canvas: &mut Canvas, chart: &Chart, clusters: &mut [Cluster]) {
+    if let Some(series) = chart.series.iter().find(|series| series.name.eq_ignore_ascii_case(TOTAL)) {
+        let what = format!("stacks a segment `{}` on the others, which may count them twice", series.name);
+        canvas.warn(Code::TotalsRow, &what, "leave it out; `total_label = true` writes each stack's sum");
+    }
     for cluster in clusters {
         let name = cluster.group.iter().chain([&cluster.x]).map(ToString::to_string).collect::<Vec<_>>().join(", ");
         if cluster.has_failure && !cluster.bars.is_empty() {
@@ -27,6 +32,9 @@ pub fn complete(canvas: &mut Canvas, chart: &Chart, clusters: &mut [Cluster]) {
                 &name,
             );
             cluster.bars.clear();
+        }
+        if !chart.stand_alone && (1..chart.series.len()).contains(&cluster.bars.len()) {
+            canvas.caveat("A segment without rows counts as 0 in its stack.");
         }
         if chart.options.stack != Stacking::Percent || cluster.bars.is_empty() {
             continue;
@@ -53,13 +61,22 @@ fn total_of(cluster: &Cluster) -> Estimate {
         value: Sum::of(estimates().map(|estimate| estimate.value)),
         absolute: estimates().map(|estimate| estimate.absolute).collect::<Option<Vec<f64>>>().map(Sum::of),
         baseline: estimates().next().and_then(|estimate| estimate.baseline),
-        count: estimates().map(|estimate| estimate.own_rows().len()).sum(),
+        count: estimates().map(|estimate| estimate.count).sum(),
         ..Estimate::default()
     };
 
     for estimate in estimates() {
         total.evidence.add(&estimate.evidence);
     }
+    let mut combination = Combination { how: "the sum over the segments".to_owned(), counted: None };
+    if let Some(first) = estimates().next()
+        && let Some(summary) = &first.evidence.combination
+    {
+        combination = Combination { how: format!("{} of {}", combination.how, summary.how), counted: summary.counted };
+        total.count = first.count;
+        total.is_summary = true;
+    }
+    total.evidence.combination = Some(Box::new(combination));
     total
 }
 

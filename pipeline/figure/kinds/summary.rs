@@ -9,46 +9,82 @@ use crate::data::number::in_full;
 use crate::figure::canvas::Canvas;
 use crate::figure::categories::Categories;
 use crate::figure::estimate::Estimate;
+use crate::figure::gaps::PlacedSeries;
+use crate::figure::model::Paint;
+use crate::figure::numbers::Combination;
 use crate::recipe::Summary;
 use crate::stats;
 
-pub fn word(summary: Summary) -> &'static str {
+fn word(summary: Summary) -> &'static str {
     match summary {
         Summary::Geomean => "geomean",
         Summary::Mean => "mean",
     }
 }
 
-/// The bars that sum up some clusters. Only those count in which every series has a bar, so that all are compared alike.
-fn bars_of(canvas: &mut Canvas, chart: &Chart, summary: Summary, members: &[&Cluster]) -> Vec<Bar> {
-    let series: IndexSet<usize> = members.iter().flat_map(|cluster| &cluster.bars).map(|bar| bar.series).collect();
-    // A segment that a stack does not have is 0, and series that colour categories never meet.
-    let is_stacked = canvas.layer.is_stacked();
-    let is_whole = |cluster: &&&Cluster| {
-        !cluster.bars.is_empty() && (is_stacked || chart.stand_alone || cluster.bars.len() == series.len())
-    };
-    let whole: Vec<&Cluster> = members.iter().filter(is_whole).copied().collect();
-    let word = word(summary);
-    if whole.len() < members.len() {
-        canvas.caveat(format!(
-            "The {word} is of the {} of {} categories that have all their bars.",
-            whole.len(),
-            members.len()
-        ));
-    } else if members.iter().any(|cluster| cluster.position.is_none()) {
-        canvas.caveat(format!("The {word} is of all {}.", counted(members.len(), "name")));
-    }
+/// What counts once in a summary: a category, or a whole group if each inner name gets its own.
+type Member<'c, 'a> = Vec<&'c Cluster<'a>>;
 
+fn is_baseline(canvas: &Canvas, member: &Member) -> bool {
+    let Some(baselines) = canvas.baselines else { return false };
+    let mut rows = member.iter().flat_map(|cluster| &cluster.bars).flat_map(|bar| bar.estimate.own_rows()).peekable();
+    rows.peek().is_some() && rows.all(|&row| baselines.is_baseline(row))
+}
+
+/// Only members with all their bars count, so that all series are compared alike.
+fn comparable<'c, 'a>(
+    canvas: &mut Canvas,
+    chart: &Chart,
+    word: &str,
+    mut members: Vec<Member<'c, 'a>>,
+) -> Vec<Member<'c, 'a>> {
+    let baselines = members.iter().filter(|member| is_baseline(canvas, member)).count();
+    if (1..members.len()).contains(&baselines) {
+        members.retain(|member| !is_baseline(canvas, member));
+        canvas.method(format!("The {word} leaves the baseline out."));
+    }
+    // A segment that a stack does not have is 0, and series that colour categories never meet.
+    let has_one_bar = canvas.layer.is_stacked() || chart.stand_alone;
+    let slots = |member: &Member| -> IndexSet<(Option<String>, usize)> {
+        let mut slots = IndexSet::new();
+        for cluster in member {
+            let name = if member.len() > 1 { Some(in_full(cluster.x)) } else { None };
+            slots.extend(cluster.bars.iter().map(|bar| (name.clone(), if has_one_bar { 0 } else { bar.series })));
+        }
+        slots
+    };
+    let size = members.iter().map(Vec::len).max().unwrap_or(0);
+    let count = members.len();
+    let is_cut = members.iter().flatten().any(|cluster| cluster.position.is_none());
+    members.retain(|member| member.len() == size);
+    let all: IndexSet<_> = members.iter().flat_map(slots).collect();
+    members.retain(|member| !all.is_empty() && slots(member).len() == all.len());
+    if members.len() < count {
+        let noun = if size > 1 { "groups" } else { "categories" };
+        canvas.caveat(format!("The {word} is of the {} of {count} {noun} that have all their bars.", members.len()));
+    } else if is_cut {
+        canvas.caveat(format!("The {word} is of all {}.", counted(count, "name")));
+    }
+    members
+}
+
+/// The bars that sum up some clusters.
+fn bars_of(canvas: &mut Canvas, chart: &mut Chart, summary: Summary, clusters: &[&Cluster]) -> Vec<Bar> {
     let mut by_series: IndexMap<usize, Vec<&Estimate>> = IndexMap::new();
-    for bar in whole.iter().flat_map(|cluster| &cluster.bars) {
+    for bar in clusters.iter().flat_map(|cluster| &cluster.bars) {
         by_series.entry(bar.series).or_default().push(&bar.estimate);
     }
     by_series.sort_keys();
+    // Categories of several colours have one summary, in none of them.
+    if chart.stand_alone && by_series.len() > 1 {
+        by_series = IndexMap::from([(chart.series.len(), by_series.into_values().flatten().collect())]);
+        chart.series.push(PlacedSeries { name: String::new(), paint: Paint::GUIDE, spots: Vec::new() });
+    }
     let mut bars = Vec::new();
     for (series, estimates) in by_series {
         let mut values: Vec<f64> = estimates.iter().map(|estimate| estimate.value).collect();
-        if is_stacked {
-            values.resize(whole.len(), 0.0);
+        if canvas.layer.is_stacked() {
+            values.resize(clusters.len(), 0.0);
         }
         let value = match summary {
             Summary::Mean => stats::mean(&values),
@@ -58,56 +94,68 @@ fn bars_of(canvas: &mut Canvas, chart: &Chart, summary: Summary, members: &[&Clu
         let Some(value) = value else {
             canvas.caveat("A series with values of 0 or less has no geomean.");
             let what = "has values of 0 or less, of which no geomean can be taken";
-            canvas.warn_of_case(
-                Code::NotPositive,
-                what,
-                "write `summary = \"mean\"`, or leave them out",
-                &chart.series[series].name,
-            );
+            let help = "write `summary = \"mean\"`, or leave them out";
+            canvas.warn_of_case(Code::NotPositive, what, help, &chart.series[series].name);
             continue;
         };
         let mut estimate = Estimate { value, count: values.len(), is_summary: true, ..Estimate::default() };
         for member in estimates {
             estimate.evidence.add(&member.evidence);
         }
+        let how = format!("the {} over the categories", word(summary));
+        estimate.evidence.combination = Some(Box::new(Combination { how, counted: Some("categories that it is of") }));
         bars.push(Bar { series, estimate });
     }
     bars
 }
 
+fn warn_of_namesakes(canvas: &mut Canvas, word: &str, clusters: &[Cluster]) {
+    let is_namesake = |cell: &Cell| cell.text().is_some_and(|name| name.eq_ignore_ascii_case(word));
+    if clusters.iter().any(|cluster| is_namesake(&cluster.x) || cluster.group.iter().any(is_namesake)) {
+        let what = format!("has a category `{word}` of its own, which its summary takes in");
+        canvas.warn(Code::TotalsRow, &what, "leave that category out with `where`");
+    }
+}
+
 /// Where the groups of an axis repeat their inner names, as with a bar for each system, each name gets its summary.
 pub fn clusters<'a>(
     canvas: &mut Canvas,
-    chart: &Chart,
+    chart: &mut Chart,
     summary: Summary,
     clusters: &[Cluster<'a>],
     categories: &mut Categories,
 ) -> Vec<Cluster<'a>> {
     let word = word(summary);
     let label = canvas.arrangement.label(word);
-    let mut by_name: IndexMap<Cell, Vec<&Cluster>> = IndexMap::new();
+    warn_of_namesakes(canvas, word, clusters);
+    let mut groups: IndexMap<Option<Cell>, Member> = IndexMap::new();
     for cluster in clusters {
-        by_name.entry(cluster.x).or_default().push(cluster);
+        groups.entry(cluster.group).or_default().push(cluster);
     }
-    let is_for_each_name = by_name.len() * 2 <= clusters.len();
-    let mut summaries = Vec::new();
-    if is_for_each_name {
-        let labels: Vec<String> = by_name.keys().map(|&name| canvas.arrangement.label(&in_full(name))).collect();
-        let first = categories.add_summary(&labels, Some(label));
-        for (at, (x, members)) in by_name.into_iter().enumerate() {
-            let bars = bars_of(canvas, chart, summary, &members);
-            summaries.push(Cluster {
-                position: Some(first + at as f64),
-                x,
-                group: Some(word.into()),
-                bars,
-                has_failure: false,
-            });
+    let names: IndexSet<Cell> = clusters.iter().map(|cluster| cluster.x).collect();
+    let whole_group = groups.values().find(|group| group.len() == names.len());
+
+    let (Some(whole_group), 2..) = (whole_group, groups.len()) else {
+        let members = comparable(canvas, chart, word, clusters.iter().map(|cluster| vec![cluster]).collect());
+        if groups.len() > 1 {
+            canvas.method(format!("The {word} is over the categories of all groups."));
         }
-    } else {
         let position = Some(categories.add_summary(&[label], None));
-        let bars = bars_of(canvas, chart, summary, &clusters.iter().collect::<Vec<_>>());
-        summaries.push(Cluster { position, x: word.into(), group: None, bars, has_failure: false });
+        let bars = bars_of(canvas, chart, summary, &members.concat());
+        return vec![Cluster { position, x: word.into(), group: None, bars, has_failure: false }];
+    };
+    let mut by_name: IndexMap<Cell, Vec<&Cluster>> =
+        whole_group.iter().map(|cluster| (cluster.x, Vec::new())).collect();
+    for cluster in comparable(canvas, chart, word, groups.into_values().collect()).concat() {
+        by_name[&cluster.x].push(cluster);
+    }
+    let labels: Vec<String> = by_name.keys().map(|&name| canvas.arrangement.label(&in_full(name))).collect();
+    let first = categories.add_summary(&labels, Some(label));
+    let mut summaries = Vec::new();
+    for (at, (x, members)) in by_name.into_iter().enumerate() {
+        let bars = bars_of(canvas, chart, summary, &members);
+        let position = Some(first + at as f64);
+        summaries.push(Cluster { position, x, group: Some(word.into()), bars, has_failure: false });
     }
     summaries
 }
