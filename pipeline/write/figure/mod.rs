@@ -10,8 +10,8 @@ pub mod svg;
 use rayon::prelude::*;
 
 use self::latex::Picture;
-use crate::figure::Figure;
 use crate::figure::scene::{self, Format, Scene};
+use crate::figure::{Figure, Panel};
 use crate::recipe::{Draw, Image};
 
 /// With more points than this, pgfplots comes near the end of pdflatex's memory.
@@ -24,7 +24,7 @@ pub struct Written {
     pub files: Vec<(String, Vec<u8>)>,
     /// For each page that `--pdf` compiles by itself, the ending of its PDF and its LaTeX.
     pub to_compile: Vec<(String, String)>,
-    /// The most labels that found no room at one width, and that width.
+    /// How many labels found no room at the figure's own width, and that width.
     pub dropped_labels: Option<(usize, f64)>,
 }
 
@@ -60,15 +60,38 @@ fn images(figure: &Figure, scenes: &[Scene]) -> Vec<(String, Vec<u8>)> {
     files
 }
 
+/// What LaTeX chooses from.
+struct Layouts {
+    widths: Vec<f64>,
+    /// Page by page, and within a page from the widest on.
+    scenes: Vec<Scene>,
+    /// At the figure's own width.
+    dropped_labels: usize,
+}
+
+/// A width is left out if it loses labels that the figure's own has, as nothing could warn of them.
+fn layouts(figure: &Figure, pages: &[&[Panel]]) -> Layouts {
+    let at_width = |width: f64| {
+        let lay_out = |panels: &&[Panel]| scene::lay_out(figure, panels, Format { width, has_caveats: false });
+        (width, pages.par_iter().map(lay_out).collect())
+    };
+    let mut by_width: Vec<(f64, Vec<Scene>)> = scene::widths(figure).into_par_iter().map(at_width).collect();
+    let dropped = |scenes: &[Scene]| scenes.iter().map(|scene| scene.dropped_labels).sum::<usize>();
+    let own = by_width.iter().find(|(width, _)| *width == scene::own_width(figure));
+    let dropped_labels = dropped(&own.expect("its own width is one of them").1);
+    by_width.retain(|(_, scenes)| dropped(scenes) <= dropped_labels);
+
+    let mut scenes = Vec::new();
+    for _ in pages {
+        scenes.extend(by_width.iter_mut().map(|(_, scenes)| scenes.remove(0)));
+    }
+    Layouts { widths: by_width.into_iter().map(|(width, _)| width).collect(), scenes, dropped_labels }
+}
+
 /// `stem` is the figure's path from the main file, without `.tex`.
 pub fn write(figure: &Figure, stem: &str, prefix: Option<&str>) -> Written {
-    let widths = scene::widths(figure);
     let pages = scene::pages(figure);
-    let at_each_width = |panels: &&[_]| -> Vec<Scene> {
-        widths.iter().map(|&width| scene::lay_out(figure, panels, Format { width, has_caveats: false })).collect()
-    };
-    // Page by page, and within a page from the widest on.
-    let scenes: Vec<Scene> = pages.par_iter().flat_map_iter(at_each_width).collect();
+    let Layouts { widths, scenes, dropped_labels } = layouts(figure, &pages);
     let is_native = figure.page.draw == Some(Draw::Native);
     let widest = scenes.iter().step_by(widths.len());
     let is_heavy =
@@ -103,8 +126,6 @@ pub fn write(figure: &Figure, stem: &str, prefix: Option<&str>) -> Written {
     if is_native {
         written.files.extend(images(figure, &own_scenes(figure, true)));
     }
-    let own = widths.iter().position(|&width| width == scene::own_width(figure)).unwrap_or(0);
-    let dropped: usize = scenes.iter().skip(own).step_by(widths.len()).map(|scene| scene.dropped_labels).sum();
-    written.dropped_labels = (dropped > 0).then_some((dropped, widths[own]));
+    written.dropped_labels = (dropped_labels > 0).then_some((dropped_labels, scene::own_width(figure)));
     written
 }
