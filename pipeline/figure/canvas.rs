@@ -11,7 +11,7 @@ use crate::analyze::arrange::{Arrangement, Part};
 use crate::analyze::baselines::Baselines;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::data::{Cell, Column, Facts, Table};
-use crate::recipe::{Colour, FigureSpec, Recipe, ScaleSpec, Side};
+use crate::recipe::{Colour, FigureLayer, FigureSpec, Recipe, ScaleSpec, Side};
 
 const MOST_SERIES: usize = 200;
 /// Of bars on the right axis, which stand behind the rest.
@@ -45,6 +45,12 @@ impl<'a> Canvas<'a> {
 
     pub fn y_spec(&self) -> &'a ScaleSpec {
         self.spec.y_of(self.layer.spec)
+    }
+
+    /// The layer whose ratios the y axis of this one shows.
+    pub fn relative_layer(&self) -> Option<&'a FigureLayer> {
+        let side = self.layer.spec.own.axis;
+        self.spec.layers.iter().find(|layer| layer.own.axis == side && layer.estimation.relative_to.is_some())
     }
 
     /// Puts an error at a key of the layer.
@@ -144,6 +150,12 @@ impl<'a> Canvas<'a> {
 
     pub fn paint(&mut self, name: &str, shape: Shape) -> Paint {
         let own = &self.layer.spec.own;
+        // In one colour, series have nothing for a legend to tell.
+        if let Some(colour) = own.color
+            && !name.is_empty()
+        {
+            return self.paint_in(own.name.as_deref().unwrap_or(""), shape, Some(colour));
+        }
         let is_backdrop = name.is_empty() && own.axis == Side::Right && shape == Shape::Area;
         let colour = if is_backdrop { own.color.or(Some(PALE)) } else { own.color };
         let name = if name.is_empty() { own.name.as_deref().unwrap_or("") } else { name };

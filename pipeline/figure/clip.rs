@@ -33,7 +33,7 @@ fn visible(from: Point, to: Point) -> Option<[f64; 2]> {
 
 /// The pieces of a line that are inside.
 pub fn line(points: Vec<Point>) -> Vec<Vec<Point>> {
-    if points.iter().all(is_inside) {
+    if !points.is_empty() && points.iter().all(is_inside) {
         return vec![points];
     }
     let mut pieces: Vec<Vec<Point>> = Vec::new();

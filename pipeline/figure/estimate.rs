@@ -245,8 +245,14 @@ impl<'a> Estimator<'a> {
             );
             return Ok(None);
         };
-        let ends =
-            ends.and_then(|[low, high]| Some([relative(low)?, relative(high)?])).map(|[a, b]| [a.min(b), a.max(b)]);
+        let ends = match ends.map(|ends| ends.map(relative)) {
+            Some([Some(a), Some(b)]) => Some([a.min(b), a.max(b)]),
+            Some(_) => {
+                canvas.caveat("Not drawn: spreads that reach 0, and so have no inverse.");
+                None
+            }
+            None => None,
+        };
         Ok(Some(Estimate { value, ends, absolute: Some(absolute), baseline, count, evidence, is_summary: false }))
     }
 

@@ -4,7 +4,7 @@ use super::canvas::Canvas;
 use super::fit::{Extent, Fitted, Settings};
 use super::model::{ColourBar, Panel};
 use super::notation::Writing;
-use super::place::{Placer, transpose};
+use super::place::{Outside, Placer, transpose};
 use super::sketch::{Scale, Shading, Sketch};
 use super::transform::Transform;
 use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
@@ -117,7 +117,7 @@ fn place(
     PanelSketch { title, mut left, right }: PanelSketch,
     settings: &Scales<Settings>,
     extents: Scales<Extent>,
-    outside: &mut usize,
+    outside: &mut Outside,
 ) -> Panel {
     let mut x = Fitted::new(&left.x, &settings.x, extents.x, PADDING);
     let mut y = Fitted::new(&left.y, &settings.y, extents.y, PADDING);
@@ -165,7 +165,7 @@ pub fn fit(canvas: &mut Canvas, sketches: Vec<PanelSketch>) -> Result<Vec<Panel>
     share(&mut extents, frame.share);
 
     let mut panels = Vec::new();
-    let mut outside = 0;
+    let mut outside = Outside::new();
     for (sketch, extents) in sketches.into_iter().zip(extents) {
         let x_has_numbers = sketch.left.x.categories.is_none();
         if (x_has_numbers && extents.x.has_negatives)
@@ -179,10 +179,10 @@ pub fn fit(canvas: &mut Canvas, sketches: Vec<PanelSketch>) -> Result<Vec<Panel>
         let panel = place(sketch, &settings, extents, &mut outside);
         panels.push(Panel { aspect: frame.aspect.or(panel.aspect), shares_y, ..panel });
     }
-    if outside > 0 && panels[0].colour_bar.is_some() {
-        canvas.method(format!("Past the ends of the colour bar: {}.", counted(outside, "cell")));
-    } else if outside > 0 {
-        canvas.method(format!("Past the limits of the axes: {}.", counted(outside, "point")));
+    if !outside.is_empty() {
+        let limits = if panels[0].colour_bar.is_some() { "ends of the colour bar" } else { "limits of the axes" };
+        let counts: Vec<String> = outside.iter().map(|(noun, &count)| counted(count, noun)).collect();
+        canvas.method(format!("Past the {limits}: {}.", counts.join(", ")));
     }
     Ok(panels)
 }

@@ -60,11 +60,19 @@ pub struct Placer<'a> {
     pub y: &'a Fitted,
     pub is_on_right_axis: bool,
     pub panel: &'a mut Panel,
-    /// How many measured points lie past the axes' limits.
-    pub outside: &'a mut usize,
+    pub outside: &'a mut Outside,
 }
 
+/// How many points, distributions, lines or cells lie past the limits of the scales, by that word.
+pub type Outside = IndexMap<&'static str, usize>;
+
 impl Placer<'_> {
+    fn count_outside(&mut self, noun: &'static str, count: usize) {
+        if count > 0 {
+            *self.outside.entry(noun).or_default() += count;
+        }
+    }
+
     fn point(&self, point: Point, is_datum: bool) -> Point {
         Point { x: self.x.fraction(point.x, is_datum), y: self.y.fraction(point.y, is_datum), ..point }
     }
@@ -74,7 +82,10 @@ impl Placer<'_> {
         let mut paths = Vec::new();
         for mut points in mark.paths.into_iter().filter(|points| !points.is_empty()) {
             if is_datum(mark.shape) {
-                *self.outside += points.iter().filter(|point| point.datum.is_some() && !clip::is_inside(point)).count();
+                let outside = points.iter().filter(|point| point.datum.is_some() && !clip::is_inside(point));
+                self.count_outside("point", outside.count());
+            } else if mark.shape == Shape::Body {
+                self.count_outside("distribution", usize::from(!points.iter().all(clip::is_inside)));
             }
             match mark.shape {
                 Shape::Points | Shape::Bubble(_) => {
@@ -128,6 +139,7 @@ impl Placer<'_> {
 
     fn add_function(&mut self, function: Function) {
         let mut pieces = clip::line(self.graph(|x| function.at(x)));
+        self.count_outside("line", usize::from(pieces.is_empty()));
         if let Some(first) = pieces.first_mut().and_then(|piece| piece.first_mut()) {
             first.datum = Some(function.datum);
         }
@@ -201,7 +213,7 @@ impl Placer<'_> {
                 continue;
             };
             let fraction = scale.fraction(value, true);
-            *self.outside += usize::from(!clip::is_on_scale(fraction));
+            self.count_outside("cell", usize::from(!clip::is_on_scale(fraction)));
             let colour = bar.colour_at(fraction);
             by_colour.entry(colour).or_default().push(rectangle(
                 corners.map(|at| at.x),

@@ -8,7 +8,7 @@ use crate::base::diagnostic::{Code, Diagnostic, Result, excerpt};
 use crate::data::unit::{SECOND, Unit};
 use crate::data::{Cell, Column};
 use crate::read::sheet::quantity::instant;
-use crate::recipe::{ScaleKind, ScaleSpec};
+use crate::recipe::{ScaleKind, ScaleSpec, Share};
 
 /// The year 3000, in Unix time.
 const LATEST_DATE: f64 = 32_503_680_000.0;
@@ -85,6 +85,9 @@ impl<'a> Positions<'a> {
         let columns: Vec<&Column> = names.iter().map(|name| table.column(name)).collect::<Result<_>>()?;
         let is_text = columns[0].cells.has_text() && spec.scale != Some(ScaleKind::Date);
         if scale.quantity.is_none() && (wants != Wants::Numbers || is_text) {
+            let axis = if std::ptr::eq(spec, &canvas.spec.x) { Share::X } else { Share::Y };
+            let is_shared = canvas.spec.frame.share.is_some_and(|share| share == axis || share == Share::Both);
+            let rows = if is_shared { &canvas.layer.rows } else { rows };
             scale.categories = Some(Categories::new(canvas, rows, names, spec, wants == Wants::Cells)?);
             scale.quantity = Some(canvas.quantity(columns[0]));
         }

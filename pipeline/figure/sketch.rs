@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::categories::Categories;
 use super::model::{Datum, Label, Mark, Need, Paint, Point};
 use super::numbers::SharedRows;
+use super::transform::Transform;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::recipe::Ramp;
 
@@ -67,6 +68,8 @@ pub struct Function {
     pub slope: f64,
     pub intercept: f64,
     pub power: i32,
+    /// What x and y go through first.
+    pub transforms: [Transform; 2],
     pub cap: Option<f64>,
     /// Without paths.
     pub mark: Mark,
@@ -76,7 +79,9 @@ pub struct Function {
 
 impl Function {
     pub fn at(&self, x: f64) -> f64 {
-        (self.intercept + self.slope * x.powi(self.power)).min(self.cap.unwrap_or(f64::INFINITY))
+        let [along, up] = self.transforms;
+        let Some(x) = along.forward(x) else { return f64::NAN };
+        up.back(self.intercept + self.slope * x.powi(self.power)).min(self.cap.unwrap_or(f64::INFINITY))
     }
 }
 

@@ -53,10 +53,14 @@ impl Relation {
         if self.is_change() { (ratio - 1.0) * 100.0 } else { ratio }
     }
 
+    pub fn to_ratio(self, result: f64) -> f64 {
+        if self.is_change() { result / 100.0 + 1.0 } else { result }
+    }
+
     /// Changes in percent are averaged as the ratios that they stand for.
     pub fn geomean(self, results: &[f64]) -> Option<f64> {
-        let ratio = |&result: &f64| if self.is_change() { result / 100.0 + 1.0 } else { result };
-        crate::stats::geomean(&results.iter().map(ratio).collect::<Vec<_>>()).map(|mean| self.of_ratio(mean))
+        let ratios: Vec<f64> = results.iter().map(|&result| self.to_ratio(result)).collect();
+        crate::stats::geomean(&ratios).map(|mean| self.of_ratio(mean))
     }
 
     pub fn unit(self) -> &'static str {

@@ -217,3 +217,92 @@ fn totals_in_the_data_are_not_counted_twice_in_silence() {
     let folder = project(&format!("{RUNS}base,Mean,6\nours,Mean,43\n"), &format!("{BARS}summary = 'mean'"));
     folder.ok(&["build"]).says(&["totals-row", "category `mean`"]);
 }
+
+#[test]
+fn two_values_of_one_repeat_at_one_time_are_told_of() {
+    let keys = "kind = 'lines'\nx = 'at'\ny = 'edges'\nrepeats = 'trial'";
+    let folder = project("trial,at,edges\n1,0,1\n1,0,50\n1,5,2\n", keys);
+    folder.ok(&["build"]).says(&["several values at one time", "1 at at = 0"]);
+}
+
+#[test]
+fn a_cdf_does_not_reach_1_if_runs_failed() {
+    let runs = "name,status,time\na,ok,1\nb,ok,2\nc,timeout,60\nd,timeout,60\n";
+    let folder = built(runs, "kind = 'cdf'\nx = 'time'");
+    assert_eq!(numbers(&folder, "x, y, n", "true"), "1,0.25,4;2,0.5,4");
+}
+
+#[test]
+fn an_arrow_between_changes_gives_the_ratio_of_the_numbers() {
+    let runs = "mode,program,time\nbase,a,10\np,a,12\nq,a,18\n";
+    let arrow = "layer = [{ kind = 'arrow', x = 'a', between = ['p', 'q'] }]";
+    let folder = built(runs, &format!("{BARS}relative_to = 'base'\nrelative = 'change'\n{arrow}"));
+    assert_eq!(numbers(&folder, "round(ratio, 9)", "layer = 'arrow'"), "1.5");
+}
+
+#[test]
+fn a_rule_of_absolute_numbers_is_refused_among_ratios() {
+    let rule = "layer = [{ kind = 'rule', y = 'time', aggregate = 'mean' }]";
+    project(RUNS, &format!("{BARS}relative_to = 'base'\n{rule}")).fails(&["build"], &["holds absolute numbers"]);
+}
+
+#[test]
+fn a_spread_without_an_inverse_is_told_of() {
+    let runs = "mode,program,time\nbase,a,2\nours,a,1\nours,a,20\n";
+    let folder = built(runs, &format!("{BARS}relative_to = 'base'\nrelative = 'inverse'\nspread = 'stddev'"));
+    contains(&texts(&folder), &["spreads that reach 0"]);
+}
+
+const POINTS: &str = "kind = 'scatter'\nx = 'size'\ny = 'time'\n";
+
+#[test]
+fn a_fit_on_log_axes_finds_the_power() {
+    // time = 10 × size²
+    let keys = format!("{POINTS}log_x = true\nlog_y = true\nlayer = [{{ kind = 'fit' }}]");
+    let folder = built("size,time\n1,10\n2,40\n10,1000\n", &keys);
+    assert_eq!(numbers(&folder, "round(slope, 9), round(intercept, 9)", "layer = 'fit'"), "2,1");
+}
+
+#[test]
+fn what_the_axes_leave_out_is_counted() {
+    let rule = "layer = [{ kind = 'rule', slope = 1e308, label = 'steep' }]";
+    let folder = built("size,time\n10,1\n20,2\n30,9\n", &format!("{POINTS}y_max = 3\n{rule}"));
+    contains(&folder.read("build/figures/f.tex"), &["Past the limits of the axes: 1 point, 1 line."]);
+    let folder = built(RUNS, "kind = 'box'\nx = 'mode'\ny = 'time'\ny_max = 11");
+    contains(&folder.read("build/figures/f.tex"), &["Past the limits of the axes: 1 distribution."]);
+}
+
+#[test]
+fn panels_that_share_an_axis_of_names_have_all_names() {
+    let keys = "kind = 'bars'\nx = 'program'\ny = 'time'\npanel = 'mode'\nshare = 'x'\nhorizontal = false";
+    let folder = built("mode,program,time\nold,lu,1\nold,qr,2\nnew,qr,3\n", keys);
+    assert_eq!(texts(&folder).matches("|lu|").count(), 2);
+}
+
+#[test]
+fn a_layer_in_one_colour_has_it_for_every_series() {
+    let layer = "layer = [{ kind = 'fit', color = '#123456' }]";
+    let folder = built("mode,size,time\na,1,1\na,2,3\nb,1,2\nb,2,5\n", &format!("{POINTS}series = 'mode'\n{layer}"));
+    assert_eq!(folder.read("build/figures/f.svg").matches("#123456").count(), 2);
+}
+
+#[test]
+fn a_heatmap_crosses_out_a_pair_without_rows_as_it_does_a_failed_one() {
+    let picture = |last: &str| {
+        let runs = format!("mode,program,time\nold,a,1\nold,b,2\nnew,a,3\n{last}");
+        let folder = project(&runs, "kind = 'heatmap'\nx = 'program'\ny = 'mode'\nvalue = 'time'");
+        folder.ok(&["build"]);
+        folder.read("build/figures/f.svg").matches("stroke=\"#555555\"").count()
+    };
+    assert_eq!(picture(""), picture("new,b,\n"));
+    assert_eq!(picture(""), picture("new,b,4\n") + 1);
+}
+
+#[test]
+fn latex_is_offered_no_width_that_loses_labels() {
+    let runs: String = (0..60).map(|at| format!("{at},{}\n", 100_000 + at)).collect();
+    let keys = "kind = 'heatmap'\nx = 'size'\ny = 'size'\nvalue = 'time'\nlabel = 'size'\nwidth = 'text'\naspect = 1";
+    let folder = built(&format!("size,time\n{runs}"), keys);
+    let tex = folder.read("build/figures/f.tex");
+    assert!((1..4).contains(&tex.matches("includegraphics").count()), "{tex}");
+}

@@ -83,7 +83,7 @@ fn compiles_both_ways(class: &str, figure_width: &str, around: [&str; 2]) {
         assert_eq!(folder.read("build/figures/tuning.tex").contains("\\addplot"), draw == "pgfplots");
         let log = pdflatex(&folder, ".").exits(0).stdout;
         assert!(!log.contains("Overfull \\hbox") && !log.contains("too large"), "{draw}: {log}");
-        contains(&text_of(&folder, "main.pdf"), &["geomean", "compute-bound", "Solvedinstances", "Download"]);
+        contains(&text_of(&folder, "main.pdf"), &["geomean", "compute-bound", "Allinstances", "Download"]);
     }
 }
 

@@ -10,8 +10,9 @@ use crate::figure::model::{Anchor, Datum, GUIDE_GREY, Label, Mark, Paint, Point,
 use crate::figure::notation::Writing;
 use crate::figure::numbers::{Evidence, Heading};
 use crate::figure::sketch::{END, Function, Plotted, START, Sketch};
+use crate::figure::transform::Transform;
 use crate::figure::wording::Subject;
-use crate::recipe::{Arrow, Colour, Name, RuleLayer, Span, Text};
+use crate::recipe::{Arrow, Colour, Name, Relation, RuleLayer, Span, Text};
 
 /// In the layer's colour, and in the legend if it has a name.
 pub fn paint(canvas: &mut Canvas, shape: Shape) -> Paint {
@@ -104,7 +105,16 @@ pub fn rule(canvas: &mut Canvas, options: &RuleLayer, rows: &[u32], sketch: &mut
         let paint = paint(canvas, Shape::Guide);
         if let Some(slope) = slope {
             let mark = Mark::new(Shape::Guide, paint, Vec::new());
-            sketch.functions.push(Function { slope, intercept: y.unwrap_or(0.0), power: 1, cap, mark, datum, label });
+            sketch.functions.push(Function {
+                slope,
+                intercept: y.unwrap_or(0.0),
+                power: 1,
+                transforms: [Transform::Linear; 2],
+                cap,
+                mark,
+                datum,
+                label,
+            });
             continue;
         }
         let line = vec![
@@ -213,7 +223,9 @@ pub fn arrow(canvas: &mut Canvas, options: &Arrow, rows: &[u32], sketch: &mut Sk
             }
         }
         let [tail, head] = ends.expect("an arrow has `y` or `between`");
-        let ratio = Some(head.y / tail.y).filter(|ratio| ratio.is_finite() && tail.y > 0.0);
+        // From a change of 10% to one of 20% is 1.2 over 1.1, not twice.
+        let relation = canvas.relative_layer().map_or(Relation::Ratio, |layer| layer.estimation.relative);
+        let ratio = Relation::Ratio.apply(relation.to_ratio(head.y), relation.to_ratio(tail.y));
         let label = label_of(canvas, options.label.as_ref(), ratio, PLAIN, &instance.rows)?;
         let datum = arrows.record(canvas, at, label.as_ref(), &[("ratio", ratio.into())]);
         let paint = paint(canvas, Shape::Arrow);

@@ -18,7 +18,7 @@ pub fn draw(canvas: &mut Canvas, options: &Cdf, rows: &[u32], sketch: &mut Sketc
     let meanings = vec![
         ("x", format!("the {subject} of this rank, from the least on")),
         ("y", format!("the share of the series' rows whose {subject} is {side} that of these")),
-        ("n", format!("the number of the series' rows with {subject}")),
+        ("n", format!("the number of the series' rows that have {subject} or failed")),
     ];
     canvas.start_sheet(Heading { keys: &["rank"], main: "x", subject, meanings });
     let is_log = canvas.y_spec().scale.is_some_and(|scale| scale.is_log());
@@ -27,7 +27,12 @@ pub fn draw(canvas: &mut Canvas, options: &Cdf, rows: &[u32], sketch: &mut Sketc
         let rows = canvas.drawable(&part.rows, &[x]).rows;
         let mut sorted: Vec<(f64, u32)> = x.numbers_in(&rows).into_iter().zip(rows).collect();
         sorted.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let count = sorted.len();
+        // Without them, a tool that gives up on the slow half would look best.
+        let failed = part.rows.iter().filter(|&&row| !canvas.layer.succeeded(row)).count();
+        if failed > 0 {
+            canvas.caveat("Rows that failed count as above every value.");
+        }
+        let count = sorted.len() + failed;
         let share = |rank: usize| (if options.complement { count - rank } else { rank }) as f64 / count as f64;
         // A share of 0 is where a log axis starts, and needs no edge of its own.
         let height = |rank: usize| if is_log && share(rank) == 0.0 { START } else { share(rank) };
@@ -40,8 +45,8 @@ pub fn draw(canvas: &mut Canvas, options: &Cdf, rows: &[u32], sketch: &mut Sketc
             let evidence = Evidence { rows: same.iter().map(|&(_, row)| row).collect(), ..Evidence::default() };
             points.push(Point::of(canvas.record(&part.name, &cells, &evidence), value, height(rank)));
         }
-        if count > 0 {
-            points.insert(0, Point::new(sorted[0].0, height(0)));
+        if let Some(&(least, _)) = sorted.first() {
+            points.insert(0, Point::new(least, height(0)));
             sketch.marks.push(Mark::new(Shape::Curve, paint, vec![stepped(&points)]));
         }
     }

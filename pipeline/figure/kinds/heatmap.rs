@@ -3,14 +3,29 @@
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::data::Cell;
 use crate::figure::canvas::Canvas;
+use crate::figure::categories::Categories;
 use crate::figure::estimate::Estimator;
 use crate::figure::model::Point;
 use crate::figure::notation::Writing;
 use crate::figure::positions::{Positions, Wants};
 use crate::figure::sketch::{Scale, Shading, Sketch, Tile};
-use crate::recipe::Heatmap;
+use crate::recipe::{Aggregation, Heatmap};
 
 const MOST_CELLS: usize = 100_000;
+
+/// A tile without a value for each pair that has no rows.
+fn add_absent(tiles: &mut Vec<Tile>, columns: &[f64], lines: &[f64]) {
+    let key = |point: Point| [point.x, point.y].map(f64::to_bits);
+    let present: foldhash::HashSet<_> = tiles.iter().map(|tile| key(tile.centre)).collect();
+    for &down in lines {
+        for &across in columns {
+            let centre = Point::new(across, down);
+            if !present.contains(&key(centre)) {
+                tiles.push(Tile { centre, value: None, label: None });
+            }
+        }
+    }
+}
 
 pub fn draw(canvas: &mut Canvas, options: &Heatmap, rows: &[u32], sketch: &mut Sketch) -> Result<()> {
     let mut estimator = Estimator::new(canvas)?.without_spread();
@@ -19,6 +34,15 @@ pub fn draw(canvas: &mut Canvas, options: &Heatmap, rows: &[u32], sketch: &mut S
     let x = Positions::new(canvas, &mut sketch.x, &spec.x, &options.x, rows, Wants::Cells).map_err(canvas.at("x"))?;
     let y = Positions::new(canvas, &mut sketch.y, &spec.y, &options.y, rows, Wants::Cells).map_err(canvas.at("y"))?;
     let writing = Writing { format: spec.colour.format.as_ref(), unit: estimator.unit };
+
+    let places = |scale: &Scale| -> Vec<f64> {
+        scale.categories.iter().flat_map(Categories::shown).map(|(position, _)| position).collect()
+    };
+    let [columns, lines] = [&sketch.x, &sketch.y].map(places);
+    if columns.len() * lines.len() > MOST_CELLS {
+        let message = format!("this heatmap has more than {MOST_CELLS} cells, which is the limit");
+        return Err(Diagnostic::new(Code::Limit, message).help("round `x` and `y` to fewer values in a view"));
+    }
 
     let mut tiles = Vec::new();
     for line in y.split(canvas, &sketch.y, rows)? {
@@ -48,10 +72,10 @@ pub fn draw(canvas: &mut Canvas, options: &Heatmap, rows: &[u32], sketch: &mut S
             }
             tiles.push(tile);
         }
-        if tiles.len() > MOST_CELLS {
-            let message = format!("this heatmap has more than {MOST_CELLS} cells, which is the limit");
-            return Err(Diagnostic::new(Code::Limit, message).help("round `x` and `y` to fewer values in a view"));
-        }
+    }
+    // Where rows are counted, a blank is the truth.
+    if canvas.layer.spec.estimation.aggregate != Some(Aggregation::Count) {
+        add_absent(&mut tiles, &columns, &lines);
     }
     estimator.note_method(canvas);
     let scale = Scale { quantity: Some(estimator.quantity(canvas)), ..Scale::default() };

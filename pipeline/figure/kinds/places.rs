@@ -8,7 +8,7 @@ use crate::figure::layer::key_of;
 use crate::figure::numbers::Evidence;
 use crate::figure::sketch::Scale;
 use crate::read::sheet::quantity::instant;
-use crate::recipe::{Aggregation, ScaleKind};
+use crate::recipe::{Aggregation, FigureLayer, ScaleKind};
 
 /// Of one layer in one panel.
 const MOST_ANNOTATIONS: usize = 2000;
@@ -72,6 +72,13 @@ impl<'g> Given<'g> {
     /// A column must be in the unit of its axis.
     fn check_unit(&self, canvas: &Canvas) -> Result<()> {
         let (Some(column), Some(scale)) = (self.column(canvas), self.scale) else { return Ok(()) };
+        let is_measure = |layer: &FigureLayer| layer.kind.measures().contains(&column.name.as_str());
+        if !self.is_on_x && canvas.layer.spec.own.from.is_none() && canvas.relative_layer().is_some_and(is_measure) {
+            let message = format!("`{}` holds absolute numbers, but its axis is relative to a baseline", column.name);
+            return Err(
+                Diagnostic::new(Code::UnfitRows, message).help("give a number, or a column of ratios from a view")
+            );
+        }
         match (column.unit.as_deref(), scale.unit()) {
             (Some(own), Some(axis)) if own != axis => {
                 let message = format!("`{}` is in {own}, but its axis is in {axis}", column.name);
@@ -106,8 +113,11 @@ fn split(canvas: &mut Canvas, columns: &[&Column], rows: &[u32]) -> Result<Vec<V
         return Ok(if is_absent { Vec::new() } else { vec![rows.to_vec()] });
     }
     let is_placed = |&row: &u32| canvas.layer.succeeded(row) && columns.iter().all(|column| !column.get(row).is_null());
-    let rows: Vec<u32> = rows.iter().copied().filter(is_placed).collect();
+    let (rows, unplaced): (Vec<u32>, Vec<u32>) = rows.iter().copied().partition(is_placed);
     let is_aggregated = canvas.layer.spec.estimation.aggregate.is_some();
+    if is_aggregated {
+        canvas.leave_out(&unplaced);
+    }
     let telling = columns.iter().filter(|column| !is_aggregated || column.cells.has_text());
     let names: Vec<String> = telling.map(|column| column.name.clone()).collect();
     let mut groups: indexmap::IndexMap<Vec<String>, Vec<u32>> = indexmap::IndexMap::new();

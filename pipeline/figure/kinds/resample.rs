@@ -32,6 +32,16 @@ fn common_times(stamps: &[f64], every: Option<f64>) -> Result<Vec<f64>> {
     Ok(times)
 }
 
+/// Two values at one time often mean that two repeats have one name.
+fn warn_of_ties(canvas: &mut Canvas, x: &Positions, y: &Column, trace: &[(f64, u32)], repeat: &str) {
+    let is_tie = |pair: &&[(f64, u32)]| pair[0].0 == pair[1].0 && y.get(pair[0].1) != y.get(pair[1].1);
+    if let Some(pair) = trace.windows(2).find(is_tie) {
+        let what = "has repeats with several values at one time, and takes the last";
+        let help = "add what tells them apart to `repeats` or `series`, or make one row of them in a view";
+        canvas.warn_of_case(Code::NotShown, what, help, &format!("{repeat} at {}", x.describe(pair[0].1)));
+    }
+}
+
 /// At each time, a repeat has its latest row. A series starts once all its repeats have, and ends with the last.
 pub fn resample(
     canvas: &mut Canvas,
@@ -60,13 +70,18 @@ pub fn resample(
             .arrangement
             .parts(canvas.table(), &options.repeats, &part.rows, true)
             .map_err(canvas.at("repeats"))?;
-        let repeats: Vec<Vec<(f64, u32)>> = repeats.iter().map(|repeat| stamped(&repeat.rows)).collect();
-        let end = repeats.iter().filter_map(|repeat| repeat.last()).fold(f64::MIN, |end, &(stamp, _)| end.max(stamp));
+        let mut traces = Vec::new();
+        for repeat in repeats {
+            let trace = stamped(&repeat.rows);
+            warn_of_ties(canvas, x, y, &trace, format!("{} {}", part.name, repeat.name).trim_start());
+            traces.push(trace);
+        }
+        let end = traces.iter().filter_map(|repeat| repeat.last()).fold(f64::MIN, |end, &(stamp, _)| end.max(stamp));
         let spot = |time: f64| {
             let latest = |repeat: &Vec<(f64, u32)>| {
                 Some(repeat[repeat.partition_point(|&(stamp, _)| stamp <= time).checked_sub(1)?].1)
             };
-            Some(Spot { position: Some(time), rows: repeats.iter().map(latest).collect::<Option<_>>()? })
+            Some(Spot { position: Some(time), rows: traces.iter().map(latest).collect::<Option<_>>()? })
         };
         let spots = times.iter().copied().filter(|&time| time < end).chain([end]).filter_map(spot).collect();
         series.push(PlacedSeries { name: part.name, paint, spots });

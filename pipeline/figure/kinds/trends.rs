@@ -8,6 +8,7 @@ use crate::figure::notation::Writing;
 use crate::figure::numbers::{Evidence, Heading};
 use crate::figure::positions::Numbers;
 use crate::figure::sketch::{Function, Plotted, Sketch};
+use crate::figure::transform::Transform;
 use crate::figure::wording::{Named, Subject};
 use crate::recipe::{Fit, Ideal, TIMES};
 use crate::stats::{self, Line};
@@ -26,14 +27,26 @@ pub fn fit(canvas: &mut Canvas, options: &Fit, rows: &[u32], sketch: &mut Sketch
     let y = canvas.layer.measure()?;
     sketch.x.show(canvas.quantity(x.column))?;
     sketch.y.show(canvas.quantity(y))?;
-    let subject = format!("the least-squares line of {} over {}", y.name, x.column.name);
+    // A fit is straight on the page, so on a log axis it is of logarithms.
+    let transforms = [&canvas.spec.x, canvas.y_spec()].map(|spec| match Transform::of(spec) {
+        Transform::Log => Transform::Log,
+        _ => Transform::Linear,
+    });
+    let [along, up] = transforms;
+    let term =
+        |transform, name: &str| if transform == Transform::Log { format!("log10({name})") } else { name.to_owned() };
+    let subject = format!("the least-squares line of {} over {}", term(up, &y.name), term(along, &x.column.name));
     canvas.start_sheet(Heading { keys: &[], main: "slope", subject, meanings: Vec::new() });
 
     for (paint, part) in canvas.series(rows, Shape::Trend)? {
-        let evidence = canvas.drawable(&part.rows, &[x.column, y]);
-        let xs: Vec<f64> = evidence.rows.iter().filter_map(|&row| x.at(row)).collect();
-        let Some(Line { slope, intercept, r_squared }) = stats::least_squares(&xs, &y.numbers_in(&evidence.rows))
-        else {
+        let mut evidence = canvas.drawable(&part.rows, &[x.column, y]);
+        let position = |&row: &u32| Some((along.forward(x.at(row)?)?, up.forward(y.get(row).number()?)?));
+        let (xs, ys): (Vec<f64>, Vec<f64>) = evidence.rows.iter().filter_map(position).unzip();
+        if xs.len() < evidence.rows.len() {
+            canvas.caveat("A fit on a log axis leaves out values of 0 or less.");
+            evidence.rows.retain(|row| position(row).is_some());
+        }
+        let Some(Line { slope, intercept, r_squared }) = stats::least_squares(&xs, &ys) else {
             canvas.caveat("A series with fewer than two different x has no fitted line.");
             let what = "has a series with fewer than two different x, to which no line can be fitted";
             canvas.warn_of_case(Code::NotShown, what, "leave it out with the layer's `where`", &part.name);
@@ -50,9 +63,10 @@ pub fn fit(canvas: &mut Canvas, options: &Fit, rows: &[u32], sketch: &mut Sketch
                 canvas.fill("label", format, &Subject { value: Some(slope), writing, rows: &evidence.rows, named })?;
         }
         let mark = Mark::new(Shape::Trend, paint, Vec::new());
-        sketch.functions.push(Function { slope, intercept, power: 1, cap: None, mark, datum, label });
+        sketch.functions.push(Function { slope, intercept, power: 1, transforms, cap: None, mark, datum, label });
     }
-    canvas.method("Straight lines are least-squares fits.");
+    let on_logs = if transforms.contains(&Transform::Log) { ", on logarithms where the axis has them" } else { "" };
+    canvas.method(format!("Straight lines are least-squares fits{on_logs}."));
     Ok(())
 }
 
@@ -91,6 +105,7 @@ pub fn ideal(canvas: &mut Canvas, options: &Ideal, sketch: &mut Sketch) -> Resul
         slope: y / x.powi(power),
         intercept: 0.0,
         power,
+        transforms: [Transform::Linear; 2],
         cap: None,
         mark,
         datum,
