@@ -44,7 +44,7 @@ fn add_sample(scene: &mut Scene, series: &Series, cell: Rect) {
             ],
         };
         let paths = vec![points];
-        let trimming = marks::trimming(shape, series.style, &paths);
+        let trimming = marks::trimming(shape, series.style, &paths, false);
         for mut drawing in [marks::body(shape, series.style, paths)].into_iter().chain(trimming) {
             for point in drawing.paths.iter_mut().flatten() {
                 point.datum = None;

@@ -5,7 +5,7 @@ use super::hatch;
 use crate::figure::{Figure, Mark, Paint, Panel, Point, Shape, Style};
 use crate::recipe::{Colour, Dash, Marker};
 
-/// A line with more points has markers on only a few of them.
+/// Where a line has more points, all lines of its panel have markers on only a few.
 const MOST_MARKERS: usize = 32;
 const FEW_MARKERS: usize = 8;
 const GUIDE_DASHES: &[f64] = &[3.0, 1.8];
@@ -86,12 +86,11 @@ pub fn body(shape: Shape, style: Style, paths: Vec<Vec<Point>>) -> Drawing {
 }
 
 /// A point that no line leads to always has a marker, or it would not be seen.
-fn marked_points(shape: Shape, style: Style, paths: &[Vec<Point>]) -> Vec<Point> {
+fn marked_points(shape: Shape, style: Style, paths: &[Vec<Point>], is_dense: bool) -> Vec<Point> {
     let measured = || paths.iter().filter(|line| line.len() > 1).flatten().filter(|point| point.datum.is_some());
     let mut points: Vec<Point> = paths.iter().filter(|line| line.len() == 1).map(|line| line[0]).collect();
     if shape == Shape::Line && style.marker != Marker::None {
-        let count = measured().count();
-        let step = if count <= MOST_MARKERS { 1 } else { count / FEW_MARKERS };
+        let step = if is_dense { (measured().count() / FEW_MARKERS).max(1) } else { 1 };
         points.extend(measured().skip(step / 2).step_by(step));
     }
     points
@@ -105,9 +104,9 @@ fn arrowhead(line: &[Point]) -> Option<Vec<Point>> {
 }
 
 /// What is drawn on top of a mark: its markers, hatching or arrowheads.
-pub fn trimming(shape: Shape, style: Style, paths: &[Vec<Point>]) -> Option<Drawing> {
+pub fn trimming(shape: Shape, style: Style, paths: &[Vec<Point>], is_dense: bool) -> Option<Drawing> {
     let drawing = match shape {
-        Shape::Line | Shape::Curve => symbols(style, vec![marked_points(shape, style, paths)], 1.0),
+        Shape::Line | Shape::Curve => symbols(style, vec![marked_points(shape, style, paths, is_dense)], 1.0),
         Shape::Area | Shape::Body => {
             let strokes = paths.iter().flat_map(|outline| hatch::strokes(style.hatch, outline)).collect();
             let ink = if shape == Shape::Area { ink_on(style.tint) } else { Colour::BLACK };
@@ -155,13 +154,15 @@ fn depth(mark: &Mark) -> u8 {
 pub fn draw(figure: &Figure, panel: &Panel, nth: usize, plot: Rect) -> Vec<Drawing> {
     let mut marks: Vec<(usize, &Mark)> = panel.marks.iter().enumerate().collect();
     marks.sort_by_key(|(_, mark)| depth(mark));
+    let measured = |mark: &Mark| mark.paths.iter().flatten().filter(|point| point.datum.is_some()).count();
+    let is_dense = panel.marks.iter().any(|mark| mark.shape == Shape::Line && measured(mark) > MOST_MARKERS);
     let mut drawings = Vec::new();
     let mut on_top = Vec::new();
     for (at, mark) in marks {
         let style = style_of(figure, mark.paint);
         let place = |points: &Vec<Point>| points.iter().map(|&point| plot.place(point)).collect();
         let paths: Vec<Vec<Point>> = mark.paths.iter().map(place).collect();
-        on_top.extend(trimming(mark.shape, style, &paths));
+        on_top.extend(trimming(mark.shape, style, &paths, is_dense));
         drawings.push(Drawing { plot: Some(PlotId { panel: nth, mark: at }), ..body(mark.shape, style, paths) });
     }
     for bar in &panel.breaks {
