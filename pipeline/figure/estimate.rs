@@ -7,6 +7,7 @@ use super::model::{GUIDE_GREY, Mark, Paint, Shape, path};
 use super::notation::Writing;
 use super::numbers::{Evidence, Heading, SharedRows};
 use super::sketch::{END, Quantity, START, Sketch};
+use super::unlike_rows::{Workloads, warn_of_mixed_series};
 use super::wording::{ABSOLUTE, Named, Subject};
 use crate::analyze::baselines::Baselines;
 use crate::base::diagnostic::{Code, Result};
@@ -32,6 +33,7 @@ pub struct Estimator<'a> {
     has_shared_points: bool,
     /// By their first row: one baseline may serve every point.
     known_baselines: foldhash::HashMap<Option<u32>, Baseline>,
+    workloads: Workloads<'a>,
 }
 
 #[derive(Clone)]
@@ -47,7 +49,6 @@ pub struct Estimate {
     pub absolute: Option<f64>,
     pub baseline: Option<f64>,
     pub count: usize,
-
     pub evidence: Evidence,
     /// It is of other estimates, and `count` counts their categories.
     pub is_summary: bool,
@@ -71,6 +72,7 @@ impl<'a> Estimator<'a> {
             is_relative: canvas.baselines.is_some(),
             has_shared_points: false,
             known_baselines: Default::default(),
+            workloads: Workloads::new(canvas.layer),
         })
     }
 
@@ -218,6 +220,7 @@ impl<'a> Estimator<'a> {
         let values = self.y.numbers_in(&evidence.rows);
         let Some(absolute) = self.aggregate(canvas, &evidence, &values, place) else { return Ok(None) };
         self.has_shared_points |= values.len() > 1;
+        warn_of_mixed_series(canvas, &evidence.rows);
         let ends = self.ends(absolute, &evidence.rows, &values);
         let count = values.len();
         let Some(baselines) = self.baselines else {
@@ -232,6 +235,7 @@ impl<'a> Estimator<'a> {
         };
 
         let Baseline { value: baseline, rows: of_baseline } = self.baseline(canvas, baselines.of(rows[0]), place)?;
+        self.workloads.compare(canvas, &evidence.rows, &of_baseline.rows, place);
         evidence.shared.push(of_baseline);
         let relative = |value: f64| self.relation.apply(value, baseline?);
         let Some(value) = relative(absolute) else {

@@ -22,6 +22,7 @@ mod style;
 mod thin;
 mod ticks;
 mod transform;
+mod unlike_rows;
 mod wording;
 
 use std::sync::Arc;

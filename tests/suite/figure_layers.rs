@@ -306,3 +306,30 @@ fn latex_is_offered_no_width_that_loses_labels() {
     let tex = folder.read("build/figures/f.tex");
     assert!((1..4).contains(&tex.matches("includegraphics").count()), "{tex}");
 }
+
+#[test]
+fn a_ratio_of_aggregates_over_different_benchmarks_is_told_of() {
+    let keys = "kind = 'bars'\nx = 'suite'\ny = 'time'\nseries = 'mode'\nrelative_to = 'base'\n";
+    let runs = "suite,case,mode,time,status\ns,a,base,10,ok\ns,b,base,100,ok\ns,a,slow,20,ok\n";
+    for (more, case) in [
+        ("", "slow at suite = s lacks case = b"),
+        ("s,b,slow,300,timeout\n", "lacks case = b"),
+        ("s,c,slow,30,ok\n", "lacks case = b"),
+        ("s,b,slow,200,ok\ns,c,slow,1,ok\n", "has case = c, which its baseline lacks"),
+    ] {
+        project(&format!("{runs}{more}"), keys).ok(&["build"]).says(&["missing-runs", case]);
+    }
+    // More repeats on one side are no flaw.
+    built(&format!("{runs}s,b,slow,200,ok\ns,b,slow,210,ok\n"), keys);
+
+    let sizes = "suite,size,mode,time\ns,1,base,10\ns,2,base,100\ns,1,slow,20\n";
+    project(sizes, &format!("{keys}aggregate = 'geomean'")).ok(&["build"]).says(&["1 against 2 rows"]);
+}
+
+#[test]
+fn a_layer_does_not_average_the_series_unasked() {
+    let keys = |more: &str| format!("{BARS}layer = [{{ kind = 'lines', axis = 'right'{more} }}]");
+    project(RUNS, &keys("")).ok(&["build"]).says(&["mixed-series", "series = \"mode\""]);
+    built(RUNS, &keys(", series = 'mode'"));
+    built(RUNS, &keys(", aggregate = 'mean'"));
+}

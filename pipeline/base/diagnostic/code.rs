@@ -81,6 +81,7 @@ codes! {
         UnmatchedName = "unmatched-name",
         EmptyFigure = "empty-figure",
         MissingPoints = "missing-points",
+        MixedSeries = "mixed-series",
         NoBaseline = "no-baseline",
         NotShown = "not-shown",
         KeyCollision = "key-collision",
