@@ -148,3 +148,15 @@ pub enum Total {
     Geomean,
     None,
 }
+
+impl Total {
+    pub fn word(self) -> Option<&'static str> {
+        match self {
+            Self::Sum => Some("sum"),
+            Self::Mean => Some("mean"),
+            Self::Median => Some("median"),
+            Self::Geomean => Some("geometric mean"),
+            Self::None => None,
+        }
+    }
+}

@@ -32,6 +32,10 @@ pub struct Field<'a> {
 }
 
 impl Field<'_> {
+    pub fn total(&self) -> Total {
+        self.spec.total.unwrap_or(if self.relative.is_some() { Total::Geomean } else { Total::Sum })
+    }
+
     /// Some rows, and then those that they are set against.
     fn with_baselines(&self, rows: Vec<u32>) -> Vec<u32> {
         let Some(relative) = &self.relative else { return rows };
@@ -285,14 +289,13 @@ impl<'a> Context<'a> {
             }
         }
         let relation = field.relative.as_ref().map(|relative| relative.relation);
-        let usual = if relation.is_some() { Total::Geomean } else { Total::Sum };
-        let (name, total) = match field.spec.total.unwrap_or(usual) {
-            _ if !field.is_numeric => return Entry::default(),
-            Total::None => return Entry::default(),
-            Total::Sum => ("sum", stats::sum(&values)),
-            Total::Mean => ("mean", stats::mean(&values)),
-            Total::Median => ("median", stats::median(&values)),
-            Total::Geomean => ("geometric mean", relation.unwrap_or_default().geomean(&values)),
+        let (true, Some(name)) = (field.is_numeric, field.total().word()) else { return Entry::default() };
+        let total = match field.total() {
+            Total::None => None,
+            Total::Sum => stats::sum(&values),
+            Total::Mean => stats::mean(&values),
+            Total::Median => stats::median(&values),
+            Total::Geomean => relation.unwrap_or_default().geomean(&values),
         };
         let Some(total) = total else { return if is_flawed { self.absent() } else { Entry::default() } };
         let terms: Vec<String> = values.iter().map(|&value| number::tidy(value, 6)).collect();

@@ -135,6 +135,18 @@ fn in_order(context: &Context, rows: &[u32], labels: &[String]) -> Result<Vec<u3
     Ok(rows)
 }
 
+fn notes_on_totals_of_ratios(fields: &[Field]) -> Vec<String> {
+    let ratios = fields.iter().filter(|field| field.relative.is_some());
+    let totalled: Vec<(&str, &str)> =
+        ratios.filter_map(|field| Some((field.label.as_str(), field.total().word()?))).collect();
+    if let Some(&(_, first)) = totalled.first()
+        && totalled.iter().all(|&(_, word)| word == first)
+    {
+        return vec![format!("The total of ratios is their {first}.")];
+    }
+    totalled.iter().map(|(label, word)| format!("The total of {label} is its {word}.")).collect()
+}
+
 /// What a reader must know to read the table rightly.
 fn notes(context: &Context, fields: &[Field], sections: &[Section], is_cut: bool) -> Vec<String> {
     let mut notes = Vec::new();
@@ -150,9 +162,8 @@ fn notes(context: &Context, fields: &[Field], sections: &[Section], is_cut: bool
     if totals.flat_map(|row| &row.entries).any(|entry| entry.is_flawed) {
         notes.push("Totals cover only the cells that hold a number, so they may cover different rows.".to_owned());
     }
-    let mut ratios = fields.iter().filter(|field| field.relative.is_some());
-    if (context.layout.total || context.layout.subtotal) && ratios.any(|field| field.spec.total.is_none()) {
-        notes.push("The total of ratios is their geometric mean.".to_owned());
+    if context.layout.total || context.layout.subtotal {
+        notes.extend(notes_on_totals_of_ratios(fields));
     }
     notes.extend(fields.iter().filter_map(|field| Some(field.relative.as_ref()?.note.clone())));
     notes.extend(fields.iter().filter_map(|field| field.column?.note.clone()));

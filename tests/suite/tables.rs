@@ -118,6 +118,18 @@ fn a_ratio_stands_beside_its_number_and_is_explained_with_the_baseline() {
 }
 
 #[test]
+fn a_total_of_ratios_says_what_it_is() {
+    for (total, word) in
+        [("", "geometric mean"), (", total = 'geomean'", "geometric mean"), (", total = 'mean'", "mean")]
+    {
+        let keys = format!("columns = [{{ column = 'time', relative_to = 'old'{total} }}]\ntotal = true");
+        let folder = relative_table(AGAINST, &keys);
+        folder.ok(&["build", "--strict"]);
+        contains(&folder.read("build/tables/t.tex"), &[&format!("The total of ratios is their {word}.")]);
+    }
+}
+
+#[test]
 fn a_failed_or_absent_baseline_gives_no_ratio() {
     let keys = "columns = [\"time\"]\nrelative_to = \"old\"";
     for baseline in ["old,a,timeout,8,2\n", "old,a,ok,0,2\n", ""] {
