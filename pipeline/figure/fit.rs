@@ -113,13 +113,6 @@ impl Extent {
         self.positions = Some([low.min(position), high.max(position)]);
     }
 
-    /// As far on one side of a position as on the other.
-    pub fn centre_on(&mut self, middle: f64) {
-        for position in self.positions.into_iter().flatten() {
-            self.include(2.0 * middle - position);
-        }
-    }
-
     pub fn merge(&mut self, other: &Self) {
         for position in other.positions.into_iter().flatten() {
             self.include(position);

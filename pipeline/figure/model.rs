@@ -99,12 +99,15 @@ pub struct ColourBar {
     pub axis: Axis,
     /// At even distances.
     pub colours: Vec<Colour>,
+    /// Where on the bar the middle colour lies. The end that is further from there has its full colour.
+    pub middle: f64,
 }
 
 impl ColourBar {
     pub fn colour_at(&self, fraction: f64) -> Colour {
         let steps = self.colours.len() - 1;
-        let position = fraction.clamp(0.0, 1.0) * steps as f64;
+        let reach = self.middle.max(1.0 - self.middle);
+        let position = (0.5 + (fraction.clamp(0.0, 1.0) - self.middle) / (2.0 * reach)) * steps as f64;
         let below = (position as usize).min(steps - 1);
         self.colours[below].towards(self.colours[below + 1], position - below as f64)
     }

@@ -63,14 +63,21 @@ fn settings<'a>(canvas: &Canvas<'a>, first: &PanelSketch) -> Result<Scales<Setti
     })
 }
 
-fn colour_extent(Shading { scale, ramp, tiles }: &Shading, transform: Transform) -> Extent {
-    let mut extent = Extent::default();
-    for value in tiles.iter().filter_map(|tile| tile.value) {
-        extent.add(transform, value, true);
+/// The value that has the middle colour, if the colours diverge.
+fn neutral(shading: &Shading, transform: Transform) -> Option<f64> {
+    match shading.ramp {
+        Ramp::Named(RampName::Diverging) if shading.scale.unit() == Some(TIMES) || transform == Transform::Log => {
+            Some(1.0)
+        }
+        Ramp::Named(RampName::Diverging) => Some(0.0),
+        _ => None,
     }
-    let neutral = if scale.unit() == Some(TIMES) || transform == Transform::Log { 1.0 } else { 0.0 };
-    if let (Ramp::Named(RampName::Diverging), Some(middle)) = (ramp, transform.forward(neutral)) {
-        extent.centre_on(middle);
+}
+
+fn colour_extent(shading: &Shading, transform: Transform) -> Extent {
+    let mut extent = Extent::default();
+    for value in shading.tiles.iter().filter_map(|tile| tile.value).chain(neutral(shading, transform)) {
+        extent.add(transform, value, true);
     }
     extent
 }
@@ -137,9 +144,12 @@ fn place(
     let shading = left.shading.take();
     let mut placer = Placer { x: &x, y: &y, is_on_right_axis: false, panel: &mut panel, outside };
     placer.add_sketch(left);
-    if let Some(Shading { scale, ramp, tiles }) = shading {
+    if let Some(shading) = shading {
+        let neutral = neutral(&shading, settings.colour.transform);
+        let Shading { scale, ramp, tiles } = shading;
         let fitted = Fitted::new(&scale, &settings.colour, extents.colour, 0.0);
-        let bar = ColourBar { axis: fitted.axis(&scale, &settings.colour), colours: colours(&ramp) };
+        let middle = neutral.map_or(0.5, |value| fitted.fraction(value, true));
+        let bar = ColourBar { axis: fitted.axis(&scale, &settings.colour), colours: colours(&ramp), middle };
         placer.add_tiles(tiles, &fitted, &bar);
         placer.panel.colour_bar = Some(bar);
     }

@@ -11,6 +11,7 @@ mod docs;
 #[cfg(unix)]
 mod every_key;
 mod explain;
+mod figure_geometry;
 mod figure_layers;
 mod figure_layout;
 mod figures;

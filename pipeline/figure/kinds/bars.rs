@@ -12,8 +12,8 @@ use crate::figure::model::{Anchor, Datum, Label, Mark, Need, Paint, Point, Shape
 use crate::figure::notation::Writing;
 use crate::figure::positions::{Positions, Wants};
 use crate::figure::sketch::{BarEnd, Plotted, Quantity, START, Sketch};
-use crate::figure::wording::Subject;
-use crate::recipe::{Bars, MarkLabel, Stacking};
+use crate::figure::wording::{ABSOLUTE, Subject};
+use crate::recipe::{Bars, Kind, MarkLabel, Side, Stacking};
 
 /// A place on the axis, and what each series has there.
 pub struct Cluster<'a> {
@@ -39,6 +39,8 @@ pub struct Chart<'a> {
     pub series: Vec<PlacedSeries>,
     pub writing: Writing<'a>,
     pub pitch: f64,
+    /// How far the bars stand beside their category's middle.
+    pub shift: f64,
     /// The series only colour the categories.
     pub stand_alone: bool,
     /// Where bars start.
@@ -68,6 +70,21 @@ pub fn bar_end(canvas: &Canvas, edges: [f64; 2], subject: &Subject, label: &Mark
         (_, None) => true_value,
     };
     BarEnd { edges, foot: foot(canvas), value, reach: value, label: text, label_if_cut, need: Need::Asked }
+}
+
+/// The part of a category that a layer's bars have.
+struct Lane {
+    width: f64,
+    shift: f64,
+}
+
+/// With bars on both axes, each keeps to the side of its axis, or one would hide the other.
+fn lane(canvas: &Canvas) -> Lane {
+    let side = canvas.layer.spec.own.axis;
+    if !canvas.spec.layers.iter().any(|layer| layer.own.axis != side && matches!(layer.kind, Kind::Bars(_))) {
+        return Lane { width: 1.0, shift: 0.0 };
+    }
+    Lane { width: 0.5, shift: if side == Side::Left { -0.2 } else { 0.2 } }
 }
 
 fn error_bar([left, right]: [f64; 2], [low, high]: [f64; 2]) -> Vec<Point> {
@@ -151,7 +168,7 @@ impl<'a> Chart<'a> {
                 let labels = [("label", &options.label), ("inner_label", &options.inner_label)];
                 let Recorded { datum, label, inner_label } =
                     self.record(canvas, &series.name, cluster, estimate, labels)?;
-                let edges = slot(position, self.pitch, nth % neighbours, neighbours);
+                let edges = slot(position + self.shift, self.pitch, nth % neighbours, neighbours);
                 outlines.push(rectangle(edges, [self.foot, estimate.value], Some(datum)));
 
                 let mut end = bar_end(canvas, edges, &self.subject(estimate), &options.label, label);
@@ -204,7 +221,9 @@ impl<'a> Chart<'a> {
                 count: rows.len(),
                 ..Estimate::default()
             };
-            let subject = Subject { value: None, ..self.estimator.subject(&whole, &rows, self.writing) };
+            let mut subject = Subject { value: None, ..self.estimator.subject(&whole, &rows, self.writing) };
+            // A group has no bar of its own, so the measure is a column like any other.
+            subject.named.retain(|named| named.name != ABSOLUTE);
             if let Some(label) = canvas.fill("group_label", format, &subject)? {
                 group.label = label;
             }
@@ -235,12 +254,15 @@ pub fn draw<'a>(canvas: &mut Canvas<'a>, options: &'a Bars, rows: &[u32], sketch
         .map_err(canvas.at("x"))?;
     let series = place_series(canvas, &x, &sketch.x, &rows, Shape::Area)?;
     let writing = Writing { format: canvas.y_spec().format.as_ref(), unit: estimator.unit };
+    let pitch = x.pitch(&rows);
+    let lane = lane(canvas);
     let mut chart = Chart {
         options,
         estimator,
         series,
         writing,
-        pitch: x.pitch(&rows),
+        pitch: pitch * lane.width,
+        shift: pitch * lane.shift,
         stand_alone: x.tells_series(canvas),
         foot: foot(canvas),
     };

@@ -82,11 +82,14 @@ fn total_of(cluster: &Cluster) -> Estimate {
 
 pub fn draw(canvas: &mut Canvas, chart: &Chart, clusters: &[Cluster], sketch: &mut Sketch) -> Result<()> {
     let options = chart.options;
+    if chart.foot != 0.0 {
+        canvas.method("On a log axis, segments are not in proportion to their values.");
+    }
     let mut marks: Vec<Mark> =
         chart.series.iter().map(|series| Mark::new(Shape::Area, series.paint, Vec::new())).collect();
     for cluster in clusters.iter().filter(|cluster| !cluster.bars.is_empty()) {
         let Some(position) = cluster.position else { continue };
-        let edges = slot(position, chart.pitch * 0.9, 0, 1);
+        let edges = slot(position + chart.shift, chart.pitch * 0.9, 0, 1);
         let corners = |from: f64, to: f64| {
             [Point::new(edges[0], if from == 0.0 { chart.foot } else { from }), Point::new(edges[1], to)]
         };

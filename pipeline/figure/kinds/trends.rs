@@ -10,7 +10,7 @@ use crate::figure::positions::Numbers;
 use crate::figure::sketch::{Function, Plotted, Sketch};
 use crate::figure::transform::Transform;
 use crate::figure::wording::{Named, Subject};
-use crate::recipe::{Fit, Ideal, TIMES};
+use crate::recipe::{Fit, Ideal, Relation};
 use crate::stats::{self, Line};
 
 fn require_numbers(sketch: &Sketch) -> Result<()> {
@@ -71,18 +71,20 @@ pub fn fit(canvas: &mut Canvas, options: &Fit, rows: &[u32], sketch: &mut Sketch
 }
 
 /// Of the points at the least x: the baseline's if the figure shows ratios, and else the best.
-fn start_of<'s>(sketch: &'s Sketch, options: &Ideal) -> Option<&'s Plotted> {
-    let points = || sketch.plotted.iter().flatten().filter(|plotted| plotted.x > 0.0 && plotted.point.y > 0.0);
+fn start_of<'s>(sketch: &'s Sketch, options: &Ideal, relation: Option<Relation>) -> Option<&'s Plotted> {
+    let ratio = |plotted: &Plotted| relation.unwrap_or_default().to_ratio(plotted.point.y);
+    let points = || sketch.plotted.iter().flatten().filter(|plotted| plotted.x > 0.0 && ratio(plotted) > 0.0);
     let least = points().map(|plotted| plotted.x).reduce(f64::min)?;
     let first = || points().filter(|plotted| plotted.x == least);
-    let baseline = first().find(|plotted| plotted.point.y == 1.0 && sketch.y.unit() == Some(TIMES));
+    let baseline = first().find(|plotted| relation.is_some() && ratio(plotted) == 1.0);
     let sign = if options.falling { -1.0 } else { 1.0 };
     baseline.or_else(|| first().max_by(|a, b| (sign * a.point.y).total_cmp(&(sign * b.point.y))))
 }
 
 pub fn ideal(canvas: &mut Canvas, options: &Ideal, sketch: &mut Sketch) -> Result<()> {
     require_numbers(sketch)?;
-    let (Point { x, y, .. }, rows) = match (options.through, start_of(sketch, options)) {
+    let relation = canvas.relative_layer().map(|layer| layer.estimation.relative);
+    let (Point { x, y, .. }, rows) = match (options.through, start_of(sketch, options, relation)) {
         (Some([x, y]), _) => (Point::new(x, y), Vec::new()),
         (None, Some(start)) if canvas.layer.spec.own.from.is_none() => (start.point, start.rows.clone()),
         (None, Some(start)) => (start.point, Vec::new()),
@@ -101,9 +103,11 @@ pub fn ideal(canvas: &mut Canvas, options: &Ideal, sketch: &mut Sketch) -> Resul
         canvas.record("", &[("x", x.into()), ("y", y.into())], &Evidence { shared: rows, ..Evidence::default() });
     let power = if options.falling { -1 } else { 1 };
     let mark = Mark::new(Shape::Guide, annotations::paint(canvas, Shape::Guide), Vec::new());
+    // What scales is the ratio, whose 0 is a change of −100%.
+    let intercept = relation.unwrap_or_default().of_ratio(0.0);
     sketch.functions.push(Function {
-        slope: y / x.powi(power),
-        intercept: 0.0,
+        slope: (y - intercept) / x.powi(power),
+        intercept,
         power,
         transforms: [Transform::Linear; 2],
         cap: None,
