@@ -72,11 +72,12 @@ fn moves(old: &Snapshot, new: &Snapshot) -> Vec<Move> {
 const PLOTTED_DIGITS: usize = 6;
 
 impl Change {
-    /// As a part of the greater value. One that came, went or is no number counts as whole.
+    /// As a part of the greater value. One that came or went counts as whole, and a label, which follows its number, as none.
     fn size(&self) -> f64 {
         let number = |value: &Option<Value>| value.as_ref()?.cell().number();
         match (number(&self.old_value), number(&self.new_value)) {
             (Some(old), Some(new)) => (new - old).abs() / old.abs().max(new.abs()),
+            (None, None) => 0.0,
             _ => 1.0,
         }
     }

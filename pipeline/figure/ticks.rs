@@ -133,7 +133,9 @@ pub fn symlog(threshold: f64, range: [f64; 2], writing: Writing) -> Vec<TickSet>
     }
     let mut sets = Vec::new();
     for stride in [1, 2, 3, 5, 10, 25, 50] {
-        let sizes = (0..=decades as i32).step_by(stride).map(|exponent| threshold * 10f64.powi(exponent));
+        // The threshold is only a decade from 0, which is too near once decades are skipped.
+        let first = if stride == 1 { 0 } else { stride as i32 };
+        let sizes = (first..=decades as i32).step_by(stride).map(|exponent| threshold * 10f64.powi(exponent));
         let mut values: Vec<f64> = sizes.flat_map(|size| [size, -size]).chain([0.0]).collect();
         values.retain(|value| (range[0]..=range[1]).contains(value));
         values.sort_by(f64::total_cmp);

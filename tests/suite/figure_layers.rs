@@ -333,3 +333,51 @@ fn a_layer_does_not_average_the_series_unasked() {
     built(RUNS, &keys(", series = 'mode'"));
     built(RUNS, &keys(", aggregate = 'mean'"));
 }
+
+#[test]
+fn diff_lists_numbers_before_the_labels_that_follow_them() {
+    let runs =
+        |step: u32| format!("x,y\n{}", (1..=12).map(|n| format!("p{n},{}\n", 100 + n * step)).collect::<String>());
+    let folder = built(&runs(1), "kind = 'bars'\nx = 'x'\ny = 'y'\nlabel = '{} ms'");
+    folder.write("runs.csv", runs(2));
+    assert!(!folder.ok(&["diff"]).prints(&["f[p12]", "f[p3]"]).stdout.contains("label"));
+}
+
+#[test]
+fn a_group_label_takes_the_measure_like_any_column() {
+    let folder = built(RUNS, "kind = 'bars'\nx = ['mode', 'program']\ny = 'time'\ngroup_label = '{}: {time:.0f}'");
+    contains(&texts(&folder), &["|base: 5|", "|ours: 43|"]);
+}
+
+#[test]
+fn a_note_on_a_summary_names_its_panel_and_counts_every_group() {
+    let runs = "suite,mode,program,time\ns,base,a,2\ns,base,b,1\ns,ours,a,1\nt,base,a,1\nt,ours,a,1\n";
+    let folder = project(runs, &format!("{BARS}panel = 'suite'\nsummary = 'mean'"));
+    folder.ok(&["build"]);
+    contains(&folder.read("build/figures/f.tex"), &["In s, the mean is of the 1 of 2 categories"]);
+
+    let keys = "kind = 'bars'\nx = ['program', 'mode']\ny = 'time'\nrelative_to = 'base'\nsummary = 'mean'";
+    let tex = built(&format!("{RUNS}base,c,1\n"), keys).read("build/figures/f.tex");
+    contains(&tex, &["The mean is of the 2 of 3 groups"]);
+    assert!(!tex.contains("leaves the baseline out"));
+}
+
+#[test]
+fn a_box_without_a_geomean_is_told_of() {
+    let folder = project(&format!("{RUNS}ours,c,0\n"), "kind = 'box'\nx = 'mode'\ny = 'time'\ngeomean = true");
+    folder.ok(&["build"]).says(&["not-positive", "at ours"]);
+}
+
+#[test]
+fn a_symlog_axis_has_ticks_along_its_whole_length() {
+    let folder = built("x,y\n1,-300\n2,1000\n3,1500000\n", "kind = 'lines'\nx = 'x'\ny = 'y'\ny_scale = 'symlog'");
+    contains(&texts(&folder), &["|−100|0|100|10K|1M|"]);
+}
+
+#[test]
+fn a_stack_on_a_log_axis_says_that_it_distorts() {
+    let tex =
+        |scale: &str| built(RUNS, &format!("{BARS}stack = true\ny_scale = '{scale}'")).read("build/figures/f.tex");
+    contains(&tex("log"), &["not in proportion"]);
+    assert!(!tex("linear").contains("not in proportion"));
+}

@@ -211,7 +211,7 @@ pub fn arrow(canvas: &mut Canvas, options: &Arrow, rows: &[u32], sketch: &mut Sk
         if let Some([tail, head]) = &options.between {
             let Some((tail, head)) = point_of(canvas, sketch, tail, x).zip(point_of(canvas, sketch, head, x)) else {
                 let case = format!("{} and {} at x = {}", tail.0, head.0, in_full(instance.cells[0].cell()));
-                let help = "name two series that both have a bar or a point there";
+                let help = "name two series that both have a bar or a point there; a baseline has one with `show_baseline = true`";
                 canvas.warn_of_case(Code::NotShown, "has an arrow between points that are not drawn", help, &case);
                 continue;
             };

@@ -1,6 +1,6 @@
 //! The quartiles in each category, with whiskers and outliers.
 
-use crate::base::diagnostic::Result;
+use crate::base::diagnostic::{Code, Result};
 use crate::data::{Cell, Column};
 use crate::figure::canvas::Canvas;
 use crate::figure::categories::{orient, slot};
@@ -132,10 +132,22 @@ pub fn draw(canvas: &mut Canvas, options: &Boxes, rows: &[u32], sketch: &mut Ske
 
             let middle = sample.edges[0].midpoint(sample.edges[1]);
             outliers.extend(numbers.outliers.iter().map(|&value| Point::of(datum, middle, value)));
-            if options.geomean
-                && let Some(mean) = stats::geomean(&sample.values)
-            {
-                means.push(Point::of(datum, middle, mean));
+            if !options.geomean {
+                continue;
+            }
+            match stats::geomean(&sample.values) {
+                Some(mean) => means.push(Point::of(datum, middle, mean)),
+                None => {
+                    canvas.caveat("A box with values of 0 or less has no geomean.");
+                    let what = "has values of 0 or less, of which no geomean can be taken";
+                    let case = format!("{name} at {}", sample.x);
+                    canvas.warn_of_case(
+                        Code::NotPositive,
+                        what,
+                        "remove `geomean`, or leave them out with `where`",
+                        case.trim_start(),
+                    );
+                }
             }
         }
         sketch.marks.push(Mark::new(Shape::Body, paint, outlines));

@@ -25,8 +25,12 @@ fn word(summary: Summary) -> &'static str {
 /// What counts once in a summary: a category, or a whole group if each inner name gets its own.
 type Member<'c, 'a> = Vec<&'c Cluster<'a>>;
 
-fn is_baseline(canvas: &Canvas, member: &Member) -> bool {
+/// `size` is that of a whole member. One of which only the baseline is left is not the baseline.
+fn is_baseline(canvas: &Canvas, member: &Member, size: usize) -> bool {
     let Some(baselines) = canvas.baselines else { return false };
+    if member.len() < size || member.iter().any(|cluster| cluster.has_failure) {
+        return false;
+    }
     let mut rows = member.iter().flat_map(|cluster| &cluster.bars).flat_map(|bar| bar.estimate.own_rows()).peekable();
     rows.peek().is_some() && rows.all(|&row| baselines.is_baseline(row))
 }
@@ -38,9 +42,10 @@ fn comparable<'c, 'a>(
     word: &str,
     mut members: Vec<Member<'c, 'a>>,
 ) -> Vec<Member<'c, 'a>> {
-    let baselines = members.iter().filter(|member| is_baseline(canvas, member)).count();
+    let size = members.iter().map(Vec::len).max().unwrap_or(0);
+    let baselines = members.iter().filter(|member| is_baseline(canvas, member, size)).count();
     if (1..members.len()).contains(&baselines) {
-        members.retain(|member| !is_baseline(canvas, member));
+        members.retain(|member| !is_baseline(canvas, member, size));
         canvas.method(format!("The {word} leaves the baseline out."));
     }
     // A segment that a stack does not have is 0, and series that colour categories never meet.
@@ -53,17 +58,18 @@ fn comparable<'c, 'a>(
         }
         slots
     };
-    let size = members.iter().map(Vec::len).max().unwrap_or(0);
     let count = members.len();
     let is_cut = members.iter().flatten().any(|cluster| cluster.position.is_none());
     members.retain(|member| member.len() == size);
     let all: IndexSet<_> = members.iter().flat_map(slots).collect();
     members.retain(|member| !all.is_empty() && slots(member).len() == all.len());
+    let which =
+        if canvas.title.is_empty() { format!("The {word}") } else { format!("In {}, the {word}", canvas.title) };
     if members.len() < count {
         let noun = if size > 1 { "groups" } else { "categories" };
-        canvas.caveat(format!("The {word} is of the {} of {count} {noun} that have all their bars.", members.len()));
+        canvas.caveat(format!("{which} is of the {} of {count} {noun} that have all their bars.", members.len()));
     } else if is_cut {
-        canvas.caveat(format!("The {word} is of all {}.", counted(count, "name")));
+        canvas.caveat(format!("{which} is of all {}.", counted(count, "name")));
     }
     members
 }
