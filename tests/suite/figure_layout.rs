@@ -155,13 +155,16 @@ fn overlap(a: &Corners, b: &Corners) -> bool {
 fn check(seed: u64) -> usize {
     let mut dice = Rng::with_seed(seed);
     let runs = table(&mut dice);
+    let mut reader = csv::Reader::from_reader(runs.as_bytes());
+    let tools: std::collections::HashSet<String> =
+        reader.records().map(|record| record.unwrap()[1].to_owned()).collect();
     let mut recipe = "[consolidate.results]\nfrom = 'runs'\nby = ['series', 'name']\npriority = ['ok', 'timeout']\n\
                       [compare.main]\nfrom = 'results'\ntool = 'series'\nbenchmark = 'name'\nmeasure = 'y'\n"
         .to_owned();
     for nth in 0..KINDS.len() {
         let figure = figure(&mut dice, nth);
         // One tool cannot be set against another.
-        recipe += &if runs.contains("1\",\"") {
+        recipe += &if tools.len() > 1 {
             figure
         } else {
             figure.replace("'scatter'\nfrom = 'main'", "'cactus'\nfrom = 'main'")
