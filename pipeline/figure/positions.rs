@@ -12,6 +12,8 @@ use crate::recipe::{ScaleKind, ScaleSpec, Share};
 
 /// The year 3000, in Unix time.
 const LATEST_DATE: f64 = 32_503_680_000.0;
+/// In 1973. A smaller number without a unit is rather a year, a spreadsheet's day, or 20260301.
+const EARLIEST_UNIX_TIME: f64 = 1e8;
 
 /// A column of numbers, or of dates as seconds since 1970.
 #[derive(Clone, Copy)]
@@ -30,9 +32,12 @@ impl<'a> Numbers<'a> {
         }
         let column = table.column(name)?;
         let unit = column.unit.as_deref().and_then(Unit::known).filter(|unit| unit.dimension == SECOND);
-        let numbers = Self { column, seconds: Some(unit.map_or(1.0, |unit| unit.factor)) };
-        let is_no_date =
-            |&&row: &&u32| !column.get(row).is_null() && numbers.at(row).is_none_or(|at| at.abs() > LATEST_DATE);
+        let numbers = Self { column, seconds: Some(unit.as_ref().map_or(1.0, |unit| unit.factor)) };
+        let is_no_date = |&&row: &&u32| match column.get(row) {
+            Cell::Null => false,
+            cell if unit.is_none() && cell.number().is_some_and(|number| number < EARLIEST_UNIX_TIME) => true,
+            _ => numbers.at(row).is_none_or(|at| at.abs() > LATEST_DATE),
+        };
         let Some(&row) = rows.iter().find(is_no_date) else { return Ok(numbers) };
         let message = format!("`{name}` must hold dates, but holds {}", excerpt(&column.get(row).to_string()));
         let help = format!(

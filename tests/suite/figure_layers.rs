@@ -381,3 +381,13 @@ fn a_stack_on_a_log_axis_says_that_it_distorts() {
     contains(&tex("log"), &["not in proportion"]);
     assert!(!tex("linear").contains("not in proportion"));
 }
+
+#[test]
+fn a_number_that_stands_for_a_day_is_not_taken_for_seconds_in_1970() {
+    let keys = "kind = 'lines'\nx = 'day'\ny = 'y'\nx_scale = 'date'";
+    for day in ["46095", "20260314", "2026"] {
+        project(&format!("day,y\n{day},1\n"), keys).fails(&["build"], &["must hold dates", day, "runs.csv:2"]);
+    }
+    contains(&texts(&built("day,y\n1773446400,1\n1773878400,2\n", keys)), &["Mar"]);
+    built("day (s),y\n0,1\n600,2\n", &keys.replace("day", "day_s"));
+}
