@@ -379,6 +379,7 @@ fn a_stack_on_a_log_axis_says_that_it_distorts() {
     let tex =
         |scale: &str| built(RUNS, &format!("{BARS}stack = true\ny_scale = '{scale}'")).read("build/figures/f.tex");
     contains(&tex("log"), &["not in proportion"]);
+    contains(&tex("symlog"), &["not in proportion"]);
     assert!(!tex("linear").contains("not in proportion"));
 }
 

@@ -8,6 +8,7 @@ use crate::figure::estimate::Estimate;
 use crate::figure::model::{Anchor, Label, Mark, Point, Shape, rectangle};
 use crate::figure::numbers::Combination;
 use crate::figure::sketch::Sketch;
+use crate::figure::transform::Transform;
 use crate::recipe::{MarkLabel, Stacking};
 use crate::stats::Sum;
 
@@ -82,7 +83,7 @@ fn total_of(cluster: &Cluster) -> Estimate {
 
 pub fn draw(canvas: &mut Canvas, chart: &Chart, clusters: &[Cluster], sketch: &mut Sketch) -> Result<()> {
     let options = chart.options;
-    if chart.foot != 0.0 {
+    if Transform::of(canvas.y_spec()) != Transform::Linear {
         canvas.method("On a log axis, segments are not in proportion to their values.");
     }
     let mut marks: Vec<Mark> =
