@@ -20,10 +20,6 @@ pub struct Baselines<'a> {
     rows: foldhash::HashMap<Vec<Cell<'a>>, Vec<u32>>,
 }
 
-fn cells_in<'a>(column: &'a Column, rows: &[u32]) -> IndexSet<Cell<'a>, foldhash::fast::RandomState> {
-    rows.iter().map(|&row| column.get(row)).collect()
-}
-
 fn pin<'a>(column: &'a Column, rows: &[u32], name: &str) -> Option<Pin<'a>> {
     let number = name.parse::<f64>().ok();
     let is_it = |cell: &Cell| cell.text() == Some(name) || (number.is_some() && cell.number() == number);
@@ -33,7 +29,7 @@ fn pin<'a>(column: &'a Column, rows: &[u32], name: &str) -> Option<Pin<'a>> {
 fn no_such_baseline(name: &str, columns: &[&Column], rows: &[u32]) -> Diagnostic {
     let names: Vec<&str> = columns.iter().map(|column| column.name.as_str()).collect();
     let message = format!("no row that is shown has the baseline `{name}` in {}", some_of(&names, 8));
-    let known = columns.iter().flat_map(|column| cells_in(column, rows)).map(|cell| cell.to_string());
+    let known = columns.iter().flat_map(|column| column.distinct_in(rows)).map(|cell| cell.to_string());
     Diagnostic::new(Code::UnknownName, message).suggest(name, known.take(1000))
 }
 

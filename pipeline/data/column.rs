@@ -302,6 +302,11 @@ impl Column {
         }
     }
 
+    /// The different cells among some rows, as they first come.
+    pub fn distinct_in(&self, rows: &[u32]) -> IndexSet<Cell<'_>, foldhash::fast::RandomState> {
+        rows.iter().map(|&row| self.get(row)).collect()
+    }
+
     /// The numbers among some rows.
     pub fn numbers_in(&self, rows: &[u32]) -> Vec<f64> {
         rows.iter().filter_map(|&row| self.get(row).number()).collect()

@@ -29,7 +29,9 @@ fn may_name_benchmarks(column: &Column) -> bool {
 }
 
 fn names_in<'a>(column: &'a Column, rows: &[u32]) -> Names<'a> {
-    rows.iter().map(|&row| column.get(row)).filter(|cell| !cell.is_null()).collect()
+    let mut names = column.distinct_in(rows);
+    names.shift_remove(&Cell::Null);
+    names
 }
 
 impl<'a> Workloads<'a> {
