@@ -33,7 +33,8 @@ pub struct Estimator<'a> {
     has_shared_points: bool,
     /// By their first row: one baseline may serve every point.
     known_baselines: foldhash::HashMap<Option<u32>, Baseline>,
-    workloads: Workloads<'a>,
+    /// `None` without baselines.
+    workloads: Option<Workloads<'a>>,
 }
 
 #[derive(Clone)]
@@ -72,7 +73,7 @@ impl<'a> Estimator<'a> {
             is_relative: canvas.baselines.is_some(),
             has_shared_points: false,
             known_baselines: Default::default(),
-            workloads: Workloads::new(canvas.layer),
+            workloads: canvas.baselines.is_some().then(|| Workloads::new(canvas.layer)),
         })
     }
 
@@ -235,7 +236,9 @@ impl<'a> Estimator<'a> {
         };
 
         let Baseline { value: baseline, rows: of_baseline } = self.baseline(canvas, baselines.of(rows[0]), place)?;
-        self.workloads.compare(canvas, &evidence.rows, &of_baseline.rows, place);
+        if let Some(workloads) = &mut self.workloads {
+            workloads.compare(canvas, &evidence.rows, &of_baseline.rows, place);
+        }
         evidence.shared.push(of_baseline);
         let relative = |value: f64| self.relation.apply(value, baseline?);
         let Some(value) = relative(absolute) else {
