@@ -88,6 +88,12 @@ impl<'a> Canvas<'a> {
         self.warn(Code::NotPositive, "has negative values, which a log axis cannot show", help);
     }
 
+    /// `mark` is what lacks it, such as `box`.
+    pub fn warn_of_no_geomean(&mut self, mark: &str, help: &str, case: &str) {
+        self.caveat(format!("A {mark} with values of 0 or less has no geomean."));
+        self.warn_of_case(Code::NotPositive, "has values of 0 or less, of which no geomean can be taken", help, case);
+    }
+
     pub fn start_panel(&mut self, table: &Table, part: &Part) {
         let mut words = Vec::new();
         for column in self.spec.frame.panel.iter().filter_map(|name| table.find(name)) {

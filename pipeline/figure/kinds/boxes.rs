@@ -1,6 +1,6 @@
 //! The quartiles in each category, with whiskers and outliers.
 
-use crate::base::diagnostic::{Code, Result};
+use crate::base::diagnostic::Result;
 use crate::data::{Cell, Column};
 use crate::figure::canvas::Canvas;
 use crate::figure::categories::{orient, slot};
@@ -138,15 +138,8 @@ pub fn draw(canvas: &mut Canvas, options: &Boxes, rows: &[u32], sketch: &mut Ske
             match stats::geomean(&sample.values) {
                 Some(mean) => means.push(Point::of(datum, middle, mean)),
                 None => {
-                    canvas.caveat("A box with values of 0 or less has no geomean.");
-                    let what = "has values of 0 or less, of which no geomean can be taken";
-                    let case = format!("{name} at {}", sample.x);
-                    canvas.warn_of_case(
-                        Code::NotPositive,
-                        what,
-                        "remove `geomean`, or leave them out with `where`",
-                        case.trim_start(),
-                    );
+                    let help = "remove `geomean`, or leave them out with `where`";
+                    canvas.warn_of_no_geomean("box", help, format!("{name} at {}", sample.x).trim_start());
                 }
             }
         }

@@ -98,10 +98,8 @@ fn bars_of(canvas: &mut Canvas, chart: &mut Chart, summary: Summary, clusters: &
             Summary::Geomean => stats::geomean(&values),
         };
         let Some(value) = value else {
-            canvas.caveat("A series with values of 0 or less has no geomean.");
-            let what = "has values of 0 or less, of which no geomean can be taken";
             let help = "write `summary = \"mean\"`, or leave them out";
-            canvas.warn_of_case(Code::NotPositive, what, help, &chart.series[series].name);
+            canvas.warn_of_no_geomean("series", help, &chart.series[series].name);
             continue;
         };
         let mut estimate = Estimate { value, count: values.len(), is_summary: true, ..Estimate::default() };
