@@ -45,10 +45,15 @@ pub fn check_fields(context: &Context, fields: &[Field], rows: &[u32], audit: &m
             }
         }
         if let Some(column) = field.column
-            && field.spec.total == Some(Total::Geomean)
+            && field.total() == Total::Geomean
+            && (context.layout.total || context.layout.subtotal)
         {
+            let term = |row: u32| match &field.relative {
+                Some(relative) => Some(relative.relation.to_ratio(relative.result(context, column, row)?)),
+                None => column.get(row).number(),
+            };
             let mut counted = rows.iter().filter(|&&row| context.outcomes.succeeded[row as usize]);
-            if counted.any(|&row| column.get(row).number().is_some_and(|x| x <= 0.0)) {
+            if counted.any(|&row| term(row).is_some_and(|x| x <= 0.0)) {
                 let message = format!("`{}` has 0 or a negative number, so it has no geometric mean", column.name);
                 audit.warnings.add(Diagnostic::new(Code::NotPositive, message).at(&place));
             }

@@ -130,6 +130,19 @@ fn a_total_of_ratios_says_what_it_is() {
 }
 
 #[test]
+fn a_ratio_of_0_leaves_the_total_blank_with_a_warning() {
+    let runs = AGAINST.replace("new,a,ok,2,1", "new,a,ok,0,1");
+    for relation in ["ratio", "change"] {
+        let keys = format!("columns = ['time']\nrelative_to = 'old'\nrelative = '{relation}'");
+        relative_table(&runs, &keys).ok(&["build", "--strict"]);
+
+        let folder = relative_table(&runs, &format!("{keys}\ntotal = true"));
+        folder.ok(&["build"]).says(&["not-positive", "no geometric mean"]);
+        contains(&folder.read("build/tables/t.csv"), &["\nTotal,,"]);
+    }
+}
+
+#[test]
 fn a_failed_or_absent_baseline_gives_no_ratio() {
     let keys = "columns = [\"time\"]\nrelative_to = \"old\"";
     for baseline in ["old,a,timeout,8,2\n", "old,a,ok,0,2\n", ""] {
