@@ -99,6 +99,11 @@ impl TableLayout {
         names.extend(self.pivot.iter().chain(&self.group));
         names.into_iter().map(String::as_str).collect()
     }
+
+    /// Whether it has a row of totals, for the whole table or for each group.
+    pub fn has_totals(&self) -> bool {
+        self.total || self.subtotal
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]

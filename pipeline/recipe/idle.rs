@@ -126,7 +126,7 @@ impl Audit<'_> {
             self.say("columns", format!("a column's `{key}` has no effect {why}"), help)
         };
         for column in layout.columns.iter().flatten() {
-            if column.total.is_some() && !layout.total && !layout.subtotal {
+            if column.total.is_some() && !layout.has_totals() {
                 in_column("total", "without a row of totals", "add `total = true` to the table");
             }
             if column.relative.is_some() && column.relative_to.is_none() && layout.relative_to.is_none() {

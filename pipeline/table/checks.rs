@@ -11,7 +11,7 @@ pub fn check_outcomes(context: &Context, fields: &[Field], shown: &[usize], rows
     let Context { table, layout, outcomes, .. } = context;
     let has_numbers = fields.iter().any(|field| field.is_numeric && field.column.is_some());
     // A status that stands beside the numbers speaks for itself, unless they compete or are added up.
-    let is_compared = layout.total || layout.subtotal || fields.iter().any(|field| field.best.is_some());
+    let is_compared = layout.has_totals() || fields.iter().any(|field| field.best.is_some());
     let rows_for = |column: &Column| {
         let is_shown = shown.iter().any(|&at| std::ptr::eq(&table.columns[at], column));
         if has_numbers && (is_compared || !is_shown) { rows.to_vec() } else { Vec::new() }
@@ -46,7 +46,7 @@ pub fn check_fields(context: &Context, fields: &[Field], rows: &[u32], audit: &m
         }
         if let Some(column) = field.column
             && field.total() == Total::Geomean
-            && (context.layout.total || context.layout.subtotal)
+            && context.layout.has_totals()
         {
             let term = |row: u32| match &field.relative {
                 Some(relative) => Some(relative.relation.to_ratio(relative.result(context, column, row)?)),

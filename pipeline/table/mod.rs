@@ -162,7 +162,7 @@ fn notes(context: &Context, fields: &[Field], sections: &[Section], is_cut: bool
     if totals.flat_map(|row| &row.entries).any(|entry| entry.is_flawed) {
         notes.push("Totals cover only the cells that hold a number, so they may cover different rows.".to_owned());
     }
-    if context.layout.total || context.layout.subtotal {
+    if context.layout.has_totals() {
         notes.extend(notes_on_totals_of_ratios(fields));
     }
     notes.extend(fields.iter().filter_map(|field| Some(field.relative.as_ref()?.note.clone())));
