@@ -5,12 +5,12 @@ use std::cmp::Ordering;
 use indexmap::IndexMap;
 
 use crate::base::diagnostic::Result;
-use crate::data::{Cell, Cells, Column, Groups, Table};
+use crate::data::{Cell, Cells, Column, Groups, Phrase, Table};
 use crate::recipe::{Display, Recipe};
 
 /// A section's own labels and order, over the recipe's.
 pub struct Arrangement<'a> {
-    labels: [&'a IndexMap<String, String>; 2],
+    labels: [&'a IndexMap<String, Phrase>; 2],
     order: foldhash::HashMap<&'a str, usize>,
 }
 
@@ -30,19 +30,19 @@ impl<'a> Arrangement<'a> {
         }
     }
 
-    fn given(&self, name: &str) -> Option<&'a String> {
+    pub fn given(&self, name: &str) -> Option<&'a Phrase> {
         self.labels.iter().find_map(|labels| labels.get(name))
     }
 
-    pub fn label(&self, name: &str) -> String {
-        self.given(name).map_or(name, String::as_str).to_owned()
+    pub fn label(&self, name: &str) -> Phrase {
+        self.given(name).map_or_else(|| name.into(), Phrase::clone)
     }
 
     /// A column's header and unit, as `time_ms` gives `time` and `ms`.
-    pub fn header(&self, column: &Column) -> (String, Option<String>) {
-        let unit = column.unit.clone();
-        let label = self.given(&column.name).or(column.label.as_ref()).or(column.stem.as_ref());
-        let label = label.unwrap_or(&column.name).clone();
+    pub fn header(&self, column: &Column) -> (Phrase, Option<Phrase>) {
+        let unit = column.unit.as_ref().map(Phrase::from);
+        let own = column.label.as_ref().or(column.stem.as_ref()).unwrap_or(&column.name);
+        let label = self.given(&column.name).map_or_else(|| own.into(), Phrase::clone);
         let is_in_label = label.ends_with([')', ']']);
         (label, if is_in_label { None } else { unit })
     }
@@ -97,10 +97,13 @@ pub fn sort(table: &Table, by: &[String], rows: &mut [u32]) -> Result<()> {
     Ok(())
 }
 
-pub fn with_unit((label, unit): (String, Option<String>)) -> String {
-    unit.filter(|unit| !unit.is_empty()).map_or(label.clone(), |unit| format!("{label} ({unit})"))
+pub fn with_unit((label, unit): (Phrase, Option<Phrase>)) -> Phrase {
+    match unit {
+        Some(unit) if !unit.is_empty() => label + " (" + unit + ")",
+        _ => label,
+    }
 }
 
-pub fn distinct(notes: impl IntoIterator<Item = String>) -> Vec<String> {
+pub fn distinct<T: std::hash::Hash + Eq>(notes: impl IntoIterator<Item = T>) -> Vec<T> {
     notes.into_iter().collect::<indexmap::IndexSet<_>>().into_iter().collect()
 }

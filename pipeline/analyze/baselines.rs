@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::arrange::Arrangement;
 use crate::base::diagnostic::{Code, Diagnostic, Result, some_of};
-use crate::data::{Cell, Column, Table};
+use crate::data::{Cell, Column, Phrase, Table};
 use crate::recipe::RelativeTo;
 
 /// A column, and the cell that the baseline has in it.
@@ -106,12 +106,12 @@ impl<'a> Baselines<'a> {
     }
 
     /// As a reader is told.
-    pub fn label(&self, arrangement: &Arrangement) -> String {
+    pub fn label(&self, arrangement: &Arrangement) -> Phrase {
         let label = |pin: &Pin| match pin.cell {
             Cell::Text(text) => arrangement.label(text),
-            number => format!("{}={number}", arrangement.header(pin.column).0),
+            number => arrangement.header(pin.column).0 + format!("={number}"),
         };
-        self.pins.iter().map(label).collect::<Vec<_>>().join(", ")
+        Phrase::join(self.pins.iter().map(label), ", ")
     }
 
     /// As the data has it.

@@ -7,7 +7,7 @@ use super::each_checks::Grouped;
 use super::{Engine, Outcomes};
 use crate::base::diagnostic::{Code, Result};
 use crate::base::{paths, pattern};
-use crate::data::{Rows, Table};
+use crate::data::{Phrase, Rows, Table};
 use crate::recipe::{self, Display, FigureLayer, FigureSpec, Kind, LayerKeys};
 
 /// What a table or a figure shows.
@@ -19,8 +19,8 @@ pub struct Chosen {
     /// The comparison that a figure's `from` names; `table` has its runs then.
     pub comparison: Option<Arc<Comparison>>,
     /// With their values filled in.
-    pub caption: Option<String>,
-    pub note: Option<String>,
+    pub caption: Option<Phrase>,
+    pub note: Option<Phrase>,
     /// A figure's layers after the first.
     pub layers: Vec<ChosenLayer>,
 }
@@ -142,16 +142,20 @@ impl Engine<'_> {
     }
 
     /// The caption or the note at a key of the recipe, with each `{key}` as its value is shown.
-    fn with_values(&mut self, text: &str, at: &[&str]) -> String {
-        pattern::fill(text.trim(), |key| {
+    fn with_values(&mut self, phrase: &Phrase, at: &[&str]) -> Phrase {
+        let mut shown = |key: &str, looks_like_key: bool| {
             let shown = self.facts.0.get(key).map(|fact| fact.shown.clone());
-            if shown.is_none() && !key.contains(' ') {
+            if shown.is_none() && looks_like_key && !key.contains(' ') {
                 let message = format!("`{{{key}}}` names no value, and is shown as typed");
                 let warning = self.recipe.place(at).error(Code::UnmatchedName, message);
                 self.warnings.add(warning.suggest(key, self.facts.0.keys()));
             }
             shown
-        })
+        };
+        let mut filled = phrase.with_text(pattern::fill(phrase.trim(), |key| shown(key, true)));
+        // Markup has braces of its own, as in `{,}`.
+        filled.fill_markup(|key| shown(key, key.len() > 1 && key.starts_with(char::is_alphabetic)).map(Phrase::from));
+        filled
     }
 
     pub(super) fn choose_exports(&mut self) -> Result<Vec<Export>> {

@@ -3,9 +3,9 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::Cell;
 use super::number::{self, Precision, Rounding};
 use super::unit::{SECOND, Unit};
+use super::{Cell, Phrase};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 
 pub const PERCENT: &str = "%";
@@ -218,6 +218,15 @@ pub fn power(base: u32, exponent: i32) -> String {
     format!("{base}{}", exponent.to_string().chars().map(raised).collect::<String>())
 }
 
+impl Field {
+    /// From what stands between its braces.
+    pub fn parse(inside: &str) -> Option<Self> {
+        let (name, style) = inside.split_once(':').unwrap_or((inside, ""));
+        let name = if name.is_empty() { None } else { Some(name.to_owned()) };
+        Some(Self { name, style: NumberStyle::parse(style)? })
+    }
+}
+
 impl TryFrom<String> for Format {
     type Error = String;
 
@@ -235,10 +244,7 @@ impl TryFrom<String> for Format {
             let Some((inside, after)) = rest.strip_prefix('{').and_then(|rest| rest.split_once('}')) else {
                 return Err("a brace has no partner; to show one, write it twice".to_owned());
             };
-            let (name, style) = inside.split_once(':').unwrap_or((inside, ""));
-            let style = NumberStyle::parse(style).ok_or(format!("`{{{inside}}}` is no format: {SYNTAX}"))?;
-            let name = if name.is_empty() { None } else { Some(name.to_owned()) };
-            pieces.push(Piece::Field(Field { name, style }));
+            pieces.push(Piece::Field(Field::parse(inside).ok_or(format!("`{{{inside}}}` is no format: {SYNTAX}"))?));
             rest = after;
         }
         pieces.push(Piece::Text(rest.to_owned()));
@@ -293,13 +299,13 @@ impl Format {
         format
     }
 
-    pub fn fill(&self, mut text_of: impl FnMut(&Field) -> String) -> String {
-        let mut filled = String::new();
+    pub fn fill<T: Into<Phrase>>(&self, mut text_of: impl FnMut(&Field) -> T) -> Phrase {
+        let mut filled = Phrase::default();
         for piece in &self.0 {
-            match piece {
-                Piece::Text(text) => filled += text,
-                Piece::Field(field) => filled += &text_of(field),
-            }
+            filled = match piece {
+                Piece::Text(text) => filled + text,
+                Piece::Field(field) => filled + text_of(field),
+            };
         }
         filled
     }
@@ -332,7 +338,7 @@ mod tests {
             ("{}", 6.7e-7, None, "6.70×10⁻⁷"),
             ("{{{}}}", 2.0, None, "{2}"),
         ] {
-            assert_eq!(format(text).fill(|field| field.style.show(x, unit, Rounding::HalfUp)), expected, "{text}");
+            assert_eq!(&*format(text).fill(|field| field.style.show(x, unit, Rounding::HalfUp)), expected, "{text}");
         }
     }
 
@@ -348,7 +354,7 @@ mod tests {
             ("{:bytes}", 1100.0, Some("B"), "1100 B"),
             ("{}×{}", 8.0, None, "8×8"),
         ] {
-            assert_eq!(format(text).fill(|field| field.style.show_exactly(x, unit)), expected, "{text}");
+            assert_eq!(&*format(text).fill(|field| field.style.show_exactly(x, unit)), expected, "{text}");
         }
     }
 

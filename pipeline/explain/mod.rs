@@ -181,7 +181,7 @@ fn cell(report: &Report, name: &str) -> Option<Result<Explanation>> {
         let head = &table.heads[column];
         let rows = [row.id.clone()].into_iter().chain(by_number.then(|| (at + 1).to_string()));
         let mut rests = rows.filter_map(|row| Some(address.strip_prefix(&row)?.strip_prefix(',')?.trim()));
-        rests.any(|rest| rest == head.id || rest == head.label || (by_number && rest.parse() == Ok(column + 1)))
+        rests.any(|rest| rest == head.id || rest == &*head.label || (by_number && rest.parse() == Ok(column + 1)))
     };
     let Some((_, row, column)) =
         cells().find(|cell| is_at(cell, false)).or_else(|| cells().find(|cell| is_at(cell, true)))

@@ -10,7 +10,7 @@ use crate::analyze::Chosen;
 use crate::analyze::arrange::{Arrangement, Part};
 use crate::analyze::baselines::Baselines;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
-use crate::data::{Cell, Column, Facts, Table};
+use crate::data::{Cell, Column, Facts, Phrase, Table};
 use crate::recipe::{Colour, FigureLayer, FigureSpec, Recipe, ScaleSpec, Side};
 
 const MOST_SERIES: usize = 200;
@@ -27,7 +27,7 @@ pub struct Canvas<'a> {
     pub layer: &'a Layer<'a>,
     pub baselines: Option<&'a Baselines<'a>>,
     /// The title of the panel being drawn.
-    pub title: String,
+    pub title: Phrase,
     pub warnings: &'a mut Warnings,
     pub series: IndexMap<String, Series>,
     pub methods: IndexSet<String>,
@@ -101,10 +101,10 @@ impl<'a> Canvas<'a> {
                 Cell::Null => {}
                 Cell::Text(text) => words.push(self.arrangement.label(text)),
                 // `4` alone says nothing.
-                number => words.push(format!("{}={number}", self.arrangement.header(column).0)),
+                number => words.push(self.arrangement.header(column).0 + format!("={number}")),
             }
         }
-        self.title = words.join(", ");
+        self.title = Phrase::join(words, ", ");
     }
 
     pub fn optional(&self, name: Option<&str>) -> Result<Option<&'a Column>> {
@@ -125,14 +125,15 @@ impl<'a> Canvas<'a> {
         Evidence { rows, left_out, ..Evidence::default() }
     }
 
-    fn label_of_series(&self, name: &str) -> String {
+    fn label_of_series(&self, name: &str) -> Phrase {
         let label_of_part = |part: &str| match self.layer.source.find(part) {
             Some(column) if self.layer.has_several_measures() => self.arrangement.header(column).0,
             _ => self.arrangement.label(part),
         };
-        match self.arrangement.label(name) {
-            label if label == name => name.split(", ").map(label_of_part).collect::<Vec<_>>().join(", "),
-            label => label,
+        let of_layer = self.layer.spec.own.name.as_ref().filter(|own| ***own == *name && own.has_markup());
+        match of_layer.or(self.arrangement.given(name)) {
+            Some(label) => label.clone(),
+            None => Phrase::join(name.split(", ").map(label_of_part), ", "),
         }
     }
 

@@ -8,7 +8,7 @@ use super::notation::Writing;
 use super::sketch::{Quantity, Sketch};
 use crate::base::diagnostic::{Code, Result};
 use crate::data::number::in_full;
-use crate::data::{Cell, Column};
+use crate::data::{Cell, Column, Phrase};
 use crate::recipe::{ScaleSpec, Width};
 
 const MOST_CATEGORIES: usize = 2000;
@@ -21,14 +21,14 @@ const GAP: f64 = 0.6;
 pub struct Category {
     /// `None` if `top` or the limit cuts it off.
     pub position: Option<f64>,
-    pub label: String,
+    pub label: Phrase,
     pub is_summary: bool,
 }
 
 /// The outer level.
 #[derive(Clone)]
 pub struct CategoryGroup {
-    pub label: String,
+    pub label: Phrase,
     pub first: f64,
     pub last: f64,
 }
@@ -45,21 +45,21 @@ pub struct Categories {
     has_text: bool,
 }
 
-fn label_of(canvas: &Canvas, column: &Column, cell: Cell, spec: Option<&ScaleSpec>) -> String {
+fn label_of(canvas: &Canvas, column: &Column, cell: Cell, spec: Option<&ScaleSpec>) -> Phrase {
     let text = in_full(cell);
     let label = canvas.arrangement.label(&text);
     match (cell.number(), spec.and_then(|spec| spec.format.as_ref())) {
-        (Some(number), format @ Some(_)) if label == text => {
-            Writing { format, unit: column.unit.as_deref() }.ticks(&[number]).remove(0)
+        (Some(number), format @ Some(_)) if *label == text && !label.has_markup() => {
+            Writing { format, unit: column.unit.as_deref() }.ticks(&[number]).remove(0).into()
         }
         _ => label,
     }
 }
 
 impl Categories {
-    pub fn of_labels(labels: Vec<String>) -> Self {
+    pub fn of_labels(labels: Vec<Phrase>) -> Self {
         let last = labels.len().max(1) as f64 - 1.0;
-        let category = |(at, label): (usize, String)| {
+        let category = |(at, label): (usize, Phrase)| {
             (vec![at.to_string()], Category { position: Some(at as f64), label, is_summary: false })
         };
         Self { all: labels.into_iter().enumerate().map(category).collect(), last, ..Self::default() }
@@ -120,18 +120,18 @@ impl Categories {
 
     /// The position of the one category that has this name or label.
     pub fn position_of(&self, name: &str) -> Option<f64> {
-        let mut named = self.all.iter().filter(|(key, category)| key.join(", ") == name || category.label == name);
+        let mut named = self.all.iter().filter(|(key, category)| key.join(", ") == name || *category.label == *name);
         let (_, category) = named.next()?;
         if named.next().is_some() { None } else { category.position }
     }
 
     /// Adds categories that are set apart at the end, and gives the position of the first.
-    pub fn add_summary(&mut self, labels: &[String], group: Option<String>) -> f64 {
+    pub fn add_summary(&mut self, labels: &[Phrase], group: Option<Phrase>) -> f64 {
         let first = self.last + 1.0 + GAP;
         for (at, label) in labels.iter().enumerate() {
             self.last = first + at as f64;
             // No category of the data has so long a key.
-            let key = vec![String::new(), String::new(), label.clone()];
+            let key = vec![String::new(), String::new(), label.to_string()];
             self.all.insert(key, Category { position: Some(self.last), label: label.clone(), is_summary: true });
         }
         if let Some(label) = group {

@@ -86,8 +86,12 @@ impl<'a> Estimator<'a> {
         let own =
             if self.aggregation == Aggregation::Count { Quantity::named("Count") } else { canvas.quantity(self.y) };
         let Some(baselines) = self.baselines else { return own };
-        let measure = if own.name.is_empty() { "Value" } else { without_unit(&own.name) };
-        let name = self.relation.title(measure, &baselines.label(canvas.arrangement));
+        let measure = match without_unit(&own.name) {
+            "" => "Value".into(),
+            bare if bare == &*own.name => own.name.clone(),
+            bare => bare.into(),
+        };
+        let name = self.relation.title(measure, baselines.label(canvas.arrangement));
         Quantity { name, unit: self.unit.map(String::from), names_unit: false }
     }
 

@@ -9,7 +9,7 @@ use super::ticks::{self, TickSet};
 use super::transform::Transform;
 use crate::analyze::arrange::with_unit;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::data::{Facts, Value};
+use crate::data::{Facts, Phrase, Value};
 use crate::read::sheet::quantity::instant;
 use crate::recipe::{ScaleKind, ScaleSpec};
 
@@ -280,7 +280,7 @@ impl Fitted {
         }
     }
 
-    fn axis_of_names(&self, title: String, categories: &Categories) -> Axis {
+    fn axis_of_names(&self, title: Phrase, categories: &Categories) -> Axis {
         let tick = |(position, category): (f64, &super::categories::Category)| Tick {
             at: self.fraction_at(position),
             label: category.label.clone(),
@@ -330,22 +330,20 @@ impl Fitted {
             _ if names_unit || writing.tells_unit() => None,
             _ => unit.clone(),
         };
+        let in_brackets = in_brackets.map(Phrase::from);
         let own_title = if name.is_empty() { in_brackets.unwrap_or_default() } else { with_unit((name, in_brackets)) };
         let title = settings.spec.label.clone().unwrap_or(own_title);
         if let Some(categories) = &scale.categories {
             return self.axis_of_names(title, categories);
         }
 
-        let edge = |position: f64, label: &str| Tick {
-            at: self.fraction_at(position),
-            label: label.to_owned(),
-            is_kept: true,
-        };
+        let edge =
+            |position: f64, label: &str| Tick { at: self.fraction_at(position), label: label.into(), is_kept: true };
         let with_edges = |set: TickSet| {
             let zero = self.zero_edge.map(|at| edge(at, if self.extent.has_negatives { "≤0" } else { "0" }));
             let ticks = set.into_iter().map(|(value, label)| Tick {
                 at: self.fraction(value, false).clamp(0.0, 1.0),
-                label,
+                label: label.into(),
                 is_kept: false,
             });
             zero.into_iter().chain(ticks).chain(self.unsolved_edge.map(|at| edge(at, "fail"))).collect()

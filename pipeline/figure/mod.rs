@@ -39,7 +39,7 @@ use crate::analyze::Chosen;
 use crate::analyze::arrange::{self, Arrangement};
 use crate::analyze::baselines::Baselines;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, counted};
-use crate::data::Facts;
+use crate::data::{Facts, Phrase};
 use crate::recipe::{Draw, Kind, Page, Recipe, Side};
 
 /// What pdflatex draws in a few seconds, within a third of its memory.
@@ -81,7 +81,7 @@ pub fn lay_out(recipe: &Recipe, chosen: &Chosen, facts: &Facts, warnings: &mut W
         arrangement: &arrangement,
         layer: &layers[0],
         baselines: None,
-        title: String::new(),
+        title: Default::default(),
         warnings,
         series: Default::default(),
         methods: Default::default(),
@@ -109,8 +109,8 @@ pub fn lay_out(recipe: &Recipe, chosen: &Chosen, facts: &Facts, warnings: &mut W
         Arc::new(sheet.finish(&chosen.name, layer.title(spec), layer.source, layer.condition(spec)))
     };
     Ok(Figure {
-        methods: Vec::from_iter(canvas.methods),
-        caveats: arrange::distinct(caveats),
+        methods: canvas.methods.into_iter().map(Phrase::from).collect(),
+        caveats: arrange::distinct(caveats.into_iter().map(Phrase::from)),
         panels,
         series: canvas.series.into_values().collect(),
         is_stacked: layers[0].is_stacked(),

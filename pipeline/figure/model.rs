@@ -4,18 +4,19 @@ use std::sync::Arc;
 
 use super::numbers::Sheet;
 use super::style::Style;
+use crate::data::Phrase;
 use crate::recipe::{Colour, Page};
 
 #[derive(Clone)]
 pub struct Figure {
     pub name: String,
-    pub caption: Option<String>,
+    pub caption: Option<Phrase>,
     /// The recipe's own.
-    pub note: Option<String>,
+    pub note: Option<Phrase>,
     /// How it was drawn, which a paper may say elsewhere.
-    pub methods: Vec<String>,
+    pub methods: Vec<Phrase>,
     /// What is missing from it, which is always said.
-    pub caveats: Vec<String>,
+    pub caveats: Vec<Phrase>,
     pub panels: Vec<Panel>,
     pub series: Vec<Series>,
     /// Its series stand on each other, so a legend lists them upwards.
@@ -28,7 +29,7 @@ pub struct Figure {
 pub struct Series {
     pub name: String,
     /// Empty if it needs no entry in the legend.
-    pub label: String,
+    pub label: Phrase,
     /// Its layer's colour, which no other name has to avoid.
     pub colour: Option<Colour>,
     pub style: Style,
@@ -38,9 +39,9 @@ pub struct Series {
 
 #[derive(Clone, Default)]
 pub struct Panel {
-    pub title: String,
+    pub title: Phrase,
     /// Under a subfigure.
-    pub subcaption: String,
+    pub subcaption: Phrase,
     pub x: Axis,
     pub y: Axis,
     pub right: Option<Axis>,
@@ -59,7 +60,7 @@ pub struct Panel {
 
 #[derive(Clone, Default)]
 pub struct Axis {
-    pub title: String,
+    pub title: Phrase,
     /// Choices, from the densest on. An axis of names has one.
     pub tick_sets: Vec<Vec<Tick>>,
     pub minor_ticks: Vec<f64>,
@@ -82,7 +83,7 @@ pub struct Range {
 #[derive(Clone)]
 pub struct Tick {
     pub at: f64,
-    pub label: String,
+    pub label: Phrase,
     /// It stays when ticks are thinned, as an edge or a summary does.
     pub is_kept: bool,
 }
@@ -91,7 +92,7 @@ pub struct Tick {
 pub struct TickGroup {
     pub from: f64,
     pub to: f64,
-    pub label: String,
+    pub label: Phrase,
 }
 
 #[derive(Clone)]
@@ -186,7 +187,7 @@ pub struct Point {
 
 #[derive(Clone)]
 pub struct Label {
-    pub text: String,
+    pub text: Phrase,
     pub anchor: Anchor,
     /// Of the mark that it belongs to.
     pub paint: Paint,

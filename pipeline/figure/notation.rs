@@ -1,6 +1,7 @@
 //! How the numbers of a scale are written, on its ticks and in labels.
 
 use crate::base::diagnostic::Result;
+use crate::data::Phrase;
 use crate::data::format::{Format, Notation, NumberStyle, PERCENT};
 use crate::data::number::Rounding;
 use crate::recipe::TIMES;
@@ -55,15 +56,18 @@ impl Writing<'_> {
         let largest = values.iter().fold(0.0, |largest: f64, value| largest.max(value.abs()));
         let is_round = |value: &f64| crate::data::number::tidy(*value, 4) == crate::data::number::tidy(*value, 12);
         let format = self.format_for(if values.iter().all(is_round) { largest } else { 0.0 });
-        values.iter().map(|&value| format.fill(|field| field.style.show_exactly(value, self.unit))).collect()
+        values
+            .iter()
+            .map(|&value| format.fill(|field| field.style.show_exactly(value, self.unit)).to_string())
+            .collect()
     }
 
-    pub fn label(self, value: f64, rounding: Rounding) -> String {
+    pub fn label(self, value: f64, rounding: Rounding) -> Phrase {
         self.format_for(value.abs()).fill(|field| field.style.show(value, self.unit, rounding))
     }
 
     /// To three digits, however round the ticks are.
-    pub fn true_value(self, value: f64, rounding: Rounding) -> String {
+    pub fn true_value(self, value: f64, rounding: Rounding) -> Phrase {
         self.format_for(value.abs()).without_precision().fill(|field| field.style.show(value, self.unit, rounding))
     }
 }

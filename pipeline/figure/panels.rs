@@ -8,13 +8,14 @@ use super::place::{Outside, Placer, transpose};
 use super::sketch::{Scale, Shading, Sketch};
 use super::transform::Transform;
 use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
+use crate::data::Phrase;
 use crate::recipe::{Colour, Ramp, RampName, ScaleSpec, Share, Side, TIMES};
 
 /// At each end of an axis, as a part of the values' span.
 const PADDING: f64 = 0.04;
 
 pub struct PanelSketch {
-    pub title: String,
+    pub title: Phrase,
     pub left: Sketch,
     /// Its x scale is the left one's.
     pub right: Option<Sketch>,

@@ -3,6 +3,7 @@
 use super::model::{Figure, Paint, Series};
 use crate::analyze::Chosen;
 use crate::analyze::arrange::distinct;
+use crate::data::Phrase;
 use crate::recipe::{Page, Parts};
 
 /// Series that have the same label are one. Gives its place among `all`.
@@ -10,7 +11,10 @@ fn merge(all: &mut Vec<Series>, series: &Series) -> usize {
     let Some(at) = all.iter().position(|known| known.label == series.label && known.colour == series.colour) else {
         // Two figures may give one name two labels.
         let is_taken = all.iter().any(|known| known.name == series.name);
-        all.push(Series { name: if is_taken { series.label.clone() } else { series.name.clone() }, ..series.clone() });
+        all.push(Series {
+            name: if is_taken { series.label.to_string() } else { series.name.clone() },
+            ..series.clone()
+        });
         return all.len() - 1;
     };
     for shape in &series.shapes {
@@ -41,8 +45,8 @@ pub fn put_together(chosen: &Chosen, options: &Parts, page: &Page, figures: &[Fi
             let mut panel = panel.clone();
             panel.shares_y = false;
             panel.subcaption = match caption {
-                Some(caption) if nth == 0 => format!("({letter}) {caption}"),
-                _ => format!("({letter})"),
+                Some(caption) if nth == 0 => Phrase::from(format!("({letter}) ")) + caption,
+                _ => format!("({letter})").into(),
             };
             for mark in &mut panel.marks {
                 repaint(&mut mark.paint);
@@ -56,8 +60,10 @@ pub fn put_together(chosen: &Chosen, options: &Parts, page: &Page, figures: &[Fi
             whole.panels.push(panel);
         }
         whole.sheets.extend(part.sheets.iter().cloned());
-        let of_part =
-            |notes: &[String]| if notes.is_empty() { None } else { Some(format!("({letter}) {}", notes.join(" "))) };
+        let of_part = |notes: &[Phrase]| {
+            let all = Phrase::join(notes.iter().cloned(), " ");
+            (!notes.is_empty()).then(|| Phrase::from(format!("({letter}) ")) + all)
+        };
         whole.methods.extend(of_part(&part.methods));
         whole.caveats.extend(of_part(&distinct(part.note.iter().chain(&part.caveats).cloned())));
     }

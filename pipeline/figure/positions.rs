@@ -71,7 +71,7 @@ impl Canvas<'_> {
     pub fn quantity(&self, column: &Column) -> Quantity {
         let (header, unit) = self.arrangement.header(column);
         // A comparison's measure is headed by the name of the column that it came from.
-        let name = if header == column.name { header } else { self.arrangement.label(&header) };
+        let name = if *header == column.name || header.has_markup() { header } else { self.arrangement.label(&header) };
         Quantity { names_unit: unit.is_none() || name.ends_with([')', ']']), name, unit: column.unit.clone() }
     }
 }

@@ -7,6 +7,7 @@ use super::model::{Datum, Label, Mark, Need, Paint, Point};
 use super::numbers::SharedRows;
 use super::transform::Transform;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
+use crate::data::Phrase;
 use crate::recipe::Ramp;
 
 /// The value of a run that did not finish.
@@ -30,14 +31,14 @@ pub struct Scale {
 
 #[derive(Clone, Default)]
 pub struct Quantity {
-    pub name: String,
+    pub name: Phrase,
     pub unit: Option<String>,
     /// The name has the unit in it already.
     pub names_unit: bool,
 }
 
 impl Quantity {
-    pub fn named(name: impl Into<String>) -> Self {
+    pub fn named(name: impl Into<Phrase>) -> Self {
         Self { name: name.into(), ..Self::default() }
     }
 }
@@ -74,7 +75,7 @@ pub struct Function {
     /// Without paths.
     pub mark: Mark,
     pub datum: Datum,
-    pub label: Option<String>,
+    pub label: Option<Phrase>,
 }
 
 impl Function {
@@ -92,9 +93,9 @@ pub struct BarEnd {
     pub value: f64,
     /// How far its error bar goes.
     pub reach: f64,
-    pub label: Option<String>,
+    pub label: Option<Phrase>,
     /// With its true value.
-    pub label_if_cut: String,
+    pub label_if_cut: Phrase,
     pub need: Need,
 }
 
@@ -103,7 +104,7 @@ pub struct Tile {
     pub centre: Point,
     /// `None` if its rows gave none.
     pub value: Option<f64>,
-    pub label: Option<String>,
+    pub label: Option<Phrase>,
 }
 
 pub struct Shading {

@@ -3,10 +3,10 @@
 use super::canvas::Canvas;
 use super::notation::Writing;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::data::format::{Field, Format, NumberStyle};
+use crate::data::format::{Field, NumberStyle};
 use crate::data::number::{in_full, tidy};
-use crate::data::{Cell, Column};
-use crate::recipe::MarkLabel;
+use crate::data::{Cell, Column, Phrase};
+use crate::recipe::{LabelFormat, MarkLabel};
 
 /// The number before it was set against a baseline or a total.
 pub const ABSOLUTE: &str = "absolute";
@@ -29,7 +29,7 @@ pub struct Subject<'a> {
 
 impl Canvas<'_> {
     /// `None` if none is wanted, or a field of it is empty.
-    pub fn label(&self, key: &str, label: &MarkLabel, subject: &Subject) -> Result<Option<String>> {
+    pub fn label(&self, key: &str, label: &MarkLabel, subject: &Subject) -> Result<Option<Phrase>> {
         match label {
             MarkLabel::None => Ok(None),
             MarkLabel::Value => Ok(subject.value.map(|value| subject.writing.label(value, self.recipe.rounding))),
@@ -37,23 +37,33 @@ impl Canvas<'_> {
         }
     }
 
-    pub fn fill(&self, key: &str, format: &Format, subject: &Subject) -> Result<Option<String>> {
-        let texts: Result<Option<Vec<String>>> = format.fields().map(|field| self.field(field, subject)).collect();
+    pub fn fill(&self, key: &str, label: &LabelFormat, subject: &Subject) -> Result<Option<Phrase>> {
+        let LabelFormat { format, phrase } = label;
+        let texts: Result<Option<Vec<Phrase>>> = format.fields().map(|field| self.field(field, subject)).collect();
         let Some(texts) = texts.map_err(|error| self.at(key)(error))? else { return Ok(None) };
         let mut texts = texts.into_iter();
-        Ok(Some(format.fill(|_| texts.next().expect("there is a text for each field"))))
+        let text = format.fill(|_| texts.next().expect("there is a text for each field"));
+        if !phrase.has_markup() {
+            return Ok(Some(text));
+        }
+        // Braces that are no field are the markup's own.
+        let mut filled = phrase.with_text(&*text);
+        filled.fill_markup(|inside| self.field(&Field::parse(inside)?, subject).ok()?);
+        Ok(Some(filled))
     }
 
-    fn number(&self, style: NumberStyle, value: Option<f64>, unit: Option<&str>) -> Result<Option<String>> {
+    fn number(&self, style: NumberStyle, value: Option<f64>, unit: Option<&str>) -> Result<Option<Phrase>> {
         style.check_unit(unit)?;
         let Some(value) = value else { return Ok(None) };
         // A limit of 7.8 is not written 7.80.
         let is_round = self.layer.spec.kind.is_annotation() && tidy(value, 3) == tidy(value, 12);
         let is_exact = is_round && style.precision.is_none();
-        Ok(Some(if is_exact { style.show_exactly(value, unit) } else { style.show(value, unit, self.recipe.rounding) }))
+        let text =
+            if is_exact { style.show_exactly(value, unit) } else { style.show(value, unit, self.recipe.rounding) };
+        Ok(Some(text.into()))
     }
 
-    fn field(&self, Field { name, style }: &Field, subject: &Subject) -> Result<Option<String>> {
+    fn field(&self, Field { name, style }: &Field, subject: &Subject) -> Result<Option<Phrase>> {
         let Some(name) = name else {
             let as_on_axis =
                 NumberStyle::of(subject.writing.format_for(subject.value.map_or(0.0, f64::abs)).notation());
@@ -68,7 +78,7 @@ impl Canvas<'_> {
             (_, Some(own)) => self.number(*style, own.value, own.unit),
             _ => match self.facts.0.get(name) {
                 Some(fact) if *style == NumberStyle::default() || fact.value.cell().text().is_some() => {
-                    Ok(Some(fact.shown.clone()))
+                    Ok(Some(fact.shown.as_str().into()))
                 }
                 Some(fact) => self.number(*style, fact.value.cell().number(), None),
                 None => {
@@ -84,14 +94,14 @@ impl Canvas<'_> {
     }
 
     /// What the rows agree in; numbers that differ are averaged as the mark's own are.
-    fn cell_of(&self, column: &Column, style: NumberStyle, rows: &[u32]) -> Result<Option<String>> {
+    fn cell_of(&self, column: &Column, style: NumberStyle, rows: &[u32]) -> Result<Option<Phrase>> {
         let cells = || rows.iter().map(|&row| column.get(row)).filter(|cell| !cell.is_null());
         let Some(first) = cells().next() else { return Ok(None) };
         let aggregation = self.layer.spec.estimation.aggregate.unwrap_or_default();
         let unit = column.unit.as_deref();
         match (first, cells().find(|&cell| cell != first)) {
             (Cell::Text(text), None) => Ok(Some(self.arrangement.label(text))),
-            (Cell::Int(_), None) if style == NumberStyle::default() => Ok(Some(in_full(first))),
+            (Cell::Int(_), None) if style == NumberStyle::default() => Ok(Some(in_full(first).into())),
             (_, None) => self.number(style, first.number(), unit),
             _ if aggregation.is_central() && !column.cells.has_text() => {
                 self.number(style, aggregation.of(&column.numbers_in(rows)), unit)

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Each, Names, Relation, RelativeTo, Short};
-use crate::data::Better;
+use crate::data::{Better, Phrase};
 
 /// A CSV file, or one for each group named in braces.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -39,14 +39,14 @@ pub struct Display {
     pub top: Option<usize>,
     /// What to show for a name or a column.
     #[serde(default)]
-    pub labels: IndexMap<String, String>,
+    pub labels: IndexMap<String, Phrase>,
     /// Names that come first, in this order.
     #[serde(default)]
     pub order: Names,
     /// Makes it a float with the label `tab:NAME` or `fig:NAME`. `{key}` is a value.
-    pub caption: Option<String>,
+    pub caption: Option<Phrase>,
     /// Printed under it. `{key}` is a value.
-    pub note: Option<String>,
+    pub note: Option<Phrase>,
 }
 
 /// A table, written as LaTeX, CSV and HTML.
@@ -119,10 +119,10 @@ pub struct ColumnSpec {
     pub column: Option<String>,
     /// Instead of a column: the key of a value, with `{column}` filled in from the row.
     pub value: Option<String>,
-    pub label: Option<String>,
-    pub unit: Option<String>,
+    pub label: Option<Phrase>,
+    pub unit: Option<Phrase>,
     /// A header over this column and its neighbours with the same one.
-    pub group: Option<String>,
+    pub group: Option<Phrase>,
     /// Significant digits.
     pub digits: Option<u8>,
     pub decimals: Option<u8>,

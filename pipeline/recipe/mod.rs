@@ -10,6 +10,7 @@ mod keys;
 mod layer;
 mod lines;
 mod load;
+mod markup;
 mod params;
 mod question;
 mod regroup;
@@ -35,6 +36,7 @@ pub use idle::Audit;
 pub use layer::Layer;
 pub use lines::{Line, LinePattern, LogLines, Positions};
 pub use load::{Overrides, load};
+pub use markup::LabelFormat;
 pub use relative::{Relation, RelativeTo, TIMES};
 pub use reshape::*;
 pub use schema::schema;
@@ -44,6 +46,7 @@ pub use source::*;
 pub use uses::Uses;
 
 use crate::base::diagnostic::{Place, Warnings};
+use crate::data::Phrase;
 use crate::data::number::Rounding;
 
 pub const VERSION: u32 = 1;
@@ -110,7 +113,7 @@ pub struct Recipe {
     /// Names that come first in tables and figures, in this order.
     pub order: Names,
     /// What to show for a name in tables and figures.
-    pub labels: IndexMap<String, String>,
+    pub labels: IndexMap<String, Phrase>,
     /// How a name looks in every figure.
     pub style: IndexMap<String, StyleSpec>,
     /// Settings for `--set`; `val('NAME')` in SQL and `${NAME}` in other keys.

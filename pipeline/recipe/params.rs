@@ -95,7 +95,9 @@ pub fn unfilled(root: &DeTable, setting: &Setting) -> Vec<Diagnostic> {
             }
             DeValue::Array(items) => pending.extend(items.iter().map(|item| (path.clone(), item.get_ref()))),
             // In these, `${price}` is a dollar sign and a value.
-            DeValue::String(_) if matches!(path[..], [_, _, "caption" | "note" | "say"]) => {}
+            DeValue::String(_) if matches!(path[..], [_, _, "caption" | "note" | "say", ..]) => {}
+            // In markup, it may start a formula.
+            DeValue::String(_) if matches!(path[..], [_, _, .., "tex" | "typst"]) => {}
             DeValue::String(text) => {
                 for (name, _) in text.split("${").skip(1).filter_map(|rest| rest.split_once('}')) {
                     let place = setting.place(&path);

@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Name;
+use crate::data::Phrase;
 use crate::data::format::PERCENT;
 
 pub const TIMES: &str = "×";
@@ -78,12 +79,12 @@ impl Relation {
     }
 
     /// What heads a column or an axis of results.
-    pub fn title(self, measure: &str, baseline: &str) -> String {
+    pub fn title(self, measure: Phrase, baseline: Phrase) -> Phrase {
         match self {
-            Self::Ratio => format!("{measure} relative to {baseline}"),
-            Self::Inverse => format!("{measure} of {baseline} over each"),
-            Self::Change => format!("Change in {measure} from {baseline}"),
-            Self::InverseChange => format!("Excess {measure} of {baseline} over each"),
+            Self::Ratio => measure + " relative to " + baseline,
+            Self::Inverse => measure + " of " + baseline + " over each",
+            Self::Change => Phrase::from("Change in ") + measure + " from " + baseline,
+            Self::InverseChange => Phrase::from("Excess ") + measure + " of " + baseline + " over each",
         }
     }
 }

@@ -79,7 +79,7 @@ fn settle_layer(FigureLayer { kind, estimation, own, .. }: &mut FigureLayer) {
                 estimation.spread.get_or_insert(Spread::Quartiles);
             }
         }
-        Kind::Ideal(_) => _ = own.name.get_or_insert("Ideal".to_owned()),
+        Kind::Ideal(_) => _ = own.name.get_or_insert("Ideal".into()),
         _ => {}
     }
 }

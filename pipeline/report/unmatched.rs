@@ -5,8 +5,8 @@ use indexmap::{IndexMap, IndexSet};
 use crate::analyze::compare::VIRTUAL_BEST;
 use crate::analyze::{Analysis, Chosen};
 use crate::base::diagnostic::{Code, Place, Warnings};
-use crate::data::Table;
 use crate::data::status::{Meaning, meaning};
+use crate::data::{Phrase, Table};
 use crate::figure::Figure;
 use crate::recipe::Recipe;
 
@@ -62,7 +62,7 @@ impl<'a> Names<'a> {
         &self,
         recipe: &Recipe,
         section: &[&str],
-        labels: &IndexMap<String, String>,
+        labels: &IndexMap<String, Phrase>,
         order: &[String],
         warnings: &mut Warnings,
     ) {

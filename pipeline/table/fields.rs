@@ -12,7 +12,7 @@ use crate::analyze::{Outcomes, compare};
 use crate::base::diagnostic::Result;
 use crate::base::{diagnostic, pattern};
 use crate::data::number::{self, ABSENT, Precision, Rounding};
-use crate::data::{Better, Cell, Column, Facts, Role, Table};
+use crate::data::{Better, Cell, Column, Facts, Phrase, Role, Table};
 use crate::recipe::{ColumnSpec, Display, TableLayout, Total};
 use crate::stats;
 
@@ -20,7 +20,7 @@ pub struct Field<'a> {
     pub spec: &'a ColumnSpec,
     pub column: Option<&'a Column>,
     pub id: String,
-    pub label: String,
+    pub label: Phrase,
     pub is_numeric: bool,
     pub best: Option<Better>,
     spread: Option<&'a Column>,
@@ -121,7 +121,7 @@ impl<'a> Context<'a> {
         Ok(Field {
             spec,
             column: None,
-            label: with_unit((spec.label.clone().unwrap_or(id.clone()), spec.unit.clone())),
+            label: with_unit((spec.label.clone().unwrap_or(id.as_str().into()), spec.unit.clone())),
             is_numeric: true,
             best: None,
             spread: None,
@@ -193,7 +193,7 @@ impl<'a> Context<'a> {
             (Cell::Null, _) => self.absent(),
             (Cell::Text(text), _) => Entry::text(text),
             (cell, None) if field.spec.scale.is_none() => {
-                Entry { text: fact.shown.clone(), ..self.number(field, cell) }
+                Entry { text: fact.shown.as_str().into(), ..self.number(field, cell) }
             }
             (cell, _) => self.number(field, scaled(cell, field)),
         };

@@ -13,7 +13,7 @@ pub use self::model::*;
 use crate::analyze::Chosen;
 use crate::analyze::arrange::{self, Arrangement, Part};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, counted};
-use crate::data::{FILE, Facts, LINE, Table};
+use crate::data::{FILE, Facts, LINE, Phrase, Table};
 use crate::recipe::{Audit, ColumnSpec, Recipe, Short, TableLayout};
 
 /// A table's columns, as listed or by default.
@@ -108,7 +108,7 @@ pub fn lay_out(recipe: &Recipe, chosen: &Chosen, facts: &Facts, warnings: &mut W
     Ok(PrintTable {
         name: name.clone(),
         caption: chosen.caption.clone(),
-        notes: arrange::distinct(chosen.note.iter().cloned().chain(own_notes)),
+        notes: arrange::distinct(chosen.note.iter().cloned().chain(own_notes.into_iter().map(Phrase::from))),
         long: layout.long,
         heads,
         label_columns: builder.labels.len(),
@@ -137,8 +137,7 @@ fn in_order(context: &Context, rows: &[u32], labels: &[String]) -> Result<Vec<u3
 
 fn notes_on_totals_of_ratios(fields: &[Field]) -> Vec<String> {
     let ratios = fields.iter().filter(|field| field.relative.is_some());
-    let totalled: Vec<(&str, &str)> =
-        ratios.filter_map(|field| Some((field.label.as_str(), field.total().word()?))).collect();
+    let totalled: Vec<(&str, &str)> = ratios.filter_map(|field| Some((&*field.label, field.total().word()?))).collect();
     if let Some(&(_, first)) = totalled.first()
         && totalled.iter().all(|&(_, word)| word == first)
     {

@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
-use crate::data::{Basis, Rows, Table, Value};
+use crate::data::{Basis, Phrase, Rows, Table, Value};
 
 pub struct PrintTable {
     pub name: String,
-    pub caption: Option<String>,
-    pub notes: Vec<String>,
+    pub caption: Option<Phrase>,
+    pub notes: Vec<Phrase>,
     pub long: bool,
     pub heads: Vec<Head>,
     /// How many of the first columns label a row.
     pub label_columns: usize,
     /// The header of the column that the sections come from.
-    pub section_head: Option<String>,
+    pub section_head: Option<Phrase>,
     pub sections: Vec<Section>,
     pub source: Arc<Table>,
 }
@@ -22,16 +22,16 @@ pub struct PrintTable {
 pub struct Head {
     /// How `explain` names the column.
     pub id: String,
-    pub label: String,
+    pub label: Phrase,
     /// A header over this column and its neighbours with the same one.
-    pub group: Option<String>,
+    pub group: Option<Phrase>,
     pub is_numeric: bool,
 }
 
 /// Rows between two rules.
 #[derive(Default)]
 pub struct Section {
-    pub heading: Option<String>,
+    pub heading: Option<Phrase>,
     pub rows: Vec<Row>,
 }
 
@@ -55,7 +55,7 @@ pub enum Content {
 #[derive(Clone, Default)]
 pub struct Entry {
     pub content: Content,
-    pub text: String,
+    pub text: Phrase,
     /// What follows `±`.
     pub spread: Option<String>,
     pub value: Value,
@@ -73,12 +73,12 @@ pub enum Trace {
 }
 
 impl Entry {
-    pub fn text(text: impl Into<String>) -> Self {
+    pub fn text(text: impl Into<Phrase>) -> Self {
         Self { text: text.into(), ..Self::default() }
     }
 
     pub fn with_spread(&self) -> String {
-        self.spread.as_ref().map_or(self.text.clone(), |spread| format!("{} ± {spread}", self.text))
+        self.spread.as_ref().map_or(self.text.to_string(), |spread| format!("{} ± {spread}", self.text))
     }
 }
 
@@ -88,11 +88,11 @@ impl PrintTable {
     }
 
     /// The upper header: each group, or `None`, with the columns it spans. Empty if there are no groups.
-    pub fn head_groups(&self) -> Vec<(Option<&str>, usize)> {
+    pub fn head_groups(&self) -> Vec<(Option<&Phrase>, usize)> {
         if self.heads.iter().all(|head| head.group.is_none()) {
             return Vec::new();
         }
-        self.heads.chunk_by(|a, b| a.group == b.group).map(|heads| (heads[0].group.as_deref(), heads.len())).collect()
+        self.heads.chunk_by(|a, b| a.group == b.group).map(|heads| (heads[0].group.as_ref(), heads.len())).collect()
     }
 
     pub fn cell_name(&self, row: &Row, column: usize) -> String {

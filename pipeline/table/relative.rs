@@ -52,7 +52,7 @@ pub fn attach<'a>(context: &Context<'a>, field: &mut Field<'a>, naming: &[String
 
     let measure = arrangement.header(column).0;
     let label = spec.label.clone().unwrap_or(measure.clone());
-    let unit = if label.ends_with(')') { None } else { Some(relation.unit().to_owned()) };
+    let unit = if label.ends_with(')') { None } else { Some(relation.unit().into()) };
     field.label = with_unit((label, spec.unit.clone().or(unit)));
     // The same column may stand beside it as it is.
     if spec.relative_to.is_some() {

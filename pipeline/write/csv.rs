@@ -57,9 +57,9 @@ impl Dialect {
     pub fn printed(self, table: &PrintTable) -> Vec<u8> {
         let has_spread: Vec<bool> =
             (0..table.heads.len()).map(|column| table.rows().any(|row| row.entries[column].spread.is_some())).collect();
-        let mut lines = vec![Vec::from_iter(table.section_head.clone())];
+        let mut lines = vec![Vec::from_iter(table.section_head.as_deref().map(String::from))];
         for (head, &has_spread) in table.heads.iter().zip(&has_spread) {
-            let label = head.group.as_ref().map_or(head.label.clone(), |group| format!("{group}: {}", head.label));
+            let label = head.group.as_ref().map_or(head.label.to_string(), |group| format!("{group}: {}", head.label));
             lines[0].push(label.clone());
             if has_spread {
                 lines[0].push(format!("{label} ±"));
@@ -69,10 +69,10 @@ impl Dialect {
             for row in &section.rows {
                 let mut line = Vec::new();
                 if table.section_head.is_some() {
-                    line.push(section.heading.clone().unwrap_or_default());
+                    line.push(section.heading.as_deref().unwrap_or_default().to_owned());
                 }
                 for (entry, &has_spread) in row.entries.iter().zip(&has_spread) {
-                    line.push(if entry.content == Content::Absent { String::new() } else { entry.text.clone() });
+                    line.push(if entry.content == Content::Absent { String::new() } else { entry.text.to_string() });
                     if has_spread {
                         line.push(entry.spread.clone().unwrap_or_default());
                     }

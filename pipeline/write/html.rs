@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::figure::{own_scenes, svg};
 use crate::base::diagnostic::Diagnostic;
+use crate::data::Phrase;
 use crate::data::number::in_full;
 use crate::explain::Digest;
 use crate::figure::{Datum, Figure};
@@ -32,7 +33,7 @@ macro_rules! put {
 }
 
 impl Page<'_> {
-    fn heading(&mut self, name: &str, caption: Option<&String>) {
+    fn heading(&mut self, name: &str, caption: Option<&Phrase>) {
         put!(
             self,
             "<section><h3>{}</h3>{}\n",
@@ -41,8 +42,8 @@ impl Page<'_> {
         );
     }
 
-    fn notes(&mut self, notes: &[String]) {
-        put!(self, "<p class=note>{}</p></section>\n", escape(&notes.join(" ")));
+    fn notes(&mut self, notes: &[Phrase]) {
+        put!(self, "<p class=note>{}</p></section>\n", escape(&Phrase::join(notes.to_vec(), " ")));
     }
 
     fn entry(&mut self, table: &PrintTable, name: impl Fn() -> String, entry: &Entry, class: &str) {
@@ -66,7 +67,7 @@ impl Page<'_> {
                 self,
                 "<th colspan={span}{}>{}",
                 if group.is_some() { " class=span" } else { "" },
-                escape(group.unwrap_or_default())
+                escape(group.map_or("", |group| group))
             );
         }
         let class = |column: usize| {
@@ -92,7 +93,7 @@ impl Page<'_> {
         }
         put!(self, "</table></div>");
         let cut = (table.rows().count() > MOST_ROWS)
-            .then(|| format!("Only the first {MOST_ROWS} rows are here; the CSV file has all."));
+            .then(|| format!("Only the first {MOST_ROWS} rows are here; the CSV file has all.").into());
         self.notes(&table.notes.iter().cloned().chain(cut).collect::<Vec<_>>());
     }
 

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::data::number::ABSENT;
-use crate::data::{Fact, Value};
+use crate::data::{Fact, Phrase, Span, Typesetter, Value};
 
 /// Starts what stands in for a character that pdflatex cannot set.
 const STAND_IN: &str = "\\mbox{[U+";
@@ -88,6 +88,34 @@ pub fn breakable(text: &str) -> String {
     text.split(' ').map(word).collect::<Vec<_>>().join(" ")
 }
 
+/// `escape` is for the text in it; the author's markup stands as it is.
+fn with_markup(phrase: &Phrase, escape: fn(&str) -> String) -> String {
+    let Some(spans) = phrase.form(Typesetter::Latex) else { return escape(phrase) };
+    let mut out = String::new();
+    for span in spans {
+        match span {
+            Span::Markup(markup) => out += markup,
+            // Text must not lengthen the name of a command before it.
+            Span::Text(text) if ends_in_command(&out) => out.extend(["{}", &escape(text)]),
+            Span::Text(text) => out += &escape(text),
+        }
+    }
+    // The braces end a declaration, and keep a `[` from being an option.
+    format!("{{{out}}}")
+}
+
+fn ends_in_command(latex: &str) -> bool {
+    latex.trim_end_matches(|c: char| c.is_ascii_alphabetic()).ends_with('\\')
+}
+
+pub fn phrase(phrase: &Phrase) -> String {
+    with_markup(phrase, escape)
+}
+
+pub fn paragraph(phrase: &Phrase) -> String {
+    with_markup(phrase, breakable)
+}
+
 /// A number as it is shown; `6.7e-7` becomes a power of ten.
 pub fn number(shown: &str) -> String {
     shown.split_once('e').map_or(shown.to_owned(), |(mantissa, exponent)| {
@@ -112,17 +140,17 @@ pub fn stand_ins(latex: &str) -> impl Iterator<Item = &str> {
 pub const GENERATED: &str = "% Written by benchtex. Change the recipe, not this file.\n";
 
 /// `tab:overview`, or with a prefix `tab:ch2:overview`.
-pub fn caption(kind: &str, prefix: Option<&str>, name: &str, text: &str) -> String {
+pub fn caption(kind: &str, prefix: Option<&str>, name: &str, text: &Phrase) -> String {
     let label: Vec<&str> = [kind].into_iter().chain(prefix).chain([name]).collect();
-    format!("\\caption{{{}}}\\label{{{}}}", breakable(text), label.join(":"))
+    format!("\\caption{{{}}}\\label{{{}}}", paragraph(text), label.join(":"))
 }
 
 /// A paragraph of small print.
-pub fn notes(notes: &[String]) -> String {
+pub fn notes(notes: &[Phrase]) -> String {
     if notes.is_empty() {
         return String::new();
     }
-    let text = notes.join(" ");
+    let text = Phrase::join(notes.to_vec(), " ");
     let alignment = if text.len() < 100 { "centering" } else { "raggedright" };
-    format!("\\par\\nopagebreak\\smallskip\n{{\\footnotesize\\{alignment}\\noindent {}\\par}}\n", breakable(&text))
+    format!("\\par\\nopagebreak\\smallskip\n{{\\footnotesize\\{alignment}\\noindent {}\\par}}\n", paragraph(&text))
 }

@@ -1,6 +1,7 @@
 //! A table as booktabs.
 
 use super::latex::{self, GENERATED, escape};
+use crate::data::Phrase;
 use crate::table::{Content, Entry, Head, PrintTable, Row, Section};
 
 /// A column of text wraps if it is wider than `WIDE_TEXT` and the table is wider than `LINE`, both in em.
@@ -52,7 +53,7 @@ fn measure(table: &PrintTable, column: usize) -> Measurements {
         let longest = |length: fn(&str) -> usize| texts.iter().map(|text| length(text)).max().unwrap_or(0);
         longest(whole_digits) + longest(|text| text.len() - whole_digits(text))
     };
-    let figures = aligned(numbers().map(|entry| entry.text.as_str()).collect())
+    let figures = aligned(numbers().map(|entry| &*entry.text).collect())
         + Some(aligned(spreads().collect())).filter(|&length| length > 0).map_or(0, |length| length + 2);
     let cells = entries().map(|entry| entry.text.chars().count()).fold(figures, usize::max);
     Measurements {
@@ -70,9 +71,9 @@ fn number(text: &str) -> String {
 
 fn entry(entry: &Entry, column: Measurements) -> String {
     match entry.content {
-        Content::Absent => entry.text.clone(),
-        Content::Text if column.wraps => latex::breakable(&entry.text),
-        Content::Text | Content::Mark => escape(&entry.text),
+        Content::Absent => entry.text.to_string(),
+        Content::Text if column.wraps => latex::paragraph(&entry.text),
+        Content::Text | Content::Mark => latex::phrase(&entry.text),
         Content::Number => {
             let mean = match (entry.bold, number(&entry.text)) {
                 (true, text) if text.contains('\\') => format!("\\textbf{{\\boldmath {text}}}"),
@@ -104,14 +105,14 @@ fn header_break(label: &str) -> Option<usize> {
     }
 }
 
-fn header(label: &str, align: char) -> String {
-    match header_break(label) {
+fn header(label: &Phrase, align: char) -> String {
+    match header_break(label).filter(|_| !label.has_markup()) {
         Some(at) => format!(
             "\\begin{{tabular}}[b]{{@{{}}{align}@{{}}}}{}\\\\{}\\end{{tabular}}",
             escape(&label[..at]),
             escape(&label[at + 1..])
         ),
-        None => escape(label),
+        None => latex::phrase(label),
     }
 }
 
@@ -122,7 +123,7 @@ fn head(table: &PrintTable) -> String {
     for (group, span) in table.head_groups() {
         match group {
             Some(group) => {
-                upper.push(format!("\\multicolumn{{{span}}}{{c}}{{{}}}", escape(group)));
+                upper.push(format!("\\multicolumn{{{span}}}{{c}}{{{}}}", latex::phrase(group)));
                 rules += &format!("\\cmidrule(lr){{{first}-{}}}", first + span - 1);
             }
             None => upper.extend(vec![String::new(); span]),
@@ -131,17 +132,16 @@ fn head(table: &PrintTable) -> String {
     }
     let groups = if upper.is_empty() { String::new() } else { line(upper.into_iter()) + &rules + "\n" };
     let label = |(at, head): (usize, &Head)| {
-        if head.is_numeric && at >= table.label_columns { header(&head.label, 'r') } else { escape(&head.label) }
+        if head.is_numeric && at >= table.label_columns { header(&head.label, 'r') } else { latex::phrase(&head.label) }
     };
     format!("\\toprule\n{groups}{}\\midrule\n", line(table.heads.iter().enumerate().map(label)))
 }
 
 fn body(table: &PrintTable, columns: &[Measurements]) -> String {
     let section = |section: &Section| {
-        let heading = section
-            .heading
-            .as_ref()
-            .map(|heading| format!("\\multicolumn{{{}}}{{l}}{{\\emph{{{}}}}} \\\\*\n", columns.len(), escape(heading)));
+        let heading = section.heading.as_ref().map(|heading| {
+            format!("\\multicolumn{{{}}}{{l}}{{\\emph{{{}}}}} \\\\*\n", columns.len(), latex::phrase(heading))
+        });
         let row = |row: &Row| {
             let rule = if row.is_total && heading.is_some() {
                 format!("\\cmidrule(l){{1-{}}}\n", columns.len())

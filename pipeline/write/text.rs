@@ -46,12 +46,12 @@ pub fn rows(table: &Table, most: usize) -> String {
 
 pub fn printed(table: &PrintTable) -> String {
     let groups = (!table.head_groups().is_empty())
-        .then(|| table.heads.iter().map(|head| head.group.clone().unwrap_or_default()).collect());
+        .then(|| table.heads.iter().map(|head| head.group.as_deref().unwrap_or_default().to_owned()).collect());
     let mut rows: Vec<Vec<String>> =
-        groups.into_iter().chain([table.heads.iter().map(|head| head.label.clone()).collect()]).collect();
+        groups.into_iter().chain([table.heads.iter().map(|head| head.label.to_string()).collect()]).collect();
     let header_rows = rows.len();
     for section in &table.sections {
-        rows.extend(section.heading.iter().map(|heading| vec![heading.clone()]));
+        rows.extend(section.heading.iter().map(|heading| vec![heading.to_string()]));
         for row in &section.rows {
             let cells = rows.push_mut(row.entries.iter().map(|entry| entry.with_spread()).collect());
             cells[0].insert_str(0, if section.heading.is_some() { "  " } else { "" });

@@ -2,9 +2,8 @@
 
 use super::places::{Given, Instance, instances};
 use crate::base::diagnostic::{Code, Result};
-use crate::data::format::Format;
 use crate::data::number::in_full;
-use crate::data::{Cell, Value};
+use crate::data::{Cell, Phrase, Value};
 use crate::figure::canvas::Canvas;
 use crate::figure::model::{Anchor, Datum, GUIDE_GREY, Label, Mark, Paint, Point, Shape, rectangle};
 use crate::figure::notation::Writing;
@@ -12,7 +11,7 @@ use crate::figure::numbers::{Evidence, Heading};
 use crate::figure::sketch::{END, Function, Plotted, START, Sketch};
 use crate::figure::transform::Transform;
 use crate::figure::wording::Subject;
-use crate::recipe::{Arrow, Colour, Name, Relation, RuleLayer, Span, Text};
+use crate::recipe::{Arrow, Colour, LabelFormat, Name, Relation, RuleLayer, Span, Text};
 
 /// In the layer's colour, and in the legend if it has a name.
 pub fn paint(canvas: &mut Canvas, shape: Shape) -> Paint {
@@ -50,7 +49,7 @@ impl<const N: usize> Annotations<N> {
     }
 
     /// `more` are numbers beside its places.
-    fn record(&self, canvas: &mut Canvas, at: usize, label: Option<&String>, more: &[(&str, Cell)]) -> Datum {
+    fn record(&self, canvas: &mut Canvas, at: usize, label: Option<&str>, more: &[(&str, Cell)]) -> Datum {
         let instance = &self.instances[at];
         let mut cells: Vec<(&str, Cell)> =
             self.keys.iter().copied().zip(instance.cells.iter().map(Value::cell)).collect();
@@ -71,11 +70,11 @@ fn writing<'w>(canvas: &Canvas<'w>, sketch: &'w Sketch, is_on_x: bool) -> Writin
 
 fn label_of(
     canvas: &Canvas,
-    format: Option<&Format>,
+    format: Option<&LabelFormat>,
     value: Option<f64>,
     writing: Writing,
     rows: &[u32],
-) -> Result<Option<String>> {
+) -> Result<Option<Phrase>> {
     let Some(format) = format else { return Ok(None) };
     canvas.fill("label", format, &Subject { value, writing, rows, named: Vec::new() })
 }
@@ -101,7 +100,7 @@ pub fn rule(canvas: &mut Canvas, options: &RuleLayer, rows: &[u32], sketch: &mut
         let [x, y, slope, cap] = instance.places;
         let writing = if slope.is_some() { PLAIN } else { writing(canvas, sketch, x.is_some()) };
         let label = label_of(canvas, options.label.as_ref(), rules.number(at, key), writing, &instance.rows)?;
-        let datum = rules.record(canvas, at, label.as_ref(), &[]);
+        let datum = rules.record(canvas, at, label.as_deref(), &[]);
         let paint = paint(canvas, Shape::Guide);
         if let Some(slope) = slope {
             let mark = Mark::new(Shape::Guide, paint, Vec::new());
@@ -152,7 +151,7 @@ pub fn span(canvas: &mut Canvas, options: &Span, rows: &[u32], sketch: &mut Sket
             writing(canvas, sketch, is_on_x),
             &instance.rows,
         )?;
-        let datum = Some(spans.record(canvas, at, label.as_ref(), &[]));
+        let datum = Some(spans.record(canvas, at, label.as_deref(), &[]));
         let outline =
             if is_on_x { rectangle(stretch, [START, END], datum) } else { rectangle([START, END], stretch, datum) };
         if let Some(text) = label {
@@ -179,7 +178,7 @@ pub fn text(canvas: &mut Canvas, options: &Text, rows: &[u32], sketch: &mut Sket
             writing(canvas, sketch, false),
             &instance.rows,
         )?;
-        texts.record(canvas, at, label.as_ref(), &[]);
+        texts.record(canvas, at, label.as_deref(), &[]);
         if let Some(text) = label {
             let paint = Paint::Ink(canvas.layer.spec.own.color.unwrap_or(Colour::BLACK));
             sketch.labels.push(Label { text, anchor: Anchor::Near(Point::new(x, y)), paint });
@@ -190,7 +189,7 @@ pub fn text(canvas: &mut Canvas, options: &Text, rows: &[u32], sketch: &mut Sket
 
 fn point_of<'s>(canvas: &Canvas, sketch: &'s Sketch, series: &Name, x: f64) -> Option<&'s Plotted> {
     let is_it = |plotted: &&Plotted| {
-        plotted.x == x && (plotted.series == series.0 || canvas.arrangement.label(&plotted.series) == series.0)
+        plotted.x == x && (plotted.series == series.0 || *canvas.arrangement.label(&plotted.series) == series.0)
     };
     sketch.plotted.iter().flatten().find(is_it)
 }
@@ -227,7 +226,7 @@ pub fn arrow(canvas: &mut Canvas, options: &Arrow, rows: &[u32], sketch: &mut Sk
         let relation = canvas.relative_layer().map_or(Relation::Ratio, |layer| layer.estimation.relative);
         let ratio = Relation::Ratio.apply(relation.to_ratio(head.y), relation.to_ratio(tail.y));
         let label = label_of(canvas, options.label.as_ref(), ratio, PLAIN, &instance.rows)?;
-        let datum = arrows.record(canvas, at, label.as_ref(), &[("ratio", ratio.into())]);
+        let datum = arrows.record(canvas, at, label.as_deref(), &[("ratio", ratio.into())]);
         let paint = paint(canvas, Shape::Arrow);
         let line = vec![Point::of(datum, tail.x, tail.y), Point::new(head.x, head.y)];
         if let Some(text) = label {

@@ -2,8 +2,8 @@
 
 use super::{stacks, summary};
 use crate::base::diagnostic::Result;
-use crate::data::Cell;
 use crate::data::format::PERCENT;
+use crate::data::{Cell, Phrase};
 use crate::figure::canvas::Canvas;
 use crate::figure::categories::{orient, slot};
 use crate::figure::estimate::{Estimate, Estimator};
@@ -13,7 +13,7 @@ use crate::figure::notation::Writing;
 use crate::figure::positions::{Positions, Wants};
 use crate::figure::sketch::{BarEnd, Plotted, Quantity, START, Sketch};
 use crate::figure::wording::{ABSOLUTE, Subject};
-use crate::recipe::{Bars, Kind, MarkLabel, Side, Stacking};
+use crate::recipe::{Bars, Kind, LabelFormat, MarkLabel, Side, Stacking};
 
 /// A place on the axis, and what each series has there.
 pub struct Cluster<'a> {
@@ -50,8 +50,8 @@ pub struct Chart<'a> {
 /// A bar that is recorded, with its labels.
 pub struct Recorded {
     pub datum: Datum,
-    pub label: Option<String>,
-    pub inner_label: Option<String>,
+    pub label: Option<Phrase>,
+    pub inner_label: Option<Phrase>,
 }
 
 pub fn foot(canvas: &Canvas) -> f64 {
@@ -59,12 +59,12 @@ pub fn foot(canvas: &Canvas) -> f64 {
 }
 
 /// `label` is what the recipe asks for, and `text` what it gave.
-pub fn bar_end(canvas: &Canvas, edges: [f64; 2], subject: &Subject, label: &MarkLabel, text: Option<String>) -> BarEnd {
+pub fn bar_end(canvas: &Canvas, edges: [f64; 2], subject: &Subject, label: &MarkLabel, text: Option<Phrase>) -> BarEnd {
     let value = subject.value.expect("a bar has a value");
     let true_value = subject.writing.true_value(value, canvas.recipe.rounding);
     let label_if_cut = match (label, &text) {
-        (MarkLabel::Text(format), Some(text)) if format.fields().all(|field| field.name.is_some()) => {
-            format!("{true_value} ({text})")
+        (MarkLabel::Text(label), Some(text)) if label.format.fields().all(|field| field.name.is_some()) => {
+            true_value + " (" + text + ")"
         }
         (_, Some(text)) => text.clone(),
         (_, None) => true_value,
@@ -146,10 +146,10 @@ impl<'a> Chart<'a> {
             cells.push(("group", cluster.group.unwrap_or(Cell::Null)));
         }
         if self.options.label.is_wanted() || self.options.total_label.is_wanted() {
-            cells.push(("label", label.as_ref().into()));
+            cells.push(("label", label.as_deref().into()));
         }
         if self.options.inner_label.is_wanted() {
-            cells.push(("inner_label", inner_label.as_ref().into()));
+            cells.push(("inner_label", inner_label.as_deref().into()));
         }
         let datum = canvas.record(series, &cells, &estimate.evidence);
         Ok(Recorded { datum, label, inner_label })
@@ -206,7 +206,7 @@ impl<'a> Chart<'a> {
         let (Some(format), Some(categories)) = (&self.options.group_label, &mut sketch.x.categories) else {
             return Ok(());
         };
-        let format = &format.about(&self.options.x[0]);
+        let format = &LabelFormat { format: format.format.about(&self.options.x[0]), ..format.clone() };
         for group in &mut categories.groups {
             let members = clusters
                 .iter()
@@ -241,7 +241,7 @@ pub fn draw<'a>(canvas: &mut Canvas<'a>, options: &'a Bars, rows: &[u32], sketch
     }
     if options.stack == Stacking::Percent {
         (estimator.unit, estimator.is_relative) = (Some(PERCENT), true);
-        quantity = Quantity { name: "Share".to_owned(), unit: Some(PERCENT.to_owned()), names_unit: false };
+        quantity = Quantity { name: "Share".into(), unit: Some(PERCENT.into()), names_unit: false };
         heading.meanings.insert(0, ("y", format!("the share in percent that {} has of its stack", heading.subject)));
         sketch.y.ceiling = Some(100.0);
     }

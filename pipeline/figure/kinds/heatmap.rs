@@ -66,7 +66,7 @@ pub fn draw(canvas: &mut Canvas, options: &Heatmap, rows: &[u32], sketch: &mut S
                 cells.extend(x.group(row).map(|group| ("x_group", group)));
                 cells.extend(y.group(row).map(|group| ("y_group", group)));
                 if options.label.is_wanted() {
-                    cells.push(("label", tile.label.as_ref().into()));
+                    cells.push(("label", tile.label.as_deref().into()));
                 }
                 tile.centre.datum = Some(canvas.record("", &cells, &estimate.evidence));
             }

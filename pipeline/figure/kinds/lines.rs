@@ -49,7 +49,7 @@ fn trace(
         if options.label.is_wanted() {
             label =
                 canvas.label("label", &options.label, &estimator.subject(&estimate, estimate.own_rows(), writing))?;
-            cells.push(("label", label.as_ref().into()));
+            cells.push(("label", label.as_deref().into()));
         }
         let point = Point::of(canvas.record(&series.name, &cells, &estimate.evidence), at, estimate.value);
         trace.points.push(point);

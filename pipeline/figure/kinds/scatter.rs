@@ -27,7 +27,7 @@ impl Sizes<'_> {
         let Some(size) = cell.number() else { return false };
         let radius = 3.5 + 8.0 * (size.max(0.0) / self.largest).sqrt();
         sketch.marks.push(Mark::new(Shape::Bubble(radius), paint, vec![vec![point]]));
-        let text = number::show(cell, Precision::Automatic, canvas.recipe.rounding);
+        let text = number::show(cell, Precision::Automatic, canvas.recipe.rounding).into();
         sketch.labels.push(Label { text, anchor: Anchor::On(point), paint });
         true
     }
@@ -82,7 +82,7 @@ pub fn draw(canvas: &mut Canvas, options: &Scatter, rows: &[u32], sketch: &mut S
                 cells.push(("size", sizes.column.get(row)));
             }
             if options.label.is_wanted() {
-                cells.push(("label", label.as_ref().into()));
+                cells.push(("label", label.as_deref().into()));
             }
             let point = Point::of(canvas.record(&part.name, &cells, &Evidence::of(&[row])), position, height);
             if !sizes.as_ref().is_some_and(|sizes| sizes.draw(canvas, row, point, paint, sketch)) {

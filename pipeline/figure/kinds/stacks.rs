@@ -115,7 +115,7 @@ pub fn draw(canvas: &mut Canvas, chart: &Chart, clusters: &[Cluster], sketch: &m
 
         let total = total_of(cluster);
         // On top of shares, 100% says nothing.
-        let of_absolute = MarkLabel::Text(crate::data::format::Format::of_column(crate::figure::wording::ABSOLUTE));
+        let of_absolute = MarkLabel::of_column(crate::figure::wording::ABSOLUTE);
         let is_plain_share = options.stack == Stacking::Percent && matches!(options.total_label, MarkLabel::Value);
         let wanted = if is_plain_share { &of_absolute } else { &options.total_label };
         let Recorded { label, .. } =

@@ -153,7 +153,7 @@ pub fn clusters<'a>(
     for cluster in comparable(canvas, chart, word, groups.into_values().collect()).concat() {
         by_name[&cluster.x].push(cluster);
     }
-    let labels: Vec<String> = by_name.keys().map(|&name| canvas.arrangement.label(&in_full(name))).collect();
+    let labels: Vec<_> = by_name.keys().map(|&name| canvas.arrangement.label(&in_full(name))).collect();
     let first = categories.add_summary(&labels, Some(label));
     let mut summaries = Vec::new();
     for (at, (x, members)) in by_name.into_iter().enumerate() {

@@ -68,7 +68,7 @@ pub fn draw(canvas: &mut Canvas, options: &Versus, runs: &Runs, sketch: &mut Ske
 
     let measure = canvas.quantity(comparison.measure());
     for (scale, tool) in [(&mut sketch.x, across), (&mut sketch.y, up)] {
-        scale.show(Quantity { name: format!("{tool}: {}", measure.name), ..measure.clone() })?;
+        scale.show(Quantity { name: tool + ": " + &measure.name, ..measure.clone() })?;
         scale.guides.extend(options.limit.or(comparison.limit));
     }
     sketch.diagonal = true;

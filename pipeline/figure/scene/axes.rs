@@ -5,6 +5,7 @@ use super::sizes::TypeSizes;
 use super::text::{Align, LINE, Text, room_for};
 use super::wrap::{shorten, wrap};
 use super::{Scene, names};
+use crate::data::Phrase;
 use crate::figure::{Axis, ColourBar, Panel, Point, Tick, path};
 use crate::recipe::Colour;
 
@@ -164,7 +165,7 @@ impl Frame {
         self.names_at(ruler, &middles, out + GAP, room);
     }
 
-    fn title(&mut self, ruler: Ruler, title: &str) {
+    fn title(&mut self, ruler: Ruler, title: &Phrase) {
         let size = self.sizes.title;
         let mut lines = wrap(title, size, ruler.length() + if ruler.edge == Edge::Bottom { 8.0 } else { 24.0 }, 3);
         if ruler.edge == Edge::Left {

@@ -8,6 +8,7 @@ use super::sizes::{self, TypeSizes};
 use super::text::{Align, LINE, Text};
 use super::wrap::{shorten_all, wrap};
 use super::{Scene, labels, marks};
+use crate::data::Phrase;
 use crate::figure::{Figure, Panel, Point};
 use crate::recipe::Legend;
 
@@ -102,7 +103,7 @@ impl<'a> Grid<'a> {
     }
 
     /// Lines that are centred on the plot as far as the cell allows. `top` gives the top from their height.
-    fn caption(&self, cell: &mut Scene, lines: &[String], top: impl Fn(f64) -> f64) {
+    fn caption(&self, cell: &mut Scene, lines: &[Phrase], top: impl Fn(f64) -> f64) {
         let size = self.sizes.title;
         let top = top(lines.len() as f64 * LINE * size);
         let centre = cell.plot_areas[0].centre().x;
@@ -114,7 +115,7 @@ impl<'a> Grid<'a> {
     }
 
     /// The cells of a row have their plots' tops in line, and their titles and subcaptions too.
-    fn row(&self, mut cells: Vec<Scene>, panels: &[Panel], titles: &[String]) -> Scene {
+    fn row(&self, mut cells: Vec<Scene>, panels: &[Panel], titles: &[Phrase]) -> Scene {
         let size = self.sizes.title;
         let top = cells.iter().map(|cell| cell.bounds.top).fold(0.0, f64::min);
         let bottom = cells.iter().map(|cell| cell.bounds.bottom).fold(0.0, f64::max);
@@ -145,7 +146,7 @@ impl<'a> Grid<'a> {
             cells.push(cell);
         }
         let narrowest = cells.iter().map(|cell| cell.bounds.width()).fold(self.width, f64::min);
-        let titles: Vec<&str> = self.panels.iter().map(|panel| panel.title.as_str()).collect();
+        let titles: Vec<&Phrase> = self.panels.iter().map(|panel| &panel.title).collect();
         let titles = shorten_all(&titles, self.sizes.title, 2.5 * narrowest);
 
         let mut scene = Scene::default();

@@ -5,6 +5,7 @@ use super::ink::Ink;
 use super::text::{Align, Text, room_for};
 use super::wrap::shorten_all;
 use super::{Scene, marks};
+use crate::data::Phrase;
 use crate::figure::{Datum, Figure, Paint, Panel, Point, Series, Shape};
 use crate::recipe::{Colour, Legend};
 
@@ -83,7 +84,7 @@ impl<'a> Entries<'a> {
     }
 
     /// The width of each column, if the entries fill `count` of them row by row.
-    fn columns(&self, names: &[String], count: usize) -> Vec<f64> {
+    fn columns(&self, names: &[Phrase], count: usize) -> Vec<f64> {
         let sample = self.series.iter().copied().map(sample_width).fold(0.0, f64::max);
         let width = |column: usize| {
             names.iter().skip(column).step_by(count).map(|name| room_for(name, self.size)).fold(0.0, f64::max)
@@ -100,7 +101,7 @@ impl<'a> Entries<'a> {
             series.reverse();
         }
         let share = if is_column || series.len() <= MOST_ROWS { 1.0 } else { 0.5 };
-        let labels: Vec<&str> = series.iter().map(|series| series.label.as_str()).collect();
+        let labels: Vec<&Phrase> = series.iter().map(|series| &series.label).collect();
         let names = shorten_all(&labels, self.size, share * room - sample - AFTER_SAMPLE - BETWEEN_COLUMNS);
         let fits = |&count: &usize| self.columns(&names, count).iter().sum::<f64>() - BETWEEN_COLUMNS <= room;
         let widest = (1..=most_columns.min(names.len()).min(12)).rev().find(fits).unwrap_or(1);

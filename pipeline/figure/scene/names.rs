@@ -4,6 +4,7 @@ use super::Scene;
 use super::drawing::Rect;
 use super::text::{Align, LINE, SLACK, Text, room_for};
 use super::wrap::{break_at_spaces, shorten_all};
+use crate::data::Phrase;
 use crate::figure::{Point, Tick};
 
 const GAP: f64 = 2.0;
@@ -22,8 +23,8 @@ fn thinned(ticks: &[Tick], length: f64, least: f64) -> Vec<&Tick> {
     ticks.iter().filter(|tick| tick.is_kept).chain(others).collect()
 }
 
-fn labels<'a>(ticks: impl IntoIterator<Item = &'a Tick>) -> Vec<&'a str> {
-    ticks.into_iter().map(|tick| tick.label.as_str()).collect()
+fn labels<'a>(ticks: impl IntoIterator<Item = &'a Tick>) -> Vec<&'a Phrase> {
+    ticks.into_iter().map(|tick| &tick.label).collect()
 }
 
 /// `None` unless each name fits beside its neighbours in at most `most` lines.
@@ -62,7 +63,7 @@ pub fn below(scene: &mut Scene, ticks: &[Tick], plot: Rect, top: f64, size: f64)
     }
     let x_of = |tick: &Tick| plot.left + tick.at * plot.width();
     let names = shorten_all(&labels(ticks), small, LONGEST_TURNED);
-    let slanted = |(tick, name): (&Tick, &String)| {
+    let slanted = |(tick, name): (&Tick, &Phrase)| {
         Text::new(name, small).turned(45.0).at(Point::new(x_of(tick) + 0.5 * small, top), Align::End, Align::Start)
     };
     if pitch(ticks, plot.width()) >= LINE * small * std::f64::consts::SQRT_2 {

@@ -6,6 +6,7 @@ use super::sizes::{self, Format};
 use super::text::{Align, LINE, Text};
 use super::wrap::wrap;
 use super::{Rect, Scene};
+use crate::data::Phrase;
 use crate::figure::{Figure, Panel, Point};
 use crate::recipe::Legend;
 
@@ -26,7 +27,9 @@ fn centred(scene: &Scene, legend: &Scene) -> f64 {
 fn add_caveats(scene: &mut Scene, figure: &Figure) {
     let size = sizes::type_sizes(figure).label;
     let Rect { left, bottom, .. } = scene.bounds;
-    for (nth, line) in wrap(&figure.caveats.join(" "), size, scene.bounds.width(), 12).iter().enumerate() {
+    for (nth, line) in
+        wrap(&Phrase::join(figure.caveats.clone(), " "), size, scene.bounds.width(), 12).iter().enumerate()
+    {
         scene.write(Text::new(line, size).at(
             Point::new(left, bottom + GAP + nth as f64 * LINE * size),
             Align::Start,

@@ -4,6 +4,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::drawing::Rect;
 use super::font;
+use crate::data::{Phrase, Typesetter};
 use crate::figure::{Point, path};
 use crate::recipe::Colour;
 
@@ -42,7 +43,7 @@ impl Align {
 
 #[derive(Clone, Debug)]
 pub struct Text {
-    pub content: String,
+    pub content: Phrase,
     pub size: f64,
     pub colour: Colour,
     /// The point of its baseline that `align` names.
@@ -66,14 +67,23 @@ fn typeset(text: &str) -> String {
     }
 }
 
-pub fn room_for(text: &str, size: f64) -> f64 {
-    font::width(&typeset(text), size) * SLACK
+/// Markup is measured by its plain text, with more room for small capitals or a formula, and for each citation.
+pub fn room_for(phrase: impl Into<Phrase>, size: f64) -> f64 {
+    let phrase = phrase.into();
+    let room = font::width(&typeset(&phrase), size) * SLACK;
+    if !phrase.has_markup() {
+        return room;
+    }
+    let citations =
+        phrase.count_in_markup(Typesetter::Latex, "\\cite").max(phrase.count_in_markup(Typesetter::Typst, "@"));
+    room * SLACK + citations as f64 * font::width(" [99]", size)
 }
 
 impl Text {
-    pub fn new(content: &str, size: f64) -> Self {
-        let content = typeset(content);
-        let room = font::width(&content, size) * SLACK;
+    pub fn new(content: impl Into<Phrase>, size: f64) -> Self {
+        let content = content.into();
+        let room = room_for(&content, size);
+        let content = content.with_text(typeset(&content));
         let rect = Rect::sized(0.0, -ASCENT * size, room, (ASCENT + DESCENT) * size);
         Self { content, size, colour: Colour::BLACK, x: 0.0, y: 0.0, align: Align::Start, angle: 0.0, room, rect }
     }

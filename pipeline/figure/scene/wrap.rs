@@ -3,6 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::text::room_for;
+use crate::data::Phrase;
 
 /// No line holds more, so a longer text is not measured whole.
 const MOST_LETTERS: usize = 600;
@@ -14,7 +15,7 @@ fn most_that_fit(most: usize, fits: impl Fn(usize) -> bool) -> usize {
 }
 
 /// Leaves out its middle, since names differ most at their ends.
-pub fn shorten(text: &str, size: f64, room: f64) -> String {
+fn shorten_text(text: &str, size: f64, room: f64) -> String {
     let letters: Vec<char> = text.chars().collect();
     if letters.len() <= MOST_LETTERS && room_for(text, size) <= room {
         return text.to_owned();
@@ -24,6 +25,14 @@ pub fn shorten(text: &str, size: f64, room: f64) -> String {
         format!("{start}…{}", String::from_iter(&letters[letters.len() - count / 2..]))
     };
     keeping(most_that_fit(letters.len(), |count| room_for(&keeping(count), size) <= room))
+}
+
+/// One that is shortened loses its markup.
+pub fn shorten(phrase: &Phrase, size: f64, room: f64) -> Phrase {
+    match shorten_text(phrase, size, room) {
+        whole if whole == **phrase => phrase.clone(),
+        text => text.into(),
+    }
 }
 
 /// What is left of each of `names` without the start and the end that all share, but for a few letters.
@@ -42,11 +51,12 @@ fn differences(names: &[&str]) -> Vec<String> {
     letters.iter().map(middle).collect()
 }
 
-/// Names that differ still do when they are shortened.
-pub fn shorten_all(names: &[&str], size: f64, room: f64) -> Vec<String> {
+/// Names that differ still do when they are shortened. One that is shortened loses its markup.
+pub fn shorten_all(labels: &[&Phrase], size: f64, room: f64) -> Vec<Phrase> {
+    let names: Vec<&str> = labels.iter().map(|&label| &**label).collect();
     let mut alike: IndexMap<String, Vec<&str>> = IndexMap::new();
     for name in names.iter().copied().collect::<IndexSet<&str>>() {
-        alike.entry(shorten(name, size, room)).or_default().push(name);
+        alike.entry(shorten_text(name, size, room)).or_default().push(name);
     }
     let mut taken: IndexSet<String> = alike.keys().cloned().collect();
     let mut short: IndexMap<&str, String> = IndexMap::new();
@@ -56,17 +66,21 @@ pub fn shorten_all(names: &[&str], size: f64, room: f64) -> Vec<String> {
             continue;
         }
         for (&name, difference) in group.iter().zip(differences(&group)) {
-            let mut text = shorten(&difference, size, room);
+            let mut text = shorten_text(&difference, size, room);
             let mut number = short.len();
             while !taken.insert(text.clone()) {
                 number += 1;
                 let suffix = format!(" #{number}");
-                text = shorten(&difference, size, room - room_for(&format!("n{suffix}"), size)) + &suffix;
+                text = shorten_text(&difference, size, room - room_for(&format!("n{suffix}"), size)) + &suffix;
             }
             short.insert(name, text);
         }
     }
-    names.iter().map(|name| short[name].clone()).collect()
+    let shortened = |(&label, name): (&&Phrase, &str)| match &short[name] {
+        whole if whole == name => label.clone(),
+        text => text.into(),
+    };
+    labels.iter().zip(names).map(shortened).collect()
 }
 
 /// What stands in brackets is one word, if it fits a line.
@@ -88,7 +102,7 @@ fn words(text: &str, size: f64, room: f64) -> Vec<String> {
 }
 
 /// Breaks at spaces and line ends. A word that is longer than `room` has a line of its own.
-pub fn break_at_spaces(text: &str, size: f64, room: f64) -> Vec<String> {
+fn break_text(text: &str, size: f64, room: f64) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for paragraph in text.lines() {
         let first = lines.len();
@@ -102,10 +116,25 @@ pub fn break_at_spaces(text: &str, size: f64, room: f64) -> Vec<String> {
     lines
 }
 
-/// At most `most` lines, of which none is longer than `room`.
-pub fn wrap(text: &str, size: f64, room: f64, most: usize) -> Vec<String> {
+pub fn break_at_spaces(phrase: &Phrase, size: f64, room: f64) -> Vec<Phrase> {
+    let share_of_text = if phrase.has_markup() { room_for(&**phrase, size) / room_for(phrase, size) } else { 1.0 };
+    phrase.in_lines(&break_text(phrase, size, room * share_of_text))
+}
+
+/// At most `most` lines. Only markup, which cannot be cut, may be longer than `room`.
+pub fn wrap(phrase: &Phrase, size: f64, room: f64, most: usize) -> Vec<Phrase> {
+    if phrase.has_markup() {
+        let lines = break_at_spaces(phrase, size, room);
+        if lines.len() <= most {
+            return lines;
+        }
+    }
+    wrap_text(phrase, size, room, most).into_iter().map(Phrase::from).collect()
+}
+
+fn wrap_text(text: &str, size: f64, room: f64, most: usize) -> Vec<String> {
     let mut lines = Vec::new();
-    for line in break_at_spaces(text, size, room) {
+    for line in break_text(text, size, room) {
         let letters: Vec<char> = line.chars().collect();
         let mut rest = &letters[..];
         while !rest.is_empty() {
@@ -119,7 +148,7 @@ pub fn wrap(text: &str, size: f64, room: f64, most: usize) -> Vec<String> {
     }
     if lines.len() >= most {
         let rest = lines.split_off(most - 1).join(" ");
-        lines.push(shorten(&rest, size, room));
+        lines.push(shorten_text(&rest, size, room));
     }
     lines
 }
@@ -132,13 +161,16 @@ mod tests {
     fn names_that_differ_in_their_middle_stay_apart() {
         let names =
             ["benchmarks/queue/threads=16/payload=small/result", "benchmarks/queue/threads=32/payload=small/result"];
-        assert_eq!(shorten_all(&names, 8.0, 60.0), ["…ds=16/pa…", "…ds=32/pa…"]);
+        assert_eq!(
+            shorten_all(&names.map(Phrase::from).each_ref(), 8.0, 60.0),
+            ["…ds=16/pa…", "…ds=32/pa…"].map(Phrase::from)
+        );
     }
 
     #[test]
     fn a_title_breaks_at_spaces_and_then_loses_its_middle() {
-        assert_eq!(wrap("time to first byte", 8.0, 45.0, 3), ["time to first", "byte"]);
-        let lines = wrap(&"word ".repeat(40), 8.0, 45.0, 2);
+        assert_eq!(wrap_text("time to first byte", 8.0, 45.0, 3), ["time to first", "byte"]);
+        let lines = wrap_text(&"word ".repeat(40), 8.0, 45.0, 2);
         assert!(lines.len() == 2 && lines[1].contains('…'), "{lines:?}");
     }
 }

@@ -4,8 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::data::Value;
-use crate::data::format::Format;
-use crate::recipe::{Name, Names};
+use crate::recipe::{LabelFormat, Name, Names};
 
 /// A line across the panel, at `x`, at `y`, or with a `slope`.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -17,7 +16,7 @@ pub struct RuleLayer {
     /// The height at which a slope turns level, as a roofline does.
     pub cap: Option<Value>,
     /// `{}` is its place, and `{name}` a column or a value.
-    pub label: Option<Format>,
+    pub label: Option<LabelFormat>,
 }
 
 /// A shaded stretch of one axis, from `x` or from `y`.
@@ -28,7 +27,7 @@ pub struct Span {
     /// Where it ends; by default where the axis does.
     pub end: Option<Value>,
     /// `{}` is its start, and `{name}` a column or a value.
-    pub label: Option<Format>,
+    pub label: Option<LabelFormat>,
 }
 
 /// A text beside a place.
@@ -37,7 +36,7 @@ pub struct Text {
     pub x: Value,
     pub y: Value,
     /// `{}` is its `y`, and `{name}` a column or a value.
-    pub label: Format,
+    pub label: LabelFormat,
 }
 
 /// An arrow from one series to another, or from one place to another.
@@ -51,7 +50,7 @@ pub struct Arrow {
     pub x_end: Option<Value>,
     pub y_end: Option<Value>,
     /// `{}` is the height of its head over that of its tail, and `{name}` a column or a value.
-    pub label: Option<Format>,
+    pub label: Option<LabelFormat>,
 }
 
 /// A least-squares line for each series.
@@ -63,7 +62,7 @@ pub struct Fit {
     #[serde(default)]
     pub series: Names,
     /// May hold `{slope}`, `{intercept}` and `{r2}`.
-    pub label: Option<Format>,
+    pub label: Option<LabelFormat>,
 }
 
 /// The line of ideal scaling, on which `y` grows as `x` does.

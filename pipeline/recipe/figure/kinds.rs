@@ -4,8 +4,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Arrow, Colour, Fit, Ideal, RuleLayer, Span, Text};
+use crate::data::Phrase;
 use crate::data::format::Format;
-use crate::recipe::{Name, Names};
+use crate::recipe::{LabelFormat, Name, Names};
 
 pub const MOST_BINS: usize = 60;
 
@@ -201,7 +202,7 @@ pub struct Bars {
     #[serde(default)]
     pub total_label: MarkLabel,
     /// Under each group of an axis of two levels.
-    pub group_label: Option<Format>,
+    pub group_label: Option<LabelFormat>,
 }
 
 /// `y` at each `x`, joined.
@@ -329,17 +330,17 @@ pub struct Parts {
     /// Their names.
     pub parts: Names,
     /// What follows (a), (b) and so on; their captions by default.
-    pub subcaptions: Option<Vec<String>>,
+    pub subcaptions: Option<Vec<Phrase>>,
 }
 
 /// `true` for the value, a column, or a text such as `{:.1f} ms`.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
-#[serde(try_from = "SwitchOr<String>")]
+#[serde(try_from = "SwitchOr<Phrase>")]
 pub enum MarkLabel {
     #[default]
     None,
     Value,
-    Text(Format),
+    Text(LabelFormat),
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -349,20 +350,24 @@ enum SwitchOr<T> {
     Text(T),
 }
 
-impl TryFrom<SwitchOr<String>> for MarkLabel {
+impl TryFrom<SwitchOr<Phrase>> for MarkLabel {
     type Error = String;
 
-    fn try_from(given: SwitchOr<String>) -> Result<Self, String> {
+    fn try_from(given: SwitchOr<Phrase>) -> Result<Self, String> {
         Ok(match given {
             SwitchOr::Switch(false) => Self::None,
             SwitchOr::Switch(true) => Self::Value,
-            SwitchOr::Text(text) if text.contains(['{', '}']) => Self::Text(text.try_into()?),
-            SwitchOr::Text(column) => Self::Text(Format::of_column(&column)),
+            SwitchOr::Text(text) if text.contains(['{', '}']) || text.has_markup() => Self::Text(text.try_into()?),
+            SwitchOr::Text(column) => Self::of_column(&column),
         })
     }
 }
 
 impl MarkLabel {
+    pub fn of_column(name: &str) -> Self {
+        Self::Text(LabelFormat { format: Format::of_column(name), phrase: name.into() })
+    }
+
     pub fn is_wanted(&self) -> bool {
         !matches!(self, Self::None)
     }

@@ -21,6 +21,7 @@ pub use self::scale::{ScaleKind, ScaleSpec};
 pub use self::style::*;
 use super::{Display, Names, Recipe};
 use crate::base::diagnostic::Place;
+use crate::data::Phrase;
 
 #[derive(Clone, Debug, Deserialize)]
 pub struct FigureSpec {
@@ -89,7 +90,7 @@ pub struct LayerKeys {
     /// The SQL condition for a row that did not fail.
     pub solved: Option<String>,
     /// Its entry in the legend.
-    pub name: Option<String>,
+    pub name: Option<Phrase>,
     pub color: Option<Colour>,
     /// `right` gives it a y axis of its own.
     pub axis: Side,

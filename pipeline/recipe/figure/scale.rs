@@ -3,12 +3,12 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
-use crate::data::Value;
 use crate::data::format::Format;
+use crate::data::{Phrase, Value};
 
 #[derive(Clone, Debug, Default)]
 pub struct ScaleSpec {
-    pub label: Option<String>,
+    pub label: Option<Phrase>,
     pub min: Option<Value>,
     pub max: Option<Value>,
     pub ticks: Option<Vec<Value>>,
@@ -71,7 +71,7 @@ macro_rules! scale_keys {
         #[derive(Deserialize, JsonSchema)]
         pub struct $name {
             /// The title of the scale.
-            $label: Option<String>,
+            $label: Option<Phrase>,
             /// Where the scale starts.
             $min: Option<Value>,
             /// Where the scale ends.

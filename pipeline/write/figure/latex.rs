@@ -1,10 +1,11 @@
 //! The LaTeX of a figure: pictures of several widths with their texts on top, its notes, and its float.
 
+use crate::data::Phrase;
 use crate::data::number::tidy;
 use crate::figure::Figure;
 use crate::figure::scene::{Align, Scene, Text};
 use crate::recipe::{Colour, NotePlace, Width, builtin};
-use crate::write::latex::{self, GENERATED, breakable, escape};
+use crate::write::latex::{self, GENERATED};
 
 /// LaTeX holds only so many floats at once.
 const MOST_FLOATS_WAITING: usize = 8;
@@ -39,7 +40,7 @@ fn texts(scene: &Scene) -> String {
             Align::Middle => 'c',
             Align::End => 'r',
         };
-        let mut set = format!("\\benchtextext {side}{{{}}}{{{}}}", length(room), escape(&text.content));
+        let mut set = format!("\\benchtextext {side}{{{}}}{{{}}}", length(room), latex::phrase(&text.content));
         if colour != Colour::BLACK {
             let parts = colour.channels().map(|channel| tidy(f64::from(channel) / 255.0, 3));
             set = format!("\\textcolor[rgb]{{{}}}{{{set}}}", parts.join(","));
@@ -87,7 +88,7 @@ pub fn floats(figure: &Figure, prefix: Option<&str>, bodies: Vec<String>) -> Str
         (Some(NotePlace::None), _) => {}
         (Some(NotePlace::Caption), Some(caption)) if !figure.methods.is_empty() => {
             let stop = if caption.trim_end().ends_with(['.', '?', '!']) { "" } else { "." };
-            *caption = format!("{}{stop} {}", caption.trim_end(), figure.methods.join(" "));
+            *caption = caption.clone() + stop + " " + Phrase::join(figure.methods.clone(), " ");
         }
         _ => notes.extend(figure.methods.iter().cloned()),
     }
@@ -108,7 +109,7 @@ pub fn floats(figure: &Figure, prefix: Option<&str>, bodies: Vec<String>) -> Str
         };
         let caption = match page {
             0 => latex::caption("fig", prefix, &figure.name, full),
-            _ => format!("\\addtocounter{{figure}}{{-1}}\\caption[]{{{} (continued)}}", breakable(own)),
+            _ => format!("\\addtocounter{{figure}}{{-1}}\\caption[]{{{} (continued)}}", latex::paragraph(own)),
         };
         if page > 0 && page % MOST_FLOATS_WAITING == 0 {
             tex += "\\clearpage\n";

@@ -78,7 +78,7 @@ pub fn standalone(scene: &Scene) -> String {
     let mut outlines = IndexMap::new();
     for text in &scene.texts {
         let mut group = Group::new()
-            .set("aria-label", text.content.as_str())
+            .set("aria-label", &*text.content)
             .set("fill", format!("#{}", text.colour))
             .set("transform", transform(text));
         for (glyph, along) in outline::glyphs(text) {
@@ -101,8 +101,7 @@ pub fn standalone(scene: &Scene) -> String {
 /// The browser sets the text, in the length that was measured.
 fn live_text(text: &Text) -> element::Text {
     let anchor = ["start", "middle", "end"][text.align as usize];
-    let mut element =
-        element::Text::new(text.content.as_str()).set("transform", transform(text)).set("font-size", text.size);
+    let mut element = element::Text::new(&*text.content).set("transform", transform(text)).set("font-size", text.size);
     if font::glyphs(&text.content).len() == text.content.chars().count() {
         element = element
             .set("textLength", length(font::width(&text.content, text.size)))
