@@ -7,6 +7,7 @@ pub mod format;
 mod group;
 pub mod guess;
 pub mod names;
+pub mod notation;
 pub mod number;
 mod phrase;
 mod role;

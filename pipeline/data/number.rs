@@ -23,6 +23,16 @@ pub enum Rounding {
     HalfEven,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, schemars::JsonSchema, clap::ValueEnum)]
+pub enum DecimalMark {
+    #[serde(rename = "point", alias = ".")]
+    #[value(alias = ".")]
+    Point,
+    #[serde(rename = "comma", alias = ",")]
+    #[value(alias = ",")]
+    Comma,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Precision {
     /// Whole numbers in full; others to three significant digits, but with all of the whole part.

@@ -350,7 +350,7 @@ impl Fitted {
         };
         let has_minor_ticks = settings.spec.scale == Some(ScaleKind::Log)
             && settings.ticks.is_none()
-            && writing.notation() != crate::data::format::Notation::Bytes;
+            && writing.notation() != crate::data::notation::Notation::Bytes;
         let minor_ticks = if has_minor_ticks { ticks::between_decades(range) } else { Vec::new() };
         let has_both_signs = self.transform != Transform::Log && self.start < 0.0 && self.end > 0.0 && scale.from_zero;
         Axis {

@@ -2,7 +2,8 @@
 
 use crate::base::diagnostic::Result;
 use crate::data::Phrase;
-use crate::data::format::{Format, Notation, NumberStyle, PERCENT};
+use crate::data::format::Format;
+use crate::data::notation::{Notation, NumberStyle, PERCENT};
 use crate::data::number::Rounding;
 use crate::recipe::TIMES;
 

@@ -3,7 +3,8 @@
 use super::canvas::Canvas;
 use super::notation::Writing;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::data::format::{Field, NumberStyle};
+use crate::data::format::Field;
+use crate::data::notation::NumberStyle;
 use crate::data::number::{in_full, tidy};
 use crate::data::{Cell, Column, Phrase};
 use crate::recipe::{LabelFormat, MarkLabel};

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::Name;
 use crate::data::Phrase;
-use crate::data::format::PERCENT;
+use crate::data::notation::PERCENT;
 
 pub const TIMES: &str = "×";
 

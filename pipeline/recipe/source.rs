@@ -15,6 +15,7 @@ use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::pattern;
 use crate::data::Role;
 use crate::data::names::snake_case;
+pub use crate::data::number::DecimalMark;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -42,16 +43,6 @@ impl std::fmt::Display for Format {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         f.write_str(&format!("{self:?}").to_lowercase())
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema, clap::ValueEnum)]
-pub enum DecimalMark {
-    #[serde(rename = "point", alias = ".")]
-    #[value(alias = ".")]
-    Point,
-    #[serde(rename = "comma", alias = ",")]
-    #[value(alias = ",")]
-    Comma,
 }
 
 /// Files that become a SQL table, or one `SOURCE_TABLE` for each table of their format.

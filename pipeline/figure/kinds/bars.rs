@@ -2,7 +2,7 @@
 
 use super::{stacks, summary};
 use crate::base::diagnostic::Result;
-use crate::data::format::PERCENT;
+use crate::data::notation::PERCENT;
 use crate::data::{Cell, Phrase};
 use crate::figure::canvas::Canvas;
 use crate::figure::categories::{orient, slot};

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
-use crate::data::format::Format;
+use crate::data::format::{Format, NumberFormat};
 use crate::data::{Phrase, Value};
 
 #[derive(Clone, Debug, Default)]
@@ -41,23 +41,6 @@ impl ScaleKind {
     }
 }
 
-/// `percent`, `si`, `bytes`, `duration`, or a text around the number, such as `{:.1f} ms`.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(try_from = "String")]
-pub struct TickFormat(Format);
-
-impl TryFrom<String> for TickFormat {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        let format = Format::named(&text).map_or_else(|| Format::try_from(text), Ok)?;
-        if format.fields().next().is_none() || format.fields().any(|field| field.name.is_some()) {
-            return Err("write percent, si, bytes, duration, or a text with `{}` for the number".to_owned());
-        }
-        Ok(Self(format))
-    }
-}
-
 pub fn read<'de, Keys, D>(deserializer: D) -> Result<ScaleSpec, D::Error>
 where
     Keys: Deserialize<'de> + Into<ScaleSpec>,
@@ -78,7 +61,7 @@ macro_rules! scale_keys {
             $max: Option<Value>,
             /// The values that get a tick.
             $ticks: Option<Vec<Value>>,
-            $format: Option<TickFormat>,
+            $format: Option<NumberFormat>,
             $scale: Option<ScaleKind>,
             /// Where a symlog scale stops being linear; 1 by default.
             $threshold: Option<f64>,
