@@ -93,7 +93,8 @@ impl<'r> Engine<'r> {
                 other => serde_json::from_value(other.clone()).unwrap_or_else(|_| Value::Text(other.to_string())),
             };
             let basis = Basis { definition: "a parameter of the recipe".to_owned(), ..Basis::default() };
-            engine.add_fact(name, Fact { shown: number::in_full(value.cell()), value, basis, ..Fact::default() })?;
+            let shown = number::in_full(value.cell());
+            engine.add_fact(name, Fact::new(value, shown, recipe.typography(), basis))?;
         }
         Ok(engine)
     }
@@ -128,7 +129,8 @@ impl<'r> Engine<'r> {
 
     /// A value as it is shown unless its section says otherwise.
     fn fact(&self, value: Value, precision: Precision, basis: Basis) -> Fact {
-        Fact { shown: number::show(value.cell(), precision, self.recipe.rounding), value, basis, ..Fact::default() }
+        let shown = number::show(value.cell(), precision, self.recipe.rounding);
+        Fact::new(value, shown, self.recipe.typography(), basis)
     }
 
     fn add_fact(&mut self, key: &str, fact: Fact) -> Result<()> {

@@ -5,15 +5,42 @@ use super::each::{Group, Selection};
 use super::each_checks::Grouped;
 use super::query::enclosed;
 use super::sql::quoted;
-use crate::base::diagnostic::{Code, Diagnostic, Result};
+use crate::base::diagnostic::{Code, Diagnostic, Result, excerpt};
+use crate::data::format::NumberFormat;
 use crate::data::number::Precision;
-use crate::data::{Basis, Fact, Origin, Rows, Value};
+use crate::data::{Basis, Cell, Fact, Origin, Rows, Value};
 use crate::recipe::{ValueColumn, ValueSpec};
+
+const KEEP_THE_UNIT: [&str; 8] = ["min", "max", "sum", "avg", "mean", "median", "geomean", "stddev"];
 
 /// A value before it has its key.
 struct Computed {
     value: Value,
     basis: Basis,
+    /// That of the column that it is a cell of.
+    unit: Option<String>,
+}
+
+impl Computed {
+    fn new(value: Value, basis: Basis) -> Self {
+        Self { value, basis, unit: None }
+    }
+}
+
+/// How a value is shown.
+#[derive(Clone, Copy)]
+struct Style<'a> {
+    precision: Option<Precision>,
+    format: Option<&'a NumberFormat>,
+}
+
+/// The column of `time` or of `median(time)`, whose unit the result has. Of other expressions, no column's name.
+fn measured_column(is: &str) -> &str {
+    let call = is.trim().strip_suffix(')').and_then(|call| call.split_once('('));
+    match call {
+        Some((function, column)) if KEEP_THE_UNIT.contains(&function.trim().to_lowercase().as_str()) => column.trim(),
+        _ => is.trim(),
+    }
 }
 
 impl Selection {
@@ -43,7 +70,7 @@ impl Selection {
         if let Origin::View { definition, .. } = &self.table.origin {
             basis.definition += &format!(", a view: {}", definition.split_whitespace().collect::<Vec<_>>().join(" "));
         }
-        Ok(Computed { value, basis })
+        Ok(Computed { value, basis, unit: column.unit.clone() })
     }
 }
 
@@ -52,7 +79,7 @@ impl Engine<'_> {
         // All are found before any is stored, so that an attempt which meets a cycle leaves nothing.
         let mut facts = Vec::new();
         let own = if spec.is.is_some() { "" } else { ValueColumn::VARIABLE };
-        let precision = Precision::of(spec.digits, spec.decimals).unwrap_or(Precision::Automatic);
+        let style = Style { precision: Precision::of(spec.digits, spec.decimals), format: spec.format.as_ref() };
         let sql = spec.is.iter().chain(&spec.condition).chain(&spec.when).collect();
         let section = Grouped { heading: "value", name, from: spec.from.as_deref(), each: spec.each.as_ref(), sql };
         for group in self.checked_groups(name, own, &section)? {
@@ -60,21 +87,24 @@ impl Engine<'_> {
             match (&spec.is, &spec.from) {
                 (Some(is), _) => {
                     let computed = match absent {
-                        Some(basis) => Computed { value: Value::Null, basis },
+                        Some(basis) => Computed::new(Value::Null, basis),
                         None => self.at(&["value", name, "is"], |engine| engine.evaluate(name, is, spec, &group))?,
                     };
-                    facts.push(self.named(name, spec, &|pattern| group.fill(pattern), computed, precision));
+                    facts.push(self.named(name, spec, &|pattern| group.fill(pattern), computed, style)?);
                 }
                 (None, Some(from)) => {
                     let found = self.selection(from, spec.condition.as_deref(), &group, ["value", name])?;
                     for column in spec.columns_of(&found.table) {
                         let mut computed = self.at(&["value", name, "columns"], |_| found.cell(&column.column))?;
                         if let Some(basis) = &absent {
-                            computed = Computed { value: Value::Null, basis: basis.clone() };
+                            computed = Computed::new(Value::Null, basis.clone());
                         }
-                        let precision = Precision::of(column.digits, column.decimals).unwrap_or(precision);
+                        let style = Style {
+                            precision: Precision::of(column.digits, column.decimals).or(style.precision),
+                            format: column.format.as_ref().or(style.format),
+                        };
                         let fill = |pattern: &str| group.fill_with(pattern, own, &column.column);
-                        facts.push(self.named(name, spec, &fill, computed, precision));
+                        facts.push(self.named(name, spec, &fill, computed, style)?);
                     }
                 }
                 (None, None) => unreachable!("the recipe was validated"),
@@ -93,10 +123,31 @@ impl Engine<'_> {
         spec: &ValueSpec,
         fill: &dyn Fn(&str) -> String,
         computed: Computed,
-        precision: Precision,
-    ) -> (String, Fact) {
+        style: Style,
+    ) -> Result<(String, Fact)> {
         let alias = spec.name.as_ref().map(|alias| (fill(alias), spec.files.iter().map(|file| fill(file)).collect()));
-        (fill(name), Fact { raw: spec.raw, alias, ..self.fact(computed.value, precision, computed.basis) })
+        let mut fact = self.fact(computed.value, style.precision.unwrap_or_default(), computed.basis);
+        let place = || self.recipe.place(&["value", name, "format"]);
+        match (style.format, fact.value.cell()) {
+            (None, _) | (_, Cell::Null) => {}
+            // Columns of text beside those of numbers stay as they are.
+            (_, Cell::Text(_)) if spec.is.is_none() => {}
+            (_, Cell::Text(text)) => {
+                let message = format!("`format` needs a number, but this value is the text {}", excerpt(text));
+                return Err(place().error(Code::UnfitRows, message).help("remove `format`, or let `is` give a number"));
+            }
+            (Some(format), cell) => {
+                let unit = spec.unit.as_deref().or(computed.unit.as_deref());
+                let number_style = format.0.own_style().or_precision(style.precision);
+                let help = "say which unit the number is in, as in `unit = \"ms\"` or `unit = \"B\"`";
+                number_style.check_unit(unit).map_err(|error| error.at(&place()).help(help))?;
+                let x = cell.number().expect("the cell is neither NULL nor text");
+                let numeral = format.around(number_style.show(x, unit, self.recipe.typography()));
+                fact.shown = numeral.to_string();
+                fact.numeral = Some(numeral);
+            }
+        }
+        Ok((fill(name), Fact { raw: spec.raw, alias, ..fact }))
     }
 
     /// Why the group's values are NULL, if `when` is false.
@@ -112,7 +163,7 @@ impl Engine<'_> {
     fn evaluate(&mut self, name: &str, is: &str, spec: &ValueSpec, group: &Group) -> Result<Computed> {
         let Some(from) = &spec.from else {
             let (value, uses) = self.scalar(is, &group.parameters())?;
-            return Ok(Computed { value, basis: Basis { uses, ..Basis::defined_as(is.trim()) } });
+            return Ok(Computed::new(value, Basis { uses, ..Basis::defined_as(is.trim()) }));
         };
         let found = self.selection(from, spec.condition.as_deref(), group, ["value", name])?;
         let condition = found.condition.as_deref().unwrap_or("1");
@@ -128,6 +179,7 @@ impl Engine<'_> {
                     .help("use an aggregate such as median(), or pick one row with `where`"));
             }
         };
-        Ok(Computed { value, basis: Basis { uses: answer.values, ..found.basis(is.trim()) } })
+        let unit = found.table.find(measured_column(is)).and_then(|column| column.unit.clone());
+        Ok(Computed { value, basis: Basis { uses: answer.values, ..found.basis(is.trim()) }, unit })
     }
 }

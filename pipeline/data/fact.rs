@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use super::number::DecimalMark;
+use super::numeral::{Numeral, Typography};
 use super::{Table, Value};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 
@@ -42,11 +44,22 @@ impl Basis {
 pub struct Fact {
     pub value: Value,
     pub shown: String,
+    /// What `shown` consists of, if it has a format or a decimal comma.
+    pub numeral: Option<Numeral>,
     /// Goes into templates unescaped.
     pub raw: bool,
     /// Another name, and the templates in which it holds.
     pub alias: Option<(String, Vec<String>)>,
     pub basis: Basis,
+}
+
+impl Fact {
+    /// `shown` is as `number::show` gives it. A whole number stays plain digits, which LaTeX can compute with.
+    pub fn new(value: Value, shown: String, typography: Typography, basis: Basis) -> Self {
+        let has_comma = typography.mark == DecimalMark::Comma && value.cell().number().is_some() && shown.contains('.');
+        let numeral = has_comma.then(|| Numeral::plain(&shown).punctuated(typography));
+        Self { value, shown: numeral.as_ref().map_or(shown, Numeral::to_string), numeral, basis, ..Self::default() }
+    }
 }
 
 #[derive(Clone, Debug, Default)]

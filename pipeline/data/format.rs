@@ -1,12 +1,14 @@
-//! Formats such as `{:.1f} ms`: text around numbers, for ticks and labels.
+//! Formats such as `{:.1f} ms`: text around numbers, for values, cells, ticks and labels.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Phrase;
 use super::notation::{Notation, NumberStyle};
+use super::numeral::Numeral;
 
-const SYNTAX: &str = "after the colon come `+`, `,` and `.N` in this order, and then f, g, %, si, bytes or duration";
+const SYNTAX: &str =
+    "after the colon come `+`, `,` and `.N` in this order, and then f, g, %, si, bytes, duration, clock or p";
 
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
@@ -108,6 +110,37 @@ impl Format {
         format
     }
 
+    /// Whether its numbers say their unit, so that a title need not.
+    pub fn tells(&self, unit: Option<&str>) -> bool {
+        let has_unit = |piece: &Piece| matches!(piece, Piece::Text(text) if text.split_whitespace().next() == unit);
+        self.notation().tells_unit() || (unit.is_some() && self.0.iter().any(has_unit))
+    }
+
+    /// The style of its `{}`.
+    pub fn own_style(&self) -> NumberStyle {
+        self.fields().find(|field| field.name.is_none()).map_or_else(NumberStyle::default, |field| field.style)
+    }
+
+    /// Puts the texts around `numeral`, which is its first `{}`. Gives that, and what follows it in a compound cell.
+    pub fn around(&self, mut numeral: Numeral, mut text_of: impl FnMut(&Field) -> String) -> (Numeral, String) {
+        let own = self.0.iter().position(|piece| matches!(piece, Piece::Field(Field { name: None, .. })));
+        let (before, rest) = self.0.split_at(own.expect("the format was checked to have `{}`"));
+        let has_further_fields = rest[1..].iter().any(|piece| matches!(piece, Piece::Field(_)));
+        let [before, mut after] =
+            [before, &rest[1..]].map(|pieces| Self(pieces.to_vec()).fill(&mut text_of).to_string());
+
+        // `p = {:p}` gives `p < 0.001`.
+        let before = match before.trim_end().strip_suffix('=') {
+            Some(name) if numeral.whole.starts_with('<') => name,
+            _ => &before,
+        };
+        numeral.whole.insert_str(0, before);
+        let end_of_unit = after.find(|c: char| has_further_fields && !c.is_alphabetic() && !"×%".contains(c));
+        let addition = after.split_off(end_of_unit.unwrap_or(after.len()));
+        numeral.tail += &after;
+        (numeral, addition)
+    }
+
     pub fn fill<T: Into<Phrase>>(&self, mut text_of: impl FnMut(&Field) -> T) -> Phrase {
         let mut filled = Phrase::default();
         for piece in &self.0 {
@@ -120,7 +153,7 @@ impl Format {
     }
 }
 
-/// `percent`, `si`, `bytes`, `duration`, or a text around the number, such as `{:.1f} ms`.
+/// `percent`, `si`, `bytes`, `duration`, `clock`, `p`, or a text around the number, such as `{:.1f} ms`.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
 pub struct NumberFormat(pub Format);
@@ -131,7 +164,35 @@ impl TryFrom<String> for NumberFormat {
     fn try_from(text: String) -> Result<Self, String> {
         let format = Format::named(&text).map_or_else(|| Format::try_from(text), Ok)?;
         if format.fields().next().is_none() || format.fields().any(|field| field.name.is_some()) {
-            return Err("write percent, si, bytes, duration, or a text with `{}` for the number".to_owned());
+            return Err("write percent, si, bytes, duration, clock, p, or a text with `{}` for the number".to_owned());
+        }
+        Ok(Self(format))
+    }
+}
+
+impl NumberFormat {
+    pub fn around(&self, numeral: Numeral) -> Numeral {
+        let again = numeral.to_string();
+        let (mut numeral, rest) = self.0.around(numeral, |_| again.clone());
+        numeral.tail += &rest;
+        numeral
+    }
+}
+
+/// Like a number's format, and with other columns in braces for a compound cell: `{:.1f} ({share:%})`.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+pub struct CellFormat(pub Format);
+
+impl TryFrom<String> for CellFormat {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let format = Format::named(&text).map_or_else(|| Format::try_from(text), Ok)?;
+        if format.fields().filter(|field| field.name.is_none()).count() != 1 {
+            return Err(
+                "write percent, si, bytes, duration, clock, p, or a text with one `{}` for the number".to_owned()
+            );
         }
         Ok(Self(format))
     }
@@ -140,7 +201,7 @@ impl TryFrom<String> for NumberFormat {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::data::number::Rounding;
+    use crate::data::numeral::Typography;
 
     fn format(text: &str) -> Format {
         Format::try_from(text.to_owned()).unwrap()
@@ -162,10 +223,22 @@ mod tests {
             ("{:bytes}", 2048.0, Some("KiB"), "2 MiB"),
             ("{:duration}", 1500.0, Some("us"), "1.50 ms"),
             ("{:duration}", 59.99, Some("s"), "1.00 min"),
+            ("{:clock}", 7500.0, Some("s"), "2 h 05 min"),
+            ("{:clock}", 3599.6, Some("s"), "1 h 00 min"),
+            ("{:clock}", -200_400.0, Some("ms"), "−3 min 20 s"),
+            ("{:clock}", 59.96, Some("s"), "1 min 00 s"),
+            ("{:clock}", 12.34, Some("s"), "12.3 s"),
+            ("{:p}", 0.000_96, None, "< 0.001"),
+            ("{:p}", 0.001, None, "0.001"),
+            ("{:.2p}", 0.0312, None, "0.03"),
             ("{}", 6.7e-7, None, "6.70×10⁻⁷"),
             ("{{{}}}", 2.0, None, "{2}"),
         ] {
-            assert_eq!(&*format(text).fill(|field| field.style.show(x, unit, Rounding::HalfUp)), expected, "{text}");
+            assert_eq!(
+                &*format(text).fill(|field| field.style.show(x, unit, Typography::default()).to_string()),
+                expected,
+                "{text}"
+            );
         }
     }
 

@@ -9,6 +9,7 @@ pub mod guess;
 pub mod names;
 pub mod notation;
 pub mod number;
+pub mod numeral;
 mod phrase;
 mod role;
 pub mod status;

@@ -2,6 +2,7 @@
 
 use super::Cell;
 use super::number::{self, Precision, Rounding};
+use super::numeral::{Numeral, Typography};
 use super::unit::{SECOND, Unit};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 
@@ -32,6 +33,9 @@ pub enum Notation {
     Si,
     Bytes,
     Duration,
+    /// A duration in two units: `2 h 05 min`.
+    Clock,
+    PValue,
 }
 
 impl Notation {
@@ -41,17 +45,19 @@ impl Notation {
             "si" => Some(Self::Si),
             "bytes" => Some(Self::Bytes),
             "duration" => Some(Self::Duration),
+            "clock" => Some(Self::Clock),
+            "p" => Some(Self::PValue),
             _ => None,
         }
     }
 
     fn ladder(self) -> Ladder {
         match self {
-            Self::Plain => &[(1.0, "")],
+            Self::Plain | Self::PValue => &[(1.0, "")],
             Self::Percent => &[(1.0, PERCENT)],
             Self::Si => THOUSANDS,
             Self::Bytes => BYTES,
-            Self::Duration => TIMES,
+            Self::Duration | Self::Clock => TIMES,
         }
     }
 
@@ -59,22 +65,31 @@ impl Notation {
     fn factor(self, unit: Option<&str>) -> Option<f64> {
         let of_dimension = |dimension| Unit::known(unit?).filter(|unit| unit.dimension == dimension);
         match self {
-            Self::Plain | Self::Si => Some(1.0),
+            Self::Plain | Self::Si | Self::PValue => Some(1.0),
             Self::Percent => Some(if unit == Some(PERCENT) { 1.0 } else { 100.0 }),
             Self::Bytes => of_dimension("B").map(|unit| unit.factor),
-            Self::Duration => of_dimension(SECOND).map(|unit| unit.factor),
+            Self::Duration | Self::Clock => of_dimension(SECOND).map(|unit| unit.factor),
         }
     }
 
     /// Whether a number in it needs no unit beside it.
     pub fn tells_unit(self) -> bool {
-        matches!(self, Self::Percent | Self::Bytes | Self::Duration)
+        matches!(self, Self::Percent | Self::Bytes | Self::Duration | Self::Clock)
     }
 
     /// The size, in `unit`, of the step of the ladder that `x` is shown in: 1024 for 5000 bytes.
     pub fn size_of_step(self, x: f64, unit: Option<&str>) -> f64 {
         let factor = self.factor(unit).unwrap_or(1.0);
         self.ladder()[self.step(x * factor)].0 / factor
+    }
+
+    /// The unit of time or of bytes that suits `x`, and the factor that leads there from `unit`.
+    pub fn unit_for(x: f64, unit: &str) -> Option<(&'static str, f64)> {
+        let notation =
+            [Self::Duration, Self::Bytes].into_iter().find(|notation| notation.factor(Some(unit)).is_some())?;
+        let factor = notation.factor(Some(unit))?;
+        let (size, name) = notation.ladder()[notation.step(x * factor)];
+        Some((name.trim_start(), factor / size))
     }
 
     /// Zero is shown in the base unit.
@@ -116,6 +131,11 @@ impl NumberStyle {
         Some(style)
     }
 
+    /// `precision` holds unless the style has its own.
+    pub fn or_precision(self, precision: Option<Precision>) -> Self {
+        Self { precision: self.precision.or(precision), ..self }
+    }
+
     /// Refuses to guess the unit of bytes or of a duration.
     pub fn check_unit(self, unit: Option<&str>) -> Result<()> {
         if self.notation.factor(unit).is_some() {
@@ -128,21 +148,68 @@ impl NumberStyle {
     }
 
     /// Rounded to the style's precision; by default to three digits, but with all of the whole part.
-    pub fn show(self, x: f64, unit: Option<&str>, rounding: Rounding) -> String {
-        let amount = x * self.notation.factor(unit).unwrap_or(1.0);
-        let ladder = self.notation.ladder();
-        let written = |step: usize| {
-            // 0.07 × 100 is 7, not 7.00.
-            let count: f64 = number::tidy(amount / ladder[step].0, EXACT_DIGITS).parse().unwrap_or(amount);
-            number::show(Cell::from(count), self.precision.unwrap_or_default(), rounding)
+    pub fn show(self, x: f64, unit: Option<&str>, typography: Typography) -> Numeral {
+        let Typography { rounding, .. } = typography;
+        let factor = self.notation.factor(unit).unwrap_or(1.0);
+        let amount = x * factor;
+        let mut numeral = match self.notation {
+            Notation::PValue => self.p_value(amount, rounding),
+            Notation::Clock if amount.abs() >= 59.95 => self.clock(amount),
+            _ => self.on_ladder(amount, rounding),
         };
-        let mut step = self.notation.step(amount);
-        // 999,960 is 1.00M, not 1000K.
-        let rounded = written(step).parse::<f64>().unwrap_or(0.0).abs() * ladder[step].0;
-        if ladder.get(step + 1).is_some_and(|&(next, _)| rounded >= next * (1.0 - 1e-12)) {
-            step += 1;
+        numeral.rounded /= factor;
+        if self.notation.ladder().len() > 1 {
+            numeral.bare = number::show(Cell::from(x), Precision::Automatic, rounding);
         }
-        self.dressed(&written(step), ladder[step].1)
+        numeral.punctuated(typography)
+    }
+
+    fn on_ladder(self, amount: f64, rounding: Rounding) -> Numeral {
+        let ladder = self.notation.ladder();
+        let at_step = |step: usize| {
+            let (size, suffix) = ladder[step];
+            // 0.07 × 100 is 7, not 7.00.
+            let count = if size == 1.0 && amount.fract() == 0.0 {
+                amount
+            } else {
+                number::tidy(amount / size, EXACT_DIGITS).parse().unwrap_or(amount)
+            };
+            let written = number::show(Cell::from(count), self.precision.unwrap_or_default(), rounding);
+            let numeral = self.dressed(&written, suffix);
+            Numeral { rounded: numeral.rounded * size, ..numeral }
+        };
+        let step = self.notation.step(amount);
+        let numeral = at_step(step);
+        match ladder.get(step + 1) {
+            // 999,960 is 1.00M, not 1000K.
+            Some(&(next, _)) if numeral.rounded.abs() >= next * (1.0 - 1e-12) => at_step(step + 1),
+            _ => numeral,
+        }
+    }
+
+    fn clock(self, seconds: f64) -> Numeral {
+        let has_hours = seconds.abs().round() >= 3600.0;
+        let (size, large, small) = if has_hours { (60.0, "h", "min") } else { (1.0, "min", "s") };
+        let count = (seconds.abs() / size).round();
+        let whole = (count / 60.0).floor().copysign(seconds);
+        let numeral = self.dressed(&format!("{whole}"), &format!(" {large} {:02} {small}", count % 60.0));
+        Numeral { rounded: (count * size).copysign(seconds), ..numeral }
+    }
+
+    /// What would round to 0, or up to the last decimal, is shown as below that.
+    fn p_value(self, p: f64, rounding: Rounding) -> Numeral {
+        let decimals = match self.precision {
+            Some(Precision::Decimals(count) | Precision::Digits(count)) => count.max(1),
+            _ => 3,
+        };
+        let least = 10f64.powi(-i32::from(decimals));
+        let is_below = (0.0..least).contains(&p);
+        let shown = if is_below { least } else { p };
+        let numeral = Numeral::plain(&number::show(Cell::from(shown), Precision::Decimals(decimals), rounding));
+        if !is_below {
+            return numeral;
+        }
+        Numeral { whole: format!("< {}", numeral.whole), bare: format!("<{}", numeral.bare), rounded: 0.0, ..numeral }
     }
 
     /// Never rounded, as a tick must lie where it says. The style's decimals are the fewest that it has.
@@ -165,32 +232,27 @@ impl NumberStyle {
             }
             text += &"0".repeat(lacking);
         }
-        self.dressed(&text, ladder[step].1)
+        self.dressed(&text, ladder[step].1).to_string()
     }
 
     /// With its sign, separators and power of ten as they are printed.
-    fn dressed(self, written: &str, suffix: &str) -> String {
-        let (sign, size) = match written.strip_prefix('-') {
-            Some(size) => ("−", size),
-            None if self.shows_plus && written.parse() != Ok(0.0) => ("+", written),
-            None => ("", written),
-        };
-        if let Some((mantissa, exponent)) = size.split_once('e') {
-            let factor = if mantissa == "1" { String::new() } else { format!("{mantissa}×") };
-            return format!("{sign}{factor}{}{suffix}", power(10, exponent.parse().unwrap_or(0)));
-        }
-        let mut size = size.to_owned();
-        let mut comma = size.find('.').unwrap_or(size.len());
-        while self.groups_thousands && comma > 3 {
+    fn dressed(self, written: &str, suffix: &str) -> Numeral {
+        let mut numeral = Numeral::plain(written);
+        let first_digit = numeral.whole.find(|c: char| c.is_ascii_digit()).unwrap_or(0);
+        let mut comma = numeral.whole.len();
+        while self.groups_thousands && comma > first_digit + 3 {
             comma -= 3;
-            size.insert(comma, ',');
+            numeral.whole.insert(comma, ',');
         }
-        format!("{sign}{size}{suffix}")
+        // 10⁶, not 1×10⁶.
+        if &numeral.whole[first_digit..] == "1" && numeral.tail.starts_with('×') {
+            numeral.whole.pop();
+            numeral.tail.remove(0);
+        }
+        if self.shows_plus && numeral.rounded > 0.0 {
+            numeral.whole.insert(0, '+');
+        }
+        numeral.tail += suffix;
+        numeral
     }
-}
-
-/// Such as 10⁻³.
-pub fn power(base: u32, exponent: i32) -> String {
-    let raised = |c: char| c.to_digit(10).and_then(|digit| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit as usize)).unwrap_or('⁻');
-    format!("{base}{}", exponent.to_string().chars().map(raised).collect::<String>())
 }

@@ -23,8 +23,9 @@ pub enum Rounding {
     HalfEven,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, schemars::JsonSchema, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, schemars::JsonSchema, clap::ValueEnum)]
 pub enum DecimalMark {
+    #[default]
     #[serde(rename = "point", alias = ".")]
     #[value(alias = ".")]
     Point,

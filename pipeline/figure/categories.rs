@@ -49,8 +49,13 @@ fn label_of(canvas: &Canvas, column: &Column, cell: Cell, spec: Option<&ScaleSpe
     let text = in_full(cell);
     let label = canvas.arrangement.label(&text);
     match (cell.number(), spec.and_then(|spec| spec.format.as_ref())) {
-        (Some(number), format @ Some(_)) if *label == text && !label.has_markup() => {
-            Writing { format, unit: column.unit.as_deref() }.ticks(&[number]).remove(0).into()
+        (Some(number), format @ Some(_)) if *label == text && !label.has_markup() => canvas
+            .recipe
+            .typography()
+            .punctuate(&Writing { format, unit: column.unit.as_deref() }.ticks(&[number])[0])
+            .into(),
+        (Some(_), None) if canvas.arrangement.given(&text).is_none() => {
+            canvas.recipe.typography().punctuate(&text).into()
         }
         _ => label,
     }

@@ -9,6 +9,7 @@ use super::ticks::{self, TickSet};
 use super::transform::Transform;
 use crate::analyze::arrange::with_unit;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
+use crate::data::numeral::Typography;
 use crate::data::{Facts, Phrase, Value};
 use crate::read::sheet::quantity::instant;
 use crate::recipe::{ScaleKind, ScaleSpec};
@@ -23,6 +24,7 @@ const BEYOND: f64 = 2.0;
 pub struct Settings<'a> {
     pub spec: &'a ScaleSpec,
     pub transform: Transform,
+    typography: Typography,
     /// Positions, not values.
     min: Option<f64>,
     max: Option<f64>,
@@ -31,7 +33,12 @@ pub struct Settings<'a> {
 
 impl<'a> Settings<'a> {
     /// `at` puts an error at one of the scale's keys, such as `min`.
-    pub fn new(spec: &'a ScaleSpec, facts: &Facts, at: impl Fn(&str, Diagnostic) -> Diagnostic) -> Result<Self> {
+    pub fn new(
+        spec: &'a ScaleSpec,
+        facts: &Facts,
+        typography: Typography,
+        at: impl Fn(&str, Diagnostic) -> Diagnostic,
+    ) -> Result<Self> {
         let transform = Transform::of(spec);
         let number = |key: &str, given: &Value| {
             let cell = given.cell().text().and_then(|name| facts.0.get(name)).map_or(given, |fact| &fact.value).cell();
@@ -67,7 +74,14 @@ impl<'a> Settings<'a> {
             .ticks
             .as_ref()
             .map(|ticks| ticks.iter().map(|tick| number("ticks", tick)).collect::<Result<Vec<f64>>>());
-        Ok(Self { spec, transform, min, max, ticks: ticks.transpose()?.map(|ticks| crate::stats::sorted(&ticks)) })
+        Ok(Self {
+            spec,
+            transform,
+            typography,
+            min,
+            max,
+            ticks: ticks.transpose()?.map(|ticks| crate::stats::sorted(&ticks)),
+        })
     }
 }
 
@@ -343,7 +357,7 @@ impl Fitted {
             let zero = self.zero_edge.map(|at| edge(at, if self.extent.has_negatives { "≤0" } else { "0" }));
             let ticks = set.into_iter().map(|(value, label)| Tick {
                 at: self.fraction(value, false).clamp(0.0, 1.0),
-                label: label.into(),
+                label: settings.typography.punctuate(&label).into(),
                 is_kept: false,
             });
             zero.into_iter().chain(ticks).chain(self.unsolved_edge.map(|at| edge(at, "fail"))).collect()

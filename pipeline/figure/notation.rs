@@ -4,7 +4,7 @@ use crate::base::diagnostic::Result;
 use crate::data::Phrase;
 use crate::data::format::Format;
 use crate::data::notation::{Notation, NumberStyle, PERCENT};
-use crate::data::number::Rounding;
+use crate::data::numeral::Typography;
 use crate::recipe::TIMES;
 
 /// From here on, numbers are written with K, M and G.
@@ -37,8 +37,7 @@ impl Writing<'_> {
 
     /// Whether the numbers say their unit, so that the title need not.
     pub fn tells_unit(self) -> bool {
-        let is_in_format = |unit: &str| self.format.is_some_and(|format| format.fill(|_| String::new()).trim() == unit);
-        self.notation().tells_unit() || self.unit.is_some_and(|unit| is_suffix(unit) || is_in_format(unit))
+        self.format.is_some_and(|format| format.tells(self.unit)) || self.unit.is_some_and(is_suffix)
     }
 
     /// Neither the recipe nor the unit asks for a way of writing.
@@ -63,12 +62,14 @@ impl Writing<'_> {
             .collect()
     }
 
-    pub fn label(self, value: f64, rounding: Rounding) -> Phrase {
-        self.format_for(value.abs()).fill(|field| field.style.show(value, self.unit, rounding))
+    pub fn label(self, value: f64, typography: Typography) -> Phrase {
+        self.format_for(value.abs()).fill(|field| field.style.show(value, self.unit, typography).to_string())
     }
 
     /// To three digits, however round the ticks are.
-    pub fn true_value(self, value: f64, rounding: Rounding) -> Phrase {
-        self.format_for(value.abs()).without_precision().fill(|field| field.style.show(value, self.unit, rounding))
+    pub fn true_value(self, value: f64, typography: Typography) -> Phrase {
+        self.format_for(value.abs())
+            .without_precision()
+            .fill(|field| field.style.show(value, self.unit, typography).to_string())
     }
 }

@@ -33,7 +33,7 @@ impl Canvas<'_> {
     pub fn label(&self, key: &str, label: &MarkLabel, subject: &Subject) -> Result<Option<Phrase>> {
         match label {
             MarkLabel::None => Ok(None),
-            MarkLabel::Value => Ok(subject.value.map(|value| subject.writing.label(value, self.recipe.rounding))),
+            MarkLabel::Value => Ok(subject.value.map(|value| subject.writing.label(value, self.recipe.typography()))),
             MarkLabel::Text(format) => self.fill(key, format, subject),
         }
     }
@@ -59,8 +59,12 @@ impl Canvas<'_> {
         // A limit of 7.8 is not written 7.80.
         let is_round = self.layer.spec.kind.is_annotation() && tidy(value, 3) == tidy(value, 12);
         let is_exact = is_round && style.precision.is_none();
-        let text =
-            if is_exact { style.show_exactly(value, unit) } else { style.show(value, unit, self.recipe.rounding) };
+        let typography = self.recipe.typography();
+        let text = if is_exact {
+            typography.punctuate(&style.show_exactly(value, unit))
+        } else {
+            style.show(value, unit, typography).to_string()
+        };
         Ok(Some(text.into()))
     }
 

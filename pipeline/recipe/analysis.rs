@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Each, Names};
+use crate::data::format::NumberFormat;
 use crate::data::{Better, Table, Value};
 use crate::stats::Method;
 
@@ -146,6 +147,9 @@ pub struct ValueSpec {
     /// Significant digits.
     pub digits: Option<u8>,
     pub decimals: Option<u8>,
+    pub format: Option<NumberFormat>,
+    /// The unit that the number is in, for the formats that choose one; by default its column's.
+    pub unit: Option<String>,
     /// The value's name in the templates that `files` lists.
     pub name: Option<String>,
     #[serde(default)]
@@ -174,6 +178,7 @@ pub struct ValueColumn {
     /// Significant digits.
     pub digits: Option<u8>,
     pub decimals: Option<u8>,
+    pub format: Option<NumberFormat>,
 }
 
 impl ValueColumn {
@@ -183,7 +188,7 @@ impl ValueColumn {
 
 impl From<String> for ValueColumn {
     fn from(column: String) -> Self {
-        Self { column, digits: None, decimals: None }
+        Self { column, digits: None, decimals: None, format: None }
     }
 }
 

@@ -170,6 +170,12 @@ pub fn check(recipe: &Recipe, warnings: &mut Warnings) {
         let mut audit = Audit { recipe, heading: "value", name, warnings };
         audit.precision(spec.digits);
         audit.needs(&["files"], "name");
+        let formats =
+            spec.format.iter().chain(spec.columns.iter().flatten().filter_map(|column| column.format.as_ref()));
+        if !formats.into_iter().any(|format| format.0.notation().tells_unit()) {
+            let help = "to print a unit, write it into `format`, as in \"{} ms\"";
+            audit.idle(&["unit"], "without the format percent, bytes, duration or clock", help);
+        }
     }
     for (name, spec) in &recipe.compare {
         Audit { recipe, heading: "compare", name, warnings }.compare(spec);

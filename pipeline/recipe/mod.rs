@@ -48,6 +48,7 @@ pub use uses::Uses;
 use crate::base::diagnostic::{Place, Warnings};
 use crate::data::Phrase;
 use crate::data::number::Rounding;
+use crate::data::numeral::Typography;
 
 pub const VERSION: u32 = 1;
 pub const FILE_NAME: &str = "report.toml";
@@ -96,6 +97,8 @@ pub struct Recipe {
     /// The heading of report.html and of the preview.
     pub title: Option<String>,
     pub rounding: Rounding,
+    /// The decimal mark of printed numbers.
+    pub decimal_mark: DecimalMark,
     /// Whether text that a spreadsheet would run gets a leading `'` in CSV files; true by default.
     pub formula_guard: Option<bool>,
     /// Who draws the figures.
@@ -168,6 +171,10 @@ impl Recipe {
     /// The line of a section or key, such as `["view", "sized", "sql"]`, or else of what encloses it.
     pub fn place(&self, path: &[&str]) -> Place {
         self.setting.place(path)
+    }
+
+    pub fn typography(&self) -> Typography {
+        Typography { rounding: self.rounding, mark: self.decimal_mark }
     }
 
     pub fn guards_formulas(&self) -> bool {

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::data::number::ABSENT;
+use crate::data::numeral::THIN_SPACE;
 use crate::data::{Fact, Phrase, Span, Typesetter, Value};
 
 /// Starts what stands in for a character that pdflatex cannot set.
@@ -123,8 +124,27 @@ pub fn number(shown: &str) -> String {
     })
 }
 
+/// A formatted number. It does not break over lines, and looks the same in a formula.
+pub fn numeral(shown: &str) -> String {
+    let mut out = String::new();
+    let mut rest = shown;
+    while let Some((at, sign)) = rest.match_indices([' ', THIN_SPACE, ',', '<', '>']).next() {
+        out += &escape(&rest[..at]);
+        rest = &rest[at + sign.len()..];
+        out += match sign {
+            " " => "~",
+            "," => "{,}",
+            "<" => "\\ensuremath{{<}}",
+            ">" => "\\ensuremath{{>}}",
+            _ => "\\,",
+        };
+    }
+    out + &escape(rest)
+}
+
 pub fn fact(fact: &Fact) -> String {
     match fact.value {
+        _ if fact.numeral.is_some() && !fact.raw => numeral(&fact.shown),
         Value::Null => ABSENT.to_owned(),
         Value::Text(_) if !fact.raw => escape(&fact.shown),
         Value::Real(_) if !fact.raw => number(&fact.shown),

@@ -174,7 +174,7 @@ impl Renderer<'_> {
         let scope = Arc::new(Scope {
             facts: analysis.facts.clone(),
             tables: analysis.tables.clone(),
-            rounding: self.recipe.rounding,
+            typography: self.recipe.typography(),
         });
         let about = self.about();
         let wanted: Vec<&Template> =

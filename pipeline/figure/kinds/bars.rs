@@ -61,7 +61,7 @@ pub fn foot(canvas: &Canvas) -> f64 {
 /// `label` is what the recipe asks for, and `text` what it gave.
 pub fn bar_end(canvas: &Canvas, edges: [f64; 2], subject: &Subject, label: &MarkLabel, text: Option<Phrase>) -> BarEnd {
     let value = subject.value.expect("a bar has a value");
-    let true_value = subject.writing.true_value(value, canvas.recipe.rounding);
+    let true_value = subject.writing.true_value(value, canvas.recipe.typography());
     let label_if_cut = match (label, &text) {
         (MarkLabel::Text(label), Some(text)) if label.format.fields().all(|field| field.name.is_some()) => {
             true_value + " (" + text + ")"

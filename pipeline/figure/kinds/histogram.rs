@@ -90,7 +90,9 @@ pub fn draw(canvas: &mut Canvas, options: &Histogram, rows: &[u32], sketch: &mut
     }
     canvas.method("A bin starts above the bound of the bin before it.");
     sketch.x.quantity = Some(canvas.quantity(x));
-    sketch.x.categories = Some(Categories::of_labels(labels.into_iter().map(Into::into).collect()));
+    sketch.x.categories = Some(Categories::of_labels(
+        labels.iter().map(|label| canvas.recipe.typography().punctuate(label).into()).collect(),
+    ));
     sketch.y.quantity = Some(Quantity::named("Count"));
     sketch.y.from_zero = true;
     orient(canvas, sketch, options.horizontal);

@@ -27,7 +27,11 @@ impl Sizes<'_> {
         let Some(size) = cell.number() else { return false };
         let radius = 3.5 + 8.0 * (size.max(0.0) / self.largest).sqrt();
         sketch.marks.push(Mark::new(Shape::Bubble(radius), paint, vec![vec![point]]));
-        let text = number::show(cell, Precision::Automatic, canvas.recipe.rounding).into();
+        let text = canvas
+            .recipe
+            .typography()
+            .punctuate(&number::show(cell, Precision::Automatic, canvas.recipe.rounding))
+            .into();
         sketch.labels.push(Label { text, anchor: Anchor::On(point), paint });
         true
     }

@@ -9,14 +9,16 @@ use super::Language;
 use crate::analyze::Tables;
 use crate::base::diagnostic;
 use crate::base::limits::TEMPLATE_STEPS;
-use crate::data::number::{self, ABSENT, Precision, Rounding};
+use crate::data::format::NumberFormat;
+use crate::data::number::{self, ABSENT, DecimalMark, Precision};
+use crate::data::numeral::{Numeral, Typography};
 use crate::data::{Cell, Facts, Table};
 
 /// What functions look names up in. Tera wants to own it.
 pub struct Scope {
     pub facts: Facts,
     pub tables: Tables,
-    pub rounding: Rounding,
+    pub typography: Typography,
 }
 
 /// They enclose text that is already escaped. Tera's own flag for that is lost when texts are joined with `~`.
@@ -107,17 +109,40 @@ pub fn register(tera: &mut Tera, scope: &Arc<Scope>, language: Language) {
         };
         Ok(rows_of(scope.tables.get(&name.to_ascii_lowercase()).ok_or_else(unknown)?))
     });
+    register_filters(tera, scope.typography, language);
+    register_range(tera);
+}
 
-    let rounding = scope.rounding;
+fn register_filters(tera: &mut Tera, typography: Typography, language: Language) {
+    // Data files keep the point, since programs read them.
+    let has_comma = typography.mark == DecimalMark::Comma && language != Language::Plain;
+    let with_comma = move |shown: &str| language.numeral(&Numeral::plain(shown).punctuated(typography));
     for (name, precision) in [("digits", Precision::Digits as fn(u8) -> Precision), ("decimals", Precision::Decimals)] {
         tera.register_filter(name, move |value: &Value, arguments: Kwargs, _: &State| match as_cell(value)? {
             Cell::Text(text) => Err(Error::message(format!("`{name}` needs a number, but got the text `{text}`"))),
             cell => {
-                let shown = number::show(cell, precision(arguments.must_get("n")?), rounding);
-                Ok(already_escaped(&language.number(&shown), language))
+                let shown = number::show(cell, precision(arguments.must_get("n")?), typography.rounding);
+                let written =
+                    if has_comma && shown.contains('.') { with_comma(&shown) } else { language.number(&shown) };
+                Ok(already_escaped(&written, language))
             }
         });
     }
+    tera.register_filter("format", move |value: &Value, arguments: Kwargs, _: &State| {
+        let format = NumberFormat::try_from(arguments.must_get::<String>("like")?).map_err(Error::message)?;
+        let unit = arguments.get::<&str>("unit")?;
+        let style = format.0.own_style();
+        style.check_unit(unit).map_err(|error| refusal(error.help("say its unit, as in `unit='ms'`")))?;
+        match as_cell(value)? {
+            Cell::Null => Ok(already_escaped(ABSENT, language)),
+            cell => {
+                let x = cell
+                    .number()
+                    .ok_or_else(|| Error::message(format!("`format` needs a number, but got the text `{cell}`")))?;
+                Ok(already_escaped(&language.numeral(&format.around(style.show(x, unit, typography))), language))
+            }
+        }
+    });
     tera.register_filter("show", move |value: &Value, _: Kwargs, _: &State| -> TeraResult<String> {
         Ok(match as_cell(value)? {
             Cell::Null => ABSENT.to_owned(),
@@ -126,8 +151,10 @@ pub fn register(tera: &mut Tera, scope: &Arc<Scope>, language: Language) {
             number => number::in_full(number),
         })
     });
+}
 
-    // Tera's own `range` bounds one call, but not loops within loops.
+/// Tera's own `range` bounds one call, but not loops within loops.
+fn register_range(tera: &mut Tera) {
     let steps = AtomicUsize::new(0);
     tera.register_function("range", move |arguments: Kwargs, _: &State| -> TeraResult<Value> {
         let start = arguments.get::<i32>("start")?.unwrap_or(0);

@@ -1,6 +1,7 @@
 //! How text from data is written into each type of file.
 
 use crate::base::{paths, spreadsheet};
+use crate::data::numeral::Numeral;
 use crate::data::{Fact, Value};
 use crate::write::{html, latex};
 
@@ -49,10 +50,16 @@ impl Language {
         if self == Language::Latex { latex::number(shown) } else { shown.to_owned() }
     }
 
+    pub fn numeral(self, numeral: &Numeral) -> String {
+        let shown = numeral.to_string();
+        if self == Language::Latex { latex::numeral(&shown) } else { self.escape(&shown) }
+    }
+
     pub fn fact(self, fact: &Fact) -> String {
         match fact.value {
             _ if self == Language::Latex => latex::fact(fact),
             Value::Text(_) if !fact.raw => self.escape(&fact.shown),
+            _ if fact.numeral.is_some() && !fact.raw => self.escape(&fact.shown),
             _ => fact.shown.clone(),
         }
     }

@@ -346,7 +346,7 @@ pub fn render_from_memory(bytes: &[u8]) {
 
     let facts =
         Facts([("a".to_owned(), Fact { value: Value::Int(1), shown: "1\n".to_owned(), ..Fact::default() })].into());
-    let scope = Arc::new(Scope { facts, tables: Default::default(), rounding: Default::default() });
+    let scope = Arc::new(Scope { facts, tables: Default::default(), typography: Default::default() });
     let template =
         Template { name: "t.tex".to_owned(), shown: "t.tex".to_owned(), path: None, bytes: bytes.to_vec().into() };
     drop(render(&template, Some(Language::Latex), &scope, &tera::Value::none()));
