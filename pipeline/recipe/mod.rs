@@ -22,6 +22,7 @@ mod schema;
 mod setting;
 mod shorthand;
 mod source;
+mod table;
 mod uses;
 mod validate;
 
@@ -43,6 +44,7 @@ pub use schema::schema;
 pub use setting::{Setting, TemplateFolder};
 pub use shorthand::{Each, Name, Names, Short};
 pub use source::*;
+pub use table::*;
 pub use uses::Uses;
 
 use crate::base::diagnostic::{Place, Warnings};

@@ -5,8 +5,8 @@ pub mod csv;
 mod figure;
 mod html;
 pub mod latex;
-mod latex_table;
 pub mod latex_values;
+mod table;
 pub mod template;
 pub mod text;
 
@@ -136,7 +136,7 @@ impl Renderer<'_> {
         let table = |table: &PrintTable| {
             self.bundle(
                 format!("tables/{}", table.name),
-                [tex(latex_table::write(table, prefix)), (".csv".to_owned(), self.dialect.printed(table))],
+                [tex(table::latex::write(table, prefix)), (".csv".to_owned(), self.dialect.printed(table))],
             )
         };
         let mut bundles = vec![

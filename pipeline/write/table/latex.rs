@@ -1,8 +1,8 @@
 //! A table as booktabs.
 
-use super::latex::{self, GENERATED, escape};
 use crate::data::Phrase;
 use crate::table::{Content, Entry, Head, PrintTable, Row, Section};
+use crate::write::latex::{self, GENERATED, escape};
 
 /// A column of text wraps if it is wider than `WIDE_TEXT` and the table is wider than `LINE`, both in em.
 const WIDE_TEXT: f64 = 17.0;

@@ -1,0 +1,3 @@
+//! A table in each language.
+
+pub mod latex;
