@@ -8,7 +8,7 @@ use super::{Engine, Outcomes};
 use crate::base::diagnostic::{Code, Result};
 use crate::base::{paths, pattern};
 use crate::data::{Phrase, Rows, Table};
-use crate::recipe::{self, Display, FigureLayer, FigureSpec, Kind, LayerKeys};
+use crate::recipe::{self, Display, FigureLayer, FigureSpec, Kind, LayerKeys, TableLayout};
 
 /// What a table or a figure shows.
 pub struct Chosen {
@@ -23,6 +23,20 @@ pub struct Chosen {
     pub note: Option<Phrase>,
     /// A figure's layers after the first.
     pub layers: Vec<ChosenLayer>,
+    pub picked: Picked,
+}
+
+/// The rows that each footnote and each highlight of a table is about.
+#[derive(Default)]
+pub struct Picked {
+    pub footnotes: Vec<PickedFootnote>,
+    pub highlights: Vec<foldhash::HashSet<u32>>,
+}
+
+pub struct PickedFootnote {
+    pub rows: foldhash::HashSet<u32>,
+    /// With its values filled in.
+    pub text: Phrase,
 }
 
 pub struct ChosenLayer {
@@ -52,9 +66,26 @@ impl Engine<'_> {
             let table = self.table_at(&spec.display.from, &["table", name, "from"])?;
             let categories = spec.layout.categories(&table.key);
             let status = spec.layout.status.as_deref();
-            tables.push(self.choose(["table", name], &spec.display, &table, &categories, status)?);
+            let chosen = self.choose(["table", name], &spec.display, &table, &categories, status)?;
+            tables.push(Chosen { picked: self.pick(name, &spec.layout, &table)?, ..chosen });
         }
         Ok(tables)
+    }
+
+    fn pick(&mut self, name: &str, layout: &TableLayout, table: &Arc<Table>) -> Result<Picked> {
+        let mut picked = Picked::default();
+        for (nth, footnote) in layout.footnotes.iter().enumerate() {
+            let key = ["table", name, "footnotes", &nth.to_string()];
+            let rows = self.at(&key, |engine| engine.rows_where(table, footnote.condition.as_deref(), &[]))?;
+            let text = self.with_values(&footnote.text, &key);
+            picked.footnotes.push(PickedFootnote { rows: rows.into_iter().collect(), text });
+        }
+        for (nth, highlight) in layout.highlight.iter().enumerate() {
+            let key = ["table", name, "highlight", &nth.to_string()];
+            let rows = self.at(&key, |engine| engine.rows_where(table, highlight.condition.as_deref(), &[]))?;
+            picked.highlights.push(rows.into_iter().collect());
+        }
+        Ok(picked)
     }
 
     pub(super) fn choose_figures(&mut self, left_out: &[String]) -> Result<Vec<Chosen>> {
@@ -138,6 +169,7 @@ impl Engine<'_> {
             caption,
             note,
             layers: Vec::new(),
+            picked: Picked::default(),
         })
     }
 

@@ -26,7 +26,7 @@ use indexmap::IndexMap;
 
 pub use checks::Verdict;
 use compare::Comparison;
-pub use display::{Chosen, Export};
+pub use display::{Chosen, Export, Picked};
 pub use doubts::Remedy;
 use graph::Graph;
 pub use outcome::Outcomes;

@@ -60,6 +60,11 @@ impl Fact {
         let numeral = has_comma.then(|| Numeral::plain(&shown).punctuated(typography));
         Self { value, shown: numeral.as_ref().map_or(shown, Numeral::to_string), numeral, basis, ..Self::default() }
     }
+
+    /// Without its format, for siunitx and its kin.
+    pub fn digits(&self) -> &str {
+        self.numeral.as_ref().map_or(&self.shown, |numeral| &numeral.bare)
+    }
 }
 
 #[derive(Clone, Debug, Default)]

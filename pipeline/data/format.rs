@@ -121,10 +121,29 @@ impl Format {
         self.fields().find(|field| field.name.is_none()).map_or_else(NumberStyle::default, |field| field.style)
     }
 
+    fn own_position(&self) -> usize {
+        let own = self.0.iter().position(|piece| matches!(piece, Piece::Field(Field { name: None, .. })));
+        own.expect("the format was checked to have `{}`")
+    }
+
+    /// In a compound cell, the text after `{}` that belongs to it: `×` in `{}× ({n})`, but nothing in `{} of {n}`.
+    fn unit_after(&self) -> &str {
+        let Some(Piece::Text(text)) = self.0.get(self.own_position() + 1) else { return "" };
+        let is_of_unit = |c: char| c.is_alphabetic() || "×%".contains(c);
+        let word = text.trim_start();
+        let rest = word.trim_start_matches(is_of_unit);
+        let is_unit = word.len() == text.len() || (rest.len() < word.len() && !rest.trim().is_empty());
+        if is_unit { &text[..text.len() - rest.len()] } else { "" }
+    }
+
+    /// Without the other fields of a compound cell.
+    pub fn alone(&self) -> Self {
+        if self.fields().count() == 1 { self.clone() } else { Self::number(self.own_style(), self.unit_after()) }
+    }
+
     /// Puts the texts around `numeral`, which is its first `{}`. Gives that, and what follows it in a compound cell.
     pub fn around(&self, mut numeral: Numeral, mut text_of: impl FnMut(&Field) -> String) -> (Numeral, String) {
-        let own = self.0.iter().position(|piece| matches!(piece, Piece::Field(Field { name: None, .. })));
-        let (before, rest) = self.0.split_at(own.expect("the format was checked to have `{}`"));
+        let (before, rest) = self.0.split_at(self.own_position());
         let has_further_fields = rest[1..].iter().any(|piece| matches!(piece, Piece::Field(_)));
         let [before, mut after] =
             [before, &rest[1..]].map(|pieces| Self(pieces.to_vec()).fill(&mut text_of).to_string());
@@ -135,8 +154,7 @@ impl Format {
             _ => &before,
         };
         numeral.whole.insert_str(0, before);
-        let end_of_unit = after.find(|c: char| has_further_fields && !c.is_alphabetic() && !"×%".contains(c));
-        let addition = after.split_off(end_of_unit.unwrap_or(after.len()));
+        let addition = after.split_off(if has_further_fields { self.unit_after().len() } else { after.len() });
         numeral.tail += &after;
         (numeral, addition)
     }

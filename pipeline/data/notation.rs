@@ -164,25 +164,43 @@ impl NumberStyle {
         numeral.punctuated(typography)
     }
 
+    /// A spread, in the unit that its mean is shown in.
+    pub fn show_spread(
+        self,
+        spread: f64,
+        mean: f64,
+        precision: Precision,
+        unit: Option<&str>,
+        typography: Typography,
+    ) -> Numeral {
+        let style = Self { shows_plus: false, precision: Some(precision), ..self };
+        if self.notation == Notation::Clock {
+            return Self { precision: None, ..style }.show(spread, unit, typography);
+        }
+        let factor = self.notation.factor(unit).unwrap_or(1.0);
+        style.at_step(spread * factor, self.notation.step(mean * factor), typography.rounding).punctuated(typography)
+    }
+
+    fn at_step(self, amount: f64, step: usize, rounding: Rounding) -> Numeral {
+        let (size, suffix) = self.notation.ladder()[step];
+        let mut count = amount / size;
+        // 0.07 × 100 is 7, not 7.00.
+        if count.fract() != 0.0 {
+            count = number::tidy(count, EXACT_DIGITS).parse().unwrap_or(count);
+        }
+        let numeral =
+            self.dressed(&number::show(Cell::from(count), self.precision.unwrap_or_default(), rounding), suffix);
+        Numeral { rounded: numeral.rounded * size, ..numeral }
+    }
+
     fn on_ladder(self, amount: f64, rounding: Rounding) -> Numeral {
-        let ladder = self.notation.ladder();
-        let at_step = |step: usize| {
-            let (size, suffix) = ladder[step];
-            // 0.07 × 100 is 7, not 7.00.
-            let count = if size == 1.0 && amount.fract() == 0.0 {
-                amount
-            } else {
-                number::tidy(amount / size, EXACT_DIGITS).parse().unwrap_or(amount)
-            };
-            let written = number::show(Cell::from(count), self.precision.unwrap_or_default(), rounding);
-            let numeral = self.dressed(&written, suffix);
-            Numeral { rounded: numeral.rounded * size, ..numeral }
-        };
         let step = self.notation.step(amount);
-        let numeral = at_step(step);
-        match ladder.get(step + 1) {
+        let numeral = self.at_step(amount, step, rounding);
+        match self.notation.ladder().get(step + 1) {
             // 999,960 is 1.00M, not 1000K.
-            Some(&(next, _)) if numeral.rounded.abs() >= next * (1.0 - 1e-12) => at_step(step + 1),
+            Some(&(next, _)) if numeral.rounded.abs() >= next * (1.0 - 1e-12) => {
+                self.at_step(amount, step + 1, rounding)
+            }
             _ => numeral,
         }
     }

@@ -183,8 +183,9 @@ fn cell(report: &Report, name: &str) -> Option<Result<Explanation>> {
         let mut rests = rows.filter_map(|row| Some(address.strip_prefix(&row)?.strip_prefix(',')?.trim()));
         rests.any(|rest| rest == head.id || rest == &*head.label || (by_number && rest.parse() == Ok(column + 1)))
     };
+    let by_name = cells().find(|&(_, row, column)| table.cell_name(row, column) == name);
     let Some((_, row, column)) =
-        cells().find(|cell| is_at(cell, false)).or_else(|| cells().find(|cell| is_at(cell, true)))
+        by_name.or_else(|| cells().find(|cell| is_at(cell, false))).or_else(|| cells().find(|cell| is_at(cell, true)))
     else {
         let names = cells().take(10_000).map(|(_, row, column)| table.cell_name(row, column));
         return Some(Err(Diagnostic::new(

@@ -8,7 +8,7 @@ use crate::analyze::Verdict;
 use crate::base::diagnostic::{Code, Place, Result};
 use crate::data::Value;
 use crate::report::Report;
-use crate::table::Trace;
+use crate::table::{PrintTable, Trace};
 
 pub const FILE: &str = "values.json";
 pub const VERSION: u32 = 1;
@@ -46,19 +46,8 @@ impl Snapshot {
             .map(|(key, fact)| (key.clone(), Stored { value: fact.value.clone(), shown: fact.shown.clone() }))
             .collect();
         let mut cells = IndexMap::new();
-        let mut repeats = foldhash::HashMap::default();
-        for (table, row) in report.tables.iter().flat_map(|table| table.rows().map(move |row| (table, row))) {
-            for (column, entry) in row.entries.iter().enumerate() {
-                if !matches!(entry.trace, Some(Trace::Rows(..))) {
-                    continue;
-                }
-                // Rows may share their labels.
-                let mut name = table.cell_name(row, column);
-                if cells.contains_key(&name) {
-                    let count = repeats.entry(name.clone()).or_insert(1);
-                    *count += 1;
-                    name = format!("{name}#{count}");
-                }
+        for (name, entry) in report.tables.iter().flat_map(PrintTable::cells) {
+            if matches!(entry.trace, Some(Trace::Rows(..))) {
                 cells.insert(name, Stored { value: entry.value.clone(), shown: entry.with_spread() });
             }
         }

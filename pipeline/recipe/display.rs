@@ -22,6 +22,24 @@ pub struct Export {
     pub each: Option<Each>,
 }
 
+/// Where LaTeX may put a float: some of the letters `htbp`, and `!`; or `H`.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+pub struct Placement(pub String);
+
+impl TryFrom<String> for Placement {
+    type Error = &'static str;
+
+    fn try_from(letters: String) -> Result<Self, Self::Error> {
+        let places = letters.trim_matches('!');
+        if letters == "H" || (!places.is_empty() && places.chars().all(|c| "htbp".contains(c))) {
+            Ok(Self(letters))
+        } else {
+            Err("write some of the letters h, t, b and p, as in \"t\" or \"!tb\"; or \"H\"")
+        }
+    }
+}
+
 /// What tables and figures both take.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 pub struct Display {

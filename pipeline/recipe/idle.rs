@@ -1,7 +1,7 @@
 //! Warnings of keys that have no effect, as far as the recipe alone tells.
 
 use super::source::SOURCE_GROUPS;
-use super::{Compare, FigureSpec, Format, Kind, Recipe, Source, TableSpec};
+use super::{Along, Compare, FigureSpec, Fitting, Format, Kind, Recipe, Source, TableLayout, TableSpec};
 use crate::base::diagnostic::{Code, Warnings, some_of};
 use crate::stats::Method;
 
@@ -113,15 +113,30 @@ impl Audit<'_> {
         self.odd_value(spec.tie < 0.0 || spec.tie.is_nan(), "tie", "makes equal results a loss", "write 0 or more");
     }
 
-    fn table(&mut self, TableSpec { display, layout }: &TableSpec) {
+    fn table(&mut self, TableSpec { display, layout, page }: &TableSpec) {
         self.precision(layout.digits);
         self.odd_value(display.top == Some(0), "top", "shows no row", "write 1 or more");
+        self.needs(&["placement", "width"], "caption");
+        if page.long {
+            self.idle(&["placement", "width"], "on a long table", "remove it, or `long`");
+            self.odd_value(page.fit == Fitting::Turn, "fit", "cannot turn a long table", "remove it, or `long`");
+        }
+        if !layout.columns.iter().flatten().any(|column| column.significance.is_some()) {
+            self.idle(&["significance_levels"], "without `significance` on a column", "add that, or remove it");
+        }
+        if layout.best_in.map_or(!layout.pivot.is_empty(), |along| along == Along::Row) {
+            self.idle(&["best_within"], "where the best is sought in each row", "add `best_in = \"column\"`");
+        }
         if layout.subtotal {
             self.needs(&["subtotal"], "group");
         }
         if !layout.columns.iter().flatten().any(|column| column.relative_to.is_some()) {
             self.needs(&["relative"], "relative_to");
         }
+        self.columns_of_table(layout);
+    }
+
+    fn columns_of_table(&mut self, layout: &TableLayout) {
         let mut in_column = |key: &str, why: &str, help: &str| {
             self.say("columns", format!("a column's `{key}` has no effect {why}"), help)
         };
@@ -184,6 +199,8 @@ pub fn check(recipe: &Recipe, warnings: &mut Warnings) {
         Audit { recipe, heading: "table", name, warnings }.table(spec);
     }
     for (name, spec) in &recipe.figure {
-        Audit { recipe, heading: "figure", name, warnings }.figure(spec);
+        let mut audit = Audit { recipe, heading: "figure", name, warnings };
+        audit.needs(&["placement"], "caption");
+        audit.figure(spec);
     }
 }

@@ -10,10 +10,11 @@ use super::figure::entries::{COMMON, ESTIMATION, KINDS, KindEntry, LAYER, OF_LAY
 use super::keys::Group;
 use super::layer::Stack;
 use super::source::SOURCE_GROUPS;
-use super::{Display, Setting, TableLayout};
+use super::{Display, Setting, TableLayout, TablePage};
 use crate::base::diagnostic::{Code, Place, Result};
 
-pub const TABLE_GROUPS: [Group; 2] = [Group::of::<Display>("display"), Group::of::<TableLayout>("layout")];
+pub const TABLE_GROUPS: [Group; 3] =
+    [Group::of::<Display>("display"), Group::of::<TableLayout>("layout"), Group::of::<TablePage>("page")];
 
 pub fn sections(root: &mut DeTable, stack: &Stack, setting: &Setting) -> Result<()> {
     for heading in ["source", "table", "figure"] {

@@ -1,6 +1,6 @@
 //! Refusing a recipe that cannot work, before any data is read.
 
-use super::{Compare, Format, Population, Recipe, Source, TableSpec};
+use super::{Compare, DEFAULT_SIGNIFICANCE_LEVELS, FootnoteSpec, Format, Population, Recipe, Source, TableSpec};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::{paths, pattern};
 use crate::data::Better;
@@ -166,9 +166,20 @@ fn check_table(section: &Section, spec: &TableSpec) -> Result<()> {
         let name_one = columns.iter().flatten().all(|column| column.column.is_some() != column.value.is_some());
         section.require(name_one, key, "a column of a table needs either `column` or `value`")?;
     }
-    for column in spec.layout.columns.iter().flatten().filter(|column| column.scale.is_some()) {
+    for column in
+        spec.layout.columns.iter().flatten().filter(|column| column.scale.is_some() || column.convert.is_some())
+    {
         let is_absolute = column.relative_to.is_none() && spec.layout.relative_to.is_none();
-        section.require(is_absolute, "columns", "a ratio has no unit, so it takes no `scale`")?;
+        section.require(is_absolute, "columns", "a ratio has no unit, so it takes no `scale` or `convert`")?;
     }
+    let is_placed = |note: &FootnoteSpec| note.condition.is_some() || note.column.is_some();
+    section.require(
+        spec.layout.footnotes.iter().all(is_placed),
+        "footnotes",
+        "a footnote needs `where` or `column`",
+    )?;
+    let levels = spec.layout.significance_levels.as_deref().unwrap_or(&DEFAULT_SIGNIFICANCE_LEVELS);
+    let are_levels = !levels.is_empty() && levels.iter().all(|&level| level > 0.0 && level < 1.0);
+    section.require(are_levels, "significance_levels", "list levels between 0 and 1, such as [0.05, 0.01]")?;
     Ok(())
 }

@@ -11,7 +11,7 @@ use crate::figure::Figure;
 use crate::recipe::Recipe;
 
 /// What benchtex itself calls rows.
-const OWN_NAMES: [&str; 5] = ["Total", "Subtotal", VIRTUAL_BEST, "geomean", "mean"];
+const OWN_NAMES: [&str; 6] = ["Total", "Subtotal", VIRTUAL_BEST, "geomean", "mean", "median"];
 /// Of each column, so many cells are searched for a suggestion.
 const MOST_CELLS: usize = 5000;
 

@@ -1,18 +1,28 @@
-//! Making the best numbers bold.
+//! Setting off the best numbers, and shading cells by their numbers.
+
+use indexmap::IndexMap;
 
 use super::fields::Field;
-use super::model::{Content, Entry, Row};
+use super::model::{Entry, Rank, Row, Section};
 use crate::data::Better;
-use crate::recipe::{Along, TableLayout};
+use crate::recipe::{Along, Colour, Shade, TableLayout};
+
+/// Black text stays readable on it.
+pub const DARKEST_SHADE: Colour = Colour(0x9ECAE1);
 
 /// `fields` are those of the last entries of each row.
-pub fn embolden(rows: &mut [Row], fields: &[&Field], layout: &TableLayout) {
+pub fn rank(rows: &mut [Row], fields: &[&Field], layout: &TableLayout) {
     let has_pivot = !layout.pivot.is_empty();
     let Some(first) = rows.first().map(|row| row.entries.len() - fields.len()) else { return };
     if !layout.best_in.map_or(has_pivot, |along| along == Along::Row) {
         for (at, field) in fields.iter().enumerate() {
-            let body = rows.iter_mut().filter(|row| !row.is_total);
-            embolden_best(body.map(|row| &mut row.entries[first + at]).collect(), field.best);
+            let mut contests: IndexMap<&str, Vec<&mut Entry>> = IndexMap::new();
+            for row in rows.iter_mut().filter(|row| !row.is_total) {
+                contests.entry(&row.contest).or_default().push(&mut row.entries[first + at]);
+            }
+            for entries in contests.into_values() {
+                rank_rivals(entries, field.best, layout.second);
+            }
         }
         return;
     }
@@ -27,26 +37,52 @@ pub fn embolden(rows: &mut [Row], fields: &[&Field], layout: &TableLayout) {
         }
         for row in rows.iter_mut() {
             let entries = row.entries[first..].iter_mut().zip(fields);
-            embolden_best(
-                entries.filter(|(_, other)| are_rivals(field, other)).map(|(entry, _)| entry).collect(),
-                field.best,
-            );
+            let rivals = entries.filter(|(_, other)| are_rivals(field, other)).map(|(entry, _)| entry);
+            rank_rivals(rivals.collect(), field.best, layout.second);
         }
     }
 }
 
-/// Compares numbers as they are shown, so that equal ones are all bold.
-fn embolden_best(entries: Vec<&mut Entry>, better: Option<Better>) {
-    let Some(better) = better else { return };
-    let cost = |entry: &Entry| {
-        let competes = entry.content == Content::Number && !entry.is_flawed;
-        if competes { entry.text.parse().ok().map(|x| better.cost(x)) } else { None }
-    };
-    if entries.len() > 1
-        && let Some(best) = entries.iter().filter_map(|entry| cost(entry)).reduce(f64::min)
-    {
+/// As it is shown, so that numbers which look equal are.
+fn competing(entry: &Entry) -> Option<f64> {
+    if entry.is_flawed { None } else { Some(entry.numeral.as_ref()?.rounded) }
+}
+
+fn rank_rivals(entries: Vec<&mut Entry>, better: Option<Better>, wants_second: bool) {
+    let (Some(better), true) = (better, entries.len() > 1) else { return };
+    let cost = |entry: &Entry| competing(entry).map(|x| better.cost(x));
+    let costs: Vec<f64> = entries.iter().filter_map(|entry| cost(entry)).collect();
+    let Some(best) = costs.iter().copied().reduce(f64::min) else { return };
+    let second = costs.iter().copied().filter(|&cost| wants_second && cost > best).reduce(f64::min);
+    for entry in entries {
+        entry.rank = match cost(entry) {
+            Some(cost) if cost == best => Rank::Best,
+            Some(cost) if Some(cost) == second => Rank::Second,
+            _ => Rank::Other,
+        };
+    }
+}
+
+/// By value, a field's cells run from white to the darkest shade over the whole table. A highlight stays.
+pub fn shade(sections: &mut [Section], fields: &[&Field]) {
+    let mut by_field: IndexMap<&str, Vec<&mut Entry>> = IndexMap::new();
+    for row in sections.iter_mut().flat_map(|section| &mut section.rows) {
+        let first = row.entries.len() - fields.len();
+        for (entry, field) in row.entries[first..].iter_mut().zip(fields) {
+            match field.shade {
+                Some(Shade::Best) if entry.rank == Rank::Best => _ = entry.shade.get_or_insert(DARKEST_SHADE),
+                Some(Shade::Value) if !row.is_total => by_field.entry(&field.id).or_default().push(entry),
+                _ => {}
+            }
+        }
+    }
+    for entries in by_field.into_values() {
+        let least = entries.iter().filter_map(|entry| competing(entry)).fold(f64::INFINITY, f64::min);
+        let greatest = entries.iter().filter_map(|entry| competing(entry)).fold(f64::NEG_INFINITY, f64::max);
         for entry in entries {
-            entry.bold = cost(entry) == Some(best);
+            if let Some(x) = competing(entry).filter(|&x| x > least) {
+                entry.shade.get_or_insert(Colour::WHITE.towards(DARKEST_SHADE, (x - least) / (greatest - least)));
+            }
         }
     }
 }

@@ -1,11 +1,13 @@
 //! From the source's rows to the heads, rows and totals of a printed table.
 
-use super::best::embolden;
+use super::best;
 use super::fields::{Context, Field};
 use super::model::{Content, Entry, Head, Row, Section};
 use crate::analyze::arrange::Part;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::limits::PRINTED_CELLS;
+use crate::data::Phrase;
+use crate::recipe::Total;
 
 /// A printed row before its entries are made: for each pivot value, the row of the source.
 type Line = Vec<Option<u32>>;
@@ -38,6 +40,14 @@ fn row_id(heading: Option<&str>, name: &str) -> String {
     heading.map_or(name.to_owned(), |heading| format!("{heading}.{name}"))
 }
 
+/// The kind of total that all columns with one have, if they agree.
+pub fn common_total(fields: &[Field]) -> Option<Total> {
+    let mut totals =
+        fields.iter().filter(|field| field.is_numeric).map(Field::total).filter(|&total| total != Total::None);
+    let first = totals.next()?;
+    totals.all(|total| total == first).then_some(first)
+}
+
 impl<'a> Builder<'a> {
     pub fn new(context: &'a Context<'a>, labels: Vec<Field<'a>>, fields: Vec<Field<'a>>, parts: Vec<Part>) -> Self {
         let mut pivots = Vec::new();
@@ -65,6 +75,8 @@ impl<'a> Builder<'a> {
             label: field.label.clone(),
             group: field.spec.group.clone(),
             is_numeric: field.is_numeric,
+            signs: self.context.signs_of_head(field),
+            name_in_csv: None,
         };
         let mut heads: Vec<Head> = self.labels.iter().map(plain).collect();
         for (pivot, field) in self.columns() {
@@ -115,16 +127,32 @@ impl<'a> Builder<'a> {
     fn row(&self, heading: Option<&str>, line: &Line) -> Row {
         let context = self.context;
         let first = *line.iter().flatten().next().expect("a line has a row of the source");
-        let mut entries: Vec<Entry> = self.labels.iter().map(|field| context.label(field, first)).collect();
+        let has_pivot = !context.layout.pivot.is_empty();
+        let mut entries = Vec::new();
+        for field in &self.labels {
+            let mut entry = context.label(field, first);
+            for &row in line.iter().flatten() {
+                context.annotate(&mut entry, field, row, entries.is_empty() && !has_pivot);
+            }
+            entries.push(entry);
+        }
         for (pivot, field) in self.columns() {
-            entries.push(line[pivot].map_or_else(|| context.absent(), |row| context.entry(field, row)));
+            let Some(row) = line[pivot] else {
+                entries.push(context.absent());
+                continue;
+            };
+            let mut entry = context.entry(field, row);
+            let is_first = if has_pivot { field.id == self.fields[0].id } else { entries.is_empty() };
+            context.annotate(&mut entry, field, row, is_first);
+            entries.push(entry);
         }
         let name = if self.labels.is_empty() {
             context.table.row_name(first)
         } else {
             context.table.joined(&self.label_names(), first, ".")
         };
-        Row { id: row_id(heading, &name), is_total: false, entries }
+        let contest = context.table.joined(&context.layout.best_within, first, "\n");
+        Row { id: row_id(heading, &name), entries, contest, ..Row::default() }
     }
 
     fn total<'r>(&self, heading: Option<&str>, rows: impl Iterator<Item = &'r Row> + Clone, lines: &[Line]) -> Row {
@@ -135,12 +163,26 @@ impl<'a> Builder<'a> {
             entries.push(self.context.total(field, terms));
         }
         let name = if heading.is_some() { "Subtotal" } else { "Total" };
+        let mut name_in_csv = None;
         if let Some(first) = entries.first_mut()
             && first.content == Content::Text
         {
-            first.text = self.context.arrangement.label(name);
+            first.text = self.label_of_total(name);
+            name_in_csv = Some(self.context.arrangement.label(name).to_string());
         }
-        Row { id: row_id(heading, name), is_total: true, entries }
+        Row { id: row_id(heading, name), is_total: true, entries, name_in_csv, ..Row::default() }
+    }
+
+    /// A row that has only means of one kind is called so.
+    fn label_of_total(&self, name: &str) -> Phrase {
+        let arrangement = self.context.arrangement;
+        let (word, label) = match common_total(&self.fields) {
+            Some(Total::Geomean) => ("geomean", "Geomean"),
+            Some(Total::Mean) => ("mean", "Mean"),
+            Some(Total::Median) => ("median", "Median"),
+            _ => (name, name),
+        };
+        arrangement.given(name).or(arrangement.given(word)).cloned().unwrap_or_else(|| label.into())
     }
 
     /// Rows that the source keeps for print, such as the virtual best. They fit only a table of all its rows.
@@ -153,7 +195,7 @@ impl<'a> Builder<'a> {
             let fields = self.labels.iter().chain(&self.fields);
             let entries: Vec<Entry> = fields.map(|field| self.context.footer_entry(field, footer, row)).collect();
             if entries.iter().any(|entry| entry.content == Content::Number) {
-                rows.push(Row { id: footer.row_name(row), is_total: true, entries });
+                rows.push(Row { id: footer.row_name(row), is_total: true, entries, ..Row::default() });
             }
         }
         rows
@@ -188,8 +230,9 @@ impl<'a> Builder<'a> {
 
         let fields: Vec<&Field> = self.columns().map(|(_, field)| field).collect();
         for section in &mut sections {
-            embolden(&mut section.rows, &fields, layout);
+            best::rank(&mut section.rows, &fields, layout);
         }
+        best::shade(&mut sections, &fields);
         Ok(sections)
     }
 }

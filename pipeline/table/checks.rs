@@ -1,10 +1,11 @@
 //! Warnings about a table's columns, once their cells are known.
 
 use super::fields::{Context, Field};
+use super::formats;
 use crate::analyze::Remedy;
 use crate::base::diagnostic::{Code, Diagnostic, Warnings};
 use crate::data::Column;
-use crate::recipe::{Audit, Total};
+use crate::recipe::{Audit, Shade, Total};
 
 /// `shown` are the source's columns that the table has.
 pub fn check_outcomes(context: &Context, fields: &[Field], shown: &[usize], rows: &[u32], warnings: &mut Warnings) {
@@ -29,11 +30,29 @@ pub fn check_outcomes(context: &Context, fields: &[Field], shown: &[usize], rows
 
 pub fn check_fields(context: &Context, fields: &[Field], rows: &[u32], audit: &mut Audit) {
     if fields.iter().all(|field| field.best.is_none()) {
-        audit.idle(&["best_in"], "without `best`", "add `best`, or remove it");
+        audit.idle(&["best_in", "best_within", "second"], "without `best`", "add `best`, or remove it");
         audit.idle(&["best"], "on counts that `columns` does not list", "list them in `columns`");
+    }
+    if let Some(format) = &context.layout.format
+        && !fields.iter().any(|field| formats::has_format_of(field, &format.0))
+    {
+        audit.idle(&["format"], "on counts, or on columns that have their own", "give it to a column in `columns`");
     }
     let place = audit.recipe.place(&["table", audit.name, "columns"]);
     for field in fields {
+        if field.shade == Some(Shade::Best) && fields.iter().all(|field| field.best.is_none()) {
+            let warning = place.error(Code::NoEffect, "`shade = \"best\"` has no effect without `best`");
+            audit.warnings.add(warning.help("add `best`, or remove it"));
+        }
+        if formats::is_mislabelled(field)
+            && let (Some(said), Some(own)) = (&field.spec.unit, field.column.and_then(|column| column.unit.as_ref()))
+        {
+            let message = format!("`{}` is in {own}, and `unit` only calls it {said}", field.id);
+            let help = format!(
+                "to show it in {said}, write `convert` for `unit`; if it is in {said}, say so in the source's `units`"
+            );
+            audit.warnings.add(place.error(Code::NoEffect, message).help(help));
+        }
         if let Some(pattern) = &field.spec.value
             && let Some(&first) = rows.first()
         {

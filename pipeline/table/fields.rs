@@ -3,35 +3,73 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::model::{Content, Entry, Trace};
 use super::relative::Relative;
 use crate::analyze::arrange::{Arrangement, with_unit};
-use crate::analyze::{Outcomes, compare};
+use crate::analyze::{Outcomes, Picked, compare};
 use crate::base::diagnostic::Result;
 use crate::base::{diagnostic, pattern};
-use crate::data::number::{self, ABSENT, Precision, Rounding};
+use crate::data::format::Format;
+use crate::data::number::{self, ABSENT, Precision};
+use crate::data::numeral::{Numeral, Typography};
 use crate::data::{Better, Cell, Column, Facts, Phrase, Role, Table};
-use crate::recipe::{ColumnSpec, Display, TableLayout, Total};
+use crate::recipe::{ColumnSpec, Display, Shade, TableLayout, Total};
 use crate::stats;
 
 pub struct Field<'a> {
     pub spec: &'a ColumnSpec,
     pub column: Option<&'a Column>,
     pub id: String,
+    /// Its header, without and with its unit.
+    pub title: Phrase,
     pub label: Phrase,
+    /// What its numbers are in, once they are scaled.
+    pub unit: Option<String>,
+    pub scale: Option<f64>,
+    /// The unit that `convert = "auto"` chose, and the factor that leads to it.
+    pub chosen_unit: Option<(&'static str, f64)>,
+    pub format: Option<&'a Format>,
     pub is_numeric: bool,
     pub best: Option<Better>,
+    pub shade: Option<Shade>,
     spread: Option<&'a Column>,
+    pub significance: Option<&'a Column>,
     pub relative: Option<Relative<'a>>,
     pub precision: Precision,
+    /// The recipe's, if it has one.
+    pub given_precision: Option<Precision>,
     /// Whole numbers that no failure makes meaningless, such as the number of runs.
     pub is_count: bool,
     pub definition: Arc<str>,
 }
 
-impl Field<'_> {
+impl<'a> Field<'a> {
+    fn new(spec: &'a ColumnSpec, id: String, title: Phrase, table: &Table) -> Self {
+        Self {
+            spec,
+            column: None,
+            label: with_unit((title.clone(), spec.unit.clone())),
+            title,
+            unit: spec.unit.as_deref().map(String::from),
+            scale: spec.scale,
+            chosen_unit: None,
+            format: None,
+            is_numeric: true,
+            best: None,
+            shade: None,
+            spread: None,
+            significance: None,
+            relative: None,
+            precision: Precision::Automatic,
+            given_precision: None,
+            is_count: false,
+            definition: format!("the column {id} of {}", table.name).into(),
+            id,
+        }
+    }
+
     pub fn total(&self) -> Total {
         self.spec.total.unwrap_or(if self.relative.is_some() { Total::Geomean } else { Total::Sum })
     }
@@ -40,7 +78,7 @@ impl Field<'_> {
     fn with_baselines(&self, rows: Vec<u32>) -> Vec<u32> {
         let Some(relative) = &self.relative else { return rows };
         let baselines = rows.iter().flat_map(|&row| relative.baselines.of(row));
-        rows.iter().chain(baselines).copied().collect::<indexmap::IndexSet<u32>>().into_iter().collect()
+        rows.iter().chain(baselines).copied().collect::<IndexSet<u32>>().into_iter().collect()
     }
 }
 
@@ -51,11 +89,14 @@ pub struct Context<'a> {
     pub facts: &'a Facts,
     pub outcomes: &'a Outcomes,
     pub arrangement: &'a Arrangement<'a>,
-    pub rounding: Rounding,
+    pub picked: &'a Picked,
+    pub typography: Typography,
     /// Whether a failed row shows a mark in place of its numbers.
     pub marks_failures: bool,
     /// The marks used, with their statuses.
     pub marks: RefCell<IndexMap<String, String>>,
+    /// Their positions in the layout.
+    pub footnotes_met: RefCell<IndexSet<usize>>,
 }
 
 impl<'a> Context<'a> {
@@ -70,24 +111,28 @@ impl<'a> Context<'a> {
             (None, None) => unreachable!("the recipe was validated"),
         };
         field.spread = spec.spread.as_ref().map(|name| self.table.numbers(name)).transpose()?;
+        field.significance = spec.significance.as_ref().map(|name| self.table.numbers(name)).transpose()?;
         if spec.scale.is_some() {
             field.precision = Precision::Measure;
         }
         // Counts take only their own precision, and compete only if the table lists them.
-        if !field.is_count {
-            field.precision = Precision::of(self.layout.digits, self.layout.decimals).unwrap_or(field.precision);
-        }
+        let of_table = if field.is_count { None } else { Precision::of(self.layout.digits, self.layout.decimals) };
         if !field.is_count || self.layout.columns.is_some() {
             field.best = self.layout.best.or(field.best);
+            field.shade = self.layout.shade;
         }
-        field.precision = Precision::of(spec.digits, spec.decimals).unwrap_or(field.precision);
+        field.given_precision = Precision::of(spec.digits, spec.decimals).or(of_table);
+        field.precision = field.given_precision.unwrap_or(field.precision);
+        field.shade = spec.shade.or(field.shade);
         field.best = spec.best.or(field.best);
         Ok(field)
     }
 
     fn field_of_column(&self, spec: &'a ColumnSpec, name: &str) -> Result<Field<'a>> {
-        let computes =
-            spec.best.is_some() || spec.scale.is_some() || spec.total.is_some_and(|total| total != Total::None);
+        let computes = spec.best.is_some()
+            || spec.scale.is_some()
+            || spec.convert.is_some()
+            || spec.total.is_some_and(|total| total != Total::None);
         let column = if computes { self.table.numbers(name)? } else { self.table.column(name)? };
         let (label, mut unit) = self.arrangement.header(column);
         // A scaled column is no longer in the unit that it came with.
@@ -97,18 +142,18 @@ impl<'a> Context<'a> {
         let is_whole = column.cells.iter().all(|cell| !matches!(cell, Cell::Real(_)));
         let is_measured = column.unit.is_some() || matches!(column.role, Role::Time | Role::TimeLimit);
         let has_fractions = column.cells.iter().any(|cell| matches!(cell.simplified(), Cell::Real(_)));
+        let mut field = Field::new(spec, name.to_owned(), spec.label.clone().unwrap_or(label), self.table);
+        field.label = with_unit((field.title.clone(), spec.unit.clone().or(unit)));
+        if spec.scale.is_none() {
+            field.unit = field.unit.or(column.unit.clone());
+        }
         Ok(Field {
-            spec,
             column: Some(column),
-            id: name.to_owned(),
-            label: with_unit((spec.label.clone().unwrap_or(label), spec.unit.clone().or(unit))),
             is_numeric: !column.cells.has_text(),
             best: column.best,
-            spread: None,
-            relative: None,
             precision: if has_fractions { Precision::Measure } else { Precision::Automatic },
             is_count: spec.scale.is_none() && is_whole && !is_measured,
-            definition: format!("the column {name} of {}", self.table.name).into(),
+            ..field
         })
     }
 
@@ -118,19 +163,8 @@ impl<'a> Context<'a> {
         }
         let name = spec.label.as_deref().unwrap_or(key);
         let id = spec.group.as_ref().map_or(name.to_owned(), |group| format!("{group}.{name}"));
-        Ok(Field {
-            spec,
-            column: None,
-            label: with_unit((spec.label.clone().unwrap_or(id.as_str().into()), spec.unit.clone())),
-            is_numeric: true,
-            best: None,
-            spread: None,
-            relative: None,
-            precision: Precision::Automatic,
-            is_count: false,
-            definition: format!("the column {id} of {}", self.table.name).into(),
-            id,
-        })
+        let title = spec.label.clone().unwrap_or(id.as_str().into());
+        Ok(Field::new(spec, id, title, self.table))
     }
 
     pub fn absent(&self) -> Entry {
@@ -163,20 +197,16 @@ impl<'a> Context<'a> {
         Entry { content: Content::Mark, ..Entry::text(mark) }
     }
 
-    fn number(&self, field: &Field, cell: Cell) -> Entry {
-        Entry {
-            content: Content::Number,
-            value: cell.to_value(),
-            ..Entry::text(number::show(cell, field.precision, self.rounding))
-        }
-    }
-
     /// A label of a row: a number in it is a name, and is not rounded.
     pub fn label(&self, field: &Field, row: u32) -> Entry {
         match field.column.map(|column| column.get(row)) {
             Some(Cell::Null) => Entry::default(),
-            Some(cell) if Precision::of(field.spec.digits, field.spec.decimals).is_none() => {
-                Entry::text(self.arrangement.label(&number::in_full(cell)))
+            Some(cell) if Precision::of(field.spec.digits, field.spec.decimals).is_none() && field.format.is_none() => {
+                let name = number::in_full(cell);
+                match (self.arrangement.given(&name), cell) {
+                    (None, Cell::Real(_)) => Entry::text(self.typography.punctuate(&name)),
+                    _ => Entry::text(self.arrangement.label(&name)),
+                }
             }
             _ => self.entry(field, row),
         }
@@ -192,10 +222,13 @@ impl<'a> Context<'a> {
         let entry = match (fact.value.cell(), Precision::of(field.spec.digits, field.spec.decimals)) {
             (Cell::Null, _) => self.absent(),
             (Cell::Text(text), _) => Entry::text(text),
-            (cell, None) if field.spec.scale.is_none() => {
-                Entry { text: fact.shown.as_str().into(), ..self.number(field, cell) }
-            }
-            (cell, _) => self.number(field, scaled(cell, field)),
+            (cell, None) if field.scale.is_none() && field.format.is_none() => Entry {
+                content: Content::Number,
+                value: cell.to_value(),
+                numeral: Some(fact.numeral.clone().unwrap_or_else(|| Numeral::plain(&fact.shown))),
+                ..Entry::text(&fact.shown)
+            },
+            (cell, _) => self.number(field, scaled(cell, field), Some(row)),
         };
         Entry { trace: Some(Trace::Fact(key)), ..entry }
     }
@@ -241,9 +274,9 @@ impl<'a> Context<'a> {
             }
             Cell::Null => self.absent(),
             cell => {
-                let entry = self.number(field, cell);
-                let spread = Some(scaled(spread, field)).filter(|spread| !spread.is_null());
-                Entry { spread: spread.map(|spread| self.spread(&entry.text, spread)), ..entry }
+                let mut entry = self.number(field, cell, Some(row));
+                self.add_spread(&mut entry, field, scaled(spread, field));
+                entry
             }
         };
         let fact = if field.relative.is_some() { None } else { self.fact_behind(self.table, &column.name, row) };
@@ -251,25 +284,15 @@ impl<'a> Context<'a> {
         Entry { is_flawed, trace: Some(trace), ..entry }
     }
 
-    /// To the decimals of its mean, but never as a 0 that it is not.
-    fn spread(&self, mean: &str, spread: Cell) -> String {
-        let decimals = mean.split_once('.').map_or(0, |(_, decimals)| decimals.len());
-        let text = number::show(spread, Precision::Decimals(decimals as u8), self.rounding);
-        if mean.contains('e') || (spread.is_true() && text.parse() == Ok(0.0)) {
-            number::show(spread, Precision::Digits(1), self.rounding)
-        } else {
-            text
-        }
-    }
-
     pub fn footer_entry(&self, field: &Field, footer: &Table, row: u32) -> Entry {
         match field.column.and_then(|column| footer.find(&column.name)).map(|column| (column, column.get(row))) {
             _ if field.relative.is_some() => Entry::default(),
             None | Some((_, Cell::Null)) => Entry::default(),
             Some((_, Cell::Text(text))) => Entry::text(self.arrangement.label(text)),
-            Some((column, cell)) => {
-                Entry { trace: self.fact_behind(footer, &column.name, row), ..self.number(field, scaled(cell, field)) }
-            }
+            Some((column, cell)) => Entry {
+                trace: self.fact_behind(footer, &column.name, row),
+                ..self.number(field, scaled(cell, field), None)
+            },
         }
     }
 
@@ -301,10 +324,10 @@ impl<'a> Context<'a> {
         let terms: Vec<String> = values.iter().map(|&value| number::tidy(value, 6)).collect();
         let definition = format!("the {name} of {}", diagnostic::some_of(&terms, 12));
         let trace = Trace::Rows(definition.into(), field.with_baselines(rows));
-        Entry { is_flawed, trace: Some(trace), ..self.number(field, Cell::from(total).simplified()) }
+        Entry { is_flawed, trace: Some(trace), ..self.number(field, Cell::from(total).simplified(), None) }
     }
 }
 
 fn scaled<'c>(cell: Cell<'c>, field: &Field) -> Cell<'c> {
-    cell.number().zip(field.spec.scale).map_or(cell, |(x, scale)| (x * scale).into())
+    cell.number().zip(field.scale).map_or(cell, |(x, scale)| (x * scale).into())
 }

@@ -1,20 +1,23 @@
 //! `[table]`: choosing, ordering, pivoting and totalling rows, and finding the best of them.
 
+mod annotate;
 mod best;
 mod builder;
 mod checks;
 mod fields;
+mod formats;
 mod model;
 mod relative;
+mod transpose;
 
-use self::builder::Builder;
+use self::builder::{Builder, common_total};
 use self::fields::{Context, Field};
 pub use self::model::*;
 use crate::analyze::Chosen;
 use crate::analyze::arrange::{self, Arrangement, Part};
-use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, counted};
+use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings, counted};
 use crate::data::{FILE, Facts, LINE, Phrase, Table};
-use crate::recipe::{Audit, ColumnSpec, Recipe, Short, TableLayout};
+use crate::recipe::{Audit, ColumnSpec, Recipe, Short, TableLayout, Total};
 
 /// A table's columns, as listed or by default.
 struct Columns {
@@ -77,18 +80,14 @@ pub fn lay_out(recipe: &Recipe, chosen: &Chosen, facts: &Facts, warnings: &mut W
         facts,
         outcomes,
         arrangement: &arrangement,
-        rounding: recipe.rounding,
+        picked: &chosen.picked,
+        typography: recipe.typography(),
         marks_failures: !shows_status || !layout.marks.is_empty() || display.solved.is_some(),
         marks: Default::default(),
+        footnotes_met: Default::default(),
     };
-    let labels = context.fields(&columns.labels).map_err(at("rows"))?;
-    let mut fields = context.fields(&columns.numbers).map_err(at("columns"))?;
-    let label_columns = columns.labels.iter().filter_map(|label| label.column.as_ref());
-    let naming: Vec<String> = layout.pivot.iter().chain(label_columns).chain(&layout.group).cloned().collect();
-    for field in &mut fields {
-        relative::attach(&context, field, &naming, &chosen.rows).map_err(at("relative_to"))?;
-        relative::warn_of_missing_baselines(&context, field, &chosen.rows, warnings);
-    }
+    let [labels, fields] =
+        fields(&context, &columns, &chosen.rows, |key| recipe.place(&["table", name, key]), warnings)?;
     let pivots = arrangement.parts(table, &layout.pivot, &chosen.rows, table.ordered).map_err(at("pivot"))?;
     let mut builder = Builder::new(&context, labels, fields, pivots);
     let heads = builder.heads();
@@ -105,11 +104,12 @@ pub fn lay_out(recipe: &Recipe, chosen: &Chosen, facts: &Facts, warnings: &mut W
     checks::check_fields(&context, &builder.fields, &rows, &mut Audit { recipe, heading: "table", name, warnings });
 
     let own_notes = notes(&context, &builder.fields, &sections, builder.is_cut);
-    Ok(PrintTable {
+    let printed = PrintTable {
         name: name.clone(),
         caption: chosen.caption.clone(),
         notes: arrange::distinct(chosen.note.iter().cloned().chain(own_notes.into_iter().map(Phrase::from))),
-        long: layout.long,
+        footnotes: context.footnotes(&builder.fields),
+        page: recipe.table[name].page.clone(),
         heads,
         label_columns: builder.labels.len(),
         section_head: layout
@@ -118,8 +118,40 @@ pub fn lay_out(recipe: &Recipe, chosen: &Chosen, facts: &Facts, warnings: &mut W
             .and_then(|name| table.find(name))
             .map(|column| arrangement.header(column).0),
         sections,
+        is_transposed: false,
         source: table.clone(),
-    })
+    };
+    Ok(if layout.transpose { transpose::transposed(&printed) } else { printed })
+}
+
+/// The fields that label a row, and the others. `at` puts an error at a key of the table.
+fn fields<'a>(
+    context: &Context<'a>,
+    columns: &'a Columns,
+    rows: &[u32],
+    at: impl Fn(&str) -> Place,
+    warnings: &mut Warnings,
+) -> Result<[Vec<Field<'a>>; 2]> {
+    let layout = context.layout;
+    let at = |key: &str| {
+        let place = at(key);
+        move |error: Diagnostic| error.at(&place)
+    };
+    let mut labels = context.fields(&columns.labels).map_err(at("rows"))?;
+    for label in labels.iter_mut().filter(|label| label.spec.format.is_some()) {
+        formats::attach(context, label, rows).map_err(at("rows"))?;
+    }
+    let mut fields = context.fields(&columns.numbers).map_err(at("columns"))?;
+    let label_columns = columns.labels.iter().filter_map(|label| label.column.as_ref());
+    let naming: Vec<String> = layout.pivot.iter().chain(label_columns).chain(&layout.group).cloned().collect();
+    for field in &mut fields {
+        relative::attach(context, field, &naming, rows).map_err(at("relative_to"))?;
+        relative::warn_of_missing_baselines(context, field, rows, warnings);
+        formats::attach(context, field, rows).map_err(at("columns"))?;
+    }
+    context.check_annotated_columns(&labels.iter().chain(&fields).collect::<Vec<_>>())?;
+    context.table.cells_of(&layout.best_within).map_err(at("best_within"))?;
+    Ok([labels, fields])
 }
 
 /// By `sort`, or else by the columns that label them.
@@ -135,15 +167,16 @@ fn in_order(context: &Context, rows: &[u32], labels: &[String]) -> Result<Vec<u3
     Ok(rows)
 }
 
-fn notes_on_totals_of_ratios(fields: &[Field]) -> Vec<String> {
-    let ratios = fields.iter().filter(|field| field.relative.is_some());
-    let totalled: Vec<(&str, &str)> = ratios.filter_map(|field| Some((&*field.label, field.total().word()?))).collect();
-    if let Some(&(_, first)) = totalled.first()
-        && totalled.iter().all(|&(_, word)| word == first)
-    {
-        return vec![format!("The total of ratios is their {first}.")];
+/// Says which totals are no sums, unless the row's label does.
+fn notes_on_totals(context: &Context, fields: &[Field], sections: &[Section]) -> Vec<String> {
+    let has_label = sections.iter().flat_map(|section| &section.rows).any(|row| row.name_in_csv.is_some());
+    let is_relabelled = ["Total", "Subtotal"].iter().any(|name| context.arrangement.given(name).is_some());
+    if common_total(fields).is_some_and(|total| total != Total::Sum) && has_label && !is_relabelled {
+        return Vec::new();
     }
-    totalled.iter().map(|(label, word)| format!("The total of {label} is its {word}.")).collect()
+    let odd =
+        fields.iter().filter(|field| field.is_numeric && (field.relative.is_some() || field.total() != Total::Sum));
+    odd.filter_map(|field| Some(format!("The total of {} is its {}.", field.label, field.total().word()?))).collect()
 }
 
 /// What a reader must know to read the table rightly.
@@ -162,7 +195,7 @@ fn notes(context: &Context, fields: &[Field], sections: &[Section], is_cut: bool
         notes.push("Totals cover only the cells that hold a number, so they may cover different rows.".to_owned());
     }
     if context.layout.has_totals() {
-        notes.extend(notes_on_totals_of_ratios(fields));
+        notes.extend(notes_on_totals(context, fields, sections));
     }
     notes.extend(fields.iter().filter_map(|field| Some(field.relative.as_ref()?.note.clone())));
     notes.extend(fields.iter().filter_map(|field| field.column?.note.clone()));

@@ -1,21 +1,31 @@
-//! A table as it is printed. LaTeX, CSV, HTML and the terminal all write this.
+//! A table as it is printed. Every backend, CSV, HTML and the terminal write this.
 
 use std::sync::Arc;
 
-use crate::data::{Basis, Phrase, Rows, Table, Value};
+use crate::data::numeral::Numeral;
+use crate::data::{Basis, Fact, Phrase, Rows, Table, Value};
+use crate::recipe::{Colour, TablePage};
 
 pub struct PrintTable {
     pub name: String,
     pub caption: Option<Phrase>,
     pub notes: Vec<Phrase>,
-    pub long: bool,
+    pub footnotes: Vec<Footnote>,
+    pub page: TablePage,
     pub heads: Vec<Head>,
     /// How many of the first columns label a row.
     pub label_columns: usize,
     /// The header of the column that the sections come from.
     pub section_head: Option<Phrase>,
     pub sections: Vec<Section>,
+    pub is_transposed: bool,
     pub source: Arc<Table>,
+}
+
+#[derive(Clone)]
+pub struct Footnote {
+    pub sign: String,
+    pub text: Phrase,
 }
 
 #[derive(Clone, Default)]
@@ -26,6 +36,10 @@ pub struct Head {
     /// A header over this column and its neighbours with the same one.
     pub group: Option<Phrase>,
     pub is_numeric: bool,
+    /// Raised after the label.
+    pub signs: String,
+    /// As that of a row, which this was before it was transposed.
+    pub name_in_csv: Option<String>,
 }
 
 /// Rows between two rules.
@@ -35,11 +49,16 @@ pub struct Section {
     pub rows: Vec<Row>,
 }
 
+#[derive(Default)]
 pub struct Row {
     /// How `explain` names the row.
     pub id: String,
     pub is_total: bool,
     pub entries: Vec<Entry>,
+    /// Scripts find a total by one name, whatever kind of total it is.
+    pub name_in_csv: Option<String>,
+    /// Its cells in `best_within`.
+    pub contest: String,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -52,14 +71,31 @@ pub enum Content {
     Absent,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Rank {
+    Best,
+    Second,
+    #[default]
+    Other,
+}
+
 #[derive(Clone, Default)]
 pub struct Entry {
     pub content: Content,
+    /// As CSV and the values file have it.
     pub text: Phrase,
     /// What follows `±`.
     pub spread: Option<String>,
     pub value: Value,
-    pub bold: bool,
+    /// A number as it is typeset, and what follows it: its spread, and the rest of a compound cell.
+    pub numeral: Option<Numeral>,
+    pub addition: String,
+    /// A unit that only the header has, and that benchtex chose.
+    pub unit: Option<&'static str>,
+    /// Raised after it: stars, and the letters of footnotes.
+    pub signs: String,
+    pub rank: Rank,
+    pub shade: Option<Colour>,
     /// A failure, or a total that lacks some rows: never the best.
     pub is_flawed: bool,
     pub trace: Option<Trace>,
@@ -80,6 +116,23 @@ impl Entry {
     pub fn with_spread(&self) -> String {
         self.spread.as_ref().map_or(self.text.to_string(), |spread| format!("{} ± {spread}", self.text))
     }
+
+    pub fn typeset(&self) -> String {
+        self.numeral.as_ref().map_or(self.text.to_string(), |numeral| format!("{numeral}{}", self.addition))
+    }
+
+    /// As a paper cites it.
+    pub fn fact(&self) -> Fact {
+        let mut shown = self.typeset();
+        if let Some(unit) = self.unit {
+            shown += &format!(" {unit}");
+        }
+        let value = match self.content {
+            Content::Text | Content::Mark => Value::Text(shown.clone()),
+            Content::Number | Content::Absent => self.value.clone(),
+        };
+        Fact { value, shown, numeral: self.numeral.clone(), ..Fact::default() }
+    }
 }
 
 impl PrintTable {
@@ -87,16 +140,49 @@ impl PrintTable {
         self.sections.iter().flat_map(|section| &section.rows)
     }
 
-    /// The upper header: each group, or `None`, with the columns it spans. Empty if there are no groups.
-    pub fn head_groups(&self) -> Vec<(Option<&Phrase>, usize)> {
-        if self.heads.iter().all(|head| head.group.is_none()) {
+    pub fn all_columns(&self) -> Vec<usize> {
+        (0..self.heads.len()).collect()
+    }
+
+    /// The upper header over some columns: each group, or `None`, with how many it spans. Empty if there are no groups.
+    pub fn head_groups(&self, columns: &[usize]) -> Vec<(Option<&Phrase>, usize)> {
+        let group_of = |&column: &usize| self.heads[column].group.as_ref();
+        if columns.iter().all(|column| group_of(column).is_none()) {
             return Vec::new();
         }
-        self.heads.chunk_by(|a, b| a.group == b.group).map(|heads| (heads[0].group.as_ref(), heads.len())).collect()
+        columns.chunk_by(|a, b| group_of(a) == group_of(b)).map(|span| (group_of(&span[0]), span.len())).collect()
     }
 
     pub fn cell_name(&self, row: &Row, column: usize) -> String {
-        format!("{}[{},{}]", self.name, row.id, self.heads[column].id)
+        let (first, second) = (&row.id, &self.heads[column].id);
+        if self.is_transposed {
+            format!("{}[{second},{first}]", self.name)
+        } else {
+            format!("{}[{first},{second}]", self.name)
+        }
+    }
+
+    /// By name, without the labels that are only text. A cell whose row has the labels of an earlier one ends in `#2`.
+    pub fn cells(&self) -> impl Iterator<Item = (String, &Entry)> {
+        let mut counts: foldhash::HashMap<String, usize> = foldhash::HashMap::default();
+        let columns = move |row| (0..self.heads.len()).map(move |column| (row, column));
+        let is_cell =
+            |&(row, column): &(&Row, usize)| column >= self.label_columns || row.entries[column].trace.is_some();
+        self.rows().flat_map(columns).filter(is_cell).map(move |(row, column)| {
+            let name = self.cell_name(row, column);
+            let count = counts.entry(name.clone()).or_default();
+            *count += 1;
+            (if *count > 1 { format!("{name}#{count}") } else { name }, &row.entries[column])
+        })
+    }
+
+    /// Whether a column is set to the right.
+    pub fn is_numeric(&self, column: usize) -> bool {
+        self.heads[column].is_numeric && column >= self.label_columns
+    }
+
+    pub fn is_shaded(&self) -> bool {
+        self.rows().flat_map(|row| &row.entries).any(|entry| entry.shade.is_some())
     }
 
     pub fn basis(&self, definition: &str, rows: &[u32]) -> Basis {

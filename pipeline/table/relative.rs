@@ -53,15 +53,17 @@ pub fn attach<'a>(context: &Context<'a>, field: &mut Field<'a>, naming: &[String
     let measure = arrangement.header(column).0;
     let label = spec.label.clone().unwrap_or(measure.clone());
     let unit = if label.ends_with(')') { None } else { Some(relation.unit().into()) };
+    field.title = label.clone();
+    field.unit = Some(relation.unit().to_owned());
     field.label = with_unit((label, spec.unit.clone().or(unit)));
     // The same column may stand beside it as it is.
     if spec.relative_to.is_some() {
         field.id += "_relative";
     }
     field.definition = relation.describe(&column.name, &baselines.condition()).into();
-    field.precision = Precision::of(spec.digits, spec.decimals)
-        .or(Precision::of(layout.digits, layout.decimals))
-        .unwrap_or(Precision::Measure);
+    field.given_precision = Precision::of(spec.digits, spec.decimals).or(Precision::of(layout.digits, layout.decimals));
+    field.precision = field.given_precision.unwrap_or(Precision::Measure);
+    field.shade = spec.shade.or(layout.shade);
     field.best = spec.best.or(layout.best);
     field.is_count = false;
     let note = format!("{}: {}.", field.label, relation.describe(&measure, &baselines.label(arrangement)));

@@ -10,7 +10,7 @@ use crate::explain::Digest;
 use crate::figure::{Datum, Figure};
 use crate::recipe::builtin;
 use crate::report::Report;
-use crate::table::{Entry, PrintTable, Trace};
+use crate::table::{Entry, PrintTable, Rank, Trace};
 
 /// More rows would make the page slow; the CSV file has them all.
 const MOST_ROWS: usize = 5000;
@@ -19,6 +19,11 @@ const MOST_EXPLAINED_MARKS: usize = 300;
 
 pub fn escape(text: &str) -> String {
     quick_xml::escape::escape(text).into_owned()
+}
+
+/// Stars and the letters of footnotes.
+pub fn raised(signs: &str) -> String {
+    if signs.is_empty() { String::new() } else { format!("<sup>{}</sup>", signs.replace('*', "&#42;")) }
 }
 
 struct Page<'a> {
@@ -47,22 +52,35 @@ impl Page<'_> {
     }
 
     fn entry(&mut self, table: &PrintTable, name: impl Fn() -> String, entry: &Entry, class: &str) {
-        let text =
-            if entry.bold { format!("<b>{}</b>", escape(&entry.with_spread())) } else { escape(&entry.with_spread()) };
+        let text = escape(&entry.with_spread());
+        let text = match entry.rank {
+            Rank::Best => format!("<b>{text}</b>"),
+            Rank::Second => format!("<u>{text}</u>"),
+            Rank::Other => text,
+        };
+        let mut attributes = class.to_owned();
+        if let Some(shade) = entry.shade {
+            attributes += &format!(" style=background:#{shade}");
+        }
+        // Sorting by the text would put 2 KiB after 1 MiB.
+        if let Some(x) = entry.value.cell().number().filter(|_| entry.text.parse::<f64>().is_err()) {
+            attributes += &format!(" data-value={x}");
+        }
+        let signs = raised(&entry.signs);
         let explained = entry.trace.as_ref().and_then(|trace| match trace {
             Trace::Fact(key) => self.report.analysis.facts.0.get_index_of(key),
             Trace::Rows(definition, rows) => Some(self.digest.add(name(), &entry.text, table.basis(definition, rows))),
         });
         match explained {
-            Some(id) => put!(self, "<td{class}><button data-explain={id}>{text}</button>"),
-            None => put!(self, "<td{class}>{text}"),
+            Some(id) => put!(self, "<td{attributes}><button data-explain={id}>{text}</button>{signs}"),
+            None => put!(self, "<td{attributes}>{text}{signs}"),
         }
     }
 
     fn table(&mut self, table: &PrintTable) {
         self.heading(&table.name, table.caption.as_ref());
         put!(self, "<div class=scroll><table data-name=\"{}\"><thead><tr>", escape(&table.name));
-        for (group, span) in table.head_groups() {
+        for (group, span) in table.head_groups(&table.all_columns()) {
             put!(
                 self,
                 "<th colspan={span}{}>{}",
@@ -70,12 +88,10 @@ impl Page<'_> {
                 escape(group.map_or("", |group| group))
             );
         }
-        let class = |column: usize| {
-            if table.heads[column].is_numeric && column >= table.label_columns { " class=n" } else { "" }
-        };
+        let class = |column: usize| if table.is_numeric(column) { " class=n" } else { "" };
         put!(self, "<tr class=heads>");
         for (column, head) in table.heads.iter().enumerate() {
-            put!(self, "<th{}><button>{}</button>", class(column), escape(&head.label));
+            put!(self, "<th{}><button>{}</button>{}", class(column), escape(&head.label), raised(&head.signs));
         }
         let mut room = MOST_ROWS;
         for section in &table.sections {
@@ -92,6 +108,9 @@ impl Page<'_> {
             room = room.saturating_sub(section.rows.len());
         }
         put!(self, "</table></div>");
+        for footnote in &table.footnotes {
+            put!(self, "<p class=note>{} {}</p>", raised(&footnote.sign), escape(&footnote.text));
+        }
         let cut = (table.rows().count() > MOST_ROWS)
             .then(|| format!("Only the first {MOST_ROWS} rows are here; the CSV file has all.").into());
         self.notes(&table.notes.iter().cloned().chain(cut).collect::<Vec<_>>());

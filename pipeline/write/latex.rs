@@ -90,10 +90,9 @@ pub fn breakable(text: &str) -> String {
 }
 
 /// `escape` is for the text in it; the author's markup stands as it is.
-fn with_markup(phrase: &Phrase, escape: fn(&str) -> String) -> String {
-    let Some(spans) = phrase.form(Typesetter::Latex) else { return escape(phrase) };
+fn spans(phrase: &Phrase, escape: fn(&str) -> String) -> String {
     let mut out = String::new();
-    for span in spans {
+    for span in &phrase.spans(Typesetter::Latex) {
         match span {
             Span::Markup(markup) => out += markup,
             // Text must not lengthen the name of a command before it.
@@ -101,8 +100,17 @@ fn with_markup(phrase: &Phrase, escape: fn(&str) -> String) -> String {
             Span::Text(text) => out += &escape(text),
         }
     }
-    // The braces end a declaration, and keep a `[` from being an option.
-    format!("{{{out}}}")
+    out
+}
+
+/// The braces end a declaration, and keep a `[` from being an option.
+fn with_markup(phrase: &Phrase, escape: fn(&str) -> String) -> String {
+    if phrase.form(Typesetter::Latex).is_some() { format!("{{{}}}", spans(phrase, escape)) } else { escape(phrase) }
+}
+
+/// For markup with `\\`, which must not stand in a group.
+pub fn ungrouped(phrase: &Phrase) -> String {
+    spans(phrase, escape)
 }
 
 fn ends_in_command(latex: &str) -> bool {
@@ -163,6 +171,13 @@ pub const GENERATED: &str = "% Written by benchtex. Change the recipe, not this 
 pub fn caption(kind: &str, prefix: Option<&str>, name: &str, text: &Phrase) -> String {
     let label: Vec<&str> = [kind].into_iter().chain(prefix).chain([name]).collect();
     format!("\\caption{{{}}}\\label{{{}}}", paragraph(text), label.join(":"))
+}
+
+/// Classes without columns, such as beamer, lack `figure*` and `table*`.
+pub fn provide_wide_float(float: &str) -> String {
+    format!(
+        "\\ifcsname {float}*\\endcsname\\else\\newenvironment{{{float}*}}{{\\begin{{{float}}}}}{{\\end{{{float}}}}}\\fi\n"
+    )
 }
 
 /// A paragraph of small print.

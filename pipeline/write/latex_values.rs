@@ -1,9 +1,14 @@
-//! `values.tex`, which defines `\val{key}`.
+//! `values.tex`, which defines `\val{key}` and `\valnum{key}`.
 
 use super::latex::{self, GENERATED};
 use crate::base::diagnostic::{Code, Warnings};
-use crate::data::Facts;
+use crate::data::{Fact, Value};
 use crate::recipe::builtin;
+use crate::report::Report;
+use crate::table::PrintTable;
+
+/// pdflatex has room for only so many names, so the cells of a larger table are not in every paper's `values.tex`.
+const MOST_CELLS: usize = 5000;
 
 /// A key with only what TeX cannot read escaped: `71\%`, `a\{`.
 fn lightly_escaped(key: &str) -> String {
@@ -32,25 +37,70 @@ pub fn spellings(key: &str) -> Vec<String> {
     spellings
 }
 
+/// Nobody types the brackets of a cell's name in braces.
+pub fn spellings_of_cell(name: &str) -> Vec<String> {
+    spellings(name).iter().map(|spelling| spelling.replace("{[}", "[").replace("{]}", "]")).collect()
+}
+
 pub fn prefixed(prefix: Option<&str>, key: &str) -> String {
     prefix.map_or(key.to_owned(), |prefix| format!("{prefix}.{key}"))
 }
 
-pub fn write(facts: &Facts, prefix: Option<&str>, warnings: &mut Warnings) -> String {
-    let mut out = format!("{GENERATED}{}", builtin::text("latex/val.tex"));
-    let mut seen = foldhash::HashSet::default();
-    for (key, fact) in facts.0.iter().filter(|(_, fact)| !fact.raw) {
-        for (nth, spelling) in spellings(&prefixed(prefix, key)).into_iter().enumerate() {
-            if seen.insert(spelling.split(' ').filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")) {
-                out.extend(["\\benchtexdef{", &spelling, "}{", &latex::fact(fact), "}%\n"]);
-            } else if nth == 0 {
-                warnings.case(
-                    Code::KeyCollision,
-                    "LaTeX cannot tell a key from an earlier one, so `\\val` lacks it",
-                    key,
-                );
+#[derive(Default)]
+struct Definitions {
+    text: String,
+    /// The keys as LaTeX reads them.
+    seen: foldhash::HashSet<String>,
+}
+
+impl Definitions {
+    /// False if LaTeX cannot tell the key from an earlier one.
+    fn add(&mut self, command: &str, spellings: &[String], fact: &Fact) -> bool {
+        let shown = latex::fact(fact);
+        let digits = match fact.value {
+            Value::Int(_) | Value::Real(_) => Some(fact.digits()).filter(|digits| *digits != shown),
+            Value::Null | Value::Text(_) => None,
+        };
+        let mut is_distinct = true;
+        for (nth, spelling) in spellings.iter().enumerate() {
+            if !self.seen.insert(spelling.split(' ').filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")) {
+                is_distinct &= nth > 0;
+                continue;
             }
+            if let Some(digits) = digits {
+                self.text.extend(["\\benchtexdigits{", spelling, "}{", digits, "}%\n"]);
+            }
+            self.text.extend([command, "{", spelling, "}{", &shown, "}%\n"]);
+        }
+        is_distinct
+    }
+
+    fn add_cells(&mut self, table: &PrintTable, prefix: Option<&str>) {
+        for (name, entry) in table.cells() {
+            self.add("\\benchtexcell", &spellings_of_cell(&prefixed(prefix, &name)), &entry.fact());
         }
     }
-    out
+}
+
+pub fn is_too_large(table: &PrintTable) -> bool {
+    table.rows().count() * (table.heads.len() - table.label_columns) > MOST_CELLS
+}
+
+pub fn of_large_table(table: &PrintTable, prefix: Option<&str>) -> String {
+    let mut definitions = Definitions::default();
+    definitions.add_cells(table, prefix);
+    [GENERATED, builtin::text("latex/val.tex"), &definitions.text].concat()
+}
+
+pub fn write(report: &Report, prefix: Option<&str>, warnings: &mut Warnings) -> String {
+    let mut definitions = Definitions::default();
+    for (key, fact) in report.analysis.facts.0.iter().filter(|(_, fact)| !fact.raw) {
+        if !definitions.add("\\benchtexdef", &spellings(&prefixed(prefix, key)), fact) {
+            warnings.case(Code::KeyCollision, "LaTeX cannot tell a key from an earlier one, so `\\val` lacks it", key);
+        }
+    }
+    for table in report.tables.iter().filter(|table| !is_too_large(table)) {
+        definitions.add_cells(table, prefix);
+    }
+    [GENERATED, builtin::text("latex/val.tex"), &definitions.text].concat()
 }

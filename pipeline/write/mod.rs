@@ -21,6 +21,7 @@ use self::template::{Language, Scope};
 use crate::analyze::Export;
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings, counted};
 use crate::base::{manifest, paths};
+use crate::data::Facts;
 use crate::explain::snapshot::{self, Snapshot};
 use crate::figure::{Figure, all_numbers};
 use crate::read::templates::{self, Template};
@@ -98,7 +99,9 @@ impl Renderer<'_> {
         let is_native = |figure: &Figure| figure.page.draw == Some(Draw::Native);
         let needs_pgfplots = self.recipe.draw == Draw::Pgfplots || !self.report.figures.iter().all(is_native);
         let for_figures = if needs_pgfplots { builtin::text("latex/pgfplots.tex") } else { "\\usepackage{xcolor}\n" };
-        [builtin::text("latex/packages.tex"), for_figures].concat()
+        let for_shades =
+            if self.report.tables.iter().any(PrintTable::is_shaded) { "\\usepackage{colortbl}\n" } else { "" };
+        [builtin::text("latex/packages.tex"), for_figures, for_shades, builtin::text("latex/xcolor.tex")].concat()
     }
 
     fn figure(&self, figure: &Figure) -> Bundle {
@@ -134,13 +137,15 @@ impl Renderer<'_> {
         let prefix = self.recipe.prefix.as_deref();
         let tex = |text: String| (".tex".to_owned(), text.into_bytes());
         let table = |table: &PrintTable| {
-            self.bundle(
-                format!("tables/{}", table.name),
-                [tex(table::latex::write(table, prefix)), (".csv".to_owned(), self.dialect.printed(table))],
-            )
+            let mut files =
+                vec![tex(table::latex::write(table, prefix)), (".csv".to_owned(), self.dialect.printed(table))];
+            if latex_values::is_too_large(table) {
+                files.push((".values.tex".to_owned(), latex_values::of_large_table(table, prefix).into_bytes()));
+            }
+            self.bundle(format!("tables/{}", table.name), files)
         };
         let mut bundles = vec![
-            self.bundle("values".to_owned(), [tex(latex_values::write(&self.report.analysis.facts, prefix, warnings))]),
+            self.bundle("values".to_owned(), [tex(latex_values::write(self.report, prefix, warnings))]),
             self.bundle("packages".to_owned(), [tex(format!("{}{}", latex::GENERATED, self.packages()))]),
         ];
         bundles.par_extend(
@@ -169,10 +174,24 @@ impl Renderer<'_> {
         self.recipe.title.as_deref().unwrap_or("Benchmark results")
     }
 
+    /// The values, and the cells of the tables that a template may name.
+    fn citable(&self, templates: &[Template]) -> Facts {
+        let mut facts = self.report.analysis.facts.clone();
+        for table in &self.report.tables {
+            let start = format!("{}[", table.name);
+            if templates.iter().any(|template| memchr::memmem::find(&template.bytes, start.as_bytes()).is_some()) {
+                for (name, entry) in table.cells() {
+                    facts.0.entry(name).or_insert_with(|| entry.fact());
+                }
+            }
+        }
+        facts
+    }
+
     fn templates(&self, templates: &[Template], outputs: &mut Outputs, warnings: &mut Warnings) -> Result<()> {
         let analysis = &self.report.analysis;
         let scope = Arc::new(Scope {
-            facts: analysis.facts.clone(),
+            facts: self.citable(templates),
             tables: analysis.tables.clone(),
             typography: self.recipe.typography(),
         });

@@ -45,7 +45,7 @@ pub fn rows(table: &Table, most: usize) -> String {
 }
 
 pub fn printed(table: &PrintTable) -> String {
-    let groups = (!table.head_groups().is_empty())
+    let groups = (!table.head_groups(&table.all_columns()).is_empty())
         .then(|| table.heads.iter().map(|head| head.group.as_deref().unwrap_or_default().to_owned()).collect());
     let mut rows: Vec<Vec<String>> =
         groups.into_iter().chain([table.heads.iter().map(|head| head.label.to_string()).collect()]).collect();
@@ -57,8 +57,7 @@ pub fn printed(table: &PrintTable) -> String {
             cells[0].insert_str(0, if section.heading.is_some() { "  " } else { "" });
         }
     }
-    let is_numeric: Vec<bool> =
-        table.heads.iter().enumerate().map(|(at, head)| head.is_numeric && at >= table.label_columns).collect();
+    let is_numeric: Vec<bool> = (0..table.heads.len()).map(|column| table.is_numeric(column)).collect();
     aligned(&rows, &is_numeric, header_rows)
 }
 

@@ -67,8 +67,9 @@ function sort(head) {
   for (const other of head.parentElement.children) other.removeAttribute("aria-sort");
   head.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
   const text = (row) => row.cells[head.cellIndex].textContent;
+  const number = (row) => parseFloat(row.cells[head.cellIndex].dataset.value ?? text(row));
   const order = (a, b) => {
-    const [x, y] = [a, b].map((row) => (head.classList.contains("n") ? parseFloat(text(row)) : NaN));
+    const [x, y] = [a, b].map((row) => (head.classList.contains("n") ? number(row) : NaN));
     // Marks and gaps stay below the numbers in both directions.
     return isNaN(x) - isNaN(y) || direction * (isNaN(x) ? collator.compare(text(a), text(b)) : x - y);
   };

@@ -9,7 +9,8 @@ use serde_json::{Map, Value};
 use crate::fixture::{BINARY, Folder, Run};
 
 /// One piece of code serves these in all kinds of figure, so they are tried on lines.
-const OF_EVERY_FIGURE: [&str; 8] = ["draw", "hatch", "images", "layer", "legend", "notes", "share", "width"];
+const OF_EVERY_FIGURE: [&str; 9] =
+    ["draw", "hatch", "images", "layer", "legend", "notes", "placement", "share", "width"];
 const OF_EVERY_SCALE: [&str; 6] = ["min", "max", "ticks", "format", "scale", "threshold"];
 
 #[derive(Deserialize)]

@@ -118,15 +118,18 @@ fn a_ratio_stands_beside_its_number_and_is_explained_with_the_baseline() {
 }
 
 #[test]
-fn a_total_of_ratios_says_what_it_is() {
-    for (total, word) in
-        [("", "geometric mean"), (", total = 'geomean'", "geometric mean"), (", total = 'mean'", "mean")]
-    {
+fn a_total_that_is_no_sum_says_what_it_is() {
+    for (total, label) in [("", "Geomean"), (", total = 'geomean'", "Geomean"), (", total = 'mean'", "Mean")] {
         let keys = format!("columns = [{{ column = 'time', relative_to = 'old'{total} }}]\ntotal = true");
         let folder = relative_table(AGAINST, &keys);
         folder.ok(&["build", "--strict"]);
-        contains(&folder.read("build/tables/t.tex"), &[&format!("The total of ratios is their {word}.")]);
+        contains(&folder.read("build/tables/t.tex"), &[&format!("\n{label} & ")]);
+        contains(&folder.read("build/tables/t.csv"), &["\nTotal,"]);
+        contains(&folder.read("build/values.json"), &["t[Total,new]"]);
     }
+    let folder = relative_table(AGAINST, "columns = ['time', { column = 'sd', total = 'geomean' }]\ntotal = true");
+    folder.ok(&["build", "--strict"]);
+    contains(&folder.read("build/tables/t.tex"), &["\nTotal & ", "The total of sd is its geometric mean."]);
 }
 
 #[test]

@@ -3,6 +3,8 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::recipe::Placement;
+
 const POINTS_IN: [(&str, f64); 4] = [("pt", 1.0), ("in", 72.27), ("cm", 28.4528), ("mm", 2.84528)];
 const LENGTHS: std::ops::RangeInclusive<f64> = 100.0..=2000.0;
 
@@ -13,6 +15,7 @@ pub struct Page {
     pub draw: Option<Draw>,
     /// The recipe's `figure_width` by default.
     pub width: Option<Width>,
+    pub placement: Option<Placement>,
     /// Panels side by side.
     pub across: Option<u8>,
     pub legend: Option<Legend>,

@@ -10,10 +10,6 @@ use crate::write::latex::{self, GENERATED};
 /// LaTeX holds only so many floats at once.
 const MOST_FLOATS_WAITING: usize = 8;
 
-/// Classes without columns, such as beamer, lack it.
-const WIDE_FLOAT: &str =
-    "\\ifcsname figure*\\endcsname\\else\\newenvironment{figure*}{\\begin{figure}}{\\end{figure}}\\fi\n";
-
 pub struct Picture<'a> {
     pub scene: &'a Scene,
     /// What it was laid out for.
@@ -96,10 +92,11 @@ pub fn floats(figure: &Figure, prefix: Option<&str>, bodies: Vec<String>) -> Str
 
     let (environment, places) =
         if figure.page.width == Some(Width::Text) { ("figure*", "tp") } else { ("figure", "htbp") };
+    let places = figure.page.placement.as_ref().map_or(places, |placement| &placement.0);
     let last = bodies.len() - 1;
     let mut tex = GENERATED.to_owned();
     if figure.page.width == Some(Width::Text) && caption.is_some() {
-        tex += WIDE_FLOAT;
+        tex += &latex::provide_wide_float("figure");
     }
     for (page, body) in bodies.into_iter().enumerate() {
         let body = if page == last { body + &latex::notes(&notes) } else { body };

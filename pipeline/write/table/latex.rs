@@ -1,210 +1,265 @@
 //! A table as booktabs.
 
-use crate::data::Phrase;
-use crate::table::{Content, Entry, Head, PrintTable, Row, Section};
+use super::SMALLEST_TYPE;
+use super::align::{Alignment, Padding};
+use super::narrow::{self, Form};
+use crate::data::{Phrase, Typesetter};
+use crate::recipe::{FontSize, TableWidth, builtin};
+use crate::table::{Content, Entry, PrintTable, Rank, Row};
 use crate::write::latex::{self, GENERATED, escape};
 
-/// A column of text wraps if it is wider than `WIDE_TEXT` and the table is wider than `LINE`, both in em.
-const WIDE_TEXT: f64 = 17.0;
-const LINE: f64 = 37.0;
+/// The narrower bold has digits as wide as the others, which keeps numbers lined up.
+const NARROW_BOLD: &str = "\\def\\bfdefault{b}";
+const PAD: &str = "\\def\\benchtexpad#1#2{\\sbox0{#1}\\kern-\\wd0\\hphantom{#2}}";
 
-/// A number's decimals, and what follows them.
-fn decimals(text: &str) -> usize {
-    match text.split_once('.') {
-        Some((_, decimals)) if !text.contains('e') => decimals.len(),
-        _ => 0,
-    }
+fn raised(signs: &str) -> String {
+    if signs.is_empty() { String::new() } else { format!("\\textsuperscript{{{}}}", signs.replace('*', "$\\ast$")) }
 }
 
-/// Invisible digits that bring a number to `most` decimals, which aligns the points without a package.
-fn padding(text: &str, most: usize) -> String {
-    match decimals(text) {
-        own if own >= most || text.contains('e') => String::new(),
-        0 => format!("\\phantom{{.{}}}", "0".repeat(most)),
-        own => format!("\\phantom{{{}}}", "0".repeat(most - own)),
-    }
+/// What follows a number in its cell.
+fn addition(text: &str) -> String {
+    text.split(" ± ").map(latex::numeral).collect::<Vec<_>>().join("\\,$\\pm$\\,")
 }
 
-#[derive(Clone, Copy, Default)]
-struct Measurements {
-    decimals: usize,
-    spread_decimals: usize,
-    spread_digits: usize,
-    /// A guess in em, with the space around it.
-    width: f64,
-    wraps: bool,
-}
-
-fn whole_digits(text: &str) -> usize {
-    text.find('.').unwrap_or(text.len())
-}
-
-fn measure(table: &PrintTable, column: usize) -> Measurements {
-    let entries = || table.rows().map(|row| &row.entries[column]);
-    let numbers = || entries().filter(|entry| entry.content == Content::Number);
-    let spreads = || numbers().filter_map(|entry| entry.spread.as_deref());
-    let head = &table.heads[column];
-    let header = match header_break(&head.label) {
-        Some(at) if head.is_numeric => at.max(head.label.len() - at - 1),
-        _ => head.label.len(),
+fn number(entry: &Entry, numeral: &str, alignment: &Alignment) -> String {
+    let plain = latex::numeral(numeral);
+    let mut out = match entry.rank {
+        Rank::Best if plain.contains("math") => format!("\\textbf{{\\boldmath {plain}}}"),
+        Rank::Best => format!("\\textbf{{{plain}}}"),
+        Rank::Second => format!("\\underline{{\\smash{{{plain}}}}}"),
+        Rank::Other => plain,
     };
-    // Numbers stand at their points, so the longest whole part and the longest rest add up.
-    let aligned = |texts: Vec<&str>| {
-        let longest = |length: fn(&str) -> usize| texts.iter().map(|text| length(text)).max().unwrap_or(0);
-        longest(whole_digits) + longest(|text| text.len() - whole_digits(text))
-    };
-    let figures = aligned(numbers().map(|entry| &*entry.text).collect())
-        + Some(aligned(spreads().collect())).filter(|&length| length > 0).map_or(0, |length| length + 2);
-    let cells = entries().map(|entry| entry.text.chars().count()).fold(figures, usize::max);
-    Measurements {
-        decimals: numbers().map(|entry| decimals(&entry.text)).max().unwrap_or(0),
-        spread_decimals: spreads().map(decimals).max().unwrap_or(0),
-        spread_digits: spreads().map(whole_digits).max().unwrap_or(0),
-        width: 1.0 + 0.52 * cells.max(header) as f64,
-        wraps: false,
+    out += &addition(&entry.addition);
+    if !entry.signs.is_empty() {
+        out += &format!("\\rlap{{{}}}", raised(&entry.signs));
     }
-}
-
-fn number(text: &str) -> String {
-    text.strip_prefix('-').map_or_else(|| latex::number(text), |size| format!("$-${}", latex::number(size)))
-}
-
-fn entry(entry: &Entry, column: Measurements) -> String {
-    match entry.content {
-        Content::Absent => entry.text.to_string(),
-        Content::Text if column.wraps => latex::paragraph(&entry.text),
-        Content::Text | Content::Mark => latex::phrase(&entry.text),
-        Content::Number => {
-            let mean = match (entry.bold, number(&entry.text)) {
-                (true, text) if text.contains('\\') => format!("\\textbf{{\\boldmath {text}}}"),
-                (true, text) => format!("\\textbf{{{text}}}"),
-                (false, text) => text,
-            };
-            let spread = |text: &str| {
-                let lead = "\\phantom{0}".repeat(column.spread_digits.saturating_sub(whole_digits(text)));
-                format!("\\,$\\pm$\\,{lead}{}{}", number(text), padding(text, column.spread_decimals))
-            };
-            let no_spread =
-                || if column.spread_digits > 0 { format!("\\phantom{{{}}}", spread("0")) } else { String::new() };
-            mean + &padding(&entry.text, column.decimals) + &entry.spread.as_deref().map_or_else(no_spread, spread)
+    match alignment.padding(entry) {
+        Some(Padding { taken, wanted }) if taken.is_empty() => out += &format!("\\phantom{{{}}}", addition(&wanted)),
+        Some(Padding { taken, wanted }) => {
+            out += &format!("\\benchtexpad{{{}}}{{{}}}", addition(&taken), addition(&wanted))
         }
+        None => {}
     }
+    if !alignment.widest_signs.is_empty() {
+        out += &format!("\\hphantom{{{}}}", raised(&alignment.widest_signs));
+    }
+    out
 }
 
 fn line(cells: impl Iterator<Item = String>) -> String {
     format!("{} \\\\\n", cells.collect::<Vec<_>>().join(" & "))
 }
 
-/// A long header over a narrow column breaks at its unit, or at the blank nearest its middle.
-fn header_break(label: &str) -> Option<usize> {
-    let middle = label.match_indices(' ').map(|(at, _)| at).min_by_key(|at| at.abs_diff(label.len() / 2));
-    match label.rfind(" (") {
-        Some(unit) if unit > 2 => Some(unit),
-        _ if label.len() > 12 => middle,
-        _ => None,
-    }
+/// Some columns of a table.
+struct Part<'a> {
+    table: &'a PrintTable,
+    columns: &'a [usize],
+    wrapping: &'a [usize],
+    writer: &'a Writer<'a>,
 }
 
-fn header(label: &Phrase, align: char) -> String {
-    match header_break(label).filter(|_| !label.has_markup()) {
-        Some(at) => format!(
-            "\\begin{{tabular}}[b]{{@{{}}{align}@{{}}}}{}\\\\{}\\end{{tabular}}",
-            escape(&label[..at]),
-            escape(&label[at + 1..])
-        ),
-        None => latex::phrase(label),
-    }
-}
-
-fn head(table: &PrintTable) -> String {
-    let mut upper = Vec::new();
-    let mut rules = String::new();
-    let mut first = 1;
-    for (group, span) in table.head_groups() {
-        match group {
-            Some(group) => {
-                upper.push(format!("\\multicolumn{{{span}}}{{c}}{{{}}}", latex::phrase(group)));
-                rules += &format!("\\cmidrule(lr){{{first}-{}}}", first + span - 1);
-            }
-            None => upper.extend(vec![String::new(); span]),
-        }
-        first += span;
-    }
-    let groups = if upper.is_empty() { String::new() } else { line(upper.into_iter()) + &rules + "\n" };
-    let label = |(at, head): (usize, &Head)| {
-        if head.is_numeric && at >= table.label_columns { header(&head.label, 'r') } else { latex::phrase(&head.label) }
-    };
-    format!("\\toprule\n{groups}{}\\midrule\n", line(table.heads.iter().enumerate().map(label)))
-}
-
-fn body(table: &PrintTable, columns: &[Measurements]) -> String {
-    let section = |section: &Section| {
-        let heading = section.heading.as_ref().map(|heading| {
-            format!("\\multicolumn{{{}}}{{l}}{{\\emph{{{}}}}} \\\\*\n", columns.len(), latex::phrase(heading))
-        });
-        let row = |row: &Row| {
-            let rule = if row.is_total && heading.is_some() {
-                format!("\\cmidrule(l){{1-{}}}\n", columns.len())
-            } else {
-                String::new()
-            };
-            rule + if heading.is_some() && !columns[0].wraps { "\\quad " } else { "" }
-                + &line(row.entries.iter().zip(columns).map(|(cell, &column)| entry(cell, column)))
+impl Part<'_> {
+    fn entry(&self, entry: &Entry, column: usize) -> String {
+        let text = match (&entry.numeral, entry.content) {
+            (Some(numeral), _) => number(entry, &numeral.to_string(), &self.writer.alignments[column]),
+            (_, Content::Absent) => entry.text.to_string() + &raised(&entry.signs),
+            _ if self.wrapping.contains(&column) => latex::paragraph(&entry.text) + &raised(&entry.signs),
+            _ => latex::phrase(&entry.text) + &raised(&entry.signs),
         };
-        heading.clone().unwrap_or_default() + &section.rows.iter().map(row).collect::<String>()
-    };
-    table.sections.iter().map(section).collect::<Vec<_>>().join("\\midrule\n")
+        entry.shade.map_or(text.clone(), |shade| format!("\\cellcolor[HTML]{{{shade}}}{text}"))
+    }
+
+    fn header(&self, column: usize) -> String {
+        let head = &self.table.heads[column];
+        let is_numeric = self.table.is_numeric(column);
+        let signs = raised(&head.signs);
+        let lines = match narrow::header_break(&head.label) {
+            _ if head.label.count_in_markup(Typesetter::Latex, "\\\\") > 0 => latex::ungrouped(&head.label),
+            Some(at) if is_numeric && head.label.form(Typesetter::Latex).is_none() => {
+                format!("{}\\\\{}", escape(&head.label[..at]), escape(&head.label[at + 1..]))
+            }
+            _ => return latex::phrase(&head.label) + &signs,
+        };
+        let side = if is_numeric { 'r' } else { 'l' };
+        format!("\\begin{{tabular}}[b]{{@{{}}{side}@{{}}}}{lines}{signs}\\end{{tabular}}")
+    }
+
+    fn head(&self) -> String {
+        let mut upper = Vec::new();
+        let mut rules = String::new();
+        let mut first = 1;
+        for (group, span) in self.table.head_groups(self.columns) {
+            match group {
+                Some(group) => {
+                    upper.push(format!("\\multicolumn{{{span}}}{{c}}{{{}}}", latex::phrase(group)));
+                    rules += &format!("\\cmidrule(lr){{{first}-{}}}", first + span - 1);
+                }
+                None => upper.extend(vec![String::new(); span]),
+            }
+            first += span;
+        }
+        let groups = if upper.is_empty() { String::new() } else { line(upper.into_iter()) + &rules + "\n" };
+        format!("\\toprule\n{groups}{}\\midrule\n", line(self.columns.iter().map(|&column| self.header(column))))
+    }
+
+    fn row(&self, row: &Row, has_heading: bool) -> String {
+        let indent = if has_heading && !self.wrapping.contains(&self.columns[0]) { "\\quad " } else { "" };
+        indent.to_owned() + &line(self.columns.iter().map(|&column| self.entry(&row.entries[column], column)))
+    }
+
+    fn body(&self) -> String {
+        let count = self.columns.len();
+        let mut sections = Vec::new();
+        for section in &self.table.sections {
+            let mut out = String::new();
+            if let Some(heading) = &section.heading {
+                out += &format!("\\multicolumn{{{count}}}{{l}}{{\\emph{{{}}}}} \\\\*\n", latex::phrase(heading));
+            }
+            for row in &section.rows {
+                if row.is_total && section.heading.is_some() {
+                    out += &format!("\\cmidrule(l){{1-{count}}}\n");
+                }
+                out += &self.row(row, section.heading.is_some());
+            }
+            sections.push(out);
+        }
+        sections.join("\\midrule\n")
+    }
+
+    /// Starts a `tabular` or a `longtable`. Wrapping columns share what the others leave of the line.
+    fn begin(&self, environment: &str) -> String {
+        let wraps = |column: &usize| self.wrapping.contains(column);
+        let kind = |column: &usize| match self.table.is_numeric(*column) {
+            _ if wraps(column) => ">{\\raggedright\\arraybackslash}p{\\benchtexwrap}",
+            true => "r",
+            false => "l",
+        };
+        let begin = format!("\\begin{{{environment}}}{{{}}}\n", self.columns.iter().map(kind).collect::<String>());
+        let wrapping = self.columns.iter().filter(|column| wraps(column)).count();
+        if wrapping == 0 {
+            return begin;
+        }
+        let others: f64 =
+            self.columns.iter().map(|column| if wraps(column) { 1.5 } else { self.writer.widths[*column] }).sum();
+        let rest = format!("\\dimexpr(\\linewidth-{others:.0}em)/{wrapping}\\relax");
+        // A conditional within a column's definition would confuse `array`.
+        format!("\\edef\\benchtexwrap{{\\the\\dimexpr\\ifdim{rest}>12em {rest}\\else12em\\fi\\relax}}%\n{begin}")
+    }
+
+    fn tabular(&self, body: &str) -> String {
+        format!("{}{}{body}\\bottomrule\n\\end{{tabular}}", self.begin("tabular"), self.head())
+    }
+
+    /// As wide as the whole, with only the widest row of each column.
+    fn probe(&self) -> String {
+        let has_headings = self.table.section_head.is_some();
+        let widest = |&column: &usize| self.table.rows().max_by_key(|row| narrow::letters(&row.entries[column]));
+        self.tabular(&self.columns.iter().filter_map(widest).map(|row| self.row(row, has_headings)).collect::<String>())
+    }
+
+    fn longtable(&self, caption: &str) -> String {
+        let head = self.head();
+        let begin = self.begin("longtable");
+        format!(
+            "{begin}{caption}{head}\\endfirsthead\n{head}\\endhead\n\\bottomrule\n\\endfoot\n{}\\end{{longtable}}",
+            self.body()
+        )
+    }
+}
+
+fn stacked(parts: &[String]) -> String {
+    match parts {
+        [only] => only.clone(),
+        _ => {
+            format!("\\begin{{tabular}}{{@{{}}l@{{}}}}\n{}\n\\end{{tabular}}", parts.join("\\\\\\noalign{\\medskip}\n"))
+        }
+    }
+}
+
+struct Writer<'a> {
+    table: &'a PrintTable,
+    alignments: Vec<Alignment>,
+    widths: Vec<f64>,
+}
+
+impl Writer<'_> {
+    fn parts(&self, form: &Form, write: impl Fn(usize, Part) -> String) -> Vec<String> {
+        let part = |columns| Part { table: self.table, columns, wrapping: &form.wrapping, writer: self };
+        form.parts.iter().enumerate().map(|(nth, columns)| write(nth, part(columns))).collect()
+    }
+
+    fn size(&self) -> &'static str {
+        match self.table.page.font_size {
+            None if self.table.page.long => "\\footnotesize",
+            None => "",
+            Some(FontSize::Normalsize) => "\\normalsize",
+            Some(FontSize::Small) => "\\small",
+            Some(FontSize::Footnotesize) => "\\footnotesize",
+            Some(FontSize::Scriptsize) => "\\scriptsize",
+        }
+    }
+
+    fn fitted(&self) -> String {
+        let smaller = if self.table.page.font_size.is_none() { "\\footnotesize" } else { "" };
+        let mut out = format!("\\def\\benchtexsmall{{{smaller}}}%\n{}", builtin::text("latex/table.tex"));
+        for form in narrow::forms(self.table) {
+            let mut set = stacked(&self.parts(&form, |_, part| part.tabular(&part.body())));
+            if form.is_turned {
+                set = format!("\\rotatebox{{90}}{{{set}}}");
+            }
+            let must_fit_the_page = form.is_turned || form.parts.len() > 1;
+            out += &format!("\\benchtextry{}{{%\n{set}}}%\n", u8::from(must_fit_the_page));
+        }
+        out + &format!("\\benchtexset{{{}}}{{{SMALLEST_TYPE}}}", self.table.name)
+    }
+
+    /// A longtable cannot be put in a box, so a few of its rows are measured in its place.
+    fn long(&self, caption: &str) -> String {
+        let forms = narrow::forms(self.table);
+        let mut out = "\\setlength{\\tabcolsep}{4pt}\n".to_owned();
+        for (nth, form) in forms.iter().enumerate() {
+            // Each longtable counts as a table, with or without a caption.
+            let longtable = |nth, part: Part| match nth {
+                0 => part.longtable(caption),
+                _ => format!("\\addtocounter{{table}}{{-1}}{}", part.longtable("")),
+            };
+            let set = self.parts(form, longtable).join("\n");
+            if nth + 1 == forms.len() {
+                out += &set;
+            } else {
+                let probe = stacked(&self.parts(form, |_, part| part.probe()));
+                out += &format!("\\sbox0{{{probe}}}%\n\\ifdim\\wd0<\\dimexpr\\linewidth+2pt\\relax\n{set}\n\\else\n");
+            }
+        }
+        out + &"\\fi".repeat(forms.len() - 1)
+    }
+
+    fn notes(&self) -> String {
+        let footnote = |footnote: &crate::table::Footnote| {
+            Phrase::new(footnote.sign.clone(), Some(raised(&footnote.sign) + "\\,"), None) + &footnote.text
+        };
+        latex::notes(&self.table.footnotes.iter().map(footnote).chain(self.table.notes.clone()).collect::<Vec<_>>())
+    }
 }
 
 pub fn write(table: &PrintTable, prefix: Option<&str>) -> String {
-    let mut columns: Vec<Measurements> = (0..table.heads.len()).map(|column| measure(table, column)).collect();
-    // Any other table can be scaled down a little instead, which keeps it on its page.
-    let wide_text = if table.long { WIDE_TEXT } else { 1.6 * WIDE_TEXT };
-    let is_wide = columns.iter().map(|column| column.width).sum::<f64>() > LINE;
-    for (column, head) in columns.iter_mut().zip(&table.heads) {
-        column.wraps = is_wide && !head.is_numeric && column.width > wide_text;
-    }
-    let wrapping = columns.iter().filter(|column| column.wraps).count().max(1);
-    let others: f64 = columns.iter().map(|column| if column.wraps { 1.5 } else { column.width }).sum();
-    let rest = format!("\\dimexpr(\\linewidth-{others:.0}em)/{wrapping}\\relax");
-    // A conditional within a column's definition would confuse `array`.
-    let share = format!("\\edef\\benchtexwrap{{\\the\\dimexpr\\ifdim{rest}>12em {rest}\\else12em\\fi\\relax}}");
-    let share = if columns.iter().any(|column| column.wraps) { &share } else { "" };
-    let align = |(at, (column, head)): (usize, (&Measurements, &Head))| match column.wraps {
-        true => ">{\\raggedright\\arraybackslash}p{\\benchtexwrap}",
-        false => {
-            if head.is_numeric && at >= table.label_columns {
-                "r"
-            } else {
-                "l"
-            }
-        }
-    };
-    let layout: String = columns.iter().zip(&table.heads).enumerate().map(align).collect();
-    let head = head(table);
-    let body = body(table, &columns);
-    let notes = latex::notes(&table.notes);
+    let alignments = (0..table.heads.len()).map(|column| Alignment::of(table, column)).collect();
+    let writer = Writer { table, alignments, widths: narrow::widths(table) };
     let caption = table.caption.as_ref().map(|caption| latex::caption("tab", prefix, &table.name, caption));
-    // The narrower bold has digits as wide as the others, which keeps the points aligned.
-    let settings = format!("\\def\\bfdefault{{b}}{share}");
-    if table.long {
-        let caption = caption.map_or(String::new(), |caption| caption + "\\\\\n");
-        let start =
-            format!("{{\\footnotesize{settings}\\setlength{{\\tabcolsep}}{{4pt}}\n\\begin{{longtable}}{{{layout}}}");
-        return format!(
-            "{GENERATED}{start}\n{caption}{head}\\endfirsthead\n{head}\\endhead\n\\bottomrule\n\\endfoot\n{body}\\\
-             end{{longtable}}}}\n{notes}"
-        );
-    }
-    let fitted = "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}";
-    let tabular = format!(
-        "\\noindent{fitted}{{{settings}%\n\\begin{{tabular}}{{{layout}}}\n{head}{body}\\bottomrule\n\\\
-         end{{tabular}}}}%\n{notes}"
-    );
-    match caption {
-        Some(caption) => {
-            format!("{GENERATED}\\begin{{table}}[htbp]\n\\centering\n{caption}\n\\smallskip\n{tabular}\\end{{table}}\n")
-        }
-        None => format!("{GENERATED}{tabular}"),
-    }
+    let set = match &caption {
+        _ if !table.page.long => writer.fitted(),
+        Some(caption) => writer.long(&format!("{caption}\\\\\n")),
+        None => writer.long(""),
+    };
+    let body = format!("{{{}{NARROW_BOLD}{PAD}%\n{set}}}%\n{}", writer.size(), writer.notes());
+    let (Some(caption), false) = (caption, table.page.long) else { return format!("{GENERATED}{body}") };
+
+    let (provision, float, places) = match table.page.width {
+        TableWidth::Column => (String::new(), "table", "htbp"),
+        TableWidth::Text => (latex::provide_wide_float("table"), "table*", "tp"),
+    };
+    let places = table.page.placement.as_ref().map_or(places, |placement| &placement.0);
+    format!(
+        "{GENERATED}{provision}\\begin{{{float}}}[{places}]\n\\centering\n{caption}\n\\smallskip\n{body}\\end{{{float}}}\n"
+    )
 }

@@ -1,3 +1,8 @@
-//! A table in each language.
+//! A table in each language. How its numbers line up, and how it may be made narrower, is the same for all.
 
+mod align;
 pub mod latex;
+mod narrow;
+
+/// Below this size in points, a table that is shrunk gets a warning.
+pub const SMALLEST_TYPE: u32 = 7;
