@@ -9,7 +9,7 @@ use super::{stages, terminal};
 use crate::analyze::Verdict;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, counted};
 use crate::base::paths;
-use crate::publish::{Folder, Plan, State, latex};
+use crate::publish::{Folder, Plan, State, pdf};
 use crate::recipe::Recipe;
 use crate::write::{self, HTML_REPORT, Outputs};
 
@@ -101,7 +101,7 @@ fn check(recipe: &Recipe, plan: &Plan) -> Result<()> {
 fn compile(recipe: &Recipe, folder: &Folder, outputs: &Outputs, mode: Mode) -> Result<()> {
     let mut warnings = Warnings::default();
     let pdf = terminal::with_progress("compiling", || {
-        latex::compile_all(folder, outputs, &recipe.setting.tex_root, &mut warnings)
+        pdf::compile_all(folder, outputs, &recipe.setting.tex_root, &mut warnings)
     })?;
     terminal::note(&format!("PDF:    {}", pdf.display()));
     report_warnings(&recipe.unaccepted(&warnings), mode)

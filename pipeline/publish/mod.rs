@@ -1,7 +1,8 @@
 //! The last stage: files reach the disk whole, only if they changed, and never over someone's work.
 
 mod folder;
-pub mod latex;
+mod latex;
+pub mod pdf;
 
 use std::path::{Path, PathBuf};
 

@@ -1,0 +1,93 @@
+//! The files that benchtex generates for a paper: values, packages, tables and figures.
+
+use rayon::prelude::*;
+
+use super::{FigurePdf, Renderer, figure, latex, latex_values, table};
+use crate::base::diagnostic::{Code, Diagnostic, Warnings, counted};
+use crate::base::manifest;
+use crate::figure::{Figure, all_numbers};
+use crate::recipe::{Draw, builtin};
+use crate::table::PrintTable;
+
+/// Generated files that are wanted together, if a template inputs `stem`.
+pub struct Bundle {
+    pub stem: String,
+    pub files: Vec<(String, Vec<u8>)>,
+    pub pdfs: Vec<FigurePdf>,
+    pub warning: Option<Diagnostic>,
+}
+
+impl Renderer<'_> {
+    fn bundle(&self, stem: String, files: impl IntoIterator<Item = (String, Vec<u8>)>) -> Bundle {
+        Bundle {
+            files: files.into_iter().map(|(ending, bytes)| (format!("{}{stem}{ending}", self.folder), bytes)).collect(),
+            stem,
+            pdfs: Vec::new(),
+            warning: None,
+        }
+    }
+
+    /// Loading pgfplots takes LaTeX longer than setting a native figure.
+    fn packages(&self) -> String {
+        let is_native = |figure: &Figure| figure.page.draw == Some(Draw::Native);
+        let needs_pgfplots = self.recipe.draw == Draw::Pgfplots || !self.report.figures.iter().all(is_native);
+        let for_figures = if needs_pgfplots { builtin::text("latex/pgfplots.tex") } else { "\\usepackage{xcolor}\n" };
+        let for_shades =
+            if self.report.tables.iter().any(PrintTable::is_shaded) { "\\usepackage{colortbl}\n" } else { "" };
+        [builtin::text("latex/packages.tex"), for_figures, for_shades, builtin::text("latex/xcolor.tex")].concat()
+    }
+
+    fn figure(&self, figure: &Figure) -> Bundle {
+        let stem = format!("figures/{}", figure.name);
+        let mut written = figure::write(figure, &format!("{}{stem}", self.from_main), self.recipe.prefix.as_deref());
+        let mut pdfs = Vec::new();
+        for (ending, picture) in &written.to_compile {
+            let document = builtin::text("latex/standalone.tex")
+                .replace("%PACKAGES\n", &self.packages())
+                .replace("%PICTURE\n", picture);
+            let mut content = document.clone().into_bytes();
+            content.extend(written.files.iter().skip(1).flat_map(|(_, data)| data));
+            pdfs.push(FigurePdf {
+                path: format!("{}{stem}{ending}", self.folder),
+                hash: manifest::hash(&content),
+                document,
+            });
+        }
+        let warning = written.dropped_labels.map(|(count, width)| {
+            let message = format!(
+                "the figure `{}` has no room for {} at a width of {width:.0} pt",
+                figure.name,
+                counted(count, "label")
+            );
+            let warning = self.recipe.place(&["figure", &figure.name]).error(Code::NotShown, message);
+            warning.help("give it a greater `width`, or show fewer rows with `where`; its CSV file has every number")
+        });
+        written.files.push((".csv".to_owned(), self.dialect.whole(&all_numbers(&figure.name, &figure.sheets))));
+        Bundle { pdfs, warning, ..self.bundle(stem, written.files) }
+    }
+
+    pub(super) fn bundles(&self, warnings: &mut Warnings) -> Vec<Bundle> {
+        let prefix = self.recipe.prefix.as_deref();
+        let tex = |text: String| (".tex".to_owned(), text.into_bytes());
+        let table = |table: &PrintTable| {
+            let mut files =
+                vec![tex(table::latex::write(table, prefix)), (".csv".to_owned(), self.dialect.printed(table))];
+            if latex_values::is_too_large(table) {
+                files.push((".values.tex".to_owned(), latex_values::of_large_table(table, prefix).into_bytes()));
+            }
+            self.bundle(format!("tables/{}", table.name), files)
+        };
+        let mut bundles = vec![
+            self.bundle("values".to_owned(), [tex(latex_values::write(self.report, prefix, warnings))]),
+            self.bundle("packages".to_owned(), [tex(format!("{}{}", latex::GENERATED, self.packages()))]),
+        ];
+        bundles.par_extend(
+            self.report
+                .tables
+                .par_iter()
+                .map(table)
+                .chain(self.report.figures.par_iter().map(|figure| self.figure(figure))),
+        );
+        bundles
+    }
+}
