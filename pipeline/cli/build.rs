@@ -27,7 +27,7 @@ pub struct Arguments {
 
 #[derive(Args, Clone, Copy, Default)]
 pub struct Mode {
-    /// Also compile the LaTeX, with latexmk
+    /// Also compile the paper, with latexmk or typst
     #[arg(long)]
     pub pdf: bool,
     /// Fail on any warning, and write nothing
@@ -100,9 +100,7 @@ fn check(recipe: &Recipe, plan: &Plan) -> Result<()> {
 
 fn compile(recipe: &Recipe, folder: &Folder, outputs: &Outputs, mode: Mode) -> Result<()> {
     let mut warnings = Warnings::default();
-    let pdf = terminal::with_progress("compiling", || {
-        pdf::compile_all(folder, outputs, &recipe.setting.tex_root, &mut warnings)
-    })?;
+    let pdf = terminal::with_progress("compiling", || pdf::compile_all(folder, outputs, recipe, &mut warnings))?;
     terminal::note(&format!("PDF:    {}", pdf.display()));
     report_warnings(&recipe.unaccepted(&warnings), mode)
 }

@@ -7,13 +7,11 @@ use clap::Args;
 use super::project::Project;
 use super::{stages, terminal};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, counted};
-use crate::base::disk;
-use crate::base::limits::FILE_BYTES;
 use crate::explain::diff::{Change, Diff, FigureChange, diff};
 use crate::explain::snapshot::{self, Snapshot};
-use crate::paper::uses::lines_with_val;
-use crate::read::File;
-use crate::write::latex_values::{prefixed, spellings};
+use crate::paper::uses::cited_keys;
+use crate::table::{PrintTable, Trace};
+use crate::write::latex_values::{prefixed, spellings, spellings_of_cell};
 use crate::write::text::{aligned, one_line};
 
 /// Of each figure; `--json` has all.
@@ -153,8 +151,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         return Err(Diagnostic::new(Code::NoFiles, format!("there is no earlier build: {} is absent", path.display()))
             .help("build first, or give --against"));
     }
-    let file = File::new(&path.display().to_string(), disk::read(&path, FILE_BYTES)?);
-    let old = Snapshot::parse(&file.text()?, &file.shown)?;
+    let old = Snapshot::read(&path)?;
     let computed = terminal::with_progress("computing", || stages::compute(&recipe))?;
     terminal::report_all(&recipe.unaccepted(&computed.report.warnings));
     // A template may fail on the very value that has gone; the differences still matter then.
@@ -171,21 +168,28 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         .unwrap_or_default();
 
     if old.figures.is_none() && !computed.report.figures.is_empty() {
-        let warning = Place::file(&file.shown)
-            .error(Code::NotShown, "this values file holds no figures, so they are not compared");
+        let warning =
+            Place::path(&path).error(Code::NotShown, "this values file holds no figures, so they are not compared");
         terminal::report(&warning.help("one that this benchtex writes holds them"));
     }
 
-    let lines = lines_with_val(&recipe);
+    let cited = cited_keys(&recipe);
+    let mut cells_that_show: foldhash::HashMap<&str, Vec<String>> = foldhash::HashMap::default();
+    for (name, entry) in computed.report.tables.iter().flat_map(PrintTable::cells) {
+        if let Some(Trace::Fact(key)) = &entry.trace {
+            cells_that_show.entry(key).or_default().push(name);
+        }
+    }
     let used_at = |key: &str| {
-        let typed: Vec<String> = spellings(&prefixed(recipe.prefix.as_deref(), key))
-            .iter()
-            .map(|spelling| format!("val{{{spelling}}}"))
-            .collect();
-        let in_paper =
-            lines.iter().filter(|(_, line)| typed.iter().any(|typed| line.contains(typed))).map(|(place, _)| place);
-        let places = uses.iter().filter(|(used, _)| used == key).map(|(_, place)| place).chain(in_paper);
-        places.map(Place::to_string).collect::<indexmap::IndexSet<_>>().into_iter().collect()
+        let mut places = indexmap::IndexSet::new();
+        for name in [key].into_iter().chain(cells_that_show.get(key).into_iter().flatten().map(String::as_str)) {
+            let in_templates = uses.iter().filter(|(used, _)| used == name).map(|(_, place)| place);
+            let prefixed = prefixed(recipe.prefix.as_deref(), name);
+            let typed = [spellings(&prefixed), spellings_of_cell(&prefixed), vec![prefixed]].concat();
+            let in_paper = typed.iter().filter_map(|typed| cited.get(typed)).flatten();
+            places.extend(in_templates.chain(in_paper).map(Place::to_string));
+        }
+        places.into_iter().collect()
     };
     let diff = diff(&old, &Snapshot::of(&computed.report), used_at);
     match (arguments.json, arguments.markdown) {

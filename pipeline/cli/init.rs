@@ -22,6 +22,9 @@ pub struct Arguments {
     /// Copy out a built-in recipe to edit: gpurepair, ncu, oneprof, queue, sweep or vectorsparse
     #[arg(long, value_name = "NAME")]
     preset: Option<String>,
+    /// Write the paper in Typst, not in LaTeX
+    #[arg(long)]
+    typst: bool,
     #[command(flatten)]
     hints: Hints,
     #[command(flatten)]
@@ -42,13 +45,13 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let is_campaign = data.iter().any(|path| gpurepair::is_campaign(path));
     let project =
         match (arguments.preset.as_deref().or(is_campaign.then_some(super::project::CAMPAIGN_PRESET)), &data[..]) {
-            (Some(preset), [data]) => init::from_preset(preset, data)?,
+            (Some(preset), [data]) => init::from_preset(preset, data, arguments.typst)?,
             (Some(_), _) => return Err(Diagnostic::usage("a built-in recipe takes one folder of data")),
             (None, _) => {
                 let mut warnings = Warnings::default();
                 let given = Given { source: arguments.reading.source(), keys: arguments.reading.keys() };
                 let project = terminal::with_progress("looking at the data", || {
-                    init::from_data(&data, &given, &arguments.hints, &mut warnings)
+                    init::from_data(&data, &given, &arguments.hints, arguments.typst, &mut warnings)
                 });
                 terminal::report_all(&warnings.list());
                 project?

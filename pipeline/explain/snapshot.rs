@@ -1,12 +1,17 @@
 //! The values file: every value, plotted number, set and claim of a build, for a later `diff`.
 
+use std::path::Path;
+
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::plotted::{self, Numbers};
 use crate::analyze::Verdict;
 use crate::base::diagnostic::{Code, Place, Result};
+use crate::base::disk;
+use crate::base::limits::FILE_BYTES;
 use crate::data::Value;
+use crate::read::File;
 use crate::report::Report;
 use crate::table::{PrintTable, Trace};
 
@@ -86,7 +91,12 @@ impl Snapshot {
         )
     }
 
-    pub fn parse(text: &str, file: &str) -> Result<Self> {
+    pub fn read(path: &Path) -> Result<Self> {
+        let file = File::new(&path.display().to_string(), disk::read(path, FILE_BYTES)?);
+        Self::parse(&file.text()?, &file.shown)
+    }
+
+    fn parse(text: &str, file: &str) -> Result<Self> {
         #[derive(Deserialize)]
         struct Header {
             version: u32,

@@ -7,12 +7,14 @@ use super::draft::{self, Draft};
 use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
 use crate::base::paths;
 use crate::recipe::builtin;
-use crate::write::{latex, template};
+use crate::write::{latex, template, typst};
 
 /// One part of the recipe and of the paper.
 #[derive(Serialize)]
 pub struct Chapter {
+    /// As LaTeX, and as Typst.
     pub title: String,
+    pub typst_title: String,
     pub recipe: String,
     /// The name of its comparison.
     pub comparison: Option<String>,
@@ -60,6 +62,7 @@ impl Chapter {
         Self {
             // A template would take two of them for a placeholder.
             title: latex::breakable(title).replace('@', "{@}"),
+            typst_title: typst::escape(title),
             inputs,
             recipe,
             summary,

@@ -63,11 +63,17 @@ pub struct Project {
     pub failure: Option<Diagnostic>,
 }
 
-pub fn from_preset(preset: &str, data: &Path) -> Result<Project> {
+pub fn from_preset(preset: &str, data: &Path, is_typst: bool) -> Result<Project> {
     let text = Layer::built_in(preset).map_err(|error| Diagnostic { code: Code::Usage, ..error })?.text;
+    if is_typst && text.contains("\ntemplates = ") {
+        return Err(
+            Diagnostic::usage(format!("the report of `{preset}` is written in LaTeX")).help("leave out --typst")
+        );
+    }
+    let backends = if is_typst { "backends = [\"typst\"]\n" } else { "" };
     let text = text.replacen(
         "version = 1\n",
-        &format!("version = 1\ndata = {}\ndraw = \"native\"\n", quoted(&paths::with_slashes(data))),
+        &format!("version = 1\ndata = {}\ndraw = \"native\"\n{backends}", quoted(&paths::with_slashes(data))),
         1,
     );
     let mut files = IndexMap::from([(recipe::FILE_NAME.to_owned(), text.into_bytes())]);
@@ -83,7 +89,13 @@ pub fn from_preset(preset: &str, data: &Path) -> Result<Project> {
     })
 }
 
-pub fn from_data(data: &[PathBuf], given: &Given, hints: &Hints, warnings: &mut Warnings) -> Result<Project> {
+pub fn from_data(
+    data: &[PathBuf],
+    given: &Given,
+    hints: &Hints,
+    is_typst: bool,
+    warnings: &mut Warnings,
+) -> Result<Project> {
     let outline = Outline::new(Inventory::new(data, given, warnings)?, hints)?;
     let left_out = |most: usize| {
         let line = |(reason, files): (&String, &Vec<String>)| {
@@ -92,10 +104,10 @@ pub fn from_data(data: &[PathBuf], given: &Given, hints: &Hints, warnings: &mut 
         outline.left_out.0.iter().map(line).collect::<Vec<_>>()
     };
     let has_paper = outline.failure.is_none();
-    let context = serde_json::json!({ "chapters": outline.chapters, "left_out": left_out(MOST_NAMED * 10), "has_paper": has_paper });
+    let context = serde_json::json!({ "chapters": outline.chapters, "left_out": left_out(MOST_NAMED * 10), "has_paper": has_paper, "is_typst": is_typst });
     let mut files = IndexMap::from([(recipe::FILE_NAME.to_owned(), fill("recipe.toml", &context)?.into_bytes())]);
     if has_paper {
-        for (path, template) in trial::PAPER {
+        for (path, template) in if is_typst { trial::TYPST_PAPER } else { trial::PAPER } {
             files.insert(path.to_owned(), fill(template, &context)?.into_bytes());
         }
     }

@@ -10,10 +10,11 @@ use crate::{report, write};
 
 /// The files of a project, each with the template that gives it.
 pub const PAPER: [(&str, &str); 2] = [("paper/main.tex", "main.tex"), ("paper/evaluation.tex", "evaluation.tex")];
+pub const TYPST_PAPER: [(&str, &str); 2] = [("paper/main.typ", "main.typ"), ("paper/evaluation.typ", "evaluation.typ")];
 
 /// Gives the build's warnings.
 pub fn build(chapter: &Chapter) -> Result<Vec<Diagnostic>> {
-    let context = serde_json::json!({ "chapters": [chapter], "left_out": [], "has_paper": true });
+    let context = serde_json::json!({ "chapters": [chapter], "left_out": [], "has_paper": true, "is_typst": false });
     let layer = Layer::on_disk(recipe::FILE_NAME.into(), fill("recipe.toml", &context)?);
     let recipe = recipe::load(layer, &Overrides::default(), File::text_at)?;
     let mut templates = Vec::new();

@@ -1,52 +1,174 @@
-//! What LaTeX's log says went wrong.
+//! What the logs of LaTeX, BibTeX, Biber and Typst say went wrong, and in which of the files that they read.
 
-use std::path::Path;
+use std::sync::LazyLock;
 
-use crate::base::diagnostic::{Code, Diagnostic, Place, Warnings};
-use crate::base::paths;
+use regex::Regex;
+
+use crate::base::diagnostic::Code;
 
 const OVERFULL_POINTS: f64 = 5.0;
+/// LaTeX is made to log these around each file, as its own brackets cannot be told from those of other messages.
+pub const FILE_OPENED: &str = "benchtex opens ";
+pub const FILE_CLOSED: &str = "benchtex closes";
 
-/// The first error in a log, with the file and line that `-file-line-error` gives it.
-pub fn first_error(log: &str, working: &Path) -> Option<Diagnostic> {
-    let lines: Vec<&str> = log.lines().collect();
-    let placed = |line: &str| {
-        let (place, cause) = line.split_once(": ")?;
-        let (file, number) = place.rsplit_once(':')?;
-        Some((Place::line(paths::relative(&working.join(file), Path::new("")), number.parse().ok()?), cause.to_owned()))
-    };
-    let at = lines.iter().position(|line| line.starts_with("! ") || placed(line).is_some())?;
-    // A missing file is reported without a place, which the emergency stop after it has.
-    let (place, stop) = lines[at..].iter().find_map(|line| placed(line)).unzip();
-    let cause = lines[at].strip_prefix("! ").map(String::from).or(stop)?;
-    let context = lines[at..].iter().take(30).find(|line| line.starts_with("l.")).and_then(|line| line.split_once(' '));
-    let error = Diagnostic::new(
-        Code::Latex,
-        format!(
-            "LaTeX failed: {}{}",
-            cause.trim(),
-            context.map_or(String::new(), |(_, text)| format!(" (after `{}`)", text.trim()))
-        ),
-    );
-    Some(Diagnostic { spans: Vec::from_iter(place), ..error })
+/// An error or a flaw.
+pub struct Finding {
+    pub code: Code,
+    /// What kind it is, and what sets it apart from the others of its kind.
+    pub kind: String,
+    pub case: String,
+    /// As the program names it.
+    pub file: Option<String>,
+    pub line: Option<usize>,
 }
 
-pub fn warn_of_flaws(log: &str, warnings: &mut Warnings) {
+impl Finding {
+    fn new(code: Code, kind: &str, case: &str) -> Self {
+        Self { code, kind: kind.to_owned(), case: case.trim().to_owned(), file: None, line: None }
+    }
+
+    fn at(self, file: Option<&str>, line: Option<&str>) -> Self {
+        Self { file: file.map(String::from), line: line.and_then(|line| line.parse().ok()), ..self }
+    }
+}
+
+fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("the pattern is a constant")
+}
+
+static PLACED_ERROR: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([^\s(].*?\.\w+):(\d+): (.*)"));
+static INPUT_LINE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:input line|at lines?) (\d+)"));
+static UNDEFINED: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"^(?:LaTeX|Package \w+) Warning: (Citation|Reference|Hyper reference|Label) [`'](.*)' .*(?:undefined|multiply defined)",
+    )
+});
+static BIBTEX_ERROR: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?m)^(.*?)\n?---(?:line (\d+) of file|while reading file) (.*)"));
+static BIBER_ERROR: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)> ERROR - (.*)"));
+static TYPST_MESSAGE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?m)^(?:(.*?):(\d+):\d+: )?(error|warning|help): (.*)"));
+
+/// The first error in a log, with the file and line that `-file-line-error` gives it.
+pub fn latex_error(log: &str) -> Option<Finding> {
+    let lines: Vec<&str> = log.lines().collect();
+    let at = lines.iter().position(|line| line.starts_with("! ") || PLACED_ERROR.is_match(line))?;
+    // A missing file is reported without a place, which the emergency stop after it has.
+    let placed = lines[at..].iter().find_map(|line| PLACED_ERROR.captures(line));
+    let part = |nth: usize| Some(placed.as_ref()?.get(nth)?.as_str());
+    let mut cause = lines[at].strip_prefix("! ").or(part(3))?.trim().to_owned();
+    // A package goes on in lines that start with its name.
+    for more in lines[at + 1..].iter().map_while(|line| line.strip_prefix('(')?.split_once(")  ")) {
+        cause = format!("{cause} {}", more.1.trim());
+    }
+    // The culprit ends the first line after the message, which within a macro is not the line of the file.
+    let of_file = lines[at..].iter().take(30).find(|line| line.starts_with("l.")).and_then(|line| line.split_once(' '));
+    let context = match lines.get(at + 1).and_then(|line| line.split_whitespace().last()) {
+        Some(last) if cause.starts_with("Undefined control") => last.rfind('\\').map(|start| &last[start..]),
+        _ => None,
+    };
+    match (context, of_file) {
+        (Some(command), _) => cause = format!("{} `{command}`", cause.trim_end_matches('.')),
+        (None, Some((_, text))) if !text.trim().is_empty() => cause += &format!(" (after `{}`)", text.trim()),
+        _ => {}
+    }
+    Some(Finding::new(Code::Latex, "LaTeX failed", &cause).at(part(1), part(2)))
+}
+
+fn latex_flaw(line: &str) -> Option<Finding> {
+    if let Some(rest) = line.strip_prefix("Overfull ") {
+        let (points, _) = rest.split_once('(')?.1.split_once("pt")?;
+        let is_seen = points.parse::<f64>().ok()? > OVERFULL_POINTS;
+        return is_seen
+            .then(|| Finding::new(Code::LatexFlaw, "LaTeX has an overfull box of over 5 pt", &format!("{points} pt")));
+    }
+    if let Some(what) = line.strip_prefix("LaTeX Warning: Float too large") {
+        let excess = what.split(" on input").next()?;
+        return Some(Finding::new(
+            Code::LatexFlaw,
+            "LaTeX has an overfull box of over 5 pt",
+            &format!("a float too large{excess}"),
+        ));
+    }
+    if let Some(what) = line.strip_prefix("Package benchtex Warning: The table ") {
+        return Some(shrunk(what));
+    }
+    if let Some(what) = line.strip_prefix("Missing character: There is no ").filter(|what| !what.contains("nullfont")) {
+        return Some(Finding::new(
+            Code::UnsetCharacter,
+            "the paper's font lacks a character, which is left out",
+            what.split(" in font").next()?,
+        ));
+    }
+    let found = UNDEFINED.captures(line)?;
+    let kind = match &found[1] {
+        "Citation" => "LaTeX has an undefined citation",
+        "Label" => "LaTeX has a label that is used twice",
+        _ => "LaTeX has an undefined reference",
+    };
+    Some(Finding::new(Code::LatexFlaw, kind, &format!("`{}`", &found[2])))
+}
+
+/// `what` is such as "`times' is shrunk to 5.2 pt".
+fn shrunk(what: &str) -> Finding {
+    let what = what.trim_end_matches('.').replace('\'', "`");
+    Finding::new(Code::ShrunkTable, &format!("the table {what} to fit its line"), "")
+}
+
+pub fn latex_flaws(log: &str) -> Vec<Finding> {
+    let mut flaws = Vec::new();
+    let mut open_files = Vec::new();
     for line in log.lines() {
-        let excess = line
-            .strip_prefix("Overfull ")
-            .and_then(|rest| rest.split_once('(')?.1.split_once("pt")?.0.parse::<f64>().ok());
-        if excess.is_some_and(|points| points > OVERFULL_POINTS) || line.starts_with("LaTeX Warning: Float too large") {
-            warnings.case(Code::LatexFlaw, "LaTeX has an overfull box of over 5 pt", line.trim_end_matches(" []"));
-        } else if let Some(what) = line
-            .strip_prefix("LaTeX Warning: ")
-            .filter(|what| what.contains("undefined on input line") || what.contains("multiply defined"))
-        {
-            warnings.case(
-                Code::LatexFlaw,
-                "LaTeX has an undefined reference or a label used twice",
-                what.trim_end_matches('.'),
-            );
+        if let Some(file) = line.strip_prefix(FILE_OPENED) {
+            open_files.push(file.trim_start_matches('/'));
+        } else if line == FILE_CLOSED {
+            open_files.pop();
+        } else if let Some(flaw) = latex_flaw(line) {
+            let number = INPUT_LINE.captures(line).and_then(|found| found.get(1)).map(|number| number.as_str());
+            let is_placed = number.is_some() || flaw.code == Code::ShrunkTable;
+            flaws.push(flaw.at(open_files.last().copied().filter(|_| is_placed), number));
         }
     }
+    flaws
+}
+
+/// From the `.blg` file that BibTeX and Biber both write.
+pub fn bibliography_error(log: &str) -> Option<Finding> {
+    if let Some(found) = BIBER_ERROR.captures(log) {
+        return Some(Finding::new(Code::Latex, "Biber failed", &found[1]));
+    }
+    let found = BIBTEX_ERROR.captures(log)?;
+    let file = Some(found[3].trim()).filter(|file| !file.ends_with(".aux"));
+    Some(Finding::new(Code::Latex, "BibTeX failed", &found[1]).at(file, found.get(2).map(|line| line.as_str())))
+}
+
+pub fn lacks_database(bibliography_log: &str) -> bool {
+    bibliography_log.contains("I couldn't open database file") || bibliography_log.contains("ERROR - Cannot find")
+}
+
+/// From `--diagnostic-format short`. One within `library` is placed where that was called.
+pub fn typst_findings(messages: &str, library: &str) -> Vec<Finding> {
+    let mut findings: Vec<Finding> = Vec::new();
+    for found in TYPST_MESSAGE.captures_iter(messages) {
+        let [file, line] = [1, 2].map(|nth| found.get(nth).map(|part| part.as_str()));
+        let finding = match (&found[3], found[4].split_once("benchtex: the table ")) {
+            ("help", _) => {
+                if let Some(last) = findings.pop() {
+                    let is_in_library =
+                        last.file.as_ref().is_some_and(|file| file.ends_with(library) || file.ends_with("values.typ"));
+                    findings.push(if is_in_library && file.is_some() { last.at(file, line) } else { last });
+                }
+                continue;
+            }
+            ("error", _) => Finding::new(Code::Typst, "Typst failed", &found[4]),
+            (_, Some((_, what))) => {
+                let name = what.split('`').nth(1).unwrap_or_default();
+                findings.push(shrunk(what).at(Some(&format!("tables/{name}.typ")), None));
+                continue;
+            }
+            _ => Finding::new(Code::TypstFlaw, "Typst warns", &found[4]),
+        };
+        findings.push(finding.at(file, line));
+    }
+    findings
 }

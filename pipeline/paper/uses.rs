@@ -1,26 +1,24 @@
 //! Where the paper cites values.
 
-use crate::base::diagnostic::{Place, Warnings};
-use crate::read::{File, find};
-use crate::recipe::Recipe;
+use indexmap::IndexMap;
 
-/// The lines with a `\val` in the paper's own files.
-pub fn lines_with_val(recipe: &Recipe) -> Vec<(Place, String)> {
+use super::documents::{Document, in_folder};
+use crate::base::diagnostic::Place;
+use crate::recipe::{Backend, Recipe};
+
+/// The keys in the paper's own files, as they are typed, each with its places.
+pub fn cited_keys(recipe: &Recipe) -> IndexMap<String, Vec<Place>> {
     let folders = [
         Some(recipe.setting.tex_root.as_path()).filter(|root| !root.starts_with(&recipe.setting.output)),
         recipe.setting.templates_on_disk(),
     ];
-    let files = folders.into_iter().flatten().flat_map(|folder| {
-        find::files_under(folder, 4, Some(&recipe.setting.output), &mut Warnings::default()).unwrap_or_default()
-    });
-    let mut lines = Vec::new();
-    for find::Found { path, .. } in files.filter(|file| file.name.ends_with(".tex")) {
-        let text = File::text_at(&path).unwrap_or_default();
-        for (number, line) in (1..).zip(text.lines()) {
-            if line.contains("val{") {
-                lines.push((Place::line(path.display().to_string(), number), line.to_owned()));
-            }
+    let mut cited: IndexMap<String, Vec<Place>> = IndexMap::new();
+    for (file, bytes) in folders.into_iter().flatten().flat_map(|folder| in_folder(folder, recipe)) {
+        let Some(language) = Backend::of_file(&file.name) else { continue };
+        let document = Document::new(file.path, language, String::from_utf8_lossy(&bytes).into_owned(), false);
+        for key in &document.lexed.uses {
+            cited.entry(key.name.clone()).or_default().push(document.place(key.at));
         }
     }
-    lines
+    cited
 }

@@ -1,88 +1,199 @@
-//! Compiling with latexmk: no shell escape, no rc file, and nothing written outside a folder of benchtex's own.
+//! Compiling with latexmk: no shell escape, no rc file, and nothing written outside a scratch folder.
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::Folder;
+use super::blame::Blame;
+use super::pdf::{offline, timed_out};
+use super::{Folder, view};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::base::limits::{self, FILE_BYTES};
-use crate::base::manifest::STATE_FOLDER;
 use crate::base::process::{self, Ending};
 use crate::base::{disk, paths};
-use crate::paper::log::{first_error, warn_of_flaws};
+use crate::paper::log;
+use crate::read::find;
+use crate::recipe::{TexEngine, builtin};
+use crate::write::Outputs;
 
-pub const INSTALL: &str =
+const INSTALL: &str =
     "install latexmk and TeX Live; on Debian or Ubuntu: apt install latexmk texlive-latex-recommended texlive-pictures";
-/// latexmk hands file names to a shell, so it sees only this one.
-const JOB: &str = "document";
+/// latexmk hands file names to a shell, so it sees only this one, and a job's name only if that is plain.
+const WRAPPER: &str = "benchtex-job.tex";
+const OTHER_JOB: &str = "document";
+/// How deep the folders of chapters are sought.
+const DEPTH: usize = 6;
 
-/// A document chooses the names of its bibliographies and indexes, so their programs are started without a shell.
-const WITHOUT_SHELL: &str = "sub start { return system { $_[0] } @_; } $kpsewhich = 'NONE'; $bibtex = 'internal start \
-                             bibtex %S'; $biber = 'internal start biber %S'; $makeindex = 'internal start makeindex \
-                             -o %D %S';";
+pub struct Job<'a> {
+    pub folder: &'a Folder,
+    pub outputs: &'a Outputs,
+    pub engine: TexEngine,
+    pub tex_root: &'a Path,
+    /// The main file, and the folder that its author keeps it in.
+    pub main: &'a Path,
+    pub source: &'a Path,
+}
 
-/// Compiles `source` from the folder `working`, and gives the PDF. `beside` is searched for inputs too.
-pub fn compile(
-    folder: &Folder,
-    source: &str,
-    working: &Path,
-    beside: &Path,
-    warnings: &mut Warnings,
-) -> Result<Vec<u8>> {
-    let workshop = paths::resolved(&folder.workshop()?);
-    let job = workshop.join(format!("{JOB}.tex"));
-    std::fs::write(&job, source).map_err(|error| Diagnostic::io(&job, "write it", &error))?;
-    let searched = |variable: &str| {
-        let own = std::env::var_os(variable).unwrap_or_default();
-        std::env::join_paths(
-            [paths::resolved(working), paths::resolved(beside)].into_iter().chain(std::env::split_paths(&own)),
-        )
-        .unwrap_or_default()
-    };
-    let mut command = Command::new("latexmk");
-    command.args([
-        "-norc",
-        "-pdf",
-        "-no-shell-escape",
-        "-interaction=nonstopmode",
-        "-halt-on-error",
-        "-file-line-error",
-    ]);
-    command.args(["-bibtex", "-e", WITHOUT_SHELL]);
-    command
-        .arg(format!("-outdir={}", paths::relative(&workshop, working)))
-        .arg(paths::relative(&job, working))
-        .current_dir(paths::or_current(working));
-    command.envs([
-        ("openout_any", "p"),
-        ("shell_escape", "f"),
-        ("max_print_line", "10000"),
-        ("SOURCE_DATE_EPOCH", "0"),
-    ]);
-    command.envs(["TEXINPUTS", "BIBINPUTS", "BSTINPUTS"].map(|variable| (variable, searched(variable))));
+fn text_of(path: &Path) -> String {
+    String::from_utf8_lossy(&disk::read(path, FILE_BYTES).unwrap_or_default()).into_owned()
+}
 
-    let limit = limits::latex_time();
-    let ending = process::run(command, Some(limit), false).ending;
-    let log_path = folder.root.join(format!("{}/latex/{JOB}.log", STATE_FOLDER));
-    let log = String::from_utf8_lossy(&disk::read(&log_path, FILE_BYTES).unwrap_or_default()).into_owned();
-    match ending {
-        Ending::Success => {
-            warn_of_flaws(&log, warnings);
-            disk::read(&workshop.join(format!("{JOB}.pdf")), FILE_BYTES)
-                .map_err(|_| Diagnostic::new(Code::Latex, "LaTeX made no pages"))
+fn attempt<T>(path: &Path, result: std::io::Result<T>) -> Result<T> {
+    result.map_err(|error| Diagnostic::io(path, "write it", &error))
+}
+
+/// One run of latexmk, and the folders that it has.
+struct Run<'a> {
+    job: &'a Job<'a>,
+    name: &'a str,
+    working: PathBuf,
+    /// Its path is plain, whatever the paper's folders are called.
+    scratch: PathBuf,
+}
+
+impl Run<'_> {
+    fn file(&self, ending: &str) -> PathBuf {
+        self.scratch.join(format!("{}.{ending}", self.name))
+    }
+
+    /// LaTeX writes a file for each `\include`, and makes no folder for it.
+    fn make_folders_of_chapters(&self) -> Result<()> {
+        for folder in [self.job.tex_root, self.job.beside()] {
+            for file in find::files_under(folder, DEPTH, None, &mut Warnings::default()).unwrap_or_default() {
+                if let Some((within, _)) = file.name.rsplit_once('/').filter(|_| file.name.ends_with(".tex")) {
+                    attempt(&self.scratch, fs::create_dir_all(self.scratch.join(within)))?;
+                }
+            }
         }
-        Ending::NotStarted(error) => {
-            Err(Diagnostic::new(Code::Latex, format!("cannot run latexmk: {error}")).help(INSTALL))
+        Ok(())
+    }
+
+    fn latexmk(&self, makes_bibliography: bool) -> Ending {
+        let mut command = Command::new("latexmk");
+        command.args(["-norc", "-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error", "-file-line-error"]);
+        command.arg(match self.job.engine {
+            TexEngine::Pdflatex => "-pdf",
+            TexEngine::Xelatex => "-pdfxe",
+            TexEngine::Lualatex => "-pdflua",
+        });
+        command.args([
+            if makes_bibliography { "-bibtex" } else { "-bibtex-" },
+            "-e",
+            builtin::text("latex/latexmk.pl"),
+        ]);
+        command.arg(format!("-jobname={}", self.name)).arg(format!("-outdir={}", self.scratch.display()));
+        command.arg(self.scratch.join(WRAPPER)).current_dir(&self.working);
+        command.envs([("openout_any", "p"), ("shell_escape", "f"), ("max_print_line", "10000")]);
+        command.env("TEXMFOUTPUT", &self.scratch);
+        // A relative path, as TeX would split an absolute one at any comma in it.
+        let beside = PathBuf::from(paths::relative(self.job.beside(), self.job.tex_root));
+        for variable in ["TEXINPUTS", "BIBINPUTS", "BSTINPUTS"] {
+            let own = std::env::var_os(variable).unwrap_or_default();
+            let folders = [PathBuf::from("."), paths::or_current(&beside).to_owned()]
+                .into_iter()
+                .chain(std::env::split_paths(&own));
+            command.env(variable, std::env::join_paths(folders).unwrap_or_default());
         }
-        Ending::TimedOut => Err(Diagnostic::new(
-            Code::Limit,
-            format!(
-                "LaTeX ran longer than {} s, which is the limit (BENCHTEX_LATEX_SECONDS raises it)",
-                limit.as_secs_f64()
-            ),
-        )),
-        other => Err(first_error(&log, working)
-            .unwrap_or_else(|| Diagnostic::new(Code::Latex, format!("LaTeX failed: latexmk {other}")))
-            .help(format!("the whole log is {}", log_path.display()))),
+        process::run(offline(command), Some(limits::latex_time()), false).ending
+    }
+
+    /// A `.bbl` file serves if the databases that it was made from are not there, as in a paper from arXiv.
+    fn with_bibliography(&self) -> Result<Ending> {
+        let given = disk::read(&self.job.main.with_extension("bbl"), FILE_BYTES).ok();
+        let provide =
+            || given.as_ref().map_or(Ok(()), |bytes| attempt(&self.scratch, fs::write(self.file("bbl"), bytes)));
+        provide()?;
+        let ending = self.latexmk(true);
+        if given.is_none() || !log::lacks_database(&text_of(&self.file("blg"))) {
+            return Ok(ending);
+        }
+        for ending in ["blg", "fdb_latexmk"] {
+            fs::remove_file(self.file(ending)).ok();
+        }
+        provide()?;
+        Ok(self.latexmk(false))
+    }
+}
+
+impl Job<'_> {
+    fn beside(&self) -> &Path {
+        self.main.parent().unwrap_or(self.tex_root)
+    }
+
+    /// That of the main file, which `\jobname` gives.
+    fn name(&self) -> &str {
+        let stem = self.main.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default();
+        let is_plain =
+            stem.starts_with(char::is_alphanumeric) && stem.chars().all(|c| c.is_alphanumeric() || "-_. ".contains(c));
+        if is_plain { stem } else { OTHER_JOB }
+    }
+
+    pub fn compile_main(&self, warnings: &mut Warnings) -> Result<Vec<u8>> {
+        let way = paths::relative(self.main, self.tex_root);
+        for path in [&way, &paths::relative(&self.folder.root, self.tex_root)] {
+            if path.contains(['$', '`', '"', '\\', '%', '#', '{', '}', '~', '\n']) {
+                return Err(Diagnostic::new(Code::UnsafePath, format!("LaTeX cannot take the path `{path}`"))
+                    .help("use a name without any of $ ` \" \\ % # { } ~"));
+            }
+        }
+        let guard = if self.engine == TexEngine::Lualatex { builtin::text("latex/lua_guard.tex") } else { "" };
+        self.compile(self.name(), &format!("{guard}{}\\input{{./{way}}}\n", builtin::text("latex/job.tex")), warnings)
+    }
+
+    /// Gives the PDF. The logs are kept in the output folder.
+    pub fn compile(&self, name: &str, document: &str, warnings: &mut Warnings) -> Result<Vec<u8>> {
+        let new_folder = || tempfile::Builder::new().prefix("benchtex").tempdir();
+        let scratch = attempt(&std::env::temp_dir(), new_folder())?;
+        let links = attempt(&std::env::temp_dir(), new_folder())?;
+        let working = view::working_folder(self.outputs, self.tex_root, self.beside(), self.source, links.path());
+        let run = Run { job: self, name, working, scratch: scratch.path().to_owned() };
+        attempt(&run.scratch, fs::write(run.scratch.join(WRAPPER), document))?;
+        run.make_folders_of_chapters()?;
+        let ending = run.with_bibliography()?;
+
+        let kept = self.folder.workshop()?;
+        let [latex_log, bibliography_log] = ["log", "blg"].map(|ending| text_of(&run.file(ending)));
+        for (ending, text) in
+            [("log", &latex_log), ("blg", &bibliography_log)].into_iter().filter(|(_, text)| !text.is_empty())
+        {
+            attempt(&kept, fs::write(kept.join(format!("{name}.{ending}")), text))?;
+        }
+        let whole_log = |ending: &str| format!("the whole log is {}", kept.join(format!("{name}.{ending}")).display());
+        let folders = vec![self.tex_root.to_owned(), self.beside().to_owned(), self.source.to_owned()];
+        let blame = Blame { outputs: self.outputs, output_folder: &self.folder.root, folders };
+        match (ending, log::latex_error(&latex_log), log::bibliography_error(&bibliography_log)) {
+            (Ending::NotStarted(error), ..) => {
+                Err(Diagnostic::new(Code::Latex, format!("cannot run latexmk: {error}")).help(INSTALL))
+            }
+            (Ending::TimedOut, ..) => Err(timed_out("LaTeX")),
+            // latexmk succeeds without a database.
+            (ending, None, Some(error))
+                if !matches!(ending, Ending::Success) || log::lacks_database(&bibliography_log) =>
+            {
+                Err(blame.error(&error).help(whole_log("blg")))
+            }
+            (Ending::Success, ..) => {
+                blame.warn(&log::latex_flaws(&latex_log), warnings);
+                disk::read(&run.file("pdf"), FILE_BYTES)
+                    .map_err(|_| Diagnostic::new(Code::Latex, "LaTeX made no pages"))
+            }
+            (_, Some(error), _) => Err(blame.error(&error).help(whole_log("log"))),
+            (ending, ..) => Err(self.unexplained(&ending, &latex_log).unwrap_or_else(|| {
+                Diagnostic::new(Code::Latex, format!("LaTeX failed: latexmk {ending}")).help(whole_log("log"))
+            })),
+        }
+    }
+
+    /// A program that is not installed leaves no log.
+    fn unexplained(&self, ending: &Ending, latex_log: &str) -> Option<Diagnostic> {
+        let (program, package) = match self.engine {
+            _ if latex_log.contains("Please (re)run Biber") => ("biber", "biber"),
+            _ if !latex_log.is_empty() => return None,
+            TexEngine::Pdflatex => ("pdflatex", "texlive-latex-recommended"),
+            TexEngine::Xelatex => ("xelatex", "texlive-xetex"),
+            TexEngine::Lualatex => ("lualatex", "texlive-luatex"),
+        };
+        let error = Diagnostic::new(Code::Latex, format!("latexmk {ending}, and {program} left no log"));
+        Some(error.help(format!("install it; on Debian or Ubuntu: apt install {package}")))
     }
 }

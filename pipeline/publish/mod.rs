@@ -1,8 +1,11 @@
 //! The last stage: files reach the disk whole, only if they changed, and never over someone's work.
 
+mod blame;
 mod folder;
 mod latex;
 pub mod pdf;
+mod typst;
+mod view;
 
 use std::path::{Path, PathBuf};
 

@@ -1,31 +1,44 @@
 //! `--pdf`: compiling the paper and its figures, and storing what that gives.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
-use super::Folder;
-use super::latex::compile;
+use super::latex::Job;
+use super::{Folder, typst};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
-use crate::base::limits::FILE_BYTES;
+use crate::base::disk;
+use crate::base::limits::{self, FILE_BYTES};
 use crate::base::manifest::Manifest;
-use crate::base::{disk, paths};
+use crate::recipe::{Backend, Recipe, TexEngine};
 use crate::write::Outputs;
 
+/// No program listens on port 0.
+const NO_PROXY: &str = "http://127.0.0.1:0";
+
+/// Typst would fetch a package that a document names, and Biber a database.
+pub(super) fn offline(mut command: Command) -> Command {
+    for scheme in ["http", "https", "ftp", "all"] {
+        command.env(format!("{scheme}_proxy"), NO_PROXY).env(format!("{}_PROXY", scheme.to_uppercase()), NO_PROXY);
+    }
+    command.env_remove("no_proxy").env_remove("NO_PROXY");
+    command
+}
+
+pub(super) fn timed_out(program: &str) -> Diagnostic {
+    let seconds = limits::latex_time().as_secs_f64();
+    Diagnostic::new(
+        Code::Limit,
+        format!("{program} ran longer than {seconds} s, which is the limit (BENCHTEX_LATEX_SECONDS raises it)"),
+    )
+}
+
 /// Compiles the figures that want their own PDF and have none, then the main file. Gives the main PDF.
-pub fn compile_all(folder: &Folder, outputs: &Outputs, tex_root: &Path, warnings: &mut Warnings) -> Result<PathBuf> {
+pub fn compile_all(folder: &Folder, outputs: &Outputs, recipe: &Recipe, warnings: &mut Warnings) -> Result<PathBuf> {
     let main = outputs.main.as_ref().ok_or_else(|| {
-        Diagnostic::new(Code::Latex, "no template has `\\documentclass`, so there is nothing to compile")
+        Diagnostic::new(Code::Latex, "no template is a main file of LaTeX or Typst, so there is nothing to compile")
             .help("add a main file, or name it in `main`")
     })?;
-    let main_path = folder.root.join(main);
     let mut manifest = Manifest::load(&folder.root);
-    let beside = main_path.parent().unwrap_or(&folder.root);
-    let way = paths::relative(&main_path, tex_root);
-    for path in [&way, &paths::relative(&folder.root, tex_root)] {
-        if path.contains(['$', '`', '"', '\\', '%', '#', '{', '}', '~', '\n']) {
-            return Err(Diagnostic::new(Code::UnsafePath, format!("LaTeX cannot take the path `{path}`"))
-                .help("use a name without any of $ ` \" \\ % # { } ~"));
-        }
-    }
     let mut store = |name: &str, hash: &str, pdf: Vec<u8>| {
         let path = folder.root.join(name);
         if path.exists() && !manifest.compiled.contains_key(name) {
@@ -37,17 +50,22 @@ pub fn compile_all(folder: &Folder, outputs: &Outputs, tex_root: &Path, warnings
         }
         if disk::read(&path, FILE_BYTES).is_ok_and(|old| old == pdf) { Ok(()) } else { folder.write(name, &pdf) }
     };
+    let tex_root = &recipe.setting.tex_root;
+    let source = main.source.parent().unwrap_or(Path::new(""));
+    let job = Job { folder, outputs, engine: main.engine, tex_root, main: &main.path, source };
     let known = Manifest::load(&folder.root).compiled;
-    for figure in outputs
-        .figure_pdfs
-        .iter()
-        .filter(|figure| known.get(&figure.path) != Some(&figure.hash) || !folder.root.join(&figure.path).is_file())
-    {
-        store(&figure.path, &figure.hash, compile(folder, &figure.document, tex_root, beside, warnings)?)?;
+    for figure in &outputs.figure_pdfs {
+        if known.get(&figure.path) != Some(&figure.hash) || !folder.root.join(&figure.path).is_file() {
+            let alone = Job { engine: TexEngine::Pdflatex, ..job };
+            store(&figure.path, &figure.hash, alone.compile("figure", &figure.document, warnings)?)?;
+        }
     }
-    // No date, path or random identifier in the PDF.
-    let source = format!("\\pdfinfoomitdate=1 \\pdftrailerid{{}}\\pdfsuppressptexinfo=-1 \\input{{./{way}}}\n");
-    let name = format!("{}.pdf", main.trim_end_matches(".tex"));
-    store(&name, "", compile(folder, &source, tex_root, beside, warnings)?)?;
-    Ok(folder.root.join(name))
+    let pdf = if main.language == Backend::Typst {
+        let generated = folder.root.join(recipe.tex_folder());
+        typst::compile(folder, outputs, &main.path, [&generated, &recipe.setting.layers[0].folder], warnings)?
+    } else {
+        job.compile_main(warnings)?
+    };
+    store(&main.pdf, "", pdf)?;
+    Ok(folder.root.join(&main.pdf))
 }

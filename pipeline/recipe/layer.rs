@@ -23,7 +23,7 @@ pub struct Layer {
     /// Its file; a built-in recipe has none.
     pub path: Option<PathBuf>,
     /// Where its paths start. A built-in recipe stands where the recipe that asked for it does.
-    pub(super) folder: PathBuf,
+    pub folder: PathBuf,
     /// The built-in recipe that it is, or is a part of.
     pub(super) preset: Option<String>,
     /// How many presets lie between it and the first recipe.

@@ -2,6 +2,7 @@
 
 mod allow;
 mod analysis;
+mod backend;
 pub mod builtin;
 mod display;
 mod figure;
@@ -26,11 +27,14 @@ mod table;
 mod uses;
 mod validate;
 
+use std::path::PathBuf;
+
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub use analysis::*;
+pub use backend::{Backend, TexEngine};
 pub use display::*;
 pub use figure::*;
 pub use idle::Audit;
@@ -48,6 +52,7 @@ pub use table::*;
 pub use uses::Uses;
 
 use crate::base::diagnostic::{Place, Warnings};
+use crate::base::paths;
 use crate::data::Phrase;
 use crate::data::number::Rounding;
 use crate::data::numeral::Typography;
@@ -90,8 +95,12 @@ pub struct Recipe {
     pub output: Option<String>,
     /// A folder that is rendered into the output with the same layout.
     pub templates: Option<Short<Templates>>,
-    /// The rendered file that `--pdf` compiles; by default the one with `\documentclass`.
+    /// The languages of the values, tables and figures; by default LaTeX, and Typst if a template is in it.
+    pub backends: Option<Vec<Backend>>,
+    /// What `--pdf` compiles: a template, by default the one with `\documentclass`; or without templates, any file.
     pub main: Option<String>,
+    /// What compiles LaTeX; by default what `% !TeX program` says, or else pdflatex.
+    pub engine: Option<TexEngine>,
     /// The folder of the LaTeX main file, from which paths in the outputs start.
     pub tex_root: Option<String>,
     /// Put before every `\val` key and label, with a dot or a colon.
@@ -173,6 +182,12 @@ impl Recipe {
     /// The line of a section or key, such as `["view", "sized", "sql"]`, or else of what encloses it.
     pub fn place(&self, path: &[&str]) -> Place {
         self.setting.place(path)
+    }
+
+    /// The main file of a paper that is compiled where it stands.
+    pub fn main_in_place(&self) -> Option<PathBuf> {
+        let main = self.main.as_ref().filter(|_| self.setting.templates.is_none())?;
+        Some(paths::join(&self.setting.layers[0].folder, main))
     }
 
     pub fn typography(&self) -> Typography {

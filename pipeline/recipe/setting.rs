@@ -114,7 +114,7 @@ pub(super) fn place_outputs(recipe: &mut Recipe, overrides: &Overrides) -> Resul
     recipe.setting.tex_root = match &recipe.tex_root {
         Some(root) => paths::join(&home, root),
         None if recipe.setting.templates.is_some() => output.join(recipe.tex_folder()),
-        None => home,
+        None => recipe.main_in_place().and_then(|main| main.parent().map(Path::to_owned)).unwrap_or(home),
     };
     recipe.setting.output = output;
     Ok(())

@@ -2,16 +2,20 @@
 
 use rayon::prelude::*;
 
-use super::{FigurePdf, Renderer, figure, latex, latex_values, table};
-use crate::base::diagnostic::{Code, Diagnostic, Warnings, counted};
+use super::{FigurePdf, Renderer, figure, latex, latex_values, markdown, table, typst, typst_values};
+use crate::base::diagnostic::{Code, Diagnostic, Place, Warnings, counted};
 use crate::base::manifest;
 use crate::figure::{Figure, all_numbers};
-use crate::recipe::{Draw, builtin};
+use crate::recipe::{Backend, Draw, builtin};
 use crate::table::PrintTable;
 
 /// Generated files that are wanted together, if a template inputs `stem`.
 pub struct Bundle {
     pub stem: String,
+    /// What a compiler's error in them is about.
+    pub place: Place,
+    /// Whether they are written even if no template inputs them.
+    pub is_needed: bool,
     pub files: Vec<(String, Vec<u8>)>,
     pub pdfs: Vec<FigurePdf>,
     pub warning: Option<Diagnostic>,
@@ -22,6 +26,8 @@ impl Renderer<'_> {
         Bundle {
             files: files.into_iter().map(|(ending, bytes)| (format!("{}{stem}{ending}", self.folder), bytes)).collect(),
             stem,
+            place: self.recipe.place(&[]),
+            is_needed: false,
             pdfs: Vec::new(),
             warning: None,
         }
@@ -39,7 +45,8 @@ impl Renderer<'_> {
 
     fn figure(&self, figure: &Figure) -> Bundle {
         let stem = format!("figures/{}", figure.name);
-        let mut written = figure::write(figure, &format!("{}{stem}", self.from_main), self.recipe.prefix.as_deref());
+        let mut written =
+            figure::write(figure, &format!("{}{stem}", self.from_main), self.recipe.prefix.as_deref(), &self.backends);
         let mut pdfs = Vec::new();
         for (ending, picture) in &written.to_compile {
             let document = builtin::text("latex/standalone.tex")
@@ -63,31 +70,58 @@ impl Renderer<'_> {
             warning.help("give it a greater `width`, or show fewer rows with `where`; its CSV file has every number")
         });
         written.files.push((".csv".to_owned(), self.dialect.whole(&all_numbers(&figure.name, &figure.sheets))));
-        Bundle { pdfs, warning, ..self.bundle(stem, written.files) }
+        Bundle {
+            pdfs,
+            warning,
+            place: self.recipe.place(&["figure", &figure.name]),
+            ..self.bundle(stem, written.files)
+        }
+    }
+
+    fn table(&self, table: &PrintTable) -> Bundle {
+        let prefix = self.recipe.prefix.as_deref();
+        let mut files = Vec::new();
+        for backend in &self.backends {
+            match backend {
+                Backend::Latex => {
+                    files.push(file(".tex", table::latex::write(table, prefix)));
+                    if latex_values::is_too_large(table) {
+                        files.push(file(".values.tex", latex_values::of_large_table(table, prefix)));
+                    }
+                }
+                Backend::Typst => files.push(file(".typ", table::typst::write(table, prefix))),
+                Backend::Markdown => {
+                    files.push(file(".md", [markdown::GENERATED, &table::markdown::write(table)].concat()))
+                }
+            }
+        }
+        files.push((".csv".to_owned(), self.dialect.printed(table)));
+        Bundle {
+            place: self.recipe.place(&["table", &table.name]),
+            ..self.bundle(format!("tables/{}", table.name), files)
+        }
     }
 
     pub(super) fn bundles(&self, warnings: &mut Warnings) -> Vec<Bundle> {
         let prefix = self.recipe.prefix.as_deref();
-        let tex = |text: String| (".tex".to_owned(), text.into_bytes());
-        let table = |table: &PrintTable| {
-            let mut files =
-                vec![tex(table::latex::write(table, prefix)), (".csv".to_owned(), self.dialect.printed(table))];
-            if latex_values::is_too_large(table) {
-                files.push((".values.tex".to_owned(), latex_values::of_large_table(table, prefix).into_bytes()));
+        let single = |stem: &str, ending: &str, text: String| self.bundle(stem.to_owned(), [file(ending, text)]);
+        let mut bundles = Vec::new();
+        if self.backends.contains(&Backend::Latex) {
+            bundles.push(single("values", ".tex", latex_values::write(self.report, prefix, warnings)));
+            bundles.push(single("packages", ".tex", format!("{}{}", latex::GENERATED, self.packages())));
+        }
+        if self.backends.contains(&Backend::Typst) {
+            let library = [typst::GENERATED, builtin::text("typst/library.typ")].concat();
+            for (stem, text) in [("values", typst_values::write(self.report, prefix)), (typst::LIBRARY, library)] {
+                bundles.push(Bundle { is_needed: true, ..single(stem, ".typ", text) });
             }
-            self.bundle(format!("tables/{}", table.name), files)
-        };
-        let mut bundles = vec![
-            self.bundle("values".to_owned(), [tex(latex_values::write(self.report, prefix, warnings))]),
-            self.bundle("packages".to_owned(), [tex(format!("{}{}", latex::GENERATED, self.packages()))]),
-        ];
-        bundles.par_extend(
-            self.report
-                .tables
-                .par_iter()
-                .map(table)
-                .chain(self.report.figures.par_iter().map(|figure| self.figure(figure))),
-        );
+        }
+        let tables = self.report.tables.par_iter().map(|table| self.table(table));
+        bundles.par_extend(tables.chain(self.report.figures.par_iter().map(|figure| self.figure(figure))));
         bundles
     }
+}
+
+fn file(ending: &str, text: String) -> (String, Vec<u8>) {
+    (ending.to_owned(), text.into_bytes())
 }

@@ -7,7 +7,7 @@ use crate::base::diagnostic::{Code, Warnings};
 use crate::base::pattern;
 use crate::data::Facts;
 use crate::read::templates::Template;
-use crate::recipe::Recipe;
+use crate::recipe::{Backend, Recipe, TexEngine};
 
 /// The `files` of sections and values must be templates, tables or figures.
 pub fn warn_of_unknown_files(recipe: &Recipe, facts: &Facts, templates: &[Template], warnings: &mut Warnings) {
@@ -39,8 +39,11 @@ pub fn warn_of_unknown_files(recipe: &Recipe, facts: &Facts, templates: &[Templa
 }
 
 pub fn warn_of_stand_ins(outputs: &Outputs, warnings: &mut Warnings) {
+    if outputs.main.as_ref().is_some_and(|main| main.engine != TexEngine::Pdflatex || main.language != Backend::Latex) {
+        return;
+    }
     let mut codes = IndexSet::new();
-    for text in outputs.latex() {
+    for text in outputs.texts(Backend::Latex) {
         codes.extend(latex::stand_ins(&text).map(String::from));
     }
     for code in codes {

@@ -2,23 +2,24 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use rayon::prelude::*;
 use serde_json::json;
 
+use super::bundles::Bundle;
 use super::template::{self, Language, Scope};
-use super::{Outputs, Renderer, checks};
+use super::{Main, Origin, Outputs, Renderer, checks, figure, table};
 use crate::base::diagnostic::{Code, Place, Result, Warnings};
-use crate::base::paths;
+use crate::base::limits::SMALL_FILE_BYTES;
+use crate::base::{disk, paths};
 use crate::data::Facts;
+use crate::paper::main_file;
 use crate::read::templates::{self, Template};
+use crate::recipe::Backend;
 
-const PREVIEW: &str = "preview.tex";
+const PREVIEWS: [(Backend, &str); 2] = [(Backend::Latex, "preview.tex"), (Backend::Typst, "preview.typ")];
 /// What LaTeX leaves beside a main file that was compiled in the template folder.
 const LEFTOVERS: [&str; 6] = ["pdf", "aux", "log", "out", "fls", "fdb_latexmk"];
-
-fn is_document(bytes: &[u8]) -> bool {
-    memchr::memmem::find(bytes, b"\\documentclass").is_some()
-}
 
 impl Renderer<'_> {
     /// The variable `benchtex` of templates.
@@ -28,8 +29,10 @@ impl Renderer<'_> {
             self.report.tables.iter().map(|table| item("tables", &table.name, table.caption.is_some())).collect();
         let figures: Vec<_> =
             self.report.figures.iter().map(|figure| item("figures", &figure.name, figure.caption.is_some())).collect();
+        let mut made: Vec<String> = self.report.tables.iter().map(|table| format!("tables/{}", table.name)).collect();
+        made.extend(self.report.figures.iter().map(|figure| format!("figures/{}", figure.name)));
         tera::Value::from_serializable(
-            &json!({ "title": self.title(), "path": self.from_main, "tables": tables, "figures": figures }),
+            &json!({ "title": self.title(), "path": self.from_main, "tables": tables, "figures": figures, "made": made }),
         )
     }
 
@@ -51,12 +54,28 @@ impl Renderer<'_> {
         facts
     }
 
+    /// What `table()` and `figure()` give.
+    fn markdown(&self, templates: &[Template]) -> IndexMap<String, String> {
+        let mut texts = IndexMap::new();
+        if self.backends.contains(&Backend::Markdown) && templates.iter().any(|template| template.name.ends_with(".md"))
+        {
+            for table in &self.report.tables {
+                texts.insert(format!("tables/{}", table.name), table::markdown::write(table));
+            }
+            for figure in &self.report.figures {
+                texts.insert(format!("figures/{}", figure.name), figure::markdown(figure, "figures/"));
+            }
+        }
+        texts
+    }
+
     fn templates(&self, templates: &[Template], outputs: &mut Outputs, warnings: &mut Warnings) -> Result<()> {
         let analysis = &self.report.analysis;
         let scope = Arc::new(Scope {
             facts: self.citable(templates),
             tables: analysis.tables.clone(),
             typography: self.recipe.typography(),
+            markdown: self.markdown(templates),
         });
         let about = self.about();
         let wanted: Vec<&Template> =
@@ -68,30 +87,96 @@ impl Renderer<'_> {
             let rendered = rendered?;
             warnings.append(rendered.warnings);
             outputs.uses.extend(rendered.uses.into_iter().map(|(key, line)| (key, Place::line(&template.shown, line))));
-            outputs.files.insert(format!("{}{}", self.folder, template.name), rendered.bytes);
+            let path = format!("{}{}", self.folder, template.name);
+            outputs
+                .origins
+                .insert(path.clone(), Origin::Template { shown: template.shown.clone(), lines: rendered.lines });
+            outputs.files.insert(path, rendered.bytes);
         }
-        let documents = outputs
-            .files
-            .iter()
-            .filter(|(path, bytes)| path.ends_with(".tex") && is_document(bytes))
-            .map(|(path, _)| path);
-        let found = documents.min_by_key(|path| (paths::stem(path) != "main", path.matches('/').count())).cloned();
-        outputs.main = self.recipe.main.as_ref().map(|main| format!("{}{main}", self.folder)).or(found);
-        if let Some(main) = &outputs.main {
-            if !outputs.files.contains_key(main) {
-                return Err(self
-                    .recipe
-                    .place(&["main"])
-                    .error(Code::UnknownName, format!("`{main}` is not among the templates")));
-            }
+        Ok(())
+    }
+
+    /// `name` is that of the file within the output folder.
+    fn rendered_main(&self, name: &str, outputs: &Outputs) -> Option<Main> {
+        let path = self.recipe.setting.output.join(name);
+        let source = self.recipe.setting.templates_on_disk().map(|folder| folder.join(&name[self.folder.len()..]));
+        let bytes = outputs.files.get(name)?;
+        Some(Main {
+            source: source.unwrap_or(path.clone()),
+            path,
+            pdf: format!("{}.pdf", name.trim_end_matches(".tex").trim_end_matches(".typ")),
+            language: Backend::of_file(name).unwrap_or(Backend::Latex),
+            engine: self.recipe.engine.or(main_file::engine_asked_for(bytes)).unwrap_or_default(),
+        })
+    }
+
+    /// `found` is the template that looks like a main file.
+    fn main(&self, found: Option<&str>, outputs: &Outputs) -> Result<Option<Main>> {
+        let Some(main) = &self.recipe.main else { return Ok(found.and_then(|name| self.rendered_main(name, outputs))) };
+        let place = self.recipe.place(&["main"]);
+        let Some(path) = self.recipe.main_in_place() else {
+            let unknown = || place.error(Code::UnknownName, format!("`{main}` is not among the templates"));
+            return self.rendered_main(&format!("{}{main}", self.folder), outputs).ok_or_else(unknown).map(Some);
+        };
+        let bytes = disk::read(&path, SMALL_FILE_BYTES).map_err(|error| error.and_at(&place))?;
+        Ok(Some(Main {
+            source: path.clone(),
+            path,
+            pdf: format!("{}.pdf", paths::stem(main)),
+            language: Backend::of_file(main).unwrap_or(Backend::Latex),
+            engine: self.recipe.engine.or(main_file::engine_asked_for(&bytes)).unwrap_or_default(),
+        }))
+    }
+
+    /// Chooses what `--pdf` compiles, and adds a preview for each typesetter that has no main file.
+    fn add_main(&self, only_used: bool, outputs: &mut Outputs, warnings: &mut Warnings) -> Result<()> {
+        let files: Vec<(&str, &[u8])> = outputs.files.iter().map(|(path, bytes)| (path.as_str(), &bytes[..])).collect();
+        let found = main_file::find(&files).map(String::from);
+        outputs.main = self.main(found.as_deref(), outputs)?;
+        if let Some(main) = outputs.main.as_ref().filter(|_| self.recipe.main_in_place().is_none()) {
             for ending in LEFTOVERS {
-                outputs.files.shift_remove(&format!("{}.{ending}", main.trim_end_matches(".tex")));
+                outputs.files.shift_remove(&format!("{}.{ending}", main.pdf.trim_end_matches(".pdf")));
+            }
+        }
+        let own = outputs.main.as_ref().map(|main| main.language);
+        for (backend, name) in PREVIEWS {
+            let has_main = own == Some(backend) || own == Some(Backend::Latex);
+            if self.backends.contains(&backend) && !has_main && !only_used {
+                let mut preview = templates::built_in("preview");
+                preview.retain(|template| template.name == name);
+                self.templates(&preview, outputs, warnings)?;
+                outputs.main =
+                    outputs.main.take().or_else(|| self.rendered_main(&format!("{}{name}", self.folder), outputs));
             }
         }
         Ok(())
     }
 
-    /// The templates, and the generated LaTeX that none of them replaces.
+    fn add_bundle(bundle: Bundle, only_used: bool, outputs: &mut Outputs, warnings: &mut Warnings) {
+        let is_shadowed = |path: &String| outputs.files.contains_key(path);
+        for (path, _) in bundle.files.iter().filter(|(path, _)| Backend::of_file(path).is_some() && is_shadowed(path)) {
+            if !only_used {
+                warnings.case(
+                    Code::ShadowedOutput,
+                    "a template stands where benchtex would write, and is used instead",
+                    path,
+                );
+            }
+        }
+        if is_shadowed(&bundle.files[0].0) {
+            return;
+        }
+        for (path, bytes) in bundle.files {
+            outputs.origins.entry(path.clone()).or_insert_with(|| Origin::Section(bundle.place.clone()));
+            outputs.files.entry(path).or_insert(bytes);
+        }
+        outputs.figure_pdfs.extend(bundle.pdfs);
+        if let Some(warning) = bundle.warning {
+            warnings.add(warning);
+        }
+    }
+
+    /// The templates, and the generated files that none of them replaces.
     pub(super) fn documents(&self, templates: &[Template], warnings: &mut Warnings) -> Result<Outputs> {
         let mut outputs = Outputs::default();
         let mut of_bundles = Warnings::default();
@@ -100,33 +185,16 @@ impl Renderer<'_> {
         rendered?;
         warnings.append(of_bundles);
         let only_used = self.recipe.templates.as_ref().is_some_and(|templates| templates.only_used);
-        if !only_used && outputs.main.is_none() && !templates.iter().any(|template| is_document(&template.bytes)) {
-            self.templates(&templates::built_in("preview"), &mut outputs, warnings)?;
-            outputs.main = Some(format!("{}{PREVIEW}", self.folder));
-        }
+        self.add_main(only_used, &mut outputs, warnings)?;
 
-        let written: Vec<String> = if only_used { outputs.latex().map(String::from).collect() } else { Vec::new() };
+        let languages = self.backends.iter().filter(|_| only_used);
+        let written: Vec<String> = languages.flat_map(|&language| outputs.texts(language)).map(String::from).collect();
         let is_input = |stem: &str| {
             written.iter().any(|text| text.contains(&format!("{stem}}}")) || text.contains(&format!("{stem}.")))
         };
         for bundle in bundles {
-            let (first, _) = &bundle.files[0];
-            if outputs.files.contains_key(first) {
-                if !only_used {
-                    warnings.case(
-                        Code::ShadowedOutput,
-                        "a template stands where benchtex would write, and is used instead",
-                        first,
-                    );
-                }
-            } else if !only_used || is_input(&bundle.stem) {
-                for (path, bytes) in bundle.files {
-                    outputs.files.entry(path).or_insert(bytes);
-                }
-                outputs.figure_pdfs.extend(bundle.pdfs);
-                if let Some(warning) = bundle.warning {
-                    warnings.add(warning);
-                }
+            if !only_used || bundle.is_needed || is_input(&bundle.stem) {
+                Self::add_bundle(bundle, only_used, &mut outputs, warnings);
             }
         }
         checks::warn_of_stand_ins(&outputs, warnings);

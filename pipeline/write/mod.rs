@@ -8,9 +8,14 @@ mod figure;
 mod html;
 pub mod latex;
 pub mod latex_values;
+mod markdown;
 mod table;
 pub mod template;
 pub mod text;
+pub mod typst;
+mod typst_values;
+
+use std::path::PathBuf;
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
@@ -21,7 +26,7 @@ use crate::base::diagnostic::{Code, Diagnostic, Place, Result};
 use crate::base::paths;
 use crate::explain::snapshot::{self, Snapshot};
 use crate::read::templates::Template;
-use crate::recipe::Recipe;
+use crate::recipe::{Backend, Recipe, TexEngine};
 use crate::report::Report;
 
 pub const HTML_REPORT: &str = "report.html";
@@ -37,11 +42,33 @@ pub struct FigurePdf {
     pub hash: String,
 }
 
+/// The file that `--pdf` compiles.
+pub struct Main {
+    pub path: PathBuf,
+    /// Where its author keeps it.
+    pub source: PathBuf,
+    /// Within the output folder.
+    pub pdf: String,
+    pub language: Backend,
+    pub engine: TexEngine,
+}
+
+/// What an output was made from.
+pub enum Origin {
+    /// `lines` has the template's line for each of the output's, and is empty if they are the same.
+    Template {
+        shown: String,
+        lines: Vec<usize>,
+    },
+    Section(Place),
+}
+
 #[derive(Default)]
 pub struct Outputs {
     pub files: Files,
-    /// The file that `--pdf` compiles.
-    pub main: Option<String>,
+    pub main: Option<Main>,
+    /// Of each file that a compiler reads.
+    pub origins: IndexMap<String, Origin>,
     pub figure_pdfs: Vec<FigurePdf>,
     /// Where templates use each value.
     pub uses: Vec<(String, Place)>,
@@ -49,9 +76,10 @@ pub struct Outputs {
 }
 
 impl Outputs {
-    /// The text of each LaTeX file.
-    fn latex(&self) -> impl Iterator<Item = std::borrow::Cow<'_, str>> {
-        self.files.iter().filter(|(path, _)| path.ends_with(".tex")).map(|(_, bytes)| String::from_utf8_lossy(bytes))
+    /// The text of each file in a language.
+    fn texts(&self, language: Backend) -> impl Iterator<Item = std::borrow::Cow<'_, str>> {
+        let files = self.files.iter().filter(move |(path, _)| Backend::of_file(path) == Some(language));
+        files.map(|(_, bytes)| String::from_utf8_lossy(bytes))
     }
 }
 
@@ -62,6 +90,7 @@ struct Renderer<'a> {
     folder: String,
     from_main: String,
     dialect: Dialect,
+    backends: Vec<Backend>,
 }
 
 pub fn render(recipe: &Recipe, report: &Report, templates: &[Template]) -> Result<Outputs> {
@@ -69,7 +98,12 @@ pub fn render(recipe: &Recipe, report: &Report, templates: &[Template]) -> Resul
     let from_main = paths::relative(&recipe.setting.output.join(&folder), &recipe.setting.tex_root);
     let from_main = if from_main.is_empty() { from_main } else { from_main + "/" };
     let dialect = Dialect { quote_all: false, formula_guard: recipe.guards_formulas() };
-    let renderer = Renderer { recipe, report, folder, from_main, dialect };
+    let mut backends = vec![Backend::Latex];
+    if templates.iter().map(|template| &template.name).chain(&recipe.main).any(|name| name.ends_with(".typ")) {
+        backends.push(Backend::Typst);
+    }
+    let backends = recipe.backends.clone().unwrap_or(backends);
+    let renderer = Renderer { recipe, report, folder, from_main, dialect, backends };
 
     let mut warnings = report.warnings.clone();
     checks::warn_of_unknown_files(recipe, &report.analysis.facts, templates, &mut warnings);

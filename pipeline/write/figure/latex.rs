@@ -1,10 +1,9 @@
 //! The LaTeX of a figure: pictures of several widths with their texts on top, its notes, and its float.
 
-use crate::data::Phrase;
 use crate::data::number::tidy;
 use crate::figure::Figure;
 use crate::figure::scene::{Align, Scene, Text};
-use crate::recipe::{Colour, NotePlace, Width, builtin};
+use crate::recipe::{Colour, Width, builtin};
 use crate::write::latex::{self, GENERATED};
 
 /// LaTeX holds only so many floats at once.
@@ -78,18 +77,7 @@ pub fn unless_compiled(body: &str, pdf: &str) -> String {
 
 /// One body for each page. Without a caption, they are no floats.
 pub fn floats(figure: &Figure, prefix: Option<&str>, bodies: Vec<String>) -> String {
-    let mut caption = figure.caption.clone();
-    let mut notes = Vec::from_iter(figure.note.clone());
-    match (figure.page.notes, &mut caption) {
-        (Some(NotePlace::None), _) => {}
-        (Some(NotePlace::Caption), Some(caption)) if !figure.methods.is_empty() => {
-            let stop = if caption.trim_end().ends_with(['.', '?', '!']) { "" } else { "." };
-            *caption = caption.clone() + stop + " " + Phrase::join(figure.methods.clone(), " ");
-        }
-        _ => notes.extend(figure.methods.iter().cloned()),
-    }
-    notes.extend(figure.caveats.iter().cloned());
-
+    let (caption, notes) = super::words_around(figure);
     let (environment, places) =
         if figure.page.width == Some(Width::Text) { ("figure*", "tp") } else { ("figure", "htbp") };
     let places = figure.page.placement.as_ref().map_or(places, |placement| &placement.0);

@@ -1,4 +1,4 @@
-//! A figure's files: its LaTeX, drawn by pgfplots or by benchtex, and its pictures.
+//! A figure's files: its LaTeX, drawn by pgfplots or by benchtex, its Typst and Markdown, and its pictures.
 
 mod latex;
 mod outline;
@@ -6,13 +6,16 @@ mod pdf;
 mod pgfplots;
 mod png;
 pub mod svg;
+mod typst;
 
 use rayon::prelude::*;
 
 use self::latex::Picture;
+use super::markdown;
+use crate::data::Phrase;
 use crate::figure::scene::{self, Format, Scene};
 use crate::figure::{Figure, Panel};
-use crate::recipe::{Draw, Image};
+use crate::recipe::{Backend, Draw, Image, NotePlace};
 
 /// With more points than this, pgfplots comes near the end of pdflatex's memory.
 const HEAVIEST_FOR_PGFPLOTS: usize = 12_000;
@@ -20,7 +23,7 @@ const MARKS: &str = ".marks.pdf";
 
 #[derive(Default)]
 pub struct Written {
-    /// Each file's ending, such as `.tex`, and its content. The LaTeX is first.
+    /// Each file's ending, such as `.tex`, and its content. That of the first backend is first.
     pub files: Vec<(String, Vec<u8>)>,
     /// For each page that `--pdf` compiles by itself, the ending of its PDF and its LaTeX.
     pub to_compile: Vec<(String, String)>,
@@ -43,9 +46,9 @@ pub fn own_scenes(figure: &Figure, has_caveats: bool) -> Vec<Scene> {
     pages.par_iter().enumerate().map(lay_out).collect()
 }
 
-fn images(figure: &Figure, scenes: &[Scene]) -> Vec<(String, Vec<u8>)> {
+fn images(wanted: &[Image], scenes: &[Scene]) -> Vec<(String, Vec<u8>)> {
     let mut files = Vec::new();
-    for image in figure.page.images.iter().flatten() {
+    for image in wanted {
         if *image == Image::Pdf {
             files.push((".pdf".to_owned(), pdf::write(scenes, pdf::Content::All)));
         }
@@ -88,22 +91,46 @@ fn layouts(figure: &Figure, pages: &[&[Panel]]) -> Layouts {
     Layouts { widths: by_width.into_iter().map(|(width, _)| width).collect(), scenes, dropped_labels }
 }
 
-/// `stem` is the figure's path from the main file, without `.tex`.
-pub fn write(figure: &Figure, stem: &str, prefix: Option<&str>) -> Written {
-    let pages = scene::pages(figure);
-    let Layouts { widths, scenes, dropped_labels } = layouts(figure, &pages);
+/// Its caption, and the small print under it.
+fn words_around(figure: &Figure) -> (Option<Phrase>, Vec<Phrase>) {
+    let mut caption = figure.caption.clone();
+    let mut notes = Vec::from_iter(figure.note.clone());
+    match (figure.page.notes, &mut caption) {
+        (Some(NotePlace::None), _) => {}
+        (Some(NotePlace::Caption), Some(caption)) if !figure.methods.is_empty() => {
+            let stop = if caption.trim_end().ends_with(['.', '?', '!']) { "" } else { "." };
+            *caption = caption.clone() + stop + " " + Phrase::join(figure.methods.clone(), " ");
+        }
+        _ => notes.extend(figure.methods.iter().cloned()),
+    }
+    notes.extend(figure.caveats.iter().cloned());
+    (caption, notes)
+}
+
+/// `folder` is the way to its pictures. They say themselves what is missing from them.
+pub fn markdown(figure: &Figure, folder: &str) -> String {
+    let (caption, mut notes) = words_around(figure);
+    notes.truncate(notes.len() - figure.caveats.len());
+    let description = markdown::escape(figure.caption.as_deref().unwrap_or(&figure.name));
+    let picture = |nth: usize| format!("\n![{description}]({folder}{}{})\n", figure.name, numbered(nth, "svg"));
+    let pictures: String = (0..scene::pages(figure).len()).map(picture).collect();
+    pictures + &markdown::paragraph(caption.as_slice()) + &markdown::paragraph(&notes)
+}
+
+/// Adds the LaTeX, and its data. `stem` is the figure's path from the main file. True if it needs the marks as a PDF.
+fn add_latex(written: &mut Written, figure: &Figure, layouts: &Layouts, stem: &str, prefix: Option<&str>) -> bool {
+    let Layouts { widths, scenes, .. } = layouts;
     let is_native = figure.page.draw == Some(Draw::Native);
     let widest = scenes.iter().step_by(widths.len());
     let is_heavy =
         widest.flat_map(|scene| &scene.drawings).map(pgfplots::weight).sum::<usize>() > HEAVIEST_FOR_PGFPLOTS;
 
-    let mut written = Written::default();
     let mut data = pgfplots::Data::new(stem);
     let mut bodies = Vec::new();
-    for (page, (panels, scenes)) in pages.iter().zip(scenes.chunks(widths.len())).enumerate() {
+    for (page, (panels, scenes)) in scene::pages(figure).iter().zip(scenes.chunks(widths.len())).enumerate() {
         let mut pictures = Vec::new();
         let tables = if is_native || is_heavy { None } else { Some(data.store(panels)) };
-        for (nth, (scene, &width)) in scenes.iter().zip(&widths).enumerate() {
+        for (nth, (scene, &width)) in scenes.iter().zip(widths).enumerate() {
             let graphics = match &tables {
                 Some(tables) => pgfplots::draw(scene, panels, tables),
                 None => format!("\\includegraphics[page={}]{{{stem}{MARKS}}}", page * widths.len() + nth + 1),
@@ -120,12 +147,40 @@ pub fn write(figure: &Figure, stem: &str, prefix: Option<&str>) -> Written {
     }
     written.files.push((".tex".to_owned(), latex::floats(figure, prefix, bodies).into_bytes()));
     written.files.extend(data.files());
-    if is_native || is_heavy {
-        written.files.push((MARKS.to_owned(), pdf::write(&scenes, pdf::Content::Marks)));
+    is_native || is_heavy
+}
+
+/// `stem` is the figure's path from the LaTeX main file, without `.tex`.
+pub fn write(figure: &Figure, stem: &str, prefix: Option<&str>, backends: &[Backend]) -> Written {
+    let layouts = layouts(figure, &scene::pages(figure));
+    let mut written = Written::default();
+    let mut needs_marks = false;
+    let mut wanted = figure.page.images.clone().filter(|_| figure.page.draw == Some(Draw::Native)).unwrap_or_default();
+    for backend in backends {
+        match backend {
+            Backend::Latex => needs_marks |= add_latex(&mut written, figure, &layouts, stem, prefix),
+            Backend::Typst => {
+                let marks = format!("figures/{}{MARKS}", figure.name);
+                let text = typst::write(figure, prefix, &marks, &layouts.widths, &layouts.scenes);
+                written.files.push((".typ".to_owned(), text.into_bytes()));
+                needs_marks = true;
+            }
+            Backend::Markdown => {
+                written
+                    .files
+                    .push((".md".to_owned(), [markdown::GENERATED, &markdown(figure, "")].concat().into_bytes()));
+                if !wanted.contains(&Image::Svg) {
+                    wanted.push(Image::Svg);
+                }
+            }
+        }
     }
-    if is_native {
-        written.files.extend(images(figure, &own_scenes(figure, true)));
+    if needs_marks {
+        written.files.push((MARKS.to_owned(), pdf::write(&layouts.scenes, pdf::Content::Marks)));
     }
-    written.dropped_labels = (dropped_labels > 0).then_some((dropped_labels, scene::own_width(figure)));
+    if !wanted.is_empty() {
+        written.files.extend(images(&wanted, &own_scenes(figure, true)));
+    }
+    written.dropped_labels = (layouts.dropped_labels > 0).then_some((layouts.dropped_labels, scene::own_width(figure)));
     written
 }

@@ -2,7 +2,9 @@
 
 mod align;
 pub mod latex;
+pub mod markdown;
 mod narrow;
+pub mod typst;
 
 /// Below this size in points, a table that is shrunk gets a warning.
 pub const SMALLEST_TYPE: u32 = 7;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use indexmap::IndexMap;
 use tera::{Error, Kwargs, State, Tera, TeraResult, Value};
 
 use super::Language;
@@ -19,6 +20,8 @@ pub struct Scope {
     pub facts: Facts,
     pub tables: Tables,
     pub typography: Typography,
+    /// Tables and figures as Markdown, by their paths without an ending.
+    pub markdown: IndexMap<String, String>,
 }
 
 /// They enclose text that is already escaped. Tera's own flag for that is lost when texts are joined with `~`.
@@ -87,6 +90,28 @@ fn as_cell(value: &Value) -> TeraResult<Cell<'_>> {
     }
 }
 
+/// Markdown cannot input a file. `depth` is that of the template within its folder.
+pub fn register_inserts(tera: &mut Tera, scope: &Arc<Scope>, language: Language, depth: usize) {
+    for kind in ["table", "figure"] {
+        let scope = scope.clone();
+        tera.register_function(kind, move |arguments: Kwargs, _: &State| {
+            let name = arguments.must_get::<&str>("key")?;
+            if language != Language::Markdown || scope.markdown.is_empty() {
+                let fix = "it serves a .md template, if the recipe's `backends` has \"markdown\"";
+                return Err(Error::message(format!("`{kind}()` gives nothing here: {fix}")));
+            }
+            let Some(text) = scope.markdown.get(&format!("{kind}s/{name}")) else {
+                let known = scope.markdown.keys().filter_map(|path| path.strip_prefix(kind)?.strip_prefix("s/"));
+                let error =
+                    diagnostic::Diagnostic::new(diagnostic::Code::UnknownName, format!("there is no [{kind}.{name}]"));
+                return Err(refusal(error.suggest(name, known)));
+            };
+            // A bracket from data is escaped, so this can only be the path of a picture.
+            Ok(already_escaped(&text.replace("](figures/", &format!("]({}figures/", "../".repeat(depth))), language))
+        });
+    }
+}
+
 pub fn register(tera: &mut Tera, scope: &Arc<Scope>, language: Language) {
     let function =
         |tera: &mut Tera, name: &'static str, call: fn(&Scope, &str, Language) -> diagnostic::Result<Value>| {
@@ -143,7 +168,9 @@ fn register_filters(tera: &mut Tera, typography: Typography, language: Language)
             }
         }
     });
-    tera.register_filter("show", move |value: &Value, _: Kwargs, _: &State| -> TeraResult<String> {
+    tera.register_filter("show", move |value: &Value, arguments: Kwargs, _: &State| -> TeraResult<String> {
+        let in_code = arguments.get::<bool>("in_code_of_table")?;
+        let language = in_code.map_or(language, |is_in_table| Language::MarkdownCode { is_in_table });
         Ok(match as_cell(value)? {
             Cell::Null => ABSENT.to_owned(),
             Cell::Text(text) if value.is_safe() => text.to_owned(),

@@ -3,6 +3,7 @@
 mod columns;
 mod functions;
 mod language;
+mod lines;
 mod scan;
 
 use std::io::Write;
@@ -27,7 +28,7 @@ fn pattern(source: &str) -> Regex {
 }
 
 static CALL: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"(?-u:\b)(val|shown|has|rows)\( *(?:key *= *)?(?:'([^']*)'|"([^"]*)")?"#));
+    LazyLock::new(|| pattern(r#"(?-u:\b)(val|shown|has|rows|table|figure)\( *(?:key *= *)?(?:'([^']*)'|"([^"]*)")?"#));
 static LOCALS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"^[- ]*(?:for|set|set_global) +([A-Za-z0-9_]+)(?: *, *([A-Za-z0-9_]+))?(?: +in +([A-Za-z0-9_]+) *(?:[-|].*)?$)?",
@@ -38,6 +39,8 @@ pub struct Rendered {
     pub bytes: Vec<u8>,
     /// The keys that it uses, each with a line.
     pub uses: Vec<(String, usize)>,
+    /// For each of its lines, that of the template; empty if they are the same.
+    pub lines: Vec<usize>,
     pub warnings: Warnings,
 }
 
@@ -56,9 +59,33 @@ struct Translation<'a> {
     /// The whole result, if there are no other tags.
     plain: Option<String>,
     uses: Vec<(String, usize)>,
+    /// How many lines so far open or close a block of code in Markdown.
+    fences: usize,
+    marks_lines: bool,
 }
 
 impl<'a> Translation<'a> {
+    fn new(template: &'a Template, language: Language, scope: &'a Scope) -> Self {
+        Self {
+            scope,
+            aliases: scope.facts.aliases_in(&template.name),
+            template,
+            language,
+            locals: IndexSet::from(["loop", "benchtex"]),
+            loops: IndexMap::new(),
+            source: String::new(),
+            filled: Vec::new(),
+            plain: Some(String::new()),
+            uses: Vec::new(),
+            fences: 0,
+            marks_lines: false,
+        }
+    }
+
+    fn output(&mut self, scope: &Arc<Scope>, about: &tera::Value) -> Result<Vec<u8>> {
+        self.plain.take().map_or_else(|| self.run_tera(scope, about), |plain| Ok(plain.into_bytes()))
+    }
+
     fn fact(&self, name: &str) -> Option<(&'a String, &'a Fact)> {
         self.scope.facts.0.get_key_value(self.aliases.get(name).copied().unwrap_or(name))
     }
@@ -80,7 +107,11 @@ impl<'a> Translation<'a> {
         self.plain = None;
         let named = |call: &regex::Captures| match call.get(2).or(call.get(3)).map(|key| key.as_str()) {
             Some(key) => {
-                let key = if &call[1] == "rows" { key } else { self.aliases.get(key).copied().unwrap_or(key) };
+                let key = if ["rows", "table", "figure"].contains(&&call[1]) {
+                    key
+                } else {
+                    self.aliases.get(key).copied().unwrap_or(key)
+                };
                 self.uses.push((key.to_owned(), line));
                 format!("{}(key={})", &call[1], serde_json::Value::from(key)).trim_end_matches(')').to_owned()
             }
@@ -111,6 +142,7 @@ impl<'a> Translation<'a> {
     }
 
     fn push_text(&mut self, text: &str) {
+        self.fences += text.lines().filter(|line| line.trim_start().starts_with("```")).count();
         self.source.push_str(text);
         if let Some(plain) = &mut self.plain {
             plain.push_str(text);
@@ -118,6 +150,10 @@ impl<'a> Translation<'a> {
     }
 
     fn placeholder(&mut self, token: &Token, before: &str) -> Result<()> {
+        if self.marks_lines {
+            self.push_text(&lines::mark(token.line));
+        }
+        let language = self.language.after(&self.source, self.fences);
         let name = token.inner().trim();
         let is_local = name.split(['.', '[']).next().is_some_and(|first| self.locals.contains(first));
         let fact = if is_local { None } else { self.fact(name) };
@@ -129,7 +165,7 @@ impl<'a> Translation<'a> {
                 self.push_text(token.text)
             }
             Some((key, fact)) => {
-                let text = self.language.fact(fact);
+                let text = language.fact(fact);
                 self.source += &format!("\u{1}{{ _filled[{}] }}\u{1}", self.filled.len());
                 if let Some(plain) = &mut self.plain {
                     plain.push_str(&text);
@@ -142,7 +178,11 @@ impl<'a> Translation<'a> {
             }
             None => {
                 let code = self.with_named_arguments(name, token.line)?;
-                self.source += &format!("\u{1}{{ ({code}) | show }}\u{1}");
+                let arguments = match language {
+                    Language::MarkdownCode { is_in_table } => format!("(in_code_of_table={is_in_table})"),
+                    _ => String::new(),
+                };
+                self.source += &format!("\u{1}{{ ({code}) | show{arguments} }}\u{1}");
             }
         }
         Ok(())
@@ -186,7 +226,11 @@ impl<'a> Translation<'a> {
             match token.kind {
                 Kind::Text => {
                     let text = if is_alone(at + 1) { token.text.trim_end_matches([' ', '\t']) } else { token.text };
-                    self.push_text(&text[usize::from(at > 0 && is_alone(at - 1))..]);
+                    let skipped = usize::from(at > 0 && is_alone(at - 1));
+                    match &text[skipped..] {
+                        text if self.marks_lines => self.push_text(&lines::marked(text, token.line + skipped)),
+                        text => self.push_text(text),
+                    }
                 }
                 Kind::Placeholder => self.placeholder(token, tokens[at - 1].text)?,
                 Kind::Block => self.block(token, line_end)?,
@@ -220,6 +264,7 @@ impl<'a> Translation<'a> {
         let mut tera = tera_with(delimiters).map_err(|error| self.tera_error(&error))?;
         let mut context = Context::new();
         functions::register(&mut tera, scope, self.language);
+        functions::register_inserts(&mut tera, scope, self.language, self.template.name.matches('/').count());
         tera.add_raw_template("template", &self.source).map_err(|error| self.tera_error(&error))?;
         context.insert("_filled", &self.filled);
         context.insert_value("benchtex", about.clone());
@@ -309,35 +354,36 @@ pub fn render(
     let has_tags = |text: &str| text.contains("@@") || text.contains("<@");
     let language = match language {
         Some(language) if has_tags(&file.lossy_text()) => language,
-        _ => return Ok(Rendered { bytes: file.bytes, uses: Vec::new(), warnings: Warnings::default() }),
+        _ => {
+            return Ok(Rendered {
+                bytes: file.bytes,
+                uses: Vec::new(),
+                lines: Vec::new(),
+                warnings: Warnings::default(),
+            });
+        }
     };
     let text = file.text().map_err(|error| error.help("save the template as UTF-8"))?.replace('\u{1}', "");
-    let mut translation = Translation {
-        scope,
-        aliases: scope.facts.aliases_in(&template.name),
-        template,
-        language,
-        locals: IndexSet::from(["loop", "benchtex"]),
-        loops: IndexMap::new(),
-        source: String::new(),
-        filled: Vec::new(),
-        plain: Some(String::new()),
-        uses: Vec::new(),
-    };
+    let mut translation = Translation::new(template, language, scope);
     let tokens = scan::scan(&text, language == Language::Latex, |name| translation.fact(name).is_some());
     let tokens = tokens.map_err(|line| {
         Place::line(&template.shown, line).error(Code::Template, "this block is never closed with `@>`")
     })?;
     translation.translate(&tokens)?;
     let mut warnings = Warnings::default();
-    let bytes = match translation.plain.take() {
-        Some(plain) => plain.into_bytes(),
-        None => {
-            columns::check(&tokens, scope, &template.shown, &mut warnings);
-            translation.run_tera(scope, about)?
+    let keeps_lines = translation.plain.as_ref().is_some_and(|plain| plain.lines().count() == text.lines().count());
+    if translation.plain.is_none() {
+        columns::check(&tokens, scope, &template.shown, &mut warnings);
+    }
+    let bytes = translation.output(scope, about)?;
+    let mut lines = Vec::new();
+    if !keeps_lines && matches!(language, Language::Latex | Language::Typst) {
+        let mut with_marks = Translation { marks_lines: true, ..Translation::new(template, language, scope) };
+        if let Ok(marked) = with_marks.translate(&tokens).and_then(|()| with_marks.output(scope, about)) {
+            lines = lines::origins(&marked);
         }
-    };
-    Ok(Rendered { bytes, uses: translation.uses, warnings })
+    }
+    Ok(Rendered { bytes, uses: translation.uses, lines, warnings })
 }
 
 #[cfg(fuzzing)]
@@ -346,7 +392,12 @@ pub fn render_from_memory(bytes: &[u8]) {
 
     let facts =
         Facts([("a".to_owned(), Fact { value: Value::Int(1), shown: "1\n".to_owned(), ..Fact::default() })].into());
-    let scope = Arc::new(Scope { facts, tables: Default::default(), typography: Default::default() });
+    let scope = Arc::new(Scope {
+        facts,
+        tables: Default::default(),
+        typography: Default::default(),
+        markdown: Default::default(),
+    });
     let template =
         Template { name: "t.tex".to_owned(), shown: "t.tex".to_owned(), path: None, bytes: bytes.to_vec().into() };
     drop(render(&template, Some(Language::Latex), &scope, &tera::Value::none()));

@@ -1,0 +1,66 @@
+//! Which of some files is the one to compile, and with which program.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::lexer::lex;
+use crate::base::paths;
+use crate::recipe::{Backend, TexEngine};
+
+/// Their documents are parts of another.
+const CLASSES_OF_PARTS: [&str; 2] = ["subfiles", "standalone"];
+
+static MAGIC_COMMENT: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?im)^\W*%+ *! *TeX +(?:TS-)?program *= *(\w+)").expect("the pattern is a constant"));
+
+fn nearest_the_top<'a>(candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    candidates.min_by_key(|path| (paths::stem(path) != "main", path.matches('/').count()))
+}
+
+/// The LaTeX file with a class, also if that is in a preamble that it inputs. A chapter of `subfiles` never is.
+fn of_latex<'a>(files: &[(&'a str, &[u8])]) -> Option<&'a str> {
+    let has = |bytes: &[u8], command: &str| memchr::memmem::find(bytes, command.as_bytes()).is_some();
+    let any_has_class = files.iter().any(|(_, bytes)| has(bytes, "\\documentclass"));
+    let mut whole = Vec::new();
+    let mut others = Vec::new();
+    for &(path, bytes) in files {
+        if !any_has_class
+            || paths::extension(path) != "tex"
+            || !(has(bytes, "\\documentclass") || has(bytes, "\\begin{document}"))
+        {
+            continue;
+        }
+        let lexed = lex(&String::from_utf8_lossy(bytes), Backend::Latex, false);
+        match (lexed.document_class.as_deref(), lexed.begin_document) {
+            (Some("subfiles"), _) | (None, None) => {}
+            (class, Some(_)) if !class.is_some_and(|class| CLASSES_OF_PARTS.contains(&class)) => whole.push(path),
+            _ => others.push(path),
+        }
+    }
+    nearest_the_top(whole.into_iter()).or_else(|| nearest_the_top(others.into_iter()))
+}
+
+/// The Typst file that no other includes or imports.
+fn of_typst<'a>(files: &[(&'a str, &[u8])]) -> Option<&'a str> {
+    let documents = || files.iter().filter(|(path, _)| paths::extension(path) == "typ");
+    let inputs = documents().flat_map(|(_, bytes)| lex(&String::from_utf8_lossy(bytes), Backend::Typst, false).inputs);
+    let included: Vec<String> = inputs.map(|input| paths::base_name(&input.file.name).to_owned()).collect();
+    nearest_the_top(
+        documents().map(|&(path, _)| path).filter(|path| !included.iter().any(|name| name == paths::base_name(path))),
+    )
+}
+
+/// Among paths with their contents; LaTeX before Typst.
+pub fn find<'a>(files: &[(&'a str, &[u8])]) -> Option<&'a str> {
+    of_latex(files).or_else(|| of_typst(files))
+}
+
+/// What a comment such as `% !TeX program = xelatex` asks for.
+pub fn engine_asked_for(source: &[u8]) -> Option<TexEngine> {
+    let source = String::from_utf8_lossy(source);
+    let program = MAGIC_COMMENT.captures(&source)?[1].to_lowercase();
+    [TexEngine::Pdflatex, TexEngine::Xelatex, TexEngine::Lualatex]
+        .into_iter()
+        .find(|engine| program.starts_with(engine.name()))
+}

@@ -1,0 +1,66 @@
+//! Compiling with the `typst` program, which runs no other and writes only the PDF.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use super::Folder;
+use super::blame::Blame;
+use super::pdf::{offline, timed_out};
+use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
+use crate::base::limits::{self, FILE_BYTES};
+use crate::base::process::{self, Ending};
+use crate::base::{disk, paths};
+use crate::paper::log::{self, Finding};
+use crate::write::{Outputs, typst};
+
+const INSTALL: &str = "install Typst 0.14 or later, as with `cargo install --locked typst-cli` or from conda-forge";
+
+/// The lowest folder that has both.
+fn common_folder(one: &Path, other: &Path) -> PathBuf {
+    let other = paths::resolved(other);
+    let one = paths::resolved(one);
+    one.ancestors().find(|folder| other.starts_with(folder)).unwrap_or(&one).to_owned()
+}
+
+fn run(main: &Path, root: &Path, pdf: &Path) -> (Ending, Vec<Finding>) {
+    let mut command = Command::new("typst");
+    command.args(["compile", "--diagnostic-format", "short", "--root"]).arg(root).arg(paths::resolved(main)).arg(pdf);
+    let finished = process::run(offline(command), Some(limits::latex_time()), false);
+    (
+        finished.ending,
+        log::typst_findings(&String::from_utf8_lossy(&finished.stderr), &format!("{}.typ", typst::LIBRARY)),
+    )
+}
+
+/// `generated` has the values, tables and figures, and `home` the recipe.
+pub fn compile(
+    folder: &Folder,
+    outputs: &Outputs,
+    main: &Path,
+    [generated, home]: [&Path; 2],
+    warnings: &mut Warnings,
+) -> Result<Vec<u8>> {
+    let pdf = paths::resolved(&folder.workshop()?).join("document.pdf");
+    // Paths that start with `/` start from the root, so it is widened only for a paper that reaches out of it.
+    let root = common_folder(main.parent().unwrap_or(generated), generated);
+    let (mut ending, mut findings) = run(main, &root, &pdf);
+    if findings.iter().any(|finding| finding.code == Code::Typst && finding.case.contains("project root")) {
+        (ending, findings) = run(main, &common_folder(&root, home), &pdf);
+    }
+    let blame = Blame { outputs, output_folder: &folder.root, folders: vec![PathBuf::new(), generated.to_owned()] };
+    match (ending, findings.iter().find(|finding| finding.code == Code::Typst)) {
+        (Ending::NotStarted(error), _) => {
+            Err(Diagnostic::new(Code::Typst, format!("cannot run typst: {error}")).help(INSTALL))
+        }
+        (Ending::TimedOut, _) => Err(timed_out("Typst")),
+        (_, Some(error)) if error.case.contains("download") => Err(blame
+            .error(error)
+            .help("benchtex fetches nothing; compile once with `typst compile`, which keeps the package")),
+        (_, Some(error)) => Err(blame.error(error)),
+        (Ending::Success, None) => {
+            blame.warn(&findings, warnings);
+            disk::read(&pdf, FILE_BYTES)
+        }
+        (ending, None) => Err(Diagnostic::new(Code::Typst, format!("typst {ending}")).help(INSTALL)),
+    }
+}
