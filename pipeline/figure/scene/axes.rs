@@ -113,7 +113,7 @@ impl Frame {
         ticks.sort_by_key(|tick| !tick.is_kept);
         let mut places = Vec::new();
         for tick in ticks {
-            let text = Text::new(&shorten(&tick.label, size, LONGEST_NUMBER), size);
+            let text = Text::new(shorten(&tick.label, size, LONGEST_NUMBER), size);
             let text = ruler.label(text, tick.at, self.label_distance(ruler));
             let Rect { left, right, .. } = text.rect().grown(if ruler.edge == Edge::Bottom { 1.5 } else { 0.0 });
             if !has_labels {

@@ -23,7 +23,7 @@ struct Lettering {
 
 impl Lettering {
     fn text(self, label: &Label) -> Text {
-        Text::new(&shorten(&label.text, self.size, LONGEST_LABEL), self.size).turned(self.angle)
+        Text::new(shorten(&label.text, self.size, LONGEST_LABEL), self.size).turned(self.angle)
     }
 }
 

@@ -96,7 +96,7 @@ pub fn add(scene: &mut Scene, figure: &Figure, panel: &Panel, plot: Rect, ink: &
     labels.sort_by_key(|label| !matches!(label.anchor, Anchor::Near(_) | Anchor::On(_)));
     for label in labels {
         let size = if matches!(label.anchor, Anchor::On(_)) { size - 1.0 } else { size };
-        let text = Text::new(&shorten(&label.text, size, LONGEST_LABEL.max(0.8 * plot.width())), size);
+        let text = Text::new(shorten(&label.text, size, LONGEST_LABEL.max(0.8 * plot.width())), size);
         let text = text.coloured(legible(style_of(figure, label.paint).colour));
         let mut candidates = candidates(&text, &label.anchor, plot);
         if candidates.is_empty() {

@@ -123,7 +123,7 @@ impl<'a> Entries<'a> {
             ));
         }
         if shown < series.len() {
-            let rest = Text::new(&format!("and {} more", series.len() - shown), self.size);
+            let rest = Text::new(format!("and {} more", series.len() - shown), self.size);
             scene.write(rest.at(Point::new(0.0, scene.bounds.bottom), Align::Start, Align::Start));
             scene.dropped_labels += series.len() - shown;
         }

@@ -24,7 +24,7 @@ fn shorten_text(text: &str, size: f64, room: f64) -> String {
         let start = String::from_iter(&letters[..count.div_ceil(2)]);
         format!("{start}…{}", String::from_iter(&letters[letters.len() - count / 2..]))
     };
-    keeping(most_that_fit(letters.len(), |count| room_for(&keeping(count), size) <= room))
+    keeping(most_that_fit(letters.len(), |count| room_for(keeping(count), size) <= room))
 }
 
 /// One that is shortened loses its markup.
@@ -71,7 +71,7 @@ pub fn shorten_all(labels: &[&Phrase], size: f64, room: f64) -> Vec<Phrase> {
             while !taken.insert(text.clone()) {
                 number += 1;
                 let suffix = format!(" #{number}");
-                text = shorten_text(&difference, size, room - room_for(&format!("n{suffix}"), size)) + &suffix;
+                text = shorten_text(&difference, size, room - room_for(format!("n{suffix}"), size)) + &suffix;
             }
             short.insert(name, text);
         }
@@ -89,9 +89,7 @@ fn words(text: &str, size: f64, room: f64) -> Vec<String> {
     for word in text.split_whitespace() {
         match words.last_mut() {
             Some(last)
-                if last.starts_with('(')
-                    && !last.contains(')')
-                    && room_for(&format!("{last} {word}"), size) <= room =>
+                if last.starts_with('(') && !last.contains(')') && room_for(format!("{last} {word}"), size) <= room =>
             {
                 *last += &format!(" {word}");
             }
@@ -108,7 +106,7 @@ fn break_text(text: &str, size: f64, room: f64) -> Vec<String> {
         let first = lines.len();
         for word in words(paragraph, size, room) {
             match lines[first..].last_mut() {
-                Some(line) if room_for(&format!("{line} {word}"), size) <= room => *line += &format!(" {word}"),
+                Some(line) if room_for(format!("{line} {word}"), size) <= room => *line += &format!(" {word}"),
                 _ => lines.push(word),
             }
         }
@@ -140,7 +138,7 @@ fn wrap_text(text: &str, size: f64, room: f64, most: usize) -> Vec<String> {
         while !rest.is_empty() {
             let mut count = rest.len();
             if lines.len() + 1 < most {
-                count = most_that_fit(count, |count| room_for(&String::from_iter(&rest[..count]), size) <= room).max(1);
+                count = most_that_fit(count, |count| room_for(String::from_iter(&rest[..count]), size) <= room).max(1);
             }
             lines.push(String::from_iter(&rest[..count]));
             rest = &rest[count..];

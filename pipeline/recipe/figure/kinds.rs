@@ -340,7 +340,7 @@ pub enum MarkLabel {
     #[default]
     None,
     Value,
-    Text(LabelFormat),
+    Text(Box<LabelFormat>),
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -357,7 +357,9 @@ impl TryFrom<SwitchOr<Phrase>> for MarkLabel {
         Ok(match given {
             SwitchOr::Switch(false) => Self::None,
             SwitchOr::Switch(true) => Self::Value,
-            SwitchOr::Text(text) if text.contains(['{', '}']) || text.has_markup() => Self::Text(text.try_into()?),
+            SwitchOr::Text(text) if text.contains(['{', '}']) || text.has_markup() => {
+                Self::Text(Box::new(text.try_into()?))
+            }
             SwitchOr::Text(column) => Self::of_column(&column),
         })
     }
@@ -365,7 +367,7 @@ impl TryFrom<SwitchOr<Phrase>> for MarkLabel {
 
 impl MarkLabel {
     pub fn of_column(name: &str) -> Self {
-        Self::Text(LabelFormat { format: Format::of_column(name), phrase: name.into() })
+        Self::Text(Box::new(LabelFormat { format: Format::of_column(name), phrase: name.into() }))
     }
 
     pub fn is_wanted(&self) -> bool {

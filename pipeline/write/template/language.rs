@@ -42,8 +42,9 @@ impl Language {
             return self;
         }
         let line = before.rsplit('\n').next().unwrap_or_default();
-        if fences % 2 == 1 || line.matches('`').count() % 2 == 1 {
-            Language::MarkdownCode { is_in_table: fences % 2 == 0 && line.contains('|') }
+        let is_fenced = fences % 2 == 1;
+        if is_fenced || line.matches('`').count() % 2 == 1 {
+            Language::MarkdownCode { is_in_table: !is_fenced && line.contains('|') }
         } else {
             self
         }
