@@ -46,8 +46,8 @@ static UNDEFINED: LazyLock<Regex> = LazyLock::new(|| {
 static BIBTEX_ERROR: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?m)^(.*?)\n?---(?:line (\d+) of file|while reading file) (.*)"));
 static BIBER_ERROR: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)> ERROR - (.*)"));
-static TYPST_MESSAGE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?m)^(?:(.*?):(\d+):\d+: )?(error|warning|help): (.*)"));
+static TYPST_MESSAGE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(error|warning): (.*)"));
+static TYPST_PLACE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^ *(?:┌─|while .*` at) (.+):(\d+):\d+$"));
 
 /// The first error in a log, with the file and line that `-file-line-error` gives it.
 pub fn latex_error(log: &str) -> Option<Finding> {
@@ -146,29 +146,24 @@ pub fn lacks_database(bibliography_log: &str) -> bool {
     bibliography_log.contains("I couldn't open database file") || bibliography_log.contains("ERROR - Cannot find")
 }
 
-/// From `--diagnostic-format short`. One within `library` is placed where that was called.
-pub fn typst_findings(messages: &str, library: &str) -> Vec<Finding> {
+/// Each is placed at the first file of its trace for which `is_helper` is false.
+pub fn typst_findings(messages: &str, is_helper: impl Fn(&str) -> bool) -> Vec<Finding> {
     let mut findings: Vec<Finding> = Vec::new();
-    for found in TYPST_MESSAGE.captures_iter(messages) {
-        let [file, line] = [1, 2].map(|nth| found.get(nth).map(|part| part.as_str()));
-        let finding = match (&found[3], found[4].split_once("benchtex: the table ")) {
-            ("help", _) => {
-                if let Some(last) = findings.pop() {
-                    let is_in_library =
-                        last.file.as_ref().is_some_and(|file| file.ends_with(library) || file.ends_with("values.typ"));
-                    findings.push(if is_in_library && file.is_some() { last.at(file, line) } else { last });
+    for line in messages.lines() {
+        if let Some(found) = TYPST_MESSAGE.captures(line) {
+            findings.push(match (&found[1], found[2].split_once("benchtex: the table ")) {
+                ("error", _) => Finding::new(Code::Typst, "Typst failed", &found[2]),
+                (_, Some((_, what))) => {
+                    let name = what.split('`').nth(1).unwrap_or_default();
+                    shrunk(what).at(Some(&format!("tables/{name}.typ")), None)
                 }
-                continue;
-            }
-            ("error", _) => Finding::new(Code::Typst, "Typst failed", &found[4]),
-            (_, Some((_, what))) => {
-                let name = what.split('`').nth(1).unwrap_or_default();
-                findings.push(shrunk(what).at(Some(&format!("tables/{name}.typ")), None));
-                continue;
-            }
-            _ => Finding::new(Code::TypstFlaw, "Typst warns", &found[4]),
-        };
-        findings.push(finding.at(file, line));
+                _ => Finding::new(Code::TypstFlaw, "Typst warns", &found[2]),
+            });
+        } else if let Some(place) = TYPST_PLACE.captures(line).filter(|place| !is_helper(&place[1]))
+            && let Some(last) = findings.pop_if(|last| last.file.is_none())
+        {
+            findings.push(last.at(Some(&place[1]), Some(&place[2])));
+        }
     }
     findings
 }

@@ -4,6 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use walkdir::WalkDir;
+
 use super::blame::Blame;
 use super::pdf::{offline, timed_out};
 use super::{Folder, view};
@@ -12,7 +14,6 @@ use crate::base::limits::{self, FILE_BYTES};
 use crate::base::process::{self, Ending};
 use crate::base::{disk, paths};
 use crate::paper::log;
-use crate::read::find;
 use crate::recipe::{TexEngine, builtin};
 use crate::write::Outputs;
 
@@ -59,8 +60,15 @@ impl Run<'_> {
     /// LaTeX writes a file for each `\include`, and makes no folder for it.
     fn make_folders_of_chapters(&self) -> Result<()> {
         for folder in [self.job.tex_root, self.job.beside()] {
-            for file in find::files_under(folder, DEPTH, None, &mut Warnings::default()).unwrap_or_default() {
-                if let Some((within, _)) = file.name.rsplit_once('/').filter(|_| file.name.ends_with(".tex")) {
+            let files = WalkDir::new(paths::or_current(folder)).max_depth(DEPTH).follow_links(true).into_iter();
+            for file in files
+                .filter_entry(|entry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b"."))
+                .flatten()
+            {
+                if file.path().extension().is_some_and(|ending| ending == "tex")
+                    && let Some(within) =
+                        file.path().strip_prefix(paths::or_current(folder)).ok().and_then(Path::parent)
+                {
                     attempt(&self.scratch, fs::create_dir_all(self.scratch.join(within)))?;
                 }
             }

@@ -24,12 +24,10 @@ fn common_folder(one: &Path, other: &Path) -> PathBuf {
 
 fn run(main: &Path, root: &Path, pdf: &Path) -> (Ending, Vec<Finding>) {
     let mut command = Command::new("typst");
-    command.args(["compile", "--diagnostic-format", "short", "--root"]).arg(root).arg(paths::resolved(main)).arg(pdf);
+    command.args(["compile", "--root"]).arg(root).arg(paths::resolved(main)).arg(pdf);
     let finished = process::run(offline(command), Some(limits::latex_time()), false);
-    (
-        finished.ending,
-        log::typst_findings(&String::from_utf8_lossy(&finished.stderr), &format!("{}.typ", typst::LIBRARY)),
-    )
+    let is_helper = |file: &str| [typst::LIBRARY, "values"].contains(&paths::stem(file)) || file.starts_with('@');
+    (finished.ending, log::typst_findings(&String::from_utf8_lossy(&finished.stderr), is_helper))
 }
 
 /// `generated` has the values, tables and figures, and `home` the recipe.

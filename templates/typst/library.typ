@@ -12,7 +12,7 @@
 
 // Each form is a function from the space beside its cells to a table. It is tried as it is, and then tighter.
 // The first that fits is set, or else the best is shrunk.
-#let fitted(name, smaller: 0.85, smallest: 7pt, ..forms) = layout(line => {
+#let fitted(name, smaller: 0.85, smallest: 7pt, ..forms) = block(below: 0.6em, width: 100%, layout(line => {
   set par(justify: false, first-line-indent: 0pt)
   set text(number-width: "tabular", number-type: "lining", hyphenate: false)
   let best = (scale: -1)
@@ -32,7 +32,7 @@
     text(font: "benchtex: the table `" + name + "` is shrunk to " + str(calc.round(size.pt(), digits: 1)) + " pt", [])
   }
   align(center, text(size: size, best.body))
-})
+}))
 
 // A text of a figure, by a point of its baseline. It is narrowed if it is wider than its room.
 #let put(x, y, side, room, size, body, angle: 0, fill: black) = place(dx: x * 1pt, dy: y * 1pt, context {
@@ -45,7 +45,7 @@
 })
 
 // The widest picture that the line has room for. They are given from the widest on.
-#let widest(..pictures) = layout(line => {
+#let widest(..pictures) = block(below: 0.6em, width: 100%, layout(line => {
   set par(justify: false, first-line-indent: 0pt)
   let all = pictures.pos()
   let fitting = all.filter(picture => 0.975 * picture.laid-out-for * 1pt < line.width)
@@ -58,6 +58,6 @@
   let factor = calc.min(1, line.width / width)
   if page.height != auto { factor = calc.min(factor, 0.75 * page.height / height) }
   align(center, if factor < 1 { scale(factor * 100%, reflow: true, body) } else { body })
-})
+}))
 
 #let turned(body) = context rotate(-90deg, reflow: true, box(width: measure(body).width + 0.1pt, body))

@@ -3,7 +3,7 @@
 use crate::fixture::{BINARY, COMPARE, Folder, RUNS, Run, contains};
 
 /// Each name, and how it is typed in `\val`.
-const NAMES: [(&str, &str); 16] = [
+pub const NAMES: [(&str, &str); 16] = [
     ("a_b", "a_b"),
     ("#solved", "#solved"),
     ("71%", "71\\%"),
@@ -40,7 +40,7 @@ pub fn text_of(folder: &Folder, pdf: &str) -> String {
 #[track_caller]
 fn compile(folder: &Folder, arguments: &[&str]) -> Run {
     let run = folder.ok(&[arguments, &["--pdf"]].concat());
-    assert!(!run.stderr.contains("warning: LaTeX"), "{}", run.stderr);
+    assert!(!run.stderr.contains("warning[latex-flaw]"), "{}", run.stderr);
     run
 }
 
@@ -102,7 +102,7 @@ fn no_character_fails_a_paper() {
         &format!("name\n{rows}"),
         "[table.t]\nfrom = \"runs\"\nlong = true\ncaption = \"中 ą \\\"q\\\"\"",
     );
-    folder.ok(&["build", "--pdf"]).says(&["pdflatex cannot set a character", "中 (U+4E2D)"]);
+    folder.ok(&["build", "--pdf"]).says(&["pdflatex cannot set a character", "Ħ (U+0126)"]);
     contains(&text_of(&folder, "build/preview.pdf"), &["[U+4E2D]"]);
 }
 
@@ -181,7 +181,7 @@ fn a_figure_is_compiled_once_and_its_pdf_goes_when_it_changes() {
         &format!("figure_pdfs = true\n{COMPARE}[figure.c]\nkind = \"cactus\"\nfrom = \"main\"\ncaption = \"C\""),
     );
     compile(&folder, &["build"]);
-    contains(&folder.read("build/.benchtex/latex/document.log"), &["build/figures/c.pdf"]);
+    contains(&folder.read("build/.benchtex/latex/preview.log"), &["build/figures/c.pdf"]);
     let before = folder.snapshot("build/figures");
     compile(&folder, &["build"]);
     assert!(before == folder.snapshot("build/figures"));
@@ -204,7 +204,7 @@ fn a_failure_shows_its_line_and_a_document_runs_no_program() {
 
     folder.write("paper/part.tex", "fine\n\\nosuchcommand\n");
     let failure =
-        folder.run(&["build", "--pdf"]).exits(1).says(&["build/part.tex:2: LaTeX failed: Undefined control sequence"]);
+        folder.run(&["build", "--pdf"]).exits(1).says(&["paper/part.tex:2: LaTeX failed: Undefined control sequence"]);
     contains(&failure.stderr, &["2 | \\nosuchcommand"]);
     assert!(failure.stderr.lines().count() < 12, "more than one message:\n{}", failure.stderr);
     assert!(folder.path("build/main.pdf").exists());
