@@ -3,6 +3,7 @@
 //! It is a command-line tool and has no Rust API; docs/architecture.md describes its stages.
 
 mod analyze;
+mod audit;
 mod base;
 mod cli;
 mod data;

@@ -1,5 +1,6 @@
 //! The command line: a file for each command, and the one place where errors become exit statuses.
 
+mod audit;
 mod build;
 mod diff;
 mod explain;
@@ -41,6 +42,7 @@ enum Command {
     Values(values::Arguments),
     Explain(explain::Arguments),
     Diff(diff::Arguments),
+    Audit(audit::Arguments),
     Summary(summary::Arguments),
     Metrics(metrics::Arguments),
     Sweep(sweep::Arguments),
@@ -65,6 +67,7 @@ fn run(command: Command) -> Result<()> {
         Command::Values(arguments) => values::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
+        Command::Audit(arguments) => audit::run(&arguments),
         Command::Summary(arguments) => summary::run(&arguments),
         Command::Metrics(arguments) => metrics::run(&arguments),
         Command::Sweep(arguments) => sweep::run(&arguments),

@@ -2,6 +2,8 @@
 //! unless a comment names their source. Tests that need LaTeX or Chromium are ignored by default.
 
 mod architecture;
+mod audit;
+mod backends;
 mod browser;
 mod campaign;
 mod command_line;
@@ -30,8 +32,10 @@ mod no_effect;
 mod outcomes;
 mod packed_files;
 #[cfg(unix)]
-mod properties;
+mod paper_tables;
+mod pdf;
 #[cfg(unix)]
+mod properties;
 mod publish;
 mod reading;
 mod recipe;

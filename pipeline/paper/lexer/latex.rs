@@ -251,6 +251,9 @@ impl<'a> Lexer<'a> {
                 self.mute(self.past_options(self.at));
             }
         } else if let Some(&(_, count)) = SETTINGS_FIRST.iter().find(|(known, _)| *known == name) {
+            let argument = self.group(self.at, b'{', b'}').filter(|_| name == "multicolumn");
+            let columns: u8 = argument.and_then(|inside| self.source[inside].parse().ok()).unwrap_or(1);
+            self.say(&CELL_BREAK.to_string().repeat(usize::from(columns.saturating_sub(1))), start);
             self.mute(self.past_arguments(count));
         } else if name == "cmidrule" || name == "cline" {
             self.mute(past(self.source, self.at, "}"));

@@ -1,0 +1,83 @@
+//! `audit`: the numbers that are typed into a paper, set against the values of now and of an earlier build.
+
+mod keys;
+pub mod patch;
+mod rank;
+mod typed;
+mod words;
+
+use std::ops::Range;
+
+use serde::Serialize;
+
+use self::keys::Keys;
+use self::rank::{Ranking, rank};
+use self::typed::{Typed, numbers_in};
+use crate::base::diagnostic::Place;
+use crate::explain::snapshot::Snapshot;
+use crate::paper::documents::Document;
+use crate::recipe::Recipe;
+
+const MOST_OTHER_KEYS: usize = 5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Certainty {
+    Likely,
+    /// Other keys fit about as well, or no word around it speaks for this one.
+    Guess,
+    /// It equals a value, but so would many a number.
+    Unsupported,
+}
+
+#[derive(Serialize)]
+pub struct Finding {
+    pub file: String,
+    pub line: usize,
+    /// As a reader sees it, with its unit.
+    pub typed: String,
+    pub key: String,
+    /// How the value is shown now, if the key is still there.
+    pub shown: Option<String>,
+    /// It was this value in the earlier build, and is not now.
+    pub stale: bool,
+    pub certainty: Certainty,
+    /// The other keys that it equals, the likeliest first.
+    pub others: Vec<String>,
+    /// What to type in place of some bytes of the source, if that prints the same number.
+    #[serde(skip)]
+    pub edit: Option<(Range<usize>, String)>,
+    #[serde(skip)]
+    pub document: usize,
+}
+
+fn finding(keys: &Keys, typed: &Typed, document: &Document, recipe: &Recipe) -> Option<Finding> {
+    let prose = &document.lexed.prose;
+    let Ranking { best, others, certainty } = rank(keys, typed, &prose.text)?;
+    let Place { file, line, .. } = document.place(prose.source_of(typed.bytes.clone()).start);
+    Some(Finding {
+        file,
+        line: line.expect("a place in a document has a line"),
+        typed: prose.text[typed.bytes.start..typed.end].replace('\u{202f}', " "),
+        key: best.key.name.to_owned(),
+        shown: best.key.now.as_ref().map(|now| now.stored.shown.clone()),
+        stale: best.is_stale,
+        certainty,
+        others: others.iter().take(MOST_OTHER_KEYS).map(|other| other.key.name.to_owned()).collect(),
+        edit: patch::edit(document, typed, best.key, best.is_stale, recipe),
+        document: 0,
+    })
+}
+
+/// In the order of the paper. `then` is an earlier build.
+pub fn audit(documents: &[Document], recipe: &Recipe, now: &Snapshot, then: Option<&Snapshot>) -> Vec<Finding> {
+    let keys = Keys::new(recipe, now, then);
+    let mut findings = Vec::new();
+    for (at, document) in documents.iter().enumerate().filter(|(_, document)| !document.is_generated()) {
+        for typed in numbers_in(&document.lexed.prose.text, recipe.decimal_mark) {
+            findings
+                .extend(finding(&keys, &typed, document, recipe).map(|finding| Finding { document: at, ..finding }));
+        }
+    }
+    findings
+}
