@@ -50,13 +50,13 @@ fn the_tutorial_compiles() {
 
 #[test]
 fn the_reference_pages_run() {
-    for page in ["commands", "init", "shaping", "gpurepair", "sweep"] {
+    for page in ["commands", "init", "shaping", "gpurepair", "sweep", "typst-and-markdown"] {
         let folder = with_examples();
         folder.copy("data", "data");
         follow(&format!("docs/{page}.md"), &folder, false);
     }
     let folder = with_examples();
-    for page in ["recipe", "compare", "tables-and-figures", "figures", "templates", "checking"] {
+    for page in ["recipe", "compare", "numbers-and-markup", "tables-and-figures", "figures", "templates", "checking"] {
         follow(&format!("docs/{page}.md"), &folder, false);
     }
 }
