@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::long_words::with_breaks;
 use crate::data::number::ABSENT;
 use crate::data::numeral::THIN_SPACE;
 use crate::data::{Fact, Phrase, Span, Typesetter, Value};
@@ -20,8 +21,6 @@ const MATHEMATICS: &str = "α\\alpha β\\beta γ\\gamma δ\\delta ε\\varepsilon
                            ψ\\psi ω\\omega Γ\\Gamma Δ\\Delta Θ\\Theta Λ\\Lambda Ξ\\Xi Π\\Pi Σ\\Sigma Φ\\Phi Ψ\\Psi \
                            Ω\\Omega ≤{\\leq} ≥{\\geq} ≠{\\neq} ≈{\\approx} ∞\\infty −{-} ±{\\pm} ×{\\times} √\\surd \
                            ∀\\forall ∃\\exists";
-/// A word longer than this may break at its punctuation.
-const LONG_WORD: usize = 24;
 
 fn push_special(out: &mut String, c: char) {
     let formula = MATHEMATICS.split(' ').find_map(|entry| entry.strip_prefix(c));
@@ -76,17 +75,7 @@ pub fn escape(text: &str) -> String {
 
 /// Like `escape`, for a paragraph: long names in it may break over lines.
 pub fn breakable(text: &str) -> String {
-    let word = |word: &str| {
-        if word.len() <= LONG_WORD {
-            return escape(word);
-        }
-        let letters: Vec<char> = word.nfc().collect();
-        let pieces =
-            letters.split_inclusive(|c| "/_.,:;<(=".contains(*c)).flat_map(|piece| piece.chunks(LONG_WORD / 2 + 4));
-        let pieces: Vec<String> = pieces.map(|piece| escape(&String::from_iter(piece))).collect();
-        pieces.join("\\allowbreak{}")
-    };
-    text.split(' ').map(word).collect::<Vec<_>>().join(" ")
+    with_breaks(text, escape, "\\allowbreak{}")
 }
 
 /// `escape` is for the text in it; the author's markup stands as it is.

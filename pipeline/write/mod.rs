@@ -8,6 +8,7 @@ mod figure;
 mod html;
 pub mod latex;
 pub mod latex_values;
+mod long_words;
 mod markdown;
 mod table;
 pub mod template;

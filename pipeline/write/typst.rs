@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use super::long_words::with_breaks;
 use crate::data::{Fact, Phrase, Span, Typesetter, Value};
 use crate::recipe::Placement;
 
@@ -45,6 +46,11 @@ pub fn phrase(phrase: &Phrase) -> String {
     format!("[{}]", spans.iter().map(written).collect::<String>())
 }
 
+/// Like `phrase`, but long names in it may break over lines.
+pub fn paragraph(text: &Phrase) -> String {
+    phrase(&text.with_text(with_breaks(text, str::to_owned, "\u{200b}")))
+}
+
 /// A formatted number does not break over lines.
 pub fn unbroken(shown: &str) -> String {
     shown.replace(' ', "\u{a0}")
@@ -86,5 +92,5 @@ pub fn notes(notes: &[Phrase]) -> String {
     if notes.is_empty() {
         return String::new();
     }
-    format!("small-print({})\n", phrase(&Phrase::join(notes.to_vec(), " ")))
+    format!("small-print({})\n", paragraph(&Phrase::join(notes.to_vec(), " ")))
 }

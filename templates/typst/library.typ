@@ -2,7 +2,7 @@
 #let pad-to(taken, wanted) = context box(width: measure(box(wanted)).width - measure(box(taken)).width)
 
 // Raised signs that take no room.
-#let hang(signs) = box(width: 0pt, context box(width: measure(super(signs)).width + 1pt, super(signs)))
+#let hang(signs) = super(signs) + pad-to(super(signs), [])
 
 #let small-print(body) = block(above: 0.6em, width: 100%, layout(line => {
   set text(size: 0.85em)
@@ -10,7 +10,8 @@
   align(if measure(body).width < line.width { center } else { left }, body)
 }))
 
-// Each form is a function from the space beside its cells to a table. It is tried as it is, and then tighter.
+// Each form is a function from the space beside its cells and the width of the line to a table.
+// It is tried as it is, and then tighter.
 // The first that fits is set, or else the best is shrunk.
 #let fitted(name, smaller: 0.85, smallest: 7pt, ..forms) = block(below: 0.6em, width: 100%, layout(line => {
   set par(justify: false, first-line-indent: 0pt)
@@ -19,7 +20,7 @@
   for form in forms.pos() {
     for (size, gap) in ((1, 0.55em), (1, 0.3em), (smaller, 0.3em)) {
       if best.scale >= 0.97 { break }
-      let body = (form.table)(gap)
+      let body = (form.table)(gap, line.width)
       let needed = measure(text(size: size * 1em, body))
       let scale = line.width / (needed.width + 0.1pt)
       if form.on-one-page and page.height != auto { scale = calc.min(scale, 0.7 * page.height / needed.height) }
@@ -59,5 +60,8 @@
   if page.height != auto { factor = calc.min(factor, 0.75 * page.height / height) }
   align(center, if factor < 1 { scale(factor * 100%, reflow: true, body) } else { body })
 }))
+
+// The width of a column of long text, if so many share what the others leave of the line.
+#let wrapped(room, others, sharing) = calc.max(12em.to-absolute(), (room - others.to-absolute()) / sharing)
 
 #let turned(body) = context rotate(-90deg, reflow: true, box(width: measure(body).width + 0.1pt, body))

@@ -1,13 +1,14 @@
 //! Lining up the numbers of a column that is set to the right, by room after each of them.
 
+use crate::data::numeral::Numeral;
 use crate::figure::scene::font;
 use crate::table::{Entry, PrintTable};
 
-/// If lining up the decimal marks widens a column by more digits than this, its numbers end together instead.
-const MOST_DIGITS_ADDED: usize = 3;
+/// With more digits than this before and after the decimal marks, numbers of different size would stand far apart.
+const MOST_DIGITS_AT_MARK: usize = 7;
 
 pub struct Alignment {
-    /// Else they are lined up where they end, so that a `±` stays beside its number.
+    /// Else they are lined up where their digits end, so that a unit or a `±` stays beside its number.
     is_at_mark: bool,
     widest_rest: String,
     /// Signs hang out of their cells, into room that all numbers leave.
@@ -29,21 +30,31 @@ fn widest(texts: impl Iterator<Item = String>) -> String {
     texts.max_by(|a, b| font::width(a, 1.0).total_cmp(&font::width(b, 1.0))).unwrap_or_default()
 }
 
+/// What follows a number's digits: any unit that stands apart, and its addition.
+fn after_digits(entry: &Entry, numeral: &Numeral) -> String {
+    let unit = numeral.tail.find(' ').map_or("", |at| &numeral.tail[at..]);
+    format!("{unit}{}", entry.addition)
+}
+
+/// Whether lining up their marks would tear the column apart.
+fn differ_much(numerals: &[&Numeral]) -> bool {
+    let digits = |text: &str| text.chars().filter(char::is_ascii_digit).count();
+    let most = |count: &dyn Fn(&Numeral) -> usize| numerals.iter().map(|numeral| count(numeral)).max().unwrap_or(0);
+    let at_mark = most(&|numeral| digits(&numeral.whole)) + most(&|numeral| digits(&numeral.tail));
+    at_mark > MOST_DIGITS_AT_MARK && at_mark > 1 + most(&|numeral| digits(&numeral.to_string()))
+}
+
 impl Alignment {
-    pub fn of(table: &PrintTable, column: usize) -> Self {
-        let entries: Vec<&Entry> = table.rows().map(|row| &row.entries[column]).collect();
-        let mut longest_whole = 0;
-        let mut longest_tail = 0;
-        let mut longest = 0;
-        for numeral in entries.iter().filter_map(|entry| entry.numeral.as_ref()) {
-            let [whole, tail] = [&numeral.whole, &numeral.tail].map(|part| part.chars().count());
-            longest_whole = longest_whole.max(whole);
-            longest_tail = longest_tail.max(tail);
-            longest = longest.max(whole + tail);
-        }
-        let is_torn = longest_whole + longest_tail > longest + MOST_DIGITS_ADDED;
+    pub fn of_columns(table: &PrintTable) -> Vec<Self> {
+        (0..table.heads.len()).map(|column| Self::of(table.rows().map(|row| &row.entries[column]).collect())).collect()
+    }
+
+    fn of(entries: Vec<&Entry>) -> Self {
+        let numerals: Vec<&Numeral> = entries.iter().filter_map(|entry| entry.numeral.as_ref()).collect();
+        let is_followed =
+            |entry: &&Entry| entry.numeral.as_ref().is_some_and(|numeral| !after_digits(entry, numeral).is_empty());
         let mut alignment = Self {
-            is_at_mark: !is_torn && entries.iter().all(|entry| entry.addition.is_empty()),
+            is_at_mark: !differ_much(&numerals) && !entries.iter().any(is_followed),
             widest_rest: String::new(),
             widest_signs: widest(entries.iter().map(|entry| entry.signs.clone())),
         };
@@ -54,7 +65,13 @@ impl Alignment {
     /// What a number has after the place where it is lined up.
     fn rest(&self, entry: &Entry) -> Option<String> {
         let numeral = entry.numeral.as_ref()?;
-        Some(shape(if self.is_at_mark { &numeral.tail } else { &entry.addition }))
+        Some(if self.is_at_mark { shape(&numeral.tail) } else { shape(&after_digits(entry, numeral)) })
+    }
+
+    /// How many letters a cell takes, with its padding.
+    pub fn letters(&self, entry: &Entry) -> usize {
+        let own = entry.typeset().chars().count();
+        self.rest(entry).map_or(own, |rest| own - rest.chars().count() + self.widest_rest.chars().count())
     }
 
     pub fn padding(&self, entry: &Entry) -> Option<Padding> {

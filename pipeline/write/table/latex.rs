@@ -135,13 +135,11 @@ impl Part<'_> {
             false => "l",
         };
         let begin = format!("\\begin{{{environment}}}{{{}}}\n", self.columns.iter().map(kind).collect::<String>());
-        let wrapping = self.columns.iter().filter(|column| wraps(column)).count();
+        let (others, wrapping) = narrow::beside_wrapping(self.columns, self.wrapping, &self.writer.widths);
         if wrapping == 0 {
             return begin;
         }
-        let others: f64 =
-            self.columns.iter().map(|column| if wraps(column) { 1.5 } else { self.writer.widths[*column] }).sum();
-        let rest = format!("\\dimexpr(\\linewidth-{others:.0}em)/{wrapping}\\relax");
+        let rest = format!("\\dimexpr(\\linewidth-{others}em)/{wrapping}\\relax");
         // A conditional within a column's definition would confuse `array`.
         format!("\\edef\\benchtexwrap{{\\the\\dimexpr\\ifdim{rest}>12em {rest}\\else12em\\fi\\relax}}%\n{begin}")
     }
@@ -153,7 +151,9 @@ impl Part<'_> {
     /// As wide as the whole, with only the widest row of each column.
     fn probe(&self) -> String {
         let has_headings = self.table.section_head.is_some();
-        let widest = |&column: &usize| self.table.rows().max_by_key(|row| narrow::letters(&row.entries[column]));
+        let widest = |&column: &usize| {
+            self.table.rows().max_by_key(|row| self.writer.alignments[column].letters(&row.entries[column]))
+        };
         self.tabular(&self.columns.iter().filter_map(widest).map(|row| self.row(row, has_headings)).collect::<String>())
     }
 
@@ -202,7 +202,7 @@ impl Writer<'_> {
     fn fitted(&self) -> String {
         let smaller = if self.table.page.font_size.is_none() { "\\footnotesize" } else { "" };
         let mut out = format!("\\def\\benchtexsmall{{{smaller}}}%\n{}", builtin::text("latex/table.tex"));
-        for form in narrow::forms(self.table) {
+        for form in narrow::forms(self.table, &self.widths) {
             let mut set = stacked(&self.parts(&form, |_, part| part.tabular(&part.body())));
             if form.is_turned {
                 set = format!("\\rotatebox{{90}}{{{set}}}");
@@ -215,7 +215,7 @@ impl Writer<'_> {
 
     /// A longtable cannot be put in a box, so a few of its rows are measured in its place.
     fn long(&self, caption: &str) -> String {
-        let forms = narrow::forms(self.table);
+        let forms = narrow::forms(self.table, &self.widths);
         let mut out = "\\setlength{\\tabcolsep}{4pt}\n".to_owned();
         for (nth, form) in forms.iter().enumerate() {
             // Each longtable counts as a table, with or without a caption.
@@ -243,8 +243,8 @@ impl Writer<'_> {
 }
 
 pub fn write(table: &PrintTable, prefix: Option<&str>) -> String {
-    let alignments = (0..table.heads.len()).map(|column| Alignment::of(table, column)).collect();
-    let writer = Writer { table, alignments, widths: narrow::widths(table) };
+    let alignments = Alignment::of_columns(table);
+    let writer = Writer { table, widths: narrow::widths(table, &alignments), alignments };
     let caption = table.caption.as_ref().map(|caption| latex::caption("tab", prefix, &table.name, caption));
     let set = match &caption {
         _ if !table.page.long => writer.fitted(),

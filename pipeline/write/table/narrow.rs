@@ -1,7 +1,8 @@
 //! The forms of a table for ever narrower lines. Only the typesetter knows the line, so it chooses among them.
 
+use super::align::Alignment;
 use crate::recipe::Fitting;
-use crate::table::{Entry, PrintTable};
+use crate::table::PrintTable;
 
 /// Widths are guesses in em. A tightened table of this width fits a column of a two-column page.
 const FITS_ANY_LINE: f64 = 26.0;
@@ -21,6 +22,12 @@ pub struct Form {
     pub is_turned: bool,
 }
 
+/// What a part's wrapping columns cannot have of the line, in em, and how many of them share the rest.
+pub fn beside_wrapping(columns: &[usize], wrapping: &[usize], widths: &[f64]) -> (f64, usize) {
+    let taken = |column: &usize| if wrapping.contains(column) { 1.5 } else { widths[*column] };
+    (columns.iter().map(taken).sum::<f64>().ceil(), columns.iter().filter(|column| wrapping.contains(column)).count())
+}
+
 /// A long header over a narrow column breaks at its unit, or at the blank nearest its middle.
 pub fn header_break(label: &str) -> Option<usize> {
     let middle = label.match_indices(' ').map(|(at, _)| at).min_by_key(|at| at.abs_diff(label.len() / 2));
@@ -31,19 +38,15 @@ pub fn header_break(label: &str) -> Option<usize> {
     }
 }
 
-pub fn letters(entry: &Entry) -> usize {
-    entry.typeset().chars().count()
-}
-
 /// Of each column, with the space around it.
-pub fn widths(table: &PrintTable) -> Vec<f64> {
+pub fn widths(table: &PrintTable, alignments: &[Alignment]) -> Vec<f64> {
     let width = |column: usize| {
         let label = &table.heads[column].label;
         let header = match header_break(label) {
             Some(at) if table.is_numeric(column) && !label.has_markup() => at.max(label.len() - at - 1),
             _ => label.len(),
         };
-        let cells = table.rows().map(|row| letters(&row.entries[column])).max().unwrap_or(0);
+        let cells = table.rows().map(|row| alignments[column].letters(&row.entries[column])).max().unwrap_or(0);
         1.2 + 0.52 * cells.max(header) as f64
     };
     (0..table.heads.len()).map(width).collect()
@@ -73,8 +76,7 @@ fn split(table: &PrintTable, widths: &[f64], count: usize) -> Vec<Vec<usize>> {
 }
 
 /// In the order in which they are tried.
-pub fn forms(table: &PrintTable) -> Vec<Form> {
-    let widths = widths(table);
+pub fn forms(table: &PrintTable, widths: &[f64]) -> Vec<Form> {
     let whole: f64 = widths.iter().sum();
     let all: Vec<usize> = (0..widths.len()).collect();
     let texts_over = |limit: f64| -> Vec<usize> {
@@ -96,7 +98,7 @@ pub fn forms(table: &PrintTable) -> Vec<Form> {
     if matches!(table.page.fit, Fitting::Auto | Fitting::Split) {
         let most = if table.page.long { 4 } else { MOST_LINES / lines };
         for count in PART_COUNTS.into_iter().filter(|&count| count <= most) {
-            let parts = split(table, &widths, count);
+            let parts = split(table, widths, count);
             let fits = parts.iter().all(|part| part.iter().map(|&column| widths[column]).sum::<f64>() <= FITS_ANY_LINE);
             if parts.len() > forms[forms.len() - 1].parts.len() {
                 forms.push(upright(parts, wrapping.clone()));

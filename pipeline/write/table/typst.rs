@@ -10,7 +10,6 @@ use crate::write::typst::{self, phrase, string, unbroken};
 
 const HEAVY_RULE: &str = "table.hline(stroke: 0.08em),\n";
 const RULE: &str = "table.hline(stroke: 0.05em),\n";
-const WRAPPED: &str = "15em";
 
 fn with_signs(text: String, signs: &str) -> String {
     if signs.is_empty() { text } else { format!("{text} + super({})", string(signs)) }
@@ -45,6 +44,7 @@ fn number(entry: &Entry, numeral: &str, alignment: &Alignment) -> String {
 struct Writer<'a> {
     table: &'a PrintTable,
     alignments: Vec<Alignment>,
+    widths: Vec<f64>,
 }
 
 impl Writer<'_> {
@@ -75,13 +75,14 @@ impl Writer<'_> {
         format!("table.header(\n{out}{},\n{RULE}),\n", labels.join(", "))
     }
 
-    fn row(&self, row: &Row, columns: &[usize], has_heading: bool) -> String {
+    fn row(&self, row: &Row, columns: &[usize], wrapping: &[usize], has_heading: bool) -> String {
         let mut out = String::new();
         for &column in columns {
             let entry = &row.entries[column];
             let mut cell = match (&entry.numeral, entry.content) {
                 (Some(numeral), _) => number(entry, &numeral.to_string(), &self.alignments[column]),
                 (_, Content::Absent) => with_signs(string("–"), &entry.signs),
+                _ if wrapping.contains(&column) => with_signs(typst::paragraph(&entry.text), &entry.signs),
                 _ => with_signs(phrase(&entry.text), &entry.signs),
             };
             if has_heading && column == columns[0] {
@@ -100,19 +101,23 @@ impl Writer<'_> {
         for section in &self.table.sections {
             let mut out = String::new();
             if let Some(heading) = &section.heading {
-                out += &format!("table.cell(colspan: {}, align: left, emph({})),\n", columns.len(), phrase(heading));
+                // As a header, it is never the last line of a page.
+                let cell = format!("table.cell(colspan: {}, align: left, emph({}))", columns.len(), phrase(heading));
+                out += &format!("table.header(level: 2, repeat: false, {cell}),\n");
             }
             for row in &section.rows {
                 if row.is_total && section.heading.is_some() {
                     out += "table.hline(stroke: 0.03em),\n";
                 }
-                out += &self.row(row, columns, section.heading.is_some());
+                out += &self.row(row, columns, wrapping, section.heading.is_some());
             }
             sections.push(out);
         }
+        let (others, sharing) = narrow::beside_wrapping(columns, wrapping, &self.widths);
+        let wrapped = format!("wrapped(room, {others}em, {sharing})");
         let widths: String = columns
             .iter()
-            .map(|column| format!("{}, ", if wrapping.contains(column) { WRAPPED } else { "auto" }))
+            .map(|column| format!("{}, ", if wrapping.contains(column) { &wrapped } else { "auto" }))
             .collect();
         let sides: String =
             columns.iter().map(|&column| if self.table.is_numeric(column) { "right, " } else { "left, " }).collect();
@@ -134,14 +139,14 @@ impl Writer<'_> {
             set = format!("turned({set})");
         }
         let on_one_page = !self.table.page.long && (form.is_turned || parts.len() > 1);
-        format!("(on-one-page: {on_one_page}, table: gap => {set}),\n")
+        format!("(on-one-page: {on_one_page}, table: (gap, room) => {set}),\n")
     }
 }
 
 pub fn write(table: &PrintTable, prefix: Option<&str>) -> String {
-    let writer =
-        Writer { table, alignments: (0..table.heads.len()).map(|column| Alignment::of(table, column)).collect() };
-    let forms: String = narrow::forms(table).iter().map(|form| writer.form(form)).collect();
+    let alignments = Alignment::of_columns(table);
+    let writer = Writer { table, widths: narrow::widths(table, &alignments), alignments };
+    let forms: String = narrow::forms(table, &writer.widths).iter().map(|form| writer.form(form)).collect();
     // As LaTeX's sizes are to that of its text.
     let (size, smaller) = match table.page.font_size {
         None => (1.0, 0.8),
@@ -160,7 +165,7 @@ pub fn write(table: &PrintTable, prefix: Option<&str>) -> String {
         typst::notes(&notes)
     );
 
-    let import = typst::import("fitted, hang, pad-to, small-print, turned");
+    let import = typst::import("fitted, hang, pad-to, small-print, turned, wrapped");
     let Some(caption) = &table.caption else { return format!("{import}#{body}\n") };
     let (breaks, placement) = match table.page.long {
         true => ("#show figure: set block(breakable: true)\n", typst::placement(None, false)),
