@@ -7,7 +7,7 @@ use super::each_checks::Grouped;
 use super::{Engine, Outcomes};
 use crate::base::diagnostic::{Code, Result};
 use crate::base::{paths, pattern};
-use crate::data::{Phrase, Rows, Table};
+use crate::data::{Fact, Phrase, Rows, Table, Typesetter};
 use crate::recipe::{self, Display, FigureLayer, FigureSpec, Kind, LayerKeys, TableLayout};
 
 /// What a table or a figure shows.
@@ -175,18 +175,38 @@ impl Engine<'_> {
 
     /// The caption or the note at a key of the recipe, with each `{key}` as its value is shown.
     fn with_values(&mut self, phrase: &Phrase, at: &[&str]) -> Phrase {
-        let mut shown = |key: &str, looks_like_key: bool| {
-            let shown = self.facts.0.get(key).map(|fact| fact.shown.clone());
-            if shown.is_none() && looks_like_key && !key.contains(' ') {
-                let message = format!("`{{{key}}}` names no value, and is shown as typed");
-                let warning = self.recipe.place(at).error(Code::UnmatchedName, message);
-                self.warnings.add(warning.suggest(key, self.facts.0.keys()));
+        let mut unknown = Vec::new();
+        let text = pattern::fill(phrase.trim(), |key| {
+            let fact = self.facts.0.get(key);
+            if fact.is_none() && !key.contains(' ') {
+                unknown.push(key.to_owned());
             }
-            shown
-        };
-        let mut filled = phrase.with_text(pattern::fill(phrase.trim(), |key| shown(key, true)));
-        // Markup has braces of its own, as in `{,}`.
-        filled.fill_markup(|key| shown(key, key.len() > 1 && key.starts_with(char::is_alphabetic)).map(Phrase::from));
+            fact.map(|fact| fact.shown.clone())
+        });
+        let mut filled = phrase.with_text(text);
+        filled.fill_markup(|key| {
+            let fact = self.facts.0.get(key);
+            // Markup has braces of its own, as in `{,}`.
+            if fact.is_none() && key.len() > 1 && key.starts_with(char::is_alphabetic) && !key.contains(' ') {
+                unknown.push(key.to_owned());
+            }
+            fact.map(Fact::phrase)
+        });
+        let place = self.recipe.place(at);
+        for key in unknown {
+            let warning =
+                place.error(Code::UnmatchedName, format!("`{{{key}}}` names no value, and is shown as typed"));
+            self.warnings.add(warning.suggest(&key, self.facts.0.keys()));
+        }
+        // A plain word may be meant as one, as in `\textsc{ours}`.
+        for key in self.facts.0.keys().filter(|key| filled.has_markup() && key.contains(['.', '_'])) {
+            let count = |before: &str| filled.count_in_markup(Typesetter::Latex, &format!("{before}{{{key}}}"));
+            if count("") > count("val") + count("valnum") {
+                let message =
+                    format!("`{{{key}}}` stands as a command's argument, so its name is shown and not its value");
+                self.warnings.add(place.error(Code::NoEffect, message).help(format!("write `{{{{{key}}}}}`")));
+            }
+        }
         filled
     }
 

@@ -8,7 +8,7 @@ use super::sql::quoted;
 use crate::base::diagnostic::{Code, Diagnostic, Result, excerpt};
 use crate::data::format::NumberFormat;
 use crate::data::number::Precision;
-use crate::data::{Basis, Cell, Fact, Origin, Rows, Value};
+use crate::data::{Basis, Cell, Fact, Formatting, Origin, Rows, Value};
 use crate::recipe::{ValueColumn, ValueSpec};
 
 const KEEP_THE_UNIT: [&str; 8] = ["min", "max", "sum", "avg", "mean", "median", "geomean", "stddev"];
@@ -145,6 +145,9 @@ impl Engine<'_> {
                 let numeral = format.around(number_style.show(x, unit, self.recipe.typography()));
                 fact.shown = numeral.to_string();
                 fact.numeral = Some(numeral);
+                let formatting =
+                    Formatting { format: format.clone(), unit: unit.map(String::from), precision: style.precision };
+                fact.formatting = Some(formatting.into());
             }
         }
         Ok((fill(name), Fact { raw: spec.raw, alias, ..fact }))

@@ -308,6 +308,15 @@ impl Column {
     }
 
     /// The numbers among some rows.
+    /// What brings its numbers to the unit of `other`; `None` if the two measure different things.
+    pub fn factor_to(&self, other: &Column) -> Option<f64> {
+        let known = |column: &Column| super::unit::Unit::known(column.unit.as_deref()?);
+        match (known(self), known(other)) {
+            (Some(own), Some(other)) => (own.dimension == other.dimension).then_some(own.factor / other.factor),
+            _ => Some(1.0),
+        }
+    }
+
     pub fn numbers_in(&self, rows: &[u32]) -> Vec<f64> {
         rows.iter().filter_map(|&row| self.get(row).number()).collect()
     }

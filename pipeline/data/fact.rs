@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::number::DecimalMark;
+use super::format::NumberFormat;
+use super::number::{DecimalMark, Precision};
 use super::numeral::{Numeral, Typography};
-use super::{Table, Value};
+use super::{Phrase, Table, Value};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 
 /// Some rows of a table.
@@ -40,12 +41,21 @@ impl Basis {
     }
 }
 
+/// How a value with a format is shown, and so how a total of such values is.
+#[derive(Debug, PartialEq)]
+pub struct Formatting {
+    pub format: NumberFormat,
+    pub unit: Option<String>,
+    pub precision: Option<Precision>,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Fact {
     pub value: Value,
     pub shown: String,
     /// What `shown` consists of, if it has a format or a decimal comma.
     pub numeral: Option<Numeral>,
+    pub formatting: Option<Arc<Formatting>>,
     /// Goes into templates unescaped.
     pub raw: bool,
     /// Another name, and the templates in which it holds.
@@ -59,6 +69,15 @@ impl Fact {
         let has_comma = typography.mark == DecimalMark::Comma && value.cell().number().is_some() && shown.contains('.');
         let numeral = has_comma.then(|| Numeral::plain(&shown).punctuated(typography));
         Self { value, shown: numeral.as_ref().map_or(shown, Numeral::to_string), numeral, basis, ..Self::default() }
+    }
+
+    /// For the author's markup.
+    pub fn phrase(&self) -> Phrase {
+        match (&self.numeral, self.value.cell().number()) {
+            (Some(_), _) => Phrase::number(&self.shown, self.digits()),
+            (None, Some(_)) => Phrase::number(&Numeral::plain(&self.shown).to_string(), &self.shown),
+            (None, None) => self.shown.as_str().into(),
+        }
     }
 
     /// Without its format, for siunitx and its kin.

@@ -172,7 +172,7 @@ impl Format {
 }
 
 /// `percent`, `si`, `bytes`, `duration`, `clock`, `p`, or a text around the number, such as `{:.1f} ms`.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
 pub struct NumberFormat(pub Format);
 
@@ -247,6 +247,7 @@ mod tests {
             ("{:clock}", 59.96, Some("s"), "1 min 00 s"),
             ("{:clock}", 12.34, Some("s"), "12.3 s"),
             ("{:p}", 0.000_96, None, "< 0.001"),
+            ("{:p}", 0.049_61, None, "0.0496"),
             ("{:p}", 0.001, None, "0.001"),
             ("{:.2p}", 0.0312, None, "0.03"),
             ("{}", 6.7e-7, None, "6.70×10⁻⁷"),

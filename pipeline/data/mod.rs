@@ -19,7 +19,7 @@ pub mod unit;
 
 pub use cell::{Cell, Value};
 pub use column::{Averaging, Better, Cells, Column, Lines};
-pub use fact::{Basis, Fact, Facts, Rows};
+pub use fact::{Basis, Fact, Facts, Formatting, Rows};
 pub use group::{Groups, Index};
 pub use phrase::{Phrase, Span, Typesetter};
 pub use role::{Authority, Role};

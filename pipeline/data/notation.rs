@@ -8,7 +8,9 @@ use crate::base::diagnostic::{Code, Diagnostic, Result};
 
 pub const PERCENT: &str = "%";
 /// The digits of a double that are free of the noise of arithmetic.
-const EXACT_DIGITS: usize = 14;
+pub const EXACT_DIGITS: usize = 14;
+
+const USUAL_LEVELS: [f64; 2] = [0.05, 0.01];
 
 /// Each size, in the base unit, with what follows a number of it.
 type Ladder = &'static [(f64, &'static str)];
@@ -216,18 +218,24 @@ impl NumberStyle {
 
     /// What would round to 0, or up to the last decimal, is shown as below that.
     fn p_value(self, p: f64, rounding: Rounding) -> Numeral {
-        let decimals = match self.precision {
+        let mut decimals = match self.precision {
             Some(Precision::Decimals(count) | Precision::Digits(count)) => count.max(1),
             _ => 3,
         };
         let least = 10f64.powi(-i32::from(decimals));
         let is_below = (0.0..least).contains(&p);
-        let shown = if is_below { least } else { p };
-        let numeral = Numeral::plain(&number::show(Cell::from(shown), Precision::Decimals(decimals), rounding));
-        if !is_below {
-            return numeral;
+        let shown =
+            |p: f64, decimals| Numeral::plain(&number::show(Cell::from(p), Precision::Decimals(decimals), rounding));
+        if is_below {
+            let bound = shown(least, decimals);
+            let bare = number::show(Cell::from(p), Precision::Automatic, rounding);
+            return Numeral { whole: format!("< {}", bound.whole), bare, rounded: 0.0, ..bound };
         }
-        Numeral { whole: format!("< {}", numeral.whole), bare: format!("<{}", numeral.bare), rounded: 0.0, ..numeral }
+        // 0.0496 is significant, and 0.050 would not be.
+        while decimals < 8 && USUAL_LEVELS.iter().any(|&level| p < level && shown(p, decimals).rounded >= level) {
+            decimals += 1;
+        }
+        shown(p, decimals)
     }
 
     /// Never rounded, as a tick must lie where it says. The style's decimals are the fewest that it has.

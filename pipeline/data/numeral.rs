@@ -16,6 +16,12 @@ pub struct Typography {
 }
 
 impl Typography {
+    /// A number that is shown, without its separators and with a point.
+    pub fn as_digits(self, shown: &str) -> String {
+        let comma = if self.mark == DecimalMark::Comma { "." } else { "" };
+        shown.replace(',', comma).replace(THIN_SPACE, "").replace(MINUS, "-")
+    }
+
     /// Puts the decimal mark into a text whose numbers are written with a point.
     pub fn punctuate(self, text: &str) -> String {
         if self.mark == DecimalMark::Point {

@@ -17,6 +17,8 @@ pub enum Span {
     Markup(String),
     /// Escaped when it is written.
     Text(String),
+    /// As it is shown, and as plain digits for siunitx. It stays one piece in a formula.
+    Number { shown: String, digits: String },
 }
 
 /// It reads as its plain text.
@@ -30,6 +32,11 @@ pub struct Phrase {
 impl Phrase {
     pub fn new(text: String, tex: Option<String>, typst: Option<String>) -> Self {
         Self { text, forms: [tex, typst].map(|markup| Some(vec![Span::Markup(markup?)])) }
+    }
+
+    pub fn number(shown: &str, digits: &str) -> Self {
+        let span = Span::Number { shown: shown.to_owned(), digits: digits.to_owned() };
+        Self { text: shown.to_owned(), forms: [Some(vec![span.clone()]), Some(vec![span])] }
     }
 
     pub fn has_markup(&self) -> bool {
@@ -133,6 +140,10 @@ fn words(spans: &[Span], typesetter: Typesetter) -> Vec<Vec<Span>> {
         let (text, piece): (&str, fn(String) -> Span) = match span {
             Span::Markup(markup) => (markup, Span::Markup),
             Span::Text(text) => (text, Span::Text),
+            Span::Number { .. } => {
+                words.last_mut().expect("there is a word").push(span.clone());
+                continue;
+            }
         };
         let mut start = 0;
         let mut is_escaped = false;
@@ -221,7 +232,7 @@ mod tests {
         let written = |span: Span| match span {
             Span::Markup(markup) => markup,
             Span::Text(text) if text == " " => text,
-            Span::Text(text) => format!("<{text}>"),
+            Span::Text(text) | Span::Number { shown: text, .. } => format!("<{text}>"),
         };
         phrase.spans(Typesetter::Latex).into_iter().map(written).collect()
     }

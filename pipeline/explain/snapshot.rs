@@ -53,7 +53,7 @@ impl Snapshot {
         let mut cells = IndexMap::new();
         for (name, entry) in report.tables.iter().flat_map(PrintTable::cells) {
             if matches!(entry.trace, Some(Trace::Rows(..))) {
-                cells.insert(name, Stored { value: entry.value.clone(), shown: entry.with_spread() });
+                cells.insert(name, Stored { value: entry.value.clone(), shown: entry.stored() });
             }
         }
         let sets = facts.iter().filter(|(_, fact)| fact.basis.is_set).filter_map(|(name, fact)| {

@@ -133,6 +133,9 @@ impl<'a> Estimator<'a> {
             let name = baselines.label(canvas.arrangement);
             // The space keeps the rule from the style that the name has in other figures.
             paint = canvas.paint_in(&format!("{name} "), Shape::Guide, Some(GUIDE_GREY));
+            if let Paint::Series(at) = paint {
+                canvas.series[at].label = name + " ";
+            }
         }
         if is_ruled {
             sketch.marks.push(Mark::new(Shape::Guide, paint, vec![path(&[(START, level), (END, level)])]));
@@ -143,9 +146,13 @@ impl<'a> Estimator<'a> {
     fn ends(&self, centre: f64, rows: &[u32], values: &[f64]) -> Option<[f64; 2]> {
         let around = |margin: Option<f64>| margin.map(|margin| [centre - margin, centre + margin]);
         let between = |low: &[f64], high: &[f64]| Some([stats::min(low)?, stats::max(high)?]);
+        let in_own_unit = |column: &Column| -> Vec<f64> {
+            let factor = column.factor_to(self.y).unwrap_or(1.0);
+            column.numbers_in(rows).iter().map(|x| x * factor).collect()
+        };
         match (self.ends, self.error, self.spread) {
-            (Some((low, high)), ..) => between(&low.numbers_in(rows), &high.numbers_in(rows)),
-            (_, Some(error), _) => around(stats::max(&error.numbers_in(rows))),
+            (Some((low, high)), ..) => between(&in_own_unit(low), &in_own_unit(high)),
+            (_, Some(error), _) => around(stats::max(&in_own_unit(error))),
             _ if values.len() == 1 => None,
             (.., Spread::None) => None,
             (.., Spread::Range) => between(values, values),

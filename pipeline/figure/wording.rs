@@ -49,7 +49,12 @@ impl Canvas<'_> {
         }
         // Braces that are no field are the markup's own.
         let mut filled = phrase.with_text(&*text);
-        filled.fill_markup(|inside| self.field(&Field::parse(inside)?, subject).ok()?);
+        filled.fill_markup(|inside| {
+            let text = self.field(&Field::parse(inside)?, subject).ok()??;
+            let is_number =
+                !text.has_markup() && text.trim_start_matches(['−', '+']).starts_with(|c: char| c.is_ascii_digit());
+            Some(if is_number { Phrase::number(&text, &self.recipe.typography().as_digits(&text)) } else { text })
+        });
         Ok(Some(filled))
     }
 

@@ -5,15 +5,13 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexSet;
 
 use super::lexer::{Input, Lexed, lex};
-use super::main_file;
+use super::{main_file, written_by_benchtex};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings};
 use crate::base::limits::SMALL_FILE_BYTES;
 use crate::base::{disk, paths};
 use crate::read::find;
 use crate::recipe::{Backend, Recipe};
 
-/// The first line of every file that benchtex generates has this.
-pub const GENERATED: &str = "Written by benchtex. Change the recipe, not this file.";
 /// How deep in a paper's folder its files are sought.
 const DEPTH: usize = 4;
 
@@ -28,7 +26,8 @@ pub struct Document {
 
 impl Document {
     pub fn new(path: PathBuf, language: Backend, source: String, is_in_preamble: bool) -> Self {
-        let line_starts = source.match_indices('\n').map(|(at, _)| at + 1).collect();
+        let line_starts =
+            source.match_indices(if source.contains('\n') { '\n' } else { '\r' }).map(|(at, _)| at + 1).collect();
         Self { lexed: lex(&source, language, is_in_preamble), path, language, source, line_starts }
     }
 
@@ -48,7 +47,7 @@ impl Document {
     }
 
     pub fn is_generated(&self) -> bool {
-        self.source.lines().next().is_some_and(|line| line.contains(GENERATED))
+        self.source.lines().next().is_some_and(|line| line.contains(written_by_benchtex!()))
     }
 }
 
@@ -107,7 +106,8 @@ pub fn read(paper: &Path, recipe: &Recipe, warnings: &mut Warnings) -> Result<Ve
         let document = Document::open(&path, language, is_in_preamble)?;
         let own = path.parent().unwrap_or(&root);
         let nearest = if language == Backend::Latex { imported_from.as_deref().unwrap_or(&root) } else { own };
-        for input in document.lexed.inputs.iter().rev().filter(|_| !document.is_generated()) {
+        let inputs = if document.is_generated() { &[] } else { &document.lexed.inputs[..] };
+        for input in inputs.iter().rev() {
             match locate(input, language, &[nearest, &root, own, &generated]) {
                 Some(path) => {
                     let imported_from =

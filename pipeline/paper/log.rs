@@ -5,14 +5,17 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::base::diagnostic::Code;
+use crate::base::paths;
 
 const OVERFULL_POINTS: f64 = 5.0;
+/// LaTeX does without these, or warns of what they lack.
+const MAY_BE_ABSENT: [&str; 6] = ["aux", "bbl", "fd", "ind", "tex", "cfg"];
 /// LaTeX is made to log these around each file, as its own brackets cannot be told from those of other messages.
 pub const FILE_OPENED: &str = "benchtex opens ";
 pub const FILE_CLOSED: &str = "benchtex closes";
 
 /// An error or a flaw.
-pub struct Finding {
+pub struct LogMessage {
     pub code: Code,
     /// What kind it is, and what sets it apart from the others of its kind.
     pub kind: String,
@@ -22,7 +25,7 @@ pub struct Finding {
     pub line: Option<usize>,
 }
 
-impl Finding {
+impl LogMessage {
     fn new(code: Code, kind: &str, case: &str) -> Self {
         Self { code, kind: kind.to_owned(), case: case.trim().to_owned(), file: None, line: None }
     }
@@ -50,7 +53,7 @@ static TYPST_MESSAGE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(error|warni
 static TYPST_PLACE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^ *(?:┌─|while .*` at) (.+):(\d+):\d+$"));
 
 /// The first error in a log, with the file and line that `-file-line-error` gives it.
-pub fn latex_error(log: &str) -> Option<Finding> {
+pub fn latex_error(log: &str) -> Option<LogMessage> {
     let lines: Vec<&str> = log.lines().collect();
     let at = lines.iter().position(|line| line.starts_with("! ") || PLACED_ERROR.is_match(line))?;
     // A missing file is reported without a place, which the emergency stop after it has.
@@ -72,19 +75,20 @@ pub fn latex_error(log: &str) -> Option<Finding> {
         (None, Some((_, text))) if !text.trim().is_empty() => cause += &format!(" (after `{}`)", text.trim()),
         _ => {}
     }
-    Some(Finding::new(Code::Latex, "LaTeX failed", &cause).at(part(1), part(2)))
+    Some(LogMessage::new(Code::Latex, "LaTeX failed", &cause).at(part(1), part(2)))
 }
 
-fn latex_flaw(line: &str) -> Option<Finding> {
+fn latex_flaw(line: &str) -> Option<LogMessage> {
     if let Some(rest) = line.strip_prefix("Overfull ") {
         let (points, _) = rest.split_once('(')?.1.split_once("pt")?;
         let is_seen = points.parse::<f64>().ok()? > OVERFULL_POINTS;
-        return is_seen
-            .then(|| Finding::new(Code::LatexFlaw, "LaTeX has an overfull box of over 5 pt", &format!("{points} pt")));
+        return is_seen.then(|| {
+            LogMessage::new(Code::LatexFlaw, "LaTeX has an overfull box of over 5 pt", &format!("{points} pt"))
+        });
     }
     if let Some(what) = line.strip_prefix("LaTeX Warning: Float too large") {
         let excess = what.split(" on input").next()?;
-        return Some(Finding::new(
+        return Some(LogMessage::new(
             Code::LatexFlaw,
             "LaTeX has an overfull box of over 5 pt",
             &format!("a float too large{excess}"),
@@ -94,11 +98,17 @@ fn latex_flaw(line: &str) -> Option<Finding> {
         return Some(shrunk(what));
     }
     if let Some(what) = line.strip_prefix("Missing character: There is no ").filter(|what| !what.contains("nullfont")) {
-        return Some(Finding::new(
+        return Some(LogMessage::new(
             Code::UnsetCharacter,
             "the paper's font lacks a character, which is left out",
             what.split(" in font").next()?,
         ));
+    }
+    if let Some(file) = line.strip_prefix("No file ").and_then(|file| file.strip_suffix('.'))
+        && !MAY_BE_ABSENT.contains(&paths::extension(file).as_str())
+    {
+        let kind = "a list such as a glossary is left out, as it needs a rule in latexmkrc, which --pdf does not read";
+        return Some(LogMessage::new(Code::LatexFlaw, kind, file));
     }
     let found = UNDEFINED.captures(line)?;
     let kind = match &found[1] {
@@ -106,16 +116,16 @@ fn latex_flaw(line: &str) -> Option<Finding> {
         "Label" => "LaTeX has a label that is used twice",
         _ => "LaTeX has an undefined reference",
     };
-    Some(Finding::new(Code::LatexFlaw, kind, &format!("`{}`", &found[2])))
+    Some(LogMessage::new(Code::LatexFlaw, kind, &format!("`{}`", &found[2])))
 }
 
 /// `what` is such as "`times' is shrunk to 5.2 pt".
-fn shrunk(what: &str) -> Finding {
+fn shrunk(what: &str) -> LogMessage {
     let what = what.trim_end_matches('.').replace('\'', "`");
-    Finding::new(Code::ShrunkTable, &format!("the table {what} to fit its line"), "")
+    LogMessage::new(Code::ShrunkTable, &format!("the table {what} to fit its line"), "")
 }
 
-pub fn latex_flaws(log: &str) -> Vec<Finding> {
+pub fn latex_flaws(log: &str) -> Vec<LogMessage> {
     let mut flaws = Vec::new();
     let mut open_files = Vec::new();
     for line in log.lines() {
@@ -126,20 +136,20 @@ pub fn latex_flaws(log: &str) -> Vec<Finding> {
         } else if let Some(flaw) = latex_flaw(line) {
             let number = INPUT_LINE.captures(line).and_then(|found| found.get(1)).map(|number| number.as_str());
             let is_placed = number.is_some() || flaw.code == Code::ShrunkTable;
-            flaws.push(flaw.at(open_files.last().copied().filter(|_| is_placed), number));
+            flaws.push(if is_placed { flaw.at(open_files.last().copied(), number) } else { flaw });
         }
     }
     flaws
 }
 
 /// From the `.blg` file that BibTeX and Biber both write.
-pub fn bibliography_error(log: &str) -> Option<Finding> {
+pub fn bibliography_error(log: &str) -> Option<LogMessage> {
     if let Some(found) = BIBER_ERROR.captures(log) {
-        return Some(Finding::new(Code::Latex, "Biber failed", &found[1]));
+        return Some(LogMessage::new(Code::Latex, "Biber failed", &found[1]));
     }
     let found = BIBTEX_ERROR.captures(log)?;
     let file = Some(found[3].trim()).filter(|file| !file.ends_with(".aux"));
-    Some(Finding::new(Code::Latex, "BibTeX failed", &found[1]).at(file, found.get(2).map(|line| line.as_str())))
+    Some(LogMessage::new(Code::Latex, "BibTeX failed", &found[1]).at(file, found.get(2).map(|line| line.as_str())))
 }
 
 pub fn lacks_database(bibliography_log: &str) -> bool {
@@ -147,23 +157,23 @@ pub fn lacks_database(bibliography_log: &str) -> bool {
 }
 
 /// Each is placed at the first file of its trace for which `is_helper` is false.
-pub fn typst_findings(messages: &str, is_helper: impl Fn(&str) -> bool) -> Vec<Finding> {
-    let mut findings: Vec<Finding> = Vec::new();
+pub fn typst_messages(messages: &str, is_helper: impl Fn(&str) -> bool) -> Vec<LogMessage> {
+    let mut all: Vec<LogMessage> = Vec::new();
     for line in messages.lines() {
         if let Some(found) = TYPST_MESSAGE.captures(line) {
-            findings.push(match (&found[1], found[2].split_once("benchtex: the table ")) {
-                ("error", _) => Finding::new(Code::Typst, "Typst failed", &found[2]),
+            all.push(match (&found[1], found[2].split_once("benchtex: the table ")) {
+                ("error", _) => LogMessage::new(Code::Typst, "Typst failed", &found[2]),
                 (_, Some((_, what))) => {
                     let name = what.split('`').nth(1).unwrap_or_default();
                     shrunk(what).at(Some(&format!("tables/{name}.typ")), None)
                 }
-                _ => Finding::new(Code::TypstFlaw, "Typst warns", &found[2]),
+                _ => LogMessage::new(Code::TypstFlaw, "Typst warns", &found[2]),
             });
         } else if let Some(place) = TYPST_PLACE.captures(line).filter(|place| !is_helper(&place[1]))
-            && let Some(last) = findings.pop_if(|last| last.file.is_none())
+            && let Some(last) = all.pop_if(|last| last.file.is_none())
         {
-            findings.push(last.at(Some(&place[1]), Some(&place[2])));
+            all.push(last.at(Some(&place[1]), Some(&place[2])));
         }
     }
-    findings
+    all
 }

@@ -8,9 +8,6 @@ use super::lexer::lex;
 use crate::base::paths;
 use crate::recipe::{Backend, TexEngine};
 
-/// Their documents are parts of another.
-const CLASSES_OF_PARTS: [&str; 2] = ["subfiles", "standalone"];
-
 static MAGIC_COMMENT: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?im)^\W*%+ *! *TeX +(?:TS-)?program *= *(\w+)").expect("the pattern is a constant"));
 
@@ -18,27 +15,36 @@ fn nearest_the_top<'a>(candidates: impl Iterator<Item = &'a str>) -> Option<&'a 
     candidates.min_by_key(|path| (paths::stem(path) != "main", path.matches('/').count()))
 }
 
-/// The LaTeX file with a class, also if that is in a preamble that it inputs. A chapter of `subfiles` never is.
+/// The LaTeX file with a class or a body that no other inputs. A chapter of `subfiles` never is.
 fn of_latex<'a>(files: &[(&'a str, &[u8])]) -> Option<&'a str> {
     let has = |bytes: &[u8], command: &str| memchr::memmem::find(bytes, command.as_bytes()).is_some();
     let any_has_class = files.iter().any(|(_, bytes)| has(bytes, "\\documentclass"));
+    let mut documents = Vec::new();
+    for &(path, bytes) in files {
+        let may_be_main = has(bytes, "\\documentclass") || has(bytes, "\\begin{document}");
+        if any_has_class && may_be_main && paths::extension(path) == "tex" {
+            documents.push((path, lex(&String::from_utf8_lossy(bytes), Backend::Latex, false)));
+        }
+    }
     let mut whole = Vec::new();
     let mut others = Vec::new();
-    for &(path, bytes) in files {
-        if !any_has_class
-            || paths::extension(path) != "tex"
-            || !(has(bytes, "\\documentclass") || has(bytes, "\\begin{document}"))
-        {
-            continue;
-        }
-        let lexed = lex(&String::from_utf8_lossy(bytes), Backend::Latex, false);
-        match (lexed.document_class.as_deref(), lexed.begin_document) {
-            (Some("subfiles"), _) | (None, None) => {}
-            (class, Some(_)) if !class.is_some_and(|class| CLASSES_OF_PARTS.contains(&class)) => whole.push(path),
-            _ => others.push(path),
+    for (path, lexed) in &documents {
+        let mut of_others = documents.iter().filter(|(other, _)| other != path).flat_map(|(_, lexed)| &lexed.inputs);
+        let is_input = of_others.any(|input| is_named_by(path, &input.file.name));
+        match lexed.document_class.as_deref() {
+            _ if is_input => {}
+            Some("subfiles") => {}
+            None if lexed.begin_document.is_none() => {}
+            Some("standalone") => others.push(*path),
+            _ => whole.push(*path),
         }
     }
     nearest_the_top(whole.into_iter()).or_else(|| nearest_the_top(others.into_iter()))
+}
+
+fn is_named_by(path: &str, input: &str) -> bool {
+    let input = input.trim().trim_start_matches("./").trim_end_matches(".tex");
+    path.trim_end_matches(".tex").strip_suffix(input).is_some_and(|folder| folder.is_empty() || folder.ends_with('/'))
 }
 
 /// The Typst file that no other includes or imports.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::base::diagnostic::{Code, Diagnostic, Place, Warnings};
 use crate::base::paths;
-use crate::paper::log::Finding;
+use crate::paper::log::LogMessage;
 use crate::write::{Origin, Outputs};
 
 pub struct Blame<'a> {
@@ -15,10 +15,10 @@ pub struct Blame<'a> {
 }
 
 impl Blame<'_> {
-    fn place(&self, finding: &Finding) -> Option<Place> {
-        let file = finding.file.as_deref()?.replace('"', "");
+    fn place(&self, message: &LogMessage) -> Option<Place> {
+        let file = message.file.as_deref()?.replace('"', "");
         let path = self.folders.iter().map(|folder| folder.join(&file)).find(|path| path.is_file())?;
-        let line = finding.line;
+        let line = message.line;
         let at =
             |file: &str, line: Option<usize>| line.map_or_else(|| Place::file(file), |line| Place::line(file, line));
         Some(match self.outputs.origins.get(&paths::relative(&path, self.output_folder)) {
@@ -31,13 +31,13 @@ impl Blame<'_> {
         })
     }
 
-    pub fn error(&self, finding: &Finding) -> Diagnostic {
-        let error = Diagnostic::new(finding.code, format!("{}: {}", finding.kind, finding.case));
-        Diagnostic { spans: Vec::from_iter(self.place(finding)), ..error }
+    pub fn error(&self, message: &LogMessage) -> Diagnostic {
+        let error = Diagnostic::new(message.code, format!("{}: {}", message.kind, message.case));
+        Diagnostic { spans: Vec::from_iter(self.place(message)), ..error }
     }
 
     /// Flaws of one kind are one warning, but each section of the recipe has its own, which it can allow.
-    pub fn warn(&self, flaws: &[Finding], warnings: &mut Warnings) {
+    pub fn warn(&self, flaws: &[LogMessage], warnings: &mut Warnings) {
         for flaw in flaws {
             let mut warning = Diagnostic::new(flaw.code, &flaw.kind);
             let mut case = flaw.case.clone();

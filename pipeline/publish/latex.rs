@@ -22,6 +22,8 @@ const INSTALL: &str =
 /// latexmk hands file names to a shell, so it sees only this one, and a job's name only if that is plain.
 const WRAPPER: &str = "benchtex-job.tex";
 const OTHER_JOB: &str = "document";
+/// That of a figure which is compiled by itself.
+pub const FIGURE_JOB: &str = "benchtex-figure";
 /// How deep the folders of chapters are sought.
 const DEPTH: usize = 6;
 
@@ -156,7 +158,9 @@ impl Job<'_> {
         let working = view::working_folder(self.outputs, self.tex_root, self.beside(), self.source, links.path());
         let run = Run { job: self, name, working, scratch: scratch.path().to_owned() };
         attempt(&run.scratch, fs::write(run.scratch.join(WRAPPER), document))?;
-        run.make_folders_of_chapters()?;
+        if name != FIGURE_JOB {
+            run.make_folders_of_chapters()?;
+        }
         let ending = run.with_bibliography()?;
 
         let kept = self.folder.workshop()?;

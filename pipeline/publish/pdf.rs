@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::latex::Job;
+use super::latex::{FIGURE_JOB, Job};
 use super::{Folder, typst};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::base::disk;
@@ -57,12 +57,11 @@ pub fn compile_all(folder: &Folder, outputs: &Outputs, recipe: &Recipe, warnings
     for figure in &outputs.figure_pdfs {
         if known.get(&figure.path) != Some(&figure.hash) || !folder.root.join(&figure.path).is_file() {
             let alone = Job { engine: TexEngine::Pdflatex, ..job };
-            store(&figure.path, &figure.hash, alone.compile("figure", &figure.document, warnings)?)?;
+            store(&figure.path, &figure.hash, alone.compile(FIGURE_JOB, &figure.document, warnings)?)?;
         }
     }
     let pdf = if main.language == Backend::Typst {
-        let generated = folder.root.join(recipe.tex_folder());
-        typst::compile(folder, outputs, &main.path, [&generated, &recipe.setting.layers[0].folder], warnings)?
+        typst::compile(folder, outputs, &main.path, recipe, warnings)?
     } else {
         job.compile_main(warnings)?
     };

@@ -10,7 +10,8 @@ use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::base::limits::{self, FILE_BYTES};
 use crate::base::process::{self, Ending};
 use crate::base::{disk, paths};
-use crate::paper::log::{self, Finding};
+use crate::paper::log::{self, LogMessage};
+use crate::recipe::Recipe;
 use crate::write::{Outputs, typst};
 
 const INSTALL: &str = "install Typst 0.14 or later, as with `cargo install --locked typst-cli` or from conda-forge";
@@ -22,31 +23,32 @@ fn common_folder(one: &Path, other: &Path) -> PathBuf {
     one.ancestors().find(|folder| other.starts_with(folder)).unwrap_or(&one).to_owned()
 }
 
-fn run(main: &Path, root: &Path, pdf: &Path) -> (Ending, Vec<Finding>) {
+fn run(main: &Path, root: &Path, pdf: &Path) -> (Ending, Vec<LogMessage>) {
     let mut command = Command::new("typst");
     command.args(["compile", "--root"]).arg(root).arg(paths::resolved(main)).arg(pdf);
     let finished = process::run(offline(command), Some(limits::latex_time()), false);
     let is_helper = |file: &str| [typst::LIBRARY, "values"].contains(&paths::stem(file)) || file.starts_with('@');
-    (finished.ending, log::typst_findings(&String::from_utf8_lossy(&finished.stderr), is_helper))
+    (finished.ending, log::typst_messages(&String::from_utf8_lossy(&finished.stderr), is_helper))
 }
 
-/// `generated` has the values, tables and figures, and `home` the recipe.
 pub fn compile(
     folder: &Folder,
     outputs: &Outputs,
     main: &Path,
-    [generated, home]: [&Path; 2],
+    recipe: &Recipe,
     warnings: &mut Warnings,
 ) -> Result<Vec<u8>> {
+    let generated = &folder.root.join(recipe.tex_folder());
+    let home = &recipe.setting.layers[0].folder;
     let pdf = paths::resolved(&folder.workshop()?).join("document.pdf");
     // Paths that start with `/` start from the root, so it is widened only for a paper that reaches out of it.
     let root = common_folder(main.parent().unwrap_or(generated), generated);
-    let (mut ending, mut findings) = run(main, &root, &pdf);
-    if findings.iter().any(|finding| finding.code == Code::Typst && finding.case.contains("project root")) {
-        (ending, findings) = run(main, &common_folder(&root, home), &pdf);
+    let (mut ending, mut messages) = run(main, &root, &pdf);
+    if messages.iter().any(|message| message.code == Code::Typst && message.case.contains("project root")) {
+        (ending, messages) = run(main, &common_folder(&root, home), &pdf);
     }
     let blame = Blame { outputs, output_folder: &folder.root, folders: vec![PathBuf::new(), generated.to_owned()] };
-    match (ending, findings.iter().find(|finding| finding.code == Code::Typst)) {
+    match (ending, messages.iter().find(|message| message.code == Code::Typst)) {
         (Ending::NotStarted(error), _) => {
             Err(Diagnostic::new(Code::Typst, format!("cannot run typst: {error}")).help(INSTALL))
         }
@@ -56,7 +58,7 @@ pub fn compile(
             .help("benchtex fetches nothing; compile once with `typst compile`, which keeps the package")),
         (_, Some(error)) => Err(blame.error(error)),
         (Ending::Success, None) => {
-            blame.warn(&findings, warnings);
+            blame.warn(&messages, warnings);
             disk::read(&pdf, FILE_BYTES)
         }
         (ending, None) => Err(Diagnostic::new(Code::Typst, format!("typst {ending}")).help(INSTALL)),

@@ -186,8 +186,10 @@ impl Recipe {
 
     /// The main file of a paper that is compiled where it stands.
     pub fn main_in_place(&self) -> Option<PathBuf> {
-        let main = self.main.as_ref().filter(|_| self.setting.templates.is_none())?;
-        Some(paths::join(&self.setting.layers[0].folder, main))
+        if self.setting.templates.is_some() {
+            return None;
+        }
+        Some(paths::join(&self.setting.layers[0].folder, self.main.as_ref()?))
     }
 
     pub fn typography(&self) -> Typography {

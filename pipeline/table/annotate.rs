@@ -89,7 +89,10 @@ impl Context<'_> {
             }
         }
         for (nth, &at) in self.footnotes_met.borrow().iter().enumerate() {
-            footnotes.push(Footnote { sign: letter(nth), text: self.picked.footnotes[at].text.clone() });
+            // The notes run on in one paragraph.
+            let text = self.picked.footnotes[at].text.clone();
+            let stop = if text.ends_with(['.', '?', '!', ';']) { "" } else { "." };
+            footnotes.push(Footnote { sign: letter(nth), text: text + stop });
         }
         footnotes
     }

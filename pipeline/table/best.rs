@@ -5,10 +5,26 @@ use indexmap::IndexMap;
 use super::fields::Field;
 use super::model::{Entry, Rank, Row, Section};
 use crate::data::Better;
+use crate::data::number::tidy;
+use crate::data::unit::Unit;
 use crate::recipe::{Along, Colour, Shade, TableLayout};
 
 /// Black text stays readable on it.
 pub const DARKEST_SHADE: Colour = Colour(0x9ECAE1);
+
+struct Rival<'a> {
+    entry: &'a mut Entry,
+    /// What brings it to the unit in which all compete.
+    factor: f64,
+}
+
+fn factor_between(from: &Field, to: &Field) -> f64 {
+    let known = |field: &Field| Unit::known(field.unit.as_deref()?);
+    match (known(from), known(to)) {
+        (Some(from), Some(to)) if from.dimension == to.dimension => from.factor / to.factor,
+        _ => 1.0,
+    }
+}
 
 /// `fields` are those of the last entries of each row.
 pub fn rank(rows: &mut [Row], fields: &[&Field], layout: &TableLayout) {
@@ -16,9 +32,12 @@ pub fn rank(rows: &mut [Row], fields: &[&Field], layout: &TableLayout) {
     let Some(first) = rows.first().map(|row| row.entries.len() - fields.len()) else { return };
     if !layout.best_in.map_or(has_pivot, |along| along == Along::Row) {
         for (at, field) in fields.iter().enumerate() {
-            let mut contests: IndexMap<&str, Vec<&mut Entry>> = IndexMap::new();
+            let mut contests: IndexMap<&str, Vec<Rival>> = IndexMap::new();
             for row in rows.iter_mut().filter(|row| !row.is_total) {
-                contests.entry(&row.contest).or_default().push(&mut row.entries[first + at]);
+                contests
+                    .entry(&row.contest)
+                    .or_default()
+                    .push(Rival { entry: &mut row.entries[first + at], factor: 1.0 });
             }
             for entries in contests.into_values() {
                 rank_rivals(entries, field.best, layout.second);
@@ -37,8 +56,14 @@ pub fn rank(rows: &mut [Row], fields: &[&Field], layout: &TableLayout) {
         }
         for row in rows.iter_mut() {
             let entries = row.entries[first..].iter_mut().zip(fields);
-            let rivals = entries.filter(|(_, other)| are_rivals(field, other)).map(|(entry, _)| entry);
-            rank_rivals(rivals.collect(), field.best, layout.second);
+            let mut rivals: Vec<Rival> = Vec::new();
+            for (entry, other) in entries.filter(|(_, other)| are_rivals(field, other)) {
+                rivals.push(Rival { entry, factor: factor_between(other, field) });
+            }
+            // The only total that is whole would be bold even if it were the worst.
+            if !(row.is_total && rivals.iter().any(|rival| rival.entry.is_flawed && rival.entry.numeral.is_some())) {
+                rank_rivals(rivals, field.best, layout.second);
+            }
         }
     }
 }
@@ -48,14 +73,15 @@ fn competing(entry: &Entry) -> Option<f64> {
     if entry.is_flawed { None } else { Some(entry.numeral.as_ref()?.rounded) }
 }
 
-fn rank_rivals(entries: Vec<&mut Entry>, better: Option<Better>, wants_second: bool) {
-    let (Some(better), true) = (better, entries.len() > 1) else { return };
-    let cost = |entry: &Entry| competing(entry).map(|x| better.cost(x));
-    let costs: Vec<f64> = entries.iter().filter_map(|entry| cost(entry)).collect();
+fn rank_rivals(rivals: Vec<Rival>, better: Option<Better>, wants_second: bool) {
+    let (Some(better), true) = (better, rivals.len() > 1) else { return };
+    // 1.5 s and 1500 ms are a tie, whatever their product's last bit.
+    let cost = |rival: &Rival| Some(better.cost(tidy(competing(rival.entry)? * rival.factor, 15).parse().ok()?));
+    let costs: Vec<f64> = rivals.iter().filter_map(cost).collect();
     let Some(best) = costs.iter().copied().reduce(f64::min) else { return };
     let second = costs.iter().copied().filter(|&cost| wants_second && cost > best).reduce(f64::min);
-    for entry in entries {
-        entry.rank = match cost(entry) {
+    for rival in rivals {
+        rival.entry.rank = match cost(&rival) {
             Some(cost) if cost == best => Rank::Best,
             Some(cost) if Some(cost) == second => Rank::Second,
             _ => Rank::Other,

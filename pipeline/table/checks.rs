@@ -33,9 +33,7 @@ pub fn check_fields(context: &Context, fields: &[Field], rows: &[u32], audit: &m
         audit.idle(&["best_in", "best_within", "second"], "without `best`", "add `best`, or remove it");
         audit.idle(&["best"], "on counts that `columns` does not list", "list them in `columns`");
     }
-    if let Some(format) = &context.layout.format
-        && !fields.iter().any(|field| formats::has_format_of(field, &format.0))
-    {
+    if fields.iter().all(|field| field.spec.format.is_some() || field.is_count || !field.is_numeric) {
         audit.idle(&["format"], "on counts, or on columns that have their own", "give it to a column in `columns`");
     }
     let place = audit.recipe.place(&["table", audit.name, "columns"]);
@@ -43,6 +41,12 @@ pub fn check_fields(context: &Context, fields: &[Field], rows: &[u32], audit: &m
         if field.shade == Some(Shade::Best) && fields.iter().all(|field| field.best.is_none()) {
             let warning = place.error(Code::NoEffect, "`shade = \"best\"` has no effect without `best`");
             audit.warnings.add(warning.help("add `best`, or remove it"));
+        }
+        if let (Some(spread), Some(column)) = (field.spread, field.column)
+            && spread.factor_to(column).is_none()
+        {
+            let message = format!("the spread `{}` is of another kind of unit than `{}`", spread.name, column.name);
+            audit.warnings.add(place.error(Code::UnlikeUnits, message).help("work it out in that unit, in a view"));
         }
         if formats::is_mislabelled(field)
             && let (Some(said), Some(own)) = (&field.spec.unit, field.column.and_then(|column| column.unit.as_ref()))

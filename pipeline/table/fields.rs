@@ -32,9 +32,10 @@ pub struct Field<'a> {
     pub chosen_unit: Option<(&'static str, f64)>,
     pub format: Option<&'a Format>,
     pub is_numeric: bool,
+    pub has_total: bool,
     pub best: Option<Better>,
     pub shade: Option<Shade>,
-    spread: Option<&'a Column>,
+    pub spread: Option<&'a Column>,
     pub significance: Option<&'a Column>,
     pub relative: Option<Relative<'a>>,
     pub precision: Precision,
@@ -57,6 +58,7 @@ impl<'a> Field<'a> {
             chosen_unit: None,
             format: None,
             is_numeric: true,
+            has_total: true,
             best: None,
             shade: None,
             spread: None,
@@ -71,6 +73,9 @@ impl<'a> Field<'a> {
     }
 
     pub fn total(&self) -> Total {
+        if !self.has_total {
+            return Total::None;
+        }
         self.spec.total.unwrap_or(if self.relative.is_some() { Total::Geomean } else { Total::Sum })
     }
 
@@ -250,6 +255,9 @@ impl<'a> Context<'a> {
         let is_flawed = !self.outcomes.succeeded[row as usize];
         let mut cell = column.get(row);
         let mut spread = field.spread.map_or(Cell::Null, |spread| spread.get(row));
+        if let Some(factor) = field.spread.and_then(|spread| spread.factor_to(column)).filter(|&factor| factor != 1.0) {
+            spread = spread.number().map(|size| size * factor).into();
+        }
         if let Some(relative) = &field.relative {
             cell = relative.result(self, column, row).into();
             let unit = if relative.relation.is_change() { 100.0 } else { 1.0 };
@@ -324,6 +332,7 @@ impl<'a> Context<'a> {
         let terms: Vec<String> = values.iter().map(|&value| number::tidy(value, 6)).collect();
         let definition = format!("the {name} of {}", diagnostic::some_of(&terms, 12));
         let trace = Trace::Rows(definition.into(), field.with_baselines(rows));
+        let total = total * field.chosen_unit.map_or(1.0, |(_, factor)| factor);
         Entry { is_flawed, trace: Some(trace), ..self.number(field, Cell::from(total).simplified(), None) }
     }
 }

@@ -4,12 +4,12 @@ use super::fields::{Context, Field};
 use super::model::{Content, Entry};
 use crate::analyze::arrange::with_unit;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
+use crate::data::Cell;
 use crate::data::format::{self, Format};
-use crate::data::notation::Notation;
+use crate::data::notation::{EXACT_DIGITS, Notation};
 use crate::data::number::{self, Precision};
-use crate::data::numeral::Numeral;
+use crate::data::numeral::{Numeral, THIN_SPACE};
 use crate::data::unit::Unit;
-use crate::data::{Cell, Phrase};
 use crate::stats;
 
 const AUTO: &str = "auto";
@@ -22,6 +22,9 @@ pub fn attach<'a>(context: &Context<'a>, field: &mut Field<'a>, rows: &[u32]) ->
     let spec = field.spec;
     if let Some(target) = &spec.convert {
         convert(field, target, rows)?;
+    }
+    if let Some(pattern) = &spec.value {
+        adopt_format_of_values(context, field, pattern, rows);
     }
     let of_table = if field.is_numeric && !field.is_count { context.layout.format.as_ref() } else { None };
     let Some(format) = spec.format.as_ref().or(of_table).map(|format| &format.0) else { return Ok(()) };
@@ -66,8 +69,15 @@ fn convert(field: &mut Field, target: &str, rows: &[u32]) -> Result<()> {
         let help = "name a unit of the same kind; `auto` serves times and bytes";
         return Err(refusal(format!("`{}` is in {unit}, which cannot be converted to `{target}`", field.id)).help(help));
     };
-    let names_unit = target != AUTO && field.title.ends_with([')', ']']);
-    field.label = with_unit((field.title.clone(), (!names_unit).then(|| name.into())));
+    let in_title = field.title.strip_suffix([')', ']']).and_then(|rest| Unit::known(rest.rsplit(['(', '[']).next()?));
+    field.label = match in_title {
+        None => with_unit((field.title.clone(), Some(name.into()))),
+        Some(said) if target != AUTO && Some(&said) == Unit::known(name).as_ref() => field.title.clone(),
+        Some(_) => {
+            let message = format!("the header `{}` has a unit, but `convert` gives `{target}`", field.title);
+            return Err(refusal(message).help("take the unit out of its `label`"));
+        }
+    };
     field.unit = Some(name.to_owned());
     field.scale = Some(field.scale.unwrap_or(1.0) * factor);
     field.precision = field.given_precision.unwrap_or(Precision::Measure);
@@ -75,36 +85,53 @@ fn convert(field: &mut Field, target: &str, rows: &[u32]) -> Result<()> {
     Ok(())
 }
 
+/// A column of values has their format, which its total needs too. Values with different formats have no total.
+fn adopt_format_of_values<'a>(context: &Context<'a>, field: &mut Field<'a>, pattern: &str, rows: &[u32]) {
+    let facts = rows.iter().filter_map(|&row| context.facts.0.get(&context.key_of_value(pattern, row)));
+    let mut formattings =
+        facts.filter(|fact| fact.value.cell().number().is_some()).map(|fact| fact.formatting.as_deref());
+    let Some(first) = formattings.next() else { return };
+    if formattings.any(|other| other != first) {
+        field.has_total = false;
+    } else if let Some(formatting) = first
+        && field.scale.is_none()
+        && formatting.format.0.fields().count() == 1
+    {
+        field.unit = field.unit.take().or(formatting.unit.clone());
+        field.precision = field.given_precision.or(formatting.precision).unwrap_or(field.precision);
+        field.format = Some(&formatting.format.0);
+    }
+}
+
 impl Context<'_> {
     /// `row` gives the other columns of a compound cell. A total has none, and shows only its own number.
     pub fn number(&self, field: &Field, cell: Cell, row: Option<u32>) -> Entry {
         let x = cell.number().expect("the cell holds a number");
         let mut entry = Entry { content: Content::Number, value: cell.to_value(), ..Entry::default() };
-        let mut numeral = match field.format {
-            None => self.unformatted(&mut entry, number::show(cell, field.precision, self.typography.rounding)),
-            Some(format) => {
-                let style = format.own_style().or_precision(Some(field.precision));
-                let numeral = style.show(x, field.unit.as_deref(), self.typography);
-                let (numeral, addition) = match row {
-                    Some(row) => format.around(numeral, |other| self.beside(field, other, row)),
-                    None => format.alone().around(numeral, |_| String::new()),
-                };
-                entry.text = format!("{numeral}{addition}").into();
-                entry.addition = addition;
-                numeral
-            }
-        };
-        // The unit may be another after a rerun, so the text that cites the cell must not have to know it.
+        let mut numeral;
+        if let Some(format) = field.format {
+            let style = format.own_style().or_precision(Some(field.precision));
+            let own = style.show(x, field.unit.as_deref(), self.typography);
+            (numeral, entry.addition) = match row {
+                Some(row) => format.around(own, |other| self.beside(field, other, row)),
+                None => format.alone().around(own, |_| String::new()),
+            };
+            entry.text = format!("{numeral}{}", entry.addition).into();
+        } else {
+            let written = number::show(cell, field.precision, self.typography.rounding);
+            entry.text = self.typography.punctuate(&written).into();
+            numeral = Numeral::plain(&written).punctuated(self.typography);
+        }
+        // The unit may be another after a rerun, so what is stored and cited must not depend on it.
         if let Some((unit, factor)) = field.chosen_unit {
-            numeral.bare = number::show(Cell::from(x / factor), Precision::Automatic, self.typography.rounding);
-            entry.unit = (!field.format.is_some_and(|format| format.tells(Some(unit)))).then_some(unit);
+            let own = Cell::from(number::tidy(x / factor, EXACT_DIGITS).parse().unwrap_or(x / factor));
+            entry.value = own.to_value();
+            numeral.bare = number::show(own, Precision::Automatic, self.typography.rounding);
+            if !field.format.is_some_and(|format| format.tells(Some(unit))) {
+                entry.unit = Some(unit);
+            }
         }
         Entry { numeral: Some(numeral), ..entry }
-    }
-
-    fn unformatted(&self, entry: &mut Entry, written: String) -> Numeral {
-        entry.text = self.typography.punctuate(&written).into();
-        Numeral::plain(&written).punctuated(self.typography)
     }
 
     /// Another number in a compound cell.
@@ -118,44 +145,52 @@ impl Context<'_> {
                 (column, column.get(row))
             }
         };
-        match (cell.number(), cell.text()) {
-            (Some(x), _) => {
-                // An interval has the digits of its number, but a count has none.
-                let is_alike = other.style.notation == Notation::Plain && matches!(cell, Cell::Real(_));
-                let own = field.format.and_then(|format| format.own_style().precision).or(field.given_precision);
-                let precision = if is_alike && field.relative.is_none() { own } else { None };
-                other.style.or_precision(precision).show(x, column.unit.as_deref(), self.typography).to_string()
+        let Some(x) = cell.number() else {
+            return cell.text().map_or("–".to_owned(), |text| self.arrangement.label(text).to_string());
+        };
+        // An interval is written like its number, but a count or a time beside a ratio is not.
+        let mut style = other.style;
+        let mut unit = column.unit.as_deref();
+        let is_count = unit.is_none() && matches!(cell, Cell::Int(_));
+        if style.notation == Notation::Plain && field.relative.is_none() && !is_count {
+            let own = field.format.map(Format::own_style).unwrap_or_default();
+            style = style.or_precision(own.precision.or(field.given_precision));
+            // Without a unit of its own it may be anything, unless `{}` has none either.
+            let is_of_same_kind = match field.column {
+                Some(of_own) => of_own.unit.is_some() == unit.is_some() && column.factor_to(of_own).is_some(),
+                None => false,
+            };
+            if is_of_same_kind && own.notation.tells_unit() {
+                style.notation = own.notation;
+                unit = unit.or(field.unit.as_deref());
             }
-            (None, Some(text)) => self.arrangement.label(text).to_string(),
-            (None, None) => "–".to_owned(),
         }
+        style.show(x, unit, self.typography).to_string()
     }
 
     /// Puts a spread after a number: to its decimals, but never as a 0 that it is not.
     pub fn add_spread(&self, entry: &mut Entry, field: &Field, spread: Cell) {
         let (Some(mean), Some(size)) = (&entry.numeral, spread.number()) else { return };
-        let decimals =
-            mean.tail.strip_prefix(['.', ',']).map_or(0, |rest| rest.chars().take_while(char::is_ascii_digit).count());
-        let has_power = mean.bare.contains('e');
-        let mut shown = Entry::default();
-        let mut show = |precision: Precision| match field.format {
+        // As the CSV file has it, and as it is typeset.
+        let show = |precision: Precision| match field.format {
             Some(format) => {
                 let unit = field.unit.as_deref();
                 let numeral = format.own_style().show_spread(size, mean.rounded, precision, unit, self.typography);
                 let (numeral, _) = format.alone().around(numeral, |_| String::new());
-                shown.text = Phrase::from(numeral.to_string());
-                numeral
+                (numeral.to_string(), numeral)
             }
-            None => self.unformatted(&mut shown, number::show(spread, precision, self.typography.rounding)),
+            None => {
+                let written = number::show(spread, precision, self.typography.rounding);
+                (self.typography.punctuate(&written), Numeral::plain(&written).punctuated(self.typography))
+            }
         };
-        let mut numeral = show(Precision::Decimals(decimals as u8));
-        if (has_power && field.format.is_none_or(|format| format.notation() == Notation::Plain))
-            || (size != 0.0 && numeral.rounded == 0.0)
-        {
-            numeral = show(Precision::Digits(1));
+        let decimals = mean.tail.trim_start_matches(['.', ',']).chars().take_while(char::is_ascii_digit).count();
+        let (mut text, mut numeral) = show(Precision::Decimals(decimals as u8));
+        if mean.tail.contains("×10") || (size != 0.0 && numeral.rounded == 0.0) {
+            (text, numeral) = show(Precision::Digits(1));
         }
-        entry.spread = Some(shown.text.to_string());
-        entry.addition.insert_str(0, &format!(" ± {numeral}"));
+        entry.spread = Some(text);
+        entry.addition.insert_str(0, &format!("{THIN_SPACE}±{THIN_SPACE}{numeral}"));
     }
 }
 
@@ -165,8 +200,4 @@ pub fn is_mislabelled(field: &Field) -> bool {
     let said = field.spec.unit.as_deref().and_then(Unit::known);
     let is_as_read = field.spec.scale.is_none() && field.relative.is_none();
     is_as_read && own.zip(said).is_some_and(|(own, said)| own.dimension == said.dimension && own.factor != said.factor)
-}
-
-pub fn has_format_of(field: &Field, format: &Format) -> bool {
-    field.format.is_some_and(|own| std::ptr::eq(own, format))
 }

@@ -86,10 +86,10 @@ pub fn lay_out(recipe: &Recipe, chosen: &Chosen, facts: &Facts, warnings: &mut W
         marks: Default::default(),
         footnotes_met: Default::default(),
     };
-    let [labels, fields] =
+    let Fields { labels, numbers } =
         fields(&context, &columns, &chosen.rows, |key| recipe.place(&["table", name, key]), warnings)?;
     let pivots = arrangement.parts(table, &layout.pivot, &chosen.rows, table.ordered).map_err(at("pivot"))?;
-    let mut builder = Builder::new(&context, labels, fields, pivots);
+    let mut builder = Builder::new(&context, labels, numbers, pivots);
     let heads = builder.heads();
     if heads.is_empty() {
         return Err(Diagnostic::new(Code::BadRecipe, "this table has no columns").help("list some in `columns`"));
@@ -124,14 +124,20 @@ pub fn lay_out(recipe: &Recipe, chosen: &Chosen, facts: &Facts, warnings: &mut W
     Ok(if layout.transpose { transpose::transposed(&printed) } else { printed })
 }
 
-/// The fields that label a row, and the others. `at` puts an error at a key of the table.
+struct Fields<'a> {
+    /// Those that label a row.
+    labels: Vec<Field<'a>>,
+    numbers: Vec<Field<'a>>,
+}
+
+/// `at` puts an error at a key of the table.
 fn fields<'a>(
     context: &Context<'a>,
     columns: &'a Columns,
     rows: &[u32],
     at: impl Fn(&str) -> Place,
     warnings: &mut Warnings,
-) -> Result<[Vec<Field<'a>>; 2]> {
+) -> Result<Fields<'a>> {
     let layout = context.layout;
     let at = |key: &str| {
         let place = at(key);
@@ -151,7 +157,7 @@ fn fields<'a>(
     }
     context.check_annotated_columns(&labels.iter().chain(&fields).collect::<Vec<_>>())?;
     context.table.cells_of(&layout.best_within).map_err(at("best_within"))?;
-    Ok([labels, fields])
+    Ok(Fields { labels, numbers: fields })
 }
 
 /// By `sort`, or else by the columns that label them.

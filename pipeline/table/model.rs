@@ -117,6 +117,11 @@ impl Entry {
         self.spread.as_ref().map_or(self.text.to_string(), |spread| format!("{} ± {spread}", self.text))
     }
 
+    /// As the values file has it.
+    pub fn stored(&self) -> String {
+        self.unit.map_or_else(|| self.with_spread(), |unit| format!("{} {unit}", self.with_spread()))
+    }
+
     pub fn typeset(&self) -> String {
         self.numeral.as_ref().map_or(self.text.to_string(), |numeral| format!("{numeral}{}", self.addition))
     }

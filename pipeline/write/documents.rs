@@ -1,5 +1,6 @@
 //! The paper's own files, rendered, with the generated ones that they need.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -15,11 +16,24 @@ use crate::base::{disk, paths};
 use crate::data::Facts;
 use crate::paper::main_file;
 use crate::read::templates::{self, Template};
-use crate::recipe::Backend;
+use crate::recipe::{Backend, Recipe};
 
 const PREVIEWS: [(Backend, &str); 2] = [(Backend::Latex, "preview.tex"), (Backend::Typst, "preview.typ")];
 /// What LaTeX leaves beside a main file that was compiled in the template folder.
 const LEFTOVERS: [&str; 6] = ["pdf", "aux", "log", "out", "fls", "fdb_latexmk"];
+
+impl Main {
+    /// Its PDF is called like `name`.
+    fn new(path: PathBuf, name: &str, content: &[u8], recipe: &Recipe) -> Self {
+        Self {
+            source: path.clone(),
+            path,
+            pdf: format!("{}.pdf", name.trim_end_matches(".tex").trim_end_matches(".typ")),
+            language: Backend::of_file(name).unwrap_or(Backend::Latex),
+            engine: recipe.engine.or(main_file::engine_asked_for(content)).unwrap_or_default(),
+        }
+    }
+}
 
 impl Renderer<'_> {
     /// The variable `benchtex` of templates.
@@ -99,15 +113,11 @@ impl Renderer<'_> {
     /// `name` is that of the file within the output folder.
     fn rendered_main(&self, name: &str, outputs: &Outputs) -> Option<Main> {
         let path = self.recipe.setting.output.join(name);
-        let source = self.recipe.setting.templates_on_disk().map(|folder| folder.join(&name[self.folder.len()..]));
-        let bytes = outputs.files.get(name)?;
-        Some(Main {
-            source: source.unwrap_or(path.clone()),
-            path,
-            pdf: format!("{}.pdf", name.trim_end_matches(".tex").trim_end_matches(".typ")),
-            language: Backend::of_file(name).unwrap_or(Backend::Latex),
-            engine: self.recipe.engine.or(main_file::engine_asked_for(bytes)).unwrap_or_default(),
-        })
+        let mut main = Main::new(path, name, outputs.files.get(name)?, self.recipe);
+        if let Some(folder) = self.recipe.setting.templates_on_disk() {
+            main.source = folder.join(&name[self.folder.len()..]);
+        }
+        Some(main)
     }
 
     /// `found` is the template that looks like a main file.
@@ -119,13 +129,7 @@ impl Renderer<'_> {
             return self.rendered_main(&format!("{}{main}", self.folder), outputs).ok_or_else(unknown).map(Some);
         };
         let bytes = disk::read(&path, SMALL_FILE_BYTES).map_err(|error| error.and_at(&place))?;
-        Ok(Some(Main {
-            source: path.clone(),
-            path,
-            pdf: format!("{}.pdf", paths::stem(main)),
-            language: Backend::of_file(main).unwrap_or(Backend::Latex),
-            engine: self.recipe.engine.or(main_file::engine_asked_for(&bytes)).unwrap_or_default(),
-        }))
+        Ok(Some(Main::new(path, paths::base_name(main), &bytes, self.recipe)))
     }
 
     /// Chooses what `--pdf` compiles, and adds a preview for each typesetter that has no main file.
@@ -133,15 +137,16 @@ impl Renderer<'_> {
         let files: Vec<(&str, &[u8])> = outputs.files.iter().map(|(path, bytes)| (path.as_str(), &bytes[..])).collect();
         let found = main_file::find(&files).map(String::from);
         outputs.main = self.main(found.as_deref(), outputs)?;
-        if let Some(main) = outputs.main.as_ref().filter(|_| self.recipe.main_in_place().is_none()) {
+        if let Some(main) = &outputs.main
+            && self.recipe.main_in_place().is_none()
+        {
             for ending in LEFTOVERS {
                 outputs.files.shift_remove(&format!("{}.{ending}", main.pdf.trim_end_matches(".pdf")));
             }
         }
         let own = outputs.main.as_ref().map(|main| main.language);
         for (backend, name) in PREVIEWS {
-            let has_main = own == Some(backend) || own == Some(Backend::Latex);
-            if self.backends.contains(&backend) && !has_main && !only_used {
+            if self.backends.contains(&backend) && own != Some(backend) && !only_used {
                 let mut preview = templates::built_in("preview");
                 preview.retain(|template| template.name == name);
                 self.templates(&preview, outputs, warnings)?;
@@ -187,8 +192,10 @@ impl Renderer<'_> {
         let only_used = self.recipe.templates.as_ref().is_some_and(|templates| templates.only_used);
         self.add_main(only_used, &mut outputs, warnings)?;
 
-        let languages = self.backends.iter().filter(|_| only_used);
-        let written: Vec<String> = languages.flat_map(|&language| outputs.texts(language)).map(String::from).collect();
+        let mut written: Vec<String> = Vec::new();
+        if only_used {
+            written.extend(self.backends.iter().flat_map(|&language| outputs.texts(language)).map(String::from));
+        }
         let is_input = |stem: &str| {
             written.iter().any(|text| text.contains(&format!("{stem}}}")) || text.contains(&format!("{stem}.")))
         };

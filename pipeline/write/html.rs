@@ -63,7 +63,9 @@ impl Page<'_> {
             attributes += &format!(" style=background:#{shade}");
         }
         // Sorting by the text would put 2 KiB after 1 MiB.
-        if let Some(x) = entry.value.cell().number().filter(|_| entry.text.parse::<f64>().is_err()) {
+        if let Some(x) = entry.value.cell().number()
+            && (entry.unit.is_some() || entry.text.parse::<f64>().is_err())
+        {
             attributes += &format!(" data-value={x}");
         }
         let signs = raised(&entry.signs);

@@ -8,6 +8,7 @@ use super::long_words::with_breaks;
 use crate::data::number::ABSENT;
 use crate::data::numeral::THIN_SPACE;
 use crate::data::{Fact, Phrase, Span, Typesetter, Value};
+use crate::paper::lexer::SIUNITX;
 
 /// Starts what stands in for a character that pdflatex cannot set.
 const STAND_IN: &str = "\\mbox{[U+";
@@ -87,6 +88,8 @@ fn spans(phrase: &Phrase, escape: fn(&str) -> String) -> String {
             // Text must not lengthen the name of a command before it.
             Span::Text(text) if ends_in_command(&out) => out.extend(["{}", &escape(text)]),
             Span::Text(text) => out += &escape(text),
+            Span::Number { digits, .. } if wants_digits(&out) => out += digits,
+            Span::Number { shown, .. } => out += &numeral(shown),
         }
     }
     out
@@ -100,6 +103,13 @@ fn with_markup(phrase: &Phrase, escape: fn(&str) -> String) -> String {
 /// For markup with `\\`, which must not stand in a group.
 pub fn ungrouped(phrase: &Phrase) -> String {
     spans(phrase, escape)
+}
+
+/// Whether a number after this LaTeX is the argument of a command of siunitx, which takes a comma for a decimal mark.
+pub fn wants_digits(before: &str) -> bool {
+    let Some(call) = before.trim_end().strip_suffix('{') else { return false };
+    let command = call.strip_suffix(']').and_then(|call| Some(call.rsplit_once('[')?.0)).unwrap_or(call);
+    command.rsplit_once('\\').is_some_and(|(_, name)| SIUNITX.contains(&name))
 }
 
 fn ends_in_command(latex: &str) -> bool {
@@ -141,6 +151,10 @@ pub fn numeral(shown: &str) -> String {
 
 pub fn fact(fact: &Fact) -> String {
     match fact.value {
+        // The empty box makes `\num{\val{key}}` an error, where it would read 1,247 as 1.247.
+        _ if fact.numeral.as_ref().is_some_and(|numeral| numeral.whole.contains(',')) && !fact.raw => {
+            numeral(&fact.shown) + "\\mbox{}"
+        }
         _ if fact.numeral.is_some() && !fact.raw => numeral(&fact.shown),
         Value::Null => ABSENT.to_owned(),
         Value::Text(_) if !fact.raw => escape(&fact.shown),
@@ -154,7 +168,7 @@ pub fn stand_ins(latex: &str) -> impl Iterator<Item = &str> {
     latex.split(STAND_IN).skip(1).filter_map(|rest| Some(rest.split_once(']')?.0))
 }
 
-pub const GENERATED: &str = "% Written by benchtex. Change the recipe, not this file.\n";
+pub const GENERATED: &str = concat!("% ", crate::paper::written_by_benchtex!(), "\n");
 
 /// `tab:overview`, or with a prefix `tab:ch2:overview`.
 pub fn caption(kind: &str, prefix: Option<&str>, name: &str, text: &Phrase) -> String {

@@ -28,13 +28,17 @@ fn lightly_escaped(key: &str) -> String {
 
 /// The ways to type a key: as it is, with `\#` too, and as a table's source spells it.
 pub fn spellings(key: &str) -> Vec<String> {
-    let light = lightly_escaped(key);
-    let mut spellings = vec![light.clone(), light.replace('#', "\\#")];
+    let mut spellings = vec![lightly_escaped(key), safest_spelling(key)];
     if key.is_ascii() {
         spellings.push(latex::escape(key));
     }
     spellings.dedup();
     spellings
+}
+
+/// The one that also serves within a definition.
+pub fn safest_spelling(key: &str) -> String {
+    lightly_escaped(key).replace('#', "\\#")
 }
 
 /// Nobody types the brackets of a cell's name in braces.

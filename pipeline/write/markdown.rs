@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use crate::data::Phrase;
 
-pub const GENERATED: &str = "<!-- Written by benchtex. Change the recipe, not this file. -->\n";
+pub const GENERATED: &str = concat!("<!-- ", crate::paper::written_by_benchtex!(), " -->\n");
 
 /// By entities, which unlike backslashes also serve within HTML.
 pub fn escape(text: &str) -> String {

@@ -6,7 +6,7 @@ use super::long_words::with_breaks;
 use crate::data::{Fact, Phrase, Span, Typesetter, Value};
 use crate::recipe::Placement;
 
-pub const GENERATED: &str = "// Written by benchtex. Change the recipe, not this file.\n";
+pub const GENERATED: &str = concat!("// ", crate::paper::written_by_benchtex!(), "\n");
 /// What tables and figures import, beside the folders that they are in.
 pub const LIBRARY: &str = "benchtex";
 
@@ -18,7 +18,7 @@ pub fn escape(text: &str) -> String {
             || text[..at].ends_with(char::is_alphanumeric) && text[at + 1..].starts_with(char::is_alphanumeric);
         match c {
             '.' | '-' if is_in_word() => out.push(c),
-            ',' | '%' => out.push(c),
+            '%' => out.push(c),
             _ if c.is_control() => out.push(' '),
             // Writing to a string cannot fail.
             _ if c.is_ascii_punctuation() || (c.is_whitespace() && c != ' ') => {
@@ -42,6 +42,7 @@ pub fn phrase(phrase: &Phrase) -> String {
         Span::Markup(markup) => markup.clone(),
         Span::Text(text) if text == " " => text.clone(),
         Span::Text(text) => format!("#{};", string(text)),
+        Span::Number { shown, .. } => format!("#{};", string(&unbroken(shown))),
     };
     format!("[{}]", spans.iter().map(written).collect::<String>())
 }

@@ -40,9 +40,10 @@
   let body = text(size: size * 1pt, fill: fill, top-edge: "baseline", bottom-edge: "baseline", body)
   let natural = measure(body).width
   let width = calc.min(natural, room * 1pt)
-  let line = box(width: natural + 1pt, align(left, body))
+  // The strut keeps the baseline in its place, however tall a formula is.
+  let line = box(width: natural + 1pt, align(left, box(height: 30pt) + body))
   let narrowed = if natural > width { scale(x: width / natural * 100%, origin: left, line) } else { line }
-  rotate(-angle * 1deg, origin: top + left, box(width: 0pt, height: 0pt, place(dx: -side * width, narrowed)))
+  rotate(-angle * 1deg, origin: top + left, box(width: 0pt, height: 0pt, place(dx: -side * width, dy: -30pt, narrowed)))
 })
 
 // The widest picture that the line has room for. They are given from the widest on.

@@ -109,3 +109,17 @@ fn without_typst_the_files_are_written_and_the_program_is_named() {
     Run::of(folder.program(BINARY, &["build", "--pdf"]).env("PATH", "")).exits(1).says(&["cannot run typst"]);
     contains(&folder.read("build/values.typ"), &["\"main.new.solved\": (\"3\", \"3\")"]);
 }
+
+#[test]
+fn only_true_code_in_markdown_goes_unescaped() {
+    let folder = Folder::project(RUNS, "templates = 'paper'\n[value.v]\nis = \"'<b>|'\"");
+    folder.write(
+        "paper/a.md",
+        "the `old' tool @@v@@\n\n`@@ v ~ '' @@ | @@v@@`\n\n~~~\n@@v@@\n~~~\n\n| a |\n|---|\n| `@@v@@` |\n",
+    );
+    folder.ok(&["build", "--strict"]);
+    assert_eq!(
+        folder.read("build/a.md"),
+        "the `old' tool &lt;b&gt;&#124;\n\n`<b>| | <b>|`\n\n~~~\n<b>|\n~~~\n\n| a |\n|---|\n| `<b>\\|` |\n"
+    );
+}

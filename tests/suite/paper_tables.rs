@@ -99,7 +99,10 @@ fn a_compound_cell_has_other_columns_and_its_total_has_none() {
 fn a_spread_stays_beside_its_number_and_in_its_unit() {
     let runs = "name,time_ns,sd\na,1500,20\nb,120000000,3400000\nc,0.25,0.001\n";
     let plain = built(runs, "rows = ['name']\ncolumns = [{ column = 'time_ns', spread = 'sd' }]");
-    contains(&plain.read("build/tables/t.tex"), &["a & 1500\\,$\\pm$\\,20\\", "c & 0.250\\,$\\pm$\\,0.001\\"]);
+    contains(
+        &plain.read("build/tables/t.tex"),
+        &["a & 1500\\,\\ensuremath{{\\pm}}\\,20\\", "c & 0.250\\,\\ensuremath{{\\pm}}\\,0.001\\"],
+    );
     let formatted =
         built(runs, "rows = ['name']\ncolumns = [{ column = 'time_ns', spread = 'sd', format = 'duration' }]");
     assert_eq!(rows(&formatted), "name,time,time ±;a,1.50 µs,0.02 µs;b,120 ms,3 ms;c,0.250 ns,0.001 ns");
@@ -233,4 +236,90 @@ fn values_and_cells_go_into_siunitx_and_formulas() {
     folder.write("paper/main.tex", document("{article}", "\\usepackage{siunitx}\\input{values}", body));
     folder.ok(&["build", "--pdf", "--strict"]);
     contains(&text_of(&folder, "build/main.pdf"), &["A786,296BB786296C6.70×10−7D48.0%Ep<0.001F", "3.1%"]);
+    // siunitx would read 786.296.
+    folder.replace("report.toml", "{:,} B", "{:,}");
+    folder.replace("paper/main.tex", "\\num{\\valnum{n}}", "\\num{\\val{n}}");
+    folder.fails(&["build", "--pdf"], &["Invalid number"]);
+}
+
+#[test]
+fn a_spread_and_an_error_bar_are_brought_to_the_unit_of_their_number() {
+    let runs = "tool,time_s,sd_ms,sd_pct\nA,2.5,40,1.6\n";
+    let figure = "[figure.f]\nkind = 'bars'\nfrom = 'runs'\nx = 'tool'\ny = 'time_s'\nerror = 'sd_ms'";
+    let folder = built(runs, &format!("columns = [{{ column = 'time_s', spread = 'sd_ms' }}]\n{figure}"));
+    assert_eq!(rows(&folder), "time (s),time (s) ±;2.50,0.04");
+    contains(&folder.read("build/figures/f.csv"), &["2.46,2.54"]);
+    Folder::project(runs, "[table.t]\nfrom = 'runs'\ncolumns = [{ column = 'time_s', spread = 'sd_pct' }]")
+        .fails(&["build", "--strict"], &["another kind of unit"]);
+}
+
+#[test]
+fn a_total_of_values_has_their_format() {
+    let values = "[value.'t.{tool}']\nfrom = 'runs'\nis = 'max(time_ms)'\nformat = 'duration'\n[value.'r.{tool}']\nfrom = 'runs'\nis = 'max(rate)'\nformat = '{:.1%}'";
+    let keys = format!(
+        "rows = ['tool']\ntotal = true\ncolumns = [{{ value = 't.{{tool}}' }}, {{ value = 'r.{{tool}}', total = 'mean' }}]\n{values}"
+    );
+    contains(
+        &rows(&built("tool,time_ms,rate\nA,1500,0.5\nB,2500,0.7\n", &keys)),
+        &["A,1.50 s,50.0%;B,2.50 s,70.0%;Total,4 s,60.0%"],
+    );
+}
+
+#[test]
+fn converted_columns_compete_in_one_unit_and_are_stored_in_their_own() {
+    let runs = "name,parse_s,solve_s\na,0.912,1.51\nb,0.735,2\n";
+    let keys = "rows = ['name']\nbest = 'min'\nbest_in = 'row'\ntotal = true\ncolumns = [{ column = 'parse_s', convert = 'auto' }, { column = 'solve_s', convert = 'auto' }]";
+    let folder = built(runs, keys);
+    contains(&folder.read("build/tables/t.tex"), &["a & \\textbf{912} & 1.51", "Total & \\textbf{1647} & 3.51"]);
+    folder.replace("runs.csv", "0.912", "1.5");
+    folder.ok(&["diff"]).prints(&["912 ms  ->  1.50 s"]);
+
+    let header = |label: &str| {
+        Folder::project(
+            runs,
+            &format!(
+                "[table.t]\nfrom = 'runs'\ncolumns = [{{ column = 'solve_s', convert = 'ms', label = '{label}' }}]"
+            ),
+        )
+    };
+    header("Solve (s)").fails(&["build"], &["take the unit out of its `label`"]);
+    for (label, expected) in
+        [("Solve (median)", "Solve (median) (ms);1510;2000"), ("Solve [ms]", "Solve [ms];1510;2000")]
+    {
+        let folder = header(label);
+        folder.ok(&["build", "--strict"]);
+        assert_eq!(rows(&folder), expected);
+    }
+    let interval = built(runs, "columns = [{ column = 'parse_s', format = '{:duration} [{solve_s}]' }]");
+    contains(&rows(&interval), &["912 ms [1.51 s]"]);
+}
+
+#[test]
+fn the_only_whole_total_is_not_bold_beside_partial_ones() {
+    let runs = "tool,b,status,time\nx,1,ok,9\nx,2,ok,9\ny,1,ok,1\ny,2,timeout,99\n";
+    let folder = built(runs, "rows = ['b']\npivot = 'tool'\ncolumns = ['time']\nbest = 'min'\ntotal = true");
+    contains(&folder.read("build/tables/t.tex"), &["Total & 18 & 1 "]);
+}
+
+#[test]
+fn a_value_stays_one_number_in_markup_and_in_data_files() {
+    let recipe = "templates = 'paper'\n[value.n]\nis = '1247'\nformat = '{:,}'\n[value.tiny_p]\nis = '1.53e-6'\n[table.t]\nfrom = \
+                  'runs'\ncaption = { text = 'C', tex = '\\num{{n}} $n={n}$ $p={tiny_p}$' }";
+    let folder = Folder::project(RUNS, recipe);
+    folder.write("paper/a.tex", "\\qty[mode=text]{@@n@@}{\\second}");
+    folder.write("paper/a.typ", "$@@n@@/2 \"@@n@@\"$ costs \\$@@n@@");
+    folder.ok(&["build", "--strict"]);
+    contains(
+        &folder.read("build/tables/t.tex"),
+        &["\\num{1247} $n=1{,}247$ $p=1.53\\ensuremath{{\\times}}10\\ensuremath{^{-6}}$"],
+    );
+    assert_eq!(folder.read("build/a.tex"), "\\qty[mode=text]{1247}{\\second}");
+    assert_eq!(folder.read("build/a.typ"), "$#\"1,247\";/2 \"1\\u{2c}247\"$ costs \\$1\\u{2c}247");
+    folder.replace("report.toml", "$p={tiny_p}$", "$\\approx{tiny_p}$");
+    folder.fails(&["build", "--strict"], &["write `{{tiny_p}}`"]);
+
+    let with_comma = Folder::project(RUNS, "decimal_mark = 'comma'\ntemplates = 'paper'\n[value.v]\nis = '2.5'");
+    with_comma.write("paper/a.csv", "@@v@@,@@ v | decimals(n=1) @@");
+    with_comma.ok(&["build", "--strict"]);
+    assert_eq!(with_comma.read("build/a.csv"), "2.50,2.5");
 }

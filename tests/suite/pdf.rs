@@ -91,9 +91,13 @@ fn the_engine_comes_from_a_comment_or_from_the_recipe() {
     let folder = paper("paper", "main.tex", &format!("% !TeX program = XeLaTeX\n{text}"));
     shows(&folder, "main.pdf", &["ByXe"]);
     folder.write("report.toml", format!("engine = 'lualatex'\n{}", folder.read("report.toml")));
-    let writes = "\\directlua{local file = io.open('../escaped', 'w') os.remove('../runs.csv')}By Lua";
-    folder.replace("paper/main.tex", "By Lua", writes);
-    shows(&folder, "main.pdf", &["ByLua"]);
+    let writes = format!(
+        "\\directlua{{local _, why = io.open('{}', 'w') tex.print(why) os.remove('{}')}}By Lua",
+        folder.path("escaped").display(),
+        folder.path("runs.csv").display()
+    );
+    folder.replace("paper/main.tex", "By Lua", &writes);
+    shows(&folder, "main.pdf", &["writeonlytoitsscratchfolder", "ByLua"]);
     assert!(!folder.path("escaped").exists() && folder.path("runs.csv").exists());
 }
 
@@ -120,4 +124,23 @@ fn an_error_in_markup_is_at_its_section_and_xcolor_may_follow_the_packages() {
     folder.replace("report.toml", "\\oops", "\\textsc{Old}");
     shows(&folder, "main.pdf", &["abc"]);
     assert!(!folder.read("build/.benchtex/latex/main.log").contains("compatibility mode"));
+}
+
+#[test]
+#[ignore = "needs LaTeX"]
+fn the_main_file_is_none_that_another_inputs_and_a_missing_list_is_named() {
+    let folder =
+        paper("paper", "top.tex", "\\documentclass{article}\\usepackage{nomencl}\\makenomenclature\\input{body}");
+    folder.write("paper/body.tex", "\\begin{document}Body\\nomenclature{a}{b}\\printnomenclature\\end{document}");
+    folder.ok(&["build", "--pdf"]).says(&["top.pdf", "is left out", "top.nls"]);
+}
+
+#[test]
+#[ignore = "needs LaTeX"]
+fn a_figure_with_markup_is_set_in_the_paper_that_has_its_macros() {
+    let folder =
+        paper("paper", "main.tex", &document("{article}", "\\input{packages}\\def\\tool{Mine}", "\\input{figures/f}"));
+    let figure = "[figure.f]\nkind = 'bars'\nfrom = 'runs'\nx = 'tool'\ny = 'time'\npdf = true\nlabels.new = { text = 'New', tex = '\\tool' }";
+    folder.write("report.toml", folder.read("report.toml") + figure);
+    shows(&folder, "main.pdf", &["Mine"]);
 }

@@ -64,7 +64,10 @@ fn groups_get_subtotals_and_a_mean_its_spread() {
         "family,name,time (s),time (s) \
          ±\nf,a,1.50,0.03\nf,b,2.50,0.0004\nf,Subtotal,4.00,\ng,c,1.00,\ng,Subtotal,1.00,\n"
     );
-    contains(&tex, &["\\begin{longtable}", "\\caption{All}\\label{tab:t}", "\\emph{f}", "1.50\\,$\\pm$\\,0.03"]);
+    contains(
+        &tex,
+        &["\\begin{longtable}", "\\caption{All}\\label{tab:t}", "\\emph{f}", "1.50\\,\\ensuremath{{\\pm}}\\,0.03"],
+    );
 }
 
 #[test]

@@ -26,7 +26,7 @@ const SETTINGS_FIRST: [(&str, usize); 11] = [
     ("colorbox", 1),
     ("href", 1),
 ];
-const SIUNITX: [&str; 8] = ["num", "qty", "SI", "numrange", "qtyrange", "SIrange", "tablenum", "numprint"];
+pub const SIUNITX: [&str; 8] = ["num", "qty", "SI", "numrange", "qtyrange", "SIrange", "tablenum", "numprint"];
 /// No argument is longer, which bounds the search for the end of one that has none.
 const LONGEST_ARGUMENT: usize = 20_000;
 
@@ -41,6 +41,22 @@ fn symbol(command: &str) -> Option<&'static str> {
         "mu" | "textmu" => "µ",
         "textless" | "le" | "leq" => "<",
         "textgreater" | "ge" | "geq" => ">",
+        // Units of siunitx.
+        "nano" => "n",
+        "micro" => "µ",
+        "milli" => "m",
+        "kilo" => "k",
+        "mega" => "M",
+        "giga" => "G",
+        "kibi" => "Ki",
+        "mebi" => "Mi",
+        "gibi" => "Gi",
+        "second" => "s",
+        "minute" => "min",
+        "hour" => "h",
+        "byte" => "B",
+        "hertz" => "Hz",
+        "per" => "/",
         "sim" | "approx" | "textasciitilde" => " about ",
         "," | "thinspace" => "\u{202f}",
         "\\" | "par" | "item" | "tabularnewline" => "\n",
@@ -167,6 +183,7 @@ impl<'a> Lexer<'a> {
         let Some(named) = after_star.strip_prefix('\\') else { return };
         let after_name = named.trim_start_matches(|c: char| c.is_ascii_alphabetic() || c == '@');
         let name = &named[..named.len() - after_name.len()];
+        self.lexed.defines_val |= name == "val" || name == "valnum";
         self.at = self.source.len() - after_name.strip_prefix('}').unwrap_or(after_name).len();
         match self.group(self.at, b'{', b'}') {
             Some(body) if !name.contains('@') && !name.ends_with("stretch") => {
@@ -236,6 +253,10 @@ impl<'a> Lexer<'a> {
             }
             "endinput" if self.source[..start].ends_with('\n') => self.at = self.source.len(),
             "newcommand" | "providecommand" | "def" => self.definition(start),
+            "title" | "subtitle" => {
+                self.heard_until = self.past_arguments(1);
+                self.say(&BREAK.to_string(), start);
+            }
             "iffalse" => self.skip_false_branch(),
             "verb" | "lstinline" | "mintinline" | "url" => self.skip_verbatim(name, start),
             _ => self.other_command(name, start),
@@ -251,9 +272,10 @@ impl<'a> Lexer<'a> {
                 self.mute(self.past_options(self.at));
             }
         } else if let Some(&(_, count)) = SETTINGS_FIRST.iter().find(|(known, _)| *known == name) {
-            let argument = self.group(self.at, b'{', b'}').filter(|_| name == "multicolumn");
-            let columns: u8 = argument.and_then(|inside| self.source[inside].parse().ok()).unwrap_or(1);
-            self.say(&CELL_BREAK.to_string().repeat(usize::from(columns.saturating_sub(1))), start);
+            if name == "multicolumn" {
+                let columns: u8 = argument.and_then(|inside| self.source[inside].parse().ok()).unwrap_or(1);
+                self.say(&CELL_BREAK.to_string().repeat(usize::from(columns.saturating_sub(1))), start);
+            }
             self.mute(self.past_arguments(count));
         } else if name == "cmidrule" || name == "cline" {
             self.mute(past(self.source, self.at, "}"));

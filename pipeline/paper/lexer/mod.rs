@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+pub use self::latex::SIUNITX;
 use crate::recipe::Backend;
 
 /// Stands in the prose for what is no text: a reference, a piece of code or a cited value.
@@ -80,6 +81,10 @@ pub struct Lexed {
     pub uses: Vec<Mention>,
     /// Where a number has to be plain digits, as in siunitx's `\num`.
     pub plain_digits: Vec<Range<usize>>,
+    /// Where a typed number is part of the code.
+    pub code: Vec<Range<usize>>,
+    /// It has a `\val` of its own.
+    pub defines_val: bool,
     pub document_class: Option<String>,
     /// The byte at which `\begin{document}` starts.
     pub begin_document: Option<usize>,

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use self::latex::Picture;
 use super::markdown;
-use crate::data::Phrase;
+use crate::data::{Phrase, Typesetter};
 use crate::figure::scene::{self, Format, Scene};
 use crate::figure::{Figure, Panel};
 use crate::recipe::{Backend, Draw, Image, NotePlace};
@@ -138,7 +138,9 @@ fn add_latex(written: &mut Written, figure: &Figure, layouts: &Layouts, stem: &s
             pictures.push(Picture { scene, width, graphics });
         }
         let mut body = latex::body(&pictures);
-        if !is_native && figure.page.pdf == Some(true) {
+        // A document of its own would lack the paper's macros and citations.
+        let has_markup = scenes[0].texts.iter().any(|text| text.content.form(Typesetter::Latex).is_some());
+        if !is_native && figure.page.pdf == Some(true) && !has_markup {
             let ending = numbered(page, "pdf");
             let compiled = latex::unless_compiled(&body, &format!("{stem}{ending}"));
             written.to_compile.push((ending, std::mem::replace(&mut body, compiled)));
@@ -155,7 +157,10 @@ pub fn write(figure: &Figure, stem: &str, prefix: Option<&str>, backends: &[Back
     let layouts = layouts(figure, &scene::pages(figure));
     let mut written = Written::default();
     let mut needs_marks = false;
-    let mut wanted = figure.page.images.clone().filter(|_| figure.page.draw == Some(Draw::Native)).unwrap_or_default();
+    let mut wanted = Vec::new();
+    if figure.page.draw == Some(Draw::Native) {
+        wanted.extend(figure.page.images.iter().flatten());
+    }
     for backend in backends {
         match backend {
             Backend::Latex => needs_marks |= add_latex(&mut written, figure, &layouts, stem, prefix),

@@ -16,11 +16,6 @@ fn raised(signs: &str) -> String {
     if signs.is_empty() { String::new() } else { format!("\\textsuperscript{{{}}}", signs.replace('*', "$\\ast$")) }
 }
 
-/// What follows a number in its cell.
-fn addition(text: &str) -> String {
-    text.split(" ± ").map(latex::numeral).collect::<Vec<_>>().join("\\,$\\pm$\\,")
-}
-
 fn number(entry: &Entry, numeral: &str, alignment: &Alignment) -> String {
     let plain = latex::numeral(numeral);
     let mut out = match entry.rank {
@@ -29,14 +24,16 @@ fn number(entry: &Entry, numeral: &str, alignment: &Alignment) -> String {
         Rank::Second => format!("\\underline{{\\smash{{{plain}}}}}"),
         Rank::Other => plain,
     };
-    out += &addition(&entry.addition);
+    out += &latex::numeral(&entry.addition);
     if !entry.signs.is_empty() {
         out += &format!("\\rlap{{{}}}", raised(&entry.signs));
     }
     match alignment.padding(entry) {
-        Some(Padding { taken, wanted }) if taken.is_empty() => out += &format!("\\phantom{{{}}}", addition(&wanted)),
+        Some(Padding { taken, wanted }) if taken.is_empty() => {
+            out += &format!("\\phantom{{{}}}", latex::numeral(&wanted))
+        }
         Some(Padding { taken, wanted }) => {
-            out += &format!("\\benchtexpad{{{}}}{{{}}}", addition(&taken), addition(&wanted))
+            out += &format!("\\benchtexpad{{{}}}{{{}}}", latex::numeral(&taken), latex::numeral(&wanted))
         }
         None => {}
     }

@@ -17,7 +17,7 @@ fn with_signs(text: String, signs: &str) -> String {
 
 /// Blanks in a number neither break nor vanish at the end of a cell.
 fn digits(text: &str) -> String {
-    string(&unbroken(&text.replace(" ± ", "\u{202f}±\u{202f}")))
+    string(&unbroken(text))
 }
 
 fn number(entry: &Entry, numeral: &str, alignment: &Alignment) -> String {

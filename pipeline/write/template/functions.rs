@@ -139,8 +139,7 @@ pub fn register(tera: &mut Tera, scope: &Arc<Scope>, language: Language) {
 }
 
 fn register_filters(tera: &mut Tera, typography: Typography, language: Language) {
-    // Data files keep the point, since programs read them.
-    let has_comma = typography.mark == DecimalMark::Comma && language != Language::Plain;
+    let has_comma = typography.mark == DecimalMark::Comma && !language.is_data();
     let with_comma = move |shown: &str| language.numeral(&Numeral::plain(shown).punctuated(typography));
     for (name, precision) in [("digits", Precision::Digits as fn(u8) -> Precision), ("decimals", Precision::Decimals)] {
         tera.register_filter(name, move |value: &Value, arguments: Kwargs, _: &State| match as_cell(value)? {

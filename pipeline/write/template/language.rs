@@ -3,6 +3,7 @@
 use crate::base::{paths, spreadsheet};
 use crate::data::numeral::Numeral;
 use crate::data::{Fact, Value};
+use crate::recipe::Backend;
 use crate::write::{html, latex, markdown, typst};
 
 /// What a file's type means for text from data.
@@ -10,6 +11,8 @@ use crate::write::{html, latex, markdown, typst};
 pub enum Language {
     Latex,
     Typst,
+    /// Between dollar signs.
+    TypstFormula,
     Markdown,
     /// Between backticks.
     MarkdownCode {
@@ -25,10 +28,13 @@ pub enum Language {
 impl Language {
     /// `None` for a file that is copied.
     pub fn of(name: &str, formula_guard: bool) -> Option<Self> {
+        match Backend::of_file(name) {
+            Some(Backend::Latex) => return Some(Language::Latex),
+            Some(Backend::Typst) => return Some(Language::Typst),
+            Some(Backend::Markdown) => return Some(Language::Markdown),
+            None => {}
+        }
         match paths::extension(name).as_str() {
-            "tex" | "ltx" | "tikz" | "pgf" => Some(Language::Latex),
-            "typ" => Some(Language::Typst),
-            "md" => Some(Language::Markdown),
             "html" | "htm" => Some(Language::Html),
             "csv" => Some(Language::Csv { formula_guard }),
             "dat" | "tsv" | "txt" => Some(Language::Plain),
@@ -36,24 +42,16 @@ impl Language {
         }
     }
 
-    /// What holds for a tag after this much of a template, which has so many lines that open or close a block of code.
-    pub fn after(self, before: &str, fences: usize) -> Self {
-        if self != Language::Markdown {
-            return self;
-        }
-        let line = before.rsplit('\n').next().unwrap_or_default();
-        let is_fenced = fences % 2 == 1;
-        if is_fenced || line.matches('`').count() % 2 == 1 {
-            Language::MarkdownCode { is_in_table: !is_fenced && line.contains('|') }
-        } else {
-            self
-        }
+    /// Programs read it, so its numbers have no decimal comma.
+    pub fn is_data(self) -> bool {
+        matches!(self, Language::Csv { .. } | Language::Plain)
     }
 
     pub fn escape(self, text: &str) -> String {
         match self {
             Language::Latex => latex::escape(text),
             Language::Typst => typst::escape(text),
+            Language::TypstFormula => format!("#{};", typst::string(text)),
             Language::Markdown => markdown::escape(text),
             Language::MarkdownCode { is_in_table } => markdown::escape_in_code(text, is_in_table),
             Language::Html => html::escape(text),
@@ -94,6 +92,8 @@ impl Language {
         match fact.value {
             _ if self == Language::Latex => latex::fact(fact),
             _ if fact.raw => fact.shown.clone(),
+            _ if self.is_data() && fact.formatting.is_none() && fact.numeral.is_some() => fact.digits().to_owned(),
+            _ if self == Language::TypstFormula => self.escape(&typst::shown(fact)),
             _ if fact.numeral.is_some() && self == Language::Typst => self.escape(&typst::shown(fact)),
             _ if fact.numeral.is_some() => self.escape(&fact.shown),
             Value::Text(_) => self.escape(&fact.shown),

@@ -5,6 +5,7 @@ mod functions;
 mod language;
 mod lines;
 mod scan;
+mod stretches;
 
 use std::io::Write;
 use std::sync::{Arc, LazyLock};
@@ -22,6 +23,7 @@ use crate::base::{disk, pattern};
 use crate::data::{Fact, Table};
 use crate::read::File;
 use crate::read::templates::Template;
+use crate::write::latex;
 
 fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is a constant")
@@ -59,8 +61,6 @@ struct Translation<'a> {
     /// The whole result, if there are no other tags.
     plain: Option<String>,
     uses: Vec<(String, usize)>,
-    /// How many lines so far open or close a block of code in Markdown.
-    fences: usize,
     marks_lines: bool,
 }
 
@@ -77,7 +77,6 @@ impl<'a> Translation<'a> {
             filled: Vec::new(),
             plain: Some(String::new()),
             uses: Vec::new(),
-            fences: 0,
             marks_lines: false,
         }
     }
@@ -142,18 +141,16 @@ impl<'a> Translation<'a> {
     }
 
     fn push_text(&mut self, text: &str) {
-        self.fences += text.lines().filter(|line| line.trim_start().starts_with("```")).count();
         self.source.push_str(text);
         if let Some(plain) = &mut self.plain {
             plain.push_str(text);
         }
     }
 
-    fn placeholder(&mut self, token: &Token, before: &str) -> Result<()> {
+    fn placeholder(&mut self, token: &Token, before: &str, language: Language) -> Result<()> {
         if self.marks_lines {
             self.push_text(&lines::mark(token.line));
         }
-        let language = self.language.after(&self.source, self.fences);
         let name = token.inner().trim();
         let is_local = name.split(['.', '[']).next().is_some_and(|first| self.locals.contains(first));
         let fact = if is_local { None } else { self.fact(name) };
@@ -165,7 +162,9 @@ impl<'a> Translation<'a> {
                 self.push_text(token.text)
             }
             Some((key, fact)) => {
-                let text = language.fact(fact);
+                let wants_digits =
+                    language == Language::Latex && fact.value.cell().number().is_some() && latex::wants_digits(before);
+                let text = if wants_digits { fact.digits().to_owned() } else { language.fact(fact) };
                 self.source += &format!("\u{1}{{ _filled[{}] }}\u{1}", self.filled.len());
                 if let Some(plain) = &mut self.plain {
                     plain.push_str(&text);
@@ -221,6 +220,7 @@ impl<'a> Translation<'a> {
                 && starts_line(tokens[at - 1].text)
                 && tokens[at + 1].text.starts_with('\n')
         };
+        let languages = stretches::languages(tokens, self.language);
         for (at, token) in tokens.iter().enumerate() {
             let line_end = if is_alone(at) { "\n" } else { "" };
             match token.kind {
@@ -232,7 +232,7 @@ impl<'a> Translation<'a> {
                         text => self.push_text(text),
                     }
                 }
-                Kind::Placeholder => self.placeholder(token, tokens[at - 1].text)?,
+                Kind::Placeholder => self.placeholder(token, tokens[at - 1].text, languages[at])?,
                 Kind::Block => self.block(token, line_end)?,
                 Kind::Remark => {
                     self.source += &format!("\u{1}# {}{line_end}#\u{1}", "\n".repeat(token.text.matches('\n').count()))
