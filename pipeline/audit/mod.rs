@@ -1,22 +1,22 @@
 //! `audit`: the numbers that are typed into a paper, set against the values of now and of an earlier build.
 
+pub mod edit;
 mod keys;
 pub mod patch;
 mod rank;
+mod reading;
 mod typed;
 mod words;
 
-use std::ops::Range;
-
 use serde::Serialize;
 
+use self::edit::{Citing, Edit};
 use self::keys::Keys;
 use self::rank::{Ranking, rank};
-use self::typed::{Typed, numbers_in};
+use self::typed::numbers_in;
 use crate::base::diagnostic::Place;
 use crate::explain::snapshot::Snapshot;
 use crate::paper::documents::Document;
-use crate::recipe::Recipe;
 
 const MOST_OTHER_KEYS: usize = 5;
 
@@ -44,39 +44,34 @@ pub struct Finding {
     pub certainty: Certainty,
     /// The other keys that it equals, the likeliest first.
     pub others: Vec<String>,
-    /// What to type in place of some bytes of the source, if that prints the same number.
+    /// Or why there is none.
     #[serde(skip)]
-    pub edit: Option<(Range<usize>, String)>,
+    pub edit: Result<Edit, String>,
     #[serde(skip)]
     pub document: usize,
 }
 
-fn finding(keys: &Keys, typed: &Typed, document: &Document, recipe: &Recipe) -> Option<Finding> {
-    let prose = &document.lexed.prose;
-    let Ranking { best, others, certainty } = rank(keys, typed, &prose.text)?;
-    let Place { file, line, .. } = document.place(prose.source_of(typed.bytes.clone()).start);
-    Some(Finding {
-        file,
-        line: line.expect("a place in a document has a line"),
-        typed: prose.text[typed.bytes.start..typed.end].replace('\u{202f}', " "),
-        key: best.key.name.to_owned(),
-        shown: best.key.now.as_ref().map(|now| now.stored.shown.clone()),
-        stale: best.is_stale,
-        certainty,
-        others: others.iter().take(MOST_OTHER_KEYS).map(|other| other.key.name.to_owned()).collect(),
-        edit: patch::edit(document, typed, best.key, best.is_stale, recipe),
-        document: 0,
-    })
-}
-
 /// In the order of the paper. `then` is an earlier build.
-pub fn audit(documents: &[Document], recipe: &Recipe, now: &Snapshot, then: Option<&Snapshot>) -> Vec<Finding> {
-    let keys = Keys::new(recipe, now, then);
+pub fn audit(documents: &[Document], citing: &Citing, now: &Snapshot, then: Option<&Snapshot>) -> Vec<Finding> {
+    let keys = Keys::new(citing.recipe, now, then);
     let mut findings = Vec::new();
     for (at, document) in documents.iter().enumerate().filter(|(_, document)| !document.is_generated()) {
-        for typed in numbers_in(&document.lexed.prose.text, recipe.decimal_mark) {
-            findings
-                .extend(finding(&keys, &typed, document, recipe).map(|finding| Finding { document: at, ..finding }));
+        let prose = &document.lexed.prose;
+        for typed in numbers_in(&prose.text, citing.recipe.decimal_mark) {
+            let Some(Ranking { best, others, certainty }) = rank(&keys, &typed, &prose.text) else { continue };
+            let Place { file, line, .. } = document.place(prose.source_of(typed.bytes.clone()).start);
+            findings.push(Finding {
+                file,
+                line: line.expect("a place in a document has a line"),
+                typed: prose.text[typed.bytes.start..typed.end].split_whitespace().collect::<Vec<_>>().join(" "),
+                key: best.key.name.to_owned(),
+                shown: best.key.now.as_ref().map(|now| now.stored.shown.clone()),
+                stale: best.is_stale,
+                certainty,
+                others: others.iter().take(MOST_OTHER_KEYS).map(|other| other.key.name.to_owned()).collect(),
+                edit: citing.edit(document, &typed, &best),
+                document: at,
+            });
         }
     }
     findings

@@ -1,7 +1,8 @@
 //! Which of the keys that equal a typed number it stands for, and how sure that is.
 
 use super::Certainty;
-use super::keys::{Key, Keys, Reading, Support};
+use super::keys::{Key, Keys, Support};
+use super::reading::Reading;
 use super::typed::Typed;
 use super::words::{Surroundings, counted_thing, words_of};
 use crate::data::unit::Unit;
@@ -12,6 +13,7 @@ const MOST_CHANCE_MATCHES: f64 = 0.25;
 /// How near the word for a key's quantity stands: within a few words, or next to the number.
 const NEAR: f64 = 0.6;
 const BESIDE: f64 = 0.89;
+const EARLIER_IN_SENTENCE: f64 = 0.1;
 /// Shares of a key's words that stand around the number.
 const SOME_OF_THE_KEY: f64 = 0.3;
 const HALF_OF_THE_KEY: f64 = 0.55;
@@ -26,6 +28,8 @@ pub struct Candidate<'k> {
     holds_only_now: bool,
     reading: Reading,
     support: Support,
+    /// The number follows a name in the key, as in "Kissat 40".
+    follows_own_name: bool,
 }
 
 pub struct Ranking<'k> {
@@ -43,6 +47,7 @@ struct Clues {
     is_measure: bool,
     /// As in "8 cores" or "3.20 GHz", where no key is about those.
     is_about_something_else: bool,
+    /// It looks like a year, a version or part of an adjective.
     is_doubtful: bool,
     is_percentage: bool,
 }
@@ -61,7 +66,7 @@ impl Clues {
                 && !has_rare_unit,
             is_measure: typed.digits >= 2 && (typed.step < 1.0 || ["%", "×"].contains(&typed.unit.as_str())),
             is_about_something_else: has_rare_unit || (typed.unit.is_empty() && counts_something_else),
-            is_doubtful: typed.is_doubtful,
+            is_doubtful: typed.may_be_year || typed.starts_adjective || typed.name_before.is_some(),
             is_percentage: typed.unit == "%",
         }
     }
@@ -70,14 +75,17 @@ impl Clues {
 impl Candidate<'_> {
     fn is_supported(&self, clues: Clues) -> bool {
         let Support { share, of_quantity, .. } = self.support;
+        // A list names the quantity once: "MiniSat solves 38, Kissat 40 and Zephyr 41".
+        if self.follows_own_name && !clues.is_about_something_else {
+            return clues.is_telling || (of_quantity >= EARLIER_IN_SENTENCE && share >= HALF_OF_THE_KEY);
+        }
         if clues.is_doubtful {
             return (of_quantity >= BESIDE || clues.is_telling) && share >= MOST_OF_THE_KEY;
         }
-        let is_named = match clues.is_about_something_else {
-            true => of_quantity >= BESIDE && share >= HALF_OF_THE_KEY,
-            false => {
-                of_quantity >= NEAR && share >= if of_quantity >= BESIDE { SOME_OF_THE_KEY } else { HALF_OF_THE_KEY }
-            }
+        let is_named = if clues.is_about_something_else {
+            of_quantity >= BESIDE && share >= HALF_OF_THE_KEY
+        } else {
+            (of_quantity >= BESIDE && share >= SOME_OF_THE_KEY) || (of_quantity >= NEAR && share >= HALF_OF_THE_KEY)
         };
         if self.reading == Reading::Changed && !clues.is_percentage {
             return (is_named || clues.is_telling) && share >= HALF_OF_THE_KEY;
@@ -94,8 +102,16 @@ fn candidates<'k>(keys: &'k Keys, typed: &Typed, prose: &str) -> Vec<Candidate<'
         let now = key.reading(key.now.as_ref(), typed);
         let then = key.reading(key.then.as_ref(), typed);
         if let Some(reading) = now.or(then) {
+            let follows_own_name = typed.name_before.as_ref().is_some_and(|name| keys.is_named_in(key, name));
             let support = keys.support(key, &surroundings);
-            found.push(Candidate { key, reading, is_stale: now.is_none(), holds_only_now: then.is_none(), support });
+            found.push(Candidate {
+                key,
+                reading,
+                is_stale: now.is_none(),
+                holds_only_now: then.is_none(),
+                support,
+                follows_own_name,
+            });
         }
     }
     found.sort_by(|a, b| {
@@ -105,12 +121,20 @@ fn candidates<'k>(keys: &'k Keys, typed: &Typed, prose: &str) -> Vec<Candidate<'
     found
 }
 
+/// "Over 70" and "a PAR-2 of 70" need not mean 70.1.
+fn is_round_figure(best: &Candidate, typed: &Typed) -> bool {
+    let version = if best.is_stale { &best.key.then } else { &best.key.now };
+    let Some(own) = version.as_ref().and_then(|version| version.shown.first()) else { return false };
+    let has_own_unit = !own.unit.is_empty() && own.unit == typed.unit;
+    typed.step >= 1.0 && typed.digits < TELLING_DIGITS && own.value != typed.value && !has_own_unit
+}
+
 /// `None` if it equals no value, or looks like no result.
 pub fn rank<'k>(keys: &'k Keys, typed: &Typed, prose: &str) -> Option<Ranking<'k>> {
     let clues = Clues::of(typed, keys, prose);
     let mut others = candidates(keys, typed, prose);
     let supported = others.iter().position(|candidate| candidate.is_supported(clues));
-    if others.is_empty() || (supported.is_none() && clues.is_doubtful) {
+    if others.is_empty() || (supported.is_none() && typed.may_be_year) {
         return None;
     }
     // Between keys that fit about equally, a stale number must not go unsaid.
@@ -118,7 +142,7 @@ pub fn rank<'k>(keys: &'k Keys, typed: &Typed, prose: &str) -> Option<Ranking<'k
     let is_stale_rival = |other: &Candidate| {
         other.is_stale && other.is_supported(clues) && first.support.score - other.support.score < CLEAR_LEAD
     };
-    let stale_rival = others.iter().position(is_stale_rival).filter(|_| !first.holds_only_now);
+    let stale_rival = if first.holds_only_now { None } else { others.iter().position(is_stale_rival) };
     let best = others.remove(stale_rival.or(supported).unwrap_or(0));
     let has_rival = others.iter().any(|other| best.support.score - other.support.score < CLEAR_LEAD);
     // A wrong key in a patch is a wrong number after the next rerun, so most is asked where other keys equal it too.
@@ -129,7 +153,7 @@ pub fn rank<'k>(keys: &'k Keys, typed: &Typed, prose: &str) -> Option<Ranking<'k
     };
     let certainty = match supported {
         None => Certainty::Unsupported,
-        Some(_) if has_rival || best.support.share < needed => Certainty::Guess,
+        Some(_) if has_rival || is_round_figure(&best, typed) || best.support.share < needed => Certainty::Guess,
         Some(_) => Certainty::Likely,
     };
     Some(Ranking { best, others, certainty })

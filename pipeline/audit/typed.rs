@@ -29,7 +29,7 @@ const MULTIPLES: [(&str, f64); 8] = [
 static NUMBERS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
     [(",", r"\."), (r"\.", ",")].map(|(separator, mark)| {
         let digits = format!(r"([0-9]{{1,3}}(?:[{separator}\x{{202f}}][0-9]{{3}}(?-u:\b))+|[0-9]+)(?:{mark}([0-9]+))?");
-        let power = r"(?:[eE]([-+]?[0-9]{1,3})| ?[×·] ?10(?:\^\(?([-−]?[0-9]{1,3})\)?|([⁻⁰¹²³⁴⁵⁶⁷⁸⁹]{1,4})))?";
+        let power = r"(?:[eE]([-+]?[0-9]{1,3})| ?[×·] ?10(?:\^([-−]?[0-9]{1,3})|\^\(([-−]?[0-9]{1,3})\)|([⁻⁰¹²³⁴⁵⁶⁷⁸⁹]{1,4})))?";
         Regex::new(&(digits + power)).expect("the pattern is a constant")
     })
 });
@@ -49,8 +49,11 @@ pub struct Typed {
     pub end: usize,
     /// It follows `<` or `>`.
     pub is_bound: bool,
-    /// It looks like a year, a version or the start of an adjective, and is a result only if the words say so.
-    pub is_doubtful: bool,
+    pub may_be_year: bool,
+    /// As in "32-bit".
+    pub starts_adjective: bool,
+    /// The name that it follows, and so may be the version of.
+    pub name_before: Option<String>,
 }
 
 impl Typed {
@@ -58,13 +61,17 @@ impl Typed {
         MULTIPLES.iter().find(|(name, _)| *name == self.unit).map_or(1.0, |&(_, size)| size)
     }
 
-    /// Whether `x` rounds to it, whichever way a tie goes. 1,200 may be rounded to hundreds, but 300 is 300.
-    pub fn equals(&self, x: f64) -> bool {
-        let mut step = self.step;
-        if step == 1.0 && self.digits > 1 && self.value.abs() >= 1000.0 {
-            step = 10f64.powi(self.value.abs().log10() as i32 + 1 - self.digits as i32);
+    /// What it may be rounded to. 1,200 may be rounded to hundreds, but 300 is 300.
+    pub fn coarsest_step(&self) -> f64 {
+        if self.step == 1.0 && self.digits > 1 && self.value.abs() >= 1000.0 {
+            return 10f64.powi(self.value.abs().log10() as i32 + 1 - self.digits as i32);
         }
-        (x - self.value).abs() <= step * (0.5 + 1e-9)
+        self.step
+    }
+
+    /// Whether `x` rounds to it, whichever way a tie goes.
+    pub fn equals(&self, x: f64) -> bool {
+        (x - self.value).abs() <= self.coarsest_step() * (0.5 + 1e-9)
     }
 }
 
@@ -97,7 +104,8 @@ fn unit_in(after: &str) -> Option<(String, usize)> {
 /// The word before a number, as it is typed, and all before that word.
 fn word_before(before: &str) -> (&str, &str) {
     let text = before.trim_end_matches([' ', '\u{a0}']);
-    let text = text.strip_suffix('.').filter(|_| text.len() < before.len()).unwrap_or(text);
+    let has_blank = text.len() < before.len();
+    let text = if has_blank { text.strip_suffix('.').unwrap_or(text) } else { text };
     let rest = text.trim_end_matches(|c: char| c.is_alphabetic() || c == '§');
     (&text[rest.len()..], rest)
 }
@@ -163,7 +171,7 @@ fn follows_a_name(before: &str) -> bool {
 fn exponent(found: &regex::Captures) -> i32 {
     let lowered =
         |c: char| "⁰¹²³⁴⁵⁶⁷⁸⁹⁻".chars().position(|raised| raised == c).map_or(c, |at| char::from(b"0123456789-"[at]));
-    let typed = found.get(3).or(found.get(4)).or(found.get(5));
+    let typed = (3..=6).find_map(|nth| found.get(nth));
     typed
         .and_then(|typed| typed.as_str().replace('−', "-").chars().map(lowered).collect::<String>().parse().ok())
         .unwrap_or(0)
@@ -209,12 +217,41 @@ fn read(prose: &str, found: &regex::Captures) -> Option<Typed> {
         digits: if is_whole { significant.trim_end_matches('0').len() } else { significant.len() },
         end: all.end() + unit_length,
         is_bound: before.trim_end_matches([' ', '\u{a0}', '=']).ends_with(['<', '>', '≤', '≥']),
-        is_doubtful: is_year || starts_adjective || (unit.is_empty() && follows_a_name(before)),
+        may_be_year: is_year,
+        starts_adjective,
+        name_before: (unit.is_empty() && follows_a_name(before)).then(|| word_before(before).0.to_owned()),
         unit,
     })
 }
 
+/// "1 h 23 min" is one number, in hours.
+fn with_smaller_unit(typed: Typed, prose: &str) -> Typed {
+    let smaller = match typed.unit.as_str() {
+        "h" if typed.step == 1.0 => "min",
+        "min" if typed.step == 1.0 => "s",
+        _ => return typed,
+    };
+    let text = prose[typed.end..].trim_start_matches([' ', '\u{a0}', '\u{202f}']);
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    match (text[..text.len() - rest.len()].parse::<u8>(), unit_in(rest)) {
+        (Ok(count), Some((unit, length))) if unit == smaller => Typed {
+            value: typed.value + (f64::from(count) / 60.0).copysign(typed.value),
+            step: 1.0 / 60.0,
+            digits: typed.digits + 2,
+            end: prose.len() - rest.len() + length,
+            ..typed
+        },
+        _ => typed,
+    }
+}
+
 pub fn numbers_in(prose: &str, mark: DecimalMark) -> Vec<Typed> {
     let pattern = &NUMBERS[usize::from(mark == DecimalMark::Comma)];
-    pattern.captures_iter(prose).filter_map(|found| read(prose, &found)).collect()
+    let mut numbers: Vec<Typed> = Vec::new();
+    for found in pattern.captures_iter(prose) {
+        if numbers.last().is_none_or(|last| last.end <= found.get_match().start()) {
+            numbers.extend(read(prose, &found).map(|typed| with_smaller_unit(typed, prose)));
+        }
+    }
+    numbers
 }

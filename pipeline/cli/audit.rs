@@ -6,11 +6,11 @@ use clap::Args;
 
 use super::project::Project;
 use super::{stages, terminal};
+use crate::audit::edit::Citing;
 use crate::audit::{Certainty, Finding, audit, patch};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, counted, some_of};
 use crate::explain::snapshot::{self, Snapshot};
 use crate::paper::documents::{self, Document};
-use crate::recipe::Recipe;
 use crate::write::text::aligned;
 
 /// Find the results that are typed into a paper, and those that have gone stale; edits nothing
@@ -40,12 +40,7 @@ fn remark(finding: &Finding) -> String {
     let mut remarks = Vec::new();
     match &finding.shown {
         Some(shown) if finding.stale => remarks.push(format!("is now {shown}")),
-        Some(shown)
-            if finding.typed.trim_end_matches(|c: char| !c.is_ascii_digit())
-                != shown.trim_end_matches(|c: char| !c.is_ascii_digit()) =>
-        {
-            remarks.push(format!("shows {shown}"))
-        }
+        Some(shown) if !finding.typed.starts_with(shown) => remarks.push(format!("shows {shown}")),
         Some(_) => {}
         None => remarks.push("has no value now".to_owned()),
     }
@@ -57,9 +52,9 @@ fn remark(finding: &Finding) -> String {
     remarks.join("; ")
 }
 
-fn listing(title: &str, findings: &[&Finding], documents: &[Document], recipe: &Recipe) -> Option<String> {
+fn listing(title: &str, findings: &[&Finding], documents: &[Document], citing: &Citing) -> Option<String> {
     let row = |finding: &&Finding| {
-        let citation = patch::citation(documents[finding.document].language, "val", &finding.key, recipe);
+        let citation = citing.citation(documents[finding.document].language, "val", &finding.key);
         vec![
             String::new(),
             format!("{}:{}", finding.file, finding.line),
@@ -72,26 +67,24 @@ fn listing(title: &str, findings: &[&Finding], documents: &[Document], recipe: &
     (!rows.is_empty()).then(|| format!("{title}:\n{}", aligned(&rows, &[false, false, true, false, false], 0)))
 }
 
-fn text(findings: &[Finding], documents: &[Document], recipe: &Recipe) -> String {
+fn text(findings: &[Finding], documents: &[Document], citing: &Citing) -> String {
     let (stale, current): (Vec<&Finding>, Vec<&Finding>) = findings.iter().partition(|finding| finding.stale);
     let parts = [
-        listing("Typed numbers that equal a value", &current, documents, recipe),
-        listing("Typed numbers that have gone stale", &stale, documents, recipe),
+        listing("Typed numbers that equal a value", &current, documents, citing),
+        listing("Typed numbers that have gone stale", &stale, documents, citing),
     ];
     let parts: Vec<String> = parts.into_iter().flatten().collect();
     if parts.is_empty() { "No typed number is a result.\n".to_owned() } else { parts.join("\n") }
 }
 
 fn note_what_is_not_patched(findings: &[Finding]) {
-    for finding in findings.iter().filter(|finding| !patch::is_patched(finding)) {
-        let why = match (finding.certainty, &finding.shown) {
-            (Certainty::Likely, Some(shown)) => {
-                format!("`{}` shows {shown}, which cannot stand in its place", finding.key)
-            }
-            (Certainty::Likely, None) => format!("`{}` has no value now", finding.key),
-            _ => format!("`{}` is a guess", finding.key),
+    for Finding { typed, file, line, key, certainty, edit, .. } in findings {
+        let why = match (certainty, edit) {
+            (Certainty::Likely, Ok(_)) => continue,
+            (Certainty::Likely, Err(why)) => why,
+            _ => "the key is a guess",
         };
-        terminal::note(&format!("Not in the patch: {} at {}:{}, as {why}.", finding.typed, finding.file, finding.line));
+        terminal::note(&format!("Not in the patch: {typed} at {file}:{line} (`{key}`): {why}."));
     }
 }
 
@@ -105,16 +98,17 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     warnings.append(computed.report.warnings.clone());
     terminal::report_all(&recipe.unaccepted(&warnings));
 
-    let all = audit(&documents, &recipe, &Snapshot::of(&computed.report), then.as_ref());
+    let citing = Citing::new(&recipe, &computed.report, &documents);
+    let all = audit(&documents, &citing, &Snapshot::of(&computed.report), then.as_ref());
     let is_listed = |finding: &Finding| arguments.all || finding.certainty != Certainty::Unsupported;
     let (findings, unlisted): (Vec<Finding>, Vec<Finding>) = all.into_iter().partition(is_listed);
     if arguments.json {
         terminal::print_json(&findings)?;
     } else if arguments.patch {
-        terminal::write(patch::unified_diff(&documents, &findings, &recipe).as_bytes())?;
+        terminal::write(patch::unified_diff(&documents, &findings, &citing).as_bytes())?;
         note_what_is_not_patched(&findings);
     } else {
-        terminal::print(&text(&findings, &documents, &recipe))?;
+        terminal::print(&text(&findings, &documents, &citing))?;
     }
     if !unlisted.is_empty() {
         let stale = unlisted.iter().filter(|finding| finding.stale).count();

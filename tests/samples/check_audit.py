@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Audit the built-in GPURepair report, whose prose was not written with audit in mind, with its values filled in.
 
-A second rendering, with a mark before each placeholder, says which numbers are results.
+A second rendering, with a mark before each placeholder, says which numbers are results, and of which keys.
 """
 
 import argparse
@@ -14,11 +14,13 @@ import tempfile
 from pathlib import Path
 
 TEMPLATES = Path(__file__).resolve().parents[2] / "templates/gpurepair/template"
-PLACEHOLDER = re.compile(r"@@[^@]+@@")
-MARKED = re.compile(r"«([\d.]*\d)")
+PLACEHOLDER = re.compile(r"@@([^@]+)@@")
+MARKED = re.compile(r"«(.*?)»([\d.]*\d)")
 # Many of its results are small counts under keys such as `gr` and `vercalls`, which its prose never says.
-LEAST_SHARE_FOUND = 0.6
+LEAST_SHARE_FOUND = 0.75
 MOST_FALSE = 3
+# The report has several keys for some counts, such as the kernels and those with a result.
+LEAST_SHARE_OF_OWN_KEYS = 0.75
 
 
 def main() -> None:
@@ -26,26 +28,34 @@ def main() -> None:
     parser.add_argument("benchtex", type=Path)
     parser.add_argument("campaign", type=Path)
     given = parser.parse_args()
-    with tempfile.TemporaryDirectory() as name:
-        scratch = Path(name)
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
         shutil.copytree(TEMPLATES, scratch / "templates")
         for template in scratch.glob("templates/experiments/*.tex"):
-            template.write_text(PLACEHOLDER.sub(r"«\g<0>", template.read_text()))
+            template.write_text(PLACEHOLDER.sub(r"«\1»\g<0>", template.read_text()))
         for output, templates in [("plain", TEMPLATES), ("marked", scratch / "templates")]:
             build = [given.benchtex, "summary", given.campaign, "--output", scratch / output, "--templates", templates]
             subprocess.run(build, check=True, capture_output=True)
-        results = []
+        results = {}
         for file in scratch.glob("marked/report/experiments/*.tex"):
             for number, line in enumerate(file.read_text().splitlines(), 1):
-                results += [(file.name, number, digits) for digits in MARKED.findall(line)]
+                results |= {(file.name, number, digits): name for name, digits in MARKED.findall(line)}
 
         audit = [given.benchtex, "audit", scratch / "plain/report", "--json", "-r", given.campaign]
         findings = json.loads(subprocess.run(audit, check=True, capture_output=True).stdout)
-    found = [(Path(item["file"]).name, item["line"], item["typed"].rstrip("% s")) for item in findings]
+        values = [given.benchtex, "values", "-r", given.campaign]
+        listing = subprocess.run(values, check=True, capture_output=True, text=True).stdout
+    # A template may have a name of its own for a key.
+    aliases = dict(re.findall(r"(?m)^(\S+) .*\((\S+) in ", listing))
+
+    found = {(Path(item["file"]).name, item["line"], item["typed"].rstrip("% s")): item for item in findings}
     false = [typed for typed in found if typed not in results]
+    likely = {typed: item["key"] for typed, item in found.items() if item["certainty"] == "likely"}
+    other_keys = [key for typed, key in likely.items() if results.get(typed) not in (key, aliases.get(key))]
     right = len(found) - len(false)
-    print(f"{right} of {len(results)} results found; false: {false}")
-    sys.exit(not results or right < LEAST_SHARE_FOUND * len(results) or len(false) > MOST_FALSE)
+    print(f"{right} of {len(results)} results found; false: {false}; of {len(likely)} likely, other keys: {other_keys}")
+    finds_enough = bool(results) and right >= LEAST_SHARE_FOUND * len(results) and len(false) <= MOST_FALSE
+    sys.exit(not finds_enough or len(likely) - len(other_keys) < LEAST_SHARE_OF_OWN_KEYS * len(likely))
 
 
 if __name__ == "__main__":

@@ -72,7 +72,8 @@ def page_checks(gallery: Path, pdf: Path) -> Iterator[Check]:
         caption = figure["caption"] if isinstance(figure["caption"], str) else "of Firecracker [1]."
         yield squeezed(caption) in text, f"{pdf.name} lacks the figure {name}"
     yield "\\" not in text and "#smallcaps" not in text, f"{pdf.name} shows its markup"
-    for log in pdf.parent.glob(".benchtex/latex/*.log"):
+    if f"{pdf.stem}.tex" in PAPERS:
+        log = pdf.parent / ".benchtex/latex" / f"{pdf.stem}.log"
         flaws = re.findall(r"Overfull.*|.*compatibility mode.*", log.read_text(errors="replace"))
         yield not flaws, f"{log.name}: {flaws}"
 

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use regex::Regex;
 
 use crate::fixture::{COMPARE, Folder, RUNS, Run, contains};
+use crate::latex::{document, text_of};
 
 const FILES: [&str; 3] = ["paper/main.tex", "paper/sections/setup.tex", "paper/sections/results.tex"];
 const VALUES: &str = "[value.timeout_share]\nis = \"1.0 * val('main.ours.timeout') / val('main.benchmarks')\"\n[value.ours_median]\nfrom = \
@@ -165,5 +166,86 @@ fn damaged_documents_never_panic() {
             folder.write(name, &text);
             folder.ok(&["audit", name, "--patch"]);
         }
+    }
+}
+
+const SOLVERS: &str = "tool,solved,par2,cpu_s\nminisat,38,70.1,4980\nkissat,40,47.5,0.823\nzephyr,41,33.7,5.93\n";
+const OF_SOLVERS: &str = "[view.v]\nkey = 'tool'\nsql = 'SELECT * FROM runs'\n[value.'{tool}.{column}']\nfrom = 'v'\ncolumns = ['solved', \
+                          'par2', { column = 'cpu_s', format = 'clock' }]";
+
+/// Each finding of a text as `typed=key`, with `?` after a guess and `!` after a stale one.
+fn audited(folder: &Folder, name: &str, text: &str) -> String {
+    folder.write(name, text);
+    let findings = folder.run(&["audit", name, "--json"]).json();
+    let short = |finding: &serde_json::Value| {
+        let marks =
+            [if finding["certainty"] == "likely" { "" } else { "?" }, if finding["stale"] == true { "!" } else { "" }];
+        format!("{}={}{}", finding["typed"].as_str().unwrap(), finding["key"].as_str().unwrap(), marks.concat())
+    };
+    findings.as_array().unwrap().iter().map(short).collect::<Vec<_>>().join(";")
+}
+
+#[test]
+fn a_number_after_a_tools_name_is_no_version_and_a_unit_is_read() {
+    let folder = Folder::project(SOLVERS, OF_SOLVERS);
+    let keys = |text: &str| audited(&folder, "a.tex", text);
+    assert_eq!(keys("PAR-2 scores: MiniSat 70.1, Kissat 47.5."), "70.1=minisat.par2;47.5=kissat.par2");
+    assert_eq!(
+        keys("MiniSat solves 38 instances, Kissat 40 and Zephyr 41.").replace('?', ""),
+        "38=minisat.solved;40=kissat.solved;41=zephyr.solved"
+    );
+    assert_eq!(keys("We ran it on Fedora 38 with Clang 33.7."), "");
+    assert_eq!(keys("MiniSat's PAR-2 is over 70."), "70=minisat.par2?");
+    assert_eq!(keys("Zephyr's CPU time is 5.93 ms, or 5930 ms."), "5930 ms=zephyr.cpu_s");
+    assert_eq!(
+        audited(
+            &folder,
+            "a.typ",
+            "See https://x.org/zephyr/par2/33.7 #table([Kissat PAR-2], \"47.5\",\n[Zephyr PAR-2], $33.7$)"
+        ),
+        "47.5=kissat.par2;33.7=zephyr.par2"
+    );
+    folder.ok(&["build"]);
+    folder.replace("runs.csv", "4980", "5460");
+    assert_eq!(keys("MiniSat's CPU time was 1 h 23 min."), "1 h 23 min=minisat.cpu_s!");
+}
+
+#[test]
+#[ignore = "needs LaTeX and Typst"]
+fn a_patched_paper_prints_what_it_did() {
+    let values = "[value.raw_gain]\nis = '6.54'\nraw = true\n[value.factor]\nis = '7.31'\nformat = '{:.2f}×'\n[table.t]\nfrom = \
+                  'runs'\nwhere = \"tool = 'kissat'\"\nrows = ['tool']\ncolumns = [{ column = 'cpu_s', convert = 'auto' }]";
+    let latex = "\\val{Own} Kissat needs 823 ms of CPU, that is \\qty{823}{\\milli\\second} of CPU for Kissat. The raw gain is 6.54. \
+                 The factor is 7.31$\\times$, and the factor is \\num{7.31}.";
+    let preamble = "\\usepackage{siunitx}\\sisetup{locale=US}\\newcommand{\\val}[1]{#1}";
+    let typst = "#import \"build/values.typ\": val\nThe factor is 7.31, and the factor is 7.31×.";
+    for (main, mark, text, cited) in [
+        ("a.tex", "point", document("{article}", preamble, latex), 3),
+        (
+            "a.tex",
+            "comma",
+            document(
+                "{article}",
+                "\\usepackage{lmodern}",
+                "The factor is 7,31$\\times$, and the factor is 7,31\\texttimes{} too.",
+            ),
+            1,
+        ),
+        ("a.typ", "point", typst.to_owned(), 2),
+    ] {
+        let folder = Folder::project(SOLVERS, &format!("main = '{main}'\ndecimal_mark = '{mark}'\n{values}"));
+        folder.write(main, &text);
+        folder.ok(&["build", "--pdf"]);
+        let before = text_of(&folder, "build/a.pdf");
+        folder.write("changes.diff", folder.ok(&["audit", main, "--patch"]).stdout);
+        Run::of(&mut folder.program("patch", &["-p1", "-i", "changes.diff"])).exits(0);
+        let patched = folder.read(main);
+        assert_eq!(
+            Regex::new(r#"val(num)?[{(]"?(factor|t\[)"#).unwrap().find_iter(&patched).count(),
+            cited,
+            "{patched}"
+        );
+        folder.ok(&["build", "--pdf"]);
+        assert_eq!(text_of(&folder, "build/a.pdf"), before, "{patched}");
     }
 }

@@ -1,47 +1,49 @@
 //! Markdown, which has no inputs and cites no keys.
 
-use std::sync::LazyLock;
+use std::ops::Range;
 
-use regex::Regex;
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use super::{BREAK, GAP, Lexed};
+use super::{BREAK, CELL_BREAK, GAP, Lexed, Prose};
 
-static NO_PROSE: LazyLock<Regex> = LazyLock::new(|| {
-    let kinds = [
-        r"(?s:\A---\r?\n.*?\n---)",                             // front matter
-        r"(?s:```.*?(?:```|\z)|~~~.*?(?:~~~|\z))|`[^`\n]*`",    // code
-        r"(?m:\n\r?\n(?:(?: {4}|\t).*\n)+)",                    // indented code
-        r"(?s:<!--.*?-->)|</?[A-Za-z][^<>]*>|&#?\w+;",          // HTML
-        r"\]\([^()]*\)|\[\^?[\d, –-]+\]|\[@[^\]]*\]|\w+://\S+", // links and citations
-        r"(?m:^[ \t]*(?:#+ +[\d.]+|\d+[.)]) )",                 // numbers of headings and of items
-    ];
-    Regex::new(&kinds.join("|")).expect("the pattern is a constant")
-});
+fn push_text(prose: &mut Prose, text: &str, source: &str, bytes: Range<usize>) {
+    // An entity has no bytes of its own in the source.
+    if source[bytes.clone()] != *text {
+        prose.push(text, bytes);
+        return;
+    }
+    let mut at = bytes.start;
+    for word in text.split_inclusive(' ') {
+        if word.contains("://") {
+            prose.push(&format!("{GAP} "), at..at + word.len());
+        } else {
+            for (offset, c) in word.char_indices() {
+                prose.push_char(c, at + offset..at + offset + c.len_utf8());
+            }
+        }
+        at += word.len();
+    }
+}
 
 pub fn lex(source: &str) -> Lexed {
-    let mut lexed = Lexed::default();
-    let mut skipped = NO_PROSE.find_iter(source).peekable();
-    let mut at = 0;
-    while let Some(c) = source[at..].chars().next() {
-        let next = at + c.len_utf8();
-        if let Some(found) = skipped.next_if(|found| found.start() <= at) {
-            match found.as_str() {
-                "&nbsp;" => lexed.prose.push(" ", found.range()),
-                tag if tag.starts_with('<') => {}
-                _ => lexed.prose.push_char(GAP, found.range()),
+    let mut prose = Prose::default();
+    let mut is_in_code = false;
+    let options = Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
+    for (event, bytes) in Parser::new_ext(source, options).into_offset_iter() {
+        match event {
+            Event::Start(Tag::CodeBlock(_) | Tag::MetadataBlock(_)) => is_in_code = true,
+            Event::End(TagEnd::CodeBlock | TagEnd::MetadataBlock(_)) => is_in_code = false,
+            Event::Text(text) if !is_in_code => push_text(&mut prose, &text, source, bytes),
+            Event::Code(_) => prose.push_char(GAP, bytes),
+            Event::SoftBreak | Event::HardBreak => prose.push_char(' ', bytes),
+            Event::End(TagEnd::TableCell) => prose.push_char(CELL_BREAK, bytes),
+            Event::End(
+                TagEnd::Paragraph | TagEnd::Heading(_) | TagEnd::Item | TagEnd::TableHead | TagEnd::TableRow,
+            ) => {
+                prose.push_char(BREAK, bytes);
             }
-            at = at.max(found.end());
-        } else if c == '\n' && source[next..].trim_start_matches(' ').starts_with(['|', '#', '-', '*']) {
-            lexed.prose.push_char(BREAK, at..next);
-            at = next;
-        } else if c.is_whitespace() {
-            at = lexed.prose.push_white_space(source, at);
-        } else {
-            if !"*_\\".contains(c) {
-                lexed.prose.push_char(c, at..next);
-            }
-            at = next;
+            _ => {}
         }
     }
-    lexed
+    Lexed { prose, ..Lexed::default() }
 }

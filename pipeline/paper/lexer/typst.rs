@@ -1,5 +1,7 @@
 //! Typst: markup is prose, and so are the blocks of content within code.
 
+use std::ops::Range;
+
 use super::{BREAK, CELL_BREAK, GAP, Input, Lexed, Mention, TAG, end_of_line, past};
 
 const STATEMENTS: [&str; 9] = ["let", "set", "show", "import", "include", "if", "for", "while", "context"];
@@ -11,6 +13,8 @@ const OF_CODE: [&str; 5] = ["raw", "cite", "ref", "super", "sub"];
 enum Scope {
     /// `[...]`, of a function in `OF_CODE` or not.
     Content { is_prose: bool },
+    /// `$...$` within code.
+    Formula,
     /// `(...)` or `{...}`.
     Brackets,
     /// After `#let` and its kin, to the end of the line.
@@ -89,14 +93,13 @@ impl<'a> Lexer<'a> {
                 self.say(&GAP.to_string(), start);
             }
             '[' => self.scopes.push(Scope::Content { is_prose: true }),
-            ']' => {
-                self.scopes.pop();
-                if self.scopes.last() == Some(&Scope::Brackets) {
-                    let ends_row = self.rest().trim_start_matches([',', ' ']).starts_with(['\n', '\r']);
-                    self.say(&if ends_row { BREAK } else { CELL_BREAK }.to_string(), start);
-                }
-            }
+            ']' => self.end_content(start),
+            '$' if self.scopes.last() == Some(&Scope::Formula) => self.end_content(start),
             '*' | '_' | '$' => {}
+            'h' if self.rest().starts_with("ttp://") || self.rest().starts_with("ttps://") => {
+                self.take_while(|c| !c.is_whitespace() && c != ']');
+                self.say(&GAP.to_string(), start);
+            }
             '~' => self.say(" ", start),
             't' if self.source[start..].starts_with("times")
                 && self.source[..start].trim_end().ends_with(|c: char| c == '$' || c.is_ascii_digit()) =>
@@ -106,6 +109,27 @@ impl<'a> Lexer<'a> {
             }
             _ => self.say(&c.to_string(), start),
         }
+    }
+
+    fn end_content(&mut self, start: usize) {
+        self.scopes.pop();
+        self.end_cell(start);
+    }
+
+    /// Arguments are taken for the cells of a table, with a row on each line.
+    fn end_cell(&mut self, start: usize) {
+        if self.scopes.last() == Some(&Scope::Brackets) {
+            let ends_row = self.rest().trim_start_matches([',', ' ']).starts_with(['\n', '\r']);
+            self.say(&if ends_row { BREAK } else { CELL_BREAK }.to_string(), start);
+        }
+    }
+
+    /// Some code is prose as it stands.
+    fn say_code(&mut self, bytes: Range<usize>) {
+        for (offset, c) in self.source[bytes.clone()].char_indices() {
+            self.lexed.prose.push_char(c, bytes.start + offset..bytes.start + offset + c.len_utf8());
+        }
+        self.lexed.code.push(bytes);
     }
 
     fn enter_code(&mut self, start: usize) {
@@ -129,9 +153,7 @@ impl<'a> Lexer<'a> {
         self.lexed.prose.push(&format!("{BREAK}{} ", name.trim().replace(TAG, "")), self.at..end);
         if digits.parse::<f64>().is_ok() {
             let start = end - value.trim_start().len();
-            for at in start..start + digits.len() {
-                self.lexed.prose.push(&self.source[at..=at], at..at + 1);
-            }
+            self.say_code(start..start + digits.len());
             self.lexed.prose.push_char(BREAK, end..end);
         }
     }
@@ -154,6 +176,11 @@ impl<'a> Lexer<'a> {
             }
             "include" | "import" if !name.starts_with('@') && !name.contains(TAG) => {
                 self.lexed.inputs.push(Input { file: Mention { name, at }, folder: None, is_in_preamble: false });
+            }
+            // A cell of a table.
+            _ if name.starts_with(|c: char| c.is_ascii_digit()) && self.source[..at - 1].trim_end().ends_with(',') => {
+                self.say_code(at..at + self.source[at..self.at].trim_end_matches('"').len());
+                self.end_cell(at);
             }
             _ => {}
         }
@@ -181,6 +208,7 @@ impl<'a> Lexer<'a> {
         match c {
             '"' => self.string(),
             '.' => self.name = self.take_while(is_of_name),
+            '$' => self.scopes.push(Scope::Formula),
             '(' | '{' => self.scopes.push(Scope::Brackets),
             ')' | '}' if scope == Scope::Brackets => _ = self.scopes.pop(),
             '[' => self.scopes.push(Scope::Content { is_prose: !OF_CODE.contains(&self.name) }),
@@ -195,7 +223,7 @@ pub fn lex(source: &str) -> Lexed {
         match lexer.scopes.last().copied() {
             Some(Scope::Expression) => lexer.code(c, Scope::Expression),
             _ if lexer.skip_comment_or_raw() => {}
-            None | Some(Scope::Content { .. }) => lexer.markup(c),
+            None | Some(Scope::Content { .. } | Scope::Formula) => lexer.markup(c),
             Some(scope) => lexer.code(c, scope),
         }
     }
