@@ -4,7 +4,7 @@ use super::{Engine, named_twice};
 use crate::base::diagnostic::{Code, Result, Warnings};
 use crate::data::Table;
 use crate::read::{self, Loaded, Request, Wanted};
-use crate::recipe::{Audit, Format};
+use crate::recipe::{Format, KeyCheck};
 
 /// A large table that its source has not made yet.
 pub struct Unread {
@@ -55,7 +55,7 @@ impl Engine<'_> {
     /// Warns of the keys that turn out to have no effect.
     fn check_keys(&mut self, name: &str, format: Format, table: &Table) {
         let recipe = self.recipe;
-        Audit { recipe, heading: "source", name, warnings: &mut self.warnings }.format(format);
+        KeyCheck { recipe, heading: "source", name, warnings: &mut self.warnings }.format(format);
         for listed in
             recipe.source[name].cells.text.iter().filter(|listed| *listed != "*" && table.find(listed).is_none())
         {

@@ -6,14 +6,14 @@ use crate::base::diagnostic::{Code, Warnings, some_of};
 use crate::stats::Method;
 
 /// Looks at the keys of one section.
-pub struct Audit<'a> {
+pub struct KeyCheck<'a> {
     pub recipe: &'a Recipe,
     pub heading: &'a str,
     pub name: &'a str,
     pub warnings: &'a mut Warnings,
 }
 
-impl Audit<'_> {
+impl KeyCheck<'_> {
     pub(super) fn has(&self, key: &str) -> bool {
         self.recipe.setting.find(&[self.heading, self.name, key]).is_some()
     }
@@ -167,11 +167,11 @@ impl Audit<'_> {
 
 pub fn check(recipe: &Recipe, warnings: &mut Warnings) {
     for (name, spec) in &recipe.source {
-        Audit { recipe, heading: "source", name, warnings }.source(spec);
+        KeyCheck { recipe, heading: "source", name, warnings }.source(spec);
     }
     for (name, spec) in &recipe.consolidate {
-        let mut audit = Audit { recipe, heading: "consolidate", name, warnings };
-        audit.needs(&["measure"], "limit");
+        let mut check = KeyCheck { recipe, heading: "consolidate", name, warnings };
+        check.needs(&["measure"], "limit");
         if let Some(tool) = spec.supersede.as_ref().and_then(|supersede| supersede.tool.as_ref())
             && !spec.by.contains(tool)
         {
@@ -182,25 +182,25 @@ pub fn check(recipe: &Recipe, warnings: &mut Warnings) {
         }
     }
     for (name, spec) in &recipe.value {
-        let mut audit = Audit { recipe, heading: "value", name, warnings };
-        audit.precision(spec.digits);
-        audit.needs(&["files"], "name");
+        let mut check = KeyCheck { recipe, heading: "value", name, warnings };
+        check.precision(spec.digits);
+        check.needs(&["files"], "name");
         let formats =
             spec.format.iter().chain(spec.columns.iter().flatten().filter_map(|column| column.format.as_ref()));
         if !formats.into_iter().any(|format| format.0.notation().tells_unit()) {
             let help = "to print a unit, write it into `format`, as in \"{} ms\"";
-            audit.idle(&["unit"], "without the format percent, bytes, duration or clock", help);
+            check.idle(&["unit"], "without the format percent, bytes, duration or clock", help);
         }
     }
     for (name, spec) in &recipe.compare {
-        Audit { recipe, heading: "compare", name, warnings }.compare(spec);
+        KeyCheck { recipe, heading: "compare", name, warnings }.compare(spec);
     }
     for (name, spec) in &recipe.table {
-        Audit { recipe, heading: "table", name, warnings }.table(spec);
+        KeyCheck { recipe, heading: "table", name, warnings }.table(spec);
     }
     for (name, spec) in &recipe.figure {
-        let mut audit = Audit { recipe, heading: "figure", name, warnings };
-        audit.needs(&["placement"], "caption");
-        audit.figure(spec);
+        let mut check = KeyCheck { recipe, heading: "figure", name, warnings };
+        check.needs(&["placement"], "caption");
+        check.figure(spec);
     }
 }

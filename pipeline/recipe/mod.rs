@@ -37,7 +37,7 @@ pub use analysis::*;
 pub use backend::{Backend, TexEngine};
 pub use display::*;
 pub use figure::*;
-pub use idle::Audit;
+pub use idle::KeyCheck;
 pub use layer::Layer;
 pub use lines::{Line, LinePattern, LogLines, Positions};
 pub use load::{Overrides, load};

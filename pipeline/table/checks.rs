@@ -5,7 +5,7 @@ use super::formats;
 use crate::analyze::Remedy;
 use crate::base::diagnostic::{Code, Diagnostic, Warnings};
 use crate::data::Column;
-use crate::recipe::{Audit, Shade, Total};
+use crate::recipe::{KeyCheck, Shade, Total};
 
 /// `shown` are the source's columns that the table has.
 pub fn check_outcomes(context: &Context, fields: &[Field], shown: &[usize], rows: &[u32], warnings: &mut Warnings) {
@@ -28,25 +28,25 @@ pub fn check_outcomes(context: &Context, fields: &[Field], shown: &[usize], rows
     }
 }
 
-pub fn check_fields(context: &Context, fields: &[Field], rows: &[u32], audit: &mut Audit) {
+pub fn check_fields(context: &Context, fields: &[Field], rows: &[u32], check: &mut KeyCheck) {
     if fields.iter().all(|field| field.best.is_none()) {
-        audit.idle(&["best_in", "best_within", "second"], "without `best`", "add `best`, or remove it");
-        audit.idle(&["best"], "on counts that `columns` does not list", "list them in `columns`");
+        check.idle(&["best_in", "best_within", "second"], "without `best`", "add `best`, or remove it");
+        check.idle(&["best"], "on counts that `columns` does not list", "list them in `columns`");
     }
     if fields.iter().all(|field| field.spec.format.is_some() || field.is_count || !field.is_numeric) {
-        audit.idle(&["format"], "on counts, or on columns that have their own", "give it to a column in `columns`");
+        check.idle(&["format"], "on counts, or on columns that have their own", "give it to a column in `columns`");
     }
-    let place = audit.recipe.place(&["table", audit.name, "columns"]);
+    let place = check.recipe.place(&["table", check.name, "columns"]);
     for field in fields {
         if field.shade == Some(Shade::Best) && fields.iter().all(|field| field.best.is_none()) {
             let warning = place.error(Code::NoEffect, "`shade = \"best\"` has no effect without `best`");
-            audit.warnings.add(warning.help("add `best`, or remove it"));
+            check.warnings.add(warning.help("add `best`, or remove it"));
         }
         if let (Some(spread), Some(column)) = (field.spread, field.column)
             && spread.factor_to(column).is_none()
         {
             let message = format!("the spread `{}` is of another kind of unit than `{}`", spread.name, column.name);
-            audit.warnings.add(place.error(Code::UnlikeUnits, message).help("work it out in that unit, in a view"));
+            check.warnings.add(place.error(Code::UnlikeUnits, message).help("work it out in that unit, in a view"));
         }
         if formats::is_mislabelled(field)
             && let (Some(said), Some(own)) = (&field.spec.unit, field.column.and_then(|column| column.unit.as_ref()))
@@ -55,7 +55,7 @@ pub fn check_fields(context: &Context, fields: &[Field], rows: &[u32], audit: &m
             let help = format!(
                 "to show it in {said}, write `convert` for `unit`; if it is in {said}, say so in the source's `units`"
             );
-            audit.warnings.add(place.error(Code::NoEffect, message).help(help));
+            check.warnings.add(place.error(Code::NoEffect, message).help(help));
         }
         if let Some(pattern) = &field.spec.value
             && let Some(&first) = rows.first()
@@ -64,7 +64,7 @@ pub fn check_fields(context: &Context, fields: &[Field], rows: &[u32], audit: &m
             if !rows.iter().any(|&row| context.facts.0.contains_key(&context.key_of_value(pattern, row))) {
                 let warning = place
                     .error(Code::UnmatchedName, format!("`{pattern}` names a value in no row, so its column is blank"));
-                audit.warnings.add(warning.suggest(&context.key_of_value(pattern, first), context.facts.0.keys()));
+                check.warnings.add(warning.suggest(&context.key_of_value(pattern, first), context.facts.0.keys()));
             }
         }
         if let Some(column) = field.column
@@ -78,7 +78,7 @@ pub fn check_fields(context: &Context, fields: &[Field], rows: &[u32], audit: &m
             let mut counted = rows.iter().filter(|&&row| context.outcomes.succeeded[row as usize]);
             if counted.any(|&row| term(row).is_some_and(|x| x <= 0.0)) {
                 let message = format!("`{}` has 0 or a negative number, so it has no geometric mean", column.name);
-                audit.warnings.add(Diagnostic::new(Code::NotPositive, message).at(&place));
+                check.warnings.add(Diagnostic::new(Code::NotPositive, message).at(&place));
             }
         }
     }

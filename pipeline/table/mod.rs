@@ -17,7 +17,7 @@ use crate::analyze::Chosen;
 use crate::analyze::arrange::{self, Arrangement, Part};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings, counted};
 use crate::data::{FILE, Facts, LINE, Phrase, Table};
-use crate::recipe::{Audit, ColumnSpec, Recipe, Short, TableLayout, Total};
+use crate::recipe::{ColumnSpec, KeyCheck, Recipe, Short, TableLayout, Total};
 
 /// A table's columns, as listed or by default.
 struct Columns {
@@ -101,7 +101,7 @@ pub fn lay_out(recipe: &Recipe, chosen: &Chosen, facts: &Facts, warnings: &mut W
     let sections = builder.sections(&groups)?;
 
     checks::check_outcomes(&context, &builder.fields, &columns.shown, &rows, warnings);
-    checks::check_fields(&context, &builder.fields, &rows, &mut Audit { recipe, heading: "table", name, warnings });
+    checks::check_fields(&context, &builder.fields, &rows, &mut KeyCheck { recipe, heading: "table", name, warnings });
 
     let own_notes = notes(&context, &builder.fields, &sections, builder.is_cut);
     let printed = PrintTable {

@@ -16,7 +16,7 @@ use super::outcome::status_column;
 use super::{Engine, Outcomes};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::data::{Averaging, Cells, Column, FILE, Fate, Groups, LINE, Origin, Role, Table};
-use crate::recipe::{Audit, Average, Consolidate, Rule};
+use crate::recipe::{Average, Consolidate, KeyCheck, Rule};
 
 /// A table of runs, once it is known which of them count.
 struct Selected<'a> {
@@ -57,8 +57,8 @@ impl Engine<'_> {
         let mut ranking = Ranking::new(&runs, &outcomes, spec, &mut self.warnings);
         let limit = ranking.apply_limit(&runs, spec).map_err(at("measure"))?;
         if status.is_none() && outcomes.witnesses().next().is_none() && limit.is_none() {
-            let mut audit = Audit { recipe, heading: "consolidate", name, warnings: &mut self.warnings };
-            audit.idle(&["rule"], "without a column of statuses", "name one in `status`, or remove it");
+            let mut check = KeyCheck { recipe, heading: "consolidate", name, warnings: &mut self.warnings };
+            check.idle(&["rule"], "without a column of statuses", "name one in `status`, or remove it");
         }
         let winners = ranking.choose(&current, spec.rule, &mut fates);
         let used = current.retain(|row| fates[row as usize] == Fate::Used);

@@ -10,7 +10,7 @@ use crate::figure::model::{Anchor, Label, Mark, Point, Shape};
 use crate::figure::notation::Writing;
 use crate::figure::positions::{Positions, Spot, Wants};
 use crate::figure::sketch::{Plotted, Sketch};
-use crate::recipe::{Audit, Lines};
+use crate::recipe::{KeyCheck, Lines};
 
 /// A line and the two edges of its spread.
 #[derive(Default)]
@@ -108,12 +108,12 @@ fn warn_of_idle_keys(canvas: &mut Canvas, x: &Positions) {
     if canvas.layer.at > 0 {
         return;
     }
-    let mut audit =
-        Audit { recipe: canvas.recipe, heading: "figure", name: &canvas.chosen.name, warnings: canvas.warnings };
+    let mut check =
+        KeyCheck { recipe: canvas.recipe, heading: "figure", name: &canvas.chosen.name, warnings: canvas.warnings };
     if x.numbers.is_some() {
-        audit.idle(&["top"], "on an axis of numbers", "choose the points with `where`");
+        check.idle(&["top"], "on an axis of numbers", "choose the points with `where`");
     } else {
         let keys = ["log_x", "x_scale", "x_min", "x_max", "x_ticks"];
-        audit.idle(&keys, "on an axis of names", "make `x` a column of numbers, or remove it");
+        check.idle(&keys, "on an axis of names", "make `x` a column of numbers, or remove it");
     }
 }

@@ -3,9 +3,9 @@
 use super::entries::{KindEntry, OF_LAYER, all_figure_keys};
 use super::*;
 use crate::base::diagnostic::{Code, some_of};
-use crate::recipe::Audit;
+use crate::recipe::KeyCheck;
 
-impl Audit<'_> {
+impl KeyCheck<'_> {
     pub(in crate::recipe) fn figure(&mut self, spec: &FigureSpec) {
         self.keys_of_other_kinds(spec.kind());
         self.page(spec);
