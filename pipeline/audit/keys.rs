@@ -37,7 +37,12 @@ pub struct Support {
 }
 
 impl<'a> Key<'a> {
-    fn new(name: &'a str, snapshot: &Snapshot) -> Self {
+    fn new(name: &'a str, snapshot: &Snapshot, recipe: &Recipe) -> Self {
+        // No paper says `main`, where that is its only comparison.
+        let telling = match name.split_once('.') {
+            Some((first, rest)) if recipe.compare.len() == 1 && recipe.compare.contains_key(first) => rest,
+            _ => name,
+        };
         // `main.ours.solved` ends in what it measures; of `solved_by_ours` or a cell, any word may be that.
         let quantity = if snapshot.cells.contains_key(name) { name } else { name.rsplit('.').next().unwrap_or(name) };
         let mut quantity_words = words_of(quantity);
@@ -47,7 +52,7 @@ impl<'a> Key<'a> {
             now: None,
             then: None,
             is_count: snapshot.sets.contains_key(name),
-            words: words_of(name),
+            words: words_of(telling),
             quantity_words,
         }
     }
@@ -85,12 +90,12 @@ impl<'a> Keys<'a> {
     pub fn new(recipe: &Recipe, now: &'a Snapshot, then: Option<&'a Snapshot>) -> Self {
         let mut keys: IndexMap<&str, Key> = IndexMap::new();
         for (name, stored) in now.values.iter().chain(&now.cells) {
-            keys.entry(name).or_insert_with(|| Key::new(name, now)).now =
+            keys.entry(name).or_insert_with(|| Key::new(name, now, recipe)).now =
                 Some(Version::new(stored, recipe.decimal_mark));
         }
         if let Some(then) = then {
             for (name, stored) in then.values.iter().chain(&then.cells) {
-                keys.entry(name).or_insert_with(|| Key::new(name, then)).then =
+                keys.entry(name).or_insert_with(|| Key::new(name, then, recipe)).then =
                     Some(Version::new(stored, recipe.decimal_mark));
             }
         }

@@ -219,6 +219,7 @@ fn a_patched_paper_prints_what_it_did() {
                  The factor is 7.31$\\times$, and the factor is \\num{7.31}.";
     let preamble = "\\usepackage{siunitx}\\sisetup{locale=US}\\newcommand{\\val}[1]{#1}";
     let typst = "#import \"build/values.typ\": val\nThe factor is 7.31, and the factor is 7.31×.";
+    let citation = Regex::new(r#"val(num)?[{(]"?(factor|t\[)"#).unwrap();
     for (main, mark, text, cited) in [
         ("a.tex", "point", document("{article}", preamble, latex), 3),
         (
@@ -240,11 +241,7 @@ fn a_patched_paper_prints_what_it_did() {
         folder.write("changes.diff", folder.ok(&["audit", main, "--patch"]).stdout);
         Run::of(&mut folder.program("patch", &["-p1", "-i", "changes.diff"])).exits(0);
         let patched = folder.read(main);
-        assert_eq!(
-            Regex::new(r#"val(num)?[{(]"?(factor|t\[)"#).unwrap().find_iter(&patched).count(),
-            cited,
-            "{patched}"
-        );
+        assert_eq!(citation.find_iter(&patched).count(), cited, "{patched}");
         folder.ok(&["build", "--pdf"]);
         assert_eq!(text_of(&folder, "build/a.pdf"), before, "{patched}");
     }
