@@ -36,7 +36,7 @@ def main() -> None:
         for output, templates in [("plain", TEMPLATES), ("marked", scratch / "templates")]:
             build = [given.benchtex, "summary", given.campaign, "--output", scratch / output, "--templates", templates]
             subprocess.run(build, check=True, capture_output=True)
-        results = {}
+        results: dict[tuple[str, int, str], str] = {}
         for file in scratch.glob("marked/report/experiments/*.tex"):
             for number, line in enumerate(file.read_text().splitlines(), 1):
                 results |= {(file.name, number, digits): name for name, digits in MARKED.findall(line)}
