@@ -198,8 +198,11 @@ impl Engine<'_> {
                 place.error(Code::UnmatchedName, format!("`{{{key}}}` names no value, and is shown as typed"));
             self.warnings.add(warning.suggest(&key, self.facts.0.keys()));
         }
+        if !filled.has_markup() {
+            return filled;
+        }
         // A plain word may be meant as one, as in `\textsc{ours}`.
-        for key in self.facts.0.keys().filter(|key| filled.has_markup() && key.contains(['.', '_'])) {
+        for key in self.facts.0.keys().filter(|key| key.contains(['.', '_'])) {
             let count = |before: &str| filled.count_in_markup(Typesetter::Latex, &format!("{before}{{{key}}}"));
             if count("") > count("val") + count("valnum") {
                 let message =

@@ -78,8 +78,7 @@ impl<'a> Citing<'a> {
         let key = best.key;
         let Some(now) = &key.now else { return Err("the key has no value now".to_owned()) };
         let fact = self.facts.get(key.name).ok_or("it is raw, or a cell of a table with over 5000; cite it by hand")?;
-        let matched = if best.is_stale { key.then.as_ref() } else { Some(now) };
-        let own = match (matched.and_then(|version| shown_alike(version, typed)), &now.shown[..]) {
+        let own = match (best.version().and_then(|version| shown_alike(version, typed)), &now.shown[..]) {
             (Some(then), [own]) if then.unit == own.unit => own,
             _ => return Err(format!("it is shown as {}; give it a `format` that prints what is typed", fact.shown)),
         };

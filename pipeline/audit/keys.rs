@@ -100,11 +100,13 @@ impl<'a> Keys<'a> {
             }
         }
         let mut by_size = Vec::new();
+        let mut sizes_now: Vec<f64> = Vec::new();
         for (at, key) in keys.values().enumerate() {
-            by_size.extend(key.sizes().into_iter().map(|size| (size, at)));
+            let sizes = key.sizes();
+            sizes_now.extend(sizes.first());
+            by_size.extend(sizes.into_iter().map(|size| (size, at)));
         }
         by_size.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let mut sizes_now: Vec<f64> = keys.values().filter_map(|key| key.sizes().first().copied()).collect();
         sizes_now.sort_by(f64::total_cmp);
 
         let mut weights: HashMap<String, f64> = HashMap::default();

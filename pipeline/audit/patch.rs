@@ -12,7 +12,7 @@ use crate::write::typst;
 /// The way from a document to the values file, without its ending.
 fn way_to_values(document: &Document, citing: &Citing) -> String {
     let setting = &citing.recipe.setting;
-    let values = setting.output.join(citing.recipe.tex_folder()).join("values");
+    let values = citing.recipe.generated_folder().join("values");
     let folder = document.path.parent().unwrap_or(Path::new(""));
     match (setting.templates_on_disk(), citing.is_template(document), document.language) {
         (Some(templates), true, Backend::Typst) => paths::relative(&templates.join("values"), folder),
@@ -38,14 +38,13 @@ fn inputs_values(documents: &[Document]) -> bool {
 /// A second import does no harm, so one is added unless the file has one of all that the edits use.
 fn import(document: &Document, edits: &[Edit], citing: &Citing) -> Option<Edit> {
     let start = format!("#import {}:", typst::string(&(way_to_values(document, citing) + ".typ")));
-    let imported = document
-        .source
-        .lines()
-        .find_map(|line| line.trim_start_matches('\u{feff}').strip_prefix(&start))
-        .unwrap_or_default();
-    let is_known = |edit: &Edit| {
-        imported.split(',').map(str::trim).any(|name| name == "*" || edit.text.starts_with(&format!("#{name}(")))
-    };
+    let mut imported: Vec<&str> = Vec::new();
+    let mut lines = document.source.lines();
+    if let Some(names) = lines.find_map(|line| line.trim_start_matches('\u{feff}').strip_prefix(&start)) {
+        imported.extend(names.split(',').map(str::trim));
+    }
+    let is_known =
+        |edit: &Edit| imported.iter().any(|&name| name == "*" || edit.text.starts_with(&format!("#{name}(")));
     let first = document.source.len() - document.source.trim_start_matches('\u{feff}').len();
     (!edits.iter().all(is_known)).then(|| line_at(document, first, &format!("{start} val, valnum")))
 }

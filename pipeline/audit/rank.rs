@@ -2,7 +2,7 @@
 
 use super::Certainty;
 use super::keys::{Key, Keys, Support};
-use super::reading::Reading;
+use super::reading::{Reading, Version};
 use super::typed::Typed;
 use super::words::{Surroundings, counted_thing, words_of};
 use crate::data::unit::Unit;
@@ -30,6 +30,13 @@ pub struct Candidate<'k> {
     support: Support,
     /// The number follows a name in the key, as in "Kissat 40".
     follows_own_name: bool,
+}
+
+impl Candidate<'_> {
+    /// That of the key's values which the number equals.
+    pub fn version(&self) -> Option<&Version<'_>> {
+        if self.is_stale { self.key.then.as_ref() } else { self.key.now.as_ref() }
+    }
 }
 
 pub struct Ranking<'k> {
@@ -123,8 +130,7 @@ fn candidates<'k>(keys: &'k Keys, typed: &Typed, prose: &str) -> Vec<Candidate<'
 
 /// "Over 70" and "a PAR-2 of 70" need not mean 70.1.
 fn is_round_figure(best: &Candidate, typed: &Typed) -> bool {
-    let version = if best.is_stale { &best.key.then } else { &best.key.now };
-    let Some(own) = version.as_ref().and_then(|version| version.shown.first()) else { return false };
+    let Some(own) = best.version().and_then(|version| version.shown.first()) else { return false };
     let has_own_unit = !own.unit.is_empty() && own.unit == typed.unit;
     typed.step >= 1.0 && typed.digits < TELLING_DIGITS && own.value != typed.value && !has_own_unit
 }

@@ -59,6 +59,11 @@ fn stem(word: &str) -> String {
     shorter.filter(|stem| stem.len() >= 3).map_or(lower.clone(), String::from)
 }
 
+/// The whole text if it has no `mark`.
+fn after_last(text: &str, mark: char) -> &str {
+    text.rsplit_once(mark).map_or(text, |(_, rest)| rest)
+}
+
 /// The runs of letters and of digits in a name; a capital after a small letter starts a word.
 pub fn words_of(name: &str) -> Vec<String> {
     let letters: Vec<char> = name.chars().collect();
@@ -120,9 +125,10 @@ pub struct Surroundings(HashMap<String, f64>);
 impl Surroundings {
     pub fn of(prose: &str, number: Range<usize>) -> Self {
         let start = prose.floor_char_boundary(number.start.saturating_sub(REACH));
-        let before = prose[start..number.start].rsplit(BREAK).next().unwrap_or_default();
-        let after =
-            prose[number.end..prose.floor_char_boundary(number.end + REACH)].split(BREAK).next().unwrap_or_default();
+        let end = prose.floor_char_boundary(number.end + REACH);
+        let before = after_last(&prose[start..number.start], BREAK);
+        let after = &prose[number.end..end];
+        let after = after.split_once(BREAK).map_or(after, |(paragraph, _)| paragraph);
         let mut surroundings = Self::default();
         let in_table = before.contains(CELL_BREAK) || after.contains(CELL_BREAK);
         surroundings.walk(before.split_whitespace().rev(), true);
@@ -148,7 +154,7 @@ impl Surroundings {
         let mut nearness = 1.0;
         for token in tokens {
             let word = token.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
-            let last_word = word.rsplit('.').next().unwrap_or_default();
+            let last_word = after_last(&word, '.');
             let ends_sentence = token.ends_with(['.', '?', '!']) && !ABBREVIATIONS.contains(&last_word);
             // A word in the next clause is more likely about that clause's number.
             let parting = if ends_sentence {
@@ -177,7 +183,9 @@ impl Surroundings {
 
     /// A cell is about the first cell of its row, and about its column's in the first row.
     fn add_table(&mut self, prose: &str, row_start: usize, before: &str) {
-        self.add(before.split(CELL_BREAK).find(|cell| !cell.trim().is_empty()).unwrap_or_default(), 1.0);
+        if let Some(label) = before.split(CELL_BREAK).find(|cell| !cell.trim().is_empty()) {
+            self.add(label, 1.0);
+        }
         let earlier = &prose[prose.floor_char_boundary(row_start.saturating_sub(50 * REACH))..row_start];
         let rows =
             earlier.rsplit(BREAK).filter(|row| !row.trim().is_empty()).take_while(|row| row.contains(CELL_BREAK));
@@ -188,8 +196,15 @@ impl Surroundings {
     }
 
     pub fn nearness(&self, word: &str) -> f64 {
+        let mut nearness = self.0.get(word).copied().unwrap_or(0.0);
         // The name of a macro runs its words together.
-        let of_longer = self.0.iter().filter(|(near, _)| word.len() >= LONG_WORD && near.contains(word));
-        of_longer.fold(self.0.get(word).copied().unwrap_or(0.0), |nearness, (_, &other)| nearness.max(other * PER_WORD))
+        if word.len() >= LONG_WORD {
+            for (longer, of_longer) in &self.0 {
+                if longer.contains(word) {
+                    nearness = nearness.max(of_longer * PER_WORD);
+                }
+            }
+        }
+        nearness
     }
 }

@@ -307,16 +307,16 @@ impl Column {
         rows.iter().map(|&row| self.get(row)).collect()
     }
 
-    /// The numbers among some rows.
     /// What brings its numbers to the unit of `other`; `None` if the two measure different things.
     pub fn factor_to(&self, other: &Column) -> Option<f64> {
         let known = |column: &Column| super::unit::Unit::known(column.unit.as_deref()?);
         match (known(self), known(other)) {
-            (Some(own), Some(other)) => (own.dimension == other.dimension).then_some(own.factor / other.factor),
+            (Some(own), Some(other)) => own.factor_to(&other),
             _ => Some(1.0),
         }
     }
 
+    /// The numbers among some rows.
     pub fn numbers_in(&self, rows: &[u32]) -> Vec<f64> {
         rows.iter().filter_map(|&row| self.get(row).number()).collect()
     }

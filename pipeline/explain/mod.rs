@@ -208,7 +208,7 @@ fn cell(report: &Report, name: &str) -> Option<Result<Explanation>> {
     };
     let basis =
         basis.unwrap_or(Basis { definition: "a label, or a cell that no row fills".to_owned(), ..Basis::default() });
-    let shown = entry.unit.map_or(entry.text.to_string(), |unit| format!("{} {unit}", entry.text));
+    let shown = entry.with_unit(&entry.text);
     Some(Ok(explanation(&name, &entry.value, &shown, &basis, &report.analysis.facts)))
 }
 

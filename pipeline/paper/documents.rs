@@ -53,8 +53,9 @@ impl Document {
 
 /// The documents in a folder, but for those in the output folder, each with its content.
 pub fn in_folder(folder: &Path, recipe: &Recipe) -> Vec<(find::Found, Vec<u8>)> {
-    let files =
-        find::files_under(folder, DEPTH, Some(&recipe.setting.output), &mut Warnings::default()).unwrap_or_default();
+    let Ok(files) = find::files_under(folder, DEPTH, Some(&recipe.setting.output), &mut Warnings::default()) else {
+        return Vec::new();
+    };
     let documents = files.into_iter().filter(|file| Backend::of_file(&file.name).is_some());
     documents.filter_map(|file| disk::read(&file.path, SMALL_FILE_BYTES).ok().map(|bytes| (file, bytes))).collect()
 }
@@ -94,7 +95,7 @@ pub fn read(paper: &Path, recipe: &Recipe, warnings: &mut Warnings) -> Result<Ve
         .ok_or_else(|| Diagnostic::usage(format!("{} is no .tex, .typ or .md file", main.display())))?;
     let root = main.parent().unwrap_or(Path::new("")).to_owned();
     // A template's inputs are beside it only once it is rendered.
-    let generated = recipe.setting.output.join(recipe.tex_folder());
+    let generated = recipe.generated_folder();
 
     let mut documents = Vec::new();
     let mut seen = IndexSet::new();

@@ -18,7 +18,7 @@ pub struct Folder {
     lock: Option<fs::File>,
 }
 
-fn attempt<T>(path: &Path, action: &str, result: std::io::Result<T>) -> Result<T> {
+pub(super) fn attempt<T>(path: &Path, action: &str, result: std::io::Result<T>) -> Result<T> {
     result.map_err(|error| Diagnostic::io(path, action, &error))
 }
 

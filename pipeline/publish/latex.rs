@@ -7,6 +7,7 @@ use std::process::Command;
 use walkdir::WalkDir;
 
 use super::blame::Blame;
+use super::folder::attempt;
 use super::pdf::{offline, timed_out};
 use super::{Folder, view};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
@@ -41,10 +42,6 @@ fn text_of(path: &Path) -> String {
     String::from_utf8_lossy(&disk::read(path, FILE_BYTES).unwrap_or_default()).into_owned()
 }
 
-fn attempt<T>(path: &Path, result: std::io::Result<T>) -> Result<T> {
-    result.map_err(|error| Diagnostic::io(path, "write it", &error))
-}
-
 /// One run of latexmk, and the folders that it has.
 struct Run<'a> {
     job: &'a Job<'a>,
@@ -61,7 +58,9 @@ impl Run<'_> {
 
     /// LaTeX writes a file for each `\include`, and makes no folder for it.
     fn make_folders_of_chapters(&self) -> Result<()> {
-        for folder in [self.job.tex_root, self.job.beside()] {
+        let mut folders = vec![self.job.tex_root, self.job.beside()];
+        folders.dedup();
+        for folder in folders {
             let files = WalkDir::new(paths::or_current(folder)).max_depth(DEPTH).follow_links(true).into_iter();
             for file in files
                 .filter_entry(|entry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b"."))
@@ -71,7 +70,7 @@ impl Run<'_> {
                     && let Some(within) =
                         file.path().strip_prefix(paths::or_current(folder)).ok().and_then(Path::parent)
                 {
-                    attempt(&self.scratch, fs::create_dir_all(self.scratch.join(within)))?;
+                    attempt(&self.scratch, "write it", fs::create_dir_all(self.scratch.join(within)))?;
                 }
             }
         }
@@ -110,8 +109,11 @@ impl Run<'_> {
     /// A `.bbl` file serves if the databases that it was made from are not there, as in a paper from arXiv.
     fn with_bibliography(&self) -> Result<Ending> {
         let given = disk::read(&self.job.main.with_extension("bbl"), FILE_BYTES).ok();
-        let provide =
-            || given.as_ref().map_or(Ok(()), |bytes| attempt(&self.scratch, fs::write(self.file("bbl"), bytes)));
+        let provide = || {
+            given
+                .as_ref()
+                .map_or(Ok(()), |bytes| attempt(&self.scratch, "write it", fs::write(self.file("bbl"), bytes)))
+        };
         provide()?;
         let ending = self.latexmk(true);
         if given.is_none() || !log::lacks_database(&text_of(&self.file("blg"))) {
@@ -132,7 +134,7 @@ impl Job<'_> {
 
     /// That of the main file, which `\jobname` gives.
     fn name(&self) -> &str {
-        let stem = self.main.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default();
+        let Some(stem) = self.main.file_stem().and_then(|stem| stem.to_str()) else { return OTHER_JOB };
         let is_plain =
             stem.starts_with(char::is_alphanumeric) && stem.chars().all(|c| c.is_alphanumeric() || "-_. ".contains(c));
         if is_plain { stem } else { OTHER_JOB }
@@ -153,11 +155,11 @@ impl Job<'_> {
     /// Gives the PDF. The logs are kept in the output folder.
     pub fn compile(&self, name: &str, document: &str, warnings: &mut Warnings) -> Result<Vec<u8>> {
         let new_folder = || tempfile::Builder::new().prefix("benchtex").tempdir();
-        let scratch = attempt(&std::env::temp_dir(), new_folder())?;
-        let links = attempt(&std::env::temp_dir(), new_folder())?;
+        let scratch = attempt(&std::env::temp_dir(), "write it", new_folder())?;
+        let links = attempt(&std::env::temp_dir(), "write it", new_folder())?;
         let working = view::working_folder(self.outputs, self.tex_root, self.beside(), self.source, links.path());
         let run = Run { job: self, name, working, scratch: scratch.path().to_owned() };
-        attempt(&run.scratch, fs::write(run.scratch.join(WRAPPER), document))?;
+        attempt(&run.scratch, "write it", fs::write(run.scratch.join(WRAPPER), document))?;
         if name != FIGURE_JOB {
             run.make_folders_of_chapters()?;
         }
@@ -168,7 +170,7 @@ impl Job<'_> {
         for (ending, text) in
             [("log", &latex_log), ("blg", &bibliography_log)].into_iter().filter(|(_, text)| !text.is_empty())
         {
-            attempt(&kept, fs::write(kept.join(format!("{name}.{ending}")), text))?;
+            attempt(&kept, "write it", fs::write(kept.join(format!("{name}.{ending}")), text))?;
         }
         let whole_log = |ending: &str| format!("the whole log is {}", kept.join(format!("{name}.{ending}")).display());
         let folders = vec![self.tex_root.to_owned(), self.beside().to_owned(), self.source.to_owned()];

@@ -1,7 +1,7 @@
 //! Warnings of keys that have no effect, as far as the recipe alone tells.
 
 use super::source::SOURCE_GROUPS;
-use super::{Along, Compare, FigureSpec, Fitting, Format, Kind, Recipe, Source, TableLayout, TableSpec};
+use super::{Compare, FigureSpec, Fitting, Format, Kind, Recipe, Source, TableLayout, TableSpec};
 use crate::base::diagnostic::{Code, Warnings, some_of};
 use crate::stats::Method;
 
@@ -124,7 +124,7 @@ impl KeyCheck<'_> {
         if !layout.columns.iter().flatten().any(|column| column.significance.is_some()) {
             self.idle(&["significance_levels"], "without `significance` on a column", "add that, or remove it");
         }
-        if layout.best_in.map_or(!layout.pivot.is_empty(), |along| along == Along::Row) {
+        if layout.has_best_in_rows() {
             self.idle(&["best_within"], "where the best is sought in each row", "add `best_in = \"column\"`");
         }
         if layout.subtotal {

@@ -205,4 +205,9 @@ impl Recipe {
         let folder = self.templates.as_ref().map_or("", |templates| templates.to.trim_matches('/'));
         if folder.is_empty() || folder == "." { String::new() } else { format!("{folder}/") }
     }
+
+    /// Where that folder is on the disk.
+    pub fn generated_folder(&self) -> PathBuf {
+        self.setting.output.join(self.tex_folder())
+    }
 }

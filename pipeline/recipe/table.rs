@@ -8,7 +8,7 @@ use super::{Colour, Display, Names, Placement, Relation, RelativeTo, Short};
 use crate::data::format::CellFormat;
 use crate::data::{Better, Phrase};
 
-pub const DEFAULT_SIGNIFICANCE_LEVELS: [f64; 3] = [0.05, 0.01, 0.001];
+const DEFAULT_SIGNIFICANCE_LEVELS: [f64; 3] = [0.05, 0.01, 0.001];
 
 /// A table, written for each backend, and as CSV and HTML.
 #[derive(Clone, Debug, Deserialize)]
@@ -149,6 +149,18 @@ impl TableLayout {
         };
         names.extend(self.pivot.iter().chain(&self.group));
         names.into_iter().map(String::as_str).collect()
+    }
+
+    /// Whether the numbers of a row compete, as a pivot's do by default, and not those of a column.
+    pub fn has_best_in_rows(&self) -> bool {
+        match self.best_in {
+            Some(along) => along == Along::Row,
+            None => !self.pivot.is_empty(),
+        }
+    }
+
+    pub fn significance_levels(&self) -> &[f64] {
+        self.significance_levels.as_deref().unwrap_or(&DEFAULT_SIGNIFICANCE_LEVELS)
     }
 
     /// Whether it has a row of totals, for the whole table or for each group.

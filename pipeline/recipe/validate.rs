@@ -1,6 +1,6 @@
 //! Refusing a recipe that cannot work, before any data is read.
 
-use super::{Compare, DEFAULT_SIGNIFICANCE_LEVELS, FootnoteSpec, Format, Population, Recipe, Source, TableSpec};
+use super::{Compare, FootnoteSpec, Format, Population, Recipe, Source, TableSpec};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::{paths, pattern};
 use crate::data::Better;
@@ -178,7 +178,7 @@ fn check_table(section: &Section, spec: &TableSpec) -> Result<()> {
         "footnotes",
         "a footnote needs `where` or `column`",
     )?;
-    let levels = spec.layout.significance_levels.as_deref().unwrap_or(&DEFAULT_SIGNIFICANCE_LEVELS);
+    let levels = spec.layout.significance_levels();
     let are_levels = !levels.is_empty() && levels.iter().all(|&level| level > 0.0 && level < 1.0);
     section.require(are_levels, "significance_levels", "list levels between 0 and 1, such as [0.05, 0.01]")?;
     Ok(())

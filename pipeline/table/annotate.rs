@@ -4,7 +4,6 @@ use super::best::DARKEST_SHADE;
 use super::fields::{Context, Field};
 use super::model::{Content, Entry, Footnote};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::recipe::DEFAULT_SIGNIFICANCE_LEVELS;
 
 /// `a` to `z`, then `aa`.
 fn letter(nth: usize) -> String {
@@ -57,7 +56,7 @@ impl Context<'_> {
         if let Some(p) = field.significance.and_then(|column| column.get(row).number())
             && entry.content == Content::Number
         {
-            entry.signs = "*".repeat(self.significance_levels().iter().filter(|&&level| p < level).count());
+            entry.signs = "*".repeat(self.layout.significance_levels().iter().filter(|&&level| p < level).count());
         }
         for (at, footnote) in self.layout.footnotes.iter().enumerate() {
             let is_here = footnote.column.as_ref().map_or(stands_for_row, |column| *column == field.id);
@@ -74,16 +73,12 @@ impl Context<'_> {
         }
     }
 
-    fn significance_levels(&self) -> Vec<f64> {
-        let mut levels = self.layout.significance_levels.clone().unwrap_or(DEFAULT_SIGNIFICANCE_LEVELS.to_vec());
-        levels.sort_by(|a, b| b.total_cmp(a));
-        levels
-    }
-
     pub fn footnotes(&self, fields: &[Field]) -> Vec<Footnote> {
         let mut footnotes = Vec::new();
         if fields.iter().any(|field| field.significance.is_some()) {
-            for (at, level) in self.significance_levels().into_iter().enumerate() {
+            let mut levels = self.layout.significance_levels().to_vec();
+            levels.sort_by(|a, b| b.total_cmp(a));
+            for (at, level) in levels.into_iter().enumerate() {
                 let text = self.typography.punctuate(&format!("p < {level}."));
                 footnotes.push(Footnote { sign: "*".repeat(at + 1), text: text.into() });
             }

@@ -7,7 +7,7 @@ use super::model::{Entry, Rank, Row, Section};
 use crate::data::Better;
 use crate::data::number::tidy;
 use crate::data::unit::Unit;
-use crate::recipe::{Along, Colour, Shade, TableLayout};
+use crate::recipe::{Colour, Shade, TableLayout};
 
 /// Black text stays readable on it.
 pub const DARKEST_SHADE: Colour = Colour(0x9ECAE1);
@@ -21,7 +21,7 @@ struct Rival<'a> {
 fn factor_between(from: &Field, to: &Field) -> f64 {
     let known = |field: &Field| Unit::known(field.unit.as_deref()?);
     match (known(from), known(to)) {
-        (Some(from), Some(to)) if from.dimension == to.dimension => from.factor / to.factor,
+        (Some(from), Some(to)) => from.factor_to(&to).unwrap_or(1.0),
         _ => 1.0,
     }
 }
@@ -30,7 +30,7 @@ fn factor_between(from: &Field, to: &Field) -> f64 {
 pub fn rank(rows: &mut [Row], fields: &[&Field], layout: &TableLayout) {
     let has_pivot = !layout.pivot.is_empty();
     let Some(first) = rows.first().map(|row| row.entries.len() - fields.len()) else { return };
-    if !layout.best_in.map_or(has_pivot, |along| along == Along::Row) {
+    if !layout.has_best_in_rows() {
         for (at, field) in fields.iter().enumerate() {
             let mut contests: IndexMap<&str, Vec<Rival>> = IndexMap::new();
             for row in rows.iter_mut().filter(|row| !row.is_total) {

@@ -63,7 +63,7 @@ fn convert(field: &mut Field, target: &str, rows: &[u32]) -> Result<()> {
         found
     } else {
         let units = Unit::known(unit).zip(Unit::known(target));
-        units.filter(|(from, to)| from.dimension == to.dimension).map(|(from, to)| (target, from.factor / to.factor))
+        units.and_then(|(from, to)| from.factor_to(&to)).map(|factor| (target, factor))
     };
     let Some((name, factor)) = converted else {
         let help = "name a unit of the same kind; `auto` serves times and bytes";
@@ -199,5 +199,5 @@ pub fn is_mislabelled(field: &Field) -> bool {
     let own = field.column.and_then(|column| Unit::known(column.unit.as_deref()?));
     let said = field.spec.unit.as_deref().and_then(Unit::known);
     let is_as_read = field.spec.scale.is_none() && field.relative.is_none();
-    is_as_read && own.zip(said).is_some_and(|(own, said)| own.dimension == said.dimension && own.factor != said.factor)
+    is_as_read && own.zip(said).is_some_and(|(own, said)| own.factor_to(&said).is_some_and(|factor| factor != 1.0))
 }

@@ -119,7 +119,15 @@ impl Entry {
 
     /// As the values file has it.
     pub fn stored(&self) -> String {
-        self.unit.map_or_else(|| self.with_spread(), |unit| format!("{} {unit}", self.with_spread()))
+        self.with_unit(&self.with_spread())
+    }
+
+    /// Adds the unit that `convert = "auto"` chose, which a cell leaves to its header.
+    pub fn with_unit(&self, number: &str) -> String {
+        match self.unit {
+            Some(unit) => format!("{number} {unit}"),
+            None => number.to_owned(),
+        }
     }
 
     pub fn typeset(&self) -> String {
@@ -128,10 +136,7 @@ impl Entry {
 
     /// As a paper cites it.
     pub fn fact(&self) -> Fact {
-        let mut shown = self.typeset();
-        if let Some(unit) = self.unit {
-            shown += &format!(" {unit}");
-        }
+        let shown = self.with_unit(&self.typeset());
         let value = match self.content {
             Content::Text | Content::Mark => Value::Text(shown.clone()),
             Content::Number | Content::Absent => self.value.clone(),

@@ -120,9 +120,13 @@ impl Renderer<'_> {
         Some(main)
     }
 
-    /// `found` is the template that looks like a main file.
-    fn main(&self, found: Option<&str>, outputs: &Outputs) -> Result<Option<Main>> {
-        let Some(main) = &self.recipe.main else { return Ok(found.and_then(|name| self.rendered_main(name, outputs))) };
+    /// The recipe's, or else the template that looks like one.
+    fn main(&self, outputs: &Outputs) -> Result<Option<Main>> {
+        let Some(main) = &self.recipe.main else {
+            let files: Vec<(&str, &[u8])> =
+                outputs.files.iter().map(|(path, bytes)| (path.as_str(), &bytes[..])).collect();
+            return Ok(main_file::find(&files).and_then(|name| self.rendered_main(name, outputs)));
+        };
         let place = self.recipe.place(&["main"]);
         let Some(path) = self.recipe.main_in_place() else {
             let unknown = || place.error(Code::UnknownName, format!("`{main}` is not among the templates"));
@@ -134,9 +138,7 @@ impl Renderer<'_> {
 
     /// Chooses what `--pdf` compiles, and adds a preview for each typesetter that has no main file.
     fn add_main(&self, only_used: bool, outputs: &mut Outputs, warnings: &mut Warnings) -> Result<()> {
-        let files: Vec<(&str, &[u8])> = outputs.files.iter().map(|(path, bytes)| (path.as_str(), &bytes[..])).collect();
-        let found = main_file::find(&files).map(String::from);
-        outputs.main = self.main(found.as_deref(), outputs)?;
+        outputs.main = self.main(outputs)?;
         if let Some(main) = &outputs.main
             && self.recipe.main_in_place().is_none()
         {
@@ -159,8 +161,8 @@ impl Renderer<'_> {
 
     fn add_bundle(bundle: Bundle, only_used: bool, outputs: &mut Outputs, warnings: &mut Warnings) {
         let is_shadowed = |path: &String| outputs.files.contains_key(path);
-        for (path, _) in bundle.files.iter().filter(|(path, _)| Backend::of_file(path).is_some() && is_shadowed(path)) {
-            if !only_used {
+        for (path, _) in &bundle.files {
+            if !only_used && Backend::of_file(path).is_some() && is_shadowed(path) {
                 warnings.case(
                     Code::ShadowedOutput,
                     "a template stands where benchtex would write, and is used instead",

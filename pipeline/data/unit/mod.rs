@@ -138,6 +138,11 @@ impl Unit {
         (other.dimension == self.dimension).then_some(other)
     }
 
+    /// What brings a number in this unit to `other`; `None` if the two measure different things.
+    pub fn factor_to(&self, other: &Unit) -> Option<f64> {
+        (self.dimension == other.dimension).then_some(self.factor / other.factor)
+    }
+
     pub fn is_time(&self) -> bool {
         self.dimension == SECOND
     }
