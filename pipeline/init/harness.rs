@@ -23,7 +23,8 @@ fn benchmark_columns(format: Format, table: &Table) -> Vec<String> {
     if format != Format::Hyperfine {
         return names(&["benchmark"]);
     }
-    let is_parameter = |name: &&str| !read::hyperfine::is_own_column(name) && ![FILE, LINE, "path"].contains(name);
+    let is_parameter =
+        |name: &&str| !read::harness::hyperfine::is_own_column(name) && ![FILE, LINE, "path"].contains(name);
     let parameters: Vec<&str> = table.columns.iter().map(|column| column.name.as_str()).filter(is_parameter).collect();
     names(if parameters.is_empty() { &["command"] } else { &parameters })
 }

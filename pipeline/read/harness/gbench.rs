@@ -3,14 +3,14 @@
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
-use super::File;
-use super::json::{Document, Object};
-use super::registry::{Method, Reader};
 use crate::base::diagnostic::{Code, Result, Warnings};
 use crate::base::limits::COLUMNS;
 use crate::base::paths;
 use crate::data::names::snake_case;
 use crate::data::{Cell, Column, Role, Table, TableBuilder};
+use crate::read::File;
+use crate::read::json::{Document, Object};
+use crate::read::registry::{Method, Reader};
 use crate::recipe::Format;
 use crate::{cells, stats};
 

@@ -3,14 +3,14 @@
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::File;
-use super::json::{Document, Object, cell_text};
-use super::registry::{Method, Reader};
-use super::sheet::Sheet;
 use crate::base::diagnostic::{Code, Result, Warnings};
 use crate::base::paths;
 use crate::data::Role;
 use crate::data::names::snake_case;
+use crate::read::File;
+use crate::read::json::{Document, Object, cell_text};
+use crate::read::registry::{Method, Reader};
+use crate::read::sheet::Sheet;
 use crate::recipe::Format;
 
 pub const READER: Reader = Reader {
@@ -21,7 +21,7 @@ pub const READER: Reader = Reader {
     roles: &[("status", Role::Status), ("exit_code", Role::ExitCode), ("run", Role::Repetition), ("time", Role::Time)],
     method: Method::Sheet {
         read: |file, _, warnings| Ok(vec![read(file, warnings)?]),
-        combine: super::sheet::typed_as_written,
+        combine: crate::read::sheet::typed_as_written,
     },
 };
 
@@ -140,8 +140,9 @@ fn read(file: &File, warnings: &mut Warnings) -> Result<Sheet> {
             .enumerate()
         {
             let field = |name: &str| run.iter().find(|field| field.0 == name).map(|field| field.1.clone());
-            let time =
-                field("raw_time").filter(|time| super::sheet::numbers::plain(time).is_some()).ok_or_else(unreadable)?;
+            let time = field("raw_time")
+                .filter(|time| crate::read::sheet::numbers::plain(time).is_some())
+                .ok_or_else(unreadable)?;
             let succeeded = field("exit_code").is_none_or(|code| code == "0");
             if !succeeded {
                 warnings.case(
