@@ -94,6 +94,11 @@ impl<'r> Graph<'r> {
         Self { nodes, running: Vec::new() }
     }
 
+    /// Whether a section gives a table of just this name.
+    pub fn declares(&self, table: &str) -> bool {
+        self.nodes.iter().flat_map(|node| &node.tables).any(|own| own.eq_ignore_ascii_case(table))
+    }
+
     fn pending(&self) -> impl Iterator<Item = (usize, &Node<'r>)> {
         self.nodes.iter().enumerate().filter(|(_, node)| !node.done)
     }

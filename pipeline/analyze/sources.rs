@@ -37,17 +37,22 @@ impl Engine<'_> {
         }
         self.files.append(&mut files);
 
-        let is_alone = tables.len() == 1 && skipped.is_empty();
+        let is_common = |table: &Table| read::harness::COMMON_TABLES.contains(&table.name.as_str());
+        let has_own_name = tables[0].name == read::RUNS && tables[1..].iter().all(is_common);
+        let is_alone = has_own_name || (tables.len() == 1 && skipped.is_empty());
         if !is_alone {
             self.add_alias(name, &format!("{name}_{}", tables[0].name));
         }
-        for table in tables {
-            let name = if is_alone { name.to_owned() } else { format!("{name}_{}", table.name) };
+        for (nth, table) in tables.into_iter().enumerate() {
+            let name = if is_alone && nth == 0 { name.to_owned() } else { format!("{name}_{}", table.name) };
             self.add_input(Table { name, ..table })?;
         }
         for table in skipped {
-            self.unread
-                .insert(format!("{name}_{table}").to_ascii_lowercase(), Unread { source: name.to_owned(), table });
+            let key = format!("{name}_{table}").to_ascii_lowercase();
+            // A recipe may have had a table by this name before the format did.
+            if !self.graph.declares(&key) {
+                self.unread.insert(key, Unread { source: name.to_owned(), table });
+            }
         }
         Ok(())
     }

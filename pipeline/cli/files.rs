@@ -45,6 +45,9 @@ pub struct Reading {
     /// The unit to bring a column to, such as time=ms
     #[arg(long, value_name = "COLUMN=UNIT", value_parser = conversion)]
     convert: Vec<(String, String)>,
+    /// The exit codes of a run that succeeded, such as 10,20 [default: 0]
+    #[arg(long, value_name = "CODES", value_delimiter = ',')]
+    success_codes: Option<Vec<i64>>,
     /// The warm-up runs of each group of a queue file [default: 2]
     #[arg(long, value_name = "N")]
     burn_in: Option<usize>,
@@ -70,6 +73,7 @@ impl Reading {
         source.log.context = examples(&self.context);
         source.json.records.clone_from(&self.records);
         source.workbook.sheet = Names(self.sheet.clone());
+        source.process.success_codes.clone_from(&self.success_codes);
         source.queue.burn_in = self.burn_in.unwrap_or(source.queue.burn_in);
         source
     }
@@ -77,7 +81,7 @@ impl Reading {
     /// The flags that were given, as the keys of a source.
     pub fn keys(&self) -> toml::Table {
         let conversions = self.convert.iter().map(|(column, unit)| (column.clone(), unit.as_str().into()));
-        let all: [(&str, Option<toml::Value>); 9] = [
+        let all: [(&str, Option<toml::Value>); 10] = [
             ("encoding", self.encoding.clone().map(Into::into)),
             ("decimal", self.decimal.map(|mark| format!("{mark:?}").to_lowercase().into())),
             ("records", self.records.clone().map(Into::into)),
@@ -86,6 +90,7 @@ impl Reading {
             ("lines", Some(self.lines.clone().into())),
             ("missing", Some(self.missing.clone().into())),
             ("text", Some(self.text.clone().into())),
+            ("success_codes", self.success_codes.clone().map(Into::into)),
             ("convert", (!self.convert.is_empty()).then(|| toml::Table::from_iter(conversions).into())),
         ];
         let is_given = |value: &toml::Value| value.as_array().is_none_or(|items| !items.is_empty());

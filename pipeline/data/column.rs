@@ -215,6 +215,13 @@ pub enum Better {
 }
 
 impl Better {
+    pub fn word(self) -> &'static str {
+        match self {
+            Better::Lower => "lower",
+            Better::Higher => "higher",
+        }
+    }
+
     /// A number that is least for the best.
     pub fn cost(self, x: f64) -> f64 {
         if self == Better::Lower { x } else { -x }

@@ -13,8 +13,12 @@ pub enum Role {
     Family,
     /// Any other name.
     Label,
+    /// A setting of the benchmark, such as its size.
+    Parameter,
     /// Counts the repeats of a run.
     Repetition,
+    /// Tells the processes of a file apart. The rows of one are not independent.
+    Process,
     Time,
     Rate,
     /// Any other measurement.
@@ -22,6 +26,12 @@ pub enum Role {
     TimeLimit,
     /// What must be equal for all tools, such as a memory limit.
     Condition,
+    /// The machine or the settings that a run was made under.
+    Environment,
+    /// The unit of each row's numbers.
+    Unit,
+    /// `lower` or `higher`: which end of each row's measure is good.
+    Direction,
     /// How the run ended.
     Status,
     /// How a part of the run ended; it is the status if there is no other.
@@ -49,6 +59,17 @@ pub enum Role {
     #[serde(skip_deserializing)]
     #[schemars(skip)]
     AgreeingRuns,
+    /// Whether a row has the mean of a process's samples in place of one, and then their median.
+    #[serde(skip_deserializing)]
+    #[schemars(skip)]
+    Summary,
+    #[serde(skip_deserializing)]
+    #[schemars(skip)]
+    Median,
+    /// Whether a row's measure has no noise.
+    #[serde(skip_deserializing)]
+    #[schemars(skip)]
+    Exact,
 }
 
 impl Role {
@@ -67,7 +88,8 @@ impl Role {
 
     /// Whether its cells name things, so that `007` is not the number 7.
     pub fn holds_names(self) -> bool {
-        matches!(self, Role::Tool | Role::Benchmark | Role::Family | Role::Label) || self.holds_statuses()
+        matches!(self, Role::Tool | Role::Benchmark | Role::Family | Role::Label | Role::Parameter)
+            || self.holds_statuses()
     }
 
     pub fn is_measure(self) -> bool {

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::names::snake_case;
-use super::{Cell, Cells, Column, Groups, Index, Role};
+use super::{Authority, Cell, Cells, Column, Groups, Index, Role};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, excerpt};
 
 pub const FILE: &str = "_file";
@@ -198,7 +198,7 @@ impl Table {
     }
 
     pub fn subset(self: &Arc<Self>, name: &str, rows: Vec<u32>, condition: String) -> Table {
-        Table {
+        let mut subset = Table {
             name: name.to_owned(),
             columns: self.take(&rows),
             key: self.key.clone(),
@@ -208,6 +208,18 @@ impl Table {
             value_prefix: self.value_prefix.clone(),
             origin: Origin::Subset { parent: self.clone(), rows, condition },
             indexes: Mutex::default(),
+        };
+        subset.settle_units();
+        subset
+    }
+
+    /// If its column of units has only one, the numbers that go by that column get it.
+    pub fn settle_units(&mut self) {
+        let Some(units) = self.with_role(Role::Unit) else { return };
+        let [Cell::Text(only)] = units.cells.distinct()[..] else { return };
+        let (name, unit) = (Some(units.name.clone()), only.to_owned());
+        for column in self.columns.iter_mut().filter(|column| column.unit_column == name && column.unit.is_none()) {
+            column.set_unit(&unit, Authority::Reader);
         }
     }
 

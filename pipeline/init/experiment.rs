@@ -1,6 +1,6 @@
 //! What `init` takes some files to be, whether their reader says so or their rows do.
 
-use super::design::{Status, direction};
+use super::design::Status;
 use super::question::Roles;
 use super::sense::{is_own_tool, is_reference};
 use crate::base::diagnostic::{Result, some_of};
@@ -229,7 +229,7 @@ impl Experiment {
         if !self.roles.benchmark.is_empty() {
             lines.push(format!("benchmark: {} ({})", self.roles.benchmark.join(" and "), self.benchmarks));
         }
-        lines.push(format!("measure: {}, {} is better", self.measure, direction(self.better)));
+        lines.push(format!("measure: {}, {} is better", self.measure, self.better.word()));
         if !self.other_measures.is_empty() {
             lines.push(format!("other measures: {}", some_of(&self.other_measures, 6)));
         }

@@ -26,7 +26,13 @@ fn benchmark_columns(format: Format, table: &Table) -> Vec<String> {
     let is_parameter =
         |name: &&str| !read::harness::hyperfine::is_own_column(name) && ![FILE, LINE, "path"].contains(name);
     let parameters: Vec<&str> = table.columns.iter().map(|column| column.name.as_str()).filter(is_parameter).collect();
-    names(if parameters.is_empty() { &["command"] } else { &parameters })
+    let count = |column: &str| table.groups(&names(&[FILE, column])).map_or(0, |groups| groups.len());
+    let has_command_twice = count("series") > count("command");
+    names(match parameters[..] {
+        [] if has_command_twice => &["series"],
+        [] => &["command"],
+        _ => &parameters,
+    })
 }
 
 /// Joins files that have a benchmark in common, and for BenchExec those of one tool.
@@ -97,7 +103,10 @@ fn experiment(draft: &mut Draft, table: Table) -> Result<Experiment> {
             if count(&[FILE])? > 1 {
                 roles.tool.push(file.to_owned());
             }
-            if roles.benchmark != ["command"] && count(&[FILE, "series"])? > count(&[FILE])? {
+            if roles.benchmark != ["command"]
+                && roles.benchmark != ["series"]
+                && count(&[FILE, "series"])? > count(&[FILE])?
+            {
                 roles.tool.push("series".to_owned());
             }
             "time"

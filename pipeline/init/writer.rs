@@ -5,7 +5,6 @@ use serde_json::json;
 use toml::{Table as Keys, Value};
 
 use super::chapter::{Chapter, fill, on_one_line, source_lines, title};
-use super::design::direction;
 use super::draft::{self, Draft, list, names, quoted, written};
 use super::experiment::{Experiment, Lookup};
 use super::question::{Change, Roles};
@@ -79,7 +78,7 @@ impl Writer<'_> {
 
     pub(super) fn best(&self, better: Better) -> &'static str {
         match better {
-            _ if self.experiment.is_comparison() => direction(better),
+            _ if self.experiment.is_comparison() => better.word(),
             Better::Lower => "min",
             Better::Higher => "max",
         }

@@ -49,6 +49,10 @@ pub fn columns(tables: &mut [Table], known: &[(&str, Role)], request: &Request) 
 
 /// Marks the numbers without a unit of their own that stand beside a column of several units.
 fn note_unit_columns(table: &mut Table) {
+    // A harness's reader has said which numbers are meant.
+    if table.columns.iter().any(|column| column.unit_column.is_some()) {
+        return;
+    }
     let holds_units = |column: &&Column| {
         let is_named_so = column.name.ends_with("_unit") || ["unit", "units"].contains(&column.name.as_str());
         let is_unit = |cell: &&str| Unit::known(cell).is_some();

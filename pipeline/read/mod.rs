@@ -96,6 +96,7 @@ pub fn source(request: &Request, folder: &Path, output: &Path, warnings: &mut Wa
 enum Parsed {
     Sheets(Vec<Sheet>),
     Tables(Vec<Table>),
+    Harness(Box<harness::Output>),
 }
 
 /// Reads one or more files of one format into one set of tables.
@@ -131,8 +132,9 @@ pub fn files(request: &Request, found: &[Found], warnings: &mut Warnings) -> Res
 
     warnings.append(own);
     let mut tables = combine(reader(format), parsed, request, warnings)?;
-    for table in &mut tables {
-        add_path_fields(table, found)?;
+    for (nth, table) in tables.iter_mut().enumerate() {
+        let gives_way = nth > 0 && harness::COMMON_TABLES.contains(&table.name.as_str());
+        add_path_fields(table, found, gives_way)?;
     }
     describe::columns(&mut tables, reader(format).roles, request)?;
     let files = found.iter().map(|file| file.on_disk().to_owned()).collect();
@@ -179,21 +181,20 @@ fn parse(reader: &Reader, file: &File, request: &Request, warnings: &mut Warning
     match reader.method {
         Method::Sheet { read, .. } => Ok(Parsed::Sheets(read(file, request, warnings)?)),
         Method::Tables { read, .. } => Ok(Parsed::Tables(read(file, request, warnings)?)),
+        Method::Harness { read, .. } => Ok(Parsed::Harness(Box::new(read(file, request, warnings)?))),
         Method::Folder(_) => Err(file.error(format!("the format {} reads a folder, not a file", reader.formats[0]))),
     }
 }
 
 fn combine(reader: &Reader, parsed: Vec<Parsed>, request: &Request, warnings: &mut Warnings) -> Result<Vec<Table>> {
     let mut sheets = Vec::new();
-    let mut parts: IndexMap<String, Vec<Table>> = IndexMap::new();
+    let mut parts = Vec::new();
+    let mut outputs = Vec::new();
     for file in parsed {
         match file {
             Parsed::Sheets(more) => sheets.extend(more),
-            Parsed::Tables(tables) => {
-                for table in tables {
-                    parts.entry(table.name.clone()).or_default().push(table);
-                }
-            }
+            Parsed::Tables(more) => parts.extend(more),
+            Parsed::Harness(output) => outputs.push(*output),
         }
     }
     match reader.method {
@@ -201,8 +202,18 @@ fn combine(reader: &Reader, parsed: Vec<Parsed>, request: &Request, warnings: &m
             sheet::rename(&mut sheets, request.source, warnings)?;
             Ok(vec![combine(sheets, request, warnings)?])
         }
-        _ => Ok(parts.into_iter().map(|(name, parts)| Table::concat(&name, parts)).collect()),
+        Method::Harness { settle, .. } => harness::combine(outputs, settle, request, warnings),
+        Method::Tables { .. } | Method::Folder(_) => Ok(stacked(parts)),
     }
+}
+
+/// One table of all that have one name.
+fn stacked(tables: Vec<Table>) -> Vec<Table> {
+    let mut parts: IndexMap<String, Vec<Table>> = IndexMap::new();
+    for table in tables {
+        parts.entry(table.name.clone()).or_default().push(table);
+    }
+    parts.into_iter().map(|(name, parts)| Table::concat(&name, parts)).collect()
 }
 
 /// The tables of an optional source without files.
@@ -231,13 +242,18 @@ fn empty(request: &Request) -> Result<Loaded> {
 }
 
 /// Makes a column of each part that was captured from the files' paths.
-fn add_path_fields(table: &mut Table, found: &[Found]) -> Result<()> {
+///
+/// If the table `gives_way`, a column of its own by such a name gets `own_` before it.
+fn add_path_fields(table: &mut Table, found: &[Found], gives_way: bool) -> Result<()> {
     let names: IndexSet<&String> = found.iter().flat_map(|file| file.fields.keys()).collect();
     if names.is_empty() {
         return Ok(());
     }
     let by_name: foldhash::HashMap<&str, &Found> = found.iter().map(|file| (file.name.as_str(), file)).collect();
     for (position, name) in names.into_iter().enumerate() {
+        if gives_way && let Some(at) = table.position(name) {
+            table.columns[at].name.insert_str(0, "own_");
+        }
         if table.find(name).is_some() {
             let message = format!("`{name}` is taken from the path, but the files have a column of that name");
             return Err(Diagnostic::new(Code::NameClash, message).help("give the part of the path another name"));

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use std::path::Path;
 
 use super::sheet::Sheet;
-use super::{File, Loaded, Request};
+use super::{File, Loaded, Request, harness};
 use crate::base::diagnostic::{Result, Warnings};
 use crate::base::paths;
 use crate::data::{Role, Table};
@@ -19,8 +19,8 @@ const READERS: [&Reader; 14] = [
     &super::sweep::READER,
     &super::ncu::READER,
     &super::benchexec::READER,
-    &super::harness::gbench::READER,
-    &super::harness::hyperfine::READER,
+    &harness::gbench::READER,
+    &harness::hyperfine::READER,
     &super::csv::READER,
     &super::smtx::READER,
     &super::json::READER,
@@ -57,6 +57,8 @@ pub enum Method {
         /// The tables without any file, if their columns are known.
         empty: Option<fn(&Request) -> Vec<Table>>,
     },
+    /// Each file gives measurements, and perhaps tables of the format's own.
+    Harness { read: Read<harness::Output>, settle: harness::Settle },
     /// It finds its own files in a folder.
     Folder(fn(&Path, &Source, &mut Warnings) -> Result<Loaded>),
 }
@@ -103,6 +105,7 @@ pub fn may_hold_data(format: Option<Format>, name: &str) -> bool {
         || super::archive::is_archive(name);
     match format {
         None | Some(Format::Log | Format::Table) => !is_other,
+        Some(Format::Gbench) if extension == "csv" => true,
         Some(_) => has_extension_of(format, name),
     }
 }

@@ -58,6 +58,7 @@ pub struct Source {
     pub workbook: WorkbookOptions,
     pub json: JsonOptions,
     pub log: LogOptions,
+    pub process: ProcessOptions,
     pub queue: QueueOptions,
     pub gpurepair: GpurepairOptions,
 }
@@ -70,10 +71,11 @@ const CSV: Group = Group::of::<CsvOptions>("csv");
 const WORKBOOK: Group = Group::of::<WorkbookOptions>("workbook");
 const JSON: Group = Group::of::<JsonOptions>("json");
 const LOG: Group = Group::of::<LogOptions>("log");
+const PROCESS: Group = Group::of::<ProcessOptions>("process");
 const QUEUE: Group = Group::of::<QueueOptions>("queue");
 const GPUREPAIR: Group = Group::of::<GpurepairOptions>("gpurepair");
-pub(super) const SOURCE_GROUPS: [Group; 10] =
-    [COMMON, FILES, NUMBERS, CELLS, CSV, WORKBOOK, JSON, LOG, QUEUE, GPUREPAIR];
+pub(super) const SOURCE_GROUPS: [Group; 11] =
+    [COMMON, FILES, NUMBERS, CELLS, CSV, WORKBOOK, JSON, LOG, PROCESS, QUEUE, GPUREPAIR];
 
 impl Format {
     /// Otherwise it reads the whole data folder.
@@ -97,7 +99,8 @@ impl Format {
             Format::Xlsx | Format::Ods => &[COMMON, FILES, NUMBERS, CELLS, CSV, WORKBOOK],
             Format::Json | Format::Jsonl => &[COMMON, FILES, NUMBERS, CELLS, JSON],
             Format::Log => &[COMMON, FILES, NUMBERS, CELLS, LOG],
-            Format::Benchexec | Format::Hyperfine => &[COMMON, FILES, CELLS],
+            Format::Benchexec => &[COMMON, FILES, CELLS],
+            Format::Hyperfine => &[COMMON, FILES, CELLS, PROCESS],
             Format::Gpurepair => &[COMMON, NUMBERS, CSV, GPUREPAIR],
             Format::Queue => &[COMMON, FILES, QUEUE],
             Format::Ncu => &[COMMON, FILES, NUMBERS],
@@ -307,6 +310,19 @@ impl LogOptions {
 
     pub fn is_given(&self) -> bool {
         !self.keys.is_empty() || !self.patterns.is_empty() || self.take.is_some() || !self.lines.is_empty()
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct ProcessOptions {
+    /// The exit codes of a run that succeeded; 0 by default.
+    pub success_codes: Option<Vec<i64>>,
+}
+
+impl ProcessOptions {
+    pub fn is_success(&self, exit_code: i64) -> bool {
+        self.success_codes.as_deref().unwrap_or(&[0]).contains(&exit_code)
     }
 }
 

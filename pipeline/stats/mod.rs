@@ -1,11 +1,13 @@
 //! Statistics over finite numbers. A statistic that is not defined is `None`.
 
 mod curves;
+mod histogram;
 mod intervals;
 mod ranks;
 mod sum;
 
 pub use curves::{Line, bandwidth, density, least_squares};
+pub use histogram::Histogram;
 pub use intervals::{Method, geomean_interval, mean_interval};
 pub use ranks::{MOST_FOR_EXACT, RankTest, holm, mann_whitney, wilcoxon};
 pub use sum::Sum;

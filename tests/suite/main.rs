@@ -21,6 +21,7 @@ mod fixture;
 mod gallery;
 mod gpu_formats;
 mod gpurepair;
+mod harness_mends;
 mod init;
 mod init_designs;
 mod init_questions;

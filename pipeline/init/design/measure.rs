@@ -115,10 +115,6 @@ fn opposite(better: Better) -> Better {
     if better == Better::Lower { Better::Higher } else { Better::Lower }
 }
 
-pub fn word(better: Better) -> &'static str {
-    if better == Better::Lower { "lower" } else { "higher" }
-}
-
 /// Whether a paper could as well be about `other`: it points the other way, or nothing ranks it below `measure`.
 fn is_rival(measure: &Profile, other: &Profile) -> bool {
     let [own, others] = [&measure.sense, &other.sense];
@@ -161,16 +157,16 @@ pub fn question(measure: &Profile, name: &str, others: &[&Profile]) -> Option<Qu
             format!("Is `{name}` the measure, though it only prepares a run? No other column looks like one.")
         }
         [] if measure.sense.is_direction_sure => return None,
-        [] => format!("Is a {} `{name}` better?", word(better)),
-        _ => format!("Is `{name}` the measure, and {} better?", word(better)),
+        [] => format!("Is a {} `{name}` better?", better.word()),
+        _ => format!("Is `{name}` the measure, and {} better?", better.word()),
     };
     let mut question = Question::new("measure", ask);
     if !measure.sense.is_direction_sure {
         let other = opposite(better);
-        question = question.or(format!("{} is better", word(other)), Change::Direction(other));
+        question = question.or(format!("{} is better", other.word()), Change::Direction(other));
     }
     for rival in rivals {
-        let answer = format!("it is `{}`, and {} is better", rival.name, word(rival.sense.better));
+        let answer = format!("it is `{}`, and {} is better", rival.name, rival.sense.better.word());
         question = question.or(answer, Change::Measure { column: rival.name.clone(), better: rival.sense.better });
     }
     Some(question)

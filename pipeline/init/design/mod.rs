@@ -15,7 +15,6 @@ mod tools;
 use self::columns::Columns;
 pub use self::columns::unused;
 use self::dimensions::{Dimensions, Kind, fit};
-pub use self::measure::word as direction;
 use self::profile::{Origin, Profile, is_failure_word};
 pub use self::status::Status;
 use super::Hints;

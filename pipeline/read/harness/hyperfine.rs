@@ -1,31 +1,29 @@
 //! hyperfine's `--export-json`, in the layouts of 1.x and 2.0: a row for each timed run.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
-use crate::base::diagnostic::{Code, Result, Warnings};
+use super::{Measurement, Metric, Output, Sample, Setting, names};
+use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::base::paths;
 use crate::data::Role;
-use crate::data::names::snake_case;
-use crate::read::File;
 use crate::read::json::{Document, Object, cell_text};
 use crate::read::registry::{Method, Reader};
-use crate::read::sheet::Sheet;
+use crate::read::sheet::{Sheet, numbers};
+use crate::read::{File, Request};
 use crate::recipe::Format;
 
 pub const READER: Reader = Reader {
     formats: &[Format::Hyperfine],
     extensions: &["json", "jsonl", "ndjson"],
     recognises: |file| file.is_json() && ["\"results\"", "\"command\"", "\"stddev\""].iter().all(|key| file.has(key)),
-    large_tables: &[],
+    large_tables: super::COMMON_TABLES,
     roles: &[("status", Role::Status), ("exit_code", Role::ExitCode), ("run", Role::Repetition), ("time", Role::Time)],
-    method: Method::Sheet {
-        read: |file, _, warnings| Ok(vec![read(file, warnings)?]),
-        combine: crate::read::sheet::typed_as_written,
-    },
+    method: Method::Harness { read, settle: name_scans },
 };
 
-type Record = Vec<(String, String)>;
+/// A run's fields, by their columns.
+type Run = IndexMap<String, String>;
 
 /// The columns that every file has; the others are its parameters and counters.
 const COLUMNS: [&str; 11] = [
@@ -45,55 +43,46 @@ const COLUMNS: [&str; 11] = [
 /// What 2.0 adds where it can measure them.
 const COUNTERS: [&str; 6] =
     ["cpu_time", "cpu_cycles", "instructions", "cache_references", "cache_misses", "branch_misses"];
+const TIMES: [&str; 5] = ["time", "raw_time", "user_time", "system_time", "cpu_time"];
+
+/// What 1.x reports as a run's memory: the most that any command has used so far.
+const HIGH_WATER: &str = "memory_high_water_bytes";
 
 /// Whether a column is no parameter.
 pub fn is_own_column(name: &str) -> bool {
-    COLUMNS.contains(&name) || COUNTERS.contains(&name)
+    COLUMNS.contains(&name) || COUNTERS.contains(&name) || name == HIGH_WATER
 }
 
-fn command(result: &Object) -> String {
-    result.get("name").or(result.get("command")).map(cell_text).unwrap_or_default()
+/// One command with one value of each parameter.
+struct Entry {
+    line: usize,
+    command: String,
+    series: String,
+    parameters: Vec<Setting>,
+    runs: Vec<Run>,
+    /// In 1.x, each run has the command's mean user and system time.
+    is_version_1: bool,
 }
 
-fn parameters(result: &Object) -> Record {
-    let named = |(name, value): (&String, &Value)| {
-        let name = snake_case(name);
-        let name = if is_own_column(&name) { format!("param_{name}") } else { name };
-        (name, cell_text(value.get("value").unwrap_or(value)))
-    };
-    result.get("parameters").and_then(Value::as_object).into_iter().flatten().map(named).collect()
-}
-
-/// The words that all commands share, with `*` for those that a parameter changes.
-fn shared_words(commands: &[String]) -> String {
-    let words: Vec<Vec<&str>> = commands.iter().map(|command| command.split(' ').collect()).collect();
-    let shared = |(at, word): (usize, &&'_ str)| {
-        if words.iter().all(|other| other.get(at) == Some(word)) { word.to_string() } else { "*".to_owned() }
-    };
-    words[0].iter().enumerate().map(shared).collect::<Vec<_>>().join(" ")
-}
-
-/// In a parameter scan, the n-th command of every value is one series.
-fn series(results: &[(usize, Object)]) -> Vec<String> {
-    let (mut seen, mut commands) = (IndexMap::<Record, usize>::new(), Vec::<Vec<String>>::new());
-    let mut positions = Vec::new();
-    for (_, result) in results {
-        let count = seen.entry(parameters(result)).or_default();
-        commands.resize(commands.len().max(*count + 1), Vec::new());
-        commands[*count].push(command(result));
-        positions.push(*count);
-        *count += 1;
+impl Entry {
+    fn new(file: &File, line: usize, result: &Object) -> Result<Self> {
+        let is_version_1 = result.contains_key("times");
+        let runs = if is_version_1 { runs_of_version_1(result) } else { runs_of_version_2(result) };
+        let is_timed = |run: &Run| run.get("raw_time").is_some_and(|time| numbers::plain(time).is_some());
+        let runs = runs.filter(|runs| runs.iter().all(is_timed)).ok_or_else(|| {
+            file.error_at(line, "this result has neither `times` nor `measurements` in seconds")
+                .help("export it again with hyperfine's `--export-json`")
+        })?;
+        let mut parameters = Vec::new();
+        for (name, value) in result.get("parameters").and_then(Value::as_object).into_iter().flatten() {
+            parameters.push(Setting::new(name, cell_text(value.get("value").unwrap_or(value))));
+        }
+        let command = result.get("name").or(result.get("command")).map(cell_text).unwrap_or_default();
+        Ok(Self { line, command, series: String::new(), parameters, runs, is_version_1 })
     }
-    let mut names: IndexMap<String, usize> = IndexMap::new();
-    let numbered = |name: String| match *names.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1) {
-        1 => name,
-        count => format!("{name} ({count})"),
-    };
-    let names: Vec<String> = commands.iter().map(|commands| shared_words(commands)).map(numbered).collect();
-    positions.into_iter().map(|position| names[position].clone()).collect()
 }
 
-fn runs_of_version_1(result: &Object) -> Option<Vec<Record>> {
+fn runs_of_version_1(result: &Object) -> Option<Vec<Run>> {
     let run = |(at, time): (usize, &Value)| {
         let nth = |key: &str| result.get(key).and_then(|values| values.get(at));
         let fields = [
@@ -101,14 +90,14 @@ fn runs_of_version_1(result: &Object) -> Option<Vec<Record>> {
             ("exit_code", nth("exit_codes")),
             ("user_time", result.get("user")),
             ("system_time", result.get("system")),
-            ("memory_bytes", nth("memory_usage_byte")),
+            (HIGH_WATER, nth("memory_usage_byte")),
         ];
         fields.into_iter().filter_map(|(name, value)| Some((name.to_owned(), cell_text(value?)))).collect()
     };
     Some(result.get("times")?.as_array()?.iter().enumerate().map(run).collect())
 }
 
-fn runs_of_version_2(result: &Object) -> Option<Vec<Record>> {
+fn runs_of_version_2(result: &Object) -> Option<Vec<Run>> {
     let field = |(name, metric): (&String, &Value)| {
         let name = match name.as_str() {
             "time_wall_clock" => "raw_time",
@@ -125,53 +114,163 @@ fn runs_of_version_2(result: &Object) -> Option<Vec<Record>> {
     result.get("measurements")?.as_array()?.iter().map(|run| run.as_object()?.iter().map(field).collect()).collect()
 }
 
-fn read(file: &File, warnings: &mut Warnings) -> Result<Sheet> {
-    let results = Document::new(file)?.objects_at("results")?;
-    let mut sheet = Sheet::new(file);
-    for ((line, result), series) in results.iter().zip(series(&results)) {
-        let unreadable = || {
-            file.error_at(*line, "this result has neither `times` nor `measurements` in seconds")
-                .help("export it again with hyperfine's `--export-json`")
-        };
-        for (at, run) in runs_of_version_1(result)
-            .or_else(|| runs_of_version_2(result))
-            .ok_or_else(unreadable)?
-            .into_iter()
-            .enumerate()
-        {
-            let field = |name: &str| run.iter().find(|field| field.0 == name).map(|field| field.1.clone());
-            let time = field("raw_time")
-                .filter(|time| crate::read::sheet::numbers::plain(time).is_some())
-                .ok_or_else(unreadable)?;
-            let succeeded = field("exit_code").is_none_or(|code| code == "0");
-            if !succeeded {
-                warnings.case(
-                    Code::FailedRun,
-                    "a run exited with an error, so its `time` is NULL",
-                    format_args!("{}:{line}", file.name),
-                );
+/// The words that all commands share, with `*` for those that a parameter changes.
+fn shared_words(commands: &[&str]) -> String {
+    let words: Vec<Vec<&str>> = commands.iter().map(|command| command.split(' ').collect()).collect();
+    let shared = |(at, word): (usize, &&'_ str)| {
+        if words.iter().all(|other| other.get(at) == Some(word)) { word.to_string() } else { "*".to_owned() }
+    };
+    words[0].iter().enumerate().map(shared).collect::<Vec<_>>().join(" ")
+}
+
+/// In a parameter scan, the n-th command of every value is one series. A reference, which has no parameters, is its own.
+fn name_series(entries: &mut [Entry]) {
+    let mut seen: IndexMap<&[Setting], usize> = IndexMap::new();
+    let mut members: IndexMap<(bool, usize), Vec<usize>> = IndexMap::new();
+    for (at, entry) in entries.iter().enumerate() {
+        let position = seen.entry(&entry.parameters).or_default();
+        members.entry((entry.parameters.is_empty(), *position)).or_default().push(at);
+        *position += 1;
+    }
+    let mut counts: IndexMap<String, usize> = IndexMap::new();
+    for members in members.into_values() {
+        let name = shared_words(&members.iter().map(|&at| entries[at].command.as_str()).collect::<Vec<_>>());
+        let count = counts.entry(name.clone()).or_default();
+        *count += 1;
+        for at in members {
+            entries[at].series = if *count == 1 { name.clone() } else { format!("{name} ({count})") };
+        }
+    }
+}
+
+/// Gives `memory_bytes` to the runs whose command raised the high-water mark. Returns the places of the others.
+fn find_own_memory(entries: &mut [Entry]) -> Vec<usize> {
+    let mark = |run: &Run| numbers::plain(run.get(HIGH_WATER)?);
+    // If it ever falls, this version measured each run alone.
+    let is_cumulative = entries.iter().flat_map(|entry| &entry.runs).filter_map(mark).is_sorted();
+    let mut earlier = f64::NEG_INFINITY;
+    let mut unknown = IndexSet::new();
+    for entry in entries {
+        for run in &mut entry.runs {
+            let Some(bytes) = mark(run) else { continue };
+            if bytes > earlier || !is_cumulative {
+                run.insert("memory_bytes".to_owned(), run[HIGH_WATER].clone());
+            } else {
+                unknown.insert(entry.line);
             }
-            let (status, time) = if succeeded { ("ok", time) } else { ("failed", String::new()) };
-            let values = [
-                paths::stem(&file.name).to_owned(),
-                series.clone(),
-                command(result),
-                (at + 1).to_string(),
-                status.to_owned(),
-                time,
-            ];
-            let absent = std::iter::repeat(String::new());
-            let mut record: Record =
-                COLUMNS.iter().map(|&name| name.to_owned()).zip(values.into_iter().chain(absent)).collect();
-            record.extend(parameters(result).into_iter().chain(run));
-            sheet.push_record(*line, &record)?;
+        }
+        earlier = entry.runs.iter().filter_map(mark).fold(earlier, f64::max);
+    }
+    Vec::from_iter(unknown)
+}
+
+/// Warns of what the recipe's sections would get wrong.
+fn check_uses(file: &File, entries: &[Entry], lacking_memory: &[usize], request: &Request, warnings: &mut Warnings) {
+    let uses = &request.uses;
+    if uses.measures.iter().any(|name| name == "memory_bytes") {
+        let message = "hyperfine 1.x reports the most memory of all commands so far, so a later one's own is NULL";
+        let warning = Diagnostic::new(Code::DoubtfulData, message).help("measure each command in a run of its own");
+        for line in lacking_memory {
+            warnings.add_case(warning.clone(), format_args!("{}:{line}", file.name));
+        }
+    }
+    let is_key = |column: &str| uses.keys.iter().any(|key| key == column);
+    if is_key("command") && !is_key("series") {
+        let warning = Diagnostic::new(Code::DuplicateRun, "a file has one command twice, and `command` merges the two")
+            .help("tell them apart by `series`");
+        let mut seen = IndexSet::new();
+        for entry in entries.iter().filter(|entry| !seen.insert((&entry.command, &entry.parameters))) {
+            warnings.add_case(warning.clone(), format_args!("`{}` in {}", entry.command, file.name));
+        }
+    }
+}
+
+/// `runs` have their statuses.
+fn measurements(file: &File, entry: &Entry) -> Vec<Measurement> {
+    let mut base = Measurement::new(file, entry.line, &entry.series);
+    for parameter in &entry.parameters {
+        base.add_parameter(parameter.clone());
+    }
+    base.add_detail("command", &entry.command);
+    let mut metrics = vec![("time", Metric::cost("time", "s").primary())];
+    if !entry.is_version_1 {
+        metrics.extend(["user_time", "system_time"].map(|name| (name, Metric::cost(name, "s"))));
+    }
+    metrics.push(("memory_bytes", Metric::cost("memory", "B")));
+    metrics.extend(COUNTERS.map(|name| (name, Metric::cost(name, if TIMES.contains(&name) { "s" } else { "" }))));
+
+    let mut measurements = Vec::new();
+    for (column, metric) in metrics {
+        let mut measurement = Measurement { metric, ..base.clone() };
+        for (process, run) in (1..).zip(&entry.runs) {
+            let Some(cell) = run.get(column) else { continue };
+            let value = if run["status"] == "ok" { numbers::plain(cell).ok_or("error") } else { Err("failed") };
+            measurement.push(Sample::new(entry.line, process, 1, value));
+        }
+        if !measurement.samples().is_empty() {
+            measurements.push(measurement);
+        }
+    }
+    measurements
+}
+
+/// Where each file scans one command, its parameters alone name a benchmark, so that two versions of it meet.
+#[expect(clippy::ptr_arg, reason = "it has the type of every reader's")]
+fn name_scans(all: &mut Vec<Measurement>, _: &mut Warnings) -> Result<()> {
+    let scans = all.iter().filter(|one| !one.parameters.is_empty());
+    let series: IndexSet<(&String, &String)> = scans.map(|one| (&one.file, &one.family)).collect();
+    let files: IndexSet<&String> = series.iter().map(|(file, _)| *file).collect();
+    if series.len() == files.len() {
+        for one in all.iter_mut().filter(|one| !one.parameters.is_empty()) {
+            one.benchmark = one.benchmark[one.family.len()..].trim_start().to_owned();
+        }
+    }
+    Ok(())
+}
+
+fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Output> {
+    let results = Document::new(file)?.objects_at("results")?;
+    let mut entries: Vec<Entry> =
+        results.iter().map(|(line, result)| Entry::new(file, *line, result)).collect::<Result<_>>()?;
+    name_series(&mut entries);
+    let lacking_memory = find_own_memory(&mut entries);
+    check_uses(file, &entries, &lacking_memory, request, warnings);
+    for entry in &mut entries {
+        for run in &mut entry.runs {
+            let is_success = |code: &String| code.parse().is_ok_and(|code| request.source.process.is_success(code));
+            let succeeded = run.get("exit_code").is_none_or(is_success);
+            if !succeeded {
+                super::warn_of_exit(format_args!("{}:{}", file.name, entry.line), warnings);
+            }
+            run.insert("status".to_owned(), if succeeded { "ok" } else { "failed" }.to_owned());
+            run.insert("time".to_owned(), if succeeded { run["raw_time"].clone() } else { String::new() });
+        }
+    }
+
+    let given = entries.iter().flat_map(|entry| &entry.parameters).map(|parameter| parameter.name.as_str());
+    let columns = names::parameter_columns(given, is_own_column);
+    let mut sheet = Sheet::new(file);
+    for entry in &entries {
+        for (number, run) in (1..).zip(&entry.runs) {
+            let number = number.to_string();
+            let mut record: Vec<(&str, &str)> = COLUMNS.map(|name| (name, "")).to_vec();
+            record.extend([("suite", paths::stem(&file.name)), ("series", &entry.series)]);
+            record.extend([("command", entry.command.as_str()), ("run", &number)]);
+            record.extend(entry.parameters.iter().map(|one| (columns[one.name.as_str()].as_str(), one.value.as_str())));
+            record.extend(run.iter().map(|(name, cell)| (name.as_str(), cell.as_str())));
+            sheet.push_record(entry.line, &record)?;
         }
     }
     if sheet.len() == 0 {
         return Err(file.error("the file holds no runs"));
     }
-    for name in ["time", "raw_time", "user_time", "system_time", "cpu_time"].iter() {
+    for name in TIMES {
         sheet.set_unit(name, "s");
     }
-    Ok(sheet)
+    Ok(Output {
+        measurements: entries.iter().flat_map(|entry| measurements(file, entry)).collect(),
+        runs: Some(sheet),
+        parameters: columns.into_values().collect(),
+        tables: Vec::new(),
+    })
 }

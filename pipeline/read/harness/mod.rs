@@ -1,4 +1,96 @@
-//! Benchmark harnesses.
+//! Benchmark harnesses. Each reader gives measurements, of which `tables` makes the tables that all have in common.
 
 pub mod gbench;
 pub mod hyperfine;
+mod measurement;
+mod names;
+mod rows;
+mod tables;
+
+use std::fmt::Display;
+
+pub use self::measurement::{Measurement, Metric, Sample, Setting, Summary, Values};
+pub use self::tables::{MEASUREMENTS, OBSERVATIONS, SAMPLES};
+use super::sheet::{self, Literals, Sheet};
+use super::{File, Request};
+use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
+use crate::data::Table;
+
+/// The large tables of a format whose main table is `measurements`, and of one that has a main table of its own.
+const BESIDE_MEASUREMENTS: &[&str] = &[SAMPLES, OBSERVATIONS];
+pub const COMMON_TABLES: &[&str] = &[MEASUREMENTS, SAMPLES, OBSERVATIONS];
+
+/// What a harness's file holds.
+#[derive(Default)]
+pub struct Output {
+    pub measurements: Vec<Measurement>,
+    /// The format's own table of runs, and those of its fields that are parameters.
+    pub runs: Option<Sheet>,
+    pub parameters: Vec<String>,
+    /// Its other tables.
+    pub tables: Vec<Table>,
+}
+
+impl Output {
+    fn of(file: &File, measurements: Vec<Measurement>) -> Result<Self> {
+        if measurements.is_empty() {
+            return Err(file.error("the file holds no results").help("leave it out with `except`, or write it again"));
+        }
+        Ok(Self { measurements, ..Self::default() })
+    }
+}
+
+/// Settles what takes the measurements of all files, such as their names.
+pub type Settle = fn(&mut Vec<Measurement>, &mut Warnings) -> Result<()>;
+
+const AS_READ: Settle = |_, _| Ok(());
+
+/// The tables of all files of a source, the main one first.
+pub fn combine(outputs: Vec<Output>, settle: Settle, request: &Request, warnings: &mut Warnings) -> Result<Vec<Table>> {
+    let mut measurements = Vec::new();
+    let mut sheets = Vec::new();
+    let mut parameters = indexmap::IndexSet::new();
+    let mut parts = Vec::new();
+    for output in outputs {
+        measurements.extend(output.measurements);
+        sheets.extend(output.runs);
+        parameters.extend(output.parameters);
+        parts.extend(output.tables);
+    }
+    let mut tables = Vec::new();
+    if !sheets.is_empty() {
+        for parameter in &parameters {
+            keep_spelling(&mut sheets, parameter);
+        }
+        sheet::rename(&mut sheets, request.source, warnings)?;
+        tables.push(sheet::typed_as_written(sheets, request, warnings)?);
+    }
+    tables.extend(super::stacked(parts));
+
+    settle(&mut measurements, warnings)?;
+    let has_own = !tables.is_empty();
+    let is_wanted = |name: &str| (request.wanted)(name) || (name == MEASUREMENTS && !has_own);
+    tables.extend(tables::common(&measurements, is_wanted)?);
+    Ok(tables)
+}
+
+/// Keeps a parameter as text if its numbers would lose what tells them apart.
+fn keep_spelling(sheets: &mut [Sheet], parameter: &str) {
+    let cells = sheets.iter().flat_map(|sheet| sheet.position(parameter).map(|at| sheet.cells(at))).flatten();
+    let spellings: indexmap::IndexSet<&str> = cells.filter(|cell| !cell.is_empty()).collect();
+    if names::are_versions(&Vec::from_iter(spellings)) {
+        for sheet in sheets.iter_mut().filter(|sheet| sheet.has(parameter)) {
+            sheet.note_literal(parameter, Literals::Parts);
+        }
+    }
+}
+
+fn warn_of_exit(place: impl Display, warnings: &mut Warnings) {
+    let warning = Diagnostic::new(Code::FailedRun, "a run exited with an error, so its `time` is NULL")
+        .help("if some exit codes mean success, list them: `success_codes = [10, 20]` or `--success-codes 10,20`");
+    warnings.add_case(warning, place);
+}
+
+fn warn_of_failure(benchmark: impl Display, warnings: &mut Warnings) {
+    warnings.case(Code::FailedRun, "a benchmark failed or was skipped, so it has no time", benchmark);
+}

@@ -6,6 +6,7 @@ use std::borrow::Cow;
 
 use indexmap::IndexMap;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
@@ -107,6 +108,12 @@ impl<'a> Document<'a> {
 
     pub fn objects_at(&self, path: &str) -> Result<Vec<(usize, Object)>> {
         self.objects(self.items_at(path)?).collect()
+    }
+
+    /// A member of the first value at the top.
+    pub fn member<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {
+        let members: Members = self.parse(self.tops()?[0].get())?;
+        members.get(key).map(|value| self.parse(value.get())).transpose()
     }
 
     /// The runs of a file that names no path: its lines, its array, its one array of objects, or itself.

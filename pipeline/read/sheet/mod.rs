@@ -20,7 +20,7 @@ use indexmap::{IndexMap, IndexSet};
 pub use delimited::{delimited, delimited_or_headless, looks_delimited, numbers_when_delimited};
 pub use marks::Marks;
 pub use reshape::rename;
-pub use spelling::numbers_if_canonical;
+pub use spelling::{look_measured, numbers_if_canonical};
 pub use totals::drop_totals;
 pub use typing::{typed, typed_as_written};
 

@@ -1,18 +1,25 @@
-//! Google Benchmark's JSON: runs, the library's aggregates, and a summary of each benchmark from either.
+//! Google Benchmark's JSON and CSV: runs, the library's aggregates, and a summary of each benchmark from either.
+
+mod from_csv;
+mod measurements;
+mod name;
 
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
-use crate::base::diagnostic::{Code, Result, Warnings};
+pub use self::from_csv::recognises as is_csv;
+use self::name::Name;
+use super::{Measurement, Metric, Output};
+use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::base::limits::COLUMNS;
 use crate::base::paths;
+use crate::cells;
 use crate::data::names::snake_case;
 use crate::data::{Cell, Column, Role, Table, TableBuilder};
-use crate::read::File;
 use crate::read::json::{Document, Object};
 use crate::read::registry::{Method, Reader};
+use crate::read::{File, Request};
 use crate::recipe::Format;
-use crate::{cells, stats};
 
 pub const READER: Reader = Reader {
     formats: &[Format::Gbench],
@@ -20,19 +27,24 @@ pub const READER: Reader = Reader {
     recognises: |file| {
         file.is_json() && file.has("\"benchmarks\"") && (file.has("\"cpu_time\"") || file.has("\"mhz_per_cpu\""))
     },
-    large_tables: &[],
+    large_tables: super::COMMON_TABLES,
     roles: &[
         ("benchmark", Role::Benchmark),
         ("family", Role::Family),
         ("status", Role::Status),
         ("message", Role::Label),
     ],
-    method: Method::Tables { read: |file, _, warnings| read(file, warnings), empty: None },
+    method: Method::Harness { read, settle: super::AS_READ },
 };
 
 const NAME_COLUMNS: &str = "benchmark family argument";
 const RUN_COLUMNS: &str = "run status real_time_ns cpu_time_ns iterations threads label message";
-const NOT_COUNTERS: [&str; 8] = [
+const AGGREGATE_COLUMNS: &str = "aggregate real_time_ns cpu_time_ns real_fraction cpu_fraction big_o \
+                                 real_coefficient_ns cpu_coefficient_ns";
+const NOT_COUNTERS: [&str; 11] = [
+    "real_coefficient",
+    "cpu_coefficient",
+    "rms",
     "real_time",
     "cpu_time",
     "iterations",
@@ -53,6 +65,8 @@ struct Row<'a> {
     status: &'static str,
     /// Real and CPU time: in ns, or as they stand for a percentage.
     times: [Option<f64>; 2],
+    /// Those of a `BigO` row, in ns.
+    coefficients: [Option<f64>; 2],
 }
 
 impl<'a> Row<'a> {
@@ -92,7 +106,9 @@ impl<'a> Row<'a> {
             Some(Value::Number(time)) => Ok(time.as_f64().map(|time| time * nanoseconds)),
             Some(other) => Err(file.error_at(line, format!("`{key}` must be a number, but is {other}"))),
         };
-        Ok(Self { line, object, benchmark, aggregate, status, times: [time("real_time")?, time("cpu_time")?] })
+        let times = [time("real_time")?, time("cpu_time")?];
+        let coefficients = [time("real_coefficient")?, time("cpu_coefficient")?];
+        Ok(Self { line, object, benchmark, aggregate, status, times, coefficients })
     }
 
     fn get(&self, key: &str) -> Cell<'a> {
@@ -113,57 +129,34 @@ impl<'a> Row<'a> {
         cells![run, self.status, real, cpu, self.get("iterations"), self.get("threads"), self.get("label"), message]
     }
 
-    fn as_aggregate(&self) -> [Cell<'a>; 5] {
+    /// The cells of `AGGREGATE_COLUMNS`.
+    fn as_aggregate(&self) -> Vec<Cell<'a>> {
         let [real, cpu] = self.times;
-        if self.get("aggregate_unit") == Cell::Text("percentage") {
-            cells![self.aggregate, Cell::Null, Cell::Null, real, cpu]
-        } else {
-            cells![self.aggregate, real, cpu, Cell::Null, Cell::Null]
+        let mut cells = match self.get("rms") {
+            Cell::Null if self.get("aggregate_unit") == Cell::Text("percentage") => {
+                cells![self.aggregate, Cell::Null, Cell::Null, real, cpu]
+            }
+            Cell::Null => cells![self.aggregate, real, cpu, Cell::Null, Cell::Null],
+            // The library fits one clock, by default the CPU's, and gives one error.
+            error => cells![self.aggregate, Cell::Null, Cell::Null, Cell::Null, error],
         }
+        .to_vec();
+        cells.extend(cells![self.get("big_o"), self.coefficients[0], self.coefficients[1]]);
+        cells
     }
 
     fn counter(&self, name: &str) -> Option<f64> {
         if self.status == "ok" { self.get(name).number() } else { None }
     }
-
-    fn names(&self) -> [Cell<'a>; 3] {
-        let mut parts = self.benchmark.split('/');
-        let family = parts.next();
-        let argument = parts.find_map(|part| part.rsplit(':').next()?.parse::<i64>().ok());
-        cells![self.benchmark, family, argument]
-    }
 }
 
-/// From the runs if there are any; a file written with `--benchmark_report_aggregates_only` has none.
-fn summarise<'a>(rows: &[&Row<'a>]) -> Option<[Cell<'a>; 8]> {
-    let runs = || rows.iter().filter(|row| row.aggregate.is_none());
-    if let Some(first) = runs().next() {
-        let [real, cpu]: [Vec<f64>; 2] = [0, 1].map(|clock| runs().filter_map(|row| row.times[clock]).collect());
-        let status = if real.is_empty() { first.status } else { "ok" };
-        return Some(cells![
-            status,
-            real.len(),
-            stats::mean(&real),
-            stats::median(&real),
-            stats::stddev(&real),
-            stats::min(&real),
-            stats::max(&real),
-            stats::mean(&cpu)
-        ]);
-    }
-    let named = |name: &str| rows.iter().find(|row| row.aggregate == Some(name));
-    let mean = named("mean")?;
-    let real = |name| named(name).and_then(|row| row.times[0]);
-    Some(cells![
-        mean.status,
-        mean.get("repetitions"),
-        real("mean"),
-        real("median"),
-        real("stddev"),
-        real("min"),
-        real("max"),
-        mean.times[1]
-    ])
+/// The cells from `status` to `cpu_mean_ns`.
+fn summarise<'a>(rows: &[&Row<'a>], base: &Measurement) -> Option<[Cell<'a>; 8]> {
+    let clock = |clock: usize| Some(base.with(Metric::default(), measurements::values(rows, |row| row.times[clock])?));
+    let real = clock(0)?;
+    let times = real.summary();
+    let cpu_mean = clock(1)?.summary().mean;
+    Some(cells![real.status(), times.n, times.mean, times.median, times.stddev, times.min, times.max, cpu_mean])
 }
 
 /// In an old file, `BM_mean` is a benchmark of its own unless a `BM` or a `BM_stddev` is there too.
@@ -182,14 +175,17 @@ fn undo_false_aggregates(rows: &mut [Row]) {
     }
 }
 
+fn counters<'a>(rows: &[&Row<'a>]) -> IndexSet<&'a String> {
+    let fields = rows.iter().flat_map(|row| row.object);
+    fields
+        .filter(|(key, value)| value.is_number() && !NOT_COUNTERS.contains(&key.as_str()))
+        .map(|(key, _)| key)
+        .collect()
+}
+
 /// Adds a column for each user counter. `rows` are those of the table.
 fn add_counters(file: &File, runs: &mut Table, rows: &[&Row]) -> Result<()> {
-    let mut counters = IndexSet::new();
-    for (key, value) in rows.iter().flat_map(|row| row.object) {
-        if value.is_number() && !NOT_COUNTERS.contains(&key.as_str()) {
-            counters.insert(key);
-        }
-    }
+    let counters = counters(rows);
     if counters.len() > COLUMNS / 2 {
         return Err(file.error(format!("there are more than {} counters, which is the limit", COLUMNS / 2)));
     }
@@ -205,44 +201,74 @@ fn add_counters(file: &File, runs: &mut Table, rows: &[&Row]) -> Result<()> {
     Ok(())
 }
 
-fn read(file: &File, warnings: &mut Warnings) -> Result<Vec<Table>> {
-    let objects = Document::new(file)?.objects_at("benchmarks")?;
-    let mut rows: Vec<Row> =
-        objects.iter().map(|(line, object)| Row::new(file, *line, object)).collect::<Result<_>>()?;
-    undo_false_aggregates(&mut rows);
-    let mut groups: IndexMap<&str, Vec<&Row>> = IndexMap::new();
-    for row in &rows {
-        groups.entry(row.benchmark).or_default().push(row);
+/// The rows of each benchmark, by its name. Of two that were registered under one name, the second ends in ` #2`.
+fn by_benchmark<'r, 'a>(rows: &'r [Row<'a>], warnings: &mut Warnings) -> IndexMap<String, Vec<&'r Row<'a>>> {
+    let mut instances: IndexMap<&str, IndexSet<[Cell; 2]>> = IndexMap::new();
+    let mut groups: IndexMap<String, Vec<&Row>> = IndexMap::new();
+    for row in rows {
+        // A fit is of a whole family, and has the indices of its first instance.
+        let is_fit = matches!(row.aggregate, Some("BigO" | "RMS"));
+        let instance = ["family_index", "per_family_instance_index"].map(|key| row.get(key));
+        let (nth, is_new) =
+            if is_fit { (0, false) } else { instances.entry(row.benchmark).or_default().insert_full(instance) };
+        let name = if nth == 0 { row.benchmark.to_owned() } else { format!("{} #{}", row.benchmark, nth + 1) };
+        if nth > 0 && is_new {
+            let warning = Diagnostic::new(Code::DuplicateRun, "two benchmarks have one name, so the later is numbered")
+                .help("give each its own with `->Name(...)`, or add `allow = \"duplicate-run\"`");
+            warnings.add_case(warning, &name);
+        }
+        groups.entry(name).or_default().push(row);
     }
+    groups
+}
 
+fn own_tables(file: &File, groups: &IndexMap<String, Vec<&Row>>, base: &Measurement) -> Result<Vec<Table>> {
     let mut benchmarks = TableBuilder::new(
         "benchmarks",
-        &format!("{NAME_COLUMNS} status n mean_ns median_ns stddev_ns min_ns max_ns cpu_mean_ns"),
+        &format!("{NAME_COLUMNS} status n mean_ns median_ns stddev_ns min_ns max_ns cpu_mean_ns series"),
     );
     let mut runs = TableBuilder::new("runs", &format!("{NAME_COLUMNS} {RUN_COLUMNS}"));
-    let mut aggregates = TableBuilder::new(
-        "aggregates",
-        &format!("{NAME_COLUMNS} aggregate real_time_ns cpu_time_ns real_fraction cpu_fraction"),
-    );
+    let mut aggregates = TableBuilder::new("aggregates", &format!("{NAME_COLUMNS} {AGGREGATE_COLUMNS}"));
     let mut run_rows = Vec::new();
-    for group in groups.values() {
-        if let Some(summary) = summarise(group) {
-            benchmarks.push(Some(group[0].line), group[0].names().into_iter().chain(summary));
+    for (benchmark, group) in groups {
+        let name = Name::new(group[0].benchmark);
+        let names = cells![benchmark, &name.family, name.first_argument];
+        if let Some(summary) = summarise(group, base) {
+            benchmarks.push(Some(group[0].line), names.into_iter().chain(summary).chain([name.series.as_ref().into()]));
         }
         for (at, &row) in group.iter().filter(|row| row.aggregate.is_none()).enumerate() {
-            if row.status != "ok" {
-                warnings.case(Code::FailedRun, "a benchmark failed or was skipped, so it has no time", row.benchmark);
-            }
-            runs.push(Some(row.line), row.names().into_iter().chain(row.as_run(at + 1)));
+            runs.push(Some(row.line), names.into_iter().chain(row.as_run(at + 1)));
             run_rows.push(row);
         }
         for row in group.iter().filter(|row| row.aggregate.is_some()) {
-            aggregates.push(Some(row.line), row.names().into_iter().chain(row.as_aggregate()));
+            aggregates.push(Some(row.line), names.into_iter().chain(row.as_aggregate()));
         }
     }
 
-    let [benchmarks, mut runs, aggregates] = [benchmarks, runs, aggregates]
+    let [mut benchmarks, mut runs, aggregates] = [benchmarks, runs, aggregates]
         .map(|table| table.read_from(&file.name, &[("suite", paths::stem(&file.name).into())]));
+    let series = benchmarks.locate("series")?;
+    benchmarks.columns[series].detail = true;
     add_counters(file, &mut runs, &run_rows)?;
     Ok(vec![benchmarks, runs, aggregates])
+}
+
+fn read(file: &File, _: &Request, warnings: &mut Warnings) -> Result<Output> {
+    let (objects, context) = if is_csv(&file.lossy_text()) {
+        (from_csv::objects(file)?, Object::new())
+    } else {
+        let document = Document::new(file)?;
+        (document.objects_at("benchmarks")?, document.member("context")?.unwrap_or_default())
+    };
+    let mut rows: Vec<Row> =
+        objects.iter().map(|(line, object)| Row::new(file, *line, object)).collect::<Result<_>>()?;
+    undo_false_aggregates(&mut rows);
+    for row in rows.iter().filter(|row| row.aggregate.is_none() && row.status != "ok") {
+        super::warn_of_failure(row.benchmark, warnings);
+    }
+    let groups = by_benchmark(&rows, warnings);
+    let base = measurements::under(file, &context);
+    let tables = own_tables(file, &groups, &base)?;
+    let measurements = groups.iter().flat_map(|(name, rows)| measurements::of(name, rows, &base)).collect();
+    Ok(Output { measurements, tables, ..Output::default() })
 }

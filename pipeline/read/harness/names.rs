@@ -1,0 +1,70 @@
+//! The names of benchmarks and of their parameters.
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::Measurement;
+use crate::data::names::snake_case;
+use crate::read::sheet::{look_measured, numbers};
+
+/// A name for print that is longer than this is numbered, where it is not enough, rather than given in full.
+const LONGEST_IN_FULL: usize = 100;
+
+/// Whether some different spellings of numbers are names: 3.1 beside 3.10, or 3.9 beside 3.10.
+pub fn are_versions(spellings: &[&str]) -> bool {
+    let Some(values) = spellings.iter().map(|text| numbers::plain(text)).collect::<Option<Vec<f64>>>() else {
+        return false;
+    };
+    let different: IndexSet<u64> = values.iter().map(|x| x.to_bits()).collect();
+    let is_dotted = |text: &&str| text.contains('.') && text.chars().all(|c| c.is_ascii_digit() || c == '.');
+    different.len() < values.len()
+        || (!values.is_empty() && spellings.iter().all(is_dotted) && !look_measured(spellings, 0, false))
+}
+
+/// A column for each of some parameters. Of `N` and `n`, the one that is spelt as the column keeps it.
+pub fn parameter_columns<'a>(
+    parameters: impl Iterator<Item = &'a str>,
+    is_taken: impl Fn(&str) -> bool,
+) -> IndexMap<&'a str, String> {
+    let parameters: IndexSet<&str> = parameters.collect();
+    let mut columns: IndexMap<&str, String> = IndexMap::new();
+    let mut used: IndexSet<String> = IndexSet::new();
+    let mut by_claim = Vec::from_iter(parameters.iter().copied());
+    by_claim.sort_by_key(|name| snake_case(name) != *name);
+    for parameter in by_claim {
+        let mut stem = snake_case(parameter);
+        if stem.is_empty() || is_taken(&stem) {
+            stem.insert_str(0, "param_");
+        }
+        let mut name = stem.clone();
+        let mut number = 1;
+        while !used.insert(name.clone()) {
+            number += 1;
+            name = format!("{stem}_{number}");
+        }
+        columns.insert(parameter, name);
+    }
+    columns.sort_by_cached_key(|parameter, _| parameters.get_index_of(parameter));
+    columns
+}
+
+/// Each benchmark's name for print. No two benchmarks share one.
+pub fn for_print(measurements: &[Measurement]) -> foldhash::HashMap<&str, String> {
+    let mut sharing: IndexMap<&str, IndexSet<&str>> = IndexMap::new();
+    for measurement in measurements {
+        let short = measurement.short_name.as_ref().unwrap_or(&measurement.benchmark);
+        sharing.entry(short).or_default().insert(&measurement.benchmark);
+    }
+    let mut names = foldhash::HashMap::default();
+    for (short, benchmarks) in &sharing {
+        let are_long = benchmarks.iter().any(|benchmark| benchmark.len() > LONGEST_IN_FULL);
+        for (nth, &benchmark) in (1..).zip(benchmarks) {
+            let name = match benchmarks.len() {
+                1 => (*short).to_owned(),
+                _ if are_long => format!("{short} #{nth}"),
+                _ => benchmark.to_owned(),
+            };
+            names.insert(benchmark, name);
+        }
+    }
+    names
+}
