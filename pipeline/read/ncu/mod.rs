@@ -27,6 +27,8 @@ pub const READER: Reader = Reader {
     method: Method::Tables { read, empty: Some(|request| Tables::new(request).finish("")) },
 };
 
+/// Tells apart the metrics of a section that have one name, such as those of a roofline chart.
+const BODY_ITEM: &str = "Body Item Label";
 /// Two names of one measurement, the preferred first.
 const DURATIONS: [&str; 2] = ["gpu__time_duration.sum", "Duration"];
 
@@ -132,18 +134,20 @@ impl<'a> PageReader<'a> {
             conversion.unit.as_ref(),
             value("Minimum"),
             value("Maximum"),
-            value("Average")
+            value("Average"),
+            cell(BODY_ITEM)
         ];
         summary.push(Some(row.line), cells);
         Ok(())
     }
 
     /// `lead` are the cells that say which launch and section it is.
-    fn add_metric(&self, metrics: &mut TableBuilder, row: &Row, lead: [Cell; 4], metric: &Metric) {
+    fn add_metric(&self, metrics: &mut TableBuilder, row: &'a Row, lead: [Cell; 4], metric: &Metric) {
         let conversion = Conversion::of(metric.unit);
         let converted = cells![metric.name, conversion.unit.as_ref(), conversion.value(metric.value, self.mark)];
         let raw = [metric.unit, metric.value].map(|cell| if cell.is_empty() { Cell::Null } else { Cell::Text(cell) });
-        metrics.push(Some(row.line), lead.into_iter().chain(converted).chain(raw));
+        let body_item = self.page.cell(row, BODY_ITEM).into();
+        metrics.push(Some(row.line), lead.into_iter().chain(converted).chain(raw).chain([body_item]));
     }
 
     fn add_rule(&self, rules: &mut TableBuilder, row: &'a Row, lead: [Cell; 4]) {
@@ -205,9 +209,10 @@ impl<'a> PageReader<'a> {
             let process = cell("Process ID").map(|_| self.integer(row, "Process ID")).transpose()?;
             let texts = IDENTITY[2..10].iter().map(|name| Cell::from(cell(name)));
             let rest = cells![volume(cell("Block Size")), volume(cell("Grid Size")), cell("Device"), cell("CC"), mean];
+            let ranges = page.nvtx_ranges(row).map(Cell::from);
             tables.launches.push(
                 Some(row.line),
-                cells![self.part, self.integer(row, "ID")?, process].into_iter().chain(texts).chain(rest),
+                cells![self.part, self.integer(row, "ID")?, process].into_iter().chain(texts).chain(rest).chain(ranges),
             );
             (1, mean, mean)
         };
@@ -235,17 +240,20 @@ impl Tables {
         Self {
             launches: TableBuilder::new(
                 "launches",
-                &format!("part launch_id {identity} block_threads grid_blocks device cc duration_ms"),
+                &format!(
+                    "part launch_id {identity} block_threads grid_blocks device cc duration_ms nvtx_push_pop nvtx_start_stop"
+                ),
             ),
-            metrics: (request.wanted)("metrics")
-                .then(|| TableBuilder::new("metrics", &format!("{lead} metric unit value raw_unit raw_value"))),
+            metrics: (request.wanted)("metrics").then(|| {
+                TableBuilder::new("metrics", &format!("{lead} metric unit value raw_unit raw_value body_item"))
+            }),
             rules: TableBuilder::new(
                 "rules",
                 &format!("{lead} rule_name rule_type description speedup_type speedup_pct"),
             ),
             summary: TableBuilder::new(
                 "summary",
-                "part kernel_name block_size grid_size invocations section metric unit minimum maximum average",
+                "part kernel_name block_size grid_size invocations section metric unit minimum maximum average body_item",
             ),
             kernels: IndexMap::new(),
         }
@@ -274,7 +282,11 @@ impl Tables {
             totals.push(Some(all.line), cells![all.launches, all.timed, all.total]);
         }
         let tables = [kernels, totals, self.launches, self.rules, self.summary].into_iter().chain(self.metrics);
-        tables.map(|table| table.read_from(file, &[])).collect()
+        let mut tables: Vec<Table> = tables.map(|table| table.read_from(file, &[])).collect();
+        for column in tables.iter_mut().flat_map(|table| &mut table.columns) {
+            column.detail = column.name.starts_with("nvtx_") || column.name == "body_item";
+        }
+        tables
     }
 }
 

@@ -19,6 +19,13 @@ pub const IDENTITY: [&str; 12] = [
     "CC",
 ];
 
+/// What the headers of the two columns of `--nvtx` have.
+const NVTX: [&str; 2] = ["Domain:Push/Pop_Range", "Domain:Start/Stop_Range"];
+
+fn is_metric(header: &str) -> bool {
+    !IDENTITY.contains(&header) && !NVTX.iter().any(|part| header.contains(part))
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Layout {
     Details,
@@ -73,8 +80,7 @@ impl<'a> Page<'a> {
             }
         }
         let positions = header.cells.iter().enumerate().rev().map(|(at, name)| (name.as_str(), at)).collect();
-        let metric_columns =
-            (0..width).filter(|&at| layout == Layout::Raw && !IDENTITY.contains(&header.cells[at].as_str())).collect();
+        let metric_columns = (0..width).filter(|&at| layout == Layout::Raw && is_metric(&header.cells[at])).collect();
         let mut page = Self { layout, rows: &part.rows, part, units: None, metric_columns, positions };
         if layout == Layout::Raw {
             page.units = part.rows.first().filter(|first| page.cell(first, "ID").is_none());
@@ -97,6 +103,11 @@ impl<'a> Page<'a> {
     /// A cell by its header; `None` if it is absent or empty.
     pub fn cell(&self, row: &'a Row, name: &str) -> Option<&'a str> {
         row.cells.get(*self.positions.get(name)?).map(String::as_str).filter(|cell| !cell.is_empty())
+    }
+
+    /// The ranges that were pushed, and those that were started, when the kernel was launched.
+    pub fn nvtx_ranges(&self, row: &'a Row) -> [Option<&'a str>; 2] {
+        NVTX.map(|part| self.cell(row, self.part.header.cells.iter().find(|header| header.contains(part))?))
     }
 
     pub fn metrics(&self, row: &'a Row) -> Vec<Metric<'a>> {
