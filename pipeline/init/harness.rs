@@ -51,7 +51,7 @@ fn clusters(format: Format, tables: &[Table]) -> Vec<Vec<usize>> {
         let mut keys: Vec<String> = table
             .all_rows()
             .into_iter()
-            .map(|row| format!("{columns:?} {}", table.joined(&columns, row, " ")))
+            .map(|row| format!("{columns:?} {}", read::benchexec::tasks::from_root(&table.joined(&columns, row, " "))))
             .collect();
         if format == Format::Benchexec {
             keys.push(table.joined(&names(&["tool_name", "version"]), 0, " "));
@@ -92,8 +92,13 @@ fn experiment(draft: &mut Draft, table: Table) -> Result<Experiment> {
     }
     let measure = match format {
         Format::Benchexec => {
-            if count(&["benchmark", "property"])? > count(&["benchmark"])? {
-                roles.benchmark.push("property".to_owned());
+            // A run's own options name its task only if they tell two runs of one tool apart.
+            for column in ["property", "run_options"].into_iter().filter(|column| table.find(column).is_some()) {
+                let within: &[&str] =
+                    if column == "property" { &["benchmark"] } else { &["tool", "benchmark", "property"] };
+                if count(&[within, &[column]].concat())? > count(within)? {
+                    roles.benchmark.push(column.to_owned());
+                }
             }
             roles.tool = names(&["tool"]);
             of_benchexec(&table, &mut experiment)?;

@@ -1,7 +1,7 @@
 //! The first stage: files become tables of rows that know their file and line.
 
 pub mod archive;
-mod benchexec;
+pub mod benchexec;
 mod csv;
 mod describe;
 mod file;

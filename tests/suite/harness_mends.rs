@@ -91,3 +91,76 @@ fn google_benchmarks_csv_stays_a_plain_table_without_format() {
     folder.replace("plain.csv", "never\"", "never\",");
     assert_eq!(folder.query("SELECT real_time FROM runs LIMIT 1", &["plain.csv"]), "1");
 }
+
+/// `runs` have a task's attributes, and then its further columns.
+fn benchexec(root: &str, cpu: &str, runs: &[(&str, &str)]) -> String {
+    let mut text = format!("<result {root}>\n<systeminfo hostname='h'><cpu model='{cpu}'/></systeminfo>\n");
+    for (attributes, columns) in runs {
+        text += &format!(
+            "<run {attributes}><column title='status' value='true'/><column title='category' value='correct'/>\
+             <column title='cputime' value='2s'/><column title='memory' value='7B'/>{columns}</run>\n"
+        );
+    }
+    text + "</result>\n"
+}
+
+#[test]
+fn a_users_column_replaces_none_of_benchexecs() {
+    let columns = |host: &str| {
+        format!(
+            "<column title='Status' value='mine'/><column title='Memory' value='1 MB'/><column title='Version' value='9'/>\
+             <column title='host' value='12h'/><column title='node' value='{host}'/>"
+        )
+    };
+    let file = benchexec("tool='T' version='1'", "X", &[("name='a'", &columns("12h")), ("name='b'", &columns("13k"))]);
+    let folder = Folder::source(&[("r.xml", &file)], "path = 'r.xml'");
+    assert_eq!(
+        folder.quietly("status, status_2, memory, memory_2, version, version_2, host, node"),
+        "true,mine,7,1000000,1,9,12h,12h;true,mine,7,1000000,1,9,12h,13k"
+    );
+}
+
+#[test]
+fn benchexec_warns_of_an_interrupted_file_and_of_unlike_machines() {
+    let run = [("name='a'", "")];
+    let folder = Folder::with(&[
+        ("a.xml", &benchexec("tool='A'", "Xeon", &run)),
+        ("b.xml", &benchexec("tool='B'", "Xeon", &run)),
+        ("c.xml", &benchexec("tool='C' error='interrupted'", "EPYC", &run)),
+    ]);
+    assert_eq!(folder.ok(&["query", "SELECT 1 FROM runs", "a.xml", "b.xml"]).stderr, "");
+    folder
+        .ok(&["query", "SELECT 1 FROM runs", "a.xml", "c.xml"])
+        .says(&["c.xml (interrupted)", "a.xml on Xeon, c.xml on EPYC"]);
+}
+
+#[test]
+fn benchexecs_tools_and_tasks_do_not_depend_on_how_the_files_were_split() {
+    let file = |definition: &str, task: &str, property: &str| {
+        let task = format!("name='{task}' properties='{property}'");
+        benchexec(&format!("tool='T' name='{definition}'"), "X", &[(&task, "")])
+    };
+    let folder = Folder::with(&[
+        ("one/a.xml", &file("first", "../t", "reach")),
+        ("one/b.xml", &file("second", "../../t", "memsafety")),
+        ("two/a.xml", &file("fast_reach", "t", "reach")),
+        ("two/b.xml", &file("fast_memsafety", "t", "memsafety")),
+        ("two/c.xml", &file("slow_reach", "t", "reach")),
+        ("k.xml", &benchexec("tool='T'", "X", &[("name='t' options='-k 1'", ""), ("name='t' options='-k 2'", "")])),
+    ]);
+    assert_eq!(folder.query("SELECT tool, benchmark FROM runs", &["one"]), "T,../t;T,../t");
+    assert_eq!(folder.query("SELECT tool FROM runs", &["two"]), "T fast;T fast;T slow");
+    assert_eq!(folder.query("SELECT substr(run_options, 2) FROM runs", &["k.xml"]), "k 1;k 2");
+}
+
+#[test]
+fn ncus_ranges_are_no_metrics_and_its_body_items_tell_rows_apart() {
+    let raw = "\"ID\",\"Process ID\",\"thread Domain:Push/Pop_Range:PL_Type\",\"Id:Domain:Start/Stop_Range:PL_Type\",\"Kernel Name\",\"gpu__time_duration.sum\"\n\
+               \"\",\"\",\"\",\"\",\"\",\"ms\"\n\"0\",\"1\",\"1 step\",\"\",\"k\",\"2\"\n";
+    let details = "\"ID\",\"Process ID\",\"Kernel Name\",\"Section Name\",\"Body Item Label\",\"Metric Name\",\"Metric Unit\",\"Metric Value\"\n\
+                   \"0\",\"1\",\"k\",\"Roofline\",\"Single\",\"Peak\",\"\",\"8\"\n\"0\",\"1\",\"k\",\"Roofline\",\"Double\",\"Peak\",\"\",\"4\"\n";
+    let folder = Folder::with(&[("raw.csv", raw), ("details.csv", details)]);
+    assert_eq!(folder.query("SELECT metric FROM metrics", &["raw.csv"]), "gpu__time_duration.sum");
+    assert_eq!(folder.query("SELECT nvtx_push_pop, duration_ms FROM launches", &["raw.csv"]), "1 step,2");
+    assert_eq!(folder.query("SELECT body_item, value FROM metrics", &["details.csv"]), "Single,8;Double,4");
+}

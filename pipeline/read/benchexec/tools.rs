@@ -1,18 +1,53 @@
 //! Which runs are of one tool, and what it is called.
 
 use crate::base::diagnostic::{Code, Result, Warnings};
-use crate::data::{Cells, Column, Groups, Table, Value};
+use crate::data::{Cell, Cells, Column, Groups, Table, Value};
+
+/// A column that lasts only until the tools are named.
+const CONFIGURATION: &str = "_configuration";
+
+fn names(names: &[&str]) -> Vec<String> {
+    names.iter().map(|&name| name.to_owned()).collect()
+}
+
+/// Each run's definition, less what only says which property it is for: competitions have a definition for each.
+fn configurations(table: &Table) -> Result<Cells> {
+    let count = |further: &[&str]| {
+        table.groups(&names(&[&["tool_name", "version"], further].concat())).map(|groups| groups.len())
+    };
+    let (definitions, properties) = (table.column("run_definition")?, table.column("property")?);
+    let has_properties = properties.cells.iter().all(|property| !property.is_null());
+    if !has_properties || count(&["run_definition"])? == count(&[])? {
+        return Ok(definitions.cells.clone());
+    }
+    if count(&["property", "run_definition"])? == count(&["property"])? {
+        return Ok(Cells::Null(table.len()));
+    }
+    let mut cells = Cells::default();
+    for row in table.all_rows() {
+        match (definitions.get(row), properties.get(row).to_string()) {
+            (Cell::Text(definition), property) if definition.contains(&property) => {
+                cells.push(Cell::Text(definition.replace(&property, "").trim_matches(['_', '-', '.', ' '])));
+            }
+            (definition, _) => cells.push(definition),
+        }
+    }
+    Ok(cells)
+}
 
 /// Adds `tool`. Files of one tool, version and run definition are one tool, unless they ran the same tasks.
 pub fn name_tools(mut table: Table, warnings: &mut Warnings) -> Result<Table> {
-    let names = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect::<Vec<_>>();
     let count = |table: &Table, columns: &[&[&str]]| table.groups(&names(&columns.concat())).map(|groups| groups.len());
-    let task = ["benchmark", "property"];
+    let mut task = vec!["benchmark", "property"];
+    if table.find("run_options").is_some() {
+        task.push("run_options");
+    }
     let mut identity = vec!["tool_name", "run_definition", "version"];
 
     // BenchExec writes a run both to its block's file and to the whole run set's.
-    let once =
-        table.groups(&names(&[&task, &identity[..], &["suite", "date", "options", "cputime"]].concat()))?.first_rows();
+    let once = table
+        .groups(&names(&[&task[..], &identity[..], &["suite", "date", "options", "cputime"]].concat()))?
+        .first_rows();
     if once.len() < table.len() {
         warnings.say(
             Code::DuplicateRun,
@@ -20,6 +55,9 @@ pub fn name_tools(mut table: Table, warnings: &mut Warnings) -> Result<Table> {
         );
         table.columns = table.take(&once);
     }
+    let configurations = configurations(&table)?;
+    table.columns.push(Column::new(CONFIGURATION, configurations));
+    identity[1] = CONFIGURATION;
     for further in ["suite", "date", "options"] {
         if count(&table, &[&task, &identity, &[further]])? > count(&table, &[&task, &identity])? {
             identity.push(further);
@@ -43,7 +81,7 @@ pub fn name_tools(mut table: Table, warnings: &mut Warnings) -> Result<Table> {
     let labels: Vec<Value> = firsts.iter().map(shortest).map(Value::Text).collect();
     let (ids, _) = Groups::ids(&table.cells_of(&names(&shown))?, table.len());
     let tools = labels.iter().map(Value::cell).collect::<Cells>().take(&ids);
-    table.columns.retain(|column| column.name != "tool");
+    table.columns.retain(|column| column.name != "tool" && column.name != CONFIGURATION);
     table.columns.insert(0, Column::new("tool", tools));
     Ok(table)
 }
