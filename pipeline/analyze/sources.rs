@@ -37,9 +37,9 @@ impl Engine<'_> {
         }
         self.files.append(&mut files);
 
-        let is_common = |table: &Table| read::harness::COMMON_TABLES.contains(&table.name.as_str());
-        let has_own_name = tables[0].name == read::RUNS && tables[1..].iter().all(is_common);
-        let is_alone = has_own_name || (tables.len() == 1 && skipped.is_empty());
+        // The common tables of a harness take nothing from the name of its runs.
+        let is_harness = format.is_some_and(read::has_measurements);
+        let is_alone = (is_harness && tables[0].name == read::RUNS) || (tables.len() == 1 && skipped.is_empty());
         if !is_alone {
             self.add_alias(name, &format!("{name}_{}", tables[0].name));
         }

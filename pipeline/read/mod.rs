@@ -33,7 +33,7 @@ use rayon::prelude::*;
 pub use self::file::File;
 use self::find::Found;
 use self::registry::{Method, Reader, reader};
-pub use self::registry::{detect, has_extension_of, may_hold_data};
+pub use self::registry::{detect, harness_of, has_extension_of, has_measurements, may_hold_data};
 use self::sheet::Sheet;
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings};
 use crate::base::paths;
@@ -143,10 +143,14 @@ pub fn files(request: &Request, found: &[Found], warnings: &mut Warnings) -> Res
 
 /// The main table of a file in memory, without its warnings.
 pub fn one_file(request: &Request, format: Format, file: &File) -> Result<Table> {
+    in_memory(request, format, std::slice::from_ref(file))
+}
+
+fn in_memory(request: &Request, format: Format, files: &[File]) -> Result<Table> {
     let mut warnings = Warnings::default();
-    let parsed = parse(reader(format), file, request, &mut warnings)?;
-    let tables = combine(reader(format), vec![parsed], request, &mut warnings);
-    Ok(tables.map_err(|error| error.at(&Place::file(&file.shown)))?.swap_remove(0))
+    let parsed = files.iter().map(|file| parse(reader(format), file, request, &mut warnings)).collect::<Result<_>>()?;
+    let tables = combine(reader(format), parsed, request, &mut warnings);
+    Ok(tables.map_err(|error| error.at(&Place::file(&files[0].shown)))?.swap_remove(0))
 }
 
 fn skipped(reader: &Reader, request: &Request) -> Vec<&'static str> {

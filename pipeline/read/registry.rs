@@ -29,6 +29,11 @@ const READERS: [&Reader; 14] = [
     &super::gpurepair::READER,
 ];
 
+/// These read a file only if `format` says so: without it, their files are plain tables, JSON or logs.
+const HARNESSES: [&Reader; 1] = [
+    &harness::gobench::READER,
+];
+
 pub struct Reader {
     /// Its name, and then other names for it. `Format::groups` has the options of each.
     pub formats: &'static [Format],
@@ -64,18 +69,35 @@ pub enum Method {
 }
 
 pub fn reader(format: Format) -> &'static Reader {
-    READERS.into_iter().find(|reader| reader.formats.contains(&format)).expect("every format has a reader")
+    READERS
+        .into_iter()
+        .chain(HARNESSES)
+        .find(|reader| reader.formats.contains(&format))
+        .expect("every format has a reader")
 }
 
 /// A file's format by its content, and failing that by its name.
 pub fn detect(file: &File, source: &Source) -> Option<Format> {
-    let glance = Glance {
-        file,
-        wants_log: source.log.is_given(),
-        extension: paths::extension(&file.name),
-        text: OnceCell::new(),
-    };
+    let glance = Glance::new(file, source.log.is_given());
     READERS.into_iter().find(|reader| (reader.recognises)(&glance)).map(|reader| reader.formats[0])
+}
+
+/// Whether it gives the tables that all harnesses have in common.
+pub fn has_measurements(format: Format) -> bool {
+    matches!(reader(format).method, Method::Harness { .. })
+}
+
+fn needs_format(format: Format) -> bool {
+    HARNESSES.iter().any(|reader| reader.formats.contains(&format))
+}
+
+/// The harness that wrote a file, if it takes `format` to read it as that one's.
+pub fn harness_of(file: &File) -> Option<Format> {
+    let glance = Glance::new(file, false);
+    if !glance.is_json() && harness::gbench::is_csv(glance.text()) {
+        return Some(Format::Gbench);
+    }
+    HARNESSES.into_iter().find(|reader| (reader.recognises)(&glance)).map(|reader| reader.formats[0])
 }
 
 /// Whether a file in a folder is taken for data of the format, or of any format.
@@ -88,6 +110,8 @@ pub fn has_extension_of(format: Option<Format>, name: &str) -> bool {
             let is_usual = |reader: &Reader| ![Format::Smtx, Format::Xlsx, Format::Table].contains(&reader.formats[0]);
             READERS.into_iter().any(|reader| fits(reader) && is_usual(reader))
         }
+        // A harness's file may have no extension, as a licence or a makefile has none.
+        Some(format) if needs_format(format) => fits(reader(format)) && may_hold_data(None, name),
         Some(format) => fits(reader(format)),
     }
 }
@@ -106,6 +130,7 @@ pub fn may_hold_data(format: Option<Format>, name: &str) -> bool {
     match format {
         None | Some(Format::Log | Format::Table) => !is_other,
         Some(Format::Gbench) if extension == "csv" => true,
+        Some(format) if needs_format(format) => !is_other && extension != "md",
         Some(_) => has_extension_of(format, name),
     }
 }
@@ -119,7 +144,11 @@ pub struct Glance<'a> {
     text: OnceCell<Cow<'a, str>>,
 }
 
-impl Glance<'_> {
+impl<'a> Glance<'a> {
+    fn new(file: &'a File, wants_log: bool) -> Self {
+        Self { file, wants_log, extension: paths::extension(&file.name), text: OnceCell::new() }
+    }
+
     pub fn text(&self) -> &str {
         self.text.get_or_init(|| self.file.lossy_text())
     }

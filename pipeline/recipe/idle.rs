@@ -78,7 +78,9 @@ impl KeyCheck<'_> {
         if let Some(format) = source.common.format {
             self.format(format);
         }
-        self.needs(&["context", "positions", "skip"], "lines");
+        if !source.common.format.is_some_and(Format::has_reports) {
+            self.needs(&["context", "positions", "skip"], "lines");
+        }
         self.needs(&["skip_keys", "inherit"], "records");
         self.needs(&["skip_sheets"], "sheet");
         if source.log.positions.is_some() {

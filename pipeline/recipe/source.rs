@@ -18,7 +18,7 @@ use crate::data::names::snake_case;
 pub use crate::data::number::DecimalMark;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 pub enum Format {
     Csv,
     Tsv,
@@ -31,6 +31,18 @@ pub enum Format {
     Benchexec,
     Hyperfine,
     Gbench,
+    Gobench,
+    Jmh,
+    Criterion,
+    PytestBenchmark,
+    Pyperf,
+    Time,
+    Perfstat,
+    Nvbench,
+    Nsys,
+    Rocprof,
+    Lab,
+    Rebench,
     Gpurepair,
     Queue,
     Oneprof,
@@ -41,7 +53,7 @@ pub enum Format {
 
 impl std::fmt::Display for Format {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str(&format!("{self:?}").to_lowercase())
+        f.write_str(clap::ValueEnum::to_possible_value(self).expect("no format is hidden").get_name())
     }
 }
 
@@ -88,6 +100,11 @@ impl Format {
         matches!(self, Format::Table | Format::Xlsx | Format::Ods)
     }
 
+    /// Whether its records are a tool's reports, and not what `lines` finds.
+    pub fn has_reports(self) -> bool {
+        matches!(self, Format::Time | Format::Perfstat)
+    }
+
     pub fn takes(self, key: &str) -> bool {
         self.groups().iter().any(|group| (group.keys)().contains(&key))
     }
@@ -99,12 +116,26 @@ impl Format {
             Format::Xlsx | Format::Ods => &[COMMON, FILES, NUMBERS, CELLS, CSV, WORKBOOK],
             Format::Json | Format::Jsonl => &[COMMON, FILES, NUMBERS, CELLS, JSON],
             Format::Log => &[COMMON, FILES, NUMBERS, CELLS, LOG],
-            Format::Benchexec => &[COMMON, FILES, CELLS],
+            Format::Benchexec | Format::Lab => &[COMMON, FILES, CELLS],
+            Format::Time => &[COMMON, FILES, CELLS, LOG, PROCESS],
+            Format::Perfstat => &[COMMON, FILES, CELLS, LOG],
             Format::Hyperfine => &[COMMON, FILES, CELLS, PROCESS],
             Format::Gpurepair => &[COMMON, NUMBERS, CSV, GPUREPAIR],
             Format::Queue => &[COMMON, FILES, QUEUE],
             Format::Ncu => &[COMMON, FILES, NUMBERS],
-            Format::Gbench | Format::Oneprof | Format::Smtx | Format::Sweep => &[COMMON, FILES],
+            Format::Gbench
+            | Format::Gobench
+            | Format::Jmh
+            | Format::Criterion
+            | Format::PytestBenchmark
+            | Format::Pyperf
+            | Format::Nvbench
+            | Format::Nsys
+            | Format::Rocprof
+            | Format::Rebench
+            | Format::Oneprof
+            | Format::Smtx
+            | Format::Sweep => &[COMMON, FILES],
         }
     }
 }

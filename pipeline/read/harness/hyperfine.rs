@@ -229,7 +229,7 @@ fn name_scans(all: &mut Vec<Measurement>, _: &mut Warnings) -> Result<()> {
 }
 
 fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Output> {
-    let results = Document::new(file)?.objects_at("results")?;
+    let results = Document::new(file)?.items_in::<Object>("results")?;
     let mut entries: Vec<Entry> =
         results.iter().map(|(line, result)| Entry::new(file, *line, result)).collect::<Result<_>>()?;
     name_series(&mut entries);

@@ -1,6 +1,7 @@
 //! Benchmark harnesses. Each reader gives measurements, of which `tables` makes the tables that all have in common.
 
 pub mod gbench;
+pub mod gobench;
 pub mod hyperfine;
 mod measurement;
 mod names;

@@ -3,6 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::Measurement;
+use crate::base::diagnostic::{Result, Warnings};
 use crate::data::names::snake_case;
 use crate::read::sheet::{look_measured, numbers};
 
@@ -67,4 +68,32 @@ pub fn for_print(measurements: &[Measurement]) -> foldhash::HashMap<&str, String
         }
     }
     names
+}
+
+/// Gives short names: the family without the package that all share, and the parameters that vary within it.
+#[expect(clippy::ptr_arg, reason = "it has the type of every reader's")]
+pub fn shorten(all: &mut Vec<Measurement>, _: &mut Warnings) -> Result<()> {
+    let Some(first) = all.first().map(|one| one.family.clone()) else { return Ok(()) };
+    let mut packages = first.rmatch_indices('.').map(|(at, _)| &first[..=at]);
+    let package = packages.find(|package| all.iter().all(|one| one.family.starts_with(package))).unwrap_or("");
+    let mut values: IndexMap<(&str, &str), IndexSet<&str>> = IndexMap::new();
+    for one in all.iter() {
+        for parameter in &one.parameters {
+            values.entry((&one.family, &parameter.name)).or_default().insert(&parameter.value);
+        }
+    }
+    let mut short_names = Vec::new();
+    for one in all.iter() {
+        let mut name = one.family[package.len()..].to_owned();
+        for parameter in &one.parameters {
+            if values[&(one.family.as_str(), parameter.name.as_str())].len() > 1 {
+                name += &format!(" {}={}", parameter.name, parameter.value);
+            }
+        }
+        short_names.push(name);
+    }
+    for (one, name) in all.iter_mut().zip(short_names) {
+        one.short_name = Some(name);
+    }
+    Ok(())
 }

@@ -101,13 +101,26 @@ impl<'a> Document<'a> {
         Ok(items)
     }
 
-    fn objects<'d>(&'d self, items: Vec<&'d RawValue>) -> impl Iterator<Item = Result<(usize, Object)>> {
+    /// Some values of the text, in its order, each with its line.
+    pub fn each<'d, T: Deserialize<'d>>(&'d self, items: Vec<&'d RawValue>) -> Result<Vec<(usize, T)>> {
         let mut lines = LineCounter::new(&self.text);
-        items.into_iter().map(move |item| Ok((lines.of(item.get()), self.parse(item.get())?)))
+        items.into_iter().map(|item| Ok((lines.of(item.get()), self.parse(item.get())?))).collect()
     }
 
-    pub fn objects_at(&self, path: &str) -> Result<Vec<(usize, Object)>> {
-        self.objects(self.items_at(path)?).collect()
+    pub fn whole<'d, T: Deserialize<'d>>(&'d self) -> Result<T> {
+        self.parse(&self.text)
+    }
+
+    /// The items of the arrays at the top.
+    pub fn items<'d, T: Deserialize<'d>>(&'d self) -> Result<Vec<(usize, T)>> {
+        let arrays: Vec<Vec<&RawValue>> =
+            self.tops()?.iter().map(|top| self.parse(top.get())).collect::<Result<_>>()?;
+        self.each(arrays.concat())
+    }
+
+    /// The items of the array at a dotted path.
+    pub fn items_in<'d, T: Deserialize<'d>>(&'d self, path: &str) -> Result<Vec<(usize, T)>> {
+        self.each(self.items_at(path)?)
     }
 
     /// A member of the first value at the top.

@@ -61,6 +61,8 @@ fn is_result(value: &str) -> bool {
 struct Tally<'a> {
     /// `None` if the recipe does not say, which takes the last.
     take: Option<Take>,
+    /// Some line has it, though maybe cut off.
+    is_matched: bool,
     count: usize,
     text: &'a str,
     sum: f64,
@@ -187,20 +189,23 @@ fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Sheet
     Ok(sheet)
 }
 
-fn as_one_run(file: &File, rules: &Rules, warnings: &mut Warnings) -> Result<Sheet> {
-    let text = file.lossy_text();
-    file.check_line_lengths(&text)?;
-    let unfinished = (!text.ends_with('\n')).then(|| text.lines().count());
+/// What the keys and patterns find in some lines. `unfinished` is a last line without a line end.
+fn tally<'a>(
+    file: &File,
+    lines: impl Iterator<Item = (usize, &'a str)>,
+    unfinished: Option<usize>,
+    rules: &Rules,
+    warnings: &mut Warnings,
+) -> Result<IndexMap<String, Tally<'a>>> {
     let mut tallies: IndexMap<String, Tally> =
         rules.columns.iter().map(|(name, &take)| (name.clone(), Tally::new(take))).collect();
-    let mut has_match = false;
-    for (number, line) in numbered(&text) {
+    for (number, line) in lines {
         for (column, value) in rules.values(line.trim()) {
             let tally = tallies.entry(column.clone()).or_insert(Tally::new(rules.take));
             let is_last = Some(number) == unfinished;
             let is_cut = is_last && value.is_empty() && tally.take != Some(Take::Count);
             let used = !is_cut && tally.add(value, number);
-            has_match = true;
+            tally.is_matched = true;
             if is_last {
                 warnings.case(
                     Code::CutOff,
@@ -212,17 +217,7 @@ fn as_one_run(file: &File, rules: &Rules, warnings: &mut Warnings) -> Result<She
             }
         }
     }
-    if !has_match {
-        warnings.case(Code::EmptyFile, "nothing in a log matches, so its run has no values", &file.name);
-    }
-
-    let mut sheet = Sheet::new(file);
-    let record: Vec<_> = tallies.iter().map(|(name, tally)| (name, tally.cell())).collect();
-    sheet.push_record(tallies.values().filter_map(|tally| tally.line).min().unwrap_or(1), &record)?;
-    for (position, (name, tally)) in tallies.iter().enumerate() {
-        if let Some(line) = tally.line {
-            sheet.value_lines.insert(position, line);
-        }
+    for (name, tally) in &tallies {
         // Where every key is taken, lines such as `Info: ...` repeat by nature.
         if tally.take.is_none()
             && tally.count > 1
@@ -232,6 +227,40 @@ fn as_one_run(file: &File, rules: &Rules, warnings: &mut Warnings) -> Result<She
                 Diagnostic::new(Code::RepeatedMatch, "a log gives a value several times, and only the last counts")
                     .help("if each is a run, give an example of its line in `lines`; else say which counts with `take`: \"first\", \"last\", \"sum\" or \"count\"");
             warnings.add_case(warning, format_args!("`{name}` in {} ({} times)", file.name, tally.count));
+        }
+    }
+    Ok(tallies)
+}
+
+/// The cells that a source's `keys` and `patterns` give to a run that has these lines.
+pub fn given_keys(
+    file: &File,
+    lines: &[(usize, &str)],
+    rules: &Rules,
+    warnings: &mut Warnings,
+) -> Result<Vec<(String, String)>> {
+    if rules.columns.is_empty() {
+        return Ok(Vec::new());
+    }
+    let tallies = tally(file, lines.iter().copied(), None, rules, warnings)?;
+    Ok(tallies.into_iter().map(|(name, tally)| (name, tally.cell())).collect())
+}
+
+fn as_one_run(file: &File, rules: &Rules, warnings: &mut Warnings) -> Result<Sheet> {
+    let text = file.lossy_text();
+    file.check_line_lengths(&text)?;
+    let unfinished = (!text.ends_with('\n')).then(|| text.lines().count());
+    let tallies = tally(file, numbered(&text), unfinished, rules, warnings)?;
+    if !tallies.values().any(|tally| tally.is_matched) {
+        warnings.case(Code::EmptyFile, "nothing in a log matches, so its run has no values", &file.name);
+    }
+
+    let mut sheet = Sheet::new(file);
+    let record: Vec<_> = tallies.iter().map(|(name, tally)| (name, tally.cell())).collect();
+    sheet.push_record(tallies.values().filter_map(|tally| tally.line).min().unwrap_or(1), &record)?;
+    for (position, tally) in tallies.values().enumerate() {
+        if let Some(line) = tally.line {
+            sheet.value_lines.insert(position, line);
         }
     }
     Ok(sheet)

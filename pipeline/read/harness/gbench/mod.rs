@@ -258,7 +258,7 @@ fn read(file: &File, _: &Request, warnings: &mut Warnings) -> Result<Output> {
         (from_csv::objects(file)?, Object::new())
     } else {
         let document = Document::new(file)?;
-        (document.objects_at("benchmarks")?, document.member("context")?.unwrap_or_default())
+        (document.items_in("benchmarks")?, document.member("context")?.unwrap_or_default())
     };
     let mut rows: Vec<Row> =
         objects.iter().map(|(line, object)| Row::new(file, *line, object)).collect::<Result<_>>()?;

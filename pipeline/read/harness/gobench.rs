@@ -1,0 +1,303 @@
+//! What `go test -bench` prints.
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::{Measurement, Metric, Output, Sample, Setting};
+use crate::base::diagnostic::{Code, Result, Warnings};
+use crate::data::{Better, Role};
+use crate::read::file::numbered;
+use crate::read::registry::{Method, Reader};
+use crate::read::sheet::numbers;
+use crate::read::{File, Request};
+use crate::recipe::Format;
+
+pub const READER: Reader = Reader {
+    formats: &[Format::Gobench],
+    extensions: &["txt", "log", "out", "bench", ""],
+    recognises: |file| file.has(PREFIX) && !file.is_json() && recognises(file.text()),
+    large_tables: super::BESIDE_MEASUREMENTS,
+    roles: &[("package", Role::Label)],
+    method: Method::Harness { read, settle: tell_apart },
+};
+
+const PREFIX: &str = "Benchmark";
+const PACKAGE: &str = "pkg";
+const MOST_KEYS: usize = 100;
+const MACHINE: [&str; 3] = ["cpu", "goos", "goarch"];
+/// The units of the testing package, each with its metric's name and the unit of one operation.
+const STANDARD_UNITS: [(&str, &str, &str, Better); 5] = [
+    ("ns/op", "time", "ns", Better::Lower),
+    ("sec/op", "time", "ns", Better::Lower),
+    ("MB/s", "throughput", "MB/s", Better::Higher),
+    ("B/op", "allocated", "B", Better::Lower),
+    ("allocs/op", "allocations", "allocs", Better::Lower),
+];
+
+/// The name that a line starts with, less the prefix.
+fn name_in(line: &str) -> Option<&str> {
+    let name = line.split_whitespace().next()?.strip_prefix(PREFIX)?;
+    (!name.is_empty() && !name.starts_with(|c: char| c.is_lowercase() || c == ':')).then_some(name)
+}
+
+/// The values and units of `ITERATIONS VALUE UNIT ...`.
+fn results<'a>(words: &[&'a str]) -> Option<Vec<(f64, &'a str)>> {
+    let (iterations, pairs) = words.split_first()?;
+    if iterations.parse::<u64>().is_err() || pairs.is_empty() || pairs.len() % 2 != 0 {
+        return None;
+    }
+    let pair = |pair: &[&'a str]| numbers::plain(pair[1]).is_none().then_some((pair[0].parse().ok()?, pair[1]));
+    pairs.chunks(2).map(pair).collect()
+}
+
+/// Those that end a line which a benchmark's own output starts. Only a time tells them from that output.
+fn results_after_output<'a>(words: &[&'a str]) -> Option<Vec<(f64, &'a str)>> {
+    let time = words.iter().position(|word| *word == "ns/op")?;
+    results(&words[time.checked_sub(2)?..])
+}
+
+fn recognises(text: &str) -> bool {
+    let has_banner = text.lines().any(|line| line.starts_with("goos: "));
+    let mut named = text.lines().filter(|line| name_in(line).is_some());
+    named.any(|line| has_banner || results(&line.split_whitespace().skip(1).collect::<Vec<_>>()).is_some())
+}
+
+/// `key: value`, where the key starts in lower case and has neither capitals nor blanks.
+fn configuration(line: &str) -> Option<(&str, &str)> {
+    let (key, value) = line.split_once(':')?;
+    let is_key = key.starts_with(char::is_lowercase) && !key.contains(|c: char| c.is_uppercase() || c.is_whitespace());
+    (is_key && (value.is_empty() || value.starts_with([' ', '\t']))).then_some((key, value.trim()))
+}
+
+struct Parser<'a> {
+    file: &'a File,
+    configuration: IndexMap<&'a str, &'a str>,
+    /// The words of each `Unit` line after the unit.
+    unit_notes: IndexMap<&'a str, Vec<&'a str>>,
+    /// By name, unit and configuration.
+    measurements: IndexMap<(String, &'a str, Vec<Setting>), Measurement>,
+    /// A benchmark that printed something between its name and its results, and its line.
+    waiting: Option<(usize, &'a str)>,
+    failed: Vec<(usize, &'a str, Vec<Setting>)>,
+}
+
+impl<'a> Parser<'a> {
+    fn settings(&self) -> Vec<Setting> {
+        let mut settings: Vec<Setting> =
+            self.configuration.iter().map(|(key, value)| Setting::new(key, value)).collect();
+        settings.sort_by(|a, b| a.name.cmp(&b.name));
+        settings
+    }
+
+    fn add(
+        &mut self,
+        line: usize,
+        name: &str,
+        unit: &'a str,
+        settings: Vec<Setting>,
+        value: Result<f64, &'static str>,
+    ) {
+        let file = self.file;
+        let measurement = self
+            .measurements
+            .entry((name.to_owned(), unit, settings.clone()))
+            .or_insert_with(|| Measurement { settings, ..Measurement::new(file, line, name) });
+        let value = value.map(|x| if unit == "sec/op" { x * 1e9 } else { x });
+        measurement.push(Sample::new(line, 1, measurement.samples().len() + 1, value));
+    }
+
+    fn give_up_waiting(&mut self, warnings: &mut Warnings) {
+        if let Some((line, _)) = self.waiting.take() {
+            let place = format_args!("{}:{line}", self.file.name);
+            warnings.case(Code::SkippedLine, "a benchmark's line has no result, and none follows it", place);
+        }
+    }
+
+    fn add_results(&mut self, line: usize, name: &str, results: Vec<(f64, &'a str)>) {
+        self.waiting = None;
+        for (value, unit) in results {
+            self.add(line, name, unit, self.settings(), Ok(value));
+        }
+    }
+
+    fn line(&mut self, number: usize, line: &'a str, warnings: &mut Warnings) {
+        let words: Vec<&str> = line.split_whitespace().collect();
+        if let Some((_, failure)) = line.split_once("--- FAIL: ") {
+            self.waiting = None;
+            self.failed.extend(name_in(failure).map(|name| (number, name, self.settings())));
+        } else if line.contains("--- SKIP: ") {
+            self.waiting = None;
+        } else if let Some(name) = name_in(line) {
+            self.give_up_waiting(warnings);
+            match results(&words[1..]).or_else(|| results_after_output(&words[1..])) {
+                Some(results) => self.add_results(number, name, results),
+                // With -v, the name first stands alone, without the padding that results follow.
+                None if words.len() == 1 && !line.contains('\t') => {}
+                None => self.waiting = Some((number, name)),
+            }
+        } else if words.first() == Some(&"panic:") {
+            let place = format_args!("{}:{number}", self.file.name);
+            warnings.case(Code::FailedRun, "a test binary panicked, so its later benchmarks never ran", place);
+        } else if let Some((_, name)) = self.waiting {
+            if let Some(results) = results_after_output(&words) {
+                self.add_results(number, name, results);
+            }
+        } else if let ["Unit", unit, notes @ ..] = &words[..] {
+            self.unit_notes.entry(unit).or_default().extend(notes);
+        } else if let Some((key, value)) = configuration(line) {
+            if value.is_empty() {
+                self.configuration.shift_remove(key);
+            } else {
+                self.configuration.insert(key, value);
+            }
+        }
+    }
+
+    fn names(&self) -> IndexSet<String> {
+        self.measurements.keys().map(|(name, ..)| name.clone()).collect()
+    }
+
+    /// A failure in the first trial is reported without the suffix, and that of a sub-benchmark also for its parents.
+    fn add_failures(&mut self, warnings: &mut Warnings) {
+        let names = self.names();
+        let suffixes: IndexSet<Option<&str>> = names.iter().map(|name| Some(split_suffix(name)?.1)).collect();
+        let failed = std::mem::take(&mut self.failed);
+        let mut parents = IndexSet::new();
+        for (_, name, _) in &failed {
+            parents.extend(name.match_indices('/').map(|(at, _)| &name[..at]));
+        }
+        for (line, name, settings) in &failed {
+            if parents.contains(name) {
+                continue;
+            }
+            let name = match suffixes.iter().collect::<Vec<_>>()[..] {
+                [Some(only)] if split_suffix(name).is_none_or(|(_, own)| own != *only) => format!("{name}-{only}"),
+                _ => (*name).to_owned(),
+            };
+            super::warn_of_failure(&name, warnings);
+            self.add(*line, &name, "ns/op", settings.clone(), Err("failed"));
+        }
+    }
+
+    fn metric(&self, unit: &str) -> Metric {
+        let mut metric = match STANDARD_UNITS.iter().find(|standard| standard.0 == unit) {
+            Some(&(_, name, own_unit, better)) => Metric::new(name, own_unit, Some(better)),
+            None => Metric::new(unit, unit, None),
+        };
+        for &note in self.unit_notes.get(unit).into_iter().flatten() {
+            match note {
+                "better=higher" => metric.better = Some(Better::Higher),
+                "better=lower" => metric.better = Some(Better::Lower),
+                "assume=exact" => metric.is_exact = true,
+                _ => {}
+            }
+        }
+        // Go's own tools show every unit.
+        metric.primary()
+    }
+}
+
+fn split_suffix(name: &str) -> Option<(&str, &str)> {
+    name.rsplit_once('-').filter(|(_, suffix)| suffix.parse::<u32>().is_ok_and(|procs| procs > 1))
+}
+
+/// Tells the suffix for GOMAXPROCS, which is left out for 1, from a name that ends in a number.
+struct Suffixes {
+    names: IndexSet<String>,
+    /// The names that another has before its suffix.
+    stems: IndexSet<String>,
+    all_have_one: bool,
+}
+
+impl Suffixes {
+    fn new(names: IndexSet<String>) -> Self {
+        let stems = names.iter().filter_map(|name| Some(split_suffix(name)?.0.to_owned())).collect();
+        Self { all_have_one: names.iter().all(|name| split_suffix(name).is_some()), names, stems }
+    }
+
+    fn split<'n>(&self, name: &'n str) -> (&'n str, &'n str) {
+        match split_suffix(name) {
+            Some((stem, procs)) if self.names.contains(stem) => (stem, procs),
+            Some((stem, procs)) if self.all_have_one && !self.stems.contains(name) => (stem, procs),
+            _ => (name, "1"),
+        }
+    }
+}
+
+fn describe(measurement: &mut Measurement, suffixes: &Suffixes) {
+    let (name, procs) = suffixes.split(&measurement.benchmark);
+    let mut family = Vec::new();
+    for (at, part) in name.split('/').enumerate() {
+        match part.split_once('=') {
+            Some((key, value)) if at > 0 && !key.is_empty() => measurement.parameters.push(Setting::new(key, value)),
+            _ if at > 0 && measurement.parameters.is_empty() && numbers::plain(part).is_some() => {
+                measurement.parameters.push(Setting::new("argument", part));
+            }
+            _ => family.push(part),
+        }
+    }
+    measurement.parameters.push(Setting::new("procs", procs));
+    measurement.family = family.join("/");
+
+    let value_of = |key: &str| measurement.settings.iter().find(|one| one.name == key).map(|one| one.value.clone());
+    let machine: Vec<String> = MACHINE.into_iter().filter_map(value_of).collect();
+    let package = value_of(PACKAGE);
+    measurement.machine = (!machine.is_empty()).then(|| machine.join(" "));
+    measurement.add_detail("package", package.as_ref());
+}
+
+/// Adds to a name what it takes to tell two benchmarks apart: their package, or a key that a file sets anew.
+#[expect(clippy::ptr_arg, reason = "it has the type of every reader's")]
+fn tell_apart(all: &mut Vec<Measurement>, _: &mut Warnings) -> Result<()> {
+    let mut first_values: IndexMap<(&str, Option<&str>, &str), &str> = IndexMap::new();
+    let mut telling: IndexSet<(String, String)> = IndexSet::new();
+    for one in all.iter() {
+        for Setting { name: key, value } in &one.settings {
+            let within = (key != PACKAGE).then_some(one.file.as_str());
+            if first_values.entry((&one.benchmark, within, key)).or_insert(value) != value {
+                telling.insert((one.benchmark.clone(), key.clone()));
+            }
+        }
+    }
+    for one in all {
+        let name = one.benchmark.clone();
+        for setting in std::mem::take(&mut one.settings) {
+            if telling.contains(&(name.clone(), setting.name.clone())) {
+                one.add_parameter(setting);
+            } else if setting.name != PACKAGE && !MACHINE.contains(&setting.name.as_str()) {
+                one.settings.push(setting);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn read(file: &File, _: &Request, warnings: &mut Warnings) -> Result<Output> {
+    let text = file.lossy_text();
+    file.check_line_lengths(&text)?;
+    let mut parser = Parser {
+        file,
+        configuration: IndexMap::new(),
+        unit_notes: IndexMap::new(),
+        measurements: IndexMap::new(),
+        waiting: None,
+        failed: Vec::new(),
+    };
+    for (number, line) in numbered(&text) {
+        parser.line(number, line, warnings);
+        if parser.configuration.len() > MOST_KEYS {
+            let cause = format!("there are more than {MOST_KEYS} `key: value` lines in force, which is the limit");
+            return Err(file.error_at(number, cause).help("take the program's own output out of the file"));
+        }
+    }
+    parser.give_up_waiting(warnings);
+    parser.add_failures(warnings);
+
+    let suffixes = Suffixes::new(parser.names());
+    let mut measurements = Vec::new();
+    for ((_, unit, _), mut measurement) in std::mem::take(&mut parser.measurements) {
+        measurement.metric = parser.metric(unit);
+        describe(&mut measurement, &suffixes);
+        measurements.push(measurement);
+    }
+    Output::of(file, measurements)
+}
