@@ -30,7 +30,11 @@ const READERS: [&Reader; 14] = [
 ];
 
 /// These read a file only if `format` says so: without it, their files are plain tables, JSON or logs.
-const HARNESSES: [&Reader; 1] = [
+const HARNESSES: [&Reader; 5] = [
+    &harness::criterion::READER,
+    &harness::pytest_benchmark::READER,
+    &harness::pyperf::READER,
+    &harness::jmh::READER,
     &harness::gobench::READER,
 ];
 

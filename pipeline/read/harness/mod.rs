@@ -1,10 +1,14 @@
 //! Benchmark harnesses. Each reader gives measurements, of which `tables` makes the tables that all have in common.
 
+pub mod criterion;
 pub mod gbench;
 pub mod gobench;
 pub mod hyperfine;
+pub mod jmh;
 mod measurement;
 mod names;
+pub mod pyperf;
+pub mod pytest_benchmark;
 mod rows;
 mod tables;
 
