@@ -7,8 +7,12 @@ pub mod hyperfine;
 pub mod jmh;
 mod measurement;
 mod names;
+pub mod nsys;
+pub mod nvbench;
+mod profile;
 pub mod pyperf;
 pub mod pytest_benchmark;
+pub mod rocprof;
 mod rows;
 mod tables;
 

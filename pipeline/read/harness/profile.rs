@@ -1,0 +1,88 @@
+//! What the readers of GPU profiles share. A profile is one process, and a row of it one name's calls.
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::{Measurement, Metric, Sample, Values};
+use crate::base::diagnostic::{Result, Warnings};
+use crate::read::File;
+
+const LONGEST_NAME: usize = 60;
+
+/// `text` less the brackets that it ends in, with all that is in them.
+fn without_last(text: &str, open: char, close: char) -> &str {
+    let mut depth = 0;
+    for (at, c) in text.char_indices().rev() {
+        depth += i64::from(c == close) - i64::from(c == open);
+        if depth == 0 {
+            return if c == open { &text[..at] } else { text };
+        }
+    }
+    text
+}
+
+/// A C++ function's name without its type, its arguments and its outer namespaces.
+fn short_name(name: &str) -> String {
+    let whole = name.trim_end_matches(" [clone .kd]").trim_end_matches(".kd");
+    let bare = without_last(without_last(whole, '(', ')').trim_end(), '<', '>');
+    let function = if bare.len() == whole.len() || bare.is_empty() {
+        whole
+    } else {
+        bare.rsplit([' ', ':']).next().unwrap_or(bare)
+    };
+    let function = if function.is_empty() { whole } else { function };
+    match function.char_indices().nth(LONGEST_NAME) {
+        Some((cut, _)) => format!("{}...", &function[..cut]),
+        None => function.to_owned(),
+    }
+}
+
+/// `suite` is the file's name less what says which report it is.
+pub fn named(file: &File, line: usize, suite: &str, name: &str) -> Measurement {
+    Measurement { suite: suite.to_owned(), short_name: Some(short_name(name)), ..Measurement::new(file, line, name) }
+}
+
+/// The calls of a trace, by their names and metrics.
+#[derive(Default)]
+pub struct Calls(IndexMap<(String, String), Measurement>);
+
+impl Calls {
+    pub fn add(&mut self, file: &File, line: usize, suite: &str, name: &str, metric: Metric, value: f64) {
+        let measurement = self
+            .0
+            .entry((name.to_owned(), metric.name.clone()))
+            .or_insert_with(|| named(file, line, suite, name).with(metric, Values::Calls(Vec::new())));
+        measurement.push(Sample::new(line, 1, measurement.samples().len() + 1, Ok(value)));
+    }
+
+    pub fn finish(self) -> Vec<Measurement> {
+        let mut measurements: Vec<Measurement> = self.0.into_values().collect();
+        let totals: Vec<f64> =
+            measurements.iter().map(|one| one.samples().iter().filter_map(Sample::counted).sum()).collect();
+        add_totals(&mut measurements, &totals);
+        measurements
+    }
+}
+
+/// Gives each its total, and that one's share of all with its metric.
+pub fn add_totals(measurements: &mut [Measurement], totals: &[f64]) {
+    let mut sums: IndexMap<String, f64> = IndexMap::new();
+    for (one, total) in measurements.iter().zip(totals) {
+        *sums.entry(one.metric.name.clone()).or_default() += total;
+    }
+    for (one, &total) in measurements.iter_mut().zip(totals) {
+        one.add_detail("total", total);
+        one.add_detail("share_pct", 100.0 * total / sums[&one.metric.name]);
+    }
+}
+
+/// Leaves out a summary's rows where the trace of the same run is there too.
+pub fn each_once(all: &mut Vec<Measurement>, _: &mut Warnings) -> Result<()> {
+    let key = |one: &Measurement| {
+        let folder = one.file.rsplit_once('/').map_or("", |(folder, _)| folder).to_owned();
+        (folder, one.suite.clone(), one.benchmark.clone(), one.metric.name.clone(), one.summary().n)
+    };
+    let is_trace = |one: &Measurement| matches!(one.values, Values::Calls(_));
+    let traced: IndexSet<_> = all.iter().filter(|one| is_trace(one)).map(key).collect();
+    all.retain(|one| is_trace(one) || !traced.contains(&key(one)));
+    Ok(())
+}
