@@ -30,13 +30,15 @@ const READERS: [&Reader; 14] = [
 ];
 
 /// These read a file only if `format` says so: without it, their files are plain tables, JSON or logs.
-const HARNESSES: [&Reader; 8] = [
+const HARNESSES: [&Reader; 10] = [
     &harness::criterion::READER,
     &harness::pytest_benchmark::READER,
     &harness::pyperf::READER,
     &harness::jmh::READER,
     &harness::nvbench::READER,
+    &harness::lab::READER,
     &harness::gobench::READER,
+    &harness::rebench::READER,
     &harness::nsys::READER,
     &harness::rocprof::READER,
 ];
