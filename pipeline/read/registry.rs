@@ -30,7 +30,7 @@ const READERS: [&Reader; 14] = [
 ];
 
 /// These read a file only if `format` says so: without it, their files are plain tables, JSON or logs.
-const HARNESSES: [&Reader; 10] = [
+const HARNESSES: [&Reader; 12] = [
     &harness::criterion::READER,
     &harness::pytest_benchmark::READER,
     &harness::pyperf::READER,
@@ -41,6 +41,8 @@ const HARNESSES: [&Reader; 10] = [
     &harness::rebench::READER,
     &harness::nsys::READER,
     &harness::rocprof::READER,
+    &harness::perfstat::READER,
+    &harness::time::READER,
 ];
 
 pub struct Reader {

@@ -1,5 +1,6 @@
 //! Benchmark harnesses. Each reader gives measurements, of which `tables` makes the tables that all have in common.
 
+mod blocks;
 pub mod criterion;
 pub mod gbench;
 pub mod gobench;
@@ -10,6 +11,7 @@ mod measurement;
 mod names;
 pub mod nsys;
 pub mod nvbench;
+pub mod perfstat;
 mod profile;
 pub mod pyperf;
 pub mod pytest_benchmark;
@@ -17,6 +19,7 @@ pub mod rebench;
 pub mod rocprof;
 mod rows;
 mod tables;
+pub mod time;
 
 use std::fmt::Display;
 
