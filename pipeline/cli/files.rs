@@ -148,6 +148,11 @@ impl Reading {
         }
     }
 
+    /// The harness that wrote a file, if only `--format` would have it read so.
+    pub fn harness_of(&self, found: &Found) -> Option<Format> {
+        if self.format.is_some() { None } else { read::harness_of(&self.open(found).ok()?) }
+    }
+
     /// Reads files of one format. `format` may be left to the files.
     pub fn tables(
         &self,
