@@ -4,7 +4,9 @@ use crate::read::{self, File};
 use crate::recipe::Source;
 
 pub fn reader(name: &str, bytes: &[u8]) {
-    read::detect(&File::new("memory", bytes.to_vec()), &Source::default());
+    let file = File::new("memory", bytes.to_vec());
+    read::detect(&file, &Source::default());
+    read::harness_of(&file);
     if name == "gpurepair" {
         read::gpurepair::parse_from_memory(bytes);
     } else {

@@ -3,7 +3,7 @@
 use super::{gpurepair, trial};
 
 /// Each parser, by its name in `trial`, with a file for it.
-const VALID: [(&str, &str); 24] = [
+const VALID: [(&str, &str); 41] = [
     ("queue", "t--queue.csv"),
     ("oneprof", "result.7.bin"),
     ("oneprof", "result.8.bin"),
@@ -15,6 +15,23 @@ const VALID: [(&str, &str); 24] = [
     ("log", "run.log"),
     ("hyperfine", "hyperfine.json"),
     ("gbench", "gbench.json"),
+    ("gbench", "harness/gbench.csv"),
+    ("gobench", "harness/gobench.txt"),
+    ("jmh", "harness/jmh.json"),
+    ("jmh", "harness/jmh.csv"),
+    ("criterion", "harness/criterion.txt"),
+    ("criterion-name", "harness/benchmark.json"),
+    ("criterion-samples", "harness/sample.json"),
+    ("pytest-benchmark", "harness/pytest-benchmark.json"),
+    ("pyperf", "harness/pyperf.json"),
+    ("time", "harness/time.log"),
+    ("perfstat", "harness/perfstat.txt"),
+    ("perfstat", "harness/perfstat.csv"),
+    ("nvbench", "harness/nvbench.json"),
+    ("nsys", "harness/nsys.csv"),
+    ("rocprof", "harness/rocprof.csv"),
+    ("lab", "harness/lab.json"),
+    ("rebench", "harness/rebench.data"),
     ("benchexec", "benchexec.xml"),
     ("table", "blocks.dat"),
     ("table", "drawn.md"),
@@ -48,7 +65,11 @@ fn a_damaged_file_is_read_or_refused_by_name() {
             changed
         });
         for damaged in (0..bytes.len()).map(|length| bytes[..length].to_vec()).chain(changed) {
-            gpurepair::parse_from_memory(&damaged);
+            if name.starts_with("harness/") {
+                super::harness_of(&super::File::new(name, damaged.clone()));
+            } else {
+                gpurepair::parse_from_memory(&damaged);
+            }
             let refusal = trial::parse(parser, &damaged).err();
             assert!(refusal.as_ref().is_none_or(|error| !error.spans.is_empty()), "{name}: {refusal:?}");
         }

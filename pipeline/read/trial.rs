@@ -38,11 +38,25 @@ fn with_keys(keys: &str) -> Source {
         .expect("it is there")
 }
 
+const CRITERION_NAME: &[u8] =
+    br#"{"group_id": "g", "full_id": "g", "directory_name": "g", "throughput": {"Bytes": 1}}"#;
+const CRITERION_SAMPLES: &[u8] = b"[[1, 2], [3, 4]]";
+
+/// Criterion's reader needs two files, and goes by their names.
+fn criterion(name: &[u8], samples: &[u8]) -> Result<usize> {
+    let files = [("g/new/benchmark.json", name), ("g/new/sample.json", samples)];
+    let files = files.map(|(name, bytes)| File::new(name, bytes.to_vec()));
+    let source = source("criterion");
+    Ok(super::in_memory(&Request::new(&source, Uses::default(), &|_| true)?, Format::Criterion, &files)?.len())
+}
+
 /// How many rows, members or shapes the parser finds.
 pub fn parse(name: &str, bytes: &[u8]) -> Result<usize> {
     let file = File::new("memory", bytes.to_vec());
     match name {
         "archive" => return Ok(archive::from_memory(bytes)?.len()),
+        "criterion-name" => return criterion(bytes, CRITERION_SAMPLES),
+        "criterion-samples" => return criterion(CRITERION_NAME, bytes),
         "shapes" => {
             let shapes = log::shapes::of(&[&file.lossy_text()]);
             for shape in shapes.iter().take(3) {

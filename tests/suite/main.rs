@@ -22,6 +22,7 @@ mod gallery;
 mod gpu_formats;
 mod gpurepair;
 mod harness_mends;
+mod harnesses;
 mod init;
 mod init_designs;
 mod init_questions;
