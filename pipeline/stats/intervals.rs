@@ -1,7 +1,7 @@
-//! Confidence intervals of a mean.
+//! Confidence intervals of a mean and of a median.
 
 use serde::Deserialize;
-use statrs::distribution::{ContinuousCDF, StudentsT};
+use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
 
 use super::{logarithms, mean, quantile, sorted, stddev};
 
@@ -47,4 +47,14 @@ pub fn mean_interval(values: &[f64], level: f64, method: Method, seed: u64) -> O
 pub fn geomean_interval(values: &[f64], level: f64, method: Method, seed: u64) -> Option<[f64; 2]> {
     let [low, high] = mean_interval(&logarithms(values)?, level, method, seed)?;
     Some(if low == high { [super::geomean(values)?; 2] } else { [low.exp2(), high.exp2()] })
+}
+
+/// Between two of the values, whatever their distribution. `None` if they are too few: 95% takes six.
+pub fn median_interval(values: &[f64], level: f64) -> Option<[f64; 2]> {
+    let below_median = Binomial::new(0.5, values.len() as u64).ok()?;
+    let tail = (1.0 - level) / 2.0;
+    let ranks = Vec::from_iter(0..values.len() as u64 / 2);
+    let left_out = ranks.partition_point(|&rank| below_median.cdf(rank) <= tail).checked_sub(1)?;
+    let sorted = sorted(values);
+    Some([sorted[left_out], sorted[sorted.len() - 1 - left_out]])
 }

@@ -1,15 +1,21 @@
 //! Statistics over finite numbers. A statistic that is not defined is `None`.
 
+mod association;
+mod corrections;
 mod curves;
+mod friedman;
 mod histogram;
 mod intervals;
 mod ranks;
 mod sum;
 
+pub use association::{Correlation, pearson, spearman};
+pub use corrections::{Correction, holm};
 pub use curves::{Line, bandwidth, density, least_squares};
+pub use friedman::{Ranking, friedman};
 pub use histogram::Histogram;
-pub use intervals::{Method, geomean_interval, mean_interval};
-pub use ranks::{MOST_FOR_EXACT, RankTest, holm, mann_whitney, wilcoxon};
+pub use intervals::{Method, geomean_interval, mean_interval, median_interval};
+pub use ranks::{MOST_FOR_EXACT, RankTest, a12, cliffs_delta, flagged, least_p_of_u, mann_whitney, wilcoxon};
 pub use sum::Sum;
 
 pub fn sum(values: &[f64]) -> Option<f64> {
@@ -72,6 +78,12 @@ pub fn quantile(sorted: &[f64], q: f64) -> Option<f64> {
 
 pub fn median(values: &[f64]) -> Option<f64> {
     quantile(&sorted(values), 0.5)
+}
+
+/// The interquartile mean: that of what is left without the lowest and the highest quarter, each rounded down.
+pub fn interquartile_mean(values: &[f64]) -> Option<f64> {
+    let cut = values.len() / 4;
+    mean(&sorted(values)[cut..values.len() - cut])
 }
 
 /// The numbers of a box plot.

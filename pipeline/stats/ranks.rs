@@ -68,12 +68,33 @@ impl Ranks {
         by_count.swap_remove(count)
     }
 
-    /// Twice the smaller tail, with the observed sum in it.
     fn exact_p(&self, ways: &[f64]) -> f64 {
-        let below: f64 = ways[..=self.doubled_sum].iter().sum();
-        let above: f64 = ways[self.doubled_sum..].iter().sum();
-        (2.0 * below.min(above) / ways.iter().sum::<f64>()).min(1.0)
+        twice_the_smaller_tail(ways, self.doubled_sum)
     }
+}
+
+/// With the observed value in it.
+fn twice_the_smaller_tail(ways: &[f64], observed: usize) -> f64 {
+    let below: f64 = ways[..=observed].iter().sum();
+    let above: f64 = ways[observed..].iter().sum();
+    (2.0 * below.min(above) / ways.iter().sum::<f64>()).min(1.0)
+}
+
+/// In how many ways each U comes about without ties: the coefficients of the Gaussian binomial.
+///
+/// Far quicker than `ways_of`. It subtracts, so it counts in integers, which hold 100 choose 50.
+fn ways_of_u(first: usize, second: usize) -> Vec<f64> {
+    let mut ways = vec![0i128; first * second + 1];
+    ways[0] = 1;
+    for taken in 1..=first {
+        for u in (second + taken..ways.len()).rev() {
+            ways[u] -= ways[u - second - taken];
+        }
+        for u in taken..ways.len() {
+            ways[u] += ways[u - taken];
+        }
+    }
+    ways.into_iter().map(|count| count as f64).collect()
 }
 
 fn approximate_p(distance: f64, variance: f64) -> f64 {
@@ -117,7 +138,9 @@ pub fn mann_whitney(values: Vec<(f64, bool)>) -> Option<RankTest> {
     let ranks = Ranks::new(values);
     let statistic = ranks.sum() - flagged as f64 * (flagged as f64 + 1.0) / 2.0;
     let variance = product / 12.0 * (n + 1.0 - ranks.ties / (n * (n - 1.0)));
-    let p = if is_exact {
+    let p = if is_exact && ranks.ties == 0.0 {
+        twice_the_smaller_tail(&ways_of_u(flagged, others), statistic as usize)
+    } else if is_exact {
         ranks.exact_p(&ranks.ways_of(flagged))
     } else {
         approximate_p((statistic - product / 2.0).abs() - 0.5, variance)
@@ -125,17 +148,43 @@ pub fn mann_whitney(values: Vec<(f64, bool)>) -> Option<RankTest> {
     Some(RankTest { statistic, p, is_exact })
 }
 
-/// Holm's correction over the tests that could be made.
-pub fn holm(p_values: &[Option<f64>]) -> Vec<Option<f64>> {
-    let mut tests: Vec<(usize, f64)> = p_values.iter().enumerate().filter_map(|(at, p)| Some((at, (*p)?))).collect();
-    tests.sort_by(|a, b| a.1.total_cmp(&b.1));
-    let mut corrected = vec![None; p_values.len()];
-    let mut highest: f64 = 0.0;
-    for (rank, &(at, p)) in tests.iter().enumerate() {
-        highest = highest.max(p * (tests.len() - rank) as f64).min(1.0);
-        corrected[at] = Some(highest);
+/// The least p that the U test can give for samples of these sizes: 2 over the ways to split them.
+pub fn least_p_of_u(first: usize, second: usize) -> f64 {
+    let (fewer, more) = (first.min(second), first.max(second));
+    (1..=fewer).fold(2.0, |p, taken| p * taken as f64 / (more + taken) as f64).min(1.0)
+}
+
+/// Vargha and Delaney's A12: the chance that a value of `first` is above one of `second`, with half of the ties.
+pub fn a12(first: &[f64], second: &[f64]) -> Option<f64> {
+    let ranks = Ranks::new(flagged(first, second));
+    let count = first.len() as f64;
+    (!first.is_empty() && !second.is_empty())
+        .then(|| (ranks.sum() - count * (count + 1.0) / 2.0) / (count * second.len() as f64))
+}
+
+/// The chance that a value is above one of the other sample, less the chance that it is below.
+pub fn cliffs_delta(a12: f64) -> f64 {
+    2.0 * a12 - 1.0
+}
+
+/// Two samples as one, in which the first is flagged.
+pub fn flagged(first: &[f64], second: &[f64]) -> Vec<(f64, bool)> {
+    first.iter().map(|&x| (x, true)).chain(second.iter().map(|&x| (x, false))).collect()
+}
+
+/// Each value's rank from 1. Equal values share the mean of theirs.
+pub fn mean_ranks(values: &[f64]) -> Vec<f64> {
+    let mut order = Vec::from_iter(0..values.len());
+    order.sort_unstable_by(|&a, &b| values[a].total_cmp(&values[b]));
+    let mut ranks = vec![0.0; values.len()];
+    let mut passed = 0;
+    for tied in order.chunk_by(|&a, &b| values[a] == values[b]) {
+        for &at in tied {
+            ranks[at] = passed as f64 + (tied.len() as f64 + 1.0) / 2.0;
+        }
+        passed += tied.len();
     }
-    corrected
+    ranks
 }
 
 #[cfg(test)]
@@ -164,9 +213,9 @@ mod tests {
     #[test]
     fn exact_p_values_agree_with_enumeration() {
         let mut random = fastrand::Rng::with_seed(2);
-        for _ in 0..60 {
+        for most in [6, 200].repeat(30) {
             let mut values = vec![(1.0, true), (2.0, false)];
-            values.extend((0..random.usize(0..9)).map(|_| (f64::from(random.u8(1..6)), random.bool())));
+            values.extend((0..random.usize(0..9)).map(|_| (f64::from(random.u8(1..most)), random.bool())));
             let pairs: Vec<(f64, f64)> =
                 values.iter().map(|&(size, is_up)| if is_up { (size, 0.0) } else { (0.0, size) }).collect();
             assert!((wilcoxon(&pairs).unwrap().p - p_by_enumeration(&values, |_| true)).abs() < 1e-12, "{values:?}");

@@ -3,6 +3,7 @@
 mod average;
 mod dates;
 mod division;
+mod friedman;
 mod functions;
 mod membership;
 mod statistics;
@@ -179,6 +180,7 @@ impl Database {
             connection.execute_batch("PRAGMA temp_store = MEMORY; PRAGMA hard_heap_limit = 2000000000")?;
             functions::register(&connection, &link, rounding)?;
             statistics::register(&connection)?;
+            friedman::register(&connection)?;
             average::register(&connection)?;
             dates::register(&connection)?;
             let reads = link.clone();

@@ -58,6 +58,14 @@ impl Sample<'_> {
         stats::wilcoxon(&self.first.iter().copied().zip(self.second.iter().copied()).collect::<Vec<_>>())
     }
 
+    fn a12(&self) -> Option<f64> {
+        let with = |is_flagged: bool| {
+            let rows = self.first.iter().zip(self.second).filter(|&(_, &flag)| (flag != 0.0) == is_flagged);
+            rows.map(|(&x, _)| x).collect::<Vec<f64>>()
+        };
+        stats::a12(&with(true), &with(false))
+    }
+
     fn mann_whitney(&self) -> Option<RankTest> {
         stats::mann_whitney(self.first.iter().zip(self.second).map(|(&x, &flag)| (x, flag != 0.0)).collect())
     }
@@ -133,7 +141,7 @@ impl WindowAggregate<Frame, Option<f64>> for Statistic {
     }
 }
 
-fn statistics() -> [Statistic; 12] {
+fn statistics() -> [Statistic; 24] {
     let of =
         |name, columns, arguments, compute: fn(&Sample) -> Outcome| Statistic { name, columns, arguments, compute };
     [
@@ -149,6 +157,20 @@ fn statistics() -> [Statistic; 12] {
         of("wilcoxon_p", 2, (2, 2), |s| Ok(s.wilcoxon().map(|test| test.p))),
         of("mann_whitney_u", 2, (2, 2), |s| Ok(s.mann_whitney().map(|test| test.statistic))),
         of("mann_whitney_p", 2, (2, 2), |s| Ok(s.mann_whitney().map(|test| test.p))),
+        of("a12", 2, (2, 2), |s| Ok(s.a12())),
+        of("cliffs_delta", 2, (2, 2), |s| Ok(s.a12().map(stats::cliffs_delta))),
+        of("iqm", 1, (1, 1), |s| Ok(stats::interquartile_mean(s.first))),
+        of("median_ci_low", 1, (1, 2), |s| Ok(stats::median_interval(s.first, s.fraction(0.95)?).map(|[low, _]| low))),
+        of("median_ci_high", 1, (1, 2), |s| {
+            Ok(stats::median_interval(s.first, s.fraction(0.95)?).map(|[_, high]| high))
+        }),
+        of("pearson", 2, (2, 2), |s| Ok(stats::pearson(s.first, s.second).map(|found| found.coefficient))),
+        of("pearson_p", 2, (2, 2), |s| Ok(stats::pearson(s.first, s.second).and_then(|found| found.p))),
+        of("spearman", 2, (2, 2), |s| Ok(stats::spearman(s.first, s.second).map(|found| found.coefficient))),
+        of("spearman_p", 2, (2, 2), |s| Ok(stats::spearman(s.first, s.second).and_then(|found| found.p))),
+        of("fit_slope", 2, (2, 2), |s| Ok(stats::least_squares(s.first, s.second).map(|line| line.slope))),
+        of("fit_intercept", 2, (2, 2), |s| Ok(stats::least_squares(s.first, s.second).map(|line| line.intercept))),
+        of("fit_r2", 2, (2, 2), |s| Ok(stats::least_squares(s.first, s.second).and_then(|line| line.r_squared))),
     ]
 }
 
