@@ -9,7 +9,7 @@ use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::limits::NESTING;
 use crate::base::pattern::{could_give, fill};
 use crate::data::{Fact, Table};
-use crate::recipe::{Compare, Recipe};
+use crate::recipe::Recipe;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -81,7 +81,7 @@ impl<'r> Graph<'r> {
             add(Kind::Buckets, name, sets.clone(), sets);
         }
         for (name, spec) in &recipe.compare {
-            let own = Compare::TABLES.iter().map(|table| format!("{name}_{table}"));
+            let own = spec.tables().into_iter().map(|table| format!("{name}_{table}"));
             let tables = own.chain(spec.whole_table.clone()).collect();
             add(Kind::Compare, name, tables, vec![format!("{name}.{{key}}")]);
         }

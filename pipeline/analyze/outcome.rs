@@ -113,6 +113,21 @@ impl Outcomes {
         self.timed_out.sort_unstable();
     }
 
+    /// The outcomes of some rows, for a table that has those rows and the same columns.
+    pub fn take(&self, rows: &[u32]) -> Self {
+        let flags = |all: &[bool]| rows.iter().map(|&row| all[row as usize]).collect();
+        let among =
+            |all: &[u32]| (0..).zip(rows).filter(|(_, row)| all.binary_search(row).is_ok()).map(|(at, _)| at).collect();
+        Self {
+            succeeded: flags(&self.succeeded),
+            refuted: among(&self.refuted),
+            timed_out: among(&self.timed_out),
+            witnesses: self.witnesses.iter().map(|(at, failed)| (*at, flags(failed))).collect(),
+            unheard: self.unheard.clone(),
+            ..*self
+        }
+    }
+
     /// Whether only a flag or an exit code failed a run, so that a measure over the limit tells more.
     pub fn is_unexplained(&self, table: &Table, row: u32) -> bool {
         !self.is_stated && self.status(table, row).text().is_none()

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use serde::Deserialize;
 
+use super::format::Format;
 use super::{Authority, Cell, NO_ROW, Role, Value};
 
 type Words = IndexSet<Box<str>, foldhash::fast::RandomState>;
@@ -262,6 +263,9 @@ pub struct Column {
     /// Defaults for tables and figures that show the column.
     pub label: Option<String>,
     pub best: Option<Better>,
+    pub format: Option<Format>,
+    /// A column whose text, where it has one, is shown in place of this one's number.
+    pub mark_column: Option<String>,
     /// How it was computed, printed wherever it is shown.
     pub note: Option<String>,
     /// Left out of a table that does not list its columns.
@@ -286,6 +290,8 @@ impl Column {
             averaged_in: self.averaged_in.clone(),
             label: self.label.clone(),
             note: self.note.clone(),
+            format: self.format.clone(),
+            mark_column: self.mark_column.clone(),
             ..*self
         }
     }

@@ -28,6 +28,8 @@ pub enum Role {
     Condition,
     /// The machine or the settings that a run was made under.
     Environment,
+    /// What each row's numbers measure.
+    Metric,
     /// The unit of each row's numbers.
     Unit,
     /// `lower` or `higher`: which end of each row's measure is good.
@@ -70,6 +72,13 @@ pub enum Role {
     #[serde(skip_deserializing)]
     #[schemars(skip)]
     Exact,
+    /// How often a row's value occurred, and whether it only warmed up.
+    #[serde(skip_deserializing)]
+    #[schemars(skip)]
+    Weight,
+    #[serde(skip_deserializing)]
+    #[schemars(skip)]
+    Warmup,
 }
 
 impl Role {

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::{Each, Names};
 use crate::data::format::NumberFormat;
 use crate::data::{Better, Table, Value};
-use crate::stats::Method;
+use crate::stats::{self, Correction, Method};
 
 /// One record for each group of repeated runs.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -196,7 +196,7 @@ impl From<String> for ValueColumn {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Compare {
-    /// A table with one row for each tool and benchmark.
+    /// A table with one row for each tool and benchmark, or with `repeats` one for each run.
     pub from: String,
     pub tool: Names,
     /// Without it, the tools are compared on one result each.
@@ -257,6 +257,54 @@ pub struct Compare {
     pub conditions: Option<Names>,
     /// The name of a further table: every tool on every benchmark, with its ratio and all columns of `from`.
     pub whole_table: Option<String>,
+    /// The rows of a tool on a benchmark are repeats. This is their result, and their samples are tested.
+    pub repeats: Option<Centre>,
+    /// The columns that tell processes apart, whose means are then the samples; by default a harness's.
+    pub process: Option<Names>,
+    /// A change is significant if its p is below this.
+    #[serde(default = "default_alpha")]
+    pub alpha: f64,
+    /// Of each benchmark's p, for the number of benchmarks.
+    #[serde(default)]
+    pub correction: Correction,
+    /// Adds a table of each tool against each other one.
+    #[serde(default)]
+    pub all_pairs: bool,
+    /// Adds each tool's mean rank, and Friedman's test.
+    #[serde(default)]
+    pub mean_ranks: bool,
+}
+
+/// What stands for some samples.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Centre {
+    Median,
+    Mean,
+    /// The interquartile mean.
+    Iqm,
+}
+
+impl Centre {
+    pub fn of(self, samples: &[f64]) -> Option<f64> {
+        match self {
+            Centre::Median => stats::median(samples),
+            Centre::Mean => stats::mean(samples),
+            Centre::Iqm => stats::interquartile_mean(samples),
+        }
+    }
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Centre::Median => "median",
+            Centre::Mean => "mean",
+            Centre::Iqm => "interquartile mean",
+        }
+    }
+}
+
+fn default_alpha() -> f64 {
+    0.05
 }
 
 fn default_par() -> u16 {
@@ -269,7 +317,17 @@ fn default_confidence() -> f64 {
 
 impl Compare {
     /// The endings of the names of its tables.
-    pub const TABLES: [&str; 5] = ["runs", "tools", "pairs", "ratios", "families"];
+    pub fn tables(&self) -> Vec<&'static str> {
+        let mut endings = vec!["runs", "tools", "pairs", "ratios", "families"];
+        if self.repeats.is_some() {
+            endings.push("changes");
+        }
+        if self.all_pairs {
+            endings.push("all_pairs");
+        }
+        endings
+    }
+
     /// What an unsolved run costs in PAR-k.
     pub fn penalty(&self) -> Option<f64> {
         Some(self.limit? * f64::from(self.par))

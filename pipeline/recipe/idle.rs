@@ -93,11 +93,15 @@ impl KeyCheck<'_> {
 
     fn compare(&mut self, spec: &Compare) {
         self.needs(&["par", "missing"], "limit");
-        self.needs(&["population", "timeouts", "tie", "interval", "confidence", "seed"], "baseline");
+        self.needs(&["process", "alpha", "correction"], "repeats");
+        if !spec.all_pairs {
+            self.needs(&["population", "timeouts", "tie", "interval", "confidence", "seed"], "baseline");
+            self.needs(&["alpha", "correction"], "baseline");
+        }
         self.needs(&["min_family"], "family");
         let is_in_profile =
             |figure: &FigureSpec| matches!(figure.kind(), Kind::Profile(_)) && figure.display.from == self.name;
-        if !self.recipe.figure.values().any(is_in_profile) {
+        if !self.recipe.figure.values().any(is_in_profile) && !spec.all_pairs {
             self.needs(&["floor"], "baseline");
         }
         if spec.baseline.is_some() && spec.cost_in_ratios().is_none() {

@@ -20,6 +20,7 @@ impl Recipe {
         }
         for spec in self.compare.values() {
             keys.extend(spec.tool.iter().chain(spec.benchmark.iter()).chain(&spec.family));
+            keys.extend(spec.process.iter().flat_map(|names| names.iter()));
         }
         for spec in self.view.values() {
             keys.extend(spec.key.iter());

@@ -134,10 +134,11 @@ fn check_compare(section: &Section, spec: &Compare) -> Result<()> {
     section.require(spec.floor.is_none_or(|floor| floor > 0.0), "floor", "`floor` must be above 0")?;
     let is_level = spec.confidence > 0.0 && spec.confidence < 1.0;
     section.require(is_level, "confidence", "`confidence` must lie between 0 and 1, such as 0.95")?;
+    section.require(spec.alpha > 0.0 && spec.alpha < 1.0, "alpha", "`alpha` must lie between 0 and 1, such as 0.05")?;
 
     for (name, exclusion) in &section.recipe.exclude {
         let ending = exclusion.from.strip_prefix(section.name).and_then(|rest| rest.strip_prefix('_'));
-        if ending.is_some_and(|ending| Compare::TABLES.contains(&ending))
+        if ending.is_some_and(|ending| spec.tables().contains(&ending))
             || spec.whole_table.as_ref() == Some(&exclusion.from)
         {
             let error = Section { heading: "exclude", name, ..*section }

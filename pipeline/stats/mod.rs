@@ -9,7 +9,7 @@ mod intervals;
 mod ranks;
 mod sum;
 
-pub use association::{Correlation, pearson, spearman};
+pub use association::{pearson, spearman};
 pub use corrections::{Correction, holm};
 pub use curves::{Line, bandwidth, density, least_squares};
 pub use friedman::{Ranking, friedman};

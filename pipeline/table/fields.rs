@@ -264,8 +264,12 @@ impl<'a> Context<'a> {
             let baseline = relative.baseline(self, column, row);
             spread = spread.number().zip(baseline).map(|(spread, baseline)| unit * spread / baseline).into();
         }
+        let marks = column.mark_column.as_ref().and_then(|name| self.table.find(name));
         let entry = match scaled(cell, field) {
             Cell::Text(text) => return Entry::text(self.arrangement.label(text)),
+            _ if let Some(mark) = marks.and_then(|marks| marks.get(row).text()) => {
+                Entry { content: Content::Mark, ..Entry::text(mark) }
+            }
             _ if is_flawed
                 && self.marks_failures
                 && field.is_numeric

@@ -27,7 +27,11 @@ pub fn attach<'a>(context: &Context<'a>, field: &mut Field<'a>, rows: &[u32]) ->
         adopt_format_of_values(context, field, pattern, rows);
     }
     let of_table = if field.is_numeric && !field.is_count { context.layout.format.as_ref() } else { None };
-    let Some(format) = spec.format.as_ref().or(of_table).map(|format| &format.0) else { return Ok(()) };
+    // A column's own format fits only its own numbers.
+    let is_as_computed = field.scale.is_none() && field.relative.is_none();
+    let of_column = if is_as_computed { field.column.and_then(|column| column.format.as_ref()) } else { None };
+    let given = spec.format.as_ref().or(of_table).map(|format| &format.0);
+    let Some(format) = given.or(of_column) else { return Ok(()) };
     if let Some(column) = field.column {
         context.table.numbers(&column.name)?;
     }

@@ -1,21 +1,23 @@
 //! Warnings that a comparison may count as solved what is not.
 
+use super::change::Verdict;
+use super::field::Scorer;
 use super::grid::Grid;
 use crate::analyze::doubts::verdict_view;
 use crate::analyze::outcome::is_over;
 use crate::analyze::sql::tokens;
-use crate::analyze::{Engine, Outcomes, Remedy};
+use crate::analyze::{Engine, Outcomes};
 use crate::base::diagnostic::{Code, Diagnostic, Warnings};
 use crate::data::status::contradict;
 use crate::data::{Column, Fate, Origin, Role, Table};
 use crate::recipe::{Average, Compare};
+use crate::stats::{self, Correction};
 
 /// A column with more different cells holds no answers.
 const MOST_ANSWERS: usize = 256;
 
 pub fn check(grid: &Grid, spec: &Compare, outcomes: &Outcomes, warnings: &mut Warnings) {
     let source = &grid.source;
-    outcomes.warn_of_doubts(source, |_| source.all_rows(), Remedy::Solved, warnings);
     if spec.baseline.is_some() {
         for (at, _) in solved(grid).filter(|&(at, _)| grid.measure[at] < 0.0) {
             let fate = if spec.floor.is_some() { "raised to `floor`" } else { "left out" };
@@ -32,6 +34,21 @@ pub fn check(grid: &Grid, spec: &Compare, outcomes: &Outcomes, warnings: &mut Wa
     }
     let solved_rows: Vec<u32> = solved(grid).map(|(_, row)| row).collect();
     outcomes.warn_of_blanks(source, &solved_rows, warnings);
+}
+
+/// Warns of the benchmarks on which no change could be significant.
+pub fn check_sizes(grid: &Grid, spec: &Compare, scorer: &Scorer, warnings: &mut Warnings) {
+    let tests = if spec.correction == Correction::None { 1 } else { grid.benchmark_count() };
+    let is_enough = |&n: &usize| stats::least_p_of_u(n, n) * (tests as f64) < spec.alpha;
+    let enough = (2..).find(is_enough).expect("the least p falls to 0");
+    let warning = Diagnostic::new(Code::TooFewSamples, "there are too few samples to tell a change from noise").help(
+        format!("it takes {enough} of each; where there are several processes, forks or files, each is one sample"),
+    );
+    for benchmark in grid.benchmarks() {
+        if scorer.changes.iter().any(|changes| changes[benchmark as usize].verdict == Verdict::TooFew) {
+            warnings.add_case(warning.clone(), grid.benchmark_name(benchmark));
+        }
+    }
 }
 
 /// The solved runs, each as its place and its row.

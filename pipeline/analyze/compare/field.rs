@@ -3,13 +3,15 @@
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
+use super::change::{self, Change};
 use super::grid::{Grid, family_order};
 use super::pairing::Pairing;
+use super::repeats::Samples;
 use super::score::{self, Numbered, Scores, Support};
 use super::statistic::Statistic;
 use crate::data::Cell;
 use crate::recipe::Compare;
-use crate::stats;
+use crate::stats::{self, Ranking};
 
 /// Less is better: PAR-k and then solved, or without a limit solved and then the common measure.
 fn standing(spec: &Compare, scores: &Scores) -> [f64; 2] {
@@ -38,6 +40,19 @@ pub fn rank(spec: &Compare, scores: &mut [Scores]) -> Vec<usize> {
     order
 }
 
+/// Ranks the tools on each benchmark that all of them ran, and gives each its mean rank.
+pub fn add_mean_ranks(grid: &Grid, spec: &Compare, scores: &mut [Scores]) -> Option<Ranking> {
+    let shared: Vec<u32> = grid.benchmarks().filter(|&benchmark| grid.run_by_all[benchmark as usize]).collect();
+    let cost = |at: usize| grid.result(at).map_or(f64::INFINITY, |x| spec.better.cost(x));
+    let costs_on = |&benchmark: &u32| (0..grid.tools.len()).map(|tool| cost(grid.at(tool, benchmark))).collect();
+    let ranking = stats::friedman(&shared.iter().map(costs_on).collect::<Vec<_>>());
+    for (tool, scores) in scores.iter_mut().enumerate() {
+        let support = Support::runs(shared.iter().map(|&benchmark| grid.at(tool, benchmark) as u32));
+        scores.add(Statistic::MeanRank, ranking.as_ref().map(|ranking| ranking.mean_ranks[tool]), &support);
+    }
+    ranking
+}
+
 /// The scores of a tool that is, on each benchmark, the best of all.
 pub fn virtual_best(grid: &Grid, spec: &Compare) -> Scores {
     let mut places = Vec::new();
@@ -58,17 +73,25 @@ pub struct Scorer<'a> {
     pub rivals: Vec<usize>,
     /// For each rival and benchmark.
     pub pairings: Vec<Vec<Pairing>>,
+    /// Likewise, with `repeats`.
+    pub changes: Vec<Vec<Change>>,
+    samples: Option<&'a [Samples]>,
 }
 
 impl<'a> Scorer<'a> {
-    pub fn new(grid: &'a Grid, spec: &'a Compare, baseline: Option<usize>) -> Self {
-        let mut scorer = Self { grid, spec, baseline, rivals: Vec::new(), pairings: Vec::new() };
+    pub fn new(grid: &'a Grid, spec: &'a Compare, samples: Option<&'a [Samples]>, baseline: Option<usize>) -> Self {
+        let mut scorer =
+            Self { grid, spec, baseline, rivals: Vec::new(), pairings: Vec::new(), changes: Vec::new(), samples };
         if let Some(baseline) = baseline {
             let pair_up = |&tool: &usize| {
                 grid.benchmarks().map(|benchmark| Pairing::new(grid, spec, [tool, baseline], benchmark)).collect()
             };
             scorer.rivals = (0..grid.tools.len()).filter(|&tool| tool != baseline).collect();
             scorer.pairings = scorer.rivals.par_iter().map(pair_up).collect();
+            if let Some(samples) = samples {
+                let test = |&tool: &usize| change::of_pair(grid, spec, samples, [tool, baseline]);
+                scorer.changes = scorer.rivals.iter().map(test).collect();
+            }
         }
         scorer
     }
@@ -77,11 +100,18 @@ impl<'a> Scorer<'a> {
         let grid = self.grid;
         let places: Vec<u32> = benchmarks.iter().map(|&benchmark| grid.at(tool, benchmark) as u32).collect();
         let mut scores = score::alone(grid, self.spec, &places);
+        if let Some(samples) = self.samples {
+            score::add_iqm(&mut scores, grid, samples, &places);
+        }
         if let Ok(rival) = self.rivals.binary_search(&tool) {
             let numbered =
                 |&benchmark: &u32| (grid.at(rival, benchmark) as u32, &self.pairings[rival][benchmark as usize]);
             let pairings: Vec<Numbered> = benchmarks.iter().map(numbered).collect();
             scores.0.extend(score::against_baseline(self.spec, &pairings).0);
+            if let Some(changes) = self.changes.get(rival) {
+                let numbered = |&benchmark: &u32| (grid.at(rival, benchmark) as u32, &changes[benchmark as usize]);
+                score::add_significance(&mut scores, &benchmarks.iter().map(numbered).collect::<Vec<_>>());
+            }
         } else if !self.rivals.is_empty() {
             let solved = scores.solved_runs();
             scores.add(Statistic::Speedup, (!solved.rows.is_empty()).then_some(1.0), &solved);

@@ -1,18 +1,24 @@
 //! The names of a comparison's statistics, and the rules that are printed with them, under its settings.
 
+use indexmap::IndexSet;
+
+use super::change::Change;
 use super::grid::Grid;
+use super::repeats::SampleKind;
 use super::score::Methods;
 use super::statistic::{Rule, Statistic};
 use crate::data::number::tidy;
 use crate::data::{Better, Cells, Column, Role};
-use crate::recipe::{Compare, Missing, Population};
-use crate::stats::{MOST_FOR_EXACT, Method};
+use crate::recipe::{Centre, Compare, Missing, Population};
+use crate::stats::{Correction, MOST_FOR_EXACT, Method};
 
 pub struct Legend<'a> {
     pub spec: &'a Compare,
     pub grid: &'a Grid,
     pub unit: Option<String>,
     pub baseline: &'a str,
+    /// Something says which end of the measure is good.
+    pub has_direction: bool,
 }
 
 /// `out_of_memory` as `Out of memory`.
@@ -102,6 +108,60 @@ impl Legend<'_> {
         format!("p: Wilcoxon's two-sided signed-rank test on the differences, {method}.")
     }
 
+    pub fn rank_rule(&self) -> String {
+        let count = self.grid.run_by_all.iter().filter(|&&shared| shared).count();
+        format!(
+            "Ranks are over the {count} benchmarks that every tool ran: 1 is the best, ties share theirs, and unsolved runs tie for the last."
+        )
+    }
+
+    pub fn samples_rule(&self, changes: &[&Change]) -> String {
+        let centre = self.spec.repeats.expect("only repeats have samples").word();
+        let kinds: IndexSet<SampleKind> = changes.iter().filter_map(|change| change.kind).collect();
+        let describe = |kind: SampleKind| match kind {
+            SampleKind::Runs => "a run",
+            SampleKind::Processes => "the mean of a process or fork",
+            SampleKind::Iterations => "an iteration of the one process, which does not show how much processes differ",
+            SampleKind::Summary => {
+                "a whole process, of which there is only a summary: its median if all have one, else its mean"
+            }
+        };
+        let kinds: Vec<&str> = kinds.into_iter().map(describe).collect();
+        let sample = if kinds.is_empty() { String::new() } else { format!(" A sample is {}.", kinds.join("; or ")) };
+        format!("Each result is the {centre} of n samples.{sample}")
+    }
+
+    pub fn margin_rule(&self) -> String {
+        let method = if self.spec.repeats == Some(Centre::Mean) { "t" } else { "distribution-free" };
+        format!("CI: how far its {}% {method} interval reaches.", tidy(self.spec.confidence * 100.0, 6))
+    }
+
+    fn geomean_rule(&self) -> String {
+        "The geometric mean is over the benchmarks on which both results are above 0, whether they differ significantly or not.".to_owned()
+    }
+
+    pub fn change_rule(&self) -> String {
+        let direction =
+            if self.has_direction { format!("; {} is better", self.spec.better.word()) } else { String::new() };
+        format!("Changes are from {}{direction}. ~: not significant. {}", self.baseline, self.geomean_rule())
+    }
+
+    pub fn u_test_rule(&self) -> String {
+        let correction = match self.spec.correction {
+            Correction::None => "",
+            Correction::Holm => ", with Holm's correction over the benchmarks",
+            Correction::Bh => ", with Benjamini and Hochberg's correction over the benchmarks",
+        };
+        format!("Each benchmark has a two-sided U test{correction}; significant is p < {}.", tidy(self.spec.alpha, 6))
+    }
+
+    pub fn effect_rule(&self) -> String {
+        format!(
+            "A12 is the chance that a sample of the tool is above one of {}, with half of the ties; Cliff's delta is twice that less 1.",
+            self.baseline
+        )
+    }
+
     fn rule(&self, statistic: Statistic, methods: Methods) -> Option<String> {
         match statistic.description()?.rule {
             Rule::None => None,
@@ -111,6 +171,11 @@ impl Legend<'_> {
             Rule::Ratio => Some(self.ratio_rule()),
             Rule::Interval => Some(self.interval_rule()),
             Rule::Test => Some(Self::test_rule(methods)),
+            Rule::MeanRank => Some(self.rank_rule()),
+            Rule::Significance => {
+                Some(format!("Better, tied and worse are against {}. {}", self.baseline, self.u_test_rule()))
+            }
+            Rule::Change => Some(self.geomean_rule()),
         }
     }
 
@@ -144,7 +209,7 @@ impl Legend<'_> {
         column.best = match statistic {
             Statistic::Solved => Some(Better::Higher),
             Statistic::TimeCommon => Some(self.spec.better),
-            Statistic::Par => Some(Better::Lower),
+            Statistic::Par | Statistic::MeanRank => Some(Better::Lower),
             // No speed-up is the best, as each may be over other benchmarks.
             _ => None,
         };

@@ -1,6 +1,10 @@
 //! `[compare]`: the usual evaluation of several tools on many benchmarks.
 
+mod all_pairs;
+mod change;
+mod changes_table;
 mod doubts;
+mod environment;
 mod fairness;
 mod field;
 mod grid;
@@ -8,6 +12,7 @@ mod legend;
 mod named;
 mod pairing;
 mod renames;
+mod repeats;
 mod score;
 mod statistic;
 mod tables;
@@ -16,15 +21,17 @@ mod whole;
 
 use std::sync::Arc;
 
-use self::field::{Scorer, rank, virtual_best};
+pub use self::change::{Change, Geomeans, Verdict};
+use self::field::{Scorer, add_mean_ranks, rank, virtual_best};
 pub use self::grid::Grid;
 use self::legend::Legend;
+use self::repeats::{Repeats, Samples};
 use self::score::Scores;
 use self::tables::{Maker, ScoreRow, Summary};
 use self::values::Supports;
-use super::Engine;
-use crate::base::diagnostic::{Diagnostic, Result};
-use crate::data::{Better, Column, Role, Table};
+use super::{Engine, Remedy};
+use crate::base::diagnostic::{Code, Diagnostic, Result};
+use crate::data::{Better, Cell, Column, Role, Table};
 use crate::recipe::Compare;
 
 pub const VIRTUAL_BEST: &str = "Virtual best";
@@ -41,6 +48,10 @@ pub struct Comparison {
     pub limit: Option<f64>,
     pub better: Better,
     pub floor: Option<f64>,
+    /// Something says which end of the measure is good.
+    pub has_direction: bool,
+    /// With `repeats`, each tool but the baseline with its change on each benchmark.
+    pub changes: Vec<(usize, Vec<Change>)>,
 }
 
 impl Comparison {
@@ -57,40 +68,86 @@ struct Standings {
     shown: Vec<usize>,
 }
 
+/// The runs of a comparison, ready to be scored.
+struct Contest {
+    grid: Grid,
+    /// With `repeats`, those of each row of the grid's source.
+    samples: Option<Vec<Samples>>,
+    baseline: Option<usize>,
+    families: Option<Vec<String>>,
+}
+
 impl Engine<'_> {
-    pub(super) fn compare(&mut self, name: &str, spec: &Compare) -> Result<()> {
+    /// Which end is good: as the section says, else as the rows do. `None` if rows that could say do not.
+    fn direction(&mut self, name: &str, spec: &Compare, source: &Table) -> Result<Option<Better>> {
+        let is_given = self.recipe.setting.find(&["compare", name, "better"]).is_some();
+        let Some(column) = source.with_role(Role::Direction) else { return Ok(Some(spec.better)) };
+        match column.cells.distinct()[..] {
+            _ if is_given || source.is_empty() => Ok(Some(spec.better)),
+            [Cell::Text("lower")] => Ok(Some(Better::Lower)),
+            [Cell::Text("higher")] if spec.limit.is_none() => Ok(Some(Better::Higher)),
+            [Cell::Null] => {
+                let message = format!(
+                    "nothing says whether a lower or a higher `{}` is better, so ratios take a lower one",
+                    spec.measure
+                );
+                self.warnings.add(Diagnostic::new(Code::UnknownDirection, message).help("say which, with `better`"));
+                Ok(None)
+            }
+            _ => {
+                let message =
+                    format!("the column `{}` of `{}` does not give one direction that fits", column.name, source.name);
+                Err(Diagnostic::new(Code::UnfitRows, message).help("compare a [set] with one metric, or set `better`"))
+            }
+        }
+    }
+
+    fn contest(&mut self, name: &str, spec: &Compare, source: &Arc<Table>) -> Result<Contest> {
         let recipe = self.recipe;
         let at = |key| move |error: Diagnostic| error.at(&recipe.place(&["compare", name, key]));
-
-        let source = self.table(&spec.from).map_err(at("from"))?;
         source.cells_of(&spec.tool).map_err(at("tool"))?;
         source.cells_of(&spec.benchmark).map_err(at("benchmark"))?;
+        source.cells_of(spec.process.as_deref().map_or(&[], |names| &names[..])).map_err(at("process"))?;
         let measure = source.column(&spec.measure).map_err(at("measure"))?;
-        let unit = spec.unit.clone().or(measure.unit.clone());
-        let outcomes = self.at(&["compare", name, "solved"], |engine| {
-            engine.outcomes(&source, spec.solved.as_deref(), spec.status.as_deref(), &[])
+        let of_runs = self.at(&["compare", name, "solved"], |engine| {
+            engine.outcomes(source, spec.solved.as_deref(), spec.status.as_deref(), &[])
         })?;
 
-        super::units::check_compared(&source, measure, &mut self.warnings);
-        self.check_averages(measure, spec, outcomes.has_status());
-        self.check_averaged_verdicts(measure, spec, &outcomes, &source);
+        super::units::check_compared(source, measure, &mut self.warnings);
+        self.check_averages(measure, spec, of_runs.has_status());
+        self.check_averaged_verdicts(measure, spec, &of_runs, source);
 
-        let mut grid = Grid::new(source.clone(), spec, &outcomes, &mut self.warnings)?;
-        for status in named::statuses(recipe, spec, &grid, &outcomes) {
+        let repeats =
+            spec.repeats.map(|centre| Repeats::new(source, spec, centre, &of_runs, &mut self.warnings)).transpose()?;
+        let (records, outcomes) =
+            repeats.as_ref().map_or((source, &of_runs), |repeats| (&repeats.records, &repeats.outcomes));
+        let mut grid = Grid::new(records.clone(), spec, outcomes, &mut self.warnings)?;
+        for status in named::statuses(recipe, spec, &grid, outcomes) {
             grid.status_named(&status)?;
         }
-        doubts::check(&grid, spec, &outcomes, &mut self.warnings);
+        of_runs.warn_of_doubts(source, |_| source.all_rows(), Remedy::Solved, &mut self.warnings);
+        doubts::check(&grid, spec, outcomes, &mut self.warnings);
         fairness::check(name, &grid, spec, &mut self.warnings).map_err(at("conditions"))?;
+        environment::check(source, spec, &mut self.warnings)?;
         let baseline =
             spec.baseline.as_ref().map(|given| grid.tool(spec.renamed(given))).transpose().map_err(at("baseline"))?;
         let families =
             spec.family.as_ref().map(|column| grid.families(spec, column)).transpose().map_err(at("family"))?;
+        self.check_renames(name, spec, source);
+        Ok(Contest { grid, samples: repeats.map(|repeats| repeats.samples), baseline, families })
+    }
 
-        self.check_renames(name, spec, &source);
+    pub(super) fn compare(&mut self, name: &str, spec: &Compare) -> Result<()> {
+        let source = self.table_at(&spec.from, &["compare", name, "from"])?;
+        let direction = self.direction(name, spec, &source)?;
+        let spec = &Compare { better: direction.unwrap_or(spec.better), ..spec.clone() };
+        let Contest { grid, samples, baseline, families } = self.contest(name, spec, &source)?;
 
-        let scorer = Scorer::new(&grid, spec, baseline);
+        let scorer = Scorer::new(&grid, spec, samples.as_deref(), baseline);
+        doubts::check_sizes(&grid, spec, &scorer, &mut self.warnings);
         let mut scores = scorer.scores(&Vec::from_iter(grid.benchmarks()));
         let ranked = rank(spec, &mut scores);
+        let ranking = if spec.mean_ranks { add_mean_ranks(&grid, spec, &mut scores) } else { None };
         let mut shown = Vec::new();
         for (place, &tool) in ranked.iter().enumerate() {
             if spec.top.is_none_or(|top| place < top) || Some(tool) == baseline {
@@ -99,22 +156,35 @@ impl Engine<'_> {
         }
         let standings = Standings { scores, virtual_best: virtual_best(&grid, spec), shown };
 
-        let legend = Legend { spec, grid: &grid, unit, baseline: baseline.map_or("", |tool| &grid.tools[tool]) };
+        let unit = spec.unit.clone().or(source.column(&spec.measure)?.unit.clone());
+        let has_direction = direction.is_some();
+        let legend =
+            Legend { spec, grid: &grid, unit, baseline: baseline.map_or("", |tool| &grid.tools[tool]), has_direction };
         let maker = Maker { name, legend: &legend, families: families.as_deref() };
         let runs = self.add_table(maker.runs())?;
         let ratios = self.add_table(maker.ratios(&runs, &scorer))?;
-        for table in summaries(&maker, &scorer, &standings, &runs) {
-            self.add_table(table)?;
+        let mut tables = summaries(&maker, &scorer, &standings, &runs);
+        tables.extend(spec.whole_table.as_ref().map(|whole| whole::table(whole, &legend, &scorer, &runs)));
+        if spec.repeats.is_some() {
+            tables.push(changes_table::table(&maker, &scorer, &runs));
         }
-        if let Some(whole) = &spec.whole_table {
-            self.add_table(whole::table(whole, &legend, &scorer, &runs))?;
+        if spec.all_pairs {
+            tables.push(all_pairs::table(&maker, samples.as_deref(), &ranked, &runs)?);
+        }
+        for table in tables {
+            self.add_table(table)?;
         }
         let supports = Supports { runs: runs.clone(), ratios };
         self.add_scores(name, &legend, &standings.scores, &standings.virtual_best, &supports)?;
         self.add_totals(name, &legend, ranked[0], &runs)?;
+        if spec.mean_ranks {
+            self.add_friedman(name, &legend, ranking.as_ref(), &runs)?;
+        }
 
         let Compare { limit, better, floor, .. } = *spec;
-        let comparison = Comparison { grid, runs, shown: standings.shown, baseline, limit, better, floor };
+        let changes = scorer.rivals.into_iter().zip(scorer.changes).collect();
+        let comparison =
+            Comparison { grid, runs, shown: standings.shown, baseline, limit, better, floor, has_direction, changes };
         self.comparisons.insert(name.to_owned(), Arc::new(comparison));
         Ok(())
     }

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use super::change::{Change, Geomeans, Verdict};
 use super::grid::{Grid, MISSING, SOLVED, Status};
 use super::pairing::{Duel, Pairing, advantage};
+use super::repeats::Samples;
 use super::statistic::Statistic;
 use crate::data::{Better, Cell, Value};
 use crate::recipe::{Compare, Missing};
@@ -169,4 +171,30 @@ pub fn against_baseline(spec: &Compare, pairings: &[Numbered]) -> Scores {
     // The correction needs the other tools' tests.
     scores.add(Statistic::PHolm, Cell::Null, &support);
     scores
+}
+
+/// `places` are one tool's, and `samples` those of the grid's source.
+pub fn add_iqm(scores: &mut Scores, grid: &Grid, samples: &[Samples], places: &[u32]) {
+    let common = Support::runs(places.iter().copied().filter(|&at| grid.is_common(grid.benchmark_at(at))));
+    let of_place = |&at: &u32| &samples[grid.rows[at as usize] as usize].values;
+    let values: Vec<f64> = common.rows.iter().flat_map(of_place).copied().collect();
+    scores.add(Statistic::Iqm, stats::interquartile_mean(&values), &common);
+}
+
+/// Each change has its row in the table of ratios.
+pub fn add_significance(scores: &mut Scores, changes: &[(u32, &Change)]) {
+    let changes_where = |keep: &dyn Fn(&Change) -> bool| {
+        let rows = changes.iter().filter(|(_, change)| keep(change)).map(|(row, _)| *row).collect();
+        Support { rows, of_pairs: true, ..Support::default() }
+    };
+    for (statistic, verdict) in [
+        (Statistic::SignificantWins, Verdict::Better),
+        (Statistic::NotSignificant, Verdict::NotSignificant),
+        (Statistic::SignificantLosses, Verdict::Worse),
+        (Statistic::TooFew, Verdict::TooFew),
+    ] {
+        scores.count(statistic, &changes_where(&|change| change.verdict == verdict));
+    }
+    let means = Geomeans::of(changes.iter().map(|(_, change)| *change));
+    scores.add(Statistic::Change, means.change, &changes_where(&|change| change.quotient().is_some()));
 }

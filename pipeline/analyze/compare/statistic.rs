@@ -1,6 +1,7 @@
 //! The statistics of a comparison, and the one table that describes them.
 
 use super::grid::Status;
+use crate::recipe::Compare;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Statistic {
@@ -31,6 +32,13 @@ pub enum Statistic {
     W,
     P,
     PHolm,
+    MeanRank,
+    Iqm,
+    SignificantWins,
+    NotSignificant,
+    SignificantLosses,
+    TooFew,
+    Change,
 }
 
 /// The rule that is printed wherever a statistic is.
@@ -43,6 +51,9 @@ pub enum Rule {
     Ratio,
     Interval,
     Test,
+    MeanRank,
+    Significance,
+    Change,
 }
 
 pub struct Description {
@@ -65,7 +76,7 @@ const fn row(
 
 /// `Unsolved` is not here, as the data names it. PAR-k's name and header end in its k.
 #[rustfmt::skip]
-const DESCRIPTIONS: [Description; 25] = {
+const DESCRIPTIONS: [Description; 32] = {
     use Statistic::*;
     [
         row(Rank, "rank", "Rank", Rule::None, "the tool's place among all tools"),
@@ -99,6 +110,18 @@ const DESCRIPTIONS: [Description; 25] = {
         row(W, "w", "W", Rule::None, "Wilcoxon's signed-rank statistic"),
         row(P, "p", "p", Rule::Test, "the two-sided p-value of Wilcoxon's signed-rank test"),
         row(PHolm, "p_holm", "p (Holm)", Rule::Test, "Wilcoxon's p-value with Holm's correction over all tools"),
+        row(MeanRank, "mean_rank", "Mean rank", Rule::MeanRank, "the mean of the tool's ranks"),
+        row(Iqm, "iqm", "IQM", Rule::None,
+            "the interquartile mean of all samples on the benchmarks that every tool solved"),
+        row(SignificantWins, "significant_wins", "Better", Rule::Significance,
+            "the number of benchmarks on which the tool is significantly better than the baseline"),
+        row(NotSignificant, "not_significant", "Tied", Rule::Significance,
+            "the number of benchmarks on which the tool does not differ significantly from the baseline"),
+        row(SignificantLosses, "significant_losses", "Worse", Rule::Significance,
+            "the number of benchmarks on which the tool is significantly worse than the baseline"),
+        row(TooFew, "too_few", "Too few", Rule::Significance,
+            "the number of benchmarks with too few samples for any difference to be significant"),
+        row(Change, "change", "Change", Rule::Change, "the change of the geometric mean"),
     ]
 };
 
@@ -113,7 +136,7 @@ impl Statistic {
     }
 
     pub fn has_measures_unit(self) -> bool {
-        matches!(self, Self::Par | Self::TimeSolved | Self::TimeCommon)
+        matches!(self, Self::Par | Self::TimeSolved | Self::TimeCommon | Self::Iqm)
     }
 
     pub fn is_speedup(self) -> bool {
@@ -121,9 +144,15 @@ impl Statistic {
     }
 
     /// Whether a table of pairs shows it unless its section lists other columns.
-    pub fn is_shown_for_pairs(self) -> bool {
-        self.is_speedup()
-            || matches!(self, Self::Wins | Self::Losses | Self::SpeedupN | Self::RatioOfSums | Self::PHolm)
+    pub fn is_shown_for_pairs(self, spec: &Compare) -> bool {
+        use Statistic::*;
+        match self {
+            // Beside a test, the bare counts would only mislead.
+            Wins | Losses | SpeedupMin | SpeedupMax | RatioOfSums => spec.repeats.is_none(),
+            Speedup | SpeedupLow | SpeedupHigh | SpeedupN | PHolm => true,
+            SignificantWins | NotSignificant | SignificantLosses | TooFew => true,
+            _ => false,
+        }
     }
 }
 

@@ -36,16 +36,16 @@ pub struct Maker<'a> {
     pub families: Option<&'a [String]>,
 }
 
-fn headed(name: &str, cells: Cells, role: Role) -> Column {
+pub fn headed(name: &str, cells: Cells, role: Role) -> Column {
     Column { label: Some(header_of(name)), ..Column::computed(name, cells, role) }
 }
 
-fn hidden(column: Column) -> Column {
+pub fn hidden(column: Column) -> Column {
     Column { detail: true, ..column }
 }
 
 impl Maker<'_> {
-    fn table(&self, ending: &str, key: &[&str], columns: Vec<Column>, origin: Origin) -> Table {
+    pub fn table(&self, ending: &str, key: &[&str], columns: Vec<Column>, origin: Origin) -> Table {
         Table {
             key: key.iter().map(|&name| name.to_owned()).collect(),
             origin,
@@ -60,7 +60,7 @@ impl Maker<'_> {
     }
 
     /// `tool`, `benchmark` and perhaps `family`, with a row for each of `tools` on each benchmark.
-    fn naming_columns(&self, tools: &[usize]) -> Vec<Column> {
+    pub fn naming_columns(&self, tools: &[usize]) -> Vec<Column> {
         let grid = self.legend.grid;
         let mut of_tool = Vec::new();
         let mut of_benchmark = Vec::new();
@@ -94,7 +94,6 @@ impl Maker<'_> {
     }
 
     pub fn ratios(&self, runs: &Arc<Table>, scorer: &Scorer) -> Table {
-        let grid = self.legend.grid;
         let pairings = || scorer.pairings.iter().flatten();
         let numbers = |number: fn(&Pairing) -> f64| pairings().map(number).collect::<Vec<f64>>();
         let ratios = Cells::Real(numbers(|pairing| pairing.ratio.unwrap_or(f64::NAN)));
@@ -108,7 +107,12 @@ impl Maker<'_> {
             Column { ignores_case: true, ..headed("result", results, Role::Label) },
             hidden(headed("left_out", pairings().map(|pairing| pairing.ratio.err()).collect(), Role::Label)),
         ]);
+        self.table("ratios", &["tool", "benchmark"], columns, self.origin_of_pairs(runs, scorer))
+    }
 
+    /// Of a table with a row for each rival and benchmark.
+    pub fn origin_of_pairs(&self, runs: &Arc<Table>, scorer: &Scorer) -> Origin {
+        let grid = self.legend.grid;
         let mut rows = Vec::new();
         if let Some(baseline) = scorer.baseline {
             for &tool in &scorer.rivals {
@@ -118,8 +122,7 @@ impl Maker<'_> {
             }
         }
         let definition = format!("each tool beside {}", self.legend.baseline);
-        let origin = Origin::Derived { parent: runs.clone(), rows, per_row: 2, definition };
-        self.table("ratios", &["tool", "benchmark"], columns, origin)
+        Origin::Derived { parent: runs.clone(), rows, per_row: 2, definition }
     }
 
     /// Whether it counts a status that no run has.
@@ -133,7 +136,7 @@ impl Maker<'_> {
         let grid = self.legend.grid;
         let any_unsolved = || !grid.all_solved();
         match statistic {
-            Rank | Benchmarks | Par | TimeCommon | Speedup | SpeedupN => true,
+            Rank | Benchmarks | Par | TimeCommon | Speedup | SpeedupN | MeanRank => true,
             Solved => any_unsolved(),
             Unique => grid.tools.len() > 1 && any_unsolved(),
             Missing => grid.status.contains(&MISSING),
@@ -162,8 +165,11 @@ impl Maker<'_> {
         }
         columns.push(headed("tool", rows.iter().map(|row| row.tool).collect(), Role::Tool));
         for statistic in statistics {
-            let is_shown =
-                if kind == Summary::Pairs { statistic.is_shown_for_pairs() } else { self.is_headline(statistic) };
+            let is_shown = if kind == Summary::Pairs {
+                statistic.is_shown_for_pairs(self.legend.spec)
+            } else {
+                self.is_headline(statistic)
+            };
             let cells = rows.iter().map(|row| row.scores.get(statistic)).collect();
             columns.push(Column { detail: !is_shown, ..self.legend.column(statistic, methods, cells) });
         }

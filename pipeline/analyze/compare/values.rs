@@ -8,7 +8,8 @@ use super::score::Scores;
 use crate::analyze::Engine;
 use crate::base::diagnostic::Result;
 use crate::data::number::Precision;
-use crate::data::{Basis, Rows, Table, Value};
+use crate::data::{Basis, Cell, Rows, Table, Value};
+use crate::stats::Ranking;
 
 /// The tables that scores rest on.
 pub struct Supports {
@@ -47,6 +48,37 @@ impl Engine<'_> {
                 let key = format!("{name}.{tool}.{}", legend.name(statistic));
                 self.add_fact(&key, self.fact(score.value.clone(), precision, basis))?;
             }
+        }
+        Ok(())
+    }
+
+    pub(super) fn add_friedman(
+        &mut self,
+        name: &str,
+        legend: &Legend,
+        ranking: Option<&Ranking>,
+        runs: &Arc<Table>,
+    ) -> Result<()> {
+        let grid = legend.grid;
+        let ranked = (0..grid.rows.len() as u32).filter(|&at| grid.run_by_all[grid.benchmark_at(at) as usize]);
+        let rows = Rows::new(runs, ranked.collect::<Vec<_>>());
+        let results = [
+            ("friedman_q", "Friedman's statistic, corrected for ties", ranking.and_then(|ranking| ranking.statistic)),
+            (
+                "friedman_p",
+                "the p-value of Friedman's test, by the chi-squared approximation",
+                ranking.and_then(|ranking| ranking.p),
+            ),
+        ];
+        for (key, definition, result) in results {
+            let basis = Basis {
+                rows: Some(rows.clone()),
+                ..Basis::defined_as(format!("{definition}. {}", legend.rank_rule()))
+            };
+            self.add_fact(
+                &format!("{name}.{key}"),
+                self.fact(Cell::from(result).to_value(), Precision::Automatic, basis),
+            )?;
         }
         Ok(())
     }

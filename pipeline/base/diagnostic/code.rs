@@ -77,6 +77,7 @@ codes! {
         UnequalLimits = "unequal-limits",
         UnlikeMachines = "unlike-machines",
         TooFewSamples = "too-few-samples",
+        UnknownDirection = "unknown-direction",
         UnmeasuredRun = "unmeasured-run",
         NothingSolved = "nothing-solved",
         TruncatedDivision = "truncated-division",

@@ -68,7 +68,7 @@ impl Identity {
         ]);
         leading.extend(Self::parameters(all)?);
         leading.extend([
-            column("metric", Role::Label, all.iter().map(|one| &one.metric.name)),
+            column("metric", Role::Metric, all.iter().map(|one| &one.metric.name)),
             hidden(column("is_primary", Role::Label, all.iter().map(|one| one.metric.is_primary))),
             column("unit", Role::Unit, all.iter().map(|one| one.metric.unit.as_ref())),
             column("better", Role::Direction, all.iter().map(|one| one.metric.better.map(Better::word))),
@@ -188,8 +188,8 @@ fn samples(all: &[Measurement], identity: &Identity) -> Table {
         rows.extend(one.samples().iter().map(|sample| Row { measurement, sample: sample.clone() }));
     }
     let more = vec![
-        column("count", Role::Other, rows.iter().map(|row| i64::from(row.sample.count))),
-        column("is_warmup", Role::Label, rows.iter().map(|row| row.sample.is_warmup)),
+        column("count", Role::Weight, rows.iter().map(|row| i64::from(row.sample.count))),
+        column("is_warmup", Role::Warmup, rows.iter().map(|row| row.sample.is_warmup)),
     ];
     sample_table(SAMPLES, &rows, all, identity, more)
 }

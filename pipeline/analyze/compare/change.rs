@@ -1,0 +1,167 @@
+//! Whether a tool differs from the baseline on one benchmark by more than their samples do.
+
+use rayon::prelude::*;
+
+use super::grid::{Grid, MISSING, SOLVED};
+use super::repeats::{SampleKind, Samples};
+use crate::data::{Better, NO_ROW};
+use crate::recipe::{Centre, Compare};
+use crate::stats::{self, Correction, Method, RankTest};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Verdict {
+    Better,
+    Worse,
+    NotSignificant,
+    /// No samples of these sizes could differ significantly.
+    TooFew,
+    OnlyTool,
+    OnlyBaseline,
+    ToolFailed,
+    BaselineFailed,
+    /// Neither has a result.
+    Neither,
+}
+
+/// One tool's result.
+#[derive(Clone, Copy, Default)]
+pub struct Estimate {
+    pub value: Option<f64>,
+    pub interval: Option<[f64; 2]>,
+    pub n: Option<usize>,
+}
+
+impl Estimate {
+    fn new(samples: &[f64], centre: Centre, spec: &Compare) -> Self {
+        let interval = match centre {
+            Centre::Median => stats::median_interval(samples, spec.confidence),
+            Centre::Mean => stats::mean_interval(samples, spec.confidence, Method::T, 0),
+            Centre::Iqm => None,
+        };
+        Self { value: centre.of(samples), interval, n: Some(samples.len()) }
+    }
+
+    /// How far its interval reaches from it at most, as a share of it.
+    pub fn margin(&self) -> Option<f64> {
+        let (value, [low, high]) = (self.value?, self.interval?);
+        if low == high { Some(0.0) } else { Some((high - value).max(value - low) / value.abs()) }
+    }
+}
+
+pub struct Change {
+    pub tool: Estimate,
+    pub baseline: Estimate,
+    pub kind: Option<SampleKind>,
+    pub test: Option<RankTest>,
+    /// After any correction.
+    pub p: Option<f64>,
+    /// The chance that a sample of the tool is above one of the baseline.
+    pub a12: Option<f64>,
+    pub verdict: Verdict,
+    is_exact: bool,
+}
+
+impl Change {
+    /// `samples` are the tool's and the baseline's, if they solved it.
+    fn new(samples: [Option<&Samples>; 2], was_run: [bool; 2], centre: Centre, spec: &Compare) -> Self {
+        let [tool, baseline] =
+            samples.map(|one| one.map_or(Estimate::default(), |one| Estimate::new(&one.values, centre, spec)));
+        let verdict = match (samples.map(|one| one.is_some()), was_run) {
+            ([true, true], _) => Verdict::TooFew,
+            ([true, false], [_, true]) => Verdict::BaselineFailed,
+            ([true, false], _) => Verdict::OnlyTool,
+            ([false, true], [true, _]) => Verdict::ToolFailed,
+            ([false, true], _) => Verdict::OnlyBaseline,
+            ([false, false], _) => Verdict::Neither,
+        };
+        let mut change = Self { tool, baseline, kind: None, test: None, p: None, a12: None, verdict, is_exact: false };
+        if let [Some(own), Some(other)] = samples {
+            change.kind = Some(own.kind);
+            change.is_exact = own.is_exact || other.is_exact;
+            if own.values.len().min(other.values.len()) > 1 && !change.is_exact {
+                change.a12 = stats::a12(&own.values, &other.values);
+                // Samples that are all equal give no sign of a difference.
+                let of_equals = RankTest {
+                    statistic: (own.values.len() * other.values.len()) as f64 / 2.0,
+                    p: 1.0,
+                    is_exact: true,
+                };
+                change.test = stats::mann_whitney(stats::flagged(&own.values, &other.values)).or(Some(of_equals));
+            }
+        }
+        change
+    }
+
+    /// The tool's result over the baseline's, if both are above 0.
+    pub fn quotient(&self) -> Option<f64> {
+        let (value, baseline) = (self.tool.value?, self.baseline.value?);
+        (value > 0.0 && baseline > 0.0).then(|| value / baseline)
+    }
+
+    /// As a share of the baseline's size. Infinite for a step from 0.
+    pub fn relative(&self) -> Option<f64> {
+        let (value, baseline) = (self.tool.value?, self.baseline.value?);
+        Some(if value == baseline { 0.0 } else { (value - baseline) / baseline.abs() })
+    }
+
+    /// `tests` is the factor by which a correction may raise the least p.
+    fn judge(&mut self, p: Option<f64>, tests: f64, spec: &Compare) {
+        self.p = p;
+        let towards = |is_higher: bool| {
+            if is_higher == (spec.better == Better::Higher) { Verdict::Better } else { Verdict::Worse }
+        };
+        if self.is_exact {
+            let is_equal = self.tool.value == self.baseline.value;
+            self.verdict =
+                if is_equal { Verdict::NotSignificant } else { towards(self.tool.value > self.baseline.value) };
+        } else if let (Some(p), Some(a12), Some(n), Some(baseline_n)) = (p, self.a12, self.tool.n, self.baseline.n) {
+            if p < spec.alpha {
+                self.verdict = towards(a12 > 0.5);
+            } else if stats::least_p_of_u(n, baseline_n) * tests < spec.alpha {
+                self.verdict = Verdict::NotSignificant;
+            }
+        }
+    }
+}
+
+/// A tool against the baseline on each benchmark. `samples` are those of the grid's source.
+pub fn of_pair(grid: &Grid, spec: &Compare, samples: &[Samples], tools: [usize; 2]) -> Vec<Change> {
+    let centre = spec.repeats.expect("only repeats have samples");
+    let on_benchmark = |benchmark: u32| {
+        let places = tools.map(|tool| grid.at(tool, benchmark));
+        let solved = |at: usize| {
+            (grid.status[at] == SOLVED && grid.rows[at] != NO_ROW).then(|| &samples[grid.rows[at] as usize])
+        };
+        Change::new(places.map(solved), places.map(|at| grid.status[at] != MISSING), centre, spec)
+    };
+    let mut changes: Vec<Change> = grid.benchmarks().into_par_iter().map(on_benchmark).collect();
+    let p_values: Vec<Option<f64>> = changes.iter().map(|change| change.test.map(|test| test.p)).collect();
+    let tests = if spec.correction == Correction::None { 1 } else { p_values.iter().flatten().count() };
+    for (change, p) in changes.iter_mut().zip(spec.correction.apply(&p_values)) {
+        change.judge(p, tests as f64, spec);
+    }
+    changes
+}
+
+/// The geometric means of the tool's results and of the baseline's, over the changes that have a quotient.
+pub struct Geomeans {
+    pub tool: Option<f64>,
+    pub baseline: Option<f64>,
+    pub change: Option<f64>,
+    pub n: usize,
+}
+
+impl Geomeans {
+    pub fn of<'a>(changes: impl IntoIterator<Item = &'a Change>) -> Self {
+        let common: Vec<&Change> = changes.into_iter().filter(|change| change.quotient().is_some()).collect();
+        let mean = |of: fn(&Change) -> Option<f64>| {
+            stats::geomean(&common.iter().filter_map(|change| of(change)).collect::<Vec<_>>())
+        };
+        Self {
+            tool: mean(|change| change.tool.value),
+            baseline: mean(|change| change.baseline.value),
+            change: mean(Change::quotient).map(|quotient| quotient - 1.0),
+            n: common.len(),
+        }
+    }
+}

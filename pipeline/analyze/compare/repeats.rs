@@ -1,0 +1,239 @@
+//! `repeats`: the runs of a tool on a benchmark become one record, and their samples are kept for tests.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use crate::analyze::{Outcomes, outcome};
+use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
+use crate::data::{Authority, Cell, Cells, Column, FILE, Fate, Groups, LINE, NO_ROW, Origin, Role, Table};
+use crate::recipe::{Centre, Compare};
+use crate::stats;
+
+/// What the samples of a benchmark are.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum SampleKind {
+    /// Rows, of which nothing says how they were run.
+    Runs,
+    /// Each is the mean of a process's iterations.
+    Processes,
+    /// Each tool ran in one process.
+    Iterations,
+    /// Each tool ran in one process, and a file has only a summary of it.
+    Summary,
+}
+
+impl SampleKind {
+    pub fn word(self) -> &'static str {
+        match self {
+            SampleKind::Runs => "runs",
+            SampleKind::Processes => "processes",
+            SampleKind::Iterations => "iterations",
+            SampleKind::Summary => "summary",
+        }
+    }
+}
+
+pub struct Samples {
+    pub values: Vec<f64>,
+    pub kind: SampleKind,
+    pub is_exact: bool,
+}
+
+pub struct Repeats {
+    /// A row for each tool and benchmark that has runs.
+    pub records: Arc<Table>,
+    pub outcomes: Outcomes,
+    /// For each record.
+    pub samples: Vec<Samples>,
+}
+
+/// The runs of a comparison, with the columns that say how they are related.
+struct Runs<'a> {
+    table: &'a Table,
+    measure: &'a Column,
+    /// Each row's process, if any column tells.
+    processes: Option<Vec<u32>>,
+}
+
+impl<'a> Runs<'a> {
+    fn new(table: &'a Table, spec: &Compare) -> Result<Self> {
+        let telling = match (&spec.process, table.with_role(Role::Process)) {
+            (Some(names), _) => table.cells_of(names)?,
+            // Each file numbers its own.
+            (None, Some(column)) => [column].into_iter().chain(table.find(FILE)).map(|column| &column.cells).collect(),
+            (None, None) => Vec::new(),
+        };
+        let processes = (!telling.is_empty()).then(|| Groups::ids(&telling, table.len()).0);
+        Ok(Self { table, measure: table.numbers(&spec.measure)?, processes })
+    }
+
+    fn is_flagged(&self, role: Role, rows: &[u32]) -> bool {
+        self.table.with_role(role).is_some_and(|column| rows.iter().any(|&row| column.get(row).is_true()))
+    }
+
+    fn by_process(&self, rows: &[u32]) -> Vec<Vec<u32>> {
+        let mut members: IndexMap<u32, Vec<u32>> = IndexMap::new();
+        for &row in rows {
+            members.entry(self.processes.as_ref().map_or(row, |ids| ids[row as usize])).or_default().push(row);
+        }
+        members.into_values().collect()
+    }
+
+    /// That of one record alone.
+    fn kind(&self, rows: &[u32]) -> SampleKind {
+        match &self.processes {
+            None => SampleKind::Runs,
+            Some(ids) if rows.iter().any(|&row| ids[row as usize] != ids[rows[0] as usize]) => SampleKind::Processes,
+            Some(_) if self.is_flagged(Role::Summary, rows) => SampleKind::Summary,
+            Some(_) => SampleKind::Iterations,
+        }
+    }
+
+    /// The median of one process: of its samples, or as its summary has it.
+    fn median(&self, rows: &[u32]) -> Option<f64> {
+        if !self.is_flagged(Role::Summary, rows) {
+            return stats::median(&self.measure.numbers_in(rows));
+        }
+        self.table.with_role(Role::Median)?.get(rows[0]).number()
+    }
+
+    /// The samples of one benchmark's records, which must be of one kind to be compared.
+    fn samples(&self, records: &[&[u32]], centre: Centre) -> Vec<Samples> {
+        let measured = || records.iter().filter(|rows| !rows.is_empty());
+        let kinds: Vec<SampleKind> = measured().map(|rows| self.kind(rows)).collect();
+        let by_weight = [SampleKind::Processes, SampleKind::Summary, SampleKind::Iterations];
+        let kind = by_weight.into_iter().find(|kind| kinds.contains(kind)).unwrap_or(SampleKind::Runs);
+        let has_medians = kind == SampleKind::Summary
+            && centre == Centre::Median
+            && measured().all(|rows| self.median(rows).is_some());
+        let mut all = Vec::new();
+        for rows in records {
+            let values = match kind {
+                SampleKind::Runs | SampleKind::Iterations => self.measure.numbers_in(rows),
+                SampleKind::Summary if has_medians => Vec::from_iter(self.median(rows)),
+                SampleKind::Summary | SampleKind::Processes => self
+                    .by_process(rows)
+                    .iter()
+                    .filter_map(|rows| stats::mean(&self.measure.numbers_in(rows)))
+                    .collect(),
+            };
+            all.push(Samples { values, kind, is_exact: self.is_flagged(Role::Exact, rows) });
+        }
+        all
+    }
+}
+
+/// The first group in which a column varies.
+fn varying<'g>(column: &Column, groups: &'g Groups) -> Option<&'g [u32]> {
+    groups.iter().find(|rows| rows.iter().any(|&row| column.get(row) != column.get(rows[0])))
+}
+
+/// Rows are averaged only as repeats of one thing.
+fn check(runs: &Table, groups: &Groups, key: &[String], warnings: &mut Warnings) -> Result<()> {
+    for column in &runs.columns {
+        let is_odd = match column.role {
+            Role::Weight => column.cells.iter().any(|count| count != Cell::Int(1)),
+            Role::Warmup => column.cells.iter().any(Cell::is_true),
+            _ => false,
+        };
+        if is_odd {
+            let message = format!("by `{}`, not every row of `{}` is one sample", column.name, runs.name);
+            return Err(Diagnostic::new(Code::UnfitRows, message).help("compare the source's `observations`"));
+        }
+        let names_a_thing = matches!(column.role, Role::Tool | Role::Benchmark | Role::Parameter | Role::Metric);
+        let Some(rows) = (if names_a_thing { varying(column, groups) } else { None }) else { continue };
+        let message = format!(
+            "the runs of {} differ in `{}`, and so are no repeats",
+            runs.joined(key, rows[0], " on "),
+            column.name
+        );
+        let help = format!("add `{}` to `tool` or `benchmark`, or compare a [set] with one value of it", column.name);
+        if column.role_from != Authority::Guess {
+            return Err(Diagnostic::new(Code::UnfitRows, message).help(help));
+        }
+        warnings.add(Diagnostic::new(Code::MixedSeries, message).help(help));
+    }
+    Ok(())
+}
+
+/// What a record has of a column: that of the run which stands for it, unless its runs differ.
+fn shared(column: &Column, groups: &Groups, leading: &[u32]) -> Column {
+    let decides = column.role.tells_outcome() || [FILE, LINE].contains(&column.name.as_str());
+    let mut rows = leading.to_vec();
+    for (row, members) in rows.iter_mut().zip(groups.iter()) {
+        if !decides && members.iter().any(|&other| column.get(other) != column.get(*row)) {
+            *row = NO_ROW;
+        }
+    }
+    column.with_cells(column.cells.take(&rows))
+}
+
+impl Repeats {
+    pub fn new(
+        table: &Arc<Table>,
+        spec: &Compare,
+        centre: Centre,
+        outcomes: &Outcomes,
+        warnings: &mut Warnings,
+    ) -> Result<Self> {
+        let runs = Runs::new(table, spec)?;
+        let key = [&spec.tool[..], &spec.benchmark[..]].concat();
+        let groups = table.groups(&key)?;
+        check(table, &groups, &key, warnings)?;
+        let is_over = |x: f64| spec.limit.is_some_and(|limit| outcome::is_over(x, limit, outcomes.has_status()));
+        let counts =
+            |row: u32| outcomes.succeeded[row as usize] && runs.measure.get(row).number().is_some_and(|x| !is_over(x));
+        let used: Vec<Vec<u32>> =
+            groups.iter().map(|rows| rows.iter().copied().filter(|&row| counts(row)).collect()).collect();
+        let leading: Vec<u32> = groups.iter().zip(&used).map(|(all, used)| *used.first().unwrap_or(&all[0])).collect();
+
+        let (benchmark_of_row, _) = Groups::ids(&table.cells_of(&spec.benchmark)?, table.len());
+        let mut on_benchmark: IndexMap<u32, Vec<usize>> = IndexMap::new();
+        for (record, &row) in leading.iter().enumerate() {
+            on_benchmark.entry(benchmark_of_row[row as usize]).or_default().push(record);
+        }
+        let mut numbered = Vec::new();
+        for records in on_benchmark.values() {
+            let rows: Vec<&[u32]> = records.iter().map(|&record| &used[record][..]).collect();
+            numbered.extend(records.iter().copied().zip(runs.samples(&rows, centre)));
+        }
+        numbered.sort_by_key(|(record, _)| *record);
+        let samples: Vec<Samples> = numbered.into_iter().map(|(_, samples)| samples).collect();
+
+        let mut records =
+            Table::new(&table.name, table.columns.iter().map(|column| shared(column, &groups, &leading)).collect());
+        if let Some(at) = outcomes.status_column() {
+            records.columns[at].cells = table.columns[at].cells.take(&leading);
+        }
+        // A failure keeps its own measure, by which it may be a timeout.
+        let averages = samples
+            .iter()
+            .zip(&leading)
+            .map(|(samples, &row)| centre.of(&samples.values).or(runs.measure.get(row).number()));
+        records.columns[table.locate(&spec.measure)?].cells = averages.collect::<Cells>();
+        let deviations = samples.iter().map(|samples| stats::stddev(&samples.values)).collect();
+        let agreeing = groups.iter().zip(&used).map(|(all, used)| if used.is_empty() { all.len() } else { used.len() });
+        for added in [
+            Column::computed(format!("{}_stddev", runs.measure.name), deviations, Role::Measure),
+            Column::computed("runs", groups.iter().map(<[u32]>::len).collect(), Role::Runs),
+            Column::computed("agreeing_runs", agreeing.collect(), Role::AgreeingRuns),
+        ] {
+            if records.find(&added.name).is_none() {
+                records.columns.push(Column { detail: true, ..added });
+            }
+        }
+
+        let mut fates = vec![Fate::Used; table.len()];
+        for (all, _) in groups.iter().zip(&used).filter(|(_, used)| !used.is_empty()) {
+            for &row in all.iter().filter(|&&row| !counts(row)) {
+                fates[row as usize] = Fate::SetAside;
+            }
+        }
+        let rule = format!("one record for each {}: the {} of its samples", key.join(" and "), centre.word());
+        records.key = key;
+        records.notes.clone_from(&table.notes);
+        records.origin = Origin::Consolidated { runs: table.clone(), groups, fates, rule };
+        Ok(Self { records: Arc::new(records), outcomes: outcomes.take(&leading), samples })
+    }
+}
