@@ -205,7 +205,7 @@ impl<'a, T: Into<Cell<'a>>> FromIterator<T> for Cells {
 }
 
 /// Which end of a measure is good.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, schemars::JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Better {
     #[default]

@@ -158,7 +158,7 @@ fn skipped(reader: &Reader, request: &Request) -> Vec<&'static str> {
 }
 
 /// Works on all items in parallel. Warnings, and which error is reported, do not depend on the threads.
-fn each<I: Sync, T: Send>(
+pub fn each<I: Sync, T: Send>(
     items: &[I],
     warnings: &mut Warnings,
     work: impl Fn(&I, &mut Warnings) -> Result<T> + Sync,

@@ -19,8 +19,9 @@ pub enum Verdict {
     OnlyBaseline,
     ToolFailed,
     BaselineFailed,
-    /// Neither has a result.
-    Neither,
+    /// Neither has a result, though one at least was run; and neither was.
+    BothFailed,
+    NotRun,
 }
 
 /// One tool's result.
@@ -72,7 +73,8 @@ impl Change {
             ([true, false], _) => Verdict::OnlyTool,
             ([false, true], [true, _]) => Verdict::ToolFailed,
             ([false, true], _) => Verdict::OnlyBaseline,
-            ([false, false], _) => Verdict::Neither,
+            ([false, false], [false, false]) => Verdict::NotRun,
+            ([false, false], _) => Verdict::BothFailed,
         };
         let mut change = Self { tool, baseline, kind: None, test: None, p: None, a12: None, verdict, is_exact: false };
         if let [Some(own), Some(other)] = samples {

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::change::{Change, Estimate, Geomeans, Verdict};
 use super::field::Scorer;
-use super::legend::Legend;
+use super::legend::{Legend, header_of};
 use super::tables::{Maker, headed, hidden};
 use crate::data::format::Format;
 use crate::data::unit::Unit;
-use crate::data::{Better, Cells, Column, Role, Table};
+use crate::data::{Better, Cells, Column, Origin, Role, Table};
 use crate::stats::{self, Correction};
 
 /// What stands for a change that a test does not bear out.
@@ -49,7 +49,7 @@ fn result(change: &Change, tool: &str, legend: &Legend) -> String {
         Verdict::OnlyBaseline => format!("only in {}", legend.baseline),
         Verdict::ToolFailed => format!("failed in {tool}"),
         Verdict::BaselineFailed => format!("failed in {}", legend.baseline),
-        Verdict::Neither => "no result".to_owned(),
+        Verdict::BothFailed | Verdict::NotRun => "no result".to_owned(),
     }
 }
 
@@ -142,9 +142,12 @@ fn footer(legend: &Legend, scorer: &Scorer) -> Table {
     let means: Vec<Geomeans> = scorer.changes.iter().map(Geomeans::of).collect();
     let numbers = |name: &str, of: fn(&Geomeans) -> Option<f64>| Column::new(name, means.iter().map(of).collect());
     let tools = scorer.rivals.iter().map(|&tool| &legend.grid.tools[tool]);
+    // Rows that are grouped by tool have no column for it.
+    let label = |tool: &String| if means.len() == 1 { GEOMEAN.to_owned() } else { format!("{GEOMEAN} of {tool}") };
+    let labels: Vec<String> = tools.clone().map(label).collect();
     let columns = vec![
         Column::new("tool", tools.collect()),
-        Column::new("benchmark", Cells::repeated(GEOMEAN.into(), means.len())),
+        Column::new("benchmark", Cells::from_iter(&labels)),
         numbers("baseline_value", |means| means.baseline),
         numbers("value", |means| means.tool),
         numbers("change", |means| means.change),
@@ -152,7 +155,7 @@ fn footer(legend: &Legend, scorer: &Scorer) -> Table {
     Table::new("", columns)
 }
 
-/// Its rows are those of `ratios`.
+/// Its rows are those of `ratios`, less the benchmarks that only other tools ran.
 pub fn table(maker: &Maker, scorer: &Scorer, runs: &Arc<Table>) -> Table {
     let Legend { grid, baseline, .. } = maker.legend;
     let own = ChangesTable { maker, changes: scorer.changes.iter().flatten().collect() };
@@ -162,6 +165,7 @@ pub fn table(maker: &Maker, scorer: &Scorer, runs: &Arc<Table>) -> Table {
         results.extend(changes.iter().map(|change| result(change, &grid.tools[tool], maker.legend)));
     }
 
+    let header = header_of(maker.legend.centre());
     let mut columns = maker.naming_columns(&scorer.rivals);
     // With one rival, the headers name it.
     columns[0].detail = only_rival.is_some();
@@ -169,14 +173,22 @@ pub fn table(maker: &Maker, scorer: &Scorer, runs: &Arc<Table>) -> Table {
         family.detail = true;
     }
     columns.extend(own.estimates("baseline_", baseline, |change| &change.baseline));
-    columns.extend(own.estimates("", only_rival.unwrap_or("Tool's"), |change| &change.tool));
+    columns.extend(own.estimates("", only_rival.unwrap_or(&header), |change| &change.tool));
     columns.extend(own.tests());
     columns.push(headed("result", Cells::from_iter(&results), Role::Label));
 
     let key: &[&str] = if only_rival.is_some() { &["benchmark"] } else { &["tool", "benchmark"] };
     let mut table = maker.table("changes", key, columns, maker.origin_of_pairs(runs, scorer));
+    let shown: Vec<u32> =
+        (0..).zip(&own.changes).filter(|(_, change)| change.verdict != Verdict::NotRun).map(|(row, _)| row).collect();
+    table.columns = table.take(&shown);
+    if let Origin::Derived { rows, .. } = &mut table.origin {
+        *rows = shown.iter().flat_map(|&row| [rows[2 * row as usize], rows[2 * row as usize + 1]]).collect();
+    }
     table.ordered = true;
-    table.footer = Some(Arc::new(Table { key: table.key.clone(), ..footer(maker.legend, scorer) }));
+    if grid.benchmark_count() > 1 {
+        table.footer = Some(Arc::new(Table { key: table.key.clone(), ..footer(maker.legend, scorer) }));
+    }
     table.value_prefix = Some(table.name.clone());
     table
 }

@@ -37,13 +37,15 @@ pub fn check(grid: &Grid, spec: &Compare, outcomes: &Outcomes, warnings: &mut Wa
 }
 
 /// Warns of the benchmarks on which no change could be significant.
-pub fn check_sizes(grid: &Grid, spec: &Compare, scorer: &Scorer, warnings: &mut Warnings) {
+pub fn check_sizes(name: &str, grid: &Grid, spec: &Compare, scorer: &Scorer, warnings: &mut Warnings) {
     let tests = if spec.correction == Correction::None { 1 } else { grid.benchmark_count() };
     let is_enough = |&n: &usize| stats::least_p_of_u(n, n) * (tests as f64) < spec.alpha;
     let enough = (2..).find(is_enough).expect("the least p falls to 0");
-    let warning = Diagnostic::new(Code::TooFewSamples, "there are too few samples to tell a change from noise").help(
-        format!("it takes {enough} of each; where there are several processes, forks or files, each is one sample"),
-    );
+    let warning = Diagnostic::new(
+        Code::TooFewSamples,
+        format!("in `{name}` there are too few samples to tell a change from noise"),
+    )
+    .help(format!("it takes {enough} of each; where there are several processes, forks or files, each is one sample"));
     for benchmark in grid.benchmarks() {
         if scorer.changes.iter().any(|changes| changes[benchmark as usize].verdict == Verdict::TooFew) {
             warnings.add_case(warning.clone(), grid.benchmark_name(benchmark));

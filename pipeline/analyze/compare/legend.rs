@@ -115,8 +115,12 @@ impl Legend<'_> {
         )
     }
 
+    pub fn centre(&self) -> &'static str {
+        self.spec.repeats.expect("only repeats have samples").word()
+    }
+
     pub fn samples_rule(&self, changes: &[&Change]) -> String {
-        let centre = self.spec.repeats.expect("only repeats have samples").word();
+        let centre = self.centre();
         let kinds: IndexSet<SampleKind> = changes.iter().filter_map(|change| change.kind).collect();
         let describe = |kind: SampleKind| match kind {
             SampleKind::Runs => "a run",

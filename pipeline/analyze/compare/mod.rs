@@ -25,6 +25,7 @@ pub use self::change::{Change, Geomeans, Verdict};
 use self::field::{Scorer, add_mean_ranks, rank, virtual_best};
 pub use self::grid::Grid;
 use self::legend::Legend;
+pub use self::legend::header_of;
 use self::repeats::{Repeats, Samples};
 use self::score::Scores;
 use self::tables::{Maker, ScoreRow, Summary};
@@ -48,13 +49,31 @@ pub struct Comparison {
     pub limit: Option<f64>,
     pub better: Better,
     pub floor: Option<f64>,
-    /// Something says which end of the measure is good.
-    pub has_direction: bool,
-    /// With `repeats`, each tool but the baseline with its change on each benchmark.
-    pub changes: Vec<(usize, Vec<Change>)>,
+    /// Only with `repeats`.
+    pub rivals: Vec<Rival>,
+}
+
+/// A tool other than the baseline, with its change on each benchmark.
+pub struct Rival {
+    pub tool: usize,
+    pub changes: Vec<Change>,
 }
 
 impl Comparison {
+    /// Whether the tool and the baseline both ran some benchmark.
+    pub fn shares_a_benchmark(&self, tool: &str) -> bool {
+        let (Ok(tool), Some(baseline)) = (self.grid.tool(tool), self.baseline) else { return false };
+        self.grid
+            .benchmarks()
+            .any(|benchmark| [tool, baseline].iter().all(|&one| self.grid.was_run(self.grid.at(one, benchmark))))
+    }
+
+    pub fn first_benchmark_of(&self, tool: &str) -> Option<String> {
+        let tool = self.grid.tool(tool).ok()?;
+        let first = self.grid.benchmarks().find(|&benchmark| self.grid.was_run(self.grid.at(tool, benchmark)))?;
+        Some(self.grid.benchmark_name(first))
+    }
+
     /// The column of `runs` that has the measure's label and unit.
     pub fn measure(&self) -> &Column {
         self.runs.with_role(Role::Measure).expect("a table of runs has a measure")
@@ -144,7 +163,7 @@ impl Engine<'_> {
         let Contest { grid, samples, baseline, families } = self.contest(name, spec, &source)?;
 
         let scorer = Scorer::new(&grid, spec, samples.as_deref(), baseline);
-        doubts::check_sizes(&grid, spec, &scorer, &mut self.warnings);
+        doubts::check_sizes(name, &grid, spec, &scorer, &mut self.warnings);
         let mut scores = scorer.scores(&Vec::from_iter(grid.benchmarks()));
         let ranked = rank(spec, &mut scores);
         let ranking = if spec.mean_ranks { add_mean_ranks(&grid, spec, &mut scores) } else { None };
@@ -182,9 +201,9 @@ impl Engine<'_> {
         }
 
         let Compare { limit, better, floor, .. } = *spec;
-        let changes = scorer.rivals.into_iter().zip(scorer.changes).collect();
-        let comparison =
-            Comparison { grid, runs, shown: standings.shown, baseline, limit, better, floor, has_direction, changes };
+        let rivals =
+            scorer.rivals.into_iter().zip(scorer.changes).map(|(tool, changes)| Rival { tool, changes }).collect();
+        let comparison = Comparison { grid, runs, shown: standings.shown, baseline, limit, better, floor, rivals };
         self.comparisons.insert(name.to_owned(), Arc::new(comparison));
         Ok(())
     }

@@ -45,9 +45,13 @@ static PRINTED_TIME: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r"^(.*?)\s*time:\s+\[{time} {time} {time}\]")).expect("the pattern is valid")
 });
 
+pub fn is_samples(path: &str) -> bool {
+    paths::base_name(path) == SAMPLE_FILE
+}
+
 /// Whether a file is one that Criterion derives from the samples.
 pub fn is_derived(path: &str) -> bool {
-    ["estimates.json", "tukey.json", "raw.csv"].contains(&paths::base_name(path)) || path.contains("/report/")
+    ["estimates.json", "tukey.json", "raw.csv"].contains(&paths::base_name(path))
 }
 
 fn recognises(file: &Glance) -> bool {
@@ -116,7 +120,7 @@ fn of_samples(file: &File) -> Result<Measurement> {
     let samples = (1..).zip(&each).map(|(nth, &time)| Sample::new(1, 1, nth, Ok(time))).collect();
     let mut measurement =
         Measurement::new(file, 1, "").with(Metric::cost("time", "ns").primary(), Values::Samples(samples));
-    measurement.add_detail(TYPICAL, if is_flat { stats::mean(&each) } else { Some(slope) });
+    measurement.add_figure(TYPICAL, if is_flat { stats::mean(&each) } else { Some(slope) });
     Ok(measurement)
 }
 
@@ -144,7 +148,7 @@ fn of_printout(file: &File) -> Result<Vec<Measurement>> {
             measurement.metric = Metric::cost("typical_time", "ns").primary();
             measurement.values = Values::Summary(Summary { mean: Some(typical), ..Summary::default() });
             for (name, time) in [(TYPICAL, typical), ("typical_low", low), ("typical_high", high)] {
-                measurement.add_detail(name, time);
+                measurement.add_figure(name, Some(time));
             }
             measurements.push(measurement);
         }
@@ -154,12 +158,12 @@ fn of_printout(file: &File) -> Result<Vec<Measurement>> {
 }
 
 fn throughput(time: &Measurement, name: &Measurement) -> Option<Measurement> {
-    let per_second = name.details.first()?.1.cell().number()? * 1e9;
+    let per_second = name.detail(WORK).number()? * 1e9;
     let rate = |sample: &Sample| Sample::new(1, 1, sample.iteration, sample.value.map(|time| per_second / time));
     let metric = Metric::rate("throughput", name.metric.unit.as_deref()?);
     let mut measurement = time.with(metric, Values::Samples(time.samples().iter().map(rate).collect()));
     measurement.details.clear();
-    measurement.add_detail(TYPICAL, time.details[0].1.cell().number().map(|time| per_second / time));
+    measurement.add_figure(TYPICAL, time.detail(TYPICAL).number().map(|time| per_second / time));
     Some(measurement)
 }
 

@@ -128,8 +128,8 @@ fn of_score(base: &Measurement, label: Option<&str>, score: &Score) -> Measureme
         Values::Samples(samples)
     };
     let mut measurement = base.with(metric, values);
-    measurement.add_detail("score", number(&score.score));
-    measurement.add_detail("score_error", number(&score.score_error));
+    measurement.add_figure("score", number(&score.score));
+    measurement.add_figure("score_error", number(&score.score_error));
     measurement
 }
 
@@ -178,8 +178,8 @@ fn of_csv(file: &File) -> Result<Vec<Measurement>> {
             let summary = Summary { n: counts[at].map(|count| count as i64), mean: score, ..Summary::default() };
             let base = named(file, row.line, benchmark, row.text(mode), threads, parameters);
             let mut measurement = base.with(metric, Values::Summary(summary));
-            measurement.add_detail("score", score);
-            measurement.add_detail("score_error", errors[at].map(|error| error * factor));
+            measurement.add_figure("score", score);
+            measurement.add_figure("score_error", errors[at].map(|error| error * factor));
             measurements.push(measurement);
         }
     }

@@ -41,7 +41,7 @@ const COSTS: [&str; 7] =
     ["cost", "plan_length", "expansions", "expansions_until_last_jump", "evaluations", "generated", "reopened"];
 
 /// The file has no units. These are the conventions of Lab's own parsers.
-fn metric(attribute: &str) -> Option<Metric> {
+pub fn metric(attribute: &str) -> Option<Metric> {
     let metric = match attribute {
         _ if attribute.contains("limit") || attribute.ends_with("exit_code") => return None,
         _ if attribute.starts_with("score_") => Metric::rate(attribute, ""),

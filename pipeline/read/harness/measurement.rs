@@ -118,7 +118,15 @@ pub struct Measurement {
     pub machine: Option<String>,
     pub settings: Vec<Setting>,
     /// The format's own columns.
-    pub details: Vec<(&'static str, Value)>,
+    pub details: Vec<Detail>,
+}
+
+#[derive(Clone)]
+pub struct Detail {
+    pub name: &'static str,
+    pub value: Value,
+    /// It is in the metric's unit.
+    pub is_measure: bool,
 }
 
 impl Measurement {
@@ -157,7 +165,16 @@ impl Measurement {
     }
 
     pub fn add_detail<'a>(&mut self, name: &'static str, cell: impl Into<Cell<'a>>) {
-        self.details.push((name, cell.into().to_value()));
+        self.details.push(Detail { name, value: cell.into().to_value(), is_measure: false });
+    }
+
+    /// A detail in the metric's unit.
+    pub fn add_figure(&mut self, name: &'static str, number: Option<f64>) {
+        self.details.push(Detail { name, value: Cell::from(number).to_value(), is_measure: true });
+    }
+
+    pub fn detail(&self, name: &str) -> Cell<'_> {
+        self.details.iter().find(|detail| detail.name == name).map_or(Cell::Null, |detail| detail.value.cell())
     }
 
     pub fn samples(&self) -> &[Sample] {

@@ -8,6 +8,7 @@ use serde_json::value::RawValue;
 use super::{Measurement, Metric, Output, Setting, Summary, Values, names};
 use crate::base::diagnostic::{Result, Warnings};
 use crate::data::Role;
+use crate::data::number::tidy;
 use crate::read::json::{Document, cell_text};
 use crate::read::registry::{Method, Reader};
 use crate::read::sheet::numbers;
@@ -158,8 +159,8 @@ fn read(file: &File, _: &Request, warnings: &mut Warnings) -> Result<Output> {
         }
         for (axis, entry) in entries(&state.axis_values, "name") {
             let text = cell_text(&entry["value"]);
-            // It writes a double with 17 digits, and 0.1 is none.
-            let short = numbers::plain(&text).filter(|_| entry["type"] == "float64").map(|number| number.to_string());
+            // It writes 0.1 with all 17 digits of the nearest double.
+            let short = numbers::plain(&text).filter(|_| entry["type"] == "float64").map(|number| tidy(number, 12));
             base.add_parameter(Setting::new(axis, short.unwrap_or(text)));
         }
         measurements.extend(of_state(base, state, warnings));

@@ -70,7 +70,7 @@ pub fn add_totals(measurements: &mut [Measurement], totals: &[f64]) {
         *sums.entry(one.metric.name.clone()).or_default() += total;
     }
     for (one, &total) in measurements.iter_mut().zip(totals) {
-        one.add_detail("total", total);
+        one.add_figure("total", Some(total));
         one.add_detail("share_pct", 100.0 * total / sums[&one.metric.name]);
     }
 }

@@ -90,8 +90,8 @@ impl Identity {
     }
 
     fn parameters(all: &[Measurement]) -> Result<Vec<Column>> {
-        let details = detail_names(all);
-        let is_taken = |name: &str| OWN_COLUMNS.split(' ').any(|own| own == name) || details.contains(name);
+        let details = details(all);
+        let is_taken = |name: &str| OWN_COLUMNS.split(' ').any(|own| own == name) || details.contains_key(name);
         let given: IndexSet<&str> = all.iter().flat_map(|one| &one.parameters).map(|one| one.name.as_str()).collect();
         if given.len() > COLUMNS / 2 || given.len() * all.len() > CELLS {
             let message = format!("the benchmarks have {} different parameters, which is past the limit", given.len());
@@ -120,8 +120,9 @@ impl Identity {
     }
 }
 
-fn detail_names(all: &[Measurement]) -> IndexSet<&'static str> {
-    all.iter().flat_map(|one| &one.details).map(|(name, _)| *name).collect()
+/// Each with whether it is in the metric's unit.
+fn details(all: &[Measurement]) -> IndexMap<&'static str, bool> {
+    all.iter().flat_map(|one| &one.details).map(|detail| (detail.name, detail.is_measure)).collect()
 }
 
 fn processes(measurement: &Measurement) -> Option<usize> {
@@ -143,9 +144,9 @@ fn measurements(all: &[Measurement], identity: &Identity) -> Table {
         measure("max", summaries.iter().map(|summary| summary.max)),
         column("is_summary", Role::Summary, all.iter().map(|one| matches!(one.values, Values::Summary(_)))),
     ];
-    for name in detail_names(all) {
-        let details = all.iter().map(|one| one.details.iter().find(|(own, _)| *own == name));
-        own.push(column(name, Role::Other, details.map(|found| found.map_or(Cell::Null, |(_, value)| value.cell()))));
+    for (name, is_measure) in details(all) {
+        let cells = all.iter().map(|one| one.detail(name));
+        own.push(if is_measure { measure(name, cells.map(Cell::number)) } else { column(name, Role::Other, cells) });
     }
     identity.table(MEASUREMENTS, &Vec::from_iter(0..all.len() as u32), own, all.iter().map(|one| one.line))
 }

@@ -31,6 +31,21 @@ pub const READER: Reader = Reader {
     method: Method::Harness { read, settle: super::AS_READ },
 };
 
+/// Those of `runs`, which a source's own lines may not give.
+pub const COLUMNS: [&str; 11] = [
+    "suite",
+    "command",
+    "position",
+    "status",
+    "time",
+    "raw_time",
+    "user_time",
+    "system_time",
+    "memory_bytes",
+    "exit_code",
+    "signal",
+];
+
 /// The lines of all reports. `#` stands for a number with decimals, and a report may begin in mid-line.
 const LINES: [&str; 21] = [
     r"Command exited with non-zero status (?<exit_code>\d+)$",
@@ -48,10 +63,10 @@ const LINES: [&str; 21] = [
     r"^Minor \(reclaiming a frame\) page faults: (?<minor_faults>\d+)$",
     r"^Exit status: (?<exit_status>\d+)$",
     // bash and ksh, and POSIX's -p.
-    r"real\s+(?<time>(?:\d+h ?)?\d+m ?#s)$",
+    r"real\s+(?<time>(?:\d+h ?)?\d+m ?\d+(?:[.,]\d+)?s)$",
     r"real\s+(?<bare_time>#)$",
-    r"^user\s+(?<user_time>(?:\d+h ?)?(?:\d+m ?)?#s?)(?<follows>)$",
-    r"^sys\s+(?<system_time>(?:\d+h ?)?(?:\d+m ?)?#s?)(?<follows>)$",
+    r"^user\s+(?<user_time>(?:\d+h ?)?\d+m ?\d+(?:[.,]\d+)?s|#s?)(?<follows>)$",
+    r"^sys\s+(?<system_time>(?:\d+h ?)?\d+m ?\d+(?:[.,]\d+)?s|#s?)(?<follows>)$",
     // BSD and macOS, with -l.
     r"(?<time>#) real\s+(?<user_time>#) user\s+(?<system_time>#) sys$",
     r"^(?<resident>\d+)\s+maximum resident set size$",
@@ -192,9 +207,11 @@ fn reports(text: &str) -> Vec<Report<'_>> {
     reports
 }
 
-/// Whether a line is part of a report.
-pub fn is_report_line(line: &str) -> bool {
-    PATTERNS.0.is_match(line.trim())
+/// The lines of a text that are parts of reports.
+pub fn report_lines(text: &str) -> Vec<&str> {
+    let lines: Vec<&str> = text.lines().collect();
+    let timed = reports(text).into_iter().filter(Report::is_timed);
+    timed.flat_map(|report| lines[report.first_line - 1..report.last_line].to_vec()).collect()
 }
 
 fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Output> {
