@@ -16,18 +16,25 @@ pub struct Draft {
     pub keys: Keys,
     /// The columns that keys, headers or sheets give, and that are named only once their role is known.
     pub unnamed: Vec<String>,
+    /// Columns that say nothing of the experiment's design.
+    pub passed_over: Vec<String>,
     pub notes: Vec<String>,
     pub questions: Vec<Question>,
     /// Of a log, for the user to choose from if `init` cannot.
     pub line_shapes: Vec<String>,
 }
 
-/// The source that a recipe with these keys has, reading every cell as text so that odd ones can be looked at.
-fn verbatim_source(format: Format, keys: &Keys) -> Result<Source> {
+/// The source that a recipe with these keys has.
+fn source(format: Format, keys: &Keys) -> Result<Source> {
     let text = format!("[source.s]\npath = '.'\nformat = '{format}'\n{}", lines(keys).join("\n"));
     let mut recipe =
         recipe::load(Layer::on_disk(recipe::FILE_NAME.into(), text), &Overrides::default(), File::text_at)?;
-    let mut source = recipe.source.swap_remove("s").expect("the recipe has it");
+    Ok(recipe.source.swap_remove("s").expect("the recipe has it"))
+}
+
+/// The same, reading every cell as text so that odd ones can be looked at.
+fn verbatim_source(format: Format, keys: &Keys) -> Result<Source> {
+    let mut source = source(format, keys)?;
     source.cells.text = Names(vec!["*".to_owned()]);
     Ok(source)
 }
@@ -116,6 +123,7 @@ impl Draft {
             files,
             keys,
             unnamed: Vec::new(),
+            passed_over: Vec::new(),
             notes: Vec::new(),
             questions: Vec::new(),
             line_shapes: Vec::new(),
@@ -126,10 +134,16 @@ impl Draft {
         self.files.iter().map(|file| file.name.as_str()).collect()
     }
 
+    pub fn source(&self) -> Result<Source> {
+        source(self.format, &self.keys)
+    }
+
     pub fn read(&self, warnings: &mut Warnings) -> Result<Table> {
         let source = verbatim_source(self.format, &self.keys)?;
         let request = Request::new(&source, Uses::default(), &|_| false)?;
-        Ok(read::files(&request, &self.files, warnings)?.tables.swap_remove(0))
+        let mut table = read::files(&request, &self.files, warnings)?.tables.swap_remove(0);
+        table.columns.retain(|column| !self.passed_over.contains(&column.name));
+        Ok(table)
     }
 
     pub fn texts(&self, key: &str) -> Vec<&str> {

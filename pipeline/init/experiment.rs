@@ -36,8 +36,8 @@ pub struct Scale {
 
 #[derive(Default)]
 pub struct Experiment {
-    /// For a format that has a chapter of its own.
-    pub template: Option<&'static str>,
+    /// Its repeats are independent, and enough for a test on each benchmark.
+    pub is_tested: bool,
     /// The column, if any, of each field of the paths.
     pub path_fields: Vec<Option<String>>,
     pub exclusions: Vec<Exclusion>,

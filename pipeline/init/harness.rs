@@ -1,44 +1,67 @@
 //! Experiments in formats whose columns are known. Files that share benchmarks are compared.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 
-use super::Hints;
 use super::design::Status;
 use super::draft::Draft;
 use super::experiment::Experiment;
 use super::question::Roles;
-use crate::base::diagnostic::{Result, Warnings};
-use crate::data::{Cell, Column, FILE, LINE, Table};
+use super::{Hints, design};
+use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
+use crate::base::pattern;
+use crate::data::names::snake_case;
+use crate::data::{Better, Cell, Column, FILE, LINE, Table};
 use crate::read::find::Found;
+use crate::read::harness::{hyperfine, lab};
 use crate::read::{self, Request};
-use crate::recipe::{Format, Source, Uses};
+use crate::recipe::{Format, Uses};
 
 fn names(names: &[&str]) -> Vec<String> {
     names.iter().map(|&name| name.to_owned()).collect()
 }
 
-/// The columns that name a benchmark: for hyperfine, the parameters of a scan or else the command.
-fn benchmark_columns(format: Format, table: &Table) -> Vec<String> {
-    if format != Format::Hyperfine {
-        return names(&["benchmark"]);
-    }
-    let is_parameter =
-        |name: &&str| !read::harness::hyperfine::is_own_column(name) && ![FILE, LINE, "path"].contains(name);
-    let parameters: Vec<&str> = table.columns.iter().map(|column| column.name.as_str()).filter(is_parameter).collect();
-    let count = |column: &str| table.groups(&names(&[FILE, column])).map_or(0, |groups| groups.len());
-    let has_command_twice = count("series") > count("command");
-    names(match parameters[..] {
-        [] if has_command_twice => &["series"],
-        [] => &["command"],
-        _ => &parameters,
-    })
+/// The U test can find a difference between so many runs.
+const FEWEST_TO_TEST: usize = 4;
+
+fn parameters_of_hyperfine(table: &Table) -> Vec<&str> {
+    let is_parameter = |name: &&str| !hyperfine::is_own_column(name) && ![FILE, LINE, "path"].contains(name);
+    table.columns.iter().map(|column| column.name.as_str()).filter(is_parameter).collect()
 }
 
-/// Joins files that have a benchmark in common, and for BenchExec those of one tool.
-fn clusters(format: Format, tables: &[Table]) -> Vec<Vec<usize>> {
+/// Whether a scan of hyperfine has a run that its parameters do not name: a reference, or one with an empty value.
+pub fn has_nameless_run(table: &Table) -> bool {
+    let parameters = parameters_of_hyperfine(table);
+    parameters.iter().filter_map(|name| table.find(name)).any(|column| column.cells.iter().any(Cell::is_null))
+}
+
+/// The columns that name a benchmark: for hyperfine, the parameters of a scan or else the command.
+fn benchmark_columns(format: Format, table: &Table) -> Vec<String> {
+    let count = |column: &str| table.groups(&names(&[FILE, column])).map_or(0, |groups| groups.len());
+    match (format, &parameters_of_hyperfine(table)[..]) {
+        (Format::Hyperfine, []) if count("series") > count("command") => names(&["series"]),
+        (Format::Hyperfine, []) => names(&["command"]),
+        (Format::Hyperfine, parameters) => names(parameters),
+        (Format::Lab, _) => names(&["domain", "problem"]),
+        _ => names(&["benchmark"]),
+    }
+}
+
+/// What a file has in common with those that it is compared with: a benchmark, or for BenchExec its tool.
+fn keys_of(format: Format, table: &Table) -> Vec<String> {
+    let columns = benchmark_columns(format, table);
+    let key = |row| format!("{columns:?} {}", read::benchexec::tasks::from_root(&table.joined(&columns, row, " ")));
+    let mut keys: IndexSet<String> = table.all_rows().into_iter().map(key).collect();
+    if format == Format::Benchexec {
+        keys.insert(table.joined(&names(&["tool_name", "version"]), 0, " "));
+    }
+    Vec::from_iter(keys)
+}
+
+/// Joins the files that have a key in common.
+pub fn clusters(keys: Vec<Vec<String>>) -> Vec<Vec<usize>> {
     // Each file points to an earlier one of its cluster, or to itself.
-    let mut earlier: Vec<usize> = (0..tables.len()).collect();
+    let mut earlier: Vec<usize> = (0..keys.len()).collect();
     let first_of = |earlier: &[usize], mut at: usize| {
         while earlier[at] != at {
             at = earlier[at];
@@ -46,16 +69,7 @@ fn clusters(format: Format, tables: &[Table]) -> Vec<Vec<usize>> {
         at
     };
     let mut file_with: foldhash::HashMap<String, usize> = foldhash::HashMap::default();
-    for (at, table) in tables.iter().enumerate() {
-        let columns = benchmark_columns(format, table);
-        let mut keys: Vec<String> = table
-            .all_rows()
-            .into_iter()
-            .map(|row| format!("{columns:?} {}", read::benchexec::tasks::from_root(&table.joined(&columns, row, " "))))
-            .collect();
-        if format == Format::Benchexec {
-            keys.push(table.joined(&names(&["tool_name", "version"]), 0, " "));
-        }
+    for (at, keys) in keys.into_iter().enumerate() {
         for key in keys {
             let other = first_of(&earlier, *file_with.entry(key).or_insert(at));
             let own = first_of(&earlier, at);
@@ -63,90 +77,198 @@ fn clusters(format: Format, tables: &[Table]) -> Vec<Vec<usize>> {
         }
     }
     let mut clusters: IndexMap<usize, Vec<usize>> = IndexMap::new();
-    for at in 0..tables.len() {
+    for at in 0..earlier.len() {
         clusters.entry(first_of(&earlier, at)).or_default().push(at);
     }
     clusters.into_values().collect()
 }
 
-fn of_benchexec(table: &Table, experiment: &mut Experiment) -> Result<()> {
-    let found = table.column("outcome")?.cells.distinct();
-    let success = if found.contains(&Cell::Text("correct")) { "correct" } else { "unchecked" };
-    let outcomes = found.iter().filter_map(|outcome| outcome.text()).map(String::from);
-    let (solved, failed): (Vec<String>, Vec<String>) = outcomes.partition(|outcome| outcome == success);
+fn set_status(experiment: &mut Experiment, table: &Table, column: &str, success: &str) -> Result<()> {
+    let statuses = table.column(column)?.cells.distinct().into_iter().filter_map(Cell::text).map(String::from);
+    let (solved, failed): (Vec<String>, Vec<String>) = statuses.partition(|status| status == success);
     experiment.has_failures = !failed.is_empty();
-    experiment.status = Some(Status { column: "outcome".to_owned(), solved, failed, further: Vec::new() });
-    experiment.limit = table.column("time_limit")?.cells.iter().filter_map(Cell::number).reduce(f64::min);
+    experiment.status = Some(Status { column: column.to_owned(), solved, failed, further: Vec::new() });
     Ok(())
 }
 
-fn experiment(draft: &mut Draft, table: Table) -> Result<Experiment> {
-    let format = draft.format;
-    let count = |columns: &[&str]| table.groups(&names(columns)).map(|groups| groups.len());
-    let mut experiment = Experiment { has_named_measure: true, has_named_tool: true, ..Experiment::default() };
-    let mut roles = Roles { tool: Vec::new(), benchmark: benchmark_columns(format, &table) };
-    // Files of one name in several folders are told apart by their paths.
-    let file = if format != Format::Benchexec && count(&["suite"])? < count(&[FILE])? { "path" } else { "suite" };
-    if file == "path" {
-        draft.set("fields", "(?<path>.*)/");
+fn count(table: &Table, columns: &[&str]) -> Result<usize> {
+    Ok(table.groups(&names(columns))?.len())
+}
+
+fn least_limit(table: &Table) -> Option<f64> {
+    table.find("time_limit")?.cells.iter().filter_map(Cell::number).reduce(f64::min)
+}
+
+fn of_benchexec(table: &Table, experiment: &mut Experiment, roles: &mut Roles) -> Result<()> {
+    if count(table, &["benchmark", "property"])? > count(table, &["benchmark"])? {
+        roles.benchmark.push("property".to_owned());
     }
-    let measure = match format {
-        Format::Benchexec => {
-            // A run's own options name its task only if they tell two runs of one tool apart.
-            for column in ["property", "run_options"].into_iter().filter(|column| table.find(column).is_some()) {
-                let within: &[&str] =
-                    if column == "property" { &["benchmark"] } else { &["tool", "benchmark", "property"] };
-                if count(&[within, &[column]].concat())? > count(within)? {
-                    roles.benchmark.push(column.to_owned());
-                }
-            }
-            roles.tool = names(&["tool"]);
-            of_benchexec(&table, &mut experiment)?;
-            "cputime"
+    // A run's own options name its task only if they tell two runs of one tool apart.
+    let run = ["tool", "benchmark", "property", "run_options"];
+    if table.find("run_options").is_some() && count(table, &run)? > count(table, &run[..3])? {
+        roles.benchmark.push("run_options".to_owned());
+    }
+    roles.tool = names(&["tool"]);
+    let is_checked = table.column("outcome")?.cells.distinct().contains(&Cell::Text("correct"));
+    set_status(experiment, table, "outcome", if is_checked { "correct" } else { "unchecked" })?;
+    experiment.limit = least_limit(table);
+    "cputime".clone_into(&mut experiment.measure);
+    Ok(())
+}
+
+fn of_hyperfine(draft: &mut Draft, table: &Table, experiment: &mut Experiment, roles: &mut Roles) -> Result<()> {
+    let files = count(table, &[FILE])?;
+    if files > 1 {
+        // Files of one name in several folders are told apart by their paths.
+        let has_namesakes = count(table, &["suite"])? < files;
+        roles.tool.push(if has_namesakes { "path" } else { "suite" }.to_owned());
+        if has_namesakes {
+            draft.set("fields", "(?<path>.*)/");
         }
-        Format::Hyperfine => {
-            if count(&[FILE])? > 1 {
-                roles.tool.push(file.to_owned());
-            }
-            if roles.benchmark != ["command"]
-                && roles.benchmark != ["series"]
-                && count(&[FILE, "series"])? > count(&[FILE])?
-            {
-                roles.tool.push("series".to_owned());
-            }
-            "time"
+    }
+    let has_one_series_each = count(table, &[FILE, "series"])? == files;
+    if parameters_of_hyperfine(table).is_empty() {
+        if files > 1 && has_one_series_each && count(table, &["command"])? == files {
+            roles.benchmark.clear();
         }
-        _ => {
-            roles.tool = names(&[file]);
-            experiment.template = (count(&[file])? == 1).then_some("gbench.toml");
-            "mean_ns"
-        }
+    } else if !has_one_series_each {
+        roles.tool.push("series".to_owned());
+    }
+    let times = table.column("time")?;
+    experiment.is_tested =
+        table.groups(&roles.all())?.iter().all(|rows| times.numbers_in(rows).len() >= FEWEST_TO_TEST);
+    "time".clone_into(&mut experiment.measure);
+    Ok(())
+}
+
+fn of_lab(
+    draft: &mut Draft,
+    table: &Table,
+    hints: &Hints,
+    experiment: &mut Experiment,
+    roles: &mut Roles,
+) -> Result<()> {
+    let statuses = table.column("status")?;
+    let solved: Vec<u32> = table.all_rows().into_iter().filter(|&row| statuses.get(row) == Cell::Text("ok")).collect();
+    let of_solved = |name: &str| table.find(name).map_or(Vec::new(), |column| column.numbers_in(&solved));
+    let measure = hints.measure.as_deref().or(lab::primary_time(|time| of_solved(time).len())).ok_or_else(|| {
+        Diagnostic::new(Code::CannotGuess, "no solved run has one of the usual times")
+            .help("name an attribute with --measure")
+    })?;
+    let column = table.column(measure)?;
+    experiment.measure.clone_from(&column.name);
+    experiment.better = lab::metric(measure).and_then(|metric| metric.better).unwrap_or(Better::Lower);
+    roles.tool = names(&["algorithm"]);
+    let run = ["algorithm", "domain", "problem", FILE];
+    if count(table, &run)? > count(table, &run[..3])? {
+        draft.set("fields", "^(?<path>.*)$");
+        roles.tool.push("path".to_owned());
+    }
+    experiment.family = (count(table, &["domain"])? > 1).then(|| "domain".to_owned());
+    if column.unit.as_deref() == Some("s") {
+        experiment.limit = least_limit(table).filter(|&limit| of_solved(measure).iter().all(|&time| time <= limit));
+    }
+    set_status(experiment, table, "status", "ok")
+}
+
+fn experiment(draft: &mut Draft, mut table: Table, hints: &Hints) -> Result<Experiment> {
+    let mut experiment = Experiment { has_named_measure: true, has_named_tool: true, ..Experiment::default() };
+    let mut roles = Roles { tool: Vec::new(), benchmark: benchmark_columns(draft.format, &table) };
+    let is_lab = draft.format == Format::Lab;
+    let path = |file: Cell| {
+        let folder = file.text().and_then(|file| file.rsplit_once('/')).map(|(folder, _)| folder);
+        Cell::from(if is_lab { file.text() } else { folder }).to_value()
     };
-    measure.clone_into(&mut experiment.measure);
+    table.columns.push(Column::new("path", table.column(FILE)?.cells.recoded(path)));
+    match draft.format {
+        Format::Benchexec => of_benchexec(&table, &mut experiment, &mut roles)?,
+        Format::Lab => of_lab(draft, &table, hints, &mut experiment, &mut roles)?,
+        _ => of_hyperfine(draft, &table, &mut experiment, &mut roles)?,
+    }
+    experiment.limit = hints.limit.or(experiment.limit);
     experiment.set_roles(table, roles)?;
     Ok(experiment)
 }
 
-/// Each with its part of the draft.
-pub fn experiments(draft: &Draft, hints: &Hints) -> Result<Vec<(Draft, Experiment)>> {
-    let source = Source::default().with_format(draft.format);
+/// The logs of a draft, apart by whether their reports have a wall time and a command, which no others could be compared by.
+pub fn alike_reports(draft: &Draft) -> Result<Vec<Draft>> {
+    let table = draft.read(&mut Warnings::default())?;
+    let (files, statuses) = (table.column(FILE)?, table.column("status")?);
+    let mut kinds: IndexMap<String, [bool; 2]> = IndexMap::new();
+    for row in table.all_rows().into_iter().filter(|&row| statuses.get(row) == Cell::Text("ok")) {
+        let kind = kinds.entry(files.get(row).to_string()).or_default();
+        for (has, name) in kind.iter_mut().zip(["time", "command"]) {
+            *has |= table.find(name).is_some_and(|column| !column.get(row).is_null());
+        }
+    }
+    // A log of failures alone is of the first kind.
+    let first = kinds.values().next().copied();
+    let mut parts: IndexMap<Option<[bool; 2]>, Vec<Found>> = IndexMap::new();
+    for file in &draft.files {
+        parts.entry(kinds.get(&file.name).copied().or(first)).or_default().push(file.clone());
+    }
+    let part = |files| Draft { unnamed: draft.unnamed.clone(), ..Draft::new(draft.format, files, draft.keys.clone()) };
+    Ok(parts.into_values().map(part).collect())
+}
+
+/// Logs with reports on processes. Their paths and their own lines say what was run, as those of other logs do.
+pub fn of_reports(draft: &mut Draft, hints: &Hints) -> Result<Experiment> {
+    let table = draft.read(&mut Warnings::default())?;
+    let is_filled = |column: &&Column| column.cells.iter().any(|cell| !cell.is_null());
+    let first_counter = || table.columns.iter().skip_while(|column| column.name != "status").skip(1).find(is_filled);
+    let usual = table.find("time").filter(is_filled).or_else(first_counter).map(|column| column.name.clone());
+    let measure = hints.measure.as_deref().map(snake_case).or(usual);
+
+    let mut kept = names(&["position", "status", "user_time", "memory_bytes", FILE, LINE]);
+    kept.extend(measure.clone());
+    kept.extend(hints.tool.iter().chain(&hints.benchmark).cloned());
+    for example in draft.texts("context").into_iter().chain(draft.texts("lines")) {
+        kept.extend(pattern::variables(example).into_iter().map(String::from));
+    }
+    // Between files, a command also differs with the tool.
+    if count(&table, &[FILE, "command"])? > count(&table, &[FILE])? {
+        kept.push("command".to_owned());
+    }
+    draft.passed_over =
+        table.columns.iter().map(|column| column.name.clone()).filter(|name| !kept.contains(name)).collect();
+    let mut experiment =
+        design::experiment(draft, &Hints { measure, status: Some("status".to_owned()), ..hints.clone() })?;
+    let measures = experiment.table.column(&experiment.measure)?;
+    let runs = experiment.table.groups(&experiment.roles.all())?;
+    experiment.is_tested = runs.iter().all(|rows| measures.numbers_in(rows).len() >= FEWEST_TO_TEST);
+    Ok(experiment)
+}
+
+/// A table for each file.
+pub fn read_each(draft: &Draft) -> Result<Vec<Table>> {
+    draft.files.par_chunks(1).map(|file| read(draft, file)).collect::<Vec<_>>().into_iter().collect()
+}
+
+fn read(draft: &Draft, files: &[Found]) -> Result<Table> {
+    let source = draft.source()?;
     let request = Request::new(&source, Uses::default(), &|_| false)?;
-    let read = |files: &[Found]| Ok(read::files(&request, files, &mut Warnings::default())?.tables.swap_remove(0));
-    let tables: Vec<Table> =
-        draft.files.par_chunks(1).map(read).collect::<Vec<_>>().into_iter().collect::<Result<_>>()?;
+    Ok(read::files(&request, files, &mut Warnings::default())?.tables.swap_remove(0))
+}
+
+/// Each with its part of the draft. `tables` are those of its files.
+pub fn experiments(draft: &Draft, tables: &[Table], hints: &Hints) -> Result<Vec<(Draft, Experiment)>> {
+    let keys: Vec<Vec<String>> = tables.iter().map(|table| keys_of(draft.format, table)).collect();
+    let has_one_command_each = draft.format == Format::Hyperfine && keys.iter().all(|keys| keys.len() == 1);
+    let mut clusters = clusters(keys);
+    // Two builds of a program are often two commands.
+    if has_one_command_each
+        && clusters.len() == tables.len()
+        && tables.iter().all(|table| parameters_of_hyperfine(table).is_empty())
+    {
+        clusters = vec![clusters.concat()];
+    }
     let mut found = Vec::new();
-    for members in clusters(draft.format, &tables) {
+    for members in clusters {
         let mut part =
             Draft::new(draft.format, members.iter().map(|&at| draft.files[at].clone()).collect(), draft.keys.clone());
         // The names of BenchExec's tools depend on the files that are read together.
-        let mut table = read(&part.files)?;
-        let folder = |file: Cell| {
-            file.text().and_then(|file| file.rsplit_once('/')).map(|(folder, _)| Cell::Text(folder).to_value())
-        };
-        let folders = table.column(FILE)?.cells.recoded(|file| folder(file).unwrap_or_default());
-        table.columns.push(Column::new("path", folders));
-        let mut experiment = experiment(&mut part, table)?;
-        experiment.limit = hints.limit.or(experiment.limit);
+        let table = read(&part, &part.files)?;
+        let experiment = experiment(&mut part, table, hints)?;
         found.push((part, experiment));
     }
     Ok(found)

@@ -11,7 +11,9 @@ mod details;
 mod draft;
 mod experiment;
 mod files;
+mod guess;
 mod harness;
+mod measured;
 mod outline;
 mod question;
 mod sense;
@@ -27,7 +29,10 @@ use self::chapter::{fill, on_one_line};
 use self::draft::quoted;
 pub use self::files::Given;
 use self::files::Inventory;
+pub use self::files::paths::as_named;
+pub use self::guess::{Guess, guess};
 use self::outline::Outline;
+pub use self::sense::likeliest_baseline;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, some_of};
 use crate::base::paths;
 use crate::recipe::{self, Layer, builtin};
@@ -36,17 +41,17 @@ use crate::recipe::{self, Layer, builtin};
 const MOST_NAMED: usize = 20;
 
 /// What the command line says where a guess would be wrong.
-#[derive(Args)]
+#[derive(Args, Clone, Default)]
 pub struct Hints {
     /// The column that names the tool
     #[arg(long, value_name = "COLUMN")]
-    tool: Vec<String>,
+    pub tool: Vec<String>,
     /// The column that names the benchmark
     #[arg(long, value_name = "COLUMN")]
-    benchmark: Vec<String>,
+    pub benchmark: Vec<String>,
     /// The column of times, or of another measure
     #[arg(long, value_name = "COLUMN")]
-    measure: Option<String>,
+    pub measure: Option<String>,
     /// The column of statuses
     #[arg(long, value_name = "COLUMN")]
     status: Option<String>,

@@ -6,13 +6,15 @@ use super::chapter::{self, Chapter};
 use super::draft::{Draft, names, quoted};
 use super::experiment::{Experiment, Lookup};
 use super::files::{Inventory, LeftOut, paths};
+use super::measured::{self, Study};
 use super::question::Question;
 use super::writer::Writer;
 use super::{Hints, design, harness, trial};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings, some_of};
-use crate::base::paths::extension;
+use crate::base::paths::{base_name, extension};
 use crate::data::Topic;
 use crate::data::names::snake_case;
+use crate::read;
 use crate::recipe::{Format, builtin};
 
 pub struct Outline {
@@ -61,7 +63,7 @@ impl Finding {
             return Some("notes beside the other results");
         }
         let is_lesser = !own.is_comparison || (best.has_named_tool && !own.has_named_tool);
-        let is_of_other_kind = self.draft.format != main.draft.format && self.experiment.template.is_none();
+        let is_of_other_kind = self.draft.format != main.draft.format;
         let is_detail = !own.is_table || (is_lesser && is_of_other_kind);
         let has_better = (best.is_comparison && best.is_table) || has_preset;
         (is_detail && has_better).then_some("side material of the other results")
@@ -74,6 +76,8 @@ struct Findings {
     found: Vec<Finding>,
     /// Those of formats that have a built-in recipe.
     presets: Vec<Draft>,
+    /// Those of harnesses.
+    studies: Vec<Study>,
     failed: Vec<(Draft, Diagnostic)>,
 }
 
@@ -81,9 +85,9 @@ impl Findings {
     fn add(&mut self, mut draft: Draft, hints: &Hints) {
         let cannot = |cause: &str| Diagnostic::new(Code::CannotGuess, cause);
         let result = match draft.format {
-            Format::Benchexec | Format::Hyperfine | Format::Gbench => harness::experiments(&draft, hints).map(|all| {
-                self.found.extend(all.into_iter().map(|(draft, experiment)| Finding { draft, experiment }));
-            }),
+            Format::Benchexec | Format::Hyperfine | Format::Lab => self.add_known(&draft, hints),
+            format if format.has_reports() => self.add_reports(&draft, hints),
+            format if read::has_measurements(format) => measured::studies(&draft).map(|all| self.studies.extend(all)),
             Format::Smtx => Err(cannot("matrices are read by `benchtex init --preset vectorsparse`")),
             Format::Log if !draft.keys.contains_key("lines") => Err(cannot("no line looks like a result")),
             format if builtin::recipe(&format.to_string()).is_some() => return self.presets.push(draft),
@@ -96,6 +100,26 @@ impl Findings {
             let error = error.at(&Place::file(&draft.files[0].name));
             self.failed.push((draft, error));
         }
+    }
+
+    fn add_reports(&mut self, draft: &Draft, hints: &Hints) -> Result<()> {
+        for mut draft in harness::alike_reports(draft)? {
+            let experiment = harness::of_reports(&mut draft, hints)?;
+            self.found.push(Finding { draft, experiment });
+        }
+        Ok(())
+    }
+
+    /// Of a format whose columns are known.
+    fn add_known(&mut self, draft: &Draft, hints: &Hints) -> Result<()> {
+        let tables = harness::read_each(draft)?;
+        if draft.format == Format::Hyperfine && tables.iter().any(harness::has_nameless_run) {
+            self.studies.extend(measured::studies(draft)?);
+            return Ok(());
+        }
+        let all = harness::experiments(draft, &tables, hints)?;
+        self.found.extend(all.into_iter().map(|(draft, experiment)| Finding { draft, experiment }));
+        Ok(())
     }
 
     /// A file without measurements may give the benchmarks' families.
@@ -127,6 +151,19 @@ impl Findings {
         });
     }
 
+    /// A table whose tools are the names of the logs beside it was made from those.
+    fn leave_out_digests(&mut self, left_out: &mut LeftOut) {
+        let of_reports = self.found.iter().filter(|finding| finding.draft.format.has_reports());
+        let logs: foldhash::HashSet<String> =
+            of_reports.flat_map(|finding| &finding.draft.files).map(|file| base_name(&file.name).to_owned()).collect();
+        let is_digest = |finding: &mut Finding| {
+            !finding.draft.format.has_reports() && finding.experiment.tools.iter().all(|tool| logs.contains(tool))
+        };
+        for digest in self.found.extract_if(.., is_digest) {
+            left_out.add("a digest of the logs beside it; give it to init alone to use it", digest.draft.names());
+        }
+    }
+
     /// Puts the best first. Beside it, logs and tables without a known measure are side material.
     fn choose(&mut self, left_out: &mut LeftOut) {
         self.found.sort_by_key(|finding| std::cmp::Reverse(finding.merit()));
@@ -134,7 +171,13 @@ impl Findings {
         let mut reasons = Vec::new();
         for (nth, finding) in self.found.iter().enumerate() {
             let is_main = nth == 0 && !has_preset;
-            reasons.push(if is_main { None } else { finding.reason_to_leave_out(&self.found[0], has_preset) });
+            reasons.push(match finding.draft.format {
+                format if read::has_measurements(format) && !format.has_reports() => None,
+                Format::Benchexec if !self.studies.is_empty() => None,
+                _ if !self.studies.is_empty() => Some("it lies beside a harness's own results"),
+                _ if is_main => None,
+                _ => finding.reason_to_leave_out(&self.found[0], has_preset),
+            });
         }
         for (finding, reason) in std::mem::take(&mut self.found).into_iter().zip(reasons) {
             match reason {
@@ -148,7 +191,9 @@ impl Findings {
 
     /// A file that cannot be read may hold runs of an experiment beside it, so every build must say so.
     fn ask_of_unreadable(&mut self, unreadable: &[(Draft, Diagnostic)]) {
-        for draft in self.found.iter_mut().map(|finding| &mut finding.draft).chain(&mut self.presets) {
+        let of_studies = self.studies.iter_mut().map(|study| &mut study.draft);
+        for draft in self.found.iter_mut().map(|finding| &mut finding.draft).chain(&mut self.presets).chain(of_studies)
+        {
             let is_alike = |other: &Draft| extension(&other.files[0].name) == extension(&draft.files[0].name);
             let causes: Vec<String> =
                 unreadable.iter().filter(|(other, _)| is_alike(other)).map(|(_, error)| error.to_string()).collect();
@@ -164,11 +209,11 @@ impl Findings {
 }
 
 /// The first word of a title that no other chapter has, and what its sections' names start with.
-fn name_and_prefix(draft: &Draft, is_alone: bool, taken: &mut Vec<String>) -> (String, String) {
+fn name_and_prefix(title: &str, is_alone: bool, taken: &mut Vec<String>) -> (String, String) {
     if is_alone {
         return ("main".to_owned(), String::new());
     }
-    let words = snake_case(&chapter::title(&draft.names())).replace(|c: char| !c.is_ascii(), "");
+    let words = snake_case(title).replace(|c: char| !c.is_ascii(), "");
     let word = words.split('_').find(|word| !word.is_empty()).unwrap_or("results");
     let word = if word.starts_with(|c: char| c.is_ascii_digit()) { format!("x{word}") } else { word.to_owned() };
     let name = design::unused(&word, |name| taken.iter().chain(&builtin::presets()).any(|other| other == name));
@@ -190,8 +235,7 @@ fn sample_is_clean(writer: &Writer) -> bool {
 }
 
 /// The chapter, with what its build warns of.
-fn tried(writer: &Writer) -> Result<Chapter> {
-    let mut chapter = writer.chapter()?;
+fn tried(mut chapter: Chapter) -> Result<Chapter> {
     for warning in trial::build(&chapter)?.iter().filter(|warning| warning.code != Code::OpenQuestion) {
         chapter.summary += &format!("\n  the build will warn: {}", chapter::on_one_line(&warning.message));
     }
@@ -199,15 +243,67 @@ fn tried(writer: &Writer) -> Result<Chapter> {
 }
 
 /// A chapter that has been built. Without figures if they are what fails.
-fn built(writer: Writer) -> Result<Chapter> {
-    if sample_is_clean(&writer) {
-        return writer.chapter();
-    }
-    tried(&writer).or_else(|error| {
-        let Ok(mut chapter) = tried(&Writer { has_figures: false, ..writer }) else { return Err(error) };
+fn built(with_figures: impl Fn(bool) -> Result<Chapter>) -> Result<Chapter> {
+    with_figures(true).and_then(tried).or_else(|error| {
+        let Ok(mut chapter) = with_figures(false).and_then(tried) else { return Err(error) };
         chapter.summary += &format!("\n  no figures, as they fail: {}", chapter::on_one_line(&error.message));
         Ok(chapter)
     })
+}
+
+/// Each draft with its chapter.
+fn trials(findings: Findings, inventory: &Inventory, hints: &Hints) -> Vec<(Draft, Result<Chapter>)> {
+    let is_alone = findings.found.len() + findings.presets.len() + findings.studies.len() == 1;
+    let mut trials = Vec::new();
+    let mut taken = Vec::new();
+    for study in findings.studies {
+        let (name, prefix) = name_and_prefix(&study.title(), is_alone, &mut taken);
+        let location = study.location().unwrap_or_else(|| location(&study.draft, &[], inventory));
+        let writer = measured::Writer { study: &study, location, name, prefix, measure: hints.measure.as_deref() };
+        let built = built(|has_figures| writer.chapter(has_figures));
+        trials.push((study.draft, built));
+    }
+    for Finding { draft, experiment } in findings.found {
+        let (name, prefix) = name_and_prefix(&chapter::title(&draft.names()), is_alone, &mut taken);
+        let location = location(&draft, &experiment.path_fields, inventory);
+        let writer = Writer { draft: &draft, experiment: &experiment, location, name, prefix, has_figures: true };
+        let built = if sample_is_clean(&writer) {
+            writer.chapter()
+        } else {
+            built(|has_figures| Writer { has_figures, ..writer.clone() }.chapter())
+        };
+        trials.push((draft, built));
+    }
+    for draft in findings.presets {
+        let chapter = Chapter::of_preset(&draft, &location(&draft, &[], inventory));
+        let built = trial::build(&chapter).map(|_| chapter);
+        trials.push((draft, built));
+    }
+    trials
+}
+
+/// The experiment that would be the first chapter. The files of the others are left out.
+pub fn main_experiment(inventory: &mut Inventory, hints: &Hints) -> Result<(Draft, Experiment)> {
+    let mut findings = Findings::default();
+    for draft in std::mem::take(&mut inventory.drafts) {
+        findings.add(draft, hints);
+    }
+    findings.found.sort_by_key(|finding| std::cmp::Reverse(finding.merit()));
+    let mut failed = std::mem::take(&mut inventory.unreadable);
+    failed.extend(findings.failed);
+    if findings.found.is_empty() {
+        let none = Diagnostic::new(Code::CannotGuess, "the files hold no runs that can be compared without a recipe")
+            .help("`benchtex init` writes one, in which a [compare] with `repeats` gives the same table");
+        return Err(failed.into_iter().next().map_or(none, |(_, error)| error));
+    }
+    let main = findings.found.remove(0);
+    for (draft, error) in &failed {
+        inventory.left_out.add(&error.message, draft.names());
+    }
+    for other in &findings.found {
+        inventory.left_out.add("of another experiment", other.draft.names());
+    }
+    Ok((main.draft, main.experiment))
 }
 
 /// The source alone, with what was found in it and what is left to fill in.
@@ -246,6 +342,7 @@ impl Outline {
             findings.add(draft, hints);
         }
         findings.join_lookups();
+        findings.leave_out_digests(&mut inventory.left_out);
         findings.choose(&mut inventory.left_out);
         let (unreadable, unusable): (Vec<_>, Vec<_>) =
             findings.failed.drain(..).partition(|(_, error)| error.code == Code::BadData);
@@ -257,23 +354,8 @@ impl Outline {
             inventory.left_out.add(&error.message, draft.names());
         }
 
-        let is_alone = findings.found.len() + findings.presets.len() == 1;
-        let mut trials = Vec::new();
-        let mut taken = Vec::new();
-        for Finding { draft, experiment } in findings.found {
-            let (name, prefix) = name_and_prefix(&draft, is_alone, &mut taken);
-            let location = location(&draft, &experiment.path_fields, &inventory);
-            let built =
-                built(Writer { draft: &draft, experiment: &experiment, location, name, prefix, has_figures: true });
-            trials.push((draft, built));
-        }
-        for draft in findings.presets {
-            let chapter = Chapter::of_preset(&draft, &location(&draft, &[], &inventory));
-            let built = trial::build(&chapter).map(|_| chapter);
-            trials.push((draft, built));
-        }
         let mut chapters = Vec::new();
-        for (draft, built) in trials {
+        for (draft, built) in trials(findings, &inventory, hints) {
             match built {
                 Ok(chapter) => chapters.push(chapter),
                 Err(error) => {

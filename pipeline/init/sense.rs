@@ -167,6 +167,11 @@ pub fn is_own_tool(tool: &str) -> bool {
     words(tool).iter().any(|word| OWN_TOOLS.contains(&word.as_str()))
 }
 
+/// The tool that is named as a reference, else the first that is not the authors' own.
+pub fn likeliest_baseline(tools: &[String]) -> Option<&String> {
+    tools.iter().find(|tool| is_reference(tool)).or(tools.iter().find(|tool| !is_own_tool(tool))).or(tools.first())
+}
+
 pub fn hints_at_tools<S: AsRef<str>>(names: &[S]) -> bool {
     let has = |device: &str| names.iter().any(|name| name.as_ref().eq_ignore_ascii_case(device));
     if has("cpu") && has("gpu") {

@@ -164,7 +164,7 @@ impl Writer<'_> {
             "measure": quoted(&experiment.measure), "spread": quoted(&format!("{}_stddev", experiment.measure)),
             "descending": quoted(&format!("-{}", experiment.measure)),
             "other_measures": others.collect::<Vec<_>>(), "best": self.best(experiment.better), "higher": experiment.better == Better::Higher,
-            "status": status, "has_failures": experiment.has_failures, "has_gaps": experiment.has_gaps,
+            "is_tested": experiment.is_tested, "status": status, "has_failures": experiment.has_failures, "has_gaps": experiment.has_gaps,
             "details": super::details::layout(experiment),
             "limit": experiment.limit, "likely_limit": experiment.likely_limit, "lacks_limit": experiment.lacks_limit(),
             "has_figures": self.has_figures, "figure": self.figure(), "scale": scale, "log_y": experiment.is_wide_ranging,
@@ -174,8 +174,7 @@ impl Writer<'_> {
     pub fn chapter(&self) -> Result<Chapter> {
         let experiment = self.experiment;
         let context = self.context();
-        let displays =
-            experiment.template.unwrap_or(if experiment.is_comparison() { "comparison.toml" } else { "listing.toml" });
+        let displays = if experiment.is_comparison() { "comparison.toml" } else { "listing.toml" };
         let recipe = fill("source.toml", &context)? + &fill(displays, &context)?;
         let title = title(&self.draft.names());
         let questions =

@@ -90,7 +90,7 @@ fn an_unclear_measure_is_asked_for() {
 #[test]
 fn every_format_gets_a_recipe_that_builds() {
     for file in
-        ["t--queue.csv", "result.7.bin", "ncu.csv", "sweep.txt", "hyperfine.json", "gbench.json", "benchexec.xml"]
+        ["t--queue.csv", "result.7.bin", "ncu.csv", "sweep.txt", "hyperfine.json", "harness/nsys.csv", "benchexec.xml"]
     {
         let folder = Folder::with(&[]);
         folder.copy("tests/inputs", "in");

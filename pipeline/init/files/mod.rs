@@ -6,6 +6,7 @@ mod json;
 mod logs;
 pub mod paths;
 mod preview;
+mod reports;
 mod sheets;
 
 use std::path::{Path, PathBuf};
@@ -21,6 +22,7 @@ use super::sense::{Class, Sense};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings};
 use crate::base::{disk, paths as file_paths};
 use crate::read::find::{self, Found};
+use crate::read::harness::criterion;
 use crate::read::{self, archive};
 use crate::recipe::{Format, Source};
 
@@ -115,7 +117,12 @@ impl Inventory {
 
     pub fn new(arguments: &[PathBuf], given: &Given, warnings: &mut Warnings) -> Result<Self> {
         let mut inventory = Self::default();
-        let files = inventory.find(arguments, given.source.common.format, warnings)?;
+        let mut files = inventory.find(arguments, given.source.common.format, warnings)?;
+        if files.iter().any(|file| criterion::is_samples(&file.name)) {
+            let derived: Vec<Found> = files.extract_if(.., |file| criterion::is_derived(&file.name)).collect();
+            inventory.all_names.extend(derived.iter().map(|file| file.name.clone()));
+            inventory.left_out.add("Criterion derives them from its samples", derived.iter().map(|file| &file.name));
+        }
         if files.is_empty() {
             let error = Place::path(&arguments[0]).error(Code::NoFiles, "there are no data files here");
             return Err(error.help("name the files themselves"));
@@ -150,6 +157,9 @@ impl Inventory {
         let mut log_drafts = Vec::from_iter(logs::draft(logs, given, &mut self.left_out));
         if let Some(draft) = log_drafts.first_mut() {
             logs::reclaim(draft, tables.iter_mut().map(|(_, files)| files), given);
+        }
+        for draft in &mut log_drafts {
+            reports::prefer(draft, given, &mut self.left_out);
         }
         // Files without a header join those that have one.
         tables.sort_by_key(|(preview, _)| !preview.has_header);

@@ -157,6 +157,10 @@ impl Previewer<'_> {
 
     /// One damaged file must not keep the others from their chapter.
     fn of_own_format(&self, found: &Found, format: Format) -> Content {
+        // Its files can be read only together.
+        if format == Format::Criterion {
+            return Content::OwnFormat(format);
+        }
         let read = || {
             let file = File::open(found, self.given.source.common.encoding.as_deref())?;
             let source = self.given.source.with_format(format);
@@ -178,7 +182,22 @@ impl Previewer<'_> {
             return Content::Empty;
         }
         let fingerprint = (file.bytes.len() > 200).then(|| xxhash_rust::xxh3::xxh3_64(&file.bytes));
+        // A report on a process ends its log.
+        let tail =
+            file.bytes.len().checked_sub(HEAD_BYTES).map(|start| File::new(&file.name, file.bytes[start..].to_vec()));
         cut_to_head(&mut file);
+        // Notes may quote a harness.
+        if source.common.format.is_none() && paths::extension(&found.name) != "md" {
+            let in_tail = || read::harness_of(tail.as_ref()?).filter(|format| format.has_reports());
+            match read::harness_of(&file).or_else(in_tail) {
+                // Whether its program's own lines say more is seen in all logs together.
+                Some(Format::Time) => return Content::Log,
+                Some(format) if !source.log.is_given() || format.has_reports() => {
+                    return self.of_own_format(found, format);
+                }
+                _ => {}
+            }
+        }
         let Some(mut format) = source.common.format.or_else(|| read::detect(&file, source)) else {
             return Content::Binary;
         };
