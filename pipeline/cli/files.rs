@@ -17,7 +17,7 @@ use crate::recipe::{self, DecimalMark, Format, Layer, Line, LogLines, Names, Ove
 pub struct Reading {
     /// The files' format, if it cannot be told from their content
     #[arg(long, value_name = "NAME")]
-    format: Option<Format>,
+    pub format: Option<Format>,
     /// The decimal mark, if a file leaves it open
     #[arg(long, value_name = "MARK")]
     decimal: Option<DecimalMark>,
@@ -151,6 +151,12 @@ impl Reading {
     /// The harness that wrote a file, if only `--format` would have it read so.
     pub fn harness_of(&self, found: &Found) -> Option<Format> {
         if self.format.is_some() { None } else { read::harness_of(&self.open(found).ok()?) }
+    }
+
+    /// Its harness, else what its content says.
+    pub fn likeliest_format(&self, found: &Found) -> Option<Format> {
+        let file = self.open(found).ok()?;
+        read::harness_of(&file).or_else(|| read::detect(&file, &self.source()))
     }
 
     /// Reads files of one format. `format` may be left to the files.

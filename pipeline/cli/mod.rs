@@ -2,6 +2,7 @@
 
 mod audit;
 mod build;
+mod compare;
 mod diff;
 mod explain;
 mod files;
@@ -37,6 +38,7 @@ struct Arguments {
 enum Command {
     Init(init::Arguments),
     Build(build::Arguments),
+    Compare(compare::Arguments),
     Inspect(inspect::Arguments),
     Query(query::Arguments),
     Values(values::Arguments),
@@ -62,6 +64,7 @@ fn run(command: Command) -> Result<()> {
     match command {
         Command::Init(arguments) => init::run(&arguments),
         Command::Build(arguments) => build::run(&arguments),
+        Command::Compare(arguments) => compare::run(&arguments),
         Command::Inspect(arguments) => inspect::run(&arguments),
         Command::Query(arguments) => query::run(&arguments),
         Command::Values(arguments) => values::run(&arguments),

@@ -8,6 +8,7 @@ mod browser;
 mod campaign;
 mod command_line;
 mod compare;
+mod compare_command;
 mod diff;
 mod docs;
 #[cfg(unix)]
@@ -25,6 +26,7 @@ mod harness_mends;
 mod harnesses;
 mod init;
 mod init_designs;
+mod init_harnesses;
 mod init_questions;
 mod latex;
 #[cfg(unix)]

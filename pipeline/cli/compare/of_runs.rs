@@ -1,0 +1,103 @@
+//! The plan for tables and logs, whose design is guessed as `init` would.
+
+use indexmap::{IndexMap, IndexSet};
+use toml::Table as Keys;
+
+use super::Arguments;
+use super::plan::{self, Measure, Plan};
+use super::sides::{self, SIDE};
+use crate::analyze::Engine;
+use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings};
+use crate::data::{Cell, Column, FILE, Table};
+use crate::init::{self, Given, Guess, Hints, likeliest_baseline};
+
+fn read(source: Keys, warnings: &mut Warnings) -> Result<Table> {
+    let recipe = plan::load(&plan::keys([("source", plan::keys([("runs", source.into())]).into())]))?;
+    let mut engine = Engine::new(&recipe)?;
+    let table = engine.table("runs")?;
+    for warning in recipe.unaccepted(&engine.warnings) {
+        warnings.add(plan::without_recipe(warning));
+    }
+    Ok(Table::new("runs", table.columns.clone()))
+}
+
+/// Adds the column that says which argument each row is from.
+fn add_sides(table: &mut Table, arguments: &Arguments) -> Result<Vec<String>> {
+    let names = sides::names(&arguments.paths);
+    let starts: Vec<String> = arguments.paths.iter().map(|path| init::as_named(&sides::plain(path))).collect();
+    let side_of = |file: Cell| {
+        let file = file.to_string();
+        // The name of a sheet follows that of its workbook.
+        let holds = |start: &str| {
+            start.is_empty()
+                || file.strip_prefix(start).is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '[']))
+        };
+        let innermost =
+            starts.iter().zip(&names).filter(|(start, _)| holds(start)).max_by_key(|(start, _)| start.len());
+        Cell::from(innermost.map(|(_, name)| name)).to_value()
+    };
+    let sides = Column::new(SIDE, table.column(FILE)?.cells.recoded(side_of));
+    let present: IndexSet<Cell> = sides.cells.distinct().into_iter().collect();
+    if let Some((path, _)) = arguments.paths.iter().zip(&names).find(|(_, name)| !present.contains(&Cell::Text(name))) {
+        let error =
+            Place::path(path).error(Code::UnfitRows, "nothing here is like the other results, or it is a copy of them");
+        return Err(error.help("`benchtex inspect` shows how each file is read"));
+    }
+    table.columns.push(sides);
+    Ok(names)
+}
+
+/// All that the guess tells runs apart by, less what only says which side they are from.
+fn benchmark_beside_sides(table: &Table, guess: &Guess) -> Result<Vec<String>> {
+    let sides = table.groups(&[SIDE.to_owned()])?.len();
+    let mut columns = Vec::new();
+    for column in guess.benchmark.iter().chain(&guess.tool) {
+        let may_name_side = guess.tool.contains(column) || guess.of_paths.contains(column);
+        if !may_name_side || table.groups(&[SIDE.to_owned(), column.clone()])?.len() > sides {
+            columns.push(column.clone());
+        }
+    }
+    Ok(columns)
+}
+
+pub fn plan(arguments: &Arguments, warnings: &mut Warnings) -> Result<Plan> {
+    let given = Given { source: arguments.reading.source(), keys: arguments.reading.keys() };
+    let mut hints = Hints::default();
+    hints.tool.extend(arguments.tool.clone());
+    hints.benchmark.clone_from(&arguments.benchmark);
+    hints.measure.clone_from(&arguments.measure);
+    let guess = init::guess(&arguments.paths, &given, &hints, arguments.better, warnings)?;
+    let mut rows = read(guess.source.clone(), warnings).map_err(plan::without_recipe)?;
+
+    let (tool, benchmark, tools) = if arguments.paths.len() > 1 {
+        let names = add_sides(&mut rows, arguments)?;
+        (vec![SIDE.to_owned()], benchmark_beside_sides(&rows, &guess)?, names)
+    } else if guess.tool.is_empty() {
+        return Err(Diagnostic::usage("there is nothing to compare these results with")
+            .help("name a second file or folder, or with --tool the column that tells the tools apart"));
+    } else {
+        let mut names = rows.names_of(&guess.tool, &rows.groups(&guess.tool)?.first_rows(), " ");
+        names.retain(|name| !name.is_empty());
+        (guess.tool.clone(), guess.benchmark.clone(), names)
+    };
+    let usual =
+        if arguments.paths.len() > 1 { &tools[0] } else { likeliest_baseline(&tools).expect("there are tools") };
+    let baseline = plan::baseline(arguments.baseline.as_ref(), usual, &tools)?;
+
+    let mut conditions = vec!["1".to_owned()];
+    conditions.extend(guess.exclusions.iter().map(|exclusion| format!("({exclusion}) IS NOT 1")));
+    let measure = Measure {
+        name: guess.measure.clone(),
+        unit: rows.column(&guess.measure)?.unit.clone(),
+        better: arguments.better.or(Some(guess.better)),
+        condition: conditions.join(" AND "),
+        benchmarks: rows.groups(&benchmark)?.len(),
+    };
+    let mut keys =
+        plan::keys([("tool", tool.into()), ("benchmark", benchmark.into()), ("measure", guess.measure.into())]);
+    if let Some((column, solved)) = guess.status {
+        keys.extend(plan::keys([("status", column.into()), ("solved", solved.into())]));
+    }
+    keys.extend(guess.limit.map(|limit| ("limit".to_owned(), limit.into())));
+    Ok(Plan { rows, keys, tools, baseline, measures: vec![measure], full_names: IndexMap::new() })
+}

@@ -1,0 +1,196 @@
+//! The recipe of a comparison, and what it gives.
+
+use indexmap::IndexMap;
+use toml::{Table as Keys, Value};
+
+use super::Arguments;
+use crate::analyze::Engine;
+use crate::analyze::compare::Comparison;
+use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, some_of};
+use crate::data::{Better, Table};
+use crate::read::File;
+use crate::recipe::{self, Layer, Overrides, Recipe};
+use crate::report::{self, Report};
+use crate::table::PrintTable;
+
+const ROWS: &str = "rows";
+const ROWS_ON_A_PAGE: usize = 40;
+/// The table lists the benchmarks that a side lacks, and its notes give the direction.
+const SAID_IN_TABLE: [Code; 4] = [Code::MissingRuns, Code::UnknownDirection, Code::NothingSolved, Code::NotPositive];
+
+/// One table of the output.
+pub struct Measure {
+    pub name: String,
+    pub unit: Option<String>,
+    pub better: Option<Better>,
+    /// The SQL condition for its rows.
+    pub condition: String,
+    pub benchmarks: usize,
+}
+
+/// Runs, and how to compare them.
+pub struct Plan {
+    pub rows: Table,
+    /// The keys of `[compare]` that depend on the format.
+    pub keys: Keys,
+    /// In the order of the command line, or of the file.
+    pub tools: Vec<String>,
+    pub baseline: String,
+    pub measures: Vec<Measure>,
+    /// The whole name of each benchmark that is shown by a shorter one.
+    pub full_names: IndexMap<String, String>,
+}
+
+pub struct Outcome {
+    report: Report,
+    measures: Vec<Measure>,
+    pub tools: Vec<String>,
+    pub baseline: String,
+    pub full_names: IndexMap<String, String>,
+}
+
+/// What came of one measure.
+pub struct Part<'a> {
+    pub measure: &'a Measure,
+    pub comparison: &'a Comparison,
+    pub changes: &'a Table,
+    pub printed: &'a PrintTable,
+}
+
+fn section(nth: usize) -> String {
+    format!("m{nth}")
+}
+
+pub fn load(recipe: &Keys) -> Result<Recipe> {
+    recipe::load(Layer::on_disk(recipe::FILE_NAME.into(), recipe.to_string()), &Overrides::default(), File::text_at)
+}
+
+/// There is no recipe to point into.
+pub fn without_recipe(mut diagnostic: Diagnostic) -> Diagnostic {
+    diagnostic.spans.retain(|place| place.file != recipe::FILE_NAME);
+    diagnostic
+}
+
+pub fn keys<const N: usize>(entries: [(&str, Value); N]) -> Keys {
+    entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
+}
+
+/// `given` if it is one of the tools, else `usual`.
+pub fn baseline(given: Option<&String>, usual: &String, tools: &[String]) -> Result<String> {
+    let baseline = given.unwrap_or(usual);
+    if !tools.contains(baseline) {
+        return Err(Diagnostic::usage(format!("nothing is named `{baseline}`"))
+            .help(format!("name one of {}", some_of(tools, 8))));
+    }
+    Ok(baseline.clone())
+}
+
+impl Plan {
+    fn recipe(&self, arguments: &Arguments) -> Keys {
+        let [mut sets, mut comparisons, mut tables] = [Keys::new(), Keys::new(), Keys::new()];
+        for (nth, measure) in self.measures.iter().enumerate() {
+            let name = section(nth);
+            let set = format!("{ROWS}{nth}");
+            sets.insert(
+                set.clone(),
+                keys([("from", ROWS.into()), ("where", measure.condition.as_str().into())]).into(),
+            );
+            let mut comparison = keys([
+                ("from", set.into()),
+                ("baseline", self.baseline.as_str().into()),
+                ("repeats", "median".into()),
+                ("alpha", arguments.alpha.into()),
+                ("correction", format!("{:?}", arguments.correction).to_lowercase().into()),
+            ]);
+            comparison.extend(measure.better.map(|better| ("better".to_owned(), better.word().into())));
+            comparison.extend(self.keys.clone());
+            comparisons.insert(name.clone(), comparison.into());
+            // Braces in a caption would name a value.
+            let caption = measure.name.replace(['{', '}'], "");
+            let mut table = keys([
+                ("from", format!("{name}_changes").into()),
+                ("digits", 4.into()),
+                ("caption", caption.into()),
+                ("long", (measure.benchmarks * (self.tools.len() - 1) > ROWS_ON_A_PAGE).into()),
+            ]);
+            if self.tools.len() > 2 && measure.benchmarks > 1 {
+                table.insert("group".to_owned(), "tool".into());
+            }
+            tables.insert(name, table.into());
+        }
+        let allowed: Vec<&str> = SAID_IN_TABLE.iter().map(|code| code.name()).collect();
+        keys([
+            ("allow", allowed.into()),
+            ("set", sets.into()),
+            ("compare", comparisons.into()),
+            ("table", tables.into()),
+        ])
+    }
+
+    /// With each section called by its measure.
+    fn reworded(&self, mut diagnostic: Diagnostic) -> Diagnostic {
+        for (nth, measure) in self.measures.iter().enumerate() {
+            for name in [section(nth), format!("{ROWS}{nth}")] {
+                diagnostic.message = diagnostic.message.replace(&format!("`{name}`"), &format!("`{}`", measure.name));
+            }
+        }
+        without_recipe(diagnostic)
+    }
+
+    fn report(&mut self, arguments: &Arguments, warnings: &mut Warnings) -> Result<Report> {
+        let recipe = load(&self.recipe(arguments))?;
+        let mut engine = Engine::new(&recipe)?;
+        engine.add_input(Table { name: ROWS.to_owned(), ..std::mem::take(&mut self.rows) })?;
+        let report = report::lay_out(&recipe, engine.analyze(&[])?)?;
+        for warning in recipe.unaccepted(&report.warnings) {
+            warnings.add(self.reworded(warning));
+        }
+        Ok(report)
+    }
+
+    pub fn carry_out(mut self, arguments: &Arguments, warnings: &mut Warnings) -> Result<Outcome> {
+        let report = self.report(arguments, warnings).map_err(|error| self.reworded(error))?;
+        let Self { measures, tools, baseline, full_names, .. } = self;
+        let outcome = Outcome { report, measures, tools, baseline, full_names };
+        outcome.check_overlap()?;
+        Ok(outcome)
+    }
+}
+
+impl Outcome {
+    pub fn parts(&self) -> Vec<Part<'_>> {
+        let analysis = &self.report.analysis;
+        let mut parts = Vec::new();
+        for (nth, (measure, printed)) in self.measures.iter().zip(&self.report.tables).enumerate() {
+            let name = section(nth);
+            parts.push(Part {
+                measure,
+                comparison: &analysis.comparisons[&name],
+                changes: &analysis.tables[&format!("{name}_changes")],
+                printed,
+            });
+        }
+        parts
+    }
+
+    /// A tool that shares nothing with the baseline would pass any gate.
+    fn check_overlap(&self) -> Result<()> {
+        let parts = self.parts();
+        for tool in self.tools.iter().filter(|tool| **tool != self.baseline) {
+            if !parts.iter().any(|part| part.comparison.shares_a_benchmark(tool)) {
+                let example = |tool: &str| {
+                    let first = parts.iter().find_map(|part| part.comparison.first_benchmark_of(tool));
+                    first.map_or("none".to_owned(), |name| format!("`{name}`"))
+                };
+                let message = format!("no benchmark is in both {} and {tool}", self.baseline);
+                let help = format!(
+                    "their names and metrics must agree, but the first are {} and {}",
+                    example(&self.baseline),
+                    example(tool)
+                );
+                return Err(Diagnostic::new(Code::UnfitRows, message).help(help));
+            }
+        }
+        Ok(())
+    }
+}
