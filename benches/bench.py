@@ -118,6 +118,18 @@ def compare() -> Case:
     return Case("`[compare]`, a million runs", [BENCHTEX, "build", folder, "--output", WORK / "out"], peers, 500)
 
 
+def pyperf() -> Case:
+    folder = made("pyperf", inputs.pyperf_files)
+    files = [folder / "old.json", folder / "new.json"]
+    ours: Command = [BENCHTEX, "compare", *files]
+    peer: Command = [sys.executable, "-m", "pyperf", "compare_to", *files]
+    # pyperf tests the means of all values, so only those can be set against its own.
+    script = "import pyperf, sys\nfor one in pyperf.BenchmarkSuite.load(sys.argv[1]): print(one.mean() * 1e9)"
+    means = rows([BENCHTEX, "query", "SELECT mean FROM measurements", files[0]])[1:]
+    check_same("pyperf", means, rows([sys.executable, "-c", script, files[0]]))
+    return Case("`compare`, two pyperf files of 100 benchmarks", ours, [("`pyperf compare_to`", peer, 1 / 10)])
+
+
 def queue() -> Case:
     folder = made("queue", inputs.queue_files)
     ours: Command = [BENCHTEX, "query", "SELECT * FROM summary", folder]
@@ -219,14 +231,14 @@ def main() -> None:
     parser.add_argument(
         "cases",
         nargs="*",
-        help="campaign, large, benchexec, compare, queue, oneprof, logs, log, init, gallery or thesis; all by default",
+        help="campaign, large, benchexec, compare, pyperf, queue, oneprof, logs, log, init, gallery or thesis; all by default",
     )
     parser.add_argument("--runs", type=int, default=10)
     parser.add_argument("--benchexec", type=Path, help="a folder with BenchExec results named integration-*")
     parser.add_argument("--gallery", type=Path, help="the data of tests/samples/figures.toml, with its draw.py")
     arguments = parser.parse_args()
     cases = {"campaign": campaign, "large": large_campaign, "compare": compare, "queue": queue, "oneprof": oneprof}
-    cases |= {"logs": many_logs, "log": large_log, "init": init, "thesis": thesis}
+    cases |= {"logs": many_logs, "log": large_log, "init": init, "thesis": thesis, "pyperf": pyperf}
     if arguments.benchexec and arguments.benchexec.is_dir():
         cases["benchexec"] = lambda: benchexec(arguments.benchexec.resolve())
     else:

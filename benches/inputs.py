@@ -1,6 +1,7 @@
 """Synthetic inputs for the benchmarks. Each is seeded, so it is the same on every machine."""
 
 import itertools
+import json
 import random
 import struct
 from pathlib import Path
@@ -172,3 +173,31 @@ def thesis(folder: Path) -> None:
             recipe += f'[figure.f{experiment}]\n{THESIS_FIGURES[experiment % 5]}\nfrom = "runs"\nseries = "system"\n'
             recipe += f'where = "experiment = {experiment}"\ncaption = "Synthetic experiment {experiment}"\n'
         (folder / f"{draw}.toml").write_text(recipe)
+
+
+def pyperf_files(folder: Path) -> None:
+    """As pyperf writes by default: a calibration run, then 20 processes of a warm-up and three values."""
+    draws = random.Random(13)
+    machine = {"cpu_count": 8, "cpu_model_name": "Synthetic CPU", "perf_version": "2.9.0", "unit": "second"}
+
+    def run(time: float, is_calibration: bool) -> dict[str, object]:
+        metadata = {
+            "date": "2026-01-01 00:00:00.000000",
+            "duration": draws.random(),
+            "load_avg_1min": round(draws.random(), 2),
+            "mem_max_rss": draws.randrange(10**7, 10**8),
+            "runnable_threads": 1,
+            "uptime": 1000 * draws.random(),
+        }
+        mean = time * draws.lognormvariate(0, 0.02)
+        values = {} if is_calibration else {"values": [mean * draws.lognormvariate(0, 0.01) for _ in range(3)]}
+        return {"metadata": metadata, "warmups": [[1024, mean * 1.1]], **values}
+
+    times = [draws.lognormvariate(-9, 2) for _ in range(100)]
+    for name, factor in [("old", 1.0), ("new", 0.99)]:
+        benchmarks = [
+            {"metadata": {"loops": 1024, "name": f"b{nth}"}, "runs": [run(time * factor, at == 0) for at in range(21)]}
+            for nth, time in enumerate(times)
+        ]
+        suite = {"benchmarks": benchmarks, "metadata": machine, "version": "1.0"}
+        (folder / f"{name}.json").write_text(json.dumps(suite, separators=(",", ":")))

@@ -68,24 +68,21 @@ impl Ranks {
         by_count.swap_remove(count)
     }
 
+    /// Twice the smaller tail, with the observed sum in it.
     fn exact_p(&self, ways: &[f64]) -> f64 {
-        twice_the_smaller_tail(ways, self.doubled_sum)
+        let below: f64 = ways[..=self.doubled_sum].iter().sum();
+        let above: f64 = ways[self.doubled_sum..].iter().sum();
+        (2.0 * below.min(above) / ways.iter().sum::<f64>()).min(1.0)
     }
 }
 
-/// With the observed value in it.
-fn twice_the_smaller_tail(ways: &[f64], observed: usize) -> f64 {
-    let below: f64 = ways[..=observed].iter().sum();
-    let above: f64 = ways[observed..].iter().sum();
-    (2.0 * below.min(above) / ways.iter().sum::<f64>()).min(1.0)
-}
-
-/// In how many ways each U comes about without ties: the coefficients of the Gaussian binomial.
+/// The exact p of a U without ties, whose distribution is symmetric and has the coefficients of the Gaussian binomial.
 ///
 /// Far quicker than `ways_of`. It subtracts, so it counts in integers, which hold 100 choose 50.
-fn ways_of_u(first: usize, second: usize) -> Vec<f64> {
-    let mut ways = vec![0i128; first * second + 1];
+fn p_without_ties(u: usize, first: usize, second: usize) -> f64 {
+    let mut ways = vec![0i128; u.min(first * second - u) + 1];
     ways[0] = 1;
+    let mut splits: i128 = 1;
     for taken in 1..=first {
         for u in (second + taken..ways.len()).rev() {
             ways[u] -= ways[u - second - taken];
@@ -93,8 +90,9 @@ fn ways_of_u(first: usize, second: usize) -> Vec<f64> {
         for u in taken..ways.len() {
             ways[u] += ways[u - taken];
         }
+        splits = splits * (second + taken) as i128 / taken as i128;
     }
-    ways.into_iter().map(|count| count as f64).collect()
+    (2.0 * ways.iter().sum::<i128>() as f64 / splits as f64).min(1.0)
 }
 
 fn approximate_p(distance: f64, variance: f64) -> f64 {
@@ -139,7 +137,7 @@ pub fn mann_whitney(values: Vec<(f64, bool)>) -> Option<RankTest> {
     let statistic = ranks.sum() - flagged as f64 * (flagged as f64 + 1.0) / 2.0;
     let variance = product / 12.0 * (n + 1.0 - ranks.ties / (n * (n - 1.0)));
     let p = if is_exact && ranks.ties == 0.0 {
-        twice_the_smaller_tail(&ways_of_u(flagged, others), statistic as usize)
+        p_without_ties(statistic as usize, flagged, others)
     } else if is_exact {
         ranks.exact_p(&ranks.ways_of(flagged))
     } else {

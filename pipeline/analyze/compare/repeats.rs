@@ -124,9 +124,14 @@ impl<'a> Runs<'a> {
     }
 }
 
-/// The first group in which a column varies.
-fn varying<'g>(column: &Column, groups: &'g Groups) -> Option<&'g [u32]> {
-    groups.iter().find(|rows| rows.iter().any(|&row| column.get(row) != column.get(rows[0])))
+/// For each group, whether its rows differ in a column.
+fn varies(column: &Column, groups: &Groups) -> Vec<bool> {
+    // Texts are told apart by their codes, which is far quicker.
+    let differs = |a: u32, b: u32| match &column.cells {
+        Cells::Text(codes, _) => codes[a as usize] != codes[b as usize],
+        _ => column.get(a) != column.get(b),
+    };
+    groups.iter().map(|rows| rows.iter().any(|&row| differs(row, rows[0]))).collect()
 }
 
 /// Rows are averaged only as repeats of one thing.
@@ -142,7 +147,11 @@ fn check(runs: &Table, groups: &Groups, key: &[String], warnings: &mut Warnings)
             return Err(Diagnostic::new(Code::UnfitRows, message).help("compare the source's `observations`"));
         }
         let names_a_thing = matches!(column.role, Role::Tool | Role::Benchmark | Role::Parameter | Role::Metric);
-        let Some(rows) = (if names_a_thing { varying(column, groups) } else { None }) else { continue };
+        if !names_a_thing {
+            continue;
+        }
+        let Some(group) = varies(column, groups).into_iter().position(|varies| varies) else { continue };
+        let rows = groups.get(group);
         let message = format!(
             "the runs of {} differ in `{}`, and so are no repeats",
             runs.joined(key, rows[0], " on "),
@@ -161,8 +170,8 @@ fn check(runs: &Table, groups: &Groups, key: &[String], warnings: &mut Warnings)
 fn shared(column: &Column, groups: &Groups, leading: &[u32]) -> Column {
     let decides = column.role.tells_outcome() || [FILE, LINE].contains(&column.name.as_str());
     let mut rows = leading.to_vec();
-    for (row, members) in rows.iter_mut().zip(groups.iter()) {
-        if !decides && members.iter().any(|&other| column.get(other) != column.get(*row)) {
+    for (row, varies) in rows.iter_mut().zip(varies(column, groups)) {
+        if varies && !decides {
             *row = NO_ROW;
         }
     }

@@ -203,7 +203,8 @@ fn measures(
     let [primary, statuses] = [table.column("is_primary")?, table.column("status")?];
     let [tools, benchmarks] = [table.column(&design.tool)?, table.column(&design.benchmark[0])?];
     let mut tallies: IndexMap<(&str, Option<&str>), Tally> = IndexMap::new();
-    for row in table.all_rows() {
+    let telling = ["metric", "unit", "better", "is_primary", "status", &design.tool, &design.benchmark[0]];
+    for row in table.groups(&telling.map(String::from))?.first_rows() {
         let name = metrics.get(row).text().expect("a metric has a name");
         let is_wanted = arguments.measure.as_ref().map_or(primary.get(row).is_true(), |measure| measure == name);
         if is_wanted && statuses.get(row) != Cell::Text("skipped") && !tools.get(row).is_null() {
