@@ -49,6 +49,13 @@ fn the_tutorial_compiles() {
 }
 
 #[test]
+fn the_page_on_changes_runs() {
+    let folder = Folder::with(&[]);
+    folder.copy("docs/changes", ".");
+    follow("docs/changes.md", &folder, false);
+}
+
+#[test]
 fn the_reference_pages_run() {
     for page in ["commands", "init", "shaping", "gpurepair", "sweep", "typst-and-markdown"] {
         let folder = with_examples();
