@@ -223,7 +223,7 @@ pub fn of_reports(draft: &mut Draft, hints: &Hints) -> Result<Experiment> {
     kept.extend(measure.clone());
     kept.extend(hints.tool.iter().chain(&hints.benchmark).cloned());
     for example in draft.texts("context").into_iter().chain(draft.texts("lines")) {
-        kept.extend(pattern::variables(example).into_iter().map(String::from));
+        kept.extend(pattern::variables(example).map(String::from));
     }
     // Between files, a command also differs with the tool.
     if count(&table, &[FILE, "command"])? > count(&table, &[FILE])? {

@@ -182,3 +182,15 @@ fn without_format_a_recipe_reads_a_harnesss_file_as_it_always_did() {
         assert_eq!([&found["format"], &found["harness"]], [plain, harness]);
     }
 }
+
+#[test]
+fn what_a_spreadsheet_or_a_hand_added_is_not_taken_for_a_result() {
+    let folder = inputs();
+    let sql = "SELECT n, mean FROM measurements";
+    folder.write("sum.csv", folder.read("jmh.csv") + "Total;;4;10;8,5;;;16\r\n");
+    folder.fails(&["query", sql, "sum.csv"], &["sum.csv:4", "no `Mode`"]);
+    folder.write("grouped.csv", "Total Time (ns);Instances;Avg (ns);Min (ns);Name\n2.512;1.256;2,0;1;k\n");
+    assert_eq!(folder.query(sql, &["grouped.csv"]), "1256,2");
+    folder.replace("perfstat.csv", "2.50;msec", "2 500;msec");
+    folder.ok(&["query", sql, "perfstat.csv"]).says(&["perfstat.csv:2"]);
+}

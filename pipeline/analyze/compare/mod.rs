@@ -126,7 +126,7 @@ impl Engine<'_> {
         let at = |key| move |error: Diagnostic| error.at(&recipe.place(&["compare", name, key]));
         source.cells_of(&spec.tool).map_err(at("tool"))?;
         source.cells_of(&spec.benchmark).map_err(at("benchmark"))?;
-        source.cells_of(spec.process.as_deref().map_or(&[], |names| &names[..])).map_err(at("process"))?;
+        source.cells_of(spec.process.as_deref().map_or(&[], |names| names)).map_err(at("process"))?;
         let measure = source.column(&spec.measure).map_err(at("measure"))?;
         let of_runs = self.at(&["compare", name, "solved"], |engine| {
             engine.outcomes(source, spec.solved.as_deref(), spec.status.as_deref(), &[])

@@ -246,7 +246,6 @@ fn describe(measurement: &mut Measurement, suffixes: &Suffixes) {
 }
 
 /// Adds to a name what it takes to tell two benchmarks apart: their package, or a key that a file sets anew.
-#[expect(clippy::ptr_arg, reason = "it has the type of every reader's")]
 fn tell_apart(all: &mut Vec<Measurement>, _: &mut Warnings) -> Result<()> {
     let mut first_values: IndexMap<(&str, Option<&str>, &str), &str> = IndexMap::new();
     let mut telling: IndexSet<(String, String)> = IndexSet::new();

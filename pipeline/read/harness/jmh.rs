@@ -159,6 +159,9 @@ fn of_csv(file: &File) -> Result<Vec<Measurement>> {
     for table in rows::tables(file, "JMH", is_header)? {
         let [name, mode, unit] = ["Benchmark", "Mode", "Unit"].map(|name| table.find(&[name]).expect("it is a header"));
         table.check_width(table.header.len())?;
+        for column in [name, mode, unit] {
+            table.check_filled(column, |_| false)?;
+        }
         let scores = table.numbers(table.find(&["Score"]))?;
         // The locale decides how its header writes 99.9.
         let errors = table.numbers(table.header.iter().position(|header| header.starts_with("Score Error")))?;

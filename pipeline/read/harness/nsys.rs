@@ -132,6 +132,7 @@ fn read(file: &File, _: &Request, _: &mut Warnings) -> Result<Output> {
     for table in rows::tables(file, "nsys stats", is_header)? {
         table.check_width(table.header.len())?;
         let name = position(&table.header, &NAMES).expect("it is a header");
+        table.check_filled(name, |_| false)?;
         let read = if is_trace(&table.header) { of_trace } else { of_summary };
         measurements.extend(read(file, suite, &table, name)?);
     }

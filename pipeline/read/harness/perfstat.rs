@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use regex::Regex;
 
 use super::blocks::{self, Block, Reading, UNFINISHED};
@@ -266,6 +266,27 @@ fn finish(file: &File, nth: usize, report: Report, mark: DecimalMark, table: &mu
     Ok(block)
 }
 
+/// Warns of the lines that start like an event and stand among events, or name one, but are none.
+fn check_other_lines(file: &File, text: &str, reports: &[Report], warnings: &mut Warnings) {
+    let events = || reports.iter().flat_map(|report| &report.events);
+    let names: IndexSet<&str> = events().map(|event| event.name).collect();
+    let taken: IndexSet<usize> = events().map(|event| event.line).collect();
+    let mut within = IndexSet::new();
+    for pair in reports.iter().flat_map(|report| report.events.windows(2)) {
+        within.extend(pair[0].line + 1..pair[1].line);
+    }
+    for (number, line) in numbered(text).filter(|(number, _)| !taken.contains(number)) {
+        let starts_like_one = line.trim_start().starts_with(|c: char| c.is_numeric() || c == '<');
+        let names_one = line.split([',', ';', '|']).skip(1).any(|cell| names.contains(cell));
+        // With intervals, a further metric's line has only the time stamp in front.
+        let is_metric = line.contains(",,,") || line.contains(";;;") || line.split_whitespace().nth(1) == Some("#");
+        if starts_like_one && (names_one || (within.contains(&number) && !is_metric)) {
+            let place = format_args!("{}:{number}", file.name);
+            warnings.case(Code::SkippedLine, "a line among perf's events is none, and is left out", place);
+        }
+    }
+}
+
 fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Output> {
     let text = file.lossy_text();
     file.check_line_lengths(&text)?;
@@ -275,6 +296,7 @@ fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Outpu
     let mark = Evidence::of(with_decimals.map(|event| event.value)).majority().unwrap_or(DecimalMark::Point);
     let mut events = TableBuilder::new(EVENTS, "block interval cpu event status value unit error_pct counted_pct");
     let mut blocks = Vec::new();
+    check_other_lines(file, &text, &reports, warnings);
     for (nth, report) in (1..).zip(reports) {
         if report.is_printed && !report.events.is_empty() && report.events.iter().all(|event| event.unit != "seconds") {
             let place = format_args!("{}:{}", file.name, report.block.first_line);

@@ -132,7 +132,7 @@ fn read(file: &File, _: &Request, warnings: &mut Warnings) -> Result<Output> {
     let mut header: Vec<&str> = Vec::new();
     let mut all: IndexMap<Vec<&str>, Series> = IndexMap::new();
     for (number, line) in numbered(&text).filter(|(_, line)| !line.trim().is_empty()) {
-        let cells: Vec<&str> = line.split('\t').collect();
+        let cells: Vec<&str> = line.split('\t').map(str::trim).collect();
         if line.starts_with('#') {
             session
                 .note(line)

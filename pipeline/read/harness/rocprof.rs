@@ -50,6 +50,7 @@ fn is_header(cells: &[String]) -> bool {
 
 fn of_statistics(file: &File, suite: &str, metric: &str, table: &Rows) -> Result<Vec<Measurement>> {
     let name = table.find(&["Name"]).expect("it is a header");
+    table.check_filled(name, |_| false)?;
     let [counts, totals, least, greatest, deviations] =
         ["Calls", "TotalDurationNs", "MinNs", "MaxNs", "StdDev"].map(|name| table.numbers(table.find(&[name])));
     let (counts, totals, least, greatest, deviations) = (counts?, totals?, least?, greatest?, deviations?);
@@ -88,6 +89,7 @@ fn duration(file: &File, row: &Row, begin: usize, end: usize) -> Result<f64> {
 
 fn of_dispatches(file: &File, suite: &str, table: &Rows) -> Result<Vec<Measurement>> {
     let kernel = table.find(&KERNEL).expect("it is a header");
+    table.check_filled(kernel, |_| false)?;
     let stamps = table.find(&["BeginNs", "Start_Timestamp"]).zip(table.find(&["EndNs", "End_Timestamp"]));
     let counter = |name: &str| Metric { is_primary: stamps.is_none(), ..Metric::new(name, "", None) };
     let mut calls = Calls::default();

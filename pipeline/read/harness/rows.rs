@@ -107,11 +107,26 @@ impl Rows<'_> {
         Ok(())
     }
 
+    /// The harness fills this column in every row, so a row without it is someone's addition.
+    pub fn check_filled(&self, column: usize, is_exempt: impl Fn(&Row) -> bool) -> Result<()> {
+        match self.rows.iter().find(|row| row.text(column).is_empty() && !is_exempt(row)) {
+            None => Ok(()),
+            Some(row) => Err(self
+                .file
+                .error_at(row.line, format!("this row has no `{}`", self.header[column]))
+                .help("remove it if it is a total or a remark")),
+        }
+    }
+
     /// Each row's number in a column; `None` where it has none, or if there is no such column.
     pub fn numbers(&self, column: Option<usize>) -> Result<Vec<Option<f64>>> {
         let Some(column) = column else { return Ok(vec![None; self.rows.len()]) };
         let cells = || self.rows.iter().map(|row| row.text(column));
-        let mark = Evidence::of(cells()).majority().unwrap_or(DecimalMark::Point);
+        // 1.256 in a column of counts is told by the others.
+        let of_table = || Evidence::of(self.rows.iter().flat_map(|row| &row.cells).map(String::as_str)).majority();
+        let is_whole = cells().all(|cell| cell.bytes().all(|byte| byte.is_ascii_digit()));
+        let mark = if is_whole { None } else { Evidence::of(cells()).majority().or_else(of_table) };
+        let mark = mark.unwrap_or(DecimalMark::Point);
         let mut numbers = Vec::new();
         for (row, cell) in self.rows.iter().zip(cells()) {
             let is_absent = ["", "nan", "inf", "infinity"].contains(&cell.trim_matches('-').to_lowercase().as_str());

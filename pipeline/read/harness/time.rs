@@ -215,7 +215,8 @@ pub fn report_lines(text: &str) -> Vec<&str> {
 }
 
 fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Output> {
-    let text = file.lossy_text();
+    // A report that was copied from a web page has no-break spaces.
+    let text = file.lossy_text().replace('\u{a0}', " ");
     file.check_line_lengths(&text)?;
     let options = &request.source.process;
     let blocks: Vec<Block> = reports(&text).iter().map(|report| report.block(file, options)).collect::<Result<_>>()?;

@@ -8,6 +8,7 @@ use crate::read::harness::rows;
 use crate::read::json::Object;
 
 const TEXTS: [&str; 5] = ["name", "time_unit", "label", "error_occurred", "error_message"];
+const REAL_TIME: usize = 2;
 /// The row of a benchmark that failed may end before the counters.
 const FEWEST_CELLS: usize = 7;
 
@@ -52,6 +53,12 @@ pub fn objects(file: &File) -> Result<Vec<(usize, Object)>> {
     let mut objects = Vec::new();
     for table in rows::tables(file, "Google Benchmark", is_header)? {
         table.check_width(table.find(&["error_message"]).map_or(FEWEST_CELLS, |last| last + 1))?;
+        if let Some(unit) = table.find(&["time_unit"]) {
+            let has_no_time = |row: &rows::Row| {
+                row.text(REAL_TIME).is_empty() || row.text(0).ends_with("_RMS") || row.text(0).ends_with("_cv")
+            };
+            table.check_filled(unit, has_no_time)?;
+        }
         let mut own: Vec<(usize, Object)> = table.rows.iter().map(|row| (row.line, Object::new())).collect();
         for (column, header) in table.header.iter().enumerate() {
             let is_text = TEXTS.contains(&header.as_str());
