@@ -231,7 +231,7 @@ def main() -> None:
     parser.add_argument(
         "cases",
         nargs="*",
-        help="campaign, large, benchexec, compare, pyperf, queue, oneprof, logs, log, init, gallery or thesis; all by default",
+        help="campaign, large, benchexec, compare, pyperf, queue, oneprof, logs, log, init, gallery or thesis; or all",
     )
     parser.add_argument("--runs", type=int, default=10)
     parser.add_argument("--benchexec", type=Path, help="a folder with BenchExec results named integration-*")

@@ -199,6 +199,7 @@ def profile(row: Row) -> Query:
 def lab(row: Row) -> Query:
     tasks = "SELECT domain, problem FROM runs GROUP BY domain, problem"
     common = f"{tasks} HAVING min(status = 'ok')"
+    tool = f"tool = {text(row['benchmark'])}"
     measure = re.sub(r"mean (\w+) .*", r"\1", row["quantity"])
     return Query(
         f"algorithm = {text(row['benchmark'])}",
@@ -208,7 +209,7 @@ def lab(row: Row) -> Query:
             "algorithms": "SELECT count(DISTINCT tool) FROM measurements",
             "tasks solved by all": f"SELECT count(*) FROM ({common})",
             "tasks": "SELECT count(DISTINCT benchmark) FROM measurements",
-            "coverage": f"SELECT sum(mean) FROM measurements WHERE tool = {text(row['benchmark'])} AND metric = 'coverage'",
+            "coverage": f"SELECT sum(mean) FROM measurements WHERE {tool} AND metric = 'coverage'",
             "mean": f"SELECT mean({measure}) FROM runs WHERE {{it}} AND (domain, problem) IN ({common})",
         },
     )
@@ -216,7 +217,9 @@ def lab(row: Row) -> Query:
 
 def rebench(row: Row) -> Query:
     family, tool, *values = row["benchmark"].split(" | ") if row["benchmark"] else ["", ""]
-    columns = ["param_suite", "extraargs", "warmup", "cores"] if len(values) == 4 else ["param_suite", "cores", "inputsize"]
+    columns = (
+        ["param_suite", "extraargs", "warmup", "cores"] if len(values) == 4 else ["param_suite", "cores", "inputsize"]
+    )
     parts = [f"family = {text(family)}", f"tool = {text(tool)}"]
     parts += [f"CAST({column} AS TEXT) = {text(value)}" for column, value in zip(columns, values, strict=False)]
     samples = "FROM samples WHERE {it} AND is_primary"
