@@ -43,6 +43,11 @@ pub fn base_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
+/// What precedes the last `/`, or nothing.
+pub fn folder_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
 /// A file's name without its folder, its extension and any `.gz`, `.bz2` or `.xz`.
 pub fn stem(path: &str) -> &str {
     let name = unpacked_name(path);

@@ -53,8 +53,7 @@ fn sample(files: &[Found], given: &Given) -> Vec<(usize, String)> {
     order.truncate(MOST_FILES * 10);
     order.sort_by_cached_key(|&at| {
         let name = &files[at].name;
-        let turn =
-            turns.entry((paths::extension(name), name.rsplit_once('/').map_or("", |(folder, _)| folder))).or_default();
+        let turn = turns.entry((paths::extension(name), paths::folder_of(name))).or_default();
         *turn += 1;
         *turn
     });

@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 use toml::Table as Keys;
 
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
-use crate::base::paths;
+use crate::base::paths::{self, folder_of};
 use crate::data::{Cell, Column, FILE, Table, Value};
 use crate::init::chapter;
 use crate::init::draft::{Draft, names};
@@ -41,10 +41,6 @@ fn measurements(draft: &Draft, files: &[Found]) -> Result<Table> {
     let request = Request::new(&source, Uses::default(), &|table| table == MEASUREMENTS)?;
     let tables = read::files(&request, files, &mut Warnings::default())?.tables;
     Ok(tables.into_iter().find(|table| table.name == MEASUREMENTS).expect("a harness makes what is wanted"))
-}
-
-fn folder_of(file: &str) -> &str {
-    file.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
 /// The column that says what a row was read from: a file, or for Criterion a tree.

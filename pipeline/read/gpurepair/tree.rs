@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use super::metrics::Log;
 use crate::base::diagnostic::{Code, Place, Result, Warnings};
 use crate::base::limits::{ARCHIVE_BYTES, SMALL_FILE_BYTES};
+use crate::base::paths::folder_of;
 use crate::base::{disk, paths};
 use crate::read::FILES_READ;
 use crate::read::file::split_at_bytes;
@@ -51,7 +52,7 @@ impl Folder {
 }
 
 fn add(tree: &mut Tree, file: &str, more: Folder) {
-    tree.entry(file.rsplit_once('/').map_or("", |(folder, _)| folder).to_owned()).or_default().add(more);
+    tree.entry(folder_of(file).to_owned()).or_default().add(more);
 }
 
 fn from_folder(root: &Path, warnings: &mut Warnings) -> Result<Tree> {

@@ -145,7 +145,6 @@ impl Collected {
                     let summary = Summary { n: block.runs, mean: Some(mean), stddev: *stddev, ..Summary::default() };
                     measurement.values = Values::Summary(summary);
                 }
-                _ if matches!(measurement.values, Values::Summary(_)) => {}
                 _ => measurement.push(Sample::new(line, measurement.samples().len() + 1, 1, value)),
             }
         }

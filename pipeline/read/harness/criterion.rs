@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::measurement::nanoseconds_in;
 use super::{Measurement, Metric, Output, Sample, Setting, Summary, Values};
 use crate::base::diagnostic::{Code, Place, Result, Warnings};
-use crate::base::paths;
+use crate::base::paths::{self, folder_of};
 use crate::read::file::numbered;
 use crate::read::json::Document;
 use crate::read::registry::{Glance, Method, Reader};
@@ -78,10 +78,6 @@ struct Name {
 enum Samples {
     Named { sampling_mode: Option<String>, iters: Vec<f64>, times: Vec<f64> },
     Pair(Vec<f64>, Vec<f64>),
-}
-
-fn folder_of(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
 /// Its suite is the tree, and its tool the saved baseline.
@@ -168,8 +164,9 @@ fn throughput(time: &Measurement, name: &Measurement) -> Option<Measurement> {
 }
 
 /// Gives samples the name that stands beside them, and leaves out `base` where it is a copy of `new`.
-fn join(all: &mut Vec<Measurement>, warnings: &mut Warnings) -> Result<()> {
-    let (names, measured): (Vec<_>, Vec<_>) = all.drain(..).partition(|one| one.metric.name == NAME_ONLY);
+fn join(of_files: Vec<Measurement>, warnings: &mut Warnings) -> Result<Vec<Measurement>> {
+    let (names, measured): (Vec<_>, Vec<_>) = of_files.into_iter().partition(|one| one.metric.name == NAME_ONLY);
+    let mut all = Vec::new();
     let mut names: IndexMap<&str, &Measurement> = names.iter().map(|name| (folder_of(&name.file), name)).collect();
     let values = |one: &Measurement| one.samples().iter().map(|sample| sample.value).collect::<Vec<_>>();
     let by_run: IndexMap<&str, &Measurement> = measured.iter().map(|one| (folder_of(&one.file), one)).collect();
@@ -197,7 +194,7 @@ fn join(all: &mut Vec<Measurement>, warnings: &mut Warnings) -> Result<()> {
     for name in names.values() {
         warnings.case(Code::EmptyFile, format!("a benchmark has no {SAMPLE_FILE}, and is left out"), &name.file);
     }
-    Ok(())
+    Ok(all)
 }
 
 fn read(file: &File, _: &Request, _: &mut Warnings) -> Result<Output> {

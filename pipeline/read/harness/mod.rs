@@ -55,9 +55,9 @@ impl Output {
 }
 
 /// Settles what takes the measurements of all files, such as their names.
-pub type Settle = fn(&mut Vec<Measurement>, &mut Warnings) -> Result<()>;
+pub type Settle = fn(Vec<Measurement>, &mut Warnings) -> Result<Vec<Measurement>>;
 
-const AS_READ: Settle = |_, _| Ok(());
+const AS_READ: Settle = |all, _| Ok(all);
 
 /// The tables of all files of a source, the main one first.
 pub fn combine(outputs: Vec<Output>, settle: Settle, request: &Request, warnings: &mut Warnings) -> Result<Vec<Table>> {
@@ -81,7 +81,7 @@ pub fn combine(outputs: Vec<Output>, settle: Settle, request: &Request, warnings
     }
     tables.extend(super::stacked(parts));
 
-    settle(&mut measurements, warnings)?;
+    let measurements = settle(measurements, warnings)?;
     let has_own = !tables.is_empty();
     let is_wanted = |name: &str| (request.wanted)(name) || (name == MEASUREMENTS && !has_own);
     tables.extend(tables::common(&measurements, is_wanted)?);

@@ -71,19 +71,18 @@ pub fn for_print(measurements: &[Measurement]) -> foldhash::HashMap<&str, String
 }
 
 /// Gives short names: the family without the package that all share, and the parameters that vary within it.
-#[expect(clippy::ptr_arg, reason = "it has the type of every reader's")]
-pub fn shorten(all: &mut Vec<Measurement>, _: &mut Warnings) -> Result<()> {
-    let Some(first) = all.first().map(|one| one.family.clone()) else { return Ok(()) };
+pub fn shorten(mut all: Vec<Measurement>, _: &mut Warnings) -> Result<Vec<Measurement>> {
+    let Some(first) = all.first().map(|one| one.family.clone()) else { return Ok(all) };
     let mut packages = first.rmatch_indices('.').map(|(at, _)| &first[..=at]);
     let package = packages.find(|package| all.iter().all(|one| one.family.starts_with(package))).unwrap_or("");
     let mut values: IndexMap<(&str, &str), IndexSet<&str>> = IndexMap::new();
-    for one in all.iter() {
+    for one in &all {
         for parameter in &one.parameters {
             values.entry((&one.family, &parameter.name)).or_default().insert(&parameter.value);
         }
     }
     let mut short_names = Vec::new();
-    for one in all.iter() {
+    for one in &all {
         let mut name = one.family[package.len()..].to_owned();
         for parameter in &one.parameters {
             if values[&(one.family.as_str(), parameter.name.as_str())].len() > 1 {
@@ -95,5 +94,5 @@ pub fn shorten(all: &mut Vec<Measurement>, _: &mut Warnings) -> Result<()> {
     for (one, name) in all.iter_mut().zip(short_names) {
         one.short_name = Some(name);
     }
-    Ok(())
+    Ok(all)
 }

@@ -50,27 +50,33 @@ const TIMES: [(&str, &str); 6] = [
     ("system_time", "system_time"),
 ];
 
-fn compiled(pattern: &str) -> Regex {
+/// With the interval and the CPU in front, and `separator` for each `SEP`.
+fn compiled(separator: &str, pattern: &str) -> Regex {
     let lead = r"^\s*(?:(?<interval>[0-9]+\.[0-9]{9})SEP)?(?:(?<cpu>CPU[0-9]+|[SN][0-9][-A-Z0-9]*SEP[0-9]+)SEP)?";
-    let separator = if pattern.contains("[,;") { r"[,;\t|]" } else { r"\s+" };
     Regex::new(&format!("{lead}{pattern}").replace("SEP", separator)).expect("the pattern is valid")
 }
 
 /// `VALUE [UNIT] EVENT [# METRIC] [( +- P% )] [(Q%)]`. Some locales group digits with blanks.
 static PRINTED: LazyLock<Regex> = LazyLock::new(|| {
-    compiled(concat!(
-        r"(?<value><not (?:supported|counted)>|[0-9](?:[0-9.,'’\u{a0}\u{202f}]| [0-9]{3}\b)*)(?: \+- [0-9.,]+)? +",
-        r"(?:(?<unit>msec|ns|seconds|Joules|MiB|Bytes) +)?(?<event>time elapsed|[A-Za-z_]\S*(?: \(msec\))?)",
-        r"\s*(?:$|[#(].*$|\S+\s+#.*$)"
-    ))
+    compiled(
+        r"\s+",
+        concat!(
+            r"(?<value><not (?:supported|counted)>|[0-9](?:[0-9.,'’\u{a0}\u{202f}]| [0-9]{3}\b)*)(?: \+- [0-9.,]+)? +",
+            r"(?:(?<unit>msec|ns|seconds|Joules|MiB|Bytes) +)?(?<event>time elapsed|[A-Za-z_]\S*(?: \(msec\))?)",
+            r"\s*(?:$|[#(].*$|\S+\s+#.*$)"
+        ),
+    )
 });
 /// `VALUE,UNIT,EVENT[,P%],NANOSECONDS,Q`. The name of an event may have commas between its slashes.
 static SEPARATED: LazyLock<Regex> = LazyLock::new(|| {
-    compiled(concat!(
-        r"(?<value><not (?:supported|counted)>|[0-9]+(?:[.,][0-9]+)?)[,;\t|](?<unit>[A-Za-z]*)SEP",
-        r"(?<event>[A-Za-z_][^,;\t|/]*(?:/[^/]*/[a-zA-Z]*)?)SEP(?:(?<error>[0-9]+[.,][0-9]+)%SEP)?",
-        r"[0-9]+SEP(?<counted>[0-9]{1,3}[.,][0-9]{2})(?:SEP|$)"
-    ))
+    compiled(
+        r"[,;\t|]",
+        concat!(
+            r"(?<value><not (?:supported|counted)>|[0-9]+(?:[.,][0-9]+)?)SEP(?<unit>[A-Za-z]*)SEP",
+            r"(?<event>[A-Za-z_][^,;\t|/]*(?:/[^/]*/[a-zA-Z]*)?)SEP(?:(?<error>[0-9]+[.,][0-9]+)%SEP)?",
+            r"[0-9]+SEP(?<counted>[0-9]{1,3}[.,][0-9]{2})(?:SEP|$)"
+        ),
+    )
 });
 static ERROR: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\( *\+- *([0-9.,]+)% *\)").expect("it is valid"));
 static COUNTED: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[(\[] *([0-9.,]+)%[)\]]").expect("it is valid"));

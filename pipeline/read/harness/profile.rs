@@ -4,6 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::{Measurement, Metric, Sample, Values};
 use crate::base::diagnostic::{Result, Warnings};
+use crate::base::paths;
 use crate::read::File;
 
 const LONGEST_NAME: usize = 60;
@@ -76,13 +77,13 @@ pub fn add_totals(measurements: &mut [Measurement], totals: &[f64]) {
 }
 
 /// Leaves out a summary's rows where the trace of the same run is there too.
-pub fn each_once(all: &mut Vec<Measurement>, _: &mut Warnings) -> Result<()> {
+pub fn each_once(mut all: Vec<Measurement>, _: &mut Warnings) -> Result<Vec<Measurement>> {
     let key = |one: &Measurement| {
-        let folder = one.file.rsplit_once('/').map_or("", |(folder, _)| folder).to_owned();
+        let folder = paths::folder_of(&one.file).to_owned();
         (folder, one.suite.clone(), one.benchmark.clone(), one.metric.name.clone(), one.summary().n)
     };
     let is_trace = |one: &Measurement| matches!(one.values, Values::Calls(_));
     let traced: IndexSet<_> = all.iter().filter(|one| is_trace(one)).map(key).collect();
     all.retain(|one| is_trace(one) || !traced.contains(&key(one)));
-    Ok(())
+    Ok(all)
 }

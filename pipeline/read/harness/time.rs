@@ -47,6 +47,7 @@ pub const COLUMNS: [&str; 11] = [
 ];
 
 /// The lines of all reports. `#` stands for a number with decimals, and a report may begin in mid-line.
+/// The empty groups are marks: `gnu` for a form that would name a failure, `follows` for a line that cannot stand alone.
 const LINES: [&str; 21] = [
     r"Command exited with non-zero status (?<exit_code>\d+)$",
     r"Command terminated (?:by signal (?<signal>\d+)|(?<abnormal>abnormally))\.?$",
@@ -77,6 +78,7 @@ const LINES: [&str; 21] = [
 ];
 /// The fields that a report may start with, in the order that they come in.
 const OPENING: [&[&str]; 3] = [&["exit_code", "signal", "abnormal"], &["command"], &["user_time", "time", "bare_time"]];
+const WALL_TIMES: [&str; 2] = ["time", "bare_time"];
 
 static PATTERNS: LazyLock<(RegexSet, Vec<Regex>)> = LazyLock::new(|| {
     let patterns = LINES.map(|line| line.replace('#', r"\d+[.,]\d+").replace(r"\d", "[0-9]").replace(r"\s", "[ \t]"));
@@ -116,10 +118,11 @@ impl Report<'_> {
         let stage = |name: &str| OPENING.iter().position(|stage| stage.contains(&name));
         let reached = self.fields.keys().filter_map(|name| stage(name)).max();
         let is_earlier = |name: &str| stage(name).is_some_and(|stage| Some(stage) < reached);
-        let is_time = |name: &str| name.ends_with("time") && !name.starts_with(['u', 's']);
+        let has_wall_time = WALL_TIMES.iter().any(|name| self.has(name));
         fields.iter().all(|&(name, _)| match name {
             "follows" => line == self.last_line + 1,
-            _ => !(self.has(name) || is_earlier(name) || (is_time(name) && self.fields.keys().any(|own| is_time(own)))),
+            _ if WALL_TIMES.contains(&name) && has_wall_time => false,
+            _ => !self.has(name) && !is_earlier(name),
         })
     }
 

@@ -246,10 +246,10 @@ fn describe(measurement: &mut Measurement, suffixes: &Suffixes) {
 }
 
 /// Adds to a name what it takes to tell two benchmarks apart: their package, or a key that a file sets anew.
-fn tell_apart(all: &mut Vec<Measurement>, _: &mut Warnings) -> Result<()> {
+fn tell_apart(mut all: Vec<Measurement>, _: &mut Warnings) -> Result<Vec<Measurement>> {
     let mut first_values: IndexMap<(&str, Option<&str>, &str), &str> = IndexMap::new();
     let mut telling: IndexSet<(String, String)> = IndexSet::new();
-    for one in all.iter() {
+    for one in &all {
         for Setting { name: key, value } in &one.settings {
             let within = (key != PACKAGE).then_some(one.file.as_str());
             if first_values.entry((&one.benchmark, within, key)).or_insert(value) != value {
@@ -257,7 +257,7 @@ fn tell_apart(all: &mut Vec<Measurement>, _: &mut Warnings) -> Result<()> {
             }
         }
     }
-    for one in all {
+    for one in &mut all {
         let name = one.benchmark.clone();
         for setting in std::mem::take(&mut one.settings) {
             if telling.contains(&(name.clone(), setting.name.clone())) {
@@ -267,7 +267,7 @@ fn tell_apart(all: &mut Vec<Measurement>, _: &mut Warnings) -> Result<()> {
             }
         }
     }
-    Ok(())
+    Ok(all)
 }
 
 fn read(file: &File, _: &Request, warnings: &mut Warnings) -> Result<Output> {

@@ -215,8 +215,7 @@ fn measurements(file: &File, entry: &Entry) -> Vec<Measurement> {
 }
 
 /// Where each file scans one command, its parameters alone name a benchmark, so that two versions of it meet.
-#[expect(clippy::ptr_arg, reason = "it has the type of every reader's")]
-fn name_scans(all: &mut Vec<Measurement>, _: &mut Warnings) -> Result<()> {
+fn name_scans(mut all: Vec<Measurement>, _: &mut Warnings) -> Result<Vec<Measurement>> {
     let scans = all.iter().filter(|one| !one.parameters.is_empty());
     let series: IndexSet<(&String, &String)> = scans.map(|one| (&one.file, &one.family)).collect();
     let files: IndexSet<&String> = series.iter().map(|(file, _)| *file).collect();
@@ -225,7 +224,7 @@ fn name_scans(all: &mut Vec<Measurement>, _: &mut Warnings) -> Result<()> {
             one.benchmark = one.benchmark[one.family.len()..].trim_start().to_owned();
         }
     }
-    Ok(())
+    Ok(all)
 }
 
 fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Output> {
