@@ -1,8 +1,10 @@
 //! What `go test -bench` prints.
 
+mod failures;
+
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Measurement, Metric, Output, Sample, Setting};
+use super::{Measurement, Metric, Output, Sample, Setting, Values};
 use crate::base::diagnostic::{Code, Result, Warnings};
 use crate::data::{Better, Role};
 use crate::read::file::numbered;
@@ -17,11 +19,12 @@ pub const READER: Reader = Reader {
     recognises: |file| file.has(PREFIX) && !file.is_json() && recognises(file.text()),
     large_tables: super::BESIDE_MEASUREMENTS,
     roles: &[("package", Role::Label)],
-    method: Method::Harness { read, settle: tell_apart },
+    method: Method::Harness { read, settle: |all, _| Ok(tell_apart(failures::spread(all))) },
 };
 
 const PREFIX: &str = "Benchmark";
 const PACKAGE: &str = "pkg";
+const FAILED: &str = "failed";
 const MOST_KEYS: usize = 100;
 const MACHINE: [&str; 3] = ["cpu", "goos", "goarch"];
 /// The units of the testing package, each with its metric's name and the unit of one operation.
@@ -68,6 +71,16 @@ fn configuration(line: &str) -> Option<(&str, &str)> {
     (is_key && (value.is_empty() || value.starts_with([' ', '\t']))).then_some((key, value.trim()))
 }
 
+fn is_crash(words: &[&str]) -> bool {
+    matches!(words, ["panic:", ..] | ["fatal", "error:", ..])
+}
+
+/// The benchmark of a stack trace's line such as `example.org/a.BenchmarkFind.func1(0xc0)`.
+fn function_in(line: &str) -> Option<&str> {
+    let (function, _) = line.rsplit_once('(')?;
+    function.rsplit('/').next()?.split('.').find_map(name_in)
+}
+
 struct Parser<'a> {
     file: &'a File,
     configuration: IndexMap<&'a str, &'a str>,
@@ -77,7 +90,11 @@ struct Parser<'a> {
     measurements: IndexMap<(String, &'a str, Vec<Setting>), Measurement>,
     /// A benchmark that printed something between its name and its results, and its line.
     waiting: Option<(usize, &'a str)>,
-    failed: Vec<(usize, &'a str, Vec<Setting>)>,
+    /// With -v, the benchmark that has started and has no result yet.
+    announced: Option<&'a str>,
+    /// The test binary crashed, and only its stack trace can say in which benchmark.
+    seeks_culprit: bool,
+    failed: Vec<Measurement>,
 }
 
 impl<'a> Parser<'a> {
@@ -88,23 +105,6 @@ impl<'a> Parser<'a> {
         settings
     }
 
-    fn add(
-        &mut self,
-        line: usize,
-        name: &str,
-        unit: &'a str,
-        settings: Vec<Setting>,
-        value: Result<f64, &'static str>,
-    ) {
-        let file = self.file;
-        let measurement = self
-            .measurements
-            .entry((name.to_owned(), unit, settings.clone()))
-            .or_insert_with(|| Measurement { settings, ..Measurement::new(file, line, name) });
-        let value = value.map(|x| if unit == "sec/op" { x * 1e9 } else { x });
-        measurement.push(Sample::new(line, 1, measurement.samples().len() + 1, value));
-    }
-
     fn give_up_waiting(&mut self, warnings: &mut Warnings) {
         if let Some((line, _)) = self.waiting.take() {
             let place = format_args!("{}:{line}", self.file.name);
@@ -113,30 +113,64 @@ impl<'a> Parser<'a> {
     }
 
     fn add_results(&mut self, line: usize, name: &str, results: Vec<(f64, &'a str)>) {
-        self.waiting = None;
+        (self.waiting, self.announced) = (None, None);
+        let (file, settings) = (self.file, self.settings());
         for (value, unit) in results {
-            self.add(line, name, unit, self.settings(), Ok(value));
+            let measurement = self
+                .measurements
+                .entry((name.to_owned(), unit, settings.clone()))
+                .or_insert_with(|| Measurement { settings: settings.clone(), ..Measurement::new(file, line, name) });
+            let value = if unit == "sec/op" { value * 1e9 } else { value };
+            measurement.push(Sample::new(line, 1, measurement.samples().len() + 1, Ok(value)));
         }
+    }
+
+    fn add_failure(&mut self, line: usize, name: Option<&str>) {
+        if let Some(name) = name {
+            let benchmark = Measurement { settings: self.settings(), ..Measurement::new(self.file, line, name) };
+            self.failed.push(benchmark.failed(self.metric("ns/op"), FAILED));
+        }
+        (self.waiting, self.announced, self.seeks_culprit) = (None, None, false);
+    }
+
+    fn running(&self) -> Option<&'a str> {
+        self.waiting.map(|(_, name)| name).or(self.announced)
+    }
+
+    fn add_crash(&mut self, line: usize, warnings: &mut Warnings) {
+        let place = format_args!("{}:{line}", self.file.name);
+        warnings.case(Code::FailedRun, "a test binary panicked, so its later benchmarks never ran", place);
+        let running = self.running();
+        self.add_failure(line, running);
+        self.seeks_culprit = running.is_none();
     }
 
     fn line(&mut self, number: usize, line: &'a str, warnings: &mut Warnings) {
         let words: Vec<&str> = line.split_whitespace().collect();
         if let Some((_, failure)) = line.split_once("--- FAIL: ") {
-            self.waiting = None;
-            self.failed.extend(name_in(failure).map(|name| (number, name, self.settings())));
+            self.add_failure(number, name_in(failure));
         } else if line.contains("--- SKIP: ") {
-            self.waiting = None;
+            (self.waiting, self.announced) = (None, None);
         } else if let Some(name) = name_in(line) {
             self.give_up_waiting(warnings);
             match results(&words[1..]).or_else(|| results_after_output(&words[1..])) {
                 Some(results) => self.add_results(number, name, results),
                 // With -v, the name first stands alone, without the padding that results follow.
-                None if words.len() == 1 && !line.contains('\t') => {}
+                None if words.len() == 1 && !line.contains('\t') => self.announced = Some(name),
                 None => self.waiting = Some((number, name)),
             }
-        } else if words.first() == Some(&"panic:") {
-            let place = format_args!("{}:{number}", self.file.name);
-            warnings.case(Code::FailedRun, "a test binary panicked, so its later benchmarks never ran", place);
+            if is_crash(&words[1..]) {
+                self.add_crash(number, warnings);
+            }
+        } else if is_crash(&words) {
+            self.add_crash(number, warnings);
+        } else if words.first() == Some(&"FAIL") && (words.len() == 1 || line.starts_with("FAIL\t")) {
+            // The process was killed, or it exited.
+            self.add_failure(number, self.running());
+        } else if self.seeks_culprit
+            && let Some(name) = function_in(line)
+        {
+            self.add_failure(number, Some(name));
         } else if let Some((_, name)) = self.waiting {
             if let Some(results) = results_after_output(&words) {
                 self.add_results(number, name, results);
@@ -156,26 +190,20 @@ impl<'a> Parser<'a> {
         self.measurements.keys().map(|(name, ..)| name.clone()).collect()
     }
 
-    /// A failure in the first trial is reported without the suffix, and that of a sub-benchmark also for its parents.
-    fn add_failures(&mut self, warnings: &mut Warnings) {
-        let names = self.names();
-        let suffixes: IndexSet<Option<&str>> = names.iter().map(|name| Some(split_suffix(name)?.1)).collect();
-        let failed = std::mem::take(&mut self.failed);
+    /// A sub-benchmark's failure is reported for its parents too.
+    fn failures(&self, warnings: &mut Warnings) -> Vec<Measurement> {
         let mut parents = IndexSet::new();
-        for (_, name, _) in &failed {
-            parents.extend(name.match_indices('/').map(|(at, _)| &name[..at]));
+        for Measurement { benchmark, .. } in &self.failed {
+            parents.extend(benchmark.match_indices('/').map(|(at, _)| &benchmark[..at]));
         }
-        for (line, name, settings) in &failed {
-            if parents.contains(name) {
-                continue;
-            }
-            let name = match suffixes.iter().collect::<Vec<_>>()[..] {
-                [Some(only)] if split_suffix(name).is_none_or(|(_, own)| own != *only) => format!("{name}-{only}"),
-                _ => (*name).to_owned(),
-            };
-            super::warn_of_failure(&name, warnings);
-            self.add(*line, &name, "ns/op", settings.clone(), Err("failed"));
+        let mut by_name: IndexMap<_, Measurement> = IndexMap::new();
+        for failure in self.failed.iter().filter(|one| !parents.contains(one.benchmark.as_str())) {
+            super::warn_of_failure(&failure.benchmark, warnings);
+            let blank = || Measurement { values: Values::Samples(Vec::new()), ..failure.clone() };
+            let all = by_name.entry((&failure.benchmark, &failure.settings)).or_insert_with(blank);
+            all.push(Sample::new(failure.line, 1, all.samples().len() + 1, Err(FAILED)));
         }
+        by_name.into_values().collect()
     }
 
     fn metric(&self, unit: &str) -> Metric {
@@ -246,7 +274,7 @@ fn describe(measurement: &mut Measurement, suffixes: &Suffixes) {
 }
 
 /// Adds to a name what it takes to tell two benchmarks apart: their package, or a key that a file sets anew.
-fn tell_apart(mut all: Vec<Measurement>, _: &mut Warnings) -> Result<Vec<Measurement>> {
+fn tell_apart(mut all: Vec<Measurement>) -> Vec<Measurement> {
     let mut first_values: IndexMap<(&str, Option<&str>, &str), &str> = IndexMap::new();
     let mut telling: IndexSet<(String, String)> = IndexSet::new();
     for one in &all {
@@ -267,7 +295,7 @@ fn tell_apart(mut all: Vec<Measurement>, _: &mut Warnings) -> Result<Vec<Measure
             }
         }
     }
-    Ok(all)
+    all
 }
 
 fn read(file: &File, _: &Request, warnings: &mut Warnings) -> Result<Output> {
@@ -279,6 +307,8 @@ fn read(file: &File, _: &Request, warnings: &mut Warnings) -> Result<Output> {
         unit_notes: IndexMap::new(),
         measurements: IndexMap::new(),
         waiting: None,
+        announced: None,
+        seeks_culprit: false,
         failed: Vec::new(),
     };
     for (number, line) in numbered(&text) {
@@ -289,7 +319,6 @@ fn read(file: &File, _: &Request, warnings: &mut Warnings) -> Result<Output> {
         }
     }
     parser.give_up_waiting(warnings);
-    parser.add_failures(warnings);
 
     let suffixes = Suffixes::new(parser.names());
     let mut measurements = Vec::new();
@@ -297,6 +326,12 @@ fn read(file: &File, _: &Request, warnings: &mut Warnings) -> Result<Output> {
         measurement.metric = parser.metric(unit);
         describe(&mut measurement, &suffixes);
         measurements.push(measurement);
+    }
+    for mut failure in parser.failures(warnings) {
+        describe(&mut failure, &suffixes);
+        // Without a suffix, it may have been run with any.
+        failure.parameters.retain(|parameter| *parameter != Setting::new("procs", 1));
+        measurements.push(failure);
     }
     Output::of(file, measurements)
 }
