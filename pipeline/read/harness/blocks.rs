@@ -14,6 +14,7 @@ use crate::recipe::LogLines;
 
 /// The status of a run whose report is cut off or absent.
 pub const UNFINISHED: &str = "unfinished";
+pub const KILLED: &str = "killed";
 /// What names the benchmark of a report that names no command.
 const NAMELESS: &str = "run";
 
@@ -170,9 +171,13 @@ pub fn output(
     let mut collected = Collected::default();
     let mut start = 0;
     for block in &blocks {
-        if block.status == UNFINISHED {
-            let place = format_args!("{}:{}", file.name, block.first_line);
-            warnings.case(Code::CutOff, "a run's report is absent or cut off, so the run has no time", place);
+        let place = format_args!("{}:{}", file.name, block.first_line);
+        match block.status {
+            UNFINISHED => {
+                warnings.case(Code::CutOff, "a run's report is absent or cut off, so the run has no time", place)
+            }
+            KILLED => warnings.case(Code::FailedRun, "a run was ended by a signal, so its `time` is NULL", place),
+            _ => {}
         }
         // A program's output comes before the report on it.
         let own = &lines[start..block.last_line.max(start)];

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use indexmap::{IndexMap, IndexSet};
 use regex::Regex;
 
-use super::blocks::{self, Block, Reading, UNFINISHED};
+use super::blocks::{self, Block, KILLED, Reading, UNFINISHED};
 use super::measurement::nanoseconds_in;
 use super::{Metric, Output};
 use crate::base::diagnostic::{Code, Result, Warnings, excerpt};
@@ -48,6 +48,24 @@ const TIMES: [(&str, &str); 6] = [
     ("user_time", "user_time"),
     ("sys", "system_time"),
     ("system_time", "system_time"),
+];
+
+/// What perf says of a command that a signal ended, after the command's name.
+const SIGNALS: [&str; 14] = [
+    "Hangup",
+    "Quit",
+    "Illegal instruction",
+    "Trace/breakpoint trap",
+    "Aborted",
+    "Bus error",
+    "Floating point exception",
+    "Killed",
+    "Segmentation fault",
+    "Broken pipe",
+    "Alarm clock",
+    "Terminated",
+    "CPU time limit exceeded",
+    "File size limit exceeded",
 ];
 
 /// With the interval and the CPU in front, and `separator` for each `SEP`.
@@ -152,8 +170,12 @@ struct Report<'a> {
 }
 
 impl Report<'_> {
-    fn new(line: usize, heading: Option<&str>) -> Self {
+    /// `above` is the last line before it that is not blank.
+    fn new(line: usize, heading: Option<&str>, above: &str) -> Self {
         let mut block = Block::new(line);
+        if above.trim_end().rsplit_once(": ").is_some_and(|(_, words)| SIGNALS.contains(&words)) {
+            block.status = KILLED;
+        }
         if let Some((command, rest)) = heading.and_then(|heading| heading.split_once('\'')?.1.rsplit_once('\'')) {
             block.command = Some(command.to_owned());
             block.runs =
@@ -173,14 +195,16 @@ impl Report<'_> {
 
 fn reports(text: &str) -> Vec<Report<'_>> {
     let mut reports: Vec<Report> = Vec::new();
-    for (number, line) in numbered(text) {
+    let mut above = "";
+    for (number, line) in numbered(text).filter(|(_, line)| !line.trim().is_empty()) {
+        let above = std::mem::replace(&mut above, line);
         if let Some((_, heading)) = line.split_once(HEADING) {
-            reports.push(Report::new(number, Some(heading)));
+            reports.push(Report::new(number, Some(heading), above));
         } else if let Some(event) = Event::parse(&SEPARATED, number, line).or_else(|| {
             Event::parse(&PRINTED, number, line).filter(|event| event.interval.is_some() && event.unit != "seconds")
         }) {
             if reports.last().is_none_or(|report| report.is_printed || report.is_over(&event)) {
-                reports.push(Report::new(number, None));
+                reports.push(Report::new(number, None, above));
             }
             reports.last_mut().expect("there is one").events.push(event);
         } else if let Some(report) = reports.last_mut().filter(|report| report.is_printed) {
@@ -229,9 +253,33 @@ fn reading(event: &str, total: &Total, runs: Option<i64>) -> Reading {
     reading
 }
 
+/// Events that would share a column are numbered, but for the times, which are one thing by two names.
+fn readings(totals: &IndexMap<(&str, usize), Total>, runs: Option<i64>) -> Vec<Reading> {
+    let mut counts: IndexMap<String, usize> = IndexMap::new();
+    let mut readings = Vec::new();
+    for (&(event, nth), total) in totals {
+        let mut reading = reading(event, total, runs);
+        let count = counts.entry(reading.column.clone()).or_default();
+        *count += 1;
+        if *count > 1 {
+            if TIMES.iter().any(|(_, column)| *column == reading.column) {
+                continue;
+            }
+            reading.column += &format!("_{count}");
+        }
+        if nth > 1 {
+            reading.metric.name += &format!(" #{nth}");
+        }
+        readings.push(reading);
+    }
+    readings
+}
+
 fn finish(file: &File, nth: usize, report: Report, mark: DecimalMark, table: &mut TableBuilder) -> Result<Block> {
     let Report { mut block, events, .. } = report;
-    let mut totals: IndexMap<&str, Total> = IndexMap::new();
+    // An event may be asked for twice, as in two groups.
+    let mut counts: IndexMap<_, usize> = IndexMap::new();
+    let mut totals: IndexMap<(&str, usize), Total> = IndexMap::new();
     for event in &events {
         let value = event.number(file, mark)?;
         let interval = event.interval.and_then(numbers::plain);
@@ -244,7 +292,10 @@ fn finish(file: &File, nth: usize, report: Report, mark: DecimalMark, table: &mu
         );
 
         let is_part = event.interval.is_some() || event.cpu.is_some();
-        let total = totals.entry(event.name).or_insert(Total { unit: event.unit, value: Err("uncounted"), error });
+        let count = counts.entry((event.name, event.interval, event.cpu)).or_default();
+        *count += 1;
+        let total =
+            totals.entry((event.name, *count)).or_insert(Total { unit: event.unit, value: Err("uncounted"), error });
         match (total.value, value) {
             (Ok(sum), Ok(more)) if is_part => *total = Total { unit: event.unit, value: Ok(sum + more), error: None },
             (Ok(_), _) => {}
@@ -254,12 +305,7 @@ fn finish(file: &File, nth: usize, report: Report, mark: DecimalMark, table: &mu
         block.is_mean |= error.is_some();
     }
     block.is_mean |= block.runs.is_some();
-    for (event, total) in &totals {
-        let reading = reading(event, total, block.runs);
-        if block.readings.iter().all(|earlier| earlier.column != reading.column) {
-            block.readings.push(reading);
-        }
-    }
+    block.readings = readings(&totals, block.runs);
     // Without a wall time, the first event that was counted is what was asked for.
     if !block.readings.iter().any(|reading| reading.metric.is_primary) {
         match block.readings.iter_mut().find(|reading| reading.value.is_ok()) {

@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 use indexmap::IndexMap;
 use regex::{Regex, RegexSet};
 
-use super::blocks::{self, Block, Reading, UNFINISHED};
+use super::blocks::{self, Block, KILLED, Reading, UNFINISHED};
 use super::{Metric, Output};
-use crate::base::diagnostic::{Code, Result, Warnings, excerpt};
+use crate::base::diagnostic::{Result, Warnings, excerpt};
 use crate::data::Role;
 use crate::data::status::KILLED_BY_TIMEOUT;
 use crate::read::file::numbered;
@@ -137,7 +137,7 @@ impl Report<'_> {
 
     fn status(&self, options: &ProcessOptions) -> &'static str {
         match self.exit_code() {
-            _ if self.has("signal") || self.has("abnormal") => "killed",
+            _ if self.has("signal") || self.has("abnormal") => KILLED,
             _ if !self.is_timed() => UNFINISHED,
             Some(code) if options.is_success(code) => "ok",
             Some(code) if code as f64 == KILLED_BY_TIMEOUT => "timeout",
@@ -223,13 +223,8 @@ fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Outpu
     file.check_line_lengths(&text)?;
     let options = &request.source.process;
     let blocks: Vec<Block> = reports(&text).iter().map(|report| report.block(file, options)).collect::<Result<_>>()?;
-    for block in &blocks {
-        let place = format_args!("{}:{}", file.name, block.first_line);
-        match block.status {
-            "failed" => super::warn_of_exit(place, warnings),
-            "killed" => warnings.case(Code::FailedRun, "a run was ended by a signal, so its `time` is NULL", place),
-            _ => {}
-        }
+    for block in blocks.iter().filter(|block| block.status == "failed") {
+        super::warn_of_exit(format_args!("{}:{}", file.name, block.first_line), warnings);
     }
     let mut output = blocks::output(file, &text, blocks, request, warnings)?;
     output.runs.as_mut().expect("a log has runs").set_unit("raw_time", "s");
