@@ -80,10 +80,7 @@ pub struct Summary {
 
 #[derive(Clone)]
 pub enum Values {
-    /// Repeats of one thing.
     Samples(Vec<Sample>),
-    /// A profile's calls of one name, which may each do other work and so are no repeats.
-    Calls(Vec<Sample>),
     Summary(Summary),
 }
 
@@ -115,6 +112,9 @@ pub struct Measurement {
     pub parameters: Vec<Setting>,
     pub metric: Metric,
     pub values: Values,
+    /// The values are a profile's calls of one name. Each may do other work, so they are no repeats, and only their
+    /// mean says what the whole costs.
+    pub is_profile: bool,
     pub machine: Option<String>,
     pub settings: Vec<Setting>,
     /// The format's own columns.
@@ -143,6 +143,7 @@ impl Measurement {
             parameters: Vec::new(),
             metric: Metric::default(),
             values: Values::Samples(Vec::new()),
+            is_profile: false,
             machine: None,
             settings: Vec::new(),
             details: Vec::new(),
@@ -179,14 +180,14 @@ impl Measurement {
 
     pub fn samples(&self) -> &[Sample] {
         match &self.values {
-            Values::Samples(samples) | Values::Calls(samples) => samples,
+            Values::Samples(samples) => samples,
             Values::Summary(_) => &[],
         }
     }
 
     pub fn push(&mut self, sample: Sample) {
         match &mut self.values {
-            Values::Samples(samples) | Values::Calls(samples) => samples.push(sample),
+            Values::Samples(samples) => samples.push(sample),
             Values::Summary(_) => unreachable!("a summary takes no samples"),
         }
     }

@@ -39,7 +39,12 @@ fn short_name(name: &str) -> String {
 
 /// `suite` is the file's name less what says which report it is.
 pub fn named(file: &File, line: usize, suite: &str, name: &str) -> Measurement {
-    Measurement { suite: suite.to_owned(), short_name: Some(short_name(name)), ..Measurement::new(file, line, name) }
+    Measurement {
+        suite: suite.to_owned(),
+        short_name: Some(short_name(name)),
+        is_profile: true,
+        ..Measurement::new(file, line, name)
+    }
 }
 
 /// The calls of a trace, by their names and metrics.
@@ -51,7 +56,7 @@ impl Calls {
         let measurement = self
             .0
             .entry((name.to_owned(), metric.name.clone()))
-            .or_insert_with(|| named(file, line, suite, name).with(metric, Values::Calls(Vec::new())));
+            .or_insert_with(|| named(file, line, suite, name).with(metric, Values::Samples(Vec::new())));
         measurement.push(Sample::new(line, 1, measurement.samples().len() + 1, Ok(value)));
     }
 
@@ -82,7 +87,7 @@ pub fn each_once(mut all: Vec<Measurement>, _: &mut Warnings) -> Result<Vec<Meas
         let folder = paths::folder_of(&one.file).to_owned();
         (folder, one.suite.clone(), one.benchmark.clone(), one.metric.name.clone(), one.summary().n)
     };
-    let is_trace = |one: &Measurement| matches!(one.values, Values::Calls(_));
+    let is_trace = |one: &Measurement| matches!(one.values, Values::Samples(_));
     let traced: IndexSet<_> = all.iter().filter(|one| is_trace(one)).map(key).collect();
     all.retain(|one| is_trace(one) || !traced.contains(&key(one)));
     Ok(all)

@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::measurement::OK;
-use super::{Measurement, Sample, Values, names};
+use super::{Measurement, Sample, Summary, Values, names};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::limits::{CELLS, COLUMNS};
 use crate::data::{Authority, Better, Cell, Cells, Column, FILE, LINE, Role, Table, Value};
@@ -215,11 +215,11 @@ fn observations(all: &[Measurement], identity: &Identity) -> Table {
     let mut rows = Vec::new();
     let mut summaries = Vec::new();
     for (measurement, one) in (0..).zip(all) {
-        let observed = if let Values::Samples(samples) = &one.values { iterations(samples) } else { Vec::new() };
+        let observed = if one.is_profile { Vec::new() } else { iterations(one.samples()) };
         if observed.is_empty() {
             let summary = one.summary();
             rows.push(Row { measurement, sample: Sample::new(one.line, 1, 1, summary.mean.ok_or(one.status())) });
-            summaries.push(Some(summary));
+            summaries.push(Some(Summary { median: if one.is_profile { None } else { summary.median }, ..summary }));
         }
         rows.extend(observed.into_iter().map(|sample| Row { measurement, sample }));
         summaries.resize(rows.len(), None);
