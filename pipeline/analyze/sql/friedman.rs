@@ -28,7 +28,11 @@ impl Aggregate<Results, Option<f64>> for Friedman {
     }
 
     fn step(&self, context: &mut Context<'_>, results: &mut Results) -> Result<()> {
-        let [tool, benchmark] = [1, 2].map(|at| cell_of(context.get_raw(at)).to_string());
+        let [tool, benchmark] = [1, 2].map(|at| cell_of(context.get_raw(at)));
+        if tool.is_null() || benchmark.is_null() {
+            return Err(refusal(format!("{}() got a row without a tool or a benchmark; leave it out", self.name)));
+        }
+        let (tool, benchmark) = (tool.to_string(), benchmark.to_string());
         let (position, _) = results.tools.insert_full(tool);
         let Some(x) = number(context, 0, self.name)? else { return Ok(()) };
         results.count += 1;
