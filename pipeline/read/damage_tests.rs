@@ -3,7 +3,7 @@
 use super::{gpurepair, trial};
 
 /// Each parser, by its name in `trial`, with a file for it.
-const VALID: [(&str, &str); 41] = [
+const VALID: [(&str, &str); 42] = [
     ("queue", "t--queue.csv"),
     ("oneprof", "result.7.bin"),
     ("oneprof", "result.8.bin"),
@@ -16,6 +16,7 @@ const VALID: [(&str, &str); 41] = [
     ("hyperfine", "hyperfine.json"),
     ("gbench", "gbench.json"),
     ("gbench", "harness/gbench.csv"),
+    ("hyperfine", "harness/hyperfine.csv"),
     ("gobench", "harness/gobench.txt"),
     ("jmh", "harness/jmh.json"),
     ("jmh", "harness/jmh.csv"),

@@ -30,7 +30,9 @@ const READERS: [&Reader; 14] = [
 ];
 
 /// These read a file only if `format` says so: without it, their files are plain tables, JSON or logs.
-const HARNESSES: [&Reader; 12] = [
+const HARNESSES: [&Reader; 14] = [
+    &harness::gbench::CSV_READER,
+    &harness::hyperfine::CSV_READER,
     &harness::criterion::READER,
     &harness::pytest_benchmark::READER,
     &harness::pyperf::READER,
@@ -99,15 +101,12 @@ pub fn has_measurements(format: Format) -> bool {
 }
 
 fn needs_format(format: Format) -> bool {
-    HARNESSES.iter().any(|reader| reader.formats.contains(&format))
+    !READERS.iter().any(|reader| reader.formats.contains(&format))
 }
 
 /// The harness that wrote a file, if it takes `format` to read it as that one's.
 pub fn harness_of(file: &File) -> Option<Format> {
     let glance = Glance::new(file, false);
-    if !glance.is_json() && harness::gbench::is_csv(glance.text()) {
-        return Some(Format::Gbench);
-    }
     HARNESSES.into_iter().find(|reader| (reader.recognises)(&glance)).map(|reader| reader.formats[0])
 }
 
@@ -140,9 +139,11 @@ pub fn may_hold_data(format: Option<Format>, name: &str) -> bool {
         || super::archive::is_archive(name);
     match format {
         None | Some(Format::Log | Format::Table) => !is_other,
-        Some(Format::Gbench) if extension == "csv" => true,
         Some(format) if needs_format(format) => !is_other && extension != "md",
-        Some(_) => has_extension_of(format, name),
+        Some(format) => {
+            let mut own = READERS.into_iter().chain(HARNESSES).filter(|reader| reader.formats.contains(&format));
+            has_extension_of(Some(format), name) || own.any(|reader| reader.extensions.contains(&extension.as_str()))
+        }
     }
 }
 

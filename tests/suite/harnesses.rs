@@ -21,7 +21,7 @@ fn go_has_packages_units_split_lines_and_failures() {
          Find/n=8-4 pkg=example.org/a,Find,8,4,hits/op,higher,ok,2,2;\
          Loud-4,Loud,,4,time,lower,ok,1,7;\
          Find/n=8-4 pkg=example.org/b,Find,8,4,time,lower,ok,1,90;\
-         Bad/sub-4,Bad/sub,,4,time,lower,failed,0,"
+         Bad/sub,Bad/sub,,,time,lower,failed,0,"
     );
 }
 
@@ -32,6 +32,41 @@ fn a_go_name_may_end_in_a_number_of_its_own() {
     let sql = "SELECT family, procs FROM measurements";
     assert_eq!(folder.query(sql, &["a.txt"]), "Join/width-8,1;Join/width-8,2");
     folder.ok(&["query", sql, "a.txt"]).says(&["has no result", "a.txt:3"]);
+}
+
+#[test]
+fn a_go_failure_stands_for_all_that_it_kept_from_running() {
+    let good = "BenchmarkA-8 1 5 ns/op 3 B/op\nBenchmarkB/x-8 1 5 ns/op\nBenchmarkB/y-8 1 5 ns/op\n";
+    let all_of_a = "A-8,time;A-8,allocated";
+    for (text, failed) in [
+        ("--- FAIL: BenchmarkA\n", all_of_a),
+        ("BenchmarkA-8 \tpanic: boom\n", all_of_a),
+        ("BenchmarkA\nfatal error: out of memory\n", all_of_a),
+        ("BenchmarkA-8 \tsignal: killed\nFAIL\texample.org/a\t1.0s\n", all_of_a),
+        ("--- FAIL: BenchmarkB\n", "B/x-8,time;B/y-8,time"),
+        ("BenchmarkB/x-8 1 5 ns/op\npanic: boom\n\nexample.org/a.BenchmarkB.func1(0xc0)\n", "B/y-8,time"),
+        ("BenchmarkA-8 1 5 ns/op\nFAIL\n", ""),
+    ] {
+        let folder = Folder::with(&[("good.txt", good), ("new.txt", text)]);
+        let sql = "SELECT benchmark, metric FROM measurements WHERE status = 'failed' AND suite = 'new'";
+        assert_eq!(folder.query(sql, &["good.txt", "new.txt"]), failed, "{text}");
+    }
+}
+
+#[test]
+fn hyperfines_csv_has_summaries() {
+    assert_eq!(
+        measurements("hyperfine.csv", "benchmark, unit, is_summary, n, mean, median, stddev"),
+        "n=1,s,1,,0.25,0.24,0.01;n=2,s,1,,0.5,0.5,"
+    );
+}
+
+#[test]
+fn perf_says_when_a_signal_ended_the_command_and_may_count_an_event_twice() {
+    let report = " Performance counter stats for 'p':\n\n 10 cycles\n 30 cycles\n\n 1.5 seconds time elapsed\n";
+    let folder = Folder::with(&[("a.txt", &format!("p: done\n\n{report}p: Segmentation fault\n\n{report}"))]);
+    let sql = "SELECT status, time, cycles, cycles_2 FROM runs";
+    assert_eq!(folder.query(sql, &["a.txt", "--format", "perfstat"]), "ok,1.5,10,30;killed,,10,30");
 }
 
 #[test]
@@ -101,7 +136,8 @@ fn a_profile_is_one_observation_of_each_kernel() {
         "scale,time,3,3000,2600,75;fill,time,1,3000,,25;[CUDA memset],transfer_time,2,50,14.142135623730951,100"
     );
     assert_eq!(measurements("rocprof.csv", "short_name, metric, n, mean"), "add,time,2,4;add,SQ_WAVES,2,48");
-    assert_eq!(inputs().query("SELECT value FROM observations WHERE is_primary", &["rocprof.csv"]), "4");
+    // The total follows the mean, while the median call may be as quick as before.
+    assert_eq!(inputs().query("SELECT value, median FROM observations WHERE is_primary", &["rocprof.csv"]), "4,");
 }
 
 #[test]
@@ -123,6 +159,12 @@ fn lab_goes_by_coverage() {
         measurements("lab.json", "benchmark, metric, status, mean"),
         "d p1,coverage,ok,1;d p1,total_time,ok,2.5;d p2,coverage,ok,0;d p2,total_time,timeout,"
     );
+}
+
+#[test]
+fn lab_is_known_without_its_run_folders() {
+    let run = r#"{"a-d-p": {"id": ["a", "d", "p"], "algorithm": "a", "domain": "d", "problem": "p", "coverage": 1}}"#;
+    assert_eq!(Folder::with(&[("properties", run)]).query("SELECT tool FROM measurements", &["properties"]), "a");
 }
 
 #[test]

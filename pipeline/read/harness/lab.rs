@@ -1,6 +1,9 @@
 //! Downward Lab's `properties`: the attributes of each run, by its id.
 
+use std::sync::LazyLock;
+
 use indexmap::IndexMap;
+use regex::Regex;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
@@ -9,7 +12,7 @@ use crate::base::diagnostic::{Result, Warnings};
 use crate::data::status::{Meaning, meaning};
 use crate::data::{Better, Role};
 use crate::read::json::{Document, Object, cell_text};
-use crate::read::registry::{Method, Reader};
+use crate::read::registry::{Glance, Method, Reader};
 use crate::read::sheet::Sheet;
 use crate::read::{File, Request};
 use crate::recipe::Format;
@@ -17,7 +20,7 @@ use crate::recipe::Format;
 pub const READER: Reader = Reader {
     formats: &[Format::Lab],
     extensions: &["json", ""],
-    recognises: |file| file.is_json() && file.has("\"id\"") && file.has("\"run_dir\""),
+    recognises,
     large_tables: super::COMMON_TABLES,
     roles: &[
         ("algorithm", Role::Tool),
@@ -39,6 +42,13 @@ pub const TIMES: [&str; 7] =
 const NAMES: [&str; 3] = ["algorithm", "domain", "problem"];
 const COSTS: [&str; 7] =
     ["cost", "plan_length", "expansions", "expansions_until_last_jump", "evaluations", "generated", "reopened"];
+
+/// Runs that were fetched or made by hand have no folder.
+fn recognises(file: &Glance) -> bool {
+    static LISTED_ID: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#""id"\s*:\s*\[\s*""#).expect("it is valid"));
+    let has = |key: &str| file.has(&format!("\"{key}\""));
+    file.is_json() && has("id") && (has("run_dir") || (NAMES.into_iter().all(has) && LISTED_ID.is_match(file.text())))
+}
 
 /// The file has no units. These are the conventions of Lab's own parsers.
 pub fn metric(attribute: &str) -> Option<Metric> {

@@ -25,9 +25,11 @@ use std::fmt::Display;
 
 pub use self::measurement::{Measurement, Metric, Sample, Setting, Summary, Values};
 pub use self::tables::{MEASUREMENTS, OBSERVATIONS, SAMPLES};
+use super::find::Found;
 use super::sheet::{self, Literals, Sheet};
 use super::{File, Request};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
+use crate::base::paths;
 use crate::data::Table;
 
 /// The large tables of a format whose main table is `measurements`, and of one that has a main table of its own.
@@ -65,7 +67,11 @@ pub fn combine(outputs: Vec<Output>, settle: Settle, request: &Request, warnings
     let mut sheets = Vec::new();
     let mut parameters = indexmap::IndexSet::new();
     let mut parts = Vec::new();
+    let has_runs = outputs.iter().any(|output| output.runs.is_some());
     for output in outputs {
+        if let (true, None, Some(first)) = (has_runs, &output.runs, output.measurements.first()) {
+            warnings.case(Code::SkippedFile, "a file has no runs, and so is only in the common tables", &first.file);
+        }
         measurements.extend(output.measurements);
         sheets.extend(output.runs);
         parameters.extend(output.parameters);
@@ -86,6 +92,14 @@ pub fn combine(outputs: Vec<Output>, settle: Settle, request: &Request, warnings
     let is_wanted = |name: &str| (request.wanted)(name) || (name == MEASUREMENTS && !has_own);
     tables.extend(tables::common(&measurements, is_wanted)?);
     Ok(tables)
+}
+
+/// Takes out each CSV file that has a JSON file of its name beside it: one run, exported twice.
+pub fn take_second_exports(files: &mut Vec<Found>) -> Vec<Found> {
+    let run = |file: &Found| format!("{}/{}", paths::folder_of(&file.name), paths::stem(&file.name));
+    let in_json: foldhash::HashSet<String> =
+        files.iter().filter(|file| paths::extension(&file.name) == "json").map(run).collect();
+    files.extract_if(.., |file| paths::extension(&file.name) == "csv" && in_json.contains(&run(file))).collect()
 }
 
 /// Keeps a parameter as text if its numbers would lose what tells them apart.

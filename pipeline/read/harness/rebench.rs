@@ -130,7 +130,7 @@ fn read(file: &File, _: &Request, warnings: &mut Warnings) -> Result<Output> {
     file.check_line_lengths(&text)?;
     let mut session = Session::default();
     let mut header: Vec<&str> = Vec::new();
-    let mut all: IndexMap<Vec<&str>, Series> = IndexMap::new();
+    let mut all: IndexMap<(Vec<&str>, Option<String>), Series> = IndexMap::new();
     for (number, line) in numbered(&text).filter(|(_, line)| !line.trim().is_empty()) {
         let cells: Vec<&str> = line.split('\t').map(str::trim).collect();
         if line.starts_with('#') {
@@ -152,7 +152,7 @@ fn read(file: &File, _: &Request, warnings: &mut Warnings) -> Result<Output> {
         let row: Row = columns.into_iter().zip(cells).collect();
         let naming = ["criterion", "unit", "benchmark", "executor"].iter().chain(&PARAMETERS);
         let key = naming.map(|name| row.get(name).copied().unwrap_or("")).collect();
-        let series = all.entry(key).or_insert_with(|| Series {
+        let series = all.entry((key, session.machine.clone())).or_insert_with(|| Series {
             measurement: Measurement { machine: session.machine.clone(), ..measurement(file, number, &row) },
             processes: IndexSet::new(),
         });

@@ -7,7 +7,6 @@ mod name;
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
-pub use self::from_csv::recognises as is_csv;
 use self::name::Name;
 use super::{Measurement, Metric, Output};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
@@ -36,6 +35,9 @@ pub const READER: Reader = Reader {
     ],
     method: Method::Harness { read, settle: super::AS_READ },
 };
+
+pub const CSV_READER: Reader =
+    Reader { extensions: &["csv"], recognises: |file| !file.is_json() && from_csv::recognises(file.text()), ..READER };
 
 const NAME_COLUMNS: &str = "benchmark family argument";
 const RUN_COLUMNS: &str = "run status real_time_ns cpu_time_ns iterations threads label message";
@@ -254,7 +256,7 @@ fn own_tables(file: &File, groups: &IndexMap<String, Vec<&Row>>, base: &Measurem
 }
 
 fn read(file: &File, _: &Request, warnings: &mut Warnings) -> Result<Output> {
-    let (objects, context) = if is_csv(&file.lossy_text()) {
+    let (objects, context) = if from_csv::recognises(&file.lossy_text()) {
         (from_csv::objects(file)?, Object::new())
     } else {
         let document = Document::new(file)?;

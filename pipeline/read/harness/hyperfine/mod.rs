@@ -1,9 +1,11 @@
 //! hyperfine's `--export-json`, in the layouts of 1.x and 2.0: a row for each timed run.
 
+mod from_csv;
+
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
-use super::{Measurement, Metric, Output, Sample, Setting, names};
+use super::{Measurement, Metric, Output, Sample, Setting, Summary, Values, names};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::base::paths;
 use crate::data::Role;
@@ -21,6 +23,9 @@ pub const READER: Reader = Reader {
     roles: &[("status", Role::Status), ("exit_code", Role::ExitCode), ("run", Role::Repetition), ("time", Role::Time)],
     method: Method::Harness { read, settle: name_scans },
 };
+
+pub const CSV_READER: Reader =
+    Reader { extensions: &["csv"], recognises: |file| !file.is_json() && from_csv::recognises(file.text()), ..READER };
 
 /// A run's fields, by their columns.
 type Run = IndexMap<String, String>;
@@ -54,12 +59,15 @@ pub fn is_own_column(name: &str) -> bool {
 }
 
 /// One command with one value of each parameter.
+#[derive(Default)]
 struct Entry {
     line: usize,
     command: String,
     series: String,
     parameters: Vec<Setting>,
     runs: Vec<Run>,
+    /// What a CSV has in their place.
+    summary: Option<Summary>,
     /// In 1.x, each run has the command's mean user and system time.
     is_version_1: bool,
 }
@@ -78,7 +86,7 @@ impl Entry {
             parameters.push(Setting::new(name, cell_text(value.get("value").unwrap_or(value))));
         }
         let command = result.get("name").or(result.get("command")).map(cell_text).unwrap_or_default();
-        Ok(Self { line, command, series: String::new(), parameters, runs, is_version_1 })
+        Ok(Self { line, command, parameters, runs, is_version_1, ..Self::default() })
     }
 }
 
@@ -192,7 +200,11 @@ fn measurements(file: &File, entry: &Entry) -> Vec<Measurement> {
         base.add_parameter(parameter.clone());
     }
     base.add_detail("command", &entry.command);
-    let mut metrics = vec![("time", Metric::cost("time", "s").primary())];
+    let time = Metric::cost("time", "s").primary();
+    if let Some(summary) = entry.summary {
+        return vec![base.with(time, Values::Summary(summary))];
+    }
+    let mut metrics = vec![("time", time)];
     if !entry.is_version_1 {
         metrics.extend(["user_time", "system_time"].map(|name| (name, Metric::cost(name, "s"))));
     }
@@ -228,6 +240,11 @@ fn name_scans(mut all: Vec<Measurement>, _: &mut Warnings) -> Result<Vec<Measure
 }
 
 fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Output> {
+    if from_csv::recognises(&file.lossy_text()) {
+        let mut entries = from_csv::entries(file)?;
+        name_series(&mut entries);
+        return Output::of(file, entries.iter().flat_map(|entry| measurements(file, entry)).collect());
+    }
     let results = Document::new(file)?.items_in::<Object>("results")?;
     let mut entries: Vec<Entry> =
         results.iter().map(|(line, result)| Entry::new(file, *line, result)).collect::<Result<_>>()?;
