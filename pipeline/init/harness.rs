@@ -1,28 +1,27 @@
 //! Experiments in formats whose columns are known. Files that share benchmarks are compared.
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 use rayon::prelude::*;
 
+use super::Hints;
+use super::clusters::clusters;
 use super::design::Status;
 use super::draft::Draft;
 use super::experiment::Experiment;
 use super::question::Roles;
-use super::{Hints, design};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
-use crate::base::pattern;
-use crate::data::names::snake_case;
 use crate::data::{Better, Cell, Column, FILE, LINE, Table};
 use crate::read::find::Found;
 use crate::read::harness::{hyperfine, lab};
 use crate::read::{self, Request};
 use crate::recipe::{Format, Uses};
 
-fn names(names: &[&str]) -> Vec<String> {
+pub fn names(names: &[&str]) -> Vec<String> {
     names.iter().map(|&name| name.to_owned()).collect()
 }
 
 /// The U test can find a difference between so many runs.
-const FEWEST_TO_TEST: usize = 4;
+pub const FEWEST_TO_TEST: usize = 4;
 
 fn parameters_of_hyperfine(table: &Table) -> Vec<&str> {
     let is_parameter = |name: &&str| !hyperfine::is_own_column(name) && ![FILE, LINE, "path"].contains(name);
@@ -58,31 +57,6 @@ fn keys_of(format: Format, table: &Table) -> Vec<String> {
     Vec::from_iter(keys)
 }
 
-/// Joins the files that have a key in common.
-pub fn clusters(keys: Vec<Vec<String>>) -> Vec<Vec<usize>> {
-    // Each file points to an earlier one of its cluster, or to itself.
-    let mut earlier: Vec<usize> = (0..keys.len()).collect();
-    let first_of = |earlier: &[usize], mut at: usize| {
-        while earlier[at] != at {
-            at = earlier[at];
-        }
-        at
-    };
-    let mut file_with: foldhash::HashMap<String, usize> = foldhash::HashMap::default();
-    for (at, keys) in keys.into_iter().enumerate() {
-        for key in keys {
-            let other = first_of(&earlier, *file_with.entry(key).or_insert(at));
-            let own = first_of(&earlier, at);
-            earlier[own.max(other)] = own.min(other);
-        }
-    }
-    let mut clusters: IndexMap<usize, Vec<usize>> = IndexMap::new();
-    for at in 0..earlier.len() {
-        clusters.entry(first_of(&earlier, at)).or_default().push(at);
-    }
-    clusters.into_values().collect()
-}
-
 fn set_status(experiment: &mut Experiment, table: &Table, column: &str, success: &str) -> Result<()> {
     let statuses = table.column(column)?.cells.distinct().into_iter().filter_map(Cell::text).map(String::from);
     let (solved, failed): (Vec<String>, Vec<String>) = statuses.partition(|status| status == success);
@@ -91,7 +65,7 @@ fn set_status(experiment: &mut Experiment, table: &Table, column: &str, success:
     Ok(())
 }
 
-fn count(table: &Table, columns: &[&str]) -> Result<usize> {
+pub fn count(table: &Table, columns: &[&str]) -> Result<usize> {
     Ok(table.groups(&names(columns))?.len())
 }
 
@@ -187,55 +161,6 @@ fn experiment(draft: &mut Draft, mut table: Table, hints: &Hints) -> Result<Expe
     }
     experiment.limit = hints.limit.or(experiment.limit);
     experiment.set_roles(table, roles)?;
-    Ok(experiment)
-}
-
-/// The logs of a draft, apart by whether their reports have a wall time and a command, which no others could be compared by.
-pub fn alike_reports(draft: &Draft) -> Result<Vec<Draft>> {
-    let table = draft.read(&mut Warnings::default())?;
-    let (files, statuses) = (table.column(FILE)?, table.column("status")?);
-    let mut kinds: IndexMap<String, [bool; 2]> = IndexMap::new();
-    for row in table.all_rows().into_iter().filter(|&row| statuses.get(row) == Cell::Text("ok")) {
-        let kind = kinds.entry(files.get(row).to_string()).or_default();
-        for (has, name) in kind.iter_mut().zip(["time", "command"]) {
-            *has |= table.find(name).is_some_and(|column| !column.get(row).is_null());
-        }
-    }
-    // A log of failures alone is of the first kind.
-    let first = kinds.values().next().copied();
-    let mut parts: IndexMap<Option<[bool; 2]>, Vec<Found>> = IndexMap::new();
-    for file in &draft.files {
-        parts.entry(kinds.get(&file.name).copied().or(first)).or_default().push(file.clone());
-    }
-    let part = |files| Draft { unnamed: draft.unnamed.clone(), ..Draft::new(draft.format, files, draft.keys.clone()) };
-    Ok(parts.into_values().map(part).collect())
-}
-
-/// Logs with reports on processes. Their paths and their own lines say what was run, as those of other logs do.
-pub fn of_reports(draft: &mut Draft, hints: &Hints) -> Result<Experiment> {
-    let table = draft.read(&mut Warnings::default())?;
-    let is_filled = |column: &&Column| column.cells.iter().any(|cell| !cell.is_null());
-    let first_counter = || table.columns.iter().skip_while(|column| column.name != "status").skip(1).find(is_filled);
-    let usual = table.find("time").filter(is_filled).or_else(first_counter).map(|column| column.name.clone());
-    let measure = hints.measure.as_deref().map(snake_case).or(usual);
-
-    let mut kept = names(&["position", "status", "user_time", "memory_bytes", FILE, LINE]);
-    kept.extend(measure.clone());
-    kept.extend(hints.tool.iter().chain(&hints.benchmark).cloned());
-    for example in draft.texts("context").into_iter().chain(draft.texts("lines")) {
-        kept.extend(pattern::variables(example).map(String::from));
-    }
-    // Between files, a command also differs with the tool.
-    if count(&table, &[FILE, "command"])? > count(&table, &[FILE])? {
-        kept.push("command".to_owned());
-    }
-    draft.passed_over =
-        table.columns.iter().map(|column| column.name.clone()).filter(|name| !kept.contains(name)).collect();
-    let mut experiment =
-        design::experiment(draft, &Hints { measure, status: Some("status".to_owned()), ..hints.clone() })?;
-    let measures = experiment.table.column(&experiment.measure)?;
-    let runs = experiment.table.groups(&experiment.roles.all())?;
-    experiment.is_tested = runs.iter().all(|rows| measures.numbers_in(rows).len() >= FEWEST_TO_TEST);
     Ok(experiment)
 }
 

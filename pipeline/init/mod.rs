@@ -5,6 +5,7 @@
 
 mod answers;
 mod chapter;
+mod clusters;
 mod cuts;
 mod design;
 mod details;
@@ -16,6 +17,7 @@ mod harness;
 mod measured;
 mod outline;
 mod question;
+mod reports;
 mod sense;
 mod trial;
 mod writer;

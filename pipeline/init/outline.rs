@@ -103,8 +103,8 @@ impl Findings {
     }
 
     fn add_reports(&mut self, draft: &Draft, hints: &Hints) -> Result<()> {
-        for mut draft in harness::alike_reports(draft)? {
-            let experiment = harness::of_reports(&mut draft, hints)?;
+        for mut draft in super::reports::alike(draft)? {
+            let experiment = super::reports::experiment(&mut draft, hints)?;
             self.found.push(Finding { draft, experiment });
         }
         Ok(())

@@ -1,6 +1,7 @@
 //! `benchtex compare`: it writes a recipe for the files that it is given, and prints that one's tables.
 
 mod gate;
+mod observations;
 mod of_harness;
 mod of_runs;
 mod output;
