@@ -30,6 +30,8 @@ pub struct Estimate {
     pub value: Option<f64>,
     pub interval: Option<[f64; 2]>,
     pub n: Option<usize>,
+    /// Its runs that gave no sample.
+    pub failures: usize,
 }
 
 impl Estimate {
@@ -39,13 +41,29 @@ impl Estimate {
             Centre::Mean => stats::mean_interval(samples, spec.confidence, Method::T, 0),
             Centre::Iqm => None,
         };
-        Self { value: centre.of(samples), interval, n: Some(samples.len()) }
+        Self { value: centre.of(samples), interval, n: Some(samples.len()), failures: 0 }
     }
 
     /// How far its interval reaches from it at most, as a share of it.
     pub fn margin(&self) -> Option<f64> {
         let (value, [low, high]) = (self.value?, self.interval?);
         if low == high { Some(0.0) } else { Some((high - value).max(value - low) / value.abs()) }
+    }
+}
+
+/// What a tool has on a benchmark.
+#[derive(Clone, Copy)]
+struct Side<'a> {
+    /// Unless it did not solve it.
+    samples: Option<&'a Samples>,
+    was_run: bool,
+    failures: usize,
+}
+
+impl Side<'_> {
+    fn estimate(self, centre: Centre, spec: &Compare) -> Estimate {
+        let estimate = self.samples.map_or(Estimate::default(), |one| Estimate::new(&one.values, centre, spec));
+        Estimate { failures: self.failures, ..estimate }
     }
 }
 
@@ -63,21 +81,20 @@ pub struct Change {
 }
 
 impl Change {
-    /// `samples` are the tool's and the baseline's, if they solved it.
-    fn new(samples: [Option<&Samples>; 2], was_run: [bool; 2], centre: Centre, spec: &Compare) -> Self {
-        let [tool, baseline] =
-            samples.map(|one| one.map_or(Estimate::default(), |one| Estimate::new(&one.values, centre, spec)));
-        let verdict = match (samples.map(|one| one.is_some()), was_run) {
-            ([true, true], _) => Verdict::TooFew,
-            ([true, false], [_, true]) => Verdict::BaselineFailed,
-            ([true, false], _) => Verdict::OnlyTool,
-            ([false, true], [true, _]) => Verdict::ToolFailed,
-            ([false, true], _) => Verdict::OnlyBaseline,
-            ([false, false], [false, false]) => Verdict::NotRun,
-            ([false, false], _) => Verdict::BothFailed,
+    fn new(tool: Side, baseline: Side, centre: Centre, spec: &Compare) -> Self {
+        let samples = (tool.samples, baseline.samples);
+        let verdict = match samples {
+            (Some(_), Some(_)) => Verdict::TooFew,
+            (Some(_), None) if baseline.was_run => Verdict::BaselineFailed,
+            (Some(_), None) => Verdict::OnlyTool,
+            (None, Some(_)) if tool.was_run => Verdict::ToolFailed,
+            (None, Some(_)) => Verdict::OnlyBaseline,
+            (None, None) if tool.was_run || baseline.was_run => Verdict::BothFailed,
+            (None, None) => Verdict::NotRun,
         };
+        let (tool, baseline) = (tool.estimate(centre, spec), baseline.estimate(centre, spec));
         let mut change = Self { tool, baseline, kind: None, test: None, p: None, a12: None, verdict, is_exact: false };
-        if let [Some(own), Some(other)] = samples {
+        if let (Some(own), Some(other)) = samples {
             change.kind = Some(own.kind);
             change.is_exact = own.is_exact || other.is_exact;
             if own.values.len().min(other.values.len()) > 1 && !change.is_exact {
@@ -130,11 +147,16 @@ impl Change {
 pub fn of_pair(grid: &Grid, spec: &Compare, samples: &[Samples], tools: [usize; 2]) -> Vec<Change> {
     let centre = spec.repeats.expect("only repeats have samples");
     let on_benchmark = |benchmark: u32| {
-        let places = tools.map(|tool| grid.at(tool, benchmark));
-        let solved = |at: usize| {
-            (grid.status[at] == SOLVED && grid.rows[at] != NO_ROW).then(|| &samples[grid.rows[at] as usize])
-        };
-        Change::new(places.map(solved), places.map(|at| grid.status[at] != MISSING), centre, spec)
+        let [tool, baseline] = tools.map(|tool| {
+            let at = grid.at(tool, benchmark);
+            let own = (grid.rows[at] != NO_ROW).then(|| &samples[grid.rows[at] as usize]);
+            Side {
+                samples: if grid.status[at] == SOLVED { own } else { None },
+                was_run: grid.status[at] != MISSING,
+                failures: own.map_or(0, |own| own.failures),
+            }
+        });
+        Change::new(tool, baseline, centre, spec)
     };
     let mut changes: Vec<Change> = grid.benchmarks().into_par_iter().map(on_benchmark).collect();
     let p_values: Vec<Option<f64>> = changes.iter().map(|change| change.test.map(|test| test.p)).collect();

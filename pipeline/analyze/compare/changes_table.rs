@@ -53,6 +53,18 @@ fn result(change: &Change, tool: &str, legend: &Legend) -> String {
     }
 }
 
+/// What stands in the place of a change. One that was too small a sample to be significant may yet be large.
+fn mark(change: &Change) -> Option<String> {
+    change.p?;
+    match (change.verdict, change.relative()) {
+        (Verdict::Better | Verdict::Worse, _) => None,
+        (Verdict::TooFew, Some(relative)) if relative.is_finite() => {
+            Some(format!("{NOT_SIGNIFICANT} ({:+.2}%)", 100.0 * relative).replace('-', "−"))
+        }
+        _ => Some(NOT_SIGNIFICANT.to_owned()),
+    }
+}
+
 /// `10`, or `10+8` for the baseline's and the tool's.
 fn sizes(change: &Change) -> Option<String> {
     match (change.baseline.n, change.tool.n) {
@@ -104,9 +116,7 @@ impl ChangesTable<'_> {
         let texts =
             |text: fn(&Change) -> Option<&'static str>| self.changes.iter().map(|change| text(change)).collect();
         let change = formatted(self.numbers("change", Change::relative), "Change", CHANGE);
-        let is_doubtful =
-            |change: &Change| change.p.is_some() && ![Verdict::Better, Verdict::Worse].contains(&change.verdict);
-        let marks = self.changes.iter().map(|change| is_doubtful(change).then_some(NOT_SIGNIFICANT)).collect();
+        let marks: Vec<Option<String>> = self.changes.iter().map(|change| mark(change)).collect();
         let significant = self.changes.iter().map(|change| [Verdict::Better, Verdict::Worse].contains(&change.verdict));
         let p_label = match legend.spec.correction {
             Correction::None => "p",
@@ -133,7 +143,7 @@ impl ChangesTable<'_> {
             effect(self.numbers("a12", |change| change.a12), "A12"),
             effect(self.numbers("cliffs_delta", |change| change.a12.map(stats::cliffs_delta)), "Cliff's delta"),
             hidden(headed("samples", texts(|change| Some(change.kind?.word())), Role::Label)),
-            hidden(headed(MARK, marks, Role::Label)),
+            hidden(headed(MARK, marks.iter().map(Option::as_ref).collect(), Role::Label)),
         ]
     }
 }

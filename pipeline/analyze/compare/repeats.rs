@@ -10,6 +10,8 @@ use crate::data::{Authority, Cell, Cells, Column, FILE, Fate, Groups, LINE, NO_R
 use crate::recipe::{Centre, Compare};
 use crate::stats;
 
+const FAR_APART: f64 = 3.0;
+
 /// What the samples of a benchmark are.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum SampleKind {
@@ -38,6 +40,8 @@ pub struct Samples {
     pub values: Vec<f64>,
     pub kind: SampleKind,
     pub is_exact: bool,
+    /// The runs that gave none.
+    pub failures: usize,
 }
 
 pub struct Repeats {
@@ -80,6 +84,25 @@ impl<'a> Runs<'a> {
         members.into_values().collect()
     }
 
+    /// Warns where a harness's files differ so much that they may have run one benchmark on several inputs.
+    fn check_files(&self, records: &[Vec<u32>], key: &[String], warnings: &mut Warnings) {
+        let (Some(_), Some(files)) = (self.table.with_role(Role::Process), self.table.find(FILE)) else { return };
+        let message = format!("some files are taken for repeats, though they differ more than {FAR_APART} times");
+        let warning = Diagnostic::new(Code::DoubtfulData, message).help(
+            "if they ran other inputs, name them for those, as in size10.txt; in a recipe, add `suite` to `benchmark`",
+        );
+        for rows in records {
+            let of_files = rows.chunk_by(|&a, &b| is_same(files, a, b));
+            let means: Vec<f64> = of_files.filter_map(|rows| stats::mean(&self.measure.numbers_in(rows))).collect();
+            if let (Some(least), Some(most)) = (stats::min(&means), stats::max(&means))
+                && least > 0.0
+                && most > least * FAR_APART
+            {
+                warnings.add_case(warning.clone(), self.table.joined(key, rows[0], " on "));
+            }
+        }
+    }
+
     /// That of one record alone.
     fn kind(&self, rows: &[u32]) -> SampleKind {
         match &self.processes {
@@ -118,20 +141,23 @@ impl<'a> Runs<'a> {
                     .filter_map(|rows| stats::mean(&self.measure.numbers_in(rows)))
                     .collect(),
             };
-            all.push(Samples { values, kind, is_exact: self.is_flagged(Role::Exact, rows) });
+            all.push(Samples { values, kind, is_exact: self.is_flagged(Role::Exact, rows), failures: 0 });
         }
         all
     }
 }
 
+fn is_same(column: &Column, a: u32, b: u32) -> bool {
+    match &column.cells {
+        // Texts are told apart by their codes, which is far quicker.
+        Cells::Text(codes, _) => codes[a as usize] == codes[b as usize],
+        _ => column.get(a) == column.get(b),
+    }
+}
+
 /// For each group, whether its rows differ in a column.
 fn varies(column: &Column, groups: &Groups) -> Vec<bool> {
-    // Texts are told apart by their codes, which is far quicker.
-    let differs = |a: u32, b: u32| match &column.cells {
-        Cells::Text(codes, _) => codes[a as usize] != codes[b as usize],
-        _ => column.get(a) != column.get(b),
-    };
-    groups.iter().map(|rows| rows.iter().any(|&row| differs(row, rows[0]))).collect()
+    groups.iter().map(|rows| rows.iter().any(|&row| !is_same(column, row, rows[0]))).collect()
 }
 
 /// Rows are averaged only as repeats of one thing.
@@ -208,7 +234,12 @@ impl Repeats {
             numbered.extend(records.iter().copied().zip(runs.samples(&rows, centre)));
         }
         numbered.sort_by_key(|(record, _)| *record);
-        let samples: Vec<Samples> = numbered.into_iter().map(|(_, samples)| samples).collect();
+        let with_failures = |(record, samples): (usize, _)| Samples {
+            failures: groups.get(record).len() - used[record].len(),
+            ..samples
+        };
+        let samples: Vec<Samples> = numbered.into_iter().map(with_failures).collect();
+        runs.check_files(&used, &key, warnings);
 
         let mut records =
             Table::new(&table.name, table.columns.iter().map(|column| shared(column, &groups, &leading)).collect());
