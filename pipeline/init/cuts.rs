@@ -35,6 +35,10 @@ pub fn has_stamp(text: &str) -> bool {
     STAMP.is_match(text)
 }
 
+pub fn without_stamps(text: &str) -> String {
+    STAMP.replace_all(text, "").into_owned()
+}
+
 fn is_number(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_digit()) && text.parse::<f64>().is_ok()
 }
@@ -51,7 +55,7 @@ fn labels_numbers(word: &str) -> bool {
     is_letter || topics.iter().any(|topic| topic.has(&word.to_lowercase()))
 }
 
-fn last_word(text: &str) -> &str {
+pub fn last_word(text: &str) -> &str {
     text.rsplit(|c: char| !c.is_alphabetic()).next().unwrap_or("")
 }
 

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::experiment::Experiment;
+use crate::table::ROWS_ON_A_PAGE;
 
 /// In letters. A table on one page can be shrunk a little, and one on several cannot.
 const WIDTH_OF_SHORT: usize = 105;
@@ -10,7 +11,6 @@ const WIDTH_OF_LONG: usize = 76;
 const NUMBER_WIDTH: usize = 7;
 const SPREAD_WIDTH: usize = 8;
 const GAP: usize = 3;
-const ROWS_ON_A_PAGE: usize = 40;
 const MOST_ROWS: usize = 300;
 
 #[derive(Serialize)]

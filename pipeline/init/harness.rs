@@ -12,7 +12,7 @@ use super::question::Roles;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::data::{Better, Cell, Column, FILE, LINE, Table};
 use crate::read::find::Found;
-use crate::read::harness::{hyperfine, lab};
+use crate::read::harness::{MEASUREMENTS, hyperfine, lab};
 use crate::read::{self, Request};
 use crate::recipe::{Format, Uses};
 
@@ -28,10 +28,11 @@ fn parameters_of_hyperfine(table: &Table) -> Vec<&str> {
     table.columns.iter().map(|column| column.name.as_str()).filter(is_parameter).collect()
 }
 
-/// Whether a scan of hyperfine has a run that its parameters do not name: a reference, or one with an empty value.
-pub fn has_nameless_run(table: &Table) -> bool {
+/// Not so a CSV of hyperfine, nor a scan with a reference or an empty value.
+pub fn has_named_runs(table: &Table) -> bool {
     let parameters = parameters_of_hyperfine(table);
-    parameters.iter().filter_map(|name| table.find(name)).any(|column| column.cells.iter().any(Cell::is_null))
+    let mut columns = parameters.iter().filter_map(|name| table.find(name));
+    table.name != MEASUREMENTS && !columns.any(|column| column.cells.iter().any(Cell::is_null))
 }
 
 /// The columns that name a benchmark: for hyperfine, the parameters of a scan or else the command.
@@ -49,7 +50,11 @@ fn benchmark_columns(format: Format, table: &Table) -> Vec<String> {
 /// What a file has in common with those that it is compared with: a benchmark, or for BenchExec its tool.
 fn keys_of(format: Format, table: &Table) -> Vec<String> {
     let columns = benchmark_columns(format, table);
-    let key = |row| format!("{columns:?} {}", read::benchexec::tasks::from_root(&table.joined(&columns, row, " ")));
+    let key = |row| {
+        let name = table.joined(&columns, row, " ");
+        let name = if format == Format::Benchexec { read::benchexec::tasks::from_root(&name) } else { &name };
+        format!("{columns:?} {name}")
+    };
     let mut keys: IndexSet<String> = table.all_rows().into_iter().map(key).collect();
     if format == Format::Benchexec {
         keys.insert(table.joined(&names(&["tool_name", "version"]), 0, " "));

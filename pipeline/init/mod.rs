@@ -20,6 +20,7 @@ mod question;
 mod reports;
 mod sense;
 mod trial;
+mod workloads;
 mod writer;
 
 use std::path::{Path, PathBuf};
@@ -34,7 +35,8 @@ use self::files::Inventory;
 pub use self::files::paths::as_named;
 pub use self::guess::{Guess, guess};
 use self::outline::Outline;
-pub use self::sense::likeliest_baseline;
+pub use self::sense::{is_reference, likeliest_baseline};
+pub use self::workloads::{ToolsFile, workloads};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, some_of};
 use crate::base::paths;
 use crate::recipe::{self, Layer, builtin};

@@ -73,6 +73,8 @@ impl Finding {
 /// What becomes of the drafts.
 #[derive(Default)]
 struct Findings {
+    /// The paths of the command line.
+    arguments: Vec<String>,
     found: Vec<Finding>,
     /// Those of formats that have a built-in recipe.
     presets: Vec<Draft>,
@@ -82,12 +84,20 @@ struct Findings {
 }
 
 impl Findings {
+    fn new(inventory: &mut Inventory, hints: &Hints) -> Self {
+        let mut findings = Self { arguments: inventory.arguments.clone(), ..Self::default() };
+        for draft in std::mem::take(&mut inventory.drafts) {
+            findings.add(draft, hints);
+        }
+        findings
+    }
+
     fn add(&mut self, mut draft: Draft, hints: &Hints) {
         let cannot = |cause: &str| Diagnostic::new(Code::CannotGuess, cause);
         let result = match draft.format {
             Format::Benchexec | Format::Hyperfine | Format::Lab => self.add_known(&draft, hints),
             format if format.has_reports() => self.add_reports(&draft, hints),
-            format if read::has_measurements(format) => measured::studies(&draft).map(|all| self.studies.extend(all)),
+            format if read::has_measurements(format) => self.add_studies(&draft),
             Format::Smtx => Err(cannot("matrices are read by `benchtex init --preset vectorsparse`")),
             Format::Log if !draft.keys.contains_key("lines") => Err(cannot("no line looks like a result")),
             format if builtin::recipe(&format.to_string()).is_some() => return self.presets.push(draft),
@@ -102,6 +112,11 @@ impl Findings {
         }
     }
 
+    fn add_studies(&mut self, draft: &Draft) -> Result<()> {
+        self.studies.extend(measured::studies(draft, &self.arguments)?);
+        Ok(())
+    }
+
     fn add_reports(&mut self, draft: &Draft, hints: &Hints) -> Result<()> {
         for mut draft in super::reports::alike(draft)? {
             let experiment = super::reports::experiment(&mut draft, hints)?;
@@ -113,9 +128,9 @@ impl Findings {
     /// Of a format whose columns are known.
     fn add_known(&mut self, draft: &Draft, hints: &Hints) -> Result<()> {
         let tables = harness::read_each(draft)?;
-        if draft.format == Format::Hyperfine && tables.iter().any(harness::has_nameless_run) {
-            self.studies.extend(measured::studies(draft)?);
-            return Ok(());
+        // hyperfine's runs make the richer chapter, but not all its files have runs that their parameters name.
+        if draft.format == Format::Hyperfine && !tables.iter().all(harness::has_named_runs) {
+            return self.add_studies(draft);
         }
         let all = harness::experiments(draft, &tables, hints)?;
         self.found.extend(all.into_iter().map(|(draft, experiment)| Finding { draft, experiment }));
@@ -284,10 +299,7 @@ fn trials(findings: Findings, inventory: &Inventory, hints: &Hints) -> Vec<(Draf
 
 /// The experiment that would be the first chapter. The files of the others are left out.
 pub fn main_experiment(inventory: &mut Inventory, hints: &Hints) -> Result<(Draft, Experiment)> {
-    let mut findings = Findings::default();
-    for draft in std::mem::take(&mut inventory.drafts) {
-        findings.add(draft, hints);
-    }
+    let mut findings = Findings::new(inventory, hints);
     findings.found.sort_by_key(|finding| std::cmp::Reverse(finding.merit()));
     let mut failed = std::mem::take(&mut inventory.unreadable);
     failed.extend(findings.failed);
@@ -337,10 +349,7 @@ fn without_recipe(mut error: Diagnostic, draft: &Draft) -> Diagnostic {
 
 impl Outline {
     pub fn new(mut inventory: Inventory, hints: &Hints) -> Result<Self> {
-        let mut findings = Findings::default();
-        for draft in std::mem::take(&mut inventory.drafts) {
-            findings.add(draft, hints);
-        }
+        let mut findings = Findings::new(&mut inventory, hints);
         findings.join_lookups();
         findings.leave_out_digests(&mut inventory.left_out);
         findings.choose(&mut inventory.left_out);

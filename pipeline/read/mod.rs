@@ -138,7 +138,7 @@ pub fn files(request: &Request, found: &[Found], warnings: &mut Warnings) -> Res
     }
     describe::columns(&mut tables, reader(format).roles, request)?;
     let files = found.iter().map(|file| file.on_disk().to_owned()).collect();
-    Ok(Loaded { format: Some(format), skipped: skipped(reader(format), request), tables, files })
+    Ok(Loaded { format: Some(format), skipped: skipped(reader(format), request, &tables), tables, files })
 }
 
 /// The main table of a file in memory, without its warnings.
@@ -153,8 +153,9 @@ fn in_memory(request: &Request, format: Format, files: &[File]) -> Result<Table>
     Ok(tables.map_err(|error| error.at(&Place::file(&files[0].shown)))?.swap_remove(0))
 }
 
-fn skipped(reader: &Reader, request: &Request) -> Vec<&'static str> {
-    reader.large_tables.iter().copied().filter(|table| !(request.wanted)(table)).collect()
+fn skipped(reader: &Reader, request: &Request, made: &[Table]) -> Vec<&'static str> {
+    let is_skipped = |name: &&str| !(request.wanted)(name) && made.iter().all(|table| table.name != *name);
+    reader.large_tables.iter().copied().filter(is_skipped).collect()
 }
 
 /// Works on all items in parallel. Warnings, and which error is reported, do not depend on the threads.
@@ -227,7 +228,7 @@ fn empty(request: &Request) -> Result<Loaded> {
     match source.common.format.map(reader) {
         Some(reader @ Reader { method: Method::Tables { empty: Some(empty), .. }, .. }) => {
             loaded.tables = empty(request);
-            loaded.skipped = skipped(reader, request);
+            loaded.skipped = skipped(reader, request, &loaded.tables);
         }
         _ => {
             let logged = request.log_rules.columns();

@@ -14,6 +14,14 @@ pub enum Correction {
 }
 
 impl Correction {
+    pub fn word(self) -> &'static str {
+        match self {
+            Correction::None => "none",
+            Correction::Holm => "holm",
+            Correction::Bh => "bh",
+        }
+    }
+
     pub fn apply(self, p_values: &[Option<f64>]) -> Vec<Option<f64>> {
         match self {
             Correction::None => p_values.to_vec(),

@@ -19,6 +19,9 @@ use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings, counted
 use crate::data::{FILE, Facts, LINE, Phrase, Table};
 use crate::recipe::{ColumnSpec, KeyCheck, Recipe, Short, TableLayout, Total};
 
+/// A generated recipe lets a table with more break across pages.
+pub const ROWS_ON_A_PAGE: usize = 35;
+
 /// A table's columns, as listed or by default.
 struct Columns {
     /// Those that label a row.

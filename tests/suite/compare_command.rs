@@ -237,3 +237,101 @@ fn failed_runs_are_no_samples() {
     assert_eq!(folder.shown("c.new.timeout", &[]), "1");
     folder.ok(&["build"]).says(&["flaky"]);
 }
+
+fn described(folder: &Folder, arguments: &[&str]) -> String {
+    let describe = |row: &Value| format!("{} {} {}", row["benchmark"], row["n"], row["change"]).replace('"', "");
+    changes(folder, arguments).iter().map(describe).collect::<Vec<_>>().join(";")
+}
+
+#[test]
+fn files_of_other_inputs_are_no_repeats() {
+    let folder = Folder::with(&[]);
+    for (side, factor) in [("main", 1), ("feature", 2)] {
+        for (nth, size) in (1..).zip([10, 100]) {
+            let text = go(&[("Parse", &[size * factor; 4]), (&format!("Only{size}"), &[7])]);
+            folder.write(&format!("{side}/size{size}.txt"), &text);
+            folder.write(&format!("numbered/{side}/{nth}.txt"), &text);
+        }
+    }
+    assert_eq!(
+        described(&folder, &["main", "feature"]),
+        "Parse size10 4 1.0;Only10 1 0.0;Parse size100 4 1.0;Only100 1 0.0"
+    );
+    folder.ok(&["compare", "numbered/main", "numbered/feature"]).says(&["differ more than 3 times", "main on Parse"]);
+    folder.ok(&["init", "main", "feature"]);
+    assert_eq!(
+        folder.query("SELECT benchmark, value FROM main_changes WHERE change = 1", &[]),
+        "Parse size10,20;Parse size100,200"
+    );
+}
+
+#[test]
+fn a_folder_beside_the_named_ones_takes_no_part() {
+    let folder = Folder::with(&[]);
+    for (side, time) in [("old", 4), ("new", 2), ("backup", 9)] {
+        for name in ["a", "b"] {
+            folder.write(&format!("{side}/{name}.log"), format!("time: {time}.5 s\n"));
+        }
+    }
+    folder.write("backup/c.log", "time: oops s\n");
+    assert_eq!(changes(&folder, &["old", "new"]).len(), 2);
+    folder.ok(&["init", "old", "new"]);
+    assert_eq!(folder.shown("main.tools main.benchmarks", &[]), "2 2");
+}
+
+#[test]
+fn a_gate_guesses_no_baseline() {
+    let folder = Folder::with(&[("r/main.txt", &go(&[("A", FAST)])), ("r/feature.txt", &go(&[("A", SLOW)]))]);
+    folder.run(&["compare", "r", "--fail-above", "5%"]).exits(2).says(&["--baseline"]);
+    folder.fails(&["compare", "r", "--fail-above", "5%", "--baseline", "main"], &["+100.00%"]);
+}
+
+#[test]
+fn the_gate_fails_on_runs_that_newly_give_no_result() {
+    let flaky = go(&[("A", FAST)]) + "--- FAIL: BenchmarkA\n";
+    let folder = Folder::with(&[
+        ("good.txt", &go(&[("A", FAST)])),
+        ("flaky.txt", &flaky),
+        ("old.csv", "benchmark,time\na,1.5\nb,2.5\nc,3.5\n"),
+        ("new.csv", "benchmark,time\na,1.5\nb,\nc,3.5\n"),
+    ]);
+    folder.fails(&["compare", "good.txt", "flaky.txt", "--fail-above", "5%"], &["A in flaky: 1 run without a result"]);
+    folder.ok(&["compare", "flaky.txt", "flaky.txt", "--fail-above", "5%"]);
+    folder.fails(&["compare", "old.csv", "new.csv", "--fail-above", "5%"], &["b in new: 1 run without a result"]);
+}
+
+#[test]
+fn a_large_change_of_too_few_samples_is_shown() {
+    let folder = Folder::with(&[("a.txt", &go(&[("A", &SLOW[..3])])), ("b.txt", &go(&[("A", &FAST[..3])]))]);
+    folder.ok(&["compare", "a.txt", "b.txt"]).prints(&["~ (−50.00%)", "too few samples"]);
+}
+
+#[test]
+fn what_else_lies_in_a_side_is_named() {
+    let folder = Folder::with(&[]);
+    for (side, times) in [("old", SLOW), ("new", FAST)] {
+        folder.write(&format!("{side}/h.json"), hyperfine(&[json!({ "command": "p", "times": times })]));
+        folder.write(&format!("{side}/h.csv"), "command,mean,stddev,median,user,system,min,max\np,1,1,1,1,1,1,1\n");
+        folder.write(&format!("{side}/sizes.csv"), "benchmark,bytes\na,1\n");
+    }
+    assert_eq!(described(&folder, &["old", "new"]), "p 6 -0.5");
+    folder.ok(&["compare", "old", "new"]).says(&["old/sizes.csv"]);
+    for side in ["old", "new"] {
+        folder.write(&format!("{side}/go.txt"), go(&[("A", FAST)]));
+    }
+    folder.run(&["compare", "old", "new"]).exits(2).says(&["gobench, hyperfine", "--format"]);
+    assert_eq!(described(&folder, &["old", "new", "--format", "gobench"]), "A 6 0.0");
+}
+
+#[test]
+fn a_flag_that_would_do_nothing_is_refused() {
+    let folder = versions();
+    folder.run(&["compare", "old.txt", "new.txt", "--better", "higher"]).exits(2).says(&["--measure time"]);
+    assert_eq!(
+        changes(&folder, &["old.txt", "new.txt", "--better", "higher", "--measure", "time"])[0]["result"],
+        "worse"
+    );
+    folder.write("n.txt", go(&[("A/n=1", SLOW), ("A/n=2", FAST)]));
+    assert_eq!(described(&folder, &["n.txt", "--tool", "n"]), "A 6 -0.5");
+    folder.run(&["compare", "n.txt", "--tool", "value"]).exits(2).says(&["no parameter `value`"]);
+}

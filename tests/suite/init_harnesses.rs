@@ -26,6 +26,7 @@ fn each_harness_gets_its_format_and_a_table() {
         ("lab.json", "lab", "2.50"),
         ("rebench.data", "rebench", "5.00 ms"),
         ("perfstat.txt", "perfstat", "1.25"),
+        ("hyperfine.csv", "hyperfine", "250 ms"),
         ("gbench.csv", "gbench", "1.50 µs"),
     ] {
         let folder = Folder::with(&[]);

@@ -32,6 +32,9 @@ fn reason(change: &Change, better: Option<Better>, most: f64) -> Option<String> 
     if change.verdict == Verdict::ToolFailed {
         return Some("it failed".to_owned());
     }
+    if change.tool.failures > 0 && change.baseline.failures == 0 && change.baseline.value.is_some() {
+        return Some(format!("{} without a result", counted(change.tool.failures, "run")));
+    }
     let relative = change.relative()?;
     let loss = better.map_or(relative.abs(), |better| better.cost(relative));
     // Exactly 5% is not above 5%, whatever the division leaves over.
@@ -55,7 +58,7 @@ pub fn regressions(outcome: &Outcome, most: f64) -> Vec<Regression> {
             for (benchmark, change) in grid.benchmarks().zip(&rival.changes) {
                 regressions.extend(reason(change, part.measure.better, most).map(|reason| Regression {
                     tool: grid.tools[rival.tool].clone(),
-                    benchmark: grid.benchmark_name(benchmark),
+                    benchmark: outcome.full_name(&grid.benchmark_name(benchmark)).to_owned(),
                     metric: part.measure.name.clone(),
                     reason,
                 }));

@@ -1,16 +1,15 @@
 //! The plan for files whose harness names their benchmarks and metrics.
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 
 use super::Arguments;
-use super::observations::observations;
+use super::observations::{WORKLOAD, observations};
 use super::plan::{self, Measure, Plan};
-use super::sides::{self, SIDE};
+use super::sides::SIDE;
 use crate::analyze::sql::literal;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, some_of};
-use crate::data::{Better, Cell, Cells, Column, Role, Table};
-use crate::init::likeliest_baseline;
-use crate::read::harness::criterion;
+use crate::data::{Cell, Cells, Column, Groups, NO_ROW, Role, Table};
+use crate::read::harness::{MetricRows, SKIPPED, criterion, metrics_in};
 use crate::recipe::Format;
 
 /// The column that names a benchmark as it is compared.
@@ -20,11 +19,26 @@ fn texts(column: &Column) -> Vec<String> {
     column.cells.distinct().iter().map(ToString::to_string).collect()
 }
 
-fn varies_within_a_side(table: &Table, column: &str) -> bool {
-    let count = |columns: &[&str]| {
-        table.groups(&columns.iter().map(|&name| name.to_owned()).collect::<Vec<_>>()).map_or(0, |groups| groups.len())
-    };
-    count(&[SIDE, column]) > count(&[SIDE])
+fn varies_within_a_side(table: &Table, column: &str) -> Result<bool> {
+    if table.find(column).is_none() {
+        return Ok(false);
+    }
+    Ok(table.groups(&[SIDE.to_owned(), column.to_owned()])?.len() > table.groups(&[SIDE.to_owned()])?.len())
+}
+
+/// The column that `--tool` means. A parameter may have another name in the table than in the files.
+fn tool_column<'a>(table: &'a Table, given: &str) -> Result<&'a Column> {
+    let may_name =
+        |column: &&Column| matches!(column.role, Role::Parameter | Role::Tool | Role::Family) || column.name == "suite";
+    let candidates: Vec<&Column> = table.columns.iter().filter(may_name).collect();
+    let as_written = candidates.iter().find(|column| column.label.as_deref() == Some(given));
+    let found = as_written.or(candidates.iter().find(|column| column.name.eq_ignore_ascii_case(given)));
+    found.copied().ok_or_else(|| {
+        let names: Vec<&String> =
+            candidates.iter().map(|column| column.label.as_ref().unwrap_or(&column.name)).collect();
+        Diagnostic::usage(format!("the benchmarks have no parameter `{given}`"))
+            .help(format!("name one of {}", some_of(&names, 20)))
+    })
 }
 
 /// Each row's benchmark without the column that names its tool: the family and its other parameters.
@@ -57,12 +71,16 @@ struct Design {
 }
 
 fn design_of_one(table: &mut Table, format: Format, arguments: &Arguments) -> Result<Design> {
-    let usual = ["tool", "suite"].into_iter().find(|column| varies_within_a_side(table, column));
-    let Some(tool) = arguments.tool.as_deref().or(usual).or((format == Format::Hyperfine).then_some("family")) else {
-        return Err(Diagnostic::usage("there is nothing to compare these results with")
-            .help("name a second file or folder, or with --tool the parameter that tells the tools apart"));
+    let tool = match &arguments.tool {
+        Some(given) => tool_column(table, given)?,
+        None if varies_within_a_side(table, "tool")? => table.column("tool")?,
+        None if varies_within_a_side(table, "suite")? => table.column("suite")?,
+        None if format == Format::Hyperfine => table.column("family")?,
+        None => {
+            return Err(Diagnostic::usage("there is nothing to compare these results with")
+                .help("name a second file or folder, or with --tool the parameter that tells the tools apart"));
+        }
     };
-    let tool = table.column(tool)?;
     let (name, is_in_names) = (tool.name.clone(), tool.role == Role::Parameter || tool.name == "family");
     let condition = format!("{} IS NOT NULL", crate::analyze::sql::quoted_if_needed(&name));
     let mut benchmark = vec!["short_name".to_owned()];
@@ -81,9 +99,9 @@ fn design_of_several(table: &mut Table, format: Format) -> Result<Design> {
         Design { tool: SIDE.to_owned(), benchmark: vec!["short_name".to_owned()], condition: "1".to_owned() };
     if format == Format::Criterion {
         design.condition = format!("tool = {}", literal(criterion::LATEST.into()));
-    } else if varies_within_a_side(table, "tool") {
+    } else if varies_within_a_side(table, "tool")? {
         design.benchmark.push("tool".to_owned());
-    } else if format == Format::Hyperfine && !varies_within_a_side(table, "benchmark") {
+    } else if format == Format::Hyperfine && !varies_within_a_side(table, "benchmark")? {
         // Two builds of a program are often two commands.
         let commands = texts(table.column("benchmark")?).join(" / ");
         table.columns.push(Column::new(NAME, Cells::repeated(Cell::Text(&commands), table.len())));
@@ -92,12 +110,30 @@ fn design_of_several(table: &mut Table, format: Format) -> Result<Design> {
     Ok(design)
 }
 
-/// The rows of one metric.
-#[derive(Default)]
-struct Tally<'a> {
-    better: Option<Better>,
-    tools: IndexSet<String>,
-    benchmarks: IndexSet<Cell<'a>>,
+/// Where a tool has a benchmark in files of several workloads, each is a benchmark of its own.
+fn tell_workloads_apart(table: &mut Table, design: &mut Design) -> Result<()> {
+    let workloads = table.column(WORKLOAD)?;
+    if workloads.cells.distinct().len() == 1 {
+        return Ok(());
+    }
+    // Names that no two tools share are those of runs, such as hashes.
+    let of_tools = table.groups(&[design.tool.clone(), WORKLOAD.to_owned()])?;
+    if of_tools.len() == workloads.cells.distinct().len() {
+        return Ok(());
+    }
+    let (benchmark_of_row, count) = Groups::ids(&table.cells_of(&design.benchmark)?, table.len());
+    let mut has_several = vec![false; count];
+    for rows in table.groups(&[&design.benchmark[..], &[design.tool.clone(), "metric".to_owned()]].concat())?.iter() {
+        has_several[benchmark_of_row[rows[0] as usize] as usize] |= workloads.distinct_in(rows).len() > 1;
+    }
+    if has_several.contains(&true) {
+        let kept = (0..).zip(benchmark_of_row).map(|(row, id)| if has_several[id as usize] { row } else { NO_ROW });
+        let cells = workloads.cells.take(&kept.collect::<Vec<_>>());
+        let at = table.locate(WORKLOAD)?;
+        table.columns[at].cells = cells;
+        design.benchmark.push(WORKLOAD.to_owned());
+    }
+    Ok(())
 }
 
 fn measures(
@@ -107,67 +143,64 @@ fn measures(
     arguments: &Arguments,
     warnings: &mut Warnings,
 ) -> Result<Vec<Measure>> {
-    let [metrics, units, betters] = [table.column("metric")?, table.column("unit")?, table.column("better")?];
-    let [primary, statuses] = [table.column("is_primary")?, table.column("status")?];
-    let [tools, benchmarks] = [table.column(&design.tool)?, table.column(&design.benchmark[0])?];
-    let mut tallies: IndexMap<(&str, Option<&str>), Tally> = IndexMap::new();
-    let telling = ["metric", "unit", "better", "is_primary", "status", &design.tool, &design.benchmark[0]];
-    for row in table.groups(&telling.map(String::from))?.first_rows() {
-        let name = metrics.get(row).text().expect("a metric has a name");
-        let is_wanted = arguments.measure.as_ref().map_or(primary.get(row).is_true(), |measure| measure == name);
-        if is_wanted && statuses.get(row) != Cell::Text("skipped") && !tools.get(row).is_null() {
-            let tally = tallies.entry((name, units.get(row).text())).or_default();
-            let said = [Better::Lower, Better::Higher]
-                .into_iter()
-                .find(|better| betters.get(row) == Cell::Text(better.word()));
-            tally.better = tally.better.or(said);
-            tally.tools.insert(tools.get(row).to_string());
-            tally.benchmarks.insert(benchmarks.get(row));
-        }
-    }
-    if let (Some(measure), true) = (&arguments.measure, tallies.is_empty()) {
-        let help = format!("name one of {}", some_of(&texts(metrics), 20));
-        return Err(Diagnostic::usage(format!("the files have no metric `{measure}`")).help(help));
-    }
+    let tool_names = table.column(&design.tool)?;
+    let mut telling = ["metric", "unit", "better", "is_primary", "status", &design.tool].map(String::from).to_vec();
+    telling.extend(design.benchmark.clone());
+    let mut rows = table.groups(&telling)?.first_rows();
+    rows.retain(|&row| !tool_names.get(row).is_null());
+
     let mut measures = Vec::new();
-    for ((name, unit), Tally { better, tools, benchmarks }) in tallies {
+    for MetricRows { name, unit, better, rows } in metrics_in(table, &rows, arguments.measure.as_deref())? {
+        let tools: Vec<String> = tool_names.distinct_in(&rows).iter().map(ToString::to_string).collect();
         if !tools.contains(baseline) || tools.len() < 2 {
-            let only = some_of(&Vec::from_iter(tools), 4);
+            let only = some_of(&tools, 4);
             warnings.say(Code::MissingRuns, format!("`{name}` is measured only in {only}, and so is not compared"));
             continue;
         }
         let condition = format!(
-            "{} AND metric = {} AND unit IS {} AND status != 'skipped'",
+            "{} AND metric = {} AND unit IS {} AND status != '{SKIPPED}'",
             design.condition,
             literal(name.into()),
             literal(unit.into())
         );
-        // With several metrics, --better is for those that have no direction of their own.
-        let better =
-            if arguments.measure.is_some() { arguments.better.or(better) } else { better.or(arguments.better) };
-        measures.push(Measure {
-            name: name.to_owned(),
-            unit: unit.map(String::from),
-            better,
-            condition,
-            benchmarks: benchmarks.len(),
-        });
+        let benchmarks = table.names_of(&design.benchmark, &rows, " ").into_iter().collect::<IndexSet<_>>().len();
+        measures.push(Measure { name: name.to_owned(), unit: unit.map(String::from), better, condition, benchmarks });
     }
+    if measures.is_empty() {
+        return Err(Diagnostic::new(Code::UnfitRows, format!("no metric is in both {baseline} and another side"))
+            .help("compare runs that were made with the same options"));
+    }
+    set_direction(&mut measures, arguments)?;
     Ok(measures)
 }
 
+/// `--better` is for the metric that is named, or else for those that have no direction of their own.
+fn set_direction(measures: &mut [Measure], arguments: &Arguments) -> Result<()> {
+    let Some(given) = arguments.better else { return Ok(()) };
+    for measure in measures.iter_mut().filter(|measure| arguments.measure.is_some() || measure.better.is_none()) {
+        measure.better = Some(given);
+    }
+    if measures.iter().all(|measure| measure.better != Some(given)) {
+        return Err(Diagnostic::usage("the files say which end of each metric is good, so --better has no effect")
+            .help(format!("to overrule them, name the metric too, as in `--measure {}`", measures[0].name)));
+    }
+    Ok(())
+}
+
 pub fn plan(arguments: &Arguments, warnings: &mut Warnings) -> Result<Option<Plan>> {
-    let Some((format, mut table)) = observations(arguments, &sides::names(&arguments.paths), warnings)? else {
-        return Ok(None);
-    };
+    let Some((format, mut table)) = observations(arguments, warnings)? else { return Ok(None) };
     if !arguments.benchmark.is_empty() {
         return Err(
             Diagnostic::usage(format!("the format {format} names its own benchmarks")).help("leave out --benchmark")
         );
     }
     let is_one = arguments.paths.len() == 1;
-    let design =
+    let mut design =
         if is_one { design_of_one(&mut table, format, arguments)? } else { design_of_several(&mut table, format)? };
+    // Criterion's files are named for their benchmarks.
+    if design.tool != "suite" && format != Format::Criterion {
+        tell_workloads_apart(&mut table, &mut design)?;
+    }
     let column = table.column(&design.tool)?;
     let tools: Vec<String> =
         column.cells.distinct().iter().filter(|tool| !tool.is_null()).map(ToString::to_string).collect();
@@ -176,8 +209,7 @@ pub fn plan(arguments: &Arguments, warnings: &mut Warnings) -> Result<Option<Pla
             Diagnostic::usage("there is nothing to compare these results with").help("name a second file or folder")
         );
     }
-    let usual = if is_one { likeliest_baseline(&tools).expect("there are tools") } else { &tools[0] };
-    let baseline = plan::baseline(arguments.baseline.as_ref(), usual, &tools)?;
+    let baseline = plan::baseline(arguments, &tools, format == Format::Hyperfine && design.tool == "family")?;
     let measures = measures(&table, &design, &baseline, arguments, warnings)?;
 
     let (short_names, full) = (table.column("short_name")?, table.column("benchmark")?);

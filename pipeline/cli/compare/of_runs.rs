@@ -8,8 +8,8 @@ use super::plan::{self, Measure, Plan};
 use super::sides::{self, SIDE};
 use crate::analyze::Engine;
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings};
-use crate::data::{Cell, Column, FILE, Table};
-use crate::init::{self, Given, Guess, Hints, likeliest_baseline};
+use crate::data::{Authority, Cell, Column, FILE, Role, Table};
+use crate::init::{self, Given, Guess, Hints};
 
 fn read(source: Keys, warnings: &mut Warnings) -> Result<Table> {
     let recipe = plan::load(&plan::keys([("source", plan::keys([("runs", source.into())]).into())]))?;
@@ -36,7 +36,8 @@ fn add_sides(table: &mut Table, arguments: &Arguments) -> Result<Vec<String>> {
             starts.iter().zip(&names).filter(|(start, _)| holds(start)).max_by_key(|(start, _)| start.len());
         Cell::from(innermost.map(|(_, name)| name)).to_value()
     };
-    let sides = Column::new(SIDE, table.column(FILE)?.cells.recoded(side_of));
+    let mut sides = Column::new(SIDE, table.column(FILE)?.cells.recoded(side_of));
+    sides.set_role(Role::Tool, Authority::Reader);
     let present: IndexSet<Cell> = sides.cells.distinct().into_iter().collect();
     if let Some((path, _)) = arguments.paths.iter().zip(&names).find(|(_, name)| !present.contains(&Cell::Text(name))) {
         let error =
@@ -80,9 +81,7 @@ pub fn plan(arguments: &Arguments, warnings: &mut Warnings) -> Result<Plan> {
         names.retain(|name| !name.is_empty());
         (guess.tool.clone(), guess.benchmark.clone(), names)
     };
-    let usual =
-        if arguments.paths.len() > 1 { &tools[0] } else { likeliest_baseline(&tools).expect("there are tools") };
-    let baseline = plan::baseline(arguments.baseline.as_ref(), usual, &tools)?;
+    let baseline = plan::baseline(arguments, &tools, false)?;
 
     let mut conditions = vec!["1".to_owned()];
     conditions.extend(guess.exclusions.iter().map(|exclusion| format!("({exclusion}) IS NOT 1")));

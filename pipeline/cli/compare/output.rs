@@ -53,8 +53,8 @@ fn part_as_json(part: &Part, outcome: &Outcome) -> Value {
             entry.insert(column.name.clone(), json!(column.get(row).to_value()));
         }
         entry["significant"] = (entry["significant"] == 1).into();
-        if let Some(full) = entry["benchmark"].as_str().and_then(|shown| outcome.full_names.get(shown)) {
-            entry["benchmark"] = full.as_str().into();
+        if let Some(shown) = entry["benchmark"].as_str() {
+            entry["benchmark"] = outcome.full_name(shown).into();
         }
         benchmarks.push(entry);
     }

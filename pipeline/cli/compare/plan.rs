@@ -8,13 +8,13 @@ use crate::analyze::Engine;
 use crate::analyze::compare::Comparison;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, some_of};
 use crate::data::{Better, Table};
+use crate::init::{is_reference, likeliest_baseline};
 use crate::read::File;
 use crate::recipe::{self, Layer, Overrides, Recipe};
 use crate::report::{self, Report};
-use crate::table::PrintTable;
+use crate::table::{PrintTable, ROWS_ON_A_PAGE};
 
 const ROWS: &str = "rows";
-const ROWS_ON_A_PAGE: usize = 40;
 /// The table lists the benchmarks that a side lacks, and its notes give the direction.
 const SAID_IN_TABLE: [Code; 4] = [Code::MissingRuns, Code::UnknownDirection, Code::NothingSolved, Code::NotPositive];
 
@@ -46,7 +46,7 @@ pub struct Outcome {
     measures: Vec<Measure>,
     pub tools: Vec<String>,
     pub baseline: String,
-    pub full_names: IndexMap<String, String>,
+    full_names: IndexMap<String, String>,
 }
 
 /// What came of one measure.
@@ -75,14 +75,19 @@ pub fn keys<const N: usize>(entries: [(&str, Value); N]) -> Keys {
     entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
 }
 
-/// `given` if it is one of the tools, else `usual`.
-pub fn baseline(given: Option<&String>, usual: &String, tools: &[String]) -> Result<String> {
-    let baseline = given.unwrap_or(usual);
-    if !tools.contains(baseline) {
-        return Err(Diagnostic::usage(format!("nothing is named `{baseline}`"))
-            .help(format!("name one of {}", some_of(tools, 8))));
+/// `is_ordered`: the user typed the tools of one file in their order. A gate must not rest on a mere guess, which may turn it round.
+pub fn baseline(arguments: &Arguments, tools: &[String], is_ordered: bool) -> Result<String> {
+    let choices = format!("name one of {} with --baseline", some_of(tools, 8));
+    let references = tools.iter().filter(|tool| is_reference(tool)).count();
+    match &arguments.baseline {
+        Some(given) if tools.contains(given) => Ok(given.clone()),
+        Some(given) => Err(Diagnostic::usage(format!("nothing is named `{given}`")).help(choices)),
+        None if arguments.paths.len() > 1 => Ok(tools[0].clone()),
+        None if arguments.fail_above.is_some() && references != 1 && !is_ordered => {
+            Err(Diagnostic::usage("--fail-above must know the baseline").help(choices))
+        }
+        None => Ok(likeliest_baseline(tools).expect("there are tools").clone()),
     }
-    Ok(baseline.clone())
 }
 
 impl Plan {
@@ -100,7 +105,7 @@ impl Plan {
                 ("baseline", self.baseline.as_str().into()),
                 ("repeats", "median".into()),
                 ("alpha", arguments.alpha.into()),
-                ("correction", format!("{:?}", arguments.correction).to_lowercase().into()),
+                ("correction", arguments.correction.word().into()),
             ]);
             comparison.extend(measure.better.map(|better| ("better".to_owned(), better.word().into())));
             comparison.extend(self.keys.clone());
@@ -158,6 +163,11 @@ impl Plan {
 }
 
 impl Outcome {
+    /// Of a benchmark as the tables show it.
+    pub fn full_name<'a>(&'a self, shown: &'a str) -> &'a str {
+        self.full_names.get(shown).map_or(shown, String::as_str)
+    }
+
     pub fn parts(&self) -> Vec<Part<'_>> {
         let analysis = &self.report.analysis;
         let mut parts = Vec::new();

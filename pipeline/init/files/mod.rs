@@ -22,7 +22,7 @@ use super::sense::{Class, Sense};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings};
 use crate::base::{disk, paths as file_paths};
 use crate::read::find::{self, Found};
-use crate::read::harness::criterion;
+use crate::read::harness::{self, criterion};
 use crate::read::{self, archive};
 use crate::recipe::{Format, Source};
 
@@ -60,6 +60,8 @@ pub struct Inventory {
     pub left_out: LeftOut,
     /// Every file that a pattern might take in, but for those that are empty.
     pub all_names: Vec<String>,
+    /// The paths of the command line, as the files' names start with them.
+    pub arguments: Vec<String>,
     /// Folders were named, which may get more files.
     pub is_open: bool,
 }
@@ -76,6 +78,7 @@ impl Inventory {
         self.is_open = true;
         for path in arguments {
             let name = file_paths::with_slashes(&file_paths::join(Path::new(""), &file_paths::with_slashes(path)));
+            self.arguments.push(name.trim_end_matches('/').to_owned());
             if path.is_dir() {
                 let files = find::files_under(path, usize::MAX, None, warnings)?;
                 let files = files.into_par_iter().map(|file| file.under(name.trim_end_matches('/')));
@@ -171,6 +174,10 @@ impl Inventory {
         }
         for cluster in clusters {
             self.drafts.extend(by_measure(cluster.into_draft()));
+        }
+        for files in known.values_mut() {
+            let copies = harness::take_second_exports(files);
+            self.left_out.add("the JSON file beside it has the same runs", copies.iter().map(|file| &file.name));
         }
         self.drafts.extend(known.into_iter().map(|(format, files)| Draft::new(format, files, given.keys_for(format))));
         self.drafts.extend(log_drafts);

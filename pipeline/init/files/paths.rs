@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use toml::Table as Keys;
 
 use super::Inventory;
@@ -12,6 +12,8 @@ use crate::init::draft::names;
 use crate::read::find;
 
 const MOST_EXCEPTIONS: usize = 20;
+/// More folders get one pattern for all, if that meets no other.
+const MOST_LISTED: usize = 6;
 const SAMPLE_FILES: usize = 1000;
 const WILDCARDS: [char; 6] = ['*', '?', '[', ']', '{', '}'];
 
@@ -47,55 +49,92 @@ fn by_extension(files: &[&str]) -> String {
     format!("{}{depth}*{ending}", folder.replace(WILDCARDS, "?"))
 }
 
-/// The files that a pattern may meet and that are not the source's.
-fn strangers(files: &[&str], inventory: &Inventory) -> Vec<String> {
-    let mut all = Vec::new();
-    if !inventory.is_open {
-        let folder = shared_folder(files);
-        let depth = files.iter().map(|file| file[folder.len()..].split('/').count()).max().unwrap_or(1);
-        let beside = find::files_under(Path::new(folder), depth, None, &mut Default::default()).unwrap_or_default();
-        all.extend(beside.into_iter().map(|file| format!("{folder}{}", file.name)));
-    } else if inventory.all_names.len() == files.len() {
-        return all;
+fn named_folders(inventory: &Inventory) -> foldhash::HashSet<&str> {
+    if inventory.is_open { inventory.arguments.iter().map(String::as_str).collect() } else { Default::default() }
+}
+
+fn folder_among<'a>(folders: &foldhash::HashSet<&str>, file: &'a str) -> Option<&'a str> {
+    file.match_indices('/').map(|(at, _)| &file[..at]).find(|folder| folders.contains(folder))
+}
+
+/// A pattern for each folder of the command line, which meets nothing beside those.
+fn by_argument(files: &[&str], inventory: &Inventory) -> Vec<String> {
+    let named = named_folders(inventory);
+    let mut parts: IndexMap<Option<&str>, Vec<&str>> = IndexMap::new();
+    for file in files {
+        parts.entry(folder_among(&named, file)).or_default().push(file);
+    }
+    parts.values().map(|files| by_extension(files)).collect()
+}
+
+/// The files that some patterns may meet and that are not the source's.
+fn strangers(patterns: &[String], files: &[&str], inventory: &Inventory) -> Vec<String> {
+    // The inventory knows all that is in these.
+    let named = named_folders(inventory);
+    let mut all = if inventory.all_names.len() > files.len() { inventory.all_names.clone() } else { Vec::new() };
+    for pattern in patterns {
+        let (folder, rest) = find::split_at_wildcard(pattern, Path::new(""));
+        if !named.contains("") && folder_among(&named, folder).is_none() {
+            let depth = if rest.contains("**") { usize::MAX } else { rest.split('/').count() };
+            let beside = find::files_under(Path::new(folder), depth, None, &mut Default::default()).unwrap_or_default();
+            let names = beside.into_iter().map(|file| format!("{folder}{}", file.name));
+            all.extend(names.filter(|name| folder_among(&named, name).is_none()));
+        }
     }
     let own: foldhash::HashSet<&str> = files.iter().copied().collect();
-    all.extend(inventory.all_names.iter().cloned());
     all.retain(|name| !own.contains(name.as_str()));
     all
+}
+
+/// The choices of patterns, the best first, each with whether it gives the columns.
+fn choices(
+    files: &[&str],
+    segments: &[Segment],
+    fields: &[Option<String>],
+    inventory: &Inventory,
+) -> Vec<(Vec<String>, bool)> {
+    let is_plain = |segment: &Segment| match segment {
+        Segment::Fixed(text) => !text.contains(WILDCARDS),
+        Segment::Field(field) => !field.texts.iter().any(|text| text.contains('/')),
+    };
+    let fits_braces = cuts::fits_braces(segments) && segments.iter().all(is_plain);
+    let mut choices = Vec::new();
+    if fits_braces && files.len() > 1 {
+        choices.push((vec![cuts::with_braces(segments, fields)], true));
+    }
+    if inventory.is_open || (files.len() > 1 && !fits_braces) {
+        let place = if fields.iter().any(Option::is_some) { choices.len() } else { 0 };
+        let is_short = inventory.is_open && inventory.arguments.len() <= MOST_LISTED;
+        choices
+            .insert(place, (if is_short { by_argument(files, inventory) } else { vec![by_extension(files)] }, false));
+    }
+    if inventory.is_open && inventory.arguments.len() > MOST_LISTED {
+        choices.push((by_argument(files, inventory), false));
+    }
+    choices
 }
 
 /// `path`, and perhaps `except` and `fields`. `fields` has the column, if any, of each field of the paths.
 pub fn keys(files: &[&str], fields: &[Option<String>], inventory: &Inventory) -> Keys {
     let segments = cuts::split(files);
     let has_columns = fields.iter().any(Option::is_some);
-    let is_plain = |segment: &Segment| match segment {
-        Segment::Fixed(text) => !text.contains(WILDCARDS),
-        Segment::Field(field) => !field.texts.iter().any(|text| text.contains('/')),
-    };
-    let fits_braces = cuts::fits_braces(&segments) && segments.iter().all(is_plain);
-
-    // Each pattern, and whether it gives the columns.
-    let mut patterns = Vec::new();
-    if fits_braces && files.len() > 1 {
-        patterns.push((cuts::with_braces(&segments, fields), true));
-    }
-    if inventory.is_open || (files.len() > 1 && !fits_braces) {
-        patterns.insert(if has_columns { patterns.len() } else { 0 }, (by_extension(files), false));
-    }
-    let strangers = strangers(files, inventory);
-    let is_left_out = |name: &&String| inventory.left_out.0.values().any(|files| files.contains(name));
-    let mut choices = Vec::new();
-    for (pattern, gives_columns) in patterns {
-        let Ok(glob) = find::glob(&pattern) else { continue };
-        let taken: Vec<&String> = strangers.iter().filter(|name| glob.is_match(name)).collect();
-        if taken.is_empty() || (inventory.is_open && taken.len() <= MOST_EXCEPTIONS && taken.iter().all(is_left_out)) {
-            choices.push((pattern, gives_columns, taken));
+    let is_left_out = |name: &String| inventory.left_out.0.values().any(|files| files.contains(name));
+    let mut best = None;
+    for (patterns, gives_columns) in choices(files, &segments, fields, inventory) {
+        let Ok(globs) = patterns.iter().map(|one| find::glob(one)).collect::<Result<Vec<_>, _>>() else { continue };
+        let mut taken = strangers(&patterns, files, inventory);
+        taken.retain(|name| globs.iter().any(|glob| glob.is_match(name)));
+        if taken.is_empty() {
+            best = Some((patterns, gives_columns, taken));
+            break;
+        }
+        if best.is_none() && inventory.is_open && taken.len() <= MOST_EXCEPTIONS && taken.iter().all(is_left_out) {
+            best = Some((patterns, gives_columns, taken));
         }
     }
 
     let mut keys = Keys::new();
-    let best = choices.into_iter().min_by_key(|(.., taken)| !taken.is_empty());
-    keys.insert("path".to_owned(), best.as_ref().map_or_else(|| names(files), |(pattern, ..)| pattern.as_str().into()));
+    keys.insert("path".to_owned(), best.as_ref().map_or_else(|| names(files), |(pattern, ..)| names(pattern)));
     let (_, gives_columns, taken) = best.unwrap_or_default();
     if !taken.is_empty() {
         keys.insert("except".to_owned(), names(&taken.iter().map(|name| as_named(name)).collect::<Vec<_>>()));

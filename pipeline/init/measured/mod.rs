@@ -4,7 +4,6 @@ mod displays;
 mod scaling;
 mod studies;
 
-use indexmap::IndexMap;
 use serde_json::json;
 use toml::Table as Keys;
 
@@ -13,59 +12,26 @@ use super::chapter::{Chapter, fill, on_one_line, source_lines};
 use super::draft::{names, quoted, written};
 use super::sense::likeliest_baseline;
 use crate::analyze::sql::literal;
-use crate::base::diagnostic::{Result, counted, some_of};
+use crate::base::diagnostic::{Code, Diagnostic, Result, counted, some_of};
 use crate::data::names::snake_case;
-use crate::data::{Cell, Table};
+use crate::data::{Better, Cell, Table};
+use crate::read::harness::{MetricRows, SKIPPED, metrics_in};
 
 /// The recipe names the others.
 const MOST_METRICS: usize = 4;
 
-/// The rows of one metric.
-struct Metric<'a> {
-    name: &'a str,
-    unit: Option<&'a str>,
-    better: Option<&'a str>,
-    rows: Vec<u32>,
-}
-
-impl Metric<'_> {
-    fn condition(&self, table: &Table) -> Result<String> {
-        let (metrics, units, statuses) = (table.column("metric")?, table.column("unit")?, table.column("status")?);
-        let of_name = || table.all_rows().into_iter().filter(|&row| metrics.get(row) == Cell::Text(self.name));
-        let mut condition = format!("metric = {}", literal(self.name.into()));
-        if of_name().any(|row| units.get(row).text() != self.unit) {
-            condition += &format!(" AND unit IS {}", literal(self.unit.into()));
-        }
-        if of_name().any(|row| statuses.get(row) == Cell::Text(SKIPPED)) {
-            condition += &format!(" AND status != '{SKIPPED}'");
-        }
-        Ok(condition)
+/// The shortest SQL for a metric's rows.
+fn condition(metric: &MetricRows, table: &Table) -> Result<String> {
+    let (metrics, units, statuses) = (table.column("metric")?, table.column("unit")?, table.column("status")?);
+    let of_name = || table.all_rows().into_iter().filter(|&row| metrics.get(row) == Cell::Text(metric.name));
+    let mut condition = format!("metric = {}", literal(metric.name.into()));
+    if of_name().any(|row| units.get(row).text() != metric.unit) {
+        condition += &format!(" AND unit IS {}", literal(metric.unit.into()));
     }
-}
-
-/// What the benchmark's author chose not to run.
-const SKIPPED: &str = "skipped";
-
-/// The metric that `--measure` names, else the primary ones.
-fn metrics<'a>(table: &'a Table, chosen: Option<&str>) -> Result<Vec<Metric<'a>>> {
-    let [names, units, betters, primary, statuses] =
-        ["metric", "unit", "better", "is_primary", "status"].map(|name| table.column(name));
-    let (names, units, betters, primary, statuses) = (names?, units?, betters?, primary?, statuses?);
-    let mut metrics: IndexMap<(Cell, Cell), Metric> = IndexMap::new();
-    for row in table.all_rows() {
-        let name = names.get(row).text().expect("a metric has a name");
-        let is_wanted = chosen.map_or(primary.get(row).is_true(), |chosen| chosen == name);
-        if is_wanted && statuses.get(row) != Cell::Text(SKIPPED) {
-            let new = || Metric { name, unit: units.get(row).text(), better: None, rows: Vec::new() };
-            let metric = metrics.entry((names.get(row), units.get(row))).or_insert_with(new);
-            metric.better = metric.better.or(betters.get(row).text());
-            metric.rows.push(row);
-        }
+    if of_name().any(|row| statuses.get(row) == Cell::Text(SKIPPED)) {
+        condition += &format!(" AND status != '{SKIPPED}'");
     }
-    let mut metrics: Vec<Metric> = metrics.into_values().collect();
-    // Those that say which end is good make the surer comparison.
-    metrics.sort_by_key(|metric| metric.better.is_none());
-    Ok(metrics)
+    Ok(condition)
 }
 
 /// A study with what it is called in the recipe.
@@ -78,19 +44,19 @@ pub struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn assumptions(&self, metrics: &[Metric], baseline: Option<&String>) -> Result<Vec<String>> {
+    fn assumptions(&self, metrics: &[MetricRows], baseline: Option<&String>) -> Result<Vec<String>> {
         let Study { draft, table, tool, .. } = self.study;
         let files = draft.names();
         let mut lines =
             vec![format!("{} in the format {}: {}", counted(files.len(), "file"), draft.format, some_of(&files, 3))];
         if let Some(baseline) = baseline {
-            let tools = self.study.tools(&table.all_rows())?;
+            let tools = self.study.tools(&table.all_rows());
             lines.push(format!("tool: {} ({}: {})", tool.join(" and "), tools.len(), some_of(&tools, 4)));
             lines.push(format!("baseline: {baseline}"));
         }
         for metric in metrics {
             let unit = metric.unit.map_or(String::new(), |unit| format!(" in {unit}"));
-            let direction = metric.better.map_or("the files do not say which end".to_owned(), String::from);
+            let direction = metric.better.map_or("the files do not say which end", Better::word);
             lines.push(format!("measure: {}{unit}, {direction} is better", metric.name));
         }
         let mut others: Vec<&str> =
@@ -103,18 +69,21 @@ impl Writer<'_> {
     }
 
     pub fn chapter(&self, has_figures: bool) -> Result<Chapter> {
-        let Study { draft, table, tool, renamed } = self.study;
-        let mut metrics = metrics(table, self.measure)?;
+        let Study { draft, table, tool, benchmark, renamed, .. } = self.study;
+        let mut metrics = metrics_in(table, &table.all_rows(), self.measure)?;
+        // Those that say which end is good make the surer comparison.
+        metrics.sort_by_key(|metric| metric.better.is_none());
         let baseline =
-            if tool.is_empty() { None } else { likeliest_baseline(&self.study.tools(&table.all_rows())?).cloned() };
+            if tool.is_empty() { None } else { likeliest_baseline(&self.study.tools(&table.all_rows())).cloned() };
         if let Some(baseline) = &baseline {
             metrics.retain(|metric| {
-                self.study.tools(&metric.rows).is_ok_and(|tools| tools.len() > 1 && tools.contains(baseline))
+                let tools = self.study.tools(&metric.rows);
+                tools.len() > 1 && tools.contains(baseline)
             });
         }
         metrics.truncate(MOST_METRICS);
         if metrics.is_empty() {
-            return Err(studies::no_metric(table, self.measure));
+            return Err(Diagnostic::new(Code::CannotGuess, "the files have no metric in common"));
         }
 
         let mut described = Vec::new();
@@ -134,7 +103,7 @@ impl Writer<'_> {
                 metric,
                 &if tool.is_empty() { format!("{prefix}rows") } else { format!("{comparison}_all") },
             )?;
-            context["where"] = quoted(&metric.condition(table)?).into();
+            context["where"] = quoted(&condition(metric, table)?).into();
             context["baseline"] = baseline.as_deref().map(quoted).into();
             context["prefix"] = prefix.into();
             context["comparison"] = comparison.into();
@@ -148,6 +117,7 @@ impl Writer<'_> {
             "prefix": self.prefix, "data": if self.prefix.is_empty() { "runs".to_owned() } else { format!("{}data", self.prefix) },
             "source": source_lines(draft, &self.location), "metrics": described, "has_figures": has_figures,
             "tool": (!tool.is_empty()).then(|| written(&names(tool))),
+            "benchmark": written(&names(benchmark)),
             "rename": (!renamed.is_empty()).then(|| written(&renamed.clone().into())),
         });
         let recipe = fill("source.toml", &context)? + &fill("measured.toml", &context)?;

@@ -3,12 +3,13 @@
 use indexmap::{IndexMap, IndexSet};
 use serde_json::{Value, json};
 
+use super::Study;
 use super::displays::{heading, is_wide_ranging, plain};
-use super::{Metric, Study};
 use crate::analyze::sql::{literal, quoted_if_needed};
 use crate::base::diagnostic::Result;
 use crate::data::{Cell, Column, Role};
 use crate::init::draft::quoted;
+use crate::read::harness::MetricRows;
 use crate::stats;
 
 const MOST_PLOTS: usize = 2;
@@ -24,6 +25,18 @@ struct Plot<'a> {
 
 fn label(parameter: &Column) -> &str {
     parameter.label.as_deref().unwrap_or(&parameter.name)
+}
+
+/// The characters of the package or the file that a family starts with, and that its short name does without.
+fn package_length(family: Cell, short_name: Cell) -> usize {
+    let (family, short_name) = (family.to_string(), short_name.to_string());
+    for (at, _) in family.match_indices(['.', ':']) {
+        let (package, rest) = family.split_at(at + 1);
+        if !rest.is_empty() && short_name.starts_with(rest) {
+            return package.chars().count();
+        }
+    }
+    0
 }
 
 impl<'a> Plot<'a> {
@@ -46,7 +59,7 @@ impl<'a> Plot<'a> {
             if points.len() != benchmarks.distinct_in(&rows).len() || points.len() == own.len() {
                 continue;
             }
-            let count = own.len() * study.tools(&rows)?.len();
+            let count = own.len() * study.tools(&rows).len();
             if curves + count > MOST_CURVES {
                 plot.has_all_families = false;
                 continue;
@@ -63,18 +76,8 @@ impl<'a> Plot<'a> {
         let (families, short_names) = (study.table.column("family")?, study.table.column("short_name")?);
         let mut parts = Vec::new();
         if self.families.len() > 1 || !is_comparison {
-            // A package or a file that the short names do without is left out here too.
-            let skipped = |&row: &u32| {
-                let family = families.get(row).to_string();
-                let starts = family.match_indices(['.', ':']).map(|(at, _)| at + 1);
-                let short = short_names.get(row).to_string();
-                starts
-                    .filter(|&at| at < family.len() && short.starts_with(&family[at..]))
-                    .map(|at| family[..at].chars().count())
-                    .next()
-                    .unwrap_or(0)
-            };
-            let skips: IndexSet<usize> = self.rows.iter().map(skipped).collect();
+            let skips: IndexSet<usize> =
+                self.rows.iter().map(|&row| package_length(families.get(row), short_names.get(row))).collect();
             parts.push(match Vec::from_iter(skips)[..] {
                 [skip] if skip > 0 => format!("substr(family, {})", skip + 1),
                 _ => "family".to_owned(),
@@ -102,7 +105,11 @@ impl<'a> Plot<'a> {
 }
 
 /// `from` is the table that has a row for each point.
-pub fn plots(study: &Study, metric: &Metric, from: &str) -> Result<Value> {
+pub fn plots(study: &Study, metric: &MetricRows, from: &str) -> Result<Value> {
+    // A curve would join the points of several workloads.
+    if study.benchmark.len() > 1 {
+        return Ok(json!([]));
+    }
     let table = &study.table;
     let (names, means) = (table.column("family")?, table.column("mean")?);
     let mut families: IndexMap<&str, Vec<u32>> = IndexMap::new();

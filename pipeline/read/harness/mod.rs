@@ -8,6 +8,7 @@ pub mod hyperfine;
 pub mod jmh;
 pub mod lab;
 mod measurement;
+mod metrics;
 mod names;
 pub mod nsys;
 pub mod nvbench;
@@ -24,6 +25,7 @@ pub mod time;
 use std::fmt::Display;
 
 pub use self::measurement::{Measurement, Metric, Sample, Setting, Summary, Values};
+pub use self::metrics::{MetricRows, SKIPPED, metrics_in};
 pub use self::tables::{MEASUREMENTS, OBSERVATIONS, SAMPLES};
 use super::find::Found;
 use super::sheet::{self, Literals, Sheet};
