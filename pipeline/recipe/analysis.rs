@@ -319,7 +319,7 @@ impl Compare {
     /// The endings of the names of its tables.
     pub fn tables(&self) -> Vec<&'static str> {
         let mut endings = vec!["runs", "tools", "pairs", "ratios", "families"];
-        if self.repeats.is_some() {
+        if self.repeats.is_some() && self.baseline.is_some() {
             endings.push("changes");
         }
         if self.all_pairs {

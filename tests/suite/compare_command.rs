@@ -335,3 +335,14 @@ fn a_flag_that_would_do_nothing_is_refused() {
     assert_eq!(described(&folder, &["n.txt", "--tool", "n"]), "A 6 -0.5");
     folder.run(&["compare", "n.txt", "--tool", "value"]).exits(2).says(&["no parameter `value`"]);
 }
+
+#[test]
+fn there_are_no_changes_without_a_baseline_and_no_ranks_without_a_tool() {
+    let compare =
+        "[compare.c]\nfrom = 'runs'\ntool = 'tool'\nbenchmark = 'benchmark'\nmeasure = 'time'\nrepeats = 'mean'";
+    let folder =
+        Folder::project("tool,benchmark,time\na,x,1\nb,x,2\n", &format!("{compare}\n[table.t]\nfrom = 'c_changes'"));
+    folder.fails(&["build"], &["c_changes"]);
+    folder.write("r.csv", "tool,benchmark,time\na,x,1\n,x,2\n");
+    folder.fails(&["query", "SELECT friedman_p(time, tool, benchmark) FROM runs", "r.csv"], &["without a tool"]);
+}

@@ -184,7 +184,7 @@ impl Engine<'_> {
         let ratios = self.add_table(maker.ratios(&runs, &scorer))?;
         let mut tables = summaries(&maker, &scorer, &standings, &runs);
         tables.extend(spec.whole_table.as_ref().map(|whole| whole::table(whole, &legend, &scorer, &runs)));
-        if spec.repeats.is_some() {
+        if spec.repeats.is_some() && baseline.is_some() {
             tables.push(changes_table::table(&maker, &scorer, &runs));
         }
         if spec.all_pairs {
