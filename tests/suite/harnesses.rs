@@ -36,20 +36,30 @@ fn a_go_name_may_end_in_a_number_of_its_own() {
 
 #[test]
 fn a_go_failure_stands_for_all_that_it_kept_from_running() {
-    let good = "BenchmarkA-8 1 5 ns/op 3 B/op\nBenchmarkB/x-8 1 5 ns/op\nBenchmarkB/y-8 1 5 ns/op\n";
+    let good =
+        "pkg: example.org/a\nBenchmarkA-8 1 5 ns/op 3 B/op\nBenchmarkB/x-8 1 5 ns/op\nBenchmarkB/y-8 1 5 ns/op\n";
     let all_of_a = "A-8,time;A-8,allocated";
     for (text, failed) in [
         ("--- FAIL: BenchmarkA\n", all_of_a),
         ("BenchmarkA-8 \tpanic: boom\n", all_of_a),
         ("BenchmarkA\nfatal error: out of memory\n", all_of_a),
-        ("BenchmarkA-8 \tsignal: killed\nFAIL\texample.org/a\t1.0s\n", all_of_a),
+        ("BenchmarkA-8 \tsignal: killed\nFAIL\n", all_of_a),
+        (
+            "pkg: example.org/a\nBenchmarkA-8 1 5 ns/op 3 B/op\nexit status 1\nFAIL\texample.org/a\t1.0s\n",
+            "B/x-8,time;B/y-8,time",
+        ),
+        ("BenchmarkC-8 1 5 ns/op\nFAIL\texample.org/other [build failed]\n", ""),
+        ("--- FAIL: BenchmarkA\nFAIL\texample.org/a\t1.0s\n", all_of_a),
         ("--- FAIL: BenchmarkB\n", "B/x-8,time;B/y-8,time"),
-        ("BenchmarkB/x-8 1 5 ns/op\npanic: boom\n\nexample.org/a.BenchmarkB.func1(0xc0)\n", "B/y-8,time"),
+        (
+            "pkg: example.org/a\nBenchmarkB/x-8 1 5 ns/op\npanic: boom\n\nexample.org/a.BenchmarkB.func1(0xc0)\n",
+            "B/y-8,time",
+        ),
         ("BenchmarkA-8 1 5 ns/op\nFAIL\n", ""),
     ] {
         let folder = Folder::with(&[("good.txt", good), ("new.txt", text)]);
         let sql = "SELECT benchmark, metric FROM measurements WHERE status = 'failed' AND suite = 'new'";
-        assert_eq!(folder.query(sql, &["good.txt", "new.txt"]), failed, "{text}");
+        assert_eq!(folder.query(sql, &["good.txt", "new.txt", "--format", "gobench"]), failed, "{text}");
     }
 }
 

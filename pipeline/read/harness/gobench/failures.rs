@@ -6,6 +6,9 @@ use indexmap::{IndexMap, IndexSet};
 use super::{FAILED, PACKAGE, split_suffix};
 use crate::read::harness::Measurement;
 
+/// In the place of a name.
+pub const WHOLE_PACKAGE: &str = "";
+
 /// What has results in some file, by each name that a failure of it may be reported under.
 fn by_reported_name(results: &[Measurement]) -> IndexMap<&str, Vec<&Measurement>> {
     let mut seen = IndexSet::new();
@@ -17,7 +20,7 @@ fn by_reported_name(results: &[Measurement]) -> IndexMap<&str, Vec<&Measurement>
         }
         let stem = split_suffix(name).map(|(stem, _)| stem);
         let parents = name.match_indices('/').map(|(at, _)| &name[..at]);
-        for reported in parents.chain(stem).chain([name]) {
+        for reported in parents.chain(stem).chain([name, WHOLE_PACKAGE]) {
             known.entry(reported).or_default().push(one);
         }
     }
@@ -43,19 +46,26 @@ pub fn spread(all: Vec<Measurement>) -> Vec<Measurement> {
     let known = by_reported_name(&results);
     let mut places: IndexMap<_, usize> = results.iter().map(key).zip(0..).collect();
     let mut named = Vec::new();
+    let mut seen = IndexSet::new();
     for failure in failures {
+        let is_package = failure.benchmark == WHOLE_PACKAGE;
         let Some(all_meant) = known.get(failure.benchmark.as_str()) else {
-            named.push(failure);
+            if !is_package {
+                named.push(failure);
+            }
             continue;
         };
         // A package's first trial comes before its name is printed.
         let is_beside = |one: &Measurement| one.detail("package") == failure.detail("package");
-        let has_package = all_meant.iter().any(|one| is_beside(one));
+        let has_package = is_package || all_meant.iter().any(|one| is_beside(one));
         for meant in all_meant.iter().filter(|one| !has_package || is_beside(one)) {
             let one = named_as(&failure, meant);
             // What has results in this file got past its first trial, so only its own name can mean it.
             if one.benchmark == failure.benchmark || !places.contains_key(&key(&one)) {
-                named.push(one);
+                // A benchmark that a crash is laid to is in its package too.
+                if seen.insert(key(&one)) || !is_package {
+                    named.push(one);
+                }
             }
         }
     }

@@ -94,6 +94,8 @@ struct Parser<'a> {
     announced: Option<&'a str>,
     /// The test binary crashed, and only its stack trace can say in which benchmark.
     seeks_culprit: bool,
+    /// A benchmark of this package said that it failed, and the others went on.
+    is_failure_explained: bool,
     failed: Vec<Measurement>,
 }
 
@@ -145,10 +147,25 @@ impl<'a> Parser<'a> {
         self.seeks_culprit = running.is_none();
     }
 
+    /// It did not build, a test failed, or its process died.
+    fn end_failed_package(&mut self, line: usize, package: &str, warnings: &mut Warnings) {
+        if std::mem::take(&mut self.is_failure_explained) {
+            return;
+        }
+        let place = format_args!("{package} in {}:{line}", self.file.name);
+        warnings.case(Code::FailedRun, "a package failed, so some of its benchmarks may not have run", place);
+        let mut settings = self.settings();
+        settings.retain(|setting| setting.name != PACKAGE);
+        settings.push(Setting::new(PACKAGE, package));
+        let whole = Measurement { settings, ..Measurement::new(self.file, line, failures::WHOLE_PACKAGE) };
+        self.failed.push(whole.failed(self.metric("ns/op"), FAILED));
+    }
+
     fn line(&mut self, number: usize, line: &'a str, warnings: &mut Warnings) {
         let words: Vec<&str> = line.split_whitespace().collect();
         if let Some((_, failure)) = line.split_once("--- FAIL: ") {
             self.add_failure(number, name_in(failure));
+            self.is_failure_explained |= name_in(failure).is_some();
         } else if line.contains("--- SKIP: ") {
             (self.waiting, self.announced) = (None, None);
         } else if let Some(name) = name_in(line) {
@@ -167,6 +184,9 @@ impl<'a> Parser<'a> {
         } else if words.first() == Some(&"FAIL") && (words.len() == 1 || line.starts_with("FAIL\t")) {
             // The process was killed, or it exited.
             self.add_failure(number, self.running());
+            if let Some(package) = words.get(1) {
+                self.end_failed_package(number, package, warnings);
+            }
         } else if self.seeks_culprit
             && let Some(name) = function_in(line)
         {
@@ -198,7 +218,9 @@ impl<'a> Parser<'a> {
         }
         let mut by_name: IndexMap<_, Measurement> = IndexMap::new();
         for failure in self.failed.iter().filter(|one| !parents.contains(one.benchmark.as_str())) {
-            super::warn_of_failure(&failure.benchmark, warnings);
+            if failure.benchmark != failures::WHOLE_PACKAGE {
+                super::warn_of_failure(&failure.benchmark, warnings);
+            }
             let blank = || Measurement { values: Values::Samples(Vec::new()), ..failure.clone() };
             let all = by_name.entry((&failure.benchmark, &failure.settings)).or_insert_with(blank);
             all.push(Sample::new(failure.line, 1, all.samples().len() + 1, Err(FAILED)));
@@ -309,6 +331,7 @@ fn read(file: &File, _: &Request, warnings: &mut Warnings) -> Result<Output> {
         waiting: None,
         announced: None,
         seeks_culprit: false,
+        is_failure_explained: false,
         failed: Vec::new(),
     };
     for (number, line) in numbered(&text) {
