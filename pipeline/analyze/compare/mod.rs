@@ -12,6 +12,7 @@ mod legend;
 mod named;
 mod pairing;
 mod renames;
+mod repeated_files;
 mod repeats;
 mod score;
 mod statistic;

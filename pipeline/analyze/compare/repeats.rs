@@ -10,8 +10,6 @@ use crate::data::{Authority, Cell, Cells, Column, FILE, Fate, Groups, LINE, NO_R
 use crate::recipe::{Centre, Compare};
 use crate::stats;
 
-const FAR_APART: f64 = 3.0;
-
 /// What the samples of a benchmark are.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum SampleKind {
@@ -84,25 +82,6 @@ impl<'a> Runs<'a> {
         members.into_values().collect()
     }
 
-    /// Warns where a harness's files differ so much that they may have run one benchmark on several inputs.
-    fn check_files(&self, records: &[Vec<u32>], key: &[String], warnings: &mut Warnings) {
-        let (Some(_), Some(files)) = (self.table.with_role(Role::Process), self.table.find(FILE)) else { return };
-        let message = format!("some files are taken for repeats, though they differ more than {FAR_APART} times");
-        let warning = Diagnostic::new(Code::DoubtfulData, message).help(
-            "if they ran other inputs, name them for those, as in size10.txt; in a recipe, add `suite` to `benchmark`",
-        );
-        for rows in records {
-            let of_files = rows.chunk_by(|&a, &b| is_same(files, a, b));
-            let means: Vec<f64> = of_files.filter_map(|rows| stats::mean(&self.measure.numbers_in(rows))).collect();
-            if let (Some(least), Some(most)) = (stats::min(&means), stats::max(&means))
-                && least > 0.0
-                && most > least * FAR_APART
-            {
-                warnings.add_case(warning.clone(), self.table.joined(key, rows[0], " on "));
-            }
-        }
-    }
-
     /// That of one record alone.
     fn kind(&self, rows: &[u32]) -> SampleKind {
         match &self.processes {
@@ -147,7 +126,7 @@ impl<'a> Runs<'a> {
     }
 }
 
-fn is_same(column: &Column, a: u32, b: u32) -> bool {
+pub fn is_same(column: &Column, a: u32, b: u32) -> bool {
     match &column.cells {
         // Texts are told apart by their codes, which is far quicker.
         Cells::Text(codes, _) => codes[a as usize] == codes[b as usize],
@@ -239,7 +218,7 @@ impl Repeats {
             ..samples
         };
         let samples: Vec<Samples> = numbered.into_iter().map(with_failures).collect();
-        runs.check_files(&used, &key, warnings);
+        super::repeated_files::check(table, runs.measure, &used, &key, warnings);
 
         let mut records =
             Table::new(&table.name, table.columns.iter().map(|column| shared(column, &groups, &leading)).collect());
