@@ -130,6 +130,15 @@ impl Draft {
         }
     }
 
+    /// Its files by the names that a build gives them, from which tools may take theirs.
+    pub fn files_as_named(&self) -> Vec<Found> {
+        let mut files = self.files.clone();
+        for file in &mut files {
+            file.name = super::as_named(&file.name);
+        }
+        files
+    }
+
     pub fn names(&self) -> Vec<&str> {
         self.files.iter().map(|file| file.name.as_str()).collect()
     }

@@ -97,9 +97,9 @@ fn of_benchexec(table: &Table, experiment: &mut Experiment, roles: &mut Roles) -
 
 fn of_hyperfine(draft: &mut Draft, table: &Table, experiment: &mut Experiment, roles: &mut Roles) -> Result<()> {
     let files = count(table, &[FILE])?;
+    // Files of one name in several folders are told apart by their paths.
+    let has_namesakes = count(table, &["suite"])? < files;
     if files > 1 {
-        // Files of one name in several folders are told apart by their paths.
-        let has_namesakes = count(table, &["suite"])? < files;
         roles.tool.push(if has_namesakes { "path" } else { "suite" }.to_owned());
         if has_namesakes {
             draft.set("fields", "(?<path>.*)/");
@@ -108,7 +108,9 @@ fn of_hyperfine(draft: &mut Draft, table: &Table, experiment: &mut Experiment, r
     let has_one_series_each = count(table, &[FILE, "series"])? == files;
     if parameters_of_hyperfine(table).is_empty() {
         if files > 1 && has_one_series_each && count(table, &["command"])? == files {
-            roles.benchmark.clear();
+            // Each command names its build too, so only the files' names can say which are alike.
+            let has_several = has_namesakes && count(table, &["suite"])? > 1;
+            roles.benchmark = if has_several { names(&["suite"]) } else { Vec::new() };
         }
     } else if !has_one_series_each {
         roles.tool.push("series".to_owned());
@@ -197,7 +199,7 @@ pub fn experiments(draft: &Draft, tables: &[Table], hints: &Hints) -> Result<Vec
         let mut part =
             Draft::new(draft.format, members.iter().map(|&at| draft.files[at].clone()).collect(), draft.keys.clone());
         // The names of BenchExec's tools depend on the files that are read together.
-        let table = read(&part, &part.files)?;
+        let table = read(&part, &part.files_as_named())?;
         let experiment = experiment(&mut part, table, hints)?;
         found.push((part, experiment));
     }
