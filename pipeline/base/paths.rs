@@ -64,9 +64,11 @@ pub fn extension(path: &str) -> String {
     unpacked_name(path).rsplit_once('.').map_or(String::new(), |(_, extension)| extension.to_lowercase())
 }
 
+pub const PACKED: [&str; 3] = [".gz", ".bz2", ".xz"];
+
 fn unpacked_name(path: &str) -> &str {
     let mut name = base_name(path);
-    for ending in [".gz", ".bz2", ".xz"] {
+    for ending in PACKED {
         name = name.strip_suffix(ending).unwrap_or(name);
     }
     name

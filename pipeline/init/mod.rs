@@ -36,7 +36,7 @@ pub use self::files::paths::as_named;
 pub use self::guess::{Guess, guess};
 use self::outline::Outline;
 pub use self::sense::{is_reference, likeliest_baseline};
-pub use self::workloads::{ToolsFile, workloads};
+pub use self::workloads::{ToolsFile, Workload, doubtful_repeats, workloads};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, some_of};
 use crate::base::paths;
 use crate::recipe::{self, Layer, builtin};

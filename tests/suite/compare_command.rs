@@ -346,3 +346,34 @@ fn there_are_no_changes_without_a_baseline_and_no_ranks_without_a_tool() {
     folder.write("r.csv", "tool,benchmark,time\na,x,1\n,x,2\n");
     folder.fails(&["query", "SELECT friedman_p(time, tool, benchmark) FROM runs", "r.csv"], &["without a tool"]);
 }
+
+#[test]
+fn a_guess_at_repeats_and_a_copy_are_named() {
+    let folder = Folder::with(&[]);
+    for side in ["old", "new"] {
+        for nth in 1..=4 {
+            folder.write(&format!("{side}/zstd-{nth}.txt"), go(&[("A", &[100 + nth, 110, 120])]));
+            folder.write(&format!("runs/{side}/run{nth}.txt"), go(&[("A", &[100 + nth, 110, 120])]));
+        }
+    }
+    folder.ok(&["compare", "old", "new"]).says(&["taken for repeats", "old/zstd-1.txt"]);
+    folder.ok(&["init", "old", "new"]);
+    folder.ok(&["build"]).says(&["Are these repeats"]);
+    assert_eq!(folder.ok(&["compare", "runs/old", "runs/new"]).stderr, "");
+    folder.write("runs/new/run5.txt", folder.read("runs/new/run1.txt"));
+    folder.ok(&["compare", "runs/old", "runs/new"]).says(&["runs/new/run1.txt and runs/new/run5.txt"]);
+    folder.write("runs/new/run5.txt", "");
+    folder.fails(&["compare", "runs/old", "runs/new", "--fail-above", "5%"], &["run5.txt", "has no results"]);
+}
+
+#[test]
+fn folders_in_one_argument_are_not_pooled() {
+    let folder = Folder::with(&[]);
+    for (input, factor) in [("small", 1), ("large", 2)] {
+        folder.write(&format!("r/{input}/old.txt"), go(&[("A", &[10 * factor])]));
+        folder.write(&format!("r/{input}/skip.txt"), go(&[("A", &[20 * factor])]));
+    }
+    folder.run(&["compare", "r"]).exits(2).says(&["several folders", "--tool suite"]);
+    assert_eq!(described(&folder, &["r", "--tool", "suite"]), "A large 1 1.0;A small 1 1.0");
+    assert!(!folder.ok(&["compare", "r/small/old.txt", "r/small/skip.txt"]).stderr.contains("success"));
+}

@@ -94,3 +94,34 @@ fn a_logs_own_lines_say_what_a_timed_run_was() {
     contains(&built(&folder, &["logs"]), &["format = \"time\""]);
     assert_eq!(folder.shown("main.benchmarks main.new.speedup", &[]), "2 4.00");
 }
+
+#[test]
+fn two_criterion_trees_are_compared_by_their_latest_runs_wherever_they_are() {
+    let data = Folder::with(&[]);
+    data.copy("tests/inputs/harness", "in");
+    for (run, time) in [
+        ("v1/g/a_b/4/new", "40.0"),
+        ("v1/g/a_b/4/before", "900.0"),
+        ("v2/g/a_b/4/new", "100.0"),
+        ("v2/g/a_b/4/before", "900.0"),
+    ] {
+        data.write(&format!("{run}/benchmark.json"), data.read("in/benchmark.json"));
+        data.write(&format!("{run}/sample.json"), data.read("in/sample.json").replace("40.0", time));
+    }
+    let folder = Folder::with(&[]);
+    built(&folder, &[data.path("v1").to_str().unwrap(), data.path("v2").to_str().unwrap()]);
+    // One iteration takes 10, and two take 40 or 100.
+    assert_eq!(folder.query("SELECT baseline_value, value FROM main_changes", &[]), "15,30");
+}
+
+#[test]
+fn files_of_one_name_are_one_benchmark_if_each_has_a_command_of_its_own() {
+    let data = Folder::with(&[]);
+    for (build, input, time) in [("old", "parse", 2), ("old", "sort", 30), ("new", "parse", 1), ("new", "sort", 15)] {
+        let result = json!({ "command": format!("./{build} {input}"), "times": [time] });
+        data.write(&format!("{build}/{input}.json"), hyperfine(&[result]));
+    }
+    let folder = Folder::with(&[]);
+    built(&folder, &[data.path("old").to_str().unwrap(), data.path("new").to_str().unwrap()]);
+    assert_eq!(folder.query("SELECT benchmark, ratio FROM main_ratios", &[]), "parse,2;sort,2");
+}

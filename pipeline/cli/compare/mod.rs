@@ -7,6 +7,7 @@ mod of_runs;
 mod output;
 mod plan;
 mod sides;
+mod workloads;
 
 use std::path::PathBuf;
 

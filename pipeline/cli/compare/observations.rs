@@ -2,23 +2,20 @@
 
 use std::path::Path;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 
 use super::Arguments;
-use super::sides::{self, SIDE};
+use super::sides;
+use super::workloads::Workloads;
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings, some_of};
 use crate::base::disk;
 use crate::cli::files::Reading;
 use crate::data::Table;
-use crate::init::{ToolsFile, workloads};
 use crate::read::find::{self, Found};
 use crate::read::harness::{self, OBSERVATIONS, criterion};
 use crate::read::{self, archive};
 use crate::recipe::Format;
-
-/// The column that says which of a side's files are repeats of one another.
-pub const WORKLOAD: &str = "_workload";
 
 /// Lab's runs, and the reports in logs, are named as other tables' rows are.
 fn names_benchmarks(format: Format) -> bool {
@@ -51,36 +48,55 @@ fn files(path: &Path, reading: &Reading, warnings: &mut Warnings) -> Result<Vec<
     Ok(files.into_par_iter().map(|file| Sighted { format: reading.likeliest_format(&file), file }).collect())
 }
 
-/// Those in `format`. Another file by the same extension may be a damaged one, and another table may be the results.
-fn select(
-    path: &Path,
-    files: Vec<Sighted>,
-    format: Format,
-    reading: &Reading,
-    warnings: &mut Warnings,
-) -> Result<Vec<Found>> {
-    let is_alone = !path.is_dir() && files.len() == 1;
-    let mut selected = Vec::new();
-    for Sighted { file, format: own } in files {
-        let is_alike = read::has_extension_of(Some(format), &file.name);
-        let is_other_data =
-            reading.format.is_none() && own.is_some_and(|own| ![Format::Log, Format::Table].contains(&own));
-        if own == Some(format) || (is_alone && own.is_none_or(|own| !names_benchmarks(own))) {
-            selected.push(file);
-        } else if (is_alike || is_other_data) && !criterion::is_derived(&file.name) && !is_alone {
-            warnings.case(
-                Code::SkippedFile,
-                format!("a file is not in the format {format}, and is left out"),
-                &file.name,
-            );
+/// The files of one argument.
+pub struct Side {
+    pub name: String,
+    /// What their names start with.
+    pub start: String,
+    pub files: Vec<Found>,
+    /// Those by the same extension that the harness's reader does not know.
+    pub unread: Vec<String>,
+}
+
+impl Side {
+    /// Takes the files in `format`. Another by the same extension may be damaged, and another table may be the results.
+    fn take(
+        &mut self,
+        path: &Path,
+        files: Vec<Sighted>,
+        format: Format,
+        reading: &Reading,
+        warnings: &mut Warnings,
+    ) -> Result<()> {
+        let is_alone = !path.is_dir() && files.len() == 1;
+        for Sighted { file, format: own } in files {
+            let is_alike = read::has_extension_of(Some(format), &file.name);
+            let is_other_data =
+                reading.format.is_none() && own.is_some_and(|own| ![Format::Log, Format::Table].contains(&own));
+            if own == Some(format) || (is_alone && own.is_none_or(|own| !names_benchmarks(own))) {
+                self.files.push(file);
+            } else if (is_alike || is_other_data) && !criterion::is_derived(&file.name) && !is_alone {
+                let message = format!("a file is empty or not in the format {format}, and is left out");
+                warnings.case(Code::SkippedFile, message, &file.name);
+                if is_alike {
+                    self.unread.push(file.name);
+                }
+            }
         }
+        if self.files.is_empty() {
+            let error =
+                Place::path(path).error(Code::NoFiles, format!("there are no results in the format {format} here"));
+            return Err(error.help("compare the results of one harness; a recipe can join those of two"));
+        }
+        harness::take_second_exports(&mut self.files);
+        Ok(())
     }
-    if selected.is_empty() {
-        let error = Place::path(path).error(Code::NoFiles, format!("there are no results in the format {format} here"));
-        return Err(error.help("compare the results of one harness; a recipe can join those of two"));
-    }
-    harness::take_second_exports(&mut selected);
-    Ok(selected)
+}
+
+pub struct Observed {
+    pub format: Format,
+    pub table: Table,
+    pub workloads: Workloads,
 }
 
 /// The harness that every side has files of. Failing that any, so that the side without them is named.
@@ -97,8 +113,8 @@ fn shared_harness(of_sides: &[Vec<Sighted>]) -> Result<Option<Format>> {
     Ok(shared.first().or(all.first()).copied())
 }
 
-/// The format and the observations of all sides, unless their format is none that names benchmarks.
-pub fn observations(arguments: &Arguments, warnings: &mut Warnings) -> Result<Option<(Format, Table)>> {
+/// The observations of all sides, unless their format is none that names benchmarks.
+pub fn observations(arguments: &Arguments, warnings: &mut Warnings) -> Result<Option<Observed>> {
     let reading = &arguments.reading;
     if reading.format.is_some_and(|format| !names_benchmarks(format)) {
         return Ok(None);
@@ -109,26 +125,30 @@ pub fn observations(arguments: &Arguments, warnings: &mut Warnings) -> Result<Op
     let Some(format) = format else { return Ok(None) };
     warnings.append(own);
 
-    let names = sides::names(&arguments.paths);
-    let mut of_tools = Vec::new();
-    for ((path, files), name) in arguments.paths.iter().zip(of_sides).zip(&names) {
-        let start = sides::plain(path).len();
-        of_tools.extend(select(path, files, format, reading, warnings)?.into_iter().map(|file| (name, start, file)));
-    }
-    let within = of_tools.iter().map(|(tool, start, file)| ToolsFile { tool, path: &file.name[*start..] });
-    let workloads = workloads(&within.collect::<Vec<_>>());
-
     let mut all = Vec::new();
     let mut taken = IndexSet::new();
-    for ((side, _, mut file), workload) in of_tools.into_iter().zip(workloads) {
+    for ((path, files), name) in arguments.paths.iter().zip(of_sides).zip(sides::names(&arguments.paths)) {
+        let mut side = Side { name, start: sides::plain(path), files: Vec::new(), unread: Vec::new() };
+        side.take(path, files, format, reading, warnings)?;
         // A file may be compared with itself.
-        while !taken.insert(file.name.clone()) {
-            file.name.insert_str(0, "./");
+        while side.files.iter().any(|file| taken.contains(&file.name)) {
+            side.start.insert_str(0, "./");
+            for name in side.files.iter_mut().map(|file| &mut file.name).chain(&mut side.unread) {
+                name.insert_str(0, "./");
+            }
         }
-        file.fields.insert(SIDE.to_owned(), Some(side.clone()));
-        file.fields.insert(WORKLOAD.to_owned(), Some(workload));
-        all.push(file);
+        taken.extend(side.files.iter().map(|file| file.name.clone()));
+        all.push(side);
     }
-    let tables = reading.tables(Some(format), &all, &|table| table == OBSERVATIONS, warnings)?;
-    Ok(tables.into_iter().find(|table| table.name == OBSERVATIONS).map(|table| (format, table)))
+    let files: Vec<Found> = all.iter().flat_map(|side| side.files.clone()).collect();
+    let tables = reading.tables(Some(format), &files, &|table| table == OBSERVATIONS, warnings)?;
+    let mut table =
+        tables.into_iter().find(|table| table.name == OBSERVATIONS).expect("a harness makes what is wanted");
+
+    let mut side_of = IndexMap::new();
+    for side in &all {
+        side_of.extend(side.files.iter().map(|file| (file.name.as_str(), &side.name)));
+    }
+    sides::add_column(&mut table, |file| side_of.get(file).copied())?;
+    Ok(Some(Observed { format, table, workloads: Workloads::new(&all, arguments)? }))
 }

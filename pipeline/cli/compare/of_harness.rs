@@ -3,12 +3,13 @@
 use indexmap::IndexSet;
 
 use super::Arguments;
-use super::observations::{WORKLOAD, observations};
+use super::observations::{Observed, observations};
 use super::plan::{self, Measure, Plan};
 use super::sides::SIDE;
 use crate::analyze::sql::literal;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, some_of};
-use crate::data::{Cell, Cells, Column, Groups, NO_ROW, Role, Table};
+use crate::base::paths::folder_of;
+use crate::data::{Cell, Cells, Column, FILE, Role, Table};
 use crate::read::harness::{MetricRows, SKIPPED, criterion, metrics_in};
 use crate::recipe::Format;
 
@@ -24,6 +25,11 @@ fn varies_within_a_side(table: &Table, column: &str) -> Result<bool> {
         return Ok(false);
     }
     Ok(table.groups(&[SIDE.to_owned(), column.to_owned()])?.len() > table.groups(&[SIDE.to_owned()])?.len())
+}
+
+fn has_several_folders(table: &Table) -> Result<bool> {
+    let files = texts(table.column(FILE)?);
+    Ok(files.iter().any(|file| folder_of(file) != folder_of(&files[0])))
 }
 
 /// The column that `--tool` means. A parameter may have another name in the table than in the files.
@@ -74,6 +80,12 @@ fn design_of_one(table: &mut Table, format: Format, arguments: &Arguments) -> Re
     let tool = match &arguments.tool {
         Some(given) => tool_column(table, given)?,
         None if varies_within_a_side(table, "tool")? => table.column("tool")?,
+        None if format != Format::Criterion && has_several_folders(table)? => {
+            return Err(Diagnostic::usage("the results lie in several folders, and nothing says what the tools are")
+                .help(
+                    "name each folder, the baseline first; or if the files' names are the tools, add `--tool suite`",
+                ));
+        }
         None if varies_within_a_side(table, "suite")? => table.column("suite")?,
         None if format == Format::Hyperfine => table.column("family")?,
         None => {
@@ -108,32 +120,6 @@ fn design_of_several(table: &mut Table, format: Format) -> Result<Design> {
         design.benchmark = vec![NAME.to_owned()];
     }
     Ok(design)
-}
-
-/// Where a tool has a benchmark in files of several workloads, each is a benchmark of its own.
-fn tell_workloads_apart(table: &mut Table, design: &mut Design) -> Result<()> {
-    let workloads = table.column(WORKLOAD)?;
-    if workloads.cells.distinct().len() == 1 {
-        return Ok(());
-    }
-    // Names that no two tools share are those of runs, such as hashes.
-    let of_tools = table.groups(&[design.tool.clone(), WORKLOAD.to_owned()])?;
-    if of_tools.len() == workloads.cells.distinct().len() {
-        return Ok(());
-    }
-    let (benchmark_of_row, count) = Groups::ids(&table.cells_of(&design.benchmark)?, table.len());
-    let mut has_several = vec![false; count];
-    for rows in table.groups(&[&design.benchmark[..], &[design.tool.clone(), "metric".to_owned()]].concat())?.iter() {
-        has_several[benchmark_of_row[rows[0] as usize] as usize] |= workloads.distinct_in(rows).len() > 1;
-    }
-    if has_several.contains(&true) {
-        let kept = (0..).zip(benchmark_of_row).map(|(row, id)| if has_several[id as usize] { row } else { NO_ROW });
-        let cells = workloads.cells.take(&kept.collect::<Vec<_>>());
-        let at = table.locate(WORKLOAD)?;
-        table.columns[at].cells = cells;
-        design.benchmark.push(WORKLOAD.to_owned());
-    }
-    Ok(())
 }
 
 fn measures(
@@ -188,7 +174,7 @@ fn set_direction(measures: &mut [Measure], arguments: &Arguments) -> Result<()> 
 }
 
 pub fn plan(arguments: &Arguments, warnings: &mut Warnings) -> Result<Option<Plan>> {
-    let Some((format, mut table)) = observations(arguments, warnings)? else { return Ok(None) };
+    let Some(Observed { format, mut table, workloads }) = observations(arguments, warnings)? else { return Ok(None) };
     if !arguments.benchmark.is_empty() {
         return Err(
             Diagnostic::usage(format!("the format {format} names its own benchmarks")).help("leave out --benchmark")
@@ -198,8 +184,8 @@ pub fn plan(arguments: &Arguments, warnings: &mut Warnings) -> Result<Option<Pla
     let mut design =
         if is_one { design_of_one(&mut table, format, arguments)? } else { design_of_several(&mut table, format)? };
     // Criterion's files are named for their benchmarks.
-    if design.tool != "suite" && format != Format::Criterion {
-        tell_workloads_apart(&mut table, &mut design)?;
+    if format != Format::Criterion && (design.tool != "suite" || arguments.tool.is_some()) {
+        workloads.tell_apart(&mut table, &design.tool, &mut design.benchmark, warnings)?;
     }
     let column = table.column(&design.tool)?;
     let tools: Vec<String> =

@@ -8,7 +8,7 @@ use super::plan::{self, Measure, Plan};
 use super::sides::{self, SIDE};
 use crate::analyze::Engine;
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings};
-use crate::data::{Authority, Cell, Column, FILE, Role, Table};
+use crate::data::{Cell, Table};
 use crate::init::{self, Given, Guess, Hints};
 
 fn read(source: Keys, warnings: &mut Warnings) -> Result<Table> {
@@ -25,8 +25,7 @@ fn read(source: Keys, warnings: &mut Warnings) -> Result<Table> {
 fn add_sides(table: &mut Table, arguments: &Arguments) -> Result<Vec<String>> {
     let names = sides::names(&arguments.paths);
     let starts: Vec<String> = arguments.paths.iter().map(|path| init::as_named(&sides::plain(path))).collect();
-    let side_of = |file: Cell| {
-        let file = file.to_string();
+    let side_of = |file: &str| {
         // The name of a sheet follows that of its workbook.
         let holds = |start: &str| {
             start.is_empty()
@@ -34,17 +33,15 @@ fn add_sides(table: &mut Table, arguments: &Arguments) -> Result<Vec<String>> {
         };
         let innermost =
             starts.iter().zip(&names).filter(|(start, _)| holds(start)).max_by_key(|(start, _)| start.len());
-        Cell::from(innermost.map(|(_, name)| name)).to_value()
+        innermost.map(|(_, name)| name)
     };
-    let mut sides = Column::new(SIDE, table.column(FILE)?.cells.recoded(side_of));
-    sides.set_role(Role::Tool, Authority::Reader);
-    let present: IndexSet<Cell> = sides.cells.distinct().into_iter().collect();
+    sides::add_column(table, side_of)?;
+    let present: IndexSet<Cell> = table.column(SIDE)?.cells.distinct().into_iter().collect();
     if let Some((path, _)) = arguments.paths.iter().zip(&names).find(|(_, name)| !present.contains(&Cell::Text(name))) {
         let error =
             Place::path(path).error(Code::UnfitRows, "nothing here is like the other results, or it is a copy of them");
         return Err(error.help("`benchtex inspect` shows how each file is read"));
     }
-    table.columns.push(sides);
     Ok(names)
 }
 

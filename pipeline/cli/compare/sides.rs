@@ -4,10 +4,21 @@ use std::path::{Path, PathBuf};
 
 use indexmap::{IndexMap, IndexSet};
 
+use crate::base::diagnostic::Result;
 use crate::base::paths;
+use crate::data::{Authority, Cell, Column, FILE, Role, Table};
 
 /// The column that says which of them a row is from.
 pub const SIDE: &str = "_side";
+
+/// Adds that column, from each row's file.
+pub fn add_column<'a>(table: &mut Table, side_of: impl Fn(&str) -> Option<&'a String>) -> Result<()> {
+    let side = |file: Cell| Cell::from(side_of(&file.to_string())).to_value();
+    let mut column = Column::new(SIDE, table.column(FILE)?.cells.recoded(side));
+    column.set_role(Role::Tool, Authority::Reader);
+    table.columns.push(column);
+    Ok(())
+}
 
 /// The path as a source's files start with it.
 pub fn plain(path: &Path) -> String {

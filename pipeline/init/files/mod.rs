@@ -177,7 +177,7 @@ impl Inventory {
         }
         for files in known.values_mut() {
             let copies = harness::take_second_exports(files);
-            self.left_out.add("the JSON file beside it has the same runs", copies.iter().map(|file| &file.name));
+            self.left_out.add("a file of its name beside it has the same runs", copies.iter().map(|file| &file.name));
         }
         self.drafts.extend(known.into_iter().map(|(format, files)| Draft::new(format, files, given.keys_for(format))));
         self.drafts.extend(log_drafts);

@@ -14,14 +14,15 @@ use super::sense::likeliest_baseline;
 use crate::analyze::sql::literal;
 use crate::base::diagnostic::{Code, Diagnostic, Result, counted, some_of};
 use crate::data::names::snake_case;
-use crate::data::{Better, Cell, Table};
-use crate::read::harness::{MetricRows, SKIPPED, metrics_in};
+use crate::data::{Better, Cell};
+use crate::read::harness::{MetricRows, SKIPPED, criterion, metrics_in};
 
 /// The recipe names the others.
 const MOST_METRICS: usize = 4;
 
 /// The shortest SQL for a metric's rows.
-fn condition(metric: &MetricRows, table: &Table) -> Result<String> {
+fn condition(metric: &MetricRows, study: &Study) -> Result<String> {
+    let table = &study.table;
     let (metrics, units, statuses) = (table.column("metric")?, table.column("unit")?, table.column("status")?);
     let of_name = || table.all_rows().into_iter().filter(|&row| metrics.get(row) == Cell::Text(metric.name));
     let mut condition = format!("metric = {}", literal(metric.name.into()));
@@ -30,6 +31,9 @@ fn condition(metric: &MetricRows, table: &Table) -> Result<String> {
     }
     if of_name().any(|row| statuses.get(row) == Cell::Text(SKIPPED)) {
         condition += &format!(" AND status != '{SKIPPED}'");
+    }
+    if study.only_latest {
+        condition += &format!(" AND tool = '{}'", criterion::LATEST);
     }
     Ok(condition)
 }
@@ -103,7 +107,7 @@ impl Writer<'_> {
                 metric,
                 &if tool.is_empty() { format!("{prefix}rows") } else { format!("{comparison}_all") },
             )?;
-            context["where"] = quoted(&condition(metric, table)?).into();
+            context["where"] = quoted(&condition(metric, self.study)?).into();
             context["baseline"] = baseline.as_deref().map(quoted).into();
             context["prefix"] = prefix.into();
             context["comparison"] = comparison.into();

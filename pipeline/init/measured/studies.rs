@@ -3,17 +3,19 @@
 use indexmap::{IndexMap, IndexSet};
 use toml::Table as Keys;
 
-use crate::base::diagnostic::{Result, Warnings};
+use crate::base::diagnostic::{Result, Warnings, some_of};
 use crate::base::paths::{self, folder_of};
 use crate::data::{Cell, Column, FILE, Role, Table, Value};
 use crate::init::chapter;
 use crate::init::clusters::clusters;
 use crate::init::draft::{Draft, names};
 use crate::init::files::paths::as_named;
+use crate::init::question::Question;
 use crate::init::sense::hints_at_tools;
-use crate::init::workloads::{ToolsFile, workloads};
+use crate::init::workloads::{ToolsFile, Workload, doubtful_repeats, workloads};
 use crate::read::find::Found;
 use crate::read::harness::MEASUREMENTS;
+use crate::read::harness::criterion::LATEST;
 use crate::read::{self, Request};
 use crate::recipe::{Format, Uses};
 
@@ -32,14 +34,16 @@ pub struct Study {
     pub benchmark: Vec<String>,
     /// Shorter names of tools.
     pub renamed: Keys,
+    /// Of Criterion's runs, the saved ones take no part.
+    pub only_latest: bool,
     tool_names: Vec<String>,
     tool_of_row: Vec<usize>,
 }
 
-fn measurements(draft: &Draft, files: &[Found]) -> Result<Table> {
+fn measurements(draft: &Draft) -> Result<Table> {
     let source = draft.source()?;
     let request = Request::new(&source, Uses::default(), &|table| table == MEASUREMENTS)?;
-    let tables = read::files(&request, files, &mut Warnings::default())?.tables;
+    let tables = read::files(&request, &draft.files_as_named(), &mut Warnings::default())?.tables;
     Ok(tables.into_iter().find(|table| table.name == MEASUREMENTS).expect("a harness makes what is wanted"))
 }
 
@@ -93,19 +97,56 @@ fn add_folders(table: &mut Table, folders: &IndexSet<&str>) -> Result<&'static s
     let is_last_enough = last_parts.len() == folders.len();
     let name = |file: Cell| {
         let folder = folder_of(file.text().expect("a file has a name"));
-        Value::Text(if is_last_enough { paths::base_name(folder).to_owned() } else { as_named(folder) })
+        Value::Text(if is_last_enough { paths::base_name(folder) } else { folder }.to_owned())
     };
     table.columns.push(Column::new(FOLDER, table.column(FILE)?.cells.recoded(name)));
     Ok(if is_last_enough { "(?<folder>[^/]*)/[^/]*$" } else { "(?<folder>.*)/" })
 }
 
-fn add_workloads(table: &mut Table, names: &[&str]) -> Result<()> {
-    let files: Vec<ToolsFile> =
-        names.iter().map(|name| ToolsFile { tool: folder_of(name), path: paths::base_name(name) }).collect();
-    let of_file: IndexMap<&str, String> = names.iter().copied().zip(workloads(&files)).collect();
-    let workload = |file: Cell| Cell::from(file.text().and_then(|file| of_file.get(file))).to_value();
+fn add_workloads(table: &mut Table, files: &[Found]) -> Result<IndexMap<String, Workload>> {
+    let of_tools: Vec<ToolsFile> = files
+        .iter()
+        .map(|file| ToolsFile { tool: folder_of(&file.name), path: paths::base_name(&file.name) })
+        .collect();
+    let of_file: IndexMap<String, Workload> =
+        files.iter().map(|file| file.name.clone()).zip(workloads(&of_tools)).collect();
+    let workload = |file: Cell| Value::Text(of_file[&file.to_string()].name.clone());
     table.columns.push(Column::new(WORKLOAD, table.column(FILE)?.cells.recoded(workload)));
-    Ok(())
+    Ok(of_file)
+}
+
+/// What tells tools and benchmarks apart.
+struct Naming {
+    tool: Vec<&'static str>,
+    benchmark: Vec<&'static str>,
+}
+
+/// For files in several folders. `named_folders` are those of the command line.
+fn naming_by_folders(draft: &mut Draft, table: &mut Table, named_folders: &[String]) -> Result<Naming> {
+    let files = draft.files_as_named();
+    let folders: IndexSet<&str> = files.iter().map(|file| folder_of(&file.name)).collect();
+    let are_tools = draft.files.iter().all(|file| named_folders.iter().any(|named| named == folder_of(&file.name)))
+        || hints_at_tools(&Vec::from_iter(folders.iter().map(|folder| paths::base_name(folder))));
+    let fields = add_folders(table, &folders)?;
+    let of_file = add_workloads(table, &files)?;
+    let mut naming = Naming { tool: telling(table, ["tool", FOLDER, WORKLOAD])?, benchmark: vec!["short_name"] };
+    if naming.tool.contains(&FOLDER) {
+        draft.set("fields", fields);
+    }
+    if naming.tool.pop_if(|column| *column == WORKLOAD).is_some() {
+        let taker = if are_tools && naming.tool.contains(&FOLDER) { &mut naming.benchmark } else { &mut naming.tool };
+        taker.push("suite");
+    }
+    let key: Vec<String> = naming.tool.iter().chain(&naming.benchmark).map(|&column| column.to_owned()).collect();
+    let doubtful = doubtful_repeats(table, &key, &of_file)?;
+    if !doubtful.is_empty() {
+        let ask = format!(
+            "Are these repeats of one another: {}? If they ran other inputs, set `benchmark = [\"short_name\", \"suite\"]`.",
+            some_of(&doubtful, 3)
+        );
+        draft.questions.push(Question::new("repeats", ask));
+    }
+    Ok(naming)
 }
 
 /// Those of some columns that tell apart rows which the ones before do not.
@@ -132,35 +173,29 @@ fn shortened(tools: &[String]) -> Keys {
 }
 
 impl Study {
-    /// `named_folders` are those of the command line.
-    fn new(mut draft: Draft, named_folders: &[String]) -> Result<Self> {
-        let mut table = measurements(&draft, &draft.files)?;
+    fn new(mut draft: Draft, arguments: &[String]) -> Result<Self> {
+        let mut table = measurements(&draft)?;
+        // The saved runs of several trees have the same names, and say nothing of how the trees differ.
+        let has_trees = draft.format == Format::Criterion && table.column("suite")?.cells.distinct().len() > 1;
+        let is_latest = |row: &u32| table.find("tool").is_some_and(|runs| runs.get(*row) == Cell::Text(LATEST));
+        let latest: Vec<u32> = table.all_rows().into_iter().filter(is_latest).collect();
+        let only_latest = has_trees && table.column("suite")?.distinct_in(&latest).len() > 1;
+        if only_latest {
+            table.columns = table.take(&latest);
+        }
+
         let folders: IndexSet<&str> = draft.files.iter().map(|file| folder_of(&file.name)).collect();
         let has_folders = draft.format != Format::Criterion
             && folders.len() > 1
             && !folders.contains("")
             && table.find(FOLDER).is_none();
-        let mut benchmark = vec!["short_name".to_owned()];
-        let mut tool = telling(&table, ["tool", "suite", FILE])?;
-        if has_folders {
-            let are_tools = folders.iter().all(|folder| named_folders.iter().any(|named| named == folder))
-                || hints_at_tools(&Vec::from_iter(folders.iter().map(|folder| paths::base_name(folder))));
-            let fields = add_folders(&mut table, &folders)?;
-            add_workloads(&mut table, &draft.names())?;
-            tool = telling(&table, ["tool", FOLDER, WORKLOAD])?;
-            if tool.contains(&FOLDER) {
-                draft.set("fields", fields);
-            }
-            if tool.pop_if(|column| *column == WORKLOAD).is_some() {
-                if are_tools && tool.contains(&FOLDER) {
-                    benchmark.push("suite".to_owned())
-                } else {
-                    tool.push("suite")
-                }
-            }
-        }
-
-        let tool: Vec<String> = tool.into_iter().map(String::from).collect();
+        let Naming { tool, benchmark } = if has_folders {
+            naming_by_folders(&mut draft, &mut table, arguments)?
+        } else {
+            Naming { tool: telling(&table, ["tool", "suite", FILE])?, benchmark: vec!["short_name"] }
+        };
+        let [tool, benchmark]: [Vec<String>; 2] =
+            [tool, benchmark].map(|names| names.into_iter().map(String::from).collect());
         let groups = table.groups(&tool)?;
         let mut tool_names = table.names_of(&tool, &groups.first_rows(), " ");
         let renamed = shortened(&tool_names);
@@ -175,7 +210,7 @@ impl Study {
                 tool_of_row[row as usize] = nth;
             }
         }
-        Ok(Self { draft, table, tool, benchmark, renamed, tool_names, tool_of_row })
+        Ok(Self { draft, table, tool, benchmark, renamed, only_latest, tool_names, tool_of_row })
     }
 
     /// The names of the tools that have some of these rows.
@@ -213,14 +248,16 @@ impl Study {
 /// `arguments` are the paths of the command line. The first is the likeliest baseline, so its files are read first.
 pub fn studies(draft: &Draft, arguments: &[String]) -> Result<Vec<Study>> {
     let format = draft.format;
-    let related = related(format, &measurements(draft, &draft.files)?)?;
+    let related = related(format, &measurements(draft)?)?;
     let mut study_of: IndexMap<&str, usize> = IndexMap::new();
     for (nth, origins) in related.iter().enumerate() {
         study_of.extend(origins.iter().map(|origin| (origin.as_str(), nth)));
     }
     let mut files = vec![Vec::new(); related.len()];
     for file in &draft.files {
-        if let Some(&nth) = origins_of(format, &file.name).into_iter().find_map(|origin| study_of.get(origin)) {
+        if let Some(&nth) =
+            origins_of(format, &as_named(&file.name)).into_iter().find_map(|origin| study_of.get(origin))
+        {
             files[nth].push(file.clone());
         }
     }

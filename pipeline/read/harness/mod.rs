@@ -72,7 +72,9 @@ pub fn combine(outputs: Vec<Output>, settle: Settle, request: &Request, warnings
     let has_runs = outputs.iter().any(|output| output.runs.is_some());
     for output in outputs {
         if let (true, None, Some(first)) = (has_runs, &output.runs, output.measurements.first()) {
-            warnings.case(Code::SkippedFile, "a file has no runs, and so is only in the common tables", &first.file);
+            let message = "a file has summaries where others have runs, so it is only in the common tables, and a \
+                           comparison sets its mean against their median";
+            warnings.case(Code::SkippedFile, message, &first.file);
         }
         measurements.extend(output.measurements);
         sheets.extend(output.runs);
@@ -96,12 +98,18 @@ pub fn combine(outputs: Vec<Output>, settle: Settle, request: &Request, warnings
     Ok(tables)
 }
 
-/// Takes out each CSV file that has a JSON file of its name beside it: one run, exported twice.
+/// Takes out the files that repeat a run: a CSV beside the JSON of its name, and a packed file beside the plain one.
 pub fn take_second_exports(files: &mut Vec<Found>) -> Vec<Found> {
     let run = |file: &Found| format!("{}/{}", paths::folder_of(&file.name), paths::stem(&file.name));
     let in_json: foldhash::HashSet<String> =
         files.iter().filter(|file| paths::extension(&file.name) == "json").map(run).collect();
-    files.extract_if(.., |file| paths::extension(&file.name) == "csv" && in_json.contains(&run(file))).collect()
+    let names: foldhash::HashSet<String> = files.iter().map(|file| file.name.clone()).collect();
+    let is_second = |file: &mut Found| {
+        let is_packed_copy =
+            paths::PACKED.iter().filter_map(|ending| file.name.strip_suffix(ending)).any(|plain| names.contains(plain));
+        is_packed_copy || (paths::extension(&file.name) == "csv" && in_json.contains(&run(file)))
+    };
+    files.extract_if(.., is_second).collect()
 }
 
 /// Keeps a parameter as text if its numbers would lose what tells them apart.
