@@ -98,14 +98,13 @@ impl Change {
             change.kind = Some(own.kind);
             change.is_exact = own.is_exact || other.is_exact;
             if own.values.len().min(other.values.len()) > 1 && !change.is_exact {
-                change.a12 = stats::a12(&own.values, &other.values);
+                let pairs = (own.values.len() * other.values.len()) as f64;
                 // Samples that are all equal give no sign of a difference.
-                let of_equals = RankTest {
-                    statistic: (own.values.len() * other.values.len()) as f64 / 2.0,
-                    p: 1.0,
-                    is_exact: true,
-                };
-                change.test = stats::mann_whitney(stats::flagged(&own.values, &other.values)).or(Some(of_equals));
+                let of_equals = RankTest { statistic: pairs / 2.0, p: 1.0, is_exact: true };
+                let test = stats::mann_whitney(stats::flagged(&own.values, &other.values)).unwrap_or(of_equals);
+                // U counts the pairs in which the tool's sample is the greater, with half of the ties.
+                change.a12 = Some(test.statistic / pairs);
+                change.test = Some(test);
             }
         }
         change

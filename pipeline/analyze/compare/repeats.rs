@@ -175,9 +175,11 @@ fn check(runs: &Table, groups: &Groups, key: &[String], warnings: &mut Warnings)
 fn shared(column: &Column, groups: &Groups, leading: &[u32]) -> Column {
     let decides = column.role.tells_outcome() || [FILE, LINE].contains(&column.name.as_str());
     let mut rows = leading.to_vec();
-    for (row, varies) in rows.iter_mut().zip(varies(column, groups)) {
-        if varies && !decides {
-            *row = NO_ROW;
+    if !decides {
+        for (row, varies) in rows.iter_mut().zip(varies(column, groups)) {
+            if varies {
+                *row = NO_ROW;
+            }
         }
     }
     column.with_cells(column.cells.take(&rows))

@@ -7,10 +7,9 @@ use super::{Measurement, Metric, Output, Sample, Setting, Summary, Values};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::base::paths;
 use crate::read::file::numbered;
-use crate::read::log;
+use crate::read::log::{self, LinePatterns};
 use crate::read::sheet::Sheet;
 use crate::read::{File, Request};
-use crate::recipe::LogLines;
 
 /// The status of a run whose report is cut off or absent.
 pub const UNFINISHED: &str = "unfinished";
@@ -64,9 +63,8 @@ impl Block {
 }
 
 /// What the source's `context` and `lines` have found so far.
-struct OwnLines {
-    context_patterns: Vec<Regex>,
-    line_patterns: Vec<Regex>,
+struct OwnLines<'a> {
+    patterns: &'a LinePatterns,
     /// The context holds until it is set again, and the others only for the next report.
     context: IndexMap<String, String>,
     fields: IndexMap<String, String>,
@@ -74,27 +72,13 @@ struct OwnLines {
     position: usize,
 }
 
-impl OwnLines {
-    fn new(request: &Request) -> Result<Self> {
-        let compiled =
-            |lines: &LogLines| lines.iter().map(|line| Ok(line.compiled()?.regex)).collect::<Result<Vec<_>>>();
+impl<'a> OwnLines<'a> {
+    fn new(patterns: &'a LinePatterns) -> Self {
         let blank = |patterns: &[Regex]| {
-            patterns
-                .iter()
-                .flat_map(Regex::capture_names)
-                .flatten()
-                .map(|name| (name.to_owned(), String::new()))
-                .collect()
+            let names = patterns.iter().flat_map(Regex::capture_names).flatten();
+            names.map(|name| (name.to_owned(), String::new())).collect()
         };
-        let context_patterns = compiled(&request.source.log.context)?;
-        let line_patterns = compiled(&request.source.log.lines)?;
-        Ok(Self {
-            context: blank(&context_patterns),
-            fields: blank(&line_patterns),
-            context_patterns,
-            line_patterns,
-            position: 0,
-        })
+        Self { patterns, context: blank(&patterns.context), fields: blank(&patterns.lines), position: 0 }
     }
 
     fn read(&mut self, file: &File, lines: &[(usize, &str)], warnings: &mut Warnings) {
@@ -102,11 +86,11 @@ impl OwnLines {
             value.clear();
         }
         for (number, line) in lines {
-            for (name, value) in self.context_patterns.iter().flat_map(|pattern| captured(pattern, line)) {
+            for (name, value) in self.patterns.context.iter().flat_map(|pattern| captured(pattern, line)) {
                 self.context.insert(name, value);
                 self.position = 0;
             }
-            for (name, value) in self.line_patterns.iter().flat_map(|pattern| captured(pattern, line)) {
+            for (name, value) in self.patterns.lines.iter().flat_map(|pattern| captured(pattern, line)) {
                 if self.fields.insert(name, value).is_some_and(|earlier| !earlier.is_empty()) {
                     let warning =
                         Diagnostic::new(Code::RepeatedMatch, "a run has a line twice, and only the last counts")
@@ -166,7 +150,7 @@ pub fn output(
         blocks.push(Block { last_line: lines.len(), status: UNFINISHED, readings: vec![time], ..Block::new(1) });
     }
     let positions = request.source.log.kept_positions()?;
-    let mut own_lines = OwnLines::new(request)?;
+    let mut own_lines = OwnLines::new(request.log_rules.around_reports(request.source)?);
     let mut sheet = Sheet::new(file);
     let mut collected = Collected::default();
     let mut start = 0;

@@ -150,8 +150,7 @@ fn read(file: &File, request: &Request, _: &mut Warnings) -> Result<Output> {
     }
 
     let mut output = Output { runs: Some(sheet), ..Output::default() };
-    // They are many times as many as the runs.
-    if super::COMMON_TABLES.iter().any(|table| (request.wanted)(table)) {
+    if super::are_measurements_wanted(request) {
         let is_timed = |run: &Object, time: &str| status(run) == "ok" && run.get(time).is_some_and(Value::is_number);
         let primary = primary_time(|time| runs.iter().filter(|(_, run)| is_timed(run, time)).count());
         output.measurements = runs.iter().flat_map(|(line, run)| measurements(file, *line, run, primary)).collect();

@@ -38,6 +38,11 @@ use crate::data::Table;
 const BESIDE_MEASUREMENTS: &[&str] = &[SAMPLES, OBSERVATIONS];
 pub const COMMON_TABLES: &[&str] = &[MEASUREMENTS, SAMPLES, OBSERVATIONS];
 
+/// A format with tables of its own need not make its measurements otherwise.
+fn are_measurements_wanted(request: &Request) -> bool {
+    COMMON_TABLES.iter().any(|table| (request.wanted)(table))
+}
+
 /// What a harness's file holds.
 #[derive(Default)]
 pub struct Output {

@@ -129,6 +129,7 @@ fn read(file: &File, _: &Request, warnings: &mut Warnings) -> Result<Output> {
     let text = file.text()?;
     file.check_line_lengths(&text)?;
     let mut session = Session::default();
+    let header_start = NUMBERED.replace(' ', "\t");
     let mut header: Vec<&str> = Vec::new();
     let mut all: IndexMap<(Vec<&str>, Option<String>), Series> = IndexMap::new();
     for (number, line) in numbered(&text).filter(|(_, line)| !line.trim().is_empty()) {
@@ -139,7 +140,7 @@ fn read(file: &File, _: &Request, warnings: &mut Warnings) -> Result<Output> {
                 .map_err(|error| file.error_at(number, format!("this comment's JSON is damaged: {error}")))?;
             continue;
         }
-        if line.starts_with(&NUMBERED.replace(' ', "\t")) {
+        if line.starts_with(&header_start) {
             header = cells;
             continue;
         }

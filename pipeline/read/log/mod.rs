@@ -4,6 +4,8 @@ pub mod records;
 mod scan;
 pub mod shapes;
 
+use std::sync::OnceLock;
+
 use indexmap::IndexMap;
 use regex::Regex;
 
@@ -16,7 +18,7 @@ use crate::data::Table;
 use crate::data::guess::holds_statuses;
 use crate::data::names::snake_case;
 use crate::data::status::{Meaning, meaning};
-use crate::recipe::{Format, Source, Take};
+use crate::recipe::{Format, LogLines, Source, Take};
 
 pub const READER: Reader = Reader {
     formats: &[Format::Log],
@@ -115,6 +117,20 @@ pub struct Rules {
     columns: IndexMap<String, Option<Take>>,
     take: Option<Take>,
     records: Option<records::Rules>,
+    around_reports: OnceLock<Result<LinePatterns>>,
+}
+
+/// A source's `context` and `lines`, for a format whose records are a tool's reports.
+pub struct LinePatterns {
+    pub context: Vec<Regex>,
+    pub lines: Vec<Regex>,
+}
+
+impl LinePatterns {
+    fn new(source: &Source) -> Result<Self> {
+        let compiled = |lines: &LogLines| lines.iter().map(|line| Ok(line.compiled()?.regex)).collect::<Result<_>>();
+        Ok(Self { context: compiled(&source.log.context)?, lines: compiled(&source.log.lines)? })
+    }
 }
 
 impl Rules {
@@ -126,6 +142,7 @@ impl Rules {
             columns: IndexMap::new(),
             take: options.take,
             records: records::Rules::new(options)?,
+            around_reports: OnceLock::new(),
         };
         for (column, spec) in &options.keys {
             rules.keys.push((column.clone(), spec.key.clone()));
@@ -139,6 +156,10 @@ impl Rules {
             rules.patterns.push(regex);
         }
         Ok(rules)
+    }
+
+    pub fn around_reports(&self, source: &Source) -> Result<&LinePatterns> {
+        self.around_reports.get_or_init(|| LinePatterns::new(source)).as_ref().map_err(Clone::clone)
     }
 
     pub fn columns(&self) -> Vec<String> {

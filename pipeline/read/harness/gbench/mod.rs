@@ -255,7 +255,7 @@ fn own_tables(file: &File, groups: &IndexMap<String, Vec<&Row>>, base: &Measurem
     Ok(vec![benchmarks, runs, aggregates])
 }
 
-fn read(file: &File, _: &Request, warnings: &mut Warnings) -> Result<Output> {
+fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Output> {
     let (objects, context) = if from_csv::recognises(&file.lossy_text()) {
         (from_csv::objects(file)?, Object::new())
     } else {
@@ -270,7 +270,9 @@ fn read(file: &File, _: &Request, warnings: &mut Warnings) -> Result<Output> {
     }
     let groups = by_benchmark(&rows, warnings);
     let base = measurements::under(file, &context);
-    let tables = own_tables(file, &groups, &base)?;
-    let measurements = groups.iter().flat_map(|(name, rows)| measurements::of(name, rows, &base)).collect();
-    Ok(Output { measurements, tables, ..Output::default() })
+    let mut output = Output { tables: own_tables(file, &groups, &base)?, ..Output::default() };
+    if super::are_measurements_wanted(request) {
+        output.measurements = groups.iter().flat_map(|(name, rows)| measurements::of(name, rows, &base)).collect();
+    }
+    Ok(output)
 }

@@ -43,6 +43,9 @@ fn key(one: &Measurement) -> (String, String, String, String) {
 /// Puts each failure beside the results that it takes the place of.
 pub fn spread(all: Vec<Measurement>) -> Vec<Measurement> {
     let (failures, mut results): (Vec<_>, Vec<_>) = all.into_iter().partition(|one| one.status() == FAILED);
+    if failures.is_empty() {
+        return results;
+    }
     let known = by_reported_name(&results);
     let mut places: IndexMap<_, usize> = results.iter().map(key).zip(0..).collect();
     let mut named = Vec::new();

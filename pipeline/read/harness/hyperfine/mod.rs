@@ -283,10 +283,9 @@ fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Outpu
     for name in TIMES {
         sheet.set_unit(name, "s");
     }
-    Ok(Output {
-        measurements: entries.iter().flat_map(|entry| measurements(file, entry)).collect(),
-        runs: Some(sheet),
-        parameters: columns.into_values().collect(),
-        tables: Vec::new(),
-    })
+    let mut output = Output { runs: Some(sheet), parameters: columns.into_values().collect(), ..Output::default() };
+    if super::are_measurements_wanted(request) {
+        output.measurements = entries.iter().flat_map(|entry| measurements(file, entry)).collect();
+    }
+    Ok(output)
 }
