@@ -33,6 +33,11 @@ pub fn with_slashes(path: &Path) -> String {
     if cfg!(windows) { text.replace('\\', "/") } else { text.into_owned() }
 }
 
+/// A path of the command line, as the names of its files start with it.
+pub fn plain(path: &Path) -> String {
+    with_slashes(&join(Path::new(""), &with_slashes(path))).trim_end_matches('/').to_owned()
+}
+
 /// The way from `folder` to `path`, with `/`.
 pub fn relative(path: &Path, folder: &Path) -> String {
     with_slashes(&pathdiff::diff_paths(resolved(path), resolved(folder)).unwrap_or_else(|| path.to_owned()))

@@ -204,6 +204,11 @@ impl<'a, T: Into<Cell<'a>>> FromIterator<T> for Cells {
     }
 }
 
+/// The column as a detail.
+pub fn hidden(column: Column) -> Column {
+    Column { detail: true, ..column }
+}
+
 /// Which end of a measure is good.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, schemars::JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]

@@ -18,7 +18,7 @@ mod topic;
 pub mod unit;
 
 pub use cell::{Cell, Value};
-pub use column::{Averaging, Better, Cells, Column, Lines};
+pub use column::{Averaging, Better, Cells, Column, Lines, hidden};
 pub use fact::{Basis, Fact, Facts, Formatting, Rows};
 pub use group::{Groups, Index};
 pub use phrase::{Phrase, Span, Typesetter};

@@ -54,15 +54,21 @@ pub fn natural_order(a: &str, b: &str) -> Ordering {
 pub struct Numbering {
     /// Each name that is taken, and the last number that it got.
     taken: foldhash::HashMap<String, usize>,
+    /// What stands before a number.
+    separator: &'static str,
 }
 
 impl Numbering {
+    pub fn separated_by(separator: &'static str) -> Self {
+        Self { separator, ..Self::default() }
+    }
+
     pub fn add(&mut self, name: &str) -> String {
         let mut numbered = name.to_owned();
         while self.taken.contains_key(&numbered) {
             let last = self.taken.get_mut(name).expect("the name itself is tried first");
             *last += 1;
-            numbered = format!("{name}{last}");
+            numbered = format!("{name}{}{last}", self.separator);
         }
         self.taken.insert(numbered.clone(), 1);
         numbered

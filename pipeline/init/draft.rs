@@ -130,6 +130,11 @@ impl Draft {
         }
     }
 
+    /// Some of its files, read in the same way.
+    pub fn part(&self, files: Vec<Found>) -> Self {
+        Self { unnamed: self.unnamed.clone(), ..Self::new(self.format, files, self.keys.clone()) }
+    }
+
     /// Its files by the names that a build gives them, from which tools may take theirs.
     pub fn files_as_named(&self) -> Vec<Found> {
         let mut files = self.files.clone();

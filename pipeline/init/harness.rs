@@ -21,7 +21,12 @@ pub fn names(names: &[&str]) -> Vec<String> {
 }
 
 /// The U test can find a difference between so many runs.
-pub const FEWEST_TO_TEST: usize = 4;
+const FEWEST_TO_TEST: usize = 4;
+
+pub fn has_enough_to_test(table: &Table, roles: &Roles, measure: &str) -> Result<bool> {
+    let measures = table.column(measure)?;
+    Ok(table.groups(&roles.all())?.iter().all(|rows| measures.numbers_in(rows).len() >= FEWEST_TO_TEST))
+}
 
 fn parameters_of_hyperfine(table: &Table) -> Vec<&str> {
     let is_parameter = |name: &&str| !hyperfine::is_own_column(name) && ![FILE, LINE, "path"].contains(name);
@@ -115,9 +120,7 @@ fn of_hyperfine(draft: &mut Draft, table: &Table, experiment: &mut Experiment, r
     } else if !has_one_series_each {
         roles.tool.push("series".to_owned());
     }
-    let times = table.column("time")?;
-    experiment.is_tested =
-        table.groups(&roles.all())?.iter().all(|rows| times.numbers_in(rows).len() >= FEWEST_TO_TEST);
+    experiment.is_tested = has_enough_to_test(table, roles, "time")?;
     "time".clone_into(&mut experiment.measure);
     Ok(())
 }
@@ -196,8 +199,7 @@ pub fn experiments(draft: &Draft, tables: &[Table], hints: &Hints) -> Result<Vec
     }
     let mut found = Vec::new();
     for members in clusters {
-        let mut part =
-            Draft::new(draft.format, members.iter().map(|&at| draft.files[at].clone()).collect(), draft.keys.clone());
+        let mut part = draft.part(members.iter().map(|&at| draft.files[at].clone()).collect());
         // The names of BenchExec's tools depend on the files that are read together.
         let table = read(&part, &part.files_as_named())?;
         let experiment = experiment(&mut part, table, hints)?;

@@ -342,9 +342,8 @@ fn unfinished(draft: &Draft, error: &Diagnostic, inventory: &Inventory) -> Resul
 }
 
 /// An error of a recipe that was never written must not point into it.
-fn without_recipe(mut error: Diagnostic, draft: &Draft) -> Diagnostic {
-    error.spans.retain(|place| place.file != crate::recipe::FILE_NAME);
-    error.at(&Place::file(&draft.files[0].name))
+fn without_recipe(error: Diagnostic, draft: &Draft) -> Diagnostic {
+    crate::recipe::without_place(error).at(&Place::file(&draft.files[0].name))
 }
 
 impl Outline {

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::draft::Draft;
 use super::experiment::Experiment;
-use super::harness::{FEWEST_TO_TEST, count, names};
+use super::harness::{count, has_enough_to_test, names};
 use super::{Hints, design};
 use crate::base::diagnostic::{Result, Warnings};
 use crate::base::pattern;
@@ -29,8 +29,7 @@ pub fn alike(draft: &Draft) -> Result<Vec<Draft>> {
     for file in &draft.files {
         parts.entry(kinds.get(&file.name).copied().or(first)).or_default().push(file.clone());
     }
-    let part = |files| Draft { unnamed: draft.unnamed.clone(), ..Draft::new(draft.format, files, draft.keys.clone()) };
-    Ok(parts.into_values().map(part).collect())
+    Ok(parts.into_values().map(|files| draft.part(files)).collect())
 }
 
 /// Logs with reports on processes. Their paths and their own lines say what was run, as those of other logs do.
@@ -55,8 +54,6 @@ pub fn experiment(draft: &mut Draft, hints: &Hints) -> Result<Experiment> {
         table.columns.iter().map(|column| column.name.clone()).filter(|name| !kept.contains(name)).collect();
     let mut experiment =
         design::experiment(draft, &Hints { measure, status: Some("status".to_owned()), ..hints.clone() })?;
-    let measures = experiment.table.column(&experiment.measure)?;
-    let runs = experiment.table.groups(&experiment.roles.all())?;
-    experiment.is_tested = runs.iter().all(|rows| measures.numbers_in(rows).len() >= FEWEST_TO_TEST);
+    experiment.is_tested = has_enough_to_test(&experiment.table, &experiment.roles, &experiment.measure)?;
     Ok(experiment)
 }

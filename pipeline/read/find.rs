@@ -80,6 +80,12 @@ impl Found {
         Ok(members.into_values().collect())
     }
 
+    /// Those of them that may hold data, each named from the folder that the archive is named from.
+    pub fn data_members(&self, format: Option<Format>, warnings: &mut Warnings) -> Result<Vec<Found>> {
+        let members = self.members(&|name| super::may_hold_data(format, name), warnings)?;
+        Ok(members.into_iter().map(|member| member.under(&self.name)).collect())
+    }
+
     /// The same file, named from the folder above `folder`.
     pub fn under(mut self, folder: &str) -> Self {
         if !folder.is_empty() {

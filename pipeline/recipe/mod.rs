@@ -51,7 +51,7 @@ pub use source::*;
 pub use table::*;
 pub use uses::Uses;
 
-use crate::base::diagnostic::{Place, Warnings};
+use crate::base::diagnostic::{Diagnostic, Place, Warnings};
 use crate::base::paths;
 use crate::data::Phrase;
 use crate::data::number::Rounding;
@@ -210,4 +210,10 @@ impl Recipe {
     pub fn generated_folder(&self) -> PathBuf {
         self.setting.output.join(self.tex_folder())
     }
+}
+
+/// For a recipe that was made in memory, into which nothing may point.
+pub fn without_place(mut diagnostic: Diagnostic) -> Diagnostic {
+    diagnostic.spans.retain(|place| place.file != FILE_NAME);
+    diagnostic
 }

@@ -6,10 +6,10 @@ use super::field::Scorer;
 use super::legend::Legend;
 use super::repeats::Samples;
 use super::statistic::Statistic;
-use super::tables::{Maker, ScoreRow, Summary, headed, hidden};
+use super::tables::{Maker, ScoreRow, Summary, headed};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::limits::ROWS;
-use crate::data::{Cells, Column, Role, Table};
+use crate::data::{Cells, Column, Role, Table, hidden};
 use crate::stats;
 
 /// The results of two tools on the benchmarks that both solved.

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::change::{Change, Estimate, Geomeans, Verdict};
 use super::field::Scorer;
 use super::legend::{Legend, header_of};
-use super::tables::{Maker, headed, hidden};
+use super::tables::{Maker, headed};
 use crate::data::format::Format;
 use crate::data::unit::Unit;
-use crate::data::{Better, Cells, Column, Origin, Role, Table};
+use crate::data::{Better, Cells, Column, Origin, Role, Table, hidden};
 use crate::stats::{self, Correction};
 
 /// What stands for a change that a test does not bear out.

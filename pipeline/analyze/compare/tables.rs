@@ -10,7 +10,7 @@ use super::legend::{Legend, header_of};
 use super::pairing::{Duel, Pairing};
 use super::score::Scores;
 use super::statistic::Statistic;
-use crate::data::{Cells, Column, Origin, Role, Table};
+use crate::data::{Cells, Column, Origin, Role, Table, hidden};
 
 /// With more statuses than this, the overview has one column for all unsolved runs.
 const MOST_STATUSES: usize = 8;
@@ -38,10 +38,6 @@ pub struct Maker<'a> {
 
 pub fn headed(name: &str, cells: Cells, role: Role) -> Column {
     Column { label: Some(header_of(name)), ..Column::computed(name, cells, role) }
-}
-
-pub fn hidden(column: Column) -> Column {
-    Column { detail: true, ..column }
 }
 
 impl Maker<'_> {

@@ -9,7 +9,7 @@ use super::Arguments;
 use super::sides;
 use super::workloads::Workloads;
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings, some_of};
-use crate::base::disk;
+use crate::base::{disk, paths};
 use crate::cli::files::Reading;
 use crate::data::Table;
 use crate::read::find::{self, Found};
@@ -30,14 +30,12 @@ struct Sighted {
 
 /// The files that an argument stands for.
 fn files(path: &Path, reading: &Reading, warnings: &mut Warnings) -> Result<Vec<Sighted>> {
-    let name = sides::plain(path);
+    let name = paths::plain(path);
     let files = if path.is_dir() {
         let files = find::files_under(path, usize::MAX, None, warnings)?;
         files.into_iter().filter(|file| read::may_hold_data(None, &file.name)).map(|file| file.under(&name)).collect()
     } else if archive::is_archive(&name) {
-        let members =
-            Found::new(path.to_owned(), name.clone()).members(&|name| read::may_hold_data(None, name), warnings)?;
-        members.into_iter().map(|member| member.under(&name)).collect()
+        Found::new(path.to_owned(), name).data_members(None, warnings)?
     } else {
         disk::open(path)?;
         let file = Found::new(path.to_owned(), name);
@@ -128,7 +126,7 @@ pub fn observations(arguments: &Arguments, warnings: &mut Warnings) -> Result<Op
     let mut all = Vec::new();
     let mut taken = IndexSet::new();
     for ((path, files), name) in arguments.paths.iter().zip(of_sides).zip(sides::names(&arguments.paths)) {
-        let mut side = Side { name, start: sides::plain(path), files: Vec::new(), unread: Vec::new() };
+        let mut side = Side { name, start: paths::plain(path), files: Vec::new(), unread: Vec::new() };
         side.take(path, files, format, reading, warnings)?;
         // A file may be compared with itself.
         while side.files.iter().any(|file| taken.contains(&file.name)) {

@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use super::Arguments;
 use super::observations::{Observed, observations};
 use super::plan::{self, Measure, Plan};
-use super::sides::SIDE;
+use super::sides::{self, SIDE};
 use crate::analyze::sql::literal;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, some_of};
 use crate::base::paths::folder_of;
@@ -18,13 +18,6 @@ const NAME: &str = "_benchmark";
 
 fn texts(column: &Column) -> Vec<String> {
     column.cells.distinct().iter().map(ToString::to_string).collect()
-}
-
-fn varies_within_a_side(table: &Table, column: &str) -> Result<bool> {
-    if table.find(column).is_none() {
-        return Ok(false);
-    }
-    Ok(table.groups(&[SIDE.to_owned(), column.to_owned()])?.len() > table.groups(&[SIDE.to_owned()])?.len())
 }
 
 fn has_several_folders(table: &Table) -> Result<bool> {
@@ -79,14 +72,14 @@ struct Design {
 fn design_of_one(table: &mut Table, format: Format, arguments: &Arguments) -> Result<Design> {
     let tool = match &arguments.tool {
         Some(given) => tool_column(table, given)?,
-        None if varies_within_a_side(table, "tool")? => table.column("tool")?,
+        None if sides::varies_within(table, "tool")? => table.column("tool")?,
         None if format != Format::Criterion && has_several_folders(table)? => {
             return Err(Diagnostic::usage("the results lie in several folders, and nothing says what the tools are")
                 .help(
                     "name each folder, the baseline first; or if the files' names are the tools, add `--tool suite`",
                 ));
         }
-        None if varies_within_a_side(table, "suite")? => table.column("suite")?,
+        None if sides::varies_within(table, "suite")? => table.column("suite")?,
         None if format == Format::Hyperfine => table.column("family")?,
         None => {
             return Err(Diagnostic::usage("there is nothing to compare these results with")
@@ -111,9 +104,9 @@ fn design_of_several(table: &mut Table, format: Format) -> Result<Design> {
         Design { tool: SIDE.to_owned(), benchmark: vec!["short_name".to_owned()], condition: "1".to_owned() };
     if format == Format::Criterion {
         design.condition = format!("tool = {}", literal(criterion::LATEST.into()));
-    } else if varies_within_a_side(table, "tool")? {
+    } else if sides::varies_within(table, "tool")? {
         design.benchmark.push("tool".to_owned());
-    } else if format == Format::Hyperfine && !varies_within_a_side(table, "benchmark")? {
+    } else if format == Format::Hyperfine && !sides::varies_within(table, "benchmark")? {
         // Two builds of a program are often two commands.
         let commands = texts(table.column("benchmark")?).join(" / ");
         table.columns.push(Column::new(NAME, Cells::repeated(Cell::Text(&commands), table.len())));

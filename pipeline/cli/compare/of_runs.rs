@@ -8,15 +8,17 @@ use super::plan::{self, Measure, Plan};
 use super::sides::{self, SIDE};
 use crate::analyze::Engine;
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings};
+use crate::base::paths;
 use crate::data::{Cell, Table};
 use crate::init::{self, Given, Guess, Hints};
+use crate::recipe;
 
 fn read(source: Keys, warnings: &mut Warnings) -> Result<Table> {
     let recipe = plan::load(&plan::keys([("source", plan::keys([("runs", source.into())]).into())]))?;
     let mut engine = Engine::new(&recipe)?;
     let table = engine.table("runs")?;
     for warning in recipe.unaccepted(&engine.warnings) {
-        warnings.add(plan::without_recipe(warning));
+        warnings.add(recipe::without_place(warning));
     }
     Ok(Table::new("runs", table.columns.clone()))
 }
@@ -24,7 +26,7 @@ fn read(source: Keys, warnings: &mut Warnings) -> Result<Table> {
 /// Adds the column that says which argument each row is from.
 fn add_sides(table: &mut Table, arguments: &Arguments) -> Result<Vec<String>> {
     let names = sides::names(&arguments.paths);
-    let starts: Vec<String> = arguments.paths.iter().map(|path| init::as_named(&sides::plain(path))).collect();
+    let starts: Vec<String> = arguments.paths.iter().map(|path| init::as_named(&paths::plain(path))).collect();
     let side_of = |file: &str| {
         // The name of a sheet follows that of its workbook.
         let holds = |start: &str| {
@@ -47,11 +49,10 @@ fn add_sides(table: &mut Table, arguments: &Arguments) -> Result<Vec<String>> {
 
 /// All that the guess tells runs apart by, less what only says which side they are from.
 fn benchmark_beside_sides(table: &Table, guess: &Guess) -> Result<Vec<String>> {
-    let sides = table.groups(&[SIDE.to_owned()])?.len();
     let mut columns = Vec::new();
     for column in guess.benchmark.iter().chain(&guess.tool) {
         let may_name_side = guess.tool.contains(column) || guess.of_paths.contains(column);
-        if !may_name_side || table.groups(&[SIDE.to_owned(), column.clone()])?.len() > sides {
+        if !may_name_side || sides::varies_within(table, column)? {
             columns.push(column.clone());
         }
     }
@@ -65,7 +66,7 @@ pub fn plan(arguments: &Arguments, warnings: &mut Warnings) -> Result<Plan> {
     hints.benchmark.clone_from(&arguments.benchmark);
     hints.measure.clone_from(&arguments.measure);
     let guess = init::guess(&arguments.paths, &given, &hints, arguments.better, warnings)?;
-    let mut rows = read(guess.source.clone(), warnings).map_err(plan::without_recipe)?;
+    let mut rows = read(guess.source.clone(), warnings).map_err(recipe::without_place)?;
 
     let (tool, benchmark, tools) = if arguments.paths.len() > 1 {
         let names = add_sides(&mut rows, arguments)?;

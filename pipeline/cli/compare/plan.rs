@@ -65,12 +65,6 @@ pub fn load(recipe: &Keys) -> Result<Recipe> {
     recipe::load(Layer::on_disk(recipe::FILE_NAME.into(), recipe.to_string()), &Overrides::default(), File::text_at)
 }
 
-/// There is no recipe to point into.
-pub fn without_recipe(mut diagnostic: Diagnostic) -> Diagnostic {
-    diagnostic.spans.retain(|place| place.file != recipe::FILE_NAME);
-    diagnostic
-}
-
 pub fn keys<const N: usize>(entries: [(&str, Value); N]) -> Keys {
     entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
 }
@@ -139,7 +133,7 @@ impl Plan {
                 diagnostic.message = diagnostic.message.replace(&format!("`{name}`"), &format!("`{}`", measure.name));
             }
         }
-        without_recipe(diagnostic)
+        recipe::without_place(diagnostic)
     }
 
     fn report(&mut self, arguments: &Arguments, warnings: &mut Warnings) -> Result<Report> {

@@ -1,6 +1,6 @@
 //! What the files and folders on the command line are called.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -20,15 +20,17 @@ pub fn add_column<'a>(table: &mut Table, side_of: impl Fn(&str) -> Option<&'a St
     Ok(())
 }
 
-/// The path as a source's files start with it.
-pub fn plain(path: &Path) -> String {
-    let joined = paths::with_slashes(&paths::join(Path::new(""), &paths::with_slashes(path)));
-    joined.trim_end_matches('/').to_owned()
+/// Whether some side has several values of a column.
+pub fn varies_within(table: &Table, column: &str) -> Result<bool> {
+    if table.find(column).is_none() {
+        return Ok(false);
+    }
+    Ok(table.groups(&[SIDE.to_owned(), column.to_owned()])?.len() > table.groups(&[SIDE.to_owned()])?.len())
 }
 
 /// The shortest names that tell them apart: without folders and extensions, else by the parts in which they differ.
 pub fn names(paths: &[PathBuf]) -> Vec<String> {
-    let whole: Vec<String> = paths.iter().map(|path| plain(path)).collect();
+    let whole: Vec<String> = paths.iter().map(|path| paths::plain(path)).collect();
     let stem = |(path, plain): (&PathBuf, &String)| {
         if path.is_dir() { paths::base_name(plain) } else { paths::stem(plain) }.to_owned()
     };

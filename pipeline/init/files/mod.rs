@@ -9,7 +9,7 @@ mod preview;
 mod reports;
 mod sheets;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
@@ -66,27 +66,22 @@ pub struct Inventory {
     pub is_open: bool,
 }
 
-fn members(archive: &Found, format: Option<Format>, warnings: &mut Warnings) -> Result<Vec<Found>> {
-    let members = archive.members(&|name| read::may_hold_data(format, name), warnings)?;
-    Ok(members.into_iter().map(|member| member.under(&archive.name)).collect())
-}
-
 impl Inventory {
     /// The files that may hold data. An archive or a README in a folder is read only if there is nothing else.
     fn find(&mut self, arguments: &[PathBuf], format: Option<Format>, warnings: &mut Warnings) -> Result<Vec<Found>> {
         let mut found = Vec::new();
         self.is_open = true;
         for path in arguments {
-            let name = file_paths::with_slashes(&file_paths::join(Path::new(""), &file_paths::with_slashes(path)));
-            self.arguments.push(name.trim_end_matches('/').to_owned());
+            let name = file_paths::plain(path);
+            self.arguments.push(name.clone());
             if path.is_dir() {
                 let files = find::files_under(path, usize::MAX, None, warnings)?;
-                let files = files.into_par_iter().map(|file| file.under(name.trim_end_matches('/')));
+                let files = files.into_par_iter().map(|file| file.under(&name));
                 let (mut data, mut others): (Vec<Found>, Vec<Found>) =
                     files.partition(|file| read::may_hold_data(format, &file.name));
                 if data.is_empty() {
                     for archive in others.extract_if(.., |file| archive::is_archive(&file.name)) {
-                        data.extend(members(&archive, format, warnings)?);
+                        data.extend(archive.data_members(format, warnings)?);
                     }
                 }
                 if data.is_empty() {
@@ -102,7 +97,7 @@ impl Inventory {
                 self.left_out.add("no data, to judge by the name", others.iter().map(|file| &file.name));
                 found.extend(data);
             } else if archive::is_archive(&name) {
-                found.extend(members(&Found::new(path.clone(), name), format, warnings)?);
+                found.extend(Found::new(path.clone(), name).data_members(format, warnings)?);
             } else if arguments.len() > 1 && disk::is_stray(file_paths::base_name(&name)) {
                 self.left_out.add("a backup or a hidden file", [name]);
             } else {
@@ -234,6 +229,5 @@ fn by_measure(draft: Draft) -> Vec<Draft> {
     for (measure, file) in field.texts.iter().zip(&draft.files) {
         parts.entry(measure).or_default().push(file.clone());
     }
-    let part = |files| Draft { unnamed: draft.unnamed.clone(), ..Draft::new(draft.format, files, draft.keys.clone()) };
-    parts.into_values().map(part).collect()
+    parts.into_values().map(|files| draft.part(files)).collect()
 }

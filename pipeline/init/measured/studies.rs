@@ -263,7 +263,7 @@ pub fn studies(draft: &Draft, arguments: &[String]) -> Result<Vec<Study>> {
     }
     let study = |mut files: Vec<Found>| {
         files.sort_by_key(|file| !paths::holds(&arguments[0], &file.name));
-        Study::new(Draft::new(format, files, draft.keys.clone()), arguments)
+        Study::new(draft.part(files), arguments)
     };
     files.into_iter().map(study).collect()
 }

@@ -13,6 +13,7 @@ use super::sheet::{Sheet, numbers};
 use super::{File, Request};
 use crate::base::diagnostic::{Code, Result, Warnings, excerpt, some_of};
 use crate::base::limits::NESTING;
+use crate::data::names::Numbering;
 use crate::data::{FILE, Role, Table, status};
 use crate::recipe::Format;
 
@@ -178,16 +179,12 @@ impl Run {
         // BenchExec's own titles are in lower case, and have the first claim.
         titles.sort_by_key(|title| *title != title.to_lowercase());
         let mut names: IndexMap<&str, String> = IndexMap::new();
+        let mut numbering = Numbering::separated_by("_");
+        for name in &taken {
+            numbering.add(name);
+        }
         for title in titles {
-            names.entry(title).or_insert_with(|| {
-                let mut name = title.to_lowercase();
-                let mut number = 1;
-                while !taken.insert(name.clone()) {
-                    number += 1;
-                    name = format!("{}_{number}", title.to_lowercase());
-                }
-                name
-            });
+            names.entry(title).or_insert_with(|| numbering.add(&title.to_lowercase()));
         }
         record.extend(self.columns.iter().map(|(title, value)| (names[title.as_str()].clone(), value.clone())));
         let outcome = outcome(get(&self.columns, "status"), get(&self.columns, "category"));

@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::Measurement;
 use crate::base::diagnostic::{Result, Warnings};
-use crate::data::names::snake_case;
+use crate::data::names::{Numbering, snake_case};
 use crate::read::sheet::{look_measured, numbers};
 
 /// A name for print that is longer than this is numbered, where it is not enough, rather than given in full.
@@ -28,7 +28,7 @@ pub fn parameter_columns<'a>(
 ) -> IndexMap<&'a str, String> {
     let parameters: IndexSet<&str> = parameters.collect();
     let mut columns: IndexMap<&str, String> = IndexMap::new();
-    let mut used: IndexSet<String> = IndexSet::new();
+    let mut numbering = Numbering::separated_by("_");
     let mut by_claim = Vec::from_iter(parameters.iter().copied());
     by_claim.sort_by_key(|name| snake_case(name) != *name);
     for parameter in by_claim {
@@ -36,13 +36,7 @@ pub fn parameter_columns<'a>(
         if stem.is_empty() || is_taken(&stem) {
             stem.insert_str(0, "param_");
         }
-        let mut name = stem.clone();
-        let mut number = 1;
-        while !used.insert(name.clone()) {
-            number += 1;
-            name = format!("{stem}_{number}");
-        }
-        columns.insert(parameter, name);
+        columns.insert(parameter, numbering.add(&stem));
     }
     columns.sort_by_cached_key(|parameter, _| parameters.get_index_of(parameter));
     columns

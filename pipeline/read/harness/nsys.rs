@@ -3,7 +3,7 @@
 use super::measurement::nanoseconds_in;
 use super::profile::{self, Calls};
 use super::rows::{self, Rows};
-use super::{Measurement, Metric, Output, Setting, Summary, Values};
+use super::{Measurement, Metric, Output, Setting, Summary};
 use crate::base::diagnostic::{Result, Warnings};
 use crate::base::paths;
 use crate::data::unit::Unit;
@@ -91,9 +91,6 @@ fn of_summary(file: &File, suite: &str, table: &Rows, name: usize) -> Result<Vec
     let greatest = numbers(file, table, &["Max", "Maximum"])?;
     let mut measurements = Vec::new();
     for (at, row) in table.rows.iter().enumerate() {
-        let (Some(total), Some(count)) = (totals[at], counts[at]) else {
-            return Err(file.error_at(row.line, "this row lacks its total or its count"));
-        };
         let mut measurement = profile::named(file, row.line, suite, row.text(name));
         for parameter in PARAMETERS {
             let Some(column) = table.find(&[parameter]) else { continue };
@@ -101,15 +98,14 @@ fn of_summary(file: &File, suite: &str, table: &Rows, name: usize) -> Result<Vec
             measurement.add_parameter(Setting::new(parameter, value));
         }
         measurement.metric = metric(table, row.text(name));
-        measurement.values = Values::Summary(Summary {
-            n: Some(count as i64),
-            // The file's own average is rounded.
-            mean: (count > 0.0).then(|| total / count),
+        let given = Summary {
             median: medians[at],
-            stddev: if count > 1.0 { deviations[at] } else { None },
+            stddev: deviations[at],
             min: least[at],
             max: greatest[at],
-        });
+            ..Summary::default()
+        };
+        measurement.values = profile::summary(file, row.line, totals[at], counts[at], given)?;
         measurements.push(measurement);
     }
     profile::add_totals(&mut measurements, &totals.into_iter().flatten().collect::<Vec<_>>());

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::profile::{self, Calls};
 use super::rows::{self, Row, Rows};
-use super::{Measurement, Metric, Output, Summary, Values};
+use super::{Measurement, Metric, Output, Summary};
 use crate::base::diagnostic::{Result, Warnings, excerpt};
 use crate::base::paths;
 use crate::read::registry::{Method, Reader};
@@ -56,19 +56,10 @@ fn of_statistics(file: &File, suite: &str, metric: &str, table: &Rows) -> Result
     let (counts, totals, least, greatest, deviations) = (counts?, totals?, least?, greatest?, deviations?);
     let mut measurements = Vec::new();
     for (at, row) in table.rows.iter().enumerate() {
-        let (Some(total), Some(count)) = (totals[at], counts[at]) else {
-            return Err(file.error_at(row.line, "this row lacks its total or its count"));
-        };
-        let summary = Summary {
-            n: Some(count as i64),
-            mean: (count > 0.0).then(|| total / count),
-            median: None,
-            stddev: if count > 1.0 { deviations[at] } else { None },
-            min: least[at],
-            max: greatest[at],
-        };
+        let given = Summary { stddev: deviations[at], min: least[at], max: greatest[at], ..Summary::default() };
+        let values = profile::summary(file, row.line, totals[at], counts[at], given)?;
         let base = profile::named(file, row.line, suite, row.text(name));
-        measurements.push(base.with(Metric::cost(metric, "ns").primary(), Values::Summary(summary)));
+        measurements.push(base.with(Metric::cost(metric, "ns").primary(), values));
     }
     profile::add_totals(&mut measurements, &totals.into_iter().flatten().collect::<Vec<_>>());
     Ok(measurements)

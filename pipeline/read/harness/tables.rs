@@ -6,7 +6,7 @@ use super::measurement::OK;
 use super::{Measurement, Sample, Summary, Values, names};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::limits::{CELLS, COLUMNS};
-use crate::data::{Authority, Better, Cell, Cells, Column, FILE, LINE, Role, Table, Value};
+use crate::data::{Authority, Better, Cell, Cells, Column, FILE, LINE, Role, Table, Value, hidden};
 use crate::read::sheet::numbers;
 use crate::stats::Histogram;
 
@@ -31,10 +31,6 @@ fn column<'a, T: Into<Cell<'a>>>(name: &str, role: Role, cells: impl Iterator<It
 /// A column of numbers, each in the unit of its row.
 fn measure(name: &str, values: impl Iterator<Item = Option<f64>>) -> Column {
     Column { unit_column: Some("unit".to_owned()), ..column(name, Role::Measure, values) }
-}
-
-fn hidden(column: Column) -> Column {
-    Column { detail: true, ..column }
 }
 
 /// Numbers, unless one is none or their spelling matters.
