@@ -41,20 +41,21 @@ pub fn has_named_runs(table: &Table) -> bool {
 }
 
 /// The columns that name a benchmark: for hyperfine, the parameters of a scan or else the command.
-fn benchmark_columns(format: Format, table: &Table) -> Vec<String> {
-    let count = |column: &str| table.groups(&names(&[FILE, column])).map_or(0, |groups| groups.len());
-    match (format, &parameters_of_hyperfine(table)[..]) {
-        (Format::Hyperfine, []) if count("series") > count("command") => names(&["series"]),
+fn benchmark_columns(format: Format, table: &Table) -> Result<Vec<String>> {
+    Ok(match (format, &parameters_of_hyperfine(table)[..]) {
+        (Format::Hyperfine, []) if count(table, &[FILE, "series"])? > count(table, &[FILE, "command"])? => {
+            names(&["series"])
+        }
         (Format::Hyperfine, []) => names(&["command"]),
         (Format::Hyperfine, parameters) => names(parameters),
         (Format::Lab, _) => names(&["domain", "problem"]),
         _ => names(&["benchmark"]),
-    }
+    })
 }
 
 /// What a file has in common with those that it is compared with: a benchmark, or for BenchExec its tool.
-fn keys_of(format: Format, table: &Table) -> Vec<String> {
-    let columns = benchmark_columns(format, table);
+fn keys_of(format: Format, table: &Table) -> Result<Vec<String>> {
+    let columns = benchmark_columns(format, table)?;
     let key = |row| {
         let name = table.joined(&columns, row, " ");
         let name = if format == Format::Benchexec { read::benchexec::tasks::from_root(&name) } else { &name };
@@ -64,7 +65,7 @@ fn keys_of(format: Format, table: &Table) -> Vec<String> {
     if format == Format::Benchexec {
         keys.insert(table.joined(&names(&["tool_name", "version"]), 0, " "));
     }
-    Vec::from_iter(keys)
+    Ok(Vec::from_iter(keys))
 }
 
 fn set_status(experiment: &mut Experiment, table: &Table, column: &str, success: &str) -> Result<()> {
@@ -157,7 +158,7 @@ fn of_lab(
 
 fn experiment(draft: &mut Draft, mut table: Table, hints: &Hints) -> Result<Experiment> {
     let mut experiment = Experiment { has_named_measure: true, has_named_tool: true, ..Experiment::default() };
-    let mut roles = Roles { tool: Vec::new(), benchmark: benchmark_columns(draft.format, &table) };
+    let mut roles = Roles { tool: Vec::new(), benchmark: benchmark_columns(draft.format, &table)? };
     let is_lab = draft.format == Format::Lab;
     let path = |file: Cell| {
         let folder = file.text().and_then(|file| file.rsplit_once('/')).map(|(folder, _)| folder);
@@ -187,7 +188,7 @@ fn read(draft: &Draft, files: &[Found]) -> Result<Table> {
 
 /// Each with its part of the draft. `tables` are those of its files.
 pub fn experiments(draft: &Draft, tables: &[Table], hints: &Hints) -> Result<Vec<(Draft, Experiment)>> {
-    let keys: Vec<Vec<String>> = tables.iter().map(|table| keys_of(draft.format, table)).collect();
+    let keys: Vec<Vec<String>> = tables.iter().map(|table| keys_of(draft.format, table)).collect::<Result<_>>()?;
     let has_one_command_each = draft.format == Format::Hyperfine && keys.iter().all(|keys| keys.len() == 1);
     let mut clusters = clusters(keys);
     // Two builds of a program are often two commands.

@@ -63,7 +63,7 @@ fn counts_runs(words: &[&str], nth: usize, numbers: &Numbers) -> Counting {
     let stands_alone = words.len() == 2 && before.is_empty() && after.is_empty();
     if are_job_numbers || (are_consecutive && (names_no_input || stands_alone)) {
         Counting::Surely
-    } else if are_consecutive {
+    } else if are_consecutive && numbers.len() > 1 {
         Counting::Perhaps
     } else {
         Counting::No
@@ -108,11 +108,7 @@ pub fn workloads(files: &[ToolsFile]) -> Vec<Workload> {
     let mut countings = IndexMap::new();
     for ((words, nth), numbers) in places {
         let counting = counts_runs(&words, nth, &numbers);
-        // A number that is the same everywhere hides nothing.
-        countings.insert(
-            (words, nth),
-            if numbers.len() == 1 && counting == Counting::Perhaps { Counting::No } else { counting },
-        );
+        countings.insert((words, nth), counting);
     }
 
     let mut workloads = Vec::new();

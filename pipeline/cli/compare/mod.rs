@@ -86,6 +86,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let printed = outcome.and_then(|outcome| arguments.output.print(&outcome, &warnings, regressions.as_deref()));
     terminal::report_all(&warnings);
     // A closed pipe must not open the gate.
-    gate::check(&regressions.unwrap_or_default())?;
+    if let Some(regressions) = &regressions {
+        gate::check(regressions)?;
+    }
     printed
 }

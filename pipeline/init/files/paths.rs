@@ -76,7 +76,9 @@ fn strangers(patterns: &[String], files: &[&str], inventory: &Inventory) -> Vec<
         let (folder, rest) = find::split_at_wildcard(pattern, Path::new(""));
         if !named.contains("") && folder_among(&named, folder).is_none() {
             let depth = if rest.contains("**") { usize::MAX } else { rest.split('/').count() };
-            let beside = find::files_under(Path::new(folder), depth, None, &mut Default::default()).unwrap_or_default();
+            let Ok(beside) = find::files_under(Path::new(folder), depth, None, &mut Default::default()) else {
+                continue;
+            };
             let names = beside.into_iter().map(|file| format!("{folder}{}", file.name));
             all.extend(names.filter(|name| folder_among(&named, name).is_none()));
         }

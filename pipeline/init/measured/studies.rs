@@ -5,7 +5,7 @@ use toml::Table as Keys;
 
 use crate::base::diagnostic::{Result, Warnings, some_of};
 use crate::base::paths::{self, folder_of};
-use crate::data::{Cell, Column, FILE, Role, Table, Value};
+use crate::data::{Cell, Column, FILE, Groups, Role, Table, Value};
 use crate::init::chapter;
 use crate::init::clusters::clusters;
 use crate::init::draft::{Draft, names};
@@ -37,7 +37,7 @@ pub struct Study {
     /// Of Criterion's runs, the saved ones take no part.
     pub only_latest: bool,
     tool_names: Vec<String>,
-    tool_of_row: Vec<usize>,
+    tool_of_row: Vec<u32>,
 }
 
 fn measurements(draft: &Draft) -> Result<Table> {
@@ -172,17 +172,22 @@ fn shortened(tools: &[String]) -> Keys {
     tools.iter().map(|tool| (tool.clone(), tool[shared.len()..].into())).collect()
 }
 
+/// The saved runs of several Criterion trees have the same names, and say nothing of how the trees differ.
+/// Returns whether they were taken out.
+fn keep_latest_runs(table: &mut Table) -> Result<bool> {
+    let runs = table.column("tool")?;
+    let latest: Vec<u32> = table.all_rows().into_iter().filter(|&row| runs.get(row) == Cell::Text(LATEST)).collect();
+    let has_several_trees = table.column("suite")?.distinct_in(&latest).len() > 1;
+    if has_several_trees {
+        table.columns = table.take(&latest);
+    }
+    Ok(has_several_trees)
+}
+
 impl Study {
     fn new(mut draft: Draft, arguments: &[String]) -> Result<Self> {
         let mut table = measurements(&draft)?;
-        // The saved runs of several trees have the same names, and say nothing of how the trees differ.
-        let has_trees = draft.format == Format::Criterion && table.column("suite")?.cells.distinct().len() > 1;
-        let is_latest = |row: &u32| table.find("tool").is_some_and(|runs| runs.get(*row) == Cell::Text(LATEST));
-        let latest: Vec<u32> = table.all_rows().into_iter().filter(is_latest).collect();
-        let only_latest = has_trees && table.column("suite")?.distinct_in(&latest).len() > 1;
-        if only_latest {
-            table.columns = table.take(&latest);
-        }
+        let only_latest = draft.format == Format::Criterion && keep_latest_runs(&mut table)?;
 
         let folders: IndexSet<&str> = draft.files.iter().map(|file| folder_of(&file.name)).collect();
         let has_folders = draft.format != Format::Criterion
@@ -196,27 +201,21 @@ impl Study {
         };
         let [tool, benchmark]: [Vec<String>; 2] =
             [tool, benchmark].map(|names| names.into_iter().map(String::from).collect());
-        let groups = table.groups(&tool)?;
-        let mut tool_names = table.names_of(&tool, &groups.first_rows(), " ");
+        let mut tool_names = table.names_of(&tool, &table.groups(&tool)?.first_rows(), " ");
         let renamed = shortened(&tool_names);
         for name in &mut tool_names {
             if let Some(short) = renamed.get(name).and_then(toml::Value::as_str) {
                 *name = short.to_owned();
             }
         }
-        let mut tool_of_row = vec![0; table.len()];
-        for (nth, rows) in groups.iter().enumerate() {
-            for &row in rows {
-                tool_of_row[row as usize] = nth;
-            }
-        }
+        let (tool_of_row, _) = Groups::ids(&table.cells_of(&tool)?, table.len());
         Ok(Self { draft, table, tool, benchmark, renamed, only_latest, tool_names, tool_of_row })
     }
 
     /// The names of the tools that have some of these rows.
     pub fn tools(&self, rows: &[u32]) -> Vec<String> {
-        let present: IndexSet<usize> = rows.iter().map(|&row| self.tool_of_row[row as usize]).collect();
-        present.into_iter().map(|nth| self.tool_names[nth].clone()).collect()
+        let present: IndexSet<u32> = rows.iter().map(|&row| self.tool_of_row[row as usize]).collect();
+        present.into_iter().map(|nth| self.tool_names[nth as usize].clone()).collect()
     }
 
     /// A parameter may be called `total` too.

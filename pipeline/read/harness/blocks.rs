@@ -176,8 +176,11 @@ pub fn output(
         record.push((log::records::POSITION.to_owned(), own_lines.position.to_string()));
         record.push(("status".to_owned(), block.status.to_owned()));
         for Reading { column, metric, value, .. } in &block.readings {
-            let is_void = metric.is_primary && block.status != "ok";
-            record.push((column.clone(), value.ok().filter(|_| !is_void).map_or(String::new(), |x| x.to_string())));
+            let cell = match value {
+                Ok(number) if block.status == "ok" || !metric.is_primary => number.to_string(),
+                _ => String::new(),
+            };
+            record.push((column.clone(), cell));
             sheet.set_unit(column, metric.unit.as_deref().unwrap_or(""));
         }
         record.extend(block.cells.iter().map(|(name, cell)| ((*name).to_owned(), cell.clone())));

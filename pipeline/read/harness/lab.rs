@@ -106,8 +106,8 @@ fn measurements(file: &File, line: usize, run: &Object, primary: Option<&str>) -
     let status = status(run);
     let mut measurements = Vec::new();
     let attributes = run.iter().filter(|(_, value)| value.is_number()).map(|(name, _)| name.as_str());
-    for attribute in attributes.filter(|name| Some(*name) != primary).chain(primary) {
-        let Some(metric) = metric(attribute).filter(|_| !NAMES.contains(&attribute)) else { continue };
+    for attribute in attributes.filter(|name| Some(*name) != primary && !NAMES.contains(name)).chain(primary) {
+        let Some(metric) = metric(attribute) else { continue };
         // What an unsolved run spent is no result, but its coverage and its scores are.
         let value = match run.get(attribute).and_then(Value::as_f64) {
             _ if status != "ok" && metric.better == Some(Better::Lower) => Err(status),

@@ -64,7 +64,7 @@ impl Sample {
 
     /// Its number, unless it failed or only warmed up.
     pub fn counted(&self) -> Option<f64> {
-        self.value.ok().filter(|_| !self.is_warmup && self.count > 0)
+        if self.is_warmup || self.count == 0 { None } else { self.value.ok() }
     }
 }
 

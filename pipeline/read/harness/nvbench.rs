@@ -86,7 +86,9 @@ fn numbers_of(state: &State) -> IndexMap<&str, f64> {
         let data = entries(summary.get("data").unwrap_or(summary), "name");
         let value = data.iter().find(|(name, _)| *name == "value").and_then(|(_, entry)| entry.get("value"));
         let tag = OLD_NAMES.iter().find(|(name, _)| *name == tag).map_or(tag, |(_, tag)| tag);
-        found.extend(value.and_then(|value| numbers::plain(&cell_text(value))).map(|number| (tag, number)));
+        if let Some(number) = value.and_then(|value| numbers::plain(&cell_text(value))) {
+            found.insert(tag, number);
+        }
     }
     found
 }
@@ -159,9 +161,12 @@ fn read(file: &File, _: &Request, warnings: &mut Warnings) -> Result<Output> {
         }
         for (axis, entry) in entries(&state.axis_values, "name") {
             let text = cell_text(&entry["value"]);
-            // It writes 0.1 with all 17 digits of the nearest double.
-            let short = numbers::plain(&text).filter(|_| entry["type"] == "float64").map(|number| tidy(number, 12));
-            base.add_parameter(Setting::new(axis, short.unwrap_or(text)));
+            let value = match numbers::plain(&text) {
+                // It writes 0.1 with all 17 digits of the nearest double.
+                Some(number) if entry["type"] == "float64" => tidy(number, 12),
+                _ => text,
+            };
+            base.add_parameter(Setting::new(axis, value));
         }
         measurements.extend(of_state(base, state, warnings));
     }

@@ -22,7 +22,7 @@ pub fn recognises(text: &str) -> bool {
 
 /// The CSV marks an aggregate only by the end of its name, and has its meaning in other columns than the JSON.
 fn mark_aggregate(object: &mut Object, repeated: &indexmap::IndexSet<String>) {
-    let name = object.get("name").and_then(Value::as_str).unwrap_or_default().to_owned();
+    let Some(Value::String(name)) = object.get("name").cloned() else { return };
     let Some((benchmark, ending)) = name.rsplit_once('_') else { return };
     match ending {
         // The file does not say which unit a fit's numbers are in.
