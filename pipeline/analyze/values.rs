@@ -8,7 +8,7 @@ use super::sql::quoted;
 use crate::base::diagnostic::{Code, Diagnostic, Result, excerpt};
 use crate::data::format::NumberFormat;
 use crate::data::number::Precision;
-use crate::data::{Basis, Cell, Fact, Formatting, Origin, Rows, Value};
+use crate::data::{Basis, Better, Cell, Fact, Formatting, Origin, Rows, Value};
 use crate::recipe::{ValueColumn, ValueSpec};
 
 const KEEP_THE_UNIT: [&str; 8] = ["min", "max", "sum", "avg", "mean", "median", "geomean", "stddev"];
@@ -34,12 +34,26 @@ struct Style<'a> {
     format: Option<&'a NumberFormat>,
 }
 
+/// The function, in lower case, and the argument of an expression such as `median(time)`.
+fn call(is: &str) -> Option<(String, &str)> {
+    let (function, argument) = is.trim().strip_suffix(')')?.split_once('(')?;
+    Some((function.trim().to_lowercase(), argument.trim()))
+}
+
 /// The column of `time` or of `median(time)`, whose unit the result has. Of other expressions, no column's name.
 fn measured_column(is: &str) -> &str {
-    let call = is.trim().strip_suffix(')').and_then(|call| call.split_once('('));
-    match call {
-        Some((function, column)) if KEEP_THE_UNIT.contains(&function.trim().to_lowercase().as_str()) => column.trim(),
+    match call(is) {
+        Some((function, column)) if KEEP_THE_UNIT.contains(&function.as_str()) => column,
         _ => is.trim(),
+    }
+}
+
+/// The end of its column that `min(time)` or `max(time)` takes.
+fn extreme(is: &str) -> Option<Better> {
+    match call(is)?.0.as_str() {
+        "min" => Some(Better::Lower),
+        "max" => Some(Better::Higher),
+        _ => None,
     }
 }
 
@@ -182,7 +196,11 @@ impl Engine<'_> {
                     .help("use an aggregate such as median(), or pick one row with `where`"));
             }
         };
-        let unit = found.table.find(measured_column(is)).and_then(|column| column.unit.clone());
-        Ok(Computed { value, basis: Basis { uses: answer.values, ..found.basis(is.trim()) }, unit })
+        let measured = found.table.find(measured_column(is));
+        let mut basis = Basis { uses: answer.values, ..found.basis(is.trim()) };
+        if let (Some(column), Some(end)) = (measured, extreme(is)) {
+            basis.rows = basis.rows.map(|rows| rows.led_by(column, end));
+        }
+        Ok(Computed { value, basis, unit: measured.and_then(|column| column.unit.clone()) })
     }
 }

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::format::NumberFormat;
 use super::number::{DecimalMark, Precision};
 use super::numeral::{Numeral, Typography};
-use super::{Phrase, Table, Value};
+use super::{Better, Column, Phrase, Table, Value};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 
 /// Some rows of a table.
@@ -20,6 +20,27 @@ pub struct Rows {
 impl Rows {
     pub fn new(table: &Arc<Table>, rows: impl Into<Arc<[u32]>>) -> Self {
         Self { table: table.clone(), rows: rows.into() }
+    }
+
+    /// Each row of any of `parts` once. `None` unless they are all of one table, or of subsets of it.
+    pub fn union(parts: &[&Rows]) -> Option<Self> {
+        let root = parts.first()?.table.root();
+        let mut rows = IndexSet::new();
+        for part in parts {
+            if !Arc::ptr_eq(part.table.root(), root) {
+                return None;
+            }
+            rows.extend(part.rows.iter().map(|&row| part.table.root_row(row)));
+        }
+        Some(Self::new(root, Vec::from_iter(rows)))
+    }
+
+    /// From the best of a column on, so that a least or a greatest value leads its rows. Those without one come last.
+    pub fn led_by(&self, column: &Column, end: Better) -> Self {
+        let cost = |row: u32| column.get(row).number().map_or(f64::INFINITY, |number| end.cost(number));
+        let mut rows = self.rows.to_vec();
+        rows.sort_by(|&a, &b| cost(a).total_cmp(&cost(b)));
+        Self::new(&self.table, rows)
     }
 }
 
@@ -38,6 +59,26 @@ pub struct Basis {
 impl Basis {
     pub fn defined_as(definition: impl Into<String>) -> Self {
         Self { definition: definition.into(), ..Self::default() }
+    }
+}
+
+/// What each cell of a column rests on, where that is less than its row does.
+#[derive(Debug)]
+pub struct ColumnBasis {
+    pub definition: String,
+    pub cells: Vec<Option<CellBasis>>,
+}
+
+#[derive(Debug)]
+pub struct CellBasis {
+    pub rows: Rows,
+    pub left_out: Arc<[(u32, &'static str)]>,
+}
+
+impl ColumnBasis {
+    pub fn of(&self, row: u32) -> Option<Basis> {
+        let CellBasis { rows, left_out } = self.cells[row as usize].as_ref()?;
+        Some(Basis { rows: Some(rows.clone()), left_out: left_out.clone(), ..Basis::defined_as(&self.definition) })
     }
 }
 

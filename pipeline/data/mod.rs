@@ -19,7 +19,7 @@ pub mod unit;
 
 pub use cell::{Cell, Value};
 pub use column::{Averaging, Better, Cells, Column, Lines, hidden};
-pub use fact::{Basis, Fact, Facts, Formatting, Rows};
+pub use fact::{Basis, CellBasis, ColumnBasis, Fact, Facts, Formatting, Rows};
 pub use group::{Groups, Index};
 pub use phrase::{Phrase, Span, Typesetter};
 pub use role::{Authority, Role};

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::names::snake_case;
-use super::{Authority, Cell, Cells, Column, Groups, Index, Role};
+use super::{Authority, Basis, Cell, Cells, Column, ColumnBasis, Groups, Index, Role};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, excerpt};
 
 pub const FILE: &str = "_file";
@@ -53,6 +53,8 @@ pub struct Table {
     pub footer: Option<Arc<Table>>,
     /// A cell is also the value `PREFIX.KEY.COLUMN`, if that exists.
     pub value_prefix: Option<String>,
+    /// By the column's name. A subset leaves them to its parent.
+    pub bases: HashMap<String, ColumnBasis>,
     pub indexes: Mutex<HashMap<Vec<usize>, Arc<Index>>>,
 }
 
@@ -207,6 +209,7 @@ impl Table {
             footer: self.footer.clone(),
             value_prefix: self.value_prefix.clone(),
             origin: Origin::Subset { parent: self.clone(), rows, condition },
+            bases: HashMap::default(),
             indexes: Mutex::default(),
         };
         subset.settle_units();
@@ -247,6 +250,14 @@ impl Table {
         match &self.origin {
             Origin::Subset { parent, rows, .. } => parent.root_row(rows[row as usize]),
             _ => row,
+        }
+    }
+
+    /// What a cell rests on, if that is less than its row does.
+    pub fn basis_of(&self, column: &str, row: u32) -> Option<Basis> {
+        match &self.origin {
+            Origin::Subset { parent, rows, .. } => parent.basis_of(column, rows[row as usize]),
+            _ => self.bases.get(column)?.of(row),
         }
     }
 

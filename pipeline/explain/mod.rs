@@ -196,18 +196,8 @@ fn cell(report: &Report, name: &str) -> Option<Result<Explanation>> {
     };
     let entry = &row.entries[column];
     let name = table.cell_name(row, column);
-    let basis = match &entry.trace {
-        Some(table::Trace::Fact(key)) => report
-            .analysis
-            .facts
-            .0
-            .get(key)
-            .map(|fact| Basis { definition: format!("{key}, {}", fact.basis.definition), ..fact.basis.clone() }),
-        Some(table::Trace::Rows(definition, rows)) => Some(table.basis(definition, rows)),
-        None => None,
-    };
-    let basis =
-        basis.unwrap_or(Basis { definition: "a label, or a cell that no row fills".to_owned(), ..Basis::default() });
+    let basis = table.basis(entry, &report.analysis.facts);
+    let basis = basis.unwrap_or_else(|| Basis::defined_as("a label, or a cell that no row fills"));
     let shown = entry.with_unit(&entry.text);
     Some(Ok(explanation(&name, &entry.value, &shown, &basis, &report.analysis.facts)))
 }

@@ -52,7 +52,7 @@ impl Snapshot {
             .collect();
         let mut cells = IndexMap::new();
         for (name, entry) in report.tables.iter().flat_map(PrintTable::cells) {
-            if matches!(entry.trace, Some(Trace::Rows(..))) {
+            if matches!(entry.trace, Some(Trace::Rows(..) | Trace::Basis(_))) {
                 cells.insert(name, Stored { value: entry.value.clone(), shown: entry.stored() });
             }
         }

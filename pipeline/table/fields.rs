@@ -14,7 +14,7 @@ use crate::base::{diagnostic, pattern};
 use crate::data::format::Format;
 use crate::data::number::{self, ABSENT, Precision};
 use crate::data::numeral::{Numeral, Typography};
-use crate::data::{Better, Cell, Column, Facts, Phrase, Role, Table};
+use crate::data::{Basis, Better, Cell, Column, Facts, Phrase, Role, Rows, Table};
 use crate::recipe::{ColumnSpec, Display, Shade, TableLayout, Total};
 use crate::stats;
 
@@ -238,8 +238,11 @@ impl<'a> Context<'a> {
         Entry { trace: Some(Trace::Fact(key)), ..entry }
     }
 
-    /// The value that a cell of `table` also is, if any.
-    fn fact_behind(&self, table: &Table, column: &str, row: u32) -> Option<Trace> {
+    /// What a cell of `table` rests on, if it is a value too or has rows of its own.
+    fn trace_behind(&self, table: &Table, column: &str, row: u32) -> Option<Trace> {
+        if let Some(basis) = table.basis_of(column, row) {
+            return Some(Trace::Basis(basis.into()));
+        }
         let key = format!("{}.{}.{column}", table.value_prefix.as_ref()?, compare::key_of(&table.row_name(row)));
         self.facts.0.contains_key(&key).then_some(Trace::Fact(key))
     }
@@ -291,8 +294,8 @@ impl<'a> Context<'a> {
                 entry
             }
         };
-        let fact = if field.relative.is_some() { None } else { self.fact_behind(self.table, &column.name, row) };
-        let trace = fact.unwrap_or_else(|| Trace::Rows(field.definition.clone(), field.with_baselines(vec![row])));
+        let own = if field.relative.is_some() { None } else { self.trace_behind(self.table, &column.name, row) };
+        let trace = own.unwrap_or_else(|| Trace::Rows(field.definition.clone(), field.with_baselines(vec![row])));
         Entry { is_flawed, trace: Some(trace), ..entry }
     }
 
@@ -302,16 +305,36 @@ impl<'a> Context<'a> {
             None | Some((_, Cell::Null)) => Entry::default(),
             Some((_, Cell::Text(text))) => Entry::text(self.arrangement.label(text)),
             Some((column, cell)) => Entry {
-                trace: self.fact_behind(footer, &column.name, row),
+                trace: self.trace_behind(footer, &column.name, row),
                 ..self.number(field, scaled(cell, field), None)
             },
         }
+    }
+
+    /// What the terms of a total rest on together. `None` if one is a plain cell of the source.
+    fn basis_of_terms(&self, terms: &[&Trace]) -> Option<Basis> {
+        let mut uses = Vec::new();
+        let mut parts = Vec::new();
+        for term in terms {
+            let basis = match term {
+                Trace::Fact(key) => {
+                    uses.push(key.clone());
+                    &self.facts.0.get(key)?.basis
+                }
+                Trace::Basis(basis) => basis,
+                Trace::Rows(..) => return None,
+            };
+            parts.push(basis.rows.as_ref());
+        }
+        let rows = parts.into_iter().collect::<Option<Vec<_>>>().and_then(|parts| Rows::union(&parts));
+        Some(Basis { rows, uses, ..Basis::default() })
     }
 
     /// The total of a column's entries, each with the row of the source that it shows.
     pub fn total<'e>(&self, field: &Field, entries: impl Iterator<Item = (&'e Entry, Option<u32>)>) -> Entry {
         let mut values = Vec::new();
         let mut rows = Vec::new();
+        let mut traces = Vec::new();
         let mut is_flawed = false;
         for (entry, row) in entries {
             match (entry.content, entry.value.cell().number()) {
@@ -319,6 +342,7 @@ impl<'a> Context<'a> {
                 (Content::Number, Some(number)) => {
                     values.push(number);
                     rows.extend(row);
+                    traces.extend(&entry.trace);
                 }
                 _ => is_flawed = true,
             }
@@ -335,7 +359,10 @@ impl<'a> Context<'a> {
         let Some(total) = total else { return if is_flawed { self.absent() } else { Entry::default() } };
         let terms: Vec<String> = values.iter().map(|&value| number::tidy(value, 6)).collect();
         let definition = format!("the {name} of {}", diagnostic::some_of(&terms, 12));
-        let trace = Trace::Rows(definition.into(), field.with_baselines(rows));
+        let trace = match self.basis_of_terms(&traces) {
+            Some(basis) => Trace::Basis(Basis { definition, ..basis }.into()),
+            None => Trace::Rows(definition.into(), field.with_baselines(rows)),
+        };
         let total = total * field.chosen_unit.map_or(1.0, |(_, factor)| factor);
         Entry { is_flawed, trace: Some(trace), ..self.number(field, Cell::from(total).simplified(), None) }
     }

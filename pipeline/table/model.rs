@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::data::numeral::Numeral;
-use crate::data::{Basis, Fact, Phrase, Rows, Table, Value};
+use crate::data::{Basis, Fact, Facts, Phrase, Rows, Table, Value};
 use crate::recipe::{Colour, TablePage};
 
 pub struct PrintTable {
@@ -106,6 +106,8 @@ pub enum Trace {
     Fact(String),
     /// What was taken of which rows of the source.
     Rows(Arc<str>, Vec<u32>),
+    /// It rests on other rows than the source's, as a count in a summary does.
+    Basis(Box<Basis>),
 }
 
 impl Entry {
@@ -195,7 +197,17 @@ impl PrintTable {
         self.rows().flat_map(|row| &row.entries).any(|entry| entry.shade.is_some())
     }
 
-    pub fn basis(&self, definition: &str, rows: &[u32]) -> Basis {
-        Basis { definition: definition.to_owned(), rows: Some(Rows::new(&self.source, rows)), ..Basis::default() }
+    /// What an entry rests on. `None` for a label, or a cell that no row fills.
+    pub fn basis(&self, entry: &Entry, facts: &Facts) -> Option<Basis> {
+        Some(match entry.trace.as_ref()? {
+            Trace::Fact(key) => {
+                let basis = &facts.0.get(key)?.basis;
+                Basis { definition: format!("{key}, {}", basis.definition), ..basis.clone() }
+            }
+            Trace::Rows(definition, rows) => {
+                Basis { rows: Some(Rows::new(&self.source, &rows[..])), ..Basis::defined_as(&**definition) }
+            }
+            Trace::Basis(basis) => (**basis).clone(),
+        })
     }
 }

@@ -71,7 +71,7 @@ impl Page<'_> {
         let signs = raised(&entry.signs);
         let explained = entry.trace.as_ref().and_then(|trace| match trace {
             Trace::Fact(key) => self.report.analysis.facts.0.get_index_of(key),
-            Trace::Rows(definition, rows) => Some(self.digest.add(name(), &entry.text, table.basis(definition, rows))),
+            _ => Some(self.digest.add(name(), &entry.text, table.basis(entry, &self.report.analysis.facts)?)),
         });
         match explained {
             Some(id) => put!(self, "<td{attributes}><button data-explain={id}>{text}</button>{signs}"),

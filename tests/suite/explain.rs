@@ -108,3 +108,33 @@ fn in_random_campaigns_counts_equal_their_rows_and_buckets_add_up() {
         }
     }
 }
+
+/// The keys of the rows that a name rests on, in their order.
+fn rows_of(folder: &Folder, name: &str) -> Vec<String> {
+    let explained = folder.ok(&["explain", name, "--json"]).json();
+    explained[0]["rows"].as_array().unwrap().iter().map(|row| row["key"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn a_count_in_a_family_and_a_total_of_counts_list_what_was_counted() {
+    let runs = "tool,benchmark,kind,status,time\nold,a,x,ok,8\nold,b,x,timeout,100\nold,c,y,ok,3\nnew,a,x,ok,2\n\
+                new,b,x,ok,9\nnew,c,y,timeout,100\n";
+    let tables = "family = 'kind'\nmin_family = 1\n\
+                  [table.families]\nfrom = 'main_families'\nrows = ['family']\npivot = 'tool'\ncolumns = ['solved']\n\
+                  total = true\n[table.tools]\nfrom = 'main_tools'\ncolumns = ['unique']\ntotal = true\n";
+    let folder = Folder::project(runs, &format!("{COMPARE}{tables}"));
+    assert_eq!(rows_of(&folder, "families[x,old]"), ["old, a"]);
+    assert_eq!(rows_of(&folder, "families[Total,old]"), ["old, a", "old, c"]);
+    let mut unique = rows_of(&folder, "tools[Total,unique]");
+    unique.sort();
+    assert_eq!(unique, ["new, b", "old, c"]);
+}
+
+#[test]
+fn a_least_or_greatest_value_leads_its_rows() {
+    let longest = "[value.longest]\nfrom = 'main_runs'\nwhere = \"tool = 'old'\"\nis = 'max(value)'\n";
+    let folder = Folder::project(RUNS, &format!("{COMPARE}{longest}"));
+    assert_eq!(rows_of(&folder, "longest"), ["old, d", "old, a", "old, b", "old, c"]);
+    assert_eq!(rows_of(&folder, "main.new.speedup_min")[0], "new, b");
+    assert_eq!(rows_of(&folder, "main.new.speedup_max")[0], "new, a");
+}

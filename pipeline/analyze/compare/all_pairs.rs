@@ -1,12 +1,11 @@
 //! `NAME_all_pairs`: each tool against each other one.
 
-use std::sync::Arc;
-
 use super::field::Scorer;
 use super::legend::Legend;
 use super::repeats::Samples;
 use super::statistic::Statistic;
 use super::tables::{Maker, ScoreRow, Summary, headed};
+use super::values::Supports;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::limits::ROWS;
 use crate::data::{Cells, Column, Role, Table, hidden};
@@ -52,7 +51,7 @@ fn corrected(pairs: &[[usize; 2]], p_values: &Column) -> Cells {
 }
 
 /// `ranked` are all tools, the best first.
-pub fn table(maker: &Maker, samples: Option<&[Samples]>, ranked: &[usize], runs: &Arc<Table>) -> Result<Table> {
+pub fn table(maker: &Maker, samples: Option<&[Samples]>, ranked: &[usize], supports: &Supports) -> Result<Table> {
     let legend = Legend { baseline: "the opponent", unit: maker.legend.unit.clone(), ..*maker.legend };
     let grid = legend.grid;
     if ranked.len().saturating_mul(grid.rows.len()) > ROWS {
@@ -72,8 +71,11 @@ pub fn table(maker: &Maker, samples: Option<&[Samples]>, ranked: &[usize], runs:
         tool: &grid.tools[tool],
         scores: &scores[opponent][tool],
     };
-    let mut table =
-        Maker { legend: &legend, ..*maker }.summary(Summary::Pairs, &pairs.iter().map(row).collect::<Vec<_>>(), runs);
+    let mut table = Maker { legend: &legend, ..*maker }.summary(
+        Summary::Pairs,
+        &pairs.iter().map(row).collect::<Vec<_>>(),
+        supports,
+    );
 
     table
         .columns

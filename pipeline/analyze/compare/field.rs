@@ -143,8 +143,9 @@ impl<'a> Scorer<'a> {
         let mut by_family = IndexMap::new();
         for (family, benchmarks) in members {
             let mut all = self.scores(&benchmarks);
-            for scores in &mut all {
-                scores.add_first(Statistic::Benchmarks, benchmarks.len(), Support::default());
+            for (tool, scores) in all.iter_mut().enumerate() {
+                let runs = Support::runs(benchmarks.iter().map(|&benchmark| self.grid.at(tool, benchmark) as u32));
+                scores.add_first(Statistic::Benchmarks, benchmarks.len(), runs);
             }
             by_family.insert(family, all);
         }

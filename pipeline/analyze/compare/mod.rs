@@ -38,12 +38,16 @@ use crate::recipe::Compare;
 
 pub const VIRTUAL_BEST: &str = "Virtual best";
 const VIRTUAL_BEST_KEY: &str = "virtual_best";
+/// The column of the table of ratios that has them.
+pub const RATIO: &str = "ratio";
 
 /// What figures need of a comparison. Tools are positions in the grid.
 pub struct Comparison {
     pub grid: Grid,
     /// A row for each place of the grid.
     pub runs: Arc<Table>,
+    /// A row for each rival and benchmark.
+    pub ratios: Arc<Table>,
     /// The tools to show, the best first.
     pub shown: Vec<usize>,
     pub baseline: Option<usize>,
@@ -183,18 +187,18 @@ impl Engine<'_> {
         let maker = Maker { name, legend: &legend, families: families.as_deref() };
         let runs = self.add_table(maker.runs())?;
         let ratios = self.add_table(maker.ratios(&runs, &scorer))?;
-        let mut tables = summaries(&maker, &scorer, &standings, &runs);
+        let supports = Supports { runs: runs.clone(), ratios };
+        let mut tables = summaries(&maker, &scorer, &standings, &supports);
         tables.extend(spec.whole_table.as_ref().map(|whole| whole::table(whole, &legend, &scorer, &runs)));
         if spec.repeats.is_some() && baseline.is_some() {
             tables.push(changes_table::table(&maker, &scorer, &runs));
         }
         if spec.all_pairs {
-            tables.push(all_pairs::table(&maker, samples.as_deref(), &ranked, &runs)?);
+            tables.push(all_pairs::table(&maker, samples.as_deref(), &ranked, &supports)?);
         }
         for table in tables {
             self.add_table(table)?;
         }
-        let supports = Supports { runs: runs.clone(), ratios };
         self.add_scores(name, &legend, &standings.scores, &standings.virtual_best, &supports)?;
         self.add_totals(name, &legend, ranked[0], &runs)?;
         if spec.mean_ranks {
@@ -204,25 +208,35 @@ impl Engine<'_> {
         let Compare { limit, better, floor, .. } = *spec;
         let rivals =
             scorer.rivals.into_iter().zip(scorer.changes).map(|(tool, changes)| Rival { tool, changes }).collect();
-        let comparison = Comparison { grid, runs, shown: standings.shown, baseline, limit, better, floor, rivals };
+        let comparison = Comparison {
+            grid,
+            runs,
+            ratios: supports.ratios,
+            shown: standings.shown,
+            baseline,
+            limit,
+            better,
+            floor,
+            rivals,
+        };
         self.comparisons.insert(name.to_owned(), Arc::new(comparison));
         Ok(())
     }
 }
 
 /// The tables of tools, of pairs and, if there are any, of families.
-fn summaries(maker: &Maker, scorer: &Scorer, standings: &Standings, runs: &Arc<Table>) -> Vec<Table> {
+fn summaries(maker: &Maker, scorer: &Scorer, standings: &Standings, supports: &Supports) -> Vec<Table> {
     let tools = &maker.legend.grid.tools;
     let shown = &standings.shown;
     let row = |&tool: &usize| ScoreRow { family: None, tool: &tools[tool], scores: &standings.scores[tool] };
 
-    let mut overview = maker.summary(Summary::Tools, &shown.iter().map(row).collect::<Vec<_>>(), runs);
+    let mut overview = maker.summary(Summary::Tools, &shown.iter().map(row).collect::<Vec<_>>(), supports);
     if tools.len() > 1 {
         let best = ScoreRow { family: None, tool: VIRTUAL_BEST, scores: &standings.virtual_best };
-        overview.footer = Some(Arc::new(maker.summary(Summary::Tools, &[best], runs)));
+        overview.footer = Some(Arc::new(maker.summary(Summary::Tools, &[best], supports)));
     }
     let rivals: Vec<ScoreRow> = shown.iter().filter(|tool| scorer.rivals.contains(tool)).map(row).collect();
-    let mut tables = vec![overview, maker.summary(Summary::Pairs, &rivals, runs)];
+    let mut tables = vec![overview, maker.summary(Summary::Pairs, &rivals, supports)];
 
     if let Some(families) = maker.families {
         let by_family = scorer.by_family(families);
@@ -232,7 +246,7 @@ fn summaries(maker: &Maker, scorer: &Scorer, standings: &Standings, runs: &Arc<T
                 rows.push(ScoreRow { family: Some(family), tool: &tools[tool], scores: &scores[tool] });
             }
         }
-        tables.push(maker.summary(Summary::Families, &rows, runs));
+        tables.push(maker.summary(Summary::Families, &rows, supports));
     }
     if shown.len() < tools.len() {
         for table in &mut tables {

@@ -56,13 +56,16 @@ impl Methods {
 }
 
 impl Scores {
+    pub fn find(&self, statistic: Statistic) -> Option<&Score> {
+        self.0.iter().find(|score| score.statistic == statistic)
+    }
+
     pub fn get(&self, statistic: Statistic) -> Cell<'_> {
-        self.0.iter().find(|score| score.statistic == statistic).map_or(Cell::Null, |score| score.value.cell())
+        self.find(statistic).map_or(Cell::Null, |score| score.value.cell())
     }
 
     pub fn solved_runs(&self) -> Support {
-        let solved = self.0.iter().find(|score| score.statistic == Statistic::Solved);
-        solved.expect("every tool has a count of solved runs").support.clone()
+        self.find(Statistic::Solved).expect("every tool has a count of solved runs").support.clone()
     }
 
     pub fn add<'a>(&mut self, statistic: Statistic, value: impl Into<Cell<'a>>, support: &Support) {

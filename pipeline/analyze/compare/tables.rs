@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
+use super::RATIO;
 use super::field::Scorer;
 use super::grid::{MISSING, SOLVED};
 use super::legend::{Legend, header_of};
 use super::pairing::{Duel, Pairing};
 use super::score::Scores;
 use super::statistic::Statistic;
-use crate::data::{Cells, Column, Origin, Role, Table, hidden};
+use super::values::Supports;
+use crate::data::{Cells, Column, ColumnBasis, Origin, Role, Table, hidden};
 
 /// With more statuses than this, the overview has one column for all unsolved runs.
 const MOST_STATUSES: usize = 8;
@@ -99,7 +101,7 @@ impl Maker<'_> {
         columns.extend([
             self.measure("value", numbers(|pairing| pairing.costs[0])),
             self.measure("baseline_value", numbers(|pairing| pairing.costs[1])),
-            Column { note: Some(self.legend.ratio_rule()), ..headed("ratio", ratios, Role::Measure) },
+            Column { note: Some(self.legend.ratio_rule()), ..headed(RATIO, ratios, Role::Measure) },
             Column { ignores_case: true, ..headed("result", results, Role::Label) },
             hidden(headed("left_out", pairings().map(|pairing| pairing.ratio.err()).collect(), Role::Label)),
         ]);
@@ -142,7 +144,7 @@ impl Maker<'_> {
         }
     }
 
-    pub fn summary(&self, kind: Summary, rows: &[ScoreRow], runs: &Arc<Table>) -> Table {
+    pub fn summary(&self, kind: Summary, rows: &[ScoreRow], supports: &Supports) -> Table {
         let scores = rows.iter().flat_map(|row| &row.scores.0);
         let methods = super::score::Methods::of(scores.clone());
         let wanted = scores.filter(|score| score.support.of_pairs || kind != Summary::Pairs);
@@ -160,6 +162,7 @@ impl Maker<'_> {
             columns.push(headed("family", rows.iter().map(|row| row.family).collect(), Role::Family));
         }
         columns.push(headed("tool", rows.iter().map(|row| row.tool).collect(), Role::Tool));
+        let mut bases = foldhash::HashMap::default();
         for statistic in statistics {
             let is_shown = if kind == Summary::Pairs {
                 statistic.is_shown_for_pairs(self.legend.spec)
@@ -168,15 +171,23 @@ impl Maker<'_> {
             };
             let cells = rows.iter().map(|row| row.scores.get(statistic)).collect();
             columns.push(Column { detail: !is_shown, ..self.legend.column(statistic, methods, cells) });
+            // The cells of the other summaries are values, which have their own.
+            if kind == Summary::Families {
+                let cells = rows.iter().map(|row| Some(supports.basis(row.scores.find(statistic)?))).collect();
+                let definition = self.legend.definition(statistic, methods);
+                bases.insert(self.legend.name(statistic), ColumnBasis { definition, cells });
+            }
         }
 
-        let origin = Origin::View { definition: format!("[compare.{}]", self.name), reads: vec![runs.clone()] };
+        let origin =
+            Origin::View { definition: format!("[compare.{}]", self.name), reads: vec![supports.runs.clone()] };
         let mut table = match kind {
             Summary::Tools => self.table("tools", &["tool"], columns, origin),
             Summary::Pairs => self.table("pairs", &["tool"], columns, origin),
             Summary::Families => self.table("families", &["family", "tool"], columns, origin),
         };
         table.ordered = true;
+        table.bases = bases;
         if kind != Summary::Families {
             table.value_prefix = Some(self.name.to_owned());
         }

@@ -2,19 +2,33 @@
 
 use std::sync::Arc;
 
-use super::VIRTUAL_BEST_KEY;
 use super::legend::Legend;
-use super::score::Scores;
+use super::score::{Score, Scores};
+use super::statistic::Statistic;
+use super::{RATIO, VIRTUAL_BEST_KEY};
 use crate::analyze::Engine;
 use crate::base::diagnostic::Result;
 use crate::data::number::Precision;
-use crate::data::{Basis, Cell, Rows, Table, Value};
+use crate::data::{Basis, Better, Cell, CellBasis, Rows, Table, Value};
 use crate::stats::Ranking;
 
 /// The tables that scores rest on.
 pub struct Supports {
     pub runs: Arc<Table>,
     pub ratios: Arc<Table>,
+}
+
+impl Supports {
+    pub fn basis(&self, score: &Score) -> CellBasis {
+        let table = if score.support.of_pairs { &self.ratios } else { &self.runs };
+        let rows = Rows::new(table, score.support.rows.clone());
+        let rows = match (score.statistic, table.find(RATIO)) {
+            (Statistic::SpeedupMin, Some(ratios)) => rows.led_by(ratios, Better::Lower),
+            (Statistic::SpeedupMax, Some(ratios)) => rows.led_by(ratios, Better::Higher),
+            _ => rows,
+        };
+        CellBasis { rows, left_out: score.support.left_out.clone() }
+    }
 }
 
 impl Engine<'_> {
@@ -32,14 +46,14 @@ impl Engine<'_> {
         for (tool, scores) in tools.zip(scores).chain([(VIRTUAL_BEST_KEY, best)]) {
             for score in &scores.0 {
                 let statistic = score.statistic;
-                let table = if score.support.of_pairs { &tables.ratios } else { &tables.runs };
+                let CellBasis { rows, left_out } = tables.basis(score);
                 let methods = super::score::Methods::of([score]);
                 let definition =
                     definitions.entry((statistic, methods)).or_insert_with(|| legend.definition(statistic, methods));
                 let basis = Basis {
                     definition: definition.clone(),
-                    rows: Some(Rows::new(table, score.support.rows.clone())),
-                    left_out: score.support.left_out.clone(),
+                    rows: Some(rows),
+                    left_out,
                     is_set: statistic.is_bucket() && tool != VIRTUAL_BEST_KEY,
                     ..Basis::default()
                 };
