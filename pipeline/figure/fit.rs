@@ -366,6 +366,10 @@ impl Fitted {
             && settings.ticks.is_none()
             && writing.notation() != crate::data::notation::Notation::Bytes;
         let minor_ticks = if has_minor_ticks { ticks::between_decades(range) } else { Vec::new() };
+        let is_plain = writing.format.is_none()
+            && !writing.tells_unit()
+            && !self.is_reversed
+            && settings.spec.scale != Some(ScaleKind::Date);
         let has_both_signs = self.transform != Transform::Log && self.start < 0.0 && self.end > 0.0 && scale.from_zero;
         Axis {
             title,
@@ -373,6 +377,7 @@ impl Fitted {
             minor_ticks: minor_ticks.into_iter().map(|value| self.fraction(value, false)).collect(),
             zero: has_both_signs.then(|| self.fraction_at(0.0)),
             range: self.range(),
+            plain_stretch: is_plain.then(|| self.ticked.map(|end| self.fraction_at(end))),
             ..Axis::default()
         }
     }

@@ -71,6 +71,8 @@ pub struct Axis {
     pub groups: Vec<TickGroup>,
     /// The values at its two ends; `None` unless it is plainly linear or logarithmic between them.
     pub range: Option<Range>,
+    /// The places between which its ticks are plain numbers; `None` for names, dates and formats.
+    pub plain_stretch: Option<[f64; 2]>,
 }
 
 #[derive(Clone, Copy)]
@@ -159,6 +161,10 @@ pub const GUIDE_GREY: Colour = Colour(0x555555);
 impl Paint {
     pub const BLACK: Self = Self::Ink(Colour::BLACK);
     pub const GUIDE: Self = Self::Ink(GUIDE_GREY);
+
+    pub fn series(self) -> Option<usize> {
+        if let Self::Series(at) = self { Some(at) } else { None }
+    }
 }
 
 #[derive(Clone)]
@@ -167,6 +173,8 @@ pub struct Mark {
     pub paint: Paint,
     /// Each is drawn without lifting the pen.
     pub paths: Vec<Vec<Point>>,
+    /// The points that are not drawn, as others cover them; `None` if they were too many to keep.
+    pub covered: Option<Vec<Point>>,
     pub is_on_right_axis: bool,
 }
 
@@ -258,7 +266,7 @@ impl Point {
 
 impl Mark {
     pub fn new(shape: Shape, paint: Paint, paths: Vec<Vec<Point>>) -> Self {
-        Self { shape, paint, paths, is_on_right_axis: false }
+        Self { shape, paint, paths, covered: Some(Vec::new()), is_on_right_axis: false }
     }
 
     pub fn len(&self) -> usize {

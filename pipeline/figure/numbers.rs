@@ -212,6 +212,21 @@ impl Sheet {
         }
     }
 
+    /// All that a record holds, as in `ours: x = 4, y = 1.5`.
+    pub fn describe(&self, record: u32) -> String {
+        let mut cells = Vec::new();
+        for column in self.table.columns.iter().filter(|column| ![PANEL, SERIES].contains(&column.name.as_str())) {
+            let cell = column.get(record);
+            if !cell.is_null() && cell != Cell::Text("") {
+                cells.push(format!("{} = {}", column.name, in_full(cell)));
+            }
+        }
+        match self.name_by(record, &[]).as_str() {
+            "" => cells.join(", "),
+            series => format!("{series}: {}", cells.join(", ")),
+        }
+    }
+
     pub fn basis(&self, record: u32, column: &str) -> Basis {
         let mut meaning = self.heading.meaning(column);
         if let Some(combination) = self.backing.combinations.get(&record) {

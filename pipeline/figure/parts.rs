@@ -50,7 +50,8 @@ pub fn put_together(chosen: &Chosen, options: &Parts, page: &Page, figures: &[Fi
             };
             for mark in &mut panel.marks {
                 repaint(&mut mark.paint);
-                for datum in mark.paths.iter_mut().flatten().filter_map(|point| point.datum.as_mut()) {
+                let points = mark.paths.iter_mut().chain(&mut mark.covered).flatten();
+                for datum in points.filter_map(|point| point.datum.as_mut()) {
                     datum.sheet += whole.sheets.len() as u32;
                 }
             }

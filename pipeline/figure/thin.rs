@@ -2,6 +2,9 @@
 
 use super::model::{Panel, Point, Shape};
 
+/// Of a figure with more points, those that are left out are not kept for report.html to name.
+const MOST_KEPT: usize = 50_000;
+
 /// Of a run of points in one column, the first, the lowest, the highest and the last draw the same line as all.
 fn thin_line(points: &mut Vec<Point>, columns: f64) {
     let mut kept = Vec::new();
@@ -30,7 +33,13 @@ pub fn thin(panels: &mut [Panel], most: usize) -> bool {
             let mut seen = foldhash::HashSet::default();
             for points in &mut mark.paths {
                 if mark.shape == Shape::Points {
-                    points.retain(|point| seen.insert(((point.x * cells) as i32, (point.y * cells) as i32)));
+                    let is_covered =
+                        |point: &mut Point| !seen.insert(((point.x * cells) as i32, (point.y * cells) as i32));
+                    let covered: Vec<Point> = points.extract_if(.., is_covered).collect();
+                    match &mut mark.covered {
+                        Some(kept) if points_before <= MOST_KEPT || covered.is_empty() => kept.extend(covered),
+                        _ => mark.covered = None,
+                    }
                 } else if is_line(mark.shape) {
                     thin_line(points, cells);
                 }

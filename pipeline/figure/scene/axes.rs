@@ -4,7 +4,7 @@ use super::drawing::{Drawing, Fill, Pen, Rect};
 use super::sizes::TypeSizes;
 use super::text::{Align, LINE, Text, room_for};
 use super::wrap::{shorten, wrap};
-use super::{Scene, names};
+use super::{Part, Scene, names};
 use crate::data::Phrase;
 use crate::figure::{Axis, ColourBar, Panel, Point, Tick, path};
 use crate::recipe::Colour;
@@ -99,6 +99,12 @@ impl Frame {
         let plot = Rect::sized(0.0, 0.0, width, height);
         let scene = Scene { plot_areas: vec![plot], ..Scene::around(plot.grown(TICK)) };
         Self { scene, in_front: Vec::new(), plot, sizes }
+    }
+
+    /// Gives `part` all that was added since the last one.
+    pub fn claim_for(&mut self, part: Part) {
+        part.claim(&mut self.scene.drawings, &mut self.scene.texts);
+        part.claim(&mut self.in_front, &mut []);
     }
 
     /// The labels below clear the lowest one at the side.

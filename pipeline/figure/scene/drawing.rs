@@ -1,5 +1,6 @@
 //! What a scene's pictures are made of.
 
+use super::Part;
 use crate::figure::{Point, path};
 use crate::recipe::{Colour, Marker};
 
@@ -124,15 +125,16 @@ pub struct Drawing {
     pub pen: Option<Pen>,
     /// The mark whose points these are, one for one.
     pub plot: Option<PlotId>,
+    pub part: Part,
 }
 
 impl Drawing {
     pub fn lines(paths: Vec<Vec<Point>>, pen: Pen) -> Self {
-        Self { form: Form::Lines, paths, fill: None, pen: Some(pen), plot: None }
+        Self { form: Form::Lines, paths, fill: None, pen: Some(pen), plot: None, part: Part::Surround }
     }
 
     pub fn areas(paths: Vec<Vec<Point>>, fill: Fill, pen: Option<Pen>) -> Self {
-        Self { form: Form::Outlines, paths, fill: Some(fill), pen, plot: None }
+        Self { form: Form::Outlines, paths, fill: Some(fill), pen, plot: None, part: Part::Surround }
     }
 
     pub fn len(&self) -> usize {

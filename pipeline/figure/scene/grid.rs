@@ -7,7 +7,7 @@ use super::legend::Entries;
 use super::sizes::{self, TypeSizes};
 use super::text::{Align, LINE, Text};
 use super::wrap::{shorten_all, wrap};
-use super::{Scene, labels, marks};
+use super::{Part, Scene, labels, marks};
 use crate::data::Phrase;
 use crate::figure::{Figure, Panel, Point};
 use crate::recipe::Legend;
@@ -51,7 +51,9 @@ impl<'a> Grid<'a> {
         let labels_y = !panel.shares_y || nth.is_multiple_of(self.across);
         let mut frame = Frame::new([width, height], self.sizes);
         frame.add_ticks(panel, 0.45 * self.width / self.across as f64, labels_y);
+        frame.claim_for(Part::Axes { panel: nth });
         BarLabels::new(self.figure, panel, frame.plot, self.sizes.label).add_to(&mut frame);
+        frame.claim_for(Part::Labels { panel: nth });
         frame.add_titles(panel, labels_y);
         frame
     }
@@ -95,7 +97,9 @@ impl<'a> Grid<'a> {
         legend.take_if(|(entries, place)| {
             *place != Legend::Auto && entries.add_inside(&mut scene, plot, &mut ink, *place)
         });
+        let first_label = scene.texts.len();
         labels::add(&mut scene, self.figure, panel, plot, &ink, self.sizes.label);
+        Part::Labels { panel: nth }.claim(&mut [], &mut scene.texts[first_label..]);
         legend.take_if(|(entries, place)| {
             self.panels.len() == 1 && entries.add_inside(&mut scene, plot, &mut ink, *place)
         });

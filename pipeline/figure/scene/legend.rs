@@ -4,7 +4,7 @@ use super::drawing::{Drawing, Fill, Rect};
 use super::ink::Ink;
 use super::text::{Align, Text, room_for};
 use super::wrap::shorten_all;
-use super::{Scene, marks};
+use super::{Part, Scene, marks};
 use crate::data::Phrase;
 use crate::figure::{Datum, Figure, Paint, Panel, Point, Series, Shape};
 use crate::recipe::{Colour, Legend};
@@ -17,6 +17,8 @@ const AFTER_SAMPLE: f64 = 3.5;
 const BETWEEN_COLUMNS: f64 = 7.0;
 
 pub struct Entries<'a> {
+    /// The figure's, and those of them that are named here.
+    all: &'a [Series],
     series: Vec<&'a Series>,
     size: f64,
     is_stacked: bool,
@@ -76,7 +78,12 @@ impl<'a> Entries<'a> {
         let mut series: Vec<&Series> = named.map(|(_, series)| series).collect();
         series.sort_by_key(|series| series.shapes == [Shape::Guide]);
         let size = if series.len() > MOST_AT_FULL_SIZE { size - 1.0 } else { size };
-        Self { series, size, is_stacked: figure.is_stacked && !panels.iter().any(|panel| panel.is_transposed) }
+        Self {
+            all: &figure.series,
+            series,
+            size,
+            is_stacked: figure.is_stacked && !panels.iter().any(|panel| panel.is_transposed),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -121,6 +128,8 @@ impl<'a> Entries<'a> {
                 Align::Start,
                 Align::Middle,
             ));
+            let series = self.all.element_offset(series).expect("it is one of the figure's");
+            Part::Legend { series }.claim(&mut scene.drawings, &mut scene.texts);
         }
         if shown < series.len() {
             let rest = Text::new(format!("and {} more", series.len() - shown), self.size);

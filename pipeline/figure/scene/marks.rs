@@ -1,7 +1,7 @@
 //! How each shape looks, in a panel and in the legend alike.
 
 use super::drawing::{Drawing, Fill, Form, Pen, PlotId, Rect};
-use super::hatch;
+use super::{Part, hatch};
 use crate::figure::{Figure, Mark, Paint, Panel, Point, Shape, Style};
 use crate::recipe::{Colour, Dash, Marker};
 
@@ -50,6 +50,7 @@ fn symbols(style: Style, spots: Vec<Vec<Point>>, opacity: f64) -> Drawing {
         fill: is_filled.then_some(Fill { colour: style.colour, opacity }),
         pen: Some(Pen::solid(style.colour, if is_filled { 0.4 } else { 0.65 })),
         plot: None,
+        part: Part::Surround,
     }
 }
 
@@ -162,12 +163,14 @@ pub fn draw(figure: &Figure, panel: &Panel, nth: usize, plot: Rect) -> Vec<Drawi
         let style = style_of(figure, mark.paint);
         let place = |points: &Vec<Point>| points.iter().map(|&point| plot.place(point)).collect();
         let paths: Vec<Vec<Point>> = mark.paths.iter().map(place).collect();
-        on_top.extend(trimming(mark.shape, style, &paths, is_dense));
-        drawings.push(Drawing { plot: Some(PlotId { panel: nth, mark: at }), ..body(mark.shape, style, paths) });
+        let part = Part::Marks { panel: nth, series: mark.paint.series() };
+        on_top.extend(trimming(mark.shape, style, &paths, is_dense).map(|drawing| Drawing { part, ..drawing }));
+        drawings.push(Drawing { plot: Some(PlotId { panel: nth, mark: at }), part, ..body(mark.shape, style, paths) });
     }
     for bar in &panel.breaks {
         on_top.extend(bar_break(bar.map(|corner| plot.place(corner)), panel.is_transposed));
     }
+    Part::Marks { panel: nth, series: None }.claim(&mut on_top, &mut []);
     drawings.append(&mut on_top);
     drawings
 }

@@ -12,13 +12,15 @@ mod legend;
 mod marks;
 mod names;
 mod page;
+mod part;
 mod sizes;
 mod text;
 mod wrap;
 
 pub use self::drawing::{Drawing, Fill, Form, Pen, PlotId, Rect, symbol};
 pub use self::page::lay_out;
-pub use self::sizes::{Format, own_width, pages, widths};
+pub use self::part::Part;
+pub use self::sizes::{COLUMN, Format, own_width, pages, widths};
 pub use self::text::{Align, Text};
 
 #[derive(Clone, Default)]
@@ -33,6 +35,10 @@ pub struct Scene {
     pub plot_areas: Vec<Rect>,
     /// Labels that found no room.
     pub dropped_labels: usize,
+}
+
+pub fn dropped_labels(pages: &[Scene]) -> usize {
+    pages.iter().map(|scene| scene.dropped_labels).sum()
 }
 
 impl Scene {

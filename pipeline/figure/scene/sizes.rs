@@ -4,7 +4,7 @@ use crate::figure::{Figure, Panel, Shape};
 use crate::recipe::Width;
 
 /// The widths of a column and of the text in common classes, and of a 16:9 and a 4:3 slide.
-const COLUMN: f64 = 240.0;
+pub const COLUMN: f64 = 240.0;
 const ONE_COLUMN_TEXT: f64 = 345.0;
 const WIDE_TEXT: f64 = 450.0;
 const TWO_COLUMN_TEXT: [f64; 4] = [504.0, WIDE_TEXT, 395.0, ONE_COLUMN_TEXT];

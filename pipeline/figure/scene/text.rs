@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::drawing::Rect;
-use super::font;
+use super::{Part, font};
 use crate::data::{Phrase, Typesetter};
 use crate::figure::{Point, path};
 use crate::recipe::Colour;
@@ -54,6 +54,7 @@ pub struct Text {
     pub angle: f64,
     /// The length that is kept free for it.
     pub room: f64,
+    pub part: Part,
     rect: Rect,
 }
 
@@ -85,7 +86,18 @@ impl Text {
         let room = room_for(&content, size);
         let content = content.with_text(typeset(&content));
         let rect = Rect::sized(0.0, -ASCENT * size, room, (ASCENT + DESCENT) * size);
-        Self { content, size, colour: Colour::BLACK, x: 0.0, y: 0.0, align: Align::Start, angle: 0.0, room, rect }
+        Self {
+            content,
+            size,
+            colour: Colour::BLACK,
+            x: 0.0,
+            y: 0.0,
+            align: Align::Start,
+            angle: 0.0,
+            room,
+            part: Part::Surround,
+            rect,
+        }
     }
 
     pub fn coloured(self, colour: Colour) -> Self {
