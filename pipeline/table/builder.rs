@@ -21,8 +21,10 @@ pub struct Builder<'a> {
     pivots: Vec<String>,
     /// The position in `pivots` of each row of the source.
     pivot_of: Vec<usize>,
-    /// Whether `top` left rows out.
-    pub is_cut: bool,
+    /// The most rows of a group.
+    top: usize,
+    /// How many rows that left out.
+    pub cut_rows: usize,
 }
 
 fn check_size(rows: usize, columns: usize) -> Result<()> {
@@ -49,7 +51,13 @@ pub fn common_total(fields: &[Field]) -> Option<Total> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(context: &'a Context<'a>, labels: Vec<Field<'a>>, fields: Vec<Field<'a>>, parts: Vec<Part>) -> Self {
+    pub fn new(
+        context: &'a Context<'a>,
+        labels: Vec<Field<'a>>,
+        fields: Vec<Field<'a>>,
+        parts: Vec<Part>,
+        top: Option<usize>,
+    ) -> Self {
         let mut pivots = Vec::new();
         let mut pivot_of = vec![0; context.table.len()];
         for part in parts {
@@ -61,7 +69,7 @@ impl<'a> Builder<'a> {
         if pivots.is_empty() && context.layout.pivot.is_empty() {
             pivots.push(String::new());
         }
-        Self { context, labels, fields, pivots, pivot_of, is_cut: false }
+        Self { context, labels, fields, pivots, pivot_of, top: top.unwrap_or(usize::MAX), cut_rows: 0 }
     }
 
     /// Each column after the labels: its pivot's position, and its field.
@@ -98,14 +106,14 @@ impl<'a> Builder<'a> {
 
     /// The first `top` lines of a group.
     fn lines(&mut self, rows: &[u32]) -> Result<Vec<Line>> {
-        let Context { table, display, layout, arrangement, .. } = self.context;
-        let top = display.top.unwrap_or(usize::MAX);
+        let Context { table, layout, arrangement, .. } = self.context;
+        let top = self.top;
         if layout.pivot.is_empty() {
-            self.is_cut |= rows.len() > top;
+            self.cut_rows += rows.len().saturating_sub(top);
             return Ok(rows.iter().take(top).map(|&row| vec![Some(row)]).collect());
         }
         let parts = arrangement.parts(table, &self.label_names(), rows, true)?;
-        self.is_cut |= parts.len() > top;
+        self.cut_rows += parts.len().saturating_sub(top);
         check_size(parts.len().min(top), self.pivots.len())?;
         let mut lines = Vec::new();
         for part in parts.iter().take(top) {

@@ -208,10 +208,11 @@ impl<'a> Context<'a> {
             Some(Cell::Null) => Entry::default(),
             Some(cell) if Precision::of(field.spec.digits, field.spec.decimals).is_none() && field.format.is_none() => {
                 let name = number::in_full(cell);
-                match (self.arrangement.given(&name), cell) {
+                let entry = match (self.arrangement.given(&name), cell) {
                     (None, Cell::Real(_)) => Entry::text(self.typography.punctuate(&name)),
                     _ => Entry::text(self.arrangement.label(&name)),
-                }
+                };
+                if cell.number().is_some() { Entry { value: cell.to_value(), ..entry } } else { entry }
             }
             _ => self.entry(field, row),
         }

@@ -67,6 +67,21 @@ impl Columns {
 }
 
 pub fn lay_out(recipe: &Recipe, chosen: &Chosen, facts: &Facts, warnings: &mut Warnings) -> Result<PrintTable> {
+    lay_out_top(recipe, chosen, facts, recipe.table[&chosen.name].display.top, warnings)
+}
+
+/// With the rows that `top` leaves out. `None` if those do not fit the table, as when two fall into one cell.
+pub fn lay_out_uncut(recipe: &Recipe, chosen: &Chosen, facts: &Facts) -> Option<PrintTable> {
+    lay_out_top(recipe, chosen, facts, None, &mut Warnings::default()).ok()
+}
+
+fn lay_out_top(
+    recipe: &Recipe,
+    chosen: &Chosen,
+    facts: &Facts,
+    top: Option<usize>,
+    warnings: &mut Warnings,
+) -> Result<PrintTable> {
     let Chosen { name, table, outcomes, .. } = chosen;
     let display = &recipe.table[name].display;
     let layout = &recipe.table[name].layout;
@@ -92,7 +107,7 @@ pub fn lay_out(recipe: &Recipe, chosen: &Chosen, facts: &Facts, warnings: &mut W
     let Fields { labels, numbers } =
         fields(&context, &columns, &chosen.rows, |key| recipe.place(&["table", name, key]), warnings)?;
     let pivots = arrangement.parts(table, &layout.pivot, &chosen.rows, table.ordered).map_err(at("pivot"))?;
-    let mut builder = Builder::new(&context, labels, numbers, pivots);
+    let mut builder = Builder::new(&context, labels, numbers, pivots, top);
     let heads = builder.heads();
     if heads.is_empty() {
         return Err(Diagnostic::new(Code::BadRecipe, "this table has no columns").help("list some in `columns`"));
@@ -106,7 +121,7 @@ pub fn lay_out(recipe: &Recipe, chosen: &Chosen, facts: &Facts, warnings: &mut W
     checks::check_outcomes(&context, &builder.fields, &columns.shown, &rows, warnings);
     checks::check_fields(&context, &builder.fields, &rows, &mut KeyCheck { recipe, heading: "table", name, warnings });
 
-    let own_notes = notes(&context, &builder.fields, &sections, builder.is_cut);
+    let own_notes = notes(&context, &builder.fields, &sections, builder.cut_rows > 0);
     let printed = PrintTable {
         name: name.clone(),
         caption: chosen.caption.clone(),
@@ -121,6 +136,7 @@ pub fn lay_out(recipe: &Recipe, chosen: &Chosen, facts: &Facts, warnings: &mut W
             .and_then(|name| table.find(name))
             .map(|column| arrangement.header(column).0),
         sections,
+        cut_rows: builder.cut_rows,
         is_transposed: false,
         source: table.clone(),
     };

@@ -18,6 +18,8 @@ pub struct PrintTable {
     /// The header of the column that the sections come from.
     pub section_head: Option<Phrase>,
     pub sections: Vec<Section>,
+    /// How many more rows it would have without `top`.
+    pub cut_rows: usize,
     pub is_transposed: bool,
     pub source: Arc<Table>,
 }

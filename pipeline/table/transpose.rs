@@ -43,6 +43,7 @@ pub fn transposed(table: &PrintTable) -> PrintTable {
         label_columns: 1,
         section_head: sections.iter().any(|section| section.heading.is_some()).then(Phrase::default),
         sections,
+        cut_rows: 0,
         is_transposed: true,
         source: table.source.clone(),
     }
