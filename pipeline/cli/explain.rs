@@ -6,7 +6,7 @@ use super::project::Project;
 use super::{stages, terminal};
 use crate::base::diagnostic::{Result, counted};
 use crate::base::paths;
-use crate::data::{Fate, number};
+use crate::data::number;
 use crate::explain::{self, Explanation, RowUses, Run};
 use crate::recipe::Recipe;
 use crate::write::text::{aligned, one_line};
@@ -55,13 +55,8 @@ fn locate<'a>(recipe: &Recipe, runs: impl Iterator<Item = &'a mut Run>) {
 
 fn run_lines(runs: &[Run]) -> String {
     let line = |run: &Run| {
-        let fate = match run.fate {
-            Fate::Used => "",
-            Fate::SetAside => "set aside: another status won",
-            Fate::Replaced => "replaced by a rerun",
-        };
         let place = run.line.map_or(run.file.clone(), |line| format!("{}:{line}", run.file));
-        vec!["  ".to_owned(), run.status.clone().unwrap_or_default(), place, fate.to_owned()]
+        vec!["  ".to_owned(), run.status.clone().unwrap_or_default(), place, run.fate.reason().to_owned()]
     };
     aligned(&runs.iter().map(line).collect::<Vec<_>>(), &[false; 4], 0)
 }

@@ -23,6 +23,17 @@ pub enum Fate {
     Replaced,
 }
 
+impl Fate {
+    /// Why a run does not count; nothing if it does.
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::Used => "",
+            Self::SetAside => "set aside: another status won",
+            Self::Replaced => "replaced by a rerun",
+        }
+    }
+}
+
 #[derive(Debug, Default)]
 pub enum Origin {
     /// Read from files.

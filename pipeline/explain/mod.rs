@@ -9,7 +9,7 @@ mod uses_of_row;
 
 use serde::Serialize;
 
-pub use self::digest::Digest;
+pub use self::digest::{Digest, Number, Packed};
 use self::trace::{Trace, Tracer};
 pub use self::uses_of_row::{RowUses, uses_of_row};
 use crate::base::diagnostic::{Code, Diagnostic, Result};

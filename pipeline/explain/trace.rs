@@ -7,6 +7,8 @@ use indexmap::IndexMap;
 
 use crate::data::{Cell, FILE, Fate, Index, LINE, Lines, NO_ROW, Origin, Role, Table};
 
+const MOST_NAMING_COLUMNS: usize = 3;
+
 /// One of the tracer's leaves, and a row of it.
 pub type RunId = (usize, u32);
 
@@ -21,6 +23,8 @@ pub struct Trace {
 /// A table whose rows carry their file and line.
 struct Leaf {
     table: Arc<Table>,
+    /// The columns that name a run.
+    naming: Vec<String>,
     status: Option<usize>,
     file: usize,
     line: Option<usize>,
@@ -65,6 +69,18 @@ pub fn definition(view: &Table) -> &str {
     if let Origin::View { definition, .. } = &view.origin { definition } else { "" }
 }
 
+/// A table's key. Without one, the first few columns that name things.
+pub fn naming_columns(table: &Table) -> Vec<usize> {
+    if !table.key.is_empty() {
+        return table.key.iter().filter_map(|name| table.position(name)).collect();
+    }
+    let is_name = |role: Role| (role.holds_names() && !role.holds_statuses()) || role == Role::Repetition;
+    let mut columns: Vec<usize> = (0..table.columns.len()).filter(|&at| is_name(table.columns[at].role)).collect();
+    columns.sort_by_key(|&at| !matches!(table.columns[at].role, Role::Tool | Role::Benchmark));
+    columns.truncate(MOST_NAMING_COLUMNS);
+    columns
+}
+
 impl Tracer {
     fn link(&mut self, view: &Table, read: &Arc<Table>) -> Option<Link> {
         let (own_columns, read_columns): (Vec<usize>, Vec<usize>) =
@@ -98,7 +114,8 @@ impl Tracer {
             _ if let Some(file) = table.position(FILE) => {
                 let has = |is_wanted: fn(Role) -> bool| table.columns.iter().position(|column| is_wanted(column.role));
                 let status = has(|role| role == Role::Status).or_else(|| has(Role::holds_statuses));
-                self.leaves.push(Leaf { table: table.clone(), status, file, line: table.position(LINE) });
+                let naming = naming_columns(table).into_iter().map(|at| table.columns[at].name.clone()).collect();
+                self.leaves.push(Leaf { table: table.clone(), naming, status, file, line: table.position(LINE) });
                 Source::Leaf(self.leaves.len() - 1)
             }
             _ => Source::Nowhere,
@@ -111,6 +128,12 @@ impl Tracer {
         let mut trace = Trace::default();
         self.plan(table).follow(row, Fate::Used, most, &mut trace);
         trace
+    }
+
+    /// Such as a run's tool and benchmark.
+    pub fn name(&self, (leaf, row): RunId) -> String {
+        let Leaf { table, naming, .. } = &self.leaves[leaf];
+        table.joined(naming, row, ", ")
     }
 
     /// `lines` are those of the value in question, if it was read from logs.

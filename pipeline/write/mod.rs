@@ -121,9 +121,10 @@ pub fn render(recipe: &Recipe, report: &Report, templates: &[Template]) -> Resul
         )
     };
     let rest = || rayon::join(|| renderer.documents(templates, &mut warnings), stored);
-    let (page, (outputs, (values, exports))) = rayon::join(|| html::write(report, renderer.title()), rest);
+    let context = html::Context { recipe, report, backends: &renderer.backends, dialect };
+    let (page, (outputs, (values, exports))) = rayon::join(|| html::Page::new(&context), rest);
     let mut outputs = Outputs { warnings: recipe.unaccepted(&warnings), ..outputs? };
-    let page = page.around(&outputs.warnings);
+    let page = page.write(renderer.title(), recipe, &outputs.warnings);
     let mut taken: foldhash::HashSet<String> = outputs.files.keys().map(|path| path.to_lowercase()).collect();
     for (path, bytes) in exports
         .into_iter()

@@ -182,8 +182,8 @@ fn check(seed: u64) -> usize {
         .map(|pattern| Regex::new(pattern).unwrap());
     let view = Regex::new("viewBox=\"0 0 (\\S+) (\\S+?)\"").unwrap();
     let mut seen = 0;
-    for section in folder.read("build/report.html").split("<section><h3>") {
-        for image in section.split("<figure>").skip(1) {
+    for section in folder.read("build/report.html").split("<h3>") {
+        for image in section.split("<figure ").skip(1) {
             let place = format!("seed {seed}, {}", section.split('<').next().unwrap());
             let size = [1, 2].map(|at| view.captures(image).unwrap()[at].parse::<f64>().unwrap());
             let elements = image.split("</svg>").next().unwrap().split("<text ").skip(1);

@@ -96,7 +96,7 @@ fn every_format_gets_a_recipe_that_builds() {
         folder.copy("tests/inputs", "in");
         folder.ok(&["init", &format!("in/{file}")]);
         folder.ok(&["build"]);
-        contains(&folder.read("build/report.html"), &["<table", "<figure>"]);
+        contains(&folder.read("build/report.html"), &["<table", "<figure "]);
     }
 }
 

@@ -4,7 +4,6 @@
 mod architecture;
 mod audit;
 mod backends;
-mod browser;
 mod campaign;
 mod command_line;
 mod compare;

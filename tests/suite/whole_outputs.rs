@@ -43,7 +43,7 @@ fn every_kind_of_table_and_figure() {
 
     let page = folder.read("build/report.html");
     let (_, figures) = page.split_once("<h2 id=figures>").unwrap();
-    insta::assert_snapshot!("svg", figures.split_once("<h2 id=values>").unwrap().0);
+    insta::assert_snapshot!("svg", figures.split_once("<h2 ").unwrap().0);
 }
 
 #[test]

@@ -13,8 +13,8 @@ use rayon::prelude::*;
 use self::latex::Picture;
 use super::markdown;
 use crate::data::{Phrase, Typesetter};
+use crate::figure::Figure;
 use crate::figure::scene::{self, Format, Scene};
-use crate::figure::{Figure, Panel};
 use crate::recipe::{Backend, Draw, Image, NotePlace};
 
 /// With more points than this, pgfplots comes near the end of pdflatex's memory.
@@ -36,11 +36,11 @@ fn numbered(nth: usize, extension: &str) -> String {
     if nth == 0 { format!(".{extension}") } else { format!(".{}.{extension}", nth + 1) }
 }
 
-/// The scene of each page, at the figure's own width.
-pub fn own_scenes(figure: &Figure, has_caveats: bool) -> Vec<Scene> {
+/// The scene of each page.
+pub fn scenes_at(figure: &Figure, width: f64, has_caveats: bool) -> Vec<Scene> {
     let pages = scene::pages(figure);
     let lay_out = |(nth, panels): (usize, &&[_])| {
-        let format = Format { width: scene::own_width(figure), has_caveats: has_caveats && nth + 1 == pages.len() };
+        let format = Format { width, has_caveats: has_caveats && nth + 1 == pages.len() };
         scene::lay_out(figure, panels, format)
     };
     pages.par_iter().enumerate().map(lay_out).collect()
@@ -73,19 +73,15 @@ struct Layouts {
 }
 
 /// A width is left out if it loses labels that the figure's own has, as nothing could warn of them.
-fn layouts(figure: &Figure, pages: &[&[Panel]]) -> Layouts {
-    let at_width = |width: f64| {
-        let lay_out = |panels: &&[Panel]| scene::lay_out(figure, panels, Format { width, has_caveats: false });
-        (width, pages.par_iter().map(lay_out).collect())
-    };
+fn layouts(figure: &Figure) -> Layouts {
+    let at_width = |width: f64| (width, scenes_at(figure, width, false));
     let mut by_width: Vec<(f64, Vec<Scene>)> = scene::widths(figure).into_par_iter().map(at_width).collect();
-    let dropped = |scenes: &[Scene]| scenes.iter().map(|scene| scene.dropped_labels).sum::<usize>();
     let own = by_width.iter().find(|(width, _)| *width == scene::own_width(figure));
-    let dropped_labels = dropped(&own.expect("its own width is one of them").1);
-    by_width.retain(|(_, scenes)| dropped(scenes) <= dropped_labels);
+    let dropped_labels = scene::dropped_labels(&own.expect("its own width is one of them").1);
+    by_width.retain(|(_, scenes)| scene::dropped_labels(scenes) <= dropped_labels);
 
     let mut scenes = Vec::new();
-    for _ in pages {
+    for _ in scene::pages(figure) {
         scenes.extend(by_width.iter_mut().map(|(_, scenes)| scenes.remove(0)));
     }
     Layouts { widths: by_width.into_iter().map(|(width, _)| width).collect(), scenes, dropped_labels }
@@ -154,7 +150,7 @@ fn add_latex(written: &mut Written, figure: &Figure, layouts: &Layouts, stem: &s
 
 /// `stem` is the figure's path from the LaTeX main file, without `.tex`.
 pub fn write(figure: &Figure, stem: &str, prefix: Option<&str>, backends: &[Backend]) -> Written {
-    let layouts = layouts(figure, &scene::pages(figure));
+    let layouts = layouts(figure);
     let mut written = Written::default();
     let mut needs_marks = false;
     let mut wanted = Vec::new();
@@ -184,7 +180,7 @@ pub fn write(figure: &Figure, stem: &str, prefix: Option<&str>, backends: &[Back
         written.files.push((MARKS.to_owned(), pdf::write(&layouts.scenes, pdf::Content::Marks)));
     }
     if !wanted.is_empty() {
-        written.files.extend(images(&wanted, &own_scenes(figure, true)));
+        written.files.extend(images(&wanted, &scenes_at(figure, scene::own_width(figure), true)));
     }
     written.dropped_labels = (layouts.dropped_labels > 0).then_some((layouts.dropped_labels, scene::own_width(figure)));
     written

@@ -20,14 +20,14 @@ fn add(builder: &mut PathBuilder, points: &[Point], is_closed: bool) {
     }
 }
 
-/// A path for each line, outline or symbol, with the point that says what it stands for.
-pub fn pieces(drawing: &Drawing) -> Vec<(Path, Point)> {
+/// A path for each line, outline or symbol.
+fn pieces(drawing: &Drawing) -> Vec<Path> {
     let mut pieces = Vec::new();
     for points in drawing.paths.iter().filter(|points| !points.is_empty()) {
         let Form::Symbols { marker, radius } = drawing.form else {
             let mut builder = PathBuilder::new();
             add(&mut builder, points, drawing.form == Form::Outlines);
-            pieces.extend(builder.finish().map(|path| (path, points[0])));
+            pieces.extend(builder.finish());
             continue;
         };
         for &centre in points {
@@ -40,7 +40,7 @@ pub fn pieces(drawing: &Drawing) -> Vec<(Path, Point)> {
                     }
                 }
             }
-            pieces.extend(builder.finish().map(|path| (path, centre)));
+            pieces.extend(builder.finish());
         }
     }
     pieces
@@ -48,9 +48,9 @@ pub fn pieces(drawing: &Drawing) -> Vec<(Path, Point)> {
 
 /// The paths to paint one after the other. What shines through is painted piece by piece, so that crowds darken.
 pub fn paths(drawing: &Drawing) -> Vec<Path> {
-    let pieces = pieces(drawing).into_iter().map(|(path, _)| path);
+    let pieces = pieces(drawing);
     if drawing.fill.is_some_and(|fill| fill.opacity < 1.0) {
-        return pieces.collect();
+        return pieces;
     }
     let mut builder = PathBuilder::new();
     for piece in pieces {

@@ -1,23 +1,13 @@
-//! A scene as SVG: a file that needs no font, or a part of `report.html` whose marks say what they stand for.
+//! A scene as an SVG file that needs no font.
 
 use indexmap::IndexMap;
 use svg::Node;
-use svg::node::element::{self, Definitions, Group, Path, Rectangle, SVG, Title, Use};
+use svg::node::element::{Definitions, Group, Path, Rectangle, SVG, Use};
 use tiny_skia::PathSegment;
 
 use super::latex::length;
 use super::outline::{self, POINTS_PER_INCH};
-use crate::figure::Datum;
-use crate::figure::scene::{Drawing, Form, Scene, Text, font};
-
-/// On a screen, print looks small at its true size.
-const PIXELS_PER_POINT: f64 = 1.9;
-
-/// What a mark says when it is pointed at, and the explanation that a click opens.
-pub struct Hint {
-    pub title: String,
-    pub explanation: Option<usize>,
-}
+use crate::figure::scene::{Drawing, Scene, Text};
 
 fn path_data(path: &tiny_skia::Path) -> String {
     let mut data = String::new();
@@ -52,12 +42,11 @@ fn styled(drawing: &Drawing) -> Group {
     group
 }
 
-fn frame(scene: &Scene) -> SVG {
-    let view = format!("0 0 {} {}", length(scene.bounds.width()), length(scene.bounds.height()));
-    SVG::new().set("viewBox", view).set("stroke-linejoin", "round")
+pub fn view_box(scene: &Scene) -> String {
+    format!("0 0 {} {}", length(scene.bounds.width()), length(scene.bounds.height()))
 }
 
-fn transform(text: &Text) -> String {
+pub fn text_transform(text: &Text) -> String {
     let turn = if text.angle == 0.0 { String::new() } else { format!(" rotate(-{})", text.angle) };
     format!("translate({} {}){turn}", length(text.x), length(text.y))
 }
@@ -65,8 +54,12 @@ fn transform(text: &Text) -> String {
 pub fn standalone(scene: &Scene) -> String {
     let [width, height] =
         [scene.bounds.width(), scene.bounds.height()].map(|points| length(points * 72.0 / POINTS_PER_INCH) + "pt");
-    let mut image =
-        frame(scene).set("width", width).set("height", height).set("xmlns:xlink", "http://www.w3.org/1999/xlink");
+    let mut image = SVG::new()
+        .set("viewBox", view_box(scene))
+        .set("stroke-linejoin", "round")
+        .set("width", width)
+        .set("height", height)
+        .set("xmlns:xlink", "http://www.w3.org/1999/xlink");
     image.append(Rectangle::new().set("width", "100%").set("height", "100%").set("fill", "#FFFFFF"));
     for drawing in &scene.drawings {
         let mut group = styled(drawing);
@@ -80,7 +73,7 @@ pub fn standalone(scene: &Scene) -> String {
         let mut group = Group::new()
             .set("aria-label", &*text.content)
             .set("fill", format!("#{}", text.colour))
-            .set("transform", transform(text));
+            .set("transform", text_transform(text));
         for (glyph, along) in outline::glyphs(text) {
             let id = format!("g{:x}-{}", u32::from(glyph.letter), text.size);
             if outlines.entry(id.clone()).or_insert_with(|| outline::of_glyph(glyph, text.size)).is_some() {
@@ -96,39 +89,4 @@ pub fn standalone(scene: &Scene) -> String {
         }
     }
     image.add(definitions).to_string() + "\n"
-}
-
-/// The browser sets the text, in the length that was measured.
-fn live_text(text: &Text) -> element::Text {
-    let anchor = ["start", "middle", "end"][text.align as usize];
-    let mut element = element::Text::new(&*text.content).set("transform", transform(text)).set("font-size", text.size);
-    if font::glyphs(&text.content).len() == text.content.chars().count() {
-        element = element
-            .set("textLength", length(font::width(&text.content, text.size)))
-            .set("lengthAdjust", "spacingAndGlyphs");
-    }
-    element.set("text-anchor", anchor).set("fill", format!("#{}", text.colour))
-}
-
-pub fn inline(scene: &Scene, mut hint_of: impl FnMut(Datum) -> Hint) -> String {
-    let mut image = frame(scene).set("width", (scene.bounds.width() * PIXELS_PER_POINT).round());
-    for drawing in &scene.drawings {
-        let mut group = styled(drawing);
-        for (outline, point) in outline::pieces(drawing) {
-            let mut path = Path::new().set("d", path_data(&outline));
-            if let Some(datum) = point.datum.filter(|_| drawing.form != Form::Lines) {
-                let Hint { title, explanation } = hint_of(datum);
-                path.append(Title::new(title));
-                if let Some(id) = explanation {
-                    path.assign("data-explain", id);
-                }
-            }
-            group.append(path);
-        }
-        image.append(group);
-    }
-    for text in &scene.texts {
-        image.append(live_text(text));
-    }
-    image.to_string()
 }

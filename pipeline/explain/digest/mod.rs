@@ -1,0 +1,216 @@
+//! The explanations of a whole report, as report.html holds them: each row, run and text is stored once.
+//!
+//! Whole numbers in what is serialised are positions in the digest's own lists. templates/html/data.js has the types.
+
+mod listing;
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use indexmap::{IndexMap, IndexSet};
+use serde::Serialize;
+
+use self::listing::{Listing, Runs, Steps, Texts, Wanted};
+use super::{Step, chain, telling_columns};
+use crate::data::{Basis, Rows, Table};
+
+/// How much a digest may hold.
+#[derive(Clone, Copy)]
+struct Room {
+    /// The rows of all lists together.
+    mentions: usize,
+    /// The different rows among them.
+    rows: usize,
+}
+
+/// Within this, all lists are whole.
+const FOR_WHOLE_LISTS: Room = Room { mentions: 3_000_000, rows: 120_000 };
+/// Lists that have to be cut anyway are kept short, so that a huge report stays quick to build and to open.
+const FOR_CUT_LISTS: Room = Room { mentions: 300_000, rows: 15_000 };
+const CUTS: [usize; 4] = [1000, 250, 50, 10];
+
+/// A number that the page can explain.
+#[derive(Default, Serialize)]
+pub struct Number {
+    /// As `benchtex explain` takes it.
+    pub name: String,
+    pub shown: String,
+    /// Its value in full, or all the numbers of a figure's point.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub exact: String,
+    /// What cites it in each of the paper's languages.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub citations: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Digest {
+    /// By their names, which are unique.
+    numbers: IndexMap<String, (Number, Basis), foldhash::fast::RandomState>,
+    /// How often a name has come again.
+    repeats: HashMap<String, usize>,
+}
+
+#[derive(Serialize)]
+struct Explanation<'a> {
+    #[serde(flatten)]
+    number: &'a Number,
+    definition: usize,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    uses: Vec<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rows: Option<List>,
+    #[serde(rename = "leftOut", skip_serializing_if = "Option::is_none")]
+    left_out: Option<List>,
+}
+
+/// Some rows of a listing.
+#[derive(Serialize)]
+struct List {
+    view: usize,
+    /// More than `rows` has, if the list is cut.
+    count: usize,
+    rows: Steps,
+    /// Why each row is left out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    reasons: Vec<usize>,
+}
+
+/// How the rows of one table are shown under one definition.
+#[derive(Serialize)]
+struct View {
+    listing: usize,
+    columns: Vec<usize>,
+    chain: usize,
+}
+
+#[derive(Default, Serialize)]
+pub struct Packed<'a> {
+    explanations: Vec<Explanation<'a>>,
+    views: Vec<View>,
+    chains: IndexSet<Vec<Step>>,
+    listings: Vec<Listing>,
+    runs: Runs,
+    texts: Texts,
+}
+
+/// What is wanted of each table that a chain of subsets starts from.
+type Roots<'a> = IndexMap<*const Table, Wanted<'a>>;
+
+/// The rows of a basis, and those that it leaves out, if no list is longer than `longest`.
+fn listed<'a>(rows: &'a Rows, basis: &'a Basis, longest: usize) -> impl Iterator<Item = u32> {
+    let left_out = basis.left_out.iter().take(longest).map(|&(row, _)| row);
+    rows.rows.iter().take(longest).copied().chain(left_out)
+}
+
+impl Digest {
+    /// A name that is taken gets `#2`, as it does in the values file.
+    pub fn free_name(&mut self, name: String) -> String {
+        if !self.numbers.contains_key(&name) {
+            return name;
+        }
+        let count = self.repeats.entry(name.clone()).or_insert(1);
+        loop {
+            *count += 1;
+            let numbered = format!("{name}#{count}");
+            if !self.numbers.contains_key(&numbered) {
+                return numbered;
+            }
+        }
+    }
+
+    /// Gives the explanation's position. The number's name is free.
+    pub fn add(&mut self, number: Number, basis: Basis) -> usize {
+        self.numbers.insert_full(number.name.clone(), (number, basis)).0
+    }
+
+    /// `None` if they do not fit.
+    fn rows_wanted(&self, longest: usize, room: Room) -> Option<Roots<'_>> {
+        let mut roots = Roots::new();
+        let mut mentions = 0;
+        let mut different = 0;
+        for (_, basis) in self.numbers.values() {
+            let Some(rows) = &basis.rows else { continue };
+            let root = rows.table.root();
+            let wanted = roots.entry(Arc::as_ptr(root)).or_insert_with(|| Wanted::new(root));
+            for row in listed(rows, basis, longest) {
+                mentions += 1;
+                different += usize::from(wanted.add_row(rows.table.root_row(row)));
+            }
+            if mentions > room.mentions || different > room.rows {
+                return None;
+            }
+        }
+        Some(roots)
+    }
+
+    /// The longest that a list may be, and the rows that the lists then have.
+    fn cut(&self) -> (usize, Roots<'_>) {
+        let unlimited = Room { mentions: usize::MAX, rows: usize::MAX };
+        let choices = [(usize::MAX, FOR_WHOLE_LISTS)].into_iter().chain(CUTS.map(|longest| (longest, FOR_CUT_LISTS)));
+        for (longest, room) in choices {
+            if let Some(roots) = self.rows_wanted(longest, room) {
+                return (longest, roots);
+            }
+        }
+        (1, self.rows_wanted(1, unlimited).expect("all fits in unlimited room"))
+    }
+
+    pub fn pack(&self) -> Packed<'_> {
+        let (longest, mut roots) = self.cut();
+        for wanted in roots.values_mut() {
+            wanted.number_rows();
+        }
+        let mut packer = Packer { packed: Packed::default(), roots, longest, views: HashMap::default() };
+        for (number, basis) in self.numbers.values() {
+            let uses = basis.uses.iter().filter_map(|key| self.numbers.get_index_of(key)).collect();
+            packer.add(number, basis, uses);
+        }
+        let Packer { mut packed, roots, .. } = packer;
+        (packed.listings, packed.runs) = listing::list(&Vec::from_iter(roots.into_values()), &mut packed.texts);
+        packed
+    }
+}
+
+struct Packer<'a> {
+    packed: Packed<'a>,
+    roots: Roots<'a>,
+    longest: usize,
+    /// By table and definition.
+    views: HashMap<(*const Table, usize), usize>,
+}
+
+impl<'a> Packer<'a> {
+    fn view(&mut self, table: &Arc<Table>, definition: usize) -> usize {
+        let Packed { views, chains, texts, .. } = &mut self.packed;
+        *self.views.entry((Arc::as_ptr(table), definition)).or_insert_with(|| {
+            let (listing, _, wanted) =
+                self.roots.get_full_mut(&Arc::as_ptr(table.root())).expect("its rows are wanted");
+            let columns = wanted.add_columns(&telling_columns(table, texts.get(definition)));
+            views.push(View { listing, columns, chain: chains.insert_full(chain(table)).0 });
+            views.len() - 1
+        })
+    }
+
+    fn list(&self, view: usize, table: &Arc<Table>, rows: impl ExactSizeIterator<Item = u32>) -> List {
+        let wanted = &self.roots[self.packed.views[view].listing];
+        let count = rows.len();
+        let rows = rows.take(self.longest).map(|row| wanted.position(table.root_row(row))).collect();
+        List { view, count, rows, reasons: Vec::new() }
+    }
+
+    fn add(&mut self, number: &'a Number, basis: &Basis, uses: Vec<usize>) {
+        let definition = self.packed.texts.add(&basis.definition);
+        let mut explanation = Explanation { number, definition, uses, rows: None, left_out: None };
+        if let Some(Rows { table, rows }) = &basis.rows {
+            let view = self.view(table, definition);
+            explanation.rows = Some(self.list(view, table, rows.iter().copied()));
+            if !basis.left_out.is_empty() {
+                let list = self.list(view, table, basis.left_out.iter().map(|&(row, _)| row));
+                let reasons = basis.left_out.iter().take(self.longest).map(|(_, why)| self.packed.texts.add(why));
+                explanation.left_out = Some(List { reasons: reasons.collect(), ..list });
+            }
+        }
+        self.packed.explanations.push(explanation);
+    }
+}

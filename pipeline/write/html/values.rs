@@ -1,0 +1,97 @@
+//! The values and each comparison's benchmarks, and what cites a number in a paper.
+
+use super::{Context, Section, escape, put};
+use crate::analyze::compare::{Comparison, RATIO};
+use crate::data::number::in_full;
+use crate::data::{Basis, Rows, Value};
+use crate::explain::{Digest, Number};
+use crate::recipe::Backend;
+use crate::report::Report;
+use crate::write::latex_values::{prefixed, safest_spelling};
+use crate::write::typst;
+
+impl Context<'_> {
+    /// What cites a key in each language that has values.
+    pub(super) fn citations(&self, key: &str, has_latex: bool) -> Vec<String> {
+        let key = prefixed(self.recipe.prefix.as_deref(), key);
+        let citation = |backend: &Backend| match backend {
+            Backend::Latex if has_latex => Some(format!("\\val{{{}}}", safest_spelling(&key))),
+            Backend::Typst => Some(format!("#val({})", typst::string(&key))),
+            Backend::Latex | Backend::Markdown => None,
+        };
+        self.backends.iter().filter_map(citation).collect()
+    }
+}
+
+/// A number in full, unless it is shown so.
+pub fn exact(value: &Value, shown: &str) -> String {
+    let full = in_full(value.cell());
+    if value.cell().number().is_none() || full == shown { String::new() } else { full }
+}
+
+/// What a cell is sorted by. By its text, 2 KiB would come after 1 MiB.
+pub fn sort_key(value: &Value) -> String {
+    value.cell().number().map_or(String::new(), |_| format!(" data-value={}", in_full(value.cell())))
+}
+
+/// Adds every value to the digest, and gives their table.
+pub fn list(context: &Context, digest: &mut Digest) -> String {
+    let mut rows = String::new();
+    let mut count = 0;
+    for (key, fact) in &context.report.analysis.facts.0 {
+        if fact.raw {
+            digest.add(Number { name: key.clone(), ..Number::default() }, fact.basis.clone());
+            continue;
+        }
+        let number = Number {
+            name: key.clone(),
+            shown: fact.shown.clone(),
+            exact: exact(&fact.value, &fact.shown),
+            citations: context.citations(key, true),
+        };
+        let id = digest.add(number, fact.basis.clone());
+        put!(rows, "\n<tr><td>{}<td class=n{}>", escape(key), sort_key(&fact.value));
+        put!(rows, "<button data-explain={id}>{}</button>", escape(&fact.shown));
+        count += 1;
+    }
+    if count == 0 {
+        return rows;
+    }
+    format!(
+        "<details><summary>All {count} values, with their keys</summary><div class=sheet><div class=scroll><table>\
+         <thead><tr class=heads><th><button>Key</button><th class=n><button>Value</button><tbody>{rows}</table></div>\
+         </div></details>"
+    )
+}
+
+/// Each tool beside the baseline, from the greatest difference on. With no baseline, each tool's results.
+fn all_benchmarks(comparison: &Comparison) -> Basis {
+    let Comparison { ratios, runs, .. } = comparison;
+    let Some(column) = ratios.find(RATIO).filter(|_| !ratios.is_empty()) else {
+        return Basis { rows: Some(Rows::new(runs, runs.all_rows())), ..Basis::defined_as("Each tool's results.") };
+    };
+    let distance = |row: u32| column.get(row).number().map_or(-1.0, |ratio| ratio.ln().abs());
+    let distances: Vec<f64> = ratios.all_rows().into_iter().map(distance).collect();
+    let mut rows = ratios.all_rows();
+    rows.sort_by(|&a, &b| distances[b as usize].total_cmp(&distances[a as usize]));
+    let rule = column.note.as_deref().expect("a ratio has its rule");
+    let definition = format!(
+        "Each tool beside the baseline, from the ratio furthest from 1 on. {rule} Where there is no ratio, left_out \
+         says why."
+    );
+    Basis { rows: Some(Rows::new(ratios, rows)), ..Basis::defined_as(definition) }
+}
+
+/// A section for each comparison, which the script fills with its rows.
+pub fn benchmarks(report: &Report, digest: &mut Digest) -> Vec<Section> {
+    let mut sections = Vec::new();
+    for (name, comparison) in &report.analysis.comparisons {
+        let basis = all_benchmarks(comparison);
+        let caption = Some(basis.definition.as_str().into());
+        let name_of_list = digest.free_name(format!("{name} (all benchmarks)"));
+        let id = digest.add(Number { name: name_of_list, ..Number::default() }, basis);
+        let body = format!("<div data-list={id}><noscript>This list needs JavaScript.</noscript></div>");
+        sections.push(Section { name: name.clone(), caption, body });
+    }
+    sections
+}
