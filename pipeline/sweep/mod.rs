@@ -2,6 +2,7 @@
 
 mod journal;
 mod time;
+mod words;
 
 use std::process::Command;
 use std::time::Duration;
@@ -60,7 +61,7 @@ fn given_backend(text: &str) -> Result<Backend> {
     };
     let (label, command) =
         text.split_once('=').filter(|(label, _)| !label.trim().is_empty()).ok_or_else(|| wrong("there is no label"))?;
-    let words = shell_words::split(command).map_err(|error| wrong(&error.to_string()))?;
+    let words = words::split(command).map_err(|error| wrong(&error.to_string()))?;
     if label.contains(" with ") || label.contains('\n') {
         return Err(wrong("the report cannot hold a label with ` with ` or a line end in it"));
     }
