@@ -82,14 +82,55 @@ fn unpacked_name(path: &str) -> &str {
 /// Refuses a path that could leave the output folder, or hide in it.
 pub fn check_inside(path: &str) -> Result<()> {
     let is_plain = |part: &str| {
-        !part.is_empty()
-            && !part.starts_with('.')
-            && !part.contains(|c: char| c.is_control() || c == '\\' || (cfg!(windows) && c == ':'))
+        !part.is_empty() && !part.starts_with('.') && !part.contains(|c: char| c.is_control() || c == '\\')
     };
-    if path.split('/').all(is_plain) {
-        return Ok(());
+    if !path.split('/').all(is_plain) {
+        let cause = format!("`{path}` is no plain path inside the output folder");
+        return Err(Diagnostic::new(Code::UnsafePath, cause)
+            .help("use a relative path with `/`, no part of which starts with a dot"));
     }
-    let cause = format!("`{path}` is no plain path inside the output folder");
-    Err(Diagnostic::new(Code::UnsafePath, cause)
-        .help("use a relative path with `/`, no part of which starts with a dot"))
+    match forbidden_on_windows(path) {
+        Some(what) if cfg!(windows) => {
+            Err(Diagnostic::new(Code::UnsafePath, format!("`{path}` has {what}, which Windows forbids")).help(RENAME))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub const RENAME: &str = "rename the table, figure, template or export, or what fills the export's braces";
+
+/// What Windows does not allow in a path with `/`, if anything.
+pub fn forbidden_on_windows(path: &str) -> Option<&'static str> {
+    let is_device = |name: &str| {
+        let stem = name.split_once('.').map_or(name, |(stem, _)| stem).trim_end().to_ascii_uppercase();
+        let port = stem.strip_prefix("COM").or(stem.strip_prefix("LPT"));
+        ["CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"].contains(&stem.as_str())
+            || port.is_some_and(|number| number.chars().count() == 1 && "123456789¹²³".contains(number))
+    };
+    if path.contains(['<', '>', ':', '"', '|', '?', '*']) {
+        Some("one of < > : \" | ? *")
+    } else if path.split('/').any(|name| name.ends_with(['.', ' '])) {
+        Some("a dot or a space at the end of a name")
+    } else if path.split('/').any(is_device) {
+        Some("the name of a device, such as AUX or NUL")
+    } else {
+        None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_that_windows_forbids_are_known() {
+        for name in ["tables/aux.tex", "Nul", "con .tar.gz", "lpt1/a.csv", "COM².txt", "a:b.csv", "why?", "a./b", "a "]
+        {
+            assert!(forbidden_on_windows(name).is_some(), "{name}");
+            assert_eq!(check_inside(name).is_err(), cfg!(windows), "{name}");
+        }
+        for name in ["tables/auxiliary.tex", "com10.csv", "com.csv", "a.nul", "k+ (new)/ä.csv"] {
+            assert_eq!(forbidden_on_windows(name), None, "{name}");
+        }
+    }
 }

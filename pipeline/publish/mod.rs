@@ -75,6 +75,16 @@ fn check_no_input(root: &Path, outputs: &Outputs, inputs: &[PathBuf]) -> Result<
     Ok(())
 }
 
+/// On Windows they are refused. Elsewhere they work, but a co-author could not check them out.
+fn warn_of_unportable_names(names: &[&String], warnings: &mut Warnings) {
+    for name in names {
+        if let Some(what) = paths::forbidden_on_windows(name) {
+            let message = format!("an output's path has {what}, which Windows forbids");
+            warnings.add_case(Diagnostic::new(Code::UnportableName, message).help(paths::RENAME), name);
+        }
+    }
+}
+
 impl<'a> Plan<'a> {
     /// `recipe` names the owner of the folder.
     pub fn new(root: &'a Path, outputs: &'a Outputs, recipe: String, inputs: &[PathBuf]) -> Result<Self> {
@@ -166,6 +176,7 @@ impl<'a> Plan<'a> {
                 name,
             );
         }
+        warn_of_unportable_names(&self.such(&[State::Absent]), warnings);
         if !changed.is_empty() {
             // If the build is killed now, the next must know both the old and the new files as its own.
             let mut both = Manifest { compiled: self.old.compiled.clone(), ..self.new.clone() };

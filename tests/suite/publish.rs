@@ -216,3 +216,10 @@ fn watch_follows_links_and_ignores_its_own_messages() {
         builds() == before
     });
 }
+
+#[test]
+fn a_name_that_windows_forbids_is_refused_there_and_warned_of_elsewhere() {
+    let folder = Folder::project("tool,time\nstd::sort,1\n", "[export.'{tool}.csv']\nfrom = 'runs'\n");
+    let run = folder.run(&["build", "--strict"]).says(&["which Windows forbids", "std::sort.csv"]);
+    run.exits(i32::from(cfg!(windows)));
+}

@@ -97,6 +97,7 @@ codes! {
         TypstFlaw = "typst-flaw",
         ShrunkTable = "shrunk-table",
         ForeignFile = "foreign-file",
+        UnportableName = "unportable-name",
         WouldFail = "would-fail",
     }
 }
