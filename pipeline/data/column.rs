@@ -1,4 +1,4 @@
-//! A typed column: eight bytes a number, four a text.
+//! A typed column: four or eight bytes a number, four a text.
 
 use std::sync::Arc;
 
@@ -6,17 +6,17 @@ use indexmap::IndexSet;
 use serde::Deserialize;
 
 use super::format::Format;
+use super::integers::Integers;
 use super::{Authority, Cell, NO_ROW, Role, Value};
 
 type Words = IndexSet<Box<str>, foldhash::fast::RandomState>;
 
-const NULL_INT: i64 = i64::MIN;
 const NULL_WORD: u32 = u32::MAX;
 
 #[derive(Clone, Debug)]
 pub enum Cells {
     Null(usize),
-    Int(Vec<i64>),
+    Int(Integers),
     /// NaN stands for NULL.
     Real(Vec<f64>),
     Text(Vec<u32>, Arc<Words>),
@@ -31,6 +31,10 @@ impl Default for Cells {
 
 fn code_of(words: &mut Arc<Words>, text: &str) -> u32 {
     words.get_index_of(text).unwrap_or_else(|| Arc::make_mut(words).insert_full(text.into()).0) as u32
+}
+
+pub(super) fn pick<T: Clone>(values: &[T], rows: &[u32], null: &T) -> Vec<T> {
+    rows.iter().map(|&row| if row == NO_ROW { null } else { &values[row as usize] }.clone()).collect()
 }
 
 impl Cells {
@@ -58,8 +62,7 @@ impl Cells {
     pub fn get(&self, row: usize) -> Cell<'_> {
         match self {
             Cells::Null(_) => Cell::Null,
-            Cells::Int(values) if values[row] == NULL_INT => Cell::Null,
-            Cells::Int(values) => Cell::Int(values[row]),
+            Cells::Int(values) => values.get(row).map_or(Cell::Null, Cell::Int),
             Cells::Real(values) => values[row].into(),
             Cells::Text(codes, words) => {
                 words.get_index(codes[row] as usize).map_or(Cell::Null, |word| Cell::Text(word))
@@ -83,8 +86,8 @@ impl Cells {
     pub fn push(&mut self, cell: Cell) {
         match (&mut *self, cell) {
             (Cells::Null(count), Cell::Null) => *count += 1,
-            (Cells::Int(values), Cell::Null) => values.push(NULL_INT),
-            (Cells::Int(values), Cell::Int(n)) if n != NULL_INT => values.push(n),
+            (Cells::Int(values), Cell::Null) => values.push(None),
+            (Cells::Int(values), Cell::Int(n)) if Integers::can_hold(n) => values.push(Some(n)),
             (Cells::Real(values), Cell::Null) => values.push(f64::NAN),
             (Cells::Real(values), Cell::Real(x)) => values.push(x),
             (Cells::Text(codes, _), Cell::Null) => codes.push(NULL_WORD),
@@ -102,7 +105,7 @@ impl Cells {
     #[cold]
     fn widen_and_push(&mut self, cell: Cell) {
         *self = match (&*self, cell) {
-            (Cells::Null(count), Cell::Int(_)) => Cells::Int(vec![NULL_INT; *count]),
+            (Cells::Null(count), Cell::Int(_)) => Cells::Int(Integers::nulls(*count)),
             (Cells::Null(count), Cell::Real(_)) => Cells::Real(vec![f64::NAN; *count]),
             (Cells::Null(count), Cell::Text(_)) => Cells::Text(vec![NULL_WORD; *count], Arc::default()),
             _ => Cells::Mixed(self.iter().map(Cell::to_value).collect()),
@@ -113,7 +116,7 @@ impl Cells {
     pub fn append(&mut self, other: &Cells) {
         match (&mut *self, other) {
             (Cells::Null(0), _) => *self = other.clone(),
-            (Cells::Int(values), Cells::Int(more)) => values.extend(more),
+            (Cells::Int(values), Cells::Int(more)) => values.append(more),
             (Cells::Real(values), Cells::Real(more)) => values.extend(more),
             (Cells::Text(codes, words), Cells::Text(more, more_words)) => {
                 let recoded: Vec<u32> = more_words.iter().map(|word| code_of(words, word)).collect();
@@ -129,12 +132,9 @@ impl Cells {
 
     /// The given rows; `NO_ROW` gives NULL.
     pub fn take(&self, rows: &[u32]) -> Cells {
-        fn pick<T: Clone>(values: &[T], rows: &[u32], null: &T) -> Vec<T> {
-            rows.iter().map(|&row| if row == NO_ROW { null } else { &values[row as usize] }.clone()).collect()
-        }
         match self {
             Cells::Null(_) => Cells::Null(rows.len()),
-            Cells::Int(values) => Cells::Int(pick(values, rows, &NULL_INT)),
+            Cells::Int(values) => Cells::Int(values.take(rows)),
             Cells::Real(values) => Cells::Real(pick(values, rows, &f64::NAN)),
             Cells::Text(codes, words) => Cells::Text(pick(codes, rows, &NULL_WORD), words.clone()),
             Cells::Mixed(values) => Cells::Mixed(pick(values, rows, &Value::Null)),

@@ -6,6 +6,7 @@ mod fact;
 pub mod format;
 mod group;
 pub mod guess;
+mod integers;
 pub mod names;
 pub mod notation;
 pub mod number;

@@ -80,7 +80,7 @@ impl Maker<'_> {
     pub fn runs(&self) -> Table {
         let grid = self.legend.grid;
         let statuses: Vec<u32> = grid.status.iter().map(|&status| status.into()).collect();
-        let solved = Cells::Int(grid.status.iter().map(|&status| (status == SOLVED).into()).collect());
+        let solved = Cells::Int(grid.status.iter().map(|&status| i64::from(status == SOLVED)).collect());
 
         let mut columns = self.naming_columns(&Vec::from_iter(0..grid.tools.len()));
         columns.extend([

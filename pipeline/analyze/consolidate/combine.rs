@@ -96,7 +96,7 @@ fn averaged(column: &Column, groups: &Groups, spec: &Consolidate) -> Combined {
         for (ending, values) in [("stddev", deviations), ("min", least), ("max", greatest)] {
             spread.push(Column { unit: column.unit.clone(), ..detail(ending, Cells::Real(values), role) });
         }
-        spread.push(detail("n", Cells::Int(counts), Role::Other));
+        spread.push(detail("n", Cells::from_iter(counts), Role::Other));
     }
     Combined { column: column.with_cells(Cells::Real(averages)), spread, is_average: true, lacks_average }
 }
