@@ -277,31 +277,45 @@ impl Table {
         if parts.len() == 1 {
             return Table { name: name.to_owned(), ..parts.remove(0) };
         }
-        let mut found: IndexMap<String, Vec<(usize, Column)>, foldhash::fast::RandomState> = IndexMap::default();
+        let mut found: IndexMap<String, Pieces, foldhash::fast::RandomState> = IndexMap::default();
         let mut length = 0;
         for part in parts {
             let start = length;
             length += part.len();
-            for column in part.columns {
-                found.entry(column.name.clone()).or_default().push((start, column));
+            for mut column in part.columns {
+                let cells = std::mem::take(&mut column.cells);
+                let pieces = found.entry(column.name.clone()).or_insert(Pieces { column, cells: Vec::new() });
+                pieces.cells.push((start, cells));
             }
         }
         found.sort_by_key(|name, _| [FILE, LINE].iter().position(|last| last == name));
-        // Each piece is freed once it is copied, so the data is never held twice.
-        let stack = |pieces: Vec<(usize, Column)>| {
-            let mut whole = pieces[0].1.with_cells(Cells::default());
-            for (start, column) in pieces {
-                for _ in whole.cells.len()..start {
-                    whole.cells.push(Cell::Null);
-                }
-                whole.cells.append(&column.cells);
+        let columns = Vec::from_iter(found.into_values()).into_par_iter().map(|pieces| pieces.stack(length));
+        Table::new(name, columns.collect())
+    }
+}
+
+/// A column that several tables have.
+struct Pieces {
+    /// As the first has it, without its cells.
+    column: Column,
+    /// Each with the row that it starts at.
+    cells: Vec<(usize, Cells)>,
+}
+
+impl Pieces {
+    /// Each piece is freed once it is copied, so the data is never held twice.
+    fn stack(self, length: usize) -> Column {
+        let mut whole = Cells::default();
+        for (start, cells) in self.cells {
+            for _ in whole.len()..start {
+                whole.push(Cell::Null);
             }
-            for _ in whole.cells.len()..length {
-                whole.cells.push(Cell::Null);
-            }
-            whole
-        };
-        Table::new(name, found.into_values().collect::<Vec<_>>().into_par_iter().map(stack).collect())
+            whole.append(&cells);
+        }
+        for _ in whole.len()..length {
+            whole.push(Cell::Null);
+        }
+        Column { cells: whole, ..self.column }
     }
 }
 

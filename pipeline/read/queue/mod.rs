@@ -14,7 +14,7 @@ pub const READER: Reader = Reader {
     formats: &[Format::Queue],
     extensions: &["csv", "tsv", "tab"],
     recognises: |file| recognises(file.text()),
-    large_tables: &["op_summary", "runs", "ops", "raw"],
+    large_tables: &["op_summary", "runs", "ops", "raw", "throughputs"],
     roles: &[("outcome", Role::Label)],
     method: Method::Tables { read, empty: None },
 };

@@ -1,4 +1,4 @@
-//! The five tables of a queue file.
+//! The tables of a queue file.
 
 use super::block::Block;
 use super::parse::{Results, Row, all_fields};
@@ -100,7 +100,7 @@ fn for_both(columns: &str) -> String {
 }
 
 /// The names and columns of the tables, the main one first.
-fn layouts() -> [(&'static str, String); 5] {
+fn layouts() -> [(&'static str, String); 6] {
     let raw: Vec<String> = all_fields()
         .iter()
         .map(|name| if name.starts_with("t_") { format!("{name}_ticks") } else { name.to_string() })
@@ -118,10 +118,11 @@ fn layouts() -> [(&'static str, String); 5] {
         ("runs", format!("num_threads run warmup time_ms {runs} throughput_per_s")),
         ("ops", format!("num_threads run warmup op outcome {BLOCK_COLUMNS}")),
         ("raw", format!("num_threads run t_ms {}", raw.join(" "))),
+        ("throughputs", "num_threads min_per_s max_per_s".to_owned()),
     ]
 }
 
-static LAYOUTS: std::sync::LazyLock<[(&str, String); 5]> = std::sync::LazyLock::new(layouts);
+static LAYOUTS: std::sync::LazyLock<[(&str, String); 6]> = std::sync::LazyLock::new(layouts);
 
 fn parameter_value<'a>(name: &str, text: &'a str) -> Cell<'a> {
     if text.is_empty() {
@@ -217,6 +218,14 @@ impl Measured {
         Some(merged)
     }
 
+    /// The threads, and the least and the greatest throughput of a run.
+    fn throughputs(&self) -> [Cell<'static>; 3] {
+        let runs = self.operations.iter().zip(&self.times);
+        let rates = runs.filter_map(|([_, dequeue], &time)| dequeue.per_second(Some(time)));
+        let rates: Vec<f64> = rates.filter(|rate| rate.is_finite()).collect();
+        cells![self.threads, stats::min(&rates), stats::max(&rates)]
+    }
+
     fn summary(&self, merged: &[Operation; 2]) -> Vec<Cell<'static>> {
         let times = &self.times;
         let mut row = Vec::with_capacity(32);
@@ -250,7 +259,7 @@ pub fn tables(
     let mut builders = LAYOUTS
         .each_ref()
         .map(|(name, columns)| (*name == "summary" || wanted(name)).then(|| TableBuilder::new(name, columns)));
-    let [summary, op_summary, runs, ops, raw] = &mut builders;
+    let [summary, op_summary, runs, ops, raw, throughputs] = &mut builders;
 
     let mut any_wrapped = false;
     for group in results.rows.chunk_by(|a, b| a.threads == b.threads) {
@@ -287,6 +296,9 @@ pub fn tables(
         let (Some(first), Some(summary)) = (group.get(burn_in), summary.as_mut()) else { continue };
         let merged = measured.merged().ok_or_else(|| overflow(first))?;
         summary.push(Some(first.line), measured.summary(&merged));
+        if let Some(throughputs) = throughputs {
+            throughputs.push(Some(first.line), measured.throughputs());
+        }
         if let Some(op_summary) = op_summary {
             for ([operation, outcome], block) in outcome_rows(&merged) {
                 let lead = cells![threads, operation, outcome, measured.operations.len()];
