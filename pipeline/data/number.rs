@@ -142,10 +142,16 @@ pub fn tidy(x: f64, digits: usize) -> String {
 
 /// A cell in full, less the noise of binary arithmetic.
 pub fn in_full(cell: Cell) -> String {
+    let mut text = String::new();
+    write_in_full(cell, &mut text);
+    text
+}
+
+pub fn write_in_full(cell: Cell, out: &mut String) {
     match cell {
-        Cell::Null => ABSENT.to_owned(),
-        Cell::Real(x) => tidy(x, RELIABLE_DIGITS),
-        other => other.to_string(),
+        Cell::Null => out.push_str(ABSENT),
+        Cell::Real(x) => out.push_str(&tidy(x, RELIABLE_DIGITS)),
+        other => other.write_to(out),
     }
 }
 

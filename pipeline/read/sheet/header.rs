@@ -31,9 +31,16 @@ fn may_be_measured(cell: &str) -> bool {
 /// Whether each column holds mostly numbers.
 pub fn numeric_columns<S: AsRef<str>>(rows: &[Vec<S>], width: usize) -> Vec<bool> {
     let is_numeric = |column: usize| {
-        let cells = || rows.iter().filter_map(|row| row.get(column)).map(AsRef::as_ref);
-        let numbers = cells().filter(|cell| is_number(cell)).count();
-        numbers > cells().filter(|cell| !may_be_measured(cell)).count()
+        let mut numbers = 0;
+        let mut words = 0;
+        for cell in rows.iter().filter_map(|row| row.get(column)).map(AsRef::as_ref) {
+            if is_number(cell) {
+                numbers += 1;
+            } else if !may_be_measured(cell) {
+                words += 1;
+            }
+        }
+        numbers > words
     };
     (0..width).map(is_numeric).collect()
 }

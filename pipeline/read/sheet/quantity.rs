@@ -131,12 +131,20 @@ fn amount(text: &str) -> Option<Amount<'_>> {
     duration.or_else(|| instant(text).map(|seconds| Amount::Instant { seconds }))
 }
 
+fn split_at_margin(text: &str) -> Option<(&str, &str)> {
+    // Nearly no cell has a margin, and a search for each spelling is slow.
+    if !text.contains(['±', '+', '\\']) {
+        return None;
+    }
+    ["±", "+/-", "+-", "\\pm"].iter().find_map(|sign| text.split_once(sign))
+}
+
 /// Any word counts as a unit here.
 pub fn parse(cell: &str) -> Option<Quantity<'_>> {
     let signs = [("<=", '<'), (">=", '>'), ("<", '<'), (">", '>'), ("≤", '<'), ("≥", '>')];
     let signed = signs.iter().find_map(|&(sign, bound)| Some((Some(bound), cell.strip_prefix(sign)?)));
     let (bound, text) = signed.unwrap_or((None, cell));
-    let Some((centre, margin)) = ["±", "+/-", "+-", "\\pm"].iter().find_map(|sign| text.split_once(sign)) else {
+    let Some((centre, margin)) = split_at_margin(text) else {
         return Some(Quantity { bound, amount: amount(text)?, spread: None });
     };
     // `600 (± 2)`
