@@ -1,20 +1,23 @@
 #!/usr/bin/env python3
 """Time benchtex beside its peers with hyperfine, and print a Markdown table.
 
-Inputs are made once under target/bench/. Every timed build starts without outputs, and each
-Python peer's results are checked against benchtex's before anything is timed.
+Inputs are made once under target/bench/. A timed build starts without outputs unless it is a
+rebuild, and each Python peer's results are checked against benchtex's before anything is timed.
 """
 
 import argparse
 import csv
 import json
 import math
+import re
 import shlex
 import shutil
+import statistics
 import subprocess
 import sys
+import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import inputs
@@ -55,6 +58,15 @@ class Case:
     # Each peer's name and command, and the greatest ratio of our time to its time.
     peers: list[tuple[str, Command, float]]
     most_megabytes: float = math.inf
+    # What runs before each timed run.
+    prepare: Command = field(default_factory=lambda: ["rm", "-rf", WORK / "out"])
+
+
+@dataclass
+class Delay:
+    work: str
+    seconds: Callable[[int], list[float]]
+    most_seconds: float
 
 
 def made(name: str, make: Callable[[Path], object]) -> Path:
@@ -88,9 +100,23 @@ def summary(kernels: int) -> tuple[Path, Command]:
     return folder, [BENCHTEX, "summary", folder, "--output", WORK / "out"]
 
 
-def campaign() -> Case:
+def beside_ripgrep(work: str) -> Case:
     folder, ours = summary(748)
-    return Case("`summary`, 748 kernels", ours, [("`rg -uuu -c ^`", ["rg", "-uuu", "-c", "^", folder], 1)], 100)
+    return Case(
+        f"`summary`, 748 kernels: {work}", ours, [("`rg -uuu -c ^`", ["rg", "-uuu", "-c", "^", folder], 0.9)], 100
+    )
+
+
+def campaign() -> Case:
+    return beside_ripgrep("first build")
+
+
+def rebuild() -> Case:
+    return replace(beside_ripgrep("rebuild, nothing changed"), prepare=summary(748)[1])
+
+
+def rebuild_changed() -> Case:
+    return replace(beside_ripgrep("rebuild over other results"), prepare=summary(700)[1])
 
 
 def large_campaign() -> Case:
@@ -149,6 +175,19 @@ def oneprof() -> Case:
     return Case("a million oneprof intervals by kernel", ours, [("plain Python", peer, 1 / 10)], 400)
 
 
+def built_in_report(work: str, preset: str, data: Path) -> Case:
+    recipe = made(f"{preset}-report", lambda folder: (folder / "report.toml").write_text(f'preset = "{preset}"\n'))
+    return Case(work, [BENCHTEX, "build", recipe, "--data", data, "--output", WORK / "out"], [], 300)
+
+
+def queue_report() -> Case:
+    return built_in_report("the built-in report on those queue files", "queue", made("queue", inputs.queue_files))
+
+
+def oneprof_report() -> Case:
+    return built_in_report("the built-in report on those intervals", "oneprof", made("oneprof", inputs.oneprof_file))
+
+
 def records(work: str, logs: Path, most: float, most_megabytes: float) -> Case:
     sql = "SELECT count(*), mean(time) FROM runs"
     ours: Command = [BENCHTEX, "query", sql, logs, "--lines", "solve took {time} seconds"]
@@ -174,15 +213,63 @@ def init() -> Case:
     return Case("`init` on 100,000 logs", ["sh", "-c", script, WORK / "out", BENCHTEX, logs], [("`build`", build, 2)])
 
 
-def gallery(folder: Path) -> Case:
+def gallery_project(first_lines: str) -> Path:
     samples = HERE.parent / "tests" / "samples"
     project = WORK / "gallery"
     project.mkdir(parents=True, exist_ok=True)
     shutil.copy(samples / "gallery.toml", project)
-    (project / "report.toml").write_text('figure_images = ["pdf"]\n' + (samples / "figures.toml").read_text())
+    (project / "report.toml").write_text(first_lines + (samples / "figures.toml").read_text())
+    return project
+
+
+def gallery(folder: Path) -> Case:
+    project = gallery_project('figure_images = ["pdf"]\n')
     ours: Command = [BENCHTEX, "build", project, "--data", folder, "--output", WORK / "out"]
     peer: Command = [sys.executable, folder / "draw.py", WORK / "out", "pdf"]
     return Case("twelve published figures, from raw data to PDF", ours, [("matplotlib", peer, 1 / 20)])
+
+
+def watch_delays(folder: Path, runs: int) -> list[float]:
+    """From saving the recipe to the new SVG, for each figure in turn, `runs` times."""
+    project, out = gallery_project(""), WORK / "out"
+    recipe = (project / "report.toml").read_text()
+    names = re.findall(r"^\[figure\.([\w-]+)\]$", recipe, re.MULTILINE)
+    command: Command = [BENCHTEX, "build", project, "--data", folder, "--output", out, "--watch"]
+    delays = []
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as watcher:
+
+        def save(text: str, picture: Path) -> float:
+            before, start = picture.stat().st_ino, time.perf_counter()
+            (project / "report.toml").write_text(text)
+            while picture.stat().st_ino == before:
+                if time.perf_counter() - start > 10:
+                    sys.exit(f"--watch did not draw {picture.name} anew")
+                time.sleep(0.001)
+            delay = time.perf_counter() - start
+            wait_until_idle()
+            return delay
+
+        def wait_until_idle() -> None:
+            assert watcher.stderr is not None
+            next(line for line in watcher.stderr if line.startswith("Watching"))
+
+        try:
+            wait_until_idle()
+            for name in names * math.ceil(runs / len(names)):
+                section = re.search(rf"^\[figure\.{name}\]\n(.+\n)*", recipe, re.MULTILINE)
+                assert section is not None
+                header, *keys = (line for line in section[0].splitlines(True) if not line.startswith("width ="))
+                wider = recipe.replace(section[0], "".join([header, 'width = "11cm"\n', *keys]))
+                delays += [save(text, out / "figures" / f"{name}.svg") for text in (wider, recipe)]
+        finally:
+            watcher.terminate()
+    return delays
+
+
+def watch(folder: Path) -> Delay:
+    return Delay(
+        "`--watch`: from an edit of one of those figures to its SVG", lambda runs: watch_delays(folder, runs), 0.1
+    )
 
 
 def thesis() -> Case:
@@ -200,53 +287,74 @@ def megabytes(command: Command) -> float:
     return int(done.stderr.split()[-1]) * 1024 / 1e6
 
 
-def measure(case: Case, runs: int) -> Iterator[tuple[str, bool]]:
+def measure_delay(delay: Delay, runs: int) -> Iterator[tuple[str, bool]]:
+    seconds = delay.seconds(runs)
+    reached = statistics.median(seconds) <= delay.most_seconds
+    figures = f"{statistics.median(seconds):.3f} s, at most {max(seconds):.3f} s"
+    yield f"| {delay.work} | {figures} | | | | | {delay.most_seconds} s{'' if reached else ' (missed)'} |", reached
+
+
+def measure(case: Case | Delay, runs: int) -> Iterator[tuple[str, bool]]:
+    shutil.rmtree(WORK / "out", ignore_errors=True)
+    if isinstance(case, Delay):
+        yield from measure_delay(case, runs)
+        return
     commands, results = [case.ours, *(peer[1] for peer in case.peers)], WORK / "hyperfine.json"
-    clean = shlex.join(["rm", "-rf", str(WORK / "out")])
-    options: Command = [
-        "-N",
-        "--output=pipe",
-        "--warmup=2",
-        f"--runs={runs}",
-        "--prepare",
-        clean,
-        "--export-json",
-        results,
-    ]
+    options: Command = ["-N", "--output=pipe", "--warmup=2", f"--runs={runs}", "--export-json", results]
+    options += ["--prepare", shlex.join(map(str, case.prepare))]
     subprocess.run(
         ["hyperfine", *options, *(shlex.join(map(str, words)) for words in commands)], stdout=sys.stderr, check=True
     )
     ours, *theirs = (result["median"] for result in json.loads(results.read_text())["results"])
-    subprocess.run(shlex.split(clean), check=True)
+    subprocess.run(case.prepare, capture_output=True, check=True)
     memory = megabytes(case.ours)
-    for (name, _, most), time in zip(case.peers, theirs, strict=True):
-        reached = ours / time <= most and memory < case.most_megabytes
+    fits = memory < case.most_megabytes
+    own = f"| {case.work} | {ours:.3f} s | {memory:.0f} MB |"
+    if not case.peers:
+        yield f"{own} | | | {case.most_megabytes:.0f} MB{'' if fits else ' (missed)'} |", fits
+    for (name, _, most), seconds in zip(case.peers, theirs, strict=True):
+        reached = ours / seconds <= most and fits
         goal = f"{most:.3g}" + (f", {case.most_megabytes:.0f} MB" if math.isfinite(case.most_megabytes) else "")
-        figures = f"{ours:.3f} s | {memory:.0f} MB | {name} | {time:.3f} s | {ours / time:.3f}"
-        yield f"| {case.work} | {figures} | {goal}{'' if reached else ' (missed)'} |", reached
+        yield (
+            f"{own} {name} | {seconds:.3f} s | {ours / seconds:.3f} | {goal}{'' if reached else ' (missed)'} |",
+            reached,
+        )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "cases",
-        nargs="*",
-        help="campaign, large, benchexec, compare, pyperf, queue, oneprof, logs, log, init, gallery or thesis; or all",
-    )
+    parser.add_argument("cases", nargs="*", help="by default all")
     parser.add_argument("--runs", type=int, default=10)
     parser.add_argument("--benchexec", type=Path, help="a folder with BenchExec results named integration-*")
     parser.add_argument("--gallery", type=Path, help="the data of tests/samples/figures.toml, with its draw.py")
     arguments = parser.parse_args()
-    cases = {"campaign": campaign, "large": large_campaign, "compare": compare, "queue": queue, "oneprof": oneprof}
-    cases |= {"logs": many_logs, "log": large_log, "init": init, "thesis": thesis, "pyperf": pyperf}
+    cases: dict[str, Callable[[], Case | Delay]] = {
+        "campaign": campaign,
+        "rebuild": rebuild,
+        "changed": rebuild_changed,
+        "large": large_campaign,
+        "compare": compare,
+        "pyperf": pyperf,
+        "queue": queue,
+        "queue-report": queue_report,
+        "oneprof": oneprof,
+        "oneprof-report": oneprof_report,
+        "logs": many_logs,
+        "log": large_log,
+        "init": init,
+        "thesis": thesis,
+    }
     if arguments.benchexec and arguments.benchexec.is_dir():
         cases["benchexec"] = lambda: benchexec(arguments.benchexec.resolve())
     else:
         print("without --benchexec FOLDER, that case is left out", file=sys.stderr)
     if arguments.gallery and arguments.gallery.is_dir():
         cases["gallery"] = lambda: gallery(arguments.gallery.resolve())
+        cases["watch"] = lambda: watch(arguments.gallery.resolve())
     else:
-        print("without --gallery FOLDER, that case is left out", file=sys.stderr)
+        print("without --gallery FOLDER, its two cases are left out", file=sys.stderr)
+    if unknown := set(arguments.cases) - set(cases):
+        parser.error(f"no case is named {', '.join(sorted(unknown))}; there are {', '.join(cases)}")
     lines = [line for name in arguments.cases or cases for line in measure(cases[name](), arguments.runs)]
     print("| Work | Time | Peak memory | Beside | Its time | Ratio | Goal: at most |\n|---|--:|--:|---|--:|--:|---|")
     print("\n".join(line for line, _ in lines))
