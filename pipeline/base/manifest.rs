@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3;
 
 use crate::base::disk;
 use crate::base::limits::SMALL_FILE_BYTES;
@@ -38,14 +39,69 @@ impl Manifest {
     }
 }
 
-/// Line ends do not count, as git may change them.
-pub fn hash(bytes: &[u8]) -> String {
-    let mut hasher = xxhash_rust::xxh3::Xxh3::new();
-    let mut start = 0;
-    for at in memchr::memmem::find_iter(bytes, b"\r\n") {
-        hasher.update(&bytes[start..at]);
-        start = at + 1;
+/// Hashes what is written to it. Line ends do not count, as git may change them.
+#[derive(Default)]
+pub struct Hasher {
+    state: Xxh3,
+    /// The last piece ended in a carriage return, which counts unless a line feed follows.
+    holds_return: bool,
+}
+
+impl Hasher {
+    fn add(&mut self, bytes: &[u8]) {
+        let Some(&first) = bytes.first() else { return };
+        if self.holds_return && first != b'\n' {
+            self.state.update(b"\r");
+        }
+        self.holds_return = bytes.ends_with(b"\r");
+        let bytes = &bytes[..bytes.len() - usize::from(self.holds_return)];
+        let mut start = 0;
+        for at in memchr::memmem::find_iter(bytes, b"\r\n") {
+            self.state.update(&bytes[start..at]);
+            start = at + 1;
+        }
+        self.state.update(&bytes[start..]);
     }
-    hasher.update(&bytes[start..]);
-    format!("{:016x}", hasher.digest())
+
+    pub fn finish(mut self) -> String {
+        if self.holds_return {
+            self.state.update(b"\r");
+        }
+        format!("{:016x}", self.state.digest())
+    }
+}
+
+impl std::io::Write for Hasher {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        self.add(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}
+
+pub fn hash(bytes: &[u8]) -> String {
+    let mut hasher = Hasher::default();
+    hasher.add(bytes);
+    hasher.finish()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hash_does_not_depend_on_where_its_pieces_end() {
+        let text = b"a\r\nb\r\r\nc\rd\r";
+        let expected = format!("{:016x}", xxhash_rust::xxh3::xxh3_64(b"a\nb\r\nc\rd\r"));
+        for size in 1..=text.len() {
+            let mut hasher = Hasher::default();
+            for piece in text.chunks(size) {
+                hasher.add(piece);
+            }
+            assert_eq!(hasher.finish(), expected, "{size}");
+        }
+    }
 }

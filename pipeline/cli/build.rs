@@ -11,7 +11,7 @@ use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, counted};
 use crate::base::paths;
 use crate::publish::{Folder, Plan, State, pdf};
 use crate::recipe::Recipe;
-use crate::write::{self, HTML_REPORT, Outputs};
+use crate::write::{self, HTML_REPORT, Memo, Outputs};
 
 /// Run a recipe: write its tables, figures, values and report.html
 #[derive(Args)]
@@ -106,9 +106,14 @@ fn compile(recipe: &Recipe, folder: &Folder, outputs: &Outputs, mode: Mode) -> R
 }
 
 pub fn build(recipe: &Recipe, mode: Mode) -> Result<()> {
+    build_again(recipe, mode, &Memo::default())
+}
+
+/// `memo` has the figures of earlier builds.
+pub fn build_again(recipe: &Recipe, mode: Mode, memo: &Memo) -> Result<()> {
     let (computed, outputs) = terminal::with_progress("building", || {
         let computed = stages::compute(recipe)?;
-        computed.render(recipe).map(|outputs| (computed, outputs))
+        computed.render(recipe, memo).map(|outputs| (computed, outputs))
     })?;
     report_warnings(&outputs.warnings, mode)?;
     check_claims(&computed.report.analysis.verdicts)?;

@@ -156,7 +156,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     terminal::report_all(&recipe.unaccepted(&computed.report.warnings));
     // A template may fail on the very value that has gone; the differences still matter then.
     let uses = computed
-        .render(&recipe)
+        .render_documents(&recipe)
         .inspect_err(|error| {
             terminal::report(&Diagnostic {
                 code: Code::WouldFail,

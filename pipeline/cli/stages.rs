@@ -7,7 +7,7 @@ use crate::base::diagnostic::Result;
 use crate::read::templates::{self, Template};
 use crate::recipe::Recipe;
 use crate::report::{self, Report};
-use crate::write::{self, Outputs, template};
+use crate::write::{self, Memo, Outputs, template};
 
 pub struct Computed {
     pub report: Report,
@@ -28,7 +28,11 @@ pub fn compute(recipe: &Recipe) -> Result<Computed> {
 }
 
 impl Computed {
-    pub fn render(&self, recipe: &Recipe) -> Result<Outputs> {
-        write::render(recipe, &self.report, &self.templates)
+    pub fn render(&self, recipe: &Recipe, memo: &Memo) -> Result<Outputs> {
+        write::render(recipe, &self.report, &self.templates, memo)
+    }
+
+    pub fn render_documents(&self, recipe: &Recipe) -> Result<Outputs> {
+        write::render_documents(recipe, &self.report, &self.templates)
     }
 }

@@ -47,6 +47,11 @@ const MOST_POINTS_IN_PGFPLOTS: usize = 4000;
 const MOST_POINTS: usize = 20_000;
 
 impl Figure {
+    /// All that is drawn, without the numbers and rows behind it.
+    pub fn without_sheets(&self) -> Self {
+        Self { sheets: Vec::new(), ..self.clone() }
+    }
+
     fn empty(chosen: &Chosen, page: &Page) -> Self {
         Self {
             name: chosen.name.clone(),

@@ -7,7 +7,7 @@ use super::style::Style;
 use crate::data::Phrase;
 use crate::recipe::{Colour, Page};
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Figure {
     pub name: String,
     pub caption: Option<Phrase>,
@@ -25,7 +25,7 @@ pub struct Figure {
     pub page: Page,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Series {
     pub name: String,
     /// Empty if it needs no entry in the legend.
@@ -37,7 +37,7 @@ pub struct Series {
     pub shapes: Vec<Shape>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Panel {
     pub title: Phrase,
     /// Under a subfigure.
@@ -58,7 +58,7 @@ pub struct Panel {
     pub breaks: Vec<[Point; 2]>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Axis {
     pub title: Phrase,
     /// Choices, from the densest on. An axis of names has one.
@@ -75,14 +75,14 @@ pub struct Axis {
     pub plain_stretch: Option<[f64; 2]>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Range {
     pub start: f64,
     pub end: f64,
     pub is_log: bool,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Tick {
     pub at: f64,
     pub label: Phrase,
@@ -90,14 +90,14 @@ pub struct Tick {
     pub is_kept: bool,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct TickGroup {
     pub from: f64,
     pub to: f64,
     pub label: Phrase,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct ColourBar {
     pub axis: Axis,
     /// At even distances.
@@ -167,7 +167,7 @@ impl Paint {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Mark {
     pub shape: Shape,
     pub paint: Paint,
@@ -185,7 +185,7 @@ pub struct Datum {
     pub record: u32,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Point {
     pub x: f64,
     pub y: f64,
@@ -193,7 +193,7 @@ pub struct Point {
     pub datum: Option<Datum>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Label {
     pub text: Phrase,
     pub anchor: Anchor,
@@ -211,7 +211,7 @@ pub enum Need {
     IfRoom,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub enum Anchor {
     /// Past the end of a bar, given by its corners from its foot on.
     Beyond {

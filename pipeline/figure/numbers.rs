@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 
 use super::wording::ABSOLUTE;
-use crate::data::number::in_full;
+use crate::data::number::write_in_full;
 use crate::data::{Basis, Cell, Column, Rows, Table, TableBuilder};
 
 pub const PANEL: &str = "panel";
@@ -72,20 +72,35 @@ impl Evidence {
     }
 }
 
+type RowSet = IndexSet<u32, foldhash::fast::RandomState>;
+
 /// Lists of rows, one after the other.
 #[derive(Default)]
 struct RowLists {
     rows: Vec<u32>,
+    /// Empty until a list has other than `usual` rows. Most have one each, or none.
     ends: Vec<usize>,
+    usual: usize,
+    count: usize,
 }
 
 impl RowLists {
     fn push(&mut self, rows: impl Iterator<Item = u32>) {
         self.rows.extend(rows);
-        self.ends.push(self.rows.len());
+        self.count += 1;
+        if self.count == 1 {
+            self.usual = self.rows.len();
+        }
+        if !self.ends.is_empty() || self.rows.len() != self.count * self.usual {
+            self.ends.extend((self.ends.len() + 1..self.count).map(|lists| lists * self.usual));
+            self.ends.push(self.rows.len());
+        }
     }
 
     fn get(&self, at: usize) -> &[u32] {
+        if self.ends.is_empty() {
+            return &self.rows[at * self.usual..][..self.usual];
+        }
         let start = at.checked_sub(1).map_or(0, |before| self.ends[before]);
         &self.rows[start..self.ends[at]]
     }
@@ -104,8 +119,8 @@ struct Backing {
 impl Backing {
     /// Each row comes once, though a baseline rests on its own rows twice.
     fn of(&self, record: u32) -> SharedRows {
-        let mut rows: IndexSet<u32> = self.rows.get(record as usize).iter().copied().collect();
-        let mut left_out: IndexSet<u32> = self.left_out.get(record as usize).iter().copied().collect();
+        let mut rows: RowSet = self.rows.get(record as usize).iter().copied().collect();
+        let mut left_out: RowSet = self.left_out.get(record as usize).iter().copied().collect();
         let first = self.shared.partition_point(|&(owner, _)| owner < record);
         for (_, shared) in self.shared[first..].iter().take_while(|&&(owner, _)| owner == record) {
             rows.extend(&shared.rows);
@@ -140,7 +155,7 @@ impl SheetBuilder {
             TableBuilder::new("", &columns.join(" "))
         });
         table.push(None, names.map(Cell::from).into_iter().chain(cells.iter().map(|&(_, cell)| cell)));
-        let record = self.backing.rows.ends.len() as u32;
+        let record = self.backing.rows.count as u32;
         self.backing.rows.push(evidence.rows.iter().map(|&row| origin(row)));
         self.backing.left_out.push(evidence.left_out.iter().map(|&row| origin(row)));
         self.backing.shared.extend(evidence.shared.iter().map(|shared| (record, shared.clone())));
@@ -152,7 +167,7 @@ impl SheetBuilder {
 
     pub fn finish(self, figure: &str, layer: String, source: &Arc<Table>, condition: String) -> Sheet {
         let Self { heading, table, backing } = self;
-        let table = table.map_or_else(|| Table::new("", Vec::new()), TableBuilder::finish);
+        let table = table.map_or_else(|| Table::new("", Vec::new()), TableBuilder::finish).into();
         Sheet { figure: figure.to_owned(), layer, table, heading, source: source.clone(), condition, backing }
     }
 }
@@ -162,12 +177,19 @@ pub struct Sheet {
     pub figure: String,
     /// Empty for the figure's own kind.
     pub layer: String,
-    pub table: Table,
+    pub table: Arc<Table>,
     heading: Heading,
     source: Arc<Table>,
     /// Empty, or as in " where tool = 'a'".
     condition: String,
     backing: Backing,
+}
+
+/// Figures are compared without their sheets, so a sheet need only equal itself.
+impl PartialEq for Sheet {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
 }
 
 impl Sheet {
@@ -182,10 +204,17 @@ impl Sheet {
     }
 
     fn name_by(&self, record: u32, keys: &[&str]) -> String {
-        let cell = |name: &str| self.table.find(name).map(|column| column.get(record)).filter(|cell| !cell.is_null());
-        let mut names = vec![cell(PANEL).map(in_full), Some(self.layer.clone()), cell(SERIES).map(in_full)];
-        names.extend(keys.iter().map(|key| cell(key).map(in_full)));
-        names.into_iter().flatten().filter(|name| !name.is_empty()).collect::<Vec<_>>().join(",")
+        let cell =
+            |name: &str| self.table.columns.iter().find(|column| column.name == name).map(|column| column.get(record));
+        let parts = [cell(PANEL), Some(Cell::from(&self.layer)), cell(SERIES)];
+        let mut name = String::new();
+        for part in parts.into_iter().chain(keys.iter().map(|key| cell(key))).flatten() {
+            if !part.is_null() && part != Cell::Text("") {
+                name.push_str(if name.is_empty() { "" } else { "," });
+                write_in_full(part, &mut name);
+            }
+        }
+        name
     }
 
     /// The records of each series, under its panel, layer and name.
@@ -214,17 +243,17 @@ impl Sheet {
 
     /// All that a record holds, as in `ours: x = 4, y = 1.5`.
     pub fn describe(&self, record: u32) -> String {
-        let mut cells = Vec::new();
+        let mut text = self.name_by(record, &[]);
+        let mut separator = if text.is_empty() { "" } else { ": " };
         for column in self.table.columns.iter().filter(|column| ![PANEL, SERIES].contains(&column.name.as_str())) {
             let cell = column.get(record);
             if !cell.is_null() && cell != Cell::Text("") {
-                cells.push(format!("{} = {}", column.name, in_full(cell)));
+                text.extend([separator, &column.name, " = "]);
+                write_in_full(cell, &mut text);
+                separator = ", ";
             }
         }
-        match self.name_by(record, &[]).as_str() {
-            "" => cells.join(", "),
-            series => format!("{series}: {}", cells.join(", ")),
-        }
+        text
     }
 
     pub fn basis(&self, record: u32, column: &str) -> Basis {
@@ -250,8 +279,14 @@ impl Sheet {
 }
 
 /// All sheets as the one table of the figure's CSV file.
-pub fn all_numbers(figure: &str, sheets: &[Arc<Sheet>]) -> Table {
+pub fn all_numbers(figure: &str, sheets: &[Arc<Sheet>]) -> Arc<Table> {
     let filled: Vec<&Sheet> = sheets.iter().map(|sheet| &**sheet).filter(|sheet| !sheet.table.is_empty()).collect();
+    if let [only] = filled[..]
+        && only.layer.is_empty()
+        && only.figure == figure
+    {
+        return only.table.clone();
+    }
     let mut tables = Vec::new();
     for sheet in filled {
         let mut columns = sheet.table.columns.clone();
@@ -266,7 +301,7 @@ pub fn all_numbers(figure: &str, sheets: &[Arc<Sheet>]) -> Table {
         tables.push(Table::new("", columns));
     }
     if tables.is_empty() {
-        return TableBuilder::new("", &format!("{PANEL} {SERIES}")).finish();
+        return TableBuilder::new("", &format!("{PANEL} {SERIES}")).finish().into();
     }
-    Table::concat("", tables)
+    Table::concat("", tables).into()
 }

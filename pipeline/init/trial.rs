@@ -23,5 +23,5 @@ pub fn build(chapter: &Chapter) -> Result<Vec<Diagnostic>> {
         templates.push(Template { name: name.to_owned(), shown: path.to_owned(), path: None, bytes });
     }
     let report = report::lay_out(&recipe, Engine::new(&recipe)?.analyze(&[])?)?;
-    Ok(write::render(&recipe, &report, &templates)?.warnings)
+    Ok(write::render_documents(&recipe, &report, &templates)?.warnings)
 }

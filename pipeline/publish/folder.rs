@@ -88,10 +88,14 @@ impl Folder {
         attempt(&path, "create the folder", fs::create_dir_all(&path)).map(|()| path)
     }
 
-    pub fn stage(&self, name: impl std::fmt::Display, bytes: &[u8]) -> Result<PathBuf> {
+    pub fn stage(
+        &self,
+        name: impl std::fmt::Display,
+        fill: impl FnOnce(&mut fs::File) -> std::io::Result<()>,
+    ) -> Result<PathBuf> {
         let path = self.root.join(format!("{STAGING}/{name}"));
         create_parent(&path)?;
-        attempt(&self.root, "write here", fs::write(&path, bytes)).map(|()| path)
+        attempt(&self.root, "write here", fs::File::create(&path).and_then(|mut file| fill(&mut file))).map(|()| path)
     }
 
     pub fn put(&self, staged: &Path, name: &str) -> Result<()> {
@@ -102,7 +106,7 @@ impl Folder {
 
     pub fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
         self.check_within(name)?;
-        self.put(&self.stage("single", bytes)?, name)
+        self.put(&self.stage("single", |file| file.write_all(bytes))?, name)
     }
 
     pub fn save_manifest(&self, manifest: &Manifest) -> Result<()> {

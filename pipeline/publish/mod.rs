@@ -7,6 +7,7 @@ pub mod pdf;
 mod typst;
 mod view;
 
+use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -14,9 +15,9 @@ use rayon::prelude::*;
 pub use self::folder::{Folder, write_one};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings, some_of};
 use crate::base::limits::FILE_BYTES;
-use crate::base::manifest::{self, Manifest};
+use crate::base::manifest::{self, Hasher, Manifest};
 use crate::base::{disk, paths};
-use crate::write::Outputs;
+use crate::write::{Content, Outputs};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum State {
@@ -42,12 +43,23 @@ pub struct Plan<'a> {
     pub obsolete: Vec<(String, State)>,
 }
 
+fn hash_on_disk(path: &Path) -> Result<String> {
+    const LIMIT: u64 = 4 * FILE_BYTES;
+    let (file, length) = disk::open(path)?;
+    if length > LIMIT {
+        return Err(disk::too_large(&Place::path(path), LIMIT));
+    }
+    let mut hasher = Hasher::default();
+    folder::attempt(path, "read it", io::copy(&mut BufReader::with_capacity(1 << 16, file), &mut hasher))?;
+    Ok(hasher.finish())
+}
+
 fn state(root: &Path, name: &str, wanted: Option<&str>, old: &Manifest) -> Result<State> {
     let path = root.join(name);
     if path.symlink_metadata().is_err() {
         return Ok(State::Absent);
     }
-    let found = if path.is_symlink() { String::new() } else { manifest::hash(&disk::read(&path, 4 * FILE_BYTES)?) };
+    let found = if path.is_symlink() { String::new() } else { hash_on_disk(&path)? };
     Ok(match old.files.get(name) {
         _ if wanted == Some(&found) => State::Current,
         Some(hashes) if hashes.contains(&found) => State::Stale,
@@ -93,9 +105,11 @@ impl<'a> Plan<'a> {
         }
         check_no_input(root, outputs, inputs)?;
         let old = Manifest::load(root);
-        let files: Vec<(&String, &Vec<u8>)> = outputs.files.iter().collect();
-        let examine = |&(name, bytes): &(&'a String, &Vec<u8>)| {
-            let hash = manifest::hash(bytes);
+        let files: Vec<(&String, &Content)> = outputs.files.iter().collect();
+        let examine = |&(name, content): &(&'a String, &Content)| {
+            let mut hasher = Hasher::default();
+            content.write_to(&mut hasher).expect("hashing cannot fail");
+            let hash = hasher.finish();
             Ok(((name, state(root, name, Some(&hash), &old)?), (name.clone(), vec![hash])))
         };
         let (states, files) =
@@ -163,7 +177,7 @@ impl<'a> Plan<'a> {
         let staged: Vec<PathBuf> = changed
             .par_iter()
             .enumerate()
-            .map(|(at, name)| folder.stage(at, &self.outputs.files[*name]))
+            .map(|(at, name)| folder.stage(at, |file| self.outputs.files[*name].write_to(file)))
             .collect::<Result<_>>()?;
         for name in self.such(&[State::Edited, State::Foreign]) {
             folder.keep_copy(name)?;

@@ -14,7 +14,7 @@ const MOST_LEVELS: usize = 6;
 /// How many folders up the paper's paths lead.
 fn levels_up(outputs: &Outputs) -> usize {
     let sources =
-        || outputs.files.iter().filter(|(name, _)| ["tex", "sty", "cls"].contains(&paths::extension(name).as_str()));
+        || outputs.held().filter(|(name, _)| ["tex", "sty", "cls"].contains(&paths::extension(name).as_str()));
     let leads_up = |levels: &usize| {
         sources().any(|(_, bytes)| memchr::memmem::find(bytes, "../".repeat(*levels).as_bytes()).is_some())
     };

@@ -23,7 +23,7 @@ pub struct Export {
 }
 
 /// Where LaTeX may put a float: some of the letters `htbp`, and `!`; or `H`.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
 pub struct Placement(pub String);
 

@@ -2,9 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::{FigurePdf, Renderer, figure, latex, latex_values, markdown, table, typst, typst_values};
+use super::{Content, FigurePdf, Renderer, csv, figure, latex, latex_values, markdown, table, typst, typst_values};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Warnings, counted};
 use crate::base::manifest;
+use crate::data::Rows;
 use crate::figure::{Figure, all_numbers};
 use crate::recipe::{Backend, Draw, builtin};
 use crate::table::PrintTable;
@@ -16,7 +17,7 @@ pub struct Bundle {
     pub place: Place,
     /// Whether they are written even if no template inputs them.
     pub is_needed: bool,
-    pub files: Vec<(String, Vec<u8>)>,
+    pub files: Vec<(String, Content)>,
     pub pdfs: Vec<FigurePdf>,
     pub warning: Option<Diagnostic>,
 }
@@ -24,7 +25,10 @@ pub struct Bundle {
 impl Renderer<'_> {
     fn bundle(&self, stem: String, files: impl IntoIterator<Item = (String, Vec<u8>)>) -> Bundle {
         Bundle {
-            files: files.into_iter().map(|(ending, bytes)| (format!("{}{stem}{ending}", self.folder), bytes)).collect(),
+            files: files
+                .into_iter()
+                .map(|(ending, bytes)| (format!("{}{stem}{ending}", self.folder), Content::Bytes(bytes)))
+                .collect(),
             stem,
             place: self.recipe.place(&[]),
             is_needed: false,
@@ -45,8 +49,13 @@ impl Renderer<'_> {
 
     fn figure(&self, figure: &Figure) -> Bundle {
         let stem = format!("figures/{}", figure.name);
-        let mut written =
-            figure::write(figure, &format!("{}{stem}", self.from_main), self.recipe.prefix.as_deref(), &self.backends);
+        let order = figure::Order {
+            figure: figure.without_sheets(),
+            stem: format!("{}{stem}", self.from_main),
+            prefix: self.recipe.prefix.clone(),
+            backends: self.backends.clone(),
+        };
+        let written = self.memo.files.get(&figure.name, order, figure::write);
         let mut pdfs = Vec::new();
         for (ending, picture) in &written.to_compile {
             let document = builtin::text("latex/standalone.tex")
@@ -69,13 +78,12 @@ impl Renderer<'_> {
             let warning = self.recipe.place(&["figure", &figure.name]).error(Code::NotShown, message);
             warning.help("give it a greater `width`, or show fewer rows with `where`; its CSV file has every number")
         });
-        written.files.push((".csv".to_owned(), self.dialect.whole(&all_numbers(&figure.name, &figure.sheets))));
-        Bundle {
-            pdfs,
-            warning,
-            place: self.recipe.place(&["figure", &figure.name]),
-            ..self.bundle(stem, written.files)
-        }
+        let numbers = all_numbers(&figure.name, &figure.sheets);
+        let content = Content::csv(self.dialect, Rows::new(&numbers, numbers.all_rows()), csv::all_columns(&numbers));
+        let path = format!("{}{stem}.csv", self.folder);
+        let mut bundle = self.bundle(stem, written.files.clone());
+        bundle.files.push((path, content));
+        Bundle { pdfs, warning, place: self.recipe.place(&["figure", &figure.name]), ..bundle }
     }
 
     fn table(&self, table: &PrintTable) -> Bundle {

@@ -1,5 +1,7 @@
 //! Rows and printed tables as CSV.
 
+use std::io::{self, Write};
+
 use rayon::prelude::*;
 
 use crate::base::spreadsheet::{GUARD, needs_guard};
@@ -7,11 +9,17 @@ use crate::data::{Cell, Table};
 use crate::table::{Content, PrintTable};
 
 const ROWS_PER_TASK: usize = 2048;
+const TASKS_AT_ONCE: usize = 16;
 
 #[derive(Clone, Copy)]
 pub struct Dialect {
     pub quote_all: bool,
     pub formula_guard: bool,
+}
+
+/// Each under its own name.
+pub fn all_columns(table: &Table) -> Vec<(String, usize)> {
+    table.columns.iter().map(|column| column.name.clone()).zip(0..).collect()
 }
 
 impl Dialect {
@@ -35,22 +43,34 @@ impl Dialect {
         writer.into_inner().expect("writing to memory cannot fail")
     }
 
-    /// Some rows and columns of a table, with numbers in full.
-    pub fn rows(self, table: &Table, rows: &[u32], columns: &[(String, usize)]) -> Vec<u8> {
-        let header = self.write([columns.iter().map(|(header, _)| Cell::Text(header))]);
+    /// Some rows and columns of a table, with numbers in full. `columns` has each header with its column.
+    pub fn write_rows(
+        self,
+        table: &Table,
+        rows: &[u32],
+        columns: &[(String, usize)],
+        out: &mut impl Write,
+    ) -> io::Result<()> {
+        out.write_all(&self.write([columns.iter().map(|(header, _)| Cell::Text(header))]))?;
         let cells = |&row: &u32| columns.iter().map(move |&(_, column)| table.columns[column].get(row));
-        let mut pieces: Vec<Vec<u8>> =
-            rows.par_chunks(ROWS_PER_TASK).map(|rows| self.write(rows.iter().map(cells))).collect();
-        pieces.insert(0, header);
-        pieces.concat()
+        for batch in rows.chunks(TASKS_AT_ONCE * ROWS_PER_TASK) {
+            let pieces: Vec<Vec<u8>> =
+                batch.par_chunks(ROWS_PER_TASK).map(|rows| self.write(rows.iter().map(cells))).collect();
+            for piece in pieces {
+                out.write_all(&piece)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn rows(self, table: &Table, rows: &[u32], columns: &[(String, usize)]) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        self.write_rows(table, rows, columns, &mut bytes).expect("writing to memory cannot fail");
+        bytes
     }
 
     pub fn whole(self, table: &Table) -> Vec<u8> {
-        self.rows(
-            table,
-            &table.all_rows(),
-            &table.columns.iter().map(|column| column.name.clone()).zip(0..).collect::<Vec<_>>(),
-        )
+        self.rows(table, &table.all_rows(), &all_columns(table))
     }
 
     /// A printed table with its numbers as they are shown. A spread has its own column.

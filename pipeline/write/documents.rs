@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::bundles::Bundle;
 use super::template::{self, Language, Scope};
-use super::{Main, Origin, Outputs, Renderer, checks, figure, table};
+use super::{Content, Main, Origin, Outputs, Renderer, checks, figure, table};
 use crate::base::diagnostic::{Code, Place, Result, Warnings};
 use crate::base::limits::SMALL_FILE_BYTES;
 use crate::base::{disk, paths};
@@ -105,7 +105,7 @@ impl Renderer<'_> {
             outputs
                 .origins
                 .insert(path.clone(), Origin::Template { shown: template.shown.clone(), lines: rendered.lines });
-            outputs.files.insert(path, rendered.bytes);
+            outputs.files.insert(path, Content::Bytes(rendered.bytes));
         }
         Ok(())
     }
@@ -113,7 +113,7 @@ impl Renderer<'_> {
     /// `name` is that of the file within the output folder.
     fn rendered_main(&self, name: &str, outputs: &Outputs) -> Option<Main> {
         let path = self.recipe.setting.output.join(name);
-        let mut main = Main::new(path, name, outputs.files.get(name)?, self.recipe);
+        let mut main = Main::new(path, name, outputs.files.get(name)?.bytes()?, self.recipe);
         if let Some(folder) = self.recipe.setting.templates_on_disk() {
             main.source = folder.join(&name[self.folder.len()..]);
         }
@@ -123,8 +123,7 @@ impl Renderer<'_> {
     /// The recipe's, or else the template that looks like one.
     fn main(&self, outputs: &Outputs) -> Result<Option<Main>> {
         let Some(main) = &self.recipe.main else {
-            let files: Vec<(&str, &[u8])> =
-                outputs.files.iter().map(|(path, bytes)| (path.as_str(), &bytes[..])).collect();
+            let files = Vec::from_iter(outputs.held());
             return Ok(main_file::find(&files).and_then(|name| self.rendered_main(name, outputs)));
         };
         let place = self.recipe.place(&["main"]);
@@ -173,9 +172,9 @@ impl Renderer<'_> {
         if is_shadowed(&bundle.files[0].0) {
             return;
         }
-        for (path, bytes) in bundle.files {
+        for (path, content) in bundle.files {
             outputs.origins.entry(path.clone()).or_insert_with(|| Origin::Section(bundle.place.clone()));
-            outputs.files.entry(path).or_insert(bytes);
+            outputs.files.entry(path).or_insert(content);
         }
         outputs.figure_pdfs.extend(bundle.pdfs);
         if let Some(warning) = bundle.warning {
@@ -184,7 +183,9 @@ impl Renderer<'_> {
     }
 
     /// The templates, and the generated files that none of them replaces.
-    pub(super) fn documents(&self, templates: &[Template], warnings: &mut Warnings) -> Result<Outputs> {
+    pub(super) fn documents(&self, templates: &[Template]) -> Result<Outputs> {
+        let warnings = &mut self.report.warnings.clone();
+        checks::warn_of_unknown_files(self.recipe, &self.report.analysis.facts, templates, warnings);
         let mut outputs = Outputs::default();
         let mut of_bundles = Warnings::default();
         let (rendered, bundles) =
@@ -207,6 +208,6 @@ impl Renderer<'_> {
             }
         }
         checks::warn_of_stand_ins(&outputs, warnings);
-        Ok(outputs)
+        Ok(Outputs { warnings: self.recipe.unaccepted(warnings), ..outputs })
     }
 }

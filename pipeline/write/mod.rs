@@ -2,6 +2,7 @@
 
 mod bundles;
 mod checks;
+mod content;
 pub mod csv;
 mod documents;
 mod figure;
@@ -10,6 +11,7 @@ pub mod latex;
 pub mod latex_values;
 mod long_words;
 pub mod markdown;
+mod memo;
 pub mod table;
 pub mod template;
 pub mod text;
@@ -21,7 +23,9 @@ use std::path::PathBuf;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
+pub use self::content::Content;
 use self::csv::Dialect;
+pub use self::memo::Memo;
 use crate::analyze::Export;
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result};
 use crate::base::paths;
@@ -33,7 +37,7 @@ use crate::report::Report;
 pub const HTML_REPORT: &str = "report.html";
 
 /// Files by their paths within the output folder.
-pub type Files = IndexMap<String, Vec<u8>>;
+type Files = IndexMap<String, Content>;
 
 /// A figure that is compiled to a PDF of its own.
 pub struct FigurePdf {
@@ -77,9 +81,14 @@ pub struct Outputs {
 }
 
 impl Outputs {
+    /// The path and the bytes of each file, but for large CSV files.
+    pub fn held(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        self.files.iter().filter_map(|(path, content)| Some((path.as_str(), content.bytes()?)))
+    }
+
     /// The text of each file in a language.
     fn texts(&self, language: Backend) -> impl Iterator<Item = std::borrow::Cow<'_, str>> {
-        let files = self.files.iter().filter(move |(path, _)| Backend::of_file(path) == Some(language));
+        let files = self.held().filter(move |(path, _)| Backend::of_file(path) == Some(language));
         files.map(|(_, bytes)| String::from_utf8_lossy(bytes))
     }
 }
@@ -92,51 +101,60 @@ struct Renderer<'a> {
     from_main: String,
     dialect: Dialect,
     backends: Vec<Backend>,
+    memo: &'a Memo,
 }
 
-pub fn render(recipe: &Recipe, report: &Report, templates: &[Template]) -> Result<Outputs> {
-    let folder = recipe.tex_folder();
-    let from_main = paths::relative(&recipe.setting.output.join(&folder), &recipe.setting.tex_root);
-    let from_main = if from_main.is_empty() { from_main } else { from_main + "/" };
-    let dialect = Dialect { quote_all: false, formula_guard: recipe.guards_formulas() };
-    let mut backends = vec![Backend::Latex];
-    if templates.iter().map(|template| &template.name).chain(&recipe.main).any(|name| name.ends_with(".typ")) {
-        backends.push(Backend::Typst);
+impl<'a> Renderer<'a> {
+    fn new(recipe: &'a Recipe, report: &'a Report, templates: &[Template], memo: &'a Memo) -> Self {
+        let folder = recipe.tex_folder();
+        let from_main = paths::relative(&recipe.setting.output.join(&folder), &recipe.setting.tex_root);
+        let from_main = if from_main.is_empty() { from_main } else { from_main + "/" };
+        let dialect = Dialect { quote_all: false, formula_guard: recipe.guards_formulas() };
+        let mut backends = vec![Backend::Latex];
+        if templates.iter().map(|template| &template.name).chain(&recipe.main).any(|name| name.ends_with(".typ")) {
+            backends.push(Backend::Typst);
+        }
+        let backends = recipe.backends.clone().unwrap_or(backends);
+        Self { recipe, report, folder, from_main, dialect, backends, memo }
     }
-    let backends = recipe.backends.clone().unwrap_or(backends);
-    let renderer = Renderer { recipe, report, folder, from_main, dialect, backends };
 
-    let mut warnings = report.warnings.clone();
-    checks::warn_of_unknown_files(recipe, &report.analysis.facts, templates, &mut warnings);
-    let export = |export: &Export| {
-        (
-            export.path.clone(),
-            Dialect { quote_all: export.quote, ..dialect }.rows(&export.rows.table, &export.rows.rows, &export.columns),
-        )
-    };
-    let stored = || {
-        rayon::join(
-            || Snapshot::of(report).to_json(),
-            || report.analysis.exports.par_iter().map(export).collect::<Vec<_>>(),
-        )
-    };
-    let rest = || rayon::join(|| renderer.documents(templates, &mut warnings), stored);
-    let context = html::Context { recipe, report, backends: &renderer.backends, dialect };
-    let (page, (outputs, (values, exports))) = rayon::join(|| html::Page::new(&context), rest);
-    let mut outputs = Outputs { warnings: recipe.unaccepted(&warnings), ..outputs? };
+    /// The exports, and the values file.
+    fn data_files(&self) -> Vec<(String, Content)> {
+        let export = |export: &Export| {
+            let dialect = Dialect { quote_all: export.quote, ..self.dialect };
+            (export.path.clone(), Content::csv(dialect, export.rows.clone(), export.columns.clone()))
+        };
+        let (values, mut files) = rayon::join(
+            || Snapshot::of(self.report).to_json(),
+            || self.report.analysis.exports.par_iter().map(export).collect::<Vec<_>>(),
+        );
+        files.push((snapshot::FILE.to_owned(), Content::Bytes(values.into_bytes())));
+        files
+    }
+}
+
+/// Only what a paper reads, which gives all of a build's warnings and uses of values.
+pub fn render_documents(recipe: &Recipe, report: &Report, templates: &[Template]) -> Result<Outputs> {
+    Renderer::new(recipe, report, templates, &Memo::default()).documents(templates)
+}
+
+pub fn render(recipe: &Recipe, report: &Report, templates: &[Template], memo: &Memo) -> Result<Outputs> {
+    let renderer = Renderer::new(recipe, report, templates, memo);
+    let rest = || rayon::join(|| renderer.documents(templates), || renderer.data_files());
+    let (page, (outputs, mut files)) = rayon::join(|| html::Page::new(&renderer), rest);
+    let mut outputs = outputs?;
     let page = page.write(renderer.title(), recipe, &outputs.warnings);
+    files.push((HTML_REPORT.to_owned(), Content::Bytes(page.into_bytes())));
+
     let mut taken: foldhash::HashSet<String> = outputs.files.keys().map(|path| path.to_lowercase()).collect();
-    for (path, bytes) in exports
-        .into_iter()
-        .chain([(HTML_REPORT.to_owned(), page.into_bytes()), (snapshot::FILE.to_owned(), values.into_bytes())])
-    {
+    for (path, content) in files {
         if !taken.insert(path.to_lowercase()) {
             return Err(recipe
                 .place(&["export"])
                 .error(Code::NameClash, format!("two outputs would both be written to `{path}`"))
                 .help("rename the export or the template"));
         }
-        outputs.files.insert(path, bytes);
+        outputs.files.insert(path, content);
     }
     Ok(outputs)
 }

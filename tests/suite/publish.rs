@@ -223,3 +223,25 @@ fn a_name_that_windows_forbids_is_refused_there_and_warned_of_elsewhere() {
     let run = folder.run(&["build", "--strict"]).says(&["which Windows forbids", "std::sort.csv"]);
     run.exits(i32::from(cfg!(windows)));
 }
+
+#[test]
+fn watch_gives_the_bytes_of_a_fresh_build_after_any_change() {
+    let figures = "draw = 'native'\n[figure.a]\nkind = 'bars'\nfrom = 'runs'\nx = 'tool'\ny = 'time'\n\
+                   [figure.b]\nkind = 'lines'\nfrom = 'runs'\nx = 'size'\ny = 'time'\nseries = 'tool'\n";
+    let folder = Folder::project("tool,size,time\nx,1,10\nx,2,20\ny,1,30\ny,2,45\n", figures);
+    let log = std::fs::File::create(folder.path(".log")).unwrap();
+    let _watching = Watching(folder.program(BINARY, &["build", "--watch"]).stderr(log).spawn().unwrap());
+    let is_current = || folder.run(&["build", "--check"]).status == Some(0);
+    eventually("the first build", is_current);
+    for (file, old, new) in [
+        ("runs.csv", "x,2,20", "x,2,21"),
+        ("report.toml", "y = 'time'\nseries", "y = 'time'\ny_label.text = 'T'\nseries"),
+        ("report.toml", "'T'", "'T'\ny_label.tex = '$T$'"),
+        ("report.toml", "[figure.a]", "order = ['y']\n[figure.a]"),
+        ("report.toml", "draw =", "tex_root = 'build'\ndraw ="),
+        ("report.toml", "draw =", "backends = ['typst']\ndraw ="),
+    ] {
+        folder.replace(file, old, new);
+        eventually(new, is_current);
+    }
+}

@@ -31,6 +31,8 @@ pub struct Inputs {
     /// Each folder to watch, and whether its subfolders are too.
     pub folders: BTreeMap<PathBuf, bool>,
     roots: Vec<Root>,
+    /// The recipe's files, and the folder of templates.
+    typed: Vec<PathBuf>,
     /// The outputs of the last build.
     pub written: Vec<PathBuf>,
 }
@@ -71,11 +73,9 @@ impl Inputs {
     pub fn of(recipe: &Recipe) -> Self {
         let setting = &recipe.setting;
         let mut inputs = Self::default();
-        for path in setting.layers.iter().filter_map(|layer| layer.path.as_ref()) {
+        for path in setting.layers.iter().filter_map(|layer| layer.path.as_deref()).chain(setting.templates_on_disk()) {
             inputs.add(path, Filter::All);
-        }
-        if let Some(folder) = setting.templates_on_disk() {
-            inputs.add(folder, Filter::All);
+            inputs.typed.push(paths::resolved(path));
         }
         for (name, source) in &recipe.source {
             let folder = &setting.source_folders[name];
@@ -132,6 +132,11 @@ impl Inputs {
             *self.folders.entry(folder.to_owned()).or_default() |= with_subfolders && folder == root.path;
         }
         self.roots.push(root);
+    }
+
+    /// Whether a person writes it, and no harness.
+    pub fn is_typed(&self, path: &Path) -> bool {
+        self.typed.iter().any(|typed| path.starts_with(typed))
     }
 
     pub fn include(&self, path: &Path) -> bool {

@@ -8,7 +8,7 @@ use crate::recipe::Placement;
 const POINTS_IN: [(&str, f64); 4] = [("pt", 1.0), ("in", 72.27), ("cm", 28.4528), ("mm", 2.84528)];
 const LENGTHS: std::ops::RangeInclusive<f64> = 100.0..=2000.0;
 
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Page {
     /// Who draws it; the recipe's `draw` by default.

@@ -21,6 +21,16 @@ use crate::recipe::{Backend, Draw, Image, NotePlace};
 const HEAVIEST_FOR_PGFPLOTS: usize = 12_000;
 const MARKS: &str = ".marks.pdf";
 
+/// All that a figure's files are made from.
+#[derive(PartialEq)]
+pub struct Order {
+    pub figure: Figure,
+    /// The figure's path from the LaTeX main file, without `.tex`.
+    pub stem: String,
+    pub prefix: Option<String>,
+    pub backends: Vec<Backend>,
+}
+
 #[derive(Default)]
 pub struct Written {
     /// Each file's ending, such as `.tex`, and its content. That of the first backend is first.
@@ -46,21 +56,26 @@ pub fn scenes_at(figure: &Figure, width: f64, has_caveats: bool) -> Vec<Scene> {
     pages.par_iter().enumerate().map(lay_out).collect()
 }
 
-fn images(wanted: &[Image], scenes: &[Scene]) -> Vec<(String, Vec<u8>)> {
-    let mut files = Vec::new();
-    for image in wanted {
-        if *image == Image::Pdf {
-            files.push((".pdf".to_owned(), pdf::write(scenes, pdf::Content::All)));
-        }
-        for (nth, scene) in scenes.iter().enumerate() {
-            match image {
-                Image::Svg => files.push((numbered(nth, "svg"), svg::standalone(scene).into_bytes())),
-                Image::Png => files.extend(png::write(scene).map(|bytes| (numbered(nth, "png"), bytes))),
-                Image::Pdf => {}
-            }
-        }
+/// The pictures that stand alone. Markdown needs the SVG.
+fn images(figure: &Figure, backends: &[Backend]) -> Vec<(String, Vec<u8>)> {
+    let mut wanted = Vec::new();
+    if figure.page.draw == Some(Draw::Native) {
+        wanted.extend(figure.page.images.iter().flatten());
     }
-    files
+    if backends.contains(&Backend::Markdown) && !wanted.contains(&Image::Svg) {
+        wanted.push(Image::Svg);
+    }
+    if wanted.is_empty() {
+        return Vec::new();
+    }
+    let scenes = scenes_at(figure, scene::own_width(figure), true);
+    let pages = || scenes.iter().enumerate();
+    let files = |image: &Image| match image {
+        Image::Pdf => vec![(".pdf".to_owned(), pdf::write(&scenes, pdf::Content::All))],
+        Image::Svg => pages().map(|(nth, scene)| (numbered(nth, "svg"), svg::standalone(scene).into_bytes())).collect(),
+        Image::Png => pages().filter_map(|(nth, scene)| Some((numbered(nth, "png"), png::write(scene)?))).collect(),
+    };
+    wanted.par_iter().flat_map_iter(files).collect()
 }
 
 /// What LaTeX chooses from.
@@ -148,15 +163,17 @@ fn add_latex(written: &mut Written, figure: &Figure, layouts: &Layouts, stem: &s
     is_native || is_heavy
 }
 
-/// `stem` is the figure's path from the LaTeX main file, without `.tex`.
-pub fn write(figure: &Figure, stem: &str, prefix: Option<&str>, backends: &[Backend]) -> Written {
+pub fn write(order: &Order) -> Written {
+    let (mut written, images) = rayon::join(|| for_backends(order), || images(&order.figure, &order.backends));
+    written.files.extend(images);
+    written
+}
+
+fn for_backends(Order { figure, stem, prefix, backends }: &Order) -> Written {
+    let prefix = prefix.as_deref();
     let layouts = layouts(figure);
     let mut written = Written::default();
     let mut needs_marks = false;
-    let mut wanted = Vec::new();
-    if figure.page.draw == Some(Draw::Native) {
-        wanted.extend(figure.page.images.iter().flatten());
-    }
     for backend in backends {
         match backend {
             Backend::Latex => needs_marks |= add_latex(&mut written, figure, &layouts, stem, prefix),
@@ -170,17 +187,11 @@ pub fn write(figure: &Figure, stem: &str, prefix: Option<&str>, backends: &[Back
                 written
                     .files
                     .push((".md".to_owned(), [markdown::GENERATED, &markdown(figure, "")].concat().into_bytes()));
-                if !wanted.contains(&Image::Svg) {
-                    wanted.push(Image::Svg);
-                }
             }
         }
     }
     if needs_marks {
         written.files.push((MARKS.to_owned(), pdf::write(&layouts.scenes, pdf::Content::Marks)));
-    }
-    if !wanted.is_empty() {
-        written.files.extend(images(&wanted, &scenes_at(figure, scene::own_width(figure), true)));
     }
     written.dropped_labels = (layouts.dropped_labels > 0).then_some((layouts.dropped_labels, scene::own_width(figure)));
     written

@@ -42,5 +42,21 @@ pub fn write(scene: &Scene) -> Option<Vec<u8>> {
             }
         }
     }
-    image.encode_png().ok()
+    Some(encoded(&image))
+}
+
+/// The image is opaque. The usual compression would take longer than all the rest of a figure.
+fn encoded(image: &Pixmap) -> Vec<u8> {
+    let mut colours = Vec::with_capacity(3 * image.pixels().len());
+    for pixel in image.pixels() {
+        colours.extend([pixel.red(), pixel.green(), pixel.blue()]);
+    }
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, image.width(), image.height());
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_deflate_compression(png::DeflateCompression::Level(2));
+    encoder.set_filter(png::Filter::Up);
+    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(&colours));
+    written.expect("the pixels fit the size, and writing to memory cannot fail");
+    file
 }

@@ -13,12 +13,14 @@ use std::path::Path;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::csv::Dialect;
+pub use self::figure::Layouts;
+use super::Renderer;
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::paths;
 use crate::data::Phrase;
 use crate::explain::Digest;
-use crate::recipe::{Backend, Recipe, builtin};
+use crate::figure::Figure;
+use crate::recipe::{Recipe, builtin};
 use crate::report::Report;
 
 const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
@@ -94,14 +96,6 @@ impl Chapter {
     }
 }
 
-/// What the sections are written from.
-pub struct Context<'a> {
-    pub recipe: &'a Recipe,
-    pub report: &'a Report,
-    pub backends: &'a [Backend],
-    pub dialect: Dialect,
-}
-
 /// What the script gets.
 #[derive(Serialize)]
 struct Data<'a> {
@@ -148,20 +142,22 @@ fn warnings(warnings: &[Diagnostic], recipe: &Recipe) -> String {
 }
 
 impl Page {
-    pub fn new(context: &Context) -> Self {
-        let report = context.report;
+    pub(super) fn new(renderer: &Renderer) -> Self {
+        let report = renderer.report;
         let mut digest = Digest::default();
         // First, so that a value's position among the values is that of its explanation.
-        let values = values::list(context, &mut digest);
+        let values = values::list(renderer, &mut digest);
         let benchmarks = values::benchmarks(report, &mut digest);
 
         let mut tables = Vec::new();
         let mut table_sections = Vec::new();
         for (table, chosen) in report.tables.iter().zip(&report.analysis.printed) {
-            table_sections.push(table::section(context, table, chosen, &mut digest, &mut tables));
+            table_sections.push(table::section(renderer, table, chosen, &mut digest, &mut tables));
         }
 
-        let layouts: Vec<_> = report.figures.par_iter().map(figure::lay_out).collect();
+        let lay_out =
+            |figure: &Figure| renderer.memo.layouts.get(&figure.name, figure.without_sheets(), figure::lay_out);
+        let layouts: Vec<_> = report.figures.par_iter().map(lay_out).collect();
         let mut figures = figure::Figures::default();
         let mut figure_sections = Vec::new();
         for (figure, layouts) in report.figures.iter().zip(layouts) {

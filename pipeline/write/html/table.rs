@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::values::{exact, sort_key};
-use super::{Context, Section, escape, note, put, raised};
+use super::{Renderer, Section, escape, note, put, raised};
 use crate::analyze::Chosen;
 use crate::explain::{Digest, Number};
 use crate::table::{self, Entry, PrintTable, Rank, Row, Trace};
@@ -37,7 +37,7 @@ pub struct TableData {
 }
 
 struct Writer<'a> {
-    context: &'a Context<'a>,
+    renderer: &'a Renderer<'a>,
     table: &'a PrintTable,
     digest: &'a mut Digest,
     /// Whether the paper has this table, and so can cite its cells.
@@ -51,8 +51,8 @@ fn most_rows(table: &PrintTable) -> usize {
 }
 
 impl<'a> Writer<'a> {
-    fn new(context: &'a Context, table: &'a PrintTable, digest: &'a mut Digest, is_in_paper: bool) -> Self {
-        Self { context, table, digest, is_in_paper, has_latex_values: !is_too_large(table), html: String::new() }
+    fn new(renderer: &'a Renderer, table: &'a PrintTable, digest: &'a mut Digest, is_in_paper: bool) -> Self {
+        Self { renderer, table, digest, is_in_paper, has_latex_values: !is_too_large(table), html: String::new() }
     }
 
     fn class(&self, column: usize) -> &'static str {
@@ -61,7 +61,7 @@ impl<'a> Writer<'a> {
 
     /// The position of the entry's explanation.
     fn explain(&mut self, row: &Row, column: usize) -> Option<usize> {
-        let facts = &self.context.report.analysis.facts;
+        let facts = &self.renderer.report.analysis.facts;
         let entry = &row.entries[column];
         // A value that the table shows as it is has its explanation already.
         if let Some(Trace::Fact(key)) = &entry.trace
@@ -80,7 +80,7 @@ impl<'a> Writer<'a> {
             ..Number::default()
         };
         if self.is_in_paper {
-            number.citations = self.context.citations(&number.name, self.has_latex_values);
+            number.citations = self.renderer.citations(&number.name, self.has_latex_values);
         }
         Some(self.digest.add(number, basis))
     }
@@ -157,34 +157,34 @@ impl<'a> Writer<'a> {
     }
 }
 
-fn copies(context: &Context, table: &PrintTable) -> Copies {
+fn copies(renderer: &Renderer, table: &PrintTable) -> Copies {
     Copies {
-        csv: String::from_utf8(context.dialect.printed(table)).expect("its cells are text"),
-        latex: latex::write(table, context.recipe.prefix.as_deref()),
+        csv: String::from_utf8(renderer.dialect.printed(table)).expect("its cells are text"),
+        latex: latex::write(table, renderer.recipe.prefix.as_deref()),
     }
 }
 
 /// Adds what the script needs of the table to `data`.
 pub fn section(
-    context: &Context,
+    renderer: &Renderer,
     table: &PrintTable,
     chosen: &Chosen,
     digest: &mut Digest,
     data: &mut Vec<TableData>,
 ) -> Section {
-    let html = Writer::new(context, table, digest, true).write();
+    let html = Writer::new(renderer, table, digest, true).write();
     let body = format!("<div class=sheet data-table={}>{html}</div>", data.len());
     let row_count = table.rows().filter(|row| !row.is_total).count() + table.cut_rows;
     let mut uncut = None;
     if table.cut_rows > 0
         && table.rows().count() + table.cut_rows <= most_rows(table)
-        && let Some(mut whole) = table::lay_out_uncut(context.recipe, chosen, &context.report.analysis.facts)
+        && let Some(mut whole) = table::lay_out_uncut(renderer.recipe, chosen, &renderer.report.analysis.facts)
     {
-        let copies = copies(context, &whole);
+        let copies = copies(renderer, &whole);
         whole.name += " (all rows)";
-        uncut = Some(Uncut { html: Writer::new(context, &whole, digest, false).write(), copies });
+        uncut = Some(Uncut { html: Writer::new(renderer, &whole, digest, false).write(), copies });
     }
     let is_whole = table.rows().count() <= most_rows(table);
-    data.push(TableData { row_count, copies: is_whole.then(|| copies(context, table)), uncut });
+    data.push(TableData { row_count, copies: is_whole.then(|| copies(renderer, table)), uncut });
     Section { name: table.name.clone(), caption: table.caption.clone(), body }
 }

@@ -1,6 +1,6 @@
 //! The values and each comparison's benchmarks, and what cites a number in a paper.
 
-use super::{Context, Section, escape, put};
+use super::{Renderer, Section, escape, put};
 use crate::analyze::compare::{Comparison, RATIO};
 use crate::data::number::in_full;
 use crate::data::{Basis, Rows, Value};
@@ -10,7 +10,7 @@ use crate::report::Report;
 use crate::write::latex_values::{prefixed, safest_spelling};
 use crate::write::typst;
 
-impl Context<'_> {
+impl Renderer<'_> {
     /// What cites a key in each language that has values.
     pub(super) fn citations(&self, key: &str, has_latex: bool) -> Vec<String> {
         let key = prefixed(self.recipe.prefix.as_deref(), key);
@@ -35,10 +35,10 @@ pub fn sort_key(value: &Value) -> String {
 }
 
 /// Adds every value to the digest, and gives their table.
-pub fn list(context: &Context, digest: &mut Digest) -> String {
+pub fn list(renderer: &Renderer, digest: &mut Digest) -> String {
     let mut rows = String::new();
     let mut count = 0;
-    for (key, fact) in &context.report.analysis.facts.0 {
+    for (key, fact) in &renderer.report.analysis.facts.0 {
         if fact.raw {
             digest.add(Number { name: key.clone(), ..Number::default() }, fact.basis.clone());
             continue;
@@ -47,7 +47,7 @@ pub fn list(context: &Context, digest: &mut Digest) -> String {
             name: key.clone(),
             shown: fact.shown.clone(),
             exact: exact(&fact.value, &fact.shown),
-            citations: context.citations(key, true),
+            citations: renderer.citations(key, true),
         };
         let id = digest.add(number, fact.basis.clone());
         put!(rows, "\n<tr><td>{}<td class=n{}>", escape(key), sort_key(&fact.value));
