@@ -13,29 +13,35 @@ use crate::stats::{self, Correction, Method};
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Consolidate {
+    /// The table of runs.
     pub from: String,
-    /// The columns that repeated runs share.
+    /// The columns in which the repeats of one run agree.
     pub by: Names,
-    /// The column of statuses; `status` if there is one.
+    /// The column of statuses. The default is `status`, or the only column whose name ends in it.
     pub status: Option<String>,
-    /// Statuses, the best first.
+    /// The statuses from the best to the worst, in any letter case. Any other ranks last, with a warning. Without this
+    /// key, the statuses that read as failures rank last.
     #[serde(default)]
     pub priority: Names,
+    /// Which status wins: by default the one of highest `priority`, the one that the `majority` of runs has, or the
+    /// `worst`. A tie goes by priority.
     #[serde(default)]
     pub rule: Rule,
-    /// Taken over the runs with the winning status.
+    /// How each number is averaged over the runs that have the winning status. The default is `mean`. NULLs are
+    /// skipped.
     #[serde(default)]
     pub average: Average,
-    /// Text columns whose distinct values are joined with `;`.
+    /// Text columns whose different values are joined with `;`. Any other text is kept only where the runs agree in it.
     #[serde(default)]
     pub join: Names,
-    /// Whether each measure gets `_stddev`, `_min`, `_max` and `_n`.
+    /// `false` leaves out the columns `X_stddev`, `X_min`, `X_max` and `X_n` that each measure `X` gets.
     #[serde(default = "super::yes")]
     pub spread: bool,
+    /// Lets a rerun replace older runs: only the newest batch of each group counts.
     pub supersede: Option<Supersede>,
-    /// A run whose measure is over it has failed; by default the limit of the comparisons that read the records.
+    /// A run whose measure is over this has failed. The default is the limit of the comparisons that read the records.
     pub limit: Option<f64>,
-    /// The column that `limit` is about.
+    /// The column that `limit` is about. The default is `time`.
     #[serde(default = "default_measure")]
     pub measure: String,
     #[serde(skip)]
@@ -75,7 +81,8 @@ pub struct Supersede {
     pub column: String,
     /// The batches, the oldest first.
     pub order: Names,
-    /// The column of `by` that names the tool; found by its name, else the first.
+    /// The column of `by` that names the tool, for the warning that only some tools were rerun. By default it is found
+    /// by its name, or else is the first.
     pub tool: Option<String>,
 }
 
@@ -83,11 +90,12 @@ pub struct Supersede {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct View {
+    /// A SELECT statement.
     pub sql: String,
-    /// Columns that are unique together, by which rows are traced.
+    /// Columns that together are unique for each row. `explain` traces a row by them.
     #[serde(default)]
     pub key: Names,
-    /// Columns of the result that become rows.
+    /// Turns columns of the result into rows.
     pub wide: Option<super::Wide>,
 }
 
@@ -95,10 +103,12 @@ pub struct View {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Exclude {
+    /// The table to take rows out of.
     pub from: String,
+    /// The SQL condition for a row to take out.
     #[serde(rename = "where")]
     pub condition: String,
-    /// Printed under the tables.
+    /// Why they are taken out. It is printed under every table and figure that rests on the table.
     pub reason: String,
 }
 
@@ -106,9 +116,13 @@ pub struct Exclude {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Set {
+    /// The table to choose from.
     pub from: String,
+    /// The SQL condition for a row of the set. The default is all rows.
     #[serde(rename = "where")]
     pub condition: Option<String>,
+    /// The groups for the names in braces: a list, a map from new names to old ones, or a SELECT. The default is every
+    /// value of those columns.
     pub each: Option<Each>,
 }
 
@@ -116,13 +130,17 @@ pub struct Set {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Buckets {
+    /// The table whose rows are shared out.
     pub from: String,
-    /// The sets' names, with `{bucket}` for the case.
+    /// The name of each set, with `{bucket}` for the name of its case.
     #[serde(default = "default_bucket_name")]
     pub name: String,
+    /// For each bucket, its SQL condition. A row goes to the first that it meets.
     pub cases: IndexMap<String, String>,
-    /// The bucket for rows that match no case; without it they are an error.
+    /// The bucket for rows that meet no condition. Without it, such a row is an error.
     pub rest: Option<String>,
+    /// The groups for the names in braces: a list, a map from new names to old ones, or a SELECT. The default is every
+    /// value of those columns.
     pub each: Option<Each>,
 }
 
@@ -134,27 +152,35 @@ fn default_bucket_name() -> String {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ValueSpec {
+    /// The table that the value is computed from.
     pub from: Option<String>,
-    /// A SQL expression; an aggregate if `from` has several rows.
+    /// A SQL expression. It must be an aggregate if `from` has several rows. Without `from`, it may use other values.
     pub is: Option<String>,
-    /// Without `is`, these columns of each row of `from` are values, named by `{column}`; by default all but the key.
+    /// In place of `is`: each of these columns gives a value for each row of `from`, named with `{column}`. The default
+    /// is all but the key.
     pub columns: Option<Vec<super::Short<ValueColumn>>>,
+    /// The SQL condition for the rows that count.
     #[serde(rename = "where")]
     pub condition: Option<String>,
-    /// If this is false, the value is NULL.
+    /// A SQL condition. If it is false, the value is NULL.
     pub when: Option<String>,
+    /// The groups for the names in braces: a list, a map from new names to old ones, or a SELECT. The default is every
+    /// value of those columns.
     pub each: Option<Each>,
-    /// Significant digits.
+    /// The number of significant digits.
     pub digits: Option<u8>,
+    /// The number of decimals.
     pub decimals: Option<u8>,
+    /// A format such as `"{:.2f}×"`.
     pub format: Option<NumberFormat>,
-    /// The unit that the number is in, for the formats that choose one; by default its column's.
+    /// The unit that the number is in, for formats that choose one. The default is that of its column.
     pub unit: Option<String>,
-    /// The value's name in the templates that `files` lists.
+    /// Another name that the value has in the templates that `files` lists.
     pub name: Option<String>,
+    /// The templates in which `name` holds. The default is all.
     #[serde(default)]
     pub files: Names,
-    /// Goes into templates unescaped.
+    /// Put it into templates without escaping it.
     #[serde(default)]
     pub raw: bool,
 }
@@ -174,10 +200,13 @@ impl ValueSpec {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ValueColumn {
+    /// The name of the column.
     pub column: String,
-    /// Significant digits.
+    /// The number of significant digits.
     pub digits: Option<u8>,
+    /// The number of decimals.
     pub decimals: Option<u8>,
+    /// A format such as `"{:.2f}×"`.
     pub format: Option<NumberFormat>,
 }
 
@@ -196,51 +225,59 @@ impl From<String> for ValueColumn {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Compare {
-    /// A table with one row for each tool and benchmark, or with `repeats` one for each run.
+    /// A table with one row for each tool and benchmark. With `repeats`, it has one for each run.
     pub from: String,
+    /// The columns that name the tool.
     pub tool: Names,
-    /// Without it, the tools are compared on one result each.
+    /// The columns that name the benchmark. Without them, each tool has one result.
     #[serde(default)]
     pub benchmark: Names,
+    /// The column that the tools are compared by.
     pub measure: String,
     /// The measure's unit, for headers and axes.
     pub unit: Option<String>,
+    /// Which end of the measure is good. The default is `lower`, unless the rows of a harness say otherwise.
     #[serde(default)]
     pub better: Better,
-    /// The SQL condition for a solved run.
+    /// The SQL condition for a run that solved its benchmark. By default the status decides.
     pub solved: Option<String>,
-    /// The column that says why a run is unsolved; by default the one in `solved`, or `status`.
+    /// The column that says why a run is unsolved. The default is the one that `solved` names, or else `status`.
     pub status: Option<String>,
-    /// Statuses of unsolved runs that have a count even if it is 0.
+    /// Statuses that get a count even if no run has them.
     #[serde(default)]
     pub statuses: Names,
-    /// A run over it is unsolved.
+    /// A run whose measure is over this is unsolved. It also sets the penalty of PAR-k.
     pub limit: Option<f64>,
-    /// The k of PAR-k.
+    /// The k of PAR-k. The default is 2.
     #[serde(default = "default_par")]
     pub par: u16,
-    /// What PAR-k does with a benchmark that a tool never ran.
+    /// What PAR-k does with a benchmark that a tool never ran. With `unsolved`, the default, it costs the penalty. With
+    /// `skip`, it is left out for all tools.
     #[serde(default)]
     pub missing: Missing,
     /// The tool that the others are set against.
     pub baseline: Option<super::Name>,
-    /// The benchmarks that ratios are taken over.
+    /// The benchmarks that ratios cover: by default those that `both` tools solved, the `common` ones that all tools
+    /// solved, those that `either` solved, or `all` that both ran.
     #[serde(default)]
     pub population: Population,
-    /// What an unsolved run costs in a ratio, if the population has any.
+    /// What an unsolved run costs in a ratio, if the population is `either` or `all`: by default the `limit`, or the
+    /// `penalty` of k times the limit.
     #[serde(default)]
     pub timeouts: Timeouts,
-    /// Measures below this are raised to it in ratios; without it, zeros are left out.
+    /// In ratios, a measure below this is raised to it. Without it, a pair with a zero is left out of the geometric
+    /// mean.
     pub floor: Option<f64>,
-    /// Measures within this fraction of each other are a tie.
+    /// Two measures within this fraction of each other are a tie.
     #[serde(default)]
     pub tie: f64,
+    /// How the interval of the mean ratio is found. The default is `t`.
     #[serde(default)]
     pub interval: Method,
-    /// The level of intervals.
+    /// The level of all intervals. The default is 0.95.
     #[serde(default = "default_confidence")]
     pub confidence: f64,
-    /// The seed of the bootstrap.
+    /// The seed of the bootstrap. The default is 0.
     #[serde(default)]
     pub seed: u64,
     /// The column that gives each benchmark's family.
@@ -248,29 +285,32 @@ pub struct Compare {
     /// Families with fewer benchmarks are merged into `other`.
     #[serde(default)]
     pub min_family: usize,
-    /// New names of tools and families; families with the same new name are merged.
+    /// New names for tools and families. Families that get the same name are merged.
     #[serde(default)]
     pub rename: IndexMap<String, String>,
-    /// Tables and figures show only the best so many tools, and the baseline.
+    /// Tables and figures show only this many of the best tools, and the baseline. All tools still count.
     pub top: Option<usize>,
-    /// Columns that must be equal for all tools; by default the limits and cores that are there.
+    /// Columns that must be equal for all tools. The default is the time limit, the memory limit and the cores, as far
+    /// as the table has them.
     pub conditions: Option<Names>,
-    /// The name of a further table: every tool on every benchmark, with its ratio and all columns of `from`.
+    /// The name of a further table. It is `NAME_runs` with `value_stddev`, `ratio` and all columns of `from`.
     pub whole_table: Option<String>,
-    /// The rows of a tool on a benchmark are repeats. This is their result, and their samples are tested.
+    /// Take the rows of a tool on a benchmark as repeats, and test them. This key says what stands for them in all
+    /// other results: the `median`, the `mean` with a t interval, or the interquartile mean `iqm` with no interval.
     pub repeats: Option<Centre>,
-    /// The columns that tell processes apart, whose means are then the samples; by default a harness's.
+    /// The columns that tell processes apart. The mean of each process is then one sample. The default is a harness's
+    /// own columns, with the file.
     pub process: Option<Names>,
-    /// A change is significant if its p is below this.
+    /// A change is significant if its p is below this. The default is 0.05.
     #[serde(default = "default_alpha")]
     pub alpha: f64,
-    /// Of each benchmark's p, for the number of benchmarks.
+    /// Corrects each benchmark's p for the number of benchmarks, by Holm or by Benjamini and Hochberg.
     #[serde(default)]
     pub correction: Correction,
-    /// Adds a table of each tool against each other one.
+    /// Add the table `NAME_all_pairs`, of each tool against each other one.
     #[serde(default)]
     pub all_pairs: bool,
-    /// Adds each tool's mean rank, and Friedman's test.
+    /// Add each tool's mean rank, and Friedman's test.
     #[serde(default)]
     pub mean_ranks: bool,
 }
@@ -409,8 +449,9 @@ pub enum Timeouts {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Section {
+    /// The SQL condition for the section to be written.
     pub when: String,
-    /// Templates, tables and figures that are not written unless `when` holds.
+    /// The templates, tables and figures that are written only if `when` holds.
     #[serde(default)]
     pub files: Names,
 }
@@ -419,10 +460,13 @@ pub struct Section {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Warn {
+    /// The table to look at.
     pub from: String,
+    /// The SQL condition for a row to warn of. The default is all rows.
     #[serde(rename = "where")]
     pub condition: Option<String>,
-    /// The message; `{count}` is the number of rows, `{s}` a plural ending, and `{column}` a column to warn by.
+    /// The message. `{count}` is the number of rows, and `{s}` is an `s` unless that is 1. A column in braces gives one
+    /// warning for each of its values.
     pub say: String,
 }
 
@@ -430,13 +474,14 @@ pub struct Warn {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Claim {
-    /// A SQL condition, or with `about` a number.
+    /// A SQL condition that must hold. With `about`, an expression that gives a number.
     pub that: String,
-    /// The sentence.
+    /// The sentence of the paper.
     #[serde(alias = "sentence", alias = "say")]
     pub says: Option<String>,
+    /// The number that `that` must be near to.
     pub about: Option<f64>,
-    /// How far from `about` the number may be: a number, or a text such as `10%`; `5%` by default.
+    /// How far from `about` it may be: a number, or a percentage such as `"10%"`. The default is `"5%"`.
     pub tolerance: Option<Value>,
 }
 

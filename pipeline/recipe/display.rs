@@ -11,14 +11,19 @@ use crate::data::Phrase;
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Export {
+    /// The table to write.
     pub from: String,
+    /// The SQL condition for a row to write. The default is all rows.
     #[serde(rename = "where")]
     pub condition: Option<String>,
-    /// The headers to write; `ver-count` takes the column `ver_count`. By default every column.
+    /// The headers to write. Each takes the column of its name, so `agreeing-runs` takes `agreeing_runs`. The default
+    /// is every column.
     pub headers: Option<Names>,
-    /// Whether every cell is quoted.
+    /// Put every cell in quotes.
     #[serde(default)]
     pub quote: bool,
+    /// The groups for the names in braces: a list, a map from new names to old ones, or a SELECT. The default is every
+    /// value of those columns.
     pub each: Option<Each>,
 }
 
@@ -43,26 +48,28 @@ impl TryFrom<String> for Placement {
 /// What tables and figures both take.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 pub struct Display {
-    /// A table, or for some kinds of figure a comparison.
+    /// The table to show. Some kinds of figure take a comparison.
     pub from: String,
+    /// The SQL condition for a row to show. The default is all rows.
     #[serde(rename = "where")]
     pub condition: Option<String>,
-    /// If this is false, it is not made.
+    /// A SQL condition. If it is false, the table or figure is not made.
     pub when: Option<String>,
-    /// The SQL condition for a row that did not fail.
+    /// The SQL condition for a row that did not fail. By default the status decides.
     pub solved: Option<String>,
-    /// Columns to sort by; `-name` is descending.
+    /// Columns to sort by. A `-` before a name sorts downwards, and `[]` keeps the rows as they are.
     pub sort: Option<Names>,
-    /// Show only the first so many rows or categories, or the best so many tools.
+    /// Show only this many rows or categories from the start, or this many of the best tools.
     pub top: Option<usize>,
-    /// What to show for a name or a column.
+    /// For a name or a column, what to show in its place.
     #[serde(default)]
     pub labels: IndexMap<String, Phrase>,
     /// Names that come first, in this order.
     #[serde(default)]
     pub order: Names,
-    /// Makes it a float with the label `tab:NAME` or `fig:NAME`. `{key}` is a value.
+    /// Makes it a float with the label `tab:NAME` or `fig:NAME`. Without a caption it is bare, and fits `\linewidth`.
+    /// `{key}` stands for a value.
     pub caption: Option<Phrase>,
-    /// Printed under it. `{key}` is a value.
+    /// Small print under it. `{key}` stands for a value.
     pub note: Option<Phrase>,
 }

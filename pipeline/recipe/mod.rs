@@ -85,52 +85,58 @@ const HEADINGS: [&str; 15] = [
 pub struct Recipe {
     /// The version of the recipe format: 1.
     pub version: Option<u32>,
-    /// A built-in recipe, or the path of another; the keys here add to it or override it.
+    /// The name of a built-in recipe, or the path of another recipe, to start from. The keys here add to it or override
+    /// it.
     pub preset: Option<String>,
-    /// Files whose sections and keys are part of this recipe.
+    /// Further files whose keys and sections are part of this recipe.
     pub include: Names,
-    /// The folder that the sources' paths start from.
+    /// The folder that the sources' paths start from. By default it is the folder of the file that gives the path.
     pub data: Option<String>,
-    /// The folder for the outputs; `build` by default.
+    /// The folder that benchtex writes to. The default is `build`.
     pub output: Option<String>,
-    /// A folder that is rendered into the output with the same layout.
+    /// A folder of templates. Its files are filled in and written to the output folder under the same names.
     pub templates: Option<Short<Templates>>,
-    /// The languages of the values, tables and figures; by default LaTeX, and Typst if a template is in it.
+    /// The languages to write values, tables and figures in. The default is LaTeX, and also Typst if a template or
+    /// `main` is a `.typ` file.
     pub backends: Option<Vec<Backend>>,
-    /// What `--pdf` compiles: a template, by default the one with `\documentclass`; or without templates, any file.
+    /// The file that `--pdf` compiles. With `templates` it is one of them, by default the one with `\documentclass`.
+    /// Without, it is any file, and is compiled where it stands.
     pub main: Option<String>,
-    /// What compiles LaTeX; by default what `% !TeX program` says, or else pdflatex.
+    /// The program that compiles LaTeX. The default is the one that `% !TeX program` names in the main file, or else
+    /// pdflatex.
     pub engine: Option<TexEngine>,
-    /// The folder of the LaTeX main file, from which paths in the outputs start.
+    /// The folder of the LaTeX main file. The paths in the generated files start from there.
     pub tex_root: Option<String>,
-    /// Put before every `\val` key and label, with a dot or a colon.
+    /// A word to put before every `\val` key and every label, so that several recipes can serve one document.
     pub prefix: Option<String>,
     /// The heading of report.html and of the preview.
     pub title: Option<String>,
+    /// How a tie is rounded. The default, `half-up`, rounds 2.675 to 2.68. `half-even` rounds the scaled double to the
+    /// even digit, so 20.5 gives 20.
     pub rounding: Rounding,
-    /// The decimal mark of printed numbers.
+    /// The decimal mark of printed numbers. The default is `point`.
     pub decimal_mark: DecimalMark,
-    /// Whether text that a spreadsheet would run gets a leading `'` in CSV files; true by default.
+    /// In CSV files, text that a spreadsheet would run as a formula gets a `'` before it. `false` turns that off.
     pub formula_guard: Option<bool>,
-    /// Who draws the figures.
+    /// Who draws the figures: benchtex itself, or by default pgfplots.
     pub draw: Draw,
-    /// The `width` of figures that give none.
+    /// The `width` of every figure that gives none.
     pub figure_width: Option<Width>,
-    /// Where the figures' notes on method go.
+    /// The `notes` of every figure that gives none.
     pub figure_notes: NotePlace,
-    /// The pictures that each native figure is also written as; all three by default.
+    /// The `images` of every figure that gives none. The default is all three.
     pub figure_images: Option<Vec<Image>>,
-    /// Whether `--pdf` compiles each pgfplots figure to a PDF of its own.
+    /// The `pdf` of every figure that gives none.
     pub figure_pdfs: bool,
     /// Tables to print on the terminal after a build.
     pub print: Names,
-    /// Names that come first in tables and figures, in this order.
+    /// Names that come first in all tables and figures, in this order.
     pub order: Names,
-    /// What to show for a name in tables and figures.
+    /// For a name or a column, what all tables and figures show in its place.
     pub labels: IndexMap<String, Phrase>,
     /// How a name looks in every figure.
     pub style: IndexMap<String, StyleSpec>,
-    /// Settings for `--set`; `val('NAME')` in SQL and `${NAME}` in other keys.
+    /// Settings that `--set` can change. Write `val('NAME')` for one in SQL, and `"${NAME}"` in any other key.
     pub params: IndexMap<String, serde_json::Value>,
     pub source: IndexMap<String, Source>,
     pub consolidate: IndexMap<String, Consolidate>,
@@ -162,9 +168,9 @@ pub struct Recipe {
 pub struct Templates {
     /// The folder of templates.
     pub from: String,
-    /// The folder within the output for them, and for tables and figures.
+    /// A folder within the output folder, for the templates, tables and figures.
     pub to: String,
-    /// Write only the tables, figures and values that the templates input.
+    /// Write only the tables, figures and values that some template inputs.
     pub only_used: bool,
 }
 

@@ -15,17 +15,19 @@ const MEASURE: &str = "measure";
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Wide {
-    /// The columns that stay as they are.
+    /// The columns that stay as they are. With this key alone, every other column is taken for a tool.
     #[serde(default)]
     pub keep: Names,
-    /// The columns that become rows; by default all but `keep`.
+    /// The columns that become rows. The default is all but those in `keep`.
     pub columns: Option<Names>,
-    /// The new column for the headers.
+    /// The name of the new column that holds the old headers. The default is `tool`.
     #[serde(default = "default_names")]
     pub names: String,
-    /// The form of the headers, such as `{tool}_{measure}`. Other columns stay.
+    /// The form of the headers, such as `{tool}_{measure}`. `{measure}` gives the name of a new column, and any other
+    /// name in braces becomes a column. Columns that do not fit stay.
     pub pattern: Option<String>,
-    /// The new columns for the cells. Without `pattern`, each tool has so many columns in a row, and heads the first.
+    /// With `pattern`, the measures to take. Without it, the names of the columns that each tool has side by side:
+    /// `["time", "error"]` for the headers `A, error, B, error`.
     #[serde(default)]
     pub measures: Names,
 }
@@ -123,9 +125,9 @@ impl Unpivot {
 pub struct Long {
     /// The column that names the measure of each row.
     pub names: String,
-    /// The column of its numbers.
+    /// The column that holds each row's number.
     pub values: String,
-    /// The column of its units, which are then written behind the numbers.
+    /// The column that holds each row's unit, for `convert`.
     pub units: Option<String>,
 }
 
@@ -133,9 +135,9 @@ pub struct Long {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Conversion {
-    /// Such as `ms`, `MiB` or `%`; empty for plain numbers.
+    /// A unit such as `ms`, `MiB` or `%`, or `""` for plain numbers.
     pub to: String,
-    /// The column with each row's unit, or empty for none; by default `NAME_unit`, `unit` or `units`.
+    /// The column that holds each row's unit, or `""` for none. The default is `NAME_unit`, `unit` or `units`.
     pub unit_column: Option<String>,
 }
 

@@ -152,17 +152,18 @@ impl Source {
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Common {
-    /// Told from the content if absent.
+    /// The format of the files. Without it, benchtex tells the format from their content.
     pub format: Option<Format>,
-    /// Files, folders or patterns with `*`, `**` and `{column}`.
+    /// Files, folders or patterns with `*`, `**`, `?`, `[a-z]` and `{a,b}`. A name in braces, such as `{tool}`, matches
+    /// any text and becomes a column.
     pub path: Names,
-    /// The columns of an empty optional table, or of files without a header.
+    /// The names of the columns, for files that have no header and for an `optional` source without files.
     pub columns: Names,
-    /// Such as `windows-1252`; by default UTF-8, or UTF-16 with a byte-order mark.
+    /// An encoding such as `windows-1252`. The default is UTF-8, or UTF-16 if the file has a byte-order mark.
     pub encoding: Option<String>,
-    /// The unit of each column.
+    /// For a column, the unit that its numbers are in.
     pub units: IndexMap<String, String>,
-    /// What each column holds, where the guess is wrong.
+    /// For a column, what it holds. Give this where the guess is wrong.
     pub roles: IndexMap<String, Role>,
 }
 
@@ -173,39 +174,43 @@ pub struct FileOptions {
     pub fields: Option<String>,
     /// Files, or patterns of files, that are left out.
     pub except: Names,
-    /// If no file matches, the tables are empty.
+    /// If no file matches, give an empty table and no error. It works for tables, JSON, logs, `ncu`, `smtx` and
+    /// `sweep`.
     pub optional: bool,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct NumberOptions {
-    /// The decimal mark; found if absent.
+    /// The decimal mark of the files. Without it, benchtex finds it from the cells.
     pub decimal: Option<DecimalMark>,
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct CellOptions {
-    /// Columns that hold text, whatever it looks like; `*` is all of them.
+    /// Columns that hold text, even if it looks like numbers. `"*"` stands for all columns.
     pub text: Names,
-    /// Cells that mean "no value", such as `NA`.
+    /// Cells that mean "no value", as in `["NA", "-"]`. They become NULL.
     pub missing: Names,
-    /// Cells of the measure that mean "not solved": a list, or a map to their statuses.
+    /// Cells of the measure that mean "not solved", as in `[10000]` or `{ TO = "timeout" }`. They become NULL, and
+    /// every row gets a `status`.
     pub unsolved: Option<Unsolved>,
-    /// The column that `unsolved` is about, or that `wide` gives.
+    /// The column that `unsolved` is about, or that `wide` makes. The default is `time`.
     pub measure: String,
-    /// The file has a column for each tool.
+    /// Turns columns into rows, for a file that has a column for each tool.
     pub wide: Option<Wide>,
-    /// The file has a row for each measure.
+    /// Turns rows into columns, for a file that has a row for each measure.
     pub long: Option<Long>,
     /// New names of columns, in the files that have them.
     pub rename: IndexMap<String, String>,
     /// Columns in which an empty cell repeats the one above it.
     pub fill_down: Names,
-    /// For a column whose cells pack several fields, their form: `large_{workers}w_{depth}io`.
+    /// Takes a column apart into several. Give the form of its cells, such as `large_{workers}w_{depth}io`, or a list
+    /// of forms.
     pub split: IndexMap<String, Names>,
-    /// The unit to bring each column to, from the units in its cells, its header or a column of units.
+    /// For a column, the unit to bring its numbers to. Their present unit is read from the cells, the header or a
+    /// column of units.
     pub convert: IndexMap<String, Short<Conversion>>,
 }
 
@@ -229,20 +234,21 @@ impl Default for CellOptions {
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct CsvOptions {
-    /// The line of the header, or 0 for none; found if absent.
+    /// The number of the line that has the header, or 0 if there is none. Without it, benchtex finds the header.
     pub header_line: Option<usize>,
-    /// The character between cells; found if absent.
+    /// The character between cells. Without it, benchtex finds it.
     pub delimiter: Option<char>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct WorkbookOptions {
-    /// The sheets to read: names, or patterns such as `{tool}`. Needed if several have cells.
+    /// The sheets to read: their names, or a pattern such as `"{tool}"` or `"*"`. It is needed if several sheets have
+    /// cells.
     pub sheet: Names,
-    /// Sheets that a pattern passes over.
+    /// Sheets that the pattern in `sheet` passes over.
     pub skip_sheets: Names,
-    /// The cells of the table, such as `B3:F20`; by default all.
+    /// The cells that hold the table, such as `"B3:F20"`. The default is the whole sheet.
     pub range: Option<String>,
 }
 
@@ -270,13 +276,14 @@ impl WorkbookOptions {
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct JsonOptions {
-    /// The dotted path of the runs, in which `{name}` is every key and becomes a column.
+    /// The path to the runs within the file, such as `"results.{tool}.{benchmark}"`.
     pub records: Option<String>,
-    /// Keys that `{name}` and `*` pass over.
+    /// Keys that `{name}` and `*` in `records` pass over.
     pub skip_keys: Names,
-    /// Whether a run also gets the other members of the objects around it.
+    /// Give each run the other members of the objects around it too.
     pub inherit: bool,
-    /// Members that hold an array of samples, and give a row for each.
+    /// Members that hold an array of samples. Each sample becomes a row, numbered in `position`. Other arrays are then
+    /// NULL.
     pub samples: Names,
 }
 
@@ -317,19 +324,21 @@ impl Step {
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct LogOptions {
-    /// The key that fills each column; by default every key fills its own.
+    /// For a column, the key of the line that fills it. Without `keys` and `patterns`, every key in the log fills a
+    /// column of its own name.
     pub keys: IndexMap<String, Short<LogKey>>,
     /// Regular expressions whose named groups become columns.
     pub patterns: Vec<Short<LogPattern>>,
-    /// What to do with a repeated key. If this is absent the last counts, with a warning.
+    /// Which value counts if a key or a pattern matches several times. Without it the last one counts, with a warning.
     pub take: Option<Take>,
-    /// An example of the line that is a record, such as `took {time} ms`, or a list for a record of several lines.
+    /// An example of a record's line, such as `took {time} ms`. For a record of several lines, list them in their
+    /// order.
     pub lines: LogLines,
-    /// Examples of lines that hold for the records below them.
+    /// Examples of lines that hold for the records below them, until such a line comes again.
     pub context: LogLines,
-    /// The records that count below each context line, such as `2..11`.
+    /// The records to keep below each context line, counted from 1, such as `"2..11"`.
     pub positions: Option<Name>,
-    /// So many records are left out below each context line, as a warm-up.
+    /// The number of records to leave out below each context line, as a warm-up.
     pub skip: usize,
 }
 
@@ -347,7 +356,7 @@ impl LogOptions {
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct ProcessOptions {
-    /// The exit codes of a run that succeeded; 0 by default.
+    /// The exit codes of a run that succeeded. The default is 0.
     pub success_codes: Option<Vec<i64>>,
 }
 
@@ -360,7 +369,7 @@ impl ProcessOptions {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct QueueOptions {
-    /// The warm-up runs of each group.
+    /// The number of warm-up runs at each thread count. The default is 2.
     pub burn_in: usize,
 }
 
@@ -373,9 +382,9 @@ impl Default for QueueOptions {
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct GpurepairOptions {
-    /// The folders that a kernel's name starts with.
+    /// The folders that a kernel's name may start with.
     pub categories: Names,
-    /// The cap on a run's total, in seconds.
+    /// The cap on a run's total time, in seconds.
     pub time_limit: Option<f64>,
     /// The folder of the manual lists.
     pub manual: Option<String>,
@@ -402,6 +411,7 @@ pub enum Take {
 pub struct LogKey {
     /// What the line starts with, before `;`, `=` or `:`.
     pub key: String,
+    /// Which value counts if the key comes several times. The default is the source's `take`.
     pub take: Option<Take>,
 }
 
@@ -414,8 +424,9 @@ impl From<String> for LogKey {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct LogPattern {
-    /// Matched against each line.
+    /// A regular expression, which is tried on each line. Its named groups become columns.
     pub regex: String,
+    /// Which value counts if it matches several times. The default is the source's `take`.
     pub take: Option<Take>,
 }
 

@@ -21,43 +21,51 @@ pub struct TableSpec {
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct TableLayout {
-    /// The columns that label a row; by default the key.
+    /// The columns that name a row. The default is the table's key.
     pub rows: Option<Vec<Short<ColumnSpec>>>,
     /// A column whose values head groups of rows.
     pub group: Option<String>,
+    /// The columns to show. The default is all others.
     pub columns: Option<Vec<Short<ColumnSpec>>>,
-    /// A column; `columns` are repeated for each of its values.
+    /// A column whose values go across the table. `columns` are repeated under each value.
     pub pivot: Names,
-    /// Show each number against that of this baseline: a name in `pivot`, `rows` or `group`.
+    /// Show each number against that of a baseline, which is a name in `pivot`, `rows` or `group`.
     pub relative_to: Option<RelativeTo>,
+    /// How a number is set against its baseline. The default is `ratio`.
     pub relative: Option<Relation>,
-    /// Which value is bold.
+    /// Which number is bold. Numbers that are shown alike tie, and a failure is never bold.
     pub best: Option<Better>,
-    /// Where the best is sought: by default in each row of a pivot, else in each column.
+    /// Where the best is sought. The default is each row if there is a `pivot`, and else each column.
     pub best_in: Option<Along>,
-    /// Columns; the best of a column is sought among the rows that agree in them.
+    /// The best of a column is sought within each `group`, and among the rows that agree in these columns.
     pub best_within: Names,
     /// Underline the second best.
     pub second: bool,
+    /// `value` makes a cell darker the greater its number is, over all rows and pivot values. `best` shades the bold
+    /// cells.
     pub shade: Option<Shade>,
-    /// The format of columns that are not counts.
+    /// The format of all columns but counts.
     pub format: Option<CellFormat>,
-    /// Significant digits of columns that are not counts.
+    /// The significant digits of all columns but counts.
     pub digits: Option<u8>,
+    /// The decimals of all columns but counts.
     pub decimals: Option<u8>,
     /// Add a row of totals.
     pub total: bool,
     /// Add a row of totals to each group.
     pub subtotal: bool,
-    /// The column of statuses; `status` if there is one.
+    /// The column of statuses. The default is `status`.
     pub status: Option<String>,
-    /// What to show for each failing status, and for `missing`.
+    /// What a failed row shows in place of its numbers, as in `{ timeout = "T", missing = "n/a" }`. The defaults are
+    /// such as `TO`, `MO` and `code 139`.
     pub marks: IndexMap<String, String>,
-    /// A p-value gets a star for each of these that it is below; 0.05, 0.01 and 0.001 by default.
+    /// A p-value gets a star for each of these that it is below. The default is `[0.05, 0.01, 0.001]`.
     pub significance_levels: Option<Vec<f64>>,
+    /// Letters on cells or headers, each with its text under the table.
     pub footnotes: Vec<FootnoteSpec>,
+    /// Colours behind cells.
     pub highlight: Vec<Highlight>,
-    /// Print its rows as columns.
+    /// Print the rows as columns. The other keys, and the names of cells, still go by the table before that.
     pub transpose: bool,
 }
 
@@ -65,12 +73,16 @@ pub struct TableLayout {
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct TablePage {
-    /// A longtable, which runs over pages.
+    /// Let it run over several pages, as a longtable. That needs pages of one column.
     #[serde(alias = "longtable")]
     pub long: bool,
+    /// `text` spans both columns of the page, as `table*` does.
     pub width: TableWidth,
+    /// Where the float may go, as in LaTeX: `t`, `!tb`, or `H` with the `float` package.
     pub placement: Option<Placement>,
+    /// The size of its type. The default is the paper's.
     pub font_size: Option<FontSize>,
+    /// The only way to fit a table that is still too wide once it is tightened. By default each way is tried in turn.
     pub fit: Fitting,
 }
 
@@ -119,12 +131,12 @@ pub enum Shade {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct FootnoteSpec {
-    /// The rows whose cells get it; without this, the header of `column` does.
+    /// The SQL condition for the rows whose cells get the letter. Without it, the header of `column` gets it.
     #[serde(rename = "where")]
     pub condition: Option<String>,
-    /// By default the first.
+    /// The column whose cells get the letter. The default is the first.
     pub column: Option<String>,
-    /// `{key}` is a value.
+    /// The text under the table. `{key}` stands for a value.
     pub text: Phrase,
 }
 
@@ -132,11 +144,12 @@ pub struct FootnoteSpec {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Highlight {
-    /// By default all rows.
+    /// The SQL condition for the rows to colour. The default is all rows.
     #[serde(rename = "where")]
     pub condition: Option<String>,
-    /// By default all columns.
+    /// The column to colour. The default is all columns.
     pub column: Option<String>,
+    /// A colour, written as in a `[style]`.
     pub color: Option<Colour>,
 }
 
@@ -179,32 +192,40 @@ pub enum Along {
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct ColumnSpec {
+    /// The column to show.
     pub column: Option<String>,
-    /// Instead of a column: the key of a value, with `{column}` filled in from the row.
+    /// In place of `column`: the key of a value, in which a column in braces is filled in from the row. Values keep
+    /// their own format, and have no total if their formats differ.
     pub value: Option<String>,
+    /// Its header.
     pub label: Option<Phrase>,
-    /// The unit that its numbers are in.
+    /// The unit that its numbers are in, after any `scale`. A name such as `time_ms` gives it too.
     pub unit: Option<Phrase>,
-    /// The unit to show them in, or `auto` for the one that suits most of them.
+    /// The unit to show them in. `auto` takes the unit of time or bytes that suits their median.
     pub convert: Option<String>,
+    /// A format such as `"{:.2f}×"`. It may name other columns of the row.
     pub format: Option<CellFormat>,
-    /// A header over this column and its neighbours with the same one.
+    /// A header over this column and its neighbours that have the same one.
     pub group: Option<Phrase>,
-    /// Significant digits.
+    /// The number of significant digits.
     pub digits: Option<u8>,
+    /// The number of decimals.
     pub decimals: Option<u8>,
-    /// A factor, to show the column in another unit.
+    /// A factor that its numbers are multiplied by.
     pub scale: Option<f64>,
+    /// Which of its numbers is bold.
     pub best: Option<Better>,
     /// Show this column against a baseline, as the table's key of this name does for all.
     pub relative_to: Option<RelativeTo>,
+    /// How a number is set against its baseline. The default is `ratio`.
     pub relative: Option<Relation>,
-    /// A column to show after `±`.
+    /// A column to show after ±. It is brought to the unit of this one.
     pub spread: Option<String>,
     /// A column of p-values, which put stars on this one.
     pub significance: Option<String>,
+    /// As the table's `shade`, for this column.
     pub shade: Option<Shade>,
-    /// What the row of totals shows.
+    /// What the row of totals shows for it. The default is `sum`, or `geomean` against a baseline.
     pub total: Option<Total>,
 }
 

@@ -9,18 +9,22 @@ use crate::stats;
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Estimation {
-    /// The mean by default, and with `repeats` the median.
+    /// How the rows that share a mark are combined. The default is `mean`, or `median` with `repeats`. Failed rows are
+    /// left out.
     pub aggregate: Option<Aggregation>,
-    /// Columns for the ends of an error bar or a band.
+    /// A column for the lower end of an error bar or a band.
     pub low: Option<String>,
+    /// A column for its upper end.
     pub high: Option<String>,
-    /// A column to add to and take from `y`, for an error bar or a band.
+    /// A column that is added to and taken from `y`, for an error bar or a band.
     pub error: Option<String>,
+    /// What the error bar or band shows of the rows. The default is their `range`. `ci` is the 95% t interval.
     pub spread: Option<Spread>,
-    /// The baseline that each number is set against.
+    /// The baseline that each number is set against: the name of a series, a category or a panel.
     pub relative_to: Option<RelativeTo>,
+    /// How a number is set against its baseline. The default is `ratio`.
     pub relative: Relation,
-    /// Whether a baseline that is a series is drawn as one, and not as a rule.
+    /// Draw a baseline series like the others. By default it is drawn as a rule.
     pub show_baseline: bool,
 }
 

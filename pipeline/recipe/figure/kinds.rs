@@ -128,7 +128,7 @@ impl Kind {
 /// Each tool's solved benchmarks, from its best result to its worst.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 pub struct Cactus {
-    /// Whether to draw the virtual best.
+    /// `false` leaves out the curve of the virtual best.
     #[serde(default = "crate::recipe::yes")]
     pub virtual_best: bool,
 }
@@ -140,20 +140,21 @@ pub struct Profile {}
 /// One tool of a comparison against another.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 pub struct Versus {
-    /// A tool; the baseline by default.
+    /// The tool on the x axis. The default is the baseline.
     pub x: Option<Name>,
-    /// A tool; the best other one by default.
+    /// The tool on the y axis. The default is the best other one.
     pub y: Option<Name>,
     /// Columns that tell the series apart, such as `family`.
     #[serde(default)]
     pub series: Names,
-    /// Mark this limit on both axes; the comparison's by default.
+    /// A limit to mark on both axes. The default is the comparison's.
     pub limit: Option<f64>,
 }
 
 /// A point for each row.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 pub struct Scatter {
+    /// The column for the x axis.
     pub x: Name,
     /// A column, or several as the series.
     pub y: Names,
@@ -165,9 +166,9 @@ pub struct Scatter {
     /// Draw the line y = x, on equal axes.
     #[serde(default)]
     pub diagonal: bool,
-    /// Mark this limit on both axes.
+    /// A limit to mark on both axes.
     pub limit: Option<f64>,
-    /// Beside each point.
+    /// A label beside each point.
     #[serde(default)]
     pub label: MarkLabel,
 }
@@ -182,32 +183,33 @@ pub struct Bars {
     /// Columns that tell the series apart.
     #[serde(default)]
     pub series: Names,
-    /// Categories down the side; chosen by the length of their names if absent.
+    /// Put the categories down the side. By default that is done if their names are long.
     pub horizontal: Option<bool>,
-    /// Put the series on top of each other.
+    /// Put the series on top of each other. `"percent"` scales each stack to 100%.
     #[serde(default)]
     pub stack: Stacking,
-    /// A last group, set apart.
+    /// Add a last group, set apart, with this mean of the others.
     pub summary: Option<Summary>,
     /// Short for `summary = "geomean"`.
     #[serde(default)]
     pub geomean: bool,
-    /// At the end of each bar, or in each segment of a stack.
+    /// A label at the end of each bar, or in each segment of a stack.
     #[serde(default)]
     pub label: MarkLabel,
-    /// Inside each bar.
+    /// A label inside each bar.
     #[serde(default)]
     pub inner_label: MarkLabel,
-    /// At the end of each stack.
+    /// A label at the end of each stack.
     #[serde(default)]
     pub total_label: MarkLabel,
-    /// Under each group of an axis of two levels.
+    /// A label under each group of an axis of two levels. `{}` is its name.
     pub group_label: Option<LabelFormat>,
 }
 
 /// `y` at each `x`, joined.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 pub struct Lines {
+    /// The column for the x axis.
     pub x: Name,
     /// A column, or several as the series.
     pub y: Names,
@@ -223,7 +225,7 @@ pub struct Lines {
     /// Columns that tell repeated time series apart, which are then sampled at common times.
     #[serde(default)]
     pub repeats: Names,
-    /// The distance between those times.
+    /// The distance between the times at which `repeats` are sampled.
     pub every: Option<f64>,
     /// Beside each point.
     #[serde(default)]
@@ -240,13 +242,13 @@ pub struct Boxes {
     /// Columns that tell the series apart.
     #[serde(default)]
     pub series: Names,
-    /// Notch the boxes at the median's interval.
+    /// Notch each box at the median ± 1.57 IQR/√n.
     #[serde(default)]
     pub notch: bool,
     /// Draw a line through the geometric means.
     #[serde(default)]
     pub geomean: bool,
-    /// Categories down the side; chosen by the length of their names if absent.
+    /// Put the categories down the side. By default that is done if their names are long.
     pub horizontal: Option<bool>,
 }
 
@@ -260,7 +262,7 @@ pub struct Violins {
     /// Columns that tell the series apart.
     #[serde(default)]
     pub series: Names,
-    /// Categories down the side; chosen by the length of their names if absent.
+    /// Put the categories down the side. By default that is done if their names are long.
     pub horizontal: Option<bool>,
 }
 
@@ -272,11 +274,12 @@ pub struct Histogram {
     /// Columns that tell the series apart.
     #[serde(default)]
     pub series: Names,
+    /// The number of bins, or a list of their upper bounds.
     #[serde(default)]
     pub bins: Bins,
-    /// Bins down the side; chosen by the length of their labels if absent.
+    /// Put the bins down the side. By default that is done if their labels are long.
     pub horizontal: Option<bool>,
-    /// At the end of each bar.
+    /// A label at the end of each bar.
     #[serde(default)]
     pub label: MarkLabel,
 }
@@ -289,7 +292,7 @@ pub struct Cdf {
     /// Columns that tell the series apart.
     #[serde(default)]
     pub series: Names,
-    /// Draw the share above each `x`.
+    /// Draw the share of rows above each value, and not that at or below it.
     #[serde(default)]
     pub complement: bool,
 }
@@ -301,11 +304,13 @@ pub struct Heatmap {
     pub x: Names,
     /// A column, or two for an axis of two levels.
     pub y: Names,
+    /// The column that gives each cell its colour.
     pub value: Name,
-    /// From the least value to the greatest.
+    /// `ocean`, `heat`, `greys`, `diverging`, or a list of colours from the least value to the greatest. `diverging` is
+    /// white at 0, or at 1 for ratios.
     #[serde(default)]
     pub colors: Ramp,
-    /// In each cell.
+    /// A label in each cell.
     #[serde(default)]
     pub label: MarkLabel,
 }
@@ -327,9 +332,9 @@ pub struct Timeline {
 /// Other figures as subfigures, with one legend.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 pub struct Parts {
-    /// Their names.
+    /// The names of other figures, which become (a), (b) and so on, with one legend. It stands in place of `kind`.
     pub parts: Names,
-    /// What follows (a), (b) and so on; their captions by default.
+    /// What follows (a), (b) and so on. The default is their own captions.
     pub subcaptions: Option<Vec<Phrase>>,
 }
 

@@ -43,13 +43,13 @@ pub struct FigureSpec {
 pub struct Frame {
     /// Columns that give a panel for each of their values.
     pub panel: Names,
-    /// The most panels to draw.
+    /// The most panels to draw, over several floats if need be. The default is 24.
     pub max_panels: usize,
-    /// The axes that all panels have in common.
+    /// The axes that all panels have in common. A shared axis of names has the names of all panels.
     pub share: Option<Share>,
-    /// A panel's height as a fraction of its width.
+    /// A panel's height divided by its width.
     pub aspect: Option<f64>,
-    /// A dashed line at this value of `y`.
+    /// Short for a layer of the kind `rule` at this `y`.
     pub reference: Option<f64>,
 }
 
@@ -83,16 +83,18 @@ pub struct FigureLayer {
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct LayerKeys {
-    /// A table; without it, the figure's rows.
+    /// The layer's own table. The default is the figure's rows.
     pub from: Option<String>,
+    /// The SQL condition for a row of the layer.
     #[serde(rename = "where")]
     pub condition: Option<String>,
     /// The SQL condition for a row that did not fail.
     pub solved: Option<String>,
     /// Its entry in the legend.
     pub name: Option<Phrase>,
+    /// One colour for all its series.
     pub color: Option<Colour>,
-    /// `right` gives it a y axis of its own.
+    /// `right` gives it a second y axis, which its own `y_label`, `y_max` and so on set.
     pub axis: Side,
 }
 

@@ -11,23 +11,25 @@ const LENGTHS: std::ops::RangeInclusive<f64> = 100.0..=2000.0;
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Page {
-    /// Who draws it; the recipe's `draw` by default.
+    /// Who draws it. The default is the recipe's `draw`.
     pub draw: Option<Draw>,
-    /// The recipe's `figure_width` by default.
+    /// The width to lay it out for: `column`, `text`, `slide`, or a length such as `8cm`.
     pub width: Option<Width>,
+    /// Where the float may go, as in LaTeX: `t`, `!tb`, or `H` with the `float` package.
     pub placement: Option<Placement>,
-    /// Panels side by side.
+    /// The number of panels side by side.
     pub across: Option<u8>,
+    /// Where the legend goes. The default, `auto`, takes a corner without data, or else puts it above.
     pub legend: Option<Legend>,
     /// Short for `legend = "upper-left"`.
     pub legend_inside: bool,
-    /// Whether areas are hatched; by default only when the colours run out.
+    /// Whether bars and boxes are hatched. By default they are only when the colours run out.
     pub hatch: Option<bool>,
-    /// Where the notes on method go; the recipe's `figure_notes` by default.
+    /// Where the notes on method go. The default is `below`. A note on missing data always stays.
     pub notes: Option<NotePlace>,
-    /// The pictures that a native figure is also written as; the recipe's `figure_images` by default.
+    /// The pictures that a native figure is also written as.
     pub images: Option<Vec<Image>>,
-    /// Whether `--pdf` compiles a pgfplots figure to a PDF of its own; `figure_pdfs` by default.
+    /// Let `--pdf` compile a pgfplots figure to a PDF of its own.
     pub pdf: Option<bool>,
 }
 

@@ -53,20 +53,22 @@ macro_rules! scale_keys {
     ($name:ident: $label:ident $min:ident $max:ident $ticks:ident $format:ident $scale:ident $threshold:ident $($log:ident)?) => {
         #[derive(Deserialize, JsonSchema)]
         pub struct $name {
-            /// The title of the scale.
+            /// The title of the axis or the colour bar.
             $label: Option<Phrase>,
-            /// Where the scale starts.
+            /// Where it starts.
             $min: Option<Value>,
-            /// Where the scale ends.
+            /// Where it ends.
             $max: Option<Value>,
             /// The values that get a tick.
             $ticks: Option<Vec<Value>>,
+            /// The format of its ticks, such as `percent`, `bytes` or `"{}×"`.
             $format: Option<NumberFormat>,
+            /// How values are spread along it. Only the x axis takes `date`.
             $scale: Option<ScaleKind>,
-            /// Where a symlog scale stops being linear; 1 by default.
+            /// Where a symlog scale stops being linear. The default is 1.
             $threshold: Option<f64>,
             $(
-                /// Short for the scale `log`, or if false `linear`.
+                /// Short for the scale `log`, or with `false` for `linear`.
                 $log: Option<bool>,
             )?
         }

@@ -22,9 +22,14 @@ const NAMED_COLOURS: [(&str, u32); 12] = [
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct StyleSpec {
+    /// A colour as `#RRGGBB`, or one of `blue`, `orange`, `green`, `pink`, `black`, `sky`, `red`, `yellow`, `grey`,
+    /// `silver` and `white`.
     pub color: Option<Colour>,
+    /// The symbol of its points.
     pub marker: Option<Marker>,
+    /// The pattern of its lines.
     pub dash: Option<Dash>,
+    /// The pattern of its bars and boxes.
     pub hatch: Option<Hatch>,
 }
 
