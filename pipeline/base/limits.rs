@@ -1,4 +1,4 @@
-//! The limits of docs/limits.md, all well above real use.
+//! The limits of docs/reference/limits.md, all well above real use.
 
 use std::time::Duration;
 

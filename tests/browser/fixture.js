@@ -95,7 +95,7 @@ export function sample(name) {
 
 export function tutorial() {
   return once("tutorial", undefined, (project) => {
-    cpSync(join(ROOT, "docs/tutorial"), project.folder, { recursive: true });
+    cpSync(join(ROOT, "docs/examples"), project.folder, { recursive: true });
     project.benchtex("init", "results.csv", "--limit", "300");
     project.benchtex("build");
   });

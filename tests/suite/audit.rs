@@ -17,7 +17,7 @@ type Typed = (String, u64, String);
 /// The paper without its marks, and what they marked, each with its digits.
 fn synthetic_paper() -> (Folder, Vec<(Typed, String)>) {
     let folder = Folder::with(&[]);
-    folder.copy("docs/tutorial", ".");
+    folder.copy("docs/examples", ".");
     folder.ok(&["init", "results.csv", "--limit", "300"]);
     folder.write("report.toml", folder.read("report.toml") + VALUES);
     folder.copy("tests/audit", "paper");

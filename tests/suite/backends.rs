@@ -81,7 +81,7 @@ fn a_markdown_table_has_its_best_and_its_notes() {
 #[ignore = "needs Typst"]
 fn init_writes_a_typst_paper_and_its_errors_are_at_the_authors_lines() {
     let folder = Folder::with(&[]);
-    folder.copy("docs/tutorial", ".");
+    folder.copy("docs/examples", ".");
     folder.ok(&["init", "results.csv", "--limit", "300", "--typst"]);
     folder.ok(&["build", "--pdf", "--strict"]);
     contains(&text_of(&folder, "build/main.pdf"), &["Wecompare3tools", "Table1", "Figure1"]);

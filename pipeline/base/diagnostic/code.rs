@@ -1,4 +1,4 @@
-//! The codes of errors and warnings. docs/messages.md says what each means.
+//! The codes of errors and warnings. docs/reference/messages.md says what each means.
 
 /// Declares `Code`, with the name that messages and `allow` use for each.
 macro_rules! codes {
@@ -114,7 +114,7 @@ mod tests {
 
     #[test]
     fn the_manual_lists_exactly_these_codes() {
-        let page = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/messages.md")).unwrap();
+        let page = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/reference/messages.md")).unwrap();
         let first_cells = page.lines().filter_map(|line| Some(line.strip_prefix("| `")?.split_once("` |")?.0));
         let listed: Vec<&str> =
             first_cells.filter(|cell| cell.chars().all(|c| c.is_ascii_lowercase() || c == '-')).collect();
