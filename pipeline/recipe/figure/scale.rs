@@ -55,15 +55,15 @@ macro_rules! scale_keys {
         pub struct $name {
             /// The title of the axis or the colour bar.
             $label: Option<Phrase>,
-            /// Where it starts.
+            /// Where the scale starts.
             $min: Option<Value>,
-            /// Where it ends.
+            /// Where the scale ends.
             $max: Option<Value>,
             /// The values that get a tick.
             $ticks: Option<Vec<Value>>,
             /// The format of its ticks, such as `percent`, `bytes` or `"{}×"`.
             $format: Option<NumberFormat>,
-            /// How values are spread along it. Only the x axis takes `date`.
+            /// How values are spread along the scale. Only the x axis takes `date`.
             $scale: Option<ScaleKind>,
             /// Where a symlog scale stops being linear. The default is 1.
             $threshold: Option<f64>,
