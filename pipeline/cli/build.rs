@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::project::Settings;
-use super::{stages, terminal};
+use super::stages::{self, Computed};
+use super::terminal;
 use crate::analyze::Verdict;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, counted};
 use crate::base::paths;
@@ -77,6 +78,12 @@ fn check_claims(verdicts: &[Verdict]) -> Result<()> {
     }
 }
 
+fn plan<'a>(recipe: &'a Recipe, computed: &Computed, outputs: &'a Outputs) -> Result<Plan<'a>> {
+    let output = &recipe.setting.output;
+    let owner = recipe.setting.layers[0].path.as_ref().map_or(String::new(), |path| paths::relative(path, output));
+    Plan::new(output, outputs, owner, &computed.inputs)
+}
+
 fn check(recipe: &Recipe, plan: &Plan) -> Result<()> {
     let describe = |state: &State| match state {
         State::Current => None,
@@ -111,22 +118,29 @@ pub fn build(recipe: &Recipe, mode: Mode) -> Result<()> {
 
 /// `memo` has the figures of earlier builds.
 pub fn build_again(recipe: &Recipe, mode: Mode, memo: &Memo) -> Result<()> {
-    let (computed, outputs) = terminal::with_progress("building", || {
+    let (computed, mut outputs) = terminal::with_progress("building", || {
         let computed = stages::compute(recipe)?;
-        computed.render(recipe, memo).map(|outputs| (computed, outputs))
+        let renderer = computed.renderer(recipe, memo);
+        let outputs = if mode.watch { renderer.without_page() } else { renderer.all() }?;
+        Ok((computed, outputs))
     })?;
     report_warnings(&outputs.warnings, mode)?;
     check_claims(&computed.report.analysis.verdicts)?;
+    if mode.check {
+        return check(recipe, &plan(recipe, &computed, &outputs)?);
+    }
 
     let output = &recipe.setting.output;
-    let folder = (!mode.check)
-        .then(|| terminal::with_progress("waiting for another build", || Folder::lock(output)))
-        .transpose()?;
-    let owner = recipe.setting.layers[0].path.as_ref().map_or(String::new(), |path| paths::relative(path, output));
-    let plan = Plan::new(output, &outputs, owner, &computed.inputs)?;
-    let Some(folder) = folder else { return check(recipe, &plan) };
+    let folder = terminal::with_progress("waiting for another build", || Folder::lock(output))?;
     let mut warnings = Warnings::default();
-    let written = plan.carry_out(&folder, mode.force, &mut warnings)?;
+    let mut written = 0;
+    if mode.watch {
+        // Someone is looking at a figure or at the paper, so those do not wait for the page.
+        let early = plan(recipe, &computed, &outputs)?.sparing(HTML_REPORT);
+        written += early.carry_out(&folder, mode.force, &mut warnings)?;
+        computed.renderer(recipe, memo).add_page(&mut outputs);
+    }
+    written += plan(recipe, &computed, &outputs)?.carry_out(&folder, mode.force, &mut warnings)?;
     terminal::report_all(&recipe.unaccepted(&warnings));
 
     let printed = computed.report.tables.iter().filter(|table| recipe.print.contains(&table.name));

@@ -11,6 +11,7 @@ use crate::explain::diff::{Change, Diff, FigureChange, diff};
 use crate::explain::snapshot::{self, Snapshot};
 use crate::paper::uses::cited_keys;
 use crate::table::{PrintTable, Trace};
+use crate::write::Memo;
 use crate::write::latex_values::{prefixed, spellings, spellings_of_cell};
 use crate::write::text::{aligned, one_line};
 
@@ -156,7 +157,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     terminal::report_all(&recipe.unaccepted(&computed.report.warnings));
     // A template may fail on the very value that has gone; the differences still matter then.
     let uses = computed
-        .render_documents(&recipe)
+        .renderer(&recipe, &Memo::default())
+        .documents()
         .inspect_err(|error| {
             terminal::report(&Diagnostic {
                 code: Code::WouldFail,

@@ -7,7 +7,7 @@ use crate::base::diagnostic::Result;
 use crate::read::templates::{self, Template};
 use crate::recipe::Recipe;
 use crate::report::{self, Report};
-use crate::write::{self, Memo, Outputs, template};
+use crate::write::{Memo, Renderer, template};
 
 pub struct Computed {
     pub report: Report,
@@ -28,11 +28,7 @@ pub fn compute(recipe: &Recipe) -> Result<Computed> {
 }
 
 impl Computed {
-    pub fn render(&self, recipe: &Recipe, memo: &Memo) -> Result<Outputs> {
-        write::render(recipe, &self.report, &self.templates, memo)
-    }
-
-    pub fn render_documents(&self, recipe: &Recipe) -> Result<Outputs> {
-        write::render_documents(recipe, &self.report, &self.templates)
+    pub fn renderer<'a>(&'a self, recipe: &'a Recipe, memo: &'a Memo) -> Renderer<'a> {
+        Renderer::new(recipe, &self.report, &self.templates, memo)
     }
 }

@@ -6,7 +6,8 @@ use crate::base::diagnostic::{Diagnostic, Result};
 use crate::read::File;
 use crate::read::templates::Template;
 use crate::recipe::{self, Layer, Overrides};
-use crate::{report, write};
+use crate::report;
+use crate::write::{Memo, Renderer};
 
 /// The files of a project, each with the template that gives it.
 pub const PAPER: [(&str, &str); 2] = [("paper/main.tex", "main.tex"), ("paper/evaluation.tex", "evaluation.tex")];
@@ -23,5 +24,5 @@ pub fn build(chapter: &Chapter) -> Result<Vec<Diagnostic>> {
         templates.push(Template { name: name.to_owned(), shown: path.to_owned(), path: None, bytes });
     }
     let report = report::lay_out(&recipe, Engine::new(&recipe)?.analyze(&[])?)?;
-    Ok(write::render_documents(&recipe, &report, &templates)?.warnings)
+    Ok(Renderer::new(&recipe, &report, &templates, &Memo::default()).documents()?.warnings)
 }

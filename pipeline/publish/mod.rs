@@ -133,6 +133,15 @@ impl<'a> Plan<'a> {
         Ok(Self { root, outputs, old, new, states, obsolete })
     }
 
+    /// Leaves an earlier output as it is, as a later plan will replace it.
+    pub fn sparing(mut self, name: &str) -> Self {
+        self.obsolete.retain(|(obsolete, _)| obsolete != name);
+        if let Some(hashes) = self.old.files.get(name) {
+            self.new.files.insert(name.to_owned(), hashes.clone());
+        }
+        self
+    }
+
     fn such(&self, wanted: &[State]) -> Vec<&'a String> {
         self.states.iter().filter(|(_, state)| wanted.contains(state)).map(|(name, _)| *name).collect()
     }

@@ -182,8 +182,9 @@ impl Renderer<'_> {
         }
     }
 
-    /// The templates, and the generated files that none of them replaces.
-    pub(super) fn documents(&self, templates: &[Template]) -> Result<Outputs> {
+    /// The templates, and the generated files that none of them replaces. They give all of a build's warnings.
+    pub fn documents(&self) -> Result<Outputs> {
+        let templates = self.templates;
         let warnings = &mut self.report.warnings.clone();
         checks::warn_of_unknown_files(self.recipe, &self.report.analysis.facts, templates, warnings);
         let mut outputs = Outputs::default();

@@ -93,9 +93,10 @@ impl Outputs {
     }
 }
 
-struct Renderer<'a> {
+pub struct Renderer<'a> {
     recipe: &'a Recipe,
     report: &'a Report,
+    templates: &'a [Template],
     /// The folder of the LaTeX within the output, and the way to it from the main file; each empty or ending in `/`.
     folder: String,
     from_main: String,
@@ -105,7 +106,7 @@ struct Renderer<'a> {
 }
 
 impl<'a> Renderer<'a> {
-    fn new(recipe: &'a Recipe, report: &'a Report, templates: &[Template], memo: &'a Memo) -> Self {
+    pub fn new(recipe: &'a Recipe, report: &'a Report, templates: &'a [Template], memo: &'a Memo) -> Self {
         let folder = recipe.tex_folder();
         let from_main = paths::relative(&recipe.setting.output.join(&folder), &recipe.setting.tex_root);
         let from_main = if from_main.is_empty() { from_main } else { from_main + "/" };
@@ -115,7 +116,7 @@ impl<'a> Renderer<'a> {
             backends.push(Backend::Typst);
         }
         let backends = recipe.backends.clone().unwrap_or(backends);
-        Self { recipe, report, folder, from_main, dialect, backends, memo }
+        Self { recipe, report, templates, folder, from_main, dialect, backends, memo }
     }
 
     /// The exports, and the values file.
@@ -131,30 +132,36 @@ impl<'a> Renderer<'a> {
         files.push((snapshot::FILE.to_owned(), Content::Bytes(values.into_bytes())));
         files
     }
-}
 
-/// Only what a paper reads, which gives all of a build's warnings and uses of values.
-pub fn render_documents(recipe: &Recipe, report: &Report, templates: &[Template]) -> Result<Outputs> {
-    Renderer::new(recipe, report, templates, &Memo::default()).documents(templates)
-}
-
-pub fn render(recipe: &Recipe, report: &Report, templates: &[Template], memo: &Memo) -> Result<Outputs> {
-    let renderer = Renderer::new(recipe, report, templates, memo);
-    let rest = || rayon::join(|| renderer.documents(templates), || renderer.data_files());
-    let (page, (outputs, mut files)) = rayon::join(|| html::Page::new(&renderer), rest);
-    let mut outputs = outputs?;
-    let page = page.write(renderer.title(), recipe, &outputs.warnings);
-    files.push((HTML_REPORT.to_owned(), Content::Bytes(page.into_bytes())));
-
-    let mut taken: foldhash::HashSet<String> = outputs.files.keys().map(|path| path.to_lowercase()).collect();
-    for (path, content) in files {
-        if !taken.insert(path.to_lowercase()) {
-            return Err(recipe
-                .place(&["export"])
-                .error(Code::NameClash, format!("two outputs would both be written to `{path}`"))
-                .help("rename the export or the template"));
+    /// All outputs but report.html, which takes longest and cannot fail.
+    pub fn without_page(&self) -> Result<Outputs> {
+        let (outputs, data_files) = rayon::join(|| self.documents(), || self.data_files());
+        let mut outputs = outputs?;
+        let mut taken: foldhash::HashSet<String> = outputs.files.keys().map(|path| path.to_lowercase()).collect();
+        for path in data_files.iter().map(|(path, _)| path.as_str()).chain([HTML_REPORT]) {
+            if !taken.insert(path.to_lowercase()) {
+                let place = self.recipe.place(&["export"]);
+                let error = place.error(Code::NameClash, format!("two outputs would both be written to `{path}`"));
+                return Err(error.help("rename the export or the template"));
+            }
         }
-        outputs.files.insert(path, content);
+        outputs.files.extend(data_files);
+        Ok(outputs)
     }
-    Ok(outputs)
+
+    fn finish_page(&self, page: html::Page, outputs: &mut Outputs) {
+        let html = page.write(self.title(), self.recipe, &outputs.warnings);
+        outputs.files.insert(HTML_REPORT.to_owned(), Content::Bytes(html.into_bytes()));
+    }
+
+    pub fn add_page(&self, outputs: &mut Outputs) {
+        self.finish_page(html::Page::new(self), outputs);
+    }
+
+    pub fn all(&self) -> Result<Outputs> {
+        let (page, outputs) = rayon::join(|| html::Page::new(self), || self.without_page());
+        let mut outputs = outputs?;
+        self.finish_page(page, &mut outputs);
+        Ok(outputs)
+    }
 }

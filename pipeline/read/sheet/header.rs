@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::{Sheet, quantity};
+use super::{Sheet, numbers, quantity};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::data::status::looks_failed;
 use crate::data::unit::Unit;
@@ -16,7 +16,7 @@ pub fn is_missing_word(cell: &str) -> bool {
 }
 
 pub fn is_number(cell: &str) -> bool {
-    quantity::known(cell).is_some()
+    numbers::in_any_style(cell) || quantity::known(cell).is_some()
 }
 
 /// What may stand in a column of numbers.
