@@ -19,7 +19,7 @@ binary:
 test:
 	cargo test --locked
 
-# Also the tests that need LaTeX, Typst, pdftotext, cmark-gfm and Chromium.
+# Also the tests that need LaTeX, Typst, pdftotext and cmark-gfm.
 test-all:
 	cargo test --locked -- --include-ignored
 

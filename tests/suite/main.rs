@@ -27,6 +27,7 @@ mod init;
 mod init_designs;
 mod init_harnesses;
 mod init_questions;
+mod key_reference;
 mod latex;
 #[cfg(unix)]
 mod limits;
