@@ -1,14 +1,13 @@
-//! Choosing the rows of each table, figure and export, so that laying them out needs no SQL.
+//! Choosing the rows of each table and figure, so that laying them out needs no SQL.
 
 use std::sync::Arc;
 
 use super::compare::Comparison;
-use super::each_checks::Grouped;
 use super::{Engine, Outcomes};
 use crate::base::diagnostic::{Code, Result};
-use crate::base::{paths, pattern};
-use crate::data::{Fact, Phrase, Rows, Table, Typesetter};
-use crate::recipe::{self, Display, FigureLayer, FigureSpec, Kind, LayerKeys, TableLayout};
+use crate::base::pattern;
+use crate::data::{Fact, Phrase, Table, Typesetter};
+use crate::recipe::{Display, FigureLayer, FigureSpec, Kind, LayerKeys, TableLayout};
 
 /// What a table or a figure shows.
 pub struct Chosen {
@@ -43,15 +42,6 @@ pub struct ChosenLayer {
     pub table: Arc<Table>,
     pub rows: Vec<u32>,
     pub outcomes: Outcomes,
-}
-
-/// A CSV file of some rows.
-pub struct Export {
-    pub path: String,
-    pub rows: Rows,
-    /// Each header with its column.
-    pub columns: Vec<(String, usize)>,
-    pub quote: bool,
 }
 
 impl Engine<'_> {
@@ -211,41 +201,5 @@ impl Engine<'_> {
             }
         }
         filled
-    }
-
-    pub(super) fn choose_exports(&mut self) -> Result<Vec<Export>> {
-        let mut files = Vec::new();
-        for (path, spec) in &self.recipe.export {
-            files.extend(self.at(&["export", path], |engine| engine.export(path, spec))?);
-        }
-        Ok(files)
-    }
-
-    fn export(&mut self, pattern: &str, spec: &recipe::Export) -> Result<Vec<Export>> {
-        let mut files = Vec::new();
-        let section = Grouped {
-            heading: "export",
-            name: pattern,
-            from: Some(&spec.from),
-            each: spec.each.as_ref(),
-            sql: Vec::from_iter(&spec.condition),
-        };
-        for group in self.checked_groups(pattern, "", &section)? {
-            let found = self.selection(&spec.from, spec.condition.as_deref(), &group, ["export", pattern])?;
-            let table = &found.table;
-            let headers = match &spec.headers {
-                Some(headers) => headers.to_vec(),
-                None => table.columns.iter().map(|column| column.name.clone()).collect(),
-            };
-            let mut columns = Vec::new();
-            for header in headers {
-                let position = table.locate(&header)?;
-                columns.push((header, position));
-            }
-            let path = group.fill(pattern);
-            paths::check_inside(&path)?;
-            files.push(Export { path, rows: Rows::new(table, found.rows), columns, quote: spec.quote });
-        }
-        Ok(files)
     }
 }

@@ -9,6 +9,7 @@ mod display;
 mod doubts;
 mod each;
 mod each_checks;
+mod exports;
 mod graph;
 mod outcome;
 mod query;
@@ -26,8 +27,9 @@ use indexmap::IndexMap;
 
 pub use checks::Verdict;
 use compare::Comparison;
-pub use display::{Chosen, Export, Picked};
+pub use display::{Chosen, Picked};
 pub use doubts::Remedy;
+pub use exports::Export;
 use graph::Graph;
 pub use outcome::Outcomes;
 

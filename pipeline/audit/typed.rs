@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::base::pattern;
 use crate::data::number::DecimalMark;
 use crate::data::unit::Unit;
 use crate::paper::lexer::{BREAK, CELL_BREAK, GAP};
@@ -30,7 +31,7 @@ static NUMBERS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
     [(",", r"\."), (r"\.", ",")].map(|(separator, mark)| {
         let digits = format!(r"([0-9]{{1,3}}(?:[{separator}\x{{202f}}][0-9]{{3}}(?-u:\b))+|[0-9]+)(?:{mark}([0-9]+))?");
         let power = r"(?:[eE]([-+]?[0-9]{1,3})| ?[×·] ?10(?:\^([-−]?[0-9]{1,3})|\^\(([-−]?[0-9]{1,3})\)|([⁻⁰¹²³⁴⁵⁶⁷⁸⁹]{1,4})))?";
-        Regex::new(&(digits + power)).expect("the pattern is a constant")
+        pattern::constant(&(digits + power))
     })
 });
 

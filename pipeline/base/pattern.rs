@@ -78,3 +78,8 @@ pub fn regex(pattern: &str) -> Result<Regex> {
     Regex::new(pattern)
         .map_err(|error| Diagnostic::new(Code::BadRecipe, format!("this is no regular expression: {error}")))
 }
+
+/// A regular expression that benchtex itself wrote.
+pub fn constant(source: &str) -> regex::Regex {
+    regex::Regex::new(source).expect("the pattern is a constant")
+}

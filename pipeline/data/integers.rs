@@ -71,8 +71,8 @@ impl Integers {
     /// The given rows; `NO_ROW` gives NULL.
     pub fn take(&self, rows: &[u32]) -> Self {
         match self {
-            Self::Narrow(numbers) => Self::Narrow(super::column::pick(numbers, rows, &NULL_NARROW)),
-            Self::Wide(numbers) => Self::Wide(super::column::pick(numbers, rows, &NULL_WIDE)),
+            Self::Narrow(numbers) => Self::Narrow(super::cells::pick(numbers, rows, &NULL_NARROW)),
+            Self::Wide(numbers) => Self::Wide(super::cells::pick(numbers, rows, &NULL_WIDE)),
         }
     }
 }

@@ -1,6 +1,8 @@
 //! What flows between the stages: typed columns, tables that know their origin, and named values.
 
+mod assemble;
 mod cell;
+mod cells;
 mod column;
 mod fact;
 pub mod format;
@@ -18,11 +20,13 @@ mod table;
 mod topic;
 pub mod unit;
 
+pub use assemble::TableBuilder;
 pub use cell::{Cell, Value};
-pub use column::{Averaging, Better, Cells, Column, Lines, hidden};
+pub use cells::Cells;
+pub use column::{Averaging, Better, Column, Lines, hidden};
 pub use fact::{Basis, CellBasis, ColumnBasis, Fact, Facts, Formatting, Rows};
 pub use group::{Groups, Index};
 pub use phrase::{Phrase, Span, Typesetter};
 pub use role::{Authority, Role};
-pub use table::{FILE, Fate, LINE, NO_ROW, Origin, Table, TableBuilder};
+pub use table::{FILE, Fate, LINE, NO_ROW, Origin, Table};
 pub use topic::Topic;

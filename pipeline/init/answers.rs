@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 use serde_json::json;
 use toml::Value;
 
-use super::draft::{self, list, names, quoted};
 use super::question::{Change, Question, Roles};
+use super::toml_text::{self, list, names, quoted};
 use super::writer::Writer;
 use crate::data::names::Numbering;
 
@@ -39,7 +39,7 @@ impl Writer<'_> {
 
     fn edits_of_files(&self, files: &[String]) -> Edits {
         let source = self.section("runs");
-        let texts = |key: &str| Vec::from_iter(draft::texts(&self.location, key).into_iter().map(String::from));
+        let texts = |key: &str| Vec::from_iter(toml_text::texts(&self.location, key).into_iter().map(String::from));
         let mut except = texts("except");
         let count = except.len();
         except.retain(|name| !files.iter().any(|file| file.ends_with(name.trim_start_matches("../"))));
@@ -102,7 +102,7 @@ impl Writer<'_> {
             }
             Change::WithoutFiles(files) => {
                 let mut except: Vec<String> =
-                    draft::texts(&self.location, "except").into_iter().map(String::from).collect();
+                    toml_text::texts(&self.location, "except").into_iter().map(String::from).collect();
                 except.extend(files.iter().map(|file| super::files::paths::as_named(file)));
                 edits.insert(format!("source.{}.except", self.section("runs")), list(&except));
             }

@@ -3,7 +3,8 @@
 use serde::Serialize;
 use toml::Table as Keys;
 
-use super::draft::{self, Draft};
+use super::draft::Draft;
+use super::toml_text::{self};
 use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
 use crate::base::paths;
 use crate::recipe::builtin;
@@ -83,14 +84,14 @@ impl Chapter {
             format!("{} in the format {format}: using its built-in recipe.", counted(draft.files.len(), "file"));
         let mut recipe = String::new();
         for question in &draft.questions {
-            recipe += &format!("[question.{format}_{}]\nask = {}\n\n", question.name, draft::quoted(&question.ask));
+            recipe += &format!("[question.{format}_{}]\nask = {}\n\n", question.name, toml_text::quoted(&question.ask));
         }
-        recipe += &sections.replacen("path = \".\"", &draft::lines(location).join("\n"), 1);
+        recipe += &sections.replacen("path = \".\"", &toml_text::lines(location).join("\n"), 1);
         Self::new(title, recipe, summary)
     }
 }
 
 /// A source's lines: its format, where its files are, and how they are read.
 pub fn source_lines(draft: &Draft, location: &Keys) -> Vec<String> {
-    [vec![format!("format = \"{}\"", draft.format)], draft::lines(location), draft::lines(&draft.keys)].concat()
+    [vec![format!("format = \"{}\"", draft.format)], toml_text::lines(location), toml_text::lines(&draft.keys)].concat()
 }

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use toml::Table as Keys;
 
+use super::Hints;
 use super::files::{Given, Inventory, paths};
-use super::{Hints, outline};
+use super::findings;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, some_of};
 use crate::data::Better;
 
@@ -34,7 +35,7 @@ pub fn guess(
     warnings: &mut Warnings,
 ) -> Result<Guess> {
     let mut inventory = Inventory::new(data, given, warnings)?;
-    let (draft, experiment) = outline::main_experiment(&mut inventory, hints)?;
+    let (draft, experiment) = findings::main_experiment(&mut inventory, hints)?;
     for (reason, files) in &inventory.left_out.0 {
         let files: Vec<&String> =
             files.iter().filter(|file| crate::read::has_extension_of(Some(draft.format), file)).collect();

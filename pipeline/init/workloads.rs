@@ -8,13 +8,14 @@ use regex::Regex;
 use super::cuts;
 use crate::base::diagnostic::Result;
 use crate::base::paths;
+use crate::base::pattern;
 use crate::data::{Cell, FILE, Table, Topic};
 
 const SEPARATORS: [char; 4] = ['-', '_', ' ', '/'];
 const LEAST_JOB_NUMBER: usize = 1000;
 const NAMES_OF_ANY_RESULT: [&str; 7] = ["result", "results", "out", "output", "log", "fork", "bench"];
 
-static NUMBER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[0-9]+(?:\.[0-9]+)*").expect("it is valid"));
+static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern::constant(r"[0-9]+(?:\.[0-9]+)*"));
 
 pub struct ToolsFile<'a> {
     pub tool: &'a str,

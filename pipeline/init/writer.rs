@@ -5,9 +5,10 @@ use serde_json::json;
 use toml::{Table as Keys, Value};
 
 use super::chapter::{Chapter, fill, on_one_line, source_lines, title};
-use super::draft::{self, Draft, list, names, quoted, written};
+use super::draft::Draft;
 use super::experiment::{Experiment, Lookup};
 use super::question::{Change, Roles};
+use super::toml_text::{self, list, names, quoted, written};
 use crate::base::diagnostic::{Result, counted, some_of};
 use crate::data::{Better, FILE};
 use crate::recipe::name_in_whole_table;
@@ -145,7 +146,7 @@ impl Writer<'_> {
                 .tool
                 .contains(&scale.column)
                 .then(|| quoted(&format!("{} IS NOT NULL", sql(&self.shown(&scale.column, roles)))));
-            json!({ "lines": draft::lines(&scaling), "log_x": scale.is_logarithmic, "where": only_set })
+            json!({ "lines": toml_text::lines(&scaling), "log_x": scale.is_logarithmic, "where": only_set })
         });
         let others = experiment.other_measures.iter().take(3).map(|column| quoted(&self.shown(column, roles)));
         let varying = experiment.series_and_panels(roles);

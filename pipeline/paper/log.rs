@@ -6,6 +6,7 @@ use regex::Regex;
 
 use crate::base::diagnostic::Code;
 use crate::base::paths;
+use crate::base::pattern;
 
 const OVERFULL_POINTS: f64 = 5.0;
 /// LaTeX does without these, or warns of what they lack.
@@ -35,22 +36,18 @@ impl LogMessage {
     }
 }
 
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the pattern is a constant")
-}
-
-static PLACED_ERROR: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([^\s(].*?\.\w+):(\d+): (.*)"));
-static INPUT_LINE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:input line|at lines?) (\d+)"));
+static PLACED_ERROR: LazyLock<Regex> = LazyLock::new(|| pattern::constant(r"^([^\s(].*?\.\w+):(\d+): (.*)"));
+static INPUT_LINE: LazyLock<Regex> = LazyLock::new(|| pattern::constant(r"(?:input line|at lines?) (\d+)"));
 static UNDEFINED: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
+    pattern::constant(
         r"^(?:LaTeX|Package \w+) Warning: (Citation|Reference|Hyper reference|Label) [`'](.*)' .*(?:undefined|multiply defined)",
     )
 });
 static BIBTEX_ERROR: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?m)^(.*?)\n?---(?:line (\d+) of file|while reading file) (.*)"));
-static BIBER_ERROR: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)> ERROR - (.*)"));
-static TYPST_MESSAGE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(error|warning): (.*)"));
-static TYPST_PLACE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^ *(?:┌─|while .*` at) (.+):(\d+):\d+$"));
+    LazyLock::new(|| pattern::constant(r"(?m)^(.*?)\n?---(?:line (\d+) of file|while reading file) (.*)"));
+static BIBER_ERROR: LazyLock<Regex> = LazyLock::new(|| pattern::constant(r"(?m)> ERROR - (.*)"));
+static TYPST_MESSAGE: LazyLock<Regex> = LazyLock::new(|| pattern::constant(r"^(error|warning): (.*)"));
+static TYPST_PLACE: LazyLock<Regex> = LazyLock::new(|| pattern::constant(r"^ *(?:┌─|while .*` at) (.+):(\d+):\d+$"));
 
 /// The first error in a log, with the file and line that `-file-line-error` gives it.
 pub fn latex_error(log: &str) -> Option<LogMessage> {

@@ -6,10 +6,11 @@ use regex::Regex;
 
 use super::lexer::lex;
 use crate::base::paths;
+use crate::base::pattern;
 use crate::recipe::{Backend, TexEngine};
 
 static MAGIC_COMMENT: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?im)^\W*%+ *! *TeX +(?:TS-)?program *= *(\w+)").expect("the pattern is a constant"));
+    LazyLock::new(|| pattern::constant(r"(?im)^\W*%+ *! *TeX +(?:TS-)?program *= *(\w+)"));
 
 fn nearest_the_top<'a>(candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     candidates.min_by_key(|path| (paths::stem(path) != "main", path.matches('/').count()))

@@ -154,12 +154,13 @@ pub fn write_one(path: &Path, bytes: &[u8]) -> Result<()> {
         return Ok(());
     }
     create_parent(path)?;
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let written = builder.tempfile_in(paths::or_current(path.parent().unwrap_or(path))).and_then(|mut file| {
-        file.write_all(bytes)?;
-        file.persist(path).map_err(|failure| failure.error)
-    });
+    // A temporary file would otherwise be for its owner alone.
+    let create = |temporary: &Path| fs::File::create_new(temporary);
+    let written = tempfile::Builder::new().make_in(paths::or_current(path.parent().unwrap_or(path)), create).and_then(
+        |mut file| {
+            file.write_all(bytes)?;
+            file.persist(path).map_err(|failure| failure.error)
+        },
+    );
     attempt(path, "write it", written).map(drop)
 }

@@ -7,8 +7,8 @@ use std::process::Command;
 use walkdir::WalkDir;
 
 use super::blame::Blame;
+use super::compiler::{offline, timed_out};
 use super::folder::attempt;
-use super::pdf::{offline, timed_out};
 use super::{Folder, view};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::base::limits::{self, FILE_BYTES};

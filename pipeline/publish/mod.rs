@@ -1,6 +1,7 @@
 //! The last stage: files reach the disk whole, only if they changed, and never over someone's work.
 
 mod blame;
+mod compiler;
 mod folder;
 mod latex;
 pub mod pdf;

@@ -1,36 +1,15 @@
 //! `--pdf`: compiling the paper and its figures, and storing what that gives.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use super::latex::{FIGURE_JOB, Job};
 use super::{Folder, typst};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::base::disk;
-use crate::base::limits::{self, FILE_BYTES};
+use crate::base::limits::FILE_BYTES;
 use crate::base::manifest::Manifest;
 use crate::recipe::{Backend, Recipe, TexEngine};
 use crate::write::Outputs;
-
-/// No program listens on port 0.
-const NO_PROXY: &str = "http://127.0.0.1:0";
-
-/// Typst would fetch a package that a document names, and Biber a database.
-pub(super) fn offline(mut command: Command) -> Command {
-    for scheme in ["http", "https", "ftp", "all"] {
-        command.env(format!("{scheme}_proxy"), NO_PROXY).env(format!("{}_PROXY", scheme.to_uppercase()), NO_PROXY);
-    }
-    command.env_remove("no_proxy").env_remove("NO_PROXY");
-    command
-}
-
-pub(super) fn timed_out(program: &str) -> Diagnostic {
-    let seconds = limits::latex_time().as_secs_f64();
-    Diagnostic::new(
-        Code::Limit,
-        format!("{program} ran longer than {seconds} s, which is the limit (BENCHTEX_LATEX_SECONDS raises it)"),
-    )
-}
 
 /// Compiles the figures that want their own PDF and have none, then the main file. Gives the main PDF.
 pub fn compile_all(folder: &Folder, outputs: &Outputs, recipe: &Recipe, warnings: &mut Warnings) -> Result<PathBuf> {

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use super::Folder;
 use super::blame::Blame;
-use super::pdf::{offline, timed_out};
+use super::compiler::{offline, timed_out};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::base::limits::{self, FILE_BYTES};
 use crate::base::process::{self, Ending};

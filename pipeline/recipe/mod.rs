@@ -4,6 +4,7 @@ mod allow;
 mod analysis;
 mod backend;
 pub mod builtin;
+mod compare;
 mod display;
 mod figure;
 mod idle;
@@ -56,6 +57,7 @@ use crate::base::paths;
 use crate::data::Phrase;
 use crate::data::number::Rounding;
 use crate::data::numeral::Typography;
+pub use compare::*;
 
 pub const VERSION: u32 = 1;
 pub const FILE_NAME: &str = "report.toml";

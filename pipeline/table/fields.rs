@@ -10,13 +10,12 @@ use super::relative::Relative;
 use crate::analyze::arrange::{Arrangement, with_unit};
 use crate::analyze::{Outcomes, Picked, compare};
 use crate::base::diagnostic::Result;
-use crate::base::{diagnostic, pattern};
+use crate::base::pattern;
 use crate::data::format::Format;
 use crate::data::number::{self, ABSENT, Precision};
 use crate::data::numeral::{Numeral, Typography};
-use crate::data::{Basis, Better, Cell, Column, Facts, Phrase, Role, Rows, Table};
+use crate::data::{Better, Cell, Column, Facts, Phrase, Role, Table};
 use crate::recipe::{ColumnSpec, Display, Shade, TableLayout, Total};
-use crate::stats;
 
 pub struct Field<'a> {
     pub spec: &'a ColumnSpec,
@@ -80,7 +79,7 @@ impl<'a> Field<'a> {
     }
 
     /// Some rows, and then those that they are set against.
-    fn with_baselines(&self, rows: Vec<u32>) -> Vec<u32> {
+    pub fn with_baselines(&self, rows: Vec<u32>) -> Vec<u32> {
         let Some(relative) = &self.relative else { return rows };
         let baselines = rows.iter().flat_map(|&row| relative.baselines.of(row));
         rows.iter().chain(baselines).copied().collect::<IndexSet<u32>>().into_iter().collect()
@@ -310,62 +309,6 @@ impl<'a> Context<'a> {
                 ..self.number(field, scaled(cell, field), None)
             },
         }
-    }
-
-    /// What the terms of a total rest on together. `None` if one is a plain cell of the source.
-    fn basis_of_terms(&self, terms: &[&Trace]) -> Option<Basis> {
-        let mut uses = Vec::new();
-        let mut parts = Vec::new();
-        for term in terms {
-            let basis = match term {
-                Trace::Fact(key) => {
-                    uses.push(key.clone());
-                    &self.facts.0.get(key)?.basis
-                }
-                Trace::Basis(basis) => basis,
-                Trace::Rows(..) => return None,
-            };
-            parts.push(basis.rows.as_ref());
-        }
-        let rows = parts.into_iter().collect::<Option<Vec<_>>>().and_then(|parts| Rows::union(&parts));
-        Some(Basis { rows, uses, ..Basis::default() })
-    }
-
-    /// The total of a column's entries, each with the row of the source that it shows.
-    pub fn total<'e>(&self, field: &Field, entries: impl Iterator<Item = (&'e Entry, Option<u32>)>) -> Entry {
-        let mut values = Vec::new();
-        let mut rows = Vec::new();
-        let mut traces = Vec::new();
-        let mut is_flawed = false;
-        for (entry, row) in entries {
-            match (entry.content, entry.value.cell().number()) {
-                (Content::Text, _) => {}
-                (Content::Number, Some(number)) => {
-                    values.push(number);
-                    rows.extend(row);
-                    traces.extend(&entry.trace);
-                }
-                _ => is_flawed = true,
-            }
-        }
-        let relation = field.relative.as_ref().map(|relative| relative.relation);
-        let (true, Some(name)) = (field.is_numeric, field.total().word()) else { return Entry::default() };
-        let total = match field.total() {
-            Total::None => None,
-            Total::Sum => stats::sum(&values),
-            Total::Mean => stats::mean(&values),
-            Total::Median => stats::median(&values),
-            Total::Geomean => relation.unwrap_or_default().geomean(&values),
-        };
-        let Some(total) = total else { return if is_flawed { self.absent() } else { Entry::default() } };
-        let terms: Vec<String> = values.iter().map(|&value| number::tidy(value, 6)).collect();
-        let definition = format!("the {name} of {}", diagnostic::some_of(&terms, 12));
-        let trace = match self.basis_of_terms(&traces) {
-            Some(basis) => Trace::Basis(Basis { definition, ..basis }.into()),
-            None => Trace::Rows(definition.into(), field.with_baselines(rows)),
-        };
-        let total = total * field.chosen_unit.map_or(1.0, |(_, factor)| factor);
-        Entry { is_flawed, trace: Some(trace), ..self.number(field, Cell::from(total).simplified(), None) }
     }
 }
 

@@ -8,6 +8,7 @@ mod fields;
 mod formats;
 mod model;
 mod relative;
+mod totals;
 mod transpose;
 
 use self::builder::{Builder, common_total};

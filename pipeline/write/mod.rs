@@ -10,6 +10,7 @@ mod html;
 pub mod latex;
 pub mod latex_values;
 mod long_words;
+mod main_file;
 pub mod markdown;
 mod memo;
 pub mod table;

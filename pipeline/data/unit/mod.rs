@@ -1,6 +1,9 @@
 //! Units as people write them, and converting between those of one dimension.
 
 pub mod ending;
+mod header;
+
+pub use self::header::{in_header, usual_spelling};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Unit {
@@ -180,59 +183,6 @@ pub fn help_for_text(column: &str, text: &str) -> String {
         _ => "",
     };
     format!("if it is a measurement, add to the source `convert = {{ {column} = {unit:?} }}`; else {meanings}")
-}
-
-/// What a header says of its column's unit.
-#[derive(Debug, PartialEq)]
-pub struct Headed {
-    /// The column's name without the unit; empty if the header is a unit alone.
-    pub stem: String,
-    pub unit: String,
-}
-
-/// `gb` as `GB`, `usec` as `µs`.
-pub fn usual_spelling(word: &str) -> String {
-    let lower = word.to_lowercase();
-    let times = ["ps", "ns", "µs", "ms", "s", "min", "h", "d"];
-    let others = ["%", "B", "kB", "MB", "GB", "TB", "KiB", "MiB", "GiB", "J", "mJ", "W", "GFLOPS", "TFLOPS", "MFLOPS"];
-    let is_same = |usual: &&str| simple(usual) == simple(&lower);
-    times.into_iter().chain(others).find(is_same).map_or(lower.clone(), String::from)
-}
-
-/// `Time (ms)`, `t [s]`, `t/ms`, `time_ms`, `timeMs`, `gb_per_s` and `MB/s`.
-pub fn in_header(header: &str) -> Option<Headed> {
-    let is_unit = |text: &str| Unit::known(text).is_some_and(|unit| !unit.dimension.is_empty());
-    if let Some((stem, inside)) =
-        header.trim_end().strip_suffix([')', ']']).and_then(|rest| rest.rsplit_once(['(', '[']))
-    {
-        let inside = inside.trim().trim_start_matches("in ");
-        let unit = if inside.len() > 4 && !inside.contains('/') { usual_spelling(inside) } else { inside.to_owned() };
-        return is_unit(inside).then(|| Headed { stem: super::names::snake_case(stem), unit });
-    }
-    let words = super::names::words(&header.replace('/', " per ").replace('%', " pct "));
-    let words: Vec<&str> = words.iter().map(String::as_str).collect();
-    let headed = |stem: &[&str], unit: String| Some(Headed { stem: stem.join("_"), unit });
-    let is_time = |word: &str| time(word).is_some();
-    let rate = |above: &str, below: &str| format!("{}/{}", usual_spelling(above), usual_spelling(below));
-    match words[..] {
-        [.., above, "per", below] if is_time(below) && (above == "t" || above.ends_with("time")) => {
-            headed(&words[..words.len() - 2], usual_spelling(below))
-        }
-        [ref stem @ .., above, "per", below] if is_time(below) || (above.len() > 1 && is_unit(above)) => {
-            headed(stem, rate(above, below))
-        }
-        [ref stem @ .., above, below] if ending::is_rate(&words.join("_")) => headed(stem, rate(above, below)),
-        // `time_min` is the least time, and `node_b` or `size_d` have no unit.
-        [
-            ..,
-            "min" | "b" | "d" | "h" | "j" | "w" | "ps" | "day" | "hour" | "minute" | "op" | "ops" | "bit" | "bits",
-        ] => None,
-        // Alone and in lower case, `gj` and `mw` are more often someone's initials.
-        [only] if only == header && only.len() == 2 && only.ends_with(['j', 'w']) => None,
-        [_, .., "s"] => headed(&words[..words.len() - 1], SECOND.to_owned()),
-        [ref stem @ .., last] if last.len() > 1 && is_unit(last) => headed(stem, usual_spelling(last)),
-        _ => None,
-    }
 }
 
 #[cfg(test)]

@@ -1,80 +1,14 @@
 //! The quartiles in each category, with whiskers and outliers.
 
+use super::samples::{Sample, SampledSeries, samples};
 use crate::base::diagnostic::Result;
-use crate::data::{Cell, Column};
+use crate::data::Cell;
 use crate::figure::canvas::Canvas;
-use crate::figure::categories::{orient, slot};
-use crate::figure::gaps::place_series;
+use crate::figure::categories::orient;
 use crate::figure::model::{Mark, Paint, Point, Shape, path};
-use crate::figure::numbers::{Evidence, Heading};
-use crate::figure::positions::{Positions, Wants};
 use crate::figure::sketch::Sketch;
 use crate::recipe::Boxes;
 use crate::stats::{self, BoxNumbers};
-
-/// The values of one series in one category.
-pub struct Sample<'a> {
-    pub edges: [f64; 2],
-    pub values: Vec<f64>,
-    pub evidence: Evidence,
-    x: Cell<'a>,
-    group: Option<Cell<'a>>,
-}
-
-pub struct SampledSeries<'a> {
-    pub name: String,
-    pub paint: Paint,
-    pub samples: Vec<Sample<'a>>,
-}
-
-impl<'a> Sample<'a> {
-    /// Its place and size around some numbers, as a record.
-    pub fn cells(&self, numbers: &[(&'static str, Cell<'a>)]) -> Vec<(&'static str, Cell<'a>)> {
-        let mut cells = vec![("x", self.x), ("n", self.values.len().into())];
-        cells.extend(numbers);
-        cells.extend(self.group.map(|group| ("group", group)));
-        cells
-    }
-}
-
-/// What boxes and violins are drawn from.
-pub fn samples<'a>(
-    canvas: &mut Canvas<'a>,
-    x: &[String],
-    rows: &[u32],
-    sketch: &mut Sketch,
-) -> Result<Vec<SampledSeries<'a>>> {
-    let y: &Column = canvas.layer.measure()?;
-    sketch.y.show(canvas.quantity(y))?;
-    canvas.start_sheet(Heading {
-        keys: &["group", "x"],
-        main: "median",
-        subject: canvas.layer.subject(),
-        meanings: Vec::new(),
-    });
-    let x = Positions::new(canvas, &mut sketch.x, &canvas.spec.x, x, rows, Wants::Names).map_err(canvas.at("x"))?;
-    let placed = place_series(canvas, &x, &sketch.x, rows, Shape::Body)?;
-    let neighbours = if x.tells_series(canvas) { 1 } else { placed.len() };
-    let pitch = x.pitch(rows);
-    let mut all = Vec::new();
-    for (nth, series) in placed.into_iter().enumerate() {
-        let mut samples = Vec::new();
-        for spot in series.spots {
-            let Some(position) = spot.position else { continue };
-            let evidence = canvas.drawable(&spot.rows, &[y]);
-            let edges = slot(position, pitch, nth % neighbours, neighbours);
-            samples.push(Sample {
-                edges,
-                values: y.numbers_in(&evidence.rows),
-                evidence,
-                x: x.cell(spot.rows[0]),
-                group: x.group(spot.rows[0]),
-            });
-        }
-        all.push(SampledSeries { name: series.name, paint: series.paint, samples });
-    }
-    Ok(all)
-}
 
 /// A box's outline, and the strokes of its median and whiskers.
 fn shapes(numbers: &BoxNumbers, [left, right]: [f64; 2], is_notched: bool) -> (Vec<Point>, Vec<Vec<Point>>) {

@@ -12,6 +12,7 @@ mod lines;
 mod places;
 mod profile;
 mod resample;
+mod samples;
 mod scatter;
 mod stacks;
 mod summary;

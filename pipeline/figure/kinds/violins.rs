@@ -1,6 +1,6 @@
 //! The density in each category, from the least value to the greatest, around its quartiles.
 
-use super::boxes::{Sample, SampledSeries, samples};
+use super::samples::{Sample, SampledSeries, samples};
 use crate::base::diagnostic::Result;
 use crate::figure::canvas::Canvas;
 use crate::figure::categories::orient;

@@ -3,14 +3,16 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::columns::Columns;
-use super::dimensions::{Dimensions, Kind};
+use super::dimensions::Dimensions;
+use super::kind::Kind;
 use super::profile::{Origin, Profile, is_failure_word};
 use crate::base::diagnostic::some_of;
 use crate::data::names::snake_case;
 use crate::data::unit::{self, Unit};
-use crate::init::draft::{Draft, list};
+use crate::init::draft::Draft;
 use crate::init::question::{Change, Question};
 use crate::init::sense::Class;
+use crate::init::toml_text::list;
 use crate::read::sheet::header::is_missing_word;
 use crate::read::sheet::{numbers, quantity};
 use crate::recipe::DecimalMark;

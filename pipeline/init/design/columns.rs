@@ -7,7 +7,8 @@ use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::data::names::snake_case;
 use crate::data::{Cell, Cells, Column, FILE, Groups, Table, unit};
 use crate::init::cuts;
-use crate::init::draft::{self, Draft};
+use crate::init::draft::Draft;
+use crate::init::toml_text::{self};
 use crate::read::json::records::VALUE;
 use crate::read::sheet::header::is_number;
 use crate::read::table::BLOCK;
@@ -111,7 +112,7 @@ impl Columns {
         all.retain(|profile| !profile.texts.is_empty() && !is_split(&profile.name));
         all.extend(from_paths);
         let wide = draft.keys.get("wide").and_then(toml::Value::as_table);
-        let kept = wide.iter().flat_map(|wide| draft::texts(wide, "keep")).map(String::from).collect();
+        let kept = wide.iter().flat_map(|wide| toml_text::texts(wide, "keep")).map(String::from).collect();
         Ok(Self {
             all,
             rows,

@@ -2,7 +2,8 @@
 
 use super::Design;
 use super::columns::Columns;
-use super::dimensions::{Dimensions, Doubt, Kind};
+use super::dimensions::{Dimensions, Doubt};
+use super::kind::Kind;
 use super::tools;
 use crate::base::diagnostic::some_of;
 use crate::init::draft::Draft;

@@ -1,7 +1,8 @@
 //! Which column is the measure, and which way is better.
 
 use super::columns::Columns;
-use super::dimensions::{Dimensions, Kind, is_parameter};
+use super::dimensions::Dimensions;
+use super::kind::{Kind, is_parameter};
 use super::profile::{Origin, Profile};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::data::names::words;

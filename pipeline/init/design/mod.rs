@@ -4,6 +4,7 @@ mod cells;
 mod columns;
 mod dimensions;
 mod doubts;
+mod kind;
 mod measure;
 mod naming;
 mod profile;
@@ -14,7 +15,8 @@ mod tools;
 
 use self::columns::Columns;
 pub use self::columns::unused;
-use self::dimensions::{Dimensions, Kind, fit};
+use self::dimensions::Dimensions;
+use self::kind::{Kind, fit};
 use self::profile::{Origin, Profile, is_failure_word};
 pub use self::status::Status;
 use super::Hints;
@@ -252,7 +254,7 @@ impl Design {
             if at == self.measures[0] {
                 table.columns.push(Column::new(measure_name, Cells::Real(profile.numbers.clone())));
             } else if self.dimensions.chosen.contains(&at)
-                || (dimensions::is_parameter(profile) && profile.origin != Origin::Path)
+                || (kind::is_parameter(profile) && profile.origin != Origin::Path)
             {
                 table.columns.push(Column::new(&profile.name, profile.cells.clone()));
             }

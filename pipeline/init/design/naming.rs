@@ -2,8 +2,9 @@
 
 use super::columns::Columns;
 use super::profile::Origin;
-use crate::init::draft::{Draft, list};
+use crate::init::draft::Draft;
 use crate::init::sense::Sense;
+use crate::init::toml_text::list;
 use crate::read::json::records::VALUE;
 use crate::read::table::BLOCK;
 

@@ -4,7 +4,8 @@ use indexmap::{IndexMap, IndexSet};
 use toml::Table as Keys;
 
 use super::columns::Columns;
-use super::dimensions::{self, Dimensions, Kind, fit, is_parameter};
+use super::dimensions::{self, Dimensions};
+use super::kind::{Kind, fit, is_parameter};
 use super::profile::{Origin, Profile, is_failure_word};
 use super::tools::{self, Evidence};
 use crate::base::diagnostic::{counted, some_of};
@@ -12,8 +13,9 @@ use crate::data::Topic;
 use crate::data::names::{snake_case, words};
 use crate::data::unit::{self, Unit};
 use crate::init::cuts;
-use crate::init::draft::{Draft, list};
+use crate::init::draft::Draft;
 use crate::init::sense::{Class, SPREAD_DEMERIT, Sense, has_word, hints_at_tools};
+use crate::init::toml_text::list;
 use crate::read::log::records::POSITION;
 use crate::recipe::Format;
 

@@ -1,7 +1,8 @@
 //! Which of the dimensions name the tool. The others name the benchmark.
 
 use super::columns::Columns;
-use super::dimensions::{Dimensions, Fit, Kind, fit, is_parameter};
+use super::dimensions::Dimensions;
+use super::kind::{Fit, Kind, fit, is_parameter};
 use super::profile::{Origin, Profile};
 use crate::base::paths;
 use crate::data::Topic;

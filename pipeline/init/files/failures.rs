@@ -9,6 +9,7 @@ use super::Given;
 use super::logs::{excerpt, has_lines, line_regexes};
 use super::preview::shuffled;
 use crate::base::diagnostic::{self, some_of};
+use crate::base::pattern;
 use crate::init::draft::Draft;
 use crate::init::question::{Change, Question};
 use crate::read::find::Found;
@@ -20,15 +21,14 @@ const MOST_LISTED: usize = 100;
 static FAILURE: LazyLock<Regex> = LazyLock::new(|| {
     let words = "error|failed|failure|fatal|killed|aborted|timed out|timeout|limit (?:reached|exceeded)|out of memory|\
                  segmentation fault|by signal|non-zero status|exception|traceback|panicked|mismatch";
-    Regex::new(&format!(r"(?i-u)\b(?:{words})\b")).expect("it is valid")
+    pattern::constant(&format!(r"(?i-u)\b(?:{words})\b"))
 });
 
 /// `error: 1e-9`, `timeout = 60`, `0 failed` and `no error` report none.
 static HARMLESS: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(
+    pattern::constant(
         r"(?i)\b(?:error|failed|failure|timeout|mismatch)\W{1,8}(?:\d|none|false)|\b(?:0|no|without) (?:error|fail)",
     )
-    .expect("it is valid")
 });
 
 /// The first line that speaks of a failure and is not read, in a log that has a record.

@@ -17,8 +17,9 @@ use toml::Table as Keys;
 
 use self::preview::{Content, Preview};
 use super::cuts;
-use super::draft::{Draft, list};
+use super::draft::Draft;
 use super::sense::{Class, Sense};
+use super::toml_text::list;
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings};
 use crate::base::{disk, paths as file_paths};
 use crate::read::find::{self, Found};

@@ -8,7 +8,7 @@ use toml::Table as Keys;
 use super::Inventory;
 use crate::base::paths;
 use crate::init::cuts::{self, Segment};
-use crate::init::draft::names;
+use crate::init::toml_text::names;
 use crate::read::find;
 
 const MOST_EXCEPTIONS: usize = 20;

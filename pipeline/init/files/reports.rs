@@ -2,7 +2,8 @@
 
 use super::{Given, LeftOut, logs};
 use crate::base::paths;
-use crate::init::draft::{Draft, names};
+use crate::init::draft::Draft;
+use crate::init::toml_text::names;
 use crate::read::find::Found;
 use crate::read::harness::time;
 use crate::recipe::{Format, Line};

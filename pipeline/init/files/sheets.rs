@@ -5,8 +5,9 @@ use toml::Table as Keys;
 use super::Given;
 use super::preview::Preview;
 use crate::base::diagnostic::{Result, some_of};
-use crate::init::draft::{Reader, list};
+use crate::init::draft::Reader;
 use crate::init::sense::Sense;
+use crate::init::toml_text::list;
 use crate::read::File;
 use crate::recipe::Format;
 

@@ -7,7 +7,7 @@ use super::Study;
 use crate::base::diagnostic::Result;
 use crate::data::Better;
 use crate::data::unit::Unit;
-use crate::init::draft::quoted;
+use crate::init::toml_text::quoted;
 use crate::read::harness::MetricRows;
 use crate::stats;
 use crate::table::ROWS_ON_A_PAGE;

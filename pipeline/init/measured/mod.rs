@@ -9,8 +9,8 @@ use toml::Table as Keys;
 
 pub use self::studies::{Study, studies};
 use super::chapter::{Chapter, fill, on_one_line, source_lines};
-use super::draft::{names, quoted, written};
 use super::sense::likeliest_baseline;
+use super::toml_text::{names, quoted, written};
 use crate::analyze::sql::literal;
 use crate::base::diagnostic::{Code, Diagnostic, Result, counted, some_of};
 use crate::data::names::snake_case;

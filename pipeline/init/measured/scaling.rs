@@ -8,7 +8,7 @@ use super::displays::{heading, is_wide_ranging, plain};
 use crate::analyze::sql::{literal, quoted_if_needed};
 use crate::base::diagnostic::Result;
 use crate::data::{Cell, Column, Role};
-use crate::init::draft::quoted;
+use crate::init::toml_text::quoted;
 use crate::read::harness::MetricRows;
 use crate::stats;
 

@@ -10,6 +10,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 pub use self::latex::SIUNITX;
+use crate::base::pattern;
 use crate::recipe::Backend;
 
 /// Stands in the prose for what is no text: a reference, a piece of code or a cited value.
@@ -20,8 +21,7 @@ pub const CELL_BREAK: char = '|';
 /// Stands in the source for each byte of a template's tag.
 const TAG: char = '\u{1}';
 
-static TAGS: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"@@[\w (][^\\{}\n]*?@@|(?s:<@[ #-].*?@>)").expect("the pattern is a constant"));
+static TAGS: LazyLock<Regex> = LazyLock::new(|| pattern::constant(r"@@[\w (][^\\{}\n]*?@@|(?s:<@[ #-].*?@>)"));
 
 /// The text that a reader sees, roughly, with the way back to the source.
 #[derive(Default)]

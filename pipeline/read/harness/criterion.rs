@@ -11,6 +11,7 @@ use super::measurement::nanoseconds_in;
 use super::{Measurement, Metric, Output, Sample, Setting, Summary, Values};
 use crate::base::diagnostic::{Code, Place, Result, Warnings};
 use crate::base::paths::{self, folder_of};
+use crate::base::pattern;
 use crate::read::file::numbered;
 use crate::read::json::Document;
 use crate::read::registry::{Glance, Method, Reader};
@@ -42,7 +43,7 @@ const TYPICAL: &str = "typical";
 /// `NAME time: [LOW TYPICAL HIGH]`, where a long name stands on the line above.
 static PRINTED_TIME: LazyLock<Regex> = LazyLock::new(|| {
     let time = r"([0-9.]+) (\S?s)";
-    Regex::new(&format!(r"^(.*?)\s*time:\s+\[{time} {time} {time}\]")).expect("the pattern is valid")
+    pattern::constant(&format!(r"^(.*?)\s*time:\s+\[{time} {time} {time}\]"))
 });
 
 pub fn is_samples(path: &str) -> bool {

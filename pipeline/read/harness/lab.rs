@@ -9,6 +9,7 @@ use serde_json::value::RawValue;
 
 use super::{Measurement, Metric, Output, Sample, Setting, Values};
 use crate::base::diagnostic::{Result, Warnings};
+use crate::base::pattern;
 use crate::data::status::{Meaning, meaning};
 use crate::data::{Better, Role};
 use crate::read::json::{Document, Object, cell_text};
@@ -45,7 +46,7 @@ const COSTS: [&str; 7] =
 
 /// Runs that were fetched or made by hand have no folder.
 fn recognises(file: &Glance) -> bool {
-    static LISTED_ID: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#""id"\s*:\s*\[\s*""#).expect("it is valid"));
+    static LISTED_ID: LazyLock<Regex> = LazyLock::new(|| pattern::constant(r#""id"\s*:\s*\[\s*""#));
     let has = |key: &str| file.has(&format!("\"{key}\""));
     file.is_json() && has("id") && (has("run_dir") || (NAMES.into_iter().all(has) && LISTED_ID.is_match(file.text())))
 }

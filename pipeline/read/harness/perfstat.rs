@@ -9,6 +9,7 @@ use super::blocks::{self, Block, KILLED, Reading, UNFINISHED};
 use super::measurement::nanoseconds_in;
 use super::{Metric, Output};
 use crate::base::diagnostic::{Code, Result, Warnings, excerpt};
+use crate::base::pattern;
 use crate::cells;
 use crate::data::names::snake_case;
 use crate::data::{Role, TableBuilder};
@@ -71,7 +72,7 @@ const SIGNALS: [&str; 14] = [
 /// With the interval and the CPU in front, and `separator` for each `SEP`.
 fn compiled(separator: &str, pattern: &str) -> Regex {
     let lead = r"^\s*(?:(?<interval>[0-9]+\.[0-9]{9})SEP)?(?:(?<cpu>CPU[0-9]+|[SN][0-9][-A-Z0-9]*SEP[0-9]+)SEP)?";
-    Regex::new(&format!("{lead}{pattern}").replace("SEP", separator)).expect("the pattern is valid")
+    pattern::constant(&format!("{lead}{pattern}").replace("SEP", separator))
 }
 
 /// `VALUE [UNIT] EVENT [# METRIC] [( +- P% )] [(Q%)]`. Some locales group digits with blanks.
@@ -96,8 +97,8 @@ static SEPARATED: LazyLock<Regex> = LazyLock::new(|| {
         ),
     )
 });
-static ERROR: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\( *\+- *([0-9.,]+)% *\)").expect("it is valid"));
-static COUNTED: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[(\[] *([0-9.,]+)%[)\]]").expect("it is valid"));
+static ERROR: LazyLock<Regex> = LazyLock::new(|| pattern::constant(r"\( *\+- *([0-9.,]+)% *\)"));
+static COUNTED: LazyLock<Regex> = LazyLock::new(|| pattern::constant(r"[(\[] *([0-9.,]+)%[)\]]"));
 
 /// A table of the user's may have such cells too, but hardly these events.
 fn is_surely_separated(line: &str) -> bool {

@@ -8,6 +8,7 @@ use regex::{Regex, RegexSet};
 use super::blocks::{self, Block, KILLED, Reading, UNFINISHED};
 use super::{Metric, Output};
 use crate::base::diagnostic::{Result, Warnings, excerpt};
+use crate::base::pattern;
 use crate::data::Role;
 use crate::data::status::KILLED_BY_TIMEOUT;
 use crate::read::file::numbered;
@@ -82,7 +83,7 @@ const WALL_TIMES: [&str; 2] = ["time", "bare_time"];
 
 static PATTERNS: LazyLock<(RegexSet, Vec<Regex>)> = LazyLock::new(|| {
     let patterns = LINES.map(|line| line.replace('#', r"\d+[.,]\d+").replace(r"\d", "[0-9]").replace(r"\s", "[ \t]"));
-    let compiled = patterns.iter().map(|pattern| Regex::new(pattern).expect("the pattern is valid")).collect();
+    let compiled = patterns.iter().map(|pattern| pattern::constant(pattern)).collect();
     (RegexSet::new(&patterns).expect("the patterns are valid"), compiled)
 });
 

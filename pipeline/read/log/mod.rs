@@ -3,6 +3,7 @@
 pub mod records;
 mod scan;
 pub mod shapes;
+mod tokens;
 
 use std::sync::OnceLock;
 

@@ -5,21 +5,22 @@ use std::sync::LazyLock;
 use indexmap::IndexSet;
 use regex::Regex;
 
+use super::Scope;
 use super::scan::{Kind, Token};
-use super::{Scope, pattern};
 use crate::base::diagnostic::{Code, Place, Warnings};
+use crate::base::pattern;
 use crate::data::Table;
 
 /// `row.name`, `row['name']` or `rows('t')[0].name`, with what shows that it may be absent. A text is passed over.
 static ACCESS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
+    pattern::constant(
         r#"(?x) '[^']*' | "[^"]*" | ([A-Za-z_][A-Za-z0-9_]*|[\])]) (?: \.([A-Za-z_][A-Za-z0-9_]*) | \[\ *['"]([^'"]*)['"]\ *\] )
            (\ *(?:is\ +(?:not\ +)?(?:un)?defined|\|\ *default))?"#,
     )
 });
 /// A loop whose variable is a row of one table.
 static LOOP: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
+    pattern::constant(
         r#"^[- ]*for +([A-Za-z0-9_]+) +in +(?:rows\( *(?:key *= *)?['"]([^'"]*)['"] *\)|([A-Za-z0-9_]+))(?: *\| *(?:sort|reverse)(?:\([^)]*\))?)*[- ]*$"#,
     )
 });

@@ -8,11 +8,11 @@ use regex::Regex;
 
 use super::Language;
 use super::scan::{Kind, Token};
+use crate::base::pattern;
 
 /// The first group is a formula; the others are what may hold a `$` that starts none.
 static TYPST_FORMULAS: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?s)(\$(?:\\.|[^$"]|"[^"]*")*\$)|\\.|\w://|//[^\n]*|/\*.*?\*/|`[^`]*`|"[^"\n]*""#)
-        .expect("the pattern is a constant")
+    pattern::constant(r#"(?s)(\$(?:\\.|[^$"]|"[^"]*")*\$)|\\.|\w://|//[^\n]*|/\*.*?\*/|`[^`]*`|"[^"\n]*""#)
 });
 
 fn code_in_markdown(text: &str) -> Vec<(Range<usize>, Language)> {
