@@ -41,7 +41,7 @@ impl<'a> Arrangement<'a> {
     /// A column's header and unit, as `time_ms` gives `time` and `ms`.
     pub fn header(&self, column: &Column) -> (Phrase, Option<Phrase>) {
         let unit = column.unit.as_ref().map(Phrase::from);
-        let own = column.label.as_ref().or(column.stem.as_ref()).unwrap_or(&column.name);
+        let own = column.title();
         let label = self.given(&column.name).map_or_else(|| own.into(), Phrase::clone);
         let is_in_label = label.ends_with([')', ']']);
         (label, if is_in_label { None } else { unit })

@@ -27,7 +27,7 @@ pub struct Verdict {
 impl Engine<'_> {
     pub(super) fn section(&mut self, name: &str, spec: &Section) -> Result<()> {
         let is_in = self.holds(Some(&spec.when), &["section", name, "when"])?;
-        let basis = Basis { definition: spec.when.clone(), ..Basis::default() };
+        let basis = Basis::defined_as(&spec.when);
         self.add_fact(&format!("section.{name}"), self.fact(Value::Int(is_in.into()), Precision::Automatic, basis))
     }
 

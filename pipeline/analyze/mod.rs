@@ -94,7 +94,7 @@ impl<'r> Engine<'r> {
                 serde_json::Value::Bool(flag) => Value::Int((*flag).into()),
                 other => serde_json::from_value(other.clone()).unwrap_or_else(|_| Value::Text(other.to_string())),
             };
-            let basis = Basis { definition: "a parameter of the recipe".to_owned(), ..Basis::default() };
+            let basis = Basis::defined_as("a parameter of the recipe");
             let shown = number::in_full(value.cell());
             engine.add_fact(name, Fact::new(value, shown, recipe.typography(), basis))?;
         }

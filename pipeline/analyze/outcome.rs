@@ -46,6 +46,11 @@ pub fn status_column(table: &Table, named: Option<&str>, solved: Option<&str>) -
 }
 
 impl Outcomes {
+    /// Whether a measure is over the limit, if there is one.
+    pub fn is_over(&self, x: f64, limit: Option<f64>) -> bool {
+        limit.is_some_and(|limit| is_over(x, limit, self.has_status()))
+    }
+
     /// Where the recipe does not say. The columns in `shown` are shown as names or as measures, and so fail no row.
     pub fn by_default(table: &Table, status_column: Option<usize>, shown: &[usize]) -> Self {
         let mut outcomes = Self::given(vec![true; table.len()], status_column);

@@ -2,7 +2,7 @@
 
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::limits::ROWS;
-use crate::data::{Cell, Cells, Column, FILE, LINE, Table, guess};
+use crate::data::{Cell, Cells, Column, Table, guess};
 use crate::recipe::Wide;
 
 /// The new column for the cells, if `wide` names none.
@@ -37,19 +37,18 @@ fn interleaved(name: &str, columns: &[Option<&Column>], rows: usize) -> Result<C
 }
 
 pub fn columns(table: &Table, wide: &Wide) -> Result<Vec<Column>> {
-    let is_place = |column: &Column| [FILE, LINE].contains(&column.name.as_str());
     let headers: Vec<&str> =
-        table.columns.iter().map(|column| if is_place(column) { "" } else { &column.name }).collect();
+        table.columns.iter().map(|column| if column.is_place() { "" } else { &column.name }).collect();
     let plan = wide.plan(&headers, VALUE, |name| table.locate(name))?;
     if table.len().saturating_mul(plan.groups.len()) > ROWS {
         return Err(Diagnostic::new(Code::Limit, format!("`wide` gives more than {ROWS} rows, which is the limit")));
     }
     let rows: Vec<u32> =
         table.all_rows().into_iter().flat_map(|row| std::iter::repeat_n(row, plan.groups.len())).collect();
-    let repeated = |column: &Column| column.with_cells(column.cells.take(&rows));
+    let repeated = |column: &Column| column.take(&rows);
 
     let kept = plan.kept.iter().map(|&at| &table.columns[at]);
-    let mut columns: Vec<Column> = kept.filter(|column| !is_place(column)).map(repeated).collect();
+    let mut columns: Vec<Column> = kept.filter(|column| !column.is_place()).map(repeated).collect();
     for (nth, name) in plan.names.iter().enumerate() {
         let cells = plan.groups.keys().map(|names| &names[nth]).cycle().take(rows.len()).collect();
         let mut column = Column::new(name, crate::read::sheet::numbers_if_canonical(cells));
@@ -60,7 +59,7 @@ pub fn columns(table: &Table, wide: &Wide) -> Result<Vec<Column>> {
         let parts: Vec<Option<&Column>> = plan.groups.values().map(|group| Some(&table.columns[group[nth]?])).collect();
         columns.push(interleaved(name, &parts, table.len())?);
     }
-    columns.extend(table.columns.iter().filter(|column| is_place(column)).map(repeated));
+    columns.extend(table.columns.iter().filter(|column| column.is_place()).map(repeated));
     for (at, column) in columns.iter().enumerate() {
         if columns[..at].iter().any(|other| other.name.eq_ignore_ascii_case(&column.name)) {
             let cause = format!("`wide` gives a second column `{}`", column.name);

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use super::Engine;
 use super::sql::tokens::{self, Token};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::data::{Authority, Column, FILE, LINE, Origin, Role, Table, guess};
+use crate::data::{Authority, Column, Origin, Role, Table, guess};
 use crate::recipe::View;
 
 impl Engine<'_> {
@@ -24,7 +24,7 @@ impl Engine<'_> {
                 let is_copy = |(_, other): &&(String, String)| source.as_ref().is_some_and(|(_, name)| name == other);
                 let is_only_copy = answer.sources.iter().flatten().filter(is_copy).count() == 1;
                 view.columns.push(described(column, source.as_ref().and_then(known), is_only_copy));
-            } else if ![FILE, LINE].contains(&column.name.as_str()) {
+            } else if !column.is_place() {
                 let message = format!("the view has two columns named `{}`", column.name);
                 return Err(Diagnostic::new(Code::NameClash, message).help("rename one with AS, or join with USING"));
             }

@@ -78,7 +78,7 @@ pub struct Keys<'a> {
     all: Vec<Key<'a>>,
     /// The size of each number that a key has or shows, with the key's position, from the least on.
     by_size: Vec<(f64, usize)>,
-    /// One for each key.
+    /// One for each key that has a number: that of now, or else the earlier one.
     sizes_now: Vec<f64>,
     /// A word that few keys have says more.
     weights: HashMap<String, f64>,

@@ -57,7 +57,7 @@ pub fn read_sized(reader: impl Read, path: &Path, length: u64, limit: u64) -> Re
 }
 
 pub fn is_packed(name: &str) -> bool {
-    [".gz", ".bz2", ".xz"].iter().any(|ending| name.ends_with(ending))
+    paths::PACKED.iter().any(|ending| name.ends_with(ending))
 }
 
 /// What `content` unpacks to, by the ending of its name; else itself.

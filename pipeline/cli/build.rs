@@ -1,6 +1,6 @@
 //! `benchtex build`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
@@ -47,11 +47,12 @@ pub struct Mode {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let load = || arguments.settings.load(arguments.recipe.as_deref());
-    if arguments.mode.watch {
-        super::watch::run(arguments.recipe.as_deref(), load, arguments.mode)
-    } else {
-        build(&load()?, arguments.mode)
-    }
+    once_or_watching(arguments.recipe.as_deref(), load, arguments.mode)
+}
+
+/// `start` is where the recipe is looked for.
+pub fn once_or_watching(start: Option<&Path>, load: impl Fn() -> Result<Recipe>, mode: Mode) -> Result<()> {
+    if mode.watch { super::watch::run(start, load, mode) } else { build(&load()?, mode) }
 }
 
 fn report_warnings(messages: &[Diagnostic], mode: Mode) -> Result<()> {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::build::{Mode, build};
+use super::build::{Mode, once_or_watching};
 use super::project::Settings;
 use crate::base::diagnostic::Result;
 
@@ -23,9 +23,5 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let load = || arguments.settings.campaign(&arguments.folder);
-    if arguments.mode.watch {
-        super::watch::run(Some(&arguments.folder), load, arguments.mode)
-    } else {
-        build(&load()?, arguments.mode)
-    }
+    once_or_watching(Some(&arguments.folder), load, arguments.mode)
 }

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use serde::Deserialize;
 
 use super::format::Format;
-use super::{Authority, Cell, Cells, Role};
+use super::{Authority, Cell, Cells, FILE, LINE, Role};
 
 /// The column as a detail.
 pub fn hidden(column: Column) -> Column {
@@ -103,6 +103,21 @@ impl Column {
             mark_column: self.mark_column.clone(),
             ..*self
         }
+    }
+
+    /// The given rows; `NO_ROW` gives NULL.
+    pub fn take(&self, rows: &[u32]) -> Self {
+        self.with_cells(self.cells.take(rows))
+    }
+
+    /// Whether it says where each row was read.
+    pub fn is_place(&self) -> bool {
+        [FILE, LINE].contains(&self.name.as_str())
+    }
+
+    /// What a header calls it, without its unit.
+    pub fn title(&self) -> &String {
+        self.label.as_ref().or(self.stem.as_ref()).unwrap_or(&self.name)
     }
 
     #[inline]

@@ -205,7 +205,7 @@ impl Table {
     }
 
     pub fn take(&self, rows: &[u32]) -> Vec<Column> {
-        self.columns.iter().map(|column| column.with_cells(column.cells.take(rows))).collect()
+        self.columns.iter().map(|column| column.take(rows)).collect()
     }
 
     pub fn subset(self: &Arc<Self>, name: &str, rows: Vec<u32>, condition: String) -> Table {

@@ -278,6 +278,11 @@ pub fn path(points: &[(f64, f64)]) -> Vec<Point> {
     points.iter().map(|&(x, y)| Point::new(x, y)).collect()
 }
 
+/// `cap` is how far its two ends reach to each side.
+pub fn error_bar(x: f64, cap: f64, [low, high]: [f64; 2]) -> Vec<Point> {
+    path(&[(x - cap, low), (x + cap, low), (x, low), (x, high), (x - cap, high), (x + cap, high)])
+}
+
 pub fn rectangle([left, right]: [f64; 2], [bottom, top]: [f64; 2], datum: Option<Datum>) -> Vec<Point> {
     let mut corners = path(&[(left, bottom), (right, bottom), (right, top), (left, top), (left, bottom)]);
     corners[0].datum = datum;

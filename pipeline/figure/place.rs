@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::clip;
 use super::fit::{Extent, Fitted, Settings};
-use super::model::{Anchor, ColourBar, Label, Mark, Need, Paint, Panel, Point, Shape, path, rectangle};
+use super::model::{Anchor, ColourBar, Label, Mark, Need, Paint, Panel, Point, Shape, error_bar, path, rectangle};
 use super::sketch::{BarEnd, Function, START, Sketch, Tile};
 use crate::recipe::Colour;
 
@@ -153,15 +153,7 @@ impl Placer<'_> {
         let mut strokes = Vec::new();
         for ends in bars {
             let [low, high] = ends.map(|end| self.point(end, false));
-            let (x, left, right) = (low.x, low.x - CAP, low.x + CAP);
-            strokes.push(path(&[
-                (left, low.y),
-                (right, low.y),
-                (x, low.y),
-                (x, high.y),
-                (left, high.y),
-                (right, high.y),
-            ]));
+            strokes.push(error_bar(low.x, CAP, [low.y, high.y]));
         }
         self.add(Mark::new(Shape::Stroke, paint, strokes));
     }

@@ -8,7 +8,7 @@ use crate::base::diagnostic::{Result, Warnings};
 use crate::data::Table;
 use crate::read::find::Found;
 use crate::read::{self, File, Request};
-use crate::recipe::{self, Format, Layer, Names, Overrides, Source, Uses};
+use crate::recipe::{Format, Names, Source, Uses};
 
 pub struct Draft {
     pub format: Format,
@@ -28,8 +28,7 @@ pub struct Draft {
 /// The source that a recipe with these keys has.
 fn source(format: Format, keys: &Keys) -> Result<Source> {
     let text = format!("[source.s]\npath = '.'\nformat = '{format}'\n{}", lines(keys).join("\n"));
-    let mut recipe =
-        recipe::load(Layer::on_disk(recipe::FILE_NAME.into(), text), &Overrides::default(), File::text_at)?;
+    let mut recipe = read::recipe_of(text)?;
     Ok(recipe.source.swap_remove("s").expect("the recipe has it"))
 }
 

@@ -200,9 +200,7 @@ impl Experiment {
         let measure = table.column(&self.measure)?;
         self.has_spread = self.is_repeated && settings.iter().any(|rows| measure.numbers_in(rows).len() > 1);
         let numbers = measure.numbers_in(&table.all_rows());
-        self.is_wide_ranging = stats::min(&numbers)
-            .zip(stats::max(&numbers))
-            .is_some_and(|(least, most)| least > 0.0 && most > least * 50.0);
+        self.is_wide_ranging = is_wide_ranging(&numbers);
         self.table = table;
         self.tools = self.names_of(&roles.tool)?;
         self.roles = roles;
@@ -253,4 +251,9 @@ impl Experiment {
     pub fn lacks_limit(&self) -> bool {
         self.is_comparison() && self.has_failures && self.limit.is_none() && self.better == Better::Lower
     }
+}
+
+/// Whether a plot of them needs a log axis.
+pub fn is_wide_ranging(numbers: &[f64]) -> bool {
+    stats::min(numbers).zip(stats::max(numbers)).is_some_and(|(least, most)| least > 0.0 && most > least * 50.0)
 }

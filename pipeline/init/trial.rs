@@ -3,11 +3,9 @@
 use super::chapter::{Chapter, fill};
 use crate::analyze::Engine;
 use crate::base::diagnostic::{Diagnostic, Result};
-use crate::read::File;
 use crate::read::templates::Template;
-use crate::recipe::{self, Layer, Overrides};
-use crate::report;
 use crate::write::{Memo, Renderer};
+use crate::{read, report};
 
 /// The files of a project, each with the template that gives it.
 pub const PAPER: [(&str, &str); 2] = [("paper/main.tex", "main.tex"), ("paper/evaluation.tex", "evaluation.tex")];
@@ -16,8 +14,7 @@ pub const TYPST_PAPER: [(&str, &str); 2] = [("paper/main.typ", "main.typ"), ("pa
 /// Gives the build's warnings.
 pub fn build(chapter: &Chapter) -> Result<Vec<Diagnostic>> {
     let context = serde_json::json!({ "chapters": [chapter], "left_out": [], "has_paper": true, "is_typst": false });
-    let layer = Layer::on_disk(recipe::FILE_NAME.into(), fill("recipe.toml", &context)?);
-    let recipe = recipe::load(layer, &Overrides::default(), File::text_at)?;
+    let recipe = read::recipe_of(fill("recipe.toml", &context)?)?;
     let mut templates = Vec::new();
     for (path, name) in PAPER {
         let bytes = fill(name, &context)?.into_bytes().into();

@@ -39,12 +39,12 @@ use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings};
 use crate::base::paths;
 use crate::data::names::snake_case;
 use crate::data::{Cell, Cells, Column, FILE, LINE, Table, Value};
-use crate::recipe::{Format, Source, Uses};
+use crate::recipe::{self, Format, Source, Uses};
 
 /// The files read so far, for a progress display.
 pub static FILES_READ: AtomicUsize = AtomicUsize::new(0);
 
-/// The one table of formats that have only one.
+/// The name of the table that a source's sheets become, and of most formats' runs.
 pub const RUNS: &str = "runs";
 
 /// Whether a large table is used. Readers skip those that are not.
@@ -174,6 +174,11 @@ pub fn each<I: Sync, T: Send>(
         warnings.append(more);
     }
     Ok(results)
+}
+
+/// A recipe that benchtex wrote, as if it stood in the current folder.
+pub fn recipe_of(text: String) -> Result<recipe::Recipe> {
+    recipe::load(recipe::Layer::on_disk(recipe::FILE_NAME.into(), text), &recipe::Overrides::default(), File::text_at)
 }
 
 pub fn unknown_format(file: &File) -> Diagnostic {

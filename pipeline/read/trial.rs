@@ -6,7 +6,7 @@ use clap::ValueEnum;
 
 use super::{File, Request, archive, log};
 use crate::base::diagnostic::Result;
-use crate::recipe::{self, Format, Layer, Line, Overrides, Source, Uses};
+use crate::recipe::{Format, Line, Source, Uses};
 
 /// Parsers that a key of the source turns on.
 const WITH_KEYS: [(&str, &str); 5] = [
@@ -30,8 +30,7 @@ fn source(name: &str) -> Source {
 }
 
 fn with_keys(keys: &str) -> Source {
-    let layer = Layer::on_disk("report.toml".into(), format!("[source.s]\npath = 'memory'\n{keys}"));
-    recipe::load(layer, &Overrides::default(), File::text_at)
+    super::recipe_of(format!("[source.s]\npath = 'memory'\n{keys}"))
         .expect("the keys are valid")
         .source
         .swap_remove("s")

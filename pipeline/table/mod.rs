@@ -17,7 +17,7 @@ pub use self::model::*;
 use crate::analyze::Chosen;
 use crate::analyze::arrange::{self, Arrangement, Part};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings, counted};
-use crate::data::{FILE, Facts, LINE, Phrase, Table};
+use crate::data::{Facts, Phrase, Table};
 use crate::recipe::{ColumnSpec, KeyCheck, Recipe, Short, TableLayout, Total};
 
 /// A generated recipe lets a table with more break across pages.
@@ -55,7 +55,7 @@ impl Columns {
         if layout.columns.is_none() {
             for (at, column) in table.columns.iter().enumerate() {
                 let is_marked_instead = Some(at) == status_column && !layout.pivot.is_empty();
-                let is_detail = column.detail || [FILE, LINE].contains(&column.name.as_str());
+                let is_detail = column.detail || column.is_place();
                 let has_cells = table.is_empty() || column.cells.iter().any(|cell| !cell.is_null());
                 if !shown.contains(&at) && !is_marked_instead && !is_detail && has_cells {
                     numbers.push(column.name.clone().into());

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::statistic;
-use crate::analyze::{Outcomes, outcome};
+use crate::analyze::Outcomes;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::base::limits::ROWS;
 use crate::data::names::{natural_order, snake_case};
@@ -130,7 +130,7 @@ impl Grid {
     ) -> Result<()> {
         let source = self.source.clone();
         let measures = source.numbers(&spec.measure)?;
-        let is_over = |x: f64| spec.limit.is_some_and(|limit| outcome::is_over(x, limit, outcomes.has_status()));
+        let is_over = |x: f64| outcomes.is_over(x, spec.limit);
         let mut known: foldhash::HashMap<Cell, Status> = foldhash::HashMap::default();
 
         for (row, at) in (0..).zip(places) {

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::analyze::{Outcomes, outcome};
+use crate::analyze::Outcomes;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
-use crate::data::{Authority, Cell, Cells, Column, FILE, Fate, Groups, LINE, NO_ROW, Origin, Role, Table};
+use crate::data::{Authority, Cell, Cells, Column, FILE, Fate, Groups, NO_ROW, Origin, Role, Table, hidden};
 use crate::recipe::{Centre, Compare};
 use crate::stats;
 
@@ -173,7 +173,7 @@ fn check(runs: &Table, groups: &Groups, key: &[String], warnings: &mut Warnings)
 
 /// What a record has of a column: that of the run which stands for it, unless its runs differ.
 fn shared(column: &Column, groups: &Groups, leading: &[u32]) -> Column {
-    let decides = column.role.tells_outcome() || [FILE, LINE].contains(&column.name.as_str());
+    let decides = column.role.tells_outcome() || column.is_place();
     let mut rows = leading.to_vec();
     if !decides {
         for (row, varies) in rows.iter_mut().zip(varies(column, groups)) {
@@ -182,7 +182,7 @@ fn shared(column: &Column, groups: &Groups, leading: &[u32]) -> Column {
             }
         }
     }
-    column.with_cells(column.cells.take(&rows))
+    column.take(&rows)
 }
 
 impl Repeats {
@@ -197,7 +197,7 @@ impl Repeats {
         let key = [&spec.tool[..], &spec.benchmark[..]].concat();
         let groups = table.groups(&key)?;
         check(table, &groups, &key, warnings)?;
-        let is_over = |x: f64| spec.limit.is_some_and(|limit| outcome::is_over(x, limit, outcomes.has_status()));
+        let is_over = |x: f64| outcomes.is_over(x, spec.limit);
         let counts =
             |row: u32| outcomes.succeeded[row as usize] && runs.measure.get(row).number().is_some_and(|x| !is_over(x));
         let used: Vec<Vec<u32>> =
@@ -241,7 +241,7 @@ impl Repeats {
             Column::computed("agreeing_runs", agreeing.collect(), Role::AgreeingRuns),
         ] {
             if records.find(&added.name).is_none() {
-                records.columns.push(Column { detail: true, ..added });
+                records.columns.push(hidden(added));
             }
         }
 

@@ -3,7 +3,7 @@
 use super::field::Scorer;
 use super::grid::{Grid, SOLVED};
 use super::legend::Legend;
-use crate::data::{Authority, Cells, Column, FILE, LINE, NO_ROW, Role, Table};
+use crate::data::{Authority, Cells, Column, NO_ROW, Role, Table, hidden};
 use crate::recipe::Compare;
 
 /// For each place of the grid, a row of the source with the same `part` of the place: its tool, or its benchmark.
@@ -38,7 +38,7 @@ fn deviations(grid: &Grid, spec: &Compare) -> Column {
         Some(deviations) => deviations.cells.take(&grid.rows),
         None => Cells::Null(grid.rows.len()),
     };
-    Column { detail: true, ..Column::computed("value_stddev", cells, Role::Measure) }
+    hidden(Column::computed("value_stddev", cells, Role::Measure))
 }
 
 /// `runs` has a row for each place of the grid.
@@ -50,7 +50,7 @@ pub fn table(name: &str, legend: &Legend, scorer: &Scorer, runs: &Table) -> Tabl
     let value = table.columns.last_mut().expect("the measure comes last");
     let measure = source.find(&spec.measure).expect("the grid was made of it");
     value.best = Some(spec.better);
-    value.label = Some(measure.label.as_ref().or(measure.stem.as_ref()).unwrap_or(&measure.name).clone());
+    value.label = Some(measure.title().clone());
     table.columns.push(deviations(grid, spec));
     table.columns.extend(ratios(legend, scorer));
 
@@ -61,7 +61,7 @@ pub fn table(name: &str, legend: &Legend, scorer: &Scorer, runs: &Table) -> Tabl
     for (at, column) in source.columns.iter().enumerate() {
         let name = spec.name_in_whole_table(&column.name);
         let is_there = name == column.name && table.find(&name).is_some();
-        if is_there || [FILE, LINE].contains(&column.name.as_str()) {
+        if is_there || column.is_place() {
             continue;
         }
         let rows = match at {
@@ -70,7 +70,7 @@ pub fn table(name: &str, legend: &Legend, scorer: &Scorer, runs: &Table) -> Tabl
             _ => &grid.rows,
         };
         let label = column.label.clone().or_else(|| (name != column.name).then(|| column.name.clone()));
-        let mut column = Column { name, label, limit: None, ..column.with_cells(column.cells.take(rows)) };
+        let mut column = Column { name, label, limit: None, ..column.take(rows) };
         // The comparison has said how each run ended.
         if column.role.tells_outcome() {
             column.set_role(Role::Label, Authority::Reader);

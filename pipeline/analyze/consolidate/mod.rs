@@ -15,7 +15,7 @@ use self::ranking::Ranking;
 use super::outcome::status_column;
 use super::{Engine, Outcomes};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
-use crate::data::{Averaging, Cells, Column, FILE, Fate, Groups, LINE, Origin, Role, Table};
+use crate::data::{Averaging, Cells, Column, Fate, Groups, Origin, Role, Table, hidden};
 use crate::recipe::{Average, Consolidate, KeyCheck, Rule};
 
 /// A table of runs, once it is known which of them count.
@@ -128,8 +128,7 @@ impl Selected<'_> {
     fn columns(&self, warnings: &mut Warnings) -> Vec<Column> {
         let runs = self.runs;
         let first_rows = self.used.first_rows();
-        let mut columns: Vec<Column> =
-            self.by.iter().map(|&at| runs.columns[at].with_cells(runs.columns[at].cells.take(&first_rows))).collect();
+        let mut columns: Vec<Column> = self.by.iter().map(|&at| runs.columns[at].take(&first_rows)).collect();
         let mut taken = self.by.clone();
         if let Some((at, winners)) = &self.status
             && !taken.contains(at)
@@ -140,7 +139,7 @@ impl Selected<'_> {
 
         let mut others = Vec::new();
         for (at, column) in runs.columns.iter().enumerate() {
-            if !taken.contains(&at) && ![FILE, LINE].contains(&column.name.as_str()) {
+            if !taken.contains(&at) && !column.is_place() {
                 others.push(column);
             }
         }
@@ -148,7 +147,7 @@ impl Selected<'_> {
             |name: &str, groups: &Groups, role| Column::computed(name, groups.iter().map(<[u32]>::len).collect(), role);
         let mut added = vec![
             count("runs", &self.current, Role::Runs),
-            Column { detail: true, ..count("agreeing_runs", &self.used, Role::AgreeingRuns) },
+            hidden(count("agreeing_runs", &self.used, Role::AgreeingRuns)),
         ];
         for combined in others.par_iter().map(|column| self.combine(column)).collect::<Vec<_>>() {
             if combined.lacks_average && self.spec.average == Average::Geomean && combined.column.role.is_measure() {

@@ -140,6 +140,6 @@ impl Ranking {
             }
             winners.push(winner.rank);
         }
-        self.statuses.map(|statuses| statuses.with_cells(statuses.cells.take(&winners)))
+        self.statuses.map(|statuses| statuses.take(&winners))
     }
 }

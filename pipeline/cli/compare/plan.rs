@@ -9,8 +9,7 @@ use crate::analyze::compare::Comparison;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, some_of};
 use crate::data::{Better, Table};
 use crate::init::{is_reference, likeliest_baseline};
-use crate::read::File;
-use crate::recipe::{self, Layer, Overrides, Recipe};
+use crate::recipe::{self, Recipe};
 use crate::report::{self, Report};
 use crate::table::{PrintTable, ROWS_ON_A_PAGE};
 
@@ -62,7 +61,7 @@ fn section(nth: usize) -> String {
 }
 
 pub fn load(recipe: &Keys) -> Result<Recipe> {
-    recipe::load(Layer::on_disk(recipe::FILE_NAME.into(), recipe.to_string()), &Overrides::default(), File::text_at)
+    crate::read::recipe_of(recipe.to_string())
 }
 
 pub fn keys<const N: usize>(entries: [(&str, Value); N]) -> Keys {

@@ -21,7 +21,7 @@ pub fn usual_spelling(word: &str) -> String {
 
 /// `Time (ms)`, `t [s]`, `t/ms`, `time_ms`, `timeMs`, `gb_per_s` and `MB/s`.
 pub fn in_header(header: &str) -> Option<Headed> {
-    let is_unit = |text: &str| Unit::known(text).is_some_and(|unit| !unit.dimension.is_empty());
+    let is_unit = |text: &str| Unit::has_dimension(text);
     if let Some((stem, inside)) =
         header.trim_end().strip_suffix([')', ']']).and_then(|rest| rest.rsplit_once(['(', '[']))
     {

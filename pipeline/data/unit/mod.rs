@@ -105,6 +105,11 @@ fn simple(text: &str) -> Option<Unit> {
 }
 
 impl Unit {
+    /// Whether it is a known unit, and more than a factor such as `k`.
+    pub fn has_dimension(text: &str) -> bool {
+        Self::known(text).is_some_and(|unit| !unit.dimension.is_empty())
+    }
+
     /// A unit that benchtex knows. Any word may be counted in a rate: `tokens/s`, `ns/item`.
     pub fn known(text: &str) -> Option<Unit> {
         let Some((above, below)) = text.split_once('/').or_else(|| text.split_once(" per ")) else {

@@ -8,7 +8,7 @@ use crate::figure::canvas::Canvas;
 use crate::figure::categories::{orient, slot};
 use crate::figure::estimate::{Estimate, Estimator};
 use crate::figure::gaps::{PlacedSeries, place_series};
-use crate::figure::model::{Anchor, Datum, Label, Mark, Need, Paint, Point, Shape, path, rectangle};
+use crate::figure::model::{Anchor, Datum, Label, Mark, Need, Paint, Point, Shape, error_bar, rectangle};
 use crate::figure::notation::Writing;
 use crate::figure::positions::{Positions, Wants};
 use crate::figure::sketch::{BarEnd, Plotted, Quantity, START, Sketch};
@@ -55,7 +55,7 @@ pub struct Recorded {
 }
 
 pub fn foot(canvas: &Canvas) -> f64 {
-    if canvas.y_spec().scale.is_some_and(|scale| scale.is_log()) { START } else { 0.0 }
+    if canvas.y_spec().is_log() { START } else { 0.0 }
 }
 
 /// `label` is what the recipe asks for, and `text` what it gave.
@@ -85,19 +85,6 @@ fn lane(canvas: &Canvas) -> Lane {
         return Lane { width: 1.0, shift: 0.0 };
     }
     Lane { width: 0.5, shift: if side == Side::Left { -0.2 } else { 0.2 } }
-}
-
-fn error_bar([left, right]: [f64; 2], [low, high]: [f64; 2]) -> Vec<Point> {
-    let middle = left.midpoint(right);
-    let cap = (right - left) / 5.0;
-    path(&[
-        (middle - cap, low),
-        (middle + cap, low),
-        (middle, low),
-        (middle, high),
-        (middle - cap, high),
-        (middle + cap, high),
-    ])
 }
 
 impl<'a> Chart<'a> {
@@ -176,7 +163,7 @@ impl<'a> Chart<'a> {
                     (end.label, end.need) = (Some(end.label_if_cut.clone()), Need::IfRoom);
                 }
                 if let Some([low, high]) = estimate.ends {
-                    error_bars.push(error_bar(edges, [low, high]));
+                    error_bars.push(error_bar(edges[0].midpoint(edges[1]), (edges[1] - edges[0]) / 5.0, [low, high]));
                     end.reach = if estimate.value < 0.0 { low.min(end.value) } else { high.max(end.value) };
                 }
                 if let Some(text) = inner_label {

@@ -46,7 +46,7 @@ fn cells<'a>(sample: &Sample<'a>, numbers: &BoxNumbers) -> Vec<(&'static str, Ce
 }
 
 pub fn draw(canvas: &mut Canvas, options: &Boxes, rows: &[u32], sketch: &mut Sketch) -> Result<()> {
-    let is_log = canvas.y_spec().scale.is_some_and(|scale| scale.is_log());
+    let is_log = canvas.y_spec().is_log();
     let mut strokes = Vec::new();
     let mut on_top = Vec::new();
     for SampledSeries { name, paint, samples } in samples(canvas, &options.x, rows, sketch)? {

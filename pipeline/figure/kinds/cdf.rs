@@ -21,7 +21,7 @@ pub fn draw(canvas: &mut Canvas, options: &Cdf, rows: &[u32], sketch: &mut Sketc
         ("n", format!("the number of the series' rows that have {subject} or failed")),
     ];
     canvas.start_sheet(Heading { keys: &["rank"], main: "x", subject, meanings });
-    let is_log = canvas.y_spec().scale.is_some_and(|scale| scale.is_log());
+    let is_log = canvas.y_spec().is_log();
 
     for (paint, part) in canvas.series(rows, Shape::Curve)? {
         let rows = canvas.drawable(&part.rows, &[x]).rows;

@@ -52,7 +52,7 @@ pub fn draw(canvas: &mut Canvas, options: &Histogram, rows: &[u32], sketch: &mut
     let x = canvas.layer.measure()?;
     let rows = canvas.drawable(rows, &[x]).rows;
     let values = x.numbers_in(&rows);
-    let is_log = canvas.spec.x.scale.is_some_and(|scale| scale.is_log());
+    let is_log = canvas.spec.x.is_log();
     if is_log && values.iter().any(|&x| x < 0.0) {
         canvas.warn_of_negatives();
     }

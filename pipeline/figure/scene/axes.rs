@@ -72,7 +72,7 @@ impl Ruler {
         let is_apart = |pair: &[&Tick]| {
             let least = match self.edge {
                 Edge::Bottom => (room_for(&pair[0].label, size) + room_for(&pair[1].label, size)) / 2.0 + size,
-                Edge::Left | Edge::Right => 1.7 * size,
+                Edge::Left | Edge::Right => 0.0,
             };
             (pair[1].at - pair[0].at).abs() * self.length() >= least.max(1.7 * size)
         };

@@ -43,7 +43,7 @@ fn wants_width(figure: &Figure) -> bool {
     figure.panels.len() > 1 || figure.panels.iter().any(|panel| names_on(&panel.x) > 12)
 }
 
-/// The widths that LaTeX chooses from, from the widest on.
+/// The widths that the typesetter chooses from, from the widest on.
 pub fn widths(figure: &Figure) -> Vec<f64> {
     match figure.page.width {
         None if wants_width(figure) => vec![WIDE_TEXT, ONE_COLUMN_TEXT, COLUMN],

@@ -102,7 +102,7 @@ struct Search<'a> {
     found: Dimensions,
     /// Counters that start again for each setting.
     counters: Vec<usize>,
-    /// What the command line has taken for something else.
+    /// The status, and a measure that the command line names.
     taken: &'a [usize],
 }
 

@@ -76,7 +76,7 @@ pub fn kind(profile: &Profile) -> Kind {
     let is_remark = ["note", "notes", "comment", "remark", "message", "msg", "reason", "stderr", "stdout", "error"];
     let holds_units = words(&profile.name).last().is_some_and(|word| word == "unit" || word == "units")
         && profile.texts.iter().any(|text| Unit::known(text).is_some());
-    let is_unit = |text: &String| Unit::known(text).is_some_and(|unit| !unit.dimension.is_empty());
+    let is_unit = |text: &String| Unit::has_dimension(text);
     let is_headless = !profile.is_named && profile.origin == Origin::Cells;
     let holds_units = holds_units
         || (is_headless && profile.texts.iter().all(is_unit) && profile.texts.iter().any(|text| text.len() > 1));

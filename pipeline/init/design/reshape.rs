@@ -19,7 +19,7 @@ use crate::init::toml_text::list;
 use crate::read::log::records::POSITION;
 use crate::recipe::Format;
 
-/// Before, between and after the two parts of a header.
+/// Between and after the two parts of a header.
 const HEADER_FORMS: [(&str, &str); 8] =
     [("_", ""), (" (", ")"), (" [", "]"), ("(", ")"), (" ", ""), ("-", ""), (".", ""), (":", "")];
 /// One column in so many is an exception.

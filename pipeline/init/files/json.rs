@@ -122,7 +122,7 @@ fn names_column(key: &str) -> bool {
             || (!key.contains(|c: char| c.is_ascii_digit()) && words(key).iter().all(is_usual)))
 }
 
-/// The keys that all its objects have, or `None` for numbers. An empty set for anything else.
+/// The keys of its first object, or `None` for numbers. An empty set for anything else.
 fn signature(value: &Value) -> Option<IndexSet<&String>> {
     match items(&[value]).first() {
         Some(Value::Number(_)) => None,

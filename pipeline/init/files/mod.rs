@@ -153,11 +153,9 @@ impl Inventory {
                 }
             }
         }
-        let mut log_drafts = Vec::from_iter(logs::draft(logs, given, &mut self.left_out));
-        if let Some(draft) = log_drafts.first_mut() {
+        let mut log_draft = logs::draft(logs, given, &mut self.left_out);
+        if let Some(draft) = &mut log_draft {
             logs::reclaim(draft, tables.iter_mut().map(|(_, files)| files), given);
-        }
-        for draft in &mut log_drafts {
             reports::prefer(draft, given, &mut self.left_out);
         }
         // Files without a header join those that have one.
@@ -176,7 +174,7 @@ impl Inventory {
             self.left_out.add("a file of its name beside it has the same runs", copies.iter().map(|file| &file.name));
         }
         self.drafts.extend(known.into_iter().map(|(format, files)| Draft::new(format, files, given.keys_for(format))));
-        self.drafts.extend(log_drafts);
+        self.drafts.extend(log_draft);
         for draft in &mut self.drafts {
             draft.files.par_sort_by(|a, b| crate::data::names::natural_order(&a.name, &b.name));
         }

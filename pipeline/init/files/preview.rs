@@ -106,10 +106,10 @@ impl Preview {
         }
         let [small, large] = if self.columns.len() <= other.columns.len() { [self, other] } else { [other, self] };
         let shared = small.columns.iter().filter(|column| large.has(column)).count();
-        let has_measure = match (small.measure(), large.measure()) {
-            (Some(measure), _) => large.has(measure),
+        let has_measure = match small.measure() {
+            Some(measure) => large.has(measure),
             // A file of failures has no numbers.
-            (None, _) => shared * 5 >= large.columns.len() * 4,
+            None => shared * 5 >= large.columns.len() * 4,
         };
         shared * 5 >= small.columns.len() * 4 && has_measure
     }

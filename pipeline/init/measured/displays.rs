@@ -7,9 +7,9 @@ use super::Study;
 use crate::base::diagnostic::Result;
 use crate::data::Better;
 use crate::data::unit::Unit;
+use crate::init::experiment::is_wide_ranging;
 use crate::init::toml_text::quoted;
 use crate::read::harness::MetricRows;
-use crate::stats;
 use crate::table::ROWS_ON_A_PAGE;
 
 /// For a caption, in which braces mark a value.
@@ -20,10 +20,6 @@ pub fn plain(text: &str) -> String {
 /// `Cpu time` of `cpu_time`.
 pub fn heading(metric: &MetricRows) -> String {
     crate::analyze::compare::header_of(&plain(metric.name))
-}
-
-pub fn is_wide_ranging(numbers: &[f64]) -> bool {
-    stats::min(numbers).zip(stats::max(numbers)).is_some_and(|(least, most)| least > 0.0 && most > least * 50.0)
 }
 
 /// The format that shows each number in a unit that suits it.

@@ -31,7 +31,7 @@ pub struct Found {
     pub name: String,
     pub fields: Fields,
     pub member: Option<Arc<Unpacked>>,
-    /// Its folder's listing says that it is a regular file, and no link.
+    /// Its folder's listing or its archive says that it is a regular file, and no link.
     is_plain: bool,
 }
 

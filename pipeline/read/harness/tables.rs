@@ -105,7 +105,7 @@ impl Identity {
 
     /// A table whose rows are about the measurements `of_row`.
     fn table(&self, name: &str, of_row: &[u32], own: Vec<Column>, lines: impl Iterator<Item = usize>) -> Table {
-        let repeated = |column: &Column| column.with_cells(column.cells.take(of_row));
+        let repeated = |column: &Column| column.take(of_row);
         let mut columns: Vec<Column> = self.leading.iter().map(repeated).collect();
         columns.extend(own);
         columns.extend(self.trailing.iter().map(repeated));

@@ -109,8 +109,7 @@ pub fn tokens(line: &str) -> Vec<Token> {
         let whole = piece.get_match();
         let text = whole.as_str();
         let has_blank_before = line[..whole.start()].ends_with(char::is_whitespace);
-        let is_unit =
-            || Unit::known(text).is_some_and(|unit| !unit.dimension.is_empty()) && !is_key(&line[whole.end()..]);
+        let is_unit = || Unit::has_dimension(text) && !is_key(&line[whole.end()..]);
         if let Some(last) = tokens.last_mut().filter(|last| last.is_number && last.unit.is_empty() && is_unit()) {
             last.unit = format!("{}{text}", if has_blank_before { " " } else { "" });
         } else if piece.name("stamp").is_some() {

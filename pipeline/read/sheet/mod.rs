@@ -1,4 +1,4 @@
-//! Rows of text cells, as people and spreadsheets save them. Every tabular reader goes through here.
+//! Rows of text cells, as people and spreadsheets save them.
 
 pub mod convert;
 mod delimited;

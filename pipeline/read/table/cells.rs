@@ -48,7 +48,7 @@ fn continues_quantity(before: &str, word: &str) -> bool {
     let is_sign = |text: &str| ["±", "+-", "+/-"].contains(&text);
     let last = before.rsplit(' ').next().unwrap_or(before);
     let ends_in_number = || numbers::in_any_style(last.trim_start_matches(['<', '>', '±']));
-    let is_unit = || Unit::known(word).is_some_and(|unit| !unit.dimension.is_empty());
+    let is_unit = || Unit::has_dimension(word);
     is_sign(last)
         || ((is_sign(word) || word.starts_with('±')) && quantity::parse(last).is_some())
         || (!word.starts_with(|c: char| c.is_ascii_digit()) && ends_in_number() && is_unit())

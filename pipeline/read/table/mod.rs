@@ -21,8 +21,7 @@ pub const READER: Reader = Reader {
     extensions: &["csv", "tsv", "tab", "txt", "out", "dat", "data", "res", "table", "md"],
     // A file that has a log's extension and a log's lines was always read as one.
     recognises: |file| {
-        let is_log =
-            file.is_named(super::log::READER.extensions) && (file.wants_log || super::log::has_keys(file.text()));
+        let is_log = file.is_named(super::log::READER.extensions) && super::log::has_keys(file.text());
         !is_log && !file.wants_log && file.is_text() && is_table(file.text())
     },
     large_tables: &[],

@@ -31,11 +31,13 @@ pub enum ScaleKind {
     Date,
 }
 
-impl ScaleKind {
-    pub fn is_log(self) -> bool {
-        matches!(self, Self::Log | Self::Log2)
+impl ScaleSpec {
+    pub fn is_log(&self) -> bool {
+        matches!(self.scale, Some(ScaleKind::Log | ScaleKind::Log2))
     }
+}
 
+impl ScaleKind {
     fn of_switch(is_log: bool) -> Self {
         if is_log { Self::Log } else { Self::Linear }
     }

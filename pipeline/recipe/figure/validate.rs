@@ -148,8 +148,7 @@ impl Faults {
             _ => {}
         }
         let measure = if matches!(kind, Kind::Histogram(_) | Kind::Cdf(_)) { "x" } else { "y" };
-        let measures_nothing =
-            matches!(kind, Kind::Cactus(_) | Kind::Profile(_) | Kind::Versus(_) | Kind::Timeline(_) | Kind::Parts(_));
+        let measures_nothing = matches!(kind, Kind::Cactus(_) | Kind::Profile(_) | Kind::Versus(_) | Kind::Timeline(_));
         let is_named = measures_nothing || kind.is_annotation() || !kind.measures().is_empty();
         self.require(is_named, measure, "this list must name a column");
         let has_own_ends = estimation.low.is_some() || estimation.error.is_some();

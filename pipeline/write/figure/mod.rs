@@ -78,7 +78,7 @@ fn images(figure: &Figure, backends: &[Backend]) -> Vec<(String, Vec<u8>)> {
     wanted.par_iter().flat_map_iter(files).collect()
 }
 
-/// What LaTeX chooses from.
+/// What the typesetter chooses from.
 struct Layouts {
     widths: Vec<f64>,
     /// Page by page, and within a page from the widest on.

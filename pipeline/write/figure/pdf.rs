@@ -27,7 +27,7 @@ static EMBEDDED: LazyLock<Vec<Font>> = LazyLock::new(|| {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Content {
     All,
-    /// LaTeX sets the texts.
+    /// The typesetter sets the texts.
     Marks,
 }
 

@@ -1,4 +1,4 @@
-//! A table in each language. How its numbers line up, and how it may be made narrower, is the same for all.
+//! A table in each language. How its numbers line up, and how it may be made narrower, is the same for LaTeX and Typst.
 
 mod align;
 pub mod latex;
