@@ -137,8 +137,9 @@ pub fn build_again(recipe: &Recipe, mode: Mode, memo: &Memo) -> Result<()> {
     let mut written = 0;
     if mode.watch {
         // Someone is looking at a figure or at the paper, so those do not wait for the page.
-        let early = plan(recipe, &computed, &outputs)?.sparing(HTML_REPORT);
-        written += early.carry_out(&folder, mode.force, &mut warnings)?;
+        if let Some(early) = plan(recipe, &computed, &outputs)?.sparing(HTML_REPORT) {
+            written += early.carry_out(&folder, mode.force, &mut warnings)?;
+        }
         computed.renderer(recipe, memo).add_page(&mut outputs);
     }
     written += plan(recipe, &computed, &outputs)?.carry_out(&folder, mode.force, &mut warnings)?;

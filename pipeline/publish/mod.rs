@@ -134,13 +134,16 @@ impl<'a> Plan<'a> {
         Ok(Self { root, outputs, old, new, states, obsolete })
     }
 
-    /// Leaves an earlier output as it is, as a later plan will replace it.
-    pub fn sparing(mut self, name: &str) -> Self {
+    /// Leaves an earlier output as it is, as a later plan will replace it. `None` if that plan may refuse to.
+    pub fn sparing(mut self, name: &str) -> Option<Self> {
+        if self.obsolete.contains(&(name.to_owned(), State::Edited)) {
+            return None;
+        }
         self.obsolete.retain(|(obsolete, _)| obsolete != name);
         if let Some(hashes) = self.old.files.get(name) {
             self.new.files.insert(name.to_owned(), hashes.clone());
         }
-        self
+        Some(self)
     }
 
     fn such(&self, wanted: &[State]) -> Vec<&'a String> {

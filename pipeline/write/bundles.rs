@@ -1,5 +1,7 @@
 //! The files that benchtex generates for a paper: values, packages, tables and figures.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 use super::{Content, FigurePdf, Renderer, csv, figure, latex, latex_values, markdown, table, typst, typst_values};
@@ -55,7 +57,7 @@ impl Renderer<'_> {
             prefix: self.recipe.prefix.clone(),
             backends: self.backends.clone(),
         };
-        let written = self.memo.files.get(&figure.name, order, figure::write);
+        let written = Arc::unwrap_or_clone(self.memo.files.get(&figure.name, order, figure::write));
         let mut pdfs = Vec::new();
         for (ending, picture) in &written.to_compile {
             let document = builtin::text("latex/standalone.tex")
@@ -81,7 +83,7 @@ impl Renderer<'_> {
         let numbers = all_numbers(&figure.name, &figure.sheets);
         let content = Content::csv(self.dialect, Rows::new(&numbers, numbers.all_rows()), csv::all_columns(&numbers));
         let path = format!("{}{stem}.csv", self.folder);
-        let mut bundle = self.bundle(stem, written.files.clone());
+        let mut bundle = self.bundle(stem, written.files);
         bundle.files.push((path, content));
         Bundle { pdfs, warning, place: self.recipe.place(&["figure", &figure.name]), ..bundle }
     }

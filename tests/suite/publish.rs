@@ -245,3 +245,29 @@ fn watch_gives_the_bytes_of_a_fresh_build_after_any_change() {
         eventually(new, is_current);
     }
 }
+
+#[test]
+fn a_csv_file_too_large_to_hold_is_written_whole_and_known_again() {
+    let lines: String = (0..110_000).map(|row| format!("{row},1,2,3,4,5,6,7,8,x{}\n", row % 7)).collect();
+    let runs = format!("a,b,c,d,e,f,g,h,i,j\n{lines}");
+    let headers = "['a', 'b', 'c', 'd', 'e', 'f', 'g', 'h', 'i', 'j']";
+    let folder = Folder::project(&runs, &format!("[export.'all.csv']\nfrom = 'runs'\nheaders = {headers}"));
+    folder.ok(&["build"]);
+    assert!(folder.read("build/all.csv") == runs);
+    folder.ok(&["build", "--check"]);
+    folder.replace("runs.csv", "\n109999,1,", "\n109999,9,");
+    folder.fails(&["build", "--check"], &["stale: build/all.csv"]);
+}
+
+#[test]
+fn watch_writes_nothing_while_the_page_is_edited_by_hand() {
+    let folder = Folder::project("a\n1\n", "[set.n]\nfrom = 'runs'");
+    folder.ok(&["build"]);
+    let values = folder.read("build/values.tex");
+    folder.write("build/report.html", "mine");
+    folder.write("runs.csv", "a\n1\n2\n");
+    let log = std::fs::File::create(folder.path(".log")).unwrap();
+    let _watching = Watching(folder.program(BINARY, &["build", "--watch"]).stderr(log).spawn().unwrap());
+    eventually("the refusal", || folder.read(".log").contains("edited by hand"));
+    assert_eq!(folder.read("build/values.tex"), values);
+}

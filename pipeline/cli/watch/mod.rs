@@ -57,7 +57,7 @@ pub fn run(start: Option<&Path>, load: impl Fn() -> Result<Recipe>, mode: Mode) 
     let changes_only = Config::default().with_event_kinds(EventKindMask::CORE);
     let mut watcher = RecommendedWatcher::new(sender, changes_only).map_err(cannot_watch)?;
     let mut inputs = Inputs::default();
-    let memo = Memo::default();
+    let memo = Memo::keeping();
     loop {
         let recipe = load();
         match &recipe {

@@ -31,7 +31,7 @@ pub struct Order {
     pub backends: Vec<Backend>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Written {
     /// Each file's ending, such as `.tex`, and its content. That of the first backend is first.
     pub files: Vec<(String, Vec<u8>)>,
