@@ -12,6 +12,7 @@ use serde::Serialize;
 pub use self::digest::{Digest, Number, Packed};
 use self::trace::{Trace, Tracer};
 pub use self::uses_of_row::{RowUses, uses_of_row};
+use crate::analyze::sql::tokens;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::pattern::mentions;
 use crate::data::number::in_full;
@@ -20,6 +21,8 @@ use crate::report::Report;
 use crate::table;
 
 const MOST_COLUMNS: usize = 8;
+const BY_KEY_ALONE: &str =
+    ". A row lists all runs that have its key, and the view's conditions may leave out some of them";
 
 /// One table on the way from the runs to a value.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize)]
@@ -69,6 +72,13 @@ pub struct LeftOut {
     pub reason: &'static str,
 }
 
+/// Whether a row of a view may rest on only some of the rows that have its key.
+fn picks_within_groups(sql: &str) -> bool {
+    let tokens = tokens::tokens(sql);
+    let has = |words: [&str; 2]| tokens.iter().any(|token| words.iter().any(|word| token.is(word)));
+    has(["group", "over"]) && has(["where", "limit"])
+}
+
 /// From the table that has the runs, or from a view, down to `table`.
 fn chain(table: &Table) -> Vec<Step> {
     let (before, how) = match &table.origin {
@@ -78,11 +88,12 @@ fn chain(table: &Table) -> Vec<Step> {
         }
         Origin::Consolidated { runs, rule, .. } => (Some(runs), rule.clone()),
         Origin::Derived { parent, definition, .. } => (Some(parent), definition.clone()),
-        Origin::View { reads, .. } => {
+        Origin::View { reads, definition } => {
+            let caveat = if picks_within_groups(definition) { BY_KEY_ALONE } else { "" };
             let names: Vec<&str> = reads.iter().map(|read| read.name.as_str()).collect();
             (
                 if let [only] = &reads[..] { Some(only) } else { None },
-                if names.is_empty() { "a view".to_owned() } else { format!("a view of {}", names.join(", ")) },
+                if names.is_empty() { "a view".to_owned() } else { format!("a view of {}{caveat}", names.join(", ")) },
             )
         }
     };

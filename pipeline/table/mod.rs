@@ -214,7 +214,9 @@ fn notes(context: &Context, fields: &[Field], sections: &[Section], is_cut: bool
     }
     if is_cut && let Some(top) = context.display.top {
         let totalled = if context.layout.total { " and totalled" } else { "" };
-        notes.push(format!("Only the first {} are shown{totalled}.", counted(top, "row")));
+        let (rows, are) = if top == 1 { ("row".to_owned(), "is") } else { (counted(top, "row"), "are") };
+        let of_each = if context.layout.group.is_some() { " of each group" } else { "" };
+        notes.push(format!("Only the first {rows}{of_each} {are} shown{totalled}."));
     }
     let totals = sections.iter().flat_map(|section| &section.rows).filter(|row| row.is_total);
     if totals.flat_map(|row| &row.entries).any(|entry| entry.is_flawed) {

@@ -149,6 +149,14 @@ impl Entry {
     }
 }
 
+fn without_double_blanks(name: &str) -> String {
+    let mut name = name.to_owned();
+    while name.contains("  ") {
+        name = name.replace("  ", " ");
+    }
+    name
+}
+
 impl PrintTable {
     pub fn rows(&self) -> impl Iterator<Item = &Row> {
         self.sections.iter().flat_map(|section| &section.rows)
@@ -177,6 +185,7 @@ impl PrintTable {
     }
 
     /// By name, without the labels that are only text. A cell whose row has the labels of an earlier one ends in `#2`.
+    /// So does one whose name differs only in its blanks, which LaTeX does not see.
     pub fn cells(&self) -> impl Iterator<Item = (String, &Entry)> {
         let mut counts: foldhash::HashMap<String, usize> = foldhash::HashMap::default();
         let columns = move |row| (0..self.heads.len()).map(move |column| (row, column));
@@ -184,7 +193,7 @@ impl PrintTable {
             |&(row, column): &(&Row, usize)| column >= self.label_columns || row.entries[column].trace.is_some();
         self.rows().flat_map(columns).filter(is_cell).map(move |(row, column)| {
             let name = self.cell_name(row, column);
-            let count = counts.entry(name.clone()).or_default();
+            let count = counts.entry(without_double_blanks(&name)).or_default();
             *count += 1;
             (if *count > 1 { format!("{name}#{count}") } else { name }, &row.entries[column])
         })

@@ -56,7 +56,9 @@ impl Context<'_> {
         };
         let Some(total) = total else { return if is_flawed { self.absent() } else { Entry::default() } };
         let terms: Vec<String> = values.iter().map(|&value| number::tidy(value, 6)).collect();
-        let definition = format!("the {name} of {}", diagnostic::some_of(&terms, 12));
+        let of_ratios = field.total() == Total::Geomean && relation.is_some_and(|relation| relation.is_change());
+        let what = if of_ratios { "the ratios behind the changes " } else { "" };
+        let definition = format!("the {name} of {what}{}, in {}", diagnostic::some_of(&terms, 12), field.id);
         let trace = match self.basis_of_terms(&traces) {
             Some(basis) => Trace::Basis(Basis { definition, ..basis }.into()),
             None => Trace::Rows(definition.into(), field.with_baselines(rows)),

@@ -138,3 +138,25 @@ fn a_least_or_greatest_value_leads_its_rows() {
     assert_eq!(rows_of(&folder, "main.new.speedup_min")[0], "new, b");
     assert_eq!(rows_of(&folder, "main.new.speedup_max")[0], "new, a");
 }
+
+#[test]
+fn a_view_that_picks_within_its_groups_says_that_it_lists_more_runs() {
+    let views = "[view.all]\nkey = 'tool'\nsql = 'SELECT tool, sum(time) AS t FROM runs GROUP BY tool'\n\
+                 [view.some]\nkey = 'tool'\nsql = 'SELECT tool, sum(time) AS t FROM runs WHERE time < 9 GROUP BY tool'\n\
+                 [table.all]\nfrom = 'all'\n[table.some]\nfrom = 'some'\n";
+    let folder = Folder::project(RUNS, views);
+    folder.ok(&["explain", "some[old,t]"]).prints(&["may leave out some of them"]);
+    assert!(!folder.ok(&["explain", "all[old,t]"]).stdout.contains("may leave out"));
+}
+
+#[test]
+fn notes_count_what_their_table_counts() {
+    let runs = "tool,benchmark,kind,status,time\nold,a,x,ok,8\nold,b,x,ok,1\nold,c,y,ok,3\nnew,a,x,ok,2\n\
+                new,b,x,ok,9\nnew,c,y,ok,1\n";
+    let table = "family = 'kind'\nmin_family = 1\n\
+                 [table.t]\nfrom = 'main_families'\ngroup = 'family'\ncolumns = ['par2', 'time_common']\ntop = 1\n";
+    let folder = Folder::project(runs, &format!("{COMPARE}{table}"));
+    folder.ok(&["build"]);
+    let notes = ["first row of each group is shown", "mean over all benchmarks of the family", "ran in the family."];
+    crate::fixture::contains(&folder.read("build/tables/t.tex"), &notes);
+}

@@ -19,6 +19,8 @@ pub struct Legend<'a> {
     pub baseline: &'a str,
     /// Something says which end of the measure is good.
     pub has_direction: bool,
+    /// The scores are over the benchmarks of one family, so the counts of the whole grid are not theirs.
+    pub is_by_family: bool,
 }
 
 /// `out_of_memory` as `Out of memory`.
@@ -36,15 +38,21 @@ impl Legend<'_> {
         }
     }
 
+    fn benchmarks(&self, count: usize) -> String {
+        if self.is_by_family { "benchmarks of the family".to_owned() } else { format!("{count} benchmarks") }
+    }
+
     fn par_rule(&self) -> Option<String> {
         let k = self.spec.par;
         let limit = self.with_unit(self.spec.limit?);
         let all = self.grid.benchmark_count();
         let shared = self.grid.run_by_all.iter().filter(|&&shared| shared).count();
         let (over, what) = match self.spec.missing {
-            _ if shared == all => (format!("all {all} benchmarks"), "an unsolved one"),
-            Missing::Unsolved => (format!("all {all} benchmarks"), "one that is unsolved or was not run"),
-            Missing::Skip => (format!("the {shared} benchmarks that every tool ran"), "an unsolved one"),
+            Missing::Skip if shared < all => {
+                (format!("the {} that every tool ran", self.benchmarks(shared)), "an unsolved one")
+            }
+            _ if shared < all => (format!("all {}", self.benchmarks(all)), "one that is unsolved or was not run"),
+            _ => (format!("all {}", self.benchmarks(all)), "an unsolved one"),
         };
         Some(format!("PAR-{k}: the mean over {over}, where {what} costs {k} times the limit of {limit}."))
     }
@@ -53,7 +61,8 @@ impl Legend<'_> {
         let common = self.grid.benchmarks().filter(|&benchmark| self.grid.is_common(benchmark)).count();
         let how = if self.spec.better == Better::Lower { "summed" } else { "averaged" };
         let verb = if self.grid.any_failed() { "solved" } else { "ran" };
-        format!("On common: {} {how} over the benchmarks that every tool {verb} (n = {common}).", self.spec.measure)
+        let within = if self.is_by_family { "in the family".to_owned() } else { format!("(n = {common})") };
+        format!("On common: {} {how} over the benchmarks that every tool {verb} {within}.", self.spec.measure)
     }
 
     pub fn quotient_rule(&self) -> String {

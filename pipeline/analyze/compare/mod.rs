@@ -182,8 +182,8 @@ impl Engine<'_> {
 
         let unit = spec.unit.clone().or(source.column(&spec.measure)?.unit.clone());
         let has_direction = direction.is_some();
-        let legend =
-            Legend { spec, grid: &grid, unit, baseline: baseline.map_or("", |tool| &grid.tools[tool]), has_direction };
+        let baseline_name = baseline.map_or("", |tool| &grid.tools[tool]);
+        let legend = Legend { spec, grid: &grid, unit, baseline: baseline_name, has_direction, is_by_family: false };
         let maker = Maker { name, legend: &legend, families: families.as_deref() };
         let runs = self.add_table(maker.runs())?;
         let ratios = self.add_table(maker.ratios(&runs, &scorer))?;
@@ -246,7 +246,8 @@ fn summaries(maker: &Maker, scorer: &Scorer, standings: &Standings, supports: &S
                 rows.push(ScoreRow { family: Some(family), tool: &tools[tool], scores: &scores[tool] });
             }
         }
-        tables.push(maker.summary(Summary::Families, &rows, supports));
+        let legend = Legend { is_by_family: true, unit: maker.legend.unit.clone(), ..*maker.legend };
+        tables.push(Maker { legend: &legend, ..*maker }.summary(Summary::Families, &rows, supports));
     }
     if shown.len() < tools.len() {
         for table in &mut tables {

@@ -24,7 +24,7 @@ pub fn draw(canvas: &mut Canvas, options: &Cactus, runs: &Runs, sketch: &mut Ske
         curves.push((VIRTUAL_BEST, runs.best().into_iter().flatten().collect()));
     }
 
-    let subject = comparison.measure().name.clone();
+    let subject = comparison.measure().title().clone();
     let meanings = vec![("y", format!("the value of {subject} that has this rank among the tool's solved runs"))];
     canvas.start_sheet(Heading { keys: &["x"], main: "y", subject, meanings });
     for (tool, mut solved) in curves {

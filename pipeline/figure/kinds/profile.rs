@@ -50,7 +50,7 @@ pub fn draw(canvas: &mut Canvas, runs: &Runs, sketch: &mut Sketch) -> Result<()>
         }
         curves.push((&grid.tools[tool], factors));
     }
-    let subject = runs.comparison.measure().name.clone();
+    let subject = runs.comparison.measure().title().clone();
     let meanings = vec![
         ("x", format!("the factor between the value of {subject} and the best tool's")),
         ("y", "the percentage of benchmarks that the tool solved within the factor of these runs".to_owned()),

@@ -34,7 +34,7 @@ pub fn draw(canvas: &mut Canvas, options: &Versus, runs: &Runs, sketch: &mut Ske
         xs[grid.benchmark_at(at) as usize] = position(at).map(|x| (x, at));
     }
 
-    let subject = comparison.measure().name.clone();
+    let subject = comparison.measure().title().clone();
     let meanings = [("x", across), ("y", up)]
         .map(|(axis, tool)| (axis, format!("the value of {subject} for {}", grid.tools[tool])));
     canvas.start_sheet(Heading { keys: &["name"], main: "y", meanings: meanings.to_vec(), subject });
