@@ -22,6 +22,8 @@ fn queue_blocks_are_cleaned_merged_and_summarised() {
     assert_eq!(folder.query(sql, &file), "40,300,150,0.75,1,");
     assert_eq!(folder.query("SELECT dequeue_min_ns, dequeue_max_ns FROM runs WHERE run = 3", &file), ",200");
     assert_eq!(folder.query("SELECT num_runs FROM summary", &["t--queue.csv", "--burn-in", "0"]), "4");
+    // After the warm-up, 4 dequeues took 3 ms and 1 ms.
+    assert_eq!(folder.query("SELECT round(min_per_s), max_per_s FROM throughputs", &file), "1333,4000");
     folder.write("u.csv", folder.read(file[0]));
     assert_eq!(
         folder.query("SELECT _file, count(*) FROM ops GROUP BY 1", &["t--queue.csv", "u.csv"]),

@@ -218,6 +218,13 @@ impl Measured {
         Some(merged)
     }
 
+    fn add_outcomes(&self, merged: &[Operation; 2], line: usize, op_summary: &mut TableBuilder) {
+        for ([operation, outcome], block) in outcome_rows(merged) {
+            let lead = cells![self.threads, operation, outcome, self.operations.len()];
+            op_summary.push(Some(line), lead.into_iter().chain(block));
+        }
+    }
+
     /// The threads, and the least and the greatest throughput of a run.
     fn throughputs(&self) -> [Cell<'static>; 3] {
         let runs = self.operations.iter().zip(&self.times);
@@ -300,10 +307,7 @@ pub fn tables(
             throughputs.push(Some(first.line), measured.throughputs());
         }
         if let Some(op_summary) = op_summary {
-            for ([operation, outcome], block) in outcome_rows(&merged) {
-                let lead = cells![threads, operation, outcome, measured.operations.len()];
-                op_summary.push(Some(first.line), lead.into_iter().chain(block));
-            }
+            measured.add_outcomes(&merged, first.line, op_summary);
         }
     }
     if any_wrapped {
