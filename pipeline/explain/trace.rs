@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::data::{Cell, FILE, Fate, Index, LINE, Lines, NO_ROW, Origin, Role, Table};
+use crate::data::{Cell, Column, FILE, Fate, Index, LINE, Lines, NO_ROW, Origin, Role, Table};
 
 const MOST_NAMING_COLUMNS: usize = 3;
 
@@ -134,6 +134,16 @@ impl Tracer {
     pub fn name(&self, (leaf, row): RunId) -> String {
         let Leaf { table, naming, .. } = &self.leaves[leaf];
         table.joined(naming, row, ", ")
+    }
+
+    /// A run's measure: the first of these `names` that it has, or else its first time or other measure.
+    pub fn measure(&self, (leaf, row): RunId, names: &[&str]) -> Option<(&Column, f64)> {
+        let table = &self.leaves[leaf].table;
+        let named =
+            |name: &&str| table.columns.iter().find(|column| column.name == *name && !column.role.holds_names());
+        let any = || table.with_role(Role::Time).or(table.columns.iter().find(|column| column.role.is_measure()));
+        let column = names.iter().find_map(named).or_else(any)?;
+        Some((column, column.get(row).number()?))
     }
 
     /// `lines` are those of the value in question, if it was read from logs.

@@ -30,7 +30,7 @@ use std::sync::Arc;
 use self::canvas::Canvas;
 use self::layer::Layer;
 pub use self::model::*;
-pub use self::numbers::{Sheet, all_numbers};
+pub use self::numbers::{SharedRows, Sheet, all_numbers};
 use self::panels::PanelSketch;
 pub use self::parts::put_together;
 use self::sketch::Sketch;

@@ -71,7 +71,7 @@ pub struct Axis {
     pub groups: Vec<TickGroup>,
     /// The values at its two ends; `None` unless it is plainly linear or logarithmic between them.
     pub range: Option<Range>,
-    /// The places between which its ticks are plain numbers; `None` for names, dates and formats.
+    /// The places between which its ticks are plain numbers; `None` for names, dates, formats and decimal commas.
     pub plain_stretch: Option<[f64; 2]>,
 }
 
@@ -173,7 +173,7 @@ pub struct Mark {
     pub paint: Paint,
     /// Each is drawn without lifting the pen.
     pub paths: Vec<Vec<Point>>,
-    /// The points that are not drawn, as others cover them; `None` if they were too many to keep.
+    /// The points that are not drawn, as others cover them; `None` if they were not kept.
     pub covered: Option<Vec<Point>>,
     pub is_on_right_axis: bool,
 }

@@ -60,6 +60,12 @@ pub struct SharedRows {
     pub left_out: Vec<u32>,
 }
 
+impl SharedRows {
+    fn len(&self) -> usize {
+        self.rows.len() + self.left_out.len()
+    }
+}
+
 impl Evidence {
     pub fn of(rows: &[u32]) -> Self {
         Self { rows: rows.to_vec(), ..Self::default() }
@@ -117,12 +123,16 @@ struct Backing {
 }
 
 impl Backing {
+    fn shared_by(&self, record: u32) -> impl Iterator<Item = &Arc<SharedRows>> {
+        let first = self.shared.partition_point(|&(owner, _)| owner < record);
+        self.shared[first..].iter().take_while(move |&&(owner, _)| owner == record).map(|(_, shared)| shared)
+    }
+
     /// Each row comes once, though a baseline rests on its own rows twice.
-    fn of(&self, record: u32) -> SharedRows {
+    fn of(&self, record: u32, most_shared: usize) -> SharedRows {
         let mut rows: RowSet = self.rows.get(record as usize).iter().copied().collect();
         let mut left_out: RowSet = self.left_out.get(record as usize).iter().copied().collect();
-        let first = self.shared.partition_point(|&(owner, _)| owner < record);
-        for (_, shared) in self.shared[first..].iter().take_while(|&&(owner, _)| owner == record) {
+        for shared in self.shared_by(record).filter(|shared| shared.len() <= most_shared) {
             rows.extend(&shared.rows);
             left_out.extend(&shared.left_out);
         }
@@ -257,6 +267,16 @@ impl Sheet {
     }
 
     pub fn basis(&self, record: u32, column: &str) -> Basis {
+        self.basis_within(record, column, usize::MAX)
+    }
+
+    /// The lists of more than `most` rows that a record shares with others.
+    pub fn long_shared_lists(&self, record: u32, most: usize) -> impl Iterator<Item = &SharedRows> {
+        self.backing.shared_by(record).map(|shared| &**shared).filter(move |shared| shared.len() > most)
+    }
+
+    /// Without the lists of more than `most_shared` rows that the record shares with others.
+    pub fn basis_within(&self, record: u32, column: &str, most_shared: usize) -> Basis {
         let mut meaning = self.heading.meaning(column);
         if let Some(combination) = self.backing.combinations.get(&record) {
             if column == self.main() || column == ABSOLUTE {
@@ -265,14 +285,17 @@ impl Sheet {
                 meaning = format!("the number of {counted}");
             }
         }
-        let SharedRows { rows, left_out } = self.backing.of(record);
+        self.basis_of_rows(meaning, &self.backing.of(record, most_shared))
+    }
+
+    pub fn basis_of_rows(&self, meaning: String, SharedRows { rows, left_out }: &SharedRows) -> Basis {
         if rows.is_empty() {
             return Basis::defined_as(meaning);
         }
         Basis {
             definition: format!("{meaning}{}", self.condition),
-            rows: Some(Rows::new(&self.source, rows)),
-            left_out: left_out.into_iter().map(|row| (row, "failed or has no value")).collect(),
+            rows: Some(Rows::new(&self.source, &rows[..])),
+            left_out: left_out.iter().map(|&row| (row, "failed or has no value")).collect(),
             ..Basis::default()
         }
     }
@@ -304,4 +327,22 @@ pub fn all_numbers(figure: &str, sheets: &[Arc<Sheet>]) -> Arc<Table> {
         return TableBuilder::new("", &format!("{PANEL} {SERIES}")).finish().into();
     }
     Table::concat("", tables).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RowLists;
+
+    #[test]
+    fn lists_of_rows_read_back_whatever_their_lengths() {
+        let mut dice = fastrand::Rng::with_seed(1);
+        for _ in 0..200 {
+            let lists: Vec<Vec<u32>> = (0..5).map(|_| (0..dice.usize(..3)).map(|_| dice.u32(..)).collect()).collect();
+            let mut stored = RowLists::default();
+            for (count, list) in (1..).zip(&lists) {
+                stored.push(list.iter().copied());
+                assert_eq!((0..count).map(|at| stored.get(at)).collect::<Vec<_>>(), lists[..count]);
+            }
+        }
+    }
 }

@@ -41,7 +41,11 @@ pub fn thin(panels: &mut [Panel], most: usize) -> bool {
                         _ => mark.covered = None,
                     }
                 } else if is_line(mark.shape) {
+                    let before = points.len();
                     thin_line(points, cells);
+                    if points.len() < before {
+                        mark.covered = None;
+                    }
                 }
             }
         }

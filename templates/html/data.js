@@ -18,6 +18,8 @@
  * @property {string} name
  * @property {string} shown
  * @property {string} [exact]
+ * @property {string} [point]
+ * @property {string} [input]
  * @property {string[]} [citations]
  * @property {number} definition
  * @property {number[]} [uses]
@@ -30,14 +32,24 @@
 /** @typedef {{name: string, count: number, how: string}} Step */
 /** @typedef {{columns: ListedColumn[], runs: Steps[], remarks: number[]}} Listing */
 /** @typedef {{name: string, numbers?: (number | null)[], texts?: (number | null)[]}} ListedColumn */
-/** @typedef {{names: number[], statuses: number[], files: number[], lines: (number | null)[], fates: number[]}} Runs */
 /** @typedef {number[]} Steps Positions, as the steps from each to the next. */
 
+/**
+ * Each list has an entry for each run.
+ * @typedef {object} Runs
+ * @property {number[]} names
+ * @property {number[]} statuses
+ * @property {([name: number, value: number] | null)[]} measures
+ * @property {number[]} files
+ * @property {(number | null)[]} lines
+ * @property {number[]} fates
+ */
+
 /** @typedef {{csv: string, latex: string}} Copies */
-/** @typedef {{rowCount: number, copies: Copies | null, uncut: {html: string, copies: Copies} | null}} TableData */
+/** @typedef {{rowCount: number, copies: Copies | null, uncut: {html: string, csv: string} | null}} TableData */
 
 /** @typedef {{name: string, series: string[], panels: PanelData[], narrow: string | null}} PictureData */
-/** @typedef {{x: AxisData, y: AxisData, right: AxisData | null, points: Points[]}} PanelData */
+/** @typedef {{sharesY: boolean, x: AxisData, y: AxisData, right: AxisData | null, points: Points[]}} PanelData */
 /** @typedef {{ticks: Tick[], plain: Stretch | null}} AxisData */
 /** @typedef {{at: number, label: string}} Tick */
 /** @typedef {{from: number, to: number, start: number, end: number, isLog: boolean}} Stretch */

@@ -32,15 +32,17 @@ function stepItem({ name, count, how }) {
  * @param {(choice: Choice) => void} onChoice
  */
 export function describeNumber(data, number, choice, onChoice) {
-  const { name, shown, exact, citations, definition, uses, rows, leftOut } = data.explanations[number];
+  const { name, shown, exact, point, citations, input, definition, uses, rows, leftOut } = data.explanations[number];
   /** @type {HTMLElement[]} */
   const parts = [make("h2", {}, shown || name)];
   if (exact) parts.push(make("p", {}, `Unrounded: ${exact}`));
+  if (point) parts.push(make("p", {}, point));
   parts.push(make("p", {}, data.texts[definition]));
   for (const citation of citations ?? []) {
     const copy = copyTool("Copy", () => citation);
     parts.push(make("p", { className: "tools" }, make("code", {}, citation), copy));
   }
+  if (input) parts.push(make("p", { className: "note" }, `LaTeX needs \\input{${input}} for this key.`));
   if (!citations) parts.push(make("p", { className: "note" }, `${name} has no key for a paper to cite.`));
   if (uses) {
     const link = (/** @type {number} */ used) =>
@@ -63,6 +65,6 @@ export function describeNumber(data, number, choice, onChoice) {
  */
 export function describePoints(data, numbers) {
   const list = make("ul");
-  for (const number of numbers) list.append(linkTo(number, data.explanations[number].exact ?? ""));
+  for (const number of numbers) list.append(linkTo(number, data.explanations[number].point ?? ""));
   return [make("h2", {}, `${grouped(numbers.length)} points at one place`), list];
 }

@@ -44,13 +44,10 @@ function runItem({ runs, texts }, run) {
   const line = runs.lines[run];
   const place = texts[runs.files[run]] + (line === null ? "" : `:${line}`);
   const fate = texts[runs.fates[run]];
-  const item = make(
-    "li",
-    {},
-    make("b", {}, texts[runs.statuses[run]]),
-    ` ${texts[runs.names[run]]} `,
-    make("code", {}, place),
-  );
+  const measure = runs.measures[run];
+  const item = make("li", {}, make("b", {}, texts[runs.statuses[run]]), ` ${texts[runs.names[run]]} `);
+  if (measure) item.append(make("span", { className: "measure" }, `${texts[measure[0]]} = ${measure[1]}`), " ");
+  item.append(make("code", {}, place));
   if (fate) item.append(" ", make("span", { className: "unused" }, `(${fate})`));
   return item;
 }

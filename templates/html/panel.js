@@ -29,6 +29,19 @@ function addressOf(name, { order, filter } = { order: null, filter: "" }) {
   return `#${address}`;
 }
 
+/**
+ * Positions mean other points in another build, so an address also has a checksum of what they are.
+ * @param {Data} data
+ * @param {number[]} points
+ */
+function checksum(data, points) {
+  let sum = 0;
+  for (const letter of points.map((point) => data.explanations[point]?.point).join()) {
+    sum = (31 * sum + letter.charCodeAt(0)) % 1_000_003;
+  }
+  return String(sum);
+}
+
 export class Panel {
   #element = make("aside", { id: "explanation", hidden: true, tabIndex: -1, role: "dialog", ariaLabel: "Explanation" });
   /** @type {Element | null} What had the focus before the panel took it. */
@@ -48,7 +61,8 @@ export class Panel {
   /** @param {number[]} numbers the positions of explanations */
   open(numbers) {
     const [first, second] = numbers;
-    this.#go(second === undefined ? addressOf(this.#data.explanations[first].name) : `#points=${numbers.join(".")}`);
+    if (second === undefined) this.#go(addressOf(this.#data.explanations[first].name));
+    else this.#go(`#points=${numbers.join(".")}&check=${checksum(this.#data, numbers)}`);
   }
 
   /** Shows what the address of a page that was just opened asks for, beside the number that it is about. */
@@ -74,7 +88,10 @@ export class Panel {
     if (name !== null && number >= 0) {
       const remember = (/** @type {Choice} */ choice) => history.replaceState(null, "", addressOf(name, choice));
       this.#show(describeNumber(data, number, readChoice(address), remember));
-    } else if (points?.every((point) => point in data.explanations)) {
+    } else if (
+      points?.every((point) => point in data.explanations) &&
+      checksum(data, points) === address.get("check")
+    ) {
       this.#show(describePoints(data, points));
     } else if (name !== null || points) {
       this.#show([

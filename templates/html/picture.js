@@ -111,6 +111,12 @@ export class Picture {
   #showAll() {
     this.#hidden.clear();
     for (const plot of this.#plots) plot.reset();
+    this.#redraw();
+  }
+
+  #redraw() {
+    const isAnyZoomed = this.#plots.some((plot) => plot.isZoomed);
+    for (const plot of this.#plots) plot.redraw(isAnyZoomed);
     this.#refresh();
   }
 
@@ -223,7 +229,7 @@ export class Picture {
     if (drag && this.#band.isConnected) {
       this.#band.remove();
       drag.plot.zoom(drag.start, this.#spotOf(event));
-      this.#refresh();
+      this.#redraw();
     } else if (legend !== null) {
       this.#toggle(legend);
     } else {

@@ -1,7 +1,7 @@
 // One panel of a picture: where its places lie, and zooming it.
 
 import { draw, findAll } from "./dom.js";
-import { ticksIn } from "./ticks.js";
+import { ticksIn, withTicks } from "./ticks.js";
 
 /** @import { AxisData, PanelData } from "./data.js" */
 /** @import { Span } from "./ticks.js" */
@@ -94,15 +94,19 @@ export class Plot {
     const within = (/** @type {Span} */ { from, to }, /** @type {number} */ share) =>
       from + (to - from) * Math.min(1, Math.max(0, share));
     const { x, y, width, height } = this.area;
-    this.#across = spanBetween(within(this.#across, (a.x - x) / width), within(this.#across, (b.x - x) / width));
-    this.#up = spanBetween(within(this.#up, 1 - (a.y - y) / height), within(this.#up, 1 - (b.y - y) / height));
-    this.#redraw();
+    this.#across = withTicks(
+      this.data.x,
+      spanBetween(within(this.#across, (a.x - x) / width), within(this.#across, (b.x - x) / width)),
+    );
+    this.#up = withTicks(
+      this.data.y,
+      spanBetween(within(this.#up, 1 - (a.y - y) / height), within(this.#up, 1 - (b.y - y) / height)),
+    );
   }
 
   reset() {
     this.#across = WHOLE;
     this.#up = WHOLE;
-    this.#redraw();
   }
 
   /**
@@ -115,7 +119,10 @@ export class Plot {
     }
   }
 
-  #redraw() {
+  /** @param {boolean} isAnyZoomed whether this plot or another of its picture is */
+  redraw(isAnyZoomed) {
+    // A shared axis is read from a neighbour, which may no longer have the same scale.
+    const hasOwnTicks = this.isZoomed || (isAnyZoomed && this.data.sharesY);
     const { x, y, width, height } = this.area;
     const move = (/** @type {string} */ _, /** @type {string} */ oldX, /** @type {string} */ oldY) => {
       const spot = this.spotOf((Number(oldX) - x) / width, 1 - (Number(oldY) - y) / height);
@@ -128,10 +135,10 @@ export class Plot {
       path.setAttribute("clip-path", this.isZoomed ? `url(#${this.#clip})` : "none");
     }
     for (const element of this.#picture.querySelectorAll(`[data-part=axes]${this.#selector}`)) {
-      element.setAttribute("display", this.isZoomed ? "none" : "inline");
+      element.setAttribute("display", hasOwnTicks ? "none" : "inline");
     }
     this.#axes.replaceChildren();
-    if (!this.isZoomed) return;
+    if (!hasOwnTicks) return;
     this.#axes.append(draw("clipPath", { id: this.#clip }, draw("rect", this.area)));
     this.#axes.append(draw("rect", { ...this.area, fill: "none", stroke: "#222", "stroke-width": 0.5 }));
     this.#picture.append(this.#axes);

@@ -56,7 +56,13 @@ export class PaperTable {
   #groups = null;
   #filter = filterBox();
   #count = make("span", { className: "count", role: "status" });
-  #switch = tool("", () => (this.#isUncut ? this.#showPapers() : this.#update()));
+  #switch = tool("", () => {
+    this.#wantsAll = !this.#isUncut;
+    this.#order = null;
+    this.#filter.value = "";
+    this.#update();
+  });
+  #wantsAll = false;
   #isUncut = false;
   #sheet;
   #data;
@@ -74,9 +80,8 @@ export class PaperTable {
     if (data.uncut) bar.append(this.#switch);
     if (data.copies) {
       const { copies, uncut } = data;
-      const shown = () => (this.#isUncut && uncut ? uncut.copies : copies);
-      bar.append(copyTool("Copy CSV", () => shown().csv));
-      bar.append(copyTool("Copy LaTeX", () => shown().latex));
+      bar.append(copyTool("Copy CSV", () => (this.#isUncut && uncut ? uncut.csv : copies.csv)));
+      bar.append(copyTool("Copy LaTeX", () => copies.latex));
     }
     sheet.before(bar);
     this.#filter.addEventListener("input", () => this.#update());
@@ -91,27 +96,24 @@ export class PaperTable {
     this.#tell();
   }
 
-  #showPapers() {
-    this.#sheet.replaceChildren(...this.#papers);
-    this.#isUncut = false;
-    this.#groups = null;
-    this.#order = null;
-    this.#filter.value = "";
-    this.#tell();
-  }
-
   /** Sorting or filtering only the paper's rows would give a wrong greatest row, or miss a name. */
-  #uncut() {
-    if (!this.#data.uncut || this.#isUncut) return;
-    this.#papers = [...this.#sheet.childNodes];
-    // benchtex wrote this HTML, as it did the page's.
-    this.#sheet.innerHTML = this.#data.uncut.html;
-    fitToScreen(this.#sheet);
-    this.#isUncut = true;
+  #chooseRows() {
+    const needsAll = this.#wantsAll || this.#order !== null || this.#filter.value.trim() !== "";
+    if (!this.#data.uncut || needsAll === this.#isUncut) return;
+    if (needsAll) {
+      this.#papers = [...this.#sheet.childNodes];
+      // benchtex wrote this HTML, as it did the page's.
+      this.#sheet.innerHTML = this.#data.uncut.html;
+      fitToScreen(this.#sheet);
+    } else {
+      this.#sheet.replaceChildren(...this.#papers);
+    }
+    this.#isUncut = needsAll;
+    this.#groups = null;
   }
 
   #update() {
-    this.#uncut();
+    this.#chooseRows();
     this.#groups ??= findAll(this.#sheet, "tbody", HTMLTableSectionElement).map(readGroup);
     const order = this.#order;
     const matches = matcher(this.#filter.value);

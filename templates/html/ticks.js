@@ -4,6 +4,8 @@
 /** @typedef {{from: number, to: number}} Span The places of a panel that are in sight along one axis. */
 
 const ABOUT_TICKS = 5;
+/** So that rounding does not lose a tick at the very end, such as a limit. */
+const SLACK = 1e-9;
 
 /**
  * @param {number} low
@@ -14,8 +16,8 @@ function evenValues(low, high) {
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
   const values = [];
-  for (let count = Math.ceil(low / step); count * step <= high; count++) values.push(count * step);
-  return values;
+  for (let nth = 0; nth <= ABOUT_TICKS; nth++) values.push((Math.ceil(low / step) + nth) * step);
+  return values.filter((value) => value <= high);
 }
 
 /**
@@ -38,8 +40,8 @@ function logValues(low, high) {
  * @returns {Tick[]}
  */
 function plainTicks({ from, to, start, end, isLog }, span) {
-  const first = Math.max(from, span.from);
-  const last = Math.min(to, span.to);
+  const first = Math.max(from, span.from) - SLACK;
+  const last = Math.min(to, span.to) + SLACK;
   if (first >= last) return [];
   const valueAt = (/** @type {number} */ at) => (isLog ? start * (end / start) ** at : start + (end - start) * at);
   const ticks = [];
@@ -59,4 +61,22 @@ function plainTicks({ from, to, start, end, isLog }, span) {
 export function ticksIn(axis, span) {
   const own = axis.ticks.filter((tick) => tick.at >= span.from && tick.at <= span.to);
   return axis.plain ? [...own, ...plainTicks(axis.plain, span)] : own;
+}
+
+/**
+ * An axis that cannot make new ticks is zoomed only as far as two of its own stay in sight.
+ * @param {AxisData} axis
+ * @param {Span} span
+ * @returns {Span}
+ */
+export function withTicks(axis, span) {
+  if (axis.plain || ticksIn(axis, span).length >= 2) return span;
+  const middle = (span.from + span.to) / 2;
+  const places = axis.ticks.map((tick) => tick.at).sort((a, b) => Math.abs(a - middle) - Math.abs(b - middle));
+  const nearest = places.slice(0, 2);
+  const margin = 0.05 * (span.to - span.from);
+  return {
+    from: Math.max(0, Math.min(span.from, ...nearest.map((at) => at - margin))),
+    to: Math.min(1, Math.max(span.to, ...nearest.map((at) => at + margin))),
+  };
 }

@@ -30,7 +30,7 @@ export class Tip {
    * @param {PointerEvent} event
    */
   show(series, { explanations, isThinned }, event) {
-    const lines = explanations.slice(0, MOST_LINES).map((number) => this.#data.explanations[number].exact ?? "");
+    const lines = explanations.slice(0, MOST_LINES).map((number) => this.#data.explanations[number].point ?? "");
     const title = explanations.length > 1 ? `${grouped(explanations.length)} points` : series;
     const remarks = [];
     if (explanations.length > MOST_LINES) remarks.push(`and ${grouped(explanations.length - MOST_LINES)} more`);

@@ -63,13 +63,13 @@ test("the address opens the same view, Back closes the panel, and the contents l
   await header(panel, "value").click();
   await panel.getByRole("searchbox").fill("crypto");
 
-  const other = await tutorial().open({}, page.url());
+  const other = await tutorial().open({}, await page.evaluate(() => location.href));
   equal(await other.locator("#explanation").innerText(), await panel.innerText());
   match(await panel.locator(".count").textContent(), /^\d+ of 34 rows/);
 
   await page.goBack();
   await panel.waitFor({ state: "hidden" });
-  ok(page.url().endsWith("report.html"));
+  match(await page.evaluate(() => location.href), /report\.html$/);
 
   await page.getByRole("navigation").getByText("cactus").click();
   ok(Math.abs((await page.locator("#figures-cactus").boundingBox()).y) < 50);
@@ -115,6 +115,19 @@ test("a family's count lists the benchmarks that it counts, and each its runs", 
   await panel.locator(".opener").first().click();
   const lines = own.filter(({ cells }) => cells[1] === benchmarks[0]).map(({ line }) => `results.csv:${line}`);
   deepEqual(await panel.locator(".runs code").allTextContents(), lines);
+  const times = own.filter(({ cells }) => cells[1] === benchmarks[0]).map(({ cells }) => `time = ${Number(cells[5])}`);
+  deepEqual(await panel.locator(".runs .measure").allTextContents(), times);
+});
+
+test("a total beside a tool of its name cites itself", async () => {
+  const recipe = `[compare.main]\nfrom = "runs"\ntool = "tool"\nbenchmark = "benchmark"\nmeasure = "time"
+    [table.t]\nfrom = "main_tools"\ncolumns = ["solved"]\ntotal = true`;
+  const project = synthetic("twins", "tool,benchmark,time\nTotal,a,1\nTotal,b,1\nother,a,2\n", recipe);
+  const page = await project.open();
+  await page.locator("#tables-t .total button").first().click();
+  equal(await page.locator("#explanation h2").textContent(), "3");
+  const key = (await page.locator("#explanation code").first().textContent()).slice("\\val".length);
+  ok(project.read("build/values.tex").includes(`${key}{3}`), key);
 });
 
 const HOSTILE = "</script><img src=x>";

@@ -160,3 +160,43 @@ test("on a phone, figures can be read, and a tap names a point", async () => {
   await page.touchscreen.tap(...spot);
   ok(await page.locator("#explanation").isVisible());
 });
+
+async function zoomIn(page, plot, share) {
+  await plot.scrollIntoViewIfNeeded();
+  const { x, y, width, height } = await plot.boundingBox();
+  await page.mouse.move(x + (width * (1 - share)) / 2, y + (height * (1 - share)) / 2);
+  await page.mouse.down();
+  await page.mouse.move(x + (width * (1 + share)) / 2, y + (height * (1 + share)) / 2);
+  await page.mouse.up();
+}
+
+function panels() {
+  const lines = "kind = 'lines'\nfrom = 'runs'\nx = 'size'\ny = 'time'\n";
+  const recipe = `[figure.f]\n${lines}panel = 'part'\nshare = 'both'\n[figure.g]\n${lines}y_format = '{}×'`;
+  return synthetic("panels", "part,size,time\na,1,10\na,9,300\nb,1,20\nb,9,600\n", recipe);
+}
+
+test("a panel that shares its axis with a zoomed one gets ticks of its own", async () => {
+  const page = await panels().open();
+  await zoomIn(page, page.locator("#figures-f .plot").first(), 0.3);
+  const [, y] = await cornerOf(page.locator('#figures-f [data-part=marks][data-panel="1"] > path').last(), 1);
+  const tick = await page.locator("#figures-f .zoomed text", { hasText: /^600$/ }).boundingBox();
+  ok(Math.abs(tick.y + tick.height / 2 - y) < 2);
+});
+
+test("an axis with a format keeps two ticks at any zoom", async () => {
+  const page = await panels().open();
+  for (let round = 0; round < 3; round++) await zoomIn(page, page.locator("#figures-g .plot"), 0.3);
+  ok((await page.locator("#figures-g .zoomed text", { hasText: "×" }).count()) >= 2);
+});
+
+test("points share one list of a long baseline", async () => {
+  const runs = Array.from({ length: 200 }, (_, nth) => `0,2\n${nth + 1},3`);
+  const recipe = "[figure.f]\nkind = 'lines'\nfrom = 'runs'\nx = 'size'\ny = 'time'\nrelative_to = '0'";
+  const project = synthetic("baseline", ["size,time", ...runs, ""].join("\n"), recipe);
+  const page = await project.open({}, `file://${project.page}#explain=f[7]`);
+  const panel = page.locator("#explanation");
+  equal(await panel.locator(".count").textContent(), "1 row");
+  await panel.getByText("f (shared rows) = 200 rows").click();
+  equal(await panel.locator(".count").textContent(), "200 rows");
+});

@@ -109,6 +109,10 @@ test("sorting a table that is cut sorts all its rows", async () => {
   const time = (one) => (one.real_time ?? 0) * nanoseconds[one.time_unit];
   equal(names[0], benchmarks.toSorted((a, b) => time(b) - time(a))[0].name);
 
+  await header(table, "Mean").click();
+  equal(await table.locator(".count").textContent(), "100 of 3,865 rows");
+  await table.getByText("Show all").click();
+  equal(await table.locator(".count").textContent(), "3,865 rows");
   await table.getByText("Show the paper’s rows").click();
   equal(await table.locator(".count").textContent(), "100 of 3,865 rows");
 });

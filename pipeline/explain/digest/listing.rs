@@ -83,10 +83,19 @@ impl<'a> Wanted<'a> {
         self.table.all_rows().into_iter().filter(|&row| self.positions[row as usize].is_some()).collect()
     }
 
-    /// A row is stored once for all its columns, so it has a value's own line only if there is one such value.
-    fn lines(&self) -> Option<&'a Lines> {
-        let logged: Vec<&Lines> = self.columns.iter().filter_map(|&at| self.table.columns[at].lines.as_ref()).collect();
-        if let [only] = logged[..] { Some(only) } else { None }
+    fn interest(&self) -> Interest<'a> {
+        let mut measures = Vec::new();
+        let mut logged = Vec::new();
+        for column in self.columns.iter().map(|&at| &self.table.columns[at]) {
+            logged.extend(&column.lines);
+            if column.role.is_measure() {
+                // A comparison's measure is labelled with the name that it has in the runs.
+                measures.extend(column.label.as_deref());
+                measures.push(&column.name);
+            }
+        }
+        // A row is stored once for all its columns, so it has a value's own line only if there is one such value.
+        Interest { measures, lines: if let [only] = logged[..] { Some(only) } else { None } }
     }
 }
 
@@ -135,17 +144,27 @@ pub struct Listing {
 pub struct Runs {
     names: Vec<usize>,
     statuses: Vec<usize>,
+    /// The name of a measure, and its number.
+    measures: Vec<Option<(usize, f64)>>,
     files: Vec<usize>,
     lines: Vec<Option<usize>>,
     /// Why it does not count, or nothing.
     fates: Vec<usize>,
 }
 
-/// One run is listed again if it has another fate, or the line of another value.
+/// What a listing wants to know of its runs.
+struct Interest<'a> {
+    /// The names of its measures.
+    measures: Vec<&'a str>,
+    lines: Option<&'a Lines>,
+}
+
+/// One run is listed again if it has another fate, or if another of its values is asked for.
 #[derive(PartialEq, Eq, Hash)]
 struct ListedRun {
     id: RunId,
     fate: Fate,
+    measure: Option<*const Column>,
     lines: Option<*const HashMap<String, usize>>,
 }
 
@@ -158,12 +177,15 @@ struct Lister<'t> {
 }
 
 impl Lister<'_> {
-    fn run(&mut self, id: RunId, fate: Fate, lines: Option<&Lines>) -> u32 {
+    fn run(&mut self, id: RunId, fate: Fate, &Interest { ref measures, lines }: &Interest) -> u32 {
         let Self { texts, tracer, runs, positions, .. } = self;
-        *positions.entry(ListedRun { id, fate, lines: lines.map(Arc::as_ptr) }).or_insert_with(|| {
+        let measure = tracer.measure(id, measures);
+        let column = measure.map(|(column, _)| std::ptr::from_ref(column));
+        *positions.entry(ListedRun { id, fate, measure: column, lines: lines.map(Arc::as_ptr) }).or_insert_with(|| {
             let run = tracer.describe(id, lines);
             runs.names.push(texts.add(&tracer.name(id)));
             runs.statuses.push(texts.add(&run.status.to_string()));
+            runs.measures.push(measure.map(|(column, number)| (texts.add(&column.name), number)));
             runs.files.push(texts.add(run.file));
             runs.lines.push(run.line);
             runs.fates.push(texts.add(fate.reason()));
@@ -190,10 +212,10 @@ impl Lister<'_> {
         let column = |&at: &usize| ListedColumn::new(&wanted.table.columns[at], rows, self.texts);
         let columns = wanted.columns.iter().map(column).collect();
         let mut listing = Listing { columns, runs: Vec::new(), remarks: Vec::new() };
-        let lines = wanted.lines();
+        let interest = wanted.interest();
         for &row in rows {
             let trace = self.tracer.trace(wanted.table, row, self.most_runs + 1);
-            let runs = trace.runs.iter().take(self.most_runs).map(|(&id, &fate)| self.run(id, fate, lines));
+            let runs = trace.runs.iter().take(self.most_runs).map(|(&id, &fate)| self.run(id, fate, &interest));
             listing.runs.push(runs.collect());
             listing.remarks.push(self.remark(&trace));
         }

@@ -35,9 +35,21 @@ pub struct Number {
     /// As `benchtex explain` takes it.
     pub name: String,
     pub shown: String,
-    /// Its value in full, or all the numbers of a figure's point.
+    /// Its value in full, unless it is shown so.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub exact: String,
+    /// All the numbers of a figure's point.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub point: String,
+    /// The positions of further explanations that it rests on.
+    #[serde(skip)]
+    pub parts: Vec<usize>,
+    /// The paper does not have it, so it takes no room from the lists of those that it has.
+    #[serde(skip)]
+    pub is_extra: bool,
+    /// What LaTeX must input before it can cite it, besides the values.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub input: String,
     /// What cites it in each of the paper's languages.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub citations: Vec<String>,
@@ -104,23 +116,19 @@ fn listed<'a>(rows: &'a Rows, basis: &'a Basis, longest: usize) -> impl Iterator
 }
 
 impl Digest {
-    /// A name that is taken gets `#2`, as it does in the values file.
-    pub fn free_name(&mut self, name: String) -> String {
-        if !self.numbers.contains_key(&name) {
-            return name;
-        }
-        let count = self.repeats.entry(name.clone()).or_insert(1);
-        loop {
+    fn free_name(&mut self, name: &str) -> String {
+        let mut free = name.to_owned();
+        while self.numbers.contains_key(&free) {
+            let count = self.repeats.entry(name.to_owned()).or_insert(1);
             *count += 1;
-            let numbered = format!("{name}#{count}");
-            if !self.numbers.contains_key(&numbered) {
-                return numbered;
-            }
+            free = format!("{name}#{count}");
         }
+        free
     }
 
-    /// Gives the explanation's position. The number's name is free.
-    pub fn add(&mut self, number: Number, basis: Basis) -> usize {
+    /// Gives the explanation's position. A name that is taken gets `#2`, so that an address means one number.
+    pub fn add(&mut self, mut number: Number, basis: Basis) -> usize {
+        number.name = self.free_name(&number.name);
         self.numbers.insert_full(number.name.clone(), (number, basis)).0
     }
 
@@ -129,13 +137,14 @@ impl Digest {
         let mut roots = Roots::new();
         let mut mentions = 0;
         let mut different = 0;
-        for (_, basis) in self.numbers.values() {
+        for (number, basis) in self.numbers.values() {
             let Some(rows) = &basis.rows else { continue };
             let root = rows.table.root();
             let wanted = roots.entry(Arc::as_ptr(root)).or_insert_with(|| Wanted::new(root));
             for row in listed(rows, basis, longest) {
+                let is_new = wanted.add_row(rows.table.root_row(row));
                 mentions += 1;
-                different += usize::from(wanted.add_row(rows.table.root_row(row)));
+                different += usize::from(is_new && !number.is_extra);
             }
             if mentions > room.mentions || different > room.rows {
                 return None;
@@ -163,8 +172,8 @@ impl Digest {
         }
         let mut packer = Packer { packed: Packed::default(), roots, longest, views: HashMap::default() };
         for (number, basis) in self.numbers.values() {
-            let uses = basis.uses.iter().filter_map(|key| self.numbers.get_index_of(key)).collect();
-            packer.add(number, basis, uses);
+            let values = basis.uses.iter().filter_map(|key| self.numbers.get_index_of(key));
+            packer.add(number, basis, values.chain(number.parts.iter().copied()).collect());
         }
         let Packer { mut packed, roots, .. } = packer;
         (packed.listings, packed.runs) = listing::list(&Vec::from_iter(roots.into_values()), &mut packed.texts);

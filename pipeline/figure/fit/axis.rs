@@ -9,6 +9,7 @@ use super::super::transform::Transform;
 use super::{Fitted, Settings};
 use crate::analyze::arrange::with_unit;
 use crate::data::Phrase;
+use crate::data::number::DecimalMark;
 use crate::figure::categories::Categories;
 use crate::recipe::ScaleKind;
 
@@ -102,6 +103,7 @@ impl Fitted {
         let is_plain = writing.format.is_none()
             && !writing.tells_unit()
             && !self.is_reversed
+            && settings.typography.mark == DecimalMark::Point
             && settings.spec.scale != Some(ScaleKind::Date);
         let has_both_signs = self.transform != Transform::Log && self.start < 0.0 && self.end > 0.0 && scale.from_zero;
         Axis {

@@ -1,14 +1,19 @@
 //! A figure of the page, and what its script needs to name a point or to zoom a panel.
 
 use foldhash::HashMap;
+use indexmap::IndexSet;
 use serde::Serialize;
 
 use super::{Section, note, picture, put};
+use crate::base::diagnostic::counted;
 use crate::data::number::in_full;
 use crate::explain::{Digest, Number};
 use crate::figure::scene::{self, Scene};
-use crate::figure::{Axis, Datum, Figure, Mark, Panel, Point, Shape, Sheet};
+use crate::figure::{Axis, Datum, Figure, Mark, Panel, Point, Shape, SharedRows, Sheet};
 use crate::write::figure::scenes_at;
+
+/// A longer list that points share is explained once, or the page would grow with points times rows.
+const MOST_SHARED_ROWS: usize = 50;
 
 /// The scene of each page.
 pub struct Layouts {
@@ -62,7 +67,13 @@ impl AxisData {
             is_log: range.is_log,
         });
         let ticks = axis.tick_sets.first().into_iter().flatten().filter(|tick| tick.is_kept || plain.is_none());
-        Self { ticks: ticks.map(|tick| TickData { at: tick.at, label: tick.label.to_string() }).collect(), plain }
+        let mut listed = Vec::new();
+        for tick in ticks {
+            let group = axis.groups.iter().find(|group| (tick.at - group.from) * (tick.at - group.to) <= 0.0);
+            let label = group.map_or(tick.label.to_string(), |group| format!("{}, {}", group.label, tick.label));
+            listed.push(TickData { at: tick.at, label });
+        }
+        Self { ticks: listed, plain }
     }
 }
 
@@ -80,7 +91,10 @@ struct Points {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct PanelData {
+    /// Its y axis may have no labels of its own.
+    shares_y: bool,
     x: AxisData,
     y: AxisData,
     right: Option<AxisData>,
@@ -103,20 +117,36 @@ pub struct Figures {
     pub pictures: Vec<PictureData>,
     /// A figure of parts shares its records with the parts.
     explained: HashMap<(*const Sheet, u32), usize>,
+    shared: HashMap<*const SharedRows, usize>,
 }
 
 impl Figures {
+    fn explain_shared(&mut self, sheet: &Sheet, list: &SharedRows, digest: &mut Digest) -> usize {
+        *self.shared.entry(list).or_insert_with(|| {
+            let name = format!("{} (shared rows)", sheet.figure);
+            let number = Number { name, shown: counted(list.rows.len(), "row"), ..Number::default() };
+            let meaning = "further rows that a point rests on, such as those of its baseline".to_owned();
+            digest.add(number, sheet.basis_of_rows(meaning, list))
+        })
+    }
+
     fn explain(&mut self, figure: &Figure, Datum { sheet, record }: Datum, digest: &mut Digest) -> usize {
         let sheet = &*figure.sheets[sheet as usize];
-        *self.explained.entry((sheet, record)).or_insert_with(|| {
-            let number = Number {
-                name: digest.free_name(sheet.name(&sheet.address(record), sheet.main())),
-                shown: sheet.table.find(sheet.main()).map_or(String::new(), |column| in_full(column.get(record))),
-                exact: sheet.describe(record),
-                citations: Vec::new(),
-            };
-            digest.add(number, sheet.basis(record, sheet.main()))
-        })
+        if let Some(&known) = self.explained.get(&(sheet, record)) {
+            return known;
+        }
+        let lists = sheet.long_shared_lists(record, MOST_SHARED_ROWS);
+        let parts: IndexSet<usize> = lists.map(|list| self.explain_shared(sheet, list, digest)).collect();
+        let number = Number {
+            name: sheet.name(&sheet.address(record), sheet.main()),
+            shown: sheet.table.find(sheet.main()).map_or(String::new(), |column| in_full(column.get(record))),
+            point: sheet.describe(record),
+            parts: Vec::from_iter(parts),
+            ..Number::default()
+        };
+        let position = digest.add(number, sheet.basis_within(record, sheet.main(), MOST_SHARED_ROWS));
+        self.explained.insert((sheet, record), position);
+        position
     }
 
     /// Of a mark that is too fine to point at. An area is found by its outline.
@@ -138,6 +168,7 @@ impl Figures {
 
     fn panel(&mut self, figure: &Figure, panel: &Panel, digest: &mut Digest) -> PanelData {
         PanelData {
+            shares_y: panel.shares_y,
             x: AxisData::new(&panel.x),
             y: AxisData::new(&panel.y),
             right: panel.right.as_ref().map(AxisData::new),

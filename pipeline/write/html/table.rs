@@ -6,6 +6,7 @@ use super::values::{exact, sort_key};
 use super::{Renderer, Section, escape, note, put, raised};
 use crate::analyze::Chosen;
 use crate::explain::{Digest, Number};
+use crate::recipe::Backend;
 use crate::table::{self, Entry, PrintTable, Rank, Row, Trace};
 use crate::write::latex_values::is_too_large;
 use crate::write::table::latex;
@@ -13,17 +14,17 @@ use crate::write::table::latex;
 /// More would make the page slow; the CSV file has all that the paper has.
 const MOST_CELLS: usize = 100_000;
 
+#[derive(Serialize)]
+struct Uncut {
+    html: String,
+    csv: String,
+}
+
 /// What a table is copied as.
 #[derive(Serialize)]
 struct Copies {
     csv: String,
     latex: String,
-}
-
-#[derive(Serialize)]
-struct Uncut {
-    html: String,
-    copies: Copies,
 }
 
 #[derive(Serialize)]
@@ -40,9 +41,10 @@ struct Writer<'a> {
     renderer: &'a Renderer<'a>,
     table: &'a PrintTable,
     digest: &'a mut Digest,
-    /// Whether the paper has this table, and so can cite its cells.
-    is_in_paper: bool,
-    has_latex_values: bool,
+    /// The name that the values have for each cell. `None` if the paper does not have this table.
+    keys: Option<foldhash::HashMap<*const Entry, String>>,
+    /// The file that has those names for LaTeX, unless values.tex does.
+    input: String,
     html: String,
 }
 
@@ -51,8 +53,18 @@ fn most_rows(table: &PrintTable) -> usize {
 }
 
 impl<'a> Writer<'a> {
-    fn new(renderer: &'a Renderer, table: &'a PrintTable, digest: &'a mut Digest, is_in_paper: bool) -> Self {
-        Self { renderer, table, digest, is_in_paper, has_latex_values: !is_too_large(table), html: String::new() }
+    fn of_uncut(renderer: &'a Renderer, table: &'a PrintTable, digest: &'a mut Digest) -> Self {
+        Self { renderer, table, digest, keys: None, input: String::new(), html: String::new() }
+    }
+
+    fn of_paper(renderer: &'a Renderer, table: &'a PrintTable, digest: &'a mut Digest) -> Self {
+        let mut writer = Self::of_uncut(renderer, table, digest);
+        writer.keys =
+            Some(table.cells().take(MOST_CELLS).map(|(key, entry)| (std::ptr::from_ref(entry), key)).collect());
+        if is_too_large(table) && renderer.backends.contains(&Backend::Latex) {
+            writer.input = format!("{}tables/{}.values", renderer.from_main, table.name);
+        }
+        writer
     }
 
     fn class(&self, column: usize) -> &'static str {
@@ -71,16 +83,15 @@ impl<'a> Writer<'a> {
             return Some(position);
         }
         let basis = self.table.basis(entry, facts)?;
-        let name = self.table.cell_name(row, column);
         let shown = entry.with_unit(&entry.typeset());
-        let mut number = Number {
-            name: self.digest.free_name(name),
-            exact: exact(&entry.value, &shown),
-            shown,
-            ..Number::default()
-        };
-        if self.is_in_paper {
-            number.citations = self.renderer.citations(&number.name, self.has_latex_values);
+        let mut number = Number { exact: exact(&entry.value, &shown), shown, ..Number::default() };
+        if let Some(key) = self.keys.as_mut().and_then(|keys| keys.remove(&std::ptr::from_ref(entry))) {
+            number.citations = self.renderer.citations(&key);
+            number.input.clone_from(&self.input);
+            number.name = key;
+        } else {
+            number.name = self.table.cell_name(row, column);
+            number.is_extra = true;
         }
         Some(self.digest.add(number, basis))
     }
@@ -157,11 +168,8 @@ impl<'a> Writer<'a> {
     }
 }
 
-fn copies(renderer: &Renderer, table: &PrintTable) -> Copies {
-    Copies {
-        csv: String::from_utf8(renderer.dialect.printed(table)).expect("its cells are text"),
-        latex: latex::write(table, renderer.recipe.prefix.as_deref()),
-    }
+fn csv(renderer: &Renderer, table: &PrintTable) -> String {
+    String::from_utf8(renderer.dialect.printed(table)).expect("its cells are text")
 }
 
 /// Adds what the script needs of the table to `data`.
@@ -172,7 +180,7 @@ pub fn section(
     digest: &mut Digest,
     data: &mut Vec<TableData>,
 ) -> Section {
-    let html = Writer::new(renderer, table, digest, true).write();
+    let html = Writer::of_paper(renderer, table, digest).write();
     let body = format!("<div class=sheet data-table={}>{html}</div>", data.len());
     let row_count = table.rows().filter(|row| !row.is_total).count() + table.cut_rows;
     let mut uncut = None;
@@ -180,11 +188,11 @@ pub fn section(
         && table.rows().count() + table.cut_rows <= most_rows(table)
         && let Some(mut whole) = table::lay_out_uncut(renderer.recipe, chosen, &renderer.report.analysis.facts)
     {
-        let copies = copies(renderer, &whole);
         whole.name += " (all rows)";
-        uncut = Some(Uncut { html: Writer::new(renderer, &whole, digest, false).write(), copies });
+        uncut = Some(Uncut { html: Writer::of_uncut(renderer, &whole, digest).write(), csv: csv(renderer, &whole) });
     }
     let is_whole = table.rows().count() <= most_rows(table);
-    data.push(TableData { row_count, copies: is_whole.then(|| copies(renderer, table)), uncut });
+    let copies = || Copies { csv: csv(renderer, table), latex: latex::write(table, renderer.recipe.prefix.as_deref()) };
+    data.push(TableData { row_count, copies: is_whole.then(copies), uncut });
     Section { name: table.name.clone(), caption: table.caption.clone(), body }
 }

@@ -12,12 +12,12 @@ use crate::write::typst;
 
 impl Renderer<'_> {
     /// What cites a key in each language that has values.
-    pub(super) fn citations(&self, key: &str, has_latex: bool) -> Vec<String> {
+    pub(super) fn citations(&self, key: &str) -> Vec<String> {
         let key = prefixed(self.recipe.prefix.as_deref(), key);
         let citation = |backend: &Backend| match backend {
-            Backend::Latex if has_latex => Some(format!("\\val{{{}}}", safest_spelling(&key))),
+            Backend::Latex => Some(format!("\\val{{{}}}", safest_spelling(&key))),
             Backend::Typst => Some(format!("#val({})", typst::string(&key))),
-            Backend::Latex | Backend::Markdown => None,
+            Backend::Markdown => None,
         };
         self.backends.iter().filter_map(citation).collect()
     }
@@ -47,7 +47,8 @@ pub fn list(renderer: &Renderer, digest: &mut Digest) -> String {
             name: key.clone(),
             shown: fact.shown.clone(),
             exact: exact(&fact.value, &fact.shown),
-            citations: renderer.citations(key, true),
+            citations: renderer.citations(key),
+            ..Number::default()
         };
         let id = digest.add(number, fact.basis.clone());
         put!(rows, "\n<tr><td>{}<td class=n{}>", escape(key), sort_key(&fact.value));
@@ -88,7 +89,7 @@ pub fn benchmarks(report: &Report, digest: &mut Digest) -> Vec<Section> {
     for (name, comparison) in &report.analysis.comparisons {
         let basis = all_benchmarks(comparison);
         let caption = Some(basis.definition.as_str().into());
-        let name_of_list = digest.free_name(format!("{name} (all benchmarks)"));
+        let name_of_list = format!("{name} (all benchmarks)");
         let id = digest.add(Number { name: name_of_list, ..Number::default() }, basis);
         let body = format!("<div data-list={id}><noscript>This list needs JavaScript.</noscript></div>");
         sections.push(Section { name: name.clone(), caption, body });
