@@ -59,7 +59,8 @@ pub struct Display {
     pub solved: Option<String>,
     /// Columns to sort by. A `-` before a name sorts downwards, and `[]` keeps the rows as they are.
     pub sort: Option<Names>,
-    /// Show only this many rows or categories from the start, or this many of the best tools.
+    /// Show only this many rows or categories from the start, or this many of the best tools. In a table with `group`,
+    /// it holds for each group.
     pub top: Option<usize>,
     /// For a name or a column, what to show in its place.
     #[serde(default)]

@@ -54,7 +54,7 @@ pub struct TableLayout {
     pub total: bool,
     /// Add a row of totals to each group.
     pub subtotal: bool,
-    /// The column of statuses. The default is `status`.
+    /// The column of statuses. The default is the one that `solved` names, or else `status`.
     pub status: Option<String>,
     /// What a failed row shows in place of its numbers, as in `{ timeout = "T", missing = "n/a" }`. The defaults are
     /// such as `TO`, `MO` and `code 139`.

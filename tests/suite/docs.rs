@@ -100,7 +100,8 @@ fn the_other_commands_are_those_of_ci() {
         for (info, block) in blocks(&read(&page)) {
             assert!(!info.is_empty() && !["bash", "shell"].contains(&info), "{page} has a block that is not run");
             for command in block.lines().filter_map(|line| line.strip_prefix("$ ")) {
-                let is_run = ci.lines().any(|line| !line.starts_with('#') && line.contains(command));
+                let is_run =
+                    ci.lines().any(|line| !line.starts_with('#') && line.trim_end_matches(')').ends_with(command));
                 assert!(is_run || NOT_IN_CI.iter().any(|slow| command.contains(slow)), "{page}: {command}");
             }
         }

@@ -80,7 +80,7 @@ pub struct Fit {
 /// The line of ideal scaling, on which `y` grows as `x` does.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 pub struct Ideal {
-    /// A point on it, as `[X, Y]`. The default is the best point at the least `x`.
+    /// A point on it, as `[X, Y]`. The default is the best point at the least `x`, or with ratios the baseline's point.
     pub through: Option<[f64; 2]>,
     /// Let `y` fall as `x` grows, as a time does.
     #[serde(default)]

@@ -18,7 +18,8 @@ pub struct Estimation {
     pub high: Option<String>,
     /// A column that is added to and taken from `y`, for an error bar or a band.
     pub error: Option<String>,
-    /// What the error bar or band shows of the rows. The default is their `range`. `ci` is the 95% t interval.
+    /// What the error bar or band shows of the rows. The default is their `range`, or `quartiles` for the median of
+    /// `repeats`. `ci` is the 95% t interval.
     pub spread: Option<Spread>,
     /// The baseline that each number is set against: the name of a series, a category or a panel.
     pub relative_to: Option<RelativeTo>,
