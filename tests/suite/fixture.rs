@@ -24,6 +24,7 @@ pub fn contains(text: &str, parts: &[&str]) {
 }
 
 #[track_caller]
+#[cfg_attr(not(unix), expect(dead_code, reason = "only the tests for Unix wait"))]
 pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
     let start = Instant::now();
     while !holds() {

@@ -10,7 +10,6 @@ mod compare;
 mod compare_command;
 mod diff;
 mod docs;
-#[cfg(unix)]
 mod every_key;
 mod explain;
 mod figure_geometry;
@@ -35,11 +34,10 @@ mod log_records;
 mod no_effect;
 mod outcomes;
 mod packed_files;
-#[cfg(unix)]
 mod paper_tables;
 mod pdf;
-#[cfg(unix)]
 mod properties;
+#[cfg(unix)]
 mod publish;
 mod reading;
 mod recipe;

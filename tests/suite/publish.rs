@@ -218,13 +218,6 @@ fn watch_follows_links_and_ignores_its_own_messages() {
 }
 
 #[test]
-fn a_name_that_windows_forbids_is_refused_there_and_warned_of_elsewhere() {
-    let folder = Folder::project("tool,time\nstd::sort,1\n", "[export.'{tool}.csv']\nfrom = 'runs'\n");
-    let run = folder.run(&["build", "--strict"]).says(&["which Windows forbids", "std::sort.csv"]);
-    run.exits(i32::from(cfg!(windows)));
-}
-
-#[test]
 fn watch_gives_the_bytes_of_a_fresh_build_after_any_change() {
     let figures = "draw = 'native'\n[figure.a]\nkind = 'bars'\nfrom = 'runs'\nx = 'tool'\ny = 'time'\n\
                    [figure.b]\nkind = 'lines'\nfrom = 'runs'\nx = 'size'\ny = 'time'\nseries = 'tool'\n";

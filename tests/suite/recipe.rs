@@ -207,3 +207,10 @@ fn each_column_of_a_keyed_view_gives_values() {
     folder.replace("report.toml", "{tool}.{column}", "{column}");
     folder.fails(&["build"], &["3 rows of `totals` would give one value"]);
 }
+
+#[test]
+fn a_name_that_windows_forbids_is_refused_there_and_warned_of_elsewhere() {
+    let folder = Folder::project("tool,time\nstd::sort,1\n", "[export.'{tool}.csv']\nfrom = 'runs'\n");
+    let run = folder.run(&["build", "--strict"]).says(&["which Windows forbids", "std::sort.csv"]);
+    run.exits(i32::from(cfg!(windows)));
+}
