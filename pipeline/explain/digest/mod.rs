@@ -12,6 +12,7 @@ use serde::Serialize;
 
 use self::listing::{Listing, Runs, Steps, Texts, Wanted};
 use super::{Step, chain, telling_columns};
+use crate::data::names::Numbering;
 use crate::data::{Basis, Rows, Table};
 
 /// How much a digest may hold.
@@ -55,12 +56,10 @@ pub struct Number {
     pub citations: Vec<String>,
 }
 
-#[derive(Default)]
 pub struct Digest {
     /// By their names, which are unique.
     numbers: IndexMap<String, (Number, Basis), foldhash::fast::RandomState>,
-    /// How often a name has come again.
-    repeats: HashMap<String, usize>,
+    names: Numbering,
 }
 
 #[derive(Serialize)]
@@ -116,19 +115,13 @@ fn listed<'a>(rows: &'a Rows, basis: &'a Basis, longest: usize) -> impl Iterator
 }
 
 impl Digest {
-    fn free_name(&mut self, name: &str) -> String {
-        let mut free = name.to_owned();
-        while self.numbers.contains_key(&free) {
-            let count = self.repeats.entry(name.to_owned()).or_insert(1);
-            *count += 1;
-            free = format!("{name}#{count}");
-        }
-        free
+    pub fn new() -> Self {
+        Self { numbers: IndexMap::default(), names: Numbering::separated_by("#") }
     }
 
     /// Gives the explanation's position. A name that is taken gets `#2`, so that an address means one number.
     pub fn add(&mut self, mut number: Number, basis: Basis) -> usize {
-        number.name = self.free_name(&number.name);
+        number.name = self.names.add(&number.name);
         self.numbers.insert_full(number.name.clone(), (number, basis)).0
     }
 

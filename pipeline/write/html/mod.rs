@@ -144,7 +144,7 @@ fn warnings(warnings: &[Diagnostic], recipe: &Recipe) -> String {
 impl Page {
     pub(super) fn new(renderer: &Renderer) -> Self {
         let report = renderer.report;
-        let mut digest = Digest::default();
+        let mut digest = Digest::new();
         // First, so that a value's position among the values is that of its explanation.
         let values = values::list(renderer, &mut digest);
         let benchmarks = values::benchmarks(report, &mut digest);
