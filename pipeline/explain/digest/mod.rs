@@ -163,7 +163,8 @@ impl Digest {
         for wanted in roots.values_mut() {
             wanted.number_rows();
         }
-        let mut packer = Packer { packed: Packed::default(), roots, longest, views: HashMap::default() };
+        let mut packer =
+            Packer { packed: Packed::default(), roots, longest, views: HashMap::default(), chains: HashMap::default() };
         for (number, basis) in self.numbers.values() {
             let values = basis.uses.iter().filter_map(|key| self.numbers.get_index_of(key));
             packer.add(number, basis, values.chain(number.parts.iter().copied()).collect());
@@ -180,6 +181,8 @@ struct Packer<'a> {
     longest: usize,
     /// By table and definition.
     views: HashMap<(*const Table, usize), usize>,
+    /// By table, which has many views: each total has its own definition.
+    chains: HashMap<*const Table, usize>,
 }
 
 impl<'a> Packer<'a> {
@@ -189,7 +192,8 @@ impl<'a> Packer<'a> {
             let (listing, _, wanted) =
                 self.roots.get_full_mut(&Arc::as_ptr(table.root())).expect("its rows are wanted");
             let columns = wanted.add_columns(&telling_columns(table, texts.get(definition)));
-            views.push(View { listing, columns, chain: chains.insert_full(chain(table)).0 });
+            let chain = *self.chains.entry(Arc::as_ptr(table)).or_insert_with(|| chains.insert_full(chain(table)).0);
+            views.push(View { listing, columns, chain });
             views.len() - 1
         })
     }
