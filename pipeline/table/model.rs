@@ -138,9 +138,14 @@ impl Entry {
         self.numeral.as_ref().map_or(self.text.to_string(), |numeral| format!("{numeral}{}", self.addition))
     }
 
+    /// Its text where a paper cites it.
+    pub fn shown(&self) -> String {
+        self.with_unit(&self.typeset())
+    }
+
     /// As a paper cites it.
     pub fn fact(&self) -> Fact {
-        let shown = self.with_unit(&self.typeset());
+        let shown = self.shown();
         let value = match self.content {
             Content::Text | Content::Mark => Value::Text(shown.clone()),
             Content::Number | Content::Absent => self.value.clone(),

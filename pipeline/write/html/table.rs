@@ -75,15 +75,15 @@ impl<'a> Writer<'a> {
     fn explain(&mut self, row: &Row, column: usize) -> Option<usize> {
         let facts = &self.renderer.report.analysis.facts;
         let entry = &row.entries[column];
+        let shown = entry.shown();
         // A value that the table shows as it is has its explanation already.
         if let Some(Trace::Fact(key)) = &entry.trace
             && let Some((position, _, fact)) = facts.0.get_full(key)
-            && fact.shown == entry.fact().shown
+            && fact.shown == shown
         {
             return Some(position);
         }
         let basis = self.table.basis(entry, facts)?;
-        let shown = entry.with_unit(&entry.typeset());
         let mut number = Number { exact: exact(&entry.value, &shown), shown, ..Number::default() };
         if let Some(key) = self.keys.as_mut().and_then(|keys| keys.remove(&std::ptr::from_ref(entry))) {
             number.citations = self.renderer.citations(&key);
