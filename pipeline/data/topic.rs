@@ -12,7 +12,8 @@ pub enum Topic {
     Rate,
     /// Some other name or remark.
     Label,
-    /// The rest only hint, for `init`, `inspect` and finding a text table's header. This one is a measure other than time of which less is better.
+    /// The rest only hint, for `init`, `inspect` and finding a text table's header.
+    /// This one is a measure other than time of which less is better.
     Cost,
     /// A measure other than a rate of which more is better.
     Merit,

@@ -21,13 +21,12 @@ pub fn usual_spelling(word: &str) -> String {
 
 /// `Time (ms)`, `t [s]`, `t/ms`, `time_ms`, `timeMs`, `gb_per_s` and `MB/s`.
 pub fn in_header(header: &str) -> Option<Headed> {
-    let is_unit = |text: &str| Unit::has_dimension(text);
     if let Some((stem, inside)) =
         header.trim_end().strip_suffix([')', ']']).and_then(|rest| rest.rsplit_once(['(', '[']))
     {
         let inside = inside.trim().trim_start_matches("in ");
         let unit = if inside.len() > 4 && !inside.contains('/') { usual_spelling(inside) } else { inside.to_owned() };
-        return is_unit(inside).then(|| Headed { stem: crate::data::names::snake_case(stem), unit });
+        return Unit::has_dimension(inside).then(|| Headed { stem: crate::data::names::snake_case(stem), unit });
     }
     let words = crate::data::names::words(&header.replace('/', " per ").replace('%', " pct "));
     let words: Vec<&str> = words.iter().map(String::as_str).collect();
@@ -38,7 +37,7 @@ pub fn in_header(header: &str) -> Option<Headed> {
         [.., above, "per", below] if is_time(below) && (above == "t" || above.ends_with("time")) => {
             headed(&words[..words.len() - 2], usual_spelling(below))
         }
-        [ref stem @ .., above, "per", below] if is_time(below) || (above.len() > 1 && is_unit(above)) => {
+        [ref stem @ .., above, "per", below] if is_time(below) || (above.len() > 1 && Unit::has_dimension(above)) => {
             headed(stem, rate(above, below))
         }
         [ref stem @ .., above, below] if ending::is_rate(&words.join("_")) => headed(stem, rate(above, below)),
@@ -50,7 +49,7 @@ pub fn in_header(header: &str) -> Option<Headed> {
         // Alone and in lower case, `gj` and `mw` are more often someone's initials.
         [only] if only == header && only.len() == 2 && only.ends_with(['j', 'w']) => None,
         [_, .., "s"] => headed(&words[..words.len() - 1], SECOND.to_owned()),
-        [ref stem @ .., last] if last.len() > 1 && is_unit(last) => headed(stem, usual_spelling(last)),
+        [ref stem @ .., last] if last.len() > 1 && Unit::has_dimension(last) => headed(stem, usual_spelling(last)),
         _ => None,
     }
 }

@@ -1,5 +1,6 @@
 //! A table of the page: as the paper has it, and with the rows that `top` leaves out there.
 
+use foldhash::HashMap;
 use serde::Serialize;
 
 use super::values::{exact, sort_key};
@@ -41,8 +42,8 @@ struct Writer<'a> {
     renderer: &'a Renderer<'a>,
     table: &'a PrintTable,
     digest: &'a mut Digest,
-    /// The name that the values have for each cell. `None` if the paper does not have this table.
-    keys: Option<foldhash::HashMap<*const Entry, String>>,
+    /// The name that the values have for each cell. Empty if the paper does not have this table.
+    keys: HashMap<*const Entry, String>,
     /// The file that has those names for LaTeX, unless values.tex does.
     input: String,
     html: String,
@@ -54,13 +55,12 @@ fn most_rows(table: &PrintTable) -> usize {
 
 impl<'a> Writer<'a> {
     fn of_uncut(renderer: &'a Renderer, table: &'a PrintTable, digest: &'a mut Digest) -> Self {
-        Self { renderer, table, digest, keys: None, input: String::new(), html: String::new() }
+        Self { renderer, table, digest, keys: HashMap::default(), input: String::new(), html: String::new() }
     }
 
     fn of_paper(renderer: &'a Renderer, table: &'a PrintTable, digest: &'a mut Digest) -> Self {
         let mut writer = Self::of_uncut(renderer, table, digest);
-        writer.keys =
-            Some(table.cells().take(MOST_CELLS).map(|(key, entry)| (std::ptr::from_ref(entry), key)).collect());
+        writer.keys = table.cells().take(MOST_CELLS).map(|(key, entry)| (std::ptr::from_ref(entry), key)).collect();
         if is_too_large(table) && renderer.backends.contains(&Backend::Latex) {
             writer.input = format!("{}tables/{}.values", renderer.from_main, table.name);
         }
@@ -85,7 +85,7 @@ impl<'a> Writer<'a> {
         }
         let basis = self.table.basis(entry, facts)?;
         let mut number = Number { exact: exact(&entry.value, &shown), shown, ..Number::default() };
-        if let Some(key) = self.keys.as_mut().and_then(|keys| keys.remove(&std::ptr::from_ref(entry))) {
+        if let Some(key) = self.keys.remove(&std::ptr::from_ref(entry)) {
             number.citations = self.renderer.citations(&key);
             number.input.clone_from(&self.input);
             number.name = key;
@@ -97,7 +97,7 @@ impl<'a> Writer<'a> {
     }
 
     fn entry(&mut self, row: &Row, column: usize) {
-        let entry: &Entry = &row.entries[column];
+        let entry = &row.entries[column];
         let class = self.class(column);
         put!(self.html, "<td{class}{}", sort_key(&entry.value));
         if let Some(shade) = entry.shade {

@@ -68,8 +68,11 @@ pub fn list(renderer: &Renderer, digest: &mut Digest) -> String {
 /// Each tool beside the baseline, from the greatest difference on. With no baseline, each tool's results.
 fn all_benchmarks(comparison: &Comparison) -> Basis {
     let Comparison { ratios, runs, .. } = comparison;
-    let Some(column) = ratios.find(RATIO).filter(|_| !ratios.is_empty()) else {
-        return Basis { rows: Some(Rows::new(runs, runs.all_rows())), ..Basis::defined_as("Each tool's results.") };
+    let column = match ratios.find(RATIO) {
+        Some(column) if !ratios.is_empty() => column,
+        _ => {
+            return Basis { rows: Some(Rows::new(runs, runs.all_rows())), ..Basis::defined_as("Each tool's results.") };
+        }
     };
     let distance = |row: u32| column.get(row).number().map_or(-1.0, |ratio| ratio.ln().abs());
     let distances: Vec<f64> = ratios.all_rows().into_iter().map(distance).collect();
