@@ -6,9 +6,9 @@ mod analyze;
 mod audit;
 mod base;
 mod cli;
-mod data;
 mod explain;
 mod figure;
+mod frame;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod init;
@@ -17,9 +17,11 @@ mod publish;
 mod read;
 mod recipe;
 mod report;
+mod sniff;
 mod stats;
 mod sweep;
 mod table;
+mod text;
 mod write;
 
 #[doc(hidden)]

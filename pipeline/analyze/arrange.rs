@@ -5,8 +5,9 @@ use std::cmp::Ordering;
 use indexmap::IndexMap;
 
 use crate::base::diagnostic::Result;
-use crate::data::{Cell, Cells, Column, Groups, Phrase, Table};
+use crate::frame::{Cell, Cells, Column, Groups, Table};
 use crate::recipe::{Display, Recipe};
+use crate::text::Phrase;
 
 /// A section's own labels and order, over the recipe's.
 pub struct Arrangement<'a> {

@@ -4,8 +4,9 @@ use indexmap::IndexSet;
 
 use super::arrange::Arrangement;
 use crate::base::diagnostic::{Code, Diagnostic, Result, some_of};
-use crate::data::{Cell, Column, Phrase, Table};
+use crate::frame::{Cell, Column, Table};
 use crate::recipe::RelativeTo;
+use crate::text::Phrase;
 
 /// A column, and the cell that the baseline has in it.
 struct Pin<'a> {

@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::Engine;
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, some_of};
 use crate::base::pattern;
-use crate::data::number::{self, Precision};
-use crate::data::{Basis, Value};
+use crate::frame::{Basis, Value};
 use crate::recipe::{Claim, Section, Warn};
+use crate::text::number::{self, Precision};
 
 /// In a warning: an `s` unless the count is 1.
 const PLURAL: &str = "{s}";

@@ -6,8 +6,9 @@ use super::compare::Comparison;
 use super::{Engine, Outcomes};
 use crate::base::diagnostic::{Code, Result};
 use crate::base::pattern;
-use crate::data::{Fact, Phrase, Table, Typesetter};
+use crate::frame::Table;
 use crate::recipe::{Display, FigureLayer, FigureSpec, Kind, LayerKeys, TableLayout};
+use crate::text::{Fact, Phrase, Typesetter};
 
 /// What a table or a figure shows.
 pub struct Chosen {

@@ -3,8 +3,8 @@
 use super::Outcomes;
 use super::sql::{literal, quoted_if_needed};
 use crate::base::diagnostic::{Code, Diagnostic, Warnings, excerpt, some_of};
-use crate::data::status::{Interpreter, Meaning};
-use crate::data::{Cell, Column, Role, Table};
+use crate::frame::{Cell, Column, Role, Table};
+use crate::sniff::status::{Interpreter, Meaning};
 
 /// How a section says which statuses are successes.
 #[derive(Clone, Copy, PartialEq, Eq)]

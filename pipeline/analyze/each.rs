@@ -10,7 +10,7 @@ use super::sql::quoted;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::limits::GROUPS;
 use crate::base::pattern;
-use crate::data::{Cell, Table, Value};
+use crate::frame::{Cell, Table, Value};
 use crate::recipe::Each;
 
 #[derive(Clone)]

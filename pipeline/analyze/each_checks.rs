@@ -2,11 +2,12 @@
 
 use super::Engine;
 use super::each::Group;
-use super::sql::tokens::{Kind, tokens};
 use crate::base::diagnostic::{Code, Result};
 use crate::base::pattern;
-use crate::data::{Cell, Column, status};
+use crate::base::sql::tokens::{Kind, tokens};
+use crate::frame::{Cell, Column};
 use crate::recipe::Each;
+use crate::sniff::status;
 
 /// A section that may have braces in its name.
 pub struct Grouped<'a> {

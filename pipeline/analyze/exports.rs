@@ -4,7 +4,7 @@ use super::Engine;
 use super::each_checks::Grouped;
 use crate::base::diagnostic::Result;
 use crate::base::paths;
-use crate::data::Rows;
+use crate::frame::Rows;
 use crate::recipe::{self};
 
 /// A CSV file of some rows.

@@ -8,8 +8,9 @@ use super::Engine;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::limits::NESTING;
 use crate::base::pattern::{could_give, fill};
-use crate::data::{Fact, Table};
+use crate::frame::Table;
 use crate::recipe::Recipe;
+use crate::text::Fact;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {

@@ -34,9 +34,10 @@ use graph::Graph;
 pub use outcome::Outcomes;
 
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
-use crate::data::number::{self, Precision};
-use crate::data::{Basis, Fact, Facts, Table, Value};
+use crate::frame::{Basis, Table, Value};
 use crate::recipe::Recipe;
+use crate::text::number::{self, Precision};
+use crate::text::{Fact, Facts};
 
 /// Tables by their names in lower case, as SQL does not tell cases apart.
 pub type Tables = IndexMap<String, Arc<Table>>;

@@ -2,10 +2,10 @@
 
 use super::Engine;
 use super::query::enclosed;
-use super::sql::tokens;
 use crate::base::diagnostic::Result;
-use crate::data::status::{Interpreter, KILLED_BY_TIMEOUT, Meaning};
-use crate::data::{Authority, Cell, Column, Role, Table};
+use crate::base::sql::tokens;
+use crate::frame::{Authority, Cell, Column, Role, Table};
+use crate::sniff::status::{Interpreter, KILLED_BY_TIMEOUT, Meaning};
 
 pub struct Outcomes {
     pub succeeded: Vec<bool>,

@@ -3,9 +3,10 @@
 use indexmap::IndexSet;
 
 use super::Engine;
-use super::sql::{Answer, Failure, quoted, tokens};
+use super::sql::{Answer, Failure, quoted};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::data::{Cell, Column, Table, Value};
+use crate::base::sql::tokens;
+use crate::frame::{Cell, Column, Table, Value};
 
 pub type Parameters<'a> = &'a [(&'a str, Cell<'a>)];
 

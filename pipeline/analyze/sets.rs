@@ -8,9 +8,9 @@ use super::each_checks::Grouped;
 use super::query::{enclosed, row_numbers};
 use super::sql::quoted;
 use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
-use crate::data::number::Precision;
-use crate::data::{Basis, Rows, Table, Value};
+use crate::frame::{Basis, Rows, Table, Value};
 use crate::recipe::{Buckets, Exclude, Set};
+use crate::text::number::Precision;
 
 impl Engine<'_> {
     fn add_set(&mut self, set: Table) -> Result<()> {

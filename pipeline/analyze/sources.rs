@@ -2,7 +2,7 @@
 
 use super::{Engine, named_twice};
 use crate::base::diagnostic::{Code, Result, Warnings};
-use crate::data::Table;
+use crate::frame::Table;
 use crate::read::{self, Loaded, Request, Wanted};
 use crate::recipe::{Format, KeyCheck};
 

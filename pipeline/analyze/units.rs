@@ -2,10 +2,10 @@
 
 use indexmap::IndexSet;
 
-use super::sql::tokens;
 use crate::base::diagnostic::{Code, Diagnostic, Warnings, some_of};
-use crate::data::unit::Unit;
-use crate::data::{Cell, Column, Fate, Groups, Origin, Table};
+use crate::base::sql::tokens;
+use crate::frame::unit::Unit;
+use crate::frame::{Cell, Column, Fate, Groups, Origin, Table};
 
 /// The units among some rows, less other spellings of one.
 fn units_in(column: &Column, rows: impl Iterator<Item = u32>) -> Vec<String> {

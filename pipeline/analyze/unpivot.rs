@@ -2,8 +2,10 @@
 
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::limits::ROWS;
-use crate::data::{Cell, Cells, Column, Table, guess};
+use crate::frame::{Cell, Cells, Column, Table};
 use crate::recipe::Wide;
+use crate::sniff;
+use crate::sniff::spelling::numbers_if_canonical;
 
 /// The new column for the cells, if `wide` names none.
 const VALUE: &str = "value";
@@ -32,7 +34,7 @@ fn interleaved(name: &str, columns: &[Option<&Column>], rows: usize) -> Result<C
             merged.set_unit(unit, first.unit_from);
         }
     }
-    guess::complete(&mut merged);
+    sniff::complete(&mut merged);
     Ok(merged)
 }
 
@@ -51,8 +53,8 @@ pub fn columns(table: &Table, wide: &Wide) -> Result<Vec<Column>> {
     let mut columns: Vec<Column> = kept.filter(|column| !column.is_place()).map(repeated).collect();
     for (nth, name) in plan.names.iter().enumerate() {
         let cells = plan.groups.keys().map(|names| &names[nth]).cycle().take(rows.len()).collect();
-        let mut column = Column::new(name, crate::read::sheet::numbers_if_canonical(cells));
-        guess::complete(&mut column);
+        let mut column = Column::new(name, numbers_if_canonical(cells));
+        sniff::complete(&mut column);
         columns.push(column);
     }
     for (nth, name) in plan.measures.iter().enumerate() {

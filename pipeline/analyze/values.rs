@@ -6,10 +6,11 @@ use super::each_checks::Grouped;
 use super::query::enclosed;
 use super::sql::quoted;
 use crate::base::diagnostic::{Code, Diagnostic, Result, excerpt};
-use crate::data::format::NumberFormat;
-use crate::data::number::Precision;
-use crate::data::{Basis, Better, Cell, Fact, Formatting, Origin, Rows, Value};
+use crate::frame::{Basis, Better, Cell, Origin, Rows, Value};
 use crate::recipe::{ValueColumn, ValueSpec};
+use crate::text::format::NumberFormat;
+use crate::text::number::Precision;
+use crate::text::{Fact, Formatting};
 
 const KEEP_THE_UNIT: [&str; 8] = ["min", "max", "sum", "avg", "mean", "median", "geomean", "stddev"];
 

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::Engine;
-use super::sql::tokens::{self, Token};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::data::{Authority, Column, Origin, Role, Table, guess};
+use crate::base::sql::tokens::{self, Token};
+use crate::frame::{Authority, Column, Origin, Role, Table};
 use crate::recipe::View;
+use crate::sniff;
 
 impl Engine<'_> {
     pub(super) fn view(&mut self, name: &str, spec: &View) -> Result<()> {
@@ -104,7 +105,7 @@ fn described(mut column: Column, source: Option<&Column>, is_only_copy: bool) ->
             column.set_unit(unit, source.unit_from);
         }
     }
-    guess::complete(&mut column);
+    sniff::complete(&mut column);
     if let Some(source) = source
         && column.role == Role::Other
         && let Some(role) = role_after_renaming(source, is_only_copy)

@@ -8,10 +8,10 @@ use super::rank::Candidate;
 use super::reading::Version;
 use super::typed::Typed;
 use crate::base::paths;
-use crate::data::Fact;
 use crate::paper::documents::Document;
 use crate::recipe::{Backend, Recipe};
 use crate::report::Report;
+use crate::text::Fact;
 use crate::write::{latex_values, typst};
 
 #[derive(Clone)]

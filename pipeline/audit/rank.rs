@@ -5,7 +5,7 @@ use super::keys::{Key, Keys, Support};
 use super::reading::{Reading, Version};
 use super::typed::Typed;
 use super::words::{Surroundings, counted_thing, words_of};
-use crate::data::unit::Unit;
+use crate::frame::unit::Unit;
 
 /// A number of so many digits speaks for itself, unless values of its size are so many that one equals it by chance.
 const TELLING_DIGITS: usize = 3;

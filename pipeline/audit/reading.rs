@@ -1,9 +1,9 @@
 //! Whether a typed number is a value, and in which way.
 
 use super::typed::{Typed, numbers_in};
-use crate::data::number::DecimalMark;
-use crate::data::unit::{SECOND, Unit};
 use crate::explain::snapshot::Stored;
+use crate::frame::unit::{SECOND, Unit};
+use crate::text::number::DecimalMark;
 
 /// The sizes of the units that times and bytes are kept in, in seconds and in bytes.
 const TIMES: [f64; 6] = [1e-9, 1e-6, 1e-3, 1.0, 60.0, 3600.0];

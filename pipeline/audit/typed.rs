@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::base::pattern;
-use crate::data::number::DecimalMark;
-use crate::data::unit::Unit;
+use crate::frame::unit::Unit;
 use crate::paper::lexer::{BREAK, CELL_BREAK, GAP};
+use crate::text::number::DecimalMark;
 
 /// A number after one of these, or after its plural, is a reference.
 const NUMBERED: &str = "figure fig table tab section sec sect § chapter ch appendix app equation eq eqn line algorithm \

@@ -8,3 +8,4 @@ pub mod paths;
 pub mod pattern;
 pub mod process;
 pub mod spreadsheet;
+pub mod sql;

@@ -6,9 +6,9 @@ use super::project::Project;
 use super::{stages, terminal};
 use crate::base::diagnostic::{Result, counted};
 use crate::base::paths;
-use crate::data::number;
 use crate::explain::{self, Explanation, RowUses, Run};
 use crate::recipe::Recipe;
+use crate::text::number;
 use crate::write::text::{aligned, one_line};
 
 /// Show where a number comes from, down to the lines of its runs

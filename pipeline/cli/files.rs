@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::base::{disk, paths};
-use crate::data::Table;
+use crate::frame::Table;
 use crate::read::find::{self, Found};
 use crate::read::{self, File, Request, archive, gpurepair};
 use crate::recipe::{self, DecimalMark, Format, Layer, Line, LogLines, Names, Overrides, Short, Source};

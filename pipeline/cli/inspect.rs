@@ -8,11 +8,12 @@ use serde_json::json;
 use super::files::Reading;
 use super::terminal;
 use crate::base::diagnostic::{Diagnostic, Result, Warnings, counted};
-use crate::data::{Authority, Column, Role, Table, number};
+use crate::frame::{Authority, Column, Role, Table};
 use crate::read::find::Found;
 use crate::read::log::shapes::{self, Shape};
 use crate::read::{self, File};
 use crate::recipe::Format;
+use crate::text::number;
 use crate::write::text;
 
 const FIRST_ROWS: usize = 3;

@@ -8,9 +8,9 @@ use super::terminal;
 use crate::analyze::Engine;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::pattern;
-use crate::data::Fact;
-use crate::data::names::natural_order;
 use crate::explain::snapshot::Stored;
+use crate::frame::names::natural_order;
+use crate::text::Fact;
 use crate::write::text;
 
 /// List the values that templates and \val can use

@@ -5,8 +5,8 @@ use serde::Serialize;
 
 use super::plotted::Numbers;
 use super::snapshot::{Snapshot, Stored};
-use crate::data::Value;
-use crate::data::number::{in_full, tidy};
+use crate::frame::Value;
+use crate::text::number::{in_full, tidy};
 
 #[derive(Serialize)]
 pub struct Change {

@@ -12,13 +12,14 @@ use serde::Serialize;
 pub use self::digest::{Digest, Number, Packed};
 use self::trace::{Trace, Tracer};
 pub use self::uses_of_row::{RowUses, uses_of_row};
-use crate::analyze::sql::tokens;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::pattern::mentions;
-use crate::data::number::in_full;
-use crate::data::{Basis, Fact, Facts, Fate, Lines, Origin, Rows, Table, Value};
+use crate::base::sql::tokens;
+use crate::frame::{Basis, Fate, Lines, Origin, Rows, Table, Value};
 use crate::report::Report;
 use crate::table;
+use crate::text::number::in_full;
+use crate::text::{Fact, Facts};
 
 const MOST_COLUMNS: usize = 8;
 const BY_KEY_ALONE: &str =

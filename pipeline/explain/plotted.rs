@@ -4,10 +4,10 @@ use indexmap::IndexMap;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::data::number::in_full;
-use crate::data::{Column, Value};
 use crate::figure::{Figure, Sheet};
+use crate::frame::{Column, Value};
 use crate::stats;
+use crate::text::number::in_full;
 
 /// Of a layer with more numbers, the values file has a summary of each series.
 const MOST_STORED: usize = 20_000;

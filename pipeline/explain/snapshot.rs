@@ -10,7 +10,7 @@ use crate::analyze::Verdict;
 use crate::base::diagnostic::{Code, Place, Result};
 use crate::base::disk;
 use crate::base::limits::FILE_BYTES;
-use crate::data::Value;
+use crate::frame::Value;
 use crate::read::File;
 use crate::report::Report;
 use crate::table::{PrintTable, Trace};

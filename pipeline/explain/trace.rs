@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::data::{Cell, Column, FILE, Fate, Index, LINE, Lines, NO_ROW, Origin, Role, Table};
+use crate::frame::{Cell, Column, FILE, Fate, Index, LINE, Lines, NO_ROW, Origin, Role, Table};
 
 const MOST_NAMING_COLUMNS: usize = 3;
 

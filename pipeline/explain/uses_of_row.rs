@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::trace::Tracer;
 use super::{Run, runs_of};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::data::{Column, Origin, Rows, Table};
+use crate::frame::{Column, Origin, Rows, Table};
 use crate::report::Report;
 
 /// Of each column, so many names are searched for a suggestion.

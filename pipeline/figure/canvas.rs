@@ -10,8 +10,9 @@ use crate::analyze::Chosen;
 use crate::analyze::arrange::{Arrangement, Part};
 use crate::analyze::baselines::Baselines;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
-use crate::data::{Cell, Column, Facts, Phrase, Table};
+use crate::frame::{Cell, Column, Table};
 use crate::recipe::{Colour, FigureLayer, FigureSpec, Recipe, ScaleSpec, Side};
+use crate::text::{Facts, Phrase};
 
 const MOST_SERIES: usize = 200;
 /// Of bars on the right axis, which stand behind the rest.

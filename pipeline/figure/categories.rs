@@ -7,9 +7,10 @@ use super::layer::key_of;
 use super::notation::Writing;
 use super::sketch::{Quantity, Sketch};
 use crate::base::diagnostic::{Code, Result};
-use crate::data::number::in_full;
-use crate::data::{Cell, Column, Phrase};
+use crate::frame::{Cell, Column};
 use crate::recipe::{ScaleSpec, Width};
+use crate::text::Phrase;
+use crate::text::number::in_full;
 
 const MOST_CATEGORIES: usize = 2000;
 /// With more, names down the side would not fit a page.

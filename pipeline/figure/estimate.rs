@@ -11,7 +11,7 @@ use super::unlike_rows::{Workloads, warn_of_mixed_series};
 use super::wording::{ABSOLUTE, Named, Subject};
 use crate::analyze::baselines::Baselines;
 use crate::base::diagnostic::{Code, Result};
-use crate::data::{Cell, Column};
+use crate::frame::{Cell, Column};
 use crate::recipe::{Aggregation, Relation, Spread};
 use crate::stats;
 

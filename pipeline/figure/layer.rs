@@ -9,9 +9,9 @@ use crate::analyze::arrange::{self, Arrangement};
 use crate::analyze::baselines::Baselines;
 use crate::analyze::{Chosen, Outcomes, Remedy};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
-use crate::data::number::in_full;
-use crate::data::{Cell, Column, Table};
+use crate::frame::{Cell, Column, Table};
 use crate::recipe::{Bars, FigureLayer, FigureSpec, Kind, Stacking};
+use crate::text::number::in_full;
 
 /// The column that says which of several measures a row holds.
 pub const MEASURE_NAME: &str = "the measure";

@@ -39,8 +39,8 @@ use crate::analyze::Chosen;
 use crate::analyze::arrange::{self, Arrangement};
 use crate::analyze::baselines::Baselines;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, counted};
-use crate::data::{Facts, Phrase};
 use crate::recipe::{Draw, Kind, Page, Recipe, Side};
+use crate::text::{Facts, Phrase};
 
 /// What pdflatex draws in a few seconds, within a third of its memory.
 const MOST_POINTS_IN_PGFPLOTS: usize = 4000;

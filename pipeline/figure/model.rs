@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::numbers::Sheet;
 use super::style::Style;
-use crate::data::Phrase;
 use crate::recipe::{Colour, Page};
+use crate::text::Phrase;
 
 #[derive(Clone, PartialEq)]
 pub struct Figure {

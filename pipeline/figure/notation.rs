@@ -1,11 +1,11 @@
 //! How the numbers of a scale are written, on its ticks and in labels.
 
 use crate::base::diagnostic::Result;
-use crate::data::Phrase;
-use crate::data::format::Format;
-use crate::data::notation::{Notation, NumberStyle, PERCENT};
-use crate::data::numeral::Typography;
 use crate::recipe::TIMES;
+use crate::text::Phrase;
+use crate::text::format::Format;
+use crate::text::notation::{Notation, NumberStyle, PERCENT};
+use crate::text::numeral::Typography;
 
 /// From here on, numbers are written with K, M and G.
 const LARGE: f64 = 1e5;
@@ -54,7 +54,7 @@ impl Writing<'_> {
 
     pub fn ticks(self, values: &[f64]) -> Vec<String> {
         let largest = values.iter().fold(0.0, |largest: f64, value| largest.max(value.abs()));
-        let is_round = |value: &f64| crate::data::number::tidy(*value, 4) == crate::data::number::tidy(*value, 12);
+        let is_round = |value: &f64| crate::text::number::tidy(*value, 4) == crate::text::number::tidy(*value, 12);
         let format = self.format_for(if values.iter().all(is_round) { largest } else { 0.0 });
         values
             .iter()

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 
 use super::wording::ABSOLUTE;
-use crate::data::number::write_in_full;
-use crate::data::{Basis, Cell, Column, Rows, Table, TableBuilder};
+use crate::frame::{Basis, Cell, Column, Rows, Table, TableBuilder};
+use crate::text::number::write_in_full;
 
 pub const PANEL: &str = "panel";
 pub const SERIES: &str = "series";
@@ -314,7 +314,7 @@ pub fn all_numbers(figure: &str, sheets: &[Arc<Sheet>]) -> Arc<Table> {
     for sheet in filled {
         let mut columns = sheet.table.columns.clone();
         let repeated =
-            |name: &str, text: &str| Column::new(name, crate::data::Cells::repeated(text.into(), sheet.table.len()));
+            |name: &str, text: &str| Column::new(name, crate::frame::Cells::repeated(text.into(), sheet.table.len()));
         if !sheet.layer.is_empty() {
             columns.push(repeated(LAYER, &sheet.layer));
         }

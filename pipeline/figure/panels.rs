@@ -8,8 +8,8 @@ use super::place::{Outside, Placer, transpose};
 use super::sketch::{Scale, Shading, Sketch};
 use super::transform::Transform;
 use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
-use crate::data::Phrase;
 use crate::recipe::{Colour, Ramp, RampName, ScaleSpec, Share, Side, TIMES};
+use crate::text::Phrase;
 
 /// At each end of an axis, as a part of the values' span.
 const PADDING: f64 = 0.04;

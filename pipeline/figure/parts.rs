@@ -3,8 +3,8 @@
 use super::model::{Figure, Paint, Series};
 use crate::analyze::Chosen;
 use crate::analyze::arrange::distinct;
-use crate::data::Phrase;
 use crate::recipe::{Page, Parts};
+use crate::text::Phrase;
 
 /// Series that have the same label are one. Gives its place among `all`.
 fn merge(all: &mut Vec<Series>, series: &Series) -> usize {

@@ -5,10 +5,10 @@ use super::categories::Categories;
 use super::layer::key_of;
 use super::sketch::{Quantity, Scale};
 use crate::base::diagnostic::{Code, Diagnostic, Result, excerpt};
-use crate::data::unit::{SECOND, Unit};
-use crate::data::{Cell, Column};
-use crate::read::sheet::quantity::instant;
+use crate::frame::unit::{SECOND, Unit};
+use crate::frame::{Cell, Column};
 use crate::recipe::{ScaleKind, ScaleSpec, Share};
+use crate::sniff::quantity::instant;
 
 /// The year 3000, in Unix time.
 const LATEST_DATE: f64 = 32_503_680_000.0;

@@ -7,8 +7,8 @@ use super::model::{Datum, Label, Mark, Need, Paint, Point};
 use super::numbers::SharedRows;
 use super::transform::Transform;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::data::Phrase;
 use crate::recipe::Ramp;
+use crate::text::Phrase;
 
 /// The value of a run that did not finish.
 pub const UNSOLVED: f64 = f64::INFINITY;

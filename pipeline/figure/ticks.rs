@@ -1,8 +1,8 @@
 //! The sets of ticks that a scale of numbers could have, from the densest to the sparsest.
 
 use super::notation::Writing;
-use crate::data::notation::Notation;
-use crate::data::numeral::power;
+use crate::text::notation::Notation;
+use crate::text::numeral::power;
 
 const MOST_TICKS: f64 = 12.0;
 

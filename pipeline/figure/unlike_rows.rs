@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use super::canvas::Canvas;
 use super::layer::Layer;
 use crate::base::diagnostic::Code;
-use crate::data::{Cell, Column, Role};
+use crate::frame::{Cell, Column, Role};
 use crate::recipe::Aggregation;
 
 type Names<'a> = IndexSet<Cell<'a>, foldhash::fast::RandomState>;

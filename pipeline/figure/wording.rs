@@ -3,11 +3,12 @@
 use super::canvas::Canvas;
 use super::notation::Writing;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::data::format::Field;
-use crate::data::notation::NumberStyle;
-use crate::data::number::{in_full, tidy};
-use crate::data::{Cell, Column, Phrase};
+use crate::frame::{Cell, Column};
 use crate::recipe::{LabelFormat, MarkLabel};
+use crate::text::Phrase;
+use crate::text::format::Field;
+use crate::text::notation::NumberStyle;
+use crate::text::number::{in_full, tidy};
 
 /// The number before it was set against a baseline or a total.
 pub const ABSOLUTE: &str = "absolute";

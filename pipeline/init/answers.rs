@@ -7,7 +7,7 @@ use toml::Value;
 use super::question::{Change, Question, Roles};
 use super::toml_text::{self, list, names, quoted};
 use super::writer::Writer;
-use crate::data::names::Numbering;
+use crate::frame::names::Numbering;
 
 /// Values by their dotted keys.
 type Edits = IndexMap<String, Value>;

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use indexmap::IndexSet;
 use regex::Regex;
 
-use crate::data::Topic;
+use crate::sniff::Topic;
 
 const SEPARATORS: [char; 7] = ['/', '.', ',', ' ', '-', '_', ':'];
 

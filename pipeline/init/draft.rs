@@ -5,7 +5,7 @@ use toml::{Table as Keys, Value};
 use super::question::Question;
 use super::toml_text::{lines, texts};
 use crate::base::diagnostic::{Result, Warnings};
-use crate::data::Table;
+use crate::frame::Table;
 use crate::read::find::Found;
 use crate::read::{self, File, Request};
 use crate::recipe::{Format, Names, Source, Uses};

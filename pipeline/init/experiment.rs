@@ -4,8 +4,9 @@ use super::design::Status;
 use super::question::Roles;
 use super::sense::{is_own_tool, is_reference};
 use crate::base::diagnostic::{Result, some_of};
-use crate::data::{Better, Cell, Column, Table, Topic};
+use crate::frame::{Better, Cell, Column, Table};
 use crate::init::sense::has_word;
+use crate::sniff::Topic;
 use crate::stats;
 
 /// A plot with more panels than this does not fit a page.

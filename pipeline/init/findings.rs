@@ -12,9 +12,9 @@ use super::toml_text::names;
 use super::{Hints, design, harness};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings, some_of};
 use crate::base::paths::{base_name, extension};
-use crate::data::Topic;
 use crate::read;
 use crate::recipe::{Format, builtin};
+use crate::sniff::Topic;
 
 pub struct Finding {
     pub draft: Draft,

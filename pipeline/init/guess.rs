@@ -4,11 +4,10 @@ use std::path::PathBuf;
 
 use toml::Table as Keys;
 
-use super::Hints;
 use super::files::{Given, Inventory, paths};
-use super::findings;
+use super::{Hints, findings};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, some_of};
-use crate::data::Better;
+use crate::frame::Better;
 
 pub struct Guess {
     /// The keys of a source that reads the files.

@@ -10,7 +10,7 @@ use super::draft::Draft;
 use super::experiment::Experiment;
 use super::question::Roles;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
-use crate::data::{Better, Cell, Column, FILE, LINE, Table};
+use crate::frame::{Better, Cell, Column, FILE, LINE, Table};
 use crate::read::find::Found;
 use crate::read::harness::{MEASUREMENTS, hyperfine, lab};
 use crate::read::{self, Request};

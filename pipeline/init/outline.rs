@@ -11,7 +11,7 @@ use super::toml_text::quoted;
 use super::writer::Writer;
 use super::{Hints, design, trial};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings, some_of};
-use crate::data::names::snake_case;
+use crate::frame::names::snake_case;
 use crate::recipe::{Format, builtin};
 
 pub struct Outline {

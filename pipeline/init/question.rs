@@ -1,7 +1,7 @@
 //! Guesses that `init` is not sure of, each with its other answers.
 
 use super::design::Status;
-use crate::data::Better;
+use crate::frame::Better;
 
 /// The columns that name the tool, and those that name the benchmark.
 #[derive(Clone, Default)]

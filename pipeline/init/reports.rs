@@ -8,8 +8,8 @@ use super::harness::{count, has_enough_to_test, names};
 use super::{Hints, design};
 use crate::base::diagnostic::{Result, Warnings};
 use crate::base::pattern;
-use crate::data::names::snake_case;
-use crate::data::{Cell, Column, FILE, LINE};
+use crate::frame::names::snake_case;
+use crate::frame::{Cell, Column, FILE, LINE};
 use crate::read::find::Found;
 
 /// The logs of a draft, apart by whether their reports have a wall time and a command, which no others could be compared by.

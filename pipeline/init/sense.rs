@@ -1,8 +1,10 @@
 //! What a name and a unit say of a measure. They are hints: what they leave open becomes a question.
 
-use crate::data::names::words;
-use crate::data::unit::{self, Unit};
-use crate::data::{Better, Topic};
+use crate::frame::Better;
+use crate::frame::names::words;
+use crate::frame::unit::Unit;
+use crate::sniff::Topic;
+use crate::sniff::header::in_header;
 use crate::stats;
 
 /// What a comparison is likeliest to be about comes first.
@@ -58,7 +60,7 @@ pub fn has_word(name: &str, topic: Topic) -> bool {
 impl Sense {
     /// `unit` is that of the cells, if they have one.
     pub fn of(header: &str, unit: Option<&str>) -> Self {
-        let headed = unit::in_header(header);
+        let headed = in_header(header);
         let stem = headed.as_ref().map_or(header, |headed| &headed.stem);
         let mut words = words(stem);
         words.retain(|word| !["per", "in", "of", "taken"].contains(&word.as_str()));

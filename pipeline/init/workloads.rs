@@ -7,9 +7,9 @@ use regex::Regex;
 
 use super::cuts;
 use crate::base::diagnostic::Result;
-use crate::base::paths;
-use crate::base::pattern;
-use crate::data::{Cell, FILE, Table, Topic};
+use crate::base::{paths, pattern};
+use crate::frame::{Cell, FILE, Table};
+use crate::sniff::Topic;
 
 const SEPARATORS: [char; 4] = ['-', '_', ' ', '/'];
 const LEAST_JOB_NUMBER: usize = 1000;

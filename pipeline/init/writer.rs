@@ -10,7 +10,7 @@ use super::experiment::{Experiment, Lookup};
 use super::question::{Change, Roles};
 use super::toml_text::{self, list, names, quoted, written};
 use crate::base::diagnostic::{Result, counted, some_of};
-use crate::data::{Better, FILE};
+use crate::frame::{Better, FILE};
 use crate::recipe::name_in_whole_table;
 
 const MOST_BARS: usize = 48;

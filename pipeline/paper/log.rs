@@ -5,8 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::base::diagnostic::Code;
-use crate::base::paths;
-use crate::base::pattern;
+use crate::base::{paths, pattern};
 
 const OVERFULL_POINTS: f64 = 5.0;
 /// LaTeX does without these, or warns of what they lack.

@@ -5,8 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::lexer::lex;
-use crate::base::paths;
-use crate::base::pattern;
+use crate::base::{paths, pattern};
 use crate::recipe::{Backend, TexEngine};
 
 static MAGIC_COMMENT: LazyLock<Regex> =

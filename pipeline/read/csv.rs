@@ -6,7 +6,7 @@ use super::Request;
 use super::registry::{Method, Reader};
 use super::sheet::{self, Sheet};
 use crate::base::diagnostic::{Code, Result, Warnings};
-use crate::data::Table;
+use crate::frame::Table;
 use crate::recipe::Format;
 
 const EXTENSIONS: &[&str] = &["csv", "tsv", "tab"];

@@ -2,9 +2,11 @@
 
 use super::Request;
 use crate::base::diagnostic::Result;
-use crate::data::names::snake_case;
-use crate::data::unit::Unit;
-use crate::data::{self, Authority, Column, Role, Table};
+use crate::frame::names::snake_case;
+use crate::frame::unit::Unit;
+use crate::frame::{Authority, Column, LINE, Role, Table};
+use crate::sniff;
+use crate::sniff::role::holds_names;
 
 /// `known` are the roles that the reader gives.
 pub fn columns(tables: &mut [Table], known: &[(&str, Role)], request: &Request) -> Result<()> {
@@ -29,10 +31,7 @@ pub fn columns(tables: &mut [Table], known: &[(&str, Role)], request: &Request) 
     }
     for name in request.uses.measures.iter().filter(|name| !request.uses.keys.contains(name)) {
         for column in named(tables, name) {
-            if column.role_from == Authority::Guess
-                && data::guess::holds_names(&column.name)
-                && !column.cells.has_text()
-            {
+            if column.role_from == Authority::Guess && holds_names(&column.name) && !column.cells.has_text() {
                 column.set_role(Role::Measure, Authority::Recipe);
             }
         }
@@ -66,7 +65,7 @@ fn note_unit_columns(table: &mut Table) {
     for name in names {
         let stem = name.strip_suffix("_unit").unwrap_or("");
         for column in &mut table.columns {
-            let is_meant = column.name.contains(stem) && column.name != data::LINE;
+            let is_meant = column.name.contains(stem) && column.name != LINE;
             if is_meant && column.unit.is_none() && !column.cells.has_text() && !column.role.holds_names() {
                 column.unit_column = Some(name.clone());
             }
@@ -83,7 +82,7 @@ pub fn as_counter(table: &mut Table, name: &str) {
 
 pub fn guess(tables: &mut [Table]) {
     for column in tables.iter_mut().flat_map(|table| &mut table.columns) {
-        data::guess::complete(column);
+        sniff::complete(column);
     }
 }
 

@@ -37,9 +37,10 @@ pub use self::registry::{detect, harness_of, has_extension_of, has_measurements,
 use self::sheet::Sheet;
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings};
 use crate::base::paths;
-use crate::data::names::snake_case;
-use crate::data::{Cell, Cells, Column, FILE, LINE, Table, Value};
+use crate::frame::names::snake_case;
+use crate::frame::{Cell, Cells, Column, FILE, LINE, Table, Value};
 use crate::recipe::{self, Format, Source, Uses};
+use crate::sniff::spelling::numbers_if_canonical;
 
 /// The files read so far, for a progress display.
 pub static FILES_READ: AtomicUsize = AtomicUsize::new(0);
@@ -274,7 +275,7 @@ fn add_path_fields(table: &mut Table, found: &[Found], gives_way: bool) -> Resul
             by_name.get(file).or_else(|| by_name.get(file.rsplit_once('[')?.0))?.fields.get(name)?.clone()
         };
         let texts = table.column(FILE)?.cells.recoded(|file| field(file).map_or(Value::Null, Value::Text));
-        table.columns.insert(position, Column::new(name, sheet::numbers_if_canonical(texts)));
+        table.columns.insert(position, Column::new(name, numbers_if_canonical(texts)));
     }
     Ok(())
 }

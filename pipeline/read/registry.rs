@@ -8,7 +8,7 @@ use super::sheet::Sheet;
 use super::{File, Loaded, Request, harness};
 use crate::base::diagnostic::{Result, Warnings};
 use crate::base::paths;
-use crate::data::{Role, Table};
+use crate::frame::{Role, Table};
 use crate::recipe::{Format, Source};
 
 /// The first that recognises a file reads it, so formats with a signature come before general ones.

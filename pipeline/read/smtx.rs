@@ -4,7 +4,7 @@ use super::File;
 use super::registry::{Method, Reader};
 use crate::base::diagnostic::{Result, excerpt};
 use crate::cells;
-use crate::data::{Table, TableBuilder};
+use crate::frame::{Table, TableBuilder};
 use crate::recipe::Format;
 
 pub const READER: Reader = Reader {

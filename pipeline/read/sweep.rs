@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 use super::File;
 use super::file::numbered;
 use super::registry::{Method, Reader};
-use super::sheet::numbers;
 use crate::base::diagnostic::{Code, Result, Warnings, excerpt};
 use crate::cells;
-use crate::data::{Role, Table, TableBuilder};
+use crate::frame::{Role, Table, TableBuilder};
 use crate::recipe::Format;
+use crate::sniff::numbers;
 
 pub const READER: Reader = Reader {
     formats: &[Format::Sweep],

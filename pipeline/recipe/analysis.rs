@@ -5,8 +5,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Each, Names};
-use crate::data::format::NumberFormat;
-use crate::data::{Table, Value};
+use crate::frame::{Table, Value};
+use crate::text::format::NumberFormat;
 
 /// One record for each group of repeated runs.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Names;
-use crate::data::Better;
+use crate::frame::Better;
 use crate::stats::{self, Correction, Method};
 
 /// The usual evaluation of several tools on many benchmarks.

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Each, Names};
-use crate::data::Phrase;
+use crate::text::Phrase;
 
 /// A CSV file, or one for each group named in braces.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]

@@ -49,7 +49,7 @@ pub fn load(first: Layer, overrides: &Overrides, fetch: impl Fn(&Path) -> Result
         warnings.add(warning);
     }
     super::question::warn(&recipe, &mut warnings);
-    super::idle::check(&recipe, &mut warnings);
+    super::no_effect::check(&recipe, &mut warnings);
     recipe.warnings = warnings;
     super::resolve::settle(&mut recipe);
     Ok(recipe)

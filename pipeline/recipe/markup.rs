@@ -7,8 +7,8 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
 use super::Short;
-use crate::data::Phrase;
-use crate::data::format::Format;
+use crate::text::Phrase;
+use crate::text::format::Format;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -5,8 +5,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Name;
-use crate::data::Phrase;
-use crate::data::notation::PERCENT;
+use crate::text::Phrase;
+use crate::text::notation::PERCENT;
 
 pub const TIMES: &str = "×";
 

@@ -11,7 +11,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use crate::data::Value;
+use crate::frame::Value;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "a number or a text, or a list of them")]

@@ -13,9 +13,9 @@ use super::keys::Group;
 use super::{Conversion, LogLines, Long, Name, Names, Positions, Short, Wide};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::pattern;
-use crate::data::Role;
-use crate::data::names::snake_case;
-pub use crate::data::number::DecimalMark;
+use crate::frame::Role;
+use crate::frame::names::snake_case;
+pub use crate::text::number::DecimalMark;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]

@@ -5,8 +5,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Colour, Display, Names, Placement, Relation, RelativeTo, Short};
-use crate::data::format::CellFormat;
-use crate::data::{Better, Phrase};
+use crate::frame::Better;
+use crate::text::Phrase;
+use crate::text::format::CellFormat;
 
 const DEFAULT_SIGNIFICANCE_LEVELS: [f64; 3] = [0.05, 0.01, 0.001];
 

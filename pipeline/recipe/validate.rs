@@ -3,7 +3,7 @@
 use super::{Compare, FootnoteSpec, Format, Population, Recipe, Source, TableSpec};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::{paths, pattern};
-use crate::data::Better;
+use crate::frame::Better;
 
 /// A section of a recipe.
 pub(super) struct Section<'a> {

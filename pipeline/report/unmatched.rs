@@ -5,10 +5,11 @@ use indexmap::{IndexMap, IndexSet};
 use crate::analyze::compare::VIRTUAL_BEST;
 use crate::analyze::{Analysis, Chosen};
 use crate::base::diagnostic::{Code, Place, Warnings};
-use crate::data::status::{Meaning, meaning};
-use crate::data::{Phrase, Table};
 use crate::figure::Figure;
+use crate::frame::Table;
 use crate::recipe::Recipe;
+use crate::sniff::status::{Meaning, meaning};
+use crate::text::Phrase;
 
 /// What benchtex itself calls rows.
 const OWN_NAMES: [&str; 6] = ["Total", "Subtotal", VIRTUAL_BEST, "geomean", "mean", "median"];

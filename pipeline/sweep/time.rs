@@ -3,7 +3,7 @@
 use regex::Regex;
 
 use crate::base::diagnostic::{Diagnostic, Result, excerpt};
-use crate::read::sheet::numbers;
+use crate::sniff::numbers;
 
 /// `host time:` is another measurement, so the line must start with the key.
 const TIME_LINE: &str = r"(?m)^time:[ \t]*(?<time>[-+.0-9]+(?:[eE][-+]?[0-9]+)?|\S*)[ \t]*(?<unit>\S+)?";

@@ -4,10 +4,10 @@ use indexmap::IndexMap;
 
 use super::fields::Field;
 use super::model::{Entry, Rank, Row, Section};
-use crate::data::Better;
-use crate::data::number::tidy;
-use crate::data::unit::Unit;
+use crate::frame::Better;
+use crate::frame::unit::Unit;
 use crate::recipe::{Colour, Shade, TableLayout};
+use crate::text::number::tidy;
 
 /// Black text stays readable on it.
 pub const DARKEST_SHADE: Colour = Colour(0x9ECAE1);

@@ -6,8 +6,8 @@ use super::model::{Content, Entry, Head, Row, Section};
 use crate::analyze::arrange::Part;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::limits::PRINTED_CELLS;
-use crate::data::Phrase;
 use crate::recipe::Total;
+use crate::text::Phrase;
 
 /// A printed row before its entries are made: for each pivot value, the row of the source.
 type Line = Vec<Option<u32>>;

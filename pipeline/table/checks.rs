@@ -4,7 +4,7 @@ use super::fields::{Context, Field};
 use super::formats;
 use crate::analyze::Remedy;
 use crate::base::diagnostic::{Code, Diagnostic, Warnings};
-use crate::data::Column;
+use crate::frame::Column;
 use crate::recipe::{KeyCheck, Shade, Total};
 
 /// `shown` are the source's columns that the table has.
@@ -30,11 +30,15 @@ pub fn check_outcomes(context: &Context, fields: &[Field], shown: &[usize], rows
 
 pub fn check_fields(context: &Context, fields: &[Field], rows: &[u32], check: &mut KeyCheck) {
     if fields.iter().all(|field| field.best.is_none()) {
-        check.idle(&["best_in", "best_within", "second"], "without `best`", "add `best`, or remove it");
-        check.idle(&["best"], "on counts that `columns` does not list", "list them in `columns`");
+        check.no_effect(&["best_in", "best_within", "second"], "without `best`", "add `best`, or remove it");
+        check.no_effect(&["best"], "on counts that `columns` does not list", "list them in `columns`");
     }
     if fields.iter().all(|field| field.spec.format.is_some() || field.is_count || !field.is_numeric) {
-        check.idle(&["format"], "on counts, or on columns that have their own", "give it to a column in `columns`");
+        check.no_effect(
+            &["format"],
+            "on counts, or on columns that have their own",
+            "give it to a column in `columns`",
+        );
     }
     let place = check.recipe.place(&["table", check.name, "columns"]);
     for field in fields {

@@ -11,11 +11,12 @@ use crate::analyze::arrange::{Arrangement, with_unit};
 use crate::analyze::{Outcomes, Picked, compare};
 use crate::base::diagnostic::Result;
 use crate::base::pattern;
-use crate::data::format::Format;
-use crate::data::number::{self, ABSENT, Precision};
-use crate::data::numeral::{Numeral, Typography};
-use crate::data::{Better, Cell, Column, Facts, Phrase, Role, Table};
+use crate::frame::{Better, Cell, Column, Role, Table};
 use crate::recipe::{ColumnSpec, Display, Shade, TableLayout, Total};
+use crate::text::format::Format;
+use crate::text::number::{self, ABSENT, Precision};
+use crate::text::numeral::{Numeral, Typography};
+use crate::text::{Facts, Phrase};
 
 pub struct Field<'a> {
     pub spec: &'a ColumnSpec,
@@ -29,7 +30,7 @@ pub struct Field<'a> {
     pub scale: Option<f64>,
     /// The unit that `convert = "auto"` chose, and the factor that leads to it.
     pub chosen_unit: Option<(&'static str, f64)>,
-    pub format: Option<&'a Format>,
+    pub format: Option<Format>,
     pub is_numeric: bool,
     pub has_total: bool,
     pub best: Option<Better>,

@@ -4,13 +4,13 @@ use super::fields::{Context, Field};
 use super::model::{Content, Entry};
 use crate::analyze::arrange::with_unit;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::data::Cell;
-use crate::data::format::{self, Format};
-use crate::data::notation::{EXACT_DIGITS, Notation};
-use crate::data::number::{self, Precision};
-use crate::data::numeral::{Numeral, THIN_SPACE};
-use crate::data::unit::Unit;
+use crate::frame::Cell;
+use crate::frame::unit::Unit;
 use crate::stats;
+use crate::text::format::{self, Format};
+use crate::text::notation::{EXACT_DIGITS, Notation};
+use crate::text::number::{self, Precision};
+use crate::text::numeral::{Numeral, THIN_SPACE};
 
 const AUTO: &str = "auto";
 /// What a format may name beside a ratio.
@@ -29,8 +29,9 @@ pub fn attach<'a>(context: &Context<'a>, field: &mut Field<'a>, rows: &[u32]) ->
     let of_table = if field.is_numeric && !field.is_count { context.layout.format.as_ref() } else { None };
     // A column's own format fits only its own numbers.
     let is_as_computed = field.scale.is_none() && field.relative.is_none();
-    let of_column = if is_as_computed { field.column.and_then(|column| column.format.as_ref()) } else { None };
-    let given = spec.format.as_ref().or(of_table).map(|format| &format.0);
+    let of_column = if is_as_computed { field.column.and_then(|column| column.format) } else { None };
+    let of_column = of_column.map(|format| Format::try_from(format.to_owned()).expect("the format is benchtex's own"));
+    let given = spec.format.as_ref().or(of_table).map(|format| format.0.clone());
     let Some(format) = given.or(of_column) else { return Ok(()) };
     if let Some(column) = field.column {
         context.table.numbers(&column.name)?;
@@ -103,7 +104,7 @@ fn adopt_format_of_values<'a>(context: &Context<'a>, field: &mut Field<'a>, patt
     {
         field.unit = field.unit.take().or(formatting.unit.clone());
         field.precision = field.given_precision.or(formatting.precision).unwrap_or(field.precision);
-        field.format = Some(&formatting.format.0);
+        field.format = Some(formatting.format.0.clone());
     }
 }
 
@@ -113,7 +114,7 @@ impl Context<'_> {
         let x = cell.number().expect("the cell holds a number");
         let mut entry = Entry { content: Content::Number, value: cell.to_value(), ..Entry::default() };
         let mut numeral;
-        if let Some(format) = field.format {
+        if let Some(format) = &field.format {
             let style = format.own_style().or_precision(Some(field.precision));
             let own = style.show(x, field.unit.as_deref(), self.typography);
             (numeral, entry.addition) = match row {
@@ -131,7 +132,7 @@ impl Context<'_> {
             let own = Cell::from(number::tidy(x / factor, EXACT_DIGITS).parse().unwrap_or(x / factor));
             entry.value = own.to_value();
             numeral.bare = number::show(own, Precision::Automatic, self.typography.rounding);
-            if !field.format.is_some_and(|format| format.tells(Some(unit))) {
+            if !field.format.as_ref().is_some_and(|format| format.tells(Some(unit))) {
                 entry.unit = Some(unit);
             }
         }
@@ -157,7 +158,7 @@ impl Context<'_> {
         let mut unit = column.unit.as_deref();
         let is_count = unit.is_none() && matches!(cell, Cell::Int(_));
         if style.notation == Notation::Plain && field.relative.is_none() && !is_count {
-            let own = field.format.map(Format::own_style).unwrap_or_default();
+            let own = field.format.as_ref().map(Format::own_style).unwrap_or_default();
             style = style.or_precision(own.precision.or(field.given_precision));
             // Without a unit of its own it may be anything, unless `{}` has none either.
             let is_of_same_kind = match field.column {
@@ -176,7 +177,7 @@ impl Context<'_> {
     pub fn add_spread(&self, entry: &mut Entry, field: &Field, spread: Cell) {
         let (Some(mean), Some(size)) = (&entry.numeral, spread.number()) else { return };
         // As the CSV file has it, and as it is typeset.
-        let show = |precision: Precision| match field.format {
+        let show = |precision: Precision| match &field.format {
             Some(format) => {
                 let unit = field.unit.as_deref();
                 let numeral = format.own_style().show_spread(size, mean.rounded, precision, unit, self.typography);

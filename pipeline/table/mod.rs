@@ -17,8 +17,9 @@ pub use self::model::*;
 use crate::analyze::Chosen;
 use crate::analyze::arrange::{self, Arrangement, Part};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings, counted};
-use crate::data::{Facts, Phrase, Table};
+use crate::frame::Table;
 use crate::recipe::{ColumnSpec, KeyCheck, Recipe, Short, TableLayout, Total};
+use crate::text::{Facts, Phrase};
 
 /// A generated recipe lets a table with more break across pages.
 pub const ROWS_ON_A_PAGE: usize = 35;

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::data::numeral::Numeral;
-use crate::data::{Basis, Fact, Facts, Phrase, Rows, Table, Value};
+use crate::frame::{Basis, Rows, Table, Value};
 use crate::recipe::{Colour, TablePage};
+use crate::text::numeral::Numeral;
+use crate::text::{Fact, Facts, Phrase};
 
 pub struct PrintTable {
     pub name: String,

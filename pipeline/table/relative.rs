@@ -4,9 +4,9 @@ use super::fields::{Context, Field};
 use crate::analyze::arrange::with_unit;
 use crate::analyze::baselines::Baselines;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
-use crate::data::Column;
-use crate::data::number::Precision;
+use crate::frame::Column;
 use crate::recipe::Relation;
+use crate::text::number::Precision;
 
 pub struct Relative<'a> {
     pub baselines: Baselines<'a>,

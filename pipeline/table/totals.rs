@@ -3,10 +3,10 @@
 use super::fields::{Context, Field};
 use super::model::{Content, Entry, Trace};
 use crate::base::diagnostic;
-use crate::data::number::{self};
-use crate::data::{Basis, Cell, Rows};
+use crate::frame::{Basis, Cell, Rows};
 use crate::recipe::Total;
 use crate::stats;
+use crate::text::number::{self};
 
 impl Context<'_> {
     /// What the terms of a total rest on together. `None` if one is a plain cell of the source.

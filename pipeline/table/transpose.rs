@@ -1,7 +1,7 @@
 //! A table with its rows as columns. Each cell keeps its name.
 
 use super::model::{Entry, Head, PrintTable, Row, Section};
-use crate::data::Phrase;
+use crate::text::Phrase;
 
 pub fn transposed(table: &PrintTable) -> PrintTable {
     let (of_labels, of_numbers) = table.heads.split_at(table.label_columns);

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use super::{Content, FigurePdf, Renderer, csv, figure, latex, latex_values, markdown, table, typst, typst_values};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Warnings, counted};
 use crate::base::manifest;
-use crate::data::Rows;
 use crate::figure::{Figure, all_numbers};
+use crate::frame::Rows;
 use crate::recipe::{Backend, Draw, builtin};
 use crate::table::PrintTable;
 

@@ -5,9 +5,9 @@ use indexmap::IndexSet;
 use super::{Outputs, latex};
 use crate::base::diagnostic::{Code, Warnings};
 use crate::base::pattern;
-use crate::data::Facts;
 use crate::read::templates::Template;
 use crate::recipe::{Backend, Recipe, TexEngine};
+use crate::text::Facts;
 
 /// The `files` of sections and values must be templates, tables or figures.
 pub fn warn_of_unknown_files(recipe: &Recipe, facts: &Facts, templates: &[Template], warnings: &mut Warnings) {

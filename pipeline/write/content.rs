@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::csv::Dialect;
-use crate::data::Rows;
+use crate::frame::Rows;
 
 /// A CSV file of more cells is not held as text, which takes more memory than its table.
 const MOST_CELLS_HELD: usize = 1_000_000;

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use rayon::prelude::*;
 
 use crate::base::spreadsheet::{GUARD, needs_guard};
-use crate::data::{Cell, Table};
+use crate::frame::{Cell, Table};
 use crate::table::{Content, PrintTable};
 
 const ROWS_PER_TASK: usize = 2048;

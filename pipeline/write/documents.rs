@@ -10,9 +10,9 @@ use super::bundles::Bundle;
 use super::template::{self, Language, Scope};
 use super::{Content, Origin, Outputs, Renderer, checks, figure, table};
 use crate::base::diagnostic::{Code, Place, Result, Warnings};
-use crate::data::Facts;
 use crate::read::templates::Template;
 use crate::recipe::Backend;
+use crate::text::Facts;
 
 impl Renderer<'_> {
     /// The variable `benchtex` of templates.

@@ -5,10 +5,11 @@ use std::fmt::Write;
 use unicode_normalization::UnicodeNormalization;
 
 use super::long_words::with_breaks;
-use crate::data::number::ABSENT;
-use crate::data::numeral::THIN_SPACE;
-use crate::data::{Fact, Phrase, Span, Typesetter, Value};
+use crate::frame::Value;
 use crate::paper::lexer::SIUNITX;
+use crate::text::number::ABSENT;
+use crate::text::numeral::THIN_SPACE;
+use crate::text::{Fact, Phrase, Span, Typesetter};
 
 /// Starts what stands in for a character that pdflatex cannot set.
 const STAND_IN: &str = "\\mbox{[U+";

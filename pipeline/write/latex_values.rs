@@ -2,10 +2,11 @@
 
 use super::latex::{self, GENERATED};
 use crate::base::diagnostic::{Code, Warnings};
-use crate::data::{Fact, Value};
+use crate::frame::Value;
 use crate::recipe::builtin;
 use crate::report::Report;
 use crate::table::PrintTable;
+use crate::text::Fact;
 
 /// pdflatex has room for only so many names, so the cells of a larger table are not in every paper's `values.tex`.
 const MOST_CELLS: usize = 5000;

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::data::Phrase;
+use crate::text::Phrase;
 
 pub const GENERATED: &str = concat!("<!-- ", crate::paper::written_by_benchtex!(), " -->\n");
 

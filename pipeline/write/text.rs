@@ -1,7 +1,8 @@
 //! Tables for a terminal.
 
-use crate::data::{Table, number};
+use crate::frame::Table;
 use crate::table::PrintTable;
+use crate::text::number;
 
 /// Text from data, made harmless for a terminal.
 pub fn printable(text: &str) -> String {

@@ -3,8 +3,9 @@
 use std::fmt::Write;
 
 use super::long_words::with_breaks;
-use crate::data::{Fact, Phrase, Span, Typesetter, Value};
+use crate::frame::Value;
 use crate::recipe::Placement;
+use crate::text::{Fact, Phrase, Span, Typesetter};
 
 pub const GENERATED: &str = concat!("// ", crate::paper::written_by_benchtex!(), "\n");
 /// What tables and figures import, beside the folders that they are in.
@@ -63,7 +64,7 @@ pub fn shown(fact: &Fact) -> String {
         Value::Null => "–".to_owned(),
         _ if fact.numeral.is_some() => unbroken(&fact.shown),
         Value::Text(_) => fact.shown.clone(),
-        _ => crate::data::numeral::Numeral::plain(&fact.shown).to_string(),
+        _ => crate::text::numeral::Numeral::plain(&fact.shown).to_string(),
     }
 }
 

@@ -4,10 +4,10 @@ use indexmap::IndexMap;
 
 use super::latex_values::prefixed;
 use super::typst::{self, GENERATED, string};
-use crate::data::Fact;
 use crate::recipe::builtin;
 use crate::report::Report;
 use crate::table::PrintTable;
+use crate::text::Fact;
 
 pub fn write(report: &Report, prefix: Option<&str>) -> String {
     // By the key as Typst reads it, which must be unique.

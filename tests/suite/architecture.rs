@@ -3,9 +3,9 @@
 use std::path::Path;
 
 /// Each folder of `pipeline/` may import only those before it.
-const FOLDERS: [&str; 17] = [
-    "base", "stats", "data", "recipe", "read", "analyze", "table", "figure", "report", "explain", "paper", "write",
-    "audit", "publish", "init", "sweep", "cli",
+const FOLDERS: [&str; 19] = [
+    "base", "stats", "frame", "text", "sniff", "recipe", "read", "analyze", "table", "figure", "report", "explain",
+    "paper", "write", "audit", "publish", "init", "sweep", "cli",
 ];
 
 #[test]

@@ -8,7 +8,7 @@ use super::tables::{Maker, ScoreRow, Summary, headed};
 use super::values::Supports;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::limits::ROWS;
-use crate::data::{Cells, Column, Role, Table, hidden};
+use crate::frame::{Cells, Column, Role, Table, hidden};
 use crate::stats;
 
 /// The results of two tools on the benchmarks that both solved.

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::grid::{Grid, MISSING, SOLVED};
 use super::repeats::{SampleKind, Samples};
-use crate::data::{Better, NO_ROW};
+use crate::frame::{Better, NO_ROW};
 use crate::recipe::{Centre, Compare};
 use crate::stats::{self, Correction, Method, RankTest};
 

@@ -6,9 +6,8 @@ use super::change::{Change, Estimate, Geomeans, Verdict};
 use super::field::Scorer;
 use super::legend::{Legend, header_of};
 use super::tables::{Maker, headed};
-use crate::data::format::Format;
-use crate::data::unit::Unit;
-use crate::data::{Better, Cells, Column, Origin, Role, Table, hidden};
+use crate::frame::unit::Unit;
+use crate::frame::{Better, Cells, Column, Origin, Role, Table, hidden};
 use crate::stats::{self, Correction};
 
 /// What stands for a change that a test does not bear out.
@@ -20,8 +19,7 @@ const LARGE: f64 = 1e5;
 
 const CHANGE: &str = "{:+.2%}";
 
-fn formatted(column: Column, label: &str, format: &str) -> Column {
-    let format = Format::try_from(format.to_owned()).expect("the format is valid");
+fn formatted(column: Column, label: &str, format: &'static str) -> Column {
     Column { label: Some(label.to_owned()), format: Some(format), ..column }
 }
 

@@ -5,12 +5,12 @@ use super::field::Scorer;
 use super::grid::Grid;
 use crate::analyze::doubts::verdict_view;
 use crate::analyze::outcome::is_over;
-use crate::analyze::sql::tokens;
 use crate::analyze::{Engine, Outcomes};
 use crate::base::diagnostic::{Code, Diagnostic, Warnings};
-use crate::data::status::contradict;
-use crate::data::{Column, Fate, Origin, Role, Table};
+use crate::base::sql::tokens;
+use crate::frame::{Column, Fate, Origin, Role, Table};
 use crate::recipe::{Average, Compare};
+use crate::sniff::status::contradict;
 use crate::stats::{self, Correction};
 
 /// A column with more different cells holds no answers.

@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, some_of};
-use crate::data::{Cell, Column, Role, Table};
+use crate::frame::{Cell, Column, Role, Table};
 use crate::recipe::Compare;
 
 /// Of `a=1; b=2` and `a=1; b=3`, only `b` is worth saying.

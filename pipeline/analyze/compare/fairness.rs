@@ -6,9 +6,9 @@ use indexmap::IndexSet;
 
 use super::grid::{Grid, MISSING, SOLVED};
 use crate::base::diagnostic::{Code, Result, Warnings, some_of};
-use crate::data::number::in_full;
-use crate::data::{Cell, Column, NO_ROW, Role};
+use crate::frame::{Cell, Column, NO_ROW, Role};
 use crate::recipe::Compare;
+use crate::text::number::in_full;
 
 pub fn check(name: &str, grid: &Grid, spec: &Compare, warnings: &mut Warnings) -> Result<()> {
     check_missing(name, grid, warnings);

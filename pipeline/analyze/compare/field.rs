@@ -9,7 +9,7 @@ use super::pairing::Pairing;
 use super::repeats::Samples;
 use super::score::{self, Numbered, Scores, Support};
 use super::statistic::Statistic;
-use crate::data::Cell;
+use crate::frame::Cell;
 use crate::recipe::Compare;
 use crate::stats::{self, Ranking};
 

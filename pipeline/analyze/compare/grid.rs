@@ -9,8 +9,8 @@ use super::statistic;
 use crate::analyze::Outcomes;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::base::limits::ROWS;
-use crate::data::names::{natural_order, snake_case};
-use crate::data::{Better, Cell, Cells, Column, Groups, NO_ROW, Origin, Role, Table};
+use crate::frame::names::{natural_order, snake_case};
+use crate::frame::{Better, Cell, Cells, Column, Groups, NO_ROW, Origin, Role, Table};
 use crate::recipe::Compare;
 
 /// An index into `Grid::statuses`.

@@ -7,10 +7,10 @@ use super::grid::Grid;
 use super::repeats::SampleKind;
 use super::score::Methods;
 use super::statistic::{Rule, Statistic};
-use crate::data::number::tidy;
-use crate::data::{Better, Cells, Column, Role};
+use crate::frame::{Better, Cells, Column, Role};
 use crate::recipe::{Centre, Compare, Missing, Population};
 use crate::stats::{Correction, MOST_FOR_EXACT, Method};
+use crate::text::number::tidy;
 
 pub struct Legend<'a> {
     pub spec: &'a Compare,

@@ -33,7 +33,7 @@ use self::tables::{Maker, ScoreRow, Summary};
 use self::values::Supports;
 use super::{Engine, Remedy};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::data::{Better, Cell, Column, Role, Table};
+use crate::frame::{Better, Cell, Column, Role, Table};
 use crate::recipe::Compare;
 
 pub const VIRTUAL_BEST: &str = "Virtual best";

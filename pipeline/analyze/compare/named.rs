@@ -4,9 +4,9 @@ use indexmap::IndexSet;
 
 use super::grid::Grid;
 use crate::analyze::Outcomes;
-use crate::analyze::sql::tokens::{Kind, tokens};
-use crate::data::status::{Meaning, may_mean, meaning};
+use crate::base::sql::tokens::{Kind, tokens};
 use crate::recipe::{Compare, Recipe};
+use crate::sniff::status::{Meaning, may_mean, meaning};
 
 /// The ways to fail that the recipe names anywhere on the way to the comparison, or in a table's marks.
 pub fn statuses(recipe: &Recipe, spec: &Compare, grid: &Grid, outcomes: &Outcomes) -> IndexSet<String> {

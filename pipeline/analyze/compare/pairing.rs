@@ -1,7 +1,7 @@
 //! A tool and the baseline on one benchmark.
 
 use super::grid::{Grid, MISSING, SOLVED};
-use crate::data::Better;
+use crate::frame::Better;
 use crate::recipe::{Compare, Population};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use super::grid::MERGED_FAMILY;
 use crate::analyze::Engine;
 use crate::base::diagnostic::Code;
-use crate::data::Table;
+use crate::frame::Table;
 use crate::recipe::Compare;
 
 impl Engine<'_> {

@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::repeats::is_same;
 use crate::base::diagnostic::{Code, Diagnostic, Warnings};
-use crate::data::{Column, FILE, Role, Table};
+use crate::frame::{Column, FILE, Role, Table};
 use crate::stats;
 
 const FAR_APART: f64 = 3.0;

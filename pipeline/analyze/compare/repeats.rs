@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use crate::analyze::Outcomes;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
-use crate::data::{Authority, Cell, Cells, Column, FILE, Fate, Groups, NO_ROW, Origin, Role, Table, hidden};
+use crate::frame::{Authority, Cell, Cells, Column, FILE, Fate, Groups, NO_ROW, Origin, Role, Table, hidden};
 use crate::recipe::{Centre, Compare};
 use crate::stats;
 

@@ -7,7 +7,7 @@ use super::grid::{Grid, MISSING, SOLVED, Status};
 use super::pairing::{Duel, Pairing, advantage};
 use super::repeats::Samples;
 use super::statistic::Statistic;
-use crate::data::{Better, Cell, Value};
+use crate::frame::{Better, Cell, Value};
 use crate::recipe::{Compare, Missing};
 use crate::stats;
 

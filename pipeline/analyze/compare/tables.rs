@@ -12,7 +12,7 @@ use super::pairing::{Duel, Pairing};
 use super::score::Scores;
 use super::statistic::Statistic;
 use super::values::Supports;
-use crate::data::{Cells, Column, ColumnBasis, Origin, Role, Table, hidden};
+use crate::frame::{Cells, Column, ColumnBasis, Origin, Role, Table, hidden};
 
 /// With more statuses than this, the overview has one column for all unsolved runs.
 const MOST_STATUSES: usize = 8;

@@ -8,9 +8,9 @@ use super::statistic::Statistic;
 use super::{RATIO, VIRTUAL_BEST_KEY};
 use crate::analyze::Engine;
 use crate::base::diagnostic::Result;
-use crate::data::number::Precision;
-use crate::data::{Basis, Better, Cell, CellBasis, Rows, Table, Value};
+use crate::frame::{Basis, Better, Cell, CellBasis, Rows, Table, Value};
 use crate::stats::Ranking;
+use crate::text::number::Precision;
 
 /// The tables that scores rest on.
 pub struct Supports {

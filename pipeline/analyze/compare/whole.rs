@@ -3,7 +3,7 @@
 use super::field::Scorer;
 use super::grid::{Grid, SOLVED};
 use super::legend::Legend;
-use crate::data::{Authority, Cells, Column, NO_ROW, Role, Table, hidden};
+use crate::frame::{Authority, Cells, Column, NO_ROW, Role, Table, hidden};
 use crate::recipe::Compare;
 
 /// For each place of the grid, a row of the source with the same `part` of the place: its tool, or its benchmark.

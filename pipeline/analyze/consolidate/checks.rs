@@ -2,11 +2,11 @@
 
 use super::Selected;
 use crate::analyze::Remedy;
-use crate::analyze::sql::tokens;
 use crate::base::diagnostic::{Code, Diagnostic, Warnings};
-use crate::data::status::contradict;
-use crate::data::{Authority, Cells, Column, Groups, Role};
+use crate::base::sql::tokens;
+use crate::frame::{Authority, Cells, Column, Groups, Role};
 use crate::recipe::Recipe;
+use crate::sniff::status::contradict;
 
 /// The runs of the groups that differ in a column.
 fn disputed(column: &Column, groups: &Groups) -> Vec<u32> {

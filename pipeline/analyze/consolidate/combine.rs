@@ -2,10 +2,10 @@
 
 use indexmap::IndexSet;
 
-use crate::data::names::snake_case;
-use crate::data::status::{Interpreter, Meaning};
-use crate::data::{Cells, Column, Groups, NO_ROW, Role};
+use crate::frame::names::snake_case;
+use crate::frame::{Cells, Column, Groups, NO_ROW, Role};
 use crate::recipe::{Average, Consolidate};
+use crate::sniff::status::{Interpreter, Meaning};
 use crate::stats;
 
 pub struct Combined {

@@ -15,7 +15,7 @@ use self::ranking::Ranking;
 use super::outcome::status_column;
 use super::{Engine, Outcomes};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
-use crate::data::{Averaging, Cells, Column, Fate, Groups, Origin, Role, Table, hidden};
+use crate::frame::{Averaging, Cells, Column, Fate, Groups, Origin, Role, Table, hidden};
 use crate::recipe::{Average, Consolidate, KeyCheck, Rule};
 
 /// A table of runs, once it is known which of them count.
@@ -58,7 +58,7 @@ impl Engine<'_> {
         let limit = ranking.apply_limit(&runs, spec).map_err(at("measure"))?;
         if status.is_none() && outcomes.witnesses().next().is_none() && limit.is_none() {
             let mut check = KeyCheck { recipe, heading: "consolidate", name, warnings: &mut self.warnings };
-            check.idle(&["rule"], "without a column of statuses", "name one in `status`, or remove it");
+            check.no_effect(&["rule"], "without a column of statuses", "name one in `status`, or remove it");
         }
         let winners = ranking.choose(&current, spec.rule, &mut fates);
         let used = current.retain(|row| fates[row as usize] == Fate::Used);

@@ -2,9 +2,9 @@
 
 use crate::analyze::{Outcomes, outcome};
 use crate::base::diagnostic::{Code, Result, Warnings};
-use crate::data::status::Interpreter;
-use crate::data::{Cell, Cells, Column, Fate, Groups, Table};
+use crate::frame::{Cell, Cells, Column, Fate, Groups, Table};
 use crate::recipe::{Consolidate, Rule};
+use crate::sniff::status::Interpreter;
 
 /// A run's standing; less is better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,7 +1,7 @@
 //! A rerun replaces older runs.
 
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
-use crate::data::{Fate, Groups, Role, Table};
+use crate::frame::{Fate, Groups, Role, Table};
 use crate::recipe::{Consolidate, Supersede};
 
 /// Marks every run of a group that is not of its newest batch.

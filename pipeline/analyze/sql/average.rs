@@ -5,7 +5,7 @@ use rusqlite::{Connection, Result};
 
 use super::cell_of;
 use super::functions::{FLAGS, number};
-use crate::data::Cell;
+use crate::frame::Cell;
 use crate::stats::Sum;
 
 /// How the function gets a row's number.

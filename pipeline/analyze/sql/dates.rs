@@ -7,7 +7,7 @@ use rusqlite::{Connection, Result, params_from_iter};
 
 use super::cell_of;
 use super::functions::{FLAGS, refusal};
-use crate::data::{Cell, Value};
+use crate::frame::{Cell, Value};
 
 /// Each with the position of its argument that is a time.
 const FUNCTIONS: [(&str, usize); 10] = [

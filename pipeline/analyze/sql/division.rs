@@ -1,9 +1,9 @@
 //! Noticing that a `/` on two integers dropped a remainder: the query is tried again with `* 1.0 /`.
 
-use super::tokens::{Kind, tokens};
 use super::{Answer, Database};
 use crate::base::diagnostic::{Code, Diagnostic};
-use crate::data::Cell;
+use crate::base::sql::tokens::{Kind, tokens};
+use crate::frame::Cell;
 
 /// Where each `/` stands that is not followed by a real number.
 fn slashes(sql: &str) -> Vec<usize> {

@@ -5,8 +5,8 @@ use rusqlite::{Connection, Error, Result};
 
 use super::{Link, cell_of};
 use crate::base::diagnostic::excerpt;
-use crate::data::number::{self, Precision, Rounding};
-use crate::data::{Cell, Value};
+use crate::frame::{Cell, Value};
+use crate::text::number::{self, Precision, Rounding};
 
 pub const FLAGS: FunctionFlags = FunctionFlags::SQLITE_UTF8.union(FunctionFlags::SQLITE_DETERMINISTIC);
 

@@ -4,7 +4,7 @@
 //! and a part of a row value cannot even be told from the key of a join. As `x IN (...) <> 0`, it is evaluated by
 //! SQLite alone.
 
-use super::tokens::{Kind, Token, tokens};
+use crate::base::sql::tokens::{Kind, Token, tokens};
 
 /// It has the precedence of `IN`, and keeps 1, 0 and NULL as they are.
 const SUFFIX: &str = "/*IN*/<>0 ";

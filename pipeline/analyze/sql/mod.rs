@@ -7,7 +7,6 @@ mod friedman;
 mod functions;
 mod membership;
 mod statistics;
-pub mod tokens;
 mod vtab;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -22,8 +21,8 @@ use rusqlite::{Connection, Statement};
 
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::limits;
-use crate::data::number::Rounding;
-use crate::data::{Cell, Cells, Column, Table, Value};
+use crate::frame::{Cell, Cells, Column, Table, Value};
+use crate::text::number::Rounding;
 
 /// What SQLite's callbacks and the engine tell each other.
 #[derive(Default)]

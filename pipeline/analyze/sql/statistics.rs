@@ -8,7 +8,7 @@ use rusqlite::{Connection, Result};
 use super::cell_of;
 use super::functions::{FLAGS, number, refusal};
 use crate::base::limits::CELLS;
-use crate::data::{Cell, Value};
+use crate::frame::{Cell, Value};
 use crate::stats::{self, Method, RankTest};
 
 /// The rows without NULLs, and the further arguments of the first row.

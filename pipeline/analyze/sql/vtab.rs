@@ -8,7 +8,7 @@ use rusqlite::vtab::{Context, Filters, IndexConstraintOp, IndexInfo, Module, VTa
 use rusqlite::{Connection, Result, ffi};
 
 use super::{cell_of, quoted};
-use crate::data::{Cell, Cells, Column, Index, NO_ROW, Table};
+use crate::frame::{Cell, Cells, Column, Index, NO_ROW, Table};
 
 pub fn register(connection: &Connection, name: &str, table: &Arc<Table>) -> Result<()> {
     const MODULE: Module<Virtual> = Module::eponymous_only_module();

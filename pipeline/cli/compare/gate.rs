@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::plan::Outcome;
 use crate::analyze::compare::{Change, Verdict};
 use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
-use crate::data::Better;
+use crate::frame::Better;
 
 /// So many are named in the error.
 const MOST_NAMED: usize = 20;

@@ -17,7 +17,7 @@ use self::plan::Outcome;
 use super::files::Reading;
 use super::terminal;
 use crate::base::diagnostic::{Diagnostic, Result, Warnings};
-use crate::data::Better;
+use crate::frame::Better;
 use crate::stats::Correction;
 
 /// Say whether benchmarks changed by more than noise, without a recipe

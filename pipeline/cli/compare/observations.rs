@@ -5,13 +5,12 @@ use std::path::Path;
 use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 
-use super::Arguments;
-use super::sides;
 use super::workloads::Workloads;
+use super::{Arguments, sides};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings, some_of};
 use crate::base::{disk, paths};
 use crate::cli::files::Reading;
-use crate::data::Table;
+use crate::frame::Table;
 use crate::read::find::{self, Found};
 use crate::read::harness::{self, OBSERVATIONS, criterion};
 use crate::read::{self, archive};

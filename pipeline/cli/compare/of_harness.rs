@@ -9,7 +9,7 @@ use super::sides::{self, SIDE};
 use crate::analyze::sql::literal;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, some_of};
 use crate::base::paths::folder_of;
-use crate::data::{Cell, Cells, Column, FILE, Role, Table};
+use crate::frame::{Cell, Cells, Column, FILE, Role, Table};
 use crate::read::harness::{MetricRows, SKIPPED, criterion, metrics_in};
 use crate::recipe::Format;
 

@@ -9,7 +9,7 @@ use super::sides::{self, SIDE};
 use crate::analyze::Engine;
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings};
 use crate::base::paths;
-use crate::data::{Cell, Table};
+use crate::frame::{Cell, Table};
 use crate::init::{self, Given, Guess, Hints};
 use crate::recipe;
 

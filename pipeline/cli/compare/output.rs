@@ -9,7 +9,7 @@ use super::plan::{Outcome, Part};
 use crate::analyze::compare::Geomeans;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::cli::terminal;
-use crate::data::Better;
+use crate::frame::Better;
 use crate::write;
 
 /// Columns of the table of changes that serve only its print.

@@ -7,7 +7,7 @@ use super::Arguments;
 use crate::analyze::Engine;
 use crate::analyze::compare::Comparison;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, some_of};
-use crate::data::{Better, Table};
+use crate::frame::{Better, Table};
 use crate::init::{is_reference, likeliest_baseline};
 use crate::recipe::{self, Recipe};
 use crate::report::{self, Report};

@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use crate::base::diagnostic::Result;
 use crate::base::paths;
-use crate::data::{Authority, Cell, Column, FILE, Role, Table};
+use crate::frame::{Authority, Cell, Column, FILE, Role, Table};
 
 /// The column that says which of them a row is from.
 pub const SIDE: &str = "_side";

@@ -7,7 +7,7 @@ use super::observations::Side;
 use super::sides::SIDE;
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings, some_of};
 use crate::base::paths;
-use crate::data::{Authority, Cell, Column, FILE, Groups, NO_ROW, Role, Table, Value};
+use crate::frame::{Authority, Cell, Column, FILE, Groups, NO_ROW, Role, Table, Value};
 use crate::init::{ToolsFile, Workload, doubtful_repeats, workloads};
 
 const WORKLOAD: &str = "_workload";

@@ -6,8 +6,8 @@ use foldhash::HashMap;
 use indexmap::IndexSet;
 use serde::Serialize;
 
-use crate::data::{Cell, Cells, Column, Fate, Lines, Table};
 use crate::explain::trace::{self, RunId, Trace, Tracer};
+use crate::frame::{Cell, Cells, Column, Fate, Lines, Table};
 
 /// The rows share this many runs evenly, and each has at least `FEWEST_RUNS`.
 const MOST_RUNS: usize = 2_000_000;

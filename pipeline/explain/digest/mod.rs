@@ -12,8 +12,8 @@ use serde::Serialize;
 
 use self::listing::{Listing, Runs, Steps, Texts, Wanted};
 use super::{Step, chain, telling_columns};
-use crate::data::names::Numbering;
-use crate::data::{Basis, Rows, Table};
+use crate::frame::names::Numbering;
+use crate::frame::{Basis, Rows, Table};
 
 /// How much a digest may hold.
 #[derive(Clone, Copy)]

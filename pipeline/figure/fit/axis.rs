@@ -8,10 +8,10 @@ use super::super::ticks::{self, TickSet};
 use super::super::transform::Transform;
 use super::{Fitted, Settings};
 use crate::analyze::arrange::with_unit;
-use crate::data::Phrase;
-use crate::data::number::DecimalMark;
 use crate::figure::categories::Categories;
 use crate::recipe::ScaleKind;
+use crate::text::Phrase;
+use crate::text::number::DecimalMark;
 
 impl Fitted {
     fn range(&self) -> Option<Range> {
@@ -98,7 +98,7 @@ impl Fitted {
         };
         let has_minor_ticks = settings.spec.scale == Some(ScaleKind::Log)
             && settings.ticks.is_none()
-            && writing.notation() != crate::data::notation::Notation::Bytes;
+            && writing.notation() != crate::text::notation::Notation::Bytes;
         let minor_ticks = if has_minor_ticks { ticks::between_decades(range) } else { Vec::new() };
         let is_plain = writing.format.is_none()
             && !writing.tells_unit()

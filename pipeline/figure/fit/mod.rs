@@ -5,10 +5,11 @@ mod axis;
 use super::sketch::{END, START, Scale, UNSOLVED};
 use super::transform::Transform;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::data::numeral::Typography;
-use crate::data::{Facts, Value};
-use crate::read::sheet::quantity::instant;
+use crate::frame::Value;
 use crate::recipe::{ScaleKind, ScaleSpec};
+use crate::sniff::quantity::instant;
+use crate::text::Facts;
+use crate::text::numeral::Typography;
 
 /// How far an edge lies from the values, and the axis's end from the edge, as parts of the values' span.
 const TO_EDGE: f64 = 0.12;

@@ -2,8 +2,6 @@
 
 use super::places::{Given, Instance, instances};
 use crate::base::diagnostic::{Code, Result};
-use crate::data::number::in_full;
-use crate::data::{Cell, Phrase, Value};
 use crate::figure::canvas::Canvas;
 use crate::figure::model::{Anchor, Datum, GUIDE_GREY, Label, Mark, Paint, Point, Shape, rectangle};
 use crate::figure::notation::Writing;
@@ -11,7 +9,10 @@ use crate::figure::numbers::{Evidence, Heading};
 use crate::figure::sketch::{END, Function, Plotted, START, Sketch};
 use crate::figure::transform::Transform;
 use crate::figure::wording::Subject;
+use crate::frame::{Cell, Value};
 use crate::recipe::{Arrow, Colour, LabelFormat, Name, Relation, RuleLayer, Span, Text};
+use crate::text::Phrase;
+use crate::text::number::in_full;
 
 /// In the layer's colour, and in the legend if it has a name.
 pub fn paint(canvas: &mut Canvas, shape: Shape) -> Paint {

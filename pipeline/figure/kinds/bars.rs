@@ -2,8 +2,6 @@
 
 use super::{stacks, summary};
 use crate::base::diagnostic::Result;
-use crate::data::notation::PERCENT;
-use crate::data::{Cell, Phrase};
 use crate::figure::canvas::Canvas;
 use crate::figure::categories::{orient, slot};
 use crate::figure::estimate::{Estimate, Estimator};
@@ -13,7 +11,10 @@ use crate::figure::notation::Writing;
 use crate::figure::positions::{Positions, Wants};
 use crate::figure::sketch::{BarEnd, Plotted, Quantity, START, Sketch};
 use crate::figure::wording::{ABSOLUTE, Subject};
+use crate::frame::Cell;
 use crate::recipe::{Bars, Kind, LabelFormat, MarkLabel, Side, Stacking};
+use crate::text::Phrase;
+use crate::text::notation::PERCENT;
 
 /// A place on the axis, and what each series has there.
 pub struct Cluster<'a> {

@@ -2,11 +2,11 @@
 
 use super::samples::{Sample, SampledSeries, samples};
 use crate::base::diagnostic::Result;
-use crate::data::Cell;
 use crate::figure::canvas::Canvas;
 use crate::figure::categories::orient;
 use crate::figure::model::{Mark, Paint, Point, Shape, path};
 use crate::figure::sketch::Sketch;
+use crate::frame::Cell;
 use crate::recipe::Boxes;
 use crate::stats::{self, BoxNumbers};
 

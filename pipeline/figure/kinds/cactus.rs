@@ -3,13 +3,13 @@
 use super::compared::{Runs, Solved};
 use crate::analyze::compare::VIRTUAL_BEST;
 use crate::base::diagnostic::Result;
-use crate::data::Cell;
-use crate::data::number::tidy;
 use crate::figure::canvas::Canvas;
 use crate::figure::model::{Mark, Point, Shape};
 use crate::figure::numbers::{Evidence, Heading};
 use crate::figure::sketch::{Quantity, Sketch};
+use crate::frame::Cell;
 use crate::recipe::Cactus;
+use crate::text::number::tidy;
 
 pub fn draw(canvas: &mut Canvas, options: &Cactus, runs: &Runs, sketch: &mut Sketch) -> Result<()> {
     let comparison = runs.comparison;

@@ -1,7 +1,6 @@
 //! A cell for each pair of categories, coloured by an estimate.
 
 use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::data::Cell;
 use crate::figure::canvas::Canvas;
 use crate::figure::categories::Categories;
 use crate::figure::estimate::Estimator;
@@ -9,6 +8,7 @@ use crate::figure::model::Point;
 use crate::figure::notation::Writing;
 use crate::figure::positions::{Positions, Wants};
 use crate::figure::sketch::{Scale, Shading, Sketch, Tile};
+use crate::frame::Cell;
 use crate::recipe::{Aggregation, Heatmap};
 
 const MOST_CELLS: usize = 100_000;

@@ -2,7 +2,6 @@
 
 use super::bars::{bar_end, foot};
 use crate::base::diagnostic::Result;
-use crate::data::number::tidy;
 use crate::figure::canvas::Canvas;
 use crate::figure::categories::{Categories, orient, slot};
 use crate::figure::model::{Mark, Shape, rectangle};
@@ -12,6 +11,7 @@ use crate::figure::sketch::{Quantity, Sketch};
 use crate::figure::wording::Subject;
 use crate::recipe::{Bins, Histogram};
 use crate::stats;
+use crate::text::number::tidy;
 
 /// The upper bounds of about `count` bins of a round width, or of equal ratio on a log axis.
 fn even_bounds(values: &[f64], count: f64, log: bool) -> Vec<f64> {

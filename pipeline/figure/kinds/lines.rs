@@ -2,7 +2,6 @@
 
 use super::resample::resample;
 use crate::base::diagnostic::Result;
-use crate::data::Cell;
 use crate::figure::canvas::Canvas;
 use crate::figure::estimate::Estimator;
 use crate::figure::gaps::{PlacedSeries, place_series};
@@ -10,6 +9,7 @@ use crate::figure::model::{Anchor, Label, Mark, Point, Shape};
 use crate::figure::notation::Writing;
 use crate::figure::positions::{Positions, Spot, Wants};
 use crate::figure::sketch::{Plotted, Sketch};
+use crate::frame::Cell;
 use crate::recipe::{KeyCheck, Lines};
 
 /// A line and the two edges of its spread.
@@ -78,7 +78,7 @@ pub fn draw(canvas: &mut Canvas, options: &Lines, rows: &[u32], sketch: &mut Ske
     let names = [options.x.to_string()];
     let x =
         Positions::new(canvas, &mut sketch.x, &canvas.spec.x, &names, &rows, Wants::Numbers).map_err(canvas.at("x"))?;
-    warn_of_idle_keys(canvas, &x);
+    warn_of_keys_without_effect(canvas, &x);
     let series = if options.repeats.is_empty() {
         place_series(canvas, &x, &sketch.x, &rows, Shape::Line)?
     } else {
@@ -104,16 +104,16 @@ pub fn draw(canvas: &mut Canvas, options: &Lines, rows: &[u32], sketch: &mut Ske
 }
 
 /// Those that turn out to have no effect on this table.
-fn warn_of_idle_keys(canvas: &mut Canvas, x: &Positions) {
+fn warn_of_keys_without_effect(canvas: &mut Canvas, x: &Positions) {
     if canvas.layer.at > 0 {
         return;
     }
     let mut check =
         KeyCheck { recipe: canvas.recipe, heading: "figure", name: &canvas.chosen.name, warnings: canvas.warnings };
     if x.numbers.is_some() {
-        check.idle(&["top"], "on an axis of numbers", "choose the points with `where`");
+        check.no_effect(&["top"], "on an axis of numbers", "choose the points with `where`");
     } else {
         let keys = ["log_x", "x_scale", "x_min", "x_max", "x_ticks"];
-        check.idle(&keys, "on an axis of names", "make `x` a column of numbers, or remove it");
+        check.no_effect(&keys, "on an axis of names", "make `x` a column of numbers, or remove it");
     }
 }

@@ -1,14 +1,14 @@
 //! The places of an annotation: each is a number, a column, a value's key, a category or a date.
 
 use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::data::number::in_full;
-use crate::data::{Cell, Column, Value};
 use crate::figure::canvas::Canvas;
 use crate::figure::layer::key_of;
 use crate::figure::numbers::Evidence;
 use crate::figure::sketch::Scale;
-use crate::read::sheet::quantity::instant;
+use crate::frame::{Cell, Column, Value};
 use crate::recipe::{Aggregation, FigureLayer, ScaleKind};
+use crate::sniff::quantity::instant;
+use crate::text::number::in_full;
 
 /// Of one layer in one panel.
 const MOST_ANNOTATIONS: usize = 2000;

@@ -2,11 +2,11 @@
 
 use super::compared::Runs;
 use crate::base::diagnostic::{Code, Result, counted};
-use crate::data::number::tidy;
 use crate::figure::canvas::Canvas;
 use crate::figure::model::{Mark, Point, Shape};
 use crate::figure::numbers::{Evidence, Heading};
 use crate::figure::sketch::{Quantity, Sketch};
+use crate::text::number::tidy;
 
 /// How far a run is from the best on its benchmark.
 struct Factor {

@@ -1,14 +1,14 @@
 //! Repeated time series, each with its own time stamps, sampled at common times.
 
 use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::data::Column;
-use crate::data::number::tidy;
 use crate::figure::canvas::Canvas;
 use crate::figure::gaps::PlacedSeries;
 use crate::figure::model::Shape;
 use crate::figure::positions::{Positions, Spot};
 use crate::figure::ticks::round_step;
+use crate::frame::Column;
 use crate::recipe::Lines;
+use crate::text::number::tidy;
 
 const USUAL_SAMPLES: f64 = 200.0;
 const MOST_SAMPLES: f64 = 100_000.0;

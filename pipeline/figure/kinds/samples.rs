@@ -1,7 +1,6 @@
 //! The values of each series in each category, which boxes and violins are drawn from.
 
 use crate::base::diagnostic::Result;
-use crate::data::{Cell, Column};
 use crate::figure::canvas::Canvas;
 use crate::figure::categories::slot;
 use crate::figure::gaps::place_series;
@@ -9,6 +8,7 @@ use crate::figure::model::{Paint, Shape};
 use crate::figure::numbers::{Evidence, Heading};
 use crate::figure::positions::{Positions, Wants};
 use crate::figure::sketch::Sketch;
+use crate::frame::{Cell, Column};
 
 /// The values of one series in one category.
 pub struct Sample<'a> {

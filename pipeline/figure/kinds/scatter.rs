@@ -1,8 +1,6 @@
 //! A point or a bubble for each row.
 
 use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::data::number::{self, Precision};
-use crate::data::{Cell, Column};
 use crate::figure::canvas::Canvas;
 use crate::figure::model::{Anchor, Label, Mark, Paint, Point, Shape};
 use crate::figure::notation::Writing;
@@ -10,7 +8,9 @@ use crate::figure::numbers::{Evidence, Heading};
 use crate::figure::positions::{Numbers, Positions, Wants};
 use crate::figure::sketch::{Sketch, UNSOLVED};
 use crate::figure::wording::Subject;
+use crate::frame::{Cell, Column};
 use crate::recipe::Scatter;
+use crate::text::number::{self, Precision};
 
 const MOST_BUBBLES: usize = 500;
 

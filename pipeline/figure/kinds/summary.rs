@@ -4,16 +4,16 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::bars::{Bar, Chart, Cluster};
 use crate::base::diagnostic::{Code, counted};
-use crate::data::Cell;
-use crate::data::number::in_full;
 use crate::figure::canvas::Canvas;
 use crate::figure::categories::Categories;
 use crate::figure::estimate::Estimate;
 use crate::figure::gaps::PlacedSeries;
 use crate::figure::model::Paint;
 use crate::figure::numbers::Combination;
+use crate::frame::Cell;
 use crate::recipe::Summary;
 use crate::stats;
+use crate::text::number::in_full;
 
 fn word(summary: Summary) -> &'static str {
     match summary {

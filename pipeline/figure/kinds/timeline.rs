@@ -1,13 +1,13 @@
 //! Spans in lanes.
 
 use crate::base::diagnostic::Result;
-use crate::data::Cell;
 use crate::figure::canvas::Canvas;
 use crate::figure::categories::slot;
 use crate::figure::model::{Datum, Mark, Shape, rectangle};
 use crate::figure::numbers::{Evidence, Heading};
 use crate::figure::positions::{Numbers, Positions, Wants};
 use crate::figure::sketch::Sketch;
+use crate::frame::Cell;
 use crate::recipe::Timeline;
 
 /// With more spans than `MOST_SPANS`, those closer than this part of the timeline are drawn as one.

@@ -3,11 +3,11 @@
 use super::compared::Runs;
 use crate::analyze::compare::Comparison;
 use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
-use crate::data::{Better, Cell};
 use crate::figure::canvas::Canvas;
 use crate::figure::model::{Mark, Point, Shape};
 use crate::figure::numbers::{Evidence, Heading};
 use crate::figure::sketch::{Quantity, Sketch, UNSOLVED};
+use crate::frame::{Better, Cell};
 use crate::recipe::Versus;
 
 /// The tools on the x and the y axis: as given, else the baseline and the best other tool.

@@ -5,9 +5,9 @@ use super::sizes::TypeSizes;
 use super::text::{Align, LINE, Text, room_for};
 use super::wrap::{shorten, wrap};
 use super::{Part, Scene, names};
-use crate::data::Phrase;
 use crate::figure::{Axis, ColourBar, Panel, Point, Tick, path};
 use crate::recipe::Colour;
+use crate::text::Phrase;
 
 const TICK: f64 = 2.5;
 const MINOR_TICK: f64 = 1.3;

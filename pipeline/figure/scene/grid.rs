@@ -8,9 +8,9 @@ use super::sizes::{self, TypeSizes};
 use super::text::{Align, LINE, Text};
 use super::wrap::{shorten_all, wrap};
 use super::{Part, Scene, labels, marks};
-use crate::data::Phrase;
 use crate::figure::{Figure, Panel, Point};
 use crate::recipe::Legend;
+use crate::text::Phrase;
 
 const BETWEEN_COLUMNS: f64 = 7.0;
 const BETWEEN_ROWS: f64 = 6.0;

@@ -5,9 +5,9 @@ use super::ink::Ink;
 use super::text::{Align, Text, room_for};
 use super::wrap::shorten_all;
 use super::{Part, Scene, marks};
-use crate::data::Phrase;
 use crate::figure::{Datum, Figure, Paint, Panel, Point, Series, Shape};
 use crate::recipe::{Colour, Legend};
+use crate::text::Phrase;
 
 const MOST_ROWS: usize = 16;
 /// With more entries, a legend leaves the plot, and with many more its type is smaller.

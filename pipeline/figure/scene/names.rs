@@ -4,8 +4,8 @@ use super::Scene;
 use super::drawing::Rect;
 use super::text::{Align, LINE, SLACK, Text, room_for};
 use super::wrap::{break_at_spaces, shorten_all};
-use crate::data::Phrase;
 use crate::figure::{Point, Tick};
+use crate::text::Phrase;
 
 const GAP: f64 = 2.0;
 const LONGEST_TURNED: f64 = 85.0;

@@ -6,9 +6,9 @@ use super::sizes::{self, Format};
 use super::text::{Align, LINE, Text};
 use super::wrap::wrap;
 use super::{Rect, Scene};
-use crate::data::Phrase;
 use crate::figure::{Figure, Panel, Point};
 use crate::recipe::Legend;
+use crate::text::Phrase;
 
 const GAP: f64 = 3.0;
 /// Around the page, so that no stroke is cut.

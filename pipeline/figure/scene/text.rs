@@ -4,9 +4,9 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::drawing::Rect;
 use super::{Part, font};
-use crate::data::{Phrase, Typesetter};
 use crate::figure::{Point, path};
 use crate::recipe::Colour;
+use crate::text::{Phrase, Typesetter};
 
 /// A paper's own font may be this much wider than ours; LaTeX narrows a text that is wider still.
 pub const SLACK: f64 = 1.14;

@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::text::room_for;
-use crate::data::Phrase;
+use crate::text::Phrase;
 
 /// No line holds more, so a longer text is not measured whole.
 const MOST_LETTERS: usize = 600;

@@ -7,15 +7,16 @@ use super::dimensions::Dimensions;
 use super::kind::Kind;
 use super::profile::{Origin, Profile, is_failure_word};
 use crate::base::diagnostic::some_of;
-use crate::data::names::snake_case;
-use crate::data::unit::{self, Unit};
+use crate::frame::names::snake_case;
+use crate::frame::unit::Unit;
 use crate::init::draft::Draft;
 use crate::init::question::{Change, Question};
 use crate::init::sense::Class;
 use crate::init::toml_text::list;
 use crate::read::sheet::header::is_missing_word;
-use crate::read::sheet::{numbers, quantity};
 use crate::recipe::DecimalMark;
+use crate::sniff::header::in_header;
+use crate::sniff::{numbers, quantity};
 use crate::stats;
 
 /// Units a factor of 1000 apart.
@@ -155,7 +156,7 @@ fn usual_unit(profile: &Profile) -> String {
 
 fn convert(draft: &mut Draft, profile: &Profile, is_measure: bool) {
     let unit = usual_unit(profile);
-    let has_own_unit = unit::in_header(&profile.header).is_some()
+    let has_own_unit = in_header(&profile.header).is_some()
         || draft.keys.get("units").is_some_and(|units| units.get(&profile.name).is_some());
     let is_open = profile.spelling.has_bare_numbers && !has_own_unit && !Unit::any(&unit).dimension.is_empty();
     let has_clock_only = !profile.spelling.has_written_units;
@@ -230,7 +231,7 @@ fn has_two_spellings(profile: &Profile) -> bool {
 pub fn explain(draft: &mut Draft, columns: &Columns, dimensions: &Dimensions, measure: usize) {
     // By its ending alone, `gb_per_s` would be headed `gb (1/s)`.
     let Profile { name, header, .. } = &columns.all[measure];
-    if let Some(headed) = unit::in_header(header).filter(|headed| name.contains("_per_") && headed.stem.is_empty()) {
+    if let Some(headed) = in_header(header).filter(|headed| name.contains("_per_") && headed.stem.is_empty()) {
         draft.set_entry("units", name, headed.unit);
     }
     for (at, profile) in columns.all.iter().enumerate().filter(|(_, profile)| profile.origin != Origin::Path) {
@@ -284,7 +285,7 @@ pub fn shorten(draft: &mut Draft, columns: &Columns, measure: &Profile) -> Optio
     let to =
         ladder.iter().rfind(|to| unit.convert(median, &Unit::any(to)) >= 1.0).filter(|to| Unit::any(to) != unit)?;
     // The unit in the header must go with the old numbers.
-    let headed = unit::in_header(&measure.header);
+    let headed = in_header(&measure.header);
     let name = match &headed {
         Some(headed) if headed.stem.is_empty() && unit.dimension == "cycles" => measure.name.clone(),
         Some(headed) => Some(headed.stem.clone()).filter(|stem| !stem.is_empty() && columns.unused(stem) == *stem)?,

@@ -4,14 +4,14 @@ use std::cell::RefCell;
 
 use super::profile::{Origin, Profile};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
-use crate::data::names::snake_case;
-use crate::data::{Cell, Cells, Column, FILE, Groups, Table, unit};
-use crate::init::cuts;
+use crate::frame::names::snake_case;
+use crate::frame::{Cell, Cells, Column, FILE, Groups, Table};
 use crate::init::draft::Draft;
-use crate::init::toml_text::{self};
+use crate::init::{cuts, toml_text};
 use crate::read::json::records::VALUE;
 use crate::read::sheet::header::is_number;
 use crate::read::table::BLOCK;
+use crate::sniff::header::in_header;
 
 pub struct Columns {
     pub all: Vec<Profile>,
@@ -43,7 +43,7 @@ pub fn unused(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
 
 /// One file's `time_ms` and another's `time_s` become `time`, with the units in its cells, as `convert` will see it.
 fn gather_units(table: &mut Table) {
-    let headed = |column: &Column| unit::in_header(column.label.as_ref()?).filter(|headed| !headed.stem.is_empty());
+    let headed = |column: &Column| in_header(column.label.as_ref()?).filter(|headed| !headed.stem.is_empty());
     let stems: Vec<String> = table.columns.iter().filter_map(headed).map(|headed| headed.stem).collect();
     for stem in &stems {
         let has_stem = |column: &Column| headed(column).is_some_and(|headed| headed.stem == *stem);

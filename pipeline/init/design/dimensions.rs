@@ -3,8 +3,9 @@
 use super::columns::{Columns, Grouping};
 use super::kind::{Kind, fit, is_parameter, kind};
 use super::profile::{Origin, Profile};
-use crate::data::{Role, Topic};
+use crate::frame::Role;
 use crate::init::sense::{Class, has_word};
+use crate::sniff::Topic;
 
 /// A column that tells rows apart, and may or may not be a setting.
 pub struct Doubt {

@@ -1,10 +1,9 @@
 //! The questions about which rows are tools, benchmarks and repeats.
 
-use super::Design;
 use super::columns::Columns;
 use super::dimensions::{Dimensions, Doubt};
 use super::kind::Kind;
-use super::tools;
+use super::{Design, tools};
 use crate::base::diagnostic::some_of;
 use crate::init::draft::Draft;
 use crate::init::question::{Change, Question, Roles};

@@ -1,11 +1,12 @@
 //! What one column may be, judged by its own name and cells.
 
 use super::profile::{Origin, Profile};
-use crate::data::names::words;
-use crate::data::unit::Unit;
-use crate::data::{Role, Topic};
+use crate::frame::Role;
+use crate::frame::names::words;
+use crate::frame::unit::Unit;
 use crate::init::cuts::has_stamp;
 use crate::init::sense::{Class, has_word};
+use crate::sniff::Topic;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {

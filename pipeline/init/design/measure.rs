@@ -5,11 +5,12 @@ use super::dimensions::Dimensions;
 use super::kind::{Kind, is_parameter};
 use super::profile::{Origin, Profile};
 use crate::base::diagnostic::{Code, Diagnostic};
-use crate::data::names::words;
-use crate::data::unit::{self, Unit};
-use crate::data::{Better, Groups, Role};
+use crate::frame::names::words;
+use crate::frame::unit::Unit;
+use crate::frame::{Better, Groups, Role};
 use crate::init::question::{Change, Question};
 use crate::init::sense::{Class, Rank, SPREAD_DEMERIT, is_set_duration};
+use crate::sniff::header::in_header;
 use crate::stats;
 
 const MOST_ALTERNATIVES: usize = 4;
@@ -133,7 +134,7 @@ fn is_rival(measure: &Profile, other: &Profile) -> bool {
 
 /// `secs` beside `nanos`, as some languages write one duration.
 pub fn question_of_parts(measure: &Profile, others: &[&Profile]) -> Option<Question> {
-    let stem = |profile: &Profile| unit::in_header(&profile.header).filter(|headed| Unit::any(&headed.unit).is_time());
+    let stem = |profile: &Profile| in_header(&profile.header).filter(|headed| Unit::any(&headed.unit).is_time());
     if measure.has_fractions() {
         return None;
     }

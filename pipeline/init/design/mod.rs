@@ -25,8 +25,9 @@ use super::experiment::{Exclusion, Experiment};
 use super::question::Roles;
 use super::sense::{Class, SPREAD_DEMERIT, measure_in_path};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::data::{Better, Cells, Column, Role, Table, Topic};
+use crate::frame::{Better, Cells, Column, Role, Table};
 use crate::recipe::Format;
+use crate::sniff::Topic;
 
 /// Positions in the columns.
 pub struct Design {

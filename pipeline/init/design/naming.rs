@@ -40,7 +40,7 @@ pub fn name(draft: &mut Draft, columns: &mut Columns, at: usize, wanted: &str) {
 /// Like `name`, for a measure whose direction then follows from its name.
 pub fn name_measure(draft: &mut Draft, columns: &mut Columns, at: usize, wanted: Option<&str>) {
     let sense = &columns.all[at].sense;
-    let of_unit = match sense.unit.as_deref().map(crate::data::unit::Unit::any) {
+    let of_unit = match sense.unit.as_deref().map(crate::frame::unit::Unit::any) {
         Some(unit) if unit.is_time() => Some("time"),
         Some(unit) if unit.is_rate() => Some("throughput"),
         _ => None,

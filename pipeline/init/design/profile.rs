@@ -2,15 +2,16 @@
 
 use indexmap::IndexSet;
 
-use crate::data::guess::{self, holds_names, names_only};
-use crate::data::status::looks_failed;
-use crate::data::unit::Unit;
-use crate::data::{Cells, Column, Role};
+use crate::frame::unit::Unit;
+use crate::frame::{Cells, Column, Role};
 use crate::init::sense::{Class, Sense};
 use crate::read::sheet::header::is_missing_word;
-use crate::read::sheet::numbers;
-use crate::read::sheet::quantity::{self, Amount};
 use crate::recipe::DecimalMark;
+use crate::sniff;
+use crate::sniff::numbers;
+use crate::sniff::quantity::{self, Amount};
+use crate::sniff::role::{holds_names, names_only};
+use crate::sniff::status::looks_failed;
 
 /// With more different words than this that mean nothing known, a column holds text.
 const MOST_ODD_WORDS: usize = 3;
@@ -123,7 +124,7 @@ impl Profile {
             column.label.clone().filter(|header| !header.is_empty() && is_named).unwrap_or(column.name.clone());
         let unit = spelling.units.iter().find(|unit| !Unit::any(unit).dimension.is_empty()).or(column.unit.as_ref());
         let sense = Sense::of(if is_named { &header } else { "" }, unit.map(String::as_str));
-        guess::complete(&mut column);
+        sniff::complete(&mut column);
         let nulls = column.cells.iter().filter(|cell| cell.is_null()).count();
         let Column { name, cells, role, .. } = column;
         Self { name, header, origin, is_named, cells, texts, nulls, numbers, spelling, role, sense }

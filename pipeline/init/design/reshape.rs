@@ -9,15 +9,16 @@ use super::kind::{Kind, fit, is_parameter};
 use super::profile::{Origin, Profile, is_failure_word};
 use super::tools::{self, Evidence};
 use crate::base::diagnostic::{counted, some_of};
-use crate::data::Topic;
-use crate::data::names::{snake_case, words};
-use crate::data::unit::{self, Unit};
+use crate::frame::names::{snake_case, words};
+use crate::frame::unit::Unit;
 use crate::init::cuts;
 use crate::init::draft::Draft;
 use crate::init::sense::{Class, SPREAD_DEMERIT, Sense, has_word, hints_at_tools};
 use crate::init::toml_text::list;
 use crate::read::log::records::POSITION;
 use crate::recipe::Format;
+use crate::sniff::Topic;
+use crate::sniff::header::in_header;
 
 /// Between and after the two parts of a header.
 const HEADER_FORMS: [(&str, &str); 8] =
@@ -72,8 +73,7 @@ fn wide_in_runs(draft: &mut Draft, columns: &Columns) -> Option<()> {
 }
 
 fn names_measure(part: &str) -> bool {
-    let is_usual =
-        |word: &String| Topic::OF_MEASURES.iter().any(|topic| topic.has(word)) || unit::in_header(word).is_some();
+    let is_usual = |word: &String| Topic::OF_MEASURES.iter().any(|topic| topic.has(word)) || in_header(word).is_some();
     words(part).iter().all(is_usual)
 }
 

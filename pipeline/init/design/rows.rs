@@ -4,12 +4,12 @@ use super::columns::Columns;
 use super::profile::{Origin, Profile};
 use crate::analyze::sql::{literal, quoted_if_needed};
 use crate::base::diagnostic::some_of;
-use crate::data::Cell;
-use crate::data::names::snake_case;
-use crate::data::status::truth;
+use crate::frame::Cell;
+use crate::frame::names::snake_case;
 use crate::init::draft::Draft;
 use crate::init::question::Question;
 use crate::init::sense::says_warm_up;
+use crate::sniff::status::truth;
 use crate::stats;
 
 const TOTALS: &str = "total totals grand_total sum overall summary all";

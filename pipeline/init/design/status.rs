@@ -4,10 +4,10 @@ use super::columns::Columns;
 use super::profile::{Origin, Profile};
 use super::rows::condition;
 use crate::base::diagnostic::some_of;
-use crate::data::names::words;
-use crate::data::status::{Meaning, looks_failed, meaning, truth};
-use crate::data::{Cell, Role};
+use crate::frame::names::words;
+use crate::frame::{Cell, Role};
 use crate::init::question::{Change, Question};
+use crate::sniff::status::{Meaning, looks_failed, meaning, truth};
 use crate::stats;
 
 /// The roles of the columns that may hold the status, the likeliest first.

@@ -5,8 +5,8 @@ use super::dimensions::Dimensions;
 use super::kind::{Fit, Kind, fit, is_parameter};
 use super::profile::{Origin, Profile};
 use crate::base::paths;
-use crate::data::Topic;
 use crate::init::sense::hints_at_tools;
+use crate::sniff::Topic;
 
 /// With more values, a column that is not named as a tool's holds benchmarks.
 const MOST_UNNAMED_TOOLS: usize = 64;

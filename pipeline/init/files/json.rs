@@ -6,8 +6,7 @@ use serde_json::{Map, Value};
 use super::Given;
 use super::preview::Preview;
 use crate::base::diagnostic::{Result, some_of};
-use crate::data::Topic;
-use crate::data::names::{snake_case, words};
+use crate::frame::names::{snake_case, words};
 use crate::init::draft::Reader;
 use crate::init::sense::{Class, Sense};
 use crate::init::toml_text::{list, names};
@@ -15,6 +14,7 @@ use crate::read::File;
 use crate::read::json::Document;
 use crate::read::json::records::VALUE;
 use crate::recipe::Format;
+use crate::sniff::Topic;
 
 /// So many values at one place are looked at.
 const SAMPLE: usize = 200;

@@ -9,10 +9,7 @@ use super::preview::shuffled;
 use super::{Given, LeftOut, failures};
 use crate::base::diagnostic::{excerpt as quoted_start, some_of};
 use crate::base::paths;
-use crate::data::guess::holds_statuses;
-use crate::data::names::words;
-use crate::data::status::looks_failed;
-use crate::data::unit;
+use crate::frame::names::words;
 use crate::init::draft::Draft;
 use crate::init::question::{Change, Question};
 use crate::init::sense::{Class, Rank, Sense, is_set_duration, says_warm_up};
@@ -21,6 +18,9 @@ use crate::read::File;
 use crate::read::find::Found;
 use crate::read::log::shapes::{self, Field, MOST_LINES, Shape};
 use crate::recipe::{Format, Line, LinePattern};
+use crate::sniff::header::{in_header, usual_spelling};
+use crate::sniff::role::holds_statuses;
+use crate::sniff::status::looks_failed;
 
 const MOST_FILES: usize = 200;
 /// A line with more, amid the records, is a row of statistics and no heading.
@@ -275,10 +275,10 @@ fn describe(draft: &mut Draft, shapes: &[Shape], candidates: &[Candidate], spell
         let has_units_inside = field.values.iter().any(|value| value.ends_with(char::is_alphabetic))
             || (has_own_units && field.name == *column);
         if !has_units_inside
-            && unit::in_header(&field.name).is_none()
+            && in_header(&field.name).is_none()
             && let Some(unit) = field.unit.as_ref()
         {
-            draft.set_entry("units", &field.name, unit::usual_spelling(unit));
+            draft.set_entry("units", &field.name, usual_spelling(unit));
         }
         if NAMELESS.contains(&field.name.trim_end_matches(|c: char| c.is_ascii_digit())) {
             draft.unnamed.push(field.name.clone());

@@ -176,7 +176,7 @@ impl Inventory {
         self.drafts.extend(known.into_iter().map(|(format, files)| Draft::new(format, files, given.keys_for(format))));
         self.drafts.extend(log_draft);
         for draft in &mut self.drafts {
-            draft.files.par_sort_by(|a, b| crate::data::names::natural_order(&a.name, &b.name));
+            draft.files.par_sort_by(|a, b| crate::frame::names::natural_order(&a.name, &b.name));
         }
     }
 }

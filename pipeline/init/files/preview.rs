@@ -7,14 +7,15 @@ use toml::Table as Keys;
 use super::{Given, json, sheets};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::paths;
-use crate::data::names::snake_case;
-use crate::data::{Column, Table, unit};
+use crate::frame::names::snake_case;
+use crate::frame::{Column, Table};
 use crate::init::draft::Reader;
 use crate::init::sense::Sense;
 use crate::read::find::Found;
 use crate::read::sheet::header::is_number;
 use crate::read::{self, File, Request};
 use crate::recipe::{Format, Uses};
+use crate::sniff::header::in_header;
 
 /// So much of a text is looked at.
 const HEAD_BYTES: usize = 1 << 18;
@@ -58,7 +59,7 @@ pub struct Preview {
 impl Heading {
     fn new(column: &Column) -> Self {
         let header = column.label.clone().filter(|header| !header.is_empty()).unwrap_or(column.name.clone());
-        let stem = unit::in_header(&header).map(|headed| headed.stem).filter(|stem| !stem.is_empty());
+        let stem = in_header(&header).map(|headed| headed.stem).filter(|stem| !stem.is_empty());
         let has_numbers = column.cells.iter().take(50).any(|cell| cell.text().is_some_and(is_number));
         Self { stem: stem.unwrap_or_else(|| snake_case(&header)), header, has_numbers }
     }

@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 
 use super::Study;
 use crate::base::diagnostic::Result;
-use crate::data::Better;
-use crate::data::unit::Unit;
+use crate::frame::Better;
+use crate::frame::unit::Unit;
 use crate::init::experiment::is_wide_ranging;
 use crate::init::toml_text::quoted;
 use crate::read::harness::MetricRows;

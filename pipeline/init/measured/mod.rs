@@ -13,8 +13,8 @@ use super::sense::likeliest_baseline;
 use super::toml_text::{names, quoted, written};
 use crate::analyze::sql::literal;
 use crate::base::diagnostic::{Code, Diagnostic, Result, counted, some_of};
-use crate::data::names::snake_case;
-use crate::data::{Better, Cell};
+use crate::frame::names::snake_case;
+use crate::frame::{Better, Cell};
 use crate::read::harness::{MetricRows, SKIPPED, criterion, metrics_in};
 
 /// The recipe names the others.

@@ -7,7 +7,7 @@ use super::Study;
 use super::displays::{heading, plain};
 use crate::analyze::sql::{literal, quoted_if_needed};
 use crate::base::diagnostic::Result;
-use crate::data::{Cell, Column, Role};
+use crate::frame::{Cell, Column, Role};
 use crate::init::experiment::is_wide_ranging;
 use crate::init::toml_text::quoted;
 use crate::read::harness::MetricRows;

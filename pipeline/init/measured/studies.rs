@@ -5,7 +5,7 @@ use toml::Table as Keys;
 
 use crate::base::diagnostic::{Result, Warnings, some_of};
 use crate::base::paths::{self, folder_of};
-use crate::data::{Cell, Column, FILE, Groups, Role, Table, Value};
+use crate::frame::{Cell, Column, FILE, Groups, Role, Table, Value};
 use crate::init::chapter;
 use crate::init::clusters::clusters;
 use crate::init::draft::Draft;

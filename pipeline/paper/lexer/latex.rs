@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{BREAK, CELL_BREAK, GAP, Input, Lexed, Mention, TAG, end_of_line, past};
-use crate::data::numeral::THIN_SPACE;
+use crate::text::numeral::THIN_SPACE;
 
 /// Their text is not LaTeX.
 const VERBATIM: [&str; 7] = ["verbatim", "lstlisting", "minted", "comment", "filecontents", "alltt", "CCSXML"];

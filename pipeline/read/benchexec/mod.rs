@@ -9,13 +9,14 @@ use quick_xml::events::{BytesStart, Event};
 
 use super::file::LineCounter;
 use super::registry::{Method, Reader};
-use super::sheet::{Sheet, numbers};
+use super::sheet::Sheet;
 use super::{File, Request};
 use crate::base::diagnostic::{Code, Result, Warnings, excerpt, some_of};
 use crate::base::limits::NESTING;
-use crate::data::names::Numbering;
-use crate::data::{FILE, Role, Table, status};
+use crate::frame::names::Numbering;
+use crate::frame::{FILE, Role, Table};
 use crate::recipe::Format;
+use crate::sniff::{numbers, status};
 
 pub const READER: Reader = Reader {
     formats: &[Format::Benchexec],

@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use crate::base::diagnostic::Result;
-use crate::data::{Cell, FILE, Table, Value};
+use crate::frame::{Cell, FILE, Table, Value};
 
 /// The name less the steps up from the result file's folder.
 pub fn from_root(task: &str) -> &str {

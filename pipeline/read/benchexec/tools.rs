@@ -1,7 +1,7 @@
 //! Which runs are of one tool, and what it is called.
 
 use crate::base::diagnostic::{Code, Result, Warnings};
-use crate::data::{Cell, Cells, Column, Groups, Table, Value};
+use crate::frame::{Cell, Cells, Column, Groups, Table, Value};
 
 /// A column that lasts only until the tools are named.
 const CONFIGURATION: &str = "_configuration";

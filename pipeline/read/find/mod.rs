@@ -17,7 +17,7 @@ use crate::base::limits::FILE_BYTES;
 use crate::base::manifest::Manifest;
 use crate::base::pattern::regex;
 use crate::base::{disk, paths};
-use crate::data::names::{natural_order, snake_case};
+use crate::frame::names::{natural_order, snake_case};
 use crate::recipe::{Format, Source};
 
 /// The parts captured from a path, by their names.

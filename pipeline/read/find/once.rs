@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::Found;
 use crate::base::diagnostic::{Code, Warnings};
 use crate::base::paths;
-use crate::data::names::snake_case;
+use crate::frame::names::snake_case;
 
 /// The folder of the last file, and its path without links.
 #[derive(Default)]

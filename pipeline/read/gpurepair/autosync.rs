@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::timing;
 use crate::base::diagnostic::{Code, Result, Warnings, counted};
 use crate::cells;
-use crate::data::{Table, TableBuilder};
+use crate::frame::{Table, TableBuilder};
 use crate::read::File;
 use crate::read::file::numbered;
 use crate::read::sheet::{Marks, Sheet};

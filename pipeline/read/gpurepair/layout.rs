@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::base::diagnostic::{Code, Place, Result, Warnings};
 use crate::base::limits::NESTING;
 use crate::base::{disk, paths};
-use crate::data::names::natural_order;
+use crate::frame::names::natural_order;
 use crate::read::find;
 use crate::read::find::Found;
 

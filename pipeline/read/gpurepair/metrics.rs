@@ -3,7 +3,7 @@
 use crate::base::diagnostic::{Code, Place, Result, excerpt};
 use crate::read::file::{split_at_bytes, with_line_feeds};
 use crate::read::log::value_after;
-use crate::read::sheet::numbers;
+use crate::sniff::numbers;
 
 /// Each key and the column that its last value fills.
 const GAUGES: [(&str, &str); 12] = [

@@ -19,7 +19,7 @@ use super::{File, Loaded, each};
 use crate::base::diagnostic::{Code, Place, Result, Warnings};
 use crate::base::paths;
 use crate::cells;
-use crate::data::{Cell, Role, Table, TableBuilder};
+use crate::frame::{Cell, Role, Table, TableBuilder};
 use crate::recipe::{Format, Source};
 
 pub const READER: Reader = Reader {

@@ -9,7 +9,7 @@ use super::tree::{self, Tree};
 use crate::base::diagnostic::{Code, Place, Result, Warnings};
 use crate::base::spreadsheet;
 use crate::cells;
-use crate::data::{Cell, Table, TableBuilder};
+use crate::frame::{Cell, Table, TableBuilder};
 use crate::read::File;
 use crate::read::find::Found;
 use crate::read::log::{CUT_LINE, MAYBE_CUT_LINE};

@@ -15,9 +15,9 @@ use crate::base::pattern;
 use crate::read::file::numbered;
 use crate::read::json::Document;
 use crate::read::registry::{Glance, Method, Reader};
-use crate::read::sheet::numbers;
 use crate::read::{File, Request};
 use crate::recipe::Format;
+use crate::sniff::numbers;
 use crate::stats;
 
 pub const READER: Reader = Reader {

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::measurement::nanoseconds_in;
 use super::{Measurement, Metric, Output, Sample, Setting, Summary, Values, names, rows};
 use crate::base::diagnostic::{Result, Warnings};
-use crate::data::Better;
+use crate::frame::Better;
 use crate::read::json::{Document, cell_text};
 use crate::read::registry::{Method, Reader};
 use crate::read::{File, Request};

@@ -10,13 +10,13 @@ use serde_json::value::RawValue;
 use super::{Measurement, Metric, Output, Sample, Setting, Values};
 use crate::base::diagnostic::{Result, Warnings};
 use crate::base::pattern;
-use crate::data::status::{Meaning, meaning};
-use crate::data::{Better, Role};
+use crate::frame::{Better, Role};
 use crate::read::json::{Document, Object, cell_text};
 use crate::read::registry::{Glance, Method, Reader};
 use crate::read::sheet::Sheet;
 use crate::read::{File, Request};
 use crate::recipe::Format;
+use crate::sniff::status::{Meaning, meaning};
 
 pub const READER: Reader = Reader {
     formats: &[Format::Lab],

@@ -1,8 +1,8 @@
 //! One metric of one benchmark, as a file has it.
 
 use crate::base::paths;
-use crate::data::unit::Unit;
-use crate::data::{Better, Cell, Value};
+use crate::frame::unit::Unit;
+use crate::frame::{Better, Cell, Value};
 use crate::read::File;
 
 pub const OK: &str = "ok";

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use crate::base::diagnostic::{Diagnostic, Result, some_of};
-use crate::data::{Better, Cell, Table};
+use crate::frame::{Better, Cell, Table};
 
 /// What the benchmark's author chose not to run.
 pub const SKIPPED: &str = "skipped";

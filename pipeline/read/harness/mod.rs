@@ -32,7 +32,7 @@ use super::sheet::{self, Literals, Sheet};
 use super::{File, Request};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::base::paths;
-use crate::data::Table;
+use crate::frame::Table;
 
 /// The large tables of a format whose main table is `measurements`, and of one that has a main table of its own.
 const BESIDE_MEASUREMENTS: &[&str] = &[SAMPLES, OBSERVATIONS];

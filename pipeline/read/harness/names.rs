@@ -4,8 +4,9 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::Measurement;
 use crate::base::diagnostic::{Result, Warnings};
-use crate::data::names::{Numbering, snake_case};
-use crate::read::sheet::{look_measured, numbers};
+use crate::frame::names::{Numbering, snake_case};
+use crate::sniff::numbers;
+use crate::sniff::spelling::look_measured;
 
 /// A name for print that is longer than this is numbered, where it is not enough, rather than given in full.
 const LONGEST_IN_FULL: usize = 100;

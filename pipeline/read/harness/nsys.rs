@@ -6,7 +6,7 @@ use super::rows::{self, Rows};
 use super::{Measurement, Metric, Output, Setting, Summary};
 use crate::base::diagnostic::{Result, Warnings};
 use crate::base::paths;
-use crate::data::unit::Unit;
+use crate::frame::unit::Unit;
 use crate::read::registry::{Method, Reader};
 use crate::read::{File, Request};
 use crate::recipe::Format;

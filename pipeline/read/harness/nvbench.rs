@@ -7,13 +7,13 @@ use serde_json::value::RawValue;
 
 use super::{Measurement, Metric, Output, Setting, Summary, Values, names};
 use crate::base::diagnostic::{Result, Warnings};
-use crate::data::Role;
-use crate::data::number::tidy;
+use crate::frame::Role;
 use crate::read::json::{Document, cell_text};
 use crate::read::registry::{Method, Reader};
-use crate::read::sheet::numbers;
 use crate::read::{File, Request};
 use crate::recipe::Format;
+use crate::sniff::numbers;
+use crate::text::number::tidy;
 
 pub const READER: Reader = Reader {
     formats: &[Format::Nvbench],

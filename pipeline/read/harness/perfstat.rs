@@ -11,13 +11,13 @@ use super::{Metric, Output};
 use crate::base::diagnostic::{Code, Result, Warnings, excerpt};
 use crate::base::pattern;
 use crate::cells;
-use crate::data::names::snake_case;
-use crate::data::{Role, TableBuilder};
+use crate::frame::names::snake_case;
+use crate::frame::{Role, TableBuilder};
 use crate::read::file::numbered;
 use crate::read::registry::{Method, Reader};
-use crate::read::sheet::numbers::{self, Evidence};
 use crate::read::{File, Request};
 use crate::recipe::{DecimalMark, Format};
+use crate::sniff::numbers::{self, Evidence};
 
 pub const READER: Reader = Reader {
     formats: &[Format::Perfstat],

@@ -3,8 +3,8 @@
 use crate::base::diagnostic::{Result, counted, excerpt};
 use crate::read::File;
 use crate::read::file::LineCounter;
-use crate::read::sheet::numbers::{self, Evidence};
 use crate::recipe::DecimalMark;
+use crate::sniff::numbers::{self, Evidence};
 
 const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
 /// A header is sought in so many of a file's first lines.

@@ -6,8 +6,8 @@ use super::measurement::OK;
 use super::{Measurement, Sample, Summary, Values, names};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::limits::{CELLS, COLUMNS};
-use crate::data::{Authority, Better, Cell, Cells, Column, FILE, LINE, Role, Table, Value, hidden};
-use crate::read::sheet::numbers;
+use crate::frame::{Authority, Better, Cell, Cells, Column, FILE, LINE, Role, Table, Value, hidden};
+use crate::sniff::numbers;
 use crate::stats::Histogram;
 
 /// A row for each benchmark and metric.

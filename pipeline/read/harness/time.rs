@@ -9,13 +9,13 @@ use super::blocks::{self, Block, KILLED, Reading, UNFINISHED};
 use super::{Metric, Output};
 use crate::base::diagnostic::{Result, Warnings, excerpt};
 use crate::base::pattern;
-use crate::data::Role;
-use crate::data::status::KILLED_BY_TIMEOUT;
+use crate::frame::Role;
 use crate::read::file::numbered;
 use crate::read::registry::{Method, Reader};
-use crate::read::sheet::numbers;
 use crate::read::{File, Request};
 use crate::recipe::{Format, ProcessOptions};
+use crate::sniff::numbers;
+use crate::sniff::status::KILLED_BY_TIMEOUT;
 
 pub const READER: Reader = Reader {
     formats: &[Format::Time],

@@ -15,8 +15,8 @@ use super::registry::{Method, Reader};
 use super::sheet::{Literals, Sheet};
 use crate::base::diagnostic::{Code, Result, Warnings};
 use crate::base::limits::NESTING;
-use crate::data::Table;
-use crate::data::names::snake_case;
+use crate::frame::Table;
+use crate::frame::names::snake_case;
 use crate::recipe::Format;
 
 pub const READER: Reader = Reader {

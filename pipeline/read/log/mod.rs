@@ -12,14 +12,15 @@ use regex::Regex;
 
 use super::file::numbered;
 use super::registry::{Method, Reader};
-use super::sheet::{self, Sheet, numbers};
+use super::sheet::{self, Sheet};
 use super::{File, Request};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, excerpt};
-use crate::data::Table;
-use crate::data::guess::holds_statuses;
-use crate::data::names::snake_case;
-use crate::data::status::{Meaning, meaning};
+use crate::frame::Table;
+use crate::frame::names::snake_case;
 use crate::recipe::{Format, LogLines, Source, Take};
+use crate::sniff::numbers;
+use crate::sniff::role::holds_statuses;
+use crate::sniff::status::{Meaning, meaning};
 
 pub const READER: Reader = Reader {
     formats: &[Format::Log],

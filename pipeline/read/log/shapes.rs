@@ -4,9 +4,10 @@ use indexmap::IndexMap;
 
 use super::scan::plain_line;
 use super::tokens::{Kind, Token, is_label, names_a_measure, tokens};
-use crate::data::Topic;
-use crate::data::names::{Numbering, snake_case, words};
-use crate::data::unit::{self, SECOND, Unit};
+use crate::frame::names::{Numbering, snake_case, words};
+use crate::frame::unit::{SECOND, Unit};
+use crate::sniff::Topic;
+use crate::sniff::header::in_header;
 
 const LONGEST_LINE: usize = 400;
 /// So many lines of each text are looked at.
@@ -213,7 +214,7 @@ fn shape(key: &Key, mut lines: Lines, taken: &mut Numbering) -> Shape {
         {
             shape.example += &format!(" {{{}}}", taken.add(&format!("{name}_unit")));
         }
-        let of_label = || unit::in_header(&label_before(key, at)).map(|headed| headed.unit).filter(|_| is_number);
+        let of_label = || in_header(&label_before(key, at)).map(|headed| headed.unit).filter(|_| is_number);
         let values =
             tokens().map(|token| token.text.clone() + if shared.is_empty() { &token.unit } else { "" }).collect();
         shape.fields.push(Field { name, unit: unit.map(String::from).or_else(of_label), is_number, values });

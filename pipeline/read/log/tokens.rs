@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::data::Topic;
-use crate::data::names::words;
-use crate::data::unit::Unit;
-use crate::read::sheet::quantity::{self, Amount};
+use crate::frame::names::words;
+use crate::frame::unit::Unit;
+use crate::sniff::Topic;
+use crate::sniff::quantity::{self, Amount};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {

@@ -2,7 +2,7 @@
 
 use super::pages::IDENTITY;
 use crate::base::diagnostic::{Code, Result, Warnings};
-use crate::data::names::snake_case;
+use crate::frame::names::snake_case;
 use crate::read::File;
 
 pub struct Row {

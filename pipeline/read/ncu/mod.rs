@@ -11,12 +11,12 @@ use self::lines::Row;
 use self::pages::{IDENTITY, Layout, Metric, Page};
 use self::units::Conversion;
 use super::registry::{Method, Reader};
-use super::sheet::numbers;
 use super::{File, Request};
 use crate::base::diagnostic::{Code, Result, Warnings, excerpt};
 use crate::cells;
-use crate::data::{Cell, Table, TableBuilder};
+use crate::frame::{Cell, Table, TableBuilder};
 use crate::recipe::{DecimalMark, Format};
+use crate::sniff::numbers;
 
 pub const READER: Reader = Reader {
     formats: &[Format::Ncu],

@@ -1,7 +1,7 @@
 //! ncu's values and units.
 
-use crate::read::sheet::numbers;
 use crate::recipe::DecimalMark;
+use crate::sniff::numbers;
 
 fn nanoseconds(unit: &str) -> Option<f64> {
     match unit {

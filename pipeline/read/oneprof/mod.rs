@@ -8,7 +8,7 @@ use super::{File, Request};
 use crate::base::diagnostic::{Code, Result, Warnings};
 use crate::base::paths;
 use crate::cells;
-use crate::data::{Cell, Table, TableBuilder};
+use crate::frame::{Cell, Table, TableBuilder};
 use crate::recipe::Format;
 
 pub const READER: Reader = Reader {

@@ -7,7 +7,7 @@ mod tables;
 use super::registry::{Method, Reader};
 use super::{File, Request};
 use crate::base::diagnostic::{Result, Warnings};
-use crate::data::{Role, Table};
+use crate::frame::{Role, Table};
 use crate::recipe::Format;
 
 pub const READER: Reader = Reader {

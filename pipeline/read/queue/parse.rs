@@ -4,7 +4,7 @@ use crate::base::diagnostic::{Code, Result, Warnings, counted, excerpt};
 use crate::base::limits::COLUMNS;
 use crate::read::File;
 use crate::read::file::numbered;
-use crate::read::sheet::numbers;
+use crate::sniff::numbers;
 
 pub const COUNTS: [&str; 4] = ["num_enqueues", "num_enqueue_attempts", "num_dequeues", "num_dequeue_attempts"];
 const SHAPE_12: [&str; 10] = [

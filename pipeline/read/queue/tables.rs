@@ -4,10 +4,10 @@ use super::block::Block;
 use super::parse::{Results, Row, all_fields};
 use crate::base::diagnostic::{Code, Result, Warnings};
 use crate::base::paths;
-use crate::data::names::snake_case;
-use crate::data::{Cell, Table, TableBuilder};
+use crate::frame::names::snake_case;
+use crate::frame::{Cell, Table, TableBuilder};
 use crate::read::File;
-use crate::read::sheet::numbers;
+use crate::sniff::numbers;
 use crate::{cells, stats};
 
 const OPERATIONS: [&str; 2] = ["enqueue", "dequeue"];

@@ -2,13 +2,15 @@
 
 use rayon::prelude::*;
 
-use super::quantity::{self, Amount, Quantity};
 use super::unsolved::StandIns;
-use super::{Literals, Marks, Sheet, numbers};
+use super::{Literals, Marks, Sheet};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, excerpt};
-use crate::data::names::snake_case;
-use crate::data::unit::{self, Unit};
+use crate::frame::names::snake_case;
+use crate::frame::unit::Unit;
 use crate::recipe::{Conversion, DecimalMark, Source};
+use crate::sniff::header::in_header;
+use crate::sniff::numbers;
+use crate::sniff::quantity::{self, Amount, Quantity};
 
 pub const SPREAD_ENDING: &str = "_spread";
 pub const BOUND_ENDING: &str = "_bound";
@@ -16,10 +18,10 @@ pub const BOUND_ENDING: &str = "_bound";
 /// Makes a file's `time_ms` or `Time (s)` its `time`, if it has no column of that very name.
 pub fn gather(sheet: &mut Sheet, name: &str) -> Result<()> {
     let name = snake_case(name);
-    let has_stem = |header: &String| unit::in_header(header).is_some_and(|headed| headed.stem == name);
+    let has_stem = |header: &String| in_header(header).is_some_and(|headed| headed.stem == name);
     if !sheet.has(&name)
         && let Some(position) = sheet.columns.values().position(has_stem)
-        && let Some(headed) = unit::in_header(&sheet.columns[position])
+        && let Some(headed) = in_header(&sheet.columns[position])
     {
         sheet.rename(position, &name)?;
         sheet.set_unit(&name, &headed.unit);
@@ -58,7 +60,7 @@ impl Converter<'_> {
     /// The unit of a file's bare numbers, by the recipe or else by the header.
     fn stated_unit(&self, sheet: &Sheet, position: usize) -> Option<String> {
         let given = self.source.common.units.iter().find(|(name, _)| snake_case(name) == self.name);
-        let of_header = || unit::in_header(&sheet.columns[position]).map(|headed| headed.unit);
+        let of_header = || in_header(&sheet.columns[position]).map(|headed| headed.unit);
         sheet.units.get(&self.name).or(given.map(|(_, unit)| unit)).cloned().or_else(of_header)
     }
 

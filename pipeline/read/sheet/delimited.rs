@@ -2,12 +2,13 @@
 
 use rayon::prelude::*;
 
-use super::{Block, Sheet, drop_totals, header, numbers};
+use super::{Block, Sheet, drop_totals, header};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, counted, excerpt};
 use crate::base::limits::COLUMNS;
 use crate::read::File;
 use crate::read::file::LineCounter;
 use crate::recipe::Source;
+use crate::sniff::numbers;
 
 /// In order of preference: a comma is also a decimal mark.
 const DELIMITERS: [u8; 4] = [b'\t', b';', b',', b'|'];

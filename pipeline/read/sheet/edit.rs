@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Block, Sheet};
 use crate::base::diagnostic::Result;
-use crate::data::names::snake_case;
+use crate::frame::names::snake_case;
 
 #[derive(Clone, Copy)]
 pub struct Row<'a> {

@@ -2,11 +2,12 @@
 
 use indexmap::IndexSet;
 
-use super::{Sheet, numbers, quantity};
+use super::Sheet;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
-use crate::data::status::looks_failed;
-use crate::data::unit::Unit;
+use crate::frame::unit::Unit;
 use crate::recipe::Source;
+use crate::sniff::status::looks_failed;
+use crate::sniff::{numbers, quantity};
 
 const MISSING_WORDS: [&str; 14] =
     ["na", "n/a", "nan", "-nan", "null", "none", "-", "--", "---", "–", "—", "?", "#n/a", "#div/0!"];

@@ -2,11 +2,11 @@
 
 use std::sync::OnceLock;
 
-use super::numbers::{Evidence, in_any_style, parse};
 use super::{Literals, Sheet};
 use crate::base::diagnostic::{Code, Diagnostic, Result, excerpt};
-use crate::data::guess::{holds_names, role_of_name};
-use crate::recipe::DecimalMark::{self, Comma, Point};
+use crate::sniff::numbers::{Evidence, in_any_style, parse};
+use crate::sniff::role::{holds_names, role_of_name};
+use crate::text::number::DecimalMark::{self, Comma, Point};
 
 const HELP: &str = "set `decimal = \"comma\"` or `decimal = \"point\"` in the source, or `--decimal` for a file on the \
                     command line";

@@ -5,10 +5,7 @@ mod delimited;
 mod edit;
 pub mod header;
 mod marks;
-pub mod numbers;
-pub mod quantity;
 mod reshape;
-mod spelling;
 mod totals;
 mod typing;
 mod unsolved;
@@ -20,7 +17,6 @@ use indexmap::{IndexMap, IndexSet};
 pub use delimited::{delimited, delimited_or_headless, looks_delimited, numbers_when_delimited};
 pub use marks::Marks;
 pub use reshape::rename;
-pub use spelling::{look_measured, numbers_if_canonical};
 pub use totals::drop_totals;
 pub use typing::{typed, typed_as_written};
 
@@ -28,7 +24,7 @@ use super::File;
 use crate::base::diagnostic;
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result};
 use crate::base::limits::{CELLS, COLUMNS};
-use crate::data::names::snake_case;
+use crate::frame::names::snake_case;
 
 /// Blocks are typed in parallel.
 const BLOCK_BYTES: usize = 1 << 20;

@@ -6,8 +6,9 @@ use rayon::prelude::*;
 use super::{Literals, Sheet, convert};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, excerpt, some_of};
 use crate::base::pattern;
-use crate::data::names::snake_case;
+use crate::frame::names::snake_case;
 use crate::recipe::{Long, Names, Source, Unpivot, Wide};
+use crate::sniff::numbers;
 
 /// Gives the columns of all files their final names, so that they can be set beside each other.
 pub fn rename(sheets: &mut [Sheet], source: &Source, warnings: &mut Warnings) -> Result<()> {
@@ -156,7 +157,7 @@ fn pivoted(sheet: &Sheet, long: &Long) -> Result<Sheet> {
         let repeat = repeats.entry((key.clone(), measure)).or_default();
         *repeat += 1;
         let cell = match units.map(|units| row.cell(units)) {
-            Some(unit) if super::numbers::in_any_style(row.cell(values)) => format!("{} {unit}", row.cell(values)),
+            Some(unit) if numbers::in_any_style(row.cell(values)) => format!("{} {unit}", row.cell(values)),
             _ => row.cell(values).to_owned(),
         };
         runs.entry((key, *repeat)).or_insert(Run { line: row.line(), cells: Vec::new() }).cells.push((measure, cell));

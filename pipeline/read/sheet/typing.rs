@@ -6,19 +6,19 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::marks::{Marks, is_list};
-use super::spelling::{is_padded, look_measured, numbers_if_canonical, with_one_spelling};
 use super::unsolved::StandIns;
-use super::{Literals, Sheet, convert, numbers, reshape};
+use super::{Literals, Sheet, convert, reshape};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, excerpt};
 use crate::base::limits::CELLS;
-use crate::data::Topic;
-use crate::data::guess::{holds_names, holds_statuses, names_only};
-use crate::data::names::snake_case;
-use crate::data::unit::help_for_text;
-use crate::data::{Authority, Cell, Cells, Column, FILE, LINE, Table};
+use crate::frame::names::snake_case;
+use crate::frame::unit::help_for_text;
+use crate::frame::{Authority, Cell, Cells, Column, FILE, LINE, Table};
 use crate::read;
 use crate::read::{RUNS, Request};
 use crate::recipe::{CellOptions, DecimalMark};
+use crate::sniff::role::{holds_names, holds_statuses, names_only};
+use crate::sniff::spelling::{is_padded, look_measured, numbers_if_canonical, with_one_spelling};
+use crate::sniff::{Topic, numbers};
 
 const STATUS: &str = "status";
 const UNITS: [&str; 12] = ["ns", "us", "µs", "ms", "s", "sec", "seconds", "kB", "KB", "MB", "GB", "B"];

@@ -1,7 +1,7 @@
 //! Cells of the measure that stand for a failure.
 
-use super::numbers;
 use crate::recipe::{DecimalMark, Unsolved};
+use crate::sniff::numbers;
 
 struct StandIn<'a> {
     text: &'a str,

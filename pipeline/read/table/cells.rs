@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::data::unit::Unit;
-use crate::read::sheet::{numbers, quantity};
+use crate::frame::unit::Unit;
+use crate::sniff::{numbers, quantity};
 
 const BARS: [char; 4] = ['|', '│', '┃', '║'];
 

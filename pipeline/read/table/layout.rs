@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::cells::{self, Separator, is_rule};
-use crate::data::Topic;
-use crate::data::names::words;
-use crate::data::status::{Meaning, meaning};
+use crate::frame::names::words;
 use crate::read::file::numbered;
 use crate::read::sheet::header::{self, is_number};
+use crate::sniff::Topic;
+use crate::sniff::status::{Meaning, meaning};
 
 const SAMPLE_LINES: usize = 400;
 const LONGEST_LINE: usize = 1 << 16;

@@ -11,7 +11,7 @@ use super::{File, Request, find};
 use crate::base::diagnostic::{Code, Result, Warnings, some_of};
 use crate::base::limits::{CELLS, COLUMNS};
 use crate::base::pattern;
-use crate::data::Table;
+use crate::frame::Table;
 use crate::recipe::{Format, Source};
 
 const SAMPLE_ROWS: usize = 50;

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::data::Value;
+use crate::frame::Value;
 use crate::recipe::{LabelFormat, Name, Names};
 
 /// A line across the panel, at `x`, at `y`, or with a `slope`.

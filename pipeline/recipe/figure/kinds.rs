@@ -4,9 +4,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Arrow, Colour, Fit, Ideal, RuleLayer, Span, Text};
-use crate::data::Phrase;
-use crate::data::format::Format;
 use crate::recipe::{LabelFormat, Name, Names};
+use crate::text::Phrase;
+use crate::text::format::Format;
 
 pub const MOST_BINS: usize = 60;
 

@@ -3,8 +3,8 @@
 mod annotations;
 pub(super) mod entries;
 mod estimation;
-mod idle;
 mod kinds;
+mod no_effect;
 mod page;
 mod scale;
 mod style;
@@ -21,7 +21,7 @@ pub use self::scale::{ScaleKind, ScaleSpec};
 pub use self::style::*;
 use super::{Display, Names, Recipe};
 use crate::base::diagnostic::Place;
-use crate::data::Phrase;
+use crate::text::Phrase;
 
 #[derive(Clone, Debug, Deserialize)]
 pub struct FigureSpec {

@@ -3,8 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
-use crate::data::format::{Format, NumberFormat};
-use crate::data::{Phrase, Value};
+use crate::frame::Value;
+use crate::text::Phrase;
+use crate::text::format::{Format, NumberFormat};
 
 #[derive(Clone, Debug, Default)]
 pub struct ScaleSpec {

@@ -1,9 +1,9 @@
 //! The LaTeX of a figure: pictures of several widths with their texts on top, its notes, and its float.
 
-use crate::data::number::tidy;
 use crate::figure::Figure;
 use crate::figure::scene::{Align, Scene, Text};
 use crate::recipe::{Colour, Width, builtin};
+use crate::text::number::tidy;
 use crate::write::latex::{self, GENERATED};
 
 /// LaTeX holds only so many floats at once.

@@ -12,10 +12,10 @@ use rayon::prelude::*;
 
 use self::latex::Picture;
 use super::markdown;
-use crate::data::{Phrase, Typesetter};
 use crate::figure::Figure;
 use crate::figure::scene::{self, Format, Scene};
 use crate::recipe::{Backend, Draw, Image, NotePlace};
+use crate::text::{Phrase, Typesetter};
 
 /// With more points than this, pgfplots comes near the end of pdflatex's memory.
 const HEAVIEST_FOR_PGFPLOTS: usize = 12_000;

@@ -2,10 +2,10 @@
 
 use super::latex::length;
 use super::numbered;
-use crate::data::number::tidy;
 use crate::figure::scene::{Drawing, Form, PlotId, Rect, Scene};
 use crate::figure::{Axis, Mark, Panel, Point, Range};
 use crate::recipe::{Colour, Marker};
+use crate::text::number::tidy;
 
 /// pgfplots reads a whole file for each plot in it, so a file holds few plots or few rows.
 const CELLS_READ_PER_FILE: usize = 6000;

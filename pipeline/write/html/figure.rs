@@ -6,10 +6,10 @@ use serde::Serialize;
 
 use super::{Section, note, picture, put};
 use crate::base::diagnostic::counted;
-use crate::data::number::in_full;
 use crate::explain::{Digest, Number};
 use crate::figure::scene::{self, Scene};
 use crate::figure::{Axis, Datum, Figure, Mark, Panel, Point, Shape, SharedRows, Sheet};
+use crate::text::number::in_full;
 use crate::write::figure::scenes_at;
 
 /// A longer list that points share is explained once, or the page would grow with points times rows.

@@ -17,11 +17,11 @@ pub use self::figure::Layouts;
 use super::Renderer;
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::paths;
-use crate::data::Phrase;
 use crate::explain::Digest;
 use crate::figure::Figure;
 use crate::recipe::{Recipe, builtin};
 use crate::report::Report;
+use crate::text::Phrase;
 
 const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 

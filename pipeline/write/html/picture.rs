@@ -14,7 +14,7 @@ const LEAST_PIXELS_PER_POINT: f64 = 1.3;
 
 /// To a hundredth of a point. A page has some hundred thousands, so they are not formatted as floats.
 fn add_length(svg: &mut String, length: f64) {
-    crate::data::Cell::from((length * 100.0).round() / 100.0).write_to(svg);
+    crate::frame::Cell::from((length * 100.0).round() / 100.0).write_to(svg);
 }
 
 fn add_places<'a>(svg: &mut String, points: impl IntoIterator<Item = &'a Point>) {

@@ -2,11 +2,11 @@
 
 use super::{Renderer, Section, escape, put};
 use crate::analyze::compare::{Comparison, RATIO};
-use crate::data::number::in_full;
-use crate::data::{Basis, Rows, Value};
 use crate::explain::{Digest, Number};
+use crate::frame::{Basis, Rows, Value};
 use crate::recipe::Backend;
 use crate::report::Report;
+use crate::text::number::in_full;
 use crate::write::latex_values::{prefixed, safest_spelling};
 use crate::write::typst;
 

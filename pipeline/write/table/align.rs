@@ -1,8 +1,8 @@
 //! Lining up the numbers of a column that is set to the right, by room after each of them.
 
-use crate::data::numeral::Numeral;
 use crate::figure::scene::font;
 use crate::table::{Entry, PrintTable};
+use crate::text::numeral::Numeral;
 
 /// With more digits than this before and after the decimal marks, numbers of different size would stand far apart.
 const MOST_DIGITS_AT_MARK: usize = 7;

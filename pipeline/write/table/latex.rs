@@ -3,9 +3,9 @@
 use super::SMALLEST_TYPE;
 use super::align::{Alignment, Padding};
 use super::narrow::{self, Form};
-use crate::data::{Phrase, Typesetter};
 use crate::recipe::{FontSize, TableWidth, builtin};
 use crate::table::{Content, Entry, PrintTable, Rank, Row};
+use crate::text::{Phrase, Typesetter};
 use crate::write::latex::{self, GENERATED, escape};
 
 /// The narrower bold has digits as wide as the others, which keeps numbers lined up.

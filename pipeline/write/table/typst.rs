@@ -3,9 +3,9 @@
 use super::SMALLEST_TYPE;
 use super::align::{Alignment, Padding};
 use super::narrow::{self, Form};
-use crate::data::{Phrase, Typesetter};
 use crate::recipe::{FontSize, TableWidth};
 use crate::table::{Content, Entry, Footnote, PrintTable, Rank, Row};
+use crate::text::{Phrase, Typesetter};
 use crate::write::typst::{self, phrase, string, unbroken};
 
 const HEAVY_RULE: &str = "table.hline(stroke: 0.08em),\n";

@@ -9,7 +9,7 @@ use super::Scope;
 use super::scan::{Kind, Token};
 use crate::base::diagnostic::{Code, Place, Warnings};
 use crate::base::pattern;
-use crate::data::Table;
+use crate::frame::Table;
 
 /// `row.name`, `row['name']` or `rows('t')[0].name`, with what shows that it may be absent. A text is passed over.
 static ACCESS: LazyLock<Regex> = LazyLock::new(|| {

@@ -10,10 +10,11 @@ use super::Language;
 use crate::analyze::Tables;
 use crate::base::diagnostic;
 use crate::base::limits::TEMPLATE_STEPS;
-use crate::data::format::NumberFormat;
-use crate::data::number::{self, ABSENT, DecimalMark, Precision};
-use crate::data::numeral::{Numeral, Typography};
-use crate::data::{Cell, Facts, Table};
+use crate::frame::{Cell, Table};
+use crate::text::Facts;
+use crate::text::format::NumberFormat;
+use crate::text::number::{self, ABSENT, DecimalMark, Precision};
+use crate::text::numeral::{Numeral, Typography};
 
 /// What functions look names up in. Tera wants to own it.
 pub struct Scope {

@@ -1,9 +1,10 @@
 //! How text from data is written into each type of file.
 
 use crate::base::{paths, spreadsheet};
-use crate::data::numeral::Numeral;
-use crate::data::{Fact, Value};
+use crate::frame::Value;
 use crate::recipe::Backend;
+use crate::text::Fact;
+use crate::text::numeral::Numeral;
 use crate::write::{html, latex, markdown, typst};
 
 /// What a file's type means for text from data.

@@ -112,7 +112,8 @@ pub fn render(
 
 #[cfg(fuzzing)]
 pub fn render_from_memory(bytes: &[u8]) {
-    use crate::data::{Fact, Facts, Value};
+    use crate::frame::Value;
+    use crate::text::{Fact, Facts};
 
     let facts =
         Facts([("a".to_owned(), Fact { value: Value::Int(1), shown: "1\n".to_owned(), ..Fact::default() })].into());

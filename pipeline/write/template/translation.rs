@@ -12,8 +12,9 @@ use super::{Language, Scope, functions, lines, scan, stretches, tera_with};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result};
 use crate::base::limits::SMALL_FILE_BYTES;
 use crate::base::{disk, pattern};
-use crate::data::{Fact, Table};
+use crate::frame::Table;
 use crate::read::templates::Template;
+use crate::text::Fact;
 use crate::write::latex;
 
 static CALL: LazyLock<Regex> = LazyLock::new(|| {

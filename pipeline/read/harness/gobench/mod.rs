@@ -6,12 +6,12 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::{Measurement, Metric, Output, Sample, Setting, Values};
 use crate::base::diagnostic::{Code, Result, Warnings};
-use crate::data::{Better, Role};
+use crate::frame::{Better, Role};
 use crate::read::file::numbered;
 use crate::read::registry::{Method, Reader};
-use crate::read::sheet::numbers;
 use crate::read::{File, Request};
 use crate::recipe::Format;
+use crate::sniff::numbers;
 
 pub const READER: Reader = Reader {
     formats: &[Format::Gobench],

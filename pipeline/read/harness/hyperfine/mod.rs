@@ -8,12 +8,13 @@ use serde_json::Value;
 use super::{Measurement, Metric, Output, Sample, Setting, Summary, Values, names};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::base::paths;
-use crate::data::Role;
+use crate::frame::Role;
 use crate::read::json::{Document, Object, cell_text};
 use crate::read::registry::{Method, Reader};
-use crate::read::sheet::{Sheet, numbers};
+use crate::read::sheet::Sheet;
 use crate::read::{File, Request};
 use crate::recipe::Format;
+use crate::sniff::numbers;
 
 pub const READER: Reader = Reader {
     formats: &[Format::Hyperfine],

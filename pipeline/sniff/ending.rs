@@ -1,6 +1,6 @@
 //! The unit that a column's name ends in.
 
-use crate::data::Topic;
+use crate::sniff::Topic;
 
 const UNITS: [(&str, &str); 14] = [
     ("_per_s", "1/s"),
@@ -54,7 +54,7 @@ pub fn is_rate(name: &str) -> bool {
 pub fn split_unit<'a>(name: &'a str, header: Option<&str>) -> Option<(&'a str, &'static str)> {
     let (stem, unit) = ending(name)?;
     let after_slash =
-        header.and_then(|header| header.rsplit_once('/')).map(|(_, rest)| crate::data::names::snake_case(rest));
+        header.and_then(|header| header.rsplit_once('/')).map(|(_, rest)| crate::frame::names::snake_case(rest));
     let divides = stem.ends_with("_per") || after_slash.is_some_and(|rest| rest == name[stem.len() + 1..]);
     let is_in_brackets = header.is_some_and(|header| header.ends_with([')', ']']) && !header.contains('/'));
     (unit == "1/s" || is_in_brackets || !(divides || is_rate(name))).then_some((stem, unit))

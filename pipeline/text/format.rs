@@ -219,7 +219,7 @@ impl TryFrom<String> for CellFormat {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::data::numeral::Typography;
+    use crate::text::numeral::Typography;
 
     fn format(text: &str) -> Format {
         Format::try_from(text.to_owned()).unwrap()

@@ -1,6 +1,6 @@
 //! What a status means when a recipe does not say. A word that is on no list here is unrecognised, never fine.
 
-use super::{Cell, Column, Role};
+use crate::frame::{Cell, Column, Role};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Meaning {

@@ -23,7 +23,7 @@ impl KeyCheck<'_> {
     }
 
     /// Warns of each of `keys` that is given. `why` follows "has no effect".
-    pub fn idle(&mut self, keys: &[&str], why: &str, help: &str) {
+    pub fn no_effect(&mut self, keys: &[&str], why: &str, help: &str) {
         for key in keys {
             if self.has(key) {
                 self.say(key, format!("`{key}` has no effect {why}"), help);
@@ -34,7 +34,7 @@ impl KeyCheck<'_> {
     /// Warns of each of `keys` that is given without the key `needed`.
     pub(super) fn needs(&mut self, keys: &[&str], needed: &str) {
         if !self.has(needed) {
-            self.idle(keys, &format!("without `{needed}`"), &format!("add `{needed}`, or remove it"));
+            self.no_effect(keys, &format!("without `{needed}`"), &format!("add `{needed}`, or remove it"));
         }
     }
 
@@ -46,7 +46,7 @@ impl KeyCheck<'_> {
 
     fn precision(&mut self, digits: Option<u8>) {
         if self.has("decimals") {
-            self.idle(&["digits"], "beside `decimals`", "keep one of the two");
+            self.no_effect(&["digits"], "beside `decimals`", "keep one of the two");
         }
         self.odd_value(digits == Some(0), "digits", "counts as 1", "for whole numbers write `decimals = 0`");
     }
@@ -55,19 +55,19 @@ impl KeyCheck<'_> {
     pub fn format(&mut self, format: Format) {
         let source = &self.recipe.source[self.name];
         if !source.files.optional && source.csv.header_line != Some(0) && !format.may_lack_header() {
-            self.idle(
+            self.no_effect(
                 &["columns"],
                 "on files with a header",
                 "add `header_line = 0` or `optional = true`, or remove it",
             );
         }
         if matches!(format, Format::Xlsx | Format::Ods) {
-            self.idle(&["delimiter", "encoding"], "on a workbook", "remove it");
+            self.no_effect(&["delimiter", "encoding"], "on a workbook", "remove it");
         }
         let own: Vec<&str> = format.groups().iter().flat_map(|group| (group.keys)()).copied().collect();
         let others: Vec<&str> =
             SOURCE_GROUPS.iter().flat_map(|group| (group.keys)()).copied().filter(|key| !own.contains(key)).collect();
-        self.idle(
+        self.no_effect(
             &others,
             &format!("on the format {format}"),
             &format!("remove it; the format takes {}", some_of(&own, 20)),
@@ -84,7 +84,7 @@ impl KeyCheck<'_> {
         self.needs(&["skip_keys", "inherit"], "records");
         self.needs(&["skip_sheets"], "sheet");
         if source.log.positions.is_some() {
-            self.idle(&["skip"], "beside `positions`", "keep one of the two");
+            self.no_effect(&["skip"], "beside `positions`", "keep one of the two");
         }
         if source.cells.wide.is_none() {
             self.needs(&["measure"], "unsolved");
@@ -105,14 +105,14 @@ impl KeyCheck<'_> {
             self.needs(&["floor"], "baseline");
         }
         if spec.baseline.is_some() && spec.cost_in_ratios().is_none() {
-            self.idle(
+            self.no_effect(
                 &["timeouts"],
                 "on a population of solved runs",
                 "add `population = \"either\"` or `\"all\"`, or remove it",
             );
         }
         if spec.baseline.is_some() && spec.interval != Method::Bootstrap {
-            self.idle(&["seed"], "on a t interval", "add `interval = \"bootstrap\"`, or remove it");
+            self.no_effect(&["seed"], "on a t interval", "add `interval = \"bootstrap\"`, or remove it");
         }
         self.odd_value(spec.top == Some(0), "top", "shows only the baseline", "write 1 or more");
         self.odd_value(spec.par == 0, "par", "makes an unsolved run cost nothing, so failing pays", "write 1 or more");
@@ -124,14 +124,14 @@ impl KeyCheck<'_> {
         self.odd_value(display.top == Some(0), "top", "shows no row", "write 1 or more");
         self.needs(&["placement", "width"], "caption");
         if page.long {
-            self.idle(&["placement", "width"], "on a long table", "remove it, or `long`");
+            self.no_effect(&["placement", "width"], "on a long table", "remove it, or `long`");
             self.odd_value(page.fit == Fitting::Turn, "fit", "cannot turn a long table", "remove it, or `long`");
         }
         if !layout.columns.iter().flatten().any(|column| column.significance.is_some()) {
-            self.idle(&["significance_levels"], "without `significance` on a column", "add that, or remove it");
+            self.no_effect(&["significance_levels"], "without `significance` on a column", "add that, or remove it");
         }
         if layout.has_best_in_rows() {
-            self.idle(&["best_within"], "where the best is sought in each row", "add `best_in = \"column\"`");
+            self.no_effect(&["best_within"], "where the best is sought in each row", "add `best_in = \"column\"`");
         }
         if layout.subtotal {
             self.needs(&["subtotal"], "group");
@@ -195,7 +195,7 @@ pub fn check(recipe: &Recipe, warnings: &mut Warnings) {
             spec.format.iter().chain(spec.columns.iter().flatten().filter_map(|column| column.format.as_ref()));
         if !formats.into_iter().any(|format| format.0.notation().tells_unit()) {
             let help = "to print a unit, write it into `format`, as in \"{} ms\"";
-            check.idle(&["unit"], "without the format percent, bytes, duration or clock", help);
+            check.no_effect(&["unit"], "without the format percent, bytes, duration or clock", help);
         }
     }
     for (name, spec) in &recipe.compare {

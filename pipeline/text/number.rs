@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::Cell;
+use crate::frame::Cell;
 
 /// How NULL is shown.
 pub const ABSENT: &str = "--";

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use serde::Deserialize;
 
-use super::format::Format;
 use super::{Authority, Cell, Cells, FILE, LINE, Role};
 
 /// The column as a detail.
@@ -72,7 +71,7 @@ pub struct Column {
     /// Defaults for tables and figures that show the column.
     pub label: Option<String>,
     pub best: Option<Better>,
-    pub format: Option<Format>,
+    pub format: Option<&'static str>,
     /// A column whose text, where it has one, is shown in place of this one's number.
     pub mark_column: Option<String>,
     /// How it was computed, printed wherever it is shown.
@@ -99,7 +98,6 @@ impl Column {
             averaged_in: self.averaged_in.clone(),
             label: self.label.clone(),
             note: self.note.clone(),
-            format: self.format.clone(),
             mark_column: self.mark_column.clone(),
             ..*self
         }

@@ -15,15 +15,15 @@ impl KeyCheck<'_> {
         for (prefix, scale) in [("x", &spec.x), ("y", &spec.y), ("color", &spec.colour)] {
             if scale.threshold.is_some() && scale.scale != Some(ScaleKind::Symlog) {
                 let help = format!("add `{prefix}_scale = \"symlog\"`, or remove it");
-                self.idle(&[&format!("{prefix}_threshold")], "unless the scale is symlog", &help);
+                self.no_effect(&[&format!("{prefix}_threshold")], "unless the scale is symlog", &help);
             }
             if self.has(&format!("{prefix}_scale")) {
-                self.idle(&[&format!("log_{prefix}")], &format!("beside `{prefix}_scale`"), "keep one of the two");
+                self.no_effect(&[&format!("log_{prefix}")], &format!("beside `{prefix}_scale`"), "keep one of the two");
             }
         }
         match spec.kind() {
             Kind::Histogram(Histogram { bins: Bins::Bounds(_), .. }) => {
-                self.idle(&["log_x", "x_scale"], "on given bounds", "remove it")
+                self.no_effect(&["log_x", "x_scale"], "on given bounds", "remove it")
             }
             Kind::Histogram(Histogram { bins: Bins::Count(count), .. }) => {
                 let is_odd = !(1..=MOST_BINS).contains(&usize::from(*count));
@@ -32,7 +32,7 @@ impl KeyCheck<'_> {
             Kind::Versus(_) if spec.x.scale.is_some() && spec.x.scale != spec.y.scale => {
                 let beside = if self.has("log_x") { "log_x" } else { "x_scale" };
                 let why = format!("beside `{beside}`, as the axes are equal");
-                self.idle(&["log_y", "y_scale"], &why, "keep one of the two");
+                self.no_effect(&["log_y", "y_scale"], &why, "keep one of the two");
             }
             _ => {}
         }
@@ -51,7 +51,7 @@ impl KeyCheck<'_> {
         let own = entry.figure_keys();
         let idle: Vec<&str> = all_figure_keys().difference(&own).copied().collect();
         let of = if matches!(kind, Kind::Versus(_)) { " of a comparison" } else { "" };
-        self.idle(
+        self.no_effect(
             &idle,
             &format!("on the kind {}{of}", entry.names[0]),
             &format!("remove it; the kind takes {}", some_of(&Vec::from_iter(own), 30)),
@@ -64,11 +64,13 @@ impl KeyCheck<'_> {
         }
         self.odd_value(spec.page.across == Some(0), "across", "counts as 1", "write 1 or more");
         if self.has("legend") {
-            self.idle(&["legend_inside"], "beside `legend`", "keep one of the two");
+            self.no_effect(&["legend_inside"], "beside `legend`", "keep one of the two");
         }
         match spec.page.draw.unwrap_or(self.recipe.draw) {
-            Draw::Native => self.idle(&["pdf"], "on a native figure, which has its PDF already", "remove it"),
-            Draw::Pgfplots => self.idle(&["images"], "on a pgfplots figure", "add `draw = \"native\"`, or remove it"),
+            Draw::Native => self.no_effect(&["pdf"], "on a native figure, which has its PDF already", "remove it"),
+            Draw::Pgfplots => {
+                self.no_effect(&["images"], "on a pgfplots figure", "add `draw = \"native\"`, or remove it")
+            }
         }
     }
 }

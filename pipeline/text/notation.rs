@@ -1,10 +1,10 @@
 //! How one number is written: its sign, its digits, and the prefix or unit that suits its size.
 
-use super::Cell;
 use super::number::{self, Precision, Rounding};
 use super::numeral::{Numeral, Typography};
-use super::unit::{SECOND, Unit};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
+use crate::frame::Cell;
+use crate::frame::unit::{SECOND, Unit};
 
 pub const PERCENT: &str = "%";
 /// The digits of a double that are free of the noise of arithmetic.

@@ -185,5 +185,5 @@ impl<'a, T: Into<Cell<'a>>> From<Option<T>> for Cell<'a> {
 #[macro_export]
 #[doc(hidden)]
 macro_rules! cells {
-    ($($value:expr),* $(,)?) => { [$($crate::data::Cell::from($value)),*] };
+    ($($value:expr),* $(,)?) => { [$($crate::frame::Cell::from($value)),*] };
 }

@@ -1,6 +1,7 @@
 //! The unit that a column's header names.
 
-use super::{SECOND, Unit, ending, simple, time};
+use super::ending;
+use crate::frame::unit::{SECOND, Unit, simple, time};
 
 /// What a header says of its column's unit.
 #[derive(Debug, PartialEq)]
@@ -26,9 +27,9 @@ pub fn in_header(header: &str) -> Option<Headed> {
     {
         let inside = inside.trim().trim_start_matches("in ");
         let unit = if inside.len() > 4 && !inside.contains('/') { usual_spelling(inside) } else { inside.to_owned() };
-        return Unit::has_dimension(inside).then(|| Headed { stem: crate::data::names::snake_case(stem), unit });
+        return Unit::has_dimension(inside).then(|| Headed { stem: crate::frame::names::snake_case(stem), unit });
     }
-    let words = crate::data::names::words(&header.replace('/', " per ").replace('%', " pct "));
+    let words = crate::frame::names::words(&header.replace('/', " per ").replace('%', " pct "));
     let words: Vec<&str> = words.iter().map(String::as_str).collect();
     let headed = |stem: &[&str], unit: String| Some(Headed { stem: stem.join("_"), unit });
     let is_time = |word: &str| time(word).is_some();
@@ -51,5 +52,31 @@ pub fn in_header(header: &str) -> Option<Headed> {
         [_, .., "s"] => headed(&words[..words.len() - 1], SECOND.to_owned()),
         [ref stem @ .., last] if last.len() > 1 && Unit::has_dimension(last) => headed(stem, usual_spelling(last)),
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_header_may_end_in_a_unit() {
+        let cases = [
+            ("Time (ms)", "time ms"),
+            ("t/ms", "t ms"),
+            ("elapsedSeconds", "elapsed s"),
+            ("peak_MB", "peak MB"),
+            ("gb_per_s", " GB/s"),
+            ("read_mib_s", "read MiB/s"),
+            ("Runtime Cycles", "runtime cycles"),
+            ("ns/op", " ns/op"),
+            ("time_min", ""),
+            ("threads", ""),
+            ("Method (ours)", ""),
+        ];
+        for (header, expected) in cases {
+            let found = in_header(header).map(|headed| format!("{} {}", headed.stem, headed.unit));
+            assert_eq!(found.unwrap_or_default(), expected, "{header}");
+        }
     }
 }

@@ -1,8 +1,9 @@
 //! Guessing a column's role and unit from its name and its cells. `inspect` shows each guess.
 
+use super::Topic;
+use super::ending::split_unit;
 use super::status::{self, Meaning, meaning};
-use super::unit::ending::split_unit;
-use super::{Authority, Cell, Cells, Column, Role, Topic};
+use crate::frame::{Authority, Cell, Cells, Column, FILE, LINE, Role};
 
 const MOST_STATUSES: usize = 30;
 const TIME_LIMITS: [&str; 3] = ["time_limit", "timelimit", "limit"];
@@ -29,7 +30,7 @@ pub fn complete(column: &mut Column) {
 /// The name leads, but whether a column tells how runs ended also depends on its cells.
 fn role(column: &Column) -> Role {
     let name = column.name.as_str();
-    if [super::FILE, super::LINE].contains(&name) {
+    if [FILE, LINE].contains(&name) {
         return Role::Other;
     }
     if let Some(flag) = status::flag_role(name)
@@ -134,7 +135,7 @@ pub fn role_of_name(name: &str) -> Role {
         _ if fits(Topic::Repetition) => Role::Repetition,
         _ if TIME_LIMITS.contains(&name) => Role::TimeLimit,
         _ if CONDITIONS.contains(&name) => Role::Condition,
-        _ if super::unit::ending::is_rate(name) => Role::Rate,
+        _ if super::ending::is_rate(name) => Role::Rate,
         _ if fits(Topic::Time) => Role::Time,
         _ if fits(Topic::Rate) => Role::Rate,
         "runs" => Role::Runs,

@@ -1,7 +1,7 @@
 //! A measurement as people write it in a cell: `1.2 us`, `1:02.5`, `1m2.5s`, `600 ± 2`, `<0.01`.
 
 use super::numbers;
-use crate::data::unit::{SECOND, Unit};
+use crate::frame::unit::{SECOND, Unit};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Amount<'a> {

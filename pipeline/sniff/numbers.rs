@@ -1,6 +1,6 @@
 //! Numbers with a decimal point or a decimal comma.
 
-use crate::recipe::DecimalMark::{self, Comma, Point};
+use crate::text::number::DecimalMark::{self, Comma, Point};
 
 /// A finite number as programs write it.
 #[inline]

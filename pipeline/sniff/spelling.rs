@@ -1,7 +1,7 @@
 //! Cells that look like numbers, but may be names whose spelling matters.
 
 use super::numbers;
-use crate::data::{Cell, Cells, Value};
+use crate::frame::{Cell, Cells, Value};
 
 /// More different cells than this recur as rounded measurements do.
 const MOST_VERSIONS: usize = 16;

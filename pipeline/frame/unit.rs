@@ -1,10 +1,5 @@
 //! Units as people write them, and converting between those of one dimension.
 
-pub mod ending;
-mod header;
-
-pub use self::header::{in_header, usual_spelling};
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct Unit {
     /// The unit without its prefix: `s`, `B`, `B/s`, or empty for a plain number.
@@ -48,7 +43,7 @@ fn is_among(words: &str, word: &str) -> bool {
     words.split(' ').any(|listed| listed == word)
 }
 
-fn time(lower: &str) -> Option<Unit> {
+pub fn time(lower: &str) -> Option<Unit> {
     let singular = lower.strip_suffix('s').filter(|singular| singular.len() > 1).unwrap_or(lower);
     let (_, factor) = TIMES.iter().find(|(words, _)| is_among(words, lower) || is_among(words, singular))?;
     Some(unit(SECOND, *factor))
@@ -75,7 +70,7 @@ fn prefix(letters: &str, dimension: &str) -> Option<f64> {
 }
 
 /// A unit without a slash.
-fn simple(text: &str) -> Option<Unit> {
+pub fn simple(text: &str) -> Option<Unit> {
     let lower = text.to_lowercase();
     match text {
         "" | "1" | "x" | "×" => return Some(unit("", 1.0)),
@@ -215,27 +210,6 @@ mod tests {
         }
         for (one, other) in [("s", "MB"), ("B", "M"), ("%", ""), ("MB/s", "MB"), ("apples", "pears")] {
             assert_eq!(Unit::any(one).akin(other), None, "{one} {other}");
-        }
-    }
-
-    #[test]
-    fn a_header_may_end_in_a_unit() {
-        let cases = [
-            ("Time (ms)", "time ms"),
-            ("t/ms", "t ms"),
-            ("elapsedSeconds", "elapsed s"),
-            ("peak_MB", "peak MB"),
-            ("gb_per_s", " GB/s"),
-            ("read_mib_s", "read MiB/s"),
-            ("Runtime Cycles", "runtime cycles"),
-            ("ns/op", " ns/op"),
-            ("time_min", ""),
-            ("threads", ""),
-            ("Method (ours)", ""),
-        ];
-        for (header, expected) in cases {
-            let found = in_header(header).map(|headed| format!("{} {}", headed.stem, headed.unit));
-            assert_eq!(found.unwrap_or_default(), expected, "{header}");
         }
     }
 }

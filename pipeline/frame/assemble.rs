@@ -3,8 +3,7 @@
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::{Cell, Cells, Column};
-use super::{FILE, LINE, Table};
+use super::{Cell, Cells, Column, FILE, LINE, Table};
 
 impl Table {
     /// Tables one under the other. A column that one lacks is NULL there.

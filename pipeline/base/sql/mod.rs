@@ -1,0 +1,3 @@
+//! SQL as text.
+
+pub mod tokens;

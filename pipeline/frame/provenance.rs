@@ -1,0 +1,79 @@
+//! The rows that a number rests on.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use super::{Better, Column, Table};
+
+/// Some rows of a table.
+#[derive(Clone, Debug)]
+pub struct Rows {
+    pub table: Arc<Table>,
+    pub rows: Arc<[u32]>,
+}
+
+impl Rows {
+    pub fn new(table: &Arc<Table>, rows: impl Into<Arc<[u32]>>) -> Self {
+        Self { table: table.clone(), rows: rows.into() }
+    }
+
+    /// Each row of any of `parts` once. `None` unless they are all of one table, or of subsets of it.
+    pub fn union(parts: &[&Rows]) -> Option<Self> {
+        let root = parts.first()?.table.root();
+        let mut rows = IndexSet::new();
+        for part in parts {
+            if !Arc::ptr_eq(part.table.root(), root) {
+                return None;
+            }
+            rows.extend(part.rows.iter().map(|&row| part.table.root_row(row)));
+        }
+        Some(Self::new(root, Vec::from_iter(rows)))
+    }
+
+    /// From the best of a column on, so that a least or a greatest value leads its rows. Those without one come last.
+    pub fn led_by(&self, column: &Column, end: Better) -> Self {
+        let cost = |row: u32| column.get(row).number().map_or(f64::INFINITY, |number| end.cost(number));
+        let mut rows = self.rows.to_vec();
+        rows.sort_by(|&a, &b| cost(a).total_cmp(&cost(b)));
+        Self::new(&self.table, rows)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Basis {
+    pub definition: String,
+    pub rows: Option<Rows>,
+    /// Other rows of the same table, and why they do not count.
+    pub left_out: Arc<[(u32, &'static str)]>,
+    /// The keys of other values.
+    pub uses: Vec<String>,
+    /// The value counts `rows`, and `diff` follows them.
+    pub is_set: bool,
+}
+
+impl Basis {
+    pub fn defined_as(definition: impl Into<String>) -> Self {
+        Self { definition: definition.into(), ..Self::default() }
+    }
+}
+
+/// What each cell of a column rests on, where that is less than its row does.
+#[derive(Debug)]
+pub struct ColumnBasis {
+    pub definition: String,
+    pub cells: Vec<Option<CellBasis>>,
+}
+
+#[derive(Debug)]
+pub struct CellBasis {
+    pub rows: Rows,
+    pub left_out: Arc<[(u32, &'static str)]>,
+}
+
+impl ColumnBasis {
+    pub fn of(&self, row: u32) -> Option<Basis> {
+        let CellBasis { rows, left_out } = self.cells[row as usize].as_ref()?;
+        Some(Basis { rows: Some(rows.clone()), left_out: left_out.clone(), ..Basis::defined_as(&self.definition) })
+    }
+}

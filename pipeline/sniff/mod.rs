@@ -1,0 +1,13 @@
+//! What a column is, from its header and its own cells. All lists of words are here.
+
+pub mod ending;
+pub mod header;
+pub mod numbers;
+pub mod quantity;
+pub mod role;
+pub mod spelling;
+pub mod status;
+mod topic;
+
+pub use role::complete;
+pub use topic::Topic;

@@ -1,0 +1,11 @@
+//! Numbers and phrases as they are printed.
+
+pub mod format;
+mod named;
+pub mod notation;
+pub mod number;
+pub mod numeral;
+mod phrase;
+
+pub use named::{Fact, Facts, Formatting};
+pub use phrase::{Phrase, Span, Typesetter};
