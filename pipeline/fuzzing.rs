@@ -6,7 +6,6 @@ use crate::recipe::Source;
 pub fn reader(name: &str, bytes: &[u8]) {
     let file = File::new("memory", bytes.to_vec());
     read::detect(&file, &Source::default());
-    read::harness_of(&file);
     if name == "gpurepair" {
         read::gpurepair::parse_from_memory(bytes);
     } else {

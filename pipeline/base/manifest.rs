@@ -22,7 +22,7 @@ pub struct Manifest {
     pub recipe: String,
     /// The hashes that each file may have: two while a build replaces it.
     pub files: BTreeMap<String, Vec<String>>,
-    /// PDFs, with a hash of what each was compiled from.
+    /// The PDFs that `--pdf` made. Only a figure's has a hash.
     pub compiled: BTreeMap<String, String>,
 }
 

@@ -108,7 +108,7 @@ fn check(recipe: &Recipe, plan: &Plan) -> Result<()> {
 
 fn compile(recipe: &Recipe, folder: &Folder, outputs: &Outputs, mode: Mode) -> Result<()> {
     let mut warnings = Warnings::default();
-    let pdf = terminal::with_progress("compiling", || pdf::compile_all(folder, outputs, recipe, &mut warnings))?;
+    let pdf = terminal::with_progress("compiling", || pdf::compile(folder, outputs, recipe, &mut warnings))?;
     terminal::note(&format!("PDF:    {}", pdf.display()));
     report_warnings(&recipe.unaccepted(&warnings), mode)
 }

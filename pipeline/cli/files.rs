@@ -108,11 +108,11 @@ impl Reading {
                     file.name = paths::with_slashes(&file.path);
                     file
                 };
-                find::data_files(files, self.format, warnings).into_par_iter().map(named).collect()
+                find::data_files(files, self.format).into_par_iter().map(named).collect()
             } else if archive::is_archive(&name) {
                 let archive = Found::new(path.clone(), name);
                 let members = archive.members(&|name| read::may_hold_data(self.format, name), warnings)?;
-                let members = find::data_files(members, self.format, warnings);
+                let members = find::data_files(members, self.format);
                 members.into_iter().map(|member| member.under(&archive.name)).collect()
             } else if arguments.len() > 1 && !path.is_dir() && disk::is_stray(paths::base_name(&name)) {
                 warnings.case(Code::SkippedFile, "a backup or a hidden file was skipped", &name);
@@ -146,17 +146,6 @@ impl Reading {
                 .open(found)
                 .and_then(|file| read::detect(&file, &self.source()).ok_or_else(|| read::unknown_format(&file))),
         }
-    }
-
-    /// The harness that wrote a file, if only `--format` would have it read so.
-    pub fn harness_of(&self, found: &Found) -> Option<Format> {
-        if self.format.is_some() { None } else { read::harness_of(&self.open(found).ok()?) }
-    }
-
-    /// Its harness, else what its content says.
-    pub fn likeliest_format(&self, found: &Found) -> Option<Format> {
-        let file = self.open(found).ok()?;
-        read::harness_of(&file).or_else(|| read::detect(&file, &self.source()))
     }
 
     /// Reads files of one format. `format` may be left to the files.

@@ -118,23 +118,13 @@ struct Description {
     shapes: Vec<Shape>,
     /// It is read as a log, but holds a table.
     is_table_too: bool,
-    /// The harness that wrote it, which a recipe must name in `format`.
-    harness: Option<Format>,
 }
 
 impl Description {
     fn new(found: &Found, reading: &Reading, warnings: &mut Warnings) -> Result<Self> {
-        let harness = reading.harness_of(found);
-        let read = |format, warnings: &mut Warnings| {
-            reading.tables(Some(format), std::slice::from_ref(found), &|_| true, warnings)
-        };
-        let mut format = reading.format_of(found)?;
-        let mut tables = read(format, warnings);
-        if let (Err(_), Some(harness)) = (&tables, harness) {
-            format = harness;
-            tables = read(harness, warnings);
-        }
-        let mut description = Self { format, tables, shapes: Vec::new(), is_table_too: false, harness };
+        let format = reading.format_of(found)?;
+        let tables = reading.tables(Some(format), std::slice::from_ref(found), &|_| true, warnings);
+        let mut description = Self { format, tables, shapes: Vec::new(), is_table_too: false };
         if format == Format::Log {
             let file = reading.open(found)?;
             description.shapes = shapes(&file);
@@ -152,11 +142,6 @@ impl Description {
         if self.is_table_too {
             text += "\nIt also holds a table, which `--format table` shows.\n";
         }
-        if let Some(harness) = self.harness {
-            text += &format!(
-                "\nIt is in the format {harness}, which takes `--format {harness}` or `format = \"{harness}\"`.\n"
-            );
-        }
         text + "\n"
     }
 
@@ -165,7 +150,7 @@ impl Description {
         json!({
             "file": name,
             "format": self.format.to_string(),
-            "harness": self.harness.map(|harness| harness.to_string()),
+
             "tables": self.tables.iter().flatten().map(as_json).collect::<Vec<_>>(),
             "shapes": self.shapes.iter().map(shape).collect::<Vec<_>>(),
             "warnings": warnings.iter().map(|warning| &warning.message).collect::<Vec<_>>(),

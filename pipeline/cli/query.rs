@@ -48,11 +48,6 @@ fn add_files(arguments: &Arguments, engine: &mut Engine) -> Result<()> {
     let wanted = |table: &str| named.contains(table);
     let own_names: Vec<String> = files.iter().map(|file| snake_case(paths::stem(&file.name))).collect();
 
-    // Only a harness has these tables, so asking for one says how the files are meant.
-    let is_of_harness = |table: &&str| wanted(table) && own_names.iter().all(|name| name != table);
-    let asks_for_harness = read::harness::COMMON_TABLES.iter().any(is_of_harness);
-    let format = if asks_for_harness { files.iter().find_map(|file| reading.harness_of(file)) } else { None };
-
     let mut tables = Vec::new();
     for (file, name) in files.iter().zip(&own_names) {
         if files.len() > 1 && wanted(name) && own_names.iter().filter(|other| *other == name).count() == 1 {
@@ -63,7 +58,7 @@ fn add_files(arguments: &Arguments, engine: &mut Engine) -> Result<()> {
         }
     }
     if tables.is_empty() || (wanted(read::RUNS) && tables.iter().all(|table| table.name != read::RUNS)) {
-        tables.extend(reading.tables(format, &files, &wanted, &mut engine.warnings)?);
+        tables.extend(reading.tables(None, &files, &wanted, &mut engine.warnings)?);
     }
     if let ([name], [table]) = (&own_names[..], &tables[..])
         && wanted(name)

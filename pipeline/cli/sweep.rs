@@ -38,7 +38,7 @@ pub struct Arguments {
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<Duration>,
     /// Finds the time in the output: the group `time` or the first, and perhaps a group `unit` [default: a line `time: 1.5 ms`]
-    #[arg(long, alias = "regex", value_name = "REGEX")]
+    #[arg(long, value_name = "REGEX")]
     time_regex: Option<String>,
     /// The unit of a time that has none
     #[arg(long, default_value = "ms", value_parser = ["ns", "us", "ms", "s"])]

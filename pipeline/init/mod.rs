@@ -89,9 +89,7 @@ pub fn from_preset(preset: &str, data: &Path, is_typst: bool) -> Result<Project>
     );
     let mut files = IndexMap::from([(recipe::FILE_NAME.to_owned(), text.into_bytes())]);
     for (name, bytes) in builtin::files(preset) {
-        if name != builtin::RETIRED {
-            files.entry(name).or_insert(bytes.to_vec());
-        }
+        files.entry(name).or_insert(bytes.to_vec());
     }
     Ok(Project {
         files,

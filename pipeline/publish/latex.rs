@@ -23,8 +23,6 @@ const INSTALL: &str =
 /// latexmk hands file names to a shell, so it sees only this one, and a job's name only if that is plain.
 const WRAPPER: &str = "benchtex-job.tex";
 const OTHER_JOB: &str = "document";
-/// That of a figure which is compiled by itself.
-pub const FIGURE_JOB: &str = "benchtex-figure";
 /// How deep the folders of chapters are sought.
 const DEPTH: usize = 6;
 
@@ -153,16 +151,14 @@ impl Job<'_> {
     }
 
     /// Gives the PDF. The logs are kept in the output folder.
-    pub fn compile(&self, name: &str, document: &str, warnings: &mut Warnings) -> Result<Vec<u8>> {
+    fn compile(&self, name: &str, document: &str, warnings: &mut Warnings) -> Result<Vec<u8>> {
         let new_folder = || tempfile::Builder::new().prefix("benchtex").tempdir();
         let scratch = attempt(&std::env::temp_dir(), "write it", new_folder())?;
         let links = attempt(&std::env::temp_dir(), "write it", new_folder())?;
         let working = view::working_folder(self.outputs, self.tex_root, self.beside(), self.source, links.path());
         let run = Run { job: self, name, working, scratch: scratch.path().to_owned() };
         attempt(&run.scratch, "write it", fs::write(run.scratch.join(WRAPPER), document))?;
-        if name != FIGURE_JOB {
-            run.make_folders_of_chapters()?;
-        }
+        run.make_folders_of_chapters()?;
         let ending = run.with_bibliography()?;
 
         let kept = self.folder.workshop()?;

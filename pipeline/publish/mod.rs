@@ -8,6 +8,7 @@ pub mod pdf;
 mod typst;
 mod view;
 
+use std::collections::BTreeMap;
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 
@@ -65,6 +66,7 @@ fn state(root: &Path, name: &str, wanted: Option<&str>, old: &Manifest) -> Resul
         _ if wanted == Some(&found) => State::Current,
         Some(hashes) if hashes.contains(&found) => State::Stale,
         Some(_) => State::Edited,
+        None if old.compiled.contains_key(name) => State::Stale,
         None => State::Foreign,
     })
 }
@@ -116,20 +118,19 @@ impl<'a> Plan<'a> {
         let (states, files) =
             files.par_iter().map(examine).collect::<Vec<Result<_>>>().into_iter().collect::<Result<(Vec<_>, _)>>()?;
 
-        // A figure's PDF goes as soon as its figure changes, or the paper would show old results.
-        let is_valid = |(name, hash): &(&String, &String)| {
-            hash.is_empty() || outputs.figure_pdfs.iter().any(|pdf| pdf.path == **name && pdf.hash == **hash)
-        };
-        let compiled = old.compiled.iter().filter(is_valid).map(|(name, hash)| (name.clone(), hash.clone())).collect();
+        // A manifest may list PDFs of single figures, which would go on showing old results.
+        let (compiled, of_figures): (BTreeMap<_, _>, _) =
+            old.compiled.clone().into_iter().partition(|(_, hash)| hash.is_empty());
         let new = Manifest { version: manifest::VERSION, recipe, files, compiled };
         let unmade =
             old.files.keys().filter(|name| !new.files.contains_key(*name) && paths::check_inside(name).is_ok());
         let mut obsolete: Vec<(String, State)> =
             unmade.map(|name| Ok((name.clone(), state(root, name, None, &old)?))).collect::<Result<_>>()?;
-        let outdated = old.compiled.keys().filter(|name| {
-            !new.compiled.contains_key(*name) && name.ends_with(".pdf") && paths::check_inside(name).is_ok()
-        });
-        obsolete.extend(outdated.filter(|name| root.join(name).is_file()).map(|name| (name.clone(), State::Stale)));
+        for name in of_figures.into_keys().filter(|name| name.ends_with(".pdf") && !new.files.contains_key(name)) {
+            if paths::check_inside(&name).is_ok() && root.join(&name).is_file() {
+                obsolete.push((name, State::Stale));
+            }
+        }
         obsolete.retain(|(_, state)| *state != State::Absent);
         Ok(Self { root, outputs, old, new, states, obsolete })
     }

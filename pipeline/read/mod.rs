@@ -33,7 +33,7 @@ use rayon::prelude::*;
 pub use self::file::File;
 use self::find::Found;
 use self::registry::{Method, Reader, reader};
-pub use self::registry::{detect, harness_of, has_extension_of, has_measurements, may_hold_data};
+pub use self::registry::{detect, general_format, harness_of, has_extension_of, has_measurements, may_hold_data};
 use self::sheet::Sheet;
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings};
 use crate::base::paths;
@@ -118,8 +118,13 @@ pub fn files(request: &Request, found: &[Found], warnings: &mut Warnings) -> Res
     let (formats, parsed): (Vec<Format>, Vec<Parsed>) = parsed.into_iter().unzip();
     let format = formats[0];
     if let Some(other) = formats.iter().position(|&other| other != format) {
-        // A log may happen to look like a table, and `table` reads CSV too.
-        for general in [[Format::Log, Format::Table], [Format::Table, Format::Csv]] {
+        // A log may happen to look like a table, `table` reads CSV too, and a run that was killed leaves no report.
+        for general in [
+            [Format::Log, Format::Table],
+            [Format::Table, Format::Csv],
+            [Format::Time, Format::Log],
+            [Format::Perfstat, Format::Log],
+        ] {
             if formats.iter().all(|format| general.contains(format)) {
                 let source = request.source.with_format(general[0]);
                 return files(&Request::new(&source, request.uses.clone(), request.wanted)?, found, warnings);

@@ -29,7 +29,7 @@ const READERS: [&Reader; 14] = [
     &super::gpurepair::READER,
 ];
 
-/// These read a file only if `format` says so: without it, their files are plain tables, JSON or logs.
+/// Their files would also pass for plain tables, JSON or logs, so they are tried before those.
 const HARNESSES: [&Reader; 14] = [
     &harness::gbench::CSV_READER,
     &harness::hyperfine::CSV_READER,
@@ -46,6 +46,9 @@ const HARNESSES: [&Reader; 14] = [
     &harness::perfstat::READER,
     &harness::time::READER,
 ];
+
+/// So much of a file's start, and of its end, is searched for a harness's signature.
+const SAMPLE_BYTES: usize = 256 << 10;
 
 pub struct Reader {
     /// Its name, and then other names for it. `Format::groups` has the options of each.
@@ -91,6 +94,15 @@ pub fn reader(format: Format) -> &'static Reader {
 
 /// A file's format by its content, and failing that by its name.
 pub fn detect(file: &File, source: &Source) -> Option<Format> {
+    let format = general_format(file, source);
+    // Keys such as `records` or `lines` say how to read the file, whoever wrote it.
+    let is_told_how = source.log.is_given() || source.json.records.is_some();
+    let is_plain = matches!(format, None | Some(Format::Csv | Format::Table | Format::Json | Format::Log));
+    if is_plain && !is_told_how { harness_of(file).or(format) } else { format }
+}
+
+/// Its format, if it were no harness's.
+pub fn general_format(file: &File, source: &Source) -> Option<Format> {
     let glance = Glance::new(file, source.log.is_given());
     READERS.into_iter().find(|reader| (reader.recognises)(&glance)).map(|reader| reader.formats[0])
 }
@@ -100,14 +112,23 @@ pub fn has_measurements(format: Format) -> bool {
     matches!(reader(format).method, Method::Harness { .. })
 }
 
-fn needs_format(format: Format) -> bool {
+fn is_harness_by_content(format: Format) -> bool {
     !READERS.iter().any(|reader| reader.formats.contains(&format))
 }
 
-/// The harness that wrote a file, if it takes `format` to read it as that one's.
+/// The harness that wrote a file. One is known by its start, but a report on a process ends its log.
 pub fn harness_of(file: &File) -> Option<Format> {
-    let glance = Glance::new(file, false);
-    HARNESSES.into_iter().find(|reader| (reader.recognises)(&glance)).map(|reader| reader.formats[0])
+    let of_part = |part: &[u8]| {
+        let file = File::new(&file.name, part.to_vec());
+        let glance = Glance::new(&file, false);
+        HARNESSES.into_iter().find(|reader| (reader.recognises)(&glance)).map(|reader| reader.formats[0])
+    };
+    // Notes may quote a harness.
+    if paths::extension(&file.name) == "md" {
+        return None;
+    }
+    let Some(tail) = file.bytes.len().checked_sub(SAMPLE_BYTES) else { return of_part(&file.bytes) };
+    of_part(&file.bytes[..SAMPLE_BYTES]).or_else(|| of_part(&file.bytes[tail..]).filter(|format| format.has_reports()))
 }
 
 /// Whether a file in a folder is taken for data of the format, or of any format.
@@ -116,12 +137,12 @@ pub fn has_extension_of(format: Option<Format>, name: &str) -> bool {
     let fits = |reader: &Reader| reader.extensions.contains(&extension.as_str());
     match format {
         Some(Format::Gpurepair) | None => {
-            // Matrices lie beside results, and are none. So may workbooks and any text.
-            let is_usual = |reader: &Reader| ![Format::Smtx, Format::Xlsx, Format::Table].contains(&reader.formats[0]);
+            // Matrices lie beside results, and are none. So may any text.
+            let is_usual = |reader: &Reader| ![Format::Smtx, Format::Table].contains(&reader.formats[0]);
             READERS.into_iter().any(|reader| fits(reader) && is_usual(reader))
         }
         // A harness's file may have no extension, as a licence or a makefile has none.
-        Some(format) if needs_format(format) => fits(reader(format)) && may_hold_data(None, name),
+        Some(format) if is_harness_by_content(format) => fits(reader(format)) && may_hold_data(None, name),
         Some(format) => fits(reader(format)),
     }
 }
@@ -139,7 +160,7 @@ pub fn may_hold_data(format: Option<Format>, name: &str) -> bool {
         || super::archive::is_archive(name);
     match format {
         None | Some(Format::Log | Format::Table) => !is_other,
-        Some(format) if needs_format(format) => !is_other && extension != "md",
+        Some(format) if is_harness_by_content(format) => !is_other && extension != "md",
         Some(format) => {
             let mut own = READERS.into_iter().chain(HARNESSES).filter(|reader| reader.formats.contains(&format));
             has_extension_of(Some(format), name) || own.any(|reader| reader.extensions.contains(&extension.as_str()))

@@ -252,7 +252,6 @@ pub struct Claim {
     /// A SQL condition that must hold. With `about`, an expression that gives a number.
     pub that: String,
     /// The sentence of the paper.
-    #[serde(alias = "sentence", alias = "say")]
     pub says: Option<String>,
     /// The number that `that` must be near to.
     pub about: Option<f64>,

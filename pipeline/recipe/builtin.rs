@@ -13,9 +13,6 @@ pub fn find(path: &str) -> Option<&'static str> {
     TEMPLATES.get_file(path)?.contents_utf8()
 }
 
-/// The file of a preset's retired sections, which is no part of the recipe.
-pub const RETIRED: &str = "retired.toml";
-
 pub fn presets() -> Vec<String> {
     let folders = TEMPLATES.dirs().map(|dir| dir.path().to_string_lossy().into_owned());
     let mut names: Vec<String> = folders.filter(|name| recipe(name).is_some()).collect();

@@ -28,21 +28,12 @@ pub struct Layer {
     pub(super) preset: Option<String>,
     /// How many presets lie between it and the first recipe.
     pub(super) depth: usize,
-    pub(super) is_retired: bool,
 }
 
 impl Layer {
     pub fn on_disk(path: PathBuf, text: String) -> Self {
         let folder = path.parent().unwrap_or(Path::new("")).to_owned();
-        Self {
-            name: path.display().to_string(),
-            text: text.into(),
-            path: Some(path),
-            folder,
-            preset: None,
-            depth: 0,
-            is_retired: false,
-        }
+        Self { name: path.display().to_string(), text: text.into(), path: Some(path), folder, preset: None, depth: 0 }
     }
 
     pub fn built_in(preset: &str) -> Result<Self> {
@@ -58,7 +49,6 @@ impl Layer {
             folder: PathBuf::new(),
             preset: Some(preset.to_owned()),
             depth: 0,
-            is_retired: false,
         })
     }
 
@@ -158,11 +148,6 @@ impl Stack {
     pub fn gather(first: Layer, fetch: Fetch) -> Result<Self> {
         let mut layers = Vec::new();
         gather(first, fetch, &mut layers)?;
-        if let Some(last @ Layer { preset: Some(preset), depth: 1.., .. }) = layers.last()
-            && builtin::find(&format!("{preset}/{}", builtin::RETIRED)).is_some()
-        {
-            layers.push(Layer { is_retired: true, ..last.included(builtin::RETIRED, fetch)? });
-        }
         Ok(Self::new(layers))
     }
 

@@ -71,7 +71,6 @@ fn merged<'s>(stack: &'s Stack, allowances: &mut Vec<Allowance>) -> Result<DeTab
         let mut file = stack.parse(at)?;
         allowances.extend(allow::take_all(&mut file, stack)?);
         match recipes.get_mut(layer.depth) {
-            Some(_) if layer.is_retired => super::retired::restore(&mut recipes, file),
             Some(recipe) => {
                 // Any file may have these, and they have been seen to.
                 file.remove("version");

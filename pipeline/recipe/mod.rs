@@ -19,7 +19,6 @@ mod regroup;
 mod relative;
 mod reshape;
 mod resolve;
-mod retired;
 mod schema;
 mod setting;
 mod shorthand;
@@ -120,7 +119,7 @@ pub struct Recipe {
     pub decimal_mark: DecimalMark,
     /// In CSV files, text that a spreadsheet would run as a formula gets a `'` before it. `false` turns that off.
     pub formula_guard: Option<bool>,
-    /// Who draws the figures: benchtex itself, or by default pgfplots.
+    /// Who draws the figures: by default benchtex itself, or pgfplots.
     pub draw: Draw,
     /// The `width` of every figure that gives none.
     pub figure_width: Option<Width>,
@@ -128,8 +127,6 @@ pub struct Recipe {
     pub figure_notes: NotePlace,
     /// The `images` of every figure that gives none. The default is all three.
     pub figure_images: Option<Vec<Image>>,
-    /// The `pdf` of every figure that gives none.
-    pub figure_pdfs: bool,
     /// Tables to print on the terminal after a build.
     pub print: Names,
     /// Names that come first in all tables and figures, in this order.

@@ -69,7 +69,7 @@ impl<'i> Flat<'_, 'i> {
     /// The entries of the kind that is asked for, among those that may stand here.
     fn take_kind(&mut self, may_stand: fn(&KindEntry) -> bool) -> Result<(Vec<&'static KindEntry>, Place)> {
         let possible = || KINDS.iter().filter(|entry| may_stand(entry));
-        let names = || possible().map(|entry| entry.names[0]).collect::<IndexSet<_>>();
+        let names = || possible().map(|entry| entry.name).collect::<IndexSet<_>>();
         let given = self.keys.remove("kind");
         let place = self.stack.place(given.as_ref().map_or(self.span.clone(), Spanned::span));
         let name = match &given {
@@ -77,11 +77,11 @@ impl<'i> Flat<'_, 'i> {
             None if self.keys.contains_key(PARTS) => PARTS,
             None => return Err(place.error(Code::BadRecipe, "missing key `kind`").suggest("", names())),
         };
-        let named: Vec<&KindEntry> = possible().filter(|entry| entry.names.contains(&name)).collect();
+        let named: Vec<&KindEntry> = possible().filter(|entry| entry.name == name).collect();
         if !named.is_empty() {
             return Ok((named, place));
         }
-        Err(match KINDS.iter().find(|entry| entry.names.contains(&name)).map(|entry| entry.usage) {
+        Err(match KINDS.iter().find(|entry| entry.name == name).map(|entry| entry.usage) {
             Some(Usage::Layer) => place
                 .error(Code::BadRecipe, format!("`{name}` is a kind of layer"))
                 .help("write it in a [[figure.NAME.layer]] under a figure of another kind"),

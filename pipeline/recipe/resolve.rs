@@ -11,7 +11,7 @@ pub fn settle(recipe: &mut Recipe) {
         width: recipe.figure_width,
         notes: Some(recipe.figure_notes),
         images: Some(recipe.figure_images.clone().unwrap_or(vec![Image::Pdf, Image::Svg, Image::Png])),
-        pdf: Some(recipe.figure_pdfs),
+
         ..Page::default()
     };
     for spec in recipe.figure.values_mut() {
@@ -33,7 +33,7 @@ fn settle_page(page: &mut Page, defaults: &Page) {
     page.width = page.width.or(defaults.width);
     page.notes = page.notes.or(defaults.notes);
     page.images = page.images.take().or(defaults.images.clone());
-    page.pdf = page.pdf.or(defaults.pdf);
+
     page.across = page.across.map(|across| across.max(1));
     if page.legend_inside {
         page.legend.get_or_insert(Legend::UpperLeft);

@@ -104,7 +104,7 @@ fn of_kind(kind: &KindEntry, groups: &[Group], keys: &IndexSet<&str>, generator:
     if let Some(properties) = schema["properties"].as_object_mut() {
         properties.retain(|key, _| keys.contains(key.as_str()));
     }
-    schema["properties"]["kind"] = json!({ "enum": kind.names });
+    schema["properties"]["kind"] = json!({ "enum": [kind.name] });
     schema
 }
 

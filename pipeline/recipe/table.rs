@@ -75,7 +75,6 @@ pub struct TableLayout {
 #[serde(default)]
 pub struct TablePage {
     /// Let it run over several pages, as a longtable. That needs pages of one column.
-    #[serde(alias = "longtable")]
     pub long: bool,
     /// `text` spans both columns of the page, as `table*` does.
     pub width: TableWidth,
@@ -99,7 +98,6 @@ pub enum TableWidth {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum FontSize {
-    #[serde(alias = "normal")]
     Normalsize,
     Small,
     Footnotesize,

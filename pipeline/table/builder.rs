@@ -84,7 +84,6 @@ impl<'a> Builder<'a> {
             group: field.spec.group.clone(),
             is_numeric: field.is_numeric,
             signs: self.context.signs_of_head(field),
-            name_in_csv: None,
         };
         let mut heads: Vec<Head> = self.labels.iter().map(plain).collect();
         for (pivot, field) in self.columns() {
@@ -171,14 +170,13 @@ impl<'a> Builder<'a> {
             entries.push(self.context.total(field, terms));
         }
         let name = if heading.is_some() { "Subtotal" } else { "Total" };
-        let mut name_in_csv = None;
+
         if let Some(first) = entries.first_mut()
             && first.content == Content::Text
         {
             first.text = self.label_of_total(name);
-            name_in_csv = Some(self.context.arrangement.label(name).to_string());
         }
-        Row { id: row_id(heading, name), is_total: true, entries, name_in_csv, ..Row::default() }
+        Row { id: row_id(heading, name), is_total: true, entries, ..Row::default() }
     }
 
     /// A row that has only means of one kind is called so.

@@ -196,7 +196,10 @@ fn in_order(context: &Context, rows: &[u32], labels: &[String]) -> Result<Vec<u3
 
 /// Says which totals are no sums, unless the row's label does.
 fn notes_on_totals(context: &Context, fields: &[Field], sections: &[Section]) -> Vec<String> {
-    let has_label = sections.iter().flat_map(|section| &section.rows).any(|row| row.name_in_csv.is_some());
+    let has_label = sections
+        .iter()
+        .flat_map(|section| &section.rows)
+        .any(|row| row.is_total && row.entries[0].content == Content::Text);
     let is_relabelled = ["Total", "Subtotal"].iter().any(|name| context.arrangement.given(name).is_some());
     if common_total(fields).is_some_and(|total| total != Total::Sum) && has_label && !is_relabelled {
         return Vec::new();

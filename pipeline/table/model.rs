@@ -41,8 +41,6 @@ pub struct Head {
     pub is_numeric: bool,
     /// Raised after the label.
     pub signs: String,
-    /// As that of a row, which this was before it was transposed.
-    pub name_in_csv: Option<String>,
 }
 
 /// Rows between two rules.
@@ -58,8 +56,6 @@ pub struct Row {
     pub id: String,
     pub is_total: bool,
     pub entries: Vec<Entry>,
-    /// Scripts find a total by one name, whatever kind of total it is.
-    pub name_in_csv: Option<String>,
     /// Its cells in `best_within`.
     pub contest: String,
 }

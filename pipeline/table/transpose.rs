@@ -18,7 +18,6 @@ pub fn transposed(table: &PrintTable) -> PrintTable {
                 group: section.heading.clone(),
                 is_numeric: true,
                 signs: labels.iter().map(|entry| entry.signs.as_str()).collect(),
-                name_in_csv: row.name_in_csv.clone(),
             });
         }
     }

@@ -19,17 +19,16 @@ pub enum Rounding {
     #[default]
     HalfUp,
     /// To even, on the double scaled by a power of ten: 20.5 gives 20.
-    #[serde(alias = "even", alias = "half_even")]
     HalfEven,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, schemars::JsonSchema, clap::ValueEnum)]
 pub enum DecimalMark {
     #[default]
-    #[serde(rename = "point", alias = ".")]
+    #[serde(rename = "point")]
     #[value(alias = ".")]
     Point,
-    #[serde(rename = "comma", alias = ",")]
+    #[serde(rename = "comma")]
     #[value(alias = ",")]
     Comma,
 }

@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Content, FigurePdf, Renderer, csv, figure, latex, latex_values, markdown, table, typst, typst_values};
+use super::{Content, Renderer, csv, figure, latex, latex_values, markdown, table, typst, typst_values};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Warnings, counted};
-use crate::base::manifest;
 use crate::figure::{Figure, all_numbers};
 use crate::frame::Rows;
 use crate::recipe::{Backend, Draw, builtin};
@@ -20,7 +19,7 @@ pub struct Bundle {
     /// Whether they are written even if no template inputs them.
     pub is_needed: bool,
     pub files: Vec<(String, Content)>,
-    pub pdfs: Vec<FigurePdf>,
+
     pub warning: Option<Diagnostic>,
 }
 
@@ -34,7 +33,7 @@ impl Renderer<'_> {
             stem,
             place: self.recipe.place(&[]),
             is_needed: false,
-            pdfs: Vec::new(),
+
             warning: None,
         }
     }
@@ -58,19 +57,6 @@ impl Renderer<'_> {
             backends: self.backends.clone(),
         };
         let written = Arc::unwrap_or_clone(self.memo.files.get(&figure.name, order, figure::write));
-        let mut pdfs = Vec::new();
-        for (ending, picture) in &written.to_compile {
-            let document = builtin::text("latex/standalone.tex")
-                .replace("%PACKAGES\n", &self.packages())
-                .replace("%PICTURE\n", picture);
-            let mut content = document.clone().into_bytes();
-            content.extend(written.files.iter().skip(1).flat_map(|(_, data)| data));
-            pdfs.push(FigurePdf {
-                path: format!("{}{stem}{ending}", self.folder),
-                hash: manifest::hash(&content),
-                document,
-            });
-        }
         let warning = written.dropped_labels.map(|(count, width)| {
             let message = format!(
                 "the figure `{}` has no room for {} at a width of {width:.0} pt",
@@ -85,7 +71,7 @@ impl Renderer<'_> {
         let path = format!("{}{stem}.csv", self.folder);
         let mut bundle = self.bundle(stem, written.files);
         bundle.files.push((path, content));
-        Bundle { pdfs, warning, place: self.recipe.place(&["figure", &figure.name]), ..bundle }
+        Bundle { warning, place: self.recipe.place(&["figure", &figure.name]), ..bundle }
     }
 
     fn table(&self, table: &PrintTable) -> Bundle {

@@ -79,7 +79,7 @@ impl Dialect {
             (0..table.heads.len()).map(|column| table.rows().any(|row| row.entries[column].spread.is_some())).collect();
         let mut lines = vec![Vec::from_iter(table.section_head.as_deref().map(String::from))];
         for (head, &has_spread) in table.heads.iter().zip(&has_spread) {
-            let own = head.name_in_csv.as_deref().unwrap_or(&head.label);
+            let own: &str = &head.label;
             let label = head.group.as_ref().map_or(own.to_owned(), |group| format!("{group}: {own}"));
             lines[0].push(label.clone());
             if has_spread {
@@ -97,9 +97,6 @@ impl Dialect {
                     if has_spread {
                         line.push(entry.spread.clone().unwrap_or_default());
                     }
-                }
-                if let Some(name) = &row.name_in_csv {
-                    line[usize::from(table.section_head.is_some())].clone_from(name);
                 }
                 lines.push(line);
             }

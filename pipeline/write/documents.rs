@@ -112,7 +112,7 @@ impl Renderer<'_> {
             outputs.origins.entry(path.clone()).or_insert_with(|| Origin::Section(bundle.place.clone()));
             outputs.files.entry(path).or_insert(content);
         }
-        outputs.figure_pdfs.extend(bundle.pdfs);
+
         if let Some(warning) = bundle.warning {
             warnings.add(warning);
         }

@@ -40,14 +40,6 @@ pub const HTML_REPORT: &str = "report.html";
 /// Files by their paths within the output folder.
 type Files = IndexMap<String, Content>;
 
-/// A figure that is compiled to a PDF of its own.
-pub struct FigurePdf {
-    pub path: String,
-    pub document: String,
-    /// Of the document and its data.
-    pub hash: String,
-}
-
 /// The file that `--pdf` compiles.
 pub struct Main {
     pub path: PathBuf,
@@ -75,7 +67,7 @@ pub struct Outputs {
     pub main: Option<Main>,
     /// Of each file that a compiler reads.
     pub origins: IndexMap<String, Origin>,
-    pub figure_pdfs: Vec<FigurePdf>,
+
     /// Where templates use each value.
     pub uses: Vec<(String, Place)>,
     pub warnings: Vec<Diagnostic>,

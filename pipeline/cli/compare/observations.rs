@@ -14,7 +14,7 @@ use crate::frame::Table;
 use crate::read::find::{self, Found};
 use crate::read::harness::{self, OBSERVATIONS, criterion};
 use crate::read::{self, archive};
-use crate::recipe::Format;
+use crate::recipe::{Format, Source};
 
 /// Lab's runs, and the reports in logs, are named as other tables' rows are.
 fn names_benchmarks(format: Format) -> bool {
@@ -38,11 +38,17 @@ fn files(path: &Path, reading: &Reading, warnings: &mut Warnings) -> Result<Vec<
     } else {
         disk::open(path)?;
         let file = Found::new(path.to_owned(), name);
-        let format = reading.format.or_else(|| reading.likeliest_format(&file));
+        let format = reading.format_of(&file).ok();
         return Ok(vec![Sighted { file, format }]);
     };
     let files = find::each_once(files, &[], warnings);
-    Ok(files.into_par_iter().map(|file| Sighted { format: reading.likeliest_format(&file), file }).collect())
+    Ok(files
+        .into_par_iter()
+        .map(|file| Sighted {
+            format: reading.open(&file).ok().and_then(|opened| read::detect(&opened, &Source::default())),
+            file,
+        })
+        .collect())
 }
 
 /// The files of one argument.

@@ -183,14 +183,10 @@ impl Previewer<'_> {
             return Content::Empty;
         }
         let fingerprint = (file.bytes.len() > 200).then(|| xxhash_rust::xxh3::xxh3_64(&file.bytes));
-        // A report on a process ends its log.
-        let tail =
-            file.bytes.len().checked_sub(HEAD_BYTES).map(|start| File::new(&file.name, file.bytes[start..].to_vec()));
+        let harness = read::harness_of(&file);
         cut_to_head(&mut file);
-        // Notes may quote a harness.
-        if source.common.format.is_none() && paths::extension(&found.name) != "md" {
-            let in_tail = || read::harness_of(tail.as_ref()?).filter(|format| format.has_reports());
-            match read::harness_of(&file).or_else(in_tail) {
+        if source.common.format.is_none() {
+            match harness {
                 // Whether its program's own lines say more is seen in all logs together.
                 Some(Format::Time) => return Content::Log,
                 Some(format) if !source.log.is_given() || format.has_reports() => {
@@ -199,7 +195,7 @@ impl Previewer<'_> {
                 _ => {}
             }
         }
-        let Some(mut format) = source.common.format.or_else(|| read::detect(&file, source)) else {
+        let Some(mut format) = source.common.format.or_else(|| read::general_format(&file, source)) else {
             return Content::Binary;
         };
         if format == Format::Log

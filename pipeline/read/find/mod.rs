@@ -169,22 +169,15 @@ pub fn files_under(root: &Path, depth: usize, output: Option<&Path>, warnings: &
     Ok(files)
 }
 
-/// Which of a folder's files are read if no pattern says.
-///
-/// Those with the usual extensions, as a recipe for that folder may rely on the others being passed over. Only a folder
-/// without any gives its `.xz` files, workbooks and tables of any name.
-pub fn data_files(mut files: Vec<Found>, format: Option<Format>, warnings: &mut Warnings) -> Vec<Found> {
-    let is_usual = |file: &Found| super::has_extension_of(format, &file.name) && !file.name.ends_with(".xz");
-    if !files.iter().any(is_usual) {
-        files.retain(|file| super::may_hold_data(format, &file.name));
-        return files;
+/// Which of a folder's files are read if no pattern says: those with an extension of the format, or of any format.
+/// A folder without such files gives all that are not known to be something else.
+pub fn data_files(mut files: Vec<Found>, format: Option<Format>) -> Vec<Found> {
+    let has_extension = |file: &Found| super::has_extension_of(format, &file.name);
+    if files.iter().any(has_extension) {
+        return files.into_par_iter().filter(has_extension).collect();
     }
-    for file in files.iter().filter(|file| file.name.ends_with(".xz") && super::has_extension_of(format, &file.name)) {
-        let warning = Diagnostic::new(Code::SkippedFile, "an .xz file beside other data files was skipped")
-            .help("to read it, name it or give a pattern such as `*.csv*`");
-        warnings.add_case(warning, &file.name);
-    }
-    files.into_par_iter().filter(is_usual).collect()
+    files.retain(|file| super::may_hold_data(format, &file.name));
+    files
 }
 
 /// The files whose names `glob` matches, with what it captures.
@@ -223,15 +216,14 @@ impl Search<'_> {
         }
         let depth = if wild.is_empty() || wild.contains("**") { usize::MAX } else { wild.split('/').count() };
         let files = files_under(&root, depth, Some(self.output), warnings)?;
-        let files =
-            if wild.is_empty() { data_files(files, self.format, warnings) } else { select(files, &glob(wild)?) };
+        let files = if wild.is_empty() { data_files(files, self.format) } else { select(files, &glob(wild)?) };
         Ok(files.into_par_iter().map(|file| file.under(&prefix)).collect())
     }
 
     fn in_archive(&self, archive: &Found, pattern: &str, warnings: &mut Warnings) -> Result<Vec<Found>> {
         let members = if pattern.is_empty() {
             let members = archive.members(&|name| super::may_hold_data(self.format, name), warnings)?;
-            data_files(members, self.format, warnings)
+            data_files(members, self.format)
         } else {
             let glob = glob(pattern)?;
             select(archive.members(&|name| glob.is_match(name), warnings)?, &glob)

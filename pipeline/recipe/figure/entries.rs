@@ -37,8 +37,8 @@ pub enum Usage {
 }
 
 pub struct KindEntry {
-    /// What `kind` may say, the usual spelling first.
-    pub names: &'static [&'static str],
+    /// What `kind` says.
+    pub name: &'static str,
     pub usage: Usage,
     pub group: Group,
     /// Lists of the keys of all figures that it has no use for.
@@ -49,59 +49,53 @@ pub struct KindEntry {
     pub inherits: &'static [&'static str],
 }
 
-const fn entry(names: &'static [&'static str], usage: Usage, group: Group) -> KindEntry {
+const fn entry(name: &'static str, usage: Usage, group: Group) -> KindEntry {
     let inherits: &[&str] = if matches!(usage, Usage::Either) { &["x", "y"] } else { &[] };
-    KindEntry { names, usage, group, ignores: &[], estimation: &[], inherits }
+    KindEntry { name, usage, group, ignores: &[], estimation: &[], inherits }
 }
 
 /// The first that fits is taken.
 pub const KINDS: [KindEntry; 19] = [
-    KindEntry {
-        ignores: &[&["solved", "sort"]],
-        ..entry(&["cactus"], Usage::Comparison, Group::of::<Cactus>("cactus"))
-    },
+    KindEntry { ignores: &[&["solved", "sort"]], ..entry("cactus", Usage::Comparison, Group::of::<Cactus>("cactus")) },
     KindEntry {
         ignores: &[&["solved", "sort", "reference", "log_y"]],
-        ..entry(&["profile"], Usage::Comparison, Group::of::<Profile>("profile"))
+        ..entry("profile", Usage::Comparison, Group::of::<Profile>("profile"))
     },
     KindEntry {
         ignores: &[&["solved", "sort", "top", "reference"]],
-        ..entry(&["scatter"], Usage::Comparison, Group::of::<Versus>("versus"))
+        ..entry("scatter", Usage::Comparison, Group::of::<Versus>("versus"))
     },
-    KindEntry { ignores: &[&["top"]], ..entry(&["scatter"], Usage::Either, Group::of::<Scatter>("scatter")) },
+    KindEntry { ignores: &[&["top"]], ..entry("scatter", Usage::Either, Group::of::<Scatter>("scatter")) },
     KindEntry {
         ignores: &[X_NUMBERS],
         estimation: ALL_OF_ESTIMATION,
-        ..entry(&["bars", "bar"], Usage::Either, Group::of::<Bars>("bars"))
+        ..entry("bars", Usage::Either, Group::of::<Bars>("bars"))
     },
-    KindEntry {
-        estimation: ALL_OF_ESTIMATION,
-        ..entry(&["lines", "line"], Usage::Either, Group::of::<Lines>("lines"))
-    },
-    KindEntry { ignores: &[X_NUMBERS], ..entry(&["box", "boxplot"], Usage::Either, Group::of::<Boxes>("box")) },
-    KindEntry { ignores: &[X_NUMBERS], ..entry(&["violin"], Usage::Either, Group::of::<Violins>("violin")) },
+    KindEntry { estimation: ALL_OF_ESTIMATION, ..entry("lines", Usage::Either, Group::of::<Lines>("lines")) },
+    KindEntry { ignores: &[X_NUMBERS], ..entry("box", Usage::Either, Group::of::<Boxes>("box")) },
+    KindEntry { ignores: &[X_NUMBERS], ..entry("violin", Usage::Either, Group::of::<Violins>("violin")) },
     KindEntry {
         ignores: &[&["sort", "top", "reference", "x_min", "x_max", "x_ticks", "x_threshold"]],
-        ..entry(&["histogram"], Usage::Figure, Group::of::<Histogram>("histogram"))
+        ..entry("histogram", Usage::Figure, Group::of::<Histogram>("histogram"))
     },
     KindEntry {
         ignores: &[&["sort", "top"]],
         inherits: &["x"],
-        ..entry(&["cdf"], Usage::Either, Group::of::<Cdf>("cdf"))
+        ..entry("cdf", Usage::Either, Group::of::<Cdf>("cdf"))
     },
     KindEntry {
         ignores: &[X_NUMBERS, Y_NUMBERS, &["hatch"]],
         estimation: &["aggregate", "relative_to", "relative"],
-        ..entry(&["heatmap"], Usage::Figure, Group::of::<Heatmap>("heatmap"))
+        ..entry("heatmap", Usage::Figure, Group::of::<Heatmap>("heatmap"))
     },
-    KindEntry { ignores: &[Y_NUMBERS], ..entry(&["timeline"], Usage::Figure, Group::of::<Timeline>("timeline")) },
-    entry(&[PARTS], Usage::Figure, Group::of::<Parts>(PARTS)),
-    KindEntry { estimation: &["aggregate"], ..entry(&["rule"], Usage::Layer, Group::of::<RuleLayer>("rule")) },
-    KindEntry { estimation: &["aggregate"], ..entry(&["span"], Usage::Layer, Group::of::<Span>("span")) },
-    KindEntry { estimation: &["aggregate"], ..entry(&["text"], Usage::Layer, Group::of::<Text>("text")) },
-    KindEntry { estimation: &["aggregate"], ..entry(&["arrow"], Usage::Layer, Group::of::<Arrow>("arrow")) },
-    KindEntry { inherits: &["x", "y", "series"], ..entry(&["fit"], Usage::Layer, Group::of::<Fit>("fit")) },
-    entry(&["ideal"], Usage::Layer, Group::of::<Ideal>("ideal")),
+    KindEntry { ignores: &[Y_NUMBERS], ..entry("timeline", Usage::Figure, Group::of::<Timeline>("timeline")) },
+    entry(PARTS, Usage::Figure, Group::of::<Parts>(PARTS)),
+    KindEntry { estimation: &["aggregate"], ..entry("rule", Usage::Layer, Group::of::<RuleLayer>("rule")) },
+    KindEntry { estimation: &["aggregate"], ..entry("span", Usage::Layer, Group::of::<Span>("span")) },
+    KindEntry { estimation: &["aggregate"], ..entry("text", Usage::Layer, Group::of::<Text>("text")) },
+    KindEntry { estimation: &["aggregate"], ..entry("arrow", Usage::Layer, Group::of::<Arrow>("arrow")) },
+    KindEntry { inherits: &["x", "y", "series"], ..entry("fit", Usage::Layer, Group::of::<Fit>("fit")) },
+    entry("ideal", Usage::Layer, Group::of::<Ideal>("ideal")),
 ];
 
 impl KindEntry {

@@ -53,7 +53,7 @@ impl KeyCheck<'_> {
         let of = if matches!(kind, Kind::Versus(_)) { " of a comparison" } else { "" };
         self.no_effect(
             &idle,
-            &format!("on the kind {}{of}", entry.names[0]),
+            &format!("on the kind {}{of}", entry.name),
             &format!("remove it; the kind takes {}", some_of(&Vec::from_iter(own), 30)),
         );
     }
@@ -66,11 +66,8 @@ impl KeyCheck<'_> {
         if self.has("legend") {
             self.no_effect(&["legend_inside"], "beside `legend`", "keep one of the two");
         }
-        match spec.page.draw.unwrap_or(self.recipe.draw) {
-            Draw::Native => self.no_effect(&["pdf"], "on a native figure, which has its PDF already", "remove it"),
-            Draw::Pgfplots => {
-                self.no_effect(&["images"], "on a pgfplots figure", "add `draw = \"native\"`, or remove it")
-            }
+        if spec.page.draw.unwrap_or(self.recipe.draw) == Draw::Pgfplots {
+            self.no_effect(&["images"], "on a pgfplots figure", "add `draw = \"native\"`, or remove it");
         }
     }
 }

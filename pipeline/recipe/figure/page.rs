@@ -29,17 +29,15 @@ pub struct Page {
     pub notes: Option<NotePlace>,
     /// The pictures that a native figure is also written as.
     pub images: Option<Vec<Image>>,
-    /// Let `--pdf` compile a pgfplots figure to a PDF of its own.
-    pub pdf: Option<bool>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Draw {
-    #[default]
-    Pgfplots,
     /// benchtex draws it, and LaTeX sets only its text.
+    #[default]
     Native,
+    Pgfplots,
 }
 
 /// `column`, `text`, `slide`, or a length such as `8cm`.

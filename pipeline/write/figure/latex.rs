@@ -67,14 +67,6 @@ pub fn body(pictures: &[Picture]) -> String {
     out + &"\\fi".repeat(pictures.len() - 1) + "\\benchtexfit\\par\\endgroup\n"
 }
 
-/// `body`, or in its place the PDF that `--pdf` has made of it.
-pub fn unless_compiled(body: &str, pdf: &str) -> String {
-    format!(
-        "\\IfFileExists{{{pdf}}}{{\\def\\benchtexcompiled{{}}}}{{\\let\\benchtexcompiled\\relax}}%\n\
-         \\ifx\\benchtexcompiled\\relax\n{body}\\else\\par{{\\centering\\includegraphics[width=\\linewidth]{{{pdf}}}\\par}}\\fi\n"
-    )
-}
-
 /// One body for each page. Without a caption, they are no floats.
 pub fn floats(figure: &Figure, prefix: Option<&str>, bodies: Vec<String>) -> String {
     let (caption, notes) = super::words_around(figure);

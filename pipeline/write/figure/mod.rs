@@ -15,7 +15,7 @@ use super::markdown;
 use crate::figure::Figure;
 use crate::figure::scene::{self, Format, Scene};
 use crate::recipe::{Backend, Draw, Image, NotePlace};
-use crate::text::{Phrase, Typesetter};
+use crate::text::Phrase;
 
 /// With more points than this, pgfplots comes near the end of pdflatex's memory.
 const HEAVIEST_FOR_PGFPLOTS: usize = 12_000;
@@ -35,8 +35,6 @@ pub struct Order {
 pub struct Written {
     /// Each file's ending, such as `.tex`, and its content. That of the first backend is first.
     pub files: Vec<(String, Vec<u8>)>,
-    /// For each page that `--pdf` compiles by itself, the ending of its PDF and its LaTeX.
-    pub to_compile: Vec<(String, String)>,
     /// How many labels found no room at the figure's own width, and that width.
     pub dropped_labels: Option<(usize, f64)>,
 }
@@ -148,15 +146,7 @@ fn add_latex(written: &mut Written, figure: &Figure, layouts: &Layouts, stem: &s
             };
             pictures.push(Picture { scene, width, graphics });
         }
-        let mut body = latex::body(&pictures);
-        // A document of its own would lack the paper's macros and citations.
-        let has_markup = scenes[0].texts.iter().any(|text| text.content.form(Typesetter::Latex).is_some());
-        if !is_native && figure.page.pdf == Some(true) && !has_markup {
-            let ending = numbered(page, "pdf");
-            let compiled = latex::unless_compiled(&body, &format!("{stem}{ending}"));
-            written.to_compile.push((ending, std::mem::replace(&mut body, compiled)));
-        }
-        bodies.push(body);
+        bodies.push(latex::body(&pictures));
     }
     written.files.push((".tex".to_owned(), latex::floats(figure, prefix, bodies).into_bytes()));
     written.files.extend(data.files());
