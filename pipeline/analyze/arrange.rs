@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use indexmap::IndexMap;
 
 use crate::base::diagnostic::Result;
-use crate::frame::{Cell, Cells, Column, Groups, Table};
+use crate::frame::{Authority, Cell, Cells, Column, Groups, Table};
 use crate::recipe::{Display, Recipe};
 use crate::text::Phrase;
 
@@ -44,7 +44,9 @@ impl<'a> Arrangement<'a> {
         let unit = column.unit.as_ref().map(Phrase::from);
         let own = column.title();
         let label = self.given(&column.name).map_or_else(|| own.into(), Phrase::clone);
-        let is_in_label = label.ends_with([')', ']']);
+        // A name such as `gb_s` or `seconds` is its own unit.
+        let is_in_label = label.ends_with([')', ']'])
+            || (column.unit_from == Authority::Guess && column.stem.is_none() && *label == *column.name);
         (label, if is_in_label { None } else { unit })
     }
 
@@ -70,13 +72,9 @@ impl<'a> Arrangement<'a> {
     /// Splits rows by some columns. With `as_given`, parts that `order` does not place stay as they first appear.
     pub fn parts(&self, table: &Table, by: &[String], rows: &[u32], as_given: bool) -> Result<Vec<Part>> {
         let columns = table.cells_of(by)?;
-        let taken: Vec<Cells> = columns.iter().map(|cells| cells.take(rows)).collect();
-        let groups = Groups::new(&taken.iter().collect::<Vec<_>>(), rows.len());
-        let first_rows: Vec<u32> = groups.iter().map(|members| rows[members[0] as usize]).collect();
-        let part = |(members, name): (&[u32], String)| Part {
-            name,
-            rows: members.iter().map(|&at| rows[at as usize]).collect(),
-        };
+        let groups = Groups::among(&columns, rows);
+        let first_rows = groups.first_rows();
+        let part = |(members, name): (&[u32], String)| Part { name, rows: members.to_vec() };
         let mut parts: Vec<Part> = groups.iter().zip(table.names_of(by, &first_rows, ", ")).map(part).collect();
         parts.sort_by(|a, b| self.compare(&columns, a.rows[0], b.rows[0], as_given));
         Ok(parts)

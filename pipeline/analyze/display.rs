@@ -2,20 +2,27 @@
 
 use std::sync::Arc;
 
+use super::Engine;
 use super::compare::Comparison;
-use super::{Engine, Outcomes};
+use super::merge::{Merged, merge};
+use super::outcome::Reader;
 use crate::base::diagnostic::{Code, Result};
 use crate::base::pattern;
-use crate::frame::Table;
-use crate::recipe::{Display, FigureLayer, FigureSpec, Kind, LayerKeys, TableLayout};
+use crate::frame::{Column, Outcomes, Table};
+use crate::recipe::{
+    ColumnSpec, Display, FigureLayer, FigureSpec, Kind, LayerKeys, Short, Side, Statements, TableLayout, TableSpec,
+};
 use crate::text::{Fact, Phrase, Typesetter};
+use indexmap::IndexSet;
 
 /// What a table or a figure shows.
 pub struct Chosen {
     pub name: String,
     pub table: Arc<Table>,
     pub rows: Vec<u32>,
-    pub outcomes: Outcomes,
+    pub outcomes: Arc<Outcomes>,
+    /// The runs behind the rows, if a table has merged them.
+    pub merged: Option<Merged>,
     /// The comparison that a figure's `from` names; `table` has its runs then.
     pub comparison: Option<Arc<Comparison>>,
     /// With their values filled in.
@@ -42,7 +49,7 @@ pub struct PickedFootnote {
 pub struct ChosenLayer {
     pub table: Arc<Table>,
     pub rows: Vec<u32>,
-    pub outcomes: Outcomes,
+    pub outcomes: Arc<Outcomes>,
 }
 
 impl Engine<'_> {
@@ -54,13 +61,47 @@ impl Engine<'_> {
             if left_out.contains(&file) || !self.holds(spec.display.when.as_deref(), &["table", name, "when"])? {
                 continue;
             }
-            let table = self.table_at(&spec.display.from, &["table", name, "from"])?;
-            let categories = spec.layout.categories(&table.key);
-            let status = spec.layout.status.as_deref();
-            let chosen = self.choose(["table", name], &spec.display, &table, &categories, status)?;
-            tables.push(Chosen { picked: self.pick(name, &spec.layout, &table)?, ..chosen });
+            tables.push(self.at(&["table", name], |engine| engine.choose_table(name, spec))?);
         }
         Ok(tables)
+    }
+
+    fn choose_table(&mut self, name: &str, spec: &TableSpec) -> Result<Chosen> {
+        let layout = &spec.layout;
+        let table = self.table_at(&spec.display.from, &["table", name, "from"])?;
+        let names = layout.categories(&table.key);
+        let listed = || layout.columns.iter().flatten();
+        let computes = |column: &&Short<ColumnSpec>| {
+            column.column.as_ref().is_some_and(|name| table.find(name).is_none_or(|found| !found.cells.has_text()))
+        };
+        let measures: Vec<&str> = listed()
+            .filter(computes)
+            .flat_map(|column| [&column.column, &column.spread])
+            .flatten()
+            .map(String::as_str)
+            .collect();
+        let shown = self.at(&["table", name, "columns"], |engine| engine.with_columns(&table, &measures, &names))?;
+        let mut chosen = self.choose(["table", name], &spec.display, &spec.statements, &shown, &names)?;
+
+        let positions = |names: &[&str]| {
+            Vec::from_iter(names.iter().filter_map(|name| shown.position(name)).collect::<IndexSet<_>>())
+        };
+        let columns = [&positions(&names)[..], &positions(&measures)];
+        let merged = merge(
+            &format!("the cells of {name}"),
+            spec,
+            (&shown, &chosen.outcomes),
+            &chosen.rows,
+            columns,
+            &mut self.warnings,
+        )?;
+        if let Some(merged) = merged {
+            self.database.add_table(&merged.table.name, &merged.table)?;
+            chosen.outcomes = merged.table.outcomes.clone().expect("merged rows carry their outcomes");
+            chosen =
+                Chosen { table: merged.table.clone(), rows: merged.table.all_rows(), merged: Some(merged), ..chosen };
+        }
+        Ok(Chosen { picked: self.pick(name, layout, &chosen.table)?, ..chosen })
     }
 
     fn pick(&mut self, name: &str, layout: &TableLayout, table: &Arc<Table>) -> Result<Picked> {
@@ -99,38 +140,64 @@ impl Engine<'_> {
             (None, _) => self.table_at(&spec.display.from, &["figure", name, "from"])?,
         };
         let shown = |layer| [spec.categories(layer), spec.measures(layer), layer.extents()].concat();
-        let mut figure = self.choose(["figure", name], &spec.display, &table, &shown(&spec.layers[0]), None)?;
+        let own = self.at(&["figure", name], |engine| engine.with_columns_of(&table, spec, &spec.layers[0]))?;
+        let mut figure =
+            self.choose(["figure", name], &spec.display, &spec.statements, &own, &shown(&spec.layers[0]))?;
         for (at, layer) in spec.layers[1..].iter().enumerate() {
-            let at = at.to_string();
-            let chosen = self.choose_layer(&["figure", name, "layer", &at], layer, &shown(layer), &figure)?;
+            let path = ["figure", name, "layer", &at.to_string()];
+            let chosen = self.at(&path, |engine| engine.choose_layer(&path, spec, layer, &shown(layer), &figure))?;
             figure.layers.push(chosen);
         }
         Ok(Chosen { comparison, ..figure })
+    }
+
+    fn with_columns_of(&mut self, table: &Arc<Table>, figure: &FigureSpec, layer: &FigureLayer) -> Result<Arc<Table>> {
+        let along = if let Kind::Lines(lines) = &layer.kind { vec![&*lines.x] } else { Vec::new() };
+        let is_computed = |name: &&str| table.find(name).is_none_or(|column| !column.cells.has_text());
+        let measures =
+            [figure.measures(layer), layer.extents(), along.iter().copied().filter(is_computed).collect()].concat();
+        self.with_columns(table, &measures, &[figure.categories(layer), along].concat())
     }
 
     /// Without a `from` of its own, a layer chooses among its figure's rows.
     fn choose_layer(
         &mut self,
         at: &[&str],
+        spec: &FigureSpec,
         layer: &FigureLayer,
         shown: &[&str],
         figure: &Chosen,
     ) -> Result<ChosenLayer> {
         let LayerKeys { from, condition, solved, .. } = &layer.own;
         let key = |key| [at, &[key]].concat();
-        let table = match from {
+        let mut table = match from {
             Some(from) => self.table_at(from, &key("from"))?,
             None => figure.table.clone(),
         };
+        table = self.with_columns_of(&table, spec, layer)?;
+        // The first layer gives the axis its unit.
+        let unit = spec.kind().measures().first().and_then(|name| figure.table.find(name)?.unit.as_ref());
+        if let (Some(unit), Side::Left) = (unit, layer.own.axis) {
+            let on_axis = layer.kind.measures().into_iter().filter_map(|name| table.find(name));
+            let converted: Vec<Column> = on_axis
+                .filter(|column| column.unit.as_ref() != Some(unit))
+                .filter_map(|column| column.converted(unit))
+                .collect();
+            if !converted.is_empty() {
+                table = Arc::new(table.with_columns(converted));
+            }
+        }
+
         let mut rows = self.at(&key("where"), |engine| engine.rows_where(&table, condition.as_deref(), &[]))?;
-        let mut solved = solved.as_deref();
+        let mut statements = Statements::default();
         if from.is_none() {
             let of_figure: foldhash::HashSet<u32> = figure.rows.iter().copied().collect();
             rows.retain(|row| of_figure.contains(row));
-            solved = solved.or(self.recipe.figure[&figure.name].display.solved.as_deref());
+            statements = spec.statements.clone();
         }
+        statements.solved = solved.clone().or(statements.solved);
         let shown: Vec<usize> = shown.iter().filter_map(|name| table.position(name)).collect();
-        let outcomes = self.at(&key("solved"), |engine| engine.outcomes(&table, solved, None, &shown))?;
+        let outcomes = self.outcomes(&table, Reader { shown: &shown, ..Reader::new(at, &statements) })?;
         Ok(ChosenLayer { table, rows, outcomes })
     }
 
@@ -139,16 +206,14 @@ impl Engine<'_> {
         &mut self,
         [heading, name]: [&str; 2],
         display: &Display,
+        statements: &Statements,
         table: &Arc<Table>,
         shown: &[&str],
-        status: Option<&str>,
     ) -> Result<Chosen> {
         let rows =
             self.at(&[heading, name, "where"], |engine| engine.rows_where(table, display.condition.as_deref(), &[]))?;
         let shown: Vec<usize> = shown.iter().filter_map(|name| table.position(name)).collect();
-        let outcomes = self.at(&[heading, name, "solved"], |engine| {
-            engine.outcomes(table, display.solved.as_deref(), status, &shown)
-        })?;
+        let outcomes = self.outcomes(table, Reader { shown: &shown, ..Reader::new(&[heading, name], statements) })?;
         let caption = display.caption.as_ref().map(|text| self.with_values(text, &[heading, name, "caption"]));
         let note = display.note.as_ref().map(|text| self.with_values(text, &[heading, name, "note"]));
         Ok(Chosen {
@@ -156,6 +221,7 @@ impl Engine<'_> {
             table: table.clone(),
             rows,
             outcomes,
+            merged: None,
             comparison: None,
             caption,
             note,

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::Engine;
-use super::query::enclosed;
+use super::columns::named_in;
 use super::sql::quoted;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::limits::GROUPS;
 use crate::base::pattern;
+use crate::base::sql::select::enclosed;
 use crate::frame::{Cell, Table, Value};
 use crate::recipe::Each;
 
@@ -169,6 +170,9 @@ impl Engine<'_> {
         let rows = self.at(&[section[0], section[1], "where"], |engine| {
             engine.rows_where(&table, condition.as_deref(), &group.parameters())
         })?;
+        for column in named_in(&table, condition.as_deref().unwrap_or("")) {
+            column.raise_doubts(rows.iter().copied().filter(|&row| !column.get(row).is_null()), &mut self.warnings);
+        }
         Ok(Selection { table, rows, condition, description })
     }
 }

@@ -66,7 +66,7 @@ impl Engine<'_> {
                 let message =
                     format!("`{name}` in braces is no column, and no SQL uses `:{name}`, so it chooses no rows");
                 let columns = table.iter().flat_map(|table| &table.columns).map(|column| &column.name);
-                self.warnings.add(place.error(Code::UnmatchedName, message).suggest(name, columns));
+                self.warnings.add(place.error(Code::UnfilledName, message).suggest(name, columns));
             }
         }
         if first.parameters().is_empty() {
@@ -79,7 +79,7 @@ impl Engine<'_> {
                 if let Some(column) = column(name)
                     && !occurs(column, value)
                 {
-                    let warning = place.error(Code::UnmatchedName, format!("no row has `{value}` as its `{name}`"));
+                    let warning = place.error(Code::UnfilledName, format!("no row has `{value}` as its `{name}`"));
                     self.warnings
                         .add(warning.suggest(&value.to_string(), column.cells.distinct().iter().map(Cell::to_string)));
                 }

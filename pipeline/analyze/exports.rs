@@ -4,7 +4,7 @@ use super::Engine;
 use super::each_checks::Grouped;
 use crate::base::diagnostic::Result;
 use crate::base::paths;
-use crate::frame::Rows;
+use crate::frame::{Origin, Rows};
 use crate::recipe::{self};
 
 /// A CSV file of some rows.
@@ -44,6 +44,14 @@ impl Engine<'_> {
             let mut columns = Vec::new();
             for header in headers {
                 let position = table.locate(&header)?;
+                // A source's own cells are right as data.
+                let column = &table.columns[position];
+                if !matches!(table.root().origin, Origin::Source) {
+                    column.raise_doubts(
+                        found.rows.iter().copied().filter(|&row| !column.get(row).is_null()),
+                        &mut self.warnings,
+                    );
+                }
                 columns.push((header, position));
             }
             let path = group.fill(pattern);

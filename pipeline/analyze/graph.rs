@@ -5,7 +5,8 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::Engine;
-use crate::base::diagnostic::{Code, Diagnostic, Result};
+use super::outcome::Reader;
+use crate::base::diagnostic::{Code, Diagnostic, Level, Result};
 use crate::base::limits::NESTING;
 use crate::base::pattern::{could_give, fill};
 use crate::frame::Table;
@@ -173,8 +174,8 @@ impl Engine<'_> {
         cycle.map_or(Ok(()), Err)
     }
 
-    /// Evaluates every section that computes.
-    pub fn run_all(&mut self) -> Result<()> {
+    /// Reads the sources, and evaluates every section that gives values, with all that it rests on.
+    pub fn run_published(&mut self) -> Result<()> {
         let sources = self.recipe.source.len();
         for node in 0..sources {
             self.run(node, "")?;
@@ -182,10 +183,28 @@ impl Engine<'_> {
         while let Some(name) = self.inputs.keys().next().cloned() {
             self.table(&name)?;
         }
+        for (name, source) in self.recipe.source.iter().filter(|(_, source)| !source.statements.is_empty()) {
+            let table = self.table(name)?;
+            self.outcomes(&table, Reader::new(&["source", name], &source.statements))?;
+        }
         for node in sources..self.graph.nodes.len() {
-            self.run(node, "")?;
+            if !matches!(self.graph.nodes[node].kind, Kind::Consolidate | Kind::View) {
+                self.run(node, "")?;
+            }
         }
         self.check_warnings()
+    }
+
+    /// Evaluates the sections that nothing has asked for. No published number rests on them, so they raise no doubt.
+    pub fn run_rest(&mut self) -> Result<()> {
+        let published = std::mem::take(&mut self.warnings);
+        for node in 0..self.graph.nodes.len() {
+            self.run(node, "")?;
+        }
+        let mut rest = std::mem::replace(&mut self.warnings, published);
+        rest.retain(|message| message.code.level() != Level::Doubt);
+        self.warnings.append(rest);
+        Ok(())
     }
 
     fn has_table(&self, name: &str) -> bool {

@@ -3,21 +3,24 @@
 pub mod arrange;
 pub mod baselines;
 mod checks;
+mod columns;
 pub mod compare;
 mod consolidate;
 mod display;
-mod doubts;
 mod each;
 mod each_checks;
 mod exports;
 mod graph;
-mod outcome;
+pub mod merge;
+pub mod outcome;
 mod query;
 mod sets;
 mod sources;
 pub mod sql;
-mod units;
-mod unpivot;
+pub mod summarise;
+mod suspects;
+pub mod unpivot;
+mod value_rows;
 mod values;
 mod view;
 
@@ -28,10 +31,8 @@ use indexmap::IndexMap;
 pub use checks::Verdict;
 use compare::Comparison;
 pub use display::{Chosen, Picked};
-pub use doubts::Remedy;
 pub use exports::Export;
 use graph::Graph;
-pub use outcome::Outcomes;
 
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::frame::{Basis, Table, Value};
@@ -102,12 +103,18 @@ impl<'r> Engine<'r> {
         Ok(engine)
     }
 
-    /// Evaluates the whole recipe, and makes the large tables among `also_wanted`.
+    /// Evaluates the whole recipe, and makes the tables among `also_wanted`, which are the words of the templates.
     pub fn analyze(mut self, also_wanted: &[String]) -> Result<Analysis> {
-        self.run_all()?;
+        self.run_published()?;
         for name in also_wanted {
-            if self.unread.contains_key(name) {
-                self.table(name)?;
+            if self.unread.contains_key(name) || self.graph.declares(name) {
+                let table = self.table(name)?;
+                for column in table.columns.iter().filter(|column| also_wanted.contains(&column.name)) {
+                    column.raise_doubts(
+                        table.all_rows().into_iter().filter(|&row| !column.get(row).is_null()),
+                        &mut self.warnings,
+                    );
+                }
             }
         }
         let verdicts = self.verdicts()?;
@@ -115,6 +122,7 @@ impl<'r> Engine<'r> {
         let printed = self.choose_tables(&left_out)?;
         let figures = self.choose_figures(&left_out)?;
         let exports = self.choose_exports()?;
+        self.run_rest()?;
         let Self { tables, facts, comparisons, warnings, files, .. } = self;
         Ok(Analysis { tables, facts, comparisons, verdicts, printed, figures, exports, left_out, files, warnings })
     }

@@ -3,17 +3,15 @@
 use indexmap::IndexSet;
 
 use super::Engine;
-use super::sql::{Answer, Failure, quoted};
+use super::columns::named_in;
+use super::sql::{Answer, Failure, operands, quoted};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
+use crate::base::sql::select::enclosed;
 use crate::base::sql::tokens;
+use crate::frame::unit::help_for_text;
 use crate::frame::{Cell, Column, Table, Value};
 
 pub type Parameters<'a> = &'a [(&'a str, Cell<'a>)];
-
-/// In parentheses, and safe from a `--` comment at its end.
-pub fn enclosed(expression: &str) -> String {
-    format!("({expression}\n)")
-}
 
 impl Engine<'_> {
     pub(super) fn ask(&mut self, sql: &str, parameters: Parameters) -> Result<Answer> {
@@ -21,6 +19,12 @@ impl Engine<'_> {
         loop {
             match self.database.query(sql, parameters) {
                 Ok(answer) => {
+                    let read: Vec<&Column> = answer
+                        .read
+                        .iter()
+                        .filter_map(|(table, column)| self.tables.get(&table.to_ascii_lowercase())?.find(column))
+                        .collect();
+                    operands::check(sql, &read, &mut self.warnings)?;
                     if let Some(warning) = self.database.check_division(sql, parameters, &answer) {
                         self.warnings.add(warning);
                     }
@@ -32,8 +36,23 @@ impl Engine<'_> {
                 }
                 Err(Failure::NeedsValue(key)) => _ = self.find_fact(&key)?,
                 Err(Failure::NoColumn(name)) => return Err(self.no_column(sql, &name)),
-                Err(Failure::Other(cause)) => return Err(Diagnostic::new(Code::Sql, format!("SQL: {cause}"))),
+                Err(Failure::Other(cause)) => return Err(self.refused(sql, &cause)),
             }
+        }
+    }
+
+    /// If a function has met a text, this names the column that holds it.
+    fn refused(&self, sql: &str, cause: &str) -> Diagnostic {
+        let error = Diagnostic::new(Code::Sql, format!("SQL: {cause}"));
+        let Some(text) = cause.split_once("but got the text `").and_then(|(_, rest)| rest.strip_suffix('`')) else {
+            return error;
+        };
+        let named = tokens::names(sql);
+        let tables = self.tables.iter().filter(|(name, _)| named.contains(*name));
+        match tables.flat_map(|(_, table)| named_in(table, sql)).find(|column| column.holds(text)) {
+            Some(column) => Diagnostic::new(Code::Sql, format!("SQL: {cause} in `{}`", column.name))
+                .help(help_for_text(&column.name, text)),
+            None => error,
         }
     }
 
@@ -55,9 +74,15 @@ impl Engine<'_> {
         error
     }
 
-    /// The result of any SELECT.
+    /// The result of any SELECT. All that is doubtful about the columns that it reads is said.
     pub fn select(&mut self, sql: &str) -> Result<Table> {
-        Ok(Table::new("", self.ask(sql, &[])?.columns))
+        let answer = self.ask(sql, &[])?;
+        for (table, name) in &answer.read {
+            if let Some(column) = self.tables.get(&table.to_ascii_lowercase()).and_then(|table| table.find(name)) {
+                column.raise_doubts(0..column.cells.len() as u32, &mut self.warnings);
+            }
+        }
+        Ok(Table::new("", answer.columns))
     }
 
     /// The value of an expression, and the keys of the values that it used.

@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use super::Engine;
+use super::columns::named_in;
 use super::each::{Group, Selection};
 use super::each_checks::Grouped;
-use super::query::{enclosed, row_numbers};
+use super::query::row_numbers;
 use super::sql::quoted;
 use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
+use crate::base::sql::select::enclosed;
 use crate::frame::{Basis, Rows, Table, Value};
 use crate::recipe::{Buckets, Exclude, Set};
 use crate::text::number::Precision;
@@ -56,6 +58,12 @@ impl Engine<'_> {
         for group in self.checked_groups(&spec.name, "bucket", &section)? {
             let found = self.selection(&spec.from, None, &group, ["buckets", name])?;
             let buckets = self.at(&["buckets", name, "cases"], |engine| engine.share_out(spec, &found, &group))?;
+            for column in spec.cases.values().flat_map(|case| named_in(&found.table, case)) {
+                column.raise_doubts(
+                    found.rows.iter().copied().filter(|&row| !column.get(row).is_null()),
+                    &mut self.warnings,
+                );
+            }
             let unfit = &buckets[spec.cases.len()];
             if spec.rest.is_none()
                 && let Some(&first) = unfit.first()
@@ -118,7 +126,7 @@ impl Engine<'_> {
         rest.notes.push(format!(
             "Excluded: {} of {} ({}).",
             excluded.len(),
-            counted(table.len(), "run"),
+            counted(table.len(), table.noun()),
             spec.reason.trim_end_matches('.')
         ));
         self.add_set(table.subset(name, excluded, spec.condition.clone()))?;

@@ -15,7 +15,7 @@ pub struct Unread {
 impl Engine<'_> {
     fn load(&self, name: &str, wanted: Wanted, warnings: &mut Warnings) -> Result<Loaded> {
         let setting = &self.recipe.setting;
-        let request = Request::new(&self.recipe.source[name], self.recipe.uses(), wanted)?;
+        let request = Request::new(&self.recipe.source[name], wanted)?;
         read::source(&request, &setting.source_folders[name], &setting.output, warnings)
     }
 
@@ -43,7 +43,11 @@ impl Engine<'_> {
         if !is_alone {
             self.add_alias(name, &format!("{name}_{}", tables[0].name));
         }
-        for (nth, table) in tables.into_iter().enumerate() {
+        let place = self.recipe.place(&["source", name]);
+        for (nth, mut table) in tables.into_iter().enumerate() {
+            for doubt in table.columns.iter_mut().flat_map(|column| &mut column.doubts) {
+                doubt.message.spans.push(place.clone());
+            }
             let name = if is_alone && nth == 0 { name.to_owned() } else { format!("{name}_{}", table.name) };
             self.add_input(Table { name, ..table })?;
         }

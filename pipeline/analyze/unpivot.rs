@@ -2,43 +2,63 @@
 
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::limits::ROWS;
-use crate::frame::{Cell, Cells, Column, Table};
+use crate::frame::{Cell, CellDoubt, Column, Table};
 use crate::recipe::Wide;
 use crate::sniff;
 use crate::sniff::spelling::numbers_if_canonical;
+use std::borrow::Cow;
+use std::sync::Arc;
 
 /// The new column for the cells, if `wide` names none.
 const VALUE: &str = "value";
 
-/// The cells of several columns, row by row. Their unit is kept, and must be the same.
-fn interleaved(name: &str, columns: &[Option<&Column>], rows: usize) -> Result<Column> {
-    let mut cells = Cells::default();
-    for row in 0..rows as u32 {
-        for column in columns {
-            cells.push(column.map_or(Cell::Null, |column| column.get(row)));
+/// The cells of several columns, row by row, in the unit of the first.
+pub fn interleaved(name: &str, columns: &[Option<&Column>], rows: &[u32]) -> Result<Column> {
+    let first = columns.iter().flatten().find(|column| column.unit.is_some());
+    let mut converted = Vec::new();
+    for column in columns {
+        converted.push(match (column, first.and_then(|first| first.unit.as_ref().zip(Some(first)))) {
+            (Some(column), Some((unit, first))) if column.unit.as_ref().is_some_and(|own| own != unit) => {
+                let cause = format!(
+                    "`{}` is in {unit} and `{}` in {}, so they make no one column or axis",
+                    first.name,
+                    column.name,
+                    column.unit.as_deref().unwrap_or("")
+                );
+                let error = Diagnostic::new(Code::UnfitRows, cause)
+                    .help("take them apart; in a figure, give one a layer with `axis = \"right\"`");
+                Some(Cow::Owned(column.converted(unit).ok_or(error)?))
+            }
+            (column, _) => column.map(Cow::Borrowed),
+        });
+    }
+    let pairs = || rows.iter().flat_map(|&row| converted.iter().map(move |column| (column.as_deref(), row)));
+    let mut merged =
+        Column::new(name, pairs().map(|(column, row)| column.map_or(Cell::Null, |column| column.get(row))).collect());
+    for own in converted.iter().flatten() {
+        for doubt in &own.doubts {
+            let is_meant = |(column, row): (Option<&Column>, u32)| {
+                column.is_some_and(|column| column.name == own.name) && doubt.rows[row as usize]
+            };
+            merged.doubts.extend(CellDoubt::new(doubt.message.clone(), pairs().map(is_meant)));
         }
     }
-    let mut merged = Column::new(name, cells);
-    let mut with_units = columns.iter().flatten().filter_map(|column| Some((column, column.unit.as_ref()?)));
-    if let Some((first, unit)) = with_units.next() {
-        if let Some((other, other_unit)) = with_units.find(|(_, other)| *other != unit) {
-            let cause = format!(
-                "`{}` is in {unit} and `{}` in {other_unit}, so they make no one column",
-                first.name, other.name
-            );
-            return Err(
-                Diagnostic::new(Code::UnfitRows, cause).help("bring them to one unit with `convert` in the source")
-            );
-        }
-        if columns.iter().flatten().all(|column| column.unit.is_some()) {
-            merged.set_unit(unit, first.unit_from);
-        }
+    let given = || columns.iter().flatten();
+    if let Some(Column { unit: Some(unit), unit_from, .. }) = first
+        && given().all(|column| column.unit.is_some())
+    {
+        merged.set_unit(unit, *unit_from);
     }
+    merged.better = given()
+        .next()
+        .and_then(|first| first.better)
+        .filter(|&better| given().all(|column| column.better == Some(better)));
+    merged.is_never_summed = given().any(|column| column.is_never_summed);
     sniff::complete(&mut merged);
     Ok(merged)
 }
 
-pub fn columns(table: &Table, wide: &Wide) -> Result<Vec<Column>> {
+pub fn apply(table: &mut Table, wide: &Wide) -> Result<()> {
     let headers: Vec<&str> =
         table.columns.iter().map(|column| if column.is_place() { "" } else { &column.name }).collect();
     let plan = wide.plan(&headers, VALUE, |name| table.locate(name))?;
@@ -59,7 +79,7 @@ pub fn columns(table: &Table, wide: &Wide) -> Result<Vec<Column>> {
     }
     for (nth, name) in plan.measures.iter().enumerate() {
         let parts: Vec<Option<&Column>> = plan.groups.values().map(|group| Some(&table.columns[group[nth]?])).collect();
-        columns.push(interleaved(name, &parts, table.len())?);
+        columns.push(interleaved(name, &parts, &table.all_rows())?);
     }
     columns.extend(table.columns.iter().filter(|column| column.is_place()).map(repeated));
     for (at, column) in columns.iter().enumerate() {
@@ -68,5 +88,10 @@ pub fn columns(table: &Table, wide: &Wide) -> Result<Vec<Column>> {
             return Err(Diagnostic::new(Code::NameClash, cause).help("give it another name in `names` or `measures`"));
         }
     }
-    Ok(columns)
+    // The row's outcome is not that of each of its parts, if those have their own.
+    let has_own_outcomes =
+        columns.iter().any(|column| plan.measures.contains(&column.name) && column.role.tells_outcome());
+    table.outcomes = table.outcomes.take().filter(|_| !has_own_outcomes).map(|outcomes| Arc::new(outcomes.take(&rows)));
+    table.columns = columns;
+    Ok(())
 }

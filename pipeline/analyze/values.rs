@@ -1,25 +1,33 @@
 //! `[value]`: the result of an expression, or the cells of a row.
 
 use super::Engine;
+use super::columns::named_in;
 use super::each::{Group, Selection};
 use super::each_checks::Grouped;
-use super::query::enclosed;
+use super::outcome::Reader;
 use super::sql::quoted;
-use crate::base::diagnostic::{Code, Diagnostic, Result, excerpt};
+use super::suspects::is_expense;
+use super::value_rows::Runs;
+use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, excerpt};
+use crate::base::sql::select::{Select, enclosed};
+use crate::base::sql::tokens;
+use crate::frame::unit::Unit;
 use crate::frame::{Basis, Better, Cell, Origin, Rows, Value};
 use crate::recipe::{ValueColumn, ValueSpec};
+use crate::stats::Aggregate;
 use crate::text::format::NumberFormat;
 use crate::text::number::Precision;
 use crate::text::{Fact, Formatting};
+use indexmap::IndexMap;
 
 const KEEP_THE_UNIT: [&str; 8] = ["min", "max", "sum", "avg", "mean", "median", "geomean", "stddev"];
 
 /// A value before it has its key.
-struct Computed {
-    value: Value,
-    basis: Basis,
+pub struct Computed {
+    pub value: Value,
+    pub basis: Basis,
     /// That of the column that it is a cell of.
-    unit: Option<String>,
+    pub unit: Option<String>,
 }
 
 impl Computed {
@@ -36,7 +44,7 @@ struct Style<'a> {
 }
 
 /// The function, in lower case, and the argument of an expression such as `median(time)`.
-fn call(is: &str) -> Option<(String, &str)> {
+pub fn call(is: &str) -> Option<(String, &str)> {
     let (function, argument) = is.trim().strip_suffix(')')?.split_once('(')?;
     Some((function.trim().to_lowercase(), argument.trim()))
 }
@@ -58,9 +66,24 @@ fn extreme(is: &str) -> Option<Better> {
     }
 }
 
+/// The average that `median(time)` or `avg(load + query)` is, and what it is of.
+fn average(is: &str) -> Option<(Aggregate, &str)> {
+    let (function, argument) = call(is)?;
+    let aggregate =
+        Aggregate::AVERAGES.into_iter().find(|average| average.name() == function.replace("avg", "mean"))?;
+    let mut depth = 0;
+    for token in tokens::tokens(argument) {
+        depth += i32::from(token.is("(")) - i32::from(token.is(")"));
+        if depth < 0 || token.is("distinct") || token.kind == tokens::Kind::Parameter {
+            return None;
+        }
+    }
+    Some((aggregate, argument))
+}
+
 impl Selection {
     /// `what` is taken over these rows.
-    fn basis(&self, what: &str) -> Basis {
+    pub fn basis(&self, what: &str) -> Basis {
         let mut definition = format!("{what} over {}", self.table.name);
         if !self.description.is_empty() {
             definition += &format!(" where {}", self.description.join(" AND "));
@@ -69,8 +92,16 @@ impl Selection {
     }
 
     /// The cell of the one row, if there is a row.
-    fn cell(&self, name: &str) -> Result<Computed> {
+    fn cell(&self, name: &str, warnings: &mut Warnings) -> Result<Computed> {
         let column = self.table.column(name)?;
+        let mut doubts = Warnings::default();
+        column.raise_doubts(self.rows.iter().copied(), &mut doubts);
+        if let Origin::View { definition, .. } = &self.table.root().origin
+            && Select::new(definition).expression_of(&column.name).is_some_and(is_expense)
+        {
+            doubts.retain(|doubt| doubt.code != Code::LostOutcome);
+        }
+        warnings.append(doubts);
         let value = match self.rows[..] {
             [] => Value::Null,
             [only] => column.get(only).to_value(),
@@ -96,6 +127,7 @@ impl Engine<'_> {
         let own = if spec.is.is_some() { "" } else { ValueColumn::VARIABLE };
         let style = Style { precision: Precision::of(spec.digits, spec.decimals), format: spec.format.as_ref() };
         let sql = spec.is.iter().chain(&spec.condition).chain(&spec.when).collect();
+        let mut runs = IndexMap::new();
         let section = Grouped { heading: "value", name, from: spec.from.as_deref(), each: spec.each.as_ref(), sql };
         for group in self.checked_groups(name, own, &section)? {
             let absent = self.at(&["value", name, "when"], |engine| engine.absent(spec, &group))?;
@@ -103,14 +135,17 @@ impl Engine<'_> {
                 (Some(is), _) => {
                     let computed = match absent {
                         Some(basis) => Computed::new(Value::Null, basis),
-                        None => self.at(&["value", name, "is"], |engine| engine.evaluate(name, is, spec, &group))?,
+                        None => self
+                            .at(&["value", name, "is"], |engine| engine.evaluate(name, is, spec, &group, &mut runs))?,
                     };
                     facts.push(self.named(name, spec, &|pattern| group.fill(pattern), computed, style)?);
                 }
                 (None, Some(from)) => {
                     let found = self.selection(from, spec.condition.as_deref(), &group, ["value", name])?;
                     for column in spec.columns_of(&found.table) {
-                        let mut computed = self.at(&["value", name, "columns"], |_| found.cell(&column.column))?;
+                        let mut computed = self.at(&["value", name, "columns"], |engine| {
+                            found.cell(&column.column, &mut engine.warnings)
+                        })?;
                         if let Some(basis) = &absent {
                             computed = Computed::new(Value::Null, basis.clone());
                         }
@@ -137,9 +172,24 @@ impl Engine<'_> {
         name: &str,
         spec: &ValueSpec,
         fill: &dyn Fn(&str) -> String,
-        computed: Computed,
+        mut computed: Computed,
         style: Style,
     ) -> Result<(String, Fact)> {
+        if let Some(unit) = &spec.unit {
+            let units = computed.unit.as_deref().and_then(Unit::known).zip(Unit::known(unit));
+            if let (Some((own, wanted)), Some(x)) = (units, computed.value.cell().number())
+                && own != wanted
+            {
+                let message = format!(
+                    "this value is in {}, which cannot be converted to {unit}",
+                    computed.unit.unwrap_or_default()
+                );
+                own.factor_to(&wanted)
+                    .ok_or_else(|| self.recipe.place(&["value", name, "unit"]).error(Code::UnfitRows, message))?;
+                computed.value = Cell::from(own.convert(x, &wanted)).to_value();
+            }
+            computed.unit = Some(unit.clone());
+        }
         let alias = spec.name.as_ref().map(|alias| (fill(alias), spec.files.iter().map(|file| fill(file)).collect()));
         let mut fact = self.fact(computed.value, style.precision.unwrap_or_default(), computed.basis);
         let place = || self.recipe.place(&["value", name, "format"]);
@@ -152,7 +202,7 @@ impl Engine<'_> {
                 return Err(place().error(Code::UnfitRows, message).help("remove `format`, or let `is` give a number"));
             }
             (Some(format), cell) => {
-                let unit = spec.unit.as_deref().or(computed.unit.as_deref());
+                let unit = computed.unit.as_deref();
                 let number_style = format.0.own_style().or_precision(style.precision);
                 let help = "say which unit the number is in, as in `unit = \"ms\"` or `unit = \"B\"`";
                 number_style.check_unit(unit).map_err(|error| error.at(&place()).help(help))?;
@@ -178,15 +228,38 @@ impl Engine<'_> {
         Ok(Some(Basis { uses, ..Basis::defined_as(format!("absent, as this is false: {when}")) }))
     }
 
-    fn evaluate(&mut self, name: &str, is: &str, spec: &ValueSpec, group: &Group) -> Result<Computed> {
+    fn evaluate(
+        &mut self,
+        name: &str,
+        is: &str,
+        spec: &ValueSpec,
+        group: &Group,
+        known: &mut IndexMap<String, Runs>,
+    ) -> Result<Computed> {
         let Some(from) = &spec.from else {
             let (value, uses) = self.scalar(is, &group.parameters())?;
             return Ok(Computed::new(value, Basis { uses, ..Basis::defined_as(is.trim()) }));
         };
         let found = self.selection(from, spec.condition.as_deref(), group, ["value", name])?;
+        let table = &found.table;
+        let reads_numbers = named_in(table, is).any(|column| column.is_measured() || !column.doubts.is_empty());
+        let average = average(is);
+        if (reads_numbers || average.is_some()) && !known.contains_key(&table.name) {
+            let outcomes = self.outcomes(table, Reader::new(&["value", name], &spec.statements))?;
+            known.insert(table.name.clone(), Runs { outcomes, summariser: None, suspects: None });
+        }
+        if let Some((aggregate, measure)) = average
+            && let Some(computed) = self.summarised(is, aggregate, measure, &found, group, &mut known[&table.name])?
+        {
+            return Ok(computed);
+        }
+
         let condition = found.condition.as_deref().unwrap_or("1");
         let sql = format!("SELECT {} FROM {} WHERE {condition}", enclosed(is), quoted(&found.table.name));
         let answer = self.ask(&sql, &group.parameters())?;
+        if let Some(runs) = known.get_mut(&table.name) {
+            self.check_sql(is, &found, (&sql, &group.parameters()), &answer, runs)?;
+        }
         let value = match answer.columns[0].cells.distinct()[..] {
             [] => Value::Null,
             [only] => only.to_value(),

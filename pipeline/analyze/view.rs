@@ -5,56 +5,236 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::Engine;
+use super::columns::{describe_computed, is_quotient, named_in};
+use super::outcome::{self, Reader};
+use super::query::row_numbers;
+use super::sql::Answer;
+use super::summarise::checks;
+use super::suspects::suspects;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
+use crate::base::sql::select::Select;
 use crate::base::sql::tokens::{self, Token};
-use crate::frame::{Authority, Column, Origin, Role, Table};
-use crate::recipe::View;
+use crate::frame::{Authority, Cell, CellDoubt, Column, NO_ROW, Origin, Outcomes, Role, Table};
+use crate::recipe::{Statements, View};
 use crate::sniff;
+use crate::sniff::spelling::is_spelt_as_names;
 
 impl Engine<'_> {
-    pub(super) fn view(&mut self, name: &str, spec: &View) -> Result<()> {
-        let answer = self.at(&["view", name, "sql"], |engine| engine.ask(&spec.sql, &[]))?;
-        let known = |(table, column): &(String, String)| self.tables.get(&table.to_ascii_lowercase())?.find(column);
-        let mut view = Table::new(name, Vec::new());
-        let mut computed = Vec::new();
-        for (column, source) in answer.columns.into_iter().zip(&answer.sources) {
-            if view.columns.iter().all(|other| !other.name.eq_ignore_ascii_case(&column.name)) {
-                if source.is_none() {
-                    computed.push(view.columns.len());
+    /// The answer, and the row that each of its rows is if it only chooses and computes rows of one table.
+    fn ask_numbered(&mut self, select: &Select, sql: &str) -> Result<(Answer, Option<Vec<u32>>)> {
+        if let (Some([numbered, of_no_rows]), [name]) = (select.numbered(), &select.tables()[..])
+            && let Ok(table) = self.table(name)
+            && self.ask(&of_no_rows, &[]).is_ok_and(|answer| answer.columns[0].cells.len() == 0)
+            && let Ok(mut answer) = self.ask(&numbered, &[])
+        {
+            let numbers = answer.columns.pop().expect("it was asked for");
+            return Ok((answer, Some(row_numbers(&numbers, &table)?)));
+        }
+        Ok((self.ask(sql, &[])?, None))
+    }
+
+    fn known(&self, (table, column): &(String, String)) -> Option<&Column> {
+        self.tables.get(&table.to_ascii_lowercase())?.find(column)
+    }
+
+    /// What a view states is about the tables that it reads as far as it fits them, and about its own rows.
+    fn outcomes_read(&mut self, name: &str, spec: &View, table: &Arc<Table>) -> Result<Arc<Outcomes>> {
+        let path = ["view", name];
+        self.outcomes(table, Reader::new(&path, &spec.statements))
+            .or_else(|_| self.outcomes(table, Reader::new(&path, &Statements::default())))
+    }
+
+    /// Marks the cells of an answer that rest on failed runs or on doubtful cells.
+    fn mark_suspects(&mut self, name: &str, spec: &View, answer: &mut Answer) -> Result<()> {
+        let place = self.recipe.place(&["view", name]);
+        for table_name in answer.read.iter().map(|(table, _)| table.clone()).collect::<IndexSet<_>>() {
+            let Some(table) = self.tables.get(&table_name.to_ascii_lowercase()).cloned() else { continue };
+            let read: Vec<&Column> = answer
+                .read
+                .iter()
+                .filter(|(own, _)| *own == table_name)
+                .filter_map(|(_, column)| table.find(column))
+                .collect();
+            if !read.iter().any(|column| column.is_measured() || !column.doubts.is_empty()) {
+                continue;
+            }
+            let mut suspects = suspects(&table, &*self.outcomes_read(name, spec, &table)?, &read);
+            for suspect in &mut suspects {
+                suspect.message.spans.push(place.clone());
+                let moved = self.moved_by(suspect, &table_name, &spec.sql, &[], answer)?;
+                for (column, doubt) in answer.columns.iter_mut().zip(moved) {
+                    column.doubts.extend(doubt);
                 }
-                let is_copy = |(_, other): &&(String, String)| source.as_ref().is_some_and(|(_, name)| name == other);
-                let is_only_copy = answer.sources.iter().flatten().filter(is_copy).count() == 1;
-                view.columns.push(described(column, source.as_ref().and_then(known), is_only_copy));
-            } else if !column.is_place() {
+            }
+        }
+        Ok(())
+    }
+
+    /// The outcomes stay with the rows, unless the view says anew how they ended or has chosen failures on purpose.
+    fn carry_outcomes(
+        &mut self,
+        name: &str,
+        spec: &View,
+        view: &mut Table,
+        parent: &Arc<Table>,
+        rows: &[u32],
+    ) -> Result<()> {
+        let outcomes = self.outcomes_read(name, spec, parent)?;
+        let select = Select::new(&spec.sql);
+        let names_evidence = |sql: &str| named_in(parent, sql).any(|column| outcomes.evidence.contains(&column.name));
+        let is_anew = |column: &Column| match select.expression_of(&column.name) {
+            Some(expression) if parent.find(expression).is_none() => {
+                column.role.tells_outcome() || names_evidence(expression)
+            }
+            Some(expression) => column.role.tells_outcome() && !names_evidence(expression),
+            None => false,
+        };
+        let has_chosen_failures =
+            select.condition().is_some_and(names_evidence) && rows.iter().all(|&row| !outcomes.succeeded(row));
+        if !view.columns.iter().any(is_anew) && !has_chosen_failures {
+            let mut carried = Arc::unwrap_or_clone(outcome::carried(&outcomes, rows));
+            let renamed = |name: &mut String| {
+                if let Some(column) =
+                    view.columns.iter().find(|column| select.expression_of(&column.name) == Some(name))
+                {
+                    name.clone_from(&column.name);
+                }
+            };
+            for name in carried.evidence.iter_mut().chain(&mut carried.status_column) {
+                renamed(name);
+            }
+            carried.limit.take_if(|(name, _)| select.expression_of(name).is_some());
+            view.outcomes = Some(Arc::new(carried));
+        }
+        Ok(())
+    }
+
+    fn columns_of_view(
+        &self,
+        select: &Select,
+        answer: &mut Answer,
+        rows: Option<&[u32]>,
+        reads: &[Arc<Table>],
+    ) -> Result<Vec<Column>> {
+        let mut columns: Vec<Column> = Vec::new();
+        for (mut column, source) in std::mem::take(&mut answer.columns).into_iter().zip(&answer.sources) {
+            if columns.iter().any(|other| other.name.eq_ignore_ascii_case(&column.name)) {
+                if column.is_place() {
+                    continue;
+                }
                 let message = format!("the view has two columns named `{}`", column.name);
                 return Err(Diagnostic::new(Code::NameClash, message).help("rename one with AS, or join with USING"));
             }
-        }
-        let tokens = tokens::tokens(&spec.sql);
-        for at in computed {
-            let column = &mut view.columns[at];
-            // `sum(status = 'timeout') AS timeout` is a count, though it may happen to be 0 or 1.
-            if column.role.is_flag() && is_count(tokens::expression_named(&tokens, &column.name)) {
-                column.role = Role::Other;
+            let is_copy = |(_, other): &&(String, String)| source.as_ref().is_some_and(|(_, name)| name == other);
+            let is_only_copy = answer.sources.iter().flatten().filter(is_copy).count() == 1;
+            let source = source.as_ref().and_then(|source| self.known(source));
+            let expression = select.expression_of(&column.name).unwrap_or(&column.name).to_owned();
+            match (source, rows) {
+                (Some(source), Some(rows)) if source.spelling.is_some() || !source.doubts.is_empty() => {
+                    Column { spelling: column.spelling, doubts: column.doubts, .. } = source.take(rows);
+                }
+                (Some(source), None) => respell(&mut column, source),
+                (None, Some(rows)) => describe_computed(&mut column, &expression, &reads[0], rows),
+                _ => {}
             }
+            let mut column = described(column, source, is_only_copy);
+            if source.is_none() {
+                let terms = || reads.iter().flat_map(|table| named_in(table, &expression));
+                column.is_never_summed |= is_quotient(&expression, |name| {
+                    Some(terms().find(|term| term.name.eq_ignore_ascii_case(name))?.unit.clone())
+                });
+                // `sum(status = 'timeout') AS timeout` is a count, though it may happen to be 0 or 1.
+                if column.role.is_flag() && is_count(&tokens::tokens(&expression)) {
+                    column.role = Role::Other;
+                }
+            }
+            columns.push(column);
         }
+        Ok(columns)
+    }
 
+    pub(super) fn view(&mut self, name: &str, spec: &View) -> Result<()> {
+        let select = Select::new(&spec.sql);
+        let (mut answer, rows) = self.at(&["view", name, "sql"], |engine| engine.ask_numbered(&select, &spec.sql))?;
         let names: IndexSet<String> = answer.read.iter().map(|(table, _)| table.to_ascii_lowercase()).collect();
         let reads: Vec<Arc<Table>> = names.iter().filter_map(|name| self.tables.get(name).cloned()).collect();
+        if rows.is_none() {
+            self.mark_suspects(name, spec, &mut answer)?;
+        }
+        let mut view = Table::new(name, self.columns_of_view(&select, &mut answer, rows.as_deref(), &reads)?);
+        keep_units_apart(&mut view, &select, rows.as_deref(), &reads);
+
         let passed_on: Vec<&String> = view.columns.iter().filter_map(|column| column.note.as_ref()).collect();
-        let of_columns =
-            answer.read.iter().filter_map(|read| known(read)?.note.as_ref()).filter(|note| !passed_on.contains(note));
+        let of_columns = answer
+            .read
+            .iter()
+            .filter_map(|read| self.known(read)?.note.as_ref())
+            .filter(|note| !passed_on.contains(note));
         let notes: IndexSet<&String> = reads.iter().flat_map(|table| &table.notes).chain(of_columns).collect();
         view.notes = notes.into_iter().cloned().collect();
-        view.ordered = tokens.windows(2).any(|pair| pair[0].is("order") && pair[1].is("by"));
-        view.origin = Origin::View { definition: spec.sql.trim().to_owned(), reads };
-        if let Some(wide) = &spec.wide {
-            view.columns = self.at(&["view", name, "wide"], |_| super::unpivot::columns(&view, wide))?;
+        view.ordered = select.is_ordered();
+        if let Some(rows) = &rows {
+            self.carry_outcomes(name, spec, &mut view, &reads[0], rows)?;
         }
+        if let Some(wide) = &spec.wide {
+            self.at(&["view", name, "wide"], |_| super::unpivot::apply(&mut view, wide))?;
+        }
+        view.origin = Origin::View { definition: spec.sql.trim().to_owned(), reads: reads.clone() };
         view.key = spec.key.to_vec();
         self.at(&["view", name, "key"], |_| check_key(&view))?;
-        self.add_table(view).map(drop)
+        let view = self.add_table(view)?;
+
+        // Statements that fit neither its rows nor those that it reads are a mistake.
+        let path = ["view", name];
+        let reader = Reader::new(&path, &spec.statements);
+        if !spec.statements.is_empty() && !reads.iter().any(|read| self.outcomes(read, reader).is_ok()) {
+            self.outcomes(&view, reader)?;
+        }
+        Ok(())
     }
+}
+
+/// Gives numbers the spelling that they have in their source. SQL takes `3.1` and `3.10` for one number.
+fn respell(column: &mut Column, source: &Column) {
+    let Some(spelling) = &source.spelling else { return };
+    let firsts = spelling.first_rows();
+    let row_of: foldhash::HashMap<Cell, u32> = firsts.iter().map(|&row| (source.get(row), row)).collect();
+    let rows: Vec<u32> = column.cells.iter().map(|cell| row_of.get(&cell).copied().unwrap_or(NO_ROW)).collect();
+    column.spelling = Some(spelling.take(&rows));
+    if row_of.len() < firsts.len() && is_spelt_as_names(spelling) {
+        let message =
+            format!("`{}` has cells that are written differently, but are one number to this SQL", source.name);
+        let doubt = Diagnostic::new(Code::PooledSetting, message)
+            .help(format!("add to the source:\ntext = [{:?}]", source.name));
+        column.doubts.extend(CellDoubt::new(doubt, rows.iter().map(|_| true)));
+    }
+}
+
+/// Numbers that go by a column of units are in doubt if the view drops that column, and may have mixed them.
+fn keep_units_apart(view: &mut Table, select: &Select, rows: Option<&[u32]>, reads: &[Arc<Table>]) {
+    let kept: Vec<String> = view.columns.iter().map(|column| column.name.clone()).collect();
+    for column in &mut view.columns {
+        let expression = select.expression_of(&column.name).unwrap_or(&column.name).to_owned();
+        for table in reads {
+            let telling = |term: &Column| {
+                [term.unit_column.clone(), table.with_role(Role::Metric).map(|metric| metric.name.clone())]
+            };
+            for term in named_in(table, &expression)
+                .filter(|term| !telling(term).iter().flatten().any(|name| kept.contains(name)))
+            {
+                let may_have_chosen = rows.is_none() && select.condition().is_some();
+                let converts = telling(term).iter().flatten().any(|name| tokens::names(&expression).contains(name));
+                if term.unit_column.is_some()
+                    && !may_have_chosen
+                    && !converts
+                    && let Some(doubt) = checks::unlike_units(table, term, rows.unwrap_or(&table.all_rows()))
+                {
+                    column.doubts.extend(CellDoubt::new(doubt, column.cells.iter().map(|_| true)));
+                }
+            }
+        }
+    }
+    view.settle_units();
 }
 
 fn check_key(view: &Table) -> Result<()> {
@@ -93,12 +273,12 @@ fn role_after_renaming(source: &Column, is_only_copy: bool) -> Option<Role> {
 fn described(mut column: Column, source: Option<&Column>, is_only_copy: bool) -> Column {
     if let Some(source) = source {
         if source.name == column.name {
-            return source.with_cells(column.cells);
+            return Column { spelling: column.spelling, doubts: column.doubts, ..source.with_cells(column.cells) };
         }
         column.named_statuses.clone_from(&source.named_statuses);
         column.lines.clone_from(&source.lines);
         column.unit_column.clone_from(&source.unit_column);
-        column.averaged_in.clone_from(&source.averaged_in);
+        column.is_never_summed = source.is_never_summed;
         if let Some(unit) = &source.unit
             && source.unit_from != Authority::Guess
         {
@@ -106,6 +286,11 @@ fn described(mut column: Column, source: Option<&Column>, is_only_copy: bool) ->
         }
     }
     sniff::complete(&mut column);
+    if let Some(source) = source {
+        column.better = column.better.or(source.better);
+        // `time_ms AS time` is still in ms.
+        column.unit = column.unit.take().or(source.unit.clone());
+    }
     if let Some(source) = source
         && column.role == Role::Other
         && let Some(role) = role_after_renaming(source, is_only_copy)

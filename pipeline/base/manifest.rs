@@ -82,12 +82,6 @@ impl std::io::Write for Hasher {
     }
 }
 
-pub fn hash(bytes: &[u8]) -> String {
-    let mut hasher = Hasher::default();
-    hasher.add(bytes);
-    hasher.finish()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

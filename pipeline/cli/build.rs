@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::project::Settings;
 use super::stages::{self, Computed};
-use super::terminal;
+use super::{message, terminal};
 use crate::analyze::Verdict;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, counted};
 use crate::base::paths;
@@ -57,6 +57,7 @@ pub fn once_or_watching(start: Option<&Path>, load: impl Fn() -> Result<Recipe>,
 
 fn report_warnings(messages: &[Diagnostic], mode: Mode) -> Result<()> {
     terminal::report_all(messages);
+    message::check_doubts(messages, message::allow_in_recipe)?;
     if mode.strict && !messages.is_empty() {
         Err(Diagnostic::new(Code::Strict, format!("--strict: the build has {}", counted(messages.len(), "warning"))))
     } else {

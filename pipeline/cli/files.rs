@@ -126,11 +126,11 @@ impl Reading {
             }
             // One argument gives no file twice.
             if arguments.len() == 1 {
-                return Ok(find::each_once(files, &[], warnings));
+                return Ok(find::each_once(files, warnings));
             }
             found.extend(files.into_iter().map(|file| (file.name.clone(), file)));
         }
-        Ok(find::each_once(found.into_values().collect(), &[], warnings))
+        Ok(find::each_once(found.into_values().collect(), warnings))
     }
 
     pub fn open(&self, found: &Found) -> Result<File> {
@@ -162,10 +162,10 @@ impl Reading {
             }
             let overrides = Overrides { output: Some(PathBuf::new()), ..Overrides::default() };
             let recipe = recipe::load(Layer::built_in(super::project::CAMPAIGN_PRESET)?, &overrides, File::text_at)?;
-            let request = Request::new(&recipe.source[0], recipe.uses(), wanted)?;
+            let request = Request::new(&recipe.source[0], wanted)?;
             return Ok(read::source(&request, &campaign.path, &recipe.setting.output, warnings)?.tables);
         }
         let source = format.map_or_else(|| self.source(), |format| self.source().with_format(format));
-        Ok(read::files(&Request::new(&source, recipe::Uses::default(), wanted)?, files, warnings)?.tables)
+        Ok(read::files(&Request::new(&source, wanted)?, files, warnings)?.tables)
     }
 }

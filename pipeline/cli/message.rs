@@ -4,9 +4,10 @@ use std::path::Path;
 
 use annotate_snippets::{Annotation, AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 
-use crate::base::diagnostic::{Diagnostic, Place, Quote};
+use crate::base::diagnostic::{self, Code, Diagnostic, Place, Quote, Result, counted};
 use crate::read::File;
 use crate::write::text::printable;
+use indexmap::IndexSet;
 
 const LONGEST_QUOTE: usize = 2000;
 
@@ -43,11 +44,35 @@ fn element(place: &Place) -> Element<'_> {
 
 /// With colours, which `anstream` removes where they are not wanted.
 pub fn render(diagnostic: &Diagnostic) -> String {
-    let level = if diagnostic.code.is_warning() { Level::WARNING } else { Level::ERROR };
+    let level = match diagnostic.code.level() {
+        diagnostic::Level::Error => Level::ERROR,
+        diagnostic::Level::Doubt => Level::ERROR.with_name("doubt"),
+        diagnostic::Level::Warning => Level::WARNING,
+    };
     let title = level.primary_title(printable(&diagnostic.message)).id(diagnostic.code.name());
     let mut group = Group::with_title(title).elements(diagnostic.spans.iter().map(element));
     if let Some(help) = &diagnostic.help {
         group = group.element(Level::HELP.message(printable(help)));
     }
     Renderer::styled().render(&[group])
+}
+
+/// Refuses to go on if there is a doubt among the messages. `how_to_allow` gives the words that accept some codes.
+pub fn check_doubts(messages: &[Diagnostic], how_to_allow: fn(&[&str]) -> String) -> Result<()> {
+    let doubts: Vec<&Diagnostic> =
+        messages.iter().filter(|message| message.code.level() == diagnostic::Level::Doubt).collect();
+    if doubts.is_empty() {
+        return Ok(());
+    }
+    let codes: IndexSet<&str> = doubts.iter().map(|doubt| doubt.code.name()).collect();
+    let message = format!("a number may be wrong, so nothing is given out ({})", counted(doubts.len(), "doubt"));
+    let help = format!(
+        "follow the help above; if the numbers are right as they are, {}",
+        how_to_allow(&Vec::from_iter(codes))
+    );
+    Err(Diagnostic::new(Code::InDoubt, message).help(help))
+}
+
+pub fn allow_in_recipe(codes: &[&str]) -> String {
+    format!("add to the section that the doubt points at:\nallow = {codes:?}")
 }

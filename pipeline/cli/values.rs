@@ -4,7 +4,7 @@ use clap::Args;
 use indexmap::IndexMap;
 
 use super::project::Project;
-use super::terminal;
+use super::{message, terminal};
 use crate::analyze::Engine;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::pattern;
@@ -30,9 +30,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let recipe = arguments.project.load()?;
     let engine = terminal::with_progress("computing", || {
         let mut engine = Engine::new(&recipe)?;
-        engine.run_all().map(|()| engine)
+        engine.run_published()?;
+        engine.run_rest().map(|()| engine)
     })?;
-    terminal::report_all(&recipe.unaccepted(&engine.warnings));
+    let messages = recipe.unaccepted(&engine.warnings);
+    terminal::report_all(&messages);
+    message::check_doubts(&messages, message::allow_in_recipe)?;
     let wanted = arguments.pattern.as_deref().unwrap_or_default();
     let matches = |name: &str| name.contains(wanted) || pattern::could_give(&wanted.replace('*', "{any}"), name);
     let mut facts: Vec<_> = engine

@@ -7,13 +7,14 @@ use super::model::{GUIDE_GREY, Mark, Paint, Shape, path};
 use super::notation::Writing;
 use super::numbers::{Evidence, Heading, SharedRows};
 use super::sketch::{END, Quantity, START, Sketch};
-use super::unlike_rows::{Workloads, warn_of_mixed_series};
 use super::wording::{ABSOLUTE, Named, Subject};
 use crate::analyze::baselines::Baselines;
+use crate::analyze::summarise::{Coverage, Results, Summariser, Summary};
 use crate::base::diagnostic::{Code, Result};
 use crate::frame::{Cell, Column};
-use crate::recipe::{Aggregation, Relation, Spread};
+use crate::recipe::{Relation, Spread};
 use crate::stats;
+use crate::stats::Aggregate;
 
 const BASELINE: &str = "baseline";
 
@@ -23,7 +24,7 @@ pub struct Estimator<'a> {
     ends: Option<(&'a Column, &'a Column)>,
     error: Option<&'a Column>,
     pub spread: Spread,
-    aggregation: Aggregation,
+    aggregation: Aggregate,
     baselines: Option<&'a Baselines<'a>>,
     pub relation: Relation,
     /// That of an estimate.
@@ -33,14 +34,17 @@ pub struct Estimator<'a> {
     has_shared_points: bool,
     /// By their first row: one baseline may serve every point.
     known_baselines: foldhash::HashMap<Option<u32>, Baseline>,
-    /// `None` without baselines.
-    workloads: Option<Workloads<'a>>,
+    summariser: &'a Summariser,
+    coverage: Coverage,
 }
 
 #[derive(Clone)]
 struct Baseline {
+    /// Over all its benchmarks.
     value: Option<f64>,
     rows: Arc<SharedRows>,
+    /// Unless it is a stack, whose benchmarks are common to all.
+    results: Option<Arc<Results>>,
 }
 
 #[derive(Default)]
@@ -60,12 +64,12 @@ impl<'a> Estimator<'a> {
         let options = &canvas.layer.spec.estimation;
         let y = canvas.layer.measure()?;
         let aggregation = options.aggregate.unwrap_or_default();
-        let own_unit = if aggregation == Aggregation::Count { None } else { y.unit.as_deref() };
+        let own_unit = if aggregation == Aggregate::Count { None } else { y.unit.as_deref() };
         Ok(Self {
             y,
             ends: canvas.optional(options.low.as_deref())?.zip(canvas.optional(options.high.as_deref())?),
             error: canvas.optional(options.error.as_deref())?,
-            spread: if aggregation.is_central() { options.spread.unwrap_or(Spread::Range) } else { Spread::None },
+            spread: if aggregation.is_average() { options.spread.unwrap_or(Spread::Range) } else { Spread::None },
             aggregation,
             baselines: canvas.baselines,
             relation: options.relative,
@@ -73,7 +77,8 @@ impl<'a> Estimator<'a> {
             is_relative: canvas.baselines.is_some(),
             has_shared_points: false,
             known_baselines: Default::default(),
-            workloads: canvas.baselines.is_some().then(|| Workloads::new(canvas.layer)),
+            summariser: canvas.layer.summariser.as_ref().expect("this kind has one"),
+            coverage: Coverage::default(),
         })
     }
 
@@ -83,8 +88,7 @@ impl<'a> Estimator<'a> {
     }
 
     pub fn quantity(&self, canvas: &Canvas) -> Quantity {
-        let own =
-            if self.aggregation == Aggregation::Count { Quantity::named("Count") } else { canvas.quantity(self.y) };
+        let own = if self.aggregation == Aggregate::Count { Quantity::named("Count") } else { canvas.quantity(self.y) };
         let Some(baselines) = self.baselines else { return own };
         let measure = match without_unit(&own.name) {
             "" => "Value".into(),
@@ -153,7 +157,7 @@ impl<'a> Estimator<'a> {
         match (self.ends, self.error, self.spread) {
             (Some((low, high)), ..) => between(&in_own_unit(low), &in_own_unit(high)),
             (_, Some(error), _) => around(stats::max(&in_own_unit(error))),
-            _ if values.len() == 1 => None,
+            _ if values.len() < 2 => None,
             (.., Spread::None) => None,
             (.., Spread::Range) => between(values, values),
             (.., Spread::Stddev) => around(stats::stddev(values)),
@@ -165,30 +169,13 @@ impl<'a> Estimator<'a> {
         }
     }
 
-    /// `place` names the mark in warnings.
-    fn aggregate(
-        &self,
-        canvas: &mut Canvas,
-        evidence: &Evidence,
-        values: &[f64],
-        place: &dyn Fn() -> String,
-    ) -> Option<f64> {
-        if values.is_empty() && self.aggregation != Aggregation::Count {
-            return None;
-        }
-        if self.aggregation == Aggregation::Sum && !evidence.left_out.is_empty() {
-            let help = "if they count for nothing, leave them out with `where`";
-            canvas.warn_of_case(
-                Code::MissingPoints,
-                "has sums that lack rows which failed or had no value",
-                help,
-                &place(),
-            );
-        }
-        let value = self.aggregation.of(values).filter(|value| value.is_finite());
-        if value.is_none() {
-            canvas.caveat(format!("Not drawn: points whose {} does not exist.", self.aggregation.word()));
-            let what = format!("has values of which no {} can be taken", self.aggregation.word());
+    /// Takes note of what a summary leaves out. `place` names its mark in warnings.
+    fn evidence_of(&self, canvas: &mut Canvas, summary: &mut Summary, place: &dyn Fn() -> String) -> Evidence {
+        let word = self.aggregation.word();
+        canvas.leave_out(&summary.failed);
+        if summary.value.is_none() && !summary.rows.is_empty() {
+            canvas.caveat(format!("Not drawn: points whose {word} does not exist."));
+            let what = format!("has values of which no {word} can be taken");
             canvas.warn_of_case(
                 Code::NotPositive,
                 &what,
@@ -196,7 +183,12 @@ impl<'a> Estimator<'a> {
                 &place(),
             );
         }
-        value
+        if self.aggregation == Aggregate::Count && summary.rows.iter().any(|&row| !canvas.layer.succeeded(row)) {
+            canvas.caveat("Counts include the runs that failed.");
+        }
+        let mut left_out = std::mem::take(&mut summary.failed);
+        left_out.append(&mut summary.unshared);
+        Evidence { rows: std::mem::take(&mut summary.rows), left_out, ..Evidence::default() }
     }
 
     /// That of a stack is the sum of its segments.
@@ -204,7 +196,8 @@ impl<'a> Estimator<'a> {
         if let Some(known) = self.known_baselines.get(&rows.first().copied()) {
             return Ok(known.clone());
         }
-        let segments = if canvas.layer.is_stacked() {
+        let is_stacked = canvas.layer.is_stacked();
+        let segments = if is_stacked {
             canvas.split_series(rows)?.into_iter().map(|part| part.rows).collect()
         } else {
             vec![rows.to_vec()]
@@ -212,14 +205,42 @@ impl<'a> Estimator<'a> {
         let mut values = Vec::new();
         let mut evidence = Evidence::default();
         for rows in segments {
-            let own = canvas.drawable(&rows, &[self.y]);
-            evidence.add(&own);
-            values.push(self.aggregate(canvas, &own, &self.y.numbers_in(&own.rows), place));
+            let mut summary = self.summariser.summary(&rows);
+            evidence.add(&self.evidence_of(canvas, &mut summary, place));
+            values.push(summary.value);
         }
-        let value = values.into_iter().collect::<Option<Vec<f64>>>().and_then(|values| stats::sum(&values));
-        let baseline = Baseline { value, rows: canvas.layer.share(&evidence) };
+        let is_paired = !is_stacked && !self.summariser.design.dimensions.is_empty();
+        let baseline = Baseline {
+            value: values.into_iter().collect::<Option<Vec<f64>>>().and_then(|values| stats::sum(&values)),
+            rows: canvas.layer.share(&evidence),
+            results: is_paired.then(|| Arc::new(self.summariser.results(rows))),
+        };
         self.known_baselines.insert(rows.first().copied(), baseline.clone());
         Ok(baseline)
+    }
+
+    /// A mark's summary, and its baseline over the same benchmarks.
+    fn summaries(
+        &mut self,
+        canvas: &mut Canvas,
+        rows: &[u32],
+        place: &dyn Fn() -> String,
+    ) -> Result<(Summary, Option<Baseline>)> {
+        let Some(baselines) = self.baselines else { return Ok((self.summariser.summary(rows), None)) };
+        let mut baseline = self.baseline(canvas, baselines.of(rows[0]), place)?;
+        let Some(theirs) = baseline.results.clone() else { return Ok((self.summariser.summary(rows), Some(baseline))) };
+        let ours = self.summariser.results(rows);
+        let [mut own, mut other] = [self.summariser.paired(&ours, &theirs), self.summariser.paired(&theirs, &ours)];
+        own.benchmarks = own.benchmarks.max(other.benchmarks);
+        baseline.value = other.value;
+        if !other.unshared.is_empty() {
+            baseline.rows = canvas.layer.share(&self.evidence_of(canvas, &mut other, place));
+        }
+        // With no benchmark to pair, it is the baseline that is lacking.
+        Ok((
+            if own.value.is_none() && other.value.is_none() { self.summariser.summary(rows) } else { own },
+            Some(baseline),
+        ))
     }
 
     pub fn estimate(
@@ -228,14 +249,15 @@ impl<'a> Estimator<'a> {
         rows: &[u32],
         place: &dyn Fn() -> String,
     ) -> Result<Option<Estimate>> {
-        let mut evidence = canvas.drawable(rows, &[self.y]);
-        let values = self.y.numbers_in(&evidence.rows);
-        let Some(absolute) = self.aggregate(canvas, &evidence, &values, place) else { return Ok(None) };
-        self.has_shared_points |= values.len() > 1;
+        let (mut summary, baseline) = self.summaries(canvas, rows, place)?;
+        let mut evidence = self.evidence_of(canvas, &mut summary, place);
+        let Some(absolute) = summary.value else { return Ok(None) };
+        let count = evidence.rows.len();
+        self.has_shared_points |= count > 1;
+        self.coverage.add(summary.covered, summary.benchmarks);
         warn_of_mixed_series(canvas, &evidence.rows);
-        let ends = self.ends(absolute, &evidence.rows, &values);
-        let count = values.len();
-        let Some(baselines) = self.baselines else {
+        let ends = self.ends(absolute, &evidence.rows, &summary.sample);
+        let Some(Baseline { value: baseline, rows: of_baseline, .. }) = baseline else {
             return Ok(Some(Estimate {
                 value: absolute,
                 ends,
@@ -246,10 +268,6 @@ impl<'a> Estimator<'a> {
             }));
         };
 
-        let Baseline { value: baseline, rows: of_baseline } = self.baseline(canvas, baselines.of(rows[0]), place)?;
-        if let Some(workloads) = &mut self.workloads {
-            workloads.compare(canvas, &evidence.rows, &of_baseline.rows, place);
-        }
         evidence.shared.push(of_baseline);
         let relative = |value: f64| self.relation.apply(value, baseline?);
         let Some(value) = relative(absolute) else {
@@ -284,6 +302,9 @@ impl<'a> Estimator<'a> {
             Spread::Ci => ", with its 95% t interval",
             Spread::Quartiles => ", with their quartiles",
         };
+        for note in self.summariser.note(&self.coverage).into_iter().chain(self.summariser.note_on_cost()) {
+            canvas.caveat(note);
+        }
         if self.has_shared_points {
             canvas.method(format!("Runs that share a point are shown as their {}{spread}.", self.aggregation.word()));
             if self.baselines.is_some() && !spread.is_empty() {
@@ -310,7 +331,7 @@ impl<'a> Estimator<'a> {
     }
 
     pub fn subject<'s>(&'s self, estimate: &'s Estimate, rows: &'s [u32], writing: Writing<'s>) -> Subject<'s> {
-        let unit = if self.aggregation == Aggregation::Count { None } else { self.y.unit.as_deref() };
+        let unit = if self.aggregation == Aggregate::Count { None } else { self.y.unit.as_deref() };
         let named = vec![
             Named { name: ABSOLUTE, value: estimate.absolute, unit },
             Named { name: BASELINE, value: estimate.baseline, unit },
@@ -323,6 +344,22 @@ impl<'a> Estimator<'a> {
 impl Estimate {
     pub fn own_rows(&self) -> &[u32] {
         if self.is_summary { &[] } else { &self.evidence.rows }
+    }
+}
+
+/// A layer does not inherit the figure's series, and so may average them unasked.
+fn warn_of_mixed_series(canvas: &mut Canvas, rows: &[u32]) {
+    let layer = canvas.layer;
+    if layer.at == 0 || layer.spec.estimation.aggregate.is_some() {
+        return;
+    }
+    for column in canvas.spec.kind().series().iter().filter_map(|name| layer.table.find(name)) {
+        if rows.iter().any(|&row| column.get(row) != column.get(rows[0])) {
+            let what = format!("has a layer that averages rows which differ in `{}`", column.name);
+            let help =
+                format!("give the layer `series = {:?}`, or `aggregate = \"mean\"` if that is meant", column.name);
+            canvas.warn(Code::MixedSeries, &what, &help);
+        }
     }
 }
 

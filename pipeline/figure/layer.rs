@@ -7,10 +7,12 @@ use foldhash::HashMap;
 use super::numbers::{Evidence, SharedRows};
 use crate::analyze::arrange::{self, Arrangement};
 use crate::analyze::baselines::Baselines;
-use crate::analyze::{Chosen, Outcomes, Remedy};
-use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
-use crate::frame::{Cell, Column, Table};
-use crate::recipe::{Bars, FigureLayer, FigureSpec, Kind, Stacking};
+use crate::analyze::summarise::{Design, Marks, Summariser};
+use crate::analyze::unpivot::interleaved;
+use crate::analyze::{Chosen, outcome};
+use crate::base::diagnostic::{Result, Warnings};
+use crate::frame::{Cell, Column, Outcomes, Table};
+use crate::recipe::{Bars, FigureLayer, FigureSpec, Fit, Kind, Lines, Stacking};
 use crate::text::number::in_full;
 
 /// The column that says which of several measures a row holds.
@@ -22,7 +24,8 @@ pub struct Layer<'a> {
     pub at: usize,
     pub spec: &'a FigureLayer,
     pub source: &'a Arc<Table>,
-    outcomes: &'a Outcomes,
+    /// Of the rows of `table`.
+    pub outcomes: Arc<Outcomes>,
     /// The source, or with several measures a row for each of them.
     pub table: Arc<Table>,
     pub rows: Vec<u32>,
@@ -31,6 +34,8 @@ pub struct Layer<'a> {
     /// The figure's panel columns that the table has.
     panel_columns: Vec<String>,
     rows_by_panel: HashMap<Vec<String>, Vec<u32>>,
+    /// For the kinds that make one number of several rows.
+    pub summariser: Option<Summariser>,
 }
 
 pub fn key_of(table: &Table, columns: &[String], row: u32) -> Vec<String> {
@@ -40,19 +45,10 @@ pub fn key_of(table: &Table, columns: &[String], row: u32) -> Vec<String> {
 /// `rows` once for each of `measures`.
 fn lengthened(table: &Table, rows: &[u32], measures: &[&str]) -> Result<(Table, Vec<u32>)> {
     let columns: Vec<&Column> = measures.iter().map(|name| table.numbers(name)).collect::<Result<_>>()?;
-    let mut with_units = columns.iter().filter_map(|column| Some((&column.name, column.unit.as_ref()?)));
-    let first = with_units.next();
-    if let Some((name, unit)) = first
-        && let Some((other, other_unit)) = with_units.find(|(_, other)| *other != unit)
-    {
-        let message = format!("`{name}` is in {unit} and `{other}` in {other_unit}, so they cannot share an axis");
-        return Err(Diagnostic::new(Code::UnfitRows, message)
-            .help("bring them to one unit with `convert`, or give one a layer with `axis = \"right\"`"));
-    }
     let origins: Vec<u32> = rows.iter().flat_map(|&row| std::iter::repeat_n(row, columns.len())).collect();
     let pairs = || rows.iter().flat_map(|&row| columns.iter().map(move |column| (column, row)));
-    let mut values = Column::new(MEASURE, pairs().map(|(column, row)| column.get(row)).collect());
-    values.unit = first.map(|(_, unit)| unit.clone());
+    let mut values = interleaved(MEASURE, &columns.iter().copied().map(Some).collect::<Vec<_>>(), rows)?;
+    values.unit = values.unit.or(columns.iter().find_map(|column| column.unit.clone()));
     values.label = Some(String::new());
     let mut all = table.take(&origins);
     all.extend([Column::new(MEASURE_NAME, pairs().map(|(column, _)| Cell::from(&column.name)).collect()), values]);
@@ -75,20 +71,27 @@ impl<'a> Layer<'a> {
         if let (0, Some(by)) = (at, &figure.display.sort) {
             arrange::sort(source, by, &mut rows)?;
         }
-        if chosen.comparison.is_none() && !spec.kind.is_annotation() {
-            outcomes.warn_of_doubts(source, |_| rows.clone(), Remedy::Solved, warnings);
-            let axes: Vec<_> = spec.kind.axes().into_iter().filter_map(|name| source.find(name)).collect();
-            let mut measured = rows.clone();
-            measured.retain(|&row| axes.iter().all(|column| !column.get(row).is_null()));
-            outcomes.warn_of_blanks(source, &measured, warnings);
+        if chosen.comparison.is_none() {
+            for column in spec
+                .kind
+                .axes()
+                .into_iter()
+                .chain(spec.extents())
+                .filter_map(|name| source.find(name))
+                .filter(|column| !column.cells.has_text())
+            {
+                outcome::raise_doubts(outcomes, column, &rows, warnings);
+            }
         }
 
+        let mut outcomes = outcomes.clone();
         let mut table = source.clone();
         let mut origins = None;
         if let measures @ [_, _, ..] = &spec.kind.measures()[..] {
             let (long, from) = lengthened(source, &rows, measures)?;
             rows = long.all_rows();
             table = Arc::new(long);
+            outcomes = Arc::new(outcomes.take(&from));
             origins = Some(from);
         }
         let panel_columns: Vec<String> =
@@ -99,7 +102,61 @@ impl<'a> Layer<'a> {
                 rows_by_panel.entry(key_of(&table, &panel_columns, part.rows[0])).or_default();
             of_panel.extend(part.rows);
         }
-        Ok(Self { at, spec, source, outcomes, table, rows, origins, panel_columns, rows_by_panel })
+        let mut layer =
+            Self { at, spec, source, outcomes, table, rows, origins, panel_columns, rows_by_panel, summariser: None };
+        layer.summariser = layer.summariser(figure, warnings)?;
+        Ok(layer)
+    }
+
+    /// The columns that give a mark its place.
+    fn place_columns(&self) -> Vec<String> {
+        let mut names: Vec<String> = self.spec.kind.categories().into_iter().map(String::from).collect();
+        if let Kind::Lines(Lines { x, .. }) | Kind::Fit(Fit { x, .. }) = &self.spec.kind {
+            names.push(x.to_string());
+        }
+        names
+    }
+
+    fn summariser(&self, figure: &FigureSpec, warnings: &mut Warnings) -> Result<Option<Summariser>> {
+        let (table, kind) = (&self.table, &self.spec.kind);
+        // A fit goes through the points that the figure draws.
+        let estimation = match (kind, figure.kind()) {
+            (Kind::Bars(_) | Kind::Lines(_) | Kind::Heatmap(_), _) => &self.spec.estimation,
+            (Kind::Fit(_), Kind::Lines(lines)) if self.spec.own.from.is_none() && lines.repeats.is_empty() => {
+                &figure.layers[0].estimation
+            }
+            _ => return Ok(None),
+        };
+        let positions = |names: &[String]| names.iter().filter_map(|name| table.position(name)).collect::<Vec<_>>();
+        let (panels, series) = (positions(&self.panel_columns), positions(&self.series_columns()));
+        let mut by = [panels.clone(), positions(&self.place_columns())].concat();
+        let segments = if self.is_stacked() { series.clone() } else { Vec::new() };
+        if segments.is_empty() {
+            by.extend(series);
+        }
+        let measure = table.locate(&self.measure()?.name)?;
+        let measures: Vec<usize> = kind
+            .measures()
+            .into_iter()
+            .chain(self.spec.extents())
+            .filter_map(|name| table.position(name))
+            .chain([measure])
+            .collect();
+        let design = match kind {
+            Kind::Lines(lines) if !lines.repeats.is_empty() => Design::default(),
+            _ => Design::new(table, &self.outcomes, &self.rows, &[&by[..], &segments].concat(), &measures),
+        };
+        let mut summariser = Summariser::new(
+            table,
+            &self.outcomes,
+            &Arc::new(design),
+            measure,
+            estimation.aggregate.unwrap_or_default(),
+        );
+        summariser.better = figure.display.better.or(summariser.better);
+        let marks =
+            Marks { by: &by, panels: &panels, segments: &segments, is_relative: estimation.relative_to.is_some() };
+        summariser.for_marks(&self.rows, &marks, figure.display.population, warnings).map(Some)
     }
 
     /// Its rows in the panel that has this row of the first layer.
@@ -127,7 +184,7 @@ impl<'a> Layer<'a> {
     }
 
     pub fn succeeded(&self, row: u32) -> bool {
-        self.outcomes.succeeded[self.origin(row) as usize]
+        self.outcomes.succeeded(row)
     }
 
     pub fn row_name(&self, row: u32) -> String {
@@ -190,10 +247,7 @@ impl<'a> Layer<'a> {
         if !self.is_stacked() {
             naming.extend(self.series_columns());
         }
-        naming.extend(self.spec.kind.categories().into_iter().map(String::from));
-        if let Kind::Lines(lines) = &self.spec.kind {
-            naming.push(lines.x.to_string());
-        }
+        naming.extend(self.place_columns());
         Baselines::new(&self.table, &self.rows, &naming, given).map(Some)
     }
 }

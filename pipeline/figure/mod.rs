@@ -22,7 +22,6 @@ mod style;
 mod thin;
 mod ticks;
 mod transform;
-mod unlike_rows;
 mod wording;
 
 use std::sync::Arc;

@@ -295,7 +295,7 @@ impl Sheet {
         Basis {
             definition: format!("{meaning}{}", self.condition),
             rows: Some(Rows::new(&self.source, &rows[..])),
-            left_out: left_out.iter().map(|&row| (row, "failed or has no value")).collect(),
+            left_out: left_out.iter().map(|&row| (row, "failed, has no value, or is outside the population")).collect(),
             ..Basis::default()
         }
     }

@@ -114,7 +114,7 @@ impl Canvas<'_> {
             (Cell::Text(text), None) => Ok(Some(self.arrangement.label(text))),
             (Cell::Int(_), None) if style == NumberStyle::default() => Ok(Some(in_full(first).into())),
             (_, None) => self.number(style, first.number(), unit),
-            _ if aggregation.is_central() && !column.cells.has_text() => {
+            _ if aggregation.is_average() && !column.cells.has_text() => {
                 self.number(style, aggregation.of(&column.numbers_in(rows)), unit)
             }
             (_, Some(other)) => {

@@ -18,6 +18,7 @@ impl Table {
             length += part.len();
             for mut column in part.columns {
                 let cells = std::mem::take(&mut column.cells);
+                let column = column.with_cells(Cells::default());
                 let pieces = found.entry(column.name.clone()).or_insert(Pieces { column, cells: Vec::new() });
                 pieces.cells.push((start, cells));
             }

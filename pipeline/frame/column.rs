@@ -5,7 +5,9 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use serde::Deserialize;
 
-use super::{Authority, Cell, Cells, FILE, LINE, Role};
+use super::unit::Unit;
+use super::{Authority, Cell, Cells, FILE, LINE, NO_ROW, Role};
+use crate::base::diagnostic::{Diagnostic, Warnings};
 
 /// The column as a detail.
 pub fn hidden(column: Column) -> Column {
@@ -40,11 +42,24 @@ impl Better {
 /// A line for each file.
 pub type Lines = Arc<foldhash::HashMap<String, usize>>;
 
-/// A `[consolidate]` that averaged a column, and what the column is called there.
+/// What is said of some cells if a published number rests on them: a doubt, or a warning.
 #[derive(Clone, Debug)]
-pub struct Averaging {
-    pub section: String,
-    pub column: String,
+pub struct CellDoubt {
+    pub message: Diagnostic,
+    /// For each row, whether its cell is meant.
+    pub rows: Vec<bool>,
+}
+
+impl CellDoubt {
+    /// `None` if no cell is meant.
+    pub fn new(message: Diagnostic, rows: impl IntoIterator<Item = bool>) -> Option<Self> {
+        let rows = Vec::from_iter(rows);
+        rows.contains(&true).then_some(Self { message, rows })
+    }
+
+    pub fn take(&self, rows: &[u32]) -> Option<Self> {
+        Self::new(self.message.clone(), rows.iter().map(|&row| row != NO_ROW && self.rows[row as usize]))
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -65,9 +80,13 @@ pub struct Column {
     pub lines: Option<Lines>,
     /// Statuses that the recipe says it may hold.
     pub named_statuses: Vec<String>,
-    pub averaged_in: Vec<Averaging>,
-    /// A consolidation's own `limit` on it, by which a record fails wherever it is used.
-    pub limit: Option<f64>,
+    /// Its cells as they were written, if its numbers do not give that back. As names, `3.1` and `3.10` differ.
+    pub spelling: Option<Cells>,
+    /// Which end is good, if that is known.
+    pub better: Option<Better>,
+    /// It holds ratios, shares or averages, whose sum means nothing.
+    pub is_never_summed: bool,
+    pub doubts: Vec<CellDoubt>,
     /// Defaults for tables and figures that show the column.
     pub label: Option<String>,
     pub best: Option<Better>,
@@ -95,7 +114,8 @@ impl Column {
             stem: self.stem.clone(),
             lines: self.lines.clone(),
             named_statuses: self.named_statuses.clone(),
-            averaged_in: self.averaged_in.clone(),
+            spelling: None,
+            doubts: Vec::new(),
             label: self.label.clone(),
             note: self.note.clone(),
             mark_column: self.mark_column.clone(),
@@ -105,7 +125,47 @@ impl Column {
 
     /// The given rows; `NO_ROW` gives NULL.
     pub fn take(&self, rows: &[u32]) -> Self {
-        self.with_cells(self.cells.take(rows))
+        Self {
+            spelling: self.spelling.as_ref().map(|spelling| spelling.take(rows)),
+            doubts: self.doubts.iter().filter_map(|doubt| doubt.take(rows)).collect(),
+            ..self.with_cells(self.cells.take(rows))
+        }
+    }
+
+    /// Its cells where they serve as names.
+    pub fn names(&self) -> &Cells {
+        self.spelling.as_ref().unwrap_or(&self.cells)
+    }
+
+    /// Whether it holds what a run measured, which says nothing once the run has failed.
+    pub fn is_measured(&self) -> bool {
+        let has_fractions =
+            || matches!(&self.cells, Cells::Real(numbers) if numbers.iter().any(|x| x.fract().abs() > 0.0));
+        let is_text = matches!(self.cells, Cells::Text(..));
+        !is_text
+            && (self.role.is_measure()
+                || (self.role == Role::Other && (self.unit.is_some() || self.better.is_some() || has_fractions())))
+    }
+
+    /// The same numbers in another unit; `None` unless both units are known, and of one kind.
+    pub fn converted(&self, unit: &str) -> Option<Self> {
+        let (from, to) = (Unit::known(self.unit.as_deref()?)?, Unit::known(unit)?);
+        let mut column = Self { unit: Some(unit.to_owned()), ..self.clone() };
+        if from.factor_to(&to)? != 1.0 {
+            column.cells = self.cells.iter().map(|cell| cell.number().map(|x| from.convert(x, &to))).collect();
+            // A header that names the old unit would be wrong now.
+            column.label = self.stem.clone();
+        }
+        Some(column)
+    }
+
+    /// Says what is doubtful about the cells of some rows.
+    pub fn raise_doubts(&self, rows: impl Iterator<Item = u32> + Clone, warnings: &mut Warnings) {
+        for doubt in &self.doubts {
+            if rows.clone().any(|row| doubt.rows[row as usize]) {
+                warnings.add(doubt.message.clone());
+            }
+        }
     }
 
     /// Whether it says where each row was read.
@@ -128,7 +188,7 @@ impl Column {
         if self.named_statuses.iter().any(|status| status == name) {
             return true;
         }
-        match (&self.cells, name.parse::<f64>()) {
+        match (self.names(), name.parse::<f64>()) {
             (Cells::Text(_, words), _) => words.contains(name),
             (Cells::Int(_) | Cells::Real(_), Err(_)) => false,
             (cells, number) => {
@@ -144,7 +204,7 @@ impl Column {
 
     /// What brings its numbers to the unit of `other`; `None` if the two measure different things.
     pub fn factor_to(&self, other: &Column) -> Option<f64> {
-        let known = |column: &Column| super::unit::Unit::known(column.unit.as_deref()?);
+        let known = |column: &Column| Unit::known(column.unit.as_deref()?);
         match (known(self), known(other)) {
             (Some(own), Some(other)) => own.factor_to(&other),
             _ => Some(1.0),

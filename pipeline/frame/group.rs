@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::{Cell, Cells, NO_ROW};
 
 /// Rows partitioned by equal cells. Groups and their rows keep the table's order.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Groups {
     starts: Vec<u32>,
     rows: Vec<u32>,
@@ -37,23 +37,38 @@ impl Groups {
         let mut ids = vec![0u32; row_count];
         let mut count = row_count.min(1);
         for column in columns {
-            let (codes, bound) = column.codes();
-            let pairs = count as u64 * bound as u64;
-            let mut dense = vec![NO_ROW; if pairs <= 4 * row_count as u64 { pairs as usize } else { 0 }];
-            let mut sparse = HashMap::default();
-            count = 0;
-            for (id, code) in ids.iter_mut().zip(codes) {
-                let pair = *id as u64 * bound as u64 + code as u64;
-                let slot =
-                    if dense.is_empty() { sparse.entry(pair).or_insert(NO_ROW) } else { &mut dense[pair as usize] };
-                if *slot == NO_ROW {
-                    *slot = count as u32;
-                    count += 1;
-                }
-                *id = *slot;
-            }
+            (ids, count) = Self::refine(ids, count, column);
         }
         (ids, count)
+    }
+
+    /// Splits `count` groups further, by one more column.
+    pub fn refine(mut ids: Vec<u32>, count: usize, column: &Cells) -> (Vec<u32>, usize) {
+        let (codes, bound) = column.codes();
+        let pairs = count as u64 * bound as u64;
+        let mut dense = vec![NO_ROW; if pairs <= 4 * ids.len() as u64 { pairs as usize } else { 0 }];
+        let mut sparse = HashMap::default();
+        let mut count = 0;
+        for (id, code) in ids.iter_mut().zip(codes) {
+            let pair = *id as u64 * bound as u64 + code as u64;
+            let slot = if dense.is_empty() { sparse.entry(pair).or_insert(NO_ROW) } else { &mut dense[pair as usize] };
+            if *slot == NO_ROW {
+                *slot = count as u32;
+                count += 1;
+            }
+            *id = *slot;
+        }
+        (ids, count)
+    }
+
+    /// Of some rows of the columns only.
+    pub fn among(columns: &[&Cells], rows: &[u32]) -> Self {
+        let taken: Vec<Cells> = columns.iter().map(|cells| cells.take(rows)).collect();
+        let mut groups = Self::new(&taken.iter().collect::<Vec<_>>(), rows.len());
+        for row in &mut groups.rows {
+            *row = rows[*row as usize];
+        }
+        groups
     }
 
     pub fn len(&self) -> usize {

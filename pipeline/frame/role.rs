@@ -52,8 +52,10 @@ pub enum Role {
     Failed,
     /// How many were solved. Beside it, a `timeout` of 1 is a count too.
     SolvedCount,
-    /// Words that read like statuses. They decide nothing, but a failure among them is warned of.
+    /// Words that read like statuses. They decide nothing, but one that disagrees with the status is a doubt.
     Remark,
+    /// A message that only a failed run has. One beside a success is a doubt.
+    ErrorText,
     /// The runs behind a consolidated record, and those of them that it rests on.
     #[serde(skip_deserializing)]
     #[schemars(skip)]
@@ -84,7 +86,7 @@ pub enum Role {
 impl Role {
     /// Whether it may say how a run ended.
     pub fn tells_outcome(self) -> bool {
-        self.holds_statuses() || self.is_flag() || self == Role::Remark
+        self.holds_statuses() || self.is_flag() || matches!(self, Role::Remark | Role::ErrorText)
     }
 
     pub fn holds_statuses(self) -> bool {

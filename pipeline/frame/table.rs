@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use foldhash::HashMap;
 
 use super::names::snake_case;
-use super::{Authority, Basis, Cell, Cells, Column, ColumnBasis, Groups, Index, Role};
+use super::{Authority, Basis, Cell, Cells, Column, ColumnBasis, Groups, Index, Outcomes, Role};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, excerpt};
 
 pub const FILE: &str = "_file";
@@ -54,6 +54,8 @@ pub struct Table {
     /// The columns that name a row; empty if none do.
     pub key: Vec<String>,
     pub origin: Origin,
+    /// How its runs ended, if that was settled on the way here. Its own columns may no longer tell.
+    pub outcomes: Option<Arc<Outcomes>>,
     /// Exclusions and rules that must be printed wherever the rows are.
     pub notes: Vec<String>,
     /// The rows are in an order that someone chose.
@@ -111,8 +113,9 @@ impl Table {
         Ok(&self.columns[self.locate(name)?])
     }
 
+    /// The cells of columns that serve as names.
     pub fn cells_of(&self, names: &[String]) -> Result<Vec<&Cells>> {
-        names.iter().map(|name| Ok(&self.column(name)?.cells)).collect()
+        names.iter().map(|name| Ok(self.column(name)?.names())).collect()
     }
 
     /// A column that must hold numbers; the error points at the first text in it.
@@ -192,7 +195,10 @@ impl Table {
 
     /// The cells of some columns as one text, without the NULLs.
     pub fn joined(&self, columns: &[String], row: u32, separator: &str) -> String {
-        join(columns.iter().filter_map(|name| self.find(name)).map(|column| column.get(row)), separator)
+        join(
+            columns.iter().filter_map(|name| self.find(name)).map(|column| column.names().get(row as usize)),
+            separator,
+        )
     }
 
     pub fn index(&self, columns: &[usize]) -> Arc<Index> {
@@ -217,6 +223,7 @@ impl Table {
             ordered: self.ordered,
             footer: self.footer.clone(),
             value_prefix: self.value_prefix.clone(),
+            outcomes: self.outcomes.as_ref().map(|outcomes| Arc::new(outcomes.take(&rows))),
             origin: Origin::Subset { parent: self.clone(), rows, condition },
             bases: HashMap::default(),
             indexes: Mutex::default(),
@@ -225,13 +232,27 @@ impl Table {
         subset
     }
 
-    /// If its column of units has only one, the numbers that go by that column get it.
+    /// The same rows, with these columns in place of those of their names, or beside them.
+    pub fn with_columns(self: &Arc<Self>, columns: Vec<Column>) -> Table {
+        let mut table = self.subset(&self.name, self.all_rows(), String::new());
+        for column in columns {
+            match table.columns.iter_mut().find(|other| other.name == column.name) {
+                Some(other) => *other = column,
+                None => table.columns.push(column),
+            }
+        }
+        table
+    }
+
+    /// Numbers whose column of units has only one get that unit.
     pub fn settle_units(&mut self) {
-        let Some(units) = self.with_role(Role::Unit) else { return };
-        let [Cell::Text(only)] = units.cells.distinct()[..] else { return };
-        let (name, unit) = (Some(units.name.clone()), only.to_owned());
-        for column in self.columns.iter_mut().filter(|column| column.unit_column == name && column.unit.is_none()) {
-            column.set_unit(&unit, Authority::Reader);
+        for at in 0..self.columns.len() {
+            let column = &self.columns[at];
+            let Some(units) = column.unit_column.as_ref().and_then(|name| self.find(name)) else { continue };
+            if let (None, [Cell::Text(only)]) = (&column.unit, &units.cells.distinct()[..]) {
+                let unit = (*only).to_owned();
+                self.columns[at].set_unit(&unit, Authority::Reader);
+            }
         }
     }
 
@@ -240,6 +261,16 @@ impl Table {
         match &self.origin {
             Origin::Subset { parent, .. } => parent.root(),
             _ => self,
+        }
+    }
+
+    /// What its rows are called.
+    pub fn noun(&self) -> &'static str {
+        match &self.origin {
+            Origin::Source => "run",
+            Origin::Subset { parent, .. } => parent.noun(),
+            Origin::Consolidated { .. } => "record",
+            Origin::View { .. } | Origin::Derived { .. } => "row",
         }
     }
 

@@ -8,7 +8,7 @@ use crate::base::diagnostic::{Result, Warnings};
 use crate::frame::Table;
 use crate::read::find::Found;
 use crate::read::{self, File, Request};
-use crate::recipe::{Format, Names, Source, Uses};
+use crate::recipe::{Format, Names, Source};
 
 pub struct Draft {
     pub format: Format,
@@ -50,12 +50,12 @@ impl Reader {
     }
 
     pub fn table(&self, file: &File) -> Result<Table> {
-        let request = Request::new(&self.source, Uses::default(), &|_| false)?;
+        let request = Request::new(&self.source, &|_| false)?;
         read::one_file(&request, self.source.common.format.expect("it is given"), file)
     }
 
     pub fn sheets(&self, file: &File) -> Result<Vec<(String, Table)>> {
-        read::workbook::each_sheet(&Request::new(&self.source, Uses::default(), &|_| false)?, file)
+        read::workbook::each_sheet(&Request::new(&self.source, &|_| false)?, file)
     }
 }
 
@@ -114,7 +114,7 @@ impl Draft {
 
     pub fn read(&self, warnings: &mut Warnings) -> Result<Table> {
         let source = verbatim_source(self.format, &self.keys)?;
-        let request = Request::new(&source, Uses::default(), &|_| false)?;
+        let request = Request::new(&source, &|_| false)?;
         let mut table = read::files(&request, &self.files, warnings)?.tables.swap_remove(0);
         table.columns.retain(|column| !self.passed_over.contains(&column.name));
         Ok(table)

@@ -14,7 +14,7 @@ use crate::frame::{Better, Cell, Column, FILE, LINE, Table};
 use crate::read::find::Found;
 use crate::read::harness::{MEASUREMENTS, hyperfine, lab};
 use crate::read::{self, Request};
-use crate::recipe::{Format, Uses};
+use crate::recipe::Format;
 
 pub fn names(names: &[&str]) -> Vec<String> {
     names.iter().map(|&name| name.to_owned()).collect()
@@ -182,7 +182,7 @@ pub fn read_each(draft: &Draft) -> Result<Vec<Table>> {
 
 fn read(draft: &Draft, files: &[Found]) -> Result<Table> {
     let source = draft.source()?;
-    let request = Request::new(&source, Uses::default(), &|_| false)?;
+    let request = Request::new(&source, &|_| false)?;
     Ok(read::files(&request, files, &mut Warnings::default())?.tables.swap_remove(0))
 }
 

@@ -5,24 +5,10 @@ use crate::frame::names::words;
 use crate::frame::unit::Unit;
 use crate::sniff::Topic;
 use crate::sniff::header::in_header;
+pub use crate::sniff::measure::Class;
+use crate::sniff::measure::class_and_direction;
 use crate::stats;
 
-/// What a comparison is likeliest to be about comes first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Class {
-    Time,
-    Merit,
-    Cost,
-    Unnamed,
-    /// Computed from other measures.
-    Derived,
-    /// A limit or a date.
-    Setting,
-}
-
-/// Words of which more is usually better, but not in `miss rate` or in a `performance` that holds times.
-const VAGUE_MERITS: [&str; 6] = ["rate", "score", "speed", "perf", "performance", "ops"];
-const LIMITS: [&str; 5] = ["limit", "timelimit", "timeout", "cutoff", "budget"];
 /// In a file's name, most words of measures mean something else: `comparison.csv`.
 const IN_FILE_NAMES: &str =
     "time timing runtime latency duration cycles memory energy throughput bandwidth gflops accuracy speedup";
@@ -108,29 +94,6 @@ impl Sense {
             is_vague: !self.is_direction_sure,
             demerit: self.demerit,
         }
-    }
-}
-
-fn class_and_direction(words: &[String], unit: Option<&Unit>) -> (Class, Option<Better>) {
-    let has = |topic: Topic| words.iter().any(|word| topic.has(word));
-    let is_merit = |word: &&String| Topic::Merit.has(word) || Topic::Rate.has(word);
-    let merits: Vec<&String> = words.iter().filter(is_merit).collect();
-    let is_sure_merit = merits.iter().any(|word| !VAGUE_MERITS.contains(&word.as_str()));
-    let is_time = has(Topic::Time) || words.iter().any(|word| word.starts_with("timing") || word.ends_with("time"));
-    match unit {
-        _ if words.iter().any(|word| LIMITS.contains(&word.as_str())) => (Class::Setting, None),
-        Some(unit) if unit.is_rate() => (Class::Merit, Some(Better::Higher)),
-        Some(unit) if unit.is_time() || unit.dimension.starts_with("s/") => (Class::Time, Some(Better::Lower)),
-        // `size_mb` is as likely the input's.
-        Some(unit) if unit.is_cost() && has(Topic::Parameter) => (Class::Unnamed, None),
-        Some(unit) if unit.is_cost() && merits.is_empty() => (Class::Cost, Some(Better::Lower)),
-        _ if has(Topic::Derived) && !has(Topic::Cost) => (Class::Derived, is_sure_merit.then_some(Better::Higher)),
-        _ if !merits.is_empty() && (is_time || has(Topic::Cost)) => (Class::Unnamed, None),
-        _ if !merits.is_empty() => (Class::Merit, is_sure_merit.then_some(Better::Higher)),
-        _ if is_time && unit.is_none_or(|unit| unit.dimension.is_empty()) => (Class::Time, Some(Better::Lower)),
-        _ if has(Topic::Cost) => (Class::Cost, Some(Better::Lower)),
-        _ if has(Topic::Stamp) => (Class::Setting, None),
-        _ => (Class::Unnamed, None),
     }
 }
 

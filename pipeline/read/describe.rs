@@ -1,12 +1,11 @@
 //! Settling each column's role and unit: by the recipe, else by the reader, else by a guess.
 
-use super::Request;
-use crate::base::diagnostic::Result;
+use super::{Request, unit_columns};
+use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::frame::names::snake_case;
-use crate::frame::unit::Unit;
-use crate::frame::{Authority, Column, LINE, Role, Table};
+use crate::frame::{Authority, Better, Cell, CellDoubt, Column, Role, Table};
 use crate::sniff;
-use crate::sniff::role::holds_names;
+use crate::sniff::measure;
 
 /// `known` are the roles that the reader gives.
 pub fn columns(tables: &mut [Table], known: &[(&str, Role)], request: &Request) -> Result<()> {
@@ -29,47 +28,34 @@ pub fn columns(tables: &mut [Table], known: &[(&str, Role)], request: &Request) 
             column.set_unit(unit, Authority::Recipe);
         }
     }
-    for name in request.uses.measures.iter().filter(|name| !request.uses.keys.contains(name)) {
-        for column in named(tables, name) {
-            if column.role_from == Authority::Guess && holds_names(&column.name) && !column.cells.has_text() {
-                column.set_role(Role::Measure, Authority::Recipe);
-            }
-        }
-    }
     for (name, &role) in &common.roles {
         for column in named(tables, name) {
             column.set_role(role, Authority::Recipe);
         }
     }
     guess(tables);
-    note_unit_columns(&mut tables[0]);
+    if let [table] = tables {
+        unit_columns::apply(table);
+        doubt_negative_times(table);
+    }
     Ok(())
 }
 
-/// Marks the numbers without a unit of their own that stand beside a column of several units.
-fn note_unit_columns(table: &mut Table) {
-    // A harness's reader has said which numbers are meant.
-    if table.columns.iter().any(|column| column.unit_column.is_some()) {
-        return;
-    }
-    let holds_units = |column: &&Column| {
-        let is_named_so = column.name.ends_with("_unit") || ["unit", "units"].contains(&column.name.as_str());
-        let is_unit = |cell: &&str| Unit::known(cell).is_some();
-        is_named_so && {
-            let cells = column.cells.distinct();
-            let texts: Vec<&str> = cells.iter().filter_map(|cell| cell.text()).collect();
-            texts.len() > 1 && texts.iter().any(is_unit)
+/// Programs write -1 for a time that they do not have.
+fn doubt_negative_times(table: &mut Table) {
+    for at in 0..table.columns.len() {
+        let column = &table.columns[at];
+        if column.better != Some(Better::Lower) || !measure::is_duration(column) {
+            continue;
         }
-    };
-    let names: Vec<String> = table.columns.iter().filter(holds_units).map(|column| column.name.clone()).collect();
-    for name in names {
-        let stem = name.strip_suffix("_unit").unwrap_or("");
-        for column in &mut table.columns {
-            let is_meant = column.name.contains(stem) && column.name != LINE;
-            if is_meant && column.unit.is_none() && !column.cells.has_text() && !column.role.holds_names() {
-                column.unit_column = Some(name.clone());
-            }
-        }
+        let is_negative = |cell: Cell| cell.number().is_some_and(|x| x < 0.0);
+        let Some(row) = column.cells.iter().position(is_negative) else { continue };
+        let (name, cell) = (&column.name, column.get(row as u32));
+        let doubt =
+            Diagnostic::new(Code::NegativeTime, format!("`{name}` is {cell}, and a negative time is no result"))
+                .help(format!("if it marks a failure, add to the source:\nmeasure = {name:?}\nunsolved = [{cell}]"));
+        let doubt = CellDoubt::new(table.at_row(row as u32, doubt), column.cells.iter().map(is_negative));
+        table.columns[at].doubts.extend(doubt);
     }
 }
 

@@ -21,6 +21,7 @@ pub mod table;
 pub mod templates;
 #[cfg(any(test, fuzzing))]
 pub mod trial;
+mod unit_columns;
 pub mod workbook;
 
 use std::path::{Path, PathBuf};
@@ -39,7 +40,7 @@ use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings};
 use crate::base::paths;
 use crate::frame::names::snake_case;
 use crate::frame::{Cell, Cells, Column, FILE, LINE, Table, Value};
-use crate::recipe::{self, Format, Source, Uses};
+use crate::recipe::{self, Format, Source};
 use crate::sniff::spelling::numbers_if_canonical;
 
 /// The files read so far, for a progress display.
@@ -53,16 +54,14 @@ pub type Wanted<'a> = &'a (dyn Fn(&str) -> bool + Sync);
 
 pub struct Request<'a> {
     pub source: &'a Source,
-    /// What the recipe's sections take columns for.
-    uses: Uses,
     wanted: Wanted<'a>,
     /// Compiled once for all files.
     log_rules: log::Rules,
 }
 
 impl<'a> Request<'a> {
-    pub fn new(source: &'a Source, uses: Uses, wanted: Wanted<'a>) -> Result<Self> {
-        Ok(Self { source, uses, wanted, log_rules: log::Rules::new(source)? })
+    pub fn new(source: &'a Source, wanted: Wanted<'a>) -> Result<Self> {
+        Ok(Self { source, wanted, log_rules: log::Rules::new(source)? })
     }
 }
 
@@ -89,7 +88,7 @@ pub fn source(request: &Request, folder: &Path, output: &Path, warnings: &mut Wa
         describe::columns(&mut loaded.tables, reader(format).roles, request)?;
         return Ok(Loaded { format: Some(format), ..loaded });
     }
-    let found = find::source_files(source, folder, output, &request.uses.keys, warnings)?;
+    let found = find::source_files(source, folder, output, warnings)?;
     if found.is_empty() { empty(request) } else { files(request, &found, warnings) }
 }
 
@@ -122,12 +121,13 @@ pub fn files(request: &Request, found: &[Found], warnings: &mut Warnings) -> Res
         for general in [
             [Format::Log, Format::Table],
             [Format::Table, Format::Csv],
+            [Format::Criterion, Format::Json],
             [Format::Time, Format::Log],
             [Format::Perfstat, Format::Log],
         ] {
             if formats.iter().all(|format| general.contains(format)) {
                 let source = request.source.with_format(general[0]);
-                return files(&Request::new(&source, request.uses.clone(), request.wanted)?, found, warnings);
+                return files(&Request::new(&source, request.wanted)?, found, warnings);
             }
         }
         let message = format!("this is a {} file, but {} is a {format} file", formats[other], found[0].name);

@@ -6,7 +6,7 @@ use clap::ValueEnum;
 
 use super::{File, Request, archive, log};
 use crate::base::diagnostic::Result;
-use crate::recipe::{Format, Line, Source, Uses};
+use crate::recipe::{Format, Line, Source};
 
 /// Parsers that a key of the source turns on.
 const WITH_KEYS: [(&str, &str); 5] = [
@@ -46,7 +46,7 @@ fn criterion(name: &[u8], samples: &[u8]) -> Result<usize> {
     let files = [("g/new/benchmark.json", name), ("g/new/sample.json", samples)];
     let files = files.map(|(name, bytes)| File::new(name, bytes.to_vec()));
     let source = source("criterion");
-    Ok(super::in_memory(&Request::new(&source, Uses::default(), &|_| true)?, Format::Criterion, &files)?.len())
+    Ok(super::in_memory(&Request::new(&source, &|_| true)?, Format::Criterion, &files)?.len())
 }
 
 /// How many rows, members or shapes the parser finds.
@@ -66,6 +66,6 @@ pub fn parse(name: &str, bytes: &[u8]) -> Result<usize> {
         _ => {}
     }
     let source = source(name);
-    let request = Request::new(&source, Uses::default(), &|_| true)?;
+    let request = Request::new(&source, &|_| true)?;
     Ok(super::one_file(&request, source.common.format.expect("it is given"), &file)?.len())
 }

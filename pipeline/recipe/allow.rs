@@ -1,11 +1,11 @@
-//! `allow`: warnings that a recipe accepts, in one section or in all.
+//! `allow`: doubts and warnings that a recipe accepts, in one section or in all.
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::layer::Stack;
 use super::{HEADINGS, Recipe};
-use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings};
+use crate::base::diagnostic::{Code, Diagnostic, Level, Place, Result, Warnings};
 
 pub const KEY: &str = "allow";
 
@@ -42,17 +42,24 @@ fn take(keys: &mut DeTable, section: Option<String>, stack: &Stack) -> Result<Ve
         let name = item
             .get_ref()
             .as_str()
-            .ok_or_else(|| place.error(Code::BadRecipe, "`allow` takes the codes of warnings"))?;
-        if Code::ERRORS.iter().any(|code| code.name() == name) {
-            return Err(place.error(Code::BadRecipe, format!("`{name}` is an error, and only warnings can be allowed")));
-        }
-        let Some(&code) = Code::WARNINGS.iter().find(|code| code.name() == name) else {
-            let error = place.error(Code::UnknownName, format!("no warning has the code `{name}`"));
-            return Err(error.suggest(name, Code::WARNINGS.iter().map(|code| code.name())));
-        };
+            .ok_or_else(|| place.error(Code::BadRecipe, "`allow` takes the codes of doubts and warnings"))?;
+        let code = allowable(name).map_err(|error| error.at(&place))?;
         allowances.push(Allowance { code, section: section.clone() });
     }
     Ok(allowances)
+}
+
+/// The doubt or the warning of this name.
+pub fn allowable(name: &str) -> Result<Code> {
+    match Code::ALL.iter().find(|code| code.name() == name) {
+        Some(code) if code.level() == Level::Error => Err(Diagnostic::new(
+            Code::BadRecipe,
+            format!("`{name}` is an error, and only doubts and warnings can be allowed"),
+        )),
+        Some(&code) => Ok(code),
+        None => Err(Diagnostic::new(Code::UnknownName, format!("no doubt or warning has the code `{name}`"))
+            .suggest(name, Code::allowable().map(Code::name))),
+    }
 }
 
 impl Recipe {
@@ -63,12 +70,18 @@ impl Recipe {
         // A built-in recipe names what any data might have, and its user cannot change it.
         let is_built_in =
             |place: &Place| self.setting.layers.iter().any(|layer| layer.path.is_none() && layer.name == place.file);
-        let is_spare_name = warning.code == Code::UnmatchedName && warning.spans.first().is_some_and(is_built_in);
+        let is_spare_name = matches!(warning.code, Code::UnmatchedName | Code::UnfilledName)
+            && warning.spans.first().is_some_and(is_built_in);
         is_spare_name || self.allowances.iter().any(|allowance| allowance.code == warning.code && covers(allowance))
     }
 
-    /// The warnings that the recipe does not allow.
+    /// The doubts and warnings that the recipe does not allow. A doubt that several sections meet is told once.
     pub fn unaccepted(&self, warnings: &Warnings) -> Vec<Diagnostic> {
-        warnings.list().into_iter().filter(|warning| !self.allows(warning)).collect()
+        let mut told = foldhash::HashSet::default();
+        let mut list = warnings.list();
+        list.retain(|warning| {
+            !self.allows(warning) && (warning.code.level() != Level::Doubt || told.insert(warning.message.clone()))
+        });
+        list
     }
 }

@@ -6,6 +6,8 @@ use serde::Deserialize;
 
 use super::{Each, Names};
 use crate::frame::{Table, Value};
+use crate::recipe::Statements;
+use crate::stats::Aggregate;
 use crate::text::format::NumberFormat;
 
 /// One record for each group of repeated runs.
@@ -16,20 +18,9 @@ pub struct Consolidate {
     pub from: String,
     /// The columns in which the repeats of one run agree.
     pub by: Names,
-    /// The column of statuses. The default is `status`, or the only column whose name ends in it.
-    pub status: Option<String>,
-    /// The statuses from the best to the worst, in any letter case. Any other ranks last, with a warning. Without this
-    /// key, the statuses that read as failures rank last.
+    /// How each number is averaged over the runs that have the winning status. The default is `mean`.
     #[serde(default)]
-    pub priority: Names,
-    /// Which status wins: by default the one of highest `priority`, the one that the `majority` of runs has, or the
-    /// `worst`. A tie goes by priority.
-    #[serde(default)]
-    pub rule: Rule,
-    /// How each number is averaged over the runs that have the winning status. The default is `mean`. NULLs are
-    /// skipped.
-    #[serde(default)]
-    pub average: Average,
+    pub average: Aggregate,
     /// Text columns whose different values are joined with `;`. Any other text is kept only where the runs agree in it.
     #[serde(default)]
     pub join: Names,
@@ -38,38 +29,9 @@ pub struct Consolidate {
     pub spread: bool,
     /// Lets a rerun replace older runs: only the newest batch of each group counts.
     pub supersede: Option<Supersede>,
-    /// A run whose measure is over this has failed. The default is the limit of the comparisons that read the records.
-    pub limit: Option<f64>,
-    /// The column that `limit` is about. The default is `time`.
-    #[serde(default = "default_measure")]
-    pub measure: String,
-    #[serde(skip)]
-    pub inherits_limit: bool,
-}
-
-pub(super) fn default_measure() -> String {
-    "time".to_owned()
-}
-
-/// Which status wins among repeated runs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Rule {
-    #[default]
-    Priority,
-    Majority,
-    Worst,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Average {
-    #[default]
-    Mean,
-    Median,
-    Min,
-    Max,
-    Geomean,
+    #[serde(default)]
+    #[schemars(flatten)]
+    pub statements: Statements,
 }
 
 /// A rerun replaces older runs.
@@ -96,6 +58,9 @@ pub struct View {
     pub key: Names,
     /// Turns columns of the result into rows.
     pub wide: Option<super::Wide>,
+    #[serde(default)]
+    #[schemars(flatten)]
+    pub statements: Statements,
 }
 
 /// Rows taken out of a table for all who read it.
@@ -182,6 +147,9 @@ pub struct ValueSpec {
     /// Put it into templates without escaping it.
     #[serde(default)]
     pub raw: bool,
+    #[serde(default)]
+    #[schemars(flatten)]
+    pub statements: Statements,
 }
 
 impl ValueSpec {

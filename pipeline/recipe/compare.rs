@@ -6,7 +6,8 @@ use serde::Deserialize;
 
 use super::Names;
 use crate::frame::Better;
-use crate::stats::{self, Correction, Method};
+use crate::recipe::Statements;
+use crate::stats::{Aggregate, Correction, Method};
 
 /// The usual evaluation of several tools on many benchmarks.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -19,21 +20,22 @@ pub struct Compare {
     /// The columns that name the benchmark. Without them, each tool has one result.
     #[serde(default)]
     pub benchmark: Names,
-    /// The column that the tools are compared by.
-    pub measure: String,
-    /// The measure's unit, for headers and axes.
-    pub unit: Option<String>,
-    /// Which end of the measure is good. The default is `lower`, unless the rows of a harness say otherwise.
     #[serde(default)]
+    #[schemars(flatten)]
+    pub statements: Statements,
+    /// The unit of the measure and of `limit`. A measure that is known to be in another is converted.
+    pub unit: Option<String>,
+    /// Which end of the measure is good. It is needed unless the measure's name or unit tells, or there is a `limit`.
+    #[serde(rename = "better")]
+    pub given_better: Option<Better>,
+    /// Settled once the measure is known.
+    #[serde(skip)]
     pub better: Better,
-    /// The SQL condition for a run that solved its benchmark. By default the status decides.
-    pub solved: Option<String>,
-    /// The column that says why a run is unsolved. The default is the one that `solved` names, or else `status`.
-    pub status: Option<String>,
     /// Statuses that get a count even if no run has them.
     #[serde(default)]
     pub statuses: Names,
-    /// A run whose measure is over this is unsolved. It also sets the penalty of PAR-k.
+    /// Its own limit, or the one that its source has on its measure. It sets the penalty of PAR-k.
+    #[serde(skip)]
     pub limit: Option<f64>,
     /// The k of PAR-k. The default is 2.
     #[serde(default = "default_par")]
@@ -83,8 +85,8 @@ pub struct Compare {
     /// The name of a further table. It is `NAME_runs` with `value_stddev`, `ratio` and all columns of `from`.
     pub whole_table: Option<String>,
     /// Take the rows of a tool on a benchmark as repeats, and test them. This key says what stands for them in all
-    /// other results: the `median`, the `mean` with a t interval, or the interquartile mean `iqm` with no interval.
-    pub repeats: Option<Centre>,
+    /// other results. The `median`, the `mean` and the `geomean` have an interval.
+    pub repeats: Option<Aggregate>,
     /// The columns that tell processes apart. The mean of each process is then one sample. The default is a harness's
     /// own columns, with the file.
     pub process: Option<Names>,
@@ -102,34 +104,6 @@ pub struct Compare {
     pub mean_ranks: bool,
 }
 
-/// What stands for some samples.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Centre {
-    Median,
-    Mean,
-    /// The interquartile mean.
-    Iqm,
-}
-
-impl Centre {
-    pub fn of(self, samples: &[f64]) -> Option<f64> {
-        match self {
-            Centre::Median => stats::median(samples),
-            Centre::Mean => stats::mean(samples),
-            Centre::Iqm => stats::interquartile_mean(samples),
-        }
-    }
-
-    pub fn word(self) -> &'static str {
-        match self {
-            Centre::Median => "median",
-            Centre::Mean => "mean",
-            Centre::Iqm => "interquartile mean",
-        }
-    }
-}
-
 fn default_alpha() -> f64 {
     0.05
 }
@@ -143,6 +117,10 @@ fn default_confidence() -> f64 {
 }
 
 impl Compare {
+    pub fn measure(&self) -> &str {
+        self.statements.measure()
+    }
+
     /// The endings of the names of its tables.
     pub fn tables(&self) -> Vec<&'static str> {
         let mut endings = vec!["runs", "tools", "pairs", "ratios", "families"];
@@ -163,14 +141,14 @@ impl Compare {
     /// What an unsolved run costs in a ratio, if the population has any.
     pub fn cost_in_ratios(&self) -> Option<f64> {
         match (self.population, self.timeouts) {
-            (Population::Both | Population::Common, _) => None,
+            (Population::Both | Population::Common | Population::Own, _) => None,
             (_, Timeouts::Limit) => self.limit,
             (_, Timeouts::Penalty) => self.penalty(),
         }
     }
 
     pub fn name_in_whole_table(&self, column: &str) -> String {
-        name_in_whole_table(column, &self.tool, &self.benchmark, &self.measure, self.family.as_deref())
+        name_in_whole_table(column, &self.tool, &self.benchmark, self.measure(), self.family.as_deref())
     }
 
     pub fn renamed<'a>(&'a self, name: &'a str) -> &'a str {
@@ -220,6 +198,8 @@ pub enum Population {
     Either,
     /// Run by both.
     All,
+    /// Whatever each has a result for. Only for tables and figures.
+    Own,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]

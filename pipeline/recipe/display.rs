@@ -4,7 +4,8 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Each, Names};
+use super::{Each, Names, Population};
+use crate::frame::Better;
 use crate::text::Phrase;
 
 /// A CSV file, or one for each group named in braces.
@@ -55,8 +56,12 @@ pub struct Display {
     pub condition: Option<String>,
     /// A SQL condition. If it is false, the table or figure is not made.
     pub when: Option<String>,
-    /// The SQL condition for a row that did not fail. By default the status decides.
-    pub solved: Option<String>,
+    /// The benchmarks that a number covers if it is of several. By default a ratio covers those that `both` sides solved, and
+    /// sums and averages that stand side by side cover the `common` ones. With `own`, each covers all that it has. `either`
+    /// and `all` also take in unsolved ones, which cost the `limit`.
+    pub population: Option<Population>,
+    /// Which end of the measure is good, where its name and unit do not tell. Failed runs count as worse than any other.
+    pub better: Option<Better>,
     /// Columns to sort by. A `-` before a name sorts downwards, and `[]` keeps the rows as they are.
     pub sort: Option<Names>,
     /// Show only this many rows or categories from the start, or this many of the best tools. In a table with `group`,

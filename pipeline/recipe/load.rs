@@ -43,6 +43,8 @@ pub fn load(first: Layer, overrides: &Overrides, fetch: impl Fn(&Path) -> Result
     recipe.allowances = allowances;
     setting::place_outputs(&mut recipe, overrides)?;
     validate::check(&recipe)?;
+    super::resolve::settle_statements(&mut recipe);
+    validate::check_limits(&recipe)?;
 
     let mut warnings = Warnings::default();
     for warning in unfilled {
@@ -51,7 +53,7 @@ pub fn load(first: Layer, overrides: &Overrides, fetch: impl Fn(&Path) -> Result
     super::question::warn(&recipe, &mut warnings);
     super::no_effect::check(&recipe, &mut warnings);
     recipe.warnings = warnings;
-    super::resolve::settle(&mut recipe);
+    super::resolve::settle_figures(&mut recipe);
     Ok(recipe)
 }
 

@@ -23,8 +23,8 @@ mod schema;
 mod setting;
 mod shorthand;
 mod source;
+mod statements;
 mod table;
-mod uses;
 mod validate;
 
 use std::path::PathBuf;
@@ -33,6 +33,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+pub use allow::allowable;
 pub use analysis::*;
 pub use backend::{Backend, TexEngine};
 pub use display::*;
@@ -48,8 +49,8 @@ pub use schema::schema;
 pub use setting::{Setting, TemplateFolder};
 pub use shorthand::{Each, Name, Names, Short};
 pub use source::*;
+pub use statements::{Stated, Statements};
 pub use table::*;
-pub use uses::Uses;
 
 use crate::base::diagnostic::{Diagnostic, Place, Warnings};
 use crate::base::paths;
@@ -156,6 +157,8 @@ pub struct Recipe {
     pub setting: Setting,
     #[serde(skip)]
     allowances: Vec<allow::Allowance>,
+    #[serde(skip)]
+    from_readers: statements::FromReaders,
     /// What was found before any data was read.
     #[serde(skip)]
     pub warnings: Warnings,

@@ -86,13 +86,15 @@ impl KeyCheck<'_> {
         if source.log.positions.is_some() {
             self.no_effect(&["skip"], "beside `positions`", "keep one of the two");
         }
-        if source.cells.wide.is_none() {
+        if source.cells.wide.is_none() && source.statements.limit.is_none() {
             self.needs(&["measure"], "unsolved");
         }
     }
 
     fn compare(&mut self, spec: &Compare) {
-        self.needs(&["par", "missing"], "limit");
+        if spec.limit.is_none() {
+            self.needs(&["par", "missing"], "limit");
+        }
         self.needs(&["process", "alpha", "correction"], "repeats");
         if !spec.all_pairs {
             self.needs(&["population", "timeouts", "tie", "interval", "confidence", "seed"], "baseline");
@@ -119,7 +121,8 @@ impl KeyCheck<'_> {
         self.odd_value(spec.tie < 0.0 || spec.tie.is_nan(), "tie", "makes equal results a loss", "write 0 or more");
     }
 
-    fn table(&mut self, TableSpec { display, layout, page }: &TableSpec) {
+    fn table(&mut self, TableSpec { display, layout, page, .. }: &TableSpec) {
+        self.needs(&["measure"], "limit");
         self.precision(layout.digits);
         self.odd_value(display.top == Some(0), "top", "shows no row", "write 1 or more");
         self.needs(&["placement", "width"], "caption");
@@ -207,6 +210,7 @@ pub fn check(recipe: &Recipe, warnings: &mut Warnings) {
     for (name, spec) in &recipe.figure {
         let mut check = KeyCheck { recipe, heading: "figure", name, warnings };
         check.needs(&["placement"], "caption");
+        check.needs(&["measure"], "limit");
         check.figure(spec);
     }
 }

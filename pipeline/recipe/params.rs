@@ -108,7 +108,7 @@ pub fn unfilled(root: &DeTable, setting: &Setting) -> Vec<Diagnostic> {
                         )
                     } else {
                         let warning = place.error(
-                            Code::UnmatchedName,
+                            Code::UnfilledName,
                             format!("no parameter is named `{name}`, so `${{{name}}}` stays as typed"),
                         );
                         warning.help("add it under [params]").suggest(name, &known)

@@ -1,4 +1,4 @@
-//! Sorting the flat keys of sources, tables and figures into the structs that take them.
+//! Sorting the flat keys of sections into the structs that take them.
 
 use std::ops::Range;
 
@@ -9,15 +9,15 @@ use toml::de::{DeTable, DeValue};
 use super::figure::entries::{COMMON, ESTIMATION, KINDS, KindEntry, LAYER, OF_LAYER, PARTS, Usage, all_figure_keys};
 use super::keys::Group;
 use super::layer::Stack;
-use super::source::SOURCE_GROUPS;
-use super::{Display, Setting, TableLayout, TablePage};
+use super::source::{SOURCE_GROUPS, STATEMENTS};
+use super::{Compare, Consolidate, Display, Setting, TableLayout, TablePage, ValueSpec, View};
 use crate::base::diagnostic::{Code, Place, Result};
 
-pub const TABLE_GROUPS: [Group; 3] =
-    [Group::of::<Display>("display"), Group::of::<TableLayout>("layout"), Group::of::<TablePage>("page")];
+pub const TABLE_GROUPS: [Group; 4] =
+    [Group::of::<Display>("display"), STATEMENTS, Group::of::<TableLayout>("layout"), Group::of::<TablePage>("page")];
 
 pub fn sections(root: &mut DeTable, stack: &Stack, setting: &Setting) -> Result<()> {
-    for heading in ["source", "table", "figure"] {
+    for heading in ["source", "table", "figure", "consolidate", "view", "value", "compare"] {
         let Some(DeValue::Table(sections)) = root.get_mut(heading).map(Spanned::get_mut) else { continue };
         for (name, section) in sections.iter_mut() {
             let DeValue::Table(keys) = section.get_mut() else { continue };
@@ -25,7 +25,11 @@ pub fn sections(root: &mut DeTable, stack: &Stack, setting: &Setting) -> Result<
             *keys = match heading {
                 "source" => flat.split(&SOURCE_GROUPS)?,
                 "table" => flat.split(&TABLE_GROUPS)?,
-                _ => flat.split_figure(setting)?,
+                "figure" => flat.split_figure(setting)?,
+                "consolidate" => flat.nest_statements(Group::of::<Consolidate>(heading))?,
+                "view" => flat.nest_statements(Group::of::<View>(heading))?,
+                "value" => flat.nest_statements(Group::of::<ValueSpec>(heading))?,
+                _ => flat.nest_statements(Group::of::<Compare>(heading))?,
             };
         }
     }
@@ -64,6 +68,15 @@ impl<'i> Flat<'_, 'i> {
     fn split(mut self, groups: &[Group]) -> Result<DeTable<'i>> {
         self.refuse_others(&groups.iter().flat_map(|group| (group.keys)()).copied().collect())?;
         Ok(self.take(groups))
+    }
+
+    /// Leaves a section's `own` keys where they are.
+    fn nest_statements(mut self, own: Group) -> Result<DeTable<'i>> {
+        let own = (own.keys)().iter().filter(|&&key| key != STATEMENTS.field);
+        self.refuse_others(&own.chain((STATEMENTS.keys)()).copied().collect())?;
+        let statements = self.take(&[STATEMENTS]);
+        self.keys.extend(statements);
+        Ok(self.keys)
     }
 
     /// The entries of the kind that is asked for, among those that may stand here.
@@ -144,8 +157,9 @@ impl<'i> Flat<'_, 'i> {
         }
         let key = spanned("layers");
         let further = self.take_further_layers()?;
-        let mut grouped = self.take(&COMMON);
+        // The kind comes first, as a scatter plot has a `limit` of its own.
         let layers = [self.take_layer(kind, &[ESTIMATION])].into_iter().chain(further).collect();
+        let mut grouped = self.take(&COMMON);
         grouped.insert(key, Spanned::new(self.span.clone(), DeValue::Array(layers)));
         Ok(grouped)
     }

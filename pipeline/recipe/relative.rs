@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Name;
+use crate::stats::Aggregate;
 use crate::text::Phrase;
 use crate::text::notation::PERCENT;
 
@@ -59,9 +60,12 @@ impl Relation {
     }
 
     /// Changes in percent are averaged as the ratios that they stand for.
-    pub fn geomean(self, results: &[f64]) -> Option<f64> {
+    pub fn average(self, aggregate: Aggregate, results: &[f64]) -> Option<f64> {
+        if aggregate != Aggregate::Geomean {
+            return aggregate.of(results);
+        }
         let ratios: Vec<f64> = results.iter().map(|&result| self.to_ratio(result)).collect();
-        crate::stats::geomean(&ratios).map(|mean| self.of_ratio(mean))
+        aggregate.of(&ratios).map(|mean| self.of_ratio(mean))
     }
 
     pub fn unit(self) -> &'static str {

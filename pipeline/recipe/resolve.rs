@@ -1,11 +1,12 @@
 //! Settings that follow from others, or that count as another value, so that no later stage works them out.
 
 use super::{
-    Aggregation, Bins, FigureLayer, FigureSpec, Histogram, Image, Kind, Legend, MOST_BINS, Page, Recipe, ScaleKind,
-    Spread, Stacking, Summary,
+    Bins, Compare, FigureLayer, FigureSpec, Histogram, Image, Kind, Legend, MOST_BINS, Page, Recipe, ScaleKind, Spread,
+    Stacking, Stated,
 };
+use crate::stats::Aggregate;
 
-pub fn settle(recipe: &mut Recipe) {
+pub fn settle_figures(recipe: &mut Recipe) {
     let defaults = Page {
         draw: Some(recipe.draw),
         width: recipe.figure_width,
@@ -18,14 +19,23 @@ pub fn settle(recipe: &mut Recipe) {
         settle_page(&mut spec.page, &defaults);
         settle_figure(spec);
     }
-    for at in 0..recipe.consolidate.len() {
-        if let Some((measure, limit)) = limit_of_comparisons(recipe, at) {
-            let spec = &mut recipe.consolidate[at];
-            spec.measure = measure;
-            spec.limit = Some(limit);
-            spec.inherits_limit = true;
-        }
+}
+
+pub fn settle_statements(recipe: &mut Recipe) {
+    recipe.from_readers = recipe.statements_of_readers();
+    for at in 0..recipe.compare.len() {
+        recipe.compare[at].limit = limit_of(recipe, &recipe.compare[at]);
     }
+}
+
+/// A comparison's own limit, or that of its source.
+fn limit_of(recipe: &Recipe, spec: &Compare) -> Option<f64> {
+    let is_of_source = |stated: &Stated| {
+        stated.place.section.as_ref().is_some_and(|section| section.starts_with("source."))
+            && stated.statements.measure() == spec.measure()
+    };
+    let of_source = || recipe.statements_on(&spec.from).into_iter().flatten().find(is_of_source)?.statements.limit;
+    spec.statements.limit.or_else(of_source).filter(|limit| limit.is_finite())
 }
 
 fn settle_page(page: &mut Page, defaults: &Page) {
@@ -66,7 +76,7 @@ fn settle_layer(FigureLayer { kind, estimation, own, .. }: &mut FigureLayer) {
         Kind::Histogram(Histogram { bins: Bins::Count(count), .. }) => *count = (*count).clamp(1, MOST_BINS as u16),
         Kind::Bars(bars) => {
             if bars.geomean {
-                bars.summary.get_or_insert(Summary::Geomean);
+                bars.summary.get_or_insert(Aggregate::Geomean);
             }
             // The columns are the segments, so the series are the stacks of a group.
             if bars.stack != Stacking::None && bars.y.len() > 1 {
@@ -74,31 +84,12 @@ fn settle_layer(FigureLayer { kind, estimation, own, .. }: &mut FigureLayer) {
             }
         }
         Kind::Lines(lines) if !lines.repeats.is_empty() => {
-            let aggregation = *estimation.aggregate.get_or_insert(Aggregation::Median);
-            if aggregation == Aggregation::Median {
+            let aggregation = *estimation.aggregate.get_or_insert(Aggregate::Median);
+            if aggregation == Aggregate::Median {
                 estimation.spread.get_or_insert(Spread::Quartiles);
             }
         }
         Kind::Ideal(_) => _ = own.name.get_or_insert("Ideal".into()),
         _ => {}
     }
-}
-
-/// The table that `name` is a set of, through any number of sets; else `name` itself.
-fn whole<'r>(recipe: &'r Recipe, mut name: &'r str) -> &'r str {
-    // A cycle is reported when the sets are made.
-    for _ in 0..recipe.set.len() {
-        let Some(set) = recipe.set.get(name) else { break };
-        name = &set.from;
-    }
-    name
-}
-
-/// The measure and the limit of the comparisons that read a consolidation, if they agree and it has none of its own.
-fn limit_of_comparisons(recipe: &Recipe, at: usize) -> Option<(String, f64)> {
-    let (name, spec) = recipe.consolidate.get_index(at)?;
-    let mut readers = recipe.compare.values().filter(|compare| whole(recipe, &compare.from).eq_ignore_ascii_case(name));
-    let first = readers.next()?;
-    let agree = readers.all(|other| other.measure == first.measure && other.limit == first.limit);
-    if agree && spec.limit.is_none() { Some((first.measure.clone(), first.limit?)) } else { None }
 }

@@ -35,9 +35,9 @@ pub fn schema() -> Value {
             _ => add_allow(section),
         }
     }
-    let code = json!({ "enum": Code::WARNINGS.iter().map(|code| code.name()).collect::<Vec<_>>() });
+    let code = json!({ "enum": Code::allowable().map(Code::name).collect::<Vec<_>>() });
     schema["definitions"]["Allow"] = json!({
-        "description": "The codes of warnings to accept.",
+        "description": "The codes of doubts and warnings to accept.",
         "anyOf": [code, { "type": "array", "items": code }],
     });
     schema

@@ -15,6 +15,7 @@ use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::pattern;
 use crate::frame::Role;
 use crate::frame::names::snake_case;
+use crate::recipe::Statements;
 pub use crate::text::number::DecimalMark;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema, clap::ValueEnum)]
@@ -63,6 +64,7 @@ impl std::fmt::Display for Format {
 #[derive(Clone, Debug, Default, Deserialize)]
 pub struct Source {
     pub common: Common,
+    pub statements: Statements,
     pub files: FileOptions,
     pub numbers: NumberOptions,
     pub cells: CellOptions,
@@ -76,6 +78,7 @@ pub struct Source {
 }
 
 const COMMON: Group = Group::of::<Common>("common");
+pub(super) const STATEMENTS: Group = Group::of::<Statements>("statements");
 const FILES: Group = Group::of::<FileOptions>("files");
 const NUMBERS: Group = Group::of::<NumberOptions>("numbers");
 const CELLS: Group = Group::of::<CellOptions>("cells");
@@ -86,8 +89,8 @@ const LOG: Group = Group::of::<LogOptions>("log");
 const PROCESS: Group = Group::of::<ProcessOptions>("process");
 const QUEUE: Group = Group::of::<QueueOptions>("queue");
 const GPUREPAIR: Group = Group::of::<GpurepairOptions>("gpurepair");
-pub(super) const SOURCE_GROUPS: [Group; 11] =
-    [COMMON, FILES, NUMBERS, CELLS, CSV, WORKBOOK, JSON, LOG, PROCESS, QUEUE, GPUREPAIR];
+pub(super) const SOURCE_GROUPS: [Group; 12] =
+    [COMMON, STATEMENTS, FILES, NUMBERS, CELLS, CSV, WORKBOOK, JSON, LOG, PROCESS, QUEUE, GPUREPAIR];
 
 impl Format {
     /// Otherwise it reads the whole data folder.
@@ -112,17 +115,17 @@ impl Format {
     /// The keys that have an effect on it.
     pub(super) fn groups(self) -> &'static [Group] {
         match self {
-            Format::Csv | Format::Tsv | Format::Table => &[COMMON, FILES, NUMBERS, CELLS, CSV],
-            Format::Xlsx | Format::Ods => &[COMMON, FILES, NUMBERS, CELLS, CSV, WORKBOOK],
-            Format::Json | Format::Jsonl => &[COMMON, FILES, NUMBERS, CELLS, JSON],
-            Format::Log => &[COMMON, FILES, NUMBERS, CELLS, LOG],
-            Format::Benchexec | Format::Lab => &[COMMON, FILES, CELLS],
-            Format::Time => &[COMMON, FILES, CELLS, LOG, PROCESS],
-            Format::Perfstat => &[COMMON, FILES, CELLS, LOG],
-            Format::Hyperfine => &[COMMON, FILES, CELLS, PROCESS],
-            Format::Gpurepair => &[COMMON, NUMBERS, CSV, GPUREPAIR],
-            Format::Queue => &[COMMON, FILES, QUEUE],
-            Format::Ncu => &[COMMON, FILES, NUMBERS],
+            Format::Csv | Format::Tsv | Format::Table => &[COMMON, STATEMENTS, FILES, NUMBERS, CELLS, CSV],
+            Format::Xlsx | Format::Ods => &[COMMON, STATEMENTS, FILES, NUMBERS, CELLS, CSV, WORKBOOK],
+            Format::Json | Format::Jsonl => &[COMMON, STATEMENTS, FILES, NUMBERS, CELLS, JSON],
+            Format::Log => &[COMMON, STATEMENTS, FILES, NUMBERS, CELLS, LOG],
+            Format::Benchexec | Format::Lab => &[COMMON, STATEMENTS, FILES, CELLS],
+            Format::Time => &[COMMON, STATEMENTS, FILES, CELLS, LOG, PROCESS],
+            Format::Perfstat => &[COMMON, STATEMENTS, FILES, CELLS, LOG],
+            Format::Hyperfine => &[COMMON, STATEMENTS, FILES, CELLS, PROCESS],
+            Format::Gpurepair => &[COMMON, STATEMENTS, NUMBERS, CSV, GPUREPAIR],
+            Format::Queue => &[COMMON, STATEMENTS, FILES, QUEUE],
+            Format::Ncu => &[COMMON, STATEMENTS, FILES, NUMBERS],
             Format::Gbench
             | Format::Gobench
             | Format::Jmh
@@ -135,7 +138,7 @@ impl Format {
             | Format::Rebench
             | Format::Oneprof
             | Format::Smtx
-            | Format::Sweep => &[COMMON, FILES],
+            | Format::Sweep => &[COMMON, STATEMENTS, FILES],
         }
     }
 }
@@ -186,7 +189,7 @@ pub struct NumberOptions {
     pub decimal: Option<DecimalMark>,
 }
 
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct CellOptions {
     /// Columns that hold text, even if it looks like numbers. `"*"` stands for all columns.
@@ -196,8 +199,6 @@ pub struct CellOptions {
     /// Cells of the measure that mean "not solved", as in `[10000]` or `{ TO = "timeout" }`. They become NULL, and
     /// every row gets a `status`.
     pub unsolved: Option<Unsolved>,
-    /// The column that `unsolved` is about, or that `wide` makes. The default is `time`.
-    pub measure: String,
     /// Turns columns into rows, for a file that has a column for each tool.
     pub wide: Option<Wide>,
     /// Turns rows into columns, for a file that has a row for each measure.
@@ -212,23 +213,6 @@ pub struct CellOptions {
     /// For a column, the unit to bring its numbers to. Their present unit is read from the cells, the header or a
     /// column of units.
     pub convert: IndexMap<String, Short<Conversion>>,
-}
-
-impl Default for CellOptions {
-    fn default() -> Self {
-        Self {
-            text: Names::default(),
-            missing: Names::default(),
-            unsolved: None,
-            measure: super::analysis::default_measure(),
-            wide: None,
-            long: None,
-            rename: IndexMap::new(),
-            fill_down: Names::default(),
-            split: IndexMap::new(),
-            convert: IndexMap::new(),
-        }
-    }
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]

@@ -6,6 +6,8 @@ use serde::Deserialize;
 
 use super::{Colour, Display, Names, Placement, Relation, RelativeTo, Short};
 use crate::frame::Better;
+use crate::recipe::Statements;
+use crate::stats::Aggregate;
 use crate::text::Phrase;
 use crate::text::format::CellFormat;
 
@@ -15,6 +17,7 @@ const DEFAULT_SIGNIFICANCE_LEVELS: [f64; 3] = [0.05, 0.01, 0.001];
 #[derive(Clone, Debug, Deserialize)]
 pub struct TableSpec {
     pub display: Display,
+    pub statements: Statements,
     pub layout: TableLayout,
     pub page: TablePage,
 }
@@ -30,6 +33,9 @@ pub struct TableLayout {
     pub columns: Option<Vec<Short<ColumnSpec>>>,
     /// A column whose values go across the table. `columns` are repeated under each value.
     pub pivot: Names,
+    /// How the rows that share a cell are merged. With a `pivot` the default is `mean`. Without one, rows are merged only if
+    /// this is given.
+    pub aggregate: Option<Aggregate>,
     /// Show each number against that of a baseline, which is a name in `pivot`, `rows` or `group`.
     pub relative_to: Option<RelativeTo>,
     /// How a number is set against its baseline. The default is `ratio`.
@@ -55,8 +61,6 @@ pub struct TableLayout {
     pub total: bool,
     /// Add a row of totals to each group.
     pub subtotal: bool,
-    /// The column of statuses. The default is the one that `solved` names, or else `status`.
-    pub status: Option<String>,
     /// What a failed row shows in place of its numbers, as in `{ timeout = "T", missing = "n/a" }`. The defaults are
     /// such as `TO`, `MO` and `code 139`.
     pub marks: IndexMap<String, String>,
@@ -191,14 +195,14 @@ pub enum Along {
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct ColumnSpec {
-    /// The column to show.
+    /// The column to show, or a SQL expression.
     pub column: Option<String>,
     /// In place of `column`: the key of a value, in which a column in braces is filled in from the row. Values keep
     /// their own format, and have no total if their formats differ.
     pub value: Option<String>,
     /// Its header.
     pub label: Option<Phrase>,
-    /// The unit that its numbers are in, after any `scale`. A name such as `time_ms` gives it too.
+    /// The unit of its numbers, after any `scale`. Numbers that are known to be in another unit are converted.
     pub unit: Option<Phrase>,
     /// The unit to show them in. `auto` takes the unit of time or bytes that suits their median.
     pub convert: Option<String>,
@@ -224,7 +228,8 @@ pub struct ColumnSpec {
     pub significance: Option<String>,
     /// As the table's `shade`, for this column.
     pub shade: Option<Shade>,
-    /// What the row of totals shows for it. The default is `sum`, or `geomean` against a baseline.
+    /// What the row of totals shows for it. The default is `sum`, or `geomean` against a baseline. Other ratios,
+    /// shares and averages have no total by default.
     pub total: Option<Total>,
 }
 
@@ -235,23 +240,9 @@ impl From<String> for ColumnSpec {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "lowercase", expecting = "sum, mean, median, geomean, iqm, min, max, count or none")]
 pub enum Total {
-    Sum,
-    Mean,
-    Median,
-    Geomean,
     None,
-}
-
-impl Total {
-    pub fn word(self) -> Option<&'static str> {
-        match self {
-            Self::Sum => Some("sum"),
-            Self::Mean => Some("mean"),
-            Self::Median => Some("median"),
-            Self::Geomean => Some("geometric mean"),
-            Self::None => None,
-        }
-    }
+    #[serde(untagged)]
+    Of(Aggregate),
 }

@@ -4,6 +4,8 @@ use super::{Compare, FootnoteSpec, Format, Population, Recipe, Source, TableSpec
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::{paths, pattern};
 use crate::frame::Better;
+use crate::recipe::Statements;
+use crate::stats::Aggregate;
 
 /// A section of a recipe.
 pub(super) struct Section<'a> {
@@ -31,13 +33,6 @@ pub fn check(recipe: &Recipe) -> Result<()> {
     for path in recipe.export.keys() {
         paths::check_inside(path).map_err(|error| error.at(&recipe.place(&["export", path])))?;
     }
-    for (name, spec) in &recipe.consolidate {
-        section("consolidate", name).require(
-            spec.limit.is_none_or(|limit| limit > 0.0),
-            "limit",
-            "`limit` must be above 0",
-        )?;
-    }
     for (name, spec) in &recipe.value {
         check_value(&section("value", name), spec)?;
     }
@@ -54,6 +49,38 @@ pub fn check(recipe: &Recipe) -> Result<()> {
     for (name, spec) in &recipe.figure {
         check_file_name(&section("figure", name))?;
         super::figure::validate::check(&section("figure", name), spec)?;
+    }
+    Ok(())
+}
+
+/// Once each comparison knows its limit.
+pub fn check_limits(recipe: &Recipe) -> Result<()> {
+    let section = |heading, name| Section { recipe, heading, name };
+    let mut all: Vec<(Section, &Statements)> = Vec::new();
+    all.extend(recipe.source.iter().map(|(name, spec)| (section("source", name), &spec.statements)));
+    all.extend(recipe.consolidate.iter().map(|(name, spec)| (section("consolidate", name), &spec.statements)));
+    all.extend(recipe.view.iter().map(|(name, spec)| (section("view", name), &spec.statements)));
+    all.extend(recipe.value.iter().map(|(name, spec)| (section("value", name), &spec.statements)));
+    all.extend(recipe.compare.iter().map(|(name, spec)| (section("compare", name), &spec.statements)));
+    all.extend(recipe.table.iter().map(|(name, spec)| (section("table", name), &spec.statements)));
+    all.extend(recipe.figure.iter().map(|(name, spec)| (section("figure", name), &spec.statements)));
+    for (section, statements) in all {
+        section.require(statements.limit.is_none_or(|limit| limit > 0.0), "limit", "`limit` must be above 0")?;
+    }
+    for (name, spec) in &recipe.compare {
+        let (key, holds, message) = match spec.limit {
+            Some(_) => (
+                "limit",
+                spec.given_better != Some(Better::Higher),
+                "a `limit` fits only a measure of which less is better",
+            ),
+            None => (
+                "population",
+                matches!(spec.population, Population::Both | Population::Common),
+                "this population has unsolved runs, whose cost needs a `limit`",
+            ),
+        };
+        section("compare", name).require(holds, key, message)?;
     }
     Ok(())
 }
@@ -115,21 +142,18 @@ fn check_value(section: &Section, spec: &super::ValueSpec) -> Result<()> {
 
 fn check_compare(section: &Section, spec: &Compare) -> Result<()> {
     section.require(!spec.tool.is_empty(), "tool", "`tool` must name a column")?;
-    if let Some(limit) = spec.limit {
-        section.require(limit > 0.0, "limit", "`limit` must be above 0")?;
-        section.require(
-            spec.better == Better::Lower,
-            "limit",
-            "a `limit` fits only a measure of which less is better",
-        )?;
-    } else {
-        let is_solved_only = matches!(spec.population, Population::Both | Population::Common);
-        section.require(
-            is_solved_only,
-            "population",
-            "this population has unsolved runs, whose cost needs a `limit`",
-        )?;
-    }
+    section.require(spec.statements.measure.is_some(), "", "missing key `measure`")?;
+    section.require(
+        spec.population != Population::Own,
+        "population",
+        "a comparison's ratios are paired, so it has no `own` population",
+    )?;
+    let is_result = !matches!(spec.repeats, Some(Aggregate::Sum | Aggregate::Count));
+    section.require(
+        is_result,
+        "repeats",
+        "a sum or a count grows with the number of repeats; write an average, `min` or `max`",
+    )?;
     section.require(spec.top != Some(0) || spec.baseline.is_some(), "top", "`top` must be 1 or more")?;
     section.require(spec.floor.is_none_or(|floor| floor > 0.0), "floor", "`floor` must be above 0")?;
     let is_level = spec.confidence > 0.0 && spec.confidence < 1.0;

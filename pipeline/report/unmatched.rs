@@ -12,7 +12,7 @@ use crate::sniff::status::{Meaning, meaning};
 use crate::text::Phrase;
 
 /// What benchtex itself calls rows.
-const OWN_NAMES: [&str; 6] = ["Total", "Subtotal", VIRTUAL_BEST, "geomean", "mean", "median"];
+const OWN_NAMES: [&str; 9] = ["Total", "Subtotal", VIRTUAL_BEST, "iqm", "min", "max", "geomean", "mean", "median"];
 /// Of each column, so many cells are searched for a suggestion.
 const MOST_CELLS: usize = 5000;
 

@@ -1,7 +1,10 @@
 //! The unit that a column's header names.
 
-use super::ending;
+use super::Topic;
 use crate::frame::unit::{SECOND, Unit, simple, time};
+
+/// Short for things that are counted, besides plurals and sizes.
+const COUNTED: [&str; 12] = ["op", "req", "msg", "tok", "img", "it", "iter", "tx", "txn", "pkt", "elem", "flop"];
 
 /// What a header says of its column's unit.
 #[derive(Debug, PartialEq)]
@@ -15,9 +18,45 @@ pub struct Headed {
 pub fn usual_spelling(word: &str) -> String {
     let lower = word.to_lowercase();
     let times = ["ps", "ns", "µs", "ms", "s", "min", "h", "d"];
-    let others = ["%", "B", "kB", "MB", "GB", "TB", "KiB", "MiB", "GiB", "J", "mJ", "W", "GFLOPS", "TFLOPS", "MFLOPS"];
+    let others =
+        ["%", "Hz", "B", "kB", "MB", "GB", "TB", "KiB", "MiB", "GiB", "J", "mJ", "W", "GFLOPS", "TFLOPS", "MFLOPS"];
     let is_same = |usual: &&str| simple(usual) == simple(&lower);
     times.into_iter().chain(others).find(is_same).map_or(lower.clone(), String::from)
+}
+
+/// `gb`, `mibit`, `gflop`, `tokens`: what a rate counts.
+fn is_amount(word: &str) -> bool {
+    let unprefixed = word.strip_prefix(['k', 'm', 'g', 't']).map(|rest| rest.strip_prefix('i').unwrap_or(rest));
+    let is_unit = |word: &str| ["b", "bit", "byte"].contains(&word) || COUNTED.contains(&word);
+    let is_plural = word.len() > 2
+        && word.ends_with('s')
+        && !["ss", "us", "is", "ys", "fs"].iter().any(|ending| word.ends_with(ending));
+    is_plural || COUNTED.contains(&word) || ["bit", "byte"].contains(&word) || unprefixed.is_some_and(is_unit)
+}
+
+/// Whether the time that a name ends in divides, as in `bandwidth_gb_s` or `ops_sec`.
+fn divides(before: &[&str], unit: &str) -> bool {
+    let stem = before.join("_");
+    // Rates are nearly always per second, and `writes_ms` is more likely how long they took.
+    usual_spelling(unit) == SECOND
+        && Topic::Time.fit(&stem).is_none()
+        && (before.last().is_some_and(|last| is_amount(last)) || Topic::Rate.fit(&stem).is_some())
+}
+
+impl Headed {
+    /// With what a rate counts in its name, so that `reads_per_s` and `writes_per_s` have one unit.
+    pub fn counted_in_stem(self) -> Self {
+        match self.unit.split_once('/') {
+            Some((above, below))
+                if time(below).is_some()
+                    && simple(above).is_none_or(|unit| unit.dimension == "op" && unit.factor == 1.0) =>
+            {
+                let stem = if self.stem.is_empty() { above.to_owned() } else { format!("{}_{above}", self.stem) };
+                Self { stem, unit: format!("1/{below}") }
+            }
+            _ => self,
+        }
+    }
 }
 
 /// `Time (ms)`, `t [s]`, `t/ms`, `time_ms`, `timeMs`, `gb_per_s` and `MB/s`.
@@ -41,7 +80,9 @@ pub fn in_header(header: &str) -> Option<Headed> {
         [ref stem @ .., above, "per", below] if is_time(below) || (above.len() > 1 && Unit::has_dimension(above)) => {
             headed(stem, rate(above, below))
         }
-        [ref stem @ .., above, below] if ending::is_rate(&words.join("_")) => headed(stem, rate(above, below)),
+        [ref stem @ .., above, below] if is_time(below) && divides(&words[..words.len() - 1], below) => {
+            headed(stem, rate(above, below))
+        }
         // `time_min` is the least time, and `node_b` or `size_d` have no unit.
         [
             ..,
@@ -70,6 +111,11 @@ mod tests {
             ("read_mib_s", "read MiB/s"),
             ("Runtime Cycles", "runtime cycles"),
             ("ns/op", " ns/op"),
+            ("ops_sec", " ops/s"),
+            ("frames_per_ms", " frames/ms"),
+            ("writes_ms", "writes ms"),
+            ("process_s", "process s"),
+            ("time_all_queries_s", "time_all_queries s"),
             ("time_min", ""),
             ("threads", ""),
             ("Method (ours)", ""),

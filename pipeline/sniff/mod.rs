@@ -1,7 +1,8 @@
 //! What a column is, from its header and its own cells. All lists of words are here.
 
-pub mod ending;
+pub mod dimension;
 pub mod header;
+pub mod measure;
 pub mod numbers;
 pub mod quantity;
 pub mod role;

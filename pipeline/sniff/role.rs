@@ -1,8 +1,9 @@
 //! Guessing a column's role and unit from its name and its cells. `inspect` shows each guess.
 
-use super::Topic;
-use super::ending::split_unit;
+use super::header::in_header;
 use super::status::{self, Meaning, meaning};
+use super::{Topic, measure};
+use crate::frame::unit::Unit;
 use crate::frame::{Authority, Cell, Cells, Column, FILE, LINE, Role};
 
 const MOST_STATUSES: usize = 30;
@@ -16,14 +17,19 @@ pub fn complete(column: &mut Column) {
     }
     column.ignores_case =
         holds_statuses(&column.name) || (column.role.holds_statuses() && column.role_from != Authority::Guess);
-    if let Some((stem, unit)) = split_unit(&column.name, column.label.as_deref()) {
-        let stem = stem.to_owned();
+    if let Some(headed) = in_header(column.label.as_ref().unwrap_or(&column.name)) {
+        let is_as_given = column.unit.as_deref().is_some_and(|unit| Unit::any(unit) == Unit::any(&headed.unit));
+        let headed = if is_as_given { headed } else { headed.counted_in_stem() };
         if column.unit.is_none() {
-            column.set_unit(unit, Authority::Guess);
+            column.set_unit(&headed.unit, Authority::Guess);
         }
-        if column.unit.as_deref() == Some(unit) {
-            column.stem = Some(stem);
+        if column.unit.as_deref().map(Unit::any) == Some(Unit::any(&headed.unit)) && !headed.stem.is_empty() {
+            column.stem = Some(headed.stem);
         }
+    }
+    if !column.role.holds_names() && !column.is_place() {
+        column.better = column.better.or(measure::direction(&column.name, column.unit.as_deref()));
+        column.is_never_summed |= measure::is_ratio(column);
     }
 }
 
@@ -50,6 +56,9 @@ fn role(column: &Column) -> Role {
         // `category` and `state` as often sort the benchmarks.
         Role::Outcome if ["category", "state"].contains(&name) && !reads_as_statuses(&column.cells) => Role::Label,
         Role::Outcome if !could_be_statuses(&column.cells) => Role::Label,
+        _ if name.starts_with("expected") && could_be_statuses(&column.cells) => Role::Remark,
+        Role::Other | Role::Label if column.cells.has_text() && status::names_error_text(name) => Role::ErrorText,
+        Role::Other if name == "metric" && column.cells.has_text() => Role::Metric,
         Role::Other | Role::Label if name == "answer" && could_be_statuses(&column.cells) => Role::Outcome,
         Role::Other | Role::Label if column.cells.has_text() && reads_as_statuses(&column.cells) => Role::Remark,
         Role::Other if column.cells.has_text() && status::flag_role(name) == Some(Role::Failed) => Role::Remark,
@@ -82,7 +91,7 @@ fn are_flags(cells: &[Cell]) -> bool {
     cells.iter().all(|&cell| matches!(status::truth(cell), Some(0.0 | 1.0)))
 }
 
-fn holds_flags(cells: &Cells) -> bool {
+pub fn holds_flags(cells: &Cells) -> bool {
     few_cells(cells).is_some_and(|cells| are_flags(&cells))
 }
 
@@ -135,7 +144,11 @@ pub fn role_of_name(name: &str) -> Role {
         _ if fits(Topic::Repetition) => Role::Repetition,
         _ if TIME_LIMITS.contains(&name) => Role::TimeLimit,
         _ if CONDITIONS.contains(&name) => Role::Condition,
-        _ if super::ending::is_rate(name) => Role::Rate,
+        _ if in_header(name)
+            .is_some_and(|headed| headed.unit.contains('/') && Unit::any(&headed.unit).dimension.ends_with("/s")) =>
+        {
+            Role::Rate
+        }
         _ if fits(Topic::Time) => Role::Time,
         _ if fits(Topic::Rate) => Role::Rate,
         "runs" => Role::Runs,

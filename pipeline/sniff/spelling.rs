@@ -59,3 +59,13 @@ pub fn look_measured(cells: &[&str], rows: usize, may_have_commas: bool) -> bool
     let are_versions = could_be_versions && has_padded_decimals && (lengths.len() > 1 || recur);
     has_fractions && !are_versions
 }
+
+/// Whether a column's spelling tells a reader more than its numbers: `3.10` beside `3.9`, or `4KB`.
+pub fn is_spelt_as_names(spelling: &Cells) -> bool {
+    let distinct = spelling.distinct();
+    let cells: Vec<&str> = distinct.iter().filter_map(|cell| cell.text()).collect();
+    let has_unit = cells.iter().any(|cell| !numbers::in_any_style(cell));
+    let has_padded_decimals =
+        cells.iter().any(|cell| cell.contains('.') && cell.ends_with('0') && !cell.ends_with(".0"));
+    has_unit || (has_padded_decimals && !look_measured(&cells, spelling.len(), false))
+}

@@ -9,7 +9,10 @@ pub enum Meaning {
     Unrecognised,
 }
 
-const FAILURE_STEMS: [&str; 21] = [
+const FAILURE_STEMS: [&str; 24] = [
+    "invalid",
+    "diverge",
+    "mismatch",
     "timeout",
     "timedout",
     "timelimit",
@@ -36,10 +39,14 @@ const FAILURE_STEMS: [&str; 21] = [
 const FAILURE_WORDS: [&str; 13] =
     ["to", "mo", "oom", "oot", "tle", "mle", "dnf", "err", "na", "notrun", "notsolved", "notapplicable", "unsupported"];
 /// What may follow a stem within a word.
-const ENDINGS: [&str; 11] = ["", "s", "ed", "ped", "ing", "ure", "ures", "memory", "time", "fault", "exceeded"];
+const ENDINGS: [&str; 13] =
+    ["", "s", "d", "es", "ed", "ped", "ing", "ure", "ures", "memory", "time", "fault", "exceeded"];
 const SIGNALS: [&str; 13] =
     ["segv", "abrt", "kill", "bus", "fpe", "ill", "term", "xcpu", "int", "sys", "pipe", "trap", "nal"];
-const SUCCESSES: [&str; 15] = [
+const SUCCESSES: [&str; 18] = [
+    "valid",
+    "validated",
+    "verified",
     "ok",
     "okay",
     "success",
@@ -92,6 +99,33 @@ fn answer(status: &str) -> String {
     head.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
+pub fn is_answer(status: &str) -> bool {
+    ANSWERS.as_flattened().contains(&answer(status).as_str())
+}
+
+pub fn is_timeout(status: &str) -> bool {
+    ["timeout", "timedout", "timelimit", "timelimitexceeded", "outoftime", "to", "tle", "oot"]
+        .contains(&letters(status).as_str())
+}
+
+/// Whether a column of this name holds what a failed run said: `error`, `exception_message`.
+pub fn names_error_text(name: &str) -> bool {
+    let mut words =
+        name.split('_').filter(|word| !["message", "msg", "text", "reason", "cause", "type", "kind"].contains(word));
+    matches!(
+        (words.next(), words.next()),
+        (Some("error" | "err" | "exception" | "failure" | "traceback" | "panic"), None)
+    )
+}
+
+/// Whether a cell among error texts says that there was none: `-`, `none`, `no error`.
+fn says_no_error(text: &str) -> bool {
+    let words = words(text);
+    words.first().is_none_or(|first| NEGATIONS.contains(&first.as_str()) && words.len() <= 2)
+        || ["na", "null", "nil", "nan", "false"].contains(&letters(text).as_str())
+        || meaning(text) == Meaning::Success
+}
+
 fn is_failure_word(word: &str) -> bool {
     let has_stem =
         FAILURE_STEMS.iter().filter_map(|stem| word.strip_prefix(stem)).any(|ending| ENDINGS.contains(&ending));
@@ -99,7 +133,7 @@ fn is_failure_word(word: &str) -> bool {
 }
 
 pub fn meaning(status: &str) -> Meaning {
-    if FAILURE_WORDS.contains(&letters(status).as_str()) {
+    if FAILURE_WORDS.contains(&letters(status).as_str()) || ["segv", "abrt"].contains(&letters(status).as_str()) {
         return Meaning::Failure;
     }
     let words = words(status);
@@ -110,9 +144,8 @@ pub fn meaning(status: &str) -> Meaning {
         // `no errors`, `ok (1 skipped)`
         return if has(&NEGATIONS) || has(&SUCCESSES) { Meaning::Unrecognised } else { Meaning::Failure };
     }
-    let is_answer = ANSWERS.as_flattened().contains(&answer(status).as_str());
     let is_success = !words.is_empty() && words.iter().all(|word| SUCCESSES.contains(&word.as_str()));
-    if is_answer || is_success { Meaning::Success } else { Meaning::Unrecognised }
+    if is_answer(status) || is_success { Meaning::Success } else { Meaning::Unrecognised }
 }
 
 /// Whether a status counts as a failure. An unrecognised one does if a failure's stem stands anywhere in it.
@@ -162,6 +195,13 @@ pub fn flag_role(name: &str) -> Option<Role> {
         "pass" | "optimal" | "signal" => None,
         _ if SUCCESSES.contains(&word.as_str()) => Some(Role::Solved),
         _ if is_failure => Some(Role::Failed),
+        // `output_ok`, `hit_timeout`
+        _ if let [before, last] = words[..]
+            && !NEGATIONS.contains(&before)
+            && !["expected", "expect", "should", "allow", "prev"].contains(&before) =>
+        {
+            flag_role(last)
+        }
         _ => None,
     }
 }
@@ -213,6 +253,7 @@ impl Interpreter {
         let number = cell.number().or_else(|| cell.text()?.parse().ok());
         match (self.role, cell) {
             (_, Cell::Null) => Meaning::Success,
+            (Role::ErrorText, _) => fails_if(!says_no_error(&cell.to_string())),
             (Role::Solved | Role::Verdict, _) => {
                 truth(cell).map_or(Meaning::Unrecognised, |share| fails_if(share == 0.0))
             }

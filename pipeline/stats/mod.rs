@@ -1,5 +1,6 @@
 //! Statistics over finite numbers. A statistic that is not defined is `None`.
 
+mod aggregate;
 mod association;
 mod corrections;
 mod curves;
@@ -9,6 +10,7 @@ mod intervals;
 mod ranks;
 mod sum;
 
+pub use aggregate::Aggregate;
 pub use association::{pearson, spearman};
 pub use corrections::{Correction, holm};
 pub use curves::{Line, bandwidth, density, least_squares};

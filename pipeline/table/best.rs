@@ -26,9 +26,18 @@ fn factor_between(from: &Field, to: &Field) -> f64 {
     }
 }
 
+/// Whether two columns of a row stand against each other. Under a pivot each field does so with itself; else those do
+/// that compete under one header.
+pub fn are_rivals(layout: &TableLayout, a: &Field, b: &Field) -> bool {
+    if layout.pivot.is_empty() {
+        layout.has_best_in_rows() && a.spec.group == b.spec.group && a.best == b.best
+    } else {
+        a.id == b.id
+    }
+}
+
 /// `fields` are those of the last entries of each row.
 pub fn rank(rows: &mut [Row], fields: &[&Field], layout: &TableLayout) {
-    let has_pivot = !layout.pivot.is_empty();
     let Some(first) = rows.first().map(|row| row.entries.len() - fields.len()) else { return };
     if !layout.has_best_in_rows() {
         for (at, field) in fields.iter().enumerate() {
@@ -45,9 +54,7 @@ pub fn rank(rows: &mut [Row], fields: &[&Field], layout: &TableLayout) {
         }
         return;
     }
-    // Under a pivot each field competes with itself; else with its neighbours under the same header.
-    let are_rivals =
-        |a: &Field, b: &Field| if has_pivot { a.id == b.id } else { a.spec.group == b.spec.group && a.best == b.best };
+    let are_rivals = |a: &Field, b: &Field| are_rivals(layout, a, b);
     for (at, field) in fields.iter().enumerate() {
         if field.best.is_none()
             || fields[..at].iter().any(|earlier| are_rivals(earlier, field) && earlier.best.is_some())

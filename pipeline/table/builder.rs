@@ -4,9 +4,10 @@ use super::best;
 use super::fields::{Context, Field};
 use super::model::{Content, Entry, Head, Row, Section};
 use crate::analyze::arrange::Part;
+use crate::analyze::compare::header_of;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::limits::PRINTED_CELLS;
-use crate::recipe::Total;
+use crate::stats::Aggregate;
 use crate::text::Phrase;
 
 /// A printed row before its entries are made: for each pivot value, the row of the source.
@@ -43,9 +44,8 @@ fn row_id(heading: Option<&str>, name: &str) -> String {
 }
 
 /// The kind of total that all columns with one have, if they agree.
-pub fn common_total(fields: &[Field]) -> Option<Total> {
-    let mut totals =
-        fields.iter().filter(|field| field.is_numeric).map(Field::total).filter(|&total| total != Total::None);
+pub fn common_total(fields: &[Field]) -> Option<Aggregate> {
+    let mut totals = fields.iter().filter(|field| field.is_numeric).filter_map(Field::total);
     let first = totals.next()?;
     totals.all(|total| total == first).then_some(first)
 }
@@ -118,13 +118,7 @@ impl<'a> Builder<'a> {
         for part in parts.iter().take(top) {
             let mut line = vec![None; self.pivots.len()];
             for &row in &part.rows {
-                let pivot = self.pivot_of[row as usize];
-                if line[pivot].replace(row).is_some() {
-                    let message =
-                        format!("several rows fall into the cell of `{}` under `{}`", part.name, self.pivots[pivot]);
-                    return Err(Diagnostic::new(Code::UnfitRows, message)
-                        .help("name in `rows` the columns that tell them apart, or consolidate them first"));
-                }
+                line[self.pivot_of[row as usize]] = Some(row);
             }
             lines.push(line);
         }
@@ -162,12 +156,18 @@ impl<'a> Builder<'a> {
         Row { id: row_id(heading, &name), entries, contest, ..Row::default() }
     }
 
-    fn total<'r>(&self, heading: Option<&str>, rows: impl Iterator<Item = &'r Row> + Clone, lines: &[Line]) -> Row {
+    fn total<'r>(&self, heading: Option<&str>, rows: impl Iterator<Item = &'r Row>, lines: &[Line]) -> Row {
         let mut entries = vec![Entry::default(); self.labels.len()];
+        let rows: Vec<&Row> = rows.collect();
+        let fields: Vec<&Field> = self.columns().map(|(_, field)| field).collect();
+        let mut common = foldhash::HashMap::default();
         for (pivot, field) in self.columns() {
+            let is_beside = |at: &usize| best::are_rivals(self.context.layout, field, fields[*at]);
+            let beside: Vec<usize> = (0..fields.len()).filter(is_beside).map(|at| self.labels.len() + at).collect();
+            let common = common.entry(&field.id).or_insert_with(|| self.context.common_rows(field, &rows, &beside));
             let at = entries.len();
-            let terms = rows.clone().zip(lines).map(|(row, line)| (&row.entries[at], line[pivot]));
-            entries.push(self.context.total(field, terms));
+            let terms = rows.iter().zip(lines).map(|(row, line)| (&row.entries[at], line[pivot]));
+            entries.push(self.context.total(field, terms, common.as_deref()));
         }
         let name = if heading.is_some() { "Subtotal" } else { "Total" };
 
@@ -182,12 +182,9 @@ impl<'a> Builder<'a> {
     /// A row that has only means of one kind is called so.
     fn label_of_total(&self, name: &str) -> Phrase {
         let arrangement = self.context.arrangement;
-        let (word, label) = match common_total(&self.fields) {
-            Some(Total::Geomean) => ("geomean", "Geomean"),
-            Some(Total::Mean) => ("mean", "Mean"),
-            Some(Total::Median) => ("median", "Median"),
-            _ => (name, name),
-        };
+        let word =
+            common_total(&self.fields).filter(|&total| total != Aggregate::Sum).map_or(name, |total| total.name());
+        let label = if word == "iqm" { word.to_uppercase() } else { header_of(word) };
         arrangement.given(name).or(arrangement.given(word)).cloned().unwrap_or_else(|| label.into())
     }
 

@@ -1,30 +1,40 @@
-//! Warnings about a table's columns, once their cells are known.
+//! Doubts and warnings about a table's columns, once their cells are known.
 
 use super::fields::{Context, Field};
-use super::formats;
-use crate::analyze::Remedy;
+use crate::analyze::outcome;
+use crate::analyze::summarise::checks;
 use crate::base::diagnostic::{Code, Diagnostic, Warnings};
-use crate::frame::Column;
-use crate::recipe::{KeyCheck, Shade, Total};
+use crate::frame::Groups;
+use crate::recipe::{KeyCheck, Shade};
+use crate::stats::Aggregate;
 
 /// `shown` are the source's columns that the table has.
-pub fn check_outcomes(context: &Context, fields: &[Field], shown: &[usize], rows: &[u32], warnings: &mut Warnings) {
+pub fn check_cells(context: &Context, fields: &[Field], shown: &[usize], rows: &[u32], warnings: &mut Warnings) {
     let Context { table, layout, outcomes, .. } = context;
-    let has_numbers = fields.iter().any(|field| field.is_numeric && field.column.is_some());
-    // A status that stands beside the numbers speaks for itself, unless they compete or are added up.
-    let is_compared = layout.has_totals() || fields.iter().any(|field| field.best.is_some());
-    let rows_for = |column: &Column| {
-        let is_shown = shown.iter().any(|&at| std::ptr::eq(&table.columns[at], column));
-        if has_numbers && (is_compared || !is_shown) { rows.to_vec() } else { Vec::new() }
-    };
-    outcomes.warn_of_doubts(table, rows_for, Remedy::Solved, warnings);
-
-    let shows_status = outcomes.status_column().is_some_and(|at| shown.contains(&at));
-    if is_compared || !shows_status {
-        let numbers = || fields.iter().filter(|field| field.is_numeric).filter_map(|field| field.column);
-        let mut measured = rows.to_vec();
-        measured.retain(|&row| numbers().any(|column| !column.get(row).is_null()));
-        outcomes.warn_of_blanks(table, &measured, warnings);
+    let is_shown = |name: &String| table.position(name).is_some_and(|at| shown.contains(&at));
+    let apart: Vec<usize> = layout.pivot.iter().filter_map(|name| table.position(name)).collect();
+    for field in fields {
+        let Some(column) = field.column else { continue };
+        let is_totalled = layout.has_totals() && field.total().is_some();
+        // A status that stands beside the numbers speaks for itself, unless they compete or are added up.
+        let is_compared = is_totalled || field.best.is_some() || field.relative.is_some();
+        if field.is_numeric && (is_compared || !outcomes.evidence.iter().all(is_shown)) {
+            outcome::raise_doubts(outcomes, column, rows, warnings);
+        } else {
+            column.raise_doubts(rows.iter().copied().filter(|&row| !column.get(row).is_null()), warnings);
+        }
+        if is_totalled && field.is_numeric {
+            checks::counted_twice(table, column, rows, &apart, warnings);
+        }
+        if is_totalled && field.relative.is_none() {
+            for rows in
+                Groups::among(&apart.iter().map(|&at| table.columns[at].names()).collect::<Vec<_>>(), rows).iter()
+            {
+                if let Some(doubt) = checks::unlike_units(table, column, rows) {
+                    warnings.add(doubt);
+                }
+            }
+        }
     }
 }
 
@@ -52,15 +62,6 @@ pub fn check_fields(context: &Context, fields: &[Field], rows: &[u32], check: &m
             let message = format!("the spread `{}` is of another kind of unit than `{}`", spread.name, column.name);
             check.warnings.add(place.error(Code::UnlikeUnits, message).help("work it out in that unit, in a view"));
         }
-        if formats::is_mislabelled(field)
-            && let (Some(said), Some(own)) = (&field.spec.unit, field.column.and_then(|column| column.unit.as_ref()))
-        {
-            let message = format!("`{}` is in {own}, and `unit` only calls it {said}", field.id);
-            let help = format!(
-                "to show it in {said}, write `convert` for `unit`; if it is in {said}, say so in the source's `units`"
-            );
-            check.warnings.add(place.error(Code::NoEffect, message).help(help));
-        }
         if let Some(pattern) = &field.spec.value
             && let Some(&first) = rows.first()
         {
@@ -72,14 +73,14 @@ pub fn check_fields(context: &Context, fields: &[Field], rows: &[u32], check: &m
             }
         }
         if let Some(column) = field.column
-            && field.total() == Total::Geomean
+            && field.total() == Some(Aggregate::Geomean)
             && context.layout.has_totals()
         {
             let term = |row: u32| match &field.relative {
                 Some(relative) => Some(relative.relation.to_ratio(relative.result(context, column, row)?)),
                 None => column.get(row).number(),
             };
-            let mut counted = rows.iter().filter(|&&row| context.outcomes.succeeded[row as usize]);
+            let mut counted = rows.iter().filter(|&&row| context.outcomes.succeeded(row));
             if counted.any(|&row| term(row).is_some_and(|x| x <= 0.0)) {
                 let message = format!("`{}` has 0 or a negative number, so it has no geometric mean", column.name);
                 check.warnings.add(Diagnostic::new(Code::NotPositive, message).at(&place));

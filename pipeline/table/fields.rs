@@ -8,11 +8,14 @@ use indexmap::{IndexMap, IndexSet};
 use super::model::{Content, Entry, Trace};
 use super::relative::Relative;
 use crate::analyze::arrange::{Arrangement, with_unit};
-use crate::analyze::{Outcomes, Picked, compare};
+use crate::analyze::merge::Merged;
+use crate::analyze::summarise::Coverage;
+use crate::analyze::{Picked, compare};
 use crate::base::diagnostic::Result;
 use crate::base::pattern;
-use crate::frame::{Better, Cell, Column, Role, Table};
+use crate::frame::{Better, Cell, Column, Outcomes, Role, Table};
 use crate::recipe::{ColumnSpec, Display, Shade, TableLayout, Total};
+use crate::stats::Aggregate;
 use crate::text::format::Format;
 use crate::text::number::{self, ABSENT, Precision};
 use crate::text::numeral::{Numeral, Typography};
@@ -72,11 +75,14 @@ impl<'a> Field<'a> {
         }
     }
 
-    pub fn total(&self) -> Total {
-        if !self.has_total {
-            return Total::None;
+    pub fn total(&self) -> Option<Aggregate> {
+        match self.spec.total {
+            _ if !self.has_total => None,
+            Some(Total::Of(aggregate)) => Some(aggregate),
+            None if self.relative.is_some() => Some(Aggregate::Geomean),
+            None if self.column.is_none_or(|column| !column.is_never_summed) => Some(Aggregate::Sum),
+            Some(Total::None) | None => None,
         }
-        self.spec.total.unwrap_or(if self.relative.is_some() { Total::Geomean } else { Total::Sum })
     }
 
     /// Some rows, and then those that they are set against.
@@ -93,6 +99,7 @@ pub struct Context<'a> {
     pub layout: &'a TableLayout,
     pub facts: &'a Facts,
     pub outcomes: &'a Outcomes,
+    pub merged: Option<&'a Merged>,
     pub arrangement: &'a Arrangement<'a>,
     pub picked: &'a Picked,
     pub typography: Typography,
@@ -100,6 +107,8 @@ pub struct Context<'a> {
     pub marks_failures: bool,
     /// The marks used, with their statuses.
     pub marks: RefCell<IndexMap<String, String>>,
+    /// The rows that totals cover: those that all columns have, and those of each column's own.
+    pub coverage: RefCell<[Coverage; 2]>,
     /// Their positions in the layout.
     pub footnotes_met: RefCell<IndexSet<usize>>,
 }
@@ -256,7 +265,7 @@ impl<'a> Context<'a> {
                 row,
             );
         };
-        let is_flawed = !self.outcomes.succeeded[row as usize];
+        let is_flawed = !self.outcomes.succeeded(row);
         let mut cell = column.get(row);
         let mut spread = field.spread.map_or(Cell::Null, |spread| spread.get(row));
         if let Some(factor) = field.spread.and_then(|spread| spread.factor_to(column)).filter(|&factor| factor != 1.0) {
@@ -275,14 +284,12 @@ impl<'a> Context<'a> {
                 Entry { content: Content::Mark, ..Entry::text(mark) }
             }
             _ if is_flawed
-                && self.marks_failures
+                && (self.marks_failures || self.outcomes.of(row).is_over_limit)
                 && field.is_numeric
                 && (!field.is_count || !self.layout.pivot.is_empty()) =>
             {
-                let status = self.outcomes.status(self.table, row);
-                self.mark(&if status.is_null()
-                    && (self.outcomes.is_known(self.table, row) || !column.get(row).is_null())
-                {
+                let status = self.outcomes.status(row);
+                self.mark(&if status.is_null() && (self.outcomes.of(row).is_known || !column.get(row).is_null()) {
                     "failed".to_owned()
                 } else {
                     status.to_string()

@@ -20,6 +20,17 @@ const BASELINE: &str = "baseline";
 /// Gives a field its format and its unit, once it is known whether it has a baseline.
 pub fn attach<'a>(context: &Context<'a>, field: &mut Field<'a>, rows: &[u32]) -> Result<()> {
     let spec = field.spec;
+    // `unit` may name another unit than the one that the numbers are known to be in.
+    let own = field
+        .column
+        .and_then(|column| column.unit.as_deref())
+        .filter(|_| spec.scale.is_none() && field.relative.is_none());
+    if let (Some(own), Some(wanted)) = (own, spec.unit.as_deref())
+        && Unit::known(own).zip(Unit::known(wanted)).is_some_and(|(own, wanted)| own != wanted)
+    {
+        field.unit = Some(own.to_owned());
+        convert(field, wanted, rows)?;
+    }
     if let Some(target) = &spec.convert {
         convert(field, target, rows)?;
     }
@@ -143,7 +154,7 @@ impl Context<'_> {
     fn beside(&self, field: &Field, other: &format::Field, row: u32) -> String {
         let name = other.name.as_deref().expect("the format has one `{}`");
         let (column, cell) = match (&field.relative, field.column, name) {
-            (Some(_), Some(own), ABSOLUTE) => (own, own.get(row)),
+            (Some(relative), Some(own), ABSOLUTE) => (own, relative.absolute(self, own, row).into()),
             (Some(relative), Some(own), BASELINE) => (own, relative.baseline(self, own, row).into()),
             _ => {
                 let column = self.table.find(name).expect("the format was checked");
@@ -197,12 +208,4 @@ impl Context<'_> {
         entry.spread = Some(text);
         entry.addition.insert_str(0, &format!("{THIN_SPACE}±{THIN_SPACE}{numeral}"));
     }
-}
-
-/// Whether a column's `unit` says another than the one that its numbers are known to be in.
-pub fn is_mislabelled(field: &Field) -> bool {
-    let own = field.column.and_then(|column| Unit::known(column.unit.as_deref()?));
-    let said = field.spec.unit.as_deref().and_then(Unit::known);
-    let is_as_read = field.spec.scale.is_none() && field.relative.is_none();
-    is_as_read && own.zip(said).is_some_and(|(own, said)| own.factor_to(&said).is_some_and(|factor| factor != 1.0))
 }

@@ -18,7 +18,8 @@ use crate::analyze::Chosen;
 use crate::analyze::arrange::{self, Arrangement, Part};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings, counted};
 use crate::frame::Table;
-use crate::recipe::{ColumnSpec, KeyCheck, Recipe, Short, TableLayout, Total};
+use crate::recipe::{ColumnSpec, KeyCheck, Recipe, Short, TableLayout};
+use crate::stats::Aggregate;
 use crate::text::{Facts, Phrase};
 
 /// A generated recipe lets a table with more break across pages.
@@ -72,7 +73,7 @@ pub fn lay_out(recipe: &Recipe, chosen: &Chosen, facts: &Facts, warnings: &mut W
     lay_out_top(recipe, chosen, facts, recipe.table[&chosen.name].display.top, warnings)
 }
 
-/// With the rows that `top` leaves out. `None` if those do not fit the table, as when two fall into one cell.
+/// With the rows that `top` leaves out. `None` if those do not fit the table.
 pub fn lay_out_uncut(recipe: &Recipe, chosen: &Chosen, facts: &Facts) -> Option<PrintTable> {
     lay_out_top(recipe, chosen, facts, None, &mut Warnings::default()).ok()
 }
@@ -89,9 +90,10 @@ fn lay_out_top(
     let layout = &recipe.table[name].layout;
     let at = |key| move |error: Diagnostic| error.at(&recipe.place(&["table", name, key]));
 
-    let columns = Columns::new(table, layout, outcomes.status_column());
+    let columns = Columns::new(table, layout, outcomes.status_column.as_ref().and_then(|name| table.position(name)));
+    let told_by = if outcomes.status_column.is_some() { outcomes.status_column.as_slice() } else { &outcomes.evidence };
     let shows_status =
-        outcomes.status_column().into_iter().chain(outcomes.witnesses()).any(|status| columns.shown.contains(&status));
+        told_by.iter().filter_map(|name| table.position(name)).any(|status| columns.shown.contains(&status));
     let arrangement = Arrangement::new(recipe, display);
     let context = Context {
         table,
@@ -102,7 +104,9 @@ fn lay_out_top(
         arrangement: &arrangement,
         picked: &chosen.picked,
         typography: recipe.typography(),
-        marks_failures: !shows_status || !layout.marks.is_empty() || display.solved.is_some(),
+        marks_failures: !shows_status || !layout.marks.is_empty() || recipe.table[name].statements.solved.is_some(),
+        merged: chosen.merged.as_ref(),
+        coverage: Default::default(),
         marks: Default::default(),
         footnotes_met: Default::default(),
     };
@@ -120,7 +124,7 @@ fn lay_out_top(
     let groups: Vec<Part> = arrangement.parts(table, layout.group.as_slice(), &rows, as_given).map_err(at("group"))?;
     let sections = builder.sections(&groups)?;
 
-    checks::check_outcomes(&context, &builder.fields, &columns.shown, &rows, warnings);
+    checks::check_cells(&context, &builder.fields, &columns.shown, &rows, warnings);
     checks::check_fields(&context, &builder.fields, &rows, &mut KeyCheck { recipe, heading: "table", name, warnings });
 
     let own_notes = notes(&context, &builder.fields, &sections, builder.cut_rows > 0);
@@ -201,12 +205,13 @@ fn notes_on_totals(context: &Context, fields: &[Field], sections: &[Section]) ->
         .flat_map(|section| &section.rows)
         .any(|row| row.is_total && row.entries[0].content == Content::Text);
     let is_relabelled = ["Total", "Subtotal"].iter().any(|name| context.arrangement.given(name).is_some());
-    if common_total(fields).is_some_and(|total| total != Total::Sum) && has_label && !is_relabelled {
+    if common_total(fields).is_some_and(|total| total != Aggregate::Sum) && has_label && !is_relabelled {
         return Vec::new();
     }
-    let odd =
-        fields.iter().filter(|field| field.is_numeric && (field.relative.is_some() || field.total() != Total::Sum));
-    odd.filter_map(|field| Some(format!("The total of {} is its {}.", field.label, field.total().word()?))).collect()
+    let odd = fields
+        .iter()
+        .filter(|field| field.is_numeric && (field.relative.is_some() || field.total() != Some(Aggregate::Sum)));
+    odd.filter_map(|field| Some(format!("The total of {} is its {}.", field.label, field.total()?.word()))).collect()
 }
 
 /// What a reader must know to read the table rightly.
@@ -222,10 +227,9 @@ fn notes(context: &Context, fields: &[Field], sections: &[Section], is_cut: bool
         let of_each = if context.layout.group.is_some() { " of each group" } else { "" };
         notes.push(format!("Only the first {rows}{of_each} {are} shown{totalled}."));
     }
-    let totals = sections.iter().flat_map(|section| &section.rows).filter(|row| row.is_total);
-    if totals.flat_map(|row| &row.entries).any(|entry| entry.is_flawed) {
-        notes.push("Totals cover only the cells that hold a number, so they may cover different rows.".to_owned());
-    }
+    let [common, own] = *context.coverage.borrow();
+    notes.extend(common.note("Totals cover the rows that have a number in every column"));
+    notes.extend(own.note("Each total covers the cells of its column that hold a number"));
     if context.layout.has_totals() {
         notes.extend(notes_on_totals(context, fields, sections));
     }

@@ -3,6 +3,7 @@
 use super::fields::{Context, Field};
 use crate::analyze::arrange::with_unit;
 use crate::analyze::baselines::Baselines;
+use crate::analyze::summarise::Coverage;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::frame::Column;
 use crate::recipe::Relation;
@@ -13,17 +14,31 @@ pub struct Relative<'a> {
     pub relation: Relation,
     /// Says what the numbers are.
     pub note: String,
+    /// If cells are of several benchmarks, each row's number and its baseline's, over those that both have.
+    pairs: Option<foldhash::HashMap<u32, [Option<f64>; 2]>>,
 }
 
 impl Relative<'_> {
-    /// The baseline's number for a row, unless it failed or is absent.
+    /// A row's number and its baseline's, unless that failed or is absent.
+    fn sides(&self, context: &Context, column: &Column, row: u32) -> [Option<f64>; 2] {
+        if let Some(pairs) = &self.pairs {
+            return pairs.get(&row).copied().unwrap_or_default();
+        }
+        let baseline = self.baselines.of(row).first().filter(|&&baseline| context.outcomes.succeeded(baseline));
+        [column.get(row).number(), baseline.and_then(|&baseline| column.get(baseline).number())]
+    }
+
+    pub fn absolute(&self, context: &Context, column: &Column, row: u32) -> Option<f64> {
+        self.sides(context, column, row)[0]
+    }
+
     pub fn baseline(&self, context: &Context, column: &Column, row: u32) -> Option<f64> {
-        let &baseline = self.baselines.of(row).first()?;
-        if context.outcomes.succeeded[baseline as usize] { column.get(baseline).number() } else { None }
+        self.sides(context, column, row)[1]
     }
 
     pub fn result(&self, context: &Context, column: &Column, row: u32) -> Option<f64> {
-        self.relation.apply(column.get(row).number()?, self.baseline(context, column, row)?)
+        let [own, baseline] = self.sides(context, column, row);
+        self.relation.apply(own?, baseline?)
     }
 }
 
@@ -47,7 +62,7 @@ pub fn attach<'a>(context: &Context<'a>, field: &mut Field<'a>, naming: &[String
     if let Some(&row) = rows.iter().find(|&&row| baselines.of(row).len() > 1) {
         let message = format!("several rows are the baseline of `{}`", table.row_name(row));
         return Err(Diagnostic::new(Code::UnfitRows, message)
-            .help("name in `rows` the columns that tell them apart, or consolidate them first"));
+            .help("name in `rows` the columns that tell them apart, or add `aggregate = \"mean\"`"));
     }
 
     let measure = arrangement.header(column).0;
@@ -66,15 +81,31 @@ pub fn attach<'a>(context: &Context<'a>, field: &mut Field<'a>, naming: &[String
     field.shade = spec.shade.or(layout.shade);
     field.best = spec.best.or(layout.best);
     field.is_count = false;
-    let note = format!("{}: {}.", field.label, relation.describe(&measure, &baselines.label(arrangement)));
-    field.relative = Some(Relative { baselines, relation, note });
+    let mut note = format!("{}: {}.", field.label, relation.describe(&measure, &baselines.label(arrangement)));
+    let mut pairs = None;
+    if let Some(merged) = context.merged
+        && let Some(summariser) = merged.paired.get(&column.name)
+    {
+        let results: Vec<_> = merged.cells.iter().map(|runs| summariser.results(runs)).collect();
+        let mut coverage = Coverage::default();
+        let pairs = pairs.insert(foldhash::HashMap::default());
+        for &row in rows {
+            let Some(&baseline) = baselines.of(row).first() else { continue };
+            let [own, other] = [row, baseline].map(|cell| &results[cell as usize]);
+            let [own, other] = [summariser.paired(own, other), summariser.paired(other, own)];
+            coverage.add(own.covered, own.benchmarks.max(other.benchmarks));
+            pairs.insert(row, [own.value, other.value]);
+        }
+        note.extend(summariser.note(&coverage).map(|covered| format!(" {covered}")));
+    }
+    field.relative = Some(Relative { baselines, relation, note, pairs });
     Ok(())
 }
 
 pub fn warn_of_missing_baselines(context: &Context, field: &Field, rows: &[u32], warnings: &mut Warnings) {
     let (Some(relative), Some(column)) = (&field.relative, field.column) else { return };
     for &row in rows {
-        let has_number = context.outcomes.succeeded[row as usize] && !column.get(row).is_null();
+        let has_number = context.outcomes.succeeded(row) && !column.get(row).is_null();
         if has_number && relative.result(context, column, row).is_none() {
             let message = "a number has no ratio, as its baseline failed or is absent, or the divisor is not above 0";
             warnings.case(Code::NoBaseline, message, context.table.row_name(row));

@@ -1,12 +1,12 @@
 //! The total of a column's entries, and what it rests on.
 
 use super::fields::{Context, Field};
-use super::model::{Content, Entry, Trace};
+use super::model::{Content, Entry, Row, Trace};
 use crate::base::diagnostic;
-use crate::frame::{Basis, Cell, Rows};
-use crate::recipe::Total;
-use crate::stats;
-use crate::text::number::{self};
+use crate::frame::{Basis, Cell, Column, Rows};
+use crate::recipe::Population;
+use crate::stats::Aggregate;
+use crate::text::number;
 
 impl Context<'_> {
     /// What the terms of a total rest on together. `None` if one is a plain cell of the source.
@@ -28,35 +28,63 @@ impl Context<'_> {
         Some(Basis { rows, uses, ..Basis::default() })
     }
 
+    /// Which rows count in the totals of a field that stand side by side: those that have a number in all its `columns`.
+    /// `None` if each total covers its own rows.
+    pub fn common_rows(&self, field: &Field, rows: &[&Row], columns: &[usize]) -> Option<Vec<bool>> {
+        let aggregate = field.total()?;
+        let is_common = match self.display.population {
+            None => field.relative.is_none() && (aggregate.is_average() || aggregate == Aggregate::Sum),
+            Some(population) => population == Population::Common,
+        };
+        let has_number =
+            |row: &Row, column: usize| row.entries[column].content == Content::Number && !row.entries[column].is_flawed;
+        let rivals: Vec<usize> =
+            columns.iter().copied().filter(|&column| rows.iter().any(|row| has_number(row, column))).collect();
+        // Where nothing was counted, there is no row.
+        let is_tally = field.is_count && field.column.is_some_and(|column| !column.is_measured());
+        let counts =
+            |row: &Row, column: usize| has_number(row, column) || (is_tally && row.entries[column].trace.is_none());
+        (is_common && rivals.len() > 1)
+            .then(|| rows.iter().map(|row| rivals.iter().all(|&column| counts(row, column))).collect())
+    }
+
     /// The total of a column's entries, each with the row of the source that it shows.
-    pub fn total<'e>(&self, field: &Field, entries: impl Iterator<Item = (&'e Entry, Option<u32>)>) -> Entry {
+    pub fn total<'e>(
+        &self,
+        field: &Field,
+        entries: impl Iterator<Item = (&'e Entry, Option<u32>)>,
+        common: Option<&[bool]>,
+    ) -> Entry {
         let mut values = Vec::new();
         let mut rows = Vec::new();
         let mut traces = Vec::new();
         let mut is_flawed = false;
-        for (entry, row) in entries {
+        let mut count = 0;
+        for (at, (entry, row)) in entries.enumerate() {
+            count += usize::from(entry.content != Content::Text);
             match (entry.content, entry.value.cell().number()) {
                 (Content::Text, _) => {}
-                (Content::Number, Some(number)) => {
+                _ if common.is_some_and(|common| !common[at]) => {}
+                (Content::Number, Some(number))
+                    if !entry.is_flawed || !field.column.is_some_and(Column::is_measured) =>
+                {
                     values.push(number);
                     rows.extend(row);
                     traces.extend(&entry.trace);
                 }
-                _ => is_flawed = true,
+                _ => is_flawed |= common.is_none(),
             }
         }
         let relation = field.relative.as_ref().map(|relative| relative.relation);
-        let (true, Some(name)) = (field.is_numeric, field.total().word()) else { return Entry::default() };
-        let total = match field.total() {
-            Total::None => None,
-            Total::Sum => stats::sum(&values),
-            Total::Mean => stats::mean(&values),
-            Total::Median => stats::median(&values),
-            Total::Geomean => relation.unwrap_or_default().geomean(&values),
+        let (true, Some(aggregate)) = (field.is_numeric, field.total()) else { return Entry::default() };
+        let Some(total) = relation.unwrap_or_default().average(aggregate, &values) else {
+            return if values.len() < count { self.absent() } else { Entry::default() };
         };
-        let Some(total) = total else { return if is_flawed { self.absent() } else { Entry::default() } };
+        let covered = common.map_or(values.len(), |common| common.iter().filter(|&&counts| counts).count());
+        self.coverage.borrow_mut()[usize::from(common.is_none())].add(covered, count);
+        let name = aggregate.word();
         let terms: Vec<String> = values.iter().map(|&value| number::tidy(value, 6)).collect();
-        let of_ratios = field.total() == Total::Geomean && relation.is_some_and(|relation| relation.is_change());
+        let of_ratios = aggregate == Aggregate::Geomean && relation.is_some_and(|relation| relation.is_change());
         let what = if of_ratios { "the ratios behind the changes " } else { "" };
         let definition = format!("the {name} of {what}{}, in {}", diagnostic::some_of(&terms, 12), field.id);
         let trace = match self.basis_of_terms(&traces) {

@@ -5,8 +5,8 @@ use rayon::prelude::*;
 use super::grid::{Grid, MISSING, SOLVED};
 use super::repeats::{SampleKind, Samples};
 use crate::frame::{Better, NO_ROW};
-use crate::recipe::{Centre, Compare};
-use crate::stats::{self, Correction, Method, RankTest};
+use crate::recipe::Compare;
+use crate::stats::{self, Aggregate, Correction, Method, RankTest};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Verdict {
@@ -35,13 +35,16 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    fn new(samples: &[f64], centre: Centre, spec: &Compare) -> Self {
+    fn new(all: &Samples, centre: Aggregate, spec: &Compare) -> Self {
+        let samples = &all.values[..];
         let interval = match centre {
-            Centre::Median => stats::median_interval(samples, spec.confidence),
-            Centre::Mean => stats::mean_interval(samples, spec.confidence, Method::T, 0),
-            Centre::Iqm => None,
+            Aggregate::Median => stats::median_interval(&all.with_failures(spec.better), spec.confidence)
+                .filter(|ends| ends.iter().all(|end| end.is_finite())),
+            Aggregate::Mean => stats::mean_interval(samples, spec.confidence, Method::T, 0),
+            Aggregate::Geomean => stats::geomean_interval(samples, spec.confidence, Method::T, 0),
+            _ => None,
         };
-        Self { value: centre.of(samples), interval, n: Some(samples.len()), failures: 0 }
+        Self { value: all.centre(centre, spec.better), interval, n: Some(samples.len()), failures: 0 }
     }
 
     /// How far its interval reaches from it at most, as a share of it.
@@ -61,8 +64,8 @@ struct Side<'a> {
 }
 
 impl Side<'_> {
-    fn estimate(self, centre: Centre, spec: &Compare) -> Estimate {
-        let estimate = self.samples.map_or(Estimate::default(), |one| Estimate::new(&one.values, centre, spec));
+    fn estimate(self, centre: Aggregate, spec: &Compare) -> Estimate {
+        let estimate = self.samples.map_or(Estimate::default(), |one| Estimate::new(one, centre, spec));
         Estimate { failures: self.failures, ..estimate }
     }
 }
@@ -81,7 +84,7 @@ pub struct Change {
 }
 
 impl Change {
-    fn new(tool: Side, baseline: Side, centre: Centre, spec: &Compare) -> Self {
+    fn new(tool: Side, baseline: Side, centre: Aggregate, spec: &Compare) -> Self {
         let samples = (tool.samples, baseline.samples);
         let verdict = match samples {
             (Some(_), Some(_)) => Verdict::TooFew,
@@ -98,10 +101,11 @@ impl Change {
             change.kind = Some(own.kind);
             change.is_exact = own.is_exact || other.is_exact;
             if own.values.len().min(other.values.len()) > 1 && !change.is_exact {
-                let pairs = (own.values.len() * other.values.len()) as f64;
+                let [own, other] = [own, other].map(|samples| samples.with_failures(spec.better));
+                let pairs = (own.len() * other.len()) as f64;
                 // Samples that are all equal give no sign of a difference.
                 let of_equals = RankTest { statistic: pairs / 2.0, p: 1.0, is_exact: true };
-                let test = stats::mann_whitney(stats::flagged(&own.values, &other.values)).unwrap_or(of_equals);
+                let test = stats::mann_whitney(stats::flagged(&own, &other)).unwrap_or(of_equals);
                 // U counts the pairs in which the tool's sample is the greater, with half of the ties.
                 change.a12 = Some(test.statistic / pairs);
                 change.test = Some(test);

@@ -79,7 +79,10 @@ struct ChangesTable<'a> {
 impl ChangesTable<'_> {
     fn numbers(&self, name: &str, number: impl Fn(&Change) -> Option<f64>) -> Column {
         let finite = |change: &&Change| number(change).filter(|x| x.is_finite()).unwrap_or(f64::NAN);
-        headed(name, Cells::Real(self.changes.iter().map(finite).collect()), Role::Other)
+        Column {
+            is_never_summed: true,
+            ..headed(name, Cells::Real(self.changes.iter().map(finite).collect()), Role::Other)
+        }
     }
 
     fn estimates(&self, prefix: &str, label: &str, of: fn(&Change) -> &Estimate) -> [Column; 5] {
@@ -88,6 +91,7 @@ impl ChangesTable<'_> {
             let column = self.numbers(&format!("{prefix}{name}"), |change| number(of(change)));
             Column {
                 role: Role::Measure,
+                is_never_summed: false,
                 unit: legend.unit.clone(),
                 ..formatted(column, label, format_of_measure(legend))
             }

@@ -1,20 +1,22 @@
-//! Warnings that a comparison may count as solved what is not.
+//! Doubts that a comparison may count as solved what is not.
 
 use super::change::Verdict;
 use super::field::Scorer;
 use super::grid::Grid;
-use crate::analyze::doubts::verdict_view;
-use crate::analyze::outcome::is_over;
-use crate::analyze::{Engine, Outcomes};
+use super::pairing::advantage;
+use crate::analyze::sql::{literal, quoted_if_needed};
 use crate::base::diagnostic::{Code, Diagnostic, Warnings};
-use crate::base::sql::tokens;
-use crate::frame::{Column, Fate, Origin, Role, Table};
-use crate::recipe::{Average, Compare};
+use crate::frame::{Column, Outcomes, Role};
+use crate::recipe::Compare;
+use crate::sniff::role::holds_flags;
+use crate::sniff::status;
 use crate::sniff::status::contradict;
 use crate::stats::{self, Correction};
 
 /// A column with more different cells holds no answers.
 const MOST_ANSWERS: usize = 256;
+
+const TOO_GOOD: f64 = 10.0;
 
 pub fn check(grid: &Grid, spec: &Compare, outcomes: &Outcomes, warnings: &mut Warnings) {
     let source = &grid.source;
@@ -22,18 +24,23 @@ pub fn check(grid: &Grid, spec: &Compare, outcomes: &Outcomes, warnings: &mut Wa
         for (at, _) in solved(grid).filter(|&(at, _)| grid.measure[at] < 0.0) {
             let fate = if spec.floor.is_some() { "raised to `floor`" } else { "left out" };
             let message =
-                format!("`{}` is negative, so it is {fate} in ratios, and distorts the ratio of sums", spec.measure);
+                format!("`{}` is negative, so it is {fate} in ratios, and distorts the ratio of sums", spec.measure());
             warnings.case(Code::NotPositive, message, grid.describe(at));
         }
     }
-    for (at, column) in source.columns.iter().enumerate() {
-        let is_status = outcomes.status_column() == Some(at);
-        if is_status || (column.role.tells_outcome() && !column.role.is_flag()) {
+    for column in &source.columns {
+        if outcomes.status_column.as_ref() == Some(&column.name)
+            || (column.role.holds_statuses() || column.role == Role::Remark)
+        {
             check_answers(grid, column, warnings);
+        } else if outcomes.solved.is_none()
+            && column.role == Role::Other
+            && !column.detail
+            && holds_flags(&column.cells)
+        {
+            check_unknown_flag(grid, spec, column, warnings);
         }
     }
-    let solved_rows: Vec<u32> = solved(grid).map(|(_, row)| row).collect();
-    outcomes.warn_of_blanks(source, &solved_rows, warnings);
 }
 
 /// Warns of the benchmarks on which no change could be significant.
@@ -86,77 +93,29 @@ fn check_answers(grid: &Grid, column: &Column, warnings: &mut Warnings) {
     }
 }
 
-/// The names of the records that average runs on both sides. A run without a side is on neither.
-fn mixed_records(records: &Table, side_of: impl Fn(u32) -> Option<bool>) -> Vec<String> {
-    let Origin::Consolidated { groups, fates, .. } = &records.origin else { return Vec::new() };
-    let mut names = Vec::new();
-    for (record, rows) in (0..).zip(groups.iter()) {
-        let used = rows.iter().copied().filter(|&row| fates[row as usize] == Fate::Used);
-        let mut sides = used.filter_map(&side_of);
-        let first = sides.next();
-        if sides.any(|side| Some(side) != first) {
-            names.push(records.row_name(record));
-        }
-    }
-    names
-}
-
-impl Engine<'_> {
-    /// Warns if the measure is an average of runs that `solved` accepts and runs that it rejects.
-    pub(super) fn check_averaged_verdicts(
-        &mut self,
-        measure: &Column,
-        spec: &Compare,
-        outcomes: &Outcomes,
-        source: &Table,
-    ) {
-        let Some(solved) = &spec.solved else { return };
-        let tested: Vec<usize> = tokens::names(solved).iter().filter_map(|name| source.position(name)).collect();
-        // The runs of a record agree on its status.
-        if tested.iter().all(|&at| outcomes.status_column() == Some(at) && source.columns[at].role == Role::Status) {
-            return;
-        }
-        for averaging in &measure.averaged_in {
-            let records = self.tables[&averaging.section.to_ascii_lowercase()].root().clone();
-            let Origin::Consolidated { runs, .. } = &records.origin else { continue };
-            // A condition on a column that the runs lack is about records alone.
-            if tested.iter().any(|&at| runs.find(&source.columns[at].name).is_none()) {
-                continue;
-            }
-            let Ok(accepted) = self.rows_where(runs, Some(solved), &[]) else { continue };
-            let message =
-                format!("`{}` averages runs that `solved` rejects with runs that it accepts", averaging.section);
-            let warning = Diagnostic::new(Code::IgnoredFailure, message).help(verdict_view(runs, solved));
-            for name in mixed_records(&records, |row| Some(accepted.binary_search(&row).is_ok())) {
-                self.warnings.add_case(warning.clone(), name);
-            }
-        }
-    }
-
-    /// Warns if the measure is an average of runs on both sides of the limit.
-    pub(super) fn check_averages(&mut self, measure: &Column, spec: &Compare, has_status: bool) {
-        let Some(limit) = spec.limit else { return };
-        for averaging in &measure.averaged_in {
-            let consolidation = &self.recipe.consolidate[&averaging.section];
-            let records = self.tables[&averaging.section.to_ascii_lowercase()].root();
-            let Origin::Consolidated { runs, .. } = &records.origin else { continue };
-            let Some(measures) = runs.find(&averaging.column) else { continue };
-            let has_kept_them_apart = consolidation.inherits_limit
-                && consolidation.limit == Some(limit)
-                && consolidation.measure == averaging.column;
-            if has_kept_them_apart || consolidation.average == Average::Min {
-                continue;
-            }
-            let message = format!("`{}` averages runs over the limit of {limit} with runs under it", averaging.section);
-            let help = format!(
-                "add to [consolidate.{}]:\nmeasure = {:?}\nlimit = {limit}",
-                averaging.section, averaging.column
-            );
-            let warning = Diagnostic::new(Code::LimitAfterAverage, message).help(help);
-            for name in mixed_records(records, |row| measures.get(row).number().map(|x| is_over(x, limit, has_status)))
-            {
-                self.warnings.add_case(warning.clone(), name);
-            }
-        }
+/// A flag that marks just the runs which beat every other tool by far may say that they went wrong.
+fn check_unknown_flag(grid: &Grid, spec: &Compare, flags: &Column, warnings: &mut Warnings) {
+    let truth = |row: u32| status::truth(flags.get(row));
+    let raised = solved(grid).filter(|&(_, row)| truth(row) == Some(1.0)).count();
+    let rare = Some(if 2 * raised < solved(grid).count() { 1.0 } else { 0.0 });
+    let is_too_good = |at: usize| {
+        let others = grid.rows_on(grid.benchmark_at(at as u32)).filter(|&(_, row)| truth(row) != rare);
+        let best = grid.best_of(others.map(|(tool, _)| grid.at(tool, grid.benchmark_at(at as u32))), spec.better);
+        best.is_some_and(|best| advantage(spec.better, [grid.measure[at], grid.measure[best]]) >= TOO_GOOD)
+    };
+    let marked: Vec<(usize, u32)> = solved(grid).filter(|&(_, row)| truth(row) == rare).collect();
+    let Some(&(at, row)) = marked.first() else { return };
+    // A flag that a tool always has describes the tool.
+    let varies =
+        solved(grid).any(|(other, row)| grid.tool_at(other as u32) == grid.tool_at(at as u32) && truth(row) != rare);
+    if varies && marked.iter().all(|&(at, _)| is_too_good(at)) {
+        let (name, cell) = (quoted_if_needed(&flags.name), literal(flags.get(row)));
+        let message = format!(
+            "only runs that beat all others {TOO_GOOD} times over have {cell} as their `{}`, such as {}",
+            flags.name,
+            grid.describe(at)
+        );
+        let help = format!("if that marks a failure, add:\nsolved = \"{name} IS NOT {cell}\"");
+        warnings.add(Diagnostic::new(Code::IgnoredFailure, message).help(help));
     }
 }

@@ -1,34 +1,38 @@
-//! Warnings that a comparison may not be like for like.
+//! Doubts and warnings that a comparison may not be like for like.
 
 use std::fmt::from_fn;
 
 use indexmap::IndexSet;
 
 use super::grid::{Grid, MISSING, SOLVED};
-use crate::base::diagnostic::{Code, Result, Warnings, some_of};
+use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, some_of};
+use crate::frame::unit::Unit;
 use crate::frame::{Cell, Column, NO_ROW, Role};
 use crate::recipe::Compare;
+use crate::sniff::measure::{is_duration, names_limit};
+use crate::sniff::status::may_mean;
 use crate::text::number::in_full;
 
 pub fn check(name: &str, grid: &Grid, spec: &Compare, warnings: &mut Warnings) -> Result<()> {
     check_missing(name, grid, warnings);
     check_flaky(name, grid, warnings);
     let source = &grid.source;
+    let is_condition = |column: &&Column| {
+        matches!(column.role, Role::TimeLimit | Role::Condition)
+            || (names_limit(&column.name) && !column.role.tells_outcome() && !column.cells.has_text())
+    };
     let conditions: Vec<&Column> = match &spec.conditions {
         Some(names) => names.iter().map(|name| source.column(name)).collect::<Result<_>>()?,
-        None => {
-            source.columns.iter().filter(|column| matches!(column.role, Role::TimeLimit | Role::Condition)).collect()
-        }
+        None => source.columns.iter().filter(is_condition).collect(),
     };
+    let measure = source.column(spec.measure())?;
     for column in conditions {
-        check_equal(name, grid, column, warnings);
-        if column.role == Role::TimeLimit
-            && let Some(limit) = spec.limit
-            && let Some(least) = column.cells.iter().filter_map(Cell::number).reduce(f64::min)
-            && least < limit
+        if column.cells.has_text()
+            || !(column.role == Role::TimeLimit || names_limit(&column.name) || column.name.ends_with("limit"))
         {
-            let message = format!("`{name}` has the limit {limit}, but some runs had a `{}` of {least}", column.name);
-            warnings.say(Code::UnequalLimits, message);
+            check_equal(name, grid, column, warnings);
+        } else {
+            check_limit(name, grid, spec, [column, measure], warnings);
         }
     }
     if !grid.status.contains(&SOLVED) {
@@ -58,6 +62,43 @@ fn check_flaky(name: &str, grid: &Grid, warnings: &mut Warnings) {
     }
 }
 
+/// A lesser limit matters only if a run failed under it that the greater one might have saved.
+fn check_limit(name: &str, grid: &Grid, spec: &Compare, [limits, measure]: [&Column; 2], warnings: &mut Warnings) {
+    let is_of_memory =
+        limits.name.contains("mem") || limits.unit.as_deref().is_some_and(|unit| !Unit::any(unit).is_time());
+    let factor = limits.factor_to(measure).filter(|_| !is_of_memory && is_duration(measure));
+    for benchmark in grid.benchmarks() {
+        let runs = || {
+            grid.rows_on(benchmark)
+                .filter_map(|(tool, row)| Some((grid.at(tool, benchmark), limits.get(row).number()?)))
+        };
+        for (at, own) in runs().filter(|&(at, _)| ![SOLVED, MISSING].contains(&grid.status[at])) {
+            let stopped_at = factor.map(|factor| own * factor);
+            let is_saved = |&(other, limit): &(usize, f64)| {
+                limit > own && grid.result(other).is_some_and(|x| stopped_at.is_none_or(|stopped| x > stopped))
+            };
+            let cause = match (runs().find(is_saved), stopped_at.zip(spec.limit)) {
+                (Some((other, limit)), _) => {
+                    format!("{} solved it under {limit}", grid.tools[grid.tool_at(other as u32)])
+                }
+                (_, Some((stopped, limit)))
+                    if stopped < limit && may_mean(&grid.statuses[usize::from(grid.status[at])], "timeout") =>
+                {
+                    format!("the comparison has {limit}")
+                }
+                _ => continue,
+            };
+            let help = stopped_at.map_or("[exclude] those benchmarks, or run them again".to_owned(), |least| {
+                format!("hold all tools to the lesser:\nlimit = {least}")
+            });
+            let doubt =
+                Diagnostic::new(Code::UnequalLimits, format!("in `{name}` an unequal `{}` decides a run", limits.name))
+                    .help(help);
+            warnings.add_case(doubt, format!("{} failed under {own}, and {cause}", grid.describe(at)));
+        }
+    }
+}
+
 /// A condition may differ between benchmarks, but not between the tools on one.
 fn check_equal(name: &str, grid: &Grid, condition: &Column, warnings: &mut Warnings) {
     let mut unequal: IndexSet<(usize, Cell)> = IndexSet::new();
@@ -71,7 +112,8 @@ fn check_equal(name: &str, grid: &Grid, condition: &Column, warnings: &mut Warni
     if !unequal.is_empty() {
         let describe = |&(tool, setting): &(usize, Cell)| format!("{} has {}", grid.tools[tool], in_full(setting));
         let settings = some_of(&unequal.iter().map(describe).collect::<Vec<_>>(), 6);
-        let message = format!("in `{name}` the tools ran under different limits: of `{}`, {settings}", condition.name);
-        warnings.say(Code::UnequalLimits, message);
+        let message =
+            format!("in `{name}` the tools ran under different conditions: of `{}`, {settings}", condition.name);
+        warnings.say(Code::UnlikeMachines, message);
     }
 }

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::statistic;
-use crate::analyze::Outcomes;
+use crate::analyze::summarise::checks;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::base::limits::ROWS;
 use crate::frame::names::{natural_order, snake_case};
-use crate::frame::{Better, Cell, Cells, Column, Groups, NO_ROW, Origin, Role, Table};
+use crate::frame::{Better, Cell, Cells, Groups, NO_ROW, Origin, Outcomes, Table};
 use crate::recipe::Compare;
 
 /// An index into `Grid::statuses`.
@@ -129,32 +129,27 @@ impl Grid {
         warnings: &mut Warnings,
     ) -> Result<()> {
         let source = self.source.clone();
-        let measures = source.numbers(&spec.measure)?;
-        let is_over = |x: f64| outcomes.is_over(x, spec.limit);
+        let measures = source.numbers(spec.measure())?;
         let mut known: foldhash::HashMap<Cell, Status> = foldhash::HashMap::default();
 
         for (row, at) in (0..).zip(places) {
             if std::mem::replace(&mut self.rows[at], row) != NO_ROW {
                 return Err(self.repeated(spec, at));
             }
-            let ending = match (outcomes.succeeded[row as usize], measures.get(row).number()) {
-                (_, None) if !outcomes.is_known(&source, row) => Ending::Missing,
-                (false, Some(x)) if is_over(x) && outcomes.is_unexplained(&source, row) => {
-                    Ending::Unsolved(Cell::Text("timeout"))
-                }
-                (false, _) => Ending::Unsolved(outcomes.status(&source, row)),
-                (true, None) => {
-                    let message = format!("a solved run has no `{}`, and counts as unsolved", spec.measure);
-                    warnings.case(Code::UnmeasuredRun, message, self.describe(at));
+            let outcome = outcomes.of(row);
+            let ending = match (outcome.failed, measures.get(row).number()) {
+                (_, None) if !outcome.is_known => Ending::Missing,
+                (false, Some(x)) => Ending::Solved(x),
+                // An unknown word without a number is no success.
+                (false, None) if outcome.doubt.is_none() => {
+                    warnings.add_case(checks::unmeasured(measures), self.describe(at));
                     Ending::Unsolved(Cell::Text("unmeasured"))
                 }
-                (true, Some(x)) if is_over(x) => Ending::Unsolved(Cell::Text("timeout")),
-                (true, Some(x)) => Ending::Solved(x),
+                _ => Ending::Unsolved(outcome.status.cell()),
             };
             match ending {
                 Ending::Missing => {}
                 Ending::Solved(x) => {
-                    self.check_time(spec, measures, x, at)?;
                     self.status[at] = SOLVED;
                     self.measure[at] = x;
                 }
@@ -172,20 +167,11 @@ impl Grid {
     fn repeated(&self, spec: &Compare, at: usize) -> Diagnostic {
         let message = format!("`{}` has several rows for {}", self.source.name, self.describe(at));
         let by: Vec<&String> = spec.tool.iter().chain(spec.benchmark.iter()).collect();
-        let mut help = format!("compare a [consolidate] of it with `by = {by:?}`");
+        let mut help = format!("add `repeats = \"mean\"`, or compare a [consolidate] of it with `by = {by:?}`");
         if spec.benchmark.is_empty() {
             help = format!("name the column of benchmarks in `benchmark`; if the rows are repeats, {help}");
         }
         self.source.at_row(self.rows[at], Diagnostic::new(Code::UnfitRows, message).help(help))
-    }
-
-    fn check_time(&self, spec: &Compare, measures: &Column, x: f64, at: usize) -> Result<()> {
-        if x < 0.0 && spec.better == Better::Lower && measures.role == Role::Time {
-            let message = format!("`{}` is {x} for {}", spec.measure, self.describe(at));
-            let help = format!("if it marks a failure, say so in the source: `unsolved = [{x}]`");
-            return Err(self.source.at_row(self.rows[at], Diagnostic::new(Code::UnfitRows, message).help(help)));
-        }
-        Ok(())
     }
 
     pub fn status_named(&mut self, text: &str) -> Result<Status> {

@@ -8,8 +8,8 @@ use super::repeats::SampleKind;
 use super::score::Methods;
 use super::statistic::{Rule, Statistic};
 use crate::frame::{Better, Cells, Column, Role};
-use crate::recipe::{Centre, Compare, Missing, Population};
-use crate::stats::{Correction, MOST_FOR_EXACT, Method};
+use crate::recipe::{Compare, Missing, Population};
+use crate::stats::{Aggregate, Correction, MOST_FOR_EXACT, Method};
 use crate::text::number::tidy;
 
 pub struct Legend<'a> {
@@ -62,7 +62,7 @@ impl Legend<'_> {
         let how = if self.spec.better == Better::Lower { "summed" } else { "averaged" };
         let verb = if self.grid.any_failed() { "solved" } else { "ran" };
         let within = if self.is_by_family { "in the family".to_owned() } else { format!("(n = {common})") };
-        format!("On common: {} {how} over the benchmarks that every tool {verb} {within}.", self.spec.measure)
+        format!("On common: {} {how} over the benchmarks that every tool {verb} {within}.", self.spec.measure())
     }
 
     pub fn quotient_rule(&self) -> String {
@@ -70,14 +70,14 @@ impl Legend<'_> {
             Better::Lower => format!("{} divided by the tool", self.baseline),
             Better::Higher => format!("the tool divided by {}", self.baseline),
         };
-        format!("Ratios are the {} of {quotient}: above 1, the tool is better.", self.spec.measure)
+        format!("Ratios are the {} of {quotient}: above 1, the tool is better.", self.spec.measure())
     }
 
     pub fn ratio_rule(&self) -> String {
         let spec = self.spec;
         let population = match spec.population {
             Population::Both if !self.grid.any_failed() => "that both ran",
-            Population::Both => "that both solved, so timeouts and failures are left out",
+            Population::Both | Population::Own => "that both solved, so timeouts and failures are left out",
             Population::Common => "that every tool solved, so timeouts and failures are left out",
             Population::Either => "that both ran and at least one solved",
             Population::All => "that both ran",
@@ -141,11 +141,16 @@ impl Legend<'_> {
         };
         let kinds: Vec<&str> = kinds.into_iter().map(describe).collect();
         let sample = if kinds.is_empty() { String::new() } else { format!(" A sample is {}.", kinds.join("; or ")) };
-        format!("Each result is the {centre} of n samples.{sample}")
+        let has_failures = changes
+            .iter()
+            .any(|change| [change.tool, change.baseline].iter().any(|side| side.value.is_some() && side.failures > 0));
+        let failures =
+            if has_failures { " In medians and tests, a failed run counts as worse than any other." } else { "" };
+        format!("Each result is the {centre} of n samples.{sample}{failures}")
     }
 
     pub fn margin_rule(&self) -> String {
-        let method = if self.spec.repeats == Some(Centre::Mean) { "t" } else { "distribution-free" };
+        let method = if self.spec.repeats == Some(Aggregate::Median) { "distribution-free" } else { "t" };
         format!("CI: how far its {}% {method} interval reaches.", tidy(self.spec.confidence * 100.0, 6))
     }
 
@@ -229,6 +234,8 @@ impl Legend<'_> {
         if statistic.has_measures_unit() {
             column.unit.clone_from(&self.unit);
         }
+        column.is_never_summed = !statistic.adds_up(self.spec);
+        column.better = column.best.or(statistic.is_speedup().then_some(Better::Higher));
         column.note = self.rule(statistic, methods);
         column
     }

@@ -29,12 +29,17 @@ use self::legend::Legend;
 pub use self::legend::header_of;
 use self::repeats::{Repeats, Samples};
 use self::score::Scores;
+use self::statistic::Statistic;
 use self::tables::{Maker, ScoreRow, Summary};
 use self::values::Supports;
-use super::{Engine, Remedy};
+use super::Engine;
+use super::outcome::{self, Reader};
+use super::summarise::checks;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
+use crate::frame::unit::Unit;
 use crate::frame::{Better, Cell, Column, Role, Table};
 use crate::recipe::Compare;
+use crate::sniff::measure::direction;
 
 pub const VIRTUAL_BEST: &str = "Virtual best";
 const VIRTUAL_BEST_KEY: &str = "virtual_best";
@@ -102,20 +107,25 @@ struct Contest {
 }
 
 impl Engine<'_> {
-    /// Which end is good: as the section says, else as the rows do. `None` if rows that could say do not.
-    fn direction(&mut self, name: &str, spec: &Compare, source: &Table) -> Result<Option<Better>> {
-        let is_given = self.recipe.setting.find(&["compare", name, "better"]).is_some();
-        let Some(column) = source.with_role(Role::Direction) else { return Ok(Some(spec.better)) };
+    /// Which end is good: as the section says, else as the rows or the measure do. `None` if nothing does.
+    fn direction(&mut self, spec: &Compare, source: &Table) -> Result<Option<Better>> {
+        let measure = source.column(spec.measure())?;
+        let Some(column) = source.with_role(Role::Direction).filter(|_| !source.is_empty()) else {
+            let metric = source.with_role(Role::Metric).map(|metric| metric.cells.distinct());
+            let name = if let Some([Cell::Text(only)]) = metric.as_deref() { only } else { "" };
+            let of_rows = || direction(name, spec.unit.as_deref().or(measure.unit.as_deref()));
+            let better = spec.given_better.or(spec.limit.map(|_| Better::Lower)).or(measure.better).or_else(of_rows);
+            if better.is_none() {
+                self.warnings.add(checks::unknown_direction(measure));
+            }
+            return Ok(better);
+        };
         match column.cells.distinct()[..] {
-            _ if is_given || source.is_empty() => Ok(Some(spec.better)),
+            _ if spec.given_better.is_some() => Ok(spec.given_better),
             [Cell::Text("lower")] => Ok(Some(Better::Lower)),
             [Cell::Text("higher")] if spec.limit.is_none() => Ok(Some(Better::Higher)),
             [Cell::Null] => {
-                let message = format!(
-                    "nothing says whether a lower or a higher `{}` is better, so ratios take a lower one",
-                    spec.measure
-                );
-                self.warnings.add(Diagnostic::new(Code::UnknownDirection, message).help("say which, with `better`"));
+                self.warnings.add(checks::unknown_direction(measure));
                 Ok(None)
             }
             _ => {
@@ -126,30 +136,50 @@ impl Engine<'_> {
         }
     }
 
-    fn contest(&mut self, name: &str, spec: &Compare, source: &Arc<Table>) -> Result<Contest> {
+    /// The table with the measure as numbers, in the comparison's unit.
+    fn with_measure(&mut self, table: &Arc<Table>, spec: &Compare) -> Result<Arc<Table>> {
+        let table = self.with_columns(table, &[spec.measure()], &[])?;
+        let measure = table.column(spec.measure())?;
+        let (Some(own), Some(unit)) = (measure.unit.as_deref(), spec.unit.as_deref()) else { return Ok(table) };
+        if Unit::known(own).zip(Unit::known(unit)).is_none_or(|(own, unit)| own == unit) {
+            return Ok(table);
+        }
+        let error = Diagnostic::new(
+            Code::UnfitRows,
+            format!("`{}` is in {own}, which cannot be converted to {unit}", measure.name),
+        );
+        let converted = measure.converted(unit).ok_or(error.help("correct `unit`, or the source's `units`"))?;
+        Ok(Arc::new(table.with_columns(vec![converted])))
+    }
+
+    /// `source` is `table` with the measure as it is compared.
+    fn contest(&mut self, name: &str, spec: &Compare, table: &Arc<Table>, source: &Arc<Table>) -> Result<Contest> {
         let recipe = self.recipe;
         let at = |key| move |error: Diagnostic| error.at(&recipe.place(&["compare", name, key]));
         source.cells_of(&spec.tool).map_err(at("tool"))?;
         source.cells_of(&spec.benchmark).map_err(at("benchmark"))?;
         source.cells_of(spec.process.as_deref().map_or(&[], |names| names)).map_err(at("process"))?;
-        let measure = source.column(&spec.measure).map_err(at("measure"))?;
-        let of_runs = self.at(&["compare", name, "solved"], |engine| {
-            engine.outcomes(source, spec.solved.as_deref(), spec.status.as_deref(), &[])
-        })?;
-
-        super::units::check_compared(source, measure, &mut self.warnings);
-        self.check_averages(measure, spec, of_runs.has_status());
-        self.check_averaged_verdicts(measure, spec, &of_runs, source);
+        let measure = source.column(spec.measure()).map_err(at("measure"))?;
+        let path = ["compare", name];
+        let of_runs =
+            self.outcomes(table, Reader { unit: spec.unit.as_deref(), ..Reader::new(&path, &spec.statements) })?;
+        let rows = source.all_rows();
+        outcome::raise_doubts(&of_runs, measure, &rows, &mut self.warnings);
+        if let Some(doubt) = checks::unlike_units(source, measure, &rows) {
+            self.warnings.add(doubt);
+        }
+        let of_tools: Vec<usize> = spec.tool.iter().filter_map(|name| source.position(name)).collect();
+        checks::counted_twice(source, measure, &rows, &of_tools, &mut self.warnings);
 
         let repeats =
             spec.repeats.map(|centre| Repeats::new(source, spec, centre, &of_runs, &mut self.warnings)).transpose()?;
         let (records, outcomes) =
-            repeats.as_ref().map_or((source, &of_runs), |repeats| (&repeats.records, &repeats.outcomes));
+            repeats.as_ref().map_or((source, &*of_runs), |repeats| (&repeats.records, &repeats.outcomes));
         let mut grid = Grid::new(records.clone(), spec, outcomes, &mut self.warnings)?;
         for status in named::statuses(recipe, spec, &grid, outcomes) {
             grid.status_named(&status)?;
         }
-        of_runs.warn_of_doubts(source, |_| source.all_rows(), Remedy::Solved, &mut self.warnings);
+
         doubts::check(&grid, spec, outcomes, &mut self.warnings);
         fairness::check(name, &grid, spec, &mut self.warnings).map_err(at("conditions"))?;
         environment::check(source, spec, &mut self.warnings)?;
@@ -162,10 +192,11 @@ impl Engine<'_> {
     }
 
     pub(super) fn compare(&mut self, name: &str, spec: &Compare) -> Result<()> {
-        let source = self.table_at(&spec.from, &["compare", name, "from"])?;
-        let direction = self.direction(name, spec, &source)?;
-        let spec = &Compare { better: direction.unwrap_or(spec.better), ..spec.clone() };
-        let Contest { grid, samples, baseline, families } = self.contest(name, spec, &source)?;
+        let table = self.table_at(&spec.from, &["compare", name, "from"])?;
+        let source = self.at(&["compare", name, "measure"], |engine| engine.with_measure(&table, spec))?;
+        let direction = self.direction(spec, &source)?;
+        let spec = &Compare { better: direction.unwrap_or_default(), ..spec.clone() };
+        let Contest { grid, samples, baseline, families } = self.contest(name, spec, &table, &source)?;
 
         let scorer = Scorer::new(&grid, spec, samples.as_deref(), baseline);
         doubts::check_sizes(name, &grid, spec, &scorer, &mut self.warnings);
@@ -180,7 +211,7 @@ impl Engine<'_> {
         }
         let standings = Standings { scores, virtual_best: virtual_best(&grid, spec), shown };
 
-        let unit = spec.unit.clone().or(source.column(&spec.measure)?.unit.clone());
+        let unit = spec.unit.clone().or(source.column(spec.measure())?.unit.clone());
         let has_direction = direction.is_some();
         let baseline_name = baseline.map_or("", |tool| &grid.tools[tool]);
         let legend = Legend { spec, grid: &grid, unit, baseline: baseline_name, has_direction, is_by_family: false };
@@ -200,7 +231,8 @@ impl Engine<'_> {
             self.add_table(table)?;
         }
         self.add_scores(name, &legend, &standings.scores, &standings.virtual_best, &supports)?;
-        self.add_totals(name, &legend, ranked[0], &runs)?;
+        let is_first = |tool: &usize| standings.scores[*tool].get(Statistic::Rank) == Cell::Int(1);
+        self.add_totals(name, &legend, &ranked.iter().copied().filter(is_first).collect::<Vec<_>>(), &runs)?;
         if spec.mean_ranks {
             self.add_friedman(name, &legend, ranking.as_ref(), &runs)?;
         }

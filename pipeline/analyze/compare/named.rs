@@ -3,18 +3,18 @@
 use indexmap::IndexSet;
 
 use super::grid::Grid;
-use crate::analyze::Outcomes;
 use crate::base::sql::tokens::{Kind, tokens};
+use crate::frame::Outcomes;
 use crate::recipe::{Compare, Recipe};
 use crate::sniff::status::{Meaning, may_mean, meaning};
 
 /// The ways to fail that the recipe names anywhere on the way to the comparison, or in a table's marks.
 pub fn statuses(recipe: &Recipe, spec: &Compare, grid: &Grid, outcomes: &Outcomes) -> IndexSet<String> {
     let mut named: IndexSet<String> = spec.statuses.iter().cloned().collect();
-    let status = outcomes.status_column().map(|at| &grid.source.columns[at]);
+    let status = outcomes.status_column.as_ref().and_then(|name| grid.source.find(name));
     if let Some(column) = status {
         let mut others: Vec<String> = column.named_statuses.clone();
-        for token in tokens(spec.solved.as_deref().unwrap_or("")) {
+        for token in tokens(outcomes.solved.as_deref().unwrap_or("")) {
             if token.kind == Kind::Text && meaning(token.text) == Meaning::Failure {
                 others.push(token.text.trim_matches('\'').to_owned());
             }
@@ -26,7 +26,8 @@ pub fn statuses(recipe: &Recipe, spec: &Compare, grid: &Grid, outcomes: &Outcome
         let occurs =
             |status: &String| first_rows.iter().any(|&row| column.get(row).to_string().eq_ignore_ascii_case(status));
         let is_accepted = |status: &String| {
-            spec.solved
+            outcomes
+                .solved
                 .as_ref()
                 .is_some_and(|solved| tokens(solved).iter().any(|token| token.is(&format!("'{status}'"))))
         };

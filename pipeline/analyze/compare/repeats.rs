@@ -4,11 +4,14 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::analyze::Outcomes;
+use crate::analyze::summarise::{self, Design, checks};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
-use crate::frame::{Authority, Cell, Cells, Column, FILE, Fate, Groups, NO_ROW, Origin, Role, Table, hidden};
-use crate::recipe::{Centre, Compare};
+use crate::frame::{
+    Authority, Better, Cell, Cells, Column, FILE, Fate, Groups, NO_ROW, Origin, Outcomes, Role, Table, hidden,
+};
+use crate::recipe::Compare;
 use crate::stats;
+use crate::stats::Aggregate;
 
 /// What the samples of a benchmark are.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -38,8 +41,22 @@ pub struct Samples {
     pub values: Vec<f64>,
     pub kind: SampleKind,
     pub is_exact: bool,
-    /// The runs that gave none.
+    /// The runs that gave none, and the samples that they would have been.
     pub failures: usize,
+    failed_samples: usize,
+}
+
+impl Samples {
+    pub fn centre(&self, aggregate: Aggregate, better: Better) -> Option<f64> {
+        summarise::of_repeats(aggregate, &self.values, self.failed_samples, better)
+    }
+
+    /// With each failure as worse than any value, as ranks have it.
+    pub fn with_failures(&self, better: Better) -> Vec<f64> {
+        let mut all = self.values.clone();
+        all.resize(all.len() + self.failed_samples, better.cost(f64::INFINITY));
+        all
+    }
 }
 
 pub struct Repeats {
@@ -67,7 +84,7 @@ impl<'a> Runs<'a> {
             (None, None) => Vec::new(),
         };
         let processes = (!telling.is_empty()).then(|| Groups::ids(&telling, table.len()).0);
-        Ok(Self { table, measure: table.numbers(&spec.measure)?, processes })
+        Ok(Self { table, measure: table.numbers(spec.measure())?, processes })
     }
 
     fn is_flagged(&self, role: Role, rows: &[u32]) -> bool {
@@ -101,13 +118,13 @@ impl<'a> Runs<'a> {
     }
 
     /// The samples of one benchmark's records, which must be of one kind to be compared.
-    fn samples(&self, records: &[&[u32]], centre: Centre) -> Vec<Samples> {
+    fn samples(&self, records: &[&[u32]], centre: Aggregate) -> Vec<Samples> {
         let measured = || records.iter().filter(|rows| !rows.is_empty());
         let kinds: Vec<SampleKind> = measured().map(|rows| self.kind(rows)).collect();
         let by_weight = [SampleKind::Processes, SampleKind::Summary, SampleKind::Iterations];
         let kind = by_weight.into_iter().find(|kind| kinds.contains(kind)).unwrap_or(SampleKind::Runs);
         let has_medians = kind == SampleKind::Summary
-            && centre == Centre::Median
+            && centre == Aggregate::Median
             && measured().all(|rows| self.median(rows).is_some());
         let mut all = Vec::new();
         for rows in records {
@@ -120,7 +137,13 @@ impl<'a> Runs<'a> {
                     .filter_map(|rows| stats::mean(&self.measure.numbers_in(rows)))
                     .collect(),
             };
-            all.push(Samples { values, kind, is_exact: self.is_flagged(Role::Exact, rows), failures: 0 });
+            all.push(Samples {
+                values,
+                kind,
+                is_exact: self.is_flagged(Role::Exact, rows),
+                failures: 0,
+                failed_samples: 0,
+            });
         }
         all
     }
@@ -140,7 +163,14 @@ fn varies(column: &Column, groups: &Groups) -> Vec<bool> {
 }
 
 /// Rows are averaged only as repeats of one thing.
-fn check(runs: &Table, groups: &Groups, key: &[String], warnings: &mut Warnings) -> Result<()> {
+fn check(
+    runs: &Table,
+    outcomes: &Outcomes,
+    groups: &Groups,
+    key: &[String],
+    measure: usize,
+    warnings: &mut Warnings,
+) -> Result<()> {
     for column in &runs.columns {
         let is_odd = match column.role {
             Role::Weight => column.cells.iter().any(|count| count != Cell::Int(1)),
@@ -152,23 +182,26 @@ fn check(runs: &Table, groups: &Groups, key: &[String], warnings: &mut Warnings)
             return Err(Diagnostic::new(Code::UnfitRows, message).help("compare the source's `observations`"));
         }
         let names_a_thing = matches!(column.role, Role::Tool | Role::Benchmark | Role::Parameter | Role::Metric);
-        if !names_a_thing {
+        if !names_a_thing || column.role_from == Authority::Guess {
             continue;
         }
         let Some(group) = varies(column, groups).into_iter().position(|varies| varies) else { continue };
-        let rows = groups.get(group);
-        let message = format!(
-            "the runs of {} differ in `{}`, and so are no repeats",
-            runs.joined(key, rows[0], " on "),
-            column.name
-        );
-        let help = format!("add `{}` to `tool` or `benchmark`, or compare a [set] with one value of it", column.name);
-        if column.role_from != Authority::Guess {
-            return Err(Diagnostic::new(Code::UnfitRows, message).help(help));
+        return Err(no_repeats(Code::UnfitRows, runs, column, key, groups.get(group)[0]));
+    }
+    let by: Vec<usize> = key.iter().filter_map(|name| runs.position(name)).collect();
+    for column in Design::new(runs, outcomes, &runs.all_rows(), &by, &[measure]).columns(runs) {
+        if let Some(group) = varies(column, groups).into_iter().position(|varies| varies) {
+            warnings.add(no_repeats(Code::PooledSetting, runs, column, key, groups.get(group)[0]));
         }
-        warnings.add(Diagnostic::new(Code::MixedSeries, message).help(help));
     }
     Ok(())
+}
+
+fn no_repeats(code: Code, runs: &Table, column: &Column, key: &[String], row: u32) -> Diagnostic {
+    let message =
+        format!("the runs of {} differ in `{}`, and so are no repeats", runs.joined(key, row, " on "), column.name);
+    Diagnostic::new(code, message)
+        .help(format!("add `{}` to `tool` or `benchmark`, or compare a [set] with one value of it", column.name))
 }
 
 /// What a record has of a column: that of the run which stands for it, unless its runs differ.
@@ -189,20 +222,28 @@ impl Repeats {
     pub fn new(
         table: &Arc<Table>,
         spec: &Compare,
-        centre: Centre,
+        centre: Aggregate,
         outcomes: &Outcomes,
         warnings: &mut Warnings,
     ) -> Result<Self> {
         let runs = Runs::new(table, spec)?;
         let key = [&spec.tool[..], &spec.benchmark[..]].concat();
         let groups = table.groups(&key)?;
-        check(table, &groups, &key, warnings)?;
-        let is_over = |x: f64| outcomes.is_over(x, spec.limit);
-        let counts =
-            |row: u32| outcomes.succeeded[row as usize] && runs.measure.get(row).number().is_some_and(|x| !is_over(x));
-        let used: Vec<Vec<u32>> =
-            groups.iter().map(|rows| rows.iter().copied().filter(|&row| counts(row)).collect()).collect();
-        let leading: Vec<u32> = groups.iter().zip(&used).map(|(all, used)| *used.first().unwrap_or(&all[0])).collect();
+        check(table, outcomes, &groups, &key, table.locate(spec.measure())?, warnings)?;
+        let counts = |row: u32| outcomes.succeeded(row) && !runs.measure.get(row).is_null();
+        let (mut used, mut leading) = (Vec::new(), Vec::new());
+        for rows in groups.iter() {
+            let winner = outcomes.winner(rows);
+            let own: Vec<u32> = rows.iter().copied().filter(|&row| counts(row) && outcomes.succeeded(winner)).collect();
+            if let Some(&row) =
+                rows.iter().find(|&&row| outcomes.succeeded(row) && outcomes.of(row).doubt.is_none() && !counts(row))
+                && !own.is_empty()
+            {
+                warnings.add_case(checks::unmeasured(runs.measure), table.row_name(row));
+            }
+            leading.push(own.first().copied().unwrap_or(winner));
+            used.push(own);
+        }
 
         let (benchmark_of_row, _) = Groups::ids(&table.cells_of(&spec.benchmark)?, table.len());
         let mut on_benchmark: IndexMap<u32, Vec<usize>> = IndexMap::new();
@@ -215,24 +256,34 @@ impl Repeats {
             numbered.extend(records.iter().copied().zip(runs.samples(&rows, centre)));
         }
         numbered.sort_by_key(|(record, _)| *record);
-        let with_failures = |(record, samples): (usize, _)| Samples {
-            failures: groups.get(record).len() - used[record].len(),
-            ..samples
-        };
-        let samples: Vec<Samples> = numbered.into_iter().map(with_failures).collect();
+        let mut samples = Vec::new();
+        for (record, own) in numbered {
+            let all = groups.get(record);
+            let failed_samples = match own.kind {
+                SampleKind::Runs | SampleKind::Iterations => {
+                    all.iter().filter(|&&row| !outcomes.succeeded(row)).count()
+                }
+                _ => {
+                    runs.by_process(all).iter().filter(|rows| rows.iter().all(|&row| !outcomes.succeeded(row))).count()
+                }
+            };
+            if outcomes.rule.is_none() && summarise::needs_rule(centre, own.values.len(), failed_samples) {
+                warnings.add_case(checks::mostly_failed(), table.joined(&key, all[0], " on "));
+            }
+            samples.push(Samples { failures: all.len() - used[record].len(), failed_samples, ..own });
+        }
         super::repeated_files::check(table, runs.measure, &used, &key, warnings);
 
         let mut records =
             Table::new(&table.name, table.columns.iter().map(|column| shared(column, &groups, &leading)).collect());
-        if let Some(at) = outcomes.status_column() {
+        if let Some(at) = outcomes.status_column.as_ref().and_then(|name| table.position(name)) {
             records.columns[at].cells = table.columns[at].cells.take(&leading);
         }
-        // A failure keeps its own measure, by which it may be a timeout.
         let averages = samples
             .iter()
             .zip(&leading)
-            .map(|(samples, &row)| centre.of(&samples.values).or(runs.measure.get(row).number()));
-        records.columns[table.locate(&spec.measure)?].cells = averages.collect::<Cells>();
+            .map(|(samples, &row)| samples.centre(centre, spec.better).or(runs.measure.get(row).number()));
+        records.columns[table.locate(spec.measure())?].cells = averages.collect::<Cells>();
         let deviations = samples.iter().map(|samples| stats::stddev(&samples.values)).collect();
         let agreeing = groups.iter().zip(&used).map(|(all, used)| if used.is_empty() { all.len() } else { used.len() });
         for added in [

@@ -1,6 +1,7 @@
 //! The statistics of a comparison, and the one table that describes them.
 
 use super::grid::Status;
+use crate::frame::Better;
 use crate::recipe::Compare;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -133,6 +134,16 @@ impl Statistic {
     /// Whether it counts one of the sets that share out a tool's runs.
     pub fn is_bucket(self) -> bool {
         matches!(self, Self::Solved | Self::Unsolved(_) | Self::Missing)
+    }
+
+    /// Whether its sum over families or tools means something.
+    pub fn adds_up(self, spec: &Compare) -> bool {
+        use Statistic::*;
+        match self {
+            TimeSolved | TimeCommon => spec.better == Better::Lower,
+            Rank | Par | RatioOfSums | W | P | PHolm | MeanRank | Iqm | Change => false,
+            _ => !self.is_speedup(),
+        }
     }
 
     pub fn has_measures_unit(self) -> bool {

@@ -12,7 +12,7 @@ use super::pairing::{Duel, Pairing};
 use super::score::Scores;
 use super::statistic::Statistic;
 use super::values::Supports;
-use crate::frame::{Cells, Column, ColumnBasis, Origin, Role, Table, hidden};
+use crate::frame::{Better, Cells, Column, ColumnBasis, Origin, Role, Table, hidden};
 
 /// With more statuses than this, the overview has one column for all unsolved runs.
 const MOST_STATUSES: usize = 8;
@@ -53,8 +53,9 @@ impl Maker<'_> {
     }
 
     fn measure(&self, name: &str, values: Vec<f64>) -> Column {
-        let lines = self.legend.grid.source.find(&self.legend.spec.measure).and_then(|measure| measure.lines.clone());
-        Column { unit: self.legend.unit.clone(), lines, ..headed(name, Cells::Real(values), Role::Measure) }
+        let lines = self.legend.grid.source.find(self.legend.spec.measure()).and_then(|measure| measure.lines.clone());
+        let better = self.legend.has_direction.then_some(self.legend.spec.better);
+        Column { unit: self.legend.unit.clone(), lines, better, ..headed(name, Cells::Real(values), Role::Measure) }
     }
 
     /// `tool`, `benchmark` and perhaps `family`, with a row for each of `tools` on each benchmark.
@@ -86,7 +87,10 @@ impl Maker<'_> {
         columns.extend([
             hidden(Column::computed("status", Cells::from_iter(&grid.statuses).take(&statuses), Role::Status)),
             hidden(Column::computed("solved", solved, Role::Verdict)),
-            Column { label: Some(self.legend.spec.measure.clone()), ..self.measure("value", grid.measure.clone()) },
+            Column {
+                label: Some(self.legend.spec.measure().to_owned()),
+                ..self.measure("value", grid.measure.clone())
+            },
         ]);
         self.table("runs", &["tool", "benchmark"], columns, grid.origin())
     }
@@ -101,7 +105,12 @@ impl Maker<'_> {
         columns.extend([
             self.measure("value", numbers(|pairing| pairing.costs[0])),
             self.measure("baseline_value", numbers(|pairing| pairing.costs[1])),
-            Column { note: Some(self.legend.ratio_rule()), ..headed(RATIO, ratios, Role::Measure) },
+            Column {
+                is_never_summed: true,
+                better: Some(Better::Higher),
+                note: Some(self.legend.ratio_rule()),
+                ..headed(RATIO, ratios, Role::Measure)
+            },
             Column { ignores_case: true, ..headed("result", results, Role::Label) },
             hidden(headed("left_out", pairings().map(|pairing| pairing.ratio.err()).collect(), Role::Label)),
         ]);

@@ -98,7 +98,13 @@ impl Engine<'_> {
     }
 
     /// The values that are about no one tool.
-    pub(super) fn add_totals(&mut self, name: &str, legend: &Legend, winner: usize, runs: &Arc<Table>) -> Result<()> {
+    pub(super) fn add_totals(
+        &mut self,
+        name: &str,
+        legend: &Legend,
+        winners: &[usize],
+        runs: &Arc<Table>,
+    ) -> Result<()> {
         let grid = legend.grid;
         let tools: Vec<u32> = (0..grid.tools.len()).map(|tool| grid.at(tool, 0) as u32).collect();
         let common = grid.benchmarks().filter(|&benchmark| grid.is_common(benchmark)).collect();
@@ -112,8 +118,9 @@ impl Engine<'_> {
             let basis = Basis { rows: Some(Rows::new(runs, rows)), ..Basis::defined_as(definition) };
             self.add_fact(&format!("{name}.{key}"), self.fact(count, Precision::Automatic, basis))?;
         }
-        let winner = Value::Text(grid.tools[winner].clone());
-        let basis = Basis::defined_as("the first tool of rank 1");
+        let winner =
+            Value::Text(winners.iter().map(|&tool| grid.tools[tool].as_str()).collect::<Vec<_>>().join(" and "));
+        let basis = Basis::defined_as("the tool of rank 1, or all that share it");
         self.add_fact(&format!("{name}.best"), self.fact(winner, Precision::Automatic, basis))
     }
 }

@@ -3,7 +3,7 @@
 use super::field::Scorer;
 use super::grid::{Grid, SOLVED};
 use super::legend::Legend;
-use crate::frame::{Authority, Cells, Column, NO_ROW, Role, Table, hidden};
+use crate::frame::{Authority, Better, Cells, Column, NO_ROW, Role, Table, hidden};
 use crate::recipe::Compare;
 
 /// For each place of the grid, a row of the source with the same `part` of the place: its tool, or its benchmark.
@@ -28,12 +28,18 @@ fn ratios(legend: &Legend, scorer: &Scorer) -> Option<Column> {
         }
     }
     let column = Column::computed("ratio", Cells::Real(ratios), Role::Measure);
-    Some(Column { label: Some("Ratio".to_owned()), note: Some(legend.quotient_rule()), ..column })
+    Some(Column {
+        is_never_summed: true,
+        better: Some(Better::Higher),
+        label: Some("Ratio".to_owned()),
+        note: Some(legend.quotient_rule()),
+        ..column
+    })
 }
 
 /// The standard deviation of the measure, if the records have one.
 fn deviations(grid: &Grid, spec: &Compare) -> Column {
-    let measure = grid.source.find(&spec.measure).expect("the grid was made of it");
+    let measure = grid.source.find(spec.measure()).expect("the grid was made of it");
     let cells = match grid.source.find(&format!("{}_stddev", measure.name)) {
         Some(deviations) => deviations.cells.take(&grid.rows),
         None => Cells::Null(grid.rows.len()),
@@ -48,7 +54,7 @@ pub fn table(name: &str, legend: &Legend, scorer: &Scorer, runs: &Table) -> Tabl
     let mut table =
         Table { notes: runs.notes.clone(), origin: grid.origin(), ..Table::new(name, runs.columns.clone()) };
     let value = table.columns.last_mut().expect("the measure comes last");
-    let measure = source.find(&spec.measure).expect("the grid was made of it");
+    let measure = source.find(spec.measure()).expect("the grid was made of it");
     value.best = Some(spec.better);
     value.label = Some(measure.title().clone());
     table.columns.push(deviations(grid, spec));
@@ -70,7 +76,7 @@ pub fn table(name: &str, legend: &Legend, scorer: &Scorer, runs: &Table) -> Tabl
             _ => &grid.rows,
         };
         let label = column.label.clone().or_else(|| (name != column.name).then(|| column.name.clone()));
-        let mut column = Column { name, label, limit: None, ..column.take(rows) };
+        let mut column = Column { name, label, ..column.take(rows) };
         // The comparison has said how each run ended.
         if column.role.tells_outcome() {
             column.set_role(Role::Label, Authority::Reader);

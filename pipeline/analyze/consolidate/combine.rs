@@ -1,34 +1,22 @@
-//! A column's one cell for each group of runs.
+//! A column's one cell for each group of rows.
 
 use indexmap::IndexSet;
 
-use crate::frame::names::snake_case;
-use crate::frame::{Cells, Column, Groups, NO_ROW, Role};
-use crate::recipe::{Average, Consolidate};
+use crate::analyze::summarise::{Summariser, Summary};
+use crate::frame::{Authority, Cells, Column, Groups, NO_ROW, Role, hidden};
+use crate::sniff::role::names_only;
 use crate::sniff::status::{Interpreter, Meaning};
 use crate::stats;
 
-pub struct Combined {
-    pub column: Column,
-    pub spread: Vec<Column>,
-    pub is_average: bool,
-    /// Some group has numbers, but they have no average.
-    pub lacks_average: bool,
+/// Text is never averaged, and nor are whole numbers that surely name or count something.
+pub fn is_averaged(column: &Column) -> bool {
+    let may_be_measure =
+        column.role_from == Authority::Guess && !names_only(&column.name) && !column.role.holds_statuses();
+    let is_name = column.role == Role::Repetition || (column.role.holds_names() && !may_be_measure);
+    !column.cells.has_text() && !(is_name && matches!(column.cells, Cells::Int(_)))
 }
 
-pub fn combine(column: &Column, groups: &Groups, spec: &Consolidate) -> Combined {
-    let is_label = column.role.holds_names() || column.role == Role::Repetition;
-    let cells = if spec.join.iter().any(|name| snake_case(name) == column.name) {
-        joined(column, groups)
-    } else if column.cells.has_text() || (is_label && matches!(column.cells, Cells::Int(_))) {
-        agreed(column, groups)
-    } else {
-        return averaged(column, groups, spec);
-    };
-    Combined { column: column.with_cells(cells), spread: Vec::new(), is_average: false, lacks_average: false }
-}
-
-fn joined(column: &Column, groups: &Groups) -> Cells {
+pub fn joined(column: &Column, groups: &Groups) -> Column {
     let mut cells = Cells::default();
     for rows in groups.iter() {
         let texts: IndexSet<String> =
@@ -36,11 +24,11 @@ fn joined(column: &Column, groups: &Groups) -> Cells {
         let text = Vec::from_iter(texts).join(";");
         cells.push((!text.is_empty()).then_some(&text).into());
     }
-    cells
+    column.with_cells(cells)
 }
 
 /// What is no measure is kept where the runs agree on it. Runs that failed in different ways keep the first in order.
-fn agreed(column: &Column, groups: &Groups) -> Cells {
+pub fn agreed(column: &Column, groups: &Groups) -> Column {
     let (codes, _) = column.cells.codes();
     let failed = column.role.tells_outcome().then(|| {
         let interpreter = Interpreter::new(column);
@@ -57,46 +45,54 @@ fn agreed(column: &Column, groups: &Groups) -> Cells {
         let failures = rows.iter().copied().filter(|&row| failed.as_ref().is_some_and(|failed| failed[row as usize]));
         kept.push(failures.min_by(|&a, &b| column.get(a).order(column.get(b))).unwrap_or(NO_ROW));
     }
-    column.cells.take(&kept)
+    column.take(&kept)
 }
 
-fn averaged(column: &Column, groups: &Groups, spec: &Consolidate) -> Combined {
-    let average = match spec.average {
-        Average::Mean => stats::mean,
-        Average::Median => stats::median,
-        Average::Min => stats::min,
-        Average::Max => stats::max,
-        Average::Geomean => stats::geomean,
-    };
-    let [mut averages, mut deviations, mut least, mut greatest] = [const { Vec::new() }; 4];
-    let mut counts = Vec::new();
-    let mut lacks_average = false;
-    let mut values = Vec::new();
-    for rows in groups.iter() {
-        values.clear();
-        values.extend(rows.iter().filter_map(|&row| column.get(row).number()));
-        let centre = average(&values);
-        lacks_average |= centre.is_none() && !values.is_empty();
-        averages.push(centre.unwrap_or(f64::NAN));
-        if spec.spread {
-            deviations.push(stats::stddev(&values).unwrap_or(f64::NAN));
-            least.push(stats::min(&values).unwrap_or(f64::NAN));
-            greatest.push(stats::max(&values).unwrap_or(f64::NAN));
-            counts.push(values.len() as i64);
-        }
-    }
+/// What a record keeps of a summary.
+pub struct Average {
+    pub value: Option<f64>,
+    /// The standard deviation, the least and the greatest.
+    spread: [Option<f64>; 3],
+    /// The rows that it rests on.
+    pub count: usize,
+    pub covered: usize,
+    pub benchmarks: usize,
+}
 
-    let mut spread = Vec::new();
-    if spec.spread {
-        let detail = |ending: &str, cells, role| Column {
-            detail: true,
-            ..Column::computed(format!("{}_{ending}", column.name), cells, role)
-        };
-        let role = if column.role.is_measure() { column.role } else { Role::Other };
-        for (ending, values) in [("stddev", deviations), ("min", least), ("max", greatest)] {
-            spread.push(Column { unit: column.unit.clone(), ..detail(ending, Cells::Real(values), role) });
-        }
-        spread.push(detail("n", Cells::from_iter(counts), Role::Other));
+pub fn averages(summariser: &Summariser, groups: &Groups, with_spread: bool) -> Vec<Average> {
+    summariser.summarise(groups, |Summary { value, sample, rows, covered, benchmarks, .. }| Average {
+        value,
+        spread: if with_spread {
+            [stats::stddev(&sample), stats::min(&sample), stats::max(&sample)]
+        } else {
+            [None; 3]
+        },
+        count: rows.len(),
+        covered,
+        benchmarks,
+    })
+}
+
+fn reals(averages: &[Average], number: impl Fn(&Average) -> Option<f64>) -> Cells {
+    Cells::Real(averages.iter().map(|average| number(average).unwrap_or(f64::NAN)).collect())
+}
+
+pub fn averaged(column: &Column, averages: &[Average]) -> Column {
+    column.with_cells(reals(averages, |average| average.value))
+}
+
+/// `X_stddev`, `X_min`, `X_max` and `X_n`.
+pub fn spreads(column: &Column, averages: &[Average]) -> Vec<Column> {
+    let detail = |ending: &str, cells, role| hidden(Column::computed(format!("{}_{ending}", column.name), cells, role));
+    let role = if column.role.is_measure() { column.role } else { Role::Other };
+    let mut spreads = Vec::new();
+    for (nth, ending) in ["stddev", "min", "max"].into_iter().enumerate() {
+        spreads.push(Column {
+            unit: column.unit.clone(),
+            better: column.better,
+            ..detail(ending, reals(averages, |average| average.spread[nth]), role)
+        });
     }
-    Combined { column: column.with_cells(Cells::Real(averages)), spread, is_average: true, lacks_average }
+    spreads.push(detail("n", averages.iter().map(|average| average.count).collect(), Role::Other));
+    spreads
 }

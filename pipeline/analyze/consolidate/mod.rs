@@ -1,8 +1,7 @@
 //! `[consolidate]`: repeated runs become one record, which has the winning status and the average of its runs.
 
-mod checks;
-mod combine;
-mod ranking;
+pub mod combine;
+mod doubts;
 mod supersede;
 
 use std::sync::Arc;
@@ -10,26 +9,34 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
-use self::combine::{Combined, combine};
-use self::ranking::Ranking;
-use super::outcome::status_column;
-use super::{Engine, Outcomes};
-use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
-use crate::frame::{Averaging, Cells, Column, Fate, Groups, Origin, Role, Table, hidden};
-use crate::recipe::{Average, Consolidate, KeyCheck, Rule};
+use super::Engine;
+use super::outcome::{self, Reader};
+use super::summarise::{Design, Summariser};
+use crate::base::diagnostic::{Code, Diagnostic, Place, Result};
+use crate::base::limits::COLUMNS;
+use crate::frame::names::snake_case;
+use crate::frame::{
+    Authority, CellDoubt, Cells, Column, Fate, Groups, Origin, Outcome, Outcomes, Role, Rule, Table, Value, hidden,
+};
+use crate::recipe::{Consolidate, KeyCheck, Recipe};
+use crate::stats::Aggregate;
 
 /// A table of runs, once it is known which of them count.
 struct Selected<'a> {
-    name: &'a str,
     spec: &'a Consolidate,
-    runs: &'a Table,
+    place: Place,
+    runs: &'a Arc<Table>,
     outcomes: &'a Outcomes,
+    priority: &'a [String],
     by: Vec<usize>,
-    /// Each group's runs less those that a rerun replaced, and those of them that won.
+    design: Arc<Design>,
+    /// Each group's runs less those that a rerun replaced; the one whose outcome won; and those that stand as it does.
     current: Groups,
+    winners: Vec<u32>,
     used: Groups,
-    /// The column of statuses, with each group's winner.
-    status: Option<(usize, Column)>,
+    /// The used runs, and the failures beside them that a median counts. `standing` tells the two apart.
+    counted: Groups,
+    standing: Arc<Outcomes>,
 }
 
 impl Engine<'_> {
@@ -38,13 +45,14 @@ impl Engine<'_> {
         let at = |key| move |error: Diagnostic| error.at(&recipe.place(&["consolidate", name, key]));
         let runs = self.table(&spec.from).map_err(at("from"))?;
         let groups = runs.groups(&spec.by).map_err(at("by"))?;
-        let by: IndexSet<usize> = spec.by.iter().filter_map(|name| runs.position(name)).collect();
-        let by = Vec::from_iter(by);
+        let by = Vec::from_iter(spec.by.iter().filter_map(|name| runs.position(name)).collect::<IndexSet<_>>());
         runs.cells_of(&spec.join).map_err(at("join"))?;
-        let status = status_column(&runs, spec.status.as_deref(), None).map_err(at("status"))?;
-        if status.is_none() && !spec.priority.is_empty() {
-            let error = Diagnostic::new(Code::BadRecipe, "`priority` needs a column of statuses");
-            return Err(at("priority")(error.help("name it in `status`")));
+        let path = ["consolidate", name];
+        let reader = Reader { inherits_from: Some(name), shown: &by, ..Reader::new(&path, &spec.statements) };
+        let (outcomes, priority) = self.ranked_outcomes(&runs, reader)?;
+        if outcomes.evidence.is_empty() && outcomes.limit.is_none() && outcomes.solved.is_none() {
+            let mut check = KeyCheck { recipe, heading: "consolidate", name, warnings: &mut self.warnings };
+            check.no_effect(&["rule"], "without a column of statuses", "name one in `status`, or remove it");
         }
 
         let mut fates = vec![Fate::Used; runs.len()];
@@ -53,122 +61,185 @@ impl Engine<'_> {
                 .map_err(at("supersede"))?;
         }
         let current = groups.retain(|row| fates[row as usize] == Fate::Used);
-        let outcomes = Outcomes::by_default(&runs, status, &by);
-        let mut ranking = Ranking::new(&runs, &outcomes, spec, &mut self.warnings);
-        let limit = ranking.apply_limit(&runs, spec).map_err(at("measure"))?;
-        if status.is_none() && outcomes.witnesses().next().is_none() && limit.is_none() {
-            let mut check = KeyCheck { recipe, heading: "consolidate", name, warnings: &mut self.warnings };
-            check.no_effect(&["rule"], "without a column of statuses", "name one in `status`, or remove it");
+        let winners: Vec<u32> = current.iter().map(|rows| outcomes.winner(rows)).collect();
+        let mut is_failure = vec![false; runs.len()];
+        for (rows, &winner) in current.iter().zip(&winners) {
+            for &row in rows.iter().filter(|&&row| outcomes.of(row).rank != outcomes.of(winner).rank) {
+                fates[row as usize] = Fate::SetAside;
+                is_failure[row as usize] =
+                    spec.average == Aggregate::Median && outcomes.succeeded(winner) && !outcomes.succeeded(row);
+            }
         }
-        let winners = ranking.choose(&current, spec.rule, &mut fates);
-        let used = current.retain(|row| fates[row as usize] == Fate::Used);
+        let is_used = |row: u32| fates[row as usize] == Fate::Used;
+        let kinds = vec![Outcome::default(), Outcome { failed: true, rank: 1, ..Outcome::default() }];
+        let selected = Selected {
+            spec,
+            place: recipe.place(&path),
+            runs: &runs,
+            outcomes: &outcomes,
+            priority: &priority,
+            design: Arc::new(Design::new(
+                &runs,
+                &outcomes,
+                &current.iter().flatten().copied().collect::<Vec<_>>(),
+                &by,
+                &[],
+            )),
+            by,
+            winners,
+            used: current.retain(is_used),
+            counted: current.retain(|row| is_used(row) || is_failure[row as usize]),
+            standing: Arc::new(Outcomes::new(kinds, is_failure.iter().map(|&failed| failed.into()).collect())),
+            current,
+        };
 
-        let selected =
-            Selected { name, spec, runs: &runs, outcomes: &outcomes, by, current, used, status: status.zip(winners) };
-        super::units::check_averaged(&runs, &selected.used, &mut self.warnings);
-        selected.warn_of_doubts(&mut self.warnings);
-        selected.warn_of_contradictions(&mut self.warnings);
-        selected.warn_of_lost_measures(recipe, &mut self.warnings);
-        let mut table = Table::new(name, selected.columns(&mut self.warnings));
+        let mut table = Table::new(name, selected.columns(recipe));
         table.key = selected.by.iter().map(|&at| runs.columns[at].name.clone()).collect();
         table.notes = runs.notes.clone();
-        table.origin = Origin::Consolidated { runs: Arc::clone(&runs), groups, fates, rule: rule(spec, limit) };
+        table.outcomes = Some(outcome::carried(&outcomes, &selected.winners));
+        table.origin = Origin::Consolidated { runs: Arc::clone(&runs), groups, fates, rule: rule(spec, &outcomes) };
         self.add_table(table).map(drop)
     }
 }
 
-fn rule(spec: &Consolidate, limit: Option<f64>) -> String {
+fn rule(spec: &Consolidate, outcomes: &Outcomes) -> String {
+    let winning = format!("{:?}", outcomes.rule.unwrap_or(Rule::Priority)).to_lowercase();
     let rule = format!(
-        "one record for each {}: status by {:?}, numbers by {:?}",
+        "one record for each {}: status by {winning}, numbers by {}",
         spec.by.join(" and "),
-        spec.rule,
-        spec.average
+        spec.average.name()
     );
-    match limit {
-        Some(limit) => format!("{}; a run over {limit} has failed", rule.to_lowercase()),
-        None => rule.to_lowercase(),
+    match &outcomes.limit {
+        Some((_, limit)) => format!("{rule}; a run over {limit} has failed"),
+        None => rule,
     }
 }
 
 impl Selected<'_> {
-    fn combine(&self, column: &Column) -> Combined {
-        // A flag stays the share of all runs that have it, which is above 0 for `solved` just if the best run is.
-        let is_share = column.role.is_flag()
-            && !column.cells.has_text()
-            && self.status.is_none()
-            && self.spec.rule == Rule::Priority
-            && self.spec.average == Average::Mean;
-        let mut combined = combine(column, if is_share { &self.current } else { &self.used }, self.spec);
-        if column.role.is_flag() && self.status.is_none() {
-            self.keep_failures(column, &mut combined.column.cells);
+    /// The winners' statuses, spelt as `priority` has them.
+    fn statuses(&self, column: &Column) -> Column {
+        let mut statuses = column.take(&self.winners);
+        if !self.priority.is_empty() && statuses.cells.has_text() {
+            let listed = |status: &str| self.priority.iter().find(|listed| listed.eq_ignore_ascii_case(status.trim()));
+            statuses.cells = statuses.cells.recoded(|status| {
+                status.text().and_then(listed).map_or(status.to_value(), |listed| Value::Text(listed.clone()))
+            });
         }
-        if !self.spec.inherits_limit
-            && self.runs.find(&self.spec.measure).is_some_and(|measure| measure.name == column.name)
-        {
-            combined.column.limit = self.spec.limit.or(column.limit);
-        }
-        if combined.is_average {
-            combined.column.averaged_in.push(Averaging { section: self.name.to_owned(), column: column.name.clone() });
-        }
-        combined
+        statuses.named_statuses.extend(self.priority.iter().cloned());
+        statuses
     }
 
-    /// A timeout and a memout would average to half of each flag, and so to a success.
-    fn keep_failures(&self, flags: &Column, averaged: &mut Cells) {
-        let Cells::Real(shares) = averaged else { return };
+    /// A flag stays the share of all runs that have it. A timeout and a memout would average to half of each flag, and so to
+    /// a success: if all runs failed, it is given in full.
+    fn shares(&self, flags: &Column) -> Column {
         let failing = if flags.role == Role::Failed { 1.0 } else { 0.0 };
-        for (share, rows) in shares.iter_mut().zip(self.used.iter()) {
-            let all_failed = rows.iter().all(|&row| !self.outcomes.succeeded[row as usize]);
-            if all_failed && rows.iter().any(|&row| flags.get(row).number() == Some(failing)) {
-                *share = failing;
+        let is_plain =
+            self.outcomes.rule.is_none_or(|rule| rule == Rule::Priority) && self.spec.average == Aggregate::Mean;
+        let share = |record: usize| {
+            let used = flags.numbers_in(self.used.get(record));
+            match is_plain {
+                _ if !self.outcomes.succeeded(self.winners[record]) && used.contains(&failing) => Some(failing),
+                true => self.spec.average.of(&flags.numbers_in(self.current.get(record))),
+                false => self.spec.average.of(&used),
             }
-        }
+        };
+        flags.with_cells(Cells::Real((0..self.used.len()).map(|record| share(record).unwrap_or(f64::NAN)).collect()))
     }
 
-    fn columns(&self, warnings: &mut Warnings) -> Vec<Column> {
-        let runs = self.runs;
-        let first_rows = self.used.first_rows();
-        let mut columns: Vec<Column> = self.by.iter().map(|&at| runs.columns[at].take(&first_rows)).collect();
-        let mut taken = self.by.clone();
-        if let Some((at, winners)) = &self.status
-            && !taken.contains(at)
-        {
-            columns.push(winners.clone());
-            taken.push(*at);
+    /// A column of the records, and those of its spread.
+    fn combine(&self, at: usize) -> (Column, Vec<Column>) {
+        let column = &self.runs.columns[at];
+        if self.spec.join.iter().any(|name| snake_case(name) == column.name) {
+            return (combine::joined(column, &self.used), Vec::new());
         }
+        if !combine::is_averaged(column) {
+            return (combine::agreed(column, &self.used), Vec::new());
+        }
+        let summariser = Summariser::new(self.runs, &self.standing, &self.design, at, self.spec.average);
+        // What describes a benchmark is no worse for a failure.
+        let groups = if column.is_measured() { &self.counted } else { &self.used };
+        let averages = combine::averages(&summariser, groups, self.spec.spread);
+        let mut spreads = if self.spec.spread { combine::spreads(column, &averages) } else { Vec::new() };
+        let is_share = column.role.is_flag() && self.outcomes.status_column.is_none();
+        let mut combined = if is_share { self.shares(column) } else { combine::averaged(column, &averages) };
+        if column.role.holds_names() && matches!(column.cells, Cells::Int(_)) {
+            // Whole numbers under `kernel` are names if the runs agree in them, and may be times if they do not.
+            let agreed = combine::agreed(column, &self.used);
+            if agreed.cells.iter().zip(combined.cells.iter()).all(|(agreed, average)| agreed == average) {
+                return (agreed, Vec::new());
+            }
+            combined.detail = true;
+        }
+        combined.doubts = self.doubts_of_averages(column, &averages);
+        for spread in &mut spreads {
+            spread.doubts.clone_from(&combined.doubts);
+        }
+        (combined, spreads)
+    }
 
-        let mut others = Vec::new();
-        for (at, column) in runs.columns.iter().enumerate() {
-            if !taken.contains(&at) && !column.is_place() {
-                others.push(column);
+    fn columns(&self, recipe: &Recipe) -> Vec<Column> {
+        let runs = self.runs;
+        let mut columns: Vec<Column> = self.by.iter().map(|&at| runs.columns[at].take(&self.winners)).collect();
+        let status = self
+            .outcomes
+            .status_column
+            .as_ref()
+            .and_then(|name| runs.position(name))
+            .filter(|at| !self.by.contains(at));
+        columns.extend(status.map(|at| self.statuses(&runs.columns[at])));
+
+        let is_old_count = |column: &Column| {
+            matches!(column.role, Role::Runs | Role::AgreeingRuns) && column.role_from != Authority::Guess
+        };
+        let is_other = |&at: &usize| {
+            !self.by.contains(&at)
+                && Some(at) != status
+                && !runs.columns[at].is_place()
+                && !is_old_count(&runs.columns[at])
+        };
+        let combined: Vec<_> =
+            (0..runs.columns.len()).into_par_iter().filter(is_other).map(|at| self.combine(at)).collect();
+        let mut spreads = Vec::new();
+        for (mut column, spread) in combined {
+            if matches!(column.role, Role::Runs | Role::AgreeingRuns) {
+                column.role = Role::Other;
             }
+            columns.push(column);
+            spreads.extend(spread);
         }
-        let count =
-            |name: &str, groups: &Groups, role| Column::computed(name, groups.iter().map(<[u32]>::len).collect(), role);
-        let mut added = vec![
-            count("runs", &self.current, Role::Runs),
-            hidden(count("agreeing_runs", &self.used, Role::AgreeingRuns)),
-        ];
-        for combined in others.par_iter().map(|column| self.combine(column)).collect::<Vec<_>>() {
-            if combined.lacks_average && self.spec.average == Average::Geomean && combined.column.role.is_measure() {
-                let message = format!(
-                    "`{}.{}` is NULL where a run has 0 or less, which has no geometric mean",
-                    self.name, combined.column.name
-                );
-                warnings.say(Code::NotPositive, message);
-            }
-            if added[..2].iter().all(|count| count.name != combined.column.name) {
-                columns.push(combined.column);
+        // A column of the runs keeps its name.
+        for (name, groups, role) in
+            [("runs", &self.current, Role::Runs), ("agreeing_runs", &self.used, Role::AgreeingRuns)]
+        {
+            let name = if columns.iter().any(|column| column.name == name) {
+                format!("{name}_consolidated")
             } else {
-                self.warn_of_replaced(&combined.column, warnings);
-            }
-            added.extend(combined.spread);
+                name.to_owned()
+            };
+            let count = Column::computed(name, groups.iter().map(<[u32]>::len).collect(), role);
+            columns.push(if role == Role::Runs { count } else { hidden(count) });
         }
-        for column in added {
-            match columns.iter().find(|other| other.name == column.name) {
-                Some(other) => self.warn_of_false_spread(other, warnings),
-                None => columns.push(column),
+        // SQLite takes only so many columns.
+        if columns.len() + spreads.len() > COLUMNS {
+            spreads.retain(|spread| recipe.setting.layers.iter().any(|layer| layer.text.contains(&spread.name)));
+        }
+        for spread in spreads {
+            match columns.iter_mut().find(|own| own.name == spread.name) {
+                None => columns.push(spread),
+                Some(own) if own.detail => {}
+                Some(own) => {
+                    let message = format!("`{}` is the average of the runs' own column, not their spread", own.name);
+                    let warning = self
+                        .place
+                        .error(Code::KeyCollision, message)
+                        .help("rename it in the source, or add `spread = false`");
+                    own.doubts.extend(CellDoubt::new(warning, self.used.iter().map(|rows| rows.len() > 1)));
+                }
             }
+        }
+        let doubts = self.doubts_of_records();
+        for column in &mut columns[self.by.len()..] {
+            column.doubts.extend(doubts.iter().cloned());
         }
         columns
     }

@@ -1,73 +1,105 @@
-//! `mean`, and `avg` in place of SQLite's own, for which three times 0.1 averages to more than 0.1.
+//! `mean`, and `avg`, `sum` and `total` in place of SQLite's own. Those take a text for its leading digits, and average
+//! three times 0.1 to more than 0.1.
 
 use rusqlite::functions::{Aggregate, Context, WindowAggregate};
 use rusqlite::{Connection, Result};
 
 use super::cell_of;
-use super::functions::{FLAGS, number};
-use crate::frame::Cell;
+use super::functions::{FLAGS, no_number};
+use crate::frame::{Cell, Value};
+use crate::sniff::numbers;
 use crate::stats::Sum;
 
-/// How the function gets a row's number.
-struct Average(fn(&Context) -> Result<Option<f64>>);
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Gives {
+    Mean,
+    /// A whole number if all its terms are, and NULL if there are none.
+    Sum,
+    /// Always real.
+    Total,
+}
+
+struct Adder(&'static str, Gives);
 
 #[derive(Default)]
 struct Running {
     sum: Sum,
     count: usize,
+    /// The sum of the whole terms, and how many terms are not whole.
+    whole: i128,
+    reals: usize,
     /// The last number, and how many in a row were equal to it.
     last: f64,
     repeats: usize,
 }
 
-impl Aggregate<Running, Option<f64>> for Average {
+impl Adder {
+    /// A text counts only if all of it is a number.
+    fn term(&self, context: &Context) -> Result<Value> {
+        let cell = cell_of(context.get_raw(0));
+        let Cell::Text(text) = cell else { return Ok(cell.to_value()) };
+        let number = text.trim().parse().map(Value::Int).ok().or(numbers::plain(text.trim()).map(Value::Real));
+        number.ok_or_else(|| no_number(self.0, text))
+    }
+
+    /// `sign` is -1 for a row that leaves a window.
+    fn add(&self, context: &Context, running: &mut Running, sign: isize) -> Result<Option<f64>> {
+        let term = self.term(context)?;
+        let Some(x) = term.cell().number() else { return Ok(None) };
+        running.sum.add(x * sign as f64);
+        running.count = running.count.saturating_add_signed(sign);
+        match term {
+            Value::Int(n) => running.whole += i128::from(n) * sign as i128,
+            _ => running.reals = running.reals.saturating_add_signed(sign),
+        }
+        Ok(Some(x))
+    }
+}
+
+impl Aggregate<Running, Value> for Adder {
     fn init(&self, _: &mut Context<'_>) -> Result<Running> {
         Ok(Running::default())
     }
 
     fn step(&self, context: &mut Context<'_>, running: &mut Running) -> Result<()> {
-        if let Some(x) = self.0(context)? {
-            running.sum.add(x);
-            running.count += 1;
+        if let Some(x) = self.add(context, running, 1)? {
             running.repeats = if x == running.last { running.repeats + 1 } else { 1 };
             running.last = x;
         }
         Ok(())
     }
 
-    fn finalize(&self, _: &mut Context<'_>, mut running: Option<Running>) -> Result<Option<f64>> {
+    fn finalize(&self, _: &mut Context<'_>, mut running: Option<Running>) -> Result<Value> {
         self.value(running.as_mut())
     }
 }
 
-impl WindowAggregate<Running, Option<f64>> for Average {
-    fn value(&self, running: Option<&mut Running>) -> Result<Option<f64>> {
-        Ok(match running {
-            None | Some(Running { count: 0, .. }) => None,
-            Some(running) if running.repeats >= running.count => Some(running.last),
-            Some(running) => Some(running.sum.total() / running.count as f64),
+impl WindowAggregate<Running, Value> for Adder {
+    fn value(&self, running: Option<&mut Running>) -> Result<Value> {
+        let Some(running) = running.filter(|running| running.count > 0) else {
+            return Ok(if self.1 == Gives::Total { Value::Real(0.0) } else { Value::Null });
+        };
+        Ok(match self.1 {
+            Gives::Mean if running.repeats >= running.count => Value::Real(running.last),
+            Gives::Mean => Value::Real(running.sum.total() / running.count as f64),
+            Gives::Sum
+                if running.reals == 0
+                    && let Ok(whole) = i64::try_from(running.whole) =>
+            {
+                Value::Int(whole)
+            }
+            Gives::Sum | Gives::Total => Value::Real(running.sum.total()),
         })
     }
 
     fn inverse(&self, context: &mut Context<'_>, running: &mut Running) -> Result<()> {
-        if let Some(x) = self.0(context)? {
-            running.sum.add(-x);
-            running.count = running.count.saturating_sub(1);
-        }
-        Ok(())
+        self.add(context, running, -1).map(drop)
     }
 }
 
-/// SQLite takes a text for the number that it starts with, or else for 0.
-fn as_sqlite_does(context: &Context) -> Result<Option<f64>> {
-    let cell = cell_of(context.get_raw(0));
-    let Cell::Text(text) = cell else { return Ok(cell.number()) };
-    let text = text.trim_start();
-    let length = text.bytes().take(400).take_while(|byte| b"0123456789+-.eE".contains(byte)).count();
-    Ok(Some((1..=length).rev().find_map(|end| text[..end].parse().ok()).unwrap_or(0.0)))
-}
-
 pub fn register(connection: &Connection) -> Result<()> {
-    connection.create_window_function("mean", 1, FLAGS, Average(|context| number(context, 0, "mean")))?;
-    connection.create_window_function("avg", 1, FLAGS, Average(as_sqlite_does))
+    for (name, gives) in [("mean", Gives::Mean), ("avg", Gives::Mean), ("sum", Gives::Sum), ("total", Gives::Total)] {
+        connection.create_window_function(name, 1, FLAGS, Adder(name, gives))?;
+    }
+    Ok(())
 }

@@ -14,9 +14,13 @@ pub fn refusal(message: String) -> Error {
     Error::UserFunctionError(message.into())
 }
 
+pub fn no_number(function: &str, text: &str) -> Error {
+    refusal(format!("{function}() needs numbers, but got the text {}", excerpt(text)))
+}
+
 pub fn number(context: &Context, at: usize, function: &str) -> Result<Option<f64>> {
     match cell_of(context.get_raw(at)) {
-        Cell::Text(text) => Err(refusal(format!("{function}() needs numbers, but got the text {}", excerpt(text)))),
+        Cell::Text(text) => Err(no_number(function, text)),
         cell => Ok(cell.number()),
     }
 }

@@ -6,6 +6,7 @@ mod division;
 mod friedman;
 mod functions;
 mod membership;
+pub mod operands;
 mod statistics;
 mod vtab;
 

@@ -1,22 +1,35 @@
-//! The codes of errors and warnings. docs/reference/messages.md says what each means.
+//! The codes of messages, and the level of each. docs/reference/messages.md says what each means.
 
-/// Declares `Code`, with the name that messages and `allow` use for each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    /// It cannot be accepted.
+    Error,
+    /// A published number may be wrong. It stops the build, unless the recipe allows it.
+    Doubt,
+    /// It stands beside numbers that are right as labelled.
+    Warning,
+}
+
+/// Declares `Code`, with its level and the name that messages and `allow` use for it.
 macro_rules! codes {
-    (errors { $($error:ident = $error_name:literal,)* } warnings { $($warning:ident = $warning_name:literal,)* }) => {
+    ($($level:ident { $($code:ident = $name:literal,)* })*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Code {
-            $($error,)*
-            $($warning,)*
+            $($($code,)*)*
         }
 
         impl Code {
-            pub const ERRORS: &[Code] = &[$(Code::$error),*];
-            pub const WARNINGS: &[Code] = &[$(Code::$warning),*];
+            pub const ALL: &[Code] = &[$($(Code::$code,)*)*];
 
             pub fn name(self) -> &'static str {
                 match self {
-                    $(Code::$error => $error_name,)*
-                    $(Code::$warning => $warning_name,)*
+                    $($(Code::$code => $name,)*)*
+                }
+            }
+
+            pub fn level(self) -> Level {
+                match self {
+                    $($(Code::$code => Level::$level,)*)*
                 }
             }
         }
@@ -24,7 +37,67 @@ macro_rules! codes {
 }
 
 codes! {
-    errors {
+    Doubt {
+        UnrecognisedStatus = "unrecognised-status",
+        IgnoredFailure = "ignored-failure",
+        Contradiction = "contradiction",
+        UnlistedStatus = "unlisted-status",
+        MostlyFailed = "mostly-failed",
+        UnsettledRule = "unsettled-rule",
+        LostOutcome = "lost-outcome",
+        UnmeasuredRun = "unmeasured-run",
+        NegativeTime = "negative-time",
+        BoundedCell = "bounded-cell",
+        DecimalMark = "decimal-mark",
+        RenamedColumn = "renamed-column",
+        UnlikeUnits = "unlike-units",
+        UnknownDirection = "unknown-direction",
+        UnequalLimits = "unequal-limits",
+        PooledSetting = "pooled-setting",
+        MixedSeries = "mixed-series",
+        UnevenStack = "uneven-stack",
+        CountedTwice = "counted-twice",
+        SummedRatio = "summed-ratio",
+        TruncatedDivision = "truncated-division",
+        UnfilledName = "unfilled-name",
+    }
+    Warning {
+        SkippedFile = "skipped-file",
+        SkippedLine = "skipped-line",
+        EmptyFile = "empty-file",
+        CutOff = "cut-off",
+        AbsentColumn = "absent-column",
+        TotalsRow = "totals-row",
+        RepeatedMatch = "repeated-match",
+        DuplicateRun = "duplicate-run",
+        FailedRun = "failed-run",
+        DoubtfulData = "doubtful-data",
+        PartialRerun = "partial-rerun",
+        NotPositive = "not-positive",
+        MissingRuns = "missing-runs",
+        FlakyStatus = "flaky-status",
+        UnlikeMachines = "unlike-machines",
+        TooFewSamples = "too-few-samples",
+        NothingSolved = "nothing-solved",
+        OpenQuestion = "open-question",
+        RecipeWarning = "recipe-warning",
+        NoEffect = "no-effect",
+        UnmatchedName = "unmatched-name",
+        EmptyFigure = "empty-figure",
+        MissingPoints = "missing-points",
+        NoBaseline = "no-baseline",
+        NotShown = "not-shown",
+        KeyCollision = "key-collision",
+        ShadowedOutput = "shadowed-output",
+        UnsetCharacter = "unset-character",
+        LatexFlaw = "latex-flaw",
+        TypstFlaw = "typst-flaw",
+        ShrunkTable = "shrunk-table",
+        ForeignFile = "foreign-file",
+        UnportableName = "unportable-name",
+        WouldFail = "would-fail",
+    }
+    Error {
         Usage = "usage",
         Io = "io",
         Limit = "limit",
@@ -40,6 +113,7 @@ codes! {
         FalseClaim = "false-claim",
         StaleNumber = "stale-number",
         Regression = "regression",
+        InDoubt = "in-doubt",
         Strict = "strict",
         OutOfDate = "out-of-date",
         UnsafePath = "unsafe-path",
@@ -51,60 +125,12 @@ codes! {
         ClosedPipe = "closed-pipe",
         Internal = "internal",
     }
-    warnings {
-        SkippedFile = "skipped-file",
-        SkippedLine = "skipped-line",
-        EmptyFile = "empty-file",
-        CutOff = "cut-off",
-        AbsentColumn = "absent-column",
-        TotalsRow = "totals-row",
-        DecimalMark = "decimal-mark",
-        BoundedCell = "bounded-cell",
-        UnlikeUnits = "unlike-units",
-        RepeatedMatch = "repeated-match",
-        DuplicateRun = "duplicate-run",
-        FailedRun = "failed-run",
-        DoubtfulData = "doubtful-data",
-        UnrecognisedStatus = "unrecognised-status",
-        IgnoredFailure = "ignored-failure",
-        Contradiction = "contradiction",
-        LimitAfterAverage = "limit-after-average",
-        UnlistedStatus = "unlisted-status",
-        PartialRerun = "partial-rerun",
-        NotPositive = "not-positive",
-        MissingRuns = "missing-runs",
-        FlakyStatus = "flaky-status",
-        UnequalLimits = "unequal-limits",
-        UnlikeMachines = "unlike-machines",
-        TooFewSamples = "too-few-samples",
-        UnknownDirection = "unknown-direction",
-        UnmeasuredRun = "unmeasured-run",
-        NothingSolved = "nothing-solved",
-        TruncatedDivision = "truncated-division",
-        OpenQuestion = "open-question",
-        RecipeWarning = "recipe-warning",
-        NoEffect = "no-effect",
-        UnmatchedName = "unmatched-name",
-        EmptyFigure = "empty-figure",
-        MissingPoints = "missing-points",
-        MixedSeries = "mixed-series",
-        NoBaseline = "no-baseline",
-        NotShown = "not-shown",
-        KeyCollision = "key-collision",
-        ShadowedOutput = "shadowed-output",
-        UnsetCharacter = "unset-character",
-        LatexFlaw = "latex-flaw",
-        TypstFlaw = "typst-flaw",
-        ShrunkTable = "shrunk-table",
-        ForeignFile = "foreign-file",
-        UnportableName = "unportable-name",
-        WouldFail = "would-fail",
-    }
 }
 
 impl Code {
-    pub fn is_warning(self) -> bool {
-        !Self::ERRORS.contains(&self)
+    /// The doubts and the warnings, which `allow` takes.
+    pub fn allowable() -> impl Iterator<Item = Code> {
+        Self::ALL.iter().copied().filter(|code| code.level() != Level::Error)
     }
 }
 
@@ -118,7 +144,7 @@ mod tests {
         let first_cells = page.lines().filter_map(|line| Some(line.strip_prefix("| `")?.split_once("` |")?.0));
         let listed: Vec<&str> =
             first_cells.filter(|cell| cell.chars().all(|c| c.is_ascii_lowercase() || c == '-')).collect();
-        let codes: Vec<&str> = Code::WARNINGS.iter().chain(Code::ERRORS).map(|code| code.name()).collect();
+        let codes: Vec<&str> = Code::ALL.iter().map(|code| code.name()).collect();
         assert_eq!(listed, codes);
     }
 }

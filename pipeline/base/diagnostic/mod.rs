@@ -1,4 +1,4 @@
-//! Errors and warnings as data. Stages return them; only `cli` prints.
+//! Errors, doubts and warnings as data. Stages return them; only `cli` prints.
 
 mod code;
 mod place;
@@ -8,14 +8,14 @@ mod wording;
 use std::fmt;
 use std::path::Path;
 
-pub use self::code::Code;
+pub use self::code::{Code, Level};
 pub use self::place::{Place, Quote};
 pub use self::warnings::Warnings;
 pub use self::wording::{counted, excerpt, some_of, suggestion};
 
 pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
-/// An error or a warning; its code says which.
+/// An error, a doubt or a warning; its code says which.
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
     pub code: Code,

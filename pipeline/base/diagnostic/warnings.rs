@@ -1,4 +1,4 @@
-//! Collecting warnings. Those of one kind are one message with a count and a few examples.
+//! Collecting warnings and doubts. Those of one kind are one message with a count and a few examples.
 
 use std::fmt::Display;
 
@@ -22,8 +22,14 @@ pub struct Warnings(IndexMap<String, Cases>);
 
 impl Warnings {
     fn cases_of(&mut self, warning: Diagnostic) -> &mut Cases {
-        debug_assert!(warning.code.is_warning(), "{warning} has the code of an error");
-        self.0.entry(warning.to_string()).or_insert(Cases { warning, count: 0, examples: Vec::new() })
+        debug_assert!(warning.code.level() != super::Level::Error, "{warning} has the code of an error");
+        // One section's `allow` must not hide what another section says.
+        let section = warning.spans.iter().find_map(|place| place.section.as_deref());
+        self.0.entry(format!("{warning}{}", section.unwrap_or(""))).or_insert(Cases {
+            warning,
+            count: 0,
+            examples: Vec::new(),
+        })
     }
 
     pub fn add(&mut self, warning: Diagnostic) {
@@ -72,6 +78,10 @@ impl Warnings {
         let result = work(&mut own);
         self.append_at(own, place);
         result.map_err(|error| error.at(place))
+    }
+
+    pub fn retain(&mut self, keep: impl Fn(&Diagnostic) -> bool) {
+        self.0.retain(|_, cases| keep(&cases.warning));
     }
 
     pub fn is_empty(&self) -> bool {

@@ -1,3 +1,4 @@
 //! SQL as text.
 
+pub mod select;
 pub mod tokens;

@@ -106,23 +106,6 @@ pub fn outermost<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t To
     })
 }
 
-/// The first expression that a SELECT gives this name; empty if there is none.
-pub fn expression_named<'t, 'a>(tokens: &'t [Token<'a>], name: &str) -> &'t [Token<'a>] {
-    let names_it = |pair: &[Token]| {
-        (pair[0].is("as") || pair[0].is(")")) && pair[1].name().is_some_and(|found| found.eq_ignore_ascii_case(name))
-    };
-    let Some(last) = tokens.windows(2).position(names_it) else { return &[] };
-    let mut depth = 0;
-    for at in (0..=last).rev() {
-        let token = &tokens[at];
-        depth += i32::from(token.is(")")) - i32::from(token.is("("));
-        if depth <= 0 && (token.is(",") || token.is("select")) {
-            return &tokens[at + 1..=last];
-        }
-    }
-    &[]
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -15,9 +15,10 @@ use clap::Args;
 
 use self::plan::Outcome;
 use super::files::Reading;
-use super::terminal;
-use crate::base::diagnostic::{Diagnostic, Result, Warnings};
+use super::{message, terminal};
+use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::frame::Better;
+use crate::recipe;
 use crate::stats::Correction;
 
 /// Say whether benchmarks changed by more than noise, without a recipe
@@ -53,6 +54,9 @@ pub struct Arguments {
     /// Correct each p for the number of benchmarks
     #[arg(long, value_name = "METHOD", default_value = "none")]
     correction: Correction,
+    /// Accept a doubt or a warning, by its code
+    #[arg(long, value_name = "CODE", value_parser = |name: &str| recipe::allowable(name).map_err(|error| error.in_one_line()))]
+    allow: Vec<Code>,
     #[command(flatten)]
     output: output::Language,
     #[command(flatten)]
@@ -80,7 +84,10 @@ fn compare(arguments: &Arguments, warnings: &mut Warnings) -> Result<Outcome> {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let mut warnings = Warnings::default();
     let outcome = terminal::with_progress("comparing", || compare(arguments, &mut warnings));
+    warnings.retain(|warning| !arguments.allow.contains(&warning.code));
     let warnings = warnings.list();
+    let with_flags = |codes: &[&str]| format!("add --allow {}", codes.join(" --allow "));
+    let outcome = outcome.and_then(|outcome| message::check_doubts(&warnings, with_flags).map(|()| outcome));
     let regressions =
         outcome.as_ref().ok().zip(arguments.fail_above).map(|(outcome, most)| gate::regressions(outcome, most));
     let printed = outcome.and_then(|outcome| arguments.output.print(&outcome, &warnings, regressions.as_deref()));

@@ -41,7 +41,7 @@ fn files(path: &Path, reading: &Reading, warnings: &mut Warnings) -> Result<Vec<
         let format = reading.format_of(&file).ok();
         return Ok(vec![Sighted { file, format }]);
     };
-    let files = find::each_once(files, &[], warnings);
+    let files = find::each_once(files, warnings);
     Ok(files
         .into_par_iter()
         .map(|file| Sighted {

@@ -1,11 +1,13 @@
 //! The share of rows at or below each value, or above it.
 
 use super::lines::stepped;
+use crate::analyze::summarise::checks;
 use crate::base::diagnostic::Result;
 use crate::figure::canvas::Canvas;
 use crate::figure::model::{Mark, Point, Shape};
 use crate::figure::numbers::{Evidence, Heading};
 use crate::figure::sketch::{Quantity, START, Sketch};
+use crate::frame::Better;
 use crate::recipe::Cdf;
 
 pub fn draw(canvas: &mut Canvas, options: &Cdf, rows: &[u32], sketch: &mut Sketch) -> Result<()> {
@@ -21,6 +23,7 @@ pub fn draw(canvas: &mut Canvas, options: &Cdf, rows: &[u32], sketch: &mut Sketc
         ("n", format!("the number of the series' rows that have {subject} or failed")),
     ];
     canvas.start_sheet(Heading { keys: &["rank"], main: "x", subject, meanings });
+    let better = canvas.spec.display.better.or(x.better);
     let is_log = canvas.y_spec().is_log();
 
     for (paint, part) in canvas.series(rows, Shape::Curve)? {
@@ -30,14 +33,21 @@ pub fn draw(canvas: &mut Canvas, options: &Cdf, rows: &[u32], sketch: &mut Sketc
         // Without them, a tool that gives up on the slow half would look best.
         let failed = part.rows.iter().filter(|&&row| !canvas.layer.succeeded(row)).count();
         if failed > 0 {
-            canvas.caveat("Rows that failed count as above every value.");
+            if better.is_none() {
+                canvas.warnings.add(checks::unknown_direction(x));
+            }
+            canvas.caveat(format!(
+                "Rows that failed count as {} every value.",
+                if better == Some(Better::Higher) { "below" } else { "above" }
+            ));
         }
         let count = sorted.len() + failed;
         let share = |rank: usize| (if options.complement { count - rank } else { rank }) as f64 / count as f64;
         // A share of 0 is where a log axis starts, and needs no edge of its own.
         let height = |rank: usize| if is_log && share(rank) == 0.0 { START } else { share(rank) };
         let mut points = Vec::new();
-        let mut rank = 0;
+        let first = if better == Some(Better::Higher) { failed } else { 0 };
+        let mut rank = first;
         for same in sorted.chunk_by(|a, b| a.0 == b.0) {
             rank += same.len();
             let value = same[0].0;
@@ -46,7 +56,7 @@ pub fn draw(canvas: &mut Canvas, options: &Cdf, rows: &[u32], sketch: &mut Sketc
             points.push(Point::of(canvas.record(&part.name, &cells, &evidence), value, height(rank)));
         }
         if let Some(&(least, _)) = sorted.first() {
-            points.insert(0, Point::new(least, height(0)));
+            points.insert(0, Point::new(least, height(first)));
             sketch.marks.push(Mark::new(Shape::Curve, paint, vec![stepped(&points)]));
         }
     }

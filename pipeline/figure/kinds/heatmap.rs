@@ -9,7 +9,8 @@ use crate::figure::notation::Writing;
 use crate::figure::positions::{Positions, Wants};
 use crate::figure::sketch::{Scale, Shading, Sketch, Tile};
 use crate::frame::Cell;
-use crate::recipe::{Aggregation, Heatmap};
+use crate::recipe::Heatmap;
+use crate::stats::Aggregate;
 
 const MOST_CELLS: usize = 100_000;
 
@@ -74,7 +75,7 @@ pub fn draw(canvas: &mut Canvas, options: &Heatmap, rows: &[u32], sketch: &mut S
         }
     }
     // Where rows are counted, a blank is the truth.
-    if canvas.layer.spec.estimation.aggregate != Some(Aggregation::Count) {
+    if canvas.layer.spec.estimation.aggregate != Some(Aggregate::Count) {
         add_absent(&mut tiles, &columns, &lines);
     }
     estimator.note_method(canvas);

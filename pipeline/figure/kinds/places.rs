@@ -1,14 +1,17 @@
 //! The places of an annotation: each is a number, a column, a value's key, a category or a date.
 
+use crate::analyze::summarise::{Design, Summariser};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::figure::canvas::Canvas;
 use crate::figure::layer::key_of;
 use crate::figure::numbers::Evidence;
 use crate::figure::sketch::Scale;
 use crate::frame::{Cell, Column, Value};
-use crate::recipe::{Aggregation, FigureLayer, ScaleKind};
+use crate::recipe::{FigureLayer, ScaleKind};
 use crate::sniff::quantity::instant;
+use crate::stats::Aggregate;
 use crate::text::number::in_full;
+use std::sync::Arc;
 
 /// Of one layer in one panel.
 const MOST_ANNOTATIONS: usize = 2000;
@@ -90,11 +93,15 @@ impl<'g> Given<'g> {
     }
 
     /// What it says for some rows, which agree in it unless they are aggregated.
-    fn value_for(&self, canvas: &Canvas, rows: &[u32], aggregation: Option<Aggregation>) -> Result<Value> {
+    fn value_for(&self, canvas: &Canvas, rows: &[u32], aggregation: Option<Aggregate>) -> Result<Value> {
         let Some(value) = self.value else { return Ok(Value::Null) };
         Ok(match (self.column(canvas), aggregation) {
             (Some(column), Some(aggregation)) if rows.iter().any(|&row| column.get(row).text().is_none()) => {
-                Cell::from(aggregation.of(&canvas.table().numbers(&column.name)?.numbers_in(rows))).to_value()
+                let (table, at) =
+                    (&canvas.layer.table, canvas.table().locate(&canvas.table().numbers(&column.name)?.name)?);
+                let design = Arc::new(Design::new(table, &canvas.layer.outcomes, rows, &[], &[at]));
+                Cell::from(Summariser::new(table, &canvas.layer.outcomes, &design, at, aggregation).summary(rows).value)
+                    .to_value()
             }
             (Some(column), _) => column.get(rows[0]).to_value(),
             (None, _) => {

@@ -19,7 +19,7 @@ const TOTAL: &str = "total";
 pub fn complete(canvas: &mut Canvas, chart: &Chart, clusters: &mut [Cluster]) {
     if let Some(series) = chart.series.iter().find(|series| series.name.eq_ignore_ascii_case(TOTAL)) {
         let what = format!("stacks a segment `{}` on the others, which may count them twice", series.name);
-        canvas.warn(Code::TotalsRow, &what, "leave it out; `total_label = true` writes each stack's sum");
+        canvas.warn(Code::CountedTwice, &what, "leave it out; `total_label = true` writes each stack's sum");
     }
     for cluster in clusters {
         let name = cluster.group.iter().chain([&cluster.x]).map(ToString::to_string).collect::<Vec<_>>().join(", ");

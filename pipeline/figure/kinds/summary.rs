@@ -1,8 +1,9 @@
-//! A last group of bars, with each series' mean or geometric mean.
+//! A last group of bars, with an average of each series.
 
 use indexmap::{IndexMap, IndexSet};
 
 use super::bars::{Bar, Chart, Cluster};
+use crate::analyze::summarise::Coverage;
 use crate::base::diagnostic::{Code, counted};
 use crate::figure::canvas::Canvas;
 use crate::figure::categories::Categories;
@@ -11,16 +12,9 @@ use crate::figure::gaps::PlacedSeries;
 use crate::figure::model::Paint;
 use crate::figure::numbers::Combination;
 use crate::frame::Cell;
-use crate::recipe::Summary;
-use crate::stats;
+use crate::recipe::{Population, Relation};
+use crate::stats::Aggregate;
 use crate::text::number::in_full;
-
-fn word(summary: Summary) -> &'static str {
-    match summary {
-        Summary::Geomean => "geomean",
-        Summary::Mean => "mean",
-    }
-}
 
 /// What counts once in a summary: a category, or a whole group if each inner name gets its own.
 type Member<'c, 'a> = Vec<&'c Cluster<'a>>;
@@ -35,7 +29,7 @@ fn is_baseline(canvas: &Canvas, member: &Member, size: usize) -> bool {
     rows.peek().is_some() && rows.all(|&row| baselines.is_baseline(row))
 }
 
-/// Only members with all their bars count, so that all series are compared alike.
+/// Absolute numbers count only in members with all their bars, so that all series are compared alike.
 fn comparable<'c, 'a>(
     canvas: &mut Canvas,
     chart: &Chart,
@@ -62,7 +56,21 @@ fn comparable<'c, 'a>(
     let is_cut = members.iter().flatten().any(|cluster| cluster.position.is_none());
     members.retain(|member| member.len() == size);
     let all: IndexSet<_> = members.iter().flat_map(slots).collect();
-    members.retain(|member| !all.is_empty() && slots(member).len() == all.len());
+    // Each ratio is paired with its baseline, as in a table and a comparison.
+    let is_common = match canvas.spec.display.population {
+        None => canvas.baselines.is_none() || has_one_bar,
+        Some(population) => population == Population::Common,
+    };
+    members.retain(|member| {
+        !all.is_empty() && (slots(member).len() == all.len() || (!is_common && !slots(member).is_empty()))
+    });
+    let mut coverage = Coverage::default();
+    for slot in &all {
+        coverage.add(members.iter().filter(|member| slots(member).contains(slot)).count(), members.len());
+    }
+    if let Some(note) = coverage.note(&format!("Each {word} covers the categories in which its series has a bar")) {
+        canvas.caveat(note);
+    }
     let which =
         if canvas.title.is_empty() { format!("The {word}") } else { format!("In {}, the {word}", canvas.title) };
     if members.len() < count {
@@ -75,7 +83,7 @@ fn comparable<'c, 'a>(
 }
 
 /// The bars that sum up some clusters.
-fn bars_of(canvas: &mut Canvas, chart: &mut Chart, summary: Summary, clusters: &[&Cluster]) -> Vec<Bar> {
+fn bars_of(canvas: &mut Canvas, chart: &mut Chart, summary: Aggregate, clusters: &[&Cluster]) -> Vec<Bar> {
     let mut by_series: IndexMap<usize, Vec<&Estimate>> = IndexMap::new();
     for bar in clusters.iter().flat_map(|cluster| &cluster.bars) {
         by_series.entry(bar.series).or_default().push(&bar.estimate);
@@ -92,11 +100,8 @@ fn bars_of(canvas: &mut Canvas, chart: &mut Chart, summary: Summary, clusters: &
         if canvas.layer.is_stacked() {
             values.resize(clusters.len(), 0.0);
         }
-        let value = match summary {
-            Summary::Mean => stats::mean(&values),
-            Summary::Geomean if canvas.baselines.is_some() => chart.estimator.relation.geomean(&values),
-            Summary::Geomean => stats::geomean(&values),
-        };
+        let relation = if canvas.baselines.is_some() { chart.estimator.relation } else { Relation::Ratio };
+        let value = relation.average(summary, &values);
         let Some(value) = value else {
             let help = "write `summary = \"mean\"`, or leave them out";
             canvas.warn_of_no_geomean("series", help, &chart.series[series].name);
@@ -106,7 +111,7 @@ fn bars_of(canvas: &mut Canvas, chart: &mut Chart, summary: Summary, clusters: &
         for member in estimates {
             estimate.evidence.add(&member.evidence);
         }
-        let how = format!("the {} over the categories", word(summary));
+        let how = format!("the {} over the categories", summary.name());
         estimate.evidence.combination = Some(Box::new(Combination { how, counted: Some("categories that it is of") }));
         bars.push(Bar { series, estimate });
     }
@@ -117,7 +122,7 @@ fn warn_of_namesakes(canvas: &mut Canvas, word: &str, clusters: &[Cluster]) {
     let is_namesake = |cell: &Cell| cell.text().is_some_and(|name| name.eq_ignore_ascii_case(word));
     if clusters.iter().any(|cluster| is_namesake(&cluster.x) || cluster.group.iter().any(is_namesake)) {
         let what = format!("has a category `{word}` of its own, which its summary takes in");
-        canvas.warn(Code::TotalsRow, &what, "leave that category out with `where`");
+        canvas.warn(Code::CountedTwice, &what, "leave that category out with `where`");
     }
 }
 
@@ -125,11 +130,11 @@ fn warn_of_namesakes(canvas: &mut Canvas, word: &str, clusters: &[Cluster]) {
 pub fn clusters<'a>(
     canvas: &mut Canvas,
     chart: &mut Chart,
-    summary: Summary,
+    summary: Aggregate,
     clusters: &[Cluster<'a>],
     categories: &mut Categories,
 ) -> Vec<Cluster<'a>> {
-    let word = word(summary);
+    let word = summary.name();
     let label = canvas.arrangement.label(word);
     warn_of_namesakes(canvas, word, clusters);
     let mut groups: IndexMap<Option<Cell>, Member> = IndexMap::new();

@@ -10,6 +10,7 @@ use crate::figure::positions::Numbers;
 use crate::figure::sketch::{Function, Plotted, Sketch};
 use crate::figure::transform::Transform;
 use crate::figure::wording::{Named, Subject};
+use crate::frame::Groups;
 use crate::recipe::{Fit, Ideal, Relation};
 use crate::stats::{self, Line};
 
@@ -40,12 +41,23 @@ pub fn fit(canvas: &mut Canvas, options: &Fit, rows: &[u32], sketch: &mut Sketch
 
     for (paint, part) in canvas.series(rows, Shape::Trend)? {
         let mut evidence = canvas.drawable(&part.rows, &[x.column, y]);
-        let position = |&row: &u32| Some((along.forward(x.at(row)?)?, up.forward(y.get(row).number()?)?));
-        let (xs, ys): (Vec<f64>, Vec<f64>) = evidence.rows.iter().filter_map(position).unzip();
-        if xs.len() < evidence.rows.len() {
-            canvas.caveat("A fit on a log axis leaves out values of 0 or less.");
-            evidence.rows.retain(|row| position(row).is_some());
+        let mut points: Vec<(Option<f64>, Vec<u32>)> = Vec::new();
+        match &canvas.layer.summariser {
+            Some(summariser) => {
+                let spots = Groups::among(&[&x.column.cells], &part.rows);
+                points = summariser.summarise(&spots, |summary| (summary.value, summary.rows));
+            }
+            None => points.extend(evidence.rows.iter().map(|&row| (y.get(row).number(), vec![row]))),
         }
+        points.retain(|(value, rows)| value.is_some() && rows.first().is_some_and(|&row| x.at(row).is_some()));
+        let position =
+            |(value, rows): &(Option<f64>, Vec<u32>)| Some((along.forward(x.at(rows[0])?)?, up.forward((*value)?)?));
+        let (xs, ys): (Vec<f64>, Vec<f64>) = points.iter().filter_map(position).unzip();
+        if xs.len() < points.len() {
+            canvas.caveat("A fit on a log axis leaves out values of 0 or less.");
+        }
+        evidence.rows =
+            points.iter().filter(|point| position(point).is_some()).flat_map(|(_, rows)| rows).copied().collect();
         let Some(Line { slope, intercept, r_squared }) = stats::least_squares(&xs, &ys) else {
             canvas.caveat("A series with fewer than two different x has no fitted line.");
             let what = "has a series with fewer than two different x, to which no line can be fitted";

@@ -22,7 +22,7 @@ pub struct Columns {
     /// The columns of the files, empty ones too.
     pub in_files: Vec<String>,
     /// What reading them warned of.
-    pub warnings: Vec<Diagnostic>,
+
     /// The search for dimensions asks about the same columns again and again.
     groupings: RefCell<foldhash::HashMap<Vec<usize>, Grouping>>,
 }
@@ -89,8 +89,7 @@ fn of_paths(table: &Table, draft: &Draft) -> Result<Vec<Profile>> {
 
 impl Columns {
     pub fn read(draft: &Draft) -> Result<Self> {
-        let mut warnings = Warnings::default();
-        let mut table = draft.read(&mut warnings)?;
+        let mut table = draft.read(&mut Warnings::default())?;
         if table.is_empty() {
             return Err(Diagnostic::new(Code::CannotGuess, "there are no rows"));
         }
@@ -113,15 +112,7 @@ impl Columns {
         all.extend(from_paths);
         let wide = draft.keys.get("wide").and_then(toml::Value::as_table);
         let kept = wide.iter().flat_map(|wide| toml_text::texts(wide, "keep")).map(String::from).collect();
-        Ok(Self {
-            all,
-            rows,
-            is_unpivoted: wide.is_some(),
-            kept,
-            in_files,
-            warnings: warnings.list(),
-            groupings: RefCell::default(),
-        })
+        Ok(Self { all, rows, is_unpivoted: wide.is_some(), kept, in_files, groupings: RefCell::default() })
     }
 
     pub fn position(&self, name: &str) -> Result<usize> {

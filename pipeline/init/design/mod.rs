@@ -268,26 +268,6 @@ impl Design {
     }
 }
 
-/// Accepts the warnings that are about nothing that the chapter uses.
-fn allow_harmless(draft: &mut Draft, columns: &Columns, design: &Design) {
-    let used = design.dimensions.chosen.iter().chain(&design.status).chain(&design.measures[..1]);
-    let used: Vec<String> = used.map(|&at| format!("`{}`", columns.all[at].name)).collect();
-    for code in [Code::AbsentColumn, Code::KeyCollision] {
-        let mut warnings = columns.warnings.iter().filter(|warning| warning.code == code).peekable();
-        // A setting of some tools only is in their files only.
-        let is_harmless = |message: &str| {
-            !used.iter().any(|name| message.contains(name))
-                || design.tool.iter().skip(1).any(|&at| message.contains(&columns.all[at].name))
-        };
-        if warnings.peek().is_some()
-            && warnings.all(|warning| is_harmless(&warning.message))
-            && draft.format != Format::Log
-        {
-            draft.add("allow", code.name());
-        }
-    }
-}
-
 pub fn experiment(draft: &mut Draft, hints: &Hints) -> Result<Experiment> {
     let mut columns = as_runs(draft, hints)?;
     let mut exclusions = rows::leave_out(draft, &mut columns);
@@ -306,7 +286,7 @@ pub fn experiment(draft: &mut Draft, hints: &Hints) -> Result<Experiment> {
     design.set_outcomes(draft, &columns, &mut experiment);
     cells::explain(draft, &columns, &design.dimensions, design.measures[0]);
     cells::settle_commas(draft, &columns, &columns.all[design.measures[0]]);
-    allow_harmless(draft, &columns, &design);
+
     design.set_measure(draft, &columns, hints, &mut experiment);
     doubts::ask(draft, &columns, &design);
 

@@ -134,7 +134,7 @@ pub fn leave_out(draft: &mut Draft, columns: &mut Columns) -> Vec<NonRuns> {
             if has_own_measures(columns, &is_left_out) {
                 continue;
             }
-            draft.add("allow", "totals-row");
+
             if !adds_up(columns, &is_left_out) {
                 let ask = format!(
                     "Are the rows named {} only totals, to be left out? If they are runs, delete their [exclude] section.",

@@ -111,7 +111,7 @@ impl Inventory {
             let mut seen = IndexSet::new();
             found.retain(|file| seen.insert(file.name.clone()));
         }
-        Ok(find::each_once(found, &[], warnings))
+        Ok(find::each_once(found, warnings))
     }
 
     pub fn new(arguments: &[PathBuf], given: &Given, warnings: &mut Warnings) -> Result<Self> {

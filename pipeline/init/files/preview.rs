@@ -14,7 +14,7 @@ use crate::init::sense::Sense;
 use crate::read::find::Found;
 use crate::read::sheet::header::is_number;
 use crate::read::{self, File, Request};
-use crate::recipe::{Format, Uses};
+use crate::recipe::Format;
 use crate::sniff::header::in_header;
 
 /// So much of a text is looked at.
@@ -165,7 +165,7 @@ impl Previewer<'_> {
         let read = || {
             let file = File::open(found, self.given.source.common.encoding.as_deref())?;
             let source = self.given.source.with_format(format);
-            read::one_file(&Request::new(&source, Uses::default(), &|_| false)?, format, &file)
+            read::one_file(&Request::new(&source, &|_| false)?, format, &file)
         };
         match read() {
             Ok(_) => Content::OwnFormat(format),

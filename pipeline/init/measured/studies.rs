@@ -18,7 +18,7 @@ use crate::read::find::Found;
 use crate::read::harness::MEASUREMENTS;
 use crate::read::harness::criterion::LATEST;
 use crate::read::{self, Request};
-use crate::recipe::{Format, Uses};
+use crate::recipe::Format;
 
 /// More files that share no benchmark are one chapter, and not one each.
 const MOST_LONE_FILES: usize = 6;
@@ -43,7 +43,7 @@ pub struct Study {
 
 fn measurements(draft: &Draft) -> Result<Table> {
     let source = draft.source()?;
-    let request = Request::new(&source, Uses::default(), &|table| table == MEASUREMENTS)?;
+    let request = Request::new(&source, &|table| table == MEASUREMENTS)?;
     let tables = read::files(&request, &draft.files_as_named(), &mut Warnings::default())?.tables;
     Ok(tables.into_iter().find(|table| table.name == MEASUREMENTS).expect("a harness makes what is wanted"))
 }

@@ -248,13 +248,7 @@ impl Search<'_> {
     }
 }
 
-pub fn source_files(
-    source: &Source,
-    folder: &Path,
-    output: &Path,
-    keys: &[String],
-    warnings: &mut Warnings,
-) -> Result<Vec<Found>> {
+pub fn source_files(source: &Source, folder: &Path, output: &Path, warnings: &mut Warnings) -> Result<Vec<Found>> {
     let search = Search { format: source.common.format, folder, output };
     let mut found: IndexMap<String, Found, foldhash::fast::RandomState> = IndexMap::default();
     for pattern in source.common.path.iter() {
@@ -287,5 +281,5 @@ pub fn source_files(
             file.fields.extend(captured(&fields, &file.name).ok_or_else(unfit)?);
         }
     }
-    Ok(each_once(found.into_values().collect(), keys, warnings))
+    Ok(each_once(found.into_values().collect(), warnings))
 }

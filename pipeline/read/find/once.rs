@@ -8,7 +8,9 @@ use rayon::prelude::*;
 use super::Found;
 use crate::base::diagnostic::{Code, Warnings};
 use crate::base::paths;
-use crate::frame::names::snake_case;
+use crate::frame::{Cells, Column, Role};
+use crate::sniff;
+use crate::sniff::dimension::{Part, part_of};
 
 /// The folder of the last file, and its path without links.
 #[derive(Default)]
@@ -28,10 +30,17 @@ fn real_path(last: &mut LastFolder, file: &Found) -> PathBuf {
     last.real.join(name)
 }
 
+/// Whether a part of a path names something, and does not count or stamp repeats.
+fn tells_apart(name: &str) -> bool {
+    let mut column = Column::new(name, Cells::from_iter([name]));
+    sniff::complete(&mut column);
+    part_of(&column) <= Part::Likely && column.role != Role::Other
+}
+
 /// Leaves out the further ways to a file that a link or two patterns reach. The way without a link is kept.
 ///
-/// Ways that differ in a column of `keys` are all kept: `baseline` may be a link to `v1` on purpose.
-pub fn each_once(found: Vec<Found>, keys: &[String], warnings: &mut Warnings) -> Vec<Found> {
+/// Ways that name other tools or benchmarks are all kept: `baseline` may be a link to `v1` on purpose.
+pub fn each_once(found: Vec<Found>, warnings: &mut Warnings) -> Vec<Found> {
     if found.len() < 2 {
         return found;
     }
@@ -47,7 +56,7 @@ pub fn each_once(found: Vec<Found>, keys: &[String], warnings: &mut Warnings) ->
         for &at in &same[1..] {
             let other = &found[at];
             is_kept[at] =
-                keys.iter().map(|key| snake_case(key)).any(|key| other.fields.get(&key) != kept.fields.get(&key));
+                other.fields.iter().any(|(name, part)| tells_apart(name) && kept.fields.get(name) != Some(part));
             let message = if is_kept[at] {
                 "one file stands for two tools or benchmarks"
             } else {

@@ -64,7 +64,7 @@ pub fn configurations(root: &Path, warnings: &mut Warnings) -> Result<Vec<Config
         };
         let mut runs = Vec::new();
         find_runs(&folder, &mut BTreeSet::from([paths::resolved(root)]), &mut runs, warnings)?;
-        let once = find::each_once(runs.iter().map(|run| run.file().clone()).collect(), &[], warnings);
+        let once = find::each_once(runs.iter().map(|run| run.file().clone()).collect(), warnings);
         runs.retain(|run| once.iter().any(|file| file.path == run.file().path));
         configurations.push(Configuration { name: name.to_owned(), folder: folder.name, runs });
     }

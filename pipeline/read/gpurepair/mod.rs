@@ -73,7 +73,7 @@ fn csv_files(root: &Path, folder: &str, depth: usize, warnings: &mut Warnings) -
     };
     let files = files.into_iter().filter(|file| file.name.to_lowercase().ends_with(".csv"));
     let found = files.map(|file| file.under(folder)).collect();
-    Ok(find::each_once(found, &[], warnings))
+    Ok(find::each_once(found, warnings))
 }
 
 fn verifier_table(timings: Option<&timing::Timings>) -> Table {

@@ -4,13 +4,15 @@ use rayon::prelude::*;
 
 use super::unsolved::StandIns;
 use super::{Literals, Marks, Sheet};
-use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, excerpt};
+use crate::base::diagnostic::{Code, Diagnostic, Result, excerpt};
 use crate::frame::names::snake_case;
 use crate::frame::unit::Unit;
 use crate::recipe::{Conversion, DecimalMark, Source};
 use crate::sniff::header::in_header;
 use crate::sniff::numbers;
 use crate::sniff::quantity::{self, Amount, Quantity};
+use indexmap::IndexMap;
+use indexmap::IndexSet;
 
 pub const SPREAD_ENDING: &str = "_spread";
 pub const BOUND_ENDING: &str = "_bound";
@@ -49,7 +51,6 @@ struct Converted {
     bare: Option<(String, usize)>,
     with_unit: Option<(String, usize)>,
     has_clock: bool,
-    warnings: Warnings,
 }
 
 fn shown(unit: &str) -> String {
@@ -141,19 +142,6 @@ impl Converter<'_> {
             .help(help)
     }
 
-    fn warn_of_bound(&self, cell: &str, bound: char, place: std::fmt::Arguments, warnings: &mut Warnings) {
-        let message = format!("`{}` has cells with `{bound}`, which count as their bound", self.name);
-        let accept = "accept it with `allow = \"bounded-cell\"`";
-        let help = match bound {
-            '>' => format!(
-                "if the run was stopped, add to the source:\nmeasure = {:?}\nunsolved = {{ {cell:?} = \"timeout\" }}\nelse {accept}",
-                self.name
-            ),
-            _ => format!("a ratio with such a cell is only a bound too; {accept}"),
-        };
-        warnings.add_case(Diagnostic::new(Code::BoundedCell, message).help(help), format_args!("{cell} at {place}"));
-    }
-
     fn file(&self, sheet: &Sheet, position: usize) -> Result<Converted> {
         let stated = self.stated_unit(sheet, position);
         let mut done = Converted { unit_column: self.unit_column(sheet, stated.is_some())?, ..Converted::default() };
@@ -190,9 +178,6 @@ impl Converter<'_> {
                 }
                 Amount::Duration { .. } | Amount::Instant { .. } => done.has_clock = true,
             }
-            if let Some(bound) = quantity.bound {
-                self.warn_of_bound(cell, bound, format_args!("{}:{line}", sheet.name), &mut done.warnings);
-            }
             done.amounts.push(amount.to_string());
             done.spreads.push(spread.map_or(String::new(), |spread| spread.to_string()));
         }
@@ -217,7 +202,7 @@ impl Converter<'_> {
         Err(sheet.error_in(position, *line, cause).help(help))
     }
 
-    fn apply(&self, sheets: &mut [Sheet], warnings: &mut Warnings) -> Result<()> {
+    fn apply(&self, sheets: &mut [Sheet]) -> Result<()> {
         for sheet in sheets.iter_mut() {
             gather(sheet, &self.name)?;
         }
@@ -245,7 +230,6 @@ impl Converter<'_> {
             if done.bounds.iter().any(|bound| !bound.is_empty()) {
                 sheet.append_column(&format!("{}{BOUND_ENDING}", self.name), &done.bounds)?;
             }
-            warnings.append(done.warnings);
         }
         Ok(())
     }
@@ -259,14 +243,30 @@ impl Sheet {
     }
 }
 
-pub fn apply(sheets: &mut [Sheet], source: &Source, warnings: &mut Warnings) -> Result<()> {
-    for (name, spec) in &source.cells.convert {
-        let name = snake_case(name);
+/// A column that the files have in different units is brought to the recipe's unit for it, or else to the first file's.
+fn of_unlike_files(sheets: &[Sheet], source: &Source) -> IndexMap<String, Conversion> {
+    let mut conversions = IndexMap::new();
+    for (name, first) in sheets.iter().flat_map(|sheet| &sheet.units).collect::<IndexSet<_>>() {
+        let given = source.common.units.iter().find(|(listed, _)| snake_case(listed) == *name).map(|(_, unit)| unit);
+        let mut units =
+            sheets.iter().filter(|sheet| sheet.has(name)).filter_map(|sheet| sheet.units.get(name).or(given));
+        if units.any(|unit| Unit::any(unit) != Unit::any(first)) {
+            conversions.entry(name.clone()).or_insert_with(|| given.unwrap_or(first).clone().into());
+        }
+    }
+    conversions
+}
+
+pub fn apply(sheets: &mut [Sheet], source: &Source) -> Result<()> {
+    let mut conversions = of_unlike_files(sheets, source);
+    conversions.extend(source.cells.convert.iter().map(|(name, spec)| (snake_case(name), spec.0.clone())));
+    for (name, spec) in &conversions {
+        let name = name.clone();
         let stand_ins = match &source.cells.unsolved {
-            Some(unsolved) if snake_case(&source.cells.measure) == name => StandIns::new(unsolved),
+            Some(unsolved) if snake_case(source.statements.measure()) == name => StandIns::new(unsolved),
             _ => StandIns::default(),
         };
-        Converter { source, name, spec, target: Unit::any(&spec.to), stand_ins }.apply(sheets, warnings)?;
+        Converter { source, name, spec, target: Unit::any(&spec.to), stand_ins }.apply(sheets)?;
     }
     // A column of units no longer tells the truth once it is applied.
     for sheet in sheets {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Block, Sheet};
 use crate::base::diagnostic::Result;
 use crate::frame::names::snake_case;
+use crate::sniff::header::in_header;
 
 #[derive(Clone, Copy)]
 pub struct Row<'a> {
@@ -34,8 +35,9 @@ impl Sheet {
             let cause = format!("this file has a column `{header}` already");
             return Err(self.error_at(self.header_line, cause).help("give another name in `rename`"));
         };
-        columns[position] = header.to_owned();
-        if let Some(unit) = self.units.shift_remove(&old) {
+        // `time_ms` stays in ms when it is called `time`.
+        let unit = in_header(&std::mem::replace(&mut columns[position], header.to_owned())).map(|headed| headed.unit);
+        if let Some(unit) = self.units.shift_remove(&old).or(unit.filter(|_| in_header(header).is_none())) {
             self.set_unit(header, &unit);
         }
         Ok(())

@@ -15,7 +15,7 @@ const MOST_PAIRS: usize = 8;
 
 pub struct Settled {
     pub mark: DecimalMark,
-    /// A warning, if the mark rests on a column that has no right to settle it.
+    /// A doubt, if the mark rests on a column that has no right to settle it.
     pub doubt: Option<Diagnostic>,
 }
 
@@ -25,8 +25,6 @@ struct Neighbours {
     /// Those that are plainly numbers.
     plain: Evidence,
     all: Evidence,
-    /// Some column could be numbers with a comma, or lists such as `0,1`.
-    has_lists: bool,
     /// Some plain column has commas that could not as well make a few pairs, such as `16,16`.
     has_sure_commas: bool,
 }
@@ -47,9 +45,11 @@ fn pair(cell: &str) -> Option<(u16, u16)> {
     whole(first).zip(whole(second))
 }
 
-/// `0,1` or `2,3`, as devices and cores are listed.
+/// `0,1` or `2,3`, as devices and cores are listed; `16,16` or `8,32`, as sizes are.
 pub fn is_list(cell: &str) -> bool {
-    pair(cell).is_some_and(|(first, second)| first.checked_add(1) == Some(second))
+    pair(cell).is_some_and(|(first, second)| {
+        first == second || first.checked_add(1) == Some(second) || (first.is_power_of_two() && second.is_power_of_two())
+    })
 }
 
 /// Whether a column's commas can only be decimal marks.
@@ -79,14 +79,18 @@ impl<'a> Marks<'a> {
                 }
                 let cells = || self.sheet.cells(column).filter(|cell| !cell.is_empty());
                 let evidence = Evidence::of(cells());
+                if evidence.comma > 0
+                    && !role_of_name(name).is_measure()
+                    && cells().filter(|cell| cell.contains(',')).all(is_list)
+                {
+                    continue;
+                }
                 found.all += evidence;
                 // Words such as `NA` or `TO` may stand among plain numbers; other cells with digits may not.
                 let is_number_or_word = |cell: &str| in_any_style(cell) || !cell.contains(|c: char| c.is_ascii_digit());
                 let is_plain = cells().all(is_number_or_word)
                     && cells().filter(|cell| in_any_style(cell)).count() * 2 > cells().count();
-                if is_plain && evidence.comma > 0 && cells().filter(|cell| cell.contains(',')).all(is_list) {
-                    found.has_lists = true;
-                } else if is_plain {
+                if is_plain {
                     found.plain += evidence;
                     found.has_sure_commas |= evidence.comma > 0 && are_sure_commas(name, cells());
                 }
@@ -136,7 +140,7 @@ impl<'a> Marks<'a> {
             {
                 sure(mark)
             }
-            (None, Some(found)) if sheet.shares_marks && self.neighbours().has_lists => doubtful(Point, found),
+
             (None, Some(_)) => sure(Point),
             (Some(found), _) => match self.neighbours().all.unanimous() {
                 Some(mark) => doubtful(mark, found),

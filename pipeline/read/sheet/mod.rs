@@ -1,5 +1,6 @@
 //! Rows of text cells, as people and spreadsheets save them.
 
+mod bounds;
 pub mod convert;
 mod delimited;
 mod edit;
@@ -92,6 +93,8 @@ pub struct Sheet {
     /// In a log, the line of each column's value.
     pub value_lines: foldhash::HashMap<usize, usize>,
     pub literals: foldhash::HashMap<usize, Literals>,
+    /// A column, and what a number that rests on its empty cells is told.
+    pub of_gaps: Option<(&'static str, Diagnostic)>,
     pub name: String,
     shown: String,
     /// Each column's name, and its header as written. Logs of one source share them.

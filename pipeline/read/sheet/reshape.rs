@@ -39,7 +39,7 @@ pub fn apply(sheets: Vec<Sheet>, source: &Source, warnings: &mut Warnings) -> Re
         return Ok(sheets);
     }
     if let (Some(wide), Some(first)) = (&options.wide, sheets.first()) {
-        warn_of_replaced(first, wide, &snake_case(&options.measure), warnings)?;
+        warn_of_replaced(first, wide, &snake_case(source.statements.measure()), warnings)?;
     }
     let splitters: Vec<Splitter> =
         options.split.iter().map(|(column, patterns)| Splitter::new(column, patterns)).collect::<Result<_>>()?;
@@ -48,7 +48,7 @@ pub fn apply(sheets: Vec<Sheet>, source: &Source, warnings: &mut Warnings) -> Re
             fill_down(&mut sheet, name)?;
         }
         if let Some(wide) = &options.wide {
-            sheet = unpivoted(&sheet, wide, &snake_case(&options.measure))?;
+            sheet = unpivoted(&sheet, wide, &snake_case(source.statements.measure()))?;
         }
         if let Some(long) = &options.long {
             sheet = pivoted(&sheet, long)?;

@@ -16,11 +16,5 @@ pub fn drop_totals(sheet: &mut Sheet, warnings: &mut Warnings) {
         block.lines.pop();
         sheet.row_count -= 1;
         warnings.case(Code::TotalsRow, "the last row holds totals, and is left out", place);
-    } else if block.cell(row - 1, 0) != word {
-        warnings.case(
-            Code::TotalsRow,
-            "the last row is named like totals, but is read as a run; remove it if it is none",
-            place,
-        );
     }
 }

@@ -7,21 +7,22 @@ use rayon::prelude::*;
 
 use super::marks::{Marks, is_list};
 use super::unsolved::StandIns;
-use super::{Literals, Sheet, convert, reshape};
+use super::{Literals, Sheet, bounds, convert, reshape};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, excerpt};
 use crate::base::limits::CELLS;
 use crate::frame::names::snake_case;
-use crate::frame::unit::help_for_text;
-use crate::frame::{Authority, Cell, Cells, Column, FILE, LINE, Table};
+use crate::frame::unit::{Unit, help_for_text};
+use crate::frame::{Authority, Cell, CellDoubt, Cells, Column, FILE, LINE, Table, Value};
 use crate::read;
 use crate::read::{RUNS, Request};
 use crate::recipe::{CellOptions, DecimalMark};
 use crate::sniff::role::{holds_names, holds_statuses, names_only};
 use crate::sniff::spelling::{is_padded, look_measured, numbers_if_canonical, with_one_spelling};
-use crate::sniff::{Topic, numbers};
+use crate::sniff::{Topic, numbers, quantity};
 
-const STATUS: &str = "status";
-const UNITS: [&str; 12] = ["ns", "us", "µs", "ms", "s", "sec", "seconds", "kB", "KB", "MB", "GB", "B"];
+pub const STATUS: &str = "status";
+/// With more different cells than this, numbers are no names.
+const MOST_NAMES: usize = 4096;
 
 /// The table of files that people may have typed or edited.
 pub fn typed(sheets: Vec<Sheet>, request: &Request, warnings: &mut Warnings) -> Result<Table> {
@@ -62,8 +63,6 @@ enum Expected {
     Names,
     /// Its header suggests names, but a phase that is timed may have that name too: `kernel`, `system`, `solver`.
     NamesOrMeasure,
-    /// A section takes a column of this name for a measure, though maybe in another table.
-    UsedAsMeasure,
     Measure,
     Anything,
 }
@@ -74,16 +73,28 @@ struct OddCell {
     row: usize,
 }
 
+/// The known unit that a number ends in. Without a blank, `2d` and `3h` are more often names.
+fn unit_of_cell(cell: &str) -> Option<&str> {
+    let (_, rest) = quantity::leading_number(cell)?;
+    let is_name = rest.len() == 1 && !["s", "B", "%"].contains(&rest);
+    Some(rest.trim_start()).filter(|unit| !is_name && Unit::has_dimension(unit))
+}
+
 impl<'a> Typing<'a> {
     fn new(request: &'a Request<'a>, tool_made: bool) -> Self {
         let options = &request.source.cells;
         let has_measure = options.wide.is_some() || options.unsolved.is_some();
-        Self { request, options, measure: has_measure.then(|| snake_case(&options.measure)), tool_made }
+        Self {
+            request,
+            options,
+            measure: has_measure.then(|| snake_case(request.source.statements.measure())),
+            tool_made,
+        }
     }
 
     fn table(&self, sheets: Vec<Sheet>, warnings: &mut Warnings) -> Result<Table> {
         let mut sheets = reshape::apply(sheets, self.request.source, warnings)?;
-        convert::apply(&mut sheets, self.request.source, warnings)?;
+        convert::apply(&mut sheets, self.request.source)?;
         let given = if self.tool_made { Some(DecimalMark::Point) } else { self.request.source.numbers.decimal };
         let is_text = |name: &str| matches!(self.expected(name), Expected::Text | Expected::Names);
         let marks: Vec<Marks> = sheets.iter().map(|sheet| Marks::new(sheet, given).with_text(&is_text)).collect();
@@ -105,9 +116,7 @@ impl<'a> Typing<'a> {
         }
 
         let headers = Vec::from_iter(headers);
-        let columns = read::each(&headers, warnings, |(name, header), warnings| {
-            self.column(name, header, &in_files(name), warnings)
-        })?;
+        let columns = read::each(&headers, warnings, |(name, header), _| self.column(name, header, &in_files(name)))?;
         let mut table = Table::new(RUNS, Vec::new());
         for (column, (_, header)) in columns.into_iter().zip(&headers) {
             if !header.is_empty() || !matches!(column.cells, Cells::Null(_)) {
@@ -119,6 +128,16 @@ impl<'a> Typing<'a> {
                 .column(measure)
                 .map_err(|error| error.help("set `measure` to the column that `unsolved` is about"))?;
             self.mark_unsolved(&mut table, &StandIns::new(unsolved), &in_files(measure))?;
+        }
+
+        if let Some((name, message)) = sheets.iter().find_map(|sheet| sheet.of_gaps.as_ref())
+            && let Some(at) = table.position(name)
+        {
+            let gaps = CellDoubt::new(message.clone(), table.columns[at].cells.iter().map(Cell::is_null));
+            table.columns[at].doubts.extend(gaps);
+        }
+        for name in self.options.convert.keys() {
+            bounds::apply(&mut table, &snake_case(name));
         }
 
         let names: Cells = sheets.iter().map(|sheet| sheet.name.as_str()).collect();
@@ -134,7 +153,6 @@ impl<'a> Typing<'a> {
     }
 
     fn expected(&self, name: &str) -> Expected {
-        let uses = &self.request.uses;
         let is_among = |names: &[String]| names.iter().any(|listed| snake_case(listed) == name);
         let roles = &self.request.source.common.roles;
         let role = roles.iter().find(|(listed, _)| snake_case(listed) == name).map(|(_, &role)| role);
@@ -146,10 +164,8 @@ impl<'a> Typing<'a> {
             Some(role) if role.holds_statuses() => Expected::Statuses,
             Some(role) if role.holds_names() => Expected::Names,
             Some(role) if role.is_measure() => Expected::Measure,
-            _ if holds_statuses(name) && (names_only(name) || is_among(&uses.keys)) => Expected::Statuses,
-            _ if is_among(&uses.keys) => Expected::Names,
-            _ if is_among(&uses.measures) && (holds_names(name) || !is_named_as_measure) => Expected::UsedAsMeasure,
-            _ if holds_names(name) && (names_only(name) || is_among(&uses.categories)) => Expected::Names,
+            _ if holds_statuses(name) && names_only(name) => Expected::Statuses,
+            _ if holds_names(name) && names_only(name) => Expected::Names,
             _ if holds_names(name) => Expected::NamesOrMeasure,
             _ if is_named_as_measure => Expected::Measure,
             _ => Expected::Anything,
@@ -160,7 +176,7 @@ impl<'a> Typing<'a> {
         self.options.text.iter().any(|text| text == "*")
     }
 
-    fn column(&self, name: &str, header: &str, files: &[FileColumn], warnings: &mut Warnings) -> Result<Column> {
+    fn column(&self, name: &str, header: &str, files: &[FileColumn]) -> Result<Column> {
         let mut column = Column::new(name, Cells::default());
         // Only signs are worth keeping: case and blanks differ between copies of one file.
         if self.is_verbatim() || header.contains(|c: char| !c.is_ascii_alphanumeric() && !" _-".contains(c)) {
@@ -180,22 +196,80 @@ impl<'a> Typing<'a> {
             return Ok(Column { cells, ..column });
         }
         let first = files.iter().flat_map(FileColumn::cells).find(|cell| !self.is_absent(cell));
-        let ends_in = |unit: &&str| {
-            first.and_then(|cell| cell.strip_suffix(unit)).is_some_and(|rest| numbers::plain(rest.trim_end()).is_some())
-        };
-        let unit = UNITS.into_iter().find(ends_in);
-        let mut doubts = Warnings::default();
-        match self.numbers(name, files, unit, &mut doubts)? {
+        let unit = first.and_then(unit_of_cell);
+        let mut doubt = None;
+        match self.numbers(name, files, unit, &mut doubt)? {
             Ok(cells) => {
+                column
+                    .doubts
+                    .extend(doubt.and_then(|doubt| CellDoubt::new(doubt, cells.iter().map(|cell| !cell.is_null()))));
                 column.cells = cells;
-                if let (None, Some(unit)) = (&column.unit, unit) {
+                if let Some(unit) = unit {
                     column.set_unit(unit, Authority::Reader);
                 }
-                warnings.append(doubts);
             }
-            Err(odd) => column.cells = self.texts_unless_numeric(name, expected, files, &odd)?,
+            Err(odd) => match unit.and_then(|_| self.in_one_unit(name, files)) {
+                Some((cells, unit)) => {
+                    column.cells = cells;
+                    column.set_unit(&unit, Authority::Reader);
+                }
+                None => return Ok(Column { cells: self.texts_unless_numeric(name, expected, files, &odd)?, ..column }),
+            },
+        }
+        if expected != Expected::Measure
+            && !self.tool_made
+            && (unit.is_some() || !matches!(column.cells, Cells::Int(_)))
+        {
+            column.spelling = self.spelling(&column.cells, files);
         }
         Ok(column)
+    }
+
+    /// Cells such as `900 ms` and `1.2 s`, in the unit without a prefix if one has that, and else in the first.
+    fn in_one_unit(&self, name: &str, files: &[FileColumn]) -> Option<(Cells, String)> {
+        let stand_ins = self.stand_ins(name);
+        let mark = self.request.source.numbers.decimal.unwrap_or(DecimalMark::Point);
+        let is_given = |cell: &&str| !self.is_absent(cell) && stand_ins.status_for(cell, mark).is_none();
+        let texts = self.texts(files);
+        let distinct = texts.distinct();
+        let units: Vec<&str> =
+            distinct.iter().filter_map(|cell| cell.text()).filter(is_given).map(unit_of_cell).collect::<Option<_>>()?;
+        let target = *units.iter().find(|unit| Unit::any(unit).factor == 1.0).or(units.first())?;
+        let to = Unit::any(target);
+        let mut is_whole = true;
+        let cells = texts.recoded(|cell| {
+            let Some(text) = cell.text().filter(is_given) else { return Value::Null };
+            let (digits, unit) = quantity::leading_number(text).expect("it has a unit");
+            // `1,234 ms` is about one or about a thousand.
+            let is_plain = self.request.source.numbers.decimal.is_some() || !digits.contains(',');
+            let number = numbers::parse(digits, mark).zip(to.akin(unit.trim())).map(|(x, from)| from.convert(x, &to));
+            is_whole &= is_plain && number.is_some();
+            Cell::from(number).to_value()
+        });
+        is_whole.then(|| (cells, target.to_owned()))
+    }
+
+    /// The cells as they were written, if they are few enough for names and their numbers do not give that back.
+    fn spelling(&self, numbers: &Cells, files: &[FileColumn]) -> Option<Cells> {
+        let mut seen = foldhash::HashSet::default();
+        let mut is_lost = false;
+        for (row, cell) in files.iter().flat_map(FileColumn::cells).enumerate() {
+            if seen.insert(cell) {
+                is_lost |= !numbers.get(row).is_null() && numbers.get(row).to_string() != cell;
+            }
+            if seen.len() > MOST_NAMES {
+                return None;
+            }
+        }
+        let cells = files.iter().flat_map(FileColumn::cells).zip(numbers.iter());
+        is_lost.then(|| cells.map(|(cell, number)| (!number.is_null()).then_some(cell)).collect())
+    }
+
+    fn stand_ins(&self, name: &str) -> StandIns<'a> {
+        match &self.options.unsolved {
+            Some(unsolved) if self.is_the_measure(name) => StandIns::new(unsolved),
+            _ => StandIns::default(),
+        }
     }
 
     /// The column's cells, unless it is to be tried as numbers.
@@ -218,7 +292,7 @@ impl<'a> Typing<'a> {
             Expected::Names => return Some(numbers_if_canonical(self.texts(files))),
             Expected::NamesOrMeasure => {}
             Expected::Anything if in_quotes => {}
-            Expected::Anything | Expected::UsedAsMeasure | Expected::Measure => return None,
+            Expected::Anything | Expected::Measure => return None,
         }
         let texts = self.texts(files);
         let distinct = texts.distinct();
@@ -260,25 +334,18 @@ impl<'a> Typing<'a> {
         name: &str,
         files: &[FileColumn],
         unit: Option<&str>,
-        doubts: &mut Warnings,
+        doubt: &mut Option<Diagnostic>,
     ) -> Result<Result<Cells, OddCell>> {
         let mut values = Vec::new();
         // The measure is real even if all its cells are whole, so that SQL's `/` does not truncate it.
         let mut integers = (!self.is_the_measure(name)).then(Cells::default);
-        let stand_ins = match &self.options.unsolved {
-            Some(unsolved) if self.is_the_measure(name) => StandIns::new(unsolved),
-            _ => StandIns::default(),
-        };
+        let stand_ins = self.stand_ins(name);
         let missing: Vec<f64> = self.options.missing.iter().filter_map(|cell| numbers::plain(cell)).collect();
 
         for (at, file) in files.iter().enumerate() {
             let settled = file.marks.of(file.position)?;
             let mark = settled.mark;
-            if let Some(doubt) = settled.doubt
-                && doubts.is_empty()
-            {
-                doubts.add(doubt);
-            }
+            *doubt = doubt.take().or(settled.doubt);
             values.reserve(file.sheet.len());
             for (row, cell) in file.cells().enumerate() {
                 let absent = self.is_absent(cell) || stand_ins.status_for(cell, mark).is_some();
@@ -317,8 +384,8 @@ impl<'a> Typing<'a> {
         let (cell, line) = file.cells().zip(file.sheet.lines()).nth(odd.row).expect("the cell was read before");
         let is_measure = expected == Expected::Measure;
         let is_numeric = self.is_the_measure(name) || numbers >= words || (numbers > 0 && is_measure);
-        let may_be_names = expected == Expected::UsedAsMeasure && holds_names(name);
-        if self.tool_made || may_be_names || !is_numeric || (is_padded(cell) && !is_measure) {
+
+        if self.tool_made || !is_numeric || (is_padded(cell) && !is_measure) {
             return Ok(texts);
         }
         let help = format!("correct it, or {}; for a column of text, `text = [{name:?}]`", help_for_text(name, cell));

@@ -5,12 +5,14 @@ use indexmap::IndexSet;
 use super::scale::{ColourKeys, XKeys, YKeys};
 use super::*;
 use crate::recipe::keys::Group;
+use crate::recipe::source::STATEMENTS;
 
 pub const LAYER: &str = "layer";
 pub const PARTS: &str = "parts";
 
-pub const COMMON: [Group; 6] = [
+pub const COMMON: [Group; 7] = [
     Group::of::<Display>("display"),
+    STATEMENTS,
     Group::of::<Frame>("frame"),
     Group::of::<Page>("page"),
     Group::of::<XKeys>("x"),
@@ -25,6 +27,8 @@ const ALL_OF_ESTIMATION: &[&str] =
 /// The keys that an axis of names has no use for.
 const X_NUMBERS: &[&str] = &["x_min", "x_max", "x_ticks", "x_scale", "x_threshold", "log_x"];
 const Y_NUMBERS: &[&str] = &["y_min", "y_max", "y_ticks", "y_scale", "y_threshold", "log_y", "reference"];
+/// What a comparison has settled for its figures.
+const OF_RUNS: &[&str] = &["solved", "status", "limit", "measure", "priority", "rule", "population", "better"];
 const OF_PARTS: [&str; 3] = ["when", "caption", "note"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,13 +60,13 @@ const fn entry(name: &'static str, usage: Usage, group: Group) -> KindEntry {
 
 /// The first that fits is taken.
 pub const KINDS: [KindEntry; 19] = [
-    KindEntry { ignores: &[&["solved", "sort"]], ..entry("cactus", Usage::Comparison, Group::of::<Cactus>("cactus")) },
+    KindEntry { ignores: &[OF_RUNS, &["sort"]], ..entry("cactus", Usage::Comparison, Group::of::<Cactus>("cactus")) },
     KindEntry {
-        ignores: &[&["solved", "sort", "reference", "log_y"]],
+        ignores: &[OF_RUNS, &["sort", "reference", "log_y"]],
         ..entry("profile", Usage::Comparison, Group::of::<Profile>("profile"))
     },
     KindEntry {
-        ignores: &[&["solved", "sort", "top", "reference"]],
+        ignores: &[OF_RUNS, &["sort", "top", "reference"]],
         ..entry("scatter", Usage::Comparison, Group::of::<Versus>("versus"))
     },
     KindEntry { ignores: &[&["top"]], ..entry("scatter", Usage::Either, Group::of::<Scatter>("scatter")) },

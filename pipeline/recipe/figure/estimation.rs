@@ -4,14 +4,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::recipe::{Relation, RelativeTo};
-use crate::stats;
+use crate::stats::Aggregate;
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Estimation {
-    /// How the rows that share a mark are combined. The default is `mean`, or `median` with `repeats`. Failed rows are
-    /// left out.
-    pub aggregate: Option<Aggregation>,
+    /// How the rows that share a mark are combined. The default is `mean`, or `median` with `repeats`.
+    pub aggregate: Option<Aggregate>,
     /// A column for the lower end of an error bar or a band.
     pub low: Option<String>,
     /// A column for its upper end.
@@ -27,50 +26,6 @@ pub struct Estimation {
     pub relative: Relation,
     /// Draw a baseline series like the others. By default it is drawn as a rule.
     pub show_baseline: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Aggregation {
-    #[default]
-    Mean,
-    Median,
-    Sum,
-    Min,
-    Max,
-    Geomean,
-    Count,
-}
-
-impl Aggregation {
-    pub fn of(self, values: &[f64]) -> Option<f64> {
-        match self {
-            Self::Mean => stats::mean(values),
-            Self::Median => stats::median(values),
-            Self::Sum => stats::sum(values),
-            Self::Min => stats::min(values),
-            Self::Max => stats::max(values),
-            Self::Geomean => stats::geomean(values),
-            Self::Count => Some(values.len() as f64),
-        }
-    }
-
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Mean => "mean",
-            Self::Median => "median",
-            Self::Sum => "sum",
-            Self::Min => "least",
-            Self::Max => "greatest",
-            Self::Geomean => "geometric mean",
-            Self::Count => "count",
-        }
-    }
-
-    /// Whether it lies amid its values, so that their spread can be drawn around it.
-    pub fn is_central(self) -> bool {
-        matches!(self, Self::Mean | Self::Median | Self::Geomean)
-    }
 }
 
 /// What a band or an error bar spans when several rows share a point.

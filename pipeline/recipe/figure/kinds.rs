@@ -5,6 +5,7 @@ use serde::Deserialize;
 
 use super::{Arrow, Colour, Fit, Ideal, RuleLayer, Span, Text};
 use crate::recipe::{LabelFormat, Name, Names};
+use crate::stats::Aggregate;
 use crate::text::Phrase;
 use crate::text::format::Format;
 
@@ -188,8 +189,8 @@ pub struct Bars {
     /// Put the series on top of each other. `"percent"` scales each stack to 100%.
     #[serde(default)]
     pub stack: Stacking,
-    /// Add a last group, set apart, with this mean of the others.
-    pub summary: Option<Summary>,
+    /// Add a last group, set apart, with this average of the others.
+    pub summary: Option<Aggregate>,
     /// Short for `summary = "geomean"`.
     #[serde(default)]
     pub geomean: bool,
@@ -401,13 +402,6 @@ impl TryFrom<SwitchOr<String>> for Stacking {
             SwitchOr::Text(_) => Err("write true, false or \"percent\""),
         }
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Summary {
-    Geomean,
-    Mean,
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]

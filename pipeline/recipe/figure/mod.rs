@@ -21,11 +21,13 @@ pub use self::scale::{ScaleKind, ScaleSpec};
 pub use self::style::*;
 use super::{Display, Names, Recipe};
 use crate::base::diagnostic::Place;
+use crate::recipe::Statements;
 use crate::text::Phrase;
 
 #[derive(Clone, Debug, Deserialize)]
 pub struct FigureSpec {
     pub display: Display,
+    pub statements: Statements,
     pub frame: Frame,
     pub page: Page,
     #[serde(deserialize_with = "scale::read::<scale::XKeys, _>")]

@@ -4,6 +4,7 @@ use super::entries::{KindEntry, OF_LAYER, all_figure_keys};
 use super::*;
 use crate::base::diagnostic::{Code, some_of};
 use crate::recipe::KeyCheck;
+use crate::stats::Aggregate;
 
 impl KeyCheck<'_> {
     pub(in crate::recipe) fn figure(&mut self, spec: &FigureSpec) {
@@ -84,7 +85,7 @@ fn idle_in_layer(spec: &FigureSpec, at: usize) -> Vec<(&'static str, &'static st
     unless(estimation.low.is_none(), &["error", "spread"], "beside `low` and `high`");
     unless(estimation.low.is_some() || estimation.error.is_none(), &["spread"], "beside `error`");
     unless(estimation.relative_to.is_some(), &["relative", "show_baseline"], "without `relative_to`");
-    unless(estimation.aggregate.is_none_or(Aggregation::is_central), &["spread"], "around this `aggregate`");
+    unless(estimation.aggregate.is_none_or(Aggregate::is_average), &["spread"], "around this `aggregate`");
     let first_on_right = spec.layers.iter().position(|layer| layer.own.axis == Side::Right);
     unless(
         at == 0 || first_on_right == Some(at),

@@ -4,6 +4,7 @@ use super::*;
 use crate::base::diagnostic::{Code, Result};
 use crate::recipe::Relation;
 use crate::recipe::validate::Section;
+use crate::stats::Aggregate;
 
 pub fn check(section: &Section, spec: &FigureSpec) -> Result<()> {
     let is_drawable = spec.frame.aspect.is_none_or(|aspect| (0.05..=3.0).contains(&aspect));
@@ -66,12 +67,12 @@ impl Faults {
     fn of_estimation(&mut self, estimation: &Estimation) {
         let given = if estimation.low.is_some() { "low" } else { "high" };
         self.require(estimation.low.is_some() == estimation.high.is_some(), given, "`low` and `high` go together");
-        let is_around_other = matches!(estimation.aggregate, Some(Aggregation::Median | Aggregation::Geomean));
+        let is_around_other = matches!(estimation.aggregate, Some(Aggregate::Median | Aggregate::Geomean));
         let is_of_mean = matches!(estimation.spread, Some(Spread::Stddev | Spread::Ci));
         let message = "this spread lies around the mean; write `quartiles` or `range`, or `aggregate = \"mean\"`";
         self.require(!(is_around_other && is_of_mean), "spread", message);
         let has_own_ends = estimation.low.is_some() || estimation.error.is_some();
-        let is_total = matches!(estimation.aggregate, Some(Aggregation::Sum | Aggregation::Count));
+        let is_total = matches!(estimation.aggregate, Some(Aggregate::Sum | Aggregate::Count));
         let message =
             "the `low`, `high` and `error` of single rows do not fit their sum or count; add them up in a view";
         self.require(!(has_own_ends && is_total), "aggregate", message);
@@ -94,7 +95,7 @@ impl Faults {
         );
         let message =
             "the geometric means of segments do not add up to that of their stacks; write `summary = \"mean\"`";
-        self.require(!bars.geomean && bars.summary != Some(Summary::Geomean), "stack", message);
+        self.require(!bars.geomean && bars.summary != Some(Aggregate::Geomean), "stack", message);
         if estimation.relative_to.is_some() {
             self.require(bars.stack == Stacking::Sum, "relative_to", "shares of a stack take no baseline");
             self.require(estimation.relative == Relation::Ratio, "relative", "only plain ratios add up to a stack");

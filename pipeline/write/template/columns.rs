@@ -55,7 +55,7 @@ pub fn check(tokens: &[Token], scope: &Scope, file: &str, warnings: &mut Warning
                 || own.as_ref().unwrap_or(&used).iter().flat_map(|table| &table.columns).map(|column| &column.name);
             if !known().any(|name| name == column) {
                 let message = format!("no row here has a column `{column}`, so a condition on it is false");
-                warnings.add(Place::line(file, tag.line).error(Code::UnmatchedName, message).suggest(column, known()));
+                warnings.add(Place::line(file, tag.line).error(Code::UnfilledName, message).suggest(column, known()));
             }
         }
         match super::words(code).find(|word| !word.is_empty()) {

@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
 use super::{Measurement, Metric, Output, Sample, Setting, Summary, Values, names};
-use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
+use crate::base::diagnostic::{Code, Place, Result, Warnings};
 use crate::base::paths;
 use crate::frame::Role;
 use crate::read::json::{Document, Object, cell_text};
@@ -21,7 +21,13 @@ pub const READER: Reader = Reader {
     extensions: &["json", "jsonl", "ndjson"],
     recognises: |file| file.is_json() && ["\"results\"", "\"command\"", "\"stddev\""].iter().all(|key| file.has(key)),
     large_tables: super::COMMON_TABLES,
-    roles: &[("status", Role::Status), ("exit_code", Role::ExitCode), ("run", Role::Repetition), ("time", Role::Time)],
+    roles: &[
+        ("status", Role::Status),
+        ("status", Role::Status),
+        ("exit_code", Role::ExitCode),
+        ("run", Role::Repetition),
+        ("time", Role::Time),
+    ],
     method: Method::Harness { read, settle: name_scans },
 };
 
@@ -152,46 +158,25 @@ fn name_series(entries: &mut [Entry]) {
     }
 }
 
-/// Gives `memory_bytes` to the runs whose command raised the high-water mark. Returns the places of the others.
-fn find_own_memory(entries: &mut [Entry]) -> Vec<usize> {
+/// Gives `memory_bytes` to the runs whose command raised the high-water mark. True if there are others.
+fn find_own_memory(entries: &mut [Entry]) -> bool {
     let mark = |run: &Run| numbers::plain(run.get(HIGH_WATER)?);
     // If it ever falls, this version measured each run alone.
     let is_cumulative = entries.iter().flat_map(|entry| &entry.runs).filter_map(mark).is_sorted();
     let mut earlier = f64::NEG_INFINITY;
-    let mut unknown = IndexSet::new();
+    let mut is_any_unknown = false;
     for entry in entries {
         for run in &mut entry.runs {
             let Some(bytes) = mark(run) else { continue };
             if bytes > earlier || !is_cumulative {
                 run.insert("memory_bytes".to_owned(), run[HIGH_WATER].clone());
             } else {
-                unknown.insert(entry.line);
+                is_any_unknown = true;
             }
         }
         earlier = entry.runs.iter().filter_map(mark).fold(earlier, f64::max);
     }
-    Vec::from_iter(unknown)
-}
-
-/// Warns of what the recipe's sections would get wrong.
-fn check_uses(file: &File, entries: &[Entry], lacking_memory: &[usize], request: &Request, warnings: &mut Warnings) {
-    let uses = &request.uses;
-    if uses.measures.iter().any(|name| name == "memory_bytes") {
-        let message = "hyperfine 1.x reports the most memory of all commands so far, so a later one's own is NULL";
-        let warning = Diagnostic::new(Code::DoubtfulData, message).help("measure each command in a run of its own");
-        for line in lacking_memory {
-            warnings.add_case(warning.clone(), format_args!("{}:{line}", file.name));
-        }
-    }
-    let is_key = |column: &str| uses.keys.iter().any(|key| key == column);
-    if is_key("command") && !is_key("series") {
-        let warning = Diagnostic::new(Code::DuplicateRun, "a file has one command twice, and `command` merges the two")
-            .help("tell them apart by `series`");
-        let mut seen = IndexSet::new();
-        for entry in entries.iter().filter(|entry| !seen.insert((&entry.command, &entry.parameters))) {
-            warnings.add_case(warning.clone(), format_args!("`{}` in {}", entry.command, file.name));
-        }
-    }
+    is_any_unknown
 }
 
 /// `runs` have their statuses.
@@ -250,8 +235,8 @@ fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Outpu
     let mut entries: Vec<Entry> =
         results.iter().map(|(line, result)| Entry::new(file, *line, result)).collect::<Result<_>>()?;
     name_series(&mut entries);
-    let lacking_memory = find_own_memory(&mut entries);
-    check_uses(file, &entries, &lacking_memory, request, warnings);
+    let lacks_memory = find_own_memory(&mut entries);
+
     for entry in &mut entries {
         for run in &mut entry.runs {
             let is_success = |code: &String| code.parse().is_ok_and(|code| request.source.process.is_success(code));
@@ -283,6 +268,11 @@ fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Outpu
     }
     for name in TIMES {
         sheet.set_unit(name, "s");
+    }
+    if lacks_memory {
+        let message = "hyperfine 1.x reports the most memory of all commands so far, so a later one's own is NULL";
+        let warning = Place::file(&file.shown).error(Code::DoubtfulData, message);
+        sheet.of_gaps = Some(("memory_bytes", warning.help("measure each command in a run of its own")));
     }
     let mut output = Output { runs: Some(sheet), parameters: columns.into_values().collect(), ..Output::default() };
     if super::are_measurements_wanted(request) {

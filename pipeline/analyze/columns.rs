@@ -1,0 +1,144 @@
+//! The columns that a section's keys name: an expression becomes a column, and names get their spelling.
+
+use std::sync::Arc;
+
+use super::Engine;
+use super::sql::{quoted, quoted_if_needed};
+use crate::base::diagnostic::{Code, Diagnostic, Result};
+use crate::base::sql::select::enclosed;
+use crate::base::sql::tokens::{self, Kind, Token};
+use crate::frame::{Authority, Cell, CellDoubt, Cells, Column, Table};
+use crate::sniff::{numbers, spelling};
+
+/// `Time (s)` and `wall-time` may be headers, and are expressions only if no column has that name or all parts are columns.
+fn is_expression(table: &Table, key: &str) -> bool {
+    let tokens = tokens::tokens(key);
+    let is_named_so = table
+        .columns
+        .iter()
+        .any(|column| column.name.eq_ignore_ascii_case(key) || column.label.as_deref() == Some(key));
+    let computes =
+        tokens.iter().any(|token| token.kind == Kind::Sign) || tokens.first().is_some_and(|token| token.is("case"));
+    let is_known = |token: &Token| token.name().is_none_or(|name| table.find(name).is_some());
+    computes
+        && !is_named_so
+        && (table.find(key).is_none() || (tokens.iter().all(is_known) && !key.contains(['(', '[', '%'])))
+}
+
+/// The columns that some SQL names.
+pub fn named_in<'t>(table: &'t Table, sql: &str) -> impl Iterator<Item = &'t Column> + use<'t> {
+    let names = tokens::names(sql);
+    table.columns.iter().filter(move |column| names.contains(&column.name.to_lowercase()))
+}
+
+/// Gives a computed column what follows from its expression. `rows` are those of `table` that it has.
+pub fn describe_computed(column: &mut Column, expression: &str, table: &Table, rows: &[u32]) {
+    for term in named_in(table, expression) {
+        for doubt in &term.doubts {
+            // `coalesce` may have filled what was absent.
+            let is_meant = |(at, &row): (usize, &u32)| {
+                doubt.rows[row as usize] && (!term.get(row).is_null() || column.cells.get(at).is_null())
+            };
+            let doubt = CellDoubt::new(doubt.message.clone(), rows.iter().enumerate().map(is_meant));
+            column.doubts.extend(doubt);
+        }
+    }
+}
+
+/// Whether an expression is a quotient of two like things, as `a.time / b.time` is.
+pub fn is_quotient(expression: &str, unit_of: impl Fn(&str) -> Option<Option<String>>) -> bool {
+    let tokens = tokens::tokens(expression);
+    let Some(slash) = tokens.iter().position(|token| token.is("/")) else { return false };
+    let unit = |side: &[Token]| side.iter().find_map(|token| unit_of(token.name()?));
+    unit(&tokens[..slash]).is_some_and(|above| Some(above) == unit(&tokens[slash..]))
+}
+
+/// The columns of `a + b - c`, each with its sign; `None` for any other expression.
+fn terms<'t>(table: &'t Table, expression: &str) -> Option<Vec<(&'t Column, bool)>> {
+    let tokens = tokens::tokens(expression);
+    let mut terms = vec![(table.find(tokens.first()?.name()?)?, true)];
+    for pair in tokens[1..].chunks(2) {
+        let [sign, name] = pair else { return None };
+        terms.push((table.find(name.name()?).filter(|_| sign.is("+") || sign.is("-"))?, sign.is("+")));
+    }
+    Some(terms)
+}
+
+impl Engine<'_> {
+    /// An expression's cell for each row.
+    pub fn evaluate_rows(&mut self, table: &Table, expression: &str) -> Result<Cells> {
+        let order = if tokens::names(expression).contains("over") { " ORDER BY _rowid_" } else { "" };
+        let sql = format!("SELECT {} FROM {}{order}", enclosed(expression), quoted(&table.name));
+        let cells = self.ask(&sql, &[])?.columns.swap_remove(0).cells;
+        if cells.len() != table.len() {
+            return Err(Diagnostic::new(Code::Sql, "SQL: this must be an expression on one row")
+                .help("to merge rows, give `aggregate`, or make a [view]"));
+        }
+        Ok(cells)
+    }
+
+    fn computed(&mut self, table: &Table, expression: &str) -> Result<Column> {
+        let mut column = Column { role_from: Authority::Reader, ..Column::new(expression, Cells::default()) };
+        let mut sql = expression.to_owned();
+        if let Some(terms) = terms(table, expression) {
+            let first = terms[0].0;
+            sql = "0".to_owned();
+            for (term, is_added) in &terms {
+                sql += &format!(" {} {}", if *is_added { '+' } else { '-' }, quoted_if_needed(&term.name));
+                match term.factor_to(first) {
+                    Some(1.0) => {}
+                    Some(factor) => sql += &format!(" * {factor:?}"),
+                    None => {
+                        return Err(Diagnostic::new(
+                            Code::UnfitRows,
+                            format!("`{}` and `{}` measure different things", first.name, term.name),
+                        ));
+                    }
+                }
+            }
+            column.unit = first.unit.clone().filter(|_| terms.iter().all(|(term, _)| term.unit.is_some()));
+            column.better =
+                first.better.filter(|_| terms.iter().all(|(term, is_added)| *is_added && term.better == first.better));
+        }
+        column.cells = self.evaluate_rows(table, &sql)?;
+        column.is_never_summed = is_quotient(expression, |name| Some(table.find(name)?.unit.clone()));
+        describe_computed(&mut column, expression, table, &table.all_rows());
+        Ok(column)
+    }
+
+    /// The table, with the same rows, as a section reads it: with numbers in `measures`, and with `names` as they were written.
+    pub fn with_columns(&mut self, table: &Arc<Table>, measures: &[&str], names: &[&str]) -> Result<Arc<Table>> {
+        let mut changed = Vec::new();
+        for &name in measures {
+            match table.find(name) {
+                _ if is_expression(table, name) => changed.push(self.computed(table, name)?),
+                // `5.10` under `kernel` was taken for a version.
+                Some(column)
+                    if column.cells.kind() == "TEXT"
+                        && column.role_from == Authority::Guess
+                        && !names.contains(&name) =>
+                {
+                    let number = |cell: Cell| {
+                        cell.text().and_then(numbers::plain).filter(|_| !spelling::is_padded(&cell.to_string()))
+                    };
+                    if column.cells.distinct().into_iter().all(|cell| cell.is_null() || number(cell).is_some()) {
+                        changed.push(column.with_cells(column.cells.iter().map(number).collect()));
+                    }
+                }
+                _ => {}
+            }
+        }
+        for column in names.iter().filter_map(|name| table.find(name)) {
+            let Some(written) = &column.spelling else { continue };
+            let is_key = table.key.contains(&column.name) && !measures.contains(&column.name.as_str());
+            changed.push(
+                if is_key || (spelling::is_spelt_as_names(written) && !measures.contains(&column.name.as_str())) {
+                    Column { unit: None, ..column.with_cells(written.clone()) }
+                } else {
+                    Column { spelling: None, ..column.clone() }
+                },
+            );
+        }
+        Ok(if changed.is_empty() { table.clone() } else { Arc::new(table.with_columns(changed)) })
+    }
+}

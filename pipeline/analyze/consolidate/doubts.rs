@@ -1,0 +1,146 @@
+//! What is doubtful about some records. It is said only if a published number rests on them.
+
+use super::Selected;
+use super::combine::Average;
+use crate::analyze::outcome::place_in;
+use crate::analyze::summarise::{checks, needs_rule, population};
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::frame::{CellDoubt, Column, Role};
+use crate::sniff::dimension::{Part, part_of};
+use crate::sniff::status::contradict;
+use crate::stats::Aggregate;
+
+impl Selected<'_> {
+    /// `doubt_of` is asked about each record. Records with one message share a doubt, which names the first.
+    fn doubts(&self, doubt_of: impl Fn(usize) -> Option<Diagnostic>) -> Vec<CellDoubt> {
+        let mut found: indexmap::IndexMap<String, CellDoubt> = indexmap::IndexMap::new();
+        for record in 0..self.used.len() {
+            let Some(mut message) = doubt_of(record) else { continue };
+            let doubt = found.entry(message.message.clone()).or_insert_with(|| {
+                message.message +=
+                    &format!(", as in the record of {}", self.runs.joined(&self.spec.by, self.winners[record], " "));
+                CellDoubt { message: message.and_at(&self.place), rows: vec![false; self.used.len()] }
+            });
+            doubt.rows[record] = true;
+        }
+        found.into_values().collect()
+    }
+
+    /// Whether the right runs have won.
+    fn doubt_of_winner(&self, record: usize) -> Option<Diagnostic> {
+        let (outcomes, rows) = (self.outcomes, self.current.get(record));
+        let kind = |row: u32| outcomes.kind_of_row[row as usize];
+        if rows.iter().all(|&row| kind(row) == kind(rows[0])) {
+            return None;
+        }
+        let winner = outcomes.of(self.winners[record]);
+        for outcome in rows.iter().map(|&row| outcomes.of(row)) {
+            let is_listed = place_in(self.priority, outcome).is_some();
+            match &outcome.doubt {
+                Some(doubt) if !(is_listed && doubt.code == Code::UnrecognisedStatus) => return Some(doubt.clone()),
+                _ if !self.priority.is_empty()
+                    && !is_listed
+                    && !outcome.failed
+                    && outcome.is_known
+                    && outcome.rank != winner.rank =>
+                {
+                    let message =
+                        format!("the status `{}` is not in `priority`, and would rank last", outcome.status.cell());
+                    return Some(Diagnostic::new(Code::UnlistedStatus, message).help("add it to `priority`"));
+                }
+                _ => {}
+            }
+        }
+        let successes = rows.iter().filter(|&&row| outcomes.succeeded(row)).count();
+        (outcomes.rule.is_none() && needs_rule(self.spec.average, successes, rows.len() - successes))
+            .then(checks::mostly_failed)
+    }
+
+    /// The record would have one answer or none, and so hide that it contradicts another tool.
+    fn contradiction(&self, answers: &Column, record: usize) -> Option<Diagnostic> {
+        let solved = self.current.get(record).iter().filter(|&&row| self.outcomes.succeeded(row));
+        let mut given = solved.map(|&row| answers.get(row)).filter(|answer| !answer.is_null());
+        let first = given.next()?;
+        let other = given.find(|&other| other != first && contradict(&first.to_string(), &other.to_string()))?;
+        let message = format!("repeated runs contradict each other in `{}`, with {first} and {other}", answers.name);
+        Some(
+            Diagnostic::new(Code::Contradiction, message)
+                .help("leave the wrong answer out of `solved`, or [exclude] the benchmark"),
+        )
+    }
+
+    /// Runs that differ in a setting are no repeats, and averages over different benchmarks are not alike.
+    fn pooled(&self) -> Vec<CellDoubt> {
+        let dimensions: Vec<&Column> = self.design.columns(self.runs).collect();
+        // An average over all tools is meant if `by` names none.
+        let names_tool = self.by.iter().any(|&at| self.runs.columns[at].role == Role::Tool);
+        let is_setting =
+            |column: &Column| part_of(column) == Part::Setting || (names_tool && column.role == Role::Tool);
+        let is_solved = |repeats: &[u32]| repeats.iter().any(|&row| self.outcomes.succeeded(row));
+        let uncommon = population::uncommon(self.runs, &self.design, &self.current, [&self.by, &[]], is_solved);
+        self.doubts(|record| {
+            let rows = self.current.get(record);
+            let varies = |column: &&&Column| rows.iter().any(|&row| column.get(row) != column.get(rows[0]));
+            let setting = dimensions.iter().filter(varies).find(|column| is_setting(column));
+            let unequal = dimensions.first().filter(|_| rows.iter().any(|&row| uncommon[row as usize]));
+            let name = &setting.or(unequal)?.name;
+            let how = if setting.is_some() { "runs that differ in their" } else { "records that have results for different values of" };
+            let help = format!("add `{name}` to `by`; or if it only tells repeats apart, add to the source:\nroles = {{ {name} = \"repetition\" }}");
+            Some(Diagnostic::new(Code::PooledSetting, format!("{how} `{name}` are averaged as if they were alike")).help(help))
+        })
+    }
+
+    /// Those that hold for every column.
+    pub(super) fn doubts_of_records(&self) -> Vec<CellDoubt> {
+        let mut doubts = self.doubts(|record| self.doubt_of_winner(record));
+        if !self.design.dimensions.is_empty() {
+            doubts.extend(self.pooled());
+            return doubts;
+        }
+        for answers in self.runs.columns.iter().filter(|column| column.role.tells_outcome() && !column.role.is_flag()) {
+            // `priority` may say which answer wins.
+            if self.priority.is_empty() || self.outcomes.status_column.as_ref() != Some(&answers.name) {
+                doubts.extend(self.doubts(|record| self.contradiction(answers, record)));
+            }
+        }
+        doubts
+    }
+
+    /// Those of one column's averages.
+    pub(super) fn doubts_of_averages(&self, column: &Column, averages: &[Average]) -> Vec<CellDoubt> {
+        let mut doubts = self.doubts(|record| {
+            let (average, rows) = (&averages[record], self.used.get(record));
+            let is_solved = self.outcomes.succeeded(self.winners[record]);
+            if average.value.is_none() && average.count > 0 {
+                let message =
+                    format!("`{}` is NULL where a run has 0 or less, which has no geometric mean", column.name);
+                Some(Diagnostic::new(Code::NotPositive, message))
+            } else if is_solved
+                && (1..rows.len()).contains(&average.count)
+                && column.is_measured()
+                && self.design.dimensions.is_empty()
+            {
+                Some(checks::unmeasured(column))
+            } else if is_solved
+                && self.spec.average == Aggregate::Median
+                && column.better.is_none()
+                && column.is_measured()
+                && rows.len() < self.counted.get(record).len()
+            {
+                Some(
+                    checks::unknown_direction(column)
+                        .help("take `average = \"mean\"`, or give the column a name or a unit that tells"),
+                )
+            } else {
+                checks::unlike_units(self.runs, column, rows)
+            }
+        });
+        for doubt in &column.doubts {
+            doubts.extend(CellDoubt::new(
+                doubt.message.clone(),
+                self.used.iter().map(|rows| rows.iter().any(|&row| doubt.rows[row as usize])),
+            ));
+        }
+        doubts
+    }
+}

@@ -1,0 +1,203 @@
+//! Doubts that some rows belong in one number.
+
+use foldhash::HashSet;
+use indexmap::IndexSet;
+
+use super::{Summariser, needs_rule};
+use crate::analyze::sql::{literal, quoted_if_needed};
+use crate::base::diagnostic::{Code, Diagnostic, Warnings, some_of};
+use crate::frame::unit::Unit;
+use crate::frame::{Cell, Cells, Column, Fate, Groups, Origin, Role, Table};
+use crate::sniff::dimension::{Part, part_of, total_named};
+use crate::stats::{self, Aggregate};
+
+/// A total that was printed with three digits is this near to the true one.
+const ROUNDING: f64 = 0.006;
+
+pub fn mostly_failed() -> Diagnostic {
+    Diagnostic::new(Code::MostlyFailed, "half or more of some repeats failed, and nothing says which status wins")
+        .help("add one of these lines:\nrule = \"majority\"  # the status of most runs\nrule = \"priority\"  # one success is enough")
+}
+
+pub fn unmeasured(measure: &Column) -> Diagnostic {
+    let name = quoted_if_needed(&measure.name);
+    Diagnostic::new(
+        Code::UnmeasuredRun,
+        format!("a run counts as a success, but its `{}` is empty or NaN", measure.name),
+    )
+    .help(format!(
+        "if such a run has failed, add to its `solved`, or write:\nsolved = {:?}",
+        format!("{name} IS NOT NULL")
+    ))
+}
+
+pub fn unknown_direction(measure: &Column) -> Diagnostic {
+    Diagnostic::new(
+        Code::UnknownDirection,
+        format!("nothing says whether a lower or a higher `{}` is better", measure.name),
+    )
+    .help("add `better = \"lower\"` or `better = \"higher\"`")
+}
+
+pub fn summed_ratio(measure: &Column) -> Diagnostic {
+    Diagnostic::new(
+        Code::SummedRatio,
+        format!("`{}` holds ratios, shares or averages, and their sum means nothing", measure.name),
+    )
+    .help("take an average, or add up what they were computed from")
+}
+
+/// The cells that `rows` have in the column `name`, here or in the runs that they are records of.
+fn cells_behind<'t>(table: &'t Table, name: &str, rows: &[u32]) -> IndexSet<&'t str> {
+    match (&table.origin, table.find(name)) {
+        (Origin::Consolidated { runs, groups, fates, .. }, _) => {
+            let behind = rows.iter().flat_map(|&row| groups.get(row as usize)).copied();
+            cells_behind(runs, name, &behind.filter(|&run| fates[run as usize] == Fate::Used).collect::<Vec<_>>())
+        }
+        (_, Some(column)) => rows.iter().filter_map(|&row| column.get(row).text()).collect(),
+        _ => IndexSet::new(),
+    }
+}
+
+/// The doubt that some rows measure different things, by their units or by their metric.
+pub fn unlike_units(table: &Table, measure: &Column, rows: &[u32]) -> Option<Diagnostic> {
+    let units = measure.unit_column.as_ref()?;
+    let metric = table.with_role(Role::Metric).map(|column| &column.name);
+    for name in metric.into_iter().chain([units]) {
+        let cells = Vec::from_iter(cells_behind(table, name, rows));
+        if cells.iter().any(|cell| Unit::any(cell) != Unit::any(cells[0])) {
+            let message =
+                format!("`{}` is taken over rows that differ in their `{name}`: {}", measure.name, some_of(&cells, 4));
+            let help = format!(
+                "keep them apart by `{name}`, or choose one:\nwhere = {:?}",
+                format!("{} = {}", quoted_if_needed(name), literal(cells[0].into()))
+            );
+            return Some(Diagnostic::new(Code::UnlikeUnits, message).help(help));
+        }
+    }
+    None
+}
+
+/// Whether the rows that have `total` in `names` sum up the others, in most of the groups that have both.
+fn sums_up(table: &Table, measure: &Column, rows: &[u32], names: &Column, total: &str) -> bool {
+    let Some(&first) = rows.iter().find(|&&row| names.get(row) == Cell::Text(total)) else { return false };
+    let tells_groups = |column: &&Column| {
+        let cell = column.get(first);
+        let is_name = part_of(column) <= Part::Likely || column.role == Role::Repetition;
+        is_name && !cell.is_null() && cell.text().is_none_or(|text| total_named(text).is_empty())
+    };
+    let telling: Vec<&Cells> = table.columns.iter().filter(tells_groups).map(|column| &column.cells).collect();
+    let (mut tried, mut matched) = (0, 0);
+    for group in Groups::among(&telling, rows).iter() {
+        let (mut own, mut others) = (None, Vec::new());
+        for repeats in Groups::among(&[&names.cells], group).iter() {
+            let mean = stats::mean(&measure.numbers_in(repeats));
+            match names.get(repeats[0]).text() {
+                Some(name) if name == total => own = mean,
+                // A mean beside a total is no term of it.
+                Some(name)
+                    if !total_named(name).is_empty() && group.len() > 3 && total_named(name) != total_named(total) => {}
+                _ => others.extend(mean),
+            }
+        }
+        if let (Some(own), true) = (own, others.len() > 1) {
+            let is_it =
+                |aggregate: &Aggregate| aggregate.of(&others).is_some_and(|x| (x - own).abs() <= ROUNDING * own.abs());
+            tried += 1;
+            matched += usize::from(own != 0.0 && total_named(total).iter().any(is_it));
+        }
+    }
+    2 * matched > tried
+}
+
+/// Says if a row that is named like a total, and is one, would be taken together with its terms. `apart` keep rows apart.
+pub fn counted_twice(table: &Table, measure: &Column, rows: &[u32], apart: &[usize], warnings: &mut Warnings) {
+    for (at, names) in table.columns.iter().enumerate() {
+        let Cells::Text(_, words) = &names.cells else { continue };
+        if apart.contains(&at) || part_of(names) == Part::Other {
+            continue;
+        }
+        for total in
+            words.iter().filter(|word| !total_named(word).is_empty() && sums_up(table, measure, rows, names, word))
+        {
+            let message =
+                format!("the rows whose `{}` is `{total}` sum up the others, and would count beside them", names.name);
+            let condition = format!("{} = {}", quoted_if_needed(&names.name), literal(Cell::Text(total)));
+            let help = format!(
+                "leave them out with `where`, or for all sections:\n[exclude.totals]\nfrom = {:?}\nwhere = {condition:?}\nreason = \"totals\"",
+                table.name
+            );
+            warnings.add(Diagnostic::new(Code::CountedTwice, message).help(help));
+        }
+    }
+}
+
+impl Summariser {
+    /// `rows` are those of one number.
+    pub fn check_mark(&self, rows: &[u32], warnings: &mut Warnings) {
+        let (table, measure) = (&self.table, self.column());
+        if rows.len() < 2 || self.aggregate == Aggregate::Count {
+            return;
+        }
+        if let Some(doubt) = unlike_units(table, measure, rows) {
+            warnings.add(doubt);
+        }
+        if self.aggregate == Aggregate::Sum && measure.is_never_summed {
+            warnings.add(summed_ratio(measure));
+        }
+        if self.aggregate == Aggregate::Median
+            && self.better.is_none()
+            && rows.iter().any(|&row| !self.outcomes.succeeded(row))
+            && rows.iter().any(|&row| self.outcomes.succeeded(row))
+        {
+            warnings.add(unknown_direction(measure));
+        }
+        self.design.for_each_benchmark(rows, |_, repeats| {
+            let successes = || repeats.iter().copied().filter(|&row| self.outcomes.succeeded(row));
+            let count = successes().count();
+            if self.aggregate.is_average()
+                && self.outcomes.rule.is_none()
+                && needs_rule(self.aggregate, count, repeats.len() - count)
+            {
+                warnings.add_case(mostly_failed(), table.row_name(repeats[0]));
+            }
+            if let Some(row) = successes().find(|&row| measure.get(row).is_null())
+                && measure.is_measured()
+                && successes().any(|row| !measure.get(row).is_null())
+            {
+                warnings.add_case(unmeasured(measure), table.row_name(row));
+            }
+        });
+    }
+
+    /// Averages over different runs add up to the total of no run.
+    pub(super) fn check_stacks(&self, stacks: &Groups, segments: &[usize], warnings: &mut Warnings) {
+        let table = &self.table;
+        let names: Vec<&Cells> = segments.iter().map(|&at| table.columns[at].names()).collect();
+        let counters: Vec<&Column> = table.columns.iter().filter(|column| column.role == Role::Repetition).collect();
+        for stack in stacks.iter() {
+            let run = |&row: &u32| {
+                (self.design.benchmark(row), counters.iter().map(|column| column.get(row)).collect::<Vec<_>>())
+            };
+            let all: HashSet<_> = stack.iter().map(run).collect();
+            let segments = Groups::among(&names, stack);
+            let most = segments.iter().map(<[u32]>::len).max().unwrap_or(0);
+            for rows in segments.iter() {
+                if rows.len() < most
+                    && (counters.is_empty() || rows.iter().map(run).collect::<HashSet<_>>().len() < all.len())
+                {
+                    let doubt = Diagnostic::new(Code::UnevenStack, "a segment of a stack lacks runs that the others have")
+                        .help("if it took no time in them, give them rows of 0; if each segment has runs of its own, add:\npopulation = \"own\"");
+                    warnings.add_case(
+                        doubt,
+                        names
+                            .iter()
+                            .map(|cells| cells.get(rows[0] as usize).to_string())
+                            .collect::<Vec<_>>()
+                            .join(", "),
+                    );
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! Which rows are repeats of one run, and which are different benchmarks.
+
+use foldhash::HashMap;
+
+use crate::frame::{Cells, Column, Groups, Outcomes, Role, Table};
+use crate::sniff::dimension::{Part, part_of};
+
+/// The dimensions that remain once rows are grouped by some columns.
+#[derive(Default)]
+pub struct Design {
+    pub dimensions: Vec<usize>,
+    /// For each row of the table, a number for its cells in them. Empty if there are none.
+    benchmarks: Vec<u32>,
+}
+
+/// Rows, numbered by their cells in some columns.
+#[derive(Clone)]
+struct Partition {
+    ids: Vec<u32>,
+    count: usize,
+}
+
+impl Partition {
+    fn refined(&self, cells: &Cells) -> Self {
+        let (ids, count) = Groups::refine(self.ids.clone(), self.count, cells);
+        Self { ids, count }
+    }
+}
+
+/// Whether a column's values recur from group to group as a setting's do. Those of a result, or of a stamp, do not.
+fn is_crossed(cells: &Cells, groups: &Partition, finer: &Partition, is_name: bool, is_likely: bool) -> bool {
+    let (codes, bound) = cells.codes();
+    let mut sizes = vec![0usize; finer.count];
+    let mut sets = vec![Vec::new(); groups.count];
+    let mut holders = vec![0usize; bound];
+    for (row, &cell) in finer.ids.iter().enumerate() {
+        if sizes[cell as usize] == 0 {
+            sets[groups.ids[row] as usize].push(codes[row]);
+            holders[codes[row] as usize] += 1;
+        }
+        sizes[cell as usize] += 1;
+    }
+    let recurring: usize = holders.iter().filter(|&&holders| holders > 1).sum();
+    if is_name {
+        return recurring > 0;
+    }
+
+    // Whole numbers of a small range recur by chance, but not as the same sets, nor equally often.
+    let values = holders.iter().filter(|&&holders| holders > 0).count();
+    let is_grid =
+        groups.count > 1 && sets.iter().any(|set| set.len() == values) && 3 * finer.count >= 2 * values * groups.count;
+    let mut alike: HashMap<Vec<u32>, usize> = HashMap::default();
+    for mut set in sets.into_iter().filter(|set| set.len() > 1) {
+        set.sort_unstable();
+        *alike.entry(set).or_default() += 1;
+    }
+    let has_twins = 4 * alike.values().filter(|&&count| count > 1).sum::<usize>() >= 3 * groups.count;
+    sizes.sort_unstable();
+    let usual = sizes.chunk_by(|a, b| a == b).map(<[usize]>::len).max().unwrap_or(0);
+    (is_grid || has_twins) && (is_likely || 4 * usual >= 3 * finer.count)
+}
+
+fn varies_among_successes(groups: &Partition, finer: &Partition, succeeded: impl Fn(usize) -> bool) -> bool {
+    let mut first = vec![None; groups.count];
+    (0..finer.ids.len())
+        .filter(|&at| succeeded(at))
+        .any(|at| *first[groups.ids[at] as usize].get_or_insert(finer.ids[at]) != finer.ids[at])
+}
+
+/// 0 or 1 and the whole numbers after it.
+fn counts_up(cells: &Cells) -> bool {
+    let numbers: Vec<f64> = cells.distinct().iter().filter_map(|cell| cell.number()).collect();
+    let range = crate::stats::min(&numbers).zip(crate::stats::max(&numbers));
+    cells.kind() == "INTEGER"
+        && range.is_some_and(|(least, most)| (0.0..=1.0).contains(&least) && most - least + 1.0 == numbers.len() as f64)
+}
+
+impl Design {
+    /// `by` are the columns that keep rows apart already, and `measures` those that are summarised.
+    pub fn new(table: &Table, outcomes: &Outcomes, rows: &[u32], by: &[usize], measures: &[usize]) -> Self {
+        let parts: Vec<Part> = table.columns.iter().map(part_of).collect();
+        let is_free = |at: &usize| !by.contains(at) && !measures.contains(at);
+        let mut candidates: Vec<usize> =
+            (0..parts.len()).filter(|at| is_free(at) && parts[*at] <= Part::Unknown).collect();
+        candidates.sort_by_key(|&at| parts[at]);
+        if candidates.is_empty() {
+            return Self::default();
+        }
+        let taken = |at: usize| table.columns[at].names().take(rows);
+        let mut groups = Partition { ids: vec![0; rows.len()], count: rows.len().min(1) };
+        for &at in by {
+            groups = groups.refined(&taken(at));
+        }
+
+        let mut dimensions = Vec::new();
+        let mut are_all_repeats = None;
+        for at in candidates {
+            if groups.count == rows.len() {
+                break;
+            }
+            let column = &table.columns[at];
+            let may_be_result = parts[at] >= Part::Likely && column.role != Role::Label && !column.cells.has_text();
+            if may_be_result {
+                // If run numbers or seeds tell the rows apart, no other number does.
+                let is_counted = || {
+                    let counters = (0..parts.len()).filter(|&at| parts[at] == Part::Repeat).map(taken);
+                    let recurring = counters.filter(|cells| 2 * cells.first_rows().len() <= rows.len());
+                    recurring.fold(groups.clone(), |finer, cells| finer.refined(&cells)).count == rows.len()
+                };
+                if *are_all_repeats.get_or_insert_with(is_counted) {
+                    continue;
+                }
+            }
+            let cells = taken(at);
+            let finer = groups.refined(&cells);
+            let has_benchmarks = by.iter().chain(&dimensions).any(|&known| parts[known] == Part::Benchmark);
+            let is_dimension = match parts[at] {
+                _ if finer.count == groups.count => false,
+                // A failed run often has 0 for its counts.
+                _ if may_be_result && !varies_among_successes(&groups, &finer, |at| outcomes.succeeded(rows[at])) => {
+                    false
+                }
+                Part::Likely => is_crossed(&cells, &groups, &finer, !may_be_result, true),
+                Part::Unknown => {
+                    is_crossed(&cells, &groups, &finer, false, false) && !(has_benchmarks && counts_up(&cells))
+                }
+                _ => true,
+            };
+            if is_dimension {
+                dimensions.push(at);
+                groups = finer;
+            }
+        }
+        let cells: Vec<&Cells> = dimensions.iter().map(|&at| table.columns[at].names()).collect();
+        let benchmarks = if cells.is_empty() { Vec::new() } else { Groups::ids(&cells, table.len()).0 };
+        Self { dimensions, benchmarks }
+    }
+
+    pub fn columns<'t>(&self, table: &'t Table) -> impl Iterator<Item = &'t Column> {
+        self.dimensions.iter().map(|&at| &table.columns[at])
+    }
+
+    pub fn benchmark(&self, row: u32) -> u32 {
+        self.benchmarks.get(row as usize).copied().unwrap_or(0)
+    }
+
+    /// Gives each benchmark among some rows, with its repeats, to `visit`.
+    pub fn for_each_benchmark(&self, rows: &[u32], mut visit: impl FnMut(u32, &[u32])) {
+        if self.dimensions.is_empty() {
+            return visit(0, rows);
+        }
+        let mut sorted = rows.to_vec();
+        sorted.sort_by_key(|&row| self.benchmark(row));
+        for repeats in sorted.chunk_by(|&a, &b| self.benchmark(a) == self.benchmark(b)) {
+            visit(self.benchmark(repeats[0]), repeats);
+        }
+    }
+}

@@ -1,0 +1,309 @@
+//! What number stands for some rows: repeats are merged first, and then each benchmark weighs once.
+
+pub mod checks;
+mod design;
+pub mod population;
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+pub use self::design::Design;
+pub use self::population::Coverage;
+use super::outcome;
+use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
+use crate::frame::{Better, Column, Groups, Outcomes, Table};
+use crate::recipe::Population;
+use crate::stats::Aggregate;
+
+/// A number, and what it rests on.
+#[derive(Clone, Default)]
+pub struct Summary {
+    pub value: Option<f64>,
+    /// What it was taken of: the benchmarks' results, or the runs' if there is one benchmark.
+    pub sample: Vec<f64>,
+    pub rows: Vec<u32>,
+    /// They failed, or have no number.
+    pub failed: Vec<u32>,
+    /// They are outside the population.
+    pub unshared: Vec<u32>,
+    /// How many benchmarks it covers, and how many its rows are of.
+    pub covered: usize,
+    pub benchmarks: usize,
+}
+
+/// Each benchmark's repeats as one number, in the order of the benchmarks.
+pub struct Results(Vec<(u32, Summary)>);
+
+/// A median counts each failure as worse than any value. `None` if it falls on one.
+pub fn with_failures(aggregate: Aggregate, values: &[f64], failures: usize, better: Better) -> Option<f64> {
+    if aggregate != Aggregate::Median || failures == 0 {
+        return aggregate.of(values).filter(|value| value.is_finite());
+    }
+    let mut all = values.to_vec();
+    all.resize(values.len() + failures, better.cost(f64::INFINITY));
+    aggregate.of(&all).filter(|value| value.is_finite())
+}
+
+/// The number for repeats among which a success has won. If too many failed for a median, it is that of the others.
+pub fn of_repeats(aggregate: Aggregate, values: &[f64], failures: usize, better: Better) -> Option<f64> {
+    with_failures(aggregate, values, if failures < values.len() { failures } else { 0 }, better)
+}
+
+/// Whether so many repeats failed that the recipe must say which status wins.
+pub fn needs_rule(aggregate: Aggregate, successes: usize, failures: usize) -> bool {
+    successes > 0 && (failures > successes || (failures == successes && aggregate == Aggregate::Median))
+}
+
+/// How the rows of a table or a figure fall into cells or marks.
+#[derive(Default)]
+pub struct Marks<'a> {
+    /// The columns in which the rows of one mark agree.
+    pub by: &'a [usize],
+    /// Those of them that give panels, whose marks do not stand side by side.
+    pub panels: &'a [usize],
+    /// Further columns, that give the segments of a stack.
+    pub segments: &'a [usize],
+    /// Each mark is set against a baseline.
+    pub is_relative: bool,
+}
+
+pub struct Summariser {
+    pub table: Arc<Table>,
+    pub outcomes: Arc<Outcomes>,
+    pub design: Arc<Design>,
+    /// Its position in the table.
+    pub measure: usize,
+    pub aggregate: Aggregate,
+    pub better: Option<Better>,
+    pub population: Population,
+    /// What an unsolved benchmark costs, if the population has those.
+    cost: Option<f64>,
+    /// For each row; empty if every benchmark counts.
+    uncommon: Vec<bool>,
+}
+
+impl Summariser {
+    /// Each number covers its own benchmarks.
+    pub fn new(
+        table: &Arc<Table>,
+        outcomes: &Arc<Outcomes>,
+        design: &Arc<Design>,
+        measure: usize,
+        aggregate: Aggregate,
+    ) -> Self {
+        Self {
+            table: table.clone(),
+            outcomes: outcomes.clone(),
+            design: design.clone(),
+            measure,
+            aggregate,
+            better: table.columns[measure].better,
+            population: Population::Own,
+            cost: None,
+            uncommon: Vec::new(),
+        }
+    }
+
+    /// For marks that stand side by side. It says what is doubtful about them.
+    pub fn for_marks(
+        mut self,
+        rows: &[u32],
+        marks: &Marks,
+        population: Option<Population>,
+        warnings: &mut Warnings,
+    ) -> Result<Self> {
+        let is_paired = marks.is_relative && marks.segments.is_empty();
+        let grows_with_benchmarks = self.aggregate.is_average() || self.aggregate == Aggregate::Sum;
+        self.population = match population {
+            _ if self.aggregate == Aggregate::Count => Population::Own,
+            None if is_paired => Population::Both,
+            None if grows_with_benchmarks => Population::Common,
+            None => Population::Own,
+            Some(Population::Both) if !is_paired => Population::Common,
+            Some(given) => given,
+        };
+        if matches!(self.population, Population::Either | Population::All) {
+            let limit =
+                self.outcomes.limit.as_ref().filter(|(name, limit)| *name == self.column().name && limit.is_finite());
+            let error =
+                Diagnostic::new(Code::BadRecipe, "this population has unsolved runs, whose cost needs a `limit`");
+            self.cost = Some(limit.ok_or(error.help("add `limit`, or write `population = \"own\"`"))?.1);
+        }
+
+        outcome::raise_doubts(&self.outcomes, self.column(), rows, warnings);
+        let is_plain = |&row: &u32| self.outcomes.succeeded(row) && !self.column().get(row).is_null();
+        let has_one_answer =
+            self.design.dimensions.is_empty() && marks.segments.is_empty() && self.column().unit_column.is_none();
+        if has_one_answer && self.aggregate != Aggregate::Sum && rows.iter().all(is_plain) {
+            return Ok(self);
+        }
+        let groups_by = |by: &[usize]| {
+            Groups::among(&by.iter().map(|&at| self.table.columns[at].names()).collect::<Vec<_>>(), rows)
+        };
+        let whole = groups_by(marks.by);
+        let of_segments = (!marks.segments.is_empty()).then(|| groups_by(&[marks.by, marks.segments].concat()));
+        for rows in of_segments.as_ref().unwrap_or(&whole).iter() {
+            self.check_mark(rows, warnings);
+        }
+        if of_segments.is_some() && population != Some(Population::Own) && self.aggregate.is_average() {
+            self.check_stacks(&whole, marks.segments, warnings);
+        }
+        if grows_with_benchmarks || of_segments.is_some() {
+            checks::counted_twice(&self.table, self.column(), rows, marks.by, warnings);
+        }
+
+        if !self.design.dimensions.is_empty()
+            && self.population != Population::Own
+            && (!is_paired || self.population == Population::Common)
+        {
+            let has_result = |repeats: &[u32]| {
+                let segments = marks.segments.iter().map(|&at| self.table.columns[at].names()).collect::<Vec<_>>();
+                if segments.is_empty() {
+                    self.merge(repeats).value.is_some()
+                } else {
+                    Groups::among(&segments, repeats).iter().all(|rows| self.merge(rows).value.is_some())
+                }
+            };
+            let uncommon =
+                population::uncommon(&self.table, &self.design, &whole, [marks.by, marks.panels], has_result);
+            if rows.iter().all(|&row| uncommon[row as usize]) && !rows.is_empty() {
+                let names: Vec<String> =
+                    self.design.columns(&self.table).map(|column| format!("`{}`", column.name)).collect();
+                let message = format!(
+                    "the numbers would cover different benchmarks, as no {} has a result in all of them",
+                    names.join(" and ")
+                );
+                return Err(Diagnostic::new(Code::UnfitRows, message)
+                    .help("choose with `where`; or to let each cover its own, add:\npopulation = \"own\""));
+            }
+            self.uncommon = uncommon;
+        }
+        Ok(self)
+    }
+
+    pub fn column(&self) -> &Column {
+        &self.table.columns[self.measure]
+    }
+
+    /// The repeats of one run.
+    fn merge(&self, repeats: &[u32]) -> Summary {
+        let measure = self.column();
+        let mut merged = Summary { benchmarks: 1, ..Summary::default() };
+        let mut failures = 0;
+        for &row in repeats {
+            let succeeded = self.outcomes.succeeded(row);
+            failures += usize::from(!succeeded);
+            match measure.get(row).number() {
+                Some(x) if succeeded => {
+                    merged.sample.push(x);
+                    merged.rows.push(row);
+                }
+                _ if !succeeded && self.aggregate == Aggregate::Count => merged.rows.push(row),
+                _ => merged.failed.push(row),
+            }
+        }
+        let has_failed = failures > 0 && !self.outcomes.succeeded(self.outcomes.winner(repeats));
+        let lacks_a_term = failures > 0 && self.aggregate == Aggregate::Sum && self.population != Population::Own;
+        merged.value = match self.aggregate {
+            Aggregate::Count => Some(merged.rows.len() as f64),
+            _ if has_failed || lacks_a_term => {
+                merged.failed.append(&mut merged.rows);
+                merged.sample.clear();
+                self.cost
+            }
+            aggregate => of_repeats(aggregate, &merged.sample, failures, self.better.unwrap_or_default()),
+        };
+        merged.covered = usize::from(merged.value.is_some());
+        merged
+    }
+
+    pub fn results(&self, rows: &[u32]) -> Results {
+        let mut results = Vec::new();
+        self.design.for_each_benchmark(rows, |benchmark, repeats| results.push((benchmark, self.merge(repeats))));
+        Results(results)
+    }
+
+    /// Over the benchmarks that `is_paired` accepts, of those that are common.
+    fn across(&self, results: &Results, is_paired: impl Fn(u32, &Summary) -> bool) -> Summary {
+        let mut summary = Summary { benchmarks: results.0.len(), ..Summary::default() };
+        let (mut failures, mut is_defined, mut only) = (0, true, None);
+        for (benchmark, result) in &results.0 {
+            summary.failed.extend(&result.failed);
+            let Some(&row) = result.rows.first().or(result.failed.first()) else { continue };
+            if self.uncommon.get(row as usize) == Some(&true) || !is_paired(*benchmark, result) {
+                summary.unshared.extend(&result.rows);
+                continue;
+            }
+            summary.rows.extend(&result.rows);
+            match result.value {
+                Some(value) => {
+                    summary.sample.push(value);
+                    only = Some(result);
+                }
+                // A geometric mean met a 0.
+                None if !result.rows.is_empty() => is_defined = false,
+                None => failures += usize::from(!self.outcomes.succeeded(row)),
+            }
+        }
+        summary.covered = summary.sample.len();
+        let aggregate = if self.aggregate == Aggregate::Count { Aggregate::Sum } else { self.aggregate };
+        if is_defined {
+            summary.value = with_failures(aggregate, &summary.sample, failures, self.better.unwrap_or_default());
+        }
+        if let (Some(only), 1) = (only, summary.covered) {
+            summary.sample.clone_from(&only.sample);
+        }
+        summary
+    }
+
+    pub fn summary(&self, rows: &[u32]) -> Summary {
+        if self.design.dimensions.is_empty() && !rows.is_empty() {
+            self.merge(rows)
+        } else {
+            self.across(&self.results(rows), |_, _| true)
+        }
+    }
+
+    /// `keep` of each group's summary.
+    pub fn summarise<T: Send>(&self, groups: &Groups, keep: impl Fn(Summary) -> T + Sync) -> Vec<T> {
+        (0..groups.len()).into_par_iter().map(|group| keep(self.summary(groups.get(group)))).collect()
+    }
+
+    /// One side of a ratio, over the benchmarks that the `other` side has too.
+    pub fn paired(&self, own: &Results, other: &Results) -> Summary {
+        self.across(own, |benchmark, result| {
+            let Ok(at) = other.0.binary_search_by_key(&benchmark, |(benchmark, _)| *benchmark) else {
+                return self.population == Population::Own;
+            };
+            let other = &other.0[at].1;
+            let has_result = |result: &Summary| result.value.is_some() || !result.rows.is_empty();
+            let is_solved = !result.rows.is_empty() || !other.rows.is_empty();
+            self.population == Population::Own
+                || (has_result(result) && has_result(other) && (is_solved || self.population != Population::Either))
+        })
+    }
+
+    /// The note on what its numbers cover, if that is not all.
+    pub fn note(&self, coverage: &Coverage) -> Option<String> {
+        let word = self.aggregate.word();
+        coverage.note(&match self.population {
+            Population::Both => "Each ratio covers the benchmarks that both sides have a result for".to_owned(),
+            Population::Common if self.uncommon.contains(&true) => {
+                format!("Each {word} covers the benchmarks that all have a result for")
+            }
+            _ if self.aggregate == Aggregate::Median => {
+                "Failed benchmarks count as worse than any; the others have a result".to_owned()
+            }
+            Population::Common | Population::Own => {
+                format!("Each {word} covers the benchmarks that it has a result for")
+            }
+            Population::Either | Population::All => format!("Each {word} covers the benchmarks that all ran"),
+        })
+    }
+
+    /// The note on what an unsolved benchmark costs, if it does.
+    pub fn note_on_cost(&self) -> Option<String> {
+        Some(format!("An unsolved benchmark counts as the limit of {}.", self.cost?))
+    }
+}

@@ -1,0 +1,84 @@
+//! The benchmarks that numbers which stand side by side have in common.
+
+use foldhash::{HashMap, HashSet};
+
+use super::Design;
+use crate::frame::{Cells, Groups, Table};
+use crate::sniff::dimension::{Part, part_of};
+
+/// How many benchmarks some numbers cover, for the note that says so.
+#[derive(Clone, Copy, Default)]
+pub struct Coverage {
+    /// The fewest and the most.
+    range: Option<[usize; 2]>,
+    is_partial: bool,
+}
+
+impl Coverage {
+    pub fn add(&mut self, covered: usize, all: usize) {
+        let [fewest, most] = self.range.unwrap_or([covered; 2]);
+        self.range = Some([fewest.min(covered), most.max(covered)]);
+        self.is_partial |= covered < all;
+    }
+
+    /// A sentence that starts with `rule`, if something was left out.
+    pub fn note(&self, rule: &str) -> Option<String> {
+        let [fewest, most] = self.range.filter(|_| self.is_partial)?;
+        Some(if fewest == most { format!("{rule} (n = {most}).") } else { format!("{rule} (n = {fewest} to {most}).") })
+    }
+}
+
+fn leader(leaders: &mut [usize], mut mark: usize) -> usize {
+    while leaders[mark] != mark {
+        leaders[mark] = leaders[leaders[mark]];
+        mark = leaders[mark];
+    }
+    mark
+}
+
+/// For each row of the table, whether it is of a benchmark that some mark beside its own has no result for.
+///
+/// Marks stand side by side if they share a benchmark, and agree in `apart` and in every column of `by` that names
+/// benchmarks: `p01` of one family is not that of another. A mark without any result takes nothing from the others.
+pub fn uncommon(
+    table: &Table,
+    design: &Design,
+    marks: &Groups,
+    [by, apart]: [&[usize]; 2],
+    has_result: impl Fn(&[u32]) -> bool,
+) -> Vec<bool> {
+    let names_benchmarks = |at: &&usize| part_of(&table.columns[**at]) == Part::Benchmark;
+    let telling: Vec<&Cells> =
+        by.iter().filter(names_benchmarks).chain(apart).map(|&at| table.columns[at].names()).collect();
+    let (peers, _) = Groups::ids(&telling, table.len());
+    let key = |row: u32| (peers[row as usize], design.benchmark(row));
+
+    let mut leaders: Vec<usize> = (0..marks.len()).collect();
+    let mut first_mark = HashMap::default();
+    let mut results: HashMap<(u32, u32), usize> = HashMap::default();
+    let mut with_results = HashSet::default();
+    for (mark, rows) in marks.iter().enumerate() {
+        design.for_each_benchmark(rows, |_, repeats| {
+            let other = leader(&mut leaders, *first_mark.entry(key(repeats[0])).or_insert(mark));
+            let own = leader(&mut leaders, mark);
+            leaders[own] = other;
+            if has_result(repeats) {
+                *results.entry(key(repeats[0])).or_default() += 1;
+                with_results.insert(mark);
+            }
+        });
+    }
+    let mut sizes = vec![0; marks.len()];
+    for mark in with_results {
+        sizes[leader(&mut leaders, mark)] += 1;
+    }
+
+    let mut uncommon = vec![false; table.len()];
+    for (mark, rows) in marks.iter().enumerate() {
+        let size = sizes[leader(&mut leaders, mark)];
+        for &row in rows {
+            uncommon[row as usize] = size > 1 && results.get(&key(row)) != Some(&size);
+        }
+    }
+    uncommon
+}

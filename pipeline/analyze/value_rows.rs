@@ -1,0 +1,126 @@
+//! The runs behind a `[value]`: an average goes by `summarise`, and other SQL must not rest on what is doubtful.
+
+use std::sync::Arc;
+
+use super::columns::named_in;
+use super::each::{Group, Selection};
+use super::query::Parameters;
+use super::sql::Answer;
+use super::summarise::{Design, Summariser, checks};
+use super::suspects::{Suspect, is_chosen_by, is_expense, suspects};
+use super::values::{Computed, call};
+use super::{Engine, outcome};
+use crate::base::diagnostic::{Code, Diagnostic, Result};
+use crate::base::sql::tokens;
+use crate::frame::{Basis, Cell, Column, Outcomes, Role, Rows};
+use crate::stats::Aggregate;
+
+/// What all groups of a section share on one table.
+pub struct Runs {
+    pub outcomes: Arc<Outcomes>,
+    pub summariser: Option<Summariser>,
+    pub suspects: Option<Vec<Suspect>>,
+}
+
+impl Engine<'_> {
+    /// `None` if it is left to SQL: it is of no measure, its SQL sees to failures itself, or failures were chosen on purpose.
+    pub(super) fn summarised(
+        &mut self,
+        is: &str,
+        aggregate: Aggregate,
+        measure: &str,
+        found: &Selection,
+        group: &Group,
+        runs: &mut Runs,
+    ) -> Result<Option<Computed>> {
+        let Selection { table, rows, condition, .. } = found;
+        let evidence = &runs.outcomes.evidence;
+        let names_evidence = |sql: &str| named_in(table, sql).any(|column| evidence.contains(&column.name));
+        let is_chosen = condition.as_deref().is_some_and(names_evidence) || is_chosen_by(table, evidence);
+        let has_failures_only = rows.iter().all(|&row| !runs.outcomes.succeeded(row));
+        let is_test = tokens::tokens(measure)
+            .iter()
+            .any(|token| ["<", ">", "=", "is", "case", "iif", "coalesce"].iter().any(|sign| token.is(sign)));
+        if !named_in(table, measure).any(Column::is_measured)
+            || names_evidence(measure)
+            || is_test
+            || (is_chosen && has_failures_only)
+        {
+            return Ok(None);
+        }
+        if runs.summariser.is_none() {
+            let table = self.with_columns(table, &[measure], &[])?;
+            let at = table.locate(&table.numbers(measure.trim_matches('"'))?.name)?;
+            let by: Vec<usize> = group.parameters().iter().filter_map(|(name, _)| table.position(name)).collect();
+            let terms: Vec<usize> =
+                named_in(&table, measure).filter_map(|column| table.position(&column.name)).chain([at]).collect();
+            let design = Arc::new(Design::new(&table, &runs.outcomes, &table.all_rows(), &by, &terms));
+            runs.summariser = Some(Summariser::new(&table, &runs.outcomes, &design, at, aggregate));
+        }
+        let summariser = runs.summariser.as_ref().expect("it was just made");
+        let column = summariser.column();
+        outcome::raise_doubts(&runs.outcomes, column, rows, &mut self.warnings);
+        summariser.check_mark(rows, &mut self.warnings);
+        checks::counted_twice(table, column, rows, &[], &mut self.warnings);
+        let summary = summariser.summary(rows);
+        if aggregate == Aggregate::Geomean && summary.value.is_none() && !summary.rows.is_empty() {
+            return Ok(None);
+        }
+
+        let reason = |&row: &u32| (row, if runs.outcomes.succeeded(row) { "has no value" } else { "failed" });
+        let left_out: Arc<[_]> = summary.failed.iter().map(reason).collect();
+        if summary.covered < summary.benchmarks && left_out.iter().any(|&(row, _)| !runs.outcomes.succeeded(row)) {
+            let what = if aggregate == Aggregate::Median { "counts as worse than any other" } else { "is left out" };
+            let warning = Diagnostic::new(Code::MissingRuns, format!("in `{}`, a benchmark that failed {what}", is.trim()))
+                .help("to take only the successes, choose them with `where`; to take every run as it stands, add `solved = \"true\"`");
+            self.warnings.add_case(warning, table.row_name(left_out[0].0));
+        }
+        let mut used = summary.rows;
+        used.sort_unstable();
+        let basis = Basis { rows: Some(Rows::new(table, used)), left_out, ..found.basis(is.trim()) };
+        Ok(Some(Computed { value: Cell::from(summary.value).to_value(), basis, unit: column.unit.clone() }))
+    }
+
+    /// Says what is doubtful about the answer of `is`.
+    pub(super) fn check_sql(
+        &mut self,
+        is: &str,
+        found: &Selection,
+        (sql, parameters): (&str, Parameters),
+        answer: &Answer,
+        runs: &mut Runs,
+    ) -> Result<()> {
+        let Selection { table, rows, .. } = found;
+        let read = answer.read.iter().filter(|(name, _)| name.eq_ignore_ascii_case(&table.name));
+        let mut read: Vec<&Column> = read.filter_map(|(_, column)| table.find(column)).collect();
+        // What only the condition reads is no term of the number.
+        read.retain(|column| {
+            runs.outcomes.evidence.contains(&column.name) || named_in(table, is).any(|term| term.name == column.name)
+        });
+        for suspect in runs.suspects.get_or_insert_with(|| suspects(table, &runs.outcomes, &read)).iter() {
+            let is_fine = suspect.is_of_outcomes && is_expense(is);
+            if !is_fine
+                && rows.iter().any(|&row| suspect.rows[row as usize])
+                && self.moved_by(suspect, &table.name, sql, parameters, answer)?[0].is_some()
+            {
+                self.warnings.add(suspect.message.clone());
+            }
+        }
+        for column in read.into_iter().filter(|column| column.is_measured() && rows.len() > 1) {
+            if let Some(doubt) = checks::unlike_units(table, column, rows)
+                .filter(|_| named_in(table, is).all(|other| other.role != Role::Unit && other.role != Role::Metric))
+            {
+                self.warnings.add(doubt);
+            }
+            if tokens::names(is).contains("sum") || tokens::names(is).contains("total") {
+                checks::counted_twice(table, column, rows, &[], &mut self.warnings);
+            }
+            if column.is_never_summed
+                && call(is).is_some_and(|(function, argument)| function == "sum" && argument == column.name)
+            {
+                self.warnings.add(checks::summed_ratio(column));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,101 @@
+//! The few questions that benchtex asks of a SELECT's shape.
+
+use super::tokens::{Token, outermost, tokens};
+
+const AFTER_WHERE: [&str; 8] = ["group", "having", "window", "order", "limit", "union", "except", "intersect"];
+const AVERAGES: [&str; 6] = ["avg", "mean", "median", "geomean", "iqm", "max"];
+
+/// In parentheses, and safe from a `--` comment at its end.
+pub fn enclosed(expression: &str) -> String {
+    format!("({expression}\n)")
+}
+
+pub struct Select<'a> {
+    sql: &'a str,
+    tokens: Vec<Token<'a>>,
+}
+
+impl<'a> Select<'a> {
+    pub fn new(sql: &'a str) -> Self {
+        Self { sql, tokens: tokens(sql) }
+    }
+
+    fn text_of(&self, tokens: &[Token]) -> Option<&'a str> {
+        Some(&self.sql[tokens.first()?.start..tokens.last()?.end()])
+    }
+
+    fn clause(&self, keyword: &str) -> Option<usize> {
+        let start = outermost(&self.tokens).find(|token| token.is(keyword))?.start;
+        self.tokens.iter().position(|token| token.start == start)
+    }
+
+    pub fn is_ordered(&self) -> bool {
+        self.tokens.windows(2).any(|pair| pair[0].is("order") && pair[1].is("by"))
+    }
+
+    /// The names that follow FROM or JOIN, in lower case.
+    pub fn tables(&self) -> Vec<String> {
+        let after_keyword = self.tokens.windows(2).filter(|pair| pair[0].is("from") || pair[0].is("join"));
+        after_keyword.filter_map(|pair| pair[1].name()).map(str::to_lowercase).collect()
+    }
+
+    /// What follows its own WHERE.
+    pub fn condition(&self) -> Option<&'a str> {
+        let start = self.clause("where")? + 1;
+        let end = AFTER_WHERE.iter().filter_map(|keyword| self.clause(keyword)).filter(|&at| at > start).min();
+        self.text_of(&self.tokens[start..end.unwrap_or(self.tokens.len())])
+    }
+
+    /// The first expression that it gives this name, unless that is just a column of the name.
+    pub fn expression_of(&self, name: &str) -> Option<&'a str> {
+        let is_name = |token: &Token| token.name().is_some_and(|found| found.eq_ignore_ascii_case(name));
+        let last =
+            self.tokens.windows(2).position(|pair| (pair[0].is("as") || pair[0].is(")")) && is_name(&pair[1]))?;
+        let mut depth = 0;
+        let is_start = |token: &Token| {
+            depth += i32::from(token.is(")")) - i32::from(token.is("("));
+            depth <= 0 && (token.is(",") || token.is("select") || token.is("distinct"))
+        };
+        let first = self.tokens[..=last].iter().rposition(is_start)? + 1;
+        match &self.tokens[first..last + usize::from(self.tokens[last].is(")"))] {
+            [only] if is_name(only) => None,
+            [_, dot, only] if dot.is(".") && is_name(only) => None,
+            expression => self.text_of(expression),
+        }
+    }
+
+    /// `sql` with each of this SELECT's own columns replaced by what it is for a single row: `avg(ms) / 1e3` by `(ms) / 1e3`.
+    pub fn written_out(&self, sql: &str) -> String {
+        let mut written = sql.to_owned();
+        for token in tokens(sql).iter().rev() {
+            let Some(expression) = token.name().and_then(|name| self.expression_of(name)) else { continue };
+            let mut of_one_row = expression.to_owned();
+            for pair in tokens(expression).windows(2).rev() {
+                if AVERAGES.iter().any(|average| pair[0].is(average)) && pair[1].is("(") {
+                    of_one_row.replace_range(pair[0].start..pair[0].end(), "");
+                }
+            }
+            written.replace_range(token.start..token.end(), &enclosed(&of_one_row));
+        }
+        written
+    }
+
+    /// If it may only choose and compute rows of one table: the same SELECT with each row's number as a last column, and
+    /// one that gives a row just if an aggregate merges them after all.
+    pub fn numbered(&self) -> Option<[String; 2]> {
+        let from = self.clause("from")?;
+        let merges =
+            ["distinct", "group", "union", "except", "intersect"].iter().any(|word| self.clause(word).is_some());
+        let is_nested = self.tokens[1..from].iter().any(|token| token.is("over") || token.is("select"));
+        let end =
+            ["where", "order", "limit"].iter().filter_map(|word| self.clause(word)).min().unwrap_or(self.tokens.len());
+        let table = self.tokens.get(from + 1..end)?;
+        let is_one_table =
+            (1..=3).contains(&table.len()) && table.iter().all(|token| token.name().is_some() && !token.is("join"));
+        if !self.tokens[0].is("select") || merges || is_nested || !is_one_table {
+            return None;
+        }
+        let (columns, rest) = self.sql.split_at(self.tokens[from].start);
+        Some([format!("{columns}, _rowid_ {rest}"), format!("{} WHERE 0", &self.sql[..table.last()?.end()])])
+    }
+}

@@ -1,0 +1,114 @@
+//! How each run of a table ended.
+
+use serde::Deserialize;
+
+use super::{Cell, Value};
+use crate::base::diagnostic::Diagnostic;
+
+/// Which status wins among repeated runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Rule {
+    Priority,
+    Majority,
+    Worst,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Outcome {
+    pub failed: bool,
+    /// It failed by the limit alone.
+    pub is_over_limit: bool,
+    /// Its status; without one, what failed it.
+    pub status: Value,
+    /// Something says how the run ended.
+    pub is_known: bool,
+    /// Its standing among repeats; less is better.
+    pub rank: usize,
+    /// Why `failed` may be wrong.
+    pub doubt: Option<Diagnostic>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Outcomes {
+    /// The different outcomes, and which of them each row has.
+    pub kinds: Vec<Outcome>,
+    pub kind_of_row: Vec<u32>,
+    pub status_column: Option<String>,
+    /// The columns that tell how a run ended, the status among them.
+    pub evidence: Vec<String>,
+    /// The condition that the recipe gives for a success.
+    pub solved: Option<String>,
+    /// `None` unless the recipe says which status wins.
+    pub rule: Option<Rule>,
+    /// The column that the recipe limits, and the limit in its unit.
+    pub limit: Option<(String, f64)>,
+}
+
+impl Outcomes {
+    pub fn new(kinds: Vec<Outcome>, kind_of_row: Vec<u32>) -> Self {
+        Self { kinds, kind_of_row, status_column: None, evidence: Vec::new(), solved: None, rule: None, limit: None }
+    }
+
+    #[inline]
+    pub fn of(&self, row: u32) -> &Outcome {
+        &self.kinds[self.kind_of_row[row as usize] as usize]
+    }
+
+    #[inline]
+    pub fn succeeded(&self, row: u32) -> bool {
+        !self.of(row).failed
+    }
+
+    pub fn status(&self, row: u32) -> Cell<'_> {
+        self.of(row).status.cell()
+    }
+
+    /// Whether a run can be told to have succeeded at exactly the limit.
+    pub fn has_status(&self) -> bool {
+        self.solved.is_some() || self.status_column.is_some()
+    }
+
+    /// For a table that has these rows.
+    pub fn take(&self, rows: &[u32]) -> Self {
+        Self {
+            kinds: self.kinds.clone(),
+            kind_of_row: rows.iter().map(|&row| self.kind_of_row[row as usize]).collect(),
+            status_column: self.status_column.clone(),
+            evidence: self.evidence.clone(),
+            solved: self.solved.clone(),
+            rule: self.rule,
+            limit: self.limit.clone(),
+        }
+    }
+
+    /// Changes each row's outcome by its case. `change` is called once for each outcome and case.
+    pub fn revise<T: Copy + Eq + std::hash::Hash>(&mut self, cases: &[T], mut change: impl FnMut(&mut Outcome, T)) {
+        let before = std::mem::take(&mut self.kinds);
+        let mut revised = foldhash::HashMap::default();
+        for (kind, &case) in self.kind_of_row.iter_mut().zip(cases) {
+            *kind = *revised.entry((*kind, case)).or_insert_with(|| {
+                let mut outcome = before[*kind as usize].clone();
+                change(&mut outcome, case);
+                self.kinds.push(outcome);
+                self.kinds.len() as u32 - 1
+            });
+        }
+    }
+
+    /// The run whose outcome stands for some repeats. A tie goes to the better.
+    pub fn winner(&self, repeats: &[u32]) -> u32 {
+        let rank = |row: &u32| self.of(*row).rank;
+        let rows = repeats.iter().copied();
+        let winner = match self.rule {
+            None | Some(Rule::Priority) => rows.min_by_key(rank),
+            Some(Rule::Worst) => rows.rev().max_by_key(rank),
+            Some(Rule::Majority) => {
+                let mut ranked = repeats.to_vec();
+                ranked.sort_by_key(rank);
+                ranked.chunk_by(|a, b| rank(a) == rank(b)).rev().max_by_key(|same| same.len()).map(|same| same[0])
+            }
+        };
+        winner.expect("there is a run")
+    }
+}

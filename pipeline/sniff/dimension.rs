@@ -1,0 +1,89 @@
+//! What a column's name says of its part in an experiment.
+
+use super::Topic;
+use super::measure::{Class, class_of};
+use super::role::names_only;
+use crate::frame::names::words;
+use crate::frame::{Authority, Column, Role};
+use crate::stats::Aggregate;
+
+/// What experiments set. In the singular, most say where a run took place.
+const SETTINGS: &str =
+    "threads nthreads cores procs nprocs processes workers clients gpus ranks connections concurrency parallelism";
+const REMARKS: &str = "note notes comment remark message log path";
+
+/// The likeliest dimension comes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Part {
+    /// It says what was run.
+    Benchmark,
+    /// It says what ran it, or what was measured.
+    Name,
+    Setting,
+    /// Its name or its text suggests a dimension, which its cells must bear out.
+    Likely,
+    /// Numbers that may be a setting or a result.
+    Unknown,
+    /// It counts or stamps the repeats: a seed, a host, a date.
+    Repeat,
+    /// A result, an outcome or a remark.
+    Other,
+}
+
+pub fn part_of(column: &Column) -> Part {
+    let words = words(&column.name);
+    let has = |topic: Topic| words.iter().any(|word| topic.has(word));
+    let is_among = |list: &str| words.iter().any(|word| list.split(' ').any(|listed| listed == word));
+    let is_text = column.cells.kind() == "TEXT";
+    let is_sure = column.role_from != Authority::Guess || names_only(&column.name);
+    // `nodes` counts the machines, or the nodes of a search.
+    let is_host = is_among("node server runner") && !has(Topic::Parameter) || words == ["node"];
+    match column.role {
+        _ if column.is_place() || column.detail || column.role.tells_outcome() => Part::Other,
+        Role::Benchmark | Role::Family if is_sure => Part::Benchmark,
+        Role::Tool if is_sure => Part::Name,
+        Role::Metric => Part::Name,
+        Role::Parameter => Part::Setting,
+        Role::Repetition | Role::Process => Part::Repeat,
+        Role::Tool | Role::Benchmark | Role::Family => Part::Likely,
+        Role::Label if column.role_from == Authority::Reader => Part::Other,
+        Role::Label | Role::Other | Role::Condition
+            if column.role_from == Authority::Guess || column.role == Role::Label =>
+        {
+            match class_of(column) {
+                _ if is_host
+                    || has(Topic::Repetition)
+                    || has(Topic::Stamp)
+                    || (!is_text
+                        && words.iter().any(|word| Topic::Counter.words().split(' ').any(|own| own == word))) =>
+                {
+                    Part::Repeat
+                }
+                _ if is_among(REMARKS) => Part::Other,
+                _ if is_text || column.role == Role::Label => Part::Likely,
+                Class::Unnamed if is_among(SETTINGS) => Part::Setting,
+                Class::Unnamed if has(Topic::Parameter) || has(Topic::Benchmark) || has(Topic::Label) => Part::Likely,
+                Class::Unnamed => Part::Unknown,
+                _ => Part::Other,
+            }
+        }
+        _ => Part::Other,
+    }
+}
+
+/// What a row of this name may be of the others, as `TOTAL`, `Grand total` or `geomean` may. Empty for any other name.
+pub fn total_named(name: &str) -> &'static [Aggregate] {
+    let mut parts = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let (Some(first), second, None) = (parts.next(), parts.next(), parts.next()) else { return &[] };
+    let has = |list: &[&str]| {
+        list.iter().any(|word| {
+            word.eq_ignore_ascii_case(first) || second.is_some_and(|second| word.eq_ignore_ascii_case(second))
+        })
+    };
+    match () {
+        _ if has(&["average", "avg", "mean", "geomean", "gmean", "median"]) => &Aggregate::AVERAGES,
+        _ if has(&["total", "totals", "sum", "subtotal", "combined", "cumulative", "e2e"]) => &[Aggregate::Sum],
+        _ if has(&["all", "overall", "summary", "aggregate"]) => &[Aggregate::Sum, Aggregate::Mean, Aggregate::Geomean],
+        _ => &[],
+    }
+}
