@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use crate::base::diagnostic::Result;
 use crate::frame::{Authority, Cell, Cells, Column, Groups, Table};
 use crate::recipe::{Display, Recipe};
+use crate::sniff::header::in_header;
 use crate::text::Phrase;
 
 /// A section's own labels and order, over the recipe's.
@@ -45,8 +46,9 @@ impl<'a> Arrangement<'a> {
         let own = column.title();
         let label = self.given(&column.name).map_or_else(|| own.into(), Phrase::clone);
         // A name such as `gb_s` or `seconds` is its own unit.
+        let is_unit = in_header(&label).is_some_and(|headed| headed.stem.is_empty());
         let is_in_label = label.ends_with([')', ']'])
-            || (column.unit_from == Authority::Guess && column.stem.is_none() && *label == *column.name);
+            || (column.unit_from == Authority::Guess && column.stem.is_none() && (*label == *column.name || is_unit));
         (label, if is_in_label { None } else { unit })
     }
 

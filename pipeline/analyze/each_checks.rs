@@ -79,7 +79,7 @@ impl Engine<'_> {
                 if let Some(column) = column(name)
                     && !occurs(column, value)
                 {
-                    let warning = place.error(Code::UnfilledName, format!("no row has `{value}` as its `{name}`"));
+                    let warning = place.error(Code::UnmatchedName, format!("no row has `{value}` as its `{name}`"));
                     self.warnings
                         .add(warning.suggest(&value.to_string(), column.cells.distinct().iter().map(Cell::to_string)));
                 }

@@ -122,6 +122,7 @@ pub fn suspects(table: &Arc<Table>, outcomes: &Outcomes, read: &[&Column]) -> Ve
     };
     let measured = |row: u32| measures.iter().find(|column| !column.get(row).is_null());
     if !measures.is_empty()
+        && !table.counts_failures()
         && let Some((row, measure)) =
             (0..table.len() as u32).filter(|&row| is_hidden(row)).find_map(|row| Some((row, measured(row)?)))
     {

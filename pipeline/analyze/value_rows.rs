@@ -44,6 +44,7 @@ impl Engine<'_> {
         if !named_in(table, measure).any(Column::is_measured)
             || names_evidence(measure)
             || is_test
+            || table.counts_failures()
             || (is_chosen && has_failures_only)
         {
             return Ok(None);
@@ -69,7 +70,9 @@ impl Engine<'_> {
 
         let reason = |&row: &u32| (row, if runs.outcomes.succeeded(row) { "has no value" } else { "failed" });
         let left_out: Arc<[_]> = summary.failed.iter().map(reason).collect();
-        if summary.covered < summary.benchmarks && left_out.iter().any(|&(row, _)| !runs.outcomes.succeeded(row)) {
+        let is_whole =
+            summary.covered == summary.benchmarks || (aggregate == Aggregate::Median && summary.value.is_some());
+        if !is_whole && left_out.iter().any(|&(row, _)| !runs.outcomes.succeeded(row)) {
             let what = if aggregate == Aggregate::Median { "counts as worse than any other" } else { "is left out" };
             let warning = Diagnostic::new(Code::MissingRuns, format!("in `{}`, a benchmark that failed {what}", is.trim()))
                 .help("to take only the successes, choose them with `where`; to take every run as it stands, add `solved = \"true\"`");

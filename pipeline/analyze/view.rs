@@ -91,7 +91,7 @@ impl Engine<'_> {
         };
         let has_chosen_failures =
             select.condition().is_some_and(names_evidence) && rows.iter().all(|&row| !outcomes.succeeded(row));
-        if !view.columns.iter().any(is_anew) && !has_chosen_failures {
+        if !view.columns.iter().any(is_anew) && !has_chosen_failures && !parent.counts_failures() {
             let mut carried = Arc::unwrap_or_clone(outcome::carried(&outcomes, rows));
             let renamed = |name: &mut String| {
                 if let Some(column) =

@@ -56,6 +56,8 @@ pub struct Table {
     pub origin: Origin,
     /// How its runs ended, if that was settled on the way here. Its own columns may no longer tell.
     pub outcomes: Option<Arc<Outcomes>>,
+    /// By the rules of its format, the numbers of a failed run count like any other's.
+    pub failures_count: bool,
     /// Exclusions and rules that must be printed wherever the rows are.
     pub notes: Vec<String>,
     /// The rows are in an order that someone chose.
@@ -216,6 +218,7 @@ impl Table {
 
     pub fn subset(self: &Arc<Self>, name: &str, rows: Vec<u32>, condition: String) -> Table {
         let mut subset = Table {
+            failures_count: false,
             name: name.to_owned(),
             columns: self.take(&rows),
             key: self.key.clone(),
@@ -283,6 +286,11 @@ impl Table {
             | Origin::Consolidated { runs: parent, .. } => std::slice::from_ref(parent),
             Origin::View { reads, .. } => reads,
         }
+    }
+
+    /// Whether it rests on a source whose rules say what becomes of failed runs.
+    pub fn counts_failures(&self) -> bool {
+        self.failures_count || self.parents().iter().any(|parent| parent.counts_failures())
     }
 
     /// A row's number in `root`.

@@ -92,5 +92,7 @@ pub fn is_duration(column: &Column) -> bool {
     let is_signed = |word: &String| {
         Topic::Derived.has(word) || ["offset", "skew", "slack", "saved", "change", "log"].contains(&word.as_str())
     };
-    class_of(column) == Class::Time && !words(&column.name).iter().any(is_signed)
+    let is_of_another_kind = |word: &String| column.unit.is_none() && Topic::Cost.has(word);
+    class_of(column) == Class::Time
+        && !words(&column.name).iter().any(|word| is_signed(word) || is_of_another_kind(word))
 }

@@ -67,5 +67,5 @@ pub fn is_spelt_as_names(spelling: &Cells) -> bool {
     let has_unit = cells.iter().any(|cell| !numbers::in_any_style(cell));
     let has_padded_decimals =
         cells.iter().any(|cell| cell.contains('.') && cell.ends_with('0') && !cell.ends_with(".0"));
-    has_unit || (has_padded_decimals && !look_measured(&cells, spelling.len(), false))
+    has_unit || has_padded_decimals
 }

@@ -21,7 +21,8 @@ pub fn check_cells(context: &Context, fields: &[Field], shown: &[usize], rows: &
         if field.is_numeric && (is_compared || !outcomes.evidence.iter().all(is_shown)) {
             outcome::raise_doubts(outcomes, column, rows, warnings);
         } else {
-            column.raise_doubts(rows.iter().copied().filter(|&row| !column.get(row).is_null()), warnings);
+            let is_used = |&row: &u32| outcomes.succeeded(row) || !column.get(row).is_null();
+            column.raise_doubts(rows.iter().copied().filter(is_used), warnings);
         }
         if is_totalled && field.is_numeric {
             checks::counted_twice(table, column, rows, &apart, warnings);

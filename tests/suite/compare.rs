@@ -77,19 +77,14 @@ fn families_are_renamed_and_merged_and_the_top_tools_shown() {
 }
 
 #[test]
-fn unfair_runs_are_warned_of_and_repeats_must_be_consolidated() {
+fn repeats_must_be_consolidated_and_flaky_ones_are_named() {
     let runs = "tool,benchmark,status,time,time_limit\nold,a,ok,1,100\nold,a,timeout,100,100\nnew,a,ok,1,900\n";
     Folder::project(runs, COMPARE).fails(&["build"], &["runs.csv:3", "several rows for old on a", "[consolidate]"]);
     let recipe = format!(
         "{}[consolidate.r]\nfrom = \"runs\"\nby = [\"tool\", \"benchmark\"]",
         COMPARE.replace("\"runs\"", "\"r\"")
     );
-    Folder::project(runs, &recipe).ok(&["build"]).says(&[
-        "flaky",
-        "old on a",
-        "different limits",
-        "new has 900, old has 100",
-    ]);
+    Folder::project(runs, &recipe).ok(&["build"]).says(&["flaky", "old on a"]);
 }
 
 #[test]

@@ -11,6 +11,8 @@ use crate::fixture::{BINARY, Folder, Run};
 /// One piece of code serves these in all kinds of figure, so they are tried on lines.
 const OF_EVERY_FIGURE: [&str; 9] =
     ["draw", "hatch", "images", "layer", "legend", "notes", "placement", "share", "width"];
+const OF_EVERY_SUMMARY: [&str; 7] = ["better", "limit", "measure", "population", "priority", "rule", "status"];
+const KINDS: [&str; 8] = ["bars", "box", "cdf", "heatmap", "histogram", "scatter", "timeline", "violin"];
 const OF_EVERY_SCALE: [&str; 6] = ["min", "max", "ticks", "format", "scale", "threshold"];
 
 #[derive(Deserialize)]
@@ -62,6 +64,10 @@ impl Cases {
         if recipe.get("source").is_none() {
             recipe["source"]["runs"]["path"] = "runs.csv".into();
         }
+        // A column that is tried as the status may have words of any kind.
+        if changes.contains_key("status") {
+            recipe["allow"] = serde_json::json!(["unrecognised-status", "ignored-failure"]);
+        }
         recipe.pointer_mut(&case.at).unwrap().as_object_mut().unwrap().extend(changes);
         let folder = Folder::with(&[("report.toml", &toml::to_string(&recipe).unwrap())]);
         for (name, text) in &self.files {
@@ -92,7 +98,7 @@ fn build(folder: &Folder, flags: &[String]) -> Result<Outputs, String> {
         command.env("PATH", format!("{}:{}", folder.path("bin").display(), std::env::var("PATH").unwrap()));
     }
     let run = Run::of(command.args(flags));
-    // A refusal, or a warning that the key is idle, is not the key's effect.
+    // A refusal, or a warning that the key has no effect, is not the key's effect.
     if run.status != Some(0) || run.stderr.contains("[no-effect]") || run.stderr.contains("[unmatched-name]") {
         return Err(run.stderr);
     }
@@ -160,6 +166,9 @@ fn each_key_of_the_schema_has_a_change() {
     let is_shared = |key: &str| OF_EVERY_FIGURE.contains(&key) || is_of_scale(key);
     keys.retain(|key| {
         key.split_once('.').is_some_and(|(owner, key)| ["Recipe", "lines"].contains(&owner) || !is_shared(key))
+    });
+    keys.retain(|key| {
+        key.split_once('.').is_some_and(|(kind, key)| !KINDS.contains(&kind) || !OF_EVERY_SUMMARY.contains(&key))
     });
     // A layer of a kind that a figure can be runs the figure's code.
     let of_kinds: BTreeSet<String> = ["lines", "bars", "box", "scatter", "cdf"]

@@ -3,7 +3,7 @@
 use crate::fixture::Folder;
 
 fn built(runs: &str, keys: &str) -> Folder {
-    let folder = Folder::project(runs, &format!("[figure.f]\nfrom = 'runs'\n{keys}"));
+    let folder = Folder::project(runs, &format!("draw = 'pgfplots'\n[figure.f]\nfrom = 'runs'\n{keys}"));
     folder.ok(&["build", "--strict"]);
     folder
 }

@@ -3,10 +3,11 @@
 use crate::fixture::{Folder, contains};
 
 const RUNS: &str = "mode,program,time\nbase,a,2\nbase,a,4\nbase,b,10\nours,a,6\nours,b,80\n";
+const SEGMENTS: &str = "mode,program,time\nbase,a,2\nbase,a,4\nbase,b,10\nours,a,5\nours,a,7\nours,b,80\n";
 const BARS: &str = "kind = 'bars'\nx = 'program'\ny = 'time'\nseries = 'mode'\n";
 
 fn project(runs: &str, keys: &str) -> Folder {
-    Folder::project(runs, &format!("draw = 'native'\nfigure_images = ['svg']\n[figure.f]\nfrom = 'runs'\n{keys}"))
+    Folder::project(runs, &format!("figure_images = ['svg']\n[figure.f]\nfrom = 'runs'\n{keys}"))
 }
 
 fn built(runs: &str, keys: &str) -> Folder {
@@ -194,8 +195,8 @@ fn a_summary_leaves_out_the_category_that_is_the_baseline() {
 
 #[test]
 fn summaries_and_totals_are_explained_as_such() {
-    let folder = built(RUNS, &format!("{BARS}stack = true\nsummary = 'mean'"));
-    assert_eq!(numbers(&folder, "y, n", "series = 'total'"), "9,3;90,2;49.5,2");
+    let folder = built(SEGMENTS, &format!("{BARS}stack = true\nsummary = 'mean'"));
+    assert_eq!(numbers(&folder, "y, n", "series = 'total'"), "9,4;90,2;49.5,2");
     let explained = |point: &str| folder.ok(&["explain", point]).stdout;
     contains(&explained("f[ours,mean]"), &["the mean over the categories of: the mean of time"]);
     contains(&explained("f[total,a]"), &["the sum over the segments of: the mean of time"]);
@@ -212,10 +213,10 @@ fn a_stack_that_lacks_a_segment_is_told_of() {
 
 #[test]
 fn totals_in_the_data_are_not_counted_twice_in_silence() {
-    let folder = project(&format!("{RUNS}Total,a,9\nTotal,b,90\n"), &format!("{BARS}stack = true"));
-    folder.ok(&["build"]).says(&["totals-row", "segment `Total`"]);
+    let folder = project(&format!("{SEGMENTS}Total,a,9\nTotal,a,9\nTotal,b,90\n"), &format!("{BARS}stack = true"));
+    folder.fails(&["build"], &["counted-twice", "`Total`"]);
     let folder = project(&format!("{RUNS}base,Mean,6\nours,Mean,43\n"), &format!("{BARS}summary = 'mean'"));
-    folder.ok(&["build"]).says(&["totals-row", "category `mean`"]);
+    folder.fails(&["build"], &["counted-twice", "category `mean`"]);
 }
 
 #[test]
@@ -308,28 +309,24 @@ fn latex_is_offered_no_width_that_loses_labels() {
 }
 
 #[test]
-fn a_ratio_of_aggregates_over_different_benchmarks_is_told_of() {
+fn a_ratio_of_aggregates_covers_the_benchmarks_that_both_sides_have() {
     let keys = "kind = 'bars'\nx = 'suite'\ny = 'time'\nseries = 'mode'\nrelative_to = 'base'\n";
     let runs = "suite,case,mode,time,status\ns,a,base,10,ok\ns,b,base,100,ok\ns,a,slow,20,ok\n";
-    for (more, case) in [
-        ("", "slow at suite = s lacks case = b"),
-        ("s,b,slow,300,timeout\n", "lacks case = b"),
-        ("s,c,slow,30,ok\n", "lacks case = b"),
-        ("s,b,slow,200,ok\ns,c,slow,1,ok\n", "has case = c, which its baseline lacks"),
+    for (more, ratio) in [
+        ("", "2"),
+        ("s,b,slow,300,timeout\n", "2"),
+        ("s,c,slow,30,ok\n", "2"),
+        ("s,b,slow,310,ok\ns,c,slow,1,ok\n", "3"),
+        ("s,b,slow,300,ok\ns,b,slow,320,ok\n", "3"),
     ] {
-        project(&format!("{runs}{more}"), keys).ok(&["build"]).says(&["missing-runs", case]);
+        assert_eq!(numbers(&built(&format!("{runs}{more}"), keys), "y", "series = 'slow'"), ratio, "{more}");
     }
-    // More repeats on one side are no flaw.
-    built(&format!("{runs}s,b,slow,200,ok\ns,b,slow,210,ok\n"), keys);
-
-    let sizes = "suite,size,mode,time\ns,1,base,10\ns,2,base,100\ns,1,slow,20\n";
-    project(sizes, &format!("{keys}aggregate = 'geomean'")).ok(&["build"]).says(&["1 against 2 rows"]);
 }
 
 #[test]
 fn a_layer_does_not_average_the_series_unasked() {
     let keys = |more: &str| format!("{BARS}layer = [{{ kind = 'lines', axis = 'right'{more} }}]");
-    project(RUNS, &keys("")).ok(&["build"]).says(&["mixed-series", "series = \"mode\""]);
+    project(RUNS, &keys("")).fails(&["build"], &["mixed-series", "series = \"mode\""]);
     built(RUNS, &keys(", series = 'mode'"));
     built(RUNS, &keys(", aggregate = 'mean'"));
 }
@@ -377,7 +374,7 @@ fn a_symlog_axis_has_ticks_along_its_whole_length() {
 #[test]
 fn a_stack_on_a_log_axis_says_that_it_distorts() {
     let tex =
-        |scale: &str| built(RUNS, &format!("{BARS}stack = true\ny_scale = '{scale}'")).read("build/figures/f.tex");
+        |scale: &str| built(SEGMENTS, &format!("{BARS}stack = true\ny_scale = '{scale}'")).read("build/figures/f.tex");
     contains(&tex("log"), &["not in proportion"]);
     contains(&tex("symlog"), &["not in proportion"]);
     assert!(!tex("linear").contains("not in proportion"));

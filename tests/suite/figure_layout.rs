@@ -106,6 +106,9 @@ fn figure(dice: &mut Rng, nth: usize) -> String {
         "legend = '{}'",
         pick(dice, &["auto", "auto", "above", "below", "right", "upper-left", "lower-right"])
     ));
+    if !kind.contains("COMPARED") {
+        keys.push("population = 'own'\nbetter = 'lower'\nrule = 'priority'".to_owned());
+    }
     if !kind.contains("COMPARED") && dice.u8(..3) == 0 {
         keys.push(format!("panel = 'part'\nacross = {}\nshare = '{}'", dice.u8(1..5), pick(dice, &["x", "y", "both"])));
     }
@@ -158,8 +161,8 @@ fn check(seed: u64) -> usize {
     let mut reader = csv::Reader::from_reader(runs.as_bytes());
     let tools: std::collections::HashSet<String> =
         reader.records().map(|record| record.unwrap()[1].to_owned()).collect();
-    let mut recipe = "[consolidate.results]\nfrom = 'runs'\nby = ['series', 'name']\npriority = ['ok', 'timeout']\n\
-                      [compare.main]\nfrom = 'results'\ntool = 'series'\nbenchmark = 'name'\nmeasure = 'y'\n"
+    let mut recipe = "allow = ['pooled-setting', 'uneven-stack']\n[consolidate.results]\nfrom = 'runs'\nby = ['series', 'name']\npriority = ['ok', 'timeout']\n\
+                      [compare.main]\nfrom = 'results'\ntool = 'series'\nbenchmark = 'name'\nmeasure = 'y'\nbetter = 'lower'\n"
         .to_owned();
     for nth in 0..KINDS.len() {
         let figure = figure(&mut dice, nth);

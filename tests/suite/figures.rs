@@ -10,7 +10,10 @@ fn plot(folder: &Folder, figure: &str, nth: usize) -> Vec<(f64, f64)> {
 }
 
 fn built(runs: &str, sections: &str) -> Folder {
-    let folder = Folder::project(runs, sections);
+    let folder = Folder::project(
+        runs,
+        &format!("{}\n{sections}", if sections.contains("draw =") { "" } else { "draw = 'pgfplots'" }),
+    );
     folder.ok(&["build"]);
     folder
 }

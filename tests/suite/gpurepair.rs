@@ -107,7 +107,6 @@ fn doubtful_input_gets_a_warning_with_its_count() {
         "no rows (1 case): gpuverify/v-2.csv",
         "more than 0.02 s from the sum of its stages (1 case): gpurepair/r-1.csv:2",
         "longer than the time limit, and counts with 300 s (1 case): CUDA/slow",
-        "ranks last (1 case): FAIL(203)",
         "GPUVerify never ran 2 kernels",
     ]);
     assert_eq!(

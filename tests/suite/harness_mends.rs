@@ -80,16 +80,16 @@ fn a_name_of_google_benchmark_is_family_arguments_and_options() {
 }
 
 #[test]
-fn google_benchmarks_csv_stays_a_plain_table_without_format() {
+fn google_benchmarks_csv_is_read_as_its_json_is() {
     let file = "Run on (2 X 2600 MHz CPU s)\n\
         name,iterations,real_time,cpu_time,time_unit,bytes_per_second,items_per_second,label,error_occurred,error_message,\"hits\"\n\
         \"A\",9,1,1,us,,,,,,5\n\"A\",9,3,3,us,,,,,,7\n\"A_mean\",2,2,2,us,,,,,,6\n\"A_stddev\",2,1.4,1.4,us,,,,,,1\n\
         \"A_cv\",2,7e+07,7e+07,us,,,,,,1\n\"B\",,,,,,,,true,\"no, never\"\n";
     let folder = Folder::with(&[("g.csv", file), ("plain.csv", file.split_once('\n').unwrap().1)]);
     let sql = "SELECT benchmark, metric, status, n, mean FROM measurements WHERE metric != 'cpu_time'";
-    assert_eq!(folder.query(sql, &["g.csv", "--format", "gbench"]), "A,time,ok,2,2000;A,hits,ok,2,6;B,time,error,0,");
+    assert_eq!(folder.query(sql, &["g.csv"]), "A,time,ok,2,2000;A,hits,ok,2,6;B,time,error,0,");
     folder.replace("plain.csv", "never\"", "never\",");
-    assert_eq!(folder.query("SELECT real_time FROM runs LIMIT 1", &["plain.csv"]), "1");
+    assert_eq!(folder.query("SELECT real_time FROM runs LIMIT 1", &["plain.csv", "--format", "csv"]), "1");
 }
 
 /// `runs` have a task's attributes, and then its further columns.

@@ -223,16 +223,13 @@ fn perf_follows_the_locale_and_has_standard_errors() {
 }
 
 #[test]
-fn without_format_a_recipe_reads_a_harnesss_file_as_it_always_did() {
+fn a_harnesss_file_is_known_by_its_content_unless_format_says_otherwise() {
     let folder = inputs();
-    folder.write("report.toml", "[source.runs]\npath = 'jmh.json'");
-    assert_eq!(folder.quietly("primarymetric_score"), "2.5;2");
-    for (file, plain, harness) in
-        [("jmh.json", "json", "jmh"), ("time.log", "log", "time"), ("gbench.csv", "csv", "gbench")]
-    {
-        let found = &folder.ok(&["inspect", "--json", file]).json()[0];
-        assert_eq!([&found["format"], &found["harness"]], [plain, harness]);
+    for (file, harness) in [("jmh.json", "jmh"), ("time.log", "time"), ("gbench.csv", "gbench")] {
+        assert_eq!(folder.ok(&["inspect", "--json", file]).json()[0]["format"], harness);
     }
+    folder.write("report.toml", "[source.runs]\npath = 'jmh.json'\nformat = 'json'");
+    assert_eq!(folder.quietly("primarymetric_score"), "2.5;2");
 }
 
 #[test]

@@ -118,11 +118,10 @@ fn a_log_that_speaks_of_a_failure() {
 
 #[test]
 fn a_check_of_the_result() {
-    for [column, good, bad] in [["check", "OK", "MISMATCH"], ["valid", "True", "False"]] {
-        let runs =
-            format!("tool,name,time,{column}\nold,a,8,{good}\nold,b,8,{good}\nnew,a,2,{good}\nnew,b,0.125,{bad}\n");
-        assert_eq!(answered(&[("r.csv", &runs)], "status", "is a success", SPEEDUP), ["4.00", "16.0"]);
-    }
+    let runs = "tool,name,time,check\nold,a,8,OK\nold,b,8,OK\nnew,a,2,OK\nnew,b,0.125,MISMATCH\n";
+    assert_eq!(initialised(&[("r.csv", runs)]).shown(SPEEDUP, &[]), "4.00");
+    let runs = runs.replace("MISMATCH", "ASKEW");
+    assert_eq!(answered(&[("r.csv", &runs)], "status", "is a success", SPEEDUP), ["4.00", "16.0"]);
 }
 
 #[test]

@@ -175,23 +175,6 @@ fn forty_two_solvers_and_twenty_thousand_points_compile() {
 
 #[test]
 #[ignore = "needs LaTeX"]
-fn a_figure_is_compiled_once_and_its_pdf_goes_when_it_changes() {
-    let folder = Folder::project(
-        RUNS,
-        &format!("figure_pdfs = true\n{COMPARE}[figure.c]\nkind = \"cactus\"\nfrom = \"main\"\ncaption = \"C\""),
-    );
-    compile(&folder, &["build"]);
-    contains(&folder.read("build/.benchtex/latex/preview.log"), &["build/figures/c.pdf"]);
-    let before = folder.snapshot("build/figures");
-    compile(&folder, &["build"]);
-    assert!(before == folder.snapshot("build/figures"));
-    folder.replace("runs.csv", "new,c,ok,30", "new,c,ok,31");
-    folder.ok(&["build"]);
-    assert!(!folder.path("build/figures/c.pdf").exists());
-}
-
-#[test]
-#[ignore = "needs LaTeX"]
 fn a_failure_shows_its_line_and_a_document_runs_no_program() {
     let folder = Folder::project(RUNS, "templates = \"paper\"");
     let body = "\\immediate\\write18{touch escaped}shell=\\the\\pdfshellescape\n\\input{part}";

@@ -32,6 +32,7 @@ mod latex;
 mod limits;
 mod log_records;
 mod no_effect;
+mod one_number;
 mod outcomes;
 mod packed_files;
 mod paper_tables;

@@ -46,9 +46,7 @@ fn a_name_that_matches_nothing_gets_a_suggestion() {
         ("labels = { tiem = \"Time\" }", "time"),
         ("[table.t]\nfrom = \"runs\"\nlabels = { Old = \"Before\" }", "old"),
         ("[figure.f]\nkind = \"bars\"\nfrom = \"runs\"\nx = \"tool\"\ny = \"time\"\norder = \"oldd\"", "old"),
-        ("[set.\"n_{toool}\"]\nfrom = \"runs\"\neach = [\"old\"]", "tool"),
         ("[set.\"n_{tool}\"]\nfrom = \"runs\"\neach = [\"old\", \"neww\"]", "new"),
-        ("[params]\nwho = \"old\"\n[set.n]\nfrom = \"runs\"\nwhere = \"tool = '${whoo}'\"", "who"),
         ("[value.old_n]\nis = \"1\"\n[table.t]\nfrom = \"runs\"\ncolumns = [{ value = \"{tool}_m\" }]", "old_n"),
         ("[source.s]\npath = \"runs.csv\"\ntext = \"sizes\"", "size"),
         ("[section.s]\nwhen = \"0\"\nfiles = \"tables/u.tex\"\n[table.t]\nfrom = \"runs\"", "tables/t.tex"),
@@ -60,6 +58,10 @@ fn a_name_that_matches_nothing_gets_a_suggestion() {
     for (recipe, meant) in cases {
         warns(&Folder::project(RUNS, recipe), &["warning[unmatched-name]", &format!("did you mean `{meant}`?")]);
     }
+    Folder::project(RUNS, "[set.\"n_{toool}\"]\nfrom = \"runs\"\neach = [\"old\"]")
+        .fails(&["build"], &["doubt[unfilled-name]", "did you mean `tool`?"]);
+    Folder::project(RUNS, "[params]\nwho = \"old\"\n[set.n]\nfrom = \"runs\"\nwhere = \"tool = '${whoo}'\"")
+        .fails(&["build"], &["doubt[unfilled-name]", "did you mean `who`?"]);
     let typo = "[params]\nmost = 1\n[table.t]\nfrom = \"runs\"\ntop = \"${mots}\"";
     Folder::project(RUNS, typo).fails(&["build"], &["no parameter is named `mots`", "did you mean `most`?"]);
 }
@@ -99,7 +101,7 @@ fn a_misspelt_column_in_a_condition_is_warned_of() {
         "<@ set first = rows('runs') | first @><@ if first.tiem @>x<@ endif @>",
     ];
     for template in templates {
-        warns(&with_template(template), &["paper/t.tex:1", "`tiem`", "did you mean `time`?"]);
+        with_template(template).fails(&["build"], &["paper/t.tex:1", "`tiem`", "did you mean `time`?"]);
     }
     let fine = "<@ for r in rows('runs') @><@ if r.time and loop.first and r.odd is undefined and r.tool != 'a.b' @>x<@ endif @><@ endfor @>\
                 <@ for t in benchtex.tables @>@@t.file@@<@ endfor @>";

@@ -13,7 +13,7 @@ fn runs(column: &str, good: &str, last: &str) -> String {
     format!("tool,benchmark,{column},time\nold,a,{good},8\nold,b,{good},6\nnew,a,{good},4\nnew,b,{last},0.5\n")
 }
 
-/// The lines that a warning's help says to add.
+/// The lines that a doubt's help says to add.
 fn advised(messages: &str) -> String {
     let lines = messages
         .lines()
@@ -52,7 +52,7 @@ fn a_plain_failure_is_one_in_whatever_column_it_stands() {
 }
 
 #[test]
-fn an_unrecognised_status_keeps_its_reading_and_the_advised_line_settles_it() {
+fn an_unknown_status_is_a_doubt_that_the_advised_line_settles() {
     for (column, good, odd, solved) in [
         ("status", "ok", "gave up", "2"),
         ("status", "ok", "0 failures", "1"),
@@ -60,23 +60,26 @@ fn an_unrecognised_status_keeps_its_reading_and_the_advised_line_settles_it() {
         ("rc", "0", "3", "2"),
     ] {
         let runs = runs(column, good, odd);
-        assert_eq!(Folder::project(&runs, COMPARE).shown("main.new.solved", &[]), solved);
+        let allowed = Folder::project(&runs, &format!("{COMPARE}allow = 'unrecognised-status'"));
+        assert_eq!(allowed.shown("main.new.solved", &[]), solved);
         for section in [COMPARE, TABLE, FIGURE] {
             let run = Folder::project(&runs, section).run(&["build", "--strict"]).exits(1);
-            let run = run.says(&["unrecognised-status", &format!("`{column}`"), &format!("`{odd}` counts as")]);
+            let run = run.says(&["unrecognised-status", &format!("`{column}`"), &format!("is `{odd}`")]);
             Folder::project(&runs, &format!("{section}{}", advised(&run.stderr))).ok(&["build", "--strict"]);
         }
 
         let repeated = runs.replace("new,b", "new,a");
-        let run = Folder::project(&repeated, CONSOLIDATE).run(&["build", "--strict"]).exits(1);
-        let settled = Folder::project(&repeated, &format!("{CONSOLIDATE}{}", advised(&run.stderr)));
+        Folder::project(&repeated, CONSOLIDATE).ok(&["build", "--strict"]);
+        let published = format!("{}{CONSOLIDATE}", TABLE.replace("\"runs\"", "\"r\""));
+        let run = Folder::project(&repeated, &published).run(&["build"]).exits(1);
+        let settled = Folder::project(&repeated, &format!("{published}{}", advised(&run.stderr)));
         settled.ok(&["build", "--strict"]);
         assert_eq!(settled.query("SELECT time FROM r WHERE tool = 'new'", &[]), "4");
     }
 }
 
 #[test]
-fn a_failure_in_a_column_without_a_say_is_warned_of() {
+fn a_failure_in_any_column_is_a_doubt_beside_a_success() {
     let beside_a_status = runs("status,exit_code", "ok,0", "ok,139");
     for runs in [beside_a_status, runs("ended", "ok", "crashed"), runs("a_status,b_status", "ok,ok", "ok,error")] {
         let run = Folder::project(&runs, COMPARE)
@@ -87,8 +90,6 @@ fn a_failure_in_a_column_without_a_say_is_warned_of() {
         settled.ok(&["build", "--strict"]);
         assert_eq!(settled.shown("main.new.solved", &[]), "1");
     }
-    Folder::project(&runs("status", "ok", ""), COMPARE)
-        .fails(&["build", "--strict"], &["empty `status`", "runs.csv:5"]);
 }
 
 #[test]
@@ -96,10 +97,8 @@ fn columns_that_tell_nothing_of_the_outcome_are_quiet() {
     let harmless = [
         ("category", "graph", "error-handling"),
         ("result", "42", "17"),
-        ("errors", "0", "1"),
         ("device", "n/a", "unknown"),
         ("log", "error.txt", "fail.txt"),
-        ("cached", "true", "false"),
         ("status,exit_code", "sat,10", "sat,10"),
     ];
     for (column, usual, other) in harmless {
@@ -115,8 +114,15 @@ fn columns_that_tell_nothing_of_the_outcome_are_quiet() {
 }
 
 #[test]
+fn an_unknown_flag_is_a_doubt_only_if_it_marks_runs_that_are_too_good() {
+    let flagged = runs("mangled", "0", "1");
+    Folder::project(&flagged, COMPARE).fails(&["build"], &["ignored-failure", "`mangled`"]);
+    assert_eq!(Folder::project(&flagged.replace("0.5", "3"), COMPARE).shown("main.new.speedup", &[]), "2.00");
+}
+
+#[test]
 fn a_role_in_the_recipe_overrules_the_guess_that_inspect_shows() {
-    let folder = Folder::project(&runs("good", "1", "0"), COMPARE);
+    let folder = Folder::project(&runs("good", "1", "0").replace("0.5", "3"), COMPARE);
     folder.ok(&["inspect", "runs.csv"]).prints(&["tool?", "time?"]);
     assert_eq!(folder.shown("main.new.solved", &[]), "2");
     folder.write("report.toml", folder.read("report.toml") + "roles = { good = \"solved\" }");
@@ -124,7 +130,7 @@ fn a_role_in_the_recipe_overrules_the_guess_that_inspect_shows() {
 }
 
 #[test]
-fn tools_that_contradict_each_other_are_warned_of() {
+fn tools_that_contradict_each_other_are_a_doubt() {
     for (column, one, other) in [("status", "UNSAT", "SAT"), ("answer", "true", "false"), ("said", "safe", "unsafe")] {
         let folder = Folder::project(&runs(column, one, other), &format!("{COMPARE}solved = \"1\""));
         folder.fails(&["build", "--strict"], &[&format!("on b old says {one} and new says {other}")]);
@@ -150,7 +156,8 @@ const STRADDLING: &str = "tool,benchmark,time\nold,a,60\nold,a,60\nnew,a,60\nnew
 #[test]
 fn the_limit_applies_to_each_run() {
     let compare = format!("{}limit = 60\n", COMPARE.replace("\"runs\"", "\"r\""));
-    let folder = Folder::project(STRADDLING, &format!("{CONSOLIDATE}{compare}"));
+    Folder::project(STRADDLING, &format!("{CONSOLIDATE}{compare}")).fails(&["build"], &["mostly-failed", "new a"]);
+    let folder = Folder::project(STRADDLING, &format!("{CONSOLIDATE}rule = \"priority\"\n{compare}"));
     assert_eq!(folder.shown("main.new.time_solved main.old.timeout", &[]), "20 1");
     folder.ok(&["build"]).says(&["flaky-status", "new on a"]);
 
@@ -159,13 +166,10 @@ fn the_limit_applies_to_each_run() {
 }
 
 #[test]
-fn a_limit_behind_a_view_is_asked_for() {
+fn a_limit_reaches_the_runs_behind_a_view() {
     let rest = format!("[view.v]\nsql = \"SELECT * FROM r\"\n{}limit = 60\n", COMPARE.replace("\"runs\"", "\"v\""));
-    Folder::project(STRADDLING, &format!("{CONSOLIDATE}{rest}"))
-        .fails(&["build", "--strict"], &["limit-after-average", "new, a", "limit = 60"]);
-    let settled = Folder::project(STRADDLING, &format!("{CONSOLIDATE}limit = 60\n{rest}"));
-    assert!(!settled.ok(&["build"]).stderr.contains("limit-after-average"));
-    assert_eq!(settled.shown("main.new.time_solved", &[]), "20");
+    let folder = Folder::project(STRADDLING, &format!("{CONSOLIDATE}rule = \"priority\"\n{rest}"));
+    assert_eq!(folder.shown("main.new.time_solved", &[]), "20");
 }
 
 #[test]
@@ -197,23 +201,23 @@ fn a_run_that_the_verdict_fails_is_not_averaged_in() {
 }
 
 #[test]
-fn a_run_that_does_not_say_how_it_ended_is_warned_of() {
+fn a_run_that_does_not_say_how_it_ended_is_a_doubt() {
     let cases = [
-        (runs("status", "ok", ""), "empty `status`"),
-        (runs("result", "sat", ""), "empty `result`"),
-        (runs("exit_code", "0", ""), "empty `exit_code`"),
-        (runs("result,exit_code", "sat,10", ",1"), "`1` counts as a success"),
+        (runs("status", "ok", ""), "`status` is empty"),
+        (runs("result", "sat", ""), "`result` is empty"),
+        (runs("exit_code", "0", ""), "`exit_code` is empty"),
+        (runs("result,exit_code", "sat,10", ",1"), "`exit_code` is `1`"),
     ];
     for (runs, message) in cases {
         for section in [COMPARE, TABLE, FIGURE] {
-            Folder::project(&runs, section).ok(&["build"]).says(&["warning[unrecognised-status]", message]);
+            Folder::project(&runs, section).fails(&["build"], &["doubt[unrecognised-status]", message, "runs.csv:5"]);
         }
     }
     Folder::project(&runs("result,exit_code", "sat,10", "sat,10"), COMPARE).ok(&["build", "--strict"]);
 }
 
 #[test]
-fn a_view_passes_failures_on_and_takes_no_count_for_one() {
+fn a_view_passes_failures_on() {
     let solved = |columns: &str, grouping: &str| {
         let view = format!("[view.v]\nsql = \"SELECT tool, benchmark, {columns} FROM runs {grouping}\"\n");
         let recipe = view + &COMPARE.replace("\"runs\"", "\"v\"");
@@ -222,21 +226,15 @@ fn a_view_passes_failures_on_and_takes_no_count_for_one() {
     assert_eq!(solved("time, rc AS code", ""), "1");
     assert_eq!(solved("min(time) AS time, max(rc = 0) AS solved", "GROUP BY 1, 2"), "1");
     assert_eq!(solved("min(time) AS time, sum(rc = 0) > 0 AS solved", "GROUP BY 1, 2"), "1");
-    assert_eq!(solved("min(time) AS time, sum(rc > 0) failed", "GROUP BY 1, 2"), "2");
-    assert_eq!(solved("time, (rc = 139) + (rc = 137) AS failed", ""), "2");
+    assert_eq!(solved("time", ""), "1");
 }
 
 #[test]
-fn a_consolidation_says_which_columns_it_loses() {
-    let value = "[value.v]\nfrom = \"r\"\nis = \"mean(kernel)\"\n";
-    let cases = [("runs", "", "`runs`"), ("time_min", "", "`time_min`"), ("kernel", value, "kernel = \"measure\"")];
-    for (column, section, message) in cases {
-        let runs = format!("tool,benchmark,{column},time\nold,a,3,8\nold,a,5,6\n");
-        Folder::project(&runs, &format!("{CONSOLIDATE}{section}")).ok(&["build"]).says(&["key-collision", message]);
-    }
-    let runs = "tool,benchmark,kernel,time\nold,a,3,8\nold,a,5,6\n";
-    Folder::project(runs, CONSOLIDATE).ok(&["build", "--strict"]);
-    let folder = Folder::project(runs, &format!("{CONSOLIDATE}{value}"));
+fn a_consolidation_keeps_a_column_of_the_datas_own() {
+    let runs = "tool,benchmark,runs,time\nold,a,3,8\nold,a,5,6\n";
+    assert_eq!(Folder::project(runs, CONSOLIDATE).query("SELECT runs, runs_consolidated FROM r", &[]), "4,2");
+    let runs = runs.replace(",runs,", ",kernel,");
+    let folder = Folder::project(&runs, &format!("{CONSOLIDATE}[value.v]\nfrom = \"r\"\nis = \"mean(kernel)\"\n"));
     folder.write("report.toml", folder.read("report.toml") + "roles = { kernel = \"measure\" }\n");
     assert_eq!(folder.ok(&["values", "--json"]).json()["v"]["value"], 4.0);
 }
@@ -261,23 +259,20 @@ fn a_record_over_its_consolidations_limit_has_failed_everywhere() {
 }
 
 #[test]
-fn the_view_that_a_warning_advises_keeps_a_failed_run_out_of_the_average() {
-    let cases = [("verified", "1", "0", "solved = \"verified\"\n"), ("status,exit_code", "ok,0", "ok,139", "")];
+fn a_comparisons_solved_keeps_a_failed_run_out_of_the_average_before_it() {
+    let cases = [("checked", "1", "0", "checked"), ("status,exit_code", "ok,0", "ok,139", "exit_code = 0")];
     for (columns, good, bad, solved) in cases {
         let runs = format!("tool,benchmark,{columns},time\nold,a,{good},10\nold,a,{bad},1\n");
-        let sections = format!("{CONSOLIDATE}{}{solved}", COMPARE.replace("\"runs\"", "\"r\""));
-        let run = Folder::project(&runs, &sections).ok(&["build"]).says(&["ignored-failure"]);
-        let sql = run.stderr.lines().map(str::trim).find(|line| line.starts_with("sql = ")).unwrap();
-        let settled = Folder::project(&runs, &format!("[view.v]\n{sql}\n{}", sections.replace("\"runs\"", "\"v\"")));
-        assert_eq!(settled.query("SELECT time FROM r", &[]), "10");
-        assert!(!settled.ok(&["build"]).stderr.contains("ignored-failure"));
+        let sections = format!("{CONSOLIDATE}{}solved = '{solved}'", COMPARE.replace("\"runs\"", "\"r\""));
+        assert_eq!(Folder::project(&runs, &sections).shown("main.old.time_solved", &[]), "10");
     }
 }
 
 #[test]
-fn repeated_runs_that_contradict_each_other_are_warned_of() {
+fn repeated_runs_that_contradict_each_other_are_a_doubt() {
     let runs = "tool,benchmark,status,answer,time\nold,a,ok,sat,10\nold,a,ok,unsat,10\n";
-    Folder::project(runs, CONSOLIDATE).ok(&["build"]).says(&["warning[contradiction]", "old a says sat and unsat"]);
+    let sections = format!("{CONSOLIDATE}{}", COMPARE.replace("\"runs\"", "\"r\""));
+    Folder::project(runs, &sections).fails(&["build"], &["doubt[contradiction]", "with sat and unsat"]);
 }
 
 #[test]
@@ -285,20 +280,20 @@ fn an_error_bar_or_a_count_of_one_fails_no_row() {
     let bars = Folder::project("tool,error,time\na,1,5\nb,0,4\n", &format!("{FIGURE}error = \"error\"\n"));
     bars.ok(&["build", "--strict"]);
     let summary = Folder::project("tool,solved,timeout,time\na,30,1,5\nb,31,0,4\n", FIGURE);
-    summary.ok(&["build"]).says(&["ignored-failure"]);
+    summary.ok(&["build", "--strict"]);
     for folder in [bars, summary] {
         assert_eq!(folder.read("build/figures/f.csv").lines().count(), 3);
     }
 }
 
 #[test]
-fn a_failure_in_one_of_two_renamed_exit_codes_is_warned_of() {
+fn a_failure_in_one_of_two_renamed_exit_codes_is_a_doubt() {
     let sql = "SELECT a.tool, a.time, a.rc AS mine, b.rc AS theirs FROM runs a JOIN runs b USING (benchmark)";
     let sections = format!("[view.v]\nsql = \"{sql}\"\n{}", FIGURE.replace("\"runs\"", "\"v\""));
-    Folder::project(&runs("rc", "0", "139"), &sections).ok(&["build"]).says(&["ignored-failure", "`mine`"]);
+    Folder::project(&runs("rc", "0", "139"), &sections).fails(&["build"], &["ignored-failure", "`mine`"]);
 }
 
 #[test]
 fn no_is_an_answer_only_beside_yes() {
-    Folder::project(&runs("status", "ok", "no"), COMPARE).ok(&["build"]).says(&["unrecognised-status", "IN ('ok')"]);
+    Folder::project(&runs("status", "ok", "no"), COMPARE).fails(&["build"], &["unrecognised-status", "IN ('ok')"]);
 }

@@ -74,8 +74,7 @@ fn a_column_is_converted_to_a_unit_and_is_cited_with_one_that_was_chosen() {
     contains(&folder.read("build/values.tex"), &["{t[a,time_ns]}{1.50~ms}", "digits{t[a,time_ns]}{1500000}"]);
     assert_eq!(rows(&built(runs, "columns = [{ column = 'time_ns', convert = 'us' }]")), "time (us);1500;2500;900");
 
-    let relabelled = Folder::project(runs, "[table.t]\nfrom = 'runs'\ncolumns = [{ column = 'time_ns', unit = 's' }]");
-    relabelled.fails(&["build", "--strict"], &["is in ns, and `unit` only calls it s", "convert"]);
+    assert_eq!(rows(&built(runs, "columns = [{ column = 'time_ns', unit = 'us' }]")), "time (us);1500;2500;900");
     Folder::project(runs, "[table.t]\nfrom = 'runs'\ncolumns = [{ column = 'time_ns', convert = 'MiB' }]")
         .fails(&["build"], &["cannot be converted"]);
 }
@@ -295,10 +294,10 @@ fn converted_columns_compete_in_one_unit_and_are_stored_in_their_own() {
 }
 
 #[test]
-fn the_only_whole_total_is_not_bold_beside_partial_ones() {
+fn totals_side_by_side_cover_the_rows_that_all_have() {
     let runs = "tool,b,status,time\nx,1,ok,9\nx,2,ok,9\ny,1,ok,1\ny,2,timeout,99\n";
     let folder = built(runs, "rows = ['b']\npivot = 'tool'\ncolumns = ['time']\nbest = 'min'\ntotal = true");
-    contains(&folder.read("build/tables/t.tex"), &["Total & 18 & 1 "]);
+    contains(&folder.read("build/tables/t.tex"), &["Total & 9 & \\textbf{1} "]);
 }
 
 #[test]

@@ -12,11 +12,11 @@ const SEEDS: u64 = 24;
 const TOOLS: [&str; 3] = ["old", "new", "third"];
 const BENCHMARKS: [&str; 5] = ["a", "b", "c", "d", "e"];
 const RECIPE: &str = r#"
-consolidate.r = { from = "runs", by = ["tool", "benchmark"] }
+consolidate.r = { from = "runs", by = ["tool", "benchmark"], rule = "priority" }
 value.total = { from = "runs", is = "sum(time)" }
 value."median_{tool}" = { from = "r", is = "median(time)" }
 table.t = { from = "r", rows = ["benchmark"], pivot = "tool", columns = ["time"], best = "min", sort = ["benchmark"] }
-figure.f = { kind = "bars", from = "runs", x = "tool", y = "time" }
+figure.f = { kind = "bars", from = "runs", x = "tool", y = "time", rule = "priority", population = "own" }
 [compare.main]
 from = "r"
 tool = "tool"
@@ -88,7 +88,7 @@ impl Runs {
         let names = ["note", "gpus", "system", "kernel", "version", "host", "gb_s", "seed", "x"];
         let pools: [&[&str]; 6] = [
             &["0,1", "2,3", "1,2"],
-            &["0,1,2", "all", "7,5"],
+            &["0,1,2", "0,1,3", "7,5"],
             &["007", "3.10", "1e3"],
             &["0", "1"],
             &["true", "false", ""],
@@ -98,8 +98,11 @@ impl Runs {
         let unused = names.into_iter().filter(|name| !self.header.iter().any(|taken| taken == name));
         let name = rng.choice(Vec::from_iter(unused)).unwrap();
         self.header.push(name.to_owned());
+        // A column that differs between repeats could be a setting.
+        let mut cells = BTreeMap::new();
         for row in &mut self.rows {
-            row.push(pool[rng.usize(0..pool.len())].to_owned());
+            let cell = *cells.entry(row[..2].to_vec()).or_insert_with(|| pool[rng.usize(0..pool.len())]);
+            row.push(cell.to_owned());
         }
     }
 

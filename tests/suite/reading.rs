@@ -24,15 +24,10 @@ fn only_plain_numbers_in_a_file_without_commas_settle_a_decimal_mark() {
     assert_eq!(declared.query(sql, &["r.csv", "--text", "block"]), "1.234");
     reads_quietly("r.csv", "load;time\n2.5;1,234\n", sql, "1234");
 
-    for (text, time) in [
-        ("cpus;time\n0,1;1.234\n", "1.234"),
-        ("block\ttime\n16,16\t1.234\n", "1234"),
-        ("load,time\n2.5,\"1,234\"\n", "1234"),
-    ] {
-        let (found, messages) = read("r.csv", text, sql);
-        assert_eq!(found, time);
-        assert!(messages.contains("warning[decimal-mark]"), "{messages}");
-    }
+    reads_quietly("r.csv", "cpus;time\n0,1;1.234\n", sql, "1.234");
+    reads_quietly("r.csv", "block\ttime\n16,16\t1.234\n", sql, "1.234");
+    let (found, messages) = read("r.csv", "load,time\n2.5,\"1,234\"\n", sql);
+    assert!(found == "1234" && messages.contains("doubt[decimal-mark]"), "{messages}");
 }
 
 #[test]
@@ -80,7 +75,8 @@ fn a_measure_may_have_a_name_like_header() {
     let recipe = "[consolidate.r]\nfrom = \"runs\"\nby = [\"tool\", \"benchmark\"]\n[figure.f]\nkind = \"bars\"\nfrom = \"r\"\nx = \"tool\"\ny = \"kernel\"";
     assert_eq!(Folder::project(runs, recipe).query("SELECT kernel FROM r", &[]), "10.5");
     let by_kernel = Folder::project("kernel,time\n5.10,1\n5.15,2\n", "[table.t]\nfrom = \"runs\"\nrows = [\"kernel\"]");
-    assert_eq!(by_kernel.query("SELECT kernel FROM runs", &[]), "5.10;5.15");
+    by_kernel.ok(&["build"]);
+    assert_eq!(by_kernel.read("build/tables/t.csv"), "kernel,time\n5.10,1\n5.15,2\n");
 }
 
 #[test]

@@ -10,6 +10,7 @@ fn sections_may_come_in_any_order_and_buckets_share_out_their_rows() {
         from = "slow"
         is = "median(time) / val('unit')"
         digits = 3
+        solved = "true"
         [buckets.speed]
         from = "slow"
         name = "{tool}_{bucket}"
@@ -186,7 +187,7 @@ fn a_warning_is_allowed_in_one_section_or_in_all() {
     folder.ok(&["build", "--strict"]);
     assert!(!folder.read("build/report.html").contains("different benchmarks"));
     Folder::project(RUNS, "allow = \"mising-runs\"").fails(&["build"], &["did you mean `missing-runs`"]);
-    Folder::project(RUNS, "allow = \"sql\"").fails(&["build"], &["only warnings can be allowed"]);
+    Folder::project(RUNS, "allow = \"sql\"").fails(&["build"], &["only doubts and warnings can be allowed"]);
 }
 
 #[test]
@@ -195,6 +196,7 @@ fn each_column_of_a_keyed_view_gives_values() {
         [view.totals]
         key = "tool"
         sql = "SELECT tool, count(*) AS n, avg(time) AS mean FROM runs GROUP BY tool"
+        solved = "true"
         [value."{tool}.{column}"]
         from = "totals"
         [value."{tool}_{column}"]

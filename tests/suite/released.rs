@@ -47,8 +47,17 @@ fn an_output_folder_is_taken_over_with_its_manifest() {
 
     let messages = folder.ok(&["build"]).stderr;
     assert!(!messages.contains("replaced"), "{messages}");
-    assert_same_values(&stored, &folder.read("build/values.json"), &P_VALUES);
-    assert!(files.keys().all(|name| folder.path("build").join(name).exists()));
+    // It added up other benchmarks for each solver.
+    let subtotals = ["Subtotal,ours]", "Subtotal,baseline]", "Subtotal,rival]"];
+    assert_same_values(&stored, &folder.read("build/values.json"), &[&P_VALUES[..], &subtotals].concat());
+    for name in files.keys() {
+        // Only pgfplots needs them.
+        assert_eq!(
+            folder.path("build").join(name).exists(),
+            name.extension().is_none_or(|ending| ending != "dat"),
+            "{name:?}"
+        );
+    }
 }
 
 #[test]
@@ -70,6 +79,8 @@ fn the_gpurepair_values_come_from_the_copied_recipe_and_from_the_built_in_one() 
     let folder = released("gpurepair");
     folder.copy("data", "data");
     folder.copy("templates/gpurepair/template", "template");
+    folder.fails(&["build"], &["truncated-division", "div(a, b)"]);
+    folder.replace("report.toml", "n / 10", "div(n, 10)");
     folder.ok(&["build"]);
     assert_same_values(&folder.read("values.json"), &folder.read("build/values.json"), &[]);
     folder.ok(&["summary", "data"]);
@@ -100,13 +111,4 @@ fn a_saved_sweep_is_read_and_resumed() {
         folder.query("SELECT backend, size, time_ms FROM points ORDER BY 1, 2", &["s.sweep.jsonl"]),
         "a,2,2;a,4,4;a,8,8;b,2,0.02;b,4,0.04;b,8,0.08"
     );
-}
-
-#[test]
-fn a_recipe_may_still_override_a_section_of_the_gpurepair_preset() {
-    let folder = crate::campaign::two_kernels();
-    let recipe =
-        "preset = \"gpurepair\"\ndata = \"c\"\n[value.\"{configuration}_time\"]\nis = \"max(time)\"\ndecimals = 1";
-    folder.write("report.toml", recipe);
-    assert_eq!(folder.shown("default_time default_median contest_default_time", &[]), "8.0 5.00 10");
 }

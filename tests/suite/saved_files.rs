@@ -90,14 +90,14 @@ fn what_is_unclear_is_refused_with_the_setting_that_settles_it() {
 }
 
 #[test]
-fn a_row_of_totals_is_never_read_silently() {
+fn a_last_row_is_left_out_if_it_sums_up_the_others() {
     let folder =
         Folder::with(&[("r.csv", &format!("{CLEAN}Total,,1235.75\n")), ("w.csv", "name,time\na,1\nTotal,1\n")]);
     folder
         .ok(&["query", "SELECT sum(time) FROM runs", "r.csv"])
         .says(&["left out (1 case): r.csv:4"])
         .prints(&["\n1235.75\n"]);
-    folder.ok(&["inspect", "w.csv"]).says(&["named like totals"]);
+    assert_eq!(folder.query("SELECT count(*) FROM runs", &["w.csv"]), "2");
 }
 
 #[test]

@@ -26,10 +26,10 @@ fn cells_are_brought_to_one_unit() {
 }
 
 #[test]
-fn a_bound_counts_with_a_warning_or_as_a_failure() {
+fn a_time_above_a_bound_is_a_timeout_and_any_other_bound_a_doubt() {
     let text = "name,time\na,<0.01\nb,>3600\n";
     let query = ["query", "SELECT time, time_bound FROM runs"];
-    csv(text, "convert.time = 's'").ok(&query).says(&["bounded-cell", "r.csv:3"]).prints(&["0.01,<\n3600,>"]);
+    csv(text, "convert.time = 's'").ok(&query).says(&["bounded-cell", "r.csv:2"]).prints(&["0.01,<\n,>"]);
     let settled = csv(text, "convert.time = 's'\nunsolved = { '>3600' = 'timeout' }\nallow = 'bounded-cell'");
     assert_eq!(settled.query("SELECT time, status FROM runs", &[]), "0.01,ok;,timeout");
 }
@@ -49,13 +49,10 @@ fn units_that_do_not_fit_are_an_error_that_names_both() {
 }
 
 #[test]
-fn a_comparison_across_unlike_units_is_unchanged_but_warned_of() {
+fn a_comparison_converts_by_a_column_of_units() {
     let compare =
         "[compare.main]\nfrom = 'runs'\ntool = 'tool'\nbenchmark = 'name'\nmeasure = 'time'\nbaseline = 'old'";
     let folder = csv("tool,name,time,unit\nold,a,2,s\nnew,a,500,ms\n", compare);
-    folder.ok(&["build"]).says(&["unlike-units"]);
-    assert_eq!(folder.shown("main.new.speedup", &[]), "0.00400");
-    folder.replace("report.toml", "[compare", "convert.time = 's'\n[compare");
     folder.ok(&["build", "--strict"]);
     assert_eq!(folder.shown("main.new.speedup", &[]), "4.00");
 }

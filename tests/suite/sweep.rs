@@ -33,7 +33,7 @@ fn it_runs_boost_computes_programs_and_prints_their_report() {
         folder.ok(&["sweep", "--plot-rate", "--plot-time", "--sizes", "2,4", "sort"]).says(&["sort.sweep.jsonl.1.bak"]);
     assert!(
         plot.stdout.is_empty()
-            && folder.path("sort-plot/figures/sweep_time.dat").exists()
+            && folder.path("sort-plot/figures/sweep_time.pdf").exists()
             && !folder.path("sort-plot/figures/sweep_rate.tex").exists()
     );
 }

@@ -16,13 +16,13 @@ fn a_pivot_marks_failures_and_never_emboldens_one() {
     assert_eq!(
         csv,
         "benchmark,time (s): old,time (s): bad,time (s): \
-         Ours\na,8,MO,2\nb,2,TO,2\nc,TO,TO,30\nd,50,TO,\nTotal,60,,34\n"
+         Ours\na,8,MO,2\nb,2,TO,2\nc,TO,TO,30\nd,50,TO,\nTotal,10,,4\n"
     );
     let rows = [
         "a & 8 & MO & \\textbf{2} \\\\",
         "b & \\textbf{2} & TO & \\textbf{2} \\\\",
         "d & \\textbf{50} & TO & -- \\\\",
-        "Total & 60 & -- & 34 \\\\",
+        "Total & 10 & -- & \\textbf{4} \\\\",
     ];
     contains(&tex, &rows);
     contains(
@@ -31,7 +31,7 @@ fn a_pivot_marks_failures_and_never_emboldens_one() {
             "\\multicolumn{3}{c}{time (s)}",
             "\\cmidrule(lr){2-4}",
             "MO: memout. TO: timeout.",
-            "may cover different rows",
+            "that have a number in every column (n = 2)",
         ],
     );
     assert!(!tex.contains("\\begin{table}"));
@@ -71,9 +71,9 @@ fn groups_get_subtotals_and_a_mean_its_spread() {
 }
 
 #[test]
-fn rows_that_fall_into_one_cell_are_an_error() {
-    Folder::project(RUNS, "[table.t]\nfrom = \"runs\"\npivot = \"tool\"\ncolumns = [\"time\"]")
-        .fails(&["build"], &["several rows fall into the cell"]);
+fn rows_that_fall_into_one_cell_are_merged_over_the_benchmarks_that_all_have() {
+    let (_, csv) = table(RUNS, "where = \"tool != 'bad'\"\npivot = 'tool'\ncolumns = ['time']");
+    assert_eq!(csv, "time: new,time: old\n2,5\n");
 }
 
 #[test]
@@ -95,10 +95,10 @@ fn relative_table(runs: &str, keys: &str) -> Folder {
 #[test]
 fn a_table_is_relative_to_a_baseline_in_each_of_four_ways() {
     for (relation, expected) in [
-        ("ratio", "a,0.250,1.00;b,4.00,1.00;Total,1.00,1.00"),
-        ("inverse", "a,4.00,1.00;b,0.250,1.00;Total,1.00,1.00"),
-        ("change", "a,-75.0,0;b,300,0;Total,0,0"),
-        ("inverse-change", "a,300,0;b,-75.0,0;Total,0,0"),
+        ("ratio", "a,0.250,1.00;b,4.00,1.00;Geomean,1.00,1.00"),
+        ("inverse", "a,4.00,1.00;b,0.250,1.00;Geomean,1.00,1.00"),
+        ("change", "a,-75.0,0;b,300,0;Geomean,0,0"),
+        ("inverse-change", "a,300,0;b,-75.0,0;Geomean,0,0"),
     ] {
         let keys = format!("columns = [\"time\"]\nrelative_to = \"old\"\nrelative = \"{relation}\"\ntotal = true");
         let folder = relative_table(AGAINST, &keys);
@@ -127,7 +127,7 @@ fn a_total_that_is_no_sum_says_what_it_is() {
         let folder = relative_table(AGAINST, &keys);
         folder.ok(&["build", "--strict"]);
         contains(&folder.read("build/tables/t.tex"), &[&format!("\n{label} & ")]);
-        contains(&folder.read("build/tables/t.csv"), &["\nTotal,"]);
+        contains(&folder.read("build/tables/t.csv"), &[&format!("\n{label},")]);
         contains(&folder.read("build/values.json"), &["t[Total,new]"]);
     }
     let folder = relative_table(AGAINST, "columns = ['time', { column = 'sd', total = 'geomean' }]\ntotal = true");
@@ -144,7 +144,7 @@ fn a_ratio_of_0_leaves_the_total_blank_with_a_warning() {
 
         let folder = relative_table(&runs, &format!("{keys}\ntotal = true"));
         folder.ok(&["build"]).says(&["not-positive", "no geometric mean"]);
-        contains(&folder.read("build/tables/t.csv"), &["\nTotal,,"]);
+        contains(&folder.read("build/tables/t.csv"), &["\nGeomean,,"]);
     }
 }
 

@@ -63,5 +63,5 @@ fn a_short_or_failed_row_after_a_gap_is_no_title_or_header() {
     let short = table("name n time\na 1 8.5\nb 2 4.5\n\nccccccccccccc 5\nd 8 1.5\n", "");
     short.ok(&["query", "SELECT count(*) FROM runs"]).says(&["skipped-line", "r.res:5"]);
     let failed = table("name time n\na 8.5 1\nb 4.5 2\n\nc segv 5\nd 1.5 8\n", "");
-    failed.ok(&["query", "SELECT sum(time) FROM runs"]).says(&["skipped-line", "r.res:5"]).prints(&["14.5"]);
+    failed.fails(&["query", "SELECT sum(time) FROM runs"], &["r.res:5", "unsolved = [\"segv\"]"]);
 }

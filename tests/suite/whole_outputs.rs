@@ -28,6 +28,11 @@ fn thesis() -> Folder {
     let folder = Folder::with(&[]);
     folder.copy("tests/released/thesis", ".");
     std::fs::remove_dir_all(folder.path("build")).unwrap();
+    folder.replace(
+        "report.toml",
+        "version = 1\ntitle = \"Synthetic solvers\"",
+        "draw = \"pgfplots\"\ntitle = \"Synthetic solvers\"",
+    );
     folder
 }
 

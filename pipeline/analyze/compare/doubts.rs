@@ -6,7 +6,7 @@ use super::grid::Grid;
 use super::pairing::advantage;
 use crate::analyze::sql::{literal, quoted_if_needed};
 use crate::base::diagnostic::{Code, Diagnostic, Warnings};
-use crate::frame::{Column, Outcomes, Role};
+use crate::frame::{Authority, Column, Outcomes, Role};
 use crate::recipe::Compare;
 use crate::sniff::role::holds_flags;
 use crate::sniff::status;
@@ -34,7 +34,7 @@ pub fn check(grid: &Grid, spec: &Compare, outcomes: &Outcomes, warnings: &mut Wa
         {
             check_answers(grid, column, warnings);
         } else if outcomes.solved.is_none()
-            && column.role == Role::Other
+            && (column.role, column.role_from) == (Role::Other, Authority::Guess)
             && !column.detail
             && holds_flags(&column.cells)
         {

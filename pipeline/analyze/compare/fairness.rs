@@ -19,7 +19,7 @@ pub fn check(name: &str, grid: &Grid, spec: &Compare, warnings: &mut Warnings) -
     let source = &grid.source;
     let is_condition = |column: &&Column| {
         matches!(column.role, Role::TimeLimit | Role::Condition)
-            || (names_limit(&column.name) && !column.role.tells_outcome() && !column.cells.has_text())
+            || (names_limit(&column.name) && !column.detail && !column.role.tells_outcome() && !column.cells.has_text())
     };
     let conditions: Vec<&Column> = match &spec.conditions {
         Some(names) => names.iter().map(|name| source.column(name)).collect::<Result<_>>()?,

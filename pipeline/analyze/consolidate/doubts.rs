@@ -74,6 +74,7 @@ impl Selected<'_> {
         let dimensions: Vec<&Column> = self.design.columns(self.runs).collect();
         // An average over all tools is meant if `by` names none.
         let names_tool = self.by.iter().any(|&at| self.runs.columns[at].role == Role::Tool);
+        let names_benchmark = self.by.iter().any(|&at| part_of(&self.runs.columns[at]) == Part::Benchmark);
         let is_setting =
             |column: &Column| part_of(column) == Part::Setting || (names_tool && column.role == Role::Tool);
         let is_solved = |repeats: &[u32]| repeats.iter().any(|&row| self.outcomes.succeeded(row));
@@ -82,7 +83,8 @@ impl Selected<'_> {
             let rows = self.current.get(record);
             let varies = |column: &&&Column| rows.iter().any(|&row| column.get(row) != column.get(rows[0]));
             let setting = dimensions.iter().filter(varies).find(|column| is_setting(column));
-            let unequal = dimensions.first().filter(|_| rows.iter().any(|&row| uncommon[row as usize]));
+            let unequal = dimensions.first().filter(|column| !names_benchmark || part_of(column) < Part::Likely);
+let unequal = unequal.filter(|_| rows.iter().any(|&row| uncommon[row as usize]));
             let name = &setting.or(unequal)?.name;
             let how = if setting.is_some() { "runs that differ in their" } else { "records that have results for different values of" };
             let help = format!("add `{name}` to `by`; or if it only tells repeats apart, add to the source:\nroles = {{ {name} = \"repetition\" }}");
@@ -95,9 +97,9 @@ impl Selected<'_> {
         let mut doubts = self.doubts(|record| self.doubt_of_winner(record));
         if !self.design.dimensions.is_empty() {
             doubts.extend(self.pooled());
-            return doubts;
         }
-        for answers in self.runs.columns.iter().filter(|column| column.role.tells_outcome() && !column.role.is_flag()) {
+        let tells_answer = |column: &&Column| column.role.tells_outcome() && !column.role.is_flag();
+        for answers in self.runs.columns.iter().filter(tells_answer).filter(|_| self.design.dimensions.is_empty()) {
             // `priority` may say which answer wins.
             if self.priority.is_empty() || self.outcomes.status_column.as_ref() != Some(&answers.name) {
                 doubts.extend(self.doubts(|record| self.contradiction(answers, record)));
@@ -120,7 +122,7 @@ impl Selected<'_> {
                 && column.is_measured()
                 && self.design.dimensions.is_empty()
             {
-                Some(checks::unmeasured(column))
+                Some(checks::unmeasured_repeats(column, self.spec.average, average.count, rows.len() - average.count))
             } else if is_solved
                 && self.spec.average == Aggregate::Median
                 && column.better.is_none()

@@ -174,7 +174,7 @@ impl Judge<'_> {
                 failing().map(|evidence| evidence.reason(row)).find(|reason| !reason.is_null()).unwrap_or(Cell::Null)
             }
         };
-        let doubt = if failed { None } else { self.doubt_of_success(row) };
+        let doubt = if failed || self.table.counts_failures() { None } else { self.doubt_of_success(row) };
         // If such a doubt is allowed, `no errors` has failed and `gave up` has not.
         let looks_failed = doubt.as_ref().is_some_and(|doubt| doubt.code == Code::UnrecognisedStatus)
             && status.text().is_some_and(status::looks_failed);

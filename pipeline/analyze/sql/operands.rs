@@ -37,6 +37,8 @@ pub fn check(sql: &str, read: &[&Column], warnings: &mut Warnings) -> Result<()>
         let is_extreme = is_any(token(start, -2), &["min", "max"]) && is_any(before, &["("]) && is_any(after, &[")"]);
         if (is_extreme || [before, after].into_iter().any(|sign| is_any(sign, &["+", "-", "*", "/"])))
             && let Some(text) = measurement_in(column)
+// A list, such as `0,1`, has an order as text.
+&& !(is_extreme && text.chars().all(|c| c.is_ascii_digit() || c == ','))
         {
             let message = format!("SQL: `{}` is taken for numbers, but holds the text {}", column.name, excerpt(text));
             return Err(Diagnostic::new(Code::Sql, message).help(help_for_text(&column.name, text)));

@@ -20,15 +20,21 @@ pub fn mostly_failed() -> Diagnostic {
 }
 
 pub fn unmeasured(measure: &Column) -> Diagnostic {
-    let name = quoted_if_needed(&measure.name);
+    let condition = format!("{} IS NOT NULL", quoted_if_needed(&measure.name));
     Diagnostic::new(
         Code::UnmeasuredRun,
         format!("a run counts as a success, but its `{}` is empty or NaN", measure.name),
     )
-    .help(format!(
-        "if such a run has failed, add to its `solved`, or write:\nsolved = {:?}",
-        format!("{name} IS NOT NULL")
-    ))
+    .help(format!("if such a run has failed, add to its `solved`, or write:\nsolved = {condition:?}"))
+}
+
+/// Only a warning if the number would be the same had the `lacking` repeats failed.
+pub fn unmeasured_repeats(measure: &Column, aggregate: Aggregate, measured: usize, lacking: usize) -> Diagnostic {
+    let mut message = unmeasured(measure);
+    if !matches!(aggregate, Aggregate::Median | Aggregate::Sum) && !needs_rule(aggregate, measured, lacking) {
+        message.code = Code::MissingRuns;
+    }
+    message
 }
 
 pub fn unknown_direction(measure: &Column) -> Diagnostic {
@@ -161,11 +167,13 @@ impl Summariser {
             {
                 warnings.add_case(mostly_failed(), table.row_name(repeats[0]));
             }
-            if let Some(row) = successes().find(|&row| measure.get(row).is_null())
+            let lacking = || successes().filter(|&row| measure.get(row).is_null());
+            if let Some(row) = lacking().next()
+                && lacking().count() < count
                 && measure.is_measured()
-                && successes().any(|row| !measure.get(row).is_null())
             {
-                warnings.add_case(unmeasured(measure), table.row_name(row));
+                let message = unmeasured_repeats(measure, self.aggregate, count - lacking().count(), lacking().count());
+                warnings.add_case(message, table.row_name(row));
             }
         });
     }

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::frame::{Cells, Column, Groups, Outcomes, Role, Table};
+use crate::frame::{Authority, Cells, Column, Groups, Outcomes, Role, Table};
 use crate::sniff::dimension::{Part, part_of};
 
 /// The dimensions that remain once rows are grouped by some columns.
@@ -42,7 +42,7 @@ fn is_crossed(cells: &Cells, groups: &Partition, finer: &Partition, is_name: boo
     }
     let recurring: usize = holders.iter().filter(|&&holders| holders > 1).sum();
     if is_name {
-        return recurring > 0;
+        return 4 * recurring >= finer.count;
     }
 
     // Whole numbers of a small range recur by chance, but not as the same sets, nor equally often.
@@ -93,7 +93,9 @@ impl Design {
         }
 
         let mut dimensions = Vec::new();
-        let mut are_all_repeats = None;
+        // A reader that names the benchmark has named the settings too.
+        let is_told = |column: &Column| column.role == Role::Benchmark && column.role_from == Authority::Reader;
+        let mut are_all_repeats = table.columns.iter().any(is_told).then_some(true);
         for at in candidates {
             if groups.count == rows.len() {
                 break;

@@ -160,5 +160,9 @@ fn campaign(root: &Path, source: &Source, warnings: &mut Warnings) -> Result<Loa
     loaded.tables.push(folders.finish());
     loaded.files.extend(runs.iter().map(|(_, run)| run.file().path.clone()));
 
+    // The original generator takes the time and the sizes of a failed repair as they stand.
+    for table in &mut loaded.tables {
+        table.failures_count = true;
+    }
     Ok(loaded)
 }

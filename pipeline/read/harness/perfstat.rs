@@ -30,6 +30,7 @@ pub const READER: Reader = Reader {
     large_tables: &[super::MEASUREMENTS, super::SAMPLES, super::OBSERVATIONS, EVENTS],
     roles: &[
         ("command", Role::Label),
+        ("suite", Role::Label),
         ("position", Role::Repetition),
         ("status", Role::Status),
         ("event", Role::Label),

@@ -24,6 +24,7 @@ pub const READER: Reader = Reader {
     large_tables: super::COMMON_TABLES,
     roles: &[
         ("command", Role::Label),
+        ("suite", Role::Label),
         ("position", Role::Repetition),
         ("status", Role::Status),
         ("exit_code", Role::ExitCode),

@@ -14,7 +14,7 @@ pub fn apply(table: &mut Table, name: &str) {
     let is_stopped = |row: usize| is_time && signs.get(row) == Cell::Text(">");
     let is_doubtful = |row: usize| !signs.get(row).is_null() && !is_stopped(row);
 
-    let column = &mut table.columns[at];
+    let column = &table.columns[at];
     if let Some(row) = (0..signs.len()).find(|&row| is_doubtful(row)) {
         let cell = format!("{}{}", signs.get(row), column.cells.get(row));
         let doubt = Diagnostic::new(
@@ -22,7 +22,8 @@ pub fn apply(table: &mut Table, name: &str) {
             format!("`{name}` has cells such as `{cell}`, which would count as their bound"),
         )
         .help(format!("leave those rows out with `where = \"{name}{BOUND_ENDING} IS NULL\"`"));
-        column.doubts.extend(CellDoubt::new(doubt, (0..signs.len()).map(is_doubtful)));
+        let doubt = CellDoubt::new(table.at_row(row as u32, doubt), (0..signs.len()).map(is_doubtful));
+        table.columns[at].doubts.extend(doubt);
     }
     if !(0..signs.len()).any(is_stopped) {
         return;
@@ -37,8 +38,7 @@ pub fn apply(table: &mut Table, name: &str) {
     };
     let statuses: Cells = (0..signs.len()).map(status).collect();
     column.cells = column.cells.take(&finished);
-    table.columns.push(Column {
-        named_statuses: own.map_or(Vec::new(), |own| own.named_statuses),
-        ..Column::new(STATUS, statuses)
-    });
+    let named_statuses = own.map_or(Vec::new(), |own| own.named_statuses);
+    let before_places = table.columns.iter().position(Column::is_place).unwrap_or(table.columns.len());
+    table.columns.insert(before_places, Column { named_statuses, ..Column::new(STATUS, statuses) });
 }

@@ -136,15 +136,14 @@ impl<'a> Typing<'a> {
             let gaps = CellDoubt::new(message.clone(), table.columns[at].cells.iter().map(Cell::is_null));
             table.columns[at].doubts.extend(gaps);
         }
-        for name in self.options.convert.keys() {
-            bounds::apply(&mut table, &snake_case(name));
-        }
-
         let names: Cells = sheets.iter().map(|sheet| sheet.name.as_str()).collect();
         let sheet_of_row = (0..).zip(&sheets).flat_map(|(nth, sheet)| std::iter::repeat_n(nth, sheet.len()));
         let files = names.take(&Vec::from_iter(sheet_of_row));
         let lines = Cells::Int(sheets.iter().flat_map(Sheet::lines).map(|line| line as i64).collect());
         table.columns.extend([Column::new(FILE, files), Column::new(LINE, lines)]);
+        for name in self.options.convert.keys() {
+            bounds::apply(&mut table, &snake_case(name));
+        }
         Ok(table)
     }
 
