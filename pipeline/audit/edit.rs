@@ -12,7 +12,8 @@ use crate::paper::documents::Document;
 use crate::recipe::{Backend, Recipe};
 use crate::report::Report;
 use crate::text::Fact;
-use crate::write::{latex_values, typst};
+use crate::write::backend::{prefixed, writer};
+use crate::write::latex::values::is_too_large;
 
 #[derive(Clone)]
 pub struct Edit {
@@ -50,7 +51,7 @@ impl<'a> Citing<'a> {
     pub fn new(recipe: &'a Recipe, report: &Report, documents: &[Document]) -> Self {
         let mut facts = report.analysis.facts.0.clone();
         facts.retain(|_, fact| !fact.raw);
-        for table in report.tables.iter().filter(|table| !latex_values::is_too_large(table)) {
+        for table in report.tables.iter().filter(|table| !is_too_large(table)) {
             facts.extend(table.cells().map(|(name, entry)| (name, entry.fact())));
         }
         let has_own_val = documents.iter().any(|document| !document.is_generated() && document.lexed.defines_val);
@@ -64,13 +65,10 @@ impl<'a> Citing<'a> {
 
     /// `function` is `val` or `valnum`.
     pub fn citation(&self, language: Backend, function: &str, key: &str) -> String {
-        let prefixed = latex_values::prefixed(self.recipe.prefix.as_deref(), key);
-        let own = if self.has_own_val { "benchtex" } else { "" };
-        match language {
-            Backend::Latex => format!("\\{own}{function}{{{}}}", latex_values::safest_spelling(&prefixed)),
-            Backend::Typst => format!("#{function}({})", typst::string(&prefixed)),
-            Backend::Markdown => format!("@@{key}@@"),
-        }
+        let own = if self.has_own_val && language == Backend::Latex { "benchtex" } else { "" };
+        let cited =
+            writer(language).citation(&format!("{own}{function}"), &prefixed(self.recipe.prefix.as_deref(), key));
+        cited.unwrap_or_else(|| format!("@@{key}@@"))
     }
 
     /// The error says why there is none, and what to do.

@@ -12,7 +12,8 @@ use crate::explain::snapshot::{self, Snapshot};
 use crate::paper::uses::cited_keys;
 use crate::table::{PrintTable, Trace};
 use crate::write::Memo;
-use crate::write::latex_values::{prefixed, spellings, spellings_of_cell};
+use crate::write::backend::prefixed;
+use crate::write::latex::values::{spellings, spellings_of_cell};
 use crate::write::text::{aligned, one_line};
 
 /// Of each figure; `--json` has all.

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::bundles::Bundle;
 use super::template::{self, Language, Scope};
-use super::{Content, Origin, Outputs, Renderer, checks, figure, table};
+use super::{Content, Origin, Outputs, Renderer, checks, markdown};
 use crate::base::diagnostic::{Code, Place, Result, Warnings};
 use crate::read::templates::Template;
 use crate::recipe::Backend;
@@ -53,10 +53,10 @@ impl Renderer<'_> {
         if self.backends.contains(&Backend::Markdown) && templates.iter().any(|template| template.name.ends_with(".md"))
         {
             for table in &self.report.tables {
-                texts.insert(format!("tables/{}", table.name), table::markdown::write(table));
+                texts.insert(format!("tables/{}", table.name), markdown::table::write(table));
             }
             for figure in &self.report.figures {
-                texts.insert(format!("figures/{}", figure.name), figure::markdown(figure, "figures/"));
+                texts.insert(format!("figures/{}", figure.name), markdown::figure(figure, "figures/"));
             }
         }
         texts

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::backend::writer;
 use super::{Main, Outputs, Renderer};
 use crate::base::diagnostic::{Code, Result, Warnings};
 use crate::base::limits::SMALL_FILE_BYTES;
@@ -10,7 +11,6 @@ use crate::paper::main_file;
 use crate::read::templates::{self};
 use crate::recipe::{Backend, Recipe};
 
-const PREVIEWS: [(Backend, &str); 2] = [(Backend::Latex, "preview.tex"), (Backend::Typst, "preview.typ")];
 /// What LaTeX leaves beside a main file that was compiled in the template folder.
 const LEFTOVERS: [&str; 6] = ["pdf", "aux", "log", "out", "fls", "fdb_latexmk"];
 
@@ -64,8 +64,11 @@ impl Renderer<'_> {
             }
         }
         let own = outputs.main.as_ref().map(|main| main.language);
-        for (backend, name) in PREVIEWS {
-            if self.backends.contains(&backend) && own != Some(backend) && !only_used {
+        for &backend in &self.backends {
+            if let Some(name) = writer(backend).preview()
+                && own != Some(backend)
+                && !only_used
+            {
                 let mut preview = templates::built_in("preview");
                 preview.retain(|template| template.name == name);
                 self.templates(&preview, outputs, warnings)?;

@@ -1,5 +1,6 @@
 //! The fourth stage: a report becomes files, in memory.
 
+pub mod backend;
 mod bundles;
 mod checks;
 mod content;
@@ -8,7 +9,6 @@ mod documents;
 mod figure;
 mod html;
 pub mod latex;
-pub mod latex_values;
 mod long_words;
 mod main_file;
 pub mod markdown;
@@ -17,7 +17,6 @@ pub mod table;
 pub mod template;
 pub mod text;
 pub mod typst;
-mod typst_values;
 
 use std::path::PathBuf;
 

@@ -83,7 +83,7 @@ impl Language {
         }
         if self.markdown {
             let mut blocks: Vec<String> =
-                parts.iter().map(|part| write::table::markdown::write(part.printed)).collect();
+                parts.iter().map(|part| write::markdown::table::write(part.printed)).collect();
             // Whoever reads a pull request does not see standard error.
             blocks.extend(
                 warnings.iter().map(|warning| format!("**Warning:** {}\n", write::markdown::escape(&warning.message))),
@@ -91,7 +91,7 @@ impl Language {
             terminal::print(&blocks.join("\n"))
         } else if self.latex {
             let tables: Vec<String> =
-                parts.iter().map(|part| write::table::latex::write(part.printed, Some("compare"))).collect();
+                parts.iter().map(|part| write::latex::table::write(part.printed, Some("compare"))).collect();
             terminal::print(&tables.join("\n"))
         } else {
             terminal::print(&for_terminal(&parts))

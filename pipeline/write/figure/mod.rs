@@ -1,25 +1,19 @@
-//! A figure's files: its LaTeX, drawn by pgfplots or by benchtex, its Typst and Markdown, and its pictures.
+//! A figure's layouts and pictures, which each language places in its own way.
 
-mod latex;
 mod outline;
 mod pdf;
-mod pgfplots;
 mod png;
 pub mod svg;
-mod typst;
 
 use rayon::prelude::*;
 
-use self::latex::Picture;
-use super::markdown;
+use super::backend::{Ending, writer};
 use crate::figure::Figure;
 use crate::figure::scene::{self, Format, Scene};
 use crate::recipe::{Backend, Draw, Image, NotePlace};
 use crate::text::Phrase;
 
-/// With more points than this, pgfplots comes near the end of pdflatex's memory.
-const HEAVIEST_FOR_PGFPLOTS: usize = 12_000;
-const MARKS: &str = ".marks.pdf";
+pub const MARKS: &str = ".marks.pdf";
 
 /// All that a figure's files are made from.
 #[derive(PartialEq)]
@@ -34,14 +28,19 @@ pub struct Order {
 #[derive(Clone, Default)]
 pub struct Written {
     /// Each file's ending, such as `.tex`, and its content. That of the first backend is first.
-    pub files: Vec<(String, Vec<u8>)>,
+    pub files: Vec<Ending>,
     /// How many labels found no room at the figure's own width, and that width.
     pub dropped_labels: Option<(usize, f64)>,
 }
 
 /// `.svg`, then `.2.svg`.
-fn numbered(nth: usize, extension: &str) -> String {
+pub fn numbered(nth: usize, extension: &str) -> String {
     if nth == 0 { format!(".{extension}") } else { format!(".{}.{extension}", nth + 1) }
+}
+
+/// A number of points, as a typesetter takes it.
+pub fn length(points: f64) -> String {
+    format!("{:.2}", points + 0.0).trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
 /// The scene of each page.
@@ -54,13 +53,13 @@ pub fn scenes_at(figure: &Figure, width: f64, has_caveats: bool) -> Vec<Scene> {
     pages.par_iter().enumerate().map(lay_out).collect()
 }
 
-/// The pictures that stand alone. Markdown needs the SVG.
+/// The pictures that stand alone.
 fn images(figure: &Figure, backends: &[Backend]) -> Vec<(String, Vec<u8>)> {
     let mut wanted = Vec::new();
     if figure.page.draw == Some(Draw::Native) {
         wanted.extend(figure.page.images.iter().flatten());
     }
-    if backends.contains(&Backend::Markdown) && !wanted.contains(&Image::Svg) {
+    if backends.iter().any(|&backend| writer(backend).shows_svg()) && !wanted.contains(&Image::Svg) {
         wanted.push(Image::Svg);
     }
     if wanted.is_empty() {
@@ -77,10 +76,10 @@ fn images(figure: &Figure, backends: &[Backend]) -> Vec<(String, Vec<u8>)> {
 }
 
 /// What the typesetter chooses from.
-struct Layouts {
-    widths: Vec<f64>,
+pub struct Layouts {
+    pub widths: Vec<f64>,
     /// Page by page, and within a page from the widest on.
-    scenes: Vec<Scene>,
+    pub scenes: Vec<Scene>,
     /// At the figure's own width.
     dropped_labels: usize,
 }
@@ -101,7 +100,7 @@ fn layouts(figure: &Figure) -> Layouts {
 }
 
 /// Its caption, and the small print under it.
-fn words_around(figure: &Figure) -> (Option<Phrase>, Vec<Phrase>) {
+pub fn words_around(figure: &Figure) -> (Option<Phrase>, Vec<Phrase>) {
     let mut caption = figure.caption.clone();
     let mut notes = Vec::from_iter(figure.note.clone());
     match (figure.page.notes, &mut caption) {
@@ -116,73 +115,23 @@ fn words_around(figure: &Figure) -> (Option<Phrase>, Vec<Phrase>) {
     (caption, notes)
 }
 
-/// `folder` is the way to its pictures. They say themselves what is missing from them.
-pub fn markdown(figure: &Figure, folder: &str) -> String {
-    let (caption, mut notes) = words_around(figure);
-    notes.truncate(notes.len() - figure.caveats.len());
-    let description = markdown::escape(figure.caption.as_deref().unwrap_or(&figure.name));
-    let picture = |nth: usize| format!("\n![{description}]({folder}{}{})\n", figure.name, numbered(nth, "svg"));
-    let pictures: String = (0..scene::pages(figure).len()).map(picture).collect();
-    pictures + &markdown::paragraph(caption.as_slice()) + &markdown::paragraph(&notes)
-}
-
-/// Adds the LaTeX, and its data. `stem` is the figure's path from the main file. True if it needs the marks as a PDF.
-fn add_latex(written: &mut Written, figure: &Figure, layouts: &Layouts, stem: &str, prefix: Option<&str>) -> bool {
-    let Layouts { widths, scenes, .. } = layouts;
-    let is_native = figure.page.draw == Some(Draw::Native);
-    let widest = scenes.iter().step_by(widths.len());
-    let is_heavy =
-        widest.flat_map(|scene| &scene.drawings).map(pgfplots::weight).sum::<usize>() > HEAVIEST_FOR_PGFPLOTS;
-
-    let mut data = pgfplots::Data::new(stem);
-    let mut bodies = Vec::new();
-    for (page, (panels, scenes)) in scene::pages(figure).iter().zip(scenes.chunks(widths.len())).enumerate() {
-        let mut pictures = Vec::new();
-        let tables = if is_native || is_heavy { None } else { Some(data.store(panels)) };
-        for (nth, (scene, &width)) in scenes.iter().zip(widths).enumerate() {
-            let graphics = match &tables {
-                Some(tables) => pgfplots::draw(scene, panels, tables),
-                None => format!("\\includegraphics[page={}]{{{stem}{MARKS}}}", page * widths.len() + nth + 1),
-            };
-            pictures.push(Picture { scene, width, graphics });
-        }
-        bodies.push(latex::body(&pictures));
-    }
-    written.files.push((".tex".to_owned(), latex::floats(figure, prefix, bodies).into_bytes()));
-    written.files.extend(data.files());
-    is_native || is_heavy
-}
-
 pub fn write(order: &Order) -> Written {
     let (mut written, images) = rayon::join(|| for_backends(order), || images(&order.figure, &order.backends));
     written.files.extend(images);
     written
 }
 
-fn for_backends(Order { figure, stem, prefix, backends }: &Order) -> Written {
-    let prefix = prefix.as_deref();
-    let layouts = layouts(figure);
-    let mut written = Written::default();
+fn for_backends(order: &Order) -> Written {
+    let layouts = layouts(&order.figure);
+    let mut files = Vec::new();
     let mut needs_marks = false;
-    for backend in backends {
-        match backend {
-            Backend::Latex => needs_marks |= add_latex(&mut written, figure, &layouts, stem, prefix),
-            Backend::Typst => {
-                let marks = format!("figures/{}{MARKS}", figure.name);
-                let text = typst::write(figure, prefix, &marks, &layouts.widths, &layouts.scenes);
-                written.files.push((".typ".to_owned(), text.into_bytes()));
-                needs_marks = true;
-            }
-            Backend::Markdown => {
-                written
-                    .files
-                    .push((".md".to_owned(), [markdown::GENERATED, &markdown(figure, "")].concat().into_bytes()));
-            }
-        }
+    for &backend in &order.backends {
+        needs_marks |= writer(backend).figure(order, &layouts, &mut files);
     }
     if needs_marks {
-        written.files.push((MARKS.to_owned(), pdf::write(&layouts.scenes, pdf::Content::Marks)));
+        files.push((MARKS.to_owned(), pdf::write(&layouts.scenes, pdf::Content::Marks)));
     }
-    written.dropped_labels = (layouts.dropped_labels > 0).then_some((layouts.dropped_labels, scene::own_width(figure)));
-    written
+    let dropped_labels =
+        (layouts.dropped_labels > 0).then_some((layouts.dropped_labels, scene::own_width(&order.figure)));
+    Written { files, dropped_labels }
 }

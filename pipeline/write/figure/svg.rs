@@ -5,9 +5,9 @@ use svg::Node;
 use svg::node::element::{Definitions, Group, Path, Rectangle, SVG, Use};
 use tiny_skia::PathSegment;
 
-use super::latex::length;
 use super::outline::{self, POINTS_PER_INCH};
 use crate::figure::scene::{Drawing, Scene, Text};
+use crate::write::figure::length;
 
 fn path_data(path: &tiny_skia::Path) -> String {
     let mut data = String::new();

@@ -9,8 +9,8 @@ use crate::analyze::Chosen;
 use crate::explain::{Digest, Number};
 use crate::recipe::Backend;
 use crate::table::{self, Entry, PrintTable, Rank, Row, Trace};
-use crate::write::latex_values::is_too_large;
-use crate::write::table::latex;
+use crate::write::latex;
+use crate::write::latex::values::is_too_large;
 
 /// More would make the page slow; the CSV file has all that the paper has.
 const MOST_CELLS: usize = 100_000;
@@ -192,7 +192,8 @@ pub fn section(
         uncut = Some(Uncut { html: Writer::of_uncut(renderer, &whole, digest).write(), csv: csv(renderer, &whole) });
     }
     let is_whole = table.rows().count() <= most_rows(table);
-    let copies = || Copies { csv: csv(renderer, table), latex: latex::write(table, renderer.recipe.prefix.as_deref()) };
+    let copies =
+        || Copies { csv: csv(renderer, table), latex: latex::table::write(table, renderer.recipe.prefix.as_deref()) };
     data.push(TableData { row_count, copies: is_whole.then(copies), uncut });
     Section { name: table.name.clone(), caption: table.caption.clone(), body }
 }

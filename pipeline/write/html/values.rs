@@ -4,22 +4,15 @@ use super::{Renderer, Section, escape, put};
 use crate::analyze::compare::{Comparison, RATIO};
 use crate::explain::{Digest, Number};
 use crate::frame::{Basis, Rows, Value};
-use crate::recipe::Backend;
 use crate::report::Report;
 use crate::text::number::in_full;
-use crate::write::latex_values::{prefixed, safest_spelling};
-use crate::write::typst;
+use crate::write::backend::{prefixed, writer};
 
 impl Renderer<'_> {
     /// What cites a key in each language that has values.
     pub(super) fn citations(&self, key: &str) -> Vec<String> {
         let key = prefixed(self.recipe.prefix.as_deref(), key);
-        let citation = |backend: &Backend| match backend {
-            Backend::Latex => Some(format!("\\val{{{}}}", safest_spelling(&key))),
-            Backend::Typst => Some(format!("#val({})", typst::string(&key))),
-            Backend::Markdown => None,
-        };
-        self.backends.iter().filter_map(citation).collect()
+        self.backends.iter().filter_map(|&backend| writer(backend).citation("val", &key)).collect()
     }
 }
 

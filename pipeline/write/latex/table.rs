@@ -1,12 +1,12 @@
 //! A table as booktabs.
 
-use super::SMALLEST_TYPE;
-use super::align::{Alignment, Padding};
-use super::narrow::{self, Form};
 use crate::recipe::{FontSize, TableWidth, builtin};
 use crate::table::{Content, Entry, PrintTable, Rank, Row};
 use crate::text::{Phrase, Typesetter};
 use crate::write::latex::{self, GENERATED, escape};
+use crate::write::table::SMALLEST_TYPE;
+use crate::write::table::align::{Alignment, Padding};
+use crate::write::table::narrow::{self, Form};
 
 /// The narrower bold has digits as wide as the others, which keeps numbers lined up.
 const NARROW_BOLD: &str = "\\def\\bfdefault{b}";

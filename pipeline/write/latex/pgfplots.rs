@@ -1,11 +1,10 @@
 //! A scene's drawings in pgfplots: each mark is a plot that reads a data file, and the rest is TikZ.
 
-use super::latex::length;
-use super::numbered;
 use crate::figure::scene::{Drawing, Form, PlotId, Rect, Scene};
 use crate::figure::{Axis, Mark, Panel, Point, Range};
 use crate::recipe::{Colour, Marker};
 use crate::text::number::tidy;
+use crate::write::figure::{length, numbered};
 
 /// pgfplots reads a whole file for each plot in it, so a file holds few plots or few rows.
 const CELLS_READ_PER_FILE: usize = 6000;

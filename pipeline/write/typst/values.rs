@@ -2,12 +2,12 @@
 
 use indexmap::IndexMap;
 
-use super::latex_values::prefixed;
-use super::typst::{self, GENERATED, string};
 use crate::recipe::builtin;
 use crate::report::Report;
 use crate::table::PrintTable;
 use crate::text::Fact;
+use crate::write::backend::prefixed;
+use crate::write::typst::{self, GENERATED, string};
 
 pub fn write(report: &Report, prefix: Option<&str>) -> String {
     // By the key as Typst reads it, which must be unique.

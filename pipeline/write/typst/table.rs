@@ -1,11 +1,11 @@
 //! A table as Typst, with the rules of booktabs.
 
-use super::SMALLEST_TYPE;
-use super::align::{Alignment, Padding};
-use super::narrow::{self, Form};
 use crate::recipe::{FontSize, TableWidth};
 use crate::table::{Content, Entry, Footnote, PrintTable, Rank, Row};
 use crate::text::{Phrase, Typesetter};
+use crate::write::table::SMALLEST_TYPE;
+use crate::write::table::align::{Alignment, Padding};
+use crate::write::table::narrow::{self, Form};
 use crate::write::typst::{self, phrase, string, unbroken};
 
 const HEAVY_RULE: &str = "table.hline(stroke: 0.08em),\n";

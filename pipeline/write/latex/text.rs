@@ -4,12 +4,12 @@ use std::fmt::Write;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::long_words::with_breaks;
 use crate::frame::Value;
 use crate::paper::lexer::SIUNITX;
 use crate::text::number::ABSENT;
 use crate::text::numeral::THIN_SPACE;
 use crate::text::{Fact, Phrase, Span, Typesetter};
+use crate::write::long_words::with_breaks;
 
 /// Starts what stands in for a character that pdflatex cannot set.
 const STAND_IN: &str = "\\mbox{[U+";

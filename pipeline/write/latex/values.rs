@@ -1,12 +1,13 @@
 //! `values.tex`, which defines `\val{key}` and `\valnum{key}`.
 
-use super::latex::{self, GENERATED};
 use crate::base::diagnostic::{Code, Warnings};
 use crate::frame::Value;
 use crate::recipe::builtin;
 use crate::report::Report;
 use crate::table::PrintTable;
 use crate::text::Fact;
+use crate::write::backend::prefixed;
+use crate::write::latex::{self, GENERATED};
 
 /// pdflatex has room for only so many names, so the cells of a larger table are not in every paper's `values.tex`.
 const MOST_CELLS: usize = 5000;
@@ -45,10 +46,6 @@ pub fn safest_spelling(key: &str) -> String {
 /// Nobody types the brackets of a cell's name in braces.
 pub fn spellings_of_cell(name: &str) -> Vec<String> {
     spellings(name).iter().map(|spelling| spelling.replace("{[}", "[").replace("{]}", "]")).collect()
-}
-
-pub fn prefixed(prefix: Option<&str>, key: &str) -> String {
-    prefix.map_or(key.to_owned(), |prefix| format!("{prefix}.{key}"))
 }
 
 #[derive(Default)]

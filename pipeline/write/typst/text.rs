@@ -2,10 +2,10 @@
 
 use std::fmt::Write;
 
-use super::long_words::with_breaks;
 use crate::frame::Value;
 use crate::recipe::Placement;
 use crate::text::{Fact, Phrase, Span, Typesetter};
+use crate::write::long_words::with_breaks;
 
 pub const GENERATED: &str = concat!("// ", crate::paper::written_by_benchtex!(), "\n");
 /// What tables and figures import, beside the folders that they are in.

@@ -1,10 +1,9 @@
 //! The Typst of a figure: pictures of several widths with their texts on top, its notes, and its float.
 
-use super::latex::length;
-use super::words_around;
 use crate::figure::Figure;
 use crate::figure::scene::{Scene, Text};
 use crate::recipe::{Colour, Width};
+use crate::write::figure::{length, words_around};
 use crate::write::typst::{self, phrase, string};
 
 fn text(text: &Text) -> String {

@@ -1,24 +1,25 @@
 //! The LaTeX of a figure: pictures of several widths with their texts on top, its notes, and its float.
 
+use super::pgfplots;
 use crate::figure::Figure;
-use crate::figure::scene::{Align, Scene, Text};
-use crate::recipe::{Colour, Width, builtin};
+use crate::figure::scene::{self, Align, Scene, Text};
+use crate::recipe::{Colour, Draw, Width, builtin};
 use crate::text::number::tidy;
+use crate::write::backend::{Ending, file};
+use crate::write::figure::{Layouts, MARKS, Order, length, words_around};
 use crate::write::latex::{self, GENERATED};
 
+/// With more points than this, pgfplots comes near the end of pdflatex's memory.
+const HEAVIEST_FOR_PGFPLOTS: usize = 12_000;
 /// LaTeX holds only so many floats at once.
 const MOST_FLOATS_WAITING: usize = 8;
 
-pub struct Picture<'a> {
-    pub scene: &'a Scene,
+struct Picture<'a> {
+    scene: &'a Scene,
     /// What it was laid out for.
-    pub width: f64,
+    width: f64,
     /// A box of the scene's size with its drawings.
-    pub graphics: String,
-}
-
-pub fn length(points: f64) -> String {
-    format!("{:.2}", points + 0.0).trim_end_matches('0').trim_end_matches('.').to_owned()
+    graphics: String,
 }
 
 fn texts(scene: &Scene) -> String {
@@ -49,7 +50,7 @@ fn texts(scene: &Scene) -> String {
 }
 
 /// The widest picture that the line has room for. They are given from the widest on.
-pub fn body(pictures: &[Picture]) -> String {
+fn body(pictures: &[Picture]) -> String {
     let mut out = format!("\\par\\begingroup\\centering\n{}", builtin::text("latex/figure.tex"));
     for (nth, Picture { scene, width, graphics }) in pictures.iter().enumerate() {
         let size = format!("{},{}", length(scene.bounds.width()), length(scene.bounds.height()));
@@ -68,8 +69,8 @@ pub fn body(pictures: &[Picture]) -> String {
 }
 
 /// One body for each page. Without a caption, they are no floats.
-pub fn floats(figure: &Figure, prefix: Option<&str>, bodies: Vec<String>) -> String {
-    let (caption, notes) = super::words_around(figure);
+fn floats(figure: &Figure, prefix: Option<&str>, bodies: Vec<String>) -> String {
+    let (caption, notes) = words_around(figure);
     let (environment, places) =
         if figure.page.width == Some(Width::Text) { ("figure*", "tp") } else { ("figure", "htbp") };
     let places = figure.page.placement.as_ref().map_or(places, |placement| &placement.0);
@@ -94,4 +95,31 @@ pub fn floats(figure: &Figure, prefix: Option<&str>, bodies: Vec<String>) -> Str
         tex += &format!("\\begin{{{environment}}}[{places}]\n{body}{caption}\n\\end{{{environment}}}\n");
     }
     tex
+}
+
+/// Adds the LaTeX, and its data. True if it needs the marks as a PDF.
+pub fn add(Order { figure, stem, prefix, .. }: &Order, layouts: &Layouts, files: &mut Vec<Ending>) -> bool {
+    let Layouts { widths, scenes, .. } = layouts;
+    let is_native = figure.page.draw == Some(Draw::Native);
+    let widest = scenes.iter().step_by(widths.len());
+    let is_heavy =
+        widest.flat_map(|scene| &scene.drawings).map(pgfplots::weight).sum::<usize>() > HEAVIEST_FOR_PGFPLOTS;
+
+    let mut data = pgfplots::Data::new(stem);
+    let mut bodies = Vec::new();
+    for (page, (panels, scenes)) in scene::pages(figure).iter().zip(scenes.chunks(widths.len())).enumerate() {
+        let mut pictures = Vec::new();
+        let tables = if is_native || is_heavy { None } else { Some(data.store(panels)) };
+        for (nth, (scene, &width)) in scenes.iter().zip(widths).enumerate() {
+            let graphics = match &tables {
+                Some(tables) => pgfplots::draw(scene, panels, tables),
+                None => format!("\\includegraphics[page={}]{{{stem}{MARKS}}}", page * widths.len() + nth + 1),
+            };
+            pictures.push(Picture { scene, width, graphics });
+        }
+        bodies.push(body(&pictures));
+    }
+    files.push(file(".tex", floats(figure, prefix.as_deref(), bodies)));
+    files.extend(data.files());
+    is_native || is_heavy
 }

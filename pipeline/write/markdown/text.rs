@@ -22,7 +22,7 @@ pub fn escape(text: &str) -> String {
             _ => false,
         };
         match c {
-            '<' | '>' | '&' | '"' | '\'' => out += &super::html::escape(&c.to_string()),
+            '<' | '>' | '&' | '"' | '\'' => out += &crate::write::html::escape(&c.to_string()),
             _ if c.is_control() => out.push(' '),
             // Writing to a string cannot fail.
             _ if is_markup => _ = write!(out, "&#{};", u32::from(c)),
