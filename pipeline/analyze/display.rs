@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Engine;
 use super::compare::Comparison;
-use super::merge::{Merged, merge};
+use super::merge::{Merged, Merging};
 use super::outcome::Reader;
 use crate::base::diagnostic::{Code, Result};
 use crate::base::pattern;
@@ -87,14 +87,10 @@ impl Engine<'_> {
             Vec::from_iter(names.iter().filter_map(|name| shown.position(name)).collect::<IndexSet<_>>())
         };
         let columns = [&positions(&names)[..], &positions(&measures)];
-        let merged = merge(
-            &format!("the cells of {name}"),
-            spec,
-            (&shown, &chosen.outcomes),
-            &chosen.rows,
-            columns,
-            &mut self.warnings,
-        )?;
+        let [by, numbers] = columns;
+        let merging =
+            Merging { spec, runs: &shown, outcomes: &chosen.outcomes, rows: &chosen.rows, by, shown: numbers };
+        let merged = merging.merge(&format!("the cells of {name}"), &mut self.warnings)?;
         if let Some(merged) = merged {
             self.database.add_table(&merged.table.name, &merged.table)?;
             chosen.outcomes = merged.table.outcomes.clone().expect("merged rows carry their outcomes");

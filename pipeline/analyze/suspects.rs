@@ -68,9 +68,9 @@ fn lost_outcome(table: &Table, outcomes: &Outcomes, measure: &Column, row: u32) 
     Diagnostic::new(Code::LostOutcome, message).help(if outcome.is_over_limit { help + "\nlimit = inf" } else { help })
 }
 
-/// `read` are the columns that the SQL reads. SQL that reads a run's status has seen to its failure.
-pub fn suspects(table: &Arc<Table>, outcomes: &Outcomes, read: &[&Column]) -> Vec<Suspect> {
-    let suspect = |message: Diagnostic, rows: Vec<bool>, columns: &[&Column], fills_nulls: bool| {
+impl Suspect {
+    /// `fills_nulls` if it is the empty cells that are in doubt.
+    fn new(table: &Arc<Table>, message: Diagnostic, rows: Vec<bool>, columns: &[&Column], fills_nulls: bool) -> Self {
         let change = |(cell, &is_suspect): (Cell, &bool)| match cell.number() {
             Some(x) if is_suspect => Some(2.0 * x + x.signum()),
             None if is_suspect && fills_nulls => Some(1.0),
@@ -84,13 +84,17 @@ pub fn suspects(table: &Arc<Table>, outcomes: &Outcomes, read: &[&Column]) -> Ve
                 numbers.collect()
             })
         };
-        Suspect {
+        Self {
             changed: Arc::new(table.with_columns(columns.iter().map(changed).collect())),
             message,
             rows,
             is_of_outcomes: false,
         }
-    };
+    }
+}
+
+/// `read` are the columns that the SQL reads. SQL that reads a run's status has seen to its failure.
+pub fn suspects(table: &Arc<Table>, outcomes: &Outcomes, read: &[&Column]) -> Vec<Suspect> {
     let mut suspects = Vec::new();
     for &column in read.iter().filter(|column| !column.cells.has_text()) {
         for CellDoubt { message, rows } in &column.doubts {
@@ -102,7 +106,8 @@ pub fn suspects(table: &Arc<Table>, outcomes: &Outcomes, read: &[&Column]) -> Ve
                     .count()
                     > 1;
             if !is_joined {
-                suspects.push(suspect(
+                suspects.push(Suspect::new(
+                    table,
                     message.clone(),
                     rows.clone(),
                     &[column],
@@ -129,7 +134,7 @@ pub fn suspects(table: &Arc<Table>, outcomes: &Outcomes, read: &[&Column]) -> Ve
         let message = outcomes.of(row).doubt.clone().unwrap_or_else(|| lost_outcome(table, outcomes, measure, row));
         suspects.push(Suspect {
             is_of_outcomes: true,
-            ..suspect(message, (0..table.len() as u32).map(is_hidden).collect(), &measures, false)
+            ..Suspect::new(table, message, (0..table.len() as u32).map(is_hidden).collect(), &measures, false)
         });
     }
     suspects

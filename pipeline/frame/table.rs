@@ -137,6 +137,11 @@ impl Table {
         Err(self.at_row(row as u32, error))
     }
 
+    /// Some rows, grouped by the names that they have in the columns at `by`.
+    pub fn groups_among(&self, by: &[usize], rows: &[u32]) -> Groups {
+        Groups::among(&by.iter().map(|&at| self.columns[at].names()).collect::<Vec<_>>(), rows)
+    }
+
     pub fn groups(&self, by: &[String]) -> Result<Groups> {
         Ok(Groups::new(&self.cells_of(by)?, self.len()))
     }

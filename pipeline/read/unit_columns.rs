@@ -13,10 +13,13 @@ fn stem_of_units(column: &Column) -> Option<&str> {
     (is_named_so && holds_units()).then(|| stem.trim_end_matches('_'))
 }
 
+/// A test of a column, which is given with its position.
+type Test<'a> = &'a dyn Fn(usize, &Column) -> bool;
+
 /// The columns that the units at `units` are about: by the first of these tests that any passes.
 fn meant(table: &Table, units: usize, stem: &str) -> Vec<usize> {
     let is_statistic = |word: &str| Topic::Centre.has(word) || Topic::Spread.has(word);
-    let tests: [&dyn Fn(usize, &Column) -> bool; 4] = [
+    let tests: [Test; 4] = [
         &|_, column| !stem.is_empty() && column.name.split('_').any(|word| word == stem) || column.name == stem,
         &|_, column| {
             stem.is_empty()
@@ -31,7 +34,7 @@ fn meant(table: &Table, units: usize, stem: &str) -> Vec<usize> {
             && !column.cells.has_text()
             && matches!(part_of(column), Part::Unknown | Part::Other)
     };
-    let passing = |test: &dyn Fn(usize, &Column) -> bool| -> Vec<usize> {
+    let passing = |test: Test| -> Vec<usize> {
         (0..table.columns.len())
             .filter(|&at| may_have_unit(&table.columns[at]) && test(at, &table.columns[at]))
             .collect()

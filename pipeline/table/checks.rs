@@ -4,7 +4,6 @@ use super::fields::{Context, Field};
 use crate::analyze::outcome;
 use crate::analyze::summarise::checks;
 use crate::base::diagnostic::{Code, Diagnostic, Warnings};
-use crate::frame::Groups;
 use crate::recipe::{KeyCheck, Shade};
 use crate::stats::Aggregate;
 
@@ -28,9 +27,7 @@ pub fn check_cells(context: &Context, fields: &[Field], shown: &[usize], rows: &
             checks::counted_twice(table, column, rows, &apart, warnings);
         }
         if is_totalled && field.relative.is_none() {
-            for rows in
-                Groups::among(&apart.iter().map(|&at| table.columns[at].names()).collect::<Vec<_>>(), rows).iter()
-            {
+            for rows in table.groups_among(&apart, rows).iter() {
                 if let Some(doubt) = checks::unlike_units(table, column, rows) {
                     warnings.add(doubt);
                 }

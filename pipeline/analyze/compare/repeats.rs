@@ -218,6 +218,42 @@ fn shared(column: &Column, groups: &Groups, leading: &[u32]) -> Column {
     column.take(&rows)
 }
 
+impl Runs<'_> {
+    /// Those of each record, with its number. The tools on one benchmark have samples of one kind.
+    fn samples_of_records(
+        &self,
+        benchmark_of_row: &[u32],
+        leading: &[u32],
+        used: &[Vec<u32>],
+        centre: Aggregate,
+    ) -> Vec<(usize, Samples)> {
+        let mut on_benchmark: IndexMap<u32, Vec<usize>> = IndexMap::new();
+        for (record, &row) in leading.iter().enumerate() {
+            on_benchmark.entry(benchmark_of_row[row as usize]).or_default().push(record);
+        }
+        let mut numbered = Vec::new();
+        for records in on_benchmark.values() {
+            let rows: Vec<&[u32]> = records.iter().map(|&record| &used[record][..]).collect();
+            numbered.extend(records.iter().copied().zip(self.samples(&rows, centre)));
+        }
+        numbered.sort_by_key(|(record, _)| *record);
+        numbered
+    }
+}
+
+fn fates(table: &Table, groups: &Groups, used: &[Vec<u32>]) -> Vec<Fate> {
+    let mut fates = vec![Fate::Used; table.len()];
+    for (all, used) in groups.iter().zip(used).filter(|(_, used)| !used.is_empty()) {
+        for &row in all {
+            fates[row as usize] = Fate::SetAside;
+        }
+        for &row in used {
+            fates[row as usize] = Fate::Used;
+        }
+    }
+    fates
+}
+
 impl Repeats {
     pub fn new(
         table: &Arc<Table>,
@@ -245,27 +281,19 @@ impl Repeats {
             used.push(own);
         }
 
-        let (benchmark_of_row, _) = Groups::ids(&table.cells_of(&spec.benchmark)?, table.len());
-        let mut on_benchmark: IndexMap<u32, Vec<usize>> = IndexMap::new();
-        for (record, &row) in leading.iter().enumerate() {
-            on_benchmark.entry(benchmark_of_row[row as usize]).or_default().push(record);
-        }
-        let mut numbered = Vec::new();
-        for records in on_benchmark.values() {
-            let rows: Vec<&[u32]> = records.iter().map(|&record| &used[record][..]).collect();
-            numbered.extend(records.iter().copied().zip(runs.samples(&rows, centre)));
-        }
-        numbered.sort_by_key(|(record, _)| *record);
+        let numbered = runs.samples_of_records(
+            &Groups::ids(&table.cells_of(&spec.benchmark)?, table.len()).0,
+            &leading,
+            &used,
+            centre,
+        );
         let mut samples = Vec::new();
         for (record, own) in numbered {
             let all = groups.get(record);
+            let has_failed = |rows: &[u32]| rows.iter().all(|&row| !outcomes.succeeded(row));
             let failed_samples = match own.kind {
-                SampleKind::Runs | SampleKind::Iterations => {
-                    all.iter().filter(|&&row| !outcomes.succeeded(row)).count()
-                }
-                _ => {
-                    runs.by_process(all).iter().filter(|rows| rows.iter().all(|&row| !outcomes.succeeded(row))).count()
-                }
+                SampleKind::Runs | SampleKind::Iterations => all.chunks(1).filter(|rows| has_failed(rows)).count(),
+                _ => runs.by_process(all).iter().filter(|rows| has_failed(rows)).count(),
             };
             if outcomes.rule.is_none() && summarise::needs_rule(centre, own.values.len(), failed_samples) {
                 warnings.add_case(checks::mostly_failed(), table.joined(&key, all[0], " on "));
@@ -296,16 +324,11 @@ impl Repeats {
             }
         }
 
-        let mut fates = vec![Fate::Used; table.len()];
-        for (all, _) in groups.iter().zip(&used).filter(|(_, used)| !used.is_empty()) {
-            for &row in all.iter().filter(|&&row| !counts(row)) {
-                fates[row as usize] = Fate::SetAside;
-            }
-        }
         let rule = format!("one record for each {}: the {} of its samples", key.join(" and "), centre.word());
         records.key = key;
         records.notes.clone_from(&table.notes);
-        records.origin = Origin::Consolidated { runs: table.clone(), groups, fates, rule };
+        records.origin =
+            Origin::Consolidated { runs: table.clone(), fates: fates(table, &groups, &used), groups, rule };
         Ok(Self { records: Arc::new(records), outcomes: outcomes.take(&leading), samples })
     }
 }

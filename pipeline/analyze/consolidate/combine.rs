@@ -13,7 +13,7 @@ pub fn is_averaged(column: &Column) -> bool {
     let may_be_measure =
         column.role_from == Authority::Guess && !names_only(&column.name) && !column.role.holds_statuses();
     let is_name = column.role == Role::Repetition || (column.role.holds_names() && !may_be_measure);
-    !column.cells.has_text() && !(is_name && matches!(column.cells, Cells::Int(_)))
+    !(column.cells.has_text() || (is_name && matches!(column.cells, Cells::Int(_))))
 }
 
 pub fn joined(column: &Column, groups: &Groups) -> Column {

@@ -177,6 +177,23 @@ impl Selected<'_> {
         (combined, spreads)
     }
 
+    fn add_spreads(&self, columns: &mut Vec<Column>, spreads: Vec<Column>) {
+        for spread in spreads {
+            match columns.iter_mut().find(|own| own.name == spread.name) {
+                None => columns.push(spread),
+                Some(own) if own.detail => {}
+                Some(own) => {
+                    let message = format!("`{}` is the average of the runs' own column, not their spread", own.name);
+                    let warning = self
+                        .place
+                        .error(Code::KeyCollision, message)
+                        .help("rename it in the source, or add `spread = false`");
+                    own.doubts.extend(CellDoubt::new(warning, self.used.iter().map(|rows| rows.len() > 1)));
+                }
+            }
+        }
+    }
+
     fn columns(&self, recipe: &Recipe) -> Vec<Column> {
         let runs = self.runs;
         let mut columns: Vec<Column> = self.by.iter().map(|&at| runs.columns[at].take(&self.winners)).collect();
@@ -223,20 +240,7 @@ impl Selected<'_> {
         if columns.len() + spreads.len() > COLUMNS {
             spreads.retain(|spread| recipe.setting.layers.iter().any(|layer| layer.text.contains(&spread.name)));
         }
-        for spread in spreads {
-            match columns.iter_mut().find(|own| own.name == spread.name) {
-                None => columns.push(spread),
-                Some(own) if own.detail => {}
-                Some(own) => {
-                    let message = format!("`{}` is the average of the runs' own column, not their spread", own.name);
-                    let warning = self
-                        .place
-                        .error(Code::KeyCollision, message)
-                        .help("rename it in the source, or add `spread = false`");
-                    own.doubts.extend(CellDoubt::new(warning, self.used.iter().map(|rows| rows.len() > 1)));
-                }
-            }
-        }
+        self.add_spreads(&mut columns, spreads);
         let doubts = self.doubts_of_records();
         for column in &mut columns[self.by.len()..] {
             column.doubts.extend(doubts.iter().cloned());

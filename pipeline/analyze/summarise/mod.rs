@@ -138,11 +138,9 @@ impl Summariser {
         if has_one_answer && self.aggregate != Aggregate::Sum && rows.iter().all(is_plain) {
             return Ok(self);
         }
-        let groups_by = |by: &[usize]| {
-            Groups::among(&by.iter().map(|&at| self.table.columns[at].names()).collect::<Vec<_>>(), rows)
-        };
-        let whole = groups_by(marks.by);
-        let of_segments = (!marks.segments.is_empty()).then(|| groups_by(&[marks.by, marks.segments].concat()));
+        let whole = self.table.groups_among(marks.by, rows);
+        let of_segments =
+            (!marks.segments.is_empty()).then(|| self.table.groups_among(&[marks.by, marks.segments].concat(), rows));
         for rows in of_segments.as_ref().unwrap_or(&whole).iter() {
             self.check_mark(rows, warnings);
         }
@@ -157,29 +155,29 @@ impl Summariser {
             && self.population != Population::Own
             && (!is_paired || self.population == Population::Common)
         {
-            let has_result = |repeats: &[u32]| {
-                let segments = marks.segments.iter().map(|&at| self.table.columns[at].names()).collect::<Vec<_>>();
-                if segments.is_empty() {
-                    self.merge(repeats).value.is_some()
-                } else {
-                    Groups::among(&segments, repeats).iter().all(|rows| self.merge(rows).value.is_some())
-                }
-            };
-            let uncommon =
-                population::uncommon(&self.table, &self.design, &whole, [marks.by, marks.panels], has_result);
-            if rows.iter().all(|&row| uncommon[row as usize]) && !rows.is_empty() {
-                let names: Vec<String> =
-                    self.design.columns(&self.table).map(|column| format!("`{}`", column.name)).collect();
-                let message = format!(
-                    "the numbers would cover different benchmarks, as no {} has a result in all of them",
-                    names.join(" and ")
-                );
-                return Err(Diagnostic::new(Code::UnfitRows, message)
-                    .help("choose with `where`; or to let each cover its own, add:\npopulation = \"own\""));
-            }
-            self.uncommon = uncommon;
+            self.uncommon = self.uncommon_rows(&whole, marks)?;
         }
         Ok(self)
+    }
+
+    /// For each row, whether some mark beside its own lacks a result on its benchmark.
+    fn uncommon_rows(&self, whole: &Groups, marks: &Marks) -> Result<Vec<bool>> {
+        let has_result = |repeats: &[u32]| match marks.segments {
+            [] => self.merge(repeats).value.is_some(),
+            segments => self.table.groups_among(segments, repeats).iter().all(|rows| self.merge(rows).value.is_some()),
+        };
+        let uncommon = population::uncommon(&self.table, &self.design, whole, [marks.by, marks.panels], has_result);
+        if whole.len() > 0 && whole.iter().flatten().all(|&row| uncommon[row as usize]) {
+            let names: Vec<String> =
+                self.design.columns(&self.table).map(|column| format!("`{}`", column.name)).collect();
+            let message = format!(
+                "the numbers would cover different benchmarks, as no {} has a result in all of them",
+                names.join(" and ")
+            );
+            return Err(Diagnostic::new(Code::UnfitRows, message)
+                .help("choose with `where`; or to let each cover its own, add:\npopulation = \"own\""));
+        }
+        Ok(uncommon)
     }
 
     pub fn column(&self) -> &Column {
