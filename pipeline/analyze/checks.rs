@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Engine;
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, some_of};
 use crate::base::pattern;
-use crate::frame::{Basis, Value};
+use crate::frame::{Provenance, Value};
 use crate::recipe::{Claim, Section, Warn};
 use crate::text::number::{self, Precision};
 
@@ -27,15 +27,18 @@ pub struct Verdict {
 impl Engine<'_> {
     pub(super) fn section(&mut self, name: &str, spec: &Section) -> Result<()> {
         let is_in = self.holds(Some(&spec.when), &["section", name, "when"])?;
-        let basis = Basis::defined_as(&spec.when);
-        self.add_fact(&format!("section.{name}"), self.fact(Value::Int(is_in.into()), Precision::Automatic, basis))
+        let provenance = Provenance::defined_as(&spec.when);
+        self.add_value(
+            &format!("section.{name}"),
+            self.named_value(Value::Int(is_in.into()), Precision::Automatic, provenance),
+        )
     }
 
     /// The files of the sections that are left out.
     pub fn files_left_out(&mut self) -> Result<Vec<String>> {
         let mut files = Vec::new();
         for (name, section) in &self.recipe.section {
-            if !self.find_fact(&format!("section.{name}"))?.value.cell().is_true() {
+            if !self.find_value(&format!("section.{name}"))?.value.cell().is_true() {
                 files.extend(section.files.iter().cloned());
             }
         }
@@ -104,9 +107,9 @@ impl Engine<'_> {
                     .help("compare it with something, or add `about = N`"));
             }
         };
-        let numbers = uses
-            .iter()
-            .filter_map(|key| Some(format!("; {key} = {}", number::in_full(self.facts.0.get(key)?.value.cell()))));
+        let numbers = uses.iter().filter_map(|key| {
+            Some(format!("; {key} = {}", number::in_full(self.named_values.0.get(key)?.value.cell())))
+        });
         let evidence = condition + &numbers.collect::<String>();
         let sentence = claim.says.clone().unwrap_or_else(|| name.replace('_', " "));
         Ok(Verdict { name: name.to_owned(), sentence, holds, evidence, place: self.recipe.place(&["claim", name]) })

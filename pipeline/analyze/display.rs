@@ -12,11 +12,11 @@ use crate::frame::{Column, Outcomes, Table};
 use crate::recipe::{
     ColumnSpec, Display, FigureLayer, FigureSpec, Kind, LayerKeys, Short, Side, Statements, TableLayout, TableSpec,
 };
-use crate::text::{Fact, Phrase, Typesetter};
+use crate::text::{NamedValue, Phrase, Typesetter};
 use indexmap::IndexSet;
 
 /// What a table or a figure shows.
-pub struct Chosen {
+pub struct Selection {
     pub name: String,
     pub table: Arc<Table>,
     pub rows: Vec<u32>,
@@ -29,7 +29,7 @@ pub struct Chosen {
     pub caption: Option<Phrase>,
     pub note: Option<Phrase>,
     /// A figure's layers after the first.
-    pub layers: Vec<ChosenLayer>,
+    pub layers: Vec<LayerSelection>,
     pub picked: Picked,
 }
 
@@ -46,7 +46,7 @@ pub struct PickedFootnote {
     pub text: Phrase,
 }
 
-pub struct ChosenLayer {
+pub struct LayerSelection {
     pub table: Arc<Table>,
     pub rows: Vec<u32>,
     pub outcomes: Arc<Outcomes>,
@@ -54,7 +54,7 @@ pub struct ChosenLayer {
 
 impl Engine<'_> {
     /// The tables that are made. `left_out` has the files of the sections that are not.
-    pub(super) fn choose_tables(&mut self, left_out: &[String]) -> Result<Vec<Chosen>> {
+    pub(super) fn choose_tables(&mut self, left_out: &[String]) -> Result<Vec<Selection>> {
         let mut tables = Vec::new();
         for (name, spec) in &self.recipe.table {
             let file = format!("tables/{name}.tex");
@@ -66,7 +66,7 @@ impl Engine<'_> {
         Ok(tables)
     }
 
-    fn choose_table(&mut self, name: &str, spec: &TableSpec) -> Result<Chosen> {
+    fn choose_table(&mut self, name: &str, spec: &TableSpec) -> Result<Selection> {
         let layout = &spec.layout;
         let table = self.table_at(&spec.display.from, &["table", name, "from"])?;
         let names = layout.categories(&table.key);
@@ -94,10 +94,14 @@ impl Engine<'_> {
         if let Some(merged) = merged {
             self.database.add_table(&merged.table.name, &merged.table)?;
             chosen.outcomes = merged.table.outcomes.clone().expect("merged rows carry their outcomes");
-            chosen =
-                Chosen { table: merged.table.clone(), rows: merged.table.all_rows(), merged: Some(merged), ..chosen };
+            chosen = Selection {
+                table: merged.table.clone(),
+                rows: merged.table.all_rows(),
+                merged: Some(merged),
+                ..chosen
+            };
         }
-        Ok(Chosen { picked: self.pick(name, layout, &chosen.table)?, ..chosen })
+        Ok(Selection { picked: self.pick(name, layout, &chosen.table)?, ..chosen })
     }
 
     fn pick(&mut self, name: &str, layout: &TableLayout, table: &Arc<Table>) -> Result<Picked> {
@@ -116,7 +120,7 @@ impl Engine<'_> {
         Ok(picked)
     }
 
-    pub(super) fn choose_figures(&mut self, left_out: &[String]) -> Result<Vec<Chosen>> {
+    pub(super) fn choose_figures(&mut self, left_out: &[String]) -> Result<Vec<Selection>> {
         let mut figures = Vec::new();
         for (name, spec) in &self.recipe.figure {
             let file = format!("figures/{name}.tex");
@@ -128,7 +132,7 @@ impl Engine<'_> {
         Ok(figures)
     }
 
-    fn choose_figure(&mut self, name: &str, spec: &FigureSpec) -> Result<Chosen> {
+    fn choose_figure(&mut self, name: &str, spec: &FigureSpec) -> Result<Selection> {
         let comparison = self.comparisons.get(&spec.display.from).cloned();
         let table = match (&comparison, spec.kind()) {
             (Some(comparison), _) => comparison.runs.clone(),
@@ -144,7 +148,7 @@ impl Engine<'_> {
             let chosen = self.at(&path, |engine| engine.choose_layer(&path, spec, layer, &shown(layer), &figure))?;
             figure.layers.push(chosen);
         }
-        Ok(Chosen { comparison, ..figure })
+        Ok(Selection { comparison, ..figure })
     }
 
     fn with_columns_of(&mut self, table: &Arc<Table>, figure: &FigureSpec, layer: &FigureLayer) -> Result<Arc<Table>> {
@@ -162,8 +166,8 @@ impl Engine<'_> {
         spec: &FigureSpec,
         layer: &FigureLayer,
         shown: &[&str],
-        figure: &Chosen,
-    ) -> Result<ChosenLayer> {
+        figure: &Selection,
+    ) -> Result<LayerSelection> {
         let LayerKeys { from, condition, solved, .. } = &layer.own;
         let key = |key| [at, &[key]].concat();
         let mut table = match from {
@@ -194,7 +198,7 @@ impl Engine<'_> {
         statements.solved = solved.clone().or(statements.solved);
         let shown: Vec<usize> = shown.iter().filter_map(|name| table.position(name)).collect();
         let outcomes = self.outcomes(&table, Reader { shown: &shown, ..Reader::new(at, &statements) })?;
-        Ok(ChosenLayer { table, rows, outcomes })
+        Ok(LayerSelection { table, rows, outcomes })
     }
 
     /// `shown` are the columns that it takes for names or for measures, whatever their roles.
@@ -205,14 +209,14 @@ impl Engine<'_> {
         statements: &Statements,
         table: &Arc<Table>,
         shown: &[&str],
-    ) -> Result<Chosen> {
+    ) -> Result<Selection> {
         let rows =
             self.at(&[heading, name, "where"], |engine| engine.rows_where(table, display.condition.as_deref(), &[]))?;
         let shown: Vec<usize> = shown.iter().filter_map(|name| table.position(name)).collect();
         let outcomes = self.outcomes(table, Reader { shown: &shown, ..Reader::new(&[heading, name], statements) })?;
         let caption = display.caption.as_ref().map(|text| self.with_values(text, &[heading, name, "caption"]));
         let note = display.note.as_ref().map(|text| self.with_values(text, &[heading, name, "note"]));
-        Ok(Chosen {
+        Ok(Selection {
             name: name.to_owned(),
             table: table.clone(),
             rows,
@@ -230,32 +234,32 @@ impl Engine<'_> {
     fn with_values(&mut self, phrase: &Phrase, at: &[&str]) -> Phrase {
         let mut unknown = Vec::new();
         let text = pattern::fill(phrase.trim(), |key| {
-            let fact = self.facts.0.get(key);
-            if fact.is_none() && !key.contains(' ') {
+            let named_value = self.named_values.0.get(key);
+            if named_value.is_none() && !key.contains(' ') {
                 unknown.push(key.to_owned());
             }
-            fact.map(|fact| fact.shown.clone())
+            named_value.map(|named_value| named_value.shown.clone())
         });
         let mut filled = phrase.with_text(text);
         filled.fill_markup(|key| {
-            let fact = self.facts.0.get(key);
+            let named_value = self.named_values.0.get(key);
             // Markup has braces of its own, as in `{,}`.
-            if fact.is_none() && key.len() > 1 && key.starts_with(char::is_alphabetic) && !key.contains(' ') {
+            if named_value.is_none() && key.len() > 1 && key.starts_with(char::is_alphabetic) && !key.contains(' ') {
                 unknown.push(key.to_owned());
             }
-            fact.map(Fact::phrase)
+            named_value.map(NamedValue::phrase)
         });
         let place = self.recipe.place(at);
         for key in unknown {
             let warning =
                 place.error(Code::UnmatchedName, format!("`{{{key}}}` names no value, and is shown as typed"));
-            self.warnings.add(warning.suggest(&key, self.facts.0.keys()));
+            self.warnings.add(warning.suggest(&key, self.named_values.0.keys()));
         }
         if !filled.has_markup() {
             return filled;
         }
         // A plain word may be meant as one, as in `\textsc{ours}`.
-        for key in self.facts.0.keys().filter(|key| key.contains(['.', '_'])) {
+        for key in self.named_values.0.keys().filter(|key| key.contains(['.', '_'])) {
             let count = |before: &str| filled.count_in_markup(Typesetter::Latex, &format!("{before}{{{key}}}"));
             if count("") > count("val") + count("valnum") {
                 let message =

@@ -75,7 +75,7 @@ fn status_groups(table: &Table, name: &str) -> Result<Vec<Group>> {
 }
 
 /// The rows that a section takes for one group.
-pub struct Selection {
+pub struct GroupRows {
     pub table: Arc<Table>,
     pub rows: Vec<u32>,
     /// With `:name` for the group's values.
@@ -154,7 +154,7 @@ impl Engine<'_> {
         condition: Option<&str>,
         group: &Group,
         section: [&str; 2],
-    ) -> Result<Selection> {
+    ) -> Result<GroupRows> {
         let table = self.table_at(&group.fill(from), &[section[0], section[1], "from"])?;
         let mut terms = Vec::new();
         let mut description = Vec::new();
@@ -173,6 +173,6 @@ impl Engine<'_> {
         for column in named_in(&table, condition.as_deref().unwrap_or("")) {
             column.raise_doubts(rows.iter().copied().filter(|&row| !column.get(row).is_null()), &mut self.warnings);
         }
-        Ok(Selection { table, rows, condition, description })
+        Ok(GroupRows { table, rows, condition, description })
     }
 }

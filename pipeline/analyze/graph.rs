@@ -11,7 +11,7 @@ use crate::base::limits::NESTING;
 use crate::base::pattern::{could_give, fill};
 use crate::frame::Table;
 use crate::recipe::Recipe;
-use crate::text::Fact;
+use crate::text::NamedValue;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -234,15 +234,15 @@ impl Engine<'_> {
         self.at(key, |engine| engine.table(name))
     }
 
-    pub fn find_fact(&mut self, key: &str) -> Result<&Fact> {
-        let is_known = |engine: &Self| engine.facts.0.contains_key(key);
+    pub fn find_value(&mut self, key: &str) -> Result<&NamedValue> {
+        let is_known = |engine: &Self| engine.named_values.0.contains_key(key);
         if !is_known(self) {
             self.run_until(key, self.graph.candidates(key, |node| &node.values), is_known)?;
         }
-        self.facts.0.get(key).ok_or_else(|| {
+        self.named_values.0.get(key).ok_or_else(|| {
             let declared = self.graph.pending().flat_map(|(_, node)| &node.values);
             Diagnostic::new(Code::UnknownName, format!("no value is named `{key}`"))
-                .suggest(key, self.facts.0.keys().chain(declared))
+                .suggest(key, self.named_values.0.keys().chain(declared))
         })
     }
 }

@@ -30,15 +30,15 @@ use indexmap::IndexMap;
 
 pub use checks::Verdict;
 use compare::Comparison;
-pub use display::{Chosen, Picked};
+pub use display::{Picked, Selection};
 pub use exports::Export;
 use graph::Graph;
 
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
-use crate::frame::{Basis, Table, Value};
+use crate::frame::{Provenance, Table, Value};
 use crate::recipe::Recipe;
 use crate::text::number::{self, Precision};
-use crate::text::{Fact, Facts};
+use crate::text::{NamedValue, NamedValues};
 
 /// Tables by their names in lower case, as SQL does not tell cases apart.
 pub type Tables = IndexMap<String, Arc<Table>>;
@@ -46,12 +46,12 @@ pub type Tables = IndexMap<String, Arc<Table>>;
 /// All that a recipe computes. Nothing in it changes afterwards, and nothing after it runs SQL.
 pub struct Analysis {
     pub tables: Tables,
-    pub facts: Facts,
+    pub named_values: NamedValues,
     pub comparisons: IndexMap<String, Arc<Comparison>>,
     pub verdicts: Vec<Verdict>,
     /// What each `[table]` and `[figure]` shows, if it is made.
-    pub printed: Vec<Chosen>,
-    pub figures: Vec<Chosen>,
+    pub printed: Vec<Selection>,
+    pub figures: Vec<Selection>,
     pub exports: Vec<Export>,
     /// The files of sections that are left out.
     pub left_out: Vec<String>,
@@ -63,7 +63,7 @@ pub struct Analysis {
 pub struct Engine<'r> {
     recipe: &'r Recipe,
     tables: Tables,
-    pub facts: Facts,
+    pub named_values: NamedValues,
     comparisons: IndexMap<String, Arc<Comparison>>,
     pub warnings: Warnings,
     database: sql::Database,
@@ -81,7 +81,7 @@ impl<'r> Engine<'r> {
         let mut engine = Self {
             recipe,
             tables: Tables::new(),
-            facts: Facts::default(),
+            named_values: NamedValues::default(),
             comparisons: IndexMap::new(),
             warnings: recipe.warnings.clone(),
             database: sql::Database::new(recipe.rounding)?,
@@ -96,9 +96,9 @@ impl<'r> Engine<'r> {
                 serde_json::Value::Bool(flag) => Value::Int((*flag).into()),
                 other => serde_json::from_value(other.clone()).unwrap_or_else(|_| Value::Text(other.to_string())),
             };
-            let basis = Basis::defined_as("a parameter of the recipe");
+            let provenance = Provenance::defined_as("a parameter of the recipe");
             let shown = number::in_full(value.cell());
-            engine.add_fact(name, Fact::new(value, shown, recipe.typography(), basis))?;
+            engine.add_value(name, NamedValue::new(value, shown, recipe.typography(), provenance))?;
         }
         Ok(engine)
     }
@@ -123,8 +123,19 @@ impl<'r> Engine<'r> {
         let figures = self.choose_figures(&left_out)?;
         let exports = self.choose_exports()?;
         self.run_rest()?;
-        let Self { tables, facts, comparisons, warnings, files, .. } = self;
-        Ok(Analysis { tables, facts, comparisons, verdicts, printed, figures, exports, left_out, files, warnings })
+        let Self { tables, named_values, comparisons, warnings, files, .. } = self;
+        Ok(Analysis {
+            tables,
+            named_values,
+            comparisons,
+            verdicts,
+            printed,
+            figures,
+            exports,
+            left_out,
+            files,
+            warnings,
+        })
     }
 
     /// Does `work`. Its error and its warnings point at this key of the recipe, unless they have a more exact place.
@@ -139,14 +150,14 @@ impl<'r> Engine<'r> {
     }
 
     /// A value as it is shown unless its section says otherwise.
-    fn fact(&self, value: Value, precision: Precision, basis: Basis) -> Fact {
+    fn named_value(&self, value: Value, precision: Precision, provenance: Provenance) -> NamedValue {
         let shown = number::show(value.cell(), precision, self.recipe.rounding);
-        Fact::new(value, shown, self.recipe.typography(), basis)
+        NamedValue::new(value, shown, self.recipe.typography(), provenance)
     }
 
-    fn add_fact(&mut self, key: &str, fact: Fact) -> Result<()> {
-        self.database.add_value(key, &fact.value);
-        self.facts.0.insert(key.to_owned(), fact).map_or(Ok(()), |_| Err(named_twice("values", key)))
+    fn add_value(&mut self, key: &str, named_value: NamedValue) -> Result<()> {
+        self.database.add_value(key, &named_value.value);
+        self.named_values.0.insert(key.to_owned(), named_value).map_or(Ok(()), |_| Err(named_twice("values", key)))
     }
 
     fn own_name(&self, name: &str) -> String {

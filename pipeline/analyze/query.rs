@@ -34,7 +34,7 @@ impl Engine<'_> {
                 Err(Failure::NeedsTable(name)) => {
                     return Err(Diagnostic::new(Code::Sql, format!("SQL: `{name}` is no table in this query")));
                 }
-                Err(Failure::NeedsValue(key)) => _ = self.find_fact(&key)?,
+                Err(Failure::NeedsValue(key)) => _ = self.find_value(&key)?,
                 Err(Failure::NoColumn(name)) => return Err(self.no_column(sql, &name)),
                 Err(Failure::Other(cause)) => return Err(self.refused(sql, &cause)),
             }

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use super::Engine;
 use super::columns::named_in;
-use super::each::{Group, Selection};
+use super::each::{Group, GroupRows};
 use super::each_checks::Grouped;
 use super::query::row_numbers;
 use super::sql::quoted;
 use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
 use crate::base::sql::select::enclosed;
-use crate::frame::{Basis, Rows, Table, Value};
+use crate::frame::{Provenance, Rows, Table, Value};
 use crate::recipe::{Buckets, Exclude, Set};
 use crate::text::number::Precision;
 
@@ -18,8 +18,13 @@ impl Engine<'_> {
     fn add_set(&mut self, set: Table) -> Result<()> {
         let set = self.add_table(set)?;
         let definition = format!("the number of rows of {}", set.name);
-        let basis = Basis { definition, rows: Some(Rows::new(&set, set.all_rows())), is_set: true, ..Basis::default() };
-        self.add_fact(&set.name, self.fact(Value::Int(set.len() as i64), Precision::Automatic, basis))
+        let provenance = Provenance {
+            definition,
+            rows: Some(Rows::new(&set, set.all_rows())),
+            is_set: true,
+            ..Provenance::default()
+        };
+        self.add_value(&set.name, self.named_value(Value::Int(set.len() as i64), Precision::Automatic, provenance))
     }
 
     pub(super) fn set(&mut self, name: &str, spec: &Set) -> Result<()> {
@@ -88,7 +93,7 @@ impl Engine<'_> {
     }
 
     /// The rows of each case, and last those of none.
-    fn share_out(&mut self, spec: &Buckets, found: &Selection, group: &Group) -> Result<Vec<Vec<u32>>> {
+    fn share_out(&mut self, spec: &Buckets, found: &GroupRows, group: &Group) -> Result<Vec<Vec<u32>>> {
         let rest = spec.cases.len();
         let cases: String =
             spec.cases.values().enumerate().map(|(at, case)| format!("WHEN {} THEN {at} ", enclosed(case))).collect();

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::columns::named_in;
-use super::each::{Group, Selection};
+use super::each::{Group, GroupRows};
 use super::query::Parameters;
 use super::sql::Answer;
 use super::summarise::{Design, Summariser, checks};
@@ -12,7 +12,7 @@ use super::values::{Computed, call};
 use super::{Engine, outcome};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::sql::tokens;
-use crate::frame::{Basis, Cell, Column, Outcomes, Role, Rows};
+use crate::frame::{Cell, Column, Outcomes, Provenance, Role, Rows};
 use crate::stats::Aggregate;
 
 /// What all groups of a section share on one table.
@@ -29,11 +29,11 @@ impl Engine<'_> {
         is: &str,
         aggregate: Aggregate,
         measure: &str,
-        found: &Selection,
+        found: &GroupRows,
         group: &Group,
         runs: &mut Runs,
     ) -> Result<Option<Computed>> {
-        let Selection { table, rows, condition, .. } = found;
+        let GroupRows { table, rows, condition, .. } = found;
         let evidence = &runs.outcomes.evidence;
         let names_evidence = |sql: &str| named_in(table, sql).any(|column| evidence.contains(&column.name));
         let is_chosen = condition.as_deref().is_some_and(names_evidence) || is_chosen_by(table, evidence);
@@ -80,20 +80,20 @@ impl Engine<'_> {
         }
         let mut used = summary.rows;
         used.sort_unstable();
-        let basis = Basis { rows: Some(Rows::new(table, used)), left_out, ..found.basis(is.trim()) };
-        Ok(Some(Computed { value: Cell::from(summary.value).to_value(), basis, unit: column.unit.clone() }))
+        let provenance = Provenance { rows: Some(Rows::new(table, used)), left_out, ..found.provenance(is.trim()) };
+        Ok(Some(Computed { value: Cell::from(summary.value).to_value(), provenance, unit: column.unit.clone() }))
     }
 
     /// Says what is doubtful about the answer of `is`.
     pub(super) fn check_sql(
         &mut self,
         is: &str,
-        found: &Selection,
+        found: &GroupRows,
         (sql, parameters): (&str, Parameters),
         answer: &Answer,
         runs: &mut Runs,
     ) -> Result<()> {
-        let Selection { table, rows, .. } = found;
+        let GroupRows { table, rows, .. } = found;
         let read = answer.read.iter().filter(|(name, _)| name.eq_ignore_ascii_case(&table.name));
         let mut read: Vec<&Column> = read.filter_map(|(_, column)| table.find(column)).collect();
         // What only the condition reads is no term of the number.

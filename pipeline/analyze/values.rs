@@ -2,7 +2,7 @@
 
 use super::Engine;
 use super::columns::named_in;
-use super::each::{Group, Selection};
+use super::each::{Group, GroupRows};
 use super::each_checks::Grouped;
 use super::outcome::Reader;
 use super::sql::quoted;
@@ -12,12 +12,12 @@ use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, excerpt};
 use crate::base::sql::select::{Select, enclosed};
 use crate::base::sql::tokens;
 use crate::frame::unit::Unit;
-use crate::frame::{Basis, Better, Cell, Origin, Rows, Value};
+use crate::frame::{Better, Cell, Origin, Provenance, Rows, Value};
 use crate::recipe::{ValueColumn, ValueSpec};
 use crate::stats::Aggregate;
 use crate::text::format::NumberFormat;
 use crate::text::number::Precision;
-use crate::text::{Fact, Formatting};
+use crate::text::{Formatting, NamedValue};
 use indexmap::IndexMap;
 
 const KEEP_THE_UNIT: [&str; 8] = ["min", "max", "sum", "avg", "mean", "median", "geomean", "stddev"];
@@ -25,14 +25,14 @@ const KEEP_THE_UNIT: [&str; 8] = ["min", "max", "sum", "avg", "mean", "median", 
 /// A value before it has its key.
 pub struct Computed {
     pub value: Value,
-    pub basis: Basis,
+    pub provenance: Provenance,
     /// That of the column that it is a cell of.
     pub unit: Option<String>,
 }
 
 impl Computed {
-    fn new(value: Value, basis: Basis) -> Self {
-        Self { value, basis, unit: None }
+    fn new(value: Value, provenance: Provenance) -> Self {
+        Self { value, provenance, unit: None }
     }
 }
 
@@ -81,14 +81,14 @@ fn average(is: &str) -> Option<(Aggregate, &str)> {
     Some((aggregate, argument))
 }
 
-impl Selection {
+impl GroupRows {
     /// `what` is taken over these rows.
-    pub fn basis(&self, what: &str) -> Basis {
+    pub fn provenance(&self, what: &str) -> Provenance {
         let mut definition = format!("{what} over {}", self.table.name);
         if !self.description.is_empty() {
             definition += &format!(" where {}", self.description.join(" AND "));
         }
-        Basis { rows: Some(Rows::new(&self.table, &self.rows[..])), ..Basis::defined_as(definition) }
+        Provenance { rows: Some(Rows::new(&self.table, &self.rows[..])), ..Provenance::defined_as(definition) }
     }
 
     /// The cell of the one row, if there is a row.
@@ -112,18 +112,19 @@ impl Selection {
                 );
             }
         };
-        let mut basis = self.basis(&column.name);
+        let mut provenance = self.provenance(&column.name);
         if let Origin::View { definition, .. } = &self.table.origin {
-            basis.definition += &format!(", a view: {}", definition.split_whitespace().collect::<Vec<_>>().join(" "));
+            provenance.definition +=
+                &format!(", a view: {}", definition.split_whitespace().collect::<Vec<_>>().join(" "));
         }
-        Ok(Computed { value, basis, unit: column.unit.clone() })
+        Ok(Computed { value, provenance, unit: column.unit.clone() })
     }
 }
 
 impl Engine<'_> {
     pub(super) fn value(&mut self, name: &str, spec: &ValueSpec) -> Result<()> {
         // All are found before any is stored, so that an attempt which meets a cycle leaves nothing.
-        let mut facts = Vec::new();
+        let mut named_values = Vec::new();
         let own = if spec.is.is_some() { "" } else { ValueColumn::VARIABLE };
         let style = Style { precision: Precision::of(spec.digits, spec.decimals), format: spec.format.as_ref() };
         let sql = spec.is.iter().chain(&spec.condition).chain(&spec.when).collect();
@@ -134,11 +135,11 @@ impl Engine<'_> {
             match (&spec.is, &spec.from) {
                 (Some(is), _) => {
                     let computed = match absent {
-                        Some(basis) => Computed::new(Value::Null, basis),
+                        Some(provenance) => Computed::new(Value::Null, provenance),
                         None => self
                             .at(&["value", name, "is"], |engine| engine.evaluate(name, is, spec, &group, &mut runs))?,
                     };
-                    facts.push(self.named(name, spec, &|pattern| group.fill(pattern), computed, style)?);
+                    named_values.push(self.named(name, spec, &|pattern| group.fill(pattern), computed, style)?);
                 }
                 (None, Some(from)) => {
                     let found = self.selection(from, spec.condition.as_deref(), &group, ["value", name])?;
@@ -146,22 +147,22 @@ impl Engine<'_> {
                         let mut computed = self.at(&["value", name, "columns"], |engine| {
                             found.cell(&column.column, &mut engine.warnings)
                         })?;
-                        if let Some(basis) = &absent {
-                            computed = Computed::new(Value::Null, basis.clone());
+                        if let Some(provenance) = &absent {
+                            computed = Computed::new(Value::Null, provenance.clone());
                         }
                         let style = Style {
                             precision: Precision::of(column.digits, column.decimals).or(style.precision),
                             format: column.format.as_ref().or(style.format),
                         };
                         let fill = |pattern: &str| group.fill_with(pattern, own, &column.column);
-                        facts.push(self.named(name, spec, &fill, computed, style)?);
+                        named_values.push(self.named(name, spec, &fill, computed, style)?);
                     }
                 }
                 (None, None) => unreachable!("the recipe was validated"),
             }
         }
-        for (key, fact) in facts {
-            self.add_fact(&key, fact)?;
+        for (key, named_value) in named_values {
+            self.add_value(&key, named_value)?;
         }
         Ok(())
     }
@@ -174,7 +175,7 @@ impl Engine<'_> {
         fill: &dyn Fn(&str) -> String,
         mut computed: Computed,
         style: Style,
-    ) -> Result<(String, Fact)> {
+    ) -> Result<(String, NamedValue)> {
         if let Some(unit) = &spec.unit {
             let units = computed.unit.as_deref().and_then(Unit::known).zip(Unit::known(unit));
             if let (Some((own, wanted)), Some(x)) = (units, computed.value.cell().number())
@@ -191,9 +192,10 @@ impl Engine<'_> {
             computed.unit = Some(unit.clone());
         }
         let alias = spec.name.as_ref().map(|alias| (fill(alias), spec.files.iter().map(|file| fill(file)).collect()));
-        let mut fact = self.fact(computed.value, style.precision.unwrap_or_default(), computed.basis);
+        let mut named_value =
+            self.named_value(computed.value, style.precision.unwrap_or_default(), computed.provenance);
         let place = || self.recipe.place(&["value", name, "format"]);
-        match (style.format, fact.value.cell()) {
+        match (style.format, named_value.value.cell()) {
             (None, _) | (_, Cell::Null) => {}
             // Columns of text beside those of numbers stay as they are.
             (_, Cell::Text(_)) if spec.is.is_none() => {}
@@ -208,24 +210,24 @@ impl Engine<'_> {
                 number_style.check_unit(unit).map_err(|error| error.at(&place()).help(help))?;
                 let x = cell.number().expect("the cell is neither NULL nor text");
                 let numeral = format.around(number_style.show(x, unit, self.recipe.typography()));
-                fact.shown = numeral.to_string();
-                fact.numeral = Some(numeral);
+                named_value.shown = numeral.to_string();
+                named_value.numeral = Some(numeral);
                 let formatting =
                     Formatting { format: format.clone(), unit: unit.map(String::from), precision: style.precision };
-                fact.formatting = Some(formatting.into());
+                named_value.formatting = Some(formatting.into());
             }
         }
-        Ok((fill(name), Fact { raw: spec.raw, alias, ..fact }))
+        Ok((fill(name), NamedValue { raw: spec.raw, alias, ..named_value }))
     }
 
     /// Why the group's values are NULL, if `when` is false.
-    fn absent(&mut self, spec: &ValueSpec, group: &Group) -> Result<Option<Basis>> {
+    fn absent(&mut self, spec: &ValueSpec, group: &Group) -> Result<Option<Provenance>> {
         let Some(when) = &spec.when else { return Ok(None) };
         let (truth, uses) = self.scalar(when, &group.parameters())?;
         if truth.cell().is_true() {
             return Ok(None);
         }
-        Ok(Some(Basis { uses, ..Basis::defined_as(format!("absent, as this is false: {when}")) }))
+        Ok(Some(Provenance { uses, ..Provenance::defined_as(format!("absent, as this is false: {when}")) }))
     }
 
     fn evaluate(
@@ -238,7 +240,7 @@ impl Engine<'_> {
     ) -> Result<Computed> {
         let Some(from) = &spec.from else {
             let (value, uses) = self.scalar(is, &group.parameters())?;
-            return Ok(Computed::new(value, Basis { uses, ..Basis::defined_as(is.trim()) }));
+            return Ok(Computed::new(value, Provenance { uses, ..Provenance::defined_as(is.trim()) }));
         };
         let found = self.selection(from, spec.condition.as_deref(), group, ["value", name])?;
         let table = &found.table;
@@ -271,10 +273,10 @@ impl Engine<'_> {
             }
         };
         let measured = found.table.find(measured_column(is));
-        let mut basis = Basis { uses: answer.values, ..found.basis(is.trim()) };
+        let mut provenance = Provenance { uses: answer.values, ..found.provenance(is.trim()) };
         if let (Some(column), Some(end)) = (measured, extreme(is)) {
-            basis.rows = basis.rows.map(|rows| rows.led_by(column, end));
+            provenance.rows = provenance.rows.map(|rows| rows.led_by(column, end));
         }
-        Ok(Computed { value, basis, unit: measured.and_then(|column| column.unit.clone()) })
+        Ok(Computed { value, provenance, unit: measured.and_then(|column| column.unit.clone()) })
     }
 }

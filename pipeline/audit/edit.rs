@@ -11,7 +11,7 @@ use crate::base::paths;
 use crate::paper::documents::Document;
 use crate::recipe::{Backend, Recipe};
 use crate::report::Report;
-use crate::text::Fact;
+use crate::text::NamedValue;
 use crate::write::backend::{prefixed, writer};
 use crate::write::latex::values::is_too_large;
 
@@ -26,7 +26,7 @@ pub struct Edit {
 pub struct Citing<'a> {
     pub recipe: &'a Recipe,
     /// Those that every values file has, as they are printed.
-    facts: IndexMap<String, Fact>,
+    named_values: IndexMap<String, NamedValue>,
     has_own_val: bool,
 }
 
@@ -49,13 +49,13 @@ fn shown_alike<'v>(version: &'v Version, typed: &Typed) -> Option<&'v Typed> {
 
 impl<'a> Citing<'a> {
     pub fn new(recipe: &'a Recipe, report: &Report, documents: &[Document]) -> Self {
-        let mut facts = report.analysis.facts.0.clone();
-        facts.retain(|_, fact| !fact.raw);
+        let mut named_values = report.analysis.named_values.0.clone();
+        named_values.retain(|_, named_value| !named_value.raw);
         for table in report.tables.iter().filter(|table| !is_too_large(table)) {
-            facts.extend(table.cells().map(|(name, entry)| (name, entry.fact())));
+            named_values.extend(table.cells().map(|(name, entry)| (name, entry.named_value())));
         }
         let has_own_val = documents.iter().any(|document| !document.is_generated() && document.lexed.defines_val);
-        Self { recipe, facts, has_own_val }
+        Self { recipe, named_values, has_own_val }
     }
 
     pub fn is_template(&self, document: &Document) -> bool {
@@ -75,10 +75,16 @@ impl<'a> Citing<'a> {
     pub fn edit(&self, document: &Document, typed: &Typed, best: &Candidate) -> Result<Edit, String> {
         let key = best.key;
         let Some(now) = &key.now else { return Err("the key has no value now".to_owned()) };
-        let fact = self.facts.get(key.name).ok_or("it is raw, or a cell of a table with over 5000; cite it by hand")?;
+        let named_value =
+            self.named_values.get(key.name).ok_or("it is raw, or a cell of a table with over 5000; cite it by hand")?;
         let own = match (best.version().and_then(|version| shown_alike(version, typed)), &now.shown[..]) {
             (Some(then), [own]) if then.unit == own.unit => own,
-            _ => return Err(format!("it is shown as {}; give it a `format` that prints what is typed", fact.shown)),
+            _ => {
+                return Err(format!(
+                    "it is shown as {}; give it a `format` that prints what is typed",
+                    named_value.shown
+                ));
+            }
         };
         if document.language == Backend::Markdown && !self.is_template(document) {
             return Err("Markdown can cite a value only as a template".to_owned());
@@ -91,7 +97,7 @@ impl<'a> Citing<'a> {
             return Err("it stands in code, where a text might not serve; cite it by hand".to_owned());
         }
         let mut with_unit = typed.bytes.clone();
-        if fact.shown.starts_with('+') && prose.text[..with_unit.start].ends_with('+') {
+        if named_value.shown.starts_with('+') && prose.text[..with_unit.start].ends_with('+') {
             with_unit.start -= 1;
         }
         if !own.unit.is_empty() {
@@ -105,8 +111,8 @@ impl<'a> Citing<'a> {
         }
 
         // The plain digits must be the number that is shown, and outside siunitx also look like it.
-        let is_that_number = fact.digits().parse() == Ok(own.value);
-        let looks_alike = is_in_siunitx || fact.digits() == &now.stored.shown[own.bytes.clone()];
+        let is_that_number = named_value.digits().parse() == Ok(own.value);
+        let looks_alike = is_in_siunitx || named_value.digits() == &now.stored.shown[own.bytes.clone()];
         if is_that_number
             && looks_alike
             && document.language != Backend::Markdown
@@ -114,7 +120,10 @@ impl<'a> Citing<'a> {
         {
             return Ok(self.cite(document, digits, "valnum", key.name));
         }
-        Err(format!("it is shown as {}, and the markup around it cannot be replaced; cite it by hand", fact.shown))
+        Err(format!(
+            "it is shown as {}, and the markup around it cannot be replaced; cite it by hand",
+            named_value.shown
+        ))
     }
 
     fn cite(&self, document: &Document, bytes: Range<usize>, function: &str, key: &str) -> Edit {

@@ -179,7 +179,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let cited = cited_keys(&recipe);
     let mut cells_that_show: foldhash::HashMap<&str, Vec<String>> = foldhash::HashMap::default();
     for (name, entry) in computed.report.tables.iter().flat_map(PrintTable::cells) {
-        if let Some(Trace::Fact(key)) = &entry.trace {
+        if let Some(Trace::NamedValue(key)) = &entry.trace {
             cells_that_show.entry(key).or_default().push(name);
         }
     }

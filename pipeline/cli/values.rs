@@ -10,7 +10,7 @@ use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::pattern;
 use crate::explain::snapshot::Stored;
 use crate::frame::names::natural_order;
-use crate::text::Fact;
+use crate::text::NamedValue;
 use crate::write::text;
 
 /// List the values that templates and \val can use
@@ -38,30 +38,34 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     message::check_doubts(&messages, message::allow_in_recipe)?;
     let wanted = arguments.pattern.as_deref().unwrap_or_default();
     let matches = |name: &str| name.contains(wanted) || pattern::could_give(&wanted.replace('*', "{any}"), name);
-    let mut facts: Vec<_> = engine
-        .facts
+    let mut named_values: Vec<_> = engine
+        .named_values
         .0
         .iter()
-        .filter(|(key, fact)| matches(key) || fact.alias.as_ref().is_some_and(|(alias, _)| matches(alias)))
+        .filter(|(key, named_value)| {
+            matches(key) || named_value.alias.as_ref().is_some_and(|(alias, _)| matches(alias))
+        })
         .collect();
-    if facts.is_empty() && !wanted.is_empty() {
+    if named_values.is_empty() && !wanted.is_empty() {
         return Err(Diagnostic::new(Code::UnknownName, format!("no value matches `{wanted}`"))
-            .suggest(wanted, engine.facts.0.keys()));
+            .suggest(wanted, engine.named_values.0.keys()));
     }
-    facts.sort_by(|a, b| natural_order(a.0, b.0));
+    named_values.sort_by(|a, b| natural_order(a.0, b.0));
     if arguments.json {
         return terminal::print_json(
-            &facts
+            &named_values
                 .iter()
-                .map(|(key, fact)| (key, Stored { value: fact.value.clone(), shown: fact.shown.clone() }))
+                .map(|(key, named_value)| {
+                    (key, Stored { value: named_value.value.clone(), shown: named_value.shown.clone() })
+                })
                 .collect::<IndexMap<_, _>>(),
         );
     }
-    let line = |(key, fact): &(&String, &Fact)| {
-        let alias = fact.alias.as_ref().map_or(String::new(), |(alias, files)| {
+    let line = |(key, named_value): &(&String, &NamedValue)| {
+        let alias = named_value.alias.as_ref().map_or(String::new(), |(alias, files)| {
             format!("({alias} in {})", if files.is_empty() { "templates".to_owned() } else { files.join(", ") })
         });
-        vec![key.to_string(), text::one_line(&fact.shown), alias]
+        vec![key.to_string(), text::one_line(&named_value.shown), alias]
     };
-    terminal::print(&text::aligned(&facts.iter().map(line).collect::<Vec<_>>(), &[false; 3], 0))
+    terminal::print(&text::aligned(&named_values.iter().map(line).collect::<Vec<_>>(), &[false; 3], 0))
 }

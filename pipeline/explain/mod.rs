@@ -15,11 +15,11 @@ pub use self::uses_of_row::{RowUses, uses_of_row};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::pattern::mentions;
 use crate::base::sql::tokens;
-use crate::frame::{Basis, Fate, Lines, Origin, Rows, Table, Value};
+use crate::frame::{Fate, Lines, Origin, Provenance, Rows, Table, Value};
 use crate::report::Report;
 use crate::table;
 use crate::text::number::in_full;
-use crate::text::{Fact, Facts};
+use crate::text::{NamedValue, NamedValues};
 
 const MOST_COLUMNS: usize = 8;
 const BY_KEY_ALONE: &str =
@@ -147,25 +147,35 @@ fn runs_of(tracer: &Tracer, trace: &Trace, lines: Option<&Lines>) -> Vec<Run> {
     runs
 }
 
-fn explanation(name: &str, value: &Value, shown: &str, basis: &Basis, facts: &Facts) -> Explanation {
+fn explanation(
+    name: &str,
+    value: &Value,
+    shown: &str,
+    provenance: &Provenance,
+    named_values: &NamedValues,
+) -> Explanation {
     let mut explanation = Explanation {
         name: name.to_owned(),
         value: value.clone(),
         shown: shown.to_owned(),
-        definition: basis.definition.clone(),
-        uses: basis.uses.iter().filter_map(|key| Some((key.clone(), facts.0.get(key)?.shown.clone()))).collect(),
+        definition: provenance.definition.clone(),
+        uses: provenance
+            .uses
+            .iter()
+            .filter_map(|key| Some((key.clone(), named_values.0.get(key)?.shown.clone())))
+            .collect(),
         chain: Vec::new(),
         rows: Vec::new(),
         left_out: Vec::new(),
         untraced: Default::default(),
     };
-    let Some(Rows { table, rows }) = &basis.rows else { return explanation };
+    let Some(Rows { table, rows }) = &provenance.rows else { return explanation };
     explanation.chain = chain(table);
     explanation.left_out =
-        basis.left_out.iter().map(|&(row, reason)| LeftOut { key: table.row_name(row), reason }).collect();
+        provenance.left_out.iter().map(|&(row, reason)| LeftOut { key: table.row_name(row), reason }).collect();
 
-    let columns = telling_columns(table, &basis.definition);
-    let lines = cited_lines(table, &columns, &basis.definition);
+    let columns = telling_columns(table, &provenance.definition);
+    let lines = cited_lines(table, &columns, &provenance.definition);
     let mut tracer = Tracer::default();
     for &row in rows.iter() {
         let trace = tracer.trace(table, row, usize::MAX);
@@ -208,16 +218,22 @@ fn cell(report: &Report, name: &str) -> Option<Result<Explanation>> {
     };
     let entry = &row.entries[column];
     let name = table.cell_name(row, column);
-    let basis = table.basis(entry, &report.analysis.facts);
-    let basis = basis.unwrap_or_else(|| Basis::defined_as("a label, or a cell that no row fills"));
+    let provenance = table.provenance(entry, &report.analysis.named_values);
+    let provenance = provenance.unwrap_or_else(|| Provenance::defined_as("a label, or a cell that no row fills"));
     let shown = entry.with_unit(&entry.text);
-    Some(Ok(explanation(&name, &entry.value, &shown, &basis, &report.analysis.facts)))
+    Some(Ok(explanation(&name, &entry.value, &shown, &provenance, &report.analysis.named_values)))
 }
 
 fn point(report: &Report, name: &str) -> Option<Result<Explanation>> {
     let explain = |found: plotted::Found| {
-        let basis = found.sheet.basis(found.record, &found.column.name);
-        explanation(name, &found.column.get(found.record).to_value(), &found.shown(), &basis, &report.analysis.facts)
+        let provenance = found.sheet.provenance(found.record, &found.column.name);
+        explanation(
+            name,
+            &found.column.get(found.record).to_value(),
+            &found.shown(),
+            &provenance,
+            &report.analysis.named_values,
+        )
     };
     Some(plotted::find(&report.figures, name)?.map(explain))
 }
@@ -225,23 +241,25 @@ fn point(report: &Report, name: &str) -> Option<Result<Explanation>> {
 /// Every meaning of a name: a key with or without `prefix`, a name in some templates, a cell or a figure's point.
 /// `file` picks one.
 pub fn explain(report: &Report, name: &str, prefix: Option<&str>, file: Option<&str>) -> Result<Vec<Explanation>> {
-    let facts = &report.analysis.facts;
+    let named_values = &report.analysis.named_values;
     let name = match prefix.and_then(|prefix| name.strip_prefix(prefix)?.strip_prefix('.')) {
-        Some(unprefixed) if !facts.0.contains_key(name) => unprefixed,
+        Some(unprefixed) if !named_values.0.contains_key(name) => unprefixed,
         _ => name,
     };
-    let explain_fact = |title: &str, fact: &Fact| explanation(title, &fact.value, &fact.shown, &fact.basis, facts);
+    let explain_value = |title: &str, named_value: &NamedValue| {
+        explanation(title, &named_value.value, &named_value.shown, &named_value.provenance, named_values)
+    };
     let mut meanings = Vec::new();
-    let key = file.and_then(|file| facts.aliases_in(file).get(name).copied()).unwrap_or(name);
-    if let Some(fact) = facts.0.get(key) {
-        meanings.push(explain_fact(key, fact));
+    let key = file.and_then(|file| named_values.aliases_in(file).get(name).copied()).unwrap_or(name);
+    if let Some(named_value) = named_values.0.get(key) {
+        meanings.push(explain_value(key, named_value));
     }
-    for (key, fact) in &facts.0 {
-        if let (None, Some((alias, files))) = (file, &fact.alias)
+    for (key, named_value) in &named_values.0 {
+        if let (None, Some((alias, files))) = (file, &named_value.alias)
             && alias == name
         {
             let files = if files.is_empty() { "templates".to_owned() } else { files.join(", ") };
-            meanings.push(explain_fact(&format!("{name} in {files} ({key})"), fact));
+            meanings.push(explain_value(&format!("{name} in {files} ({key})"), named_value));
         }
     }
     if meanings.is_empty() {
@@ -249,7 +267,7 @@ pub fn explain(report: &Report, name: &str, prefix: Option<&str>, file: Option<&
         let (found, errors): (Vec<_>, Vec<_>) =
             [cell(report, name), point(report, name)].into_iter().flatten().partition(Result::is_ok);
         if found.is_empty() {
-            return Err(errors.into_iter().find_map(Result::err).unwrap_or_else(|| facts.unknown(name)));
+            return Err(errors.into_iter().find_map(Result::err).unwrap_or_else(|| named_values.unknown(name)));
         }
         meanings.extend(found.into_iter().flatten());
     }

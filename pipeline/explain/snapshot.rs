@@ -45,21 +45,28 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub fn of(report: &Report) -> Self {
-        let facts = &report.analysis.facts.0;
-        let values = facts
+        let named_values = &report.analysis.named_values.0;
+        let values = named_values
             .iter()
-            .map(|(key, fact)| (key.clone(), Stored { value: fact.value.clone(), shown: fact.shown.clone() }))
+            .map(|(key, named_value)| {
+                (key.clone(), Stored { value: named_value.value.clone(), shown: named_value.shown.clone() })
+            })
             .collect();
         let mut cells = IndexMap::new();
         for (name, entry) in report.tables.iter().flat_map(PrintTable::cells) {
-            if matches!(entry.trace, Some(Trace::Rows(..) | Trace::Basis(_))) {
+            if matches!(entry.trace, Some(Trace::Rows(..) | Trace::Provenance(_))) {
                 cells.insert(name, Stored { value: entry.value.clone(), shown: entry.stored() });
             }
         }
-        let sets = facts.iter().filter(|(_, fact)| fact.basis.is_set).filter_map(|(name, fact)| {
-            let own = fact.basis.rows.as_ref()?;
-            Some((name.clone(), StoredSet { of: own.table.root().name.clone(), keys: own.table.row_names(&own.rows) }))
-        });
+        let sets = named_values.iter().filter(|(_, named_value)| named_value.provenance.is_set).filter_map(
+            |(name, named_value)| {
+                let own = named_value.provenance.rows.as_ref()?;
+                Some((
+                    name.clone(),
+                    StoredSet { of: own.table.root().name.clone(), keys: own.table.row_names(&own.rows) },
+                ))
+            },
+        );
         let figures = report.figures.iter().map(|figure| (figure.name.clone(), plotted::numbers(figure)));
         Self {
             version: VERSION,

@@ -60,8 +60,10 @@ pub fn uses_of_row(report: &Report, key: &str) -> Result<RowUses> {
     }
 
     let mut sets = Vec::new();
-    for (name, fact) in report.analysis.facts.0.iter().filter(|(_, fact)| fact.basis.is_set) {
-        let Some(Rows { table, rows }) = &fact.basis.rows else { continue };
+    for (name, named_value) in
+        report.analysis.named_values.0.iter().filter(|(_, named_value)| named_value.provenance.is_set)
+    {
+        let Some(Rows { table, rows }) = &named_value.provenance.rows else { continue };
         let Some(wanted) = named.get(&Arc::as_ptr(table.root())) else { continue };
         for &row in rows.iter().filter(|&&row| wanted.binary_search(&table.root_row(row)).is_ok()) {
             sets.push((name.clone(), table.row_name(row)));

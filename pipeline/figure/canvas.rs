@@ -4,15 +4,15 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::layer::{Layer, MEASURE_NAME};
 use super::model::{Datum, Paint, Series, Shape};
-use super::numbers::{Evidence, Heading, SheetBuilder};
+use super::numbers::{Heading, MarkRows, SheetBuilder};
 use super::style::Style;
-use crate::analyze::Chosen;
+use crate::analyze::Selection;
 use crate::analyze::arrange::{Arrangement, Part};
 use crate::analyze::baselines::Baselines;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::frame::{Cell, Column, Table};
 use crate::recipe::{Colour, FigureLayer, FigureSpec, Recipe, ScaleSpec, Side};
-use crate::text::{Facts, Phrase};
+use crate::text::{NamedValues, Phrase};
 
 const MOST_SERIES: usize = 200;
 /// Of bars on the right axis, which stand behind the rest.
@@ -21,8 +21,8 @@ const PALE: Colour = Colour(0xDDDDDD);
 pub struct Canvas<'a> {
     pub recipe: &'a Recipe,
     pub spec: &'a FigureSpec,
-    pub chosen: &'a Chosen,
-    pub facts: &'a Facts,
+    pub chosen: &'a Selection,
+    pub named_values: &'a NamedValues,
     pub arrangement: &'a Arrangement<'a>,
     /// The layer being drawn.
     pub layer: &'a Layer<'a>,
@@ -118,12 +118,12 @@ impl<'a> Canvas<'a> {
     }
 
     /// The rows that succeeded and have a cell in each of `columns`. The others are counted.
-    pub fn drawable(&mut self, rows: &[u32], columns: &[&Column]) -> Evidence {
+    pub fn drawable(&mut self, rows: &[u32], columns: &[&Column]) -> MarkRows {
         let is_drawable =
             |&row: &u32| self.layer.succeeded(row) && columns.iter().all(|column| !column.get(row).is_null());
         let (rows, left_out): (Vec<u32>, Vec<u32>) = rows.iter().copied().partition(is_drawable);
         self.leave_out(&left_out);
-        Evidence { rows, left_out, ..Evidence::default() }
+        MarkRows { rows, left_out, ..MarkRows::default() }
     }
 
     fn label_of_series(&self, name: &str) -> Phrase {
@@ -213,10 +213,10 @@ impl<'a> Canvas<'a> {
     }
 
     /// Adds a row to the figure's numbers. All rows of a layer have the same columns.
-    pub fn record(&mut self, series: &str, cells: &[(&str, Cell)], evidence: &Evidence) -> Datum {
+    pub fn record(&mut self, series: &str, cells: &[(&str, Cell)], mark_rows: &MarkRows) -> Datum {
         let layer = self.layer;
         let (sheet, _, builder) = self.sheets.get_full_mut(&layer.at).expect("a kind starts its sheet first");
-        let record = builder.push([&self.title, series], cells, evidence, |row| layer.origin(row));
+        let record = builder.push([&self.title, series], cells, mark_rows, |row| layer.origin(row));
         Datum { sheet: sheet as u32, record }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::canvas::Canvas;
 use super::model::{GUIDE_GREY, Mark, Paint, Shape, path};
 use super::notation::Writing;
-use super::numbers::{Evidence, Heading, SharedRows};
+use super::numbers::{Heading, MarkRows, SharedRows};
 use super::sketch::{END, Quantity, START, Sketch};
 use super::wording::{ABSOLUTE, Named, Subject};
 use crate::analyze::baselines::Baselines;
@@ -54,7 +54,7 @@ pub struct Estimate {
     pub absolute: Option<f64>,
     pub baseline: Option<f64>,
     pub count: usize,
-    pub evidence: Evidence,
+    pub mark_rows: MarkRows,
     /// It is of other estimates, and `count` counts their categories.
     pub is_summary: bool,
 }
@@ -170,7 +170,7 @@ impl<'a> Estimator<'a> {
     }
 
     /// Takes note of what a summary leaves out. `place` names its mark in warnings.
-    fn evidence_of(&self, canvas: &mut Canvas, summary: &mut Summary, place: &dyn Fn() -> String) -> Evidence {
+    fn rows_of(&self, canvas: &mut Canvas, summary: &mut Summary, place: &dyn Fn() -> String) -> MarkRows {
         let word = self.aggregation.word();
         canvas.leave_out(&summary.failed);
         if summary.value.is_none() && !summary.rows.is_empty() {
@@ -188,7 +188,7 @@ impl<'a> Estimator<'a> {
         }
         let mut left_out = std::mem::take(&mut summary.failed);
         left_out.append(&mut summary.unshared);
-        Evidence { rows: std::mem::take(&mut summary.rows), left_out, ..Evidence::default() }
+        MarkRows { rows: std::mem::take(&mut summary.rows), left_out, ..MarkRows::default() }
     }
 
     /// That of a stack is the sum of its segments.
@@ -203,16 +203,16 @@ impl<'a> Estimator<'a> {
             vec![rows.to_vec()]
         };
         let mut values = Vec::new();
-        let mut evidence = Evidence::default();
+        let mut mark_rows = MarkRows::default();
         for rows in segments {
             let mut summary = self.summariser.summary(&rows);
-            evidence.add(&self.evidence_of(canvas, &mut summary, place));
+            mark_rows.add(&self.rows_of(canvas, &mut summary, place));
             values.push(summary.value);
         }
         let is_paired = !is_stacked && !self.summariser.design.dimensions.is_empty();
         let baseline = Baseline {
             value: values.into_iter().collect::<Option<Vec<f64>>>().and_then(|values| stats::sum(&values)),
-            rows: canvas.layer.share(&evidence),
+            rows: canvas.layer.share(&mark_rows),
             results: is_paired.then(|| Arc::new(self.summariser.results(rows))),
         };
         self.known_baselines.insert(rows.first().copied(), baseline.clone());
@@ -234,7 +234,7 @@ impl<'a> Estimator<'a> {
         own.benchmarks = own.benchmarks.max(other.benchmarks);
         baseline.value = other.value;
         if !other.unshared.is_empty() {
-            baseline.rows = canvas.layer.share(&self.evidence_of(canvas, &mut other, place));
+            baseline.rows = canvas.layer.share(&self.rows_of(canvas, &mut other, place));
         }
         // With no benchmark to pair, it is the baseline that is lacking.
         Ok((
@@ -250,25 +250,25 @@ impl<'a> Estimator<'a> {
         place: &dyn Fn() -> String,
     ) -> Result<Option<Estimate>> {
         let (mut summary, baseline) = self.summaries(canvas, rows, place)?;
-        let mut evidence = self.evidence_of(canvas, &mut summary, place);
+        let mut mark_rows = self.rows_of(canvas, &mut summary, place);
         let Some(absolute) = summary.value else { return Ok(None) };
-        let count = evidence.rows.len();
+        let count = mark_rows.rows.len();
         self.has_shared_points |= count > 1;
         self.coverage.add(summary.covered, summary.benchmarks);
-        warn_of_mixed_series(canvas, &evidence.rows);
-        let ends = self.ends(absolute, &evidence.rows, &summary.sample);
+        warn_of_mixed_series(canvas, &mark_rows.rows);
+        let ends = self.ends(absolute, &mark_rows.rows, &summary.sample);
         let Some(Baseline { value: baseline, rows: of_baseline, .. }) = baseline else {
             return Ok(Some(Estimate {
                 value: absolute,
                 ends,
                 absolute: Some(absolute),
                 count,
-                evidence,
+                mark_rows,
                 ..Estimate::default()
             }));
         };
 
-        evidence.shared.push(of_baseline);
+        mark_rows.shared.push(of_baseline);
         let relative = |value: f64| self.relation.apply(value, baseline?);
         let Some(value) = relative(absolute) else {
             canvas.caveat("Not drawn: points that could not be set against the baseline.");
@@ -289,7 +289,7 @@ impl<'a> Estimator<'a> {
             }
             None => None,
         };
-        Ok(Some(Estimate { value, ends, absolute: Some(absolute), baseline, count, evidence, is_summary: false }))
+        Ok(Some(Estimate { value, ends, absolute: Some(absolute), baseline, count, mark_rows, is_summary: false }))
     }
 
     /// Says how rows were combined, if any were.
@@ -343,7 +343,7 @@ impl<'a> Estimator<'a> {
 
 impl Estimate {
     pub fn own_rows(&self) -> &[u32] {
-        if self.is_summary { &[] } else { &self.evidence.rows }
+        if self.is_summary { &[] } else { &self.mark_rows.rows }
     }
 }
 

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::numbers::{Evidence, SharedRows};
+use super::numbers::{MarkRows, SharedRows};
 use crate::analyze::arrange::{self, Arrangement};
 use crate::analyze::baselines::Baselines;
 use crate::analyze::summarise::{Design, Marks, Summariser};
 use crate::analyze::unpivot::interleaved;
-use crate::analyze::{Chosen, outcome};
+use crate::analyze::{Selection, outcome};
 use crate::base::diagnostic::{Result, Warnings};
 use crate::frame::{Cell, Column, Outcomes, Table};
 use crate::recipe::{Bars, FigureLayer, FigureSpec, Fit, Kind, Lines, Stacking};
@@ -58,7 +58,7 @@ fn lengthened(table: &Table, rows: &[u32], measures: &[&str]) -> Result<(Table, 
 impl<'a> Layer<'a> {
     pub fn new(
         figure: &'a FigureSpec,
-        chosen: &'a Chosen,
+        chosen: &'a Selection,
         at: usize,
         arrangement: &Arrangement,
         warnings: &mut Warnings,
@@ -168,18 +168,18 @@ impl<'a> Layer<'a> {
         self.origins.as_ref().map_or(row, |origins| origins[row as usize])
     }
 
-    pub fn share(&self, evidence: &Evidence) -> Arc<SharedRows> {
+    pub fn share(&self, mark_rows: &MarkRows) -> Arc<SharedRows> {
         let origins = |rows: &[u32]| rows.iter().map(|&row| self.origin(row)).collect();
-        Arc::new(SharedRows { rows: origins(&evidence.rows), left_out: origins(&evidence.left_out) })
+        Arc::new(SharedRows { rows: origins(&mark_rows.rows), left_out: origins(&mark_rows.left_out) })
     }
 
     /// The rows of the figure's own table that it stands for; none if the layer has another.
-    pub fn origins(&self, evidence: &Evidence) -> Vec<Arc<SharedRows>> {
+    pub fn origins(&self, mark_rows: &MarkRows) -> Vec<Arc<SharedRows>> {
         if self.spec.own.from.is_some() {
             return Vec::new();
         }
-        let mut origins = vec![self.share(evidence)];
-        origins.extend(evidence.shared.iter().cloned());
+        let mut origins = vec![self.share(mark_rows)];
+        origins.extend(mark_rows.shared.iter().cloned());
         origins
     }
 

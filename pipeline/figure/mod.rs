@@ -34,12 +34,12 @@ use self::panels::PanelSketch;
 pub use self::parts::put_together;
 use self::sketch::Sketch;
 pub use self::style::{Style, assign_styles};
-use crate::analyze::Chosen;
+use crate::analyze::Selection;
 use crate::analyze::arrange::{self, Arrangement};
 use crate::analyze::baselines::Baselines;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, counted};
 use crate::recipe::{Draw, Kind, Page, Recipe, Side};
-use crate::text::{Facts, Phrase};
+use crate::text::{NamedValues, Phrase};
 
 /// What pdflatex draws in a few seconds, within a third of its memory.
 const MOST_POINTS_IN_PGFPLOTS: usize = 4000;
@@ -51,7 +51,7 @@ impl Figure {
         Self { sheets: Vec::new(), ..self.clone() }
     }
 
-    fn empty(chosen: &Chosen, page: &Page) -> Self {
+    fn empty(chosen: &Selection, page: &Page) -> Self {
         Self {
             name: chosen.name.clone(),
             caption: chosen.caption.clone(),
@@ -67,7 +67,12 @@ impl Figure {
     }
 }
 
-pub fn lay_out(recipe: &Recipe, chosen: &Chosen, facts: &Facts, warnings: &mut Warnings) -> Result<Figure> {
+pub fn lay_out(
+    recipe: &Recipe,
+    chosen: &Selection,
+    named_values: &NamedValues,
+    warnings: &mut Warnings,
+) -> Result<Figure> {
     let spec = &recipe.figure[&chosen.name];
     let at = |layer: usize, key| move |error: Diagnostic| error.at(&recipe.place_in_layer(&chosen.name, layer, key));
     let arrangement = Arrangement::new(recipe, &spec.display);
@@ -81,7 +86,7 @@ pub fn lay_out(recipe: &Recipe, chosen: &Chosen, facts: &Facts, warnings: &mut W
         recipe,
         spec,
         chosen,
-        facts,
+        named_values,
         arrangement: &arrangement,
         layer: &layers[0],
         baselines: None,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 
 use super::wording::ABSOLUTE;
-use crate::frame::{Basis, Cell, Column, Rows, Table, TableBuilder};
+use crate::frame::{Cell, Column, Provenance, Rows, Table, TableBuilder};
 use crate::text::number::write_in_full;
 
 pub const PANEL: &str = "panel";
@@ -45,7 +45,7 @@ pub struct Combination {
 
 /// The rows behind a record.
 #[derive(Default)]
-pub struct Evidence {
+pub struct MarkRows {
     pub rows: Vec<u32>,
     /// They failed, or have no value.
     pub left_out: Vec<u32>,
@@ -66,7 +66,7 @@ impl SharedRows {
     }
 }
 
-impl Evidence {
+impl MarkRows {
     pub fn of(rows: &[u32]) -> Self {
         Self { rows: rows.to_vec(), ..Self::default() }
     }
@@ -157,7 +157,7 @@ impl SheetBuilder {
         &mut self,
         names: [&str; 2],
         cells: &[(&str, Cell)],
-        evidence: &Evidence,
+        mark_rows: &MarkRows,
         origin: impl Fn(u32) -> u32,
     ) -> u32 {
         let table = self.table.get_or_insert_with(|| {
@@ -166,10 +166,10 @@ impl SheetBuilder {
         });
         table.push(None, names.map(Cell::from).into_iter().chain(cells.iter().map(|&(_, cell)| cell)));
         let record = self.backing.rows.count as u32;
-        self.backing.rows.push(evidence.rows.iter().map(|&row| origin(row)));
-        self.backing.left_out.push(evidence.left_out.iter().map(|&row| origin(row)));
-        self.backing.shared.extend(evidence.shared.iter().map(|shared| (record, shared.clone())));
-        if let Some(combination) = &evidence.combination {
+        self.backing.rows.push(mark_rows.rows.iter().map(|&row| origin(row)));
+        self.backing.left_out.push(mark_rows.left_out.iter().map(|&row| origin(row)));
+        self.backing.shared.extend(mark_rows.shared.iter().map(|shared| (record, shared.clone())));
+        if let Some(combination) = &mark_rows.combination {
             self.backing.combinations.insert(record, combination.clone());
         }
         record
@@ -266,8 +266,8 @@ impl Sheet {
         text
     }
 
-    pub fn basis(&self, record: u32, column: &str) -> Basis {
-        self.basis_within(record, column, usize::MAX)
+    pub fn provenance(&self, record: u32, column: &str) -> Provenance {
+        self.provenance_within(record, column, usize::MAX)
     }
 
     /// The lists of more than `most` rows that a record shares with others.
@@ -276,7 +276,7 @@ impl Sheet {
     }
 
     /// Without the lists of more than `most_shared` rows that the record shares with others.
-    pub fn basis_within(&self, record: u32, column: &str, most_shared: usize) -> Basis {
+    pub fn provenance_within(&self, record: u32, column: &str, most_shared: usize) -> Provenance {
         let mut meaning = self.heading.meaning(column);
         if let Some(combination) = self.backing.combinations.get(&record) {
             if column == self.main() || column == ABSOLUTE {
@@ -285,18 +285,18 @@ impl Sheet {
                 meaning = format!("the number of {counted}");
             }
         }
-        self.basis_of_rows(meaning, &self.backing.of(record, most_shared))
+        self.provenance_of_rows(meaning, &self.backing.of(record, most_shared))
     }
 
-    pub fn basis_of_rows(&self, meaning: String, SharedRows { rows, left_out }: &SharedRows) -> Basis {
+    pub fn provenance_of_rows(&self, meaning: String, SharedRows { rows, left_out }: &SharedRows) -> Provenance {
         if rows.is_empty() {
-            return Basis::defined_as(meaning);
+            return Provenance::defined_as(meaning);
         }
-        Basis {
+        Provenance {
             definition: format!("{meaning}{}", self.condition),
             rows: Some(Rows::new(&self.source, &rows[..])),
             left_out: left_out.iter().map(|&row| (row, "failed, has no value, or is outside the population")).collect(),
-            ..Basis::default()
+            ..Provenance::default()
         }
     }
 }

@@ -54,7 +54,7 @@ fn settings<'a>(canvas: &Canvas<'a>, first: &PanelSketch) -> Result<Scales<Setti
                 .check()
                 .map_err(|error| at("format", error))?;
         }
-        Settings::new(spec, canvas.facts, canvas.recipe.typography(), at)
+        Settings::new(spec, canvas.named_values, canvas.recipe.typography(), at)
     };
     Ok(Scales {
         x: read("x", 0, &spec.x, Some(&first.left.x))?,

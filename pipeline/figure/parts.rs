@@ -1,7 +1,7 @@
 //! A figure of subfigures with one legend.
 
 use super::model::{Figure, Paint, Series};
-use crate::analyze::Chosen;
+use crate::analyze::Selection;
 use crate::analyze::arrange::distinct;
 use crate::recipe::{Page, Parts};
 use crate::text::Phrase;
@@ -26,7 +26,7 @@ fn merge(all: &mut Vec<Series>, series: &Series) -> usize {
 }
 
 /// A part that its `when` leaves out is left out here too.
-pub fn put_together(chosen: &Chosen, options: &Parts, page: &Page, figures: &[Figure]) -> Figure {
+pub fn put_together(chosen: &Selection, options: &Parts, page: &Page, figures: &[Figure]) -> Figure {
     let mut whole = Figure::empty(chosen, page);
     let parts = options
         .parts

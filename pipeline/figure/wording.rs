@@ -87,16 +87,16 @@ impl Canvas<'_> {
         match (column, named(if is_measure { ABSOLUTE } else { name })) {
             (Some(column), own) if !is_measure || own.is_none() => self.cell_of(column, *style, subject.rows),
             (_, Some(own)) => self.number(*style, own.value, own.unit),
-            _ => match self.facts.0.get(name) {
-                Some(fact) if *style == NumberStyle::default() || fact.value.cell().text().is_some() => {
-                    Ok(Some(fact.shown.as_str().into()))
+            _ => match self.named_values.0.get(name) {
+                Some(named_value) if *style == NumberStyle::default() || named_value.value.cell().text().is_some() => {
+                    Ok(Some(named_value.shown.as_str().into()))
                 }
-                Some(fact) => self.number(*style, fact.value.cell().number(), None),
+                Some(named_value) => self.number(*style, named_value.value.cell().number(), None),
                 None => {
                     let columns = self.table().columns.iter().map(|column| column.name.as_str());
                     let known = columns
                         .chain(subject.named.iter().map(|named| named.name))
-                        .chain(self.facts.0.keys().map(String::as_str));
+                        .chain(self.named_values.0.keys().map(String::as_str));
                     Err(Diagnostic::new(Code::UnknownName, format!("`{name}` is no column and no value"))
                         .suggest(name, known))
                 }

@@ -19,6 +19,6 @@ pub use cells::Cells;
 pub use column::{Better, CellDoubt, Column, Lines, hidden};
 pub use group::{Groups, Index};
 pub use outcome::{Outcome, Outcomes, Rule};
-pub use provenance::{Basis, CellBasis, ColumnBasis, Rows};
+pub use provenance::{CellProvenance, ColumnProvenance, Provenance, Rows};
 pub use role::{Authority, Role};
 pub use table::{FILE, Fate, LINE, NO_ROW, Origin, Table};

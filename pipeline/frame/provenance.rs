@@ -41,7 +41,7 @@ impl Rows {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Basis {
+pub struct Provenance {
     pub definition: String,
     pub rows: Option<Rows>,
     /// Other rows of the same table, and why they do not count.
@@ -52,7 +52,7 @@ pub struct Basis {
     pub is_set: bool,
 }
 
-impl Basis {
+impl Provenance {
     pub fn defined_as(definition: impl Into<String>) -> Self {
         Self { definition: definition.into(), ..Self::default() }
     }
@@ -60,20 +60,24 @@ impl Basis {
 
 /// What each cell of a column rests on, where that is less than its row does.
 #[derive(Debug)]
-pub struct ColumnBasis {
+pub struct ColumnProvenance {
     pub definition: String,
-    pub cells: Vec<Option<CellBasis>>,
+    pub cells: Vec<Option<CellProvenance>>,
 }
 
 #[derive(Debug)]
-pub struct CellBasis {
+pub struct CellProvenance {
     pub rows: Rows,
     pub left_out: Arc<[(u32, &'static str)]>,
 }
 
-impl ColumnBasis {
-    pub fn of(&self, row: u32) -> Option<Basis> {
-        let CellBasis { rows, left_out } = self.cells[row as usize].as_ref()?;
-        Some(Basis { rows: Some(rows.clone()), left_out: left_out.clone(), ..Basis::defined_as(&self.definition) })
+impl ColumnProvenance {
+    pub fn of(&self, row: u32) -> Option<Provenance> {
+        let CellProvenance { rows, left_out } = self.cells[row as usize].as_ref()?;
+        Some(Provenance {
+            rows: Some(rows.clone()),
+            left_out: left_out.clone(),
+            ..Provenance::defined_as(&self.definition)
+        })
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use foldhash::HashMap;
 
 use super::names::snake_case;
-use super::{Authority, Basis, Cell, Cells, Column, ColumnBasis, Groups, Index, Outcomes, Role};
+use super::{Authority, Cell, Cells, Column, ColumnProvenance, Groups, Index, Outcomes, Provenance, Role};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, excerpt};
 
 pub const FILE: &str = "_file";
@@ -67,7 +67,7 @@ pub struct Table {
     /// A cell is also the value `PREFIX.KEY.COLUMN`, if that exists.
     pub value_prefix: Option<String>,
     /// By the column's name. A subset leaves them to its parent.
-    pub bases: HashMap<String, ColumnBasis>,
+    pub provenances: HashMap<String, ColumnProvenance>,
     pub indexes: Mutex<HashMap<Vec<usize>, Arc<Index>>>,
 }
 
@@ -233,7 +233,7 @@ impl Table {
             value_prefix: self.value_prefix.clone(),
             outcomes: self.outcomes.as_ref().map(|outcomes| Arc::new(outcomes.take(&rows))),
             origin: Origin::Subset { parent: self.clone(), rows, condition },
-            bases: HashMap::default(),
+            provenances: HashMap::default(),
             indexes: Mutex::default(),
         };
         subset.settle_units();
@@ -307,10 +307,10 @@ impl Table {
     }
 
     /// What a cell rests on, if that is less than its row does.
-    pub fn basis_of(&self, column: &str, row: u32) -> Option<Basis> {
+    pub fn provenance_of(&self, column: &str, row: u32) -> Option<Provenance> {
         match &self.origin {
-            Origin::Subset { parent, rows, .. } => parent.basis_of(column, rows[row as usize]),
-            _ => self.bases.get(column)?.of(row),
+            Origin::Subset { parent, rows, .. } => parent.provenance_of(column, rows[row as usize]),
+            _ => self.provenances.get(column)?.of(row),
         }
     }
 }

@@ -55,7 +55,7 @@ pub struct Reader {
     pub formats: &'static [Format],
     /// Of the files that it takes from a folder.
     pub extensions: &'static [&'static str],
-    pub recognises: fn(&Glance) -> bool,
+    pub recognises: fn(&Candidate) -> bool,
     /// Tables that are made only if they are wanted.
     pub large_tables: &'static [&'static str],
     /// Columns whose role it knows, in any of its tables.
@@ -103,8 +103,8 @@ pub fn detect(file: &File, source: &Source) -> Option<Format> {
 
 /// Its format, if it were no harness's.
 pub fn general_format(file: &File, source: &Source) -> Option<Format> {
-    let glance = Glance::new(file, source.log.is_given());
-    READERS.into_iter().find(|reader| (reader.recognises)(&glance)).map(|reader| reader.formats[0])
+    let candidate = Candidate::new(file, source.log.is_given());
+    READERS.into_iter().find(|reader| (reader.recognises)(&candidate)).map(|reader| reader.formats[0])
 }
 
 /// Whether it gives the tables that all harnesses have in common.
@@ -120,8 +120,8 @@ fn is_harness_by_content(format: Format) -> bool {
 pub fn harness_of(file: &File) -> Option<Format> {
     let of_part = |part: &[u8]| {
         let file = File::new(&file.name, part.to_vec());
-        let glance = Glance::new(&file, false);
-        HARNESSES.into_iter().find(|reader| (reader.recognises)(&glance)).map(|reader| reader.formats[0])
+        let candidate = Candidate::new(&file, false);
+        HARNESSES.into_iter().find(|reader| (reader.recognises)(&candidate)).map(|reader| reader.formats[0])
     };
     // Notes may quote a harness.
     if paths::extension(&file.name) == "md" {
@@ -169,7 +169,7 @@ pub fn may_hold_data(format: Option<Format>, name: &str) -> bool {
 }
 
 /// A file whose format is sought.
-pub struct Glance<'a> {
+pub struct Candidate<'a> {
     pub file: &'a File,
     /// The source says which lines to read.
     pub wants_log: bool,
@@ -177,7 +177,7 @@ pub struct Glance<'a> {
     text: OnceCell<Cow<'a, str>>,
 }
 
-impl<'a> Glance<'a> {
+impl<'a> Candidate<'a> {
     fn new(file: &'a File, wants_log: bool) -> Self {
         Self { file, wants_log, extension: paths::extension(&file.name), text: OnceCell::new() }
     }

@@ -22,7 +22,7 @@ pub fn lay_out(recipe: &Recipe, analysis: Analysis) -> Result<Report> {
     let mut tables = Vec::new();
     for chosen in &analysis.printed {
         let place = recipe.place(&["table", &chosen.name]);
-        tables.push(warnings.at(&place, |warnings| table::lay_out(recipe, chosen, &analysis.facts, warnings))?);
+        tables.push(warnings.at(&place, |warnings| table::lay_out(recipe, chosen, &analysis.named_values, warnings))?);
     }
     let mut figures = lay_out_figures(recipe, &analysis, &mut warnings)?;
     unmatched::check(recipe, &analysis, &figures, &mut warnings);
@@ -36,7 +36,9 @@ fn lay_out_figures(recipe: &Recipe, analysis: &Analysis, warnings: &mut Warnings
     for chosen in &analysis.figures {
         if !matches!(recipe.figure[&chosen.name].kind(), Kind::Parts(_)) {
             let place = recipe.place(&["figure", &chosen.name]);
-            figures.push(warnings.at(&place, |warnings| figure::lay_out(recipe, chosen, &analysis.facts, warnings))?);
+            figures.push(
+                warnings.at(&place, |warnings| figure::lay_out(recipe, chosen, &analysis.named_values, warnings))?,
+            );
         }
     }
     for chosen in &analysis.figures {

@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use crate::analyze::compare::VIRTUAL_BEST;
-use crate::analyze::{Analysis, Chosen};
+use crate::analyze::{Analysis, Selection};
 use crate::base::diagnostic::{Code, Place, Warnings};
 use crate::figure::Figure;
 use crate::frame::Table;
@@ -76,7 +76,7 @@ impl<'a> Names<'a> {
     }
 }
 
-fn check_marks(recipe: &Recipe, chosen: &Chosen, names: &Names, warnings: &mut Warnings) {
+fn check_marks(recipe: &Recipe, chosen: &Selection, names: &Names, warnings: &mut Warnings) {
     for status in recipe.table[&chosen.name].layout.marks.keys() {
         // A failure that no run has is good news.
         if meaning(status) != Meaning::Failure && !names.all().iter().any(|name| name.eq_ignore_ascii_case(status)) {

@@ -64,10 +64,12 @@ pub fn check_fields(context: &Context, fields: &[Field], rows: &[u32], check: &m
             && let Some(&first) = rows.first()
         {
             // A blank in some rows is how a table says that a value does not apply.
-            if !rows.iter().any(|&row| context.facts.0.contains_key(&context.key_of_value(pattern, row))) {
+            if !rows.iter().any(|&row| context.named_values.0.contains_key(&context.key_of_value(pattern, row))) {
                 let warning = place
                     .error(Code::UnmatchedName, format!("`{pattern}` names a value in no row, so its column is blank"));
-                check.warnings.add(warning.suggest(&context.key_of_value(pattern, first), context.facts.0.keys()));
+                check
+                    .warnings
+                    .add(warning.suggest(&context.key_of_value(pattern, first), context.named_values.0.keys()));
             }
         }
         if let Some(column) = field.column

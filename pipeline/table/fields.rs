@@ -19,7 +19,7 @@ use crate::stats::Aggregate;
 use crate::text::format::Format;
 use crate::text::number::{self, ABSENT, Precision};
 use crate::text::numeral::{Numeral, Typography};
-use crate::text::{Facts, Phrase};
+use crate::text::{NamedValues, Phrase};
 
 pub struct Field<'a> {
     pub spec: &'a ColumnSpec,
@@ -97,7 +97,7 @@ pub struct Context<'a> {
     pub table: &'a Table,
     pub display: &'a Display,
     pub layout: &'a TableLayout,
-    pub facts: &'a Facts,
+    pub named_values: &'a NamedValues,
     pub outcomes: &'a Outcomes,
     pub merged: Option<&'a Merged>,
     pub arrangement: &'a Arrangement<'a>,
@@ -233,28 +233,28 @@ impl<'a> Context<'a> {
 
     fn entry_of_value(&self, field: &Field, pattern: &str, row: u32) -> Entry {
         let key = self.key_of_value(pattern, row);
-        let Some(fact) = self.facts.0.get(&key) else { return Entry::default() };
-        let entry = match (fact.value.cell(), Precision::of(field.spec.digits, field.spec.decimals)) {
+        let Some(named_value) = self.named_values.0.get(&key) else { return Entry::default() };
+        let entry = match (named_value.value.cell(), Precision::of(field.spec.digits, field.spec.decimals)) {
             (Cell::Null, _) => self.absent(),
             (Cell::Text(text), _) => Entry::text(text),
             (cell, None) if field.scale.is_none() && field.format.is_none() => Entry {
                 content: Content::Number,
                 value: cell.to_value(),
-                numeral: Some(fact.numeral.clone().unwrap_or_else(|| Numeral::plain(&fact.shown))),
-                ..Entry::text(&fact.shown)
+                numeral: Some(named_value.numeral.clone().unwrap_or_else(|| Numeral::plain(&named_value.shown))),
+                ..Entry::text(&named_value.shown)
             },
             (cell, _) => self.number(field, scaled(cell, field), Some(row)),
         };
-        Entry { trace: Some(Trace::Fact(key)), ..entry }
+        Entry { trace: Some(Trace::NamedValue(key)), ..entry }
     }
 
     /// What a cell of `table` rests on, if it is a value too or has rows of its own.
     fn trace_behind(&self, table: &Table, column: &str, row: u32) -> Option<Trace> {
-        if let Some(basis) = table.basis_of(column, row) {
-            return Some(Trace::Basis(basis.into()));
+        if let Some(provenance) = table.provenance_of(column, row) {
+            return Some(Trace::Provenance(provenance.into()));
         }
         let key = format!("{}.{}.{column}", table.value_prefix.as_ref()?, compare::key_of(&table.row_name(row)));
-        self.facts.0.contains_key(&key).then_some(Trace::Fact(key))
+        self.named_values.0.contains_key(&key).then_some(Trace::NamedValue(key))
     }
 
     pub fn entry(&self, field: &Field, row: u32) -> Entry {

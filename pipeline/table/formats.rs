@@ -103,9 +103,10 @@ fn convert(field: &mut Field, target: &str, rows: &[u32]) -> Result<()> {
 
 /// A column of values has their format, which its total needs too. Values with different formats have no total.
 fn adopt_format_of_values<'a>(context: &Context<'a>, field: &mut Field<'a>, pattern: &str, rows: &[u32]) {
-    let facts = rows.iter().filter_map(|&row| context.facts.0.get(&context.key_of_value(pattern, row)));
-    let mut formattings =
-        facts.filter(|fact| fact.value.cell().number().is_some()).map(|fact| fact.formatting.as_deref());
+    let named_values = rows.iter().filter_map(|&row| context.named_values.0.get(&context.key_of_value(pattern, row)));
+    let mut formattings = named_values
+        .filter(|named_value| named_value.value.cell().number().is_some())
+        .map(|named_value| named_value.formatting.as_deref());
     let Some(first) = formattings.next() else { return };
     if formattings.any(|other| other != first) {
         field.has_total = false;

@@ -14,13 +14,13 @@ mod transpose;
 use self::builder::{Builder, common_total};
 use self::fields::{Context, Field};
 pub use self::model::*;
-use crate::analyze::Chosen;
+use crate::analyze::Selection;
 use crate::analyze::arrange::{self, Arrangement, Part};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings, counted};
 use crate::frame::Table;
 use crate::recipe::{ColumnSpec, KeyCheck, Recipe, Short, TableLayout};
 use crate::stats::Aggregate;
-use crate::text::{Facts, Phrase};
+use crate::text::{NamedValues, Phrase};
 
 /// A generated recipe lets a table with more break across pages.
 pub const ROWS_ON_A_PAGE: usize = 35;
@@ -69,23 +69,28 @@ impl Columns {
     }
 }
 
-pub fn lay_out(recipe: &Recipe, chosen: &Chosen, facts: &Facts, warnings: &mut Warnings) -> Result<PrintTable> {
-    lay_out_top(recipe, chosen, facts, recipe.table[&chosen.name].display.top, warnings)
+pub fn lay_out(
+    recipe: &Recipe,
+    chosen: &Selection,
+    named_values: &NamedValues,
+    warnings: &mut Warnings,
+) -> Result<PrintTable> {
+    lay_out_top(recipe, chosen, named_values, recipe.table[&chosen.name].display.top, warnings)
 }
 
 /// With the rows that `top` leaves out. `None` if those do not fit the table.
-pub fn lay_out_uncut(recipe: &Recipe, chosen: &Chosen, facts: &Facts) -> Option<PrintTable> {
-    lay_out_top(recipe, chosen, facts, None, &mut Warnings::default()).ok()
+pub fn lay_out_uncut(recipe: &Recipe, chosen: &Selection, named_values: &NamedValues) -> Option<PrintTable> {
+    lay_out_top(recipe, chosen, named_values, None, &mut Warnings::default()).ok()
 }
 
 fn lay_out_top(
     recipe: &Recipe,
-    chosen: &Chosen,
-    facts: &Facts,
+    chosen: &Selection,
+    named_values: &NamedValues,
     top: Option<usize>,
     warnings: &mut Warnings,
 ) -> Result<PrintTable> {
-    let Chosen { name, table, outcomes, .. } = chosen;
+    let Selection { name, table, outcomes, .. } = chosen;
     let display = &recipe.table[name].display;
     let layout = &recipe.table[name].layout;
     let at = |key| move |error: Diagnostic| error.at(&recipe.place(&["table", name, key]));
@@ -99,7 +104,7 @@ fn lay_out_top(
         table,
         display,
         layout,
-        facts,
+        named_values,
         outcomes,
         arrangement: &arrangement,
         picked: &chosen.picked,

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::frame::{Basis, Rows, Table, Value};
+use crate::frame::{Provenance, Rows, Table, Value};
 use crate::recipe::{Colour, TablePage};
 use crate::text::numeral::Numeral;
-use crate::text::{Fact, Facts, Phrase};
+use crate::text::{NamedValue, NamedValues, Phrase};
 
 pub struct PrintTable {
     pub name: String,
@@ -102,11 +102,11 @@ pub struct Entry {
 
 #[derive(Clone)]
 pub enum Trace {
-    Fact(String),
+    NamedValue(String),
     /// What was taken of which rows of the source.
     Rows(Arc<str>, Vec<u32>),
     /// It rests on other rows than the source's, as a count in a summary does.
-    Basis(Box<Basis>),
+    Provenance(Box<Provenance>),
 }
 
 impl Entry {
@@ -141,13 +141,13 @@ impl Entry {
     }
 
     /// As a paper cites it.
-    pub fn fact(&self) -> Fact {
+    pub fn named_value(&self) -> NamedValue {
         let shown = self.shown();
         let value = match self.content {
             Content::Text | Content::Mark => Value::Text(shown.clone()),
             Content::Number | Content::Absent => self.value.clone(),
         };
-        Fact { value, shown, numeral: self.numeral.clone(), ..Fact::default() }
+        NamedValue { value, shown, numeral: self.numeral.clone(), ..NamedValue::default() }
     }
 }
 
@@ -211,16 +211,16 @@ impl PrintTable {
     }
 
     /// What an entry rests on. `None` for a label, or a cell that no row fills.
-    pub fn basis(&self, entry: &Entry, facts: &Facts) -> Option<Basis> {
+    pub fn provenance(&self, entry: &Entry, named_values: &NamedValues) -> Option<Provenance> {
         Some(match entry.trace.as_ref()? {
-            Trace::Fact(key) => {
-                let basis = &facts.0.get(key)?.basis;
-                Basis { definition: format!("{key}, {}", basis.definition), ..basis.clone() }
+            Trace::NamedValue(key) => {
+                let provenance = &named_values.0.get(key)?.provenance;
+                Provenance { definition: format!("{key}, {}", provenance.definition), ..provenance.clone() }
             }
             Trace::Rows(definition, rows) => {
-                Basis { rows: Some(Rows::new(&self.source, &rows[..])), ..Basis::defined_as(&**definition) }
+                Provenance { rows: Some(Rows::new(&self.source, &rows[..])), ..Provenance::defined_as(&**definition) }
             }
-            Trace::Basis(basis) => (**basis).clone(),
+            Trace::Provenance(provenance) => (**provenance).clone(),
         })
     }
 }

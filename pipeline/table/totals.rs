@@ -3,29 +3,29 @@
 use super::fields::{Context, Field};
 use super::model::{Content, Entry, Row, Trace};
 use crate::base::diagnostic;
-use crate::frame::{Basis, Cell, Column, Rows};
+use crate::frame::{Cell, Column, Provenance, Rows};
 use crate::recipe::Population;
 use crate::stats::Aggregate;
 use crate::text::number;
 
 impl Context<'_> {
     /// What the terms of a total rest on together. `None` if one is a plain cell of the source.
-    fn basis_of_terms(&self, terms: &[&Trace]) -> Option<Basis> {
+    fn provenance_of_terms(&self, terms: &[&Trace]) -> Option<Provenance> {
         let mut uses = Vec::new();
         let mut parts = Vec::new();
         for term in terms {
-            let basis = match term {
-                Trace::Fact(key) => {
+            let provenance = match term {
+                Trace::NamedValue(key) => {
                     uses.push(key.clone());
-                    &self.facts.0.get(key)?.basis
+                    &self.named_values.0.get(key)?.provenance
                 }
-                Trace::Basis(basis) => basis,
+                Trace::Provenance(provenance) => provenance,
                 Trace::Rows(..) => return None,
             };
-            parts.push(basis.rows.as_ref());
+            parts.push(provenance.rows.as_ref());
         }
         let rows = parts.into_iter().collect::<Option<Vec<_>>>().and_then(|parts| Rows::union(&parts));
-        Some(Basis { rows, uses, ..Basis::default() })
+        Some(Provenance { rows, uses, ..Provenance::default() })
     }
 
     /// Which rows count in the totals of a field that stand side by side: those that have a number in all its `columns`.
@@ -87,8 +87,8 @@ impl Context<'_> {
         let of_ratios = aggregate == Aggregate::Geomean && relation.is_some_and(|relation| relation.is_change());
         let what = if of_ratios { "the ratios behind the changes " } else { "" };
         let definition = format!("the {name} of {what}{}, in {}", diagnostic::some_of(&terms, 12), field.id);
-        let trace = match self.basis_of_terms(&traces) {
-            Some(basis) => Trace::Basis(Basis { definition, ..basis }.into()),
+        let trace = match self.provenance_of_terms(&traces) {
+            Some(provenance) => Trace::Provenance(Provenance { definition, ..provenance }.into()),
             None => Trace::Rows(definition.into(), field.with_baselines(rows)),
         };
         let total = total * field.chosen_unit.map_or(1.0, |(_, factor)| factor);

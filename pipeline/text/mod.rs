@@ -7,5 +7,5 @@ pub mod number;
 pub mod numeral;
 mod phrase;
 
-pub use named::{Fact, Facts, Formatting};
+pub use named::{Formatting, NamedValue, NamedValues};
 pub use phrase::{Phrase, Span, Typesetter};

@@ -9,7 +9,7 @@ use super::format::NumberFormat;
 use super::number::{DecimalMark, Precision};
 use super::numeral::{Numeral, Typography};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::frame::{Basis, Value};
+use crate::frame::{Provenance, Value};
 
 /// How a value with a format is shown, and so how a total of such values is.
 #[derive(Debug, PartialEq)]
@@ -20,7 +20,7 @@ pub struct Formatting {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Fact {
+pub struct NamedValue {
     pub value: Value,
     pub shown: String,
     /// What `shown` consists of, if it has a format or a decimal comma.
@@ -30,15 +30,21 @@ pub struct Fact {
     pub raw: bool,
     /// Another name, and the templates in which it holds.
     pub alias: Option<(String, Vec<String>)>,
-    pub basis: Basis,
+    pub provenance: Provenance,
 }
 
-impl Fact {
+impl NamedValue {
     /// `shown` is as `number::show` gives it. A whole number stays plain digits, which LaTeX can compute with.
-    pub fn new(value: Value, shown: String, typography: Typography, basis: Basis) -> Self {
+    pub fn new(value: Value, shown: String, typography: Typography, provenance: Provenance) -> Self {
         let has_comma = typography.mark == DecimalMark::Comma && value.cell().number().is_some() && shown.contains('.');
         let numeral = has_comma.then(|| Numeral::plain(&shown).punctuated(typography));
-        Self { value, shown: numeral.as_ref().map_or(shown, Numeral::to_string), numeral, basis, ..Self::default() }
+        Self {
+            value,
+            shown: numeral.as_ref().map_or(shown, Numeral::to_string),
+            numeral,
+            provenance,
+            ..Self::default()
+        }
     }
 
     /// For the author's markup.
@@ -57,10 +63,10 @@ impl Fact {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Facts(pub IndexMap<String, Fact>);
+pub struct NamedValues(pub IndexMap<String, NamedValue>);
 
-impl Facts {
-    pub fn get(&self, key: &str) -> Result<&Fact> {
+impl NamedValues {
+    pub fn get(&self, key: &str) -> Result<&NamedValue> {
         self.0.get(key).ok_or_else(|| self.unknown(key))
     }
 
@@ -70,7 +76,7 @@ impl Facts {
 
     /// The names that values have in one template, with their keys.
     pub fn aliases_in(&self, file: &str) -> IndexMap<&str, &str> {
-        let aliases = self.0.iter().filter_map(|(key, fact)| Some((key, fact.alias.as_ref()?)));
+        let aliases = self.0.iter().filter_map(|(key, named_value)| Some((key, named_value.alias.as_ref()?)));
         let here = aliases.filter(|(_, (_, files))| files.is_empty() || files.iter().any(|listed| listed == file));
         here.map(|(key, (name, _))| (name.as_str(), key.as_str())).collect()
     }

@@ -13,11 +13,11 @@ pub const EXACT_DIGITS: usize = 14;
 const USUAL_LEVELS: [f64; 2] = [0.05, 0.01];
 
 /// Each size, in the base unit, with what follows a number of it.
-type Ladder = &'static [(f64, &'static str)];
-const THOUSANDS: Ladder = &[(1.0, ""), (1e3, "K"), (1e6, "M"), (1e9, "G"), (1e12, "T"), (1e15, "P")];
-const BYTES: Ladder =
+type Prefixes = &'static [(f64, &'static str)];
+const THOUSANDS: Prefixes = &[(1.0, ""), (1e3, "K"), (1e6, "M"), (1e9, "G"), (1e12, "T"), (1e15, "P")];
+const BYTES: Prefixes =
     &[(1.0, " B"), (1024.0, " KiB"), (1_048_576.0, " MiB"), (1_073_741_824.0, " GiB"), (1_099_511_627_776.0, " TiB")];
-const TIMES: Ladder = &[(1e-9, " ns"), (1e-6, " µs"), (1e-3, " ms"), (1.0, " s"), (60.0, " min"), (3600.0, " h")];
+const TIMES: Prefixes = &[(1e-9, " ns"), (1e-6, " µs"), (1e-3, " ms"), (1.0, " s"), (60.0, " min"), (3600.0, " h")];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct NumberStyle {
@@ -53,7 +53,7 @@ impl Notation {
         }
     }
 
-    fn ladder(self) -> Ladder {
+    fn prefixes(self) -> Prefixes {
         match self {
             Self::Plain | Self::PValue => &[(1.0, "")],
             Self::Percent => &[(1.0, PERCENT)],
@@ -82,7 +82,7 @@ impl Notation {
     /// The size, in `unit`, of the step of the ladder that `x` is shown in: 1024 for 5000 bytes.
     pub fn size_of_step(self, x: f64, unit: Option<&str>) -> f64 {
         let factor = self.factor(unit).unwrap_or(1.0);
-        self.ladder()[self.step(x * factor)].0 / factor
+        self.prefixes()[self.step(x * factor)].0 / factor
     }
 
     /// The unit of time or of bytes that suits `x`, and the factor that leads there from `unit`.
@@ -90,14 +90,14 @@ impl Notation {
         let notation =
             [Self::Duration, Self::Bytes].into_iter().find(|notation| notation.factor(Some(unit)).is_some())?;
         let factor = notation.factor(Some(unit))?;
-        let (size, name) = notation.ladder()[notation.step(x * factor)];
+        let (size, name) = notation.prefixes()[notation.step(x * factor)];
         Some((name.trim_start(), factor / size))
     }
 
     /// Zero is shown in the base unit.
     fn step(self, amount: f64) -> usize {
         let size = if amount == 0.0 { 1.0 } else { amount.abs() * (1.0 + 1e-12) };
-        self.ladder().iter().rposition(|&(step, _)| step <= size).unwrap_or(0)
+        self.prefixes().iter().rposition(|&(step, _)| step <= size).unwrap_or(0)
     }
 }
 
@@ -157,10 +157,10 @@ impl NumberStyle {
         let mut numeral = match self.notation {
             Notation::PValue => self.p_value(amount, rounding),
             Notation::Clock if amount.abs() >= 59.95 => self.clock(amount),
-            _ => self.on_ladder(amount, rounding),
+            _ => self.with_prefix(amount, rounding),
         };
         numeral.rounded /= factor;
-        if self.notation.ladder().len() > 1 {
+        if self.notation.prefixes().len() > 1 {
             numeral.bare = number::show(Cell::from(x), Precision::Automatic, rounding);
         }
         numeral.punctuated(typography)
@@ -184,7 +184,7 @@ impl NumberStyle {
     }
 
     fn at_step(self, amount: f64, step: usize, rounding: Rounding) -> Numeral {
-        let (size, suffix) = self.notation.ladder()[step];
+        let (size, suffix) = self.notation.prefixes()[step];
         let mut count = amount / size;
         // 0.07 × 100 is 7, not 7.00.
         if count.fract() != 0.0 {
@@ -195,10 +195,10 @@ impl NumberStyle {
         Numeral { rounded: numeral.rounded * size, ..numeral }
     }
 
-    fn on_ladder(self, amount: f64, rounding: Rounding) -> Numeral {
+    fn with_prefix(self, amount: f64, rounding: Rounding) -> Numeral {
         let step = self.notation.step(amount);
         let numeral = self.at_step(amount, step, rounding);
-        match self.notation.ladder().get(step + 1) {
+        match self.notation.prefixes().get(step + 1) {
             // 999,960 is 1.00M, not 1000K.
             Some(&(next, _)) if numeral.rounded.abs() >= next * (1.0 - 1e-12) => {
                 self.at_step(amount, step + 1, rounding)
@@ -241,11 +241,11 @@ impl NumberStyle {
     /// Never rounded, as a tick must lie where it says. The style's decimals are the fewest that it has.
     pub fn show_exactly(self, x: f64, unit: Option<&str>) -> String {
         let amount = x * self.notation.factor(unit).unwrap_or(1.0);
-        let ladder = self.notation.ladder();
-        let written = |step: usize| number::tidy(amount / ladder[step].0, EXACT_DIGITS);
+        let prefixes = self.notation.prefixes();
+        let written = |step: usize| number::tidy(amount / prefixes[step].0, EXACT_DIGITS);
         // 100 s is not 1.6667 min.
         let mut step = self.notation.step(amount);
-        while step > 0 && decimals_of(&written(step)) > 2 && ladder[step].0 != 1.0 {
+        while step > 0 && decimals_of(&written(step)) > 2 && prefixes[step].0 != 1.0 {
             step -= 1;
         }
         let mut text = written(step);
@@ -258,7 +258,7 @@ impl NumberStyle {
             }
             text += &"0".repeat(lacking);
         }
-        self.dressed(&text, ladder[step].1).to_string()
+        self.dressed(&text, prefixes[step].1).to_string()
     }
 
     /// With its sign, separators and power of ten as they are printed.

@@ -12,7 +12,7 @@ use super::{Content, Origin, Outputs, Renderer, checks, markdown};
 use crate::base::diagnostic::{Code, Place, Result, Warnings};
 use crate::read::templates::Template;
 use crate::recipe::Backend;
-use crate::text::Facts;
+use crate::text::NamedValues;
 
 impl Renderer<'_> {
     /// The variable `benchtex` of templates.
@@ -34,17 +34,17 @@ impl Renderer<'_> {
     }
 
     /// The values, and the cells of the tables that a template may name.
-    fn citable(&self, templates: &[Template]) -> Facts {
-        let mut facts = self.report.analysis.facts.clone();
+    fn citable(&self, templates: &[Template]) -> NamedValues {
+        let mut named_values = self.report.analysis.named_values.clone();
         for table in &self.report.tables {
             let start = format!("{}[", table.name);
             if templates.iter().any(|template| memchr::memmem::find(&template.bytes, start.as_bytes()).is_some()) {
                 for (name, entry) in table.cells() {
-                    facts.0.entry(name).or_insert_with(|| entry.fact());
+                    named_values.0.entry(name).or_insert_with(|| entry.named_value());
                 }
             }
         }
-        facts
+        named_values
     }
 
     /// What `table()` and `figure()` give.
@@ -70,7 +70,7 @@ impl Renderer<'_> {
     ) -> Result<()> {
         let analysis = &self.report.analysis;
         let scope = Arc::new(Scope {
-            facts: self.citable(templates),
+            named_values: self.citable(templates),
             tables: analysis.tables.clone(),
             typography: self.recipe.typography(),
             markdown: self.markdown(templates),
@@ -122,7 +122,7 @@ impl Renderer<'_> {
     pub fn documents(&self) -> Result<Outputs> {
         let templates = self.templates;
         let warnings = &mut self.report.warnings.clone();
-        checks::warn_of_unknown_files(self.recipe, &self.report.analysis.facts, templates, warnings);
+        checks::warn_of_unknown_files(self.recipe, &self.report.analysis.named_values, templates, warnings);
         let mut outputs = Outputs::default();
         let mut of_bundles = Warnings::default();
         let (rendered, bundles) =

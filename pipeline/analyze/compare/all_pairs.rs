@@ -5,7 +5,7 @@ use super::legend::Legend;
 use super::repeats::Samples;
 use super::statistic::Statistic;
 use super::tables::{Maker, ScoreRow, Summary, headed};
-use super::values::Supports;
+use super::values::ScoredTables;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::limits::ROWS;
 use crate::frame::{Cells, Column, Role, Table, hidden};
@@ -51,7 +51,12 @@ fn corrected(pairs: &[[usize; 2]], p_values: &Column) -> Cells {
 }
 
 /// `ranked` are all tools, the best first.
-pub fn table(maker: &Maker, samples: Option<&[Samples]>, ranked: &[usize], supports: &Supports) -> Result<Table> {
+pub fn table(
+    maker: &Maker,
+    samples: Option<&[Samples]>,
+    ranked: &[usize],
+    scored_tables: &ScoredTables,
+) -> Result<Table> {
     let legend = Legend { baseline: "the opponent", unit: maker.legend.unit.clone(), ..*maker.legend };
     let grid = legend.grid;
     if ranked.len().saturating_mul(grid.rows.len()) > ROWS {
@@ -74,7 +79,7 @@ pub fn table(maker: &Maker, samples: Option<&[Samples]>, ranked: &[usize], suppo
     let mut table = Maker { legend: &legend, ..*maker }.summary(
         Summary::Pairs,
         &pairs.iter().map(row).collect::<Vec<_>>(),
-        supports,
+        scored_tables,
     );
 
     table

@@ -7,7 +7,7 @@ use super::change::{self, Change};
 use super::grid::{Grid, family_order};
 use super::pairing::Pairing;
 use super::repeats::Samples;
-use super::score::{self, Numbered, Scores, Support};
+use super::score::{self, Numbered, ScoreRows, Scores};
 use super::statistic::Statistic;
 use crate::frame::Cell;
 use crate::recipe::Compare;
@@ -47,8 +47,8 @@ pub fn add_mean_ranks(grid: &Grid, spec: &Compare, scores: &mut [Scores]) -> Opt
     let costs_on = |&benchmark: &u32| (0..grid.tools.len()).map(|tool| cost(grid.at(tool, benchmark))).collect();
     let ranking = stats::friedman(&shared.iter().map(costs_on).collect::<Vec<_>>());
     for (tool, scores) in scores.iter_mut().enumerate() {
-        let support = Support::runs(shared.iter().map(|&benchmark| grid.at(tool, benchmark) as u32));
-        scores.add(Statistic::MeanRank, ranking.as_ref().map(|ranking| ranking.mean_ranks[tool]), &support);
+        let score_rows = ScoreRows::runs(shared.iter().map(|&benchmark| grid.at(tool, benchmark) as u32));
+        scores.add(Statistic::MeanRank, ranking.as_ref().map(|ranking| ranking.mean_ranks[tool]), &score_rows);
     }
     ranking
 }
@@ -144,7 +144,7 @@ impl<'a> Scorer<'a> {
         for (family, benchmarks) in members {
             let mut all = self.scores(&benchmarks);
             for (tool, scores) in all.iter_mut().enumerate() {
-                let runs = Support::runs(benchmarks.iter().map(|&benchmark| self.grid.at(tool, benchmark) as u32));
+                let runs = ScoreRows::runs(benchmarks.iter().map(|&benchmark| self.grid.at(tool, benchmark) as u32));
                 scores.add_first(Statistic::Benchmarks, benchmarks.len(), runs);
             }
             by_family.insert(family, all);

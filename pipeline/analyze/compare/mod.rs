@@ -31,7 +31,7 @@ use self::repeats::{Repeats, Samples};
 use self::score::Scores;
 use self::statistic::Statistic;
 use self::tables::{Maker, ScoreRow, Summary};
-use self::values::Supports;
+use self::values::ScoredTables;
 use super::Engine;
 use super::outcome::{self, Reader};
 use super::summarise::checks;
@@ -218,19 +218,19 @@ impl Engine<'_> {
         let maker = Maker { name, legend: &legend, families: families.as_deref() };
         let runs = self.add_table(maker.runs())?;
         let ratios = self.add_table(maker.ratios(&runs, &scorer))?;
-        let supports = Supports { runs: runs.clone(), ratios };
-        let mut tables = summaries(&maker, &scorer, &standings, &supports);
+        let scored_tables = ScoredTables { runs: runs.clone(), ratios };
+        let mut tables = summaries(&maker, &scorer, &standings, &scored_tables);
         tables.extend(spec.whole_table.as_ref().map(|whole| whole::table(whole, &legend, &scorer, &runs)));
         if spec.repeats.is_some() && baseline.is_some() {
             tables.push(changes_table::table(&maker, &scorer, &runs));
         }
         if spec.all_pairs {
-            tables.push(all_pairs::table(&maker, samples.as_deref(), &ranked, &supports)?);
+            tables.push(all_pairs::table(&maker, samples.as_deref(), &ranked, &scored_tables)?);
         }
         for table in tables {
             self.add_table(table)?;
         }
-        self.add_scores(name, &legend, &standings.scores, &standings.virtual_best, &supports)?;
+        self.add_scores(name, &legend, &standings.scores, &standings.virtual_best, &scored_tables)?;
         let is_first = |tool: &usize| standings.scores[*tool].get(Statistic::Rank) == Cell::Int(1);
         self.add_totals(name, &legend, &ranked.iter().copied().filter(is_first).collect::<Vec<_>>(), &runs)?;
         if spec.mean_ranks {
@@ -243,7 +243,7 @@ impl Engine<'_> {
         let comparison = Comparison {
             grid,
             runs,
-            ratios: supports.ratios,
+            ratios: scored_tables.ratios,
             shown: standings.shown,
             baseline,
             limit,
@@ -257,18 +257,18 @@ impl Engine<'_> {
 }
 
 /// The tables of tools, of pairs and, if there are any, of families.
-fn summaries(maker: &Maker, scorer: &Scorer, standings: &Standings, supports: &Supports) -> Vec<Table> {
+fn summaries(maker: &Maker, scorer: &Scorer, standings: &Standings, scored_tables: &ScoredTables) -> Vec<Table> {
     let tools = &maker.legend.grid.tools;
     let shown = &standings.shown;
     let row = |&tool: &usize| ScoreRow { family: None, tool: &tools[tool], scores: &standings.scores[tool] };
 
-    let mut overview = maker.summary(Summary::Tools, &shown.iter().map(row).collect::<Vec<_>>(), supports);
+    let mut overview = maker.summary(Summary::Tools, &shown.iter().map(row).collect::<Vec<_>>(), scored_tables);
     if tools.len() > 1 {
         let best = ScoreRow { family: None, tool: VIRTUAL_BEST, scores: &standings.virtual_best };
-        overview.footer = Some(Arc::new(maker.summary(Summary::Tools, &[best], supports)));
+        overview.footer = Some(Arc::new(maker.summary(Summary::Tools, &[best], scored_tables)));
     }
     let rivals: Vec<ScoreRow> = shown.iter().filter(|tool| scorer.rivals.contains(tool)).map(row).collect();
-    let mut tables = vec![overview, maker.summary(Summary::Pairs, &rivals, supports)];
+    let mut tables = vec![overview, maker.summary(Summary::Pairs, &rivals, scored_tables)];
 
     if let Some(families) = maker.families {
         let by_family = scorer.by_family(families);
@@ -279,7 +279,7 @@ fn summaries(maker: &Maker, scorer: &Scorer, standings: &Standings, supports: &S
             }
         }
         let legend = Legend { is_by_family: true, unit: maker.legend.unit.clone(), ..*maker.legend };
-        tables.push(Maker { legend: &legend, ..*maker }.summary(Summary::Families, &rows, supports));
+        tables.push(Maker { legend: &legend, ..*maker }.summary(Summary::Families, &rows, scored_tables));
     }
     if shown.len() < tools.len() {
         for table in &mut tables {

@@ -5,18 +5,18 @@ use crate::frame::Better;
 use crate::recipe::{Compare, Population};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Duel {
+pub enum PairResult {
     Win,
     Loss,
     Tie,
 }
 
-impl Duel {
+impl PairResult {
     pub fn name(self) -> &'static str {
         match self {
-            Duel::Win => "win",
-            Duel::Loss => "loss",
-            Duel::Tie => "tie",
+            PairResult::Win => "win",
+            PairResult::Loss => "loss",
+            PairResult::Tie => "tie",
         }
     }
 }
@@ -27,7 +27,7 @@ pub struct Pairing {
     pub costs: [f64; 2],
     /// Above 1 if the tool is better; else why there is none.
     pub ratio: Result<f64, &'static str>,
-    pub result: Option<Duel>,
+    pub result: Option<PairResult>,
     pub solved: [bool; 2],
 }
 
@@ -36,13 +36,13 @@ pub fn advantage(better: Better, [tool, baseline]: [f64; 2]) -> f64 {
     if better == Better::Lower { baseline / tool } else { tool / baseline }
 }
 
-fn duel(spec: &Compare, solved: [bool; 2], [tool, baseline]: [f64; 2]) -> Option<Duel> {
+fn pair_result(spec: &Compare, solved: [bool; 2], [tool, baseline]: [f64; 2]) -> Option<PairResult> {
     let margin = (spec.tie + 1e-12) * tool.abs().min(baseline.abs());
     match solved {
-        [true, true] if (tool - baseline).abs() <= margin => Some(Duel::Tie),
-        [true, true] if spec.better.cost(tool) < spec.better.cost(baseline) => Some(Duel::Win),
-        [true, false] => Some(Duel::Win),
-        [_, true] => Some(Duel::Loss),
+        [true, true] if (tool - baseline).abs() <= margin => Some(PairResult::Tie),
+        [true, true] if spec.better.cost(tool) < spec.better.cost(baseline) => Some(PairResult::Win),
+        [true, false] => Some(PairResult::Win),
+        [_, true] => Some(PairResult::Loss),
         [false, false] => None,
     }
 }
@@ -53,7 +53,7 @@ impl Pairing {
         let status = places.map(|at| grid.status[at]);
         let measures = places.map(|at| grid.measure[at]);
         let solved = status.map(|status| status == SOLVED);
-        let result = if status.contains(&MISSING) { None } else { duel(spec, solved, measures) };
+        let result = if status.contains(&MISSING) { None } else { pair_result(spec, solved, measures) };
 
         let outside = match (spec.population, solved) {
             _ if status[0] == MISSING => Some("the tool never ran it"),

@@ -8,11 +8,11 @@ use super::RATIO;
 use super::field::Scorer;
 use super::grid::{MISSING, SOLVED};
 use super::legend::{Legend, header_of};
-use super::pairing::{Duel, Pairing};
+use super::pairing::{PairResult, Pairing};
 use super::score::Scores;
 use super::statistic::Statistic;
-use super::values::Supports;
-use crate::frame::{Better, Cells, Column, ColumnBasis, Origin, Role, Table, hidden};
+use super::values::ScoredTables;
+use crate::frame::{Better, Cells, Column, ColumnProvenance, Origin, Role, Table, hidden};
 
 /// With more statuses than this, the overview has one column for all unsolved runs.
 const MOST_STATUSES: usize = 8;
@@ -99,7 +99,7 @@ impl Maker<'_> {
         let pairings = || scorer.pairings.iter().flatten();
         let numbers = |number: fn(&Pairing) -> f64| pairings().map(number).collect::<Vec<f64>>();
         let ratios = Cells::Real(numbers(|pairing| pairing.ratio.unwrap_or(f64::NAN)));
-        let results = pairings().map(|pairing| pairing.result.map(Duel::name)).collect();
+        let results = pairings().map(|pairing| pairing.result.map(PairResult::name)).collect();
 
         let mut columns = self.naming_columns(&scorer.rivals);
         columns.extend([
@@ -153,10 +153,10 @@ impl Maker<'_> {
         }
     }
 
-    pub fn summary(&self, kind: Summary, rows: &[ScoreRow], supports: &Supports) -> Table {
+    pub fn summary(&self, kind: Summary, rows: &[ScoreRow], scored_tables: &ScoredTables) -> Table {
         let scores = rows.iter().flat_map(|row| &row.scores.0);
         let methods = super::score::Methods::of(scores.clone());
-        let wanted = scores.filter(|score| score.support.of_pairs || kind != Summary::Pairs);
+        let wanted = scores.filter(|score| score.score_rows.of_pairs || kind != Summary::Pairs);
         let mut statistics: IndexSet<Statistic> = wanted.map(|score| score.statistic).collect();
         statistics.sort_by_key(|&statistic| self.is_only_named(statistic));
         // `missing` follows the statuses of runs that took place.
@@ -171,7 +171,7 @@ impl Maker<'_> {
             columns.push(headed("family", rows.iter().map(|row| row.family).collect(), Role::Family));
         }
         columns.push(headed("tool", rows.iter().map(|row| row.tool).collect(), Role::Tool));
-        let mut bases = foldhash::HashMap::default();
+        let mut provenances = foldhash::HashMap::default();
         for statistic in statistics {
             let is_shown = if kind == Summary::Pairs {
                 statistic.is_shown_for_pairs(self.legend.spec)
@@ -182,21 +182,22 @@ impl Maker<'_> {
             columns.push(Column { detail: !is_shown, ..self.legend.column(statistic, methods, cells) });
             // The cells of the other summaries are values, which have their own.
             if kind == Summary::Families {
-                let cells = rows.iter().map(|row| Some(supports.basis(row.scores.find(statistic)?))).collect();
+                let cells =
+                    rows.iter().map(|row| Some(scored_tables.provenance(row.scores.find(statistic)?))).collect();
                 let definition = self.legend.definition(statistic, methods);
-                bases.insert(self.legend.name(statistic), ColumnBasis { definition, cells });
+                provenances.insert(self.legend.name(statistic), ColumnProvenance { definition, cells });
             }
         }
 
         let origin =
-            Origin::View { definition: format!("[compare.{}]", self.name), reads: vec![supports.runs.clone()] };
+            Origin::View { definition: format!("[compare.{}]", self.name), reads: vec![scored_tables.runs.clone()] };
         let mut table = match kind {
             Summary::Tools => self.table("tools", &["tool"], columns, origin),
             Summary::Pairs => self.table("pairs", &["tool"], columns, origin),
             Summary::Families => self.table("families", &["family", "tool"], columns, origin),
         };
         table.ordered = true;
-        table.bases = bases;
+        table.provenances = provenances;
         if kind != Summary::Families {
             table.value_prefix = Some(self.name.to_owned());
         }

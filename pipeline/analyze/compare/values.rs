@@ -8,26 +8,26 @@ use super::statistic::Statistic;
 use super::{RATIO, VIRTUAL_BEST_KEY};
 use crate::analyze::Engine;
 use crate::base::diagnostic::Result;
-use crate::frame::{Basis, Better, Cell, CellBasis, Rows, Table, Value};
+use crate::frame::{Better, Cell, CellProvenance, Provenance, Rows, Table, Value};
 use crate::stats::Ranking;
 use crate::text::number::Precision;
 
 /// The tables that scores rest on.
-pub struct Supports {
+pub struct ScoredTables {
     pub runs: Arc<Table>,
     pub ratios: Arc<Table>,
 }
 
-impl Supports {
-    pub fn basis(&self, score: &Score) -> CellBasis {
-        let table = if score.support.of_pairs { &self.ratios } else { &self.runs };
-        let rows = Rows::new(table, score.support.rows.clone());
+impl ScoredTables {
+    pub fn provenance(&self, score: &Score) -> CellProvenance {
+        let table = if score.score_rows.of_pairs { &self.ratios } else { &self.runs };
+        let rows = Rows::new(table, score.score_rows.rows.clone());
         let rows = match (score.statistic, table.find(RATIO)) {
             (Statistic::SpeedupMin, Some(ratios)) => rows.led_by(ratios, Better::Lower),
             (Statistic::SpeedupMax, Some(ratios)) => rows.led_by(ratios, Better::Higher),
             _ => rows,
         };
-        CellBasis { rows, left_out: score.support.left_out.clone() }
+        CellProvenance { rows, left_out: score.score_rows.left_out.clone() }
     }
 }
 
@@ -39,28 +39,28 @@ impl Engine<'_> {
         legend: &Legend,
         scores: &[Scores],
         best: &Scores,
-        tables: &Supports,
+        tables: &ScoredTables,
     ) -> Result<()> {
         let mut definitions = foldhash::HashMap::default();
         let tools = legend.grid.tools.iter().map(String::as_str);
         for (tool, scores) in tools.zip(scores).chain([(VIRTUAL_BEST_KEY, best)]) {
             for score in &scores.0 {
                 let statistic = score.statistic;
-                let CellBasis { rows, left_out } = tables.basis(score);
+                let CellProvenance { rows, left_out } = tables.provenance(score);
                 let methods = super::score::Methods::of([score]);
                 let definition =
                     definitions.entry((statistic, methods)).or_insert_with(|| legend.definition(statistic, methods));
-                let basis = Basis {
+                let provenance = Provenance {
                     definition: definition.clone(),
                     rows: Some(rows),
                     left_out,
                     is_set: statistic.is_bucket() && tool != VIRTUAL_BEST_KEY,
-                    ..Basis::default()
+                    ..Provenance::default()
                 };
                 let is_small_speedup = statistic.is_speedup() && score.value.cell().number() < Some(100.0);
                 let precision = if is_small_speedup { Precision::Digits(3) } else { Precision::Automatic };
                 let key = format!("{name}.{tool}.{}", legend.name(statistic));
-                self.add_fact(&key, self.fact(score.value.clone(), precision, basis))?;
+                self.add_value(&key, self.named_value(score.value.clone(), precision, provenance))?;
             }
         }
         Ok(())
@@ -85,13 +85,13 @@ impl Engine<'_> {
             ),
         ];
         for (key, definition, result) in results {
-            let basis = Basis {
+            let provenance = Provenance {
                 rows: Some(rows.clone()),
-                ..Basis::defined_as(format!("{definition}. {}", legend.rank_rule()))
+                ..Provenance::defined_as(format!("{definition}. {}", legend.rank_rule()))
             };
-            self.add_fact(
+            self.add_value(
                 &format!("{name}.{key}"),
-                self.fact(Cell::from(result).to_value(), Precision::Automatic, basis),
+                self.named_value(Cell::from(result).to_value(), Precision::Automatic, provenance),
             )?;
         }
         Ok(())
@@ -115,12 +115,12 @@ impl Engine<'_> {
         ];
         for (key, definition, rows) in counts {
             let count = Value::Int(rows.len() as i64);
-            let basis = Basis { rows: Some(Rows::new(runs, rows)), ..Basis::defined_as(definition) };
-            self.add_fact(&format!("{name}.{key}"), self.fact(count, Precision::Automatic, basis))?;
+            let provenance = Provenance { rows: Some(Rows::new(runs, rows)), ..Provenance::defined_as(definition) };
+            self.add_value(&format!("{name}.{key}"), self.named_value(count, Precision::Automatic, provenance))?;
         }
         let winner =
             Value::Text(winners.iter().map(|&tool| grid.tools[tool].as_str()).collect::<Vec<_>>().join(" and "));
-        let basis = Basis::defined_as("the tool of rank 1, or all that share it");
-        self.add_fact(&format!("{name}.best"), self.fact(winner, Precision::Automatic, basis))
+        let provenance = Provenance::defined_as("the tool of rank 1, or all that share it");
+        self.add_value(&format!("{name}.best"), self.named_value(winner, Precision::Automatic, provenance))
     }
 }

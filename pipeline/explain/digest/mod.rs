@@ -13,7 +13,7 @@ use serde::Serialize;
 use self::listing::{Listing, Runs, Steps, Texts, Wanted};
 use super::{Step, chain, telling_columns};
 use crate::frame::names::Numbering;
-use crate::frame::{Basis, Rows, Table};
+use crate::frame::{Provenance, Rows, Table};
 
 /// How much a digest may hold.
 #[derive(Clone, Copy)]
@@ -58,7 +58,7 @@ pub struct Number {
 
 pub struct Digest {
     /// By their names, which are unique.
-    numbers: IndexMap<String, (Number, Basis), foldhash::fast::RandomState>,
+    numbers: IndexMap<String, (Number, Provenance), foldhash::fast::RandomState>,
     names: Numbering,
 }
 
@@ -109,8 +109,8 @@ pub struct Packed<'a> {
 type Roots<'a> = IndexMap<*const Table, Wanted<'a>>;
 
 /// The rows of a basis, and those that it leaves out, if no list is longer than `longest`.
-fn listed<'a>(rows: &'a Rows, basis: &'a Basis, longest: usize) -> impl Iterator<Item = u32> {
-    let left_out = basis.left_out.iter().take(longest).map(|&(row, _)| row);
+fn listed<'a>(rows: &'a Rows, provenance: &'a Provenance, longest: usize) -> impl Iterator<Item = u32> {
+    let left_out = provenance.left_out.iter().take(longest).map(|&(row, _)| row);
     rows.rows.iter().take(longest).copied().chain(left_out)
 }
 
@@ -120,9 +120,9 @@ impl Digest {
     }
 
     /// Gives the explanation's position. A name that is taken gets `#2`, so that an address means one number.
-    pub fn add(&mut self, mut number: Number, basis: Basis) -> usize {
+    pub fn add(&mut self, mut number: Number, provenance: Provenance) -> usize {
         number.name = self.names.add(&number.name);
-        self.numbers.insert_full(number.name.clone(), (number, basis)).0
+        self.numbers.insert_full(number.name.clone(), (number, provenance)).0
     }
 
     /// `None` if they do not fit.
@@ -130,11 +130,11 @@ impl Digest {
         let mut roots = Roots::new();
         let mut mentions = 0;
         let mut different = 0;
-        for (number, basis) in self.numbers.values() {
-            let Some(rows) = &basis.rows else { continue };
+        for (number, provenance) in self.numbers.values() {
+            let Some(rows) = &provenance.rows else { continue };
             let root = rows.table.root();
             let wanted = roots.entry(Arc::as_ptr(root)).or_insert_with(|| Wanted::new(root));
-            for row in listed(rows, basis, longest) {
+            for row in listed(rows, provenance, longest) {
                 let is_new = wanted.add_row(rows.table.root_row(row));
                 mentions += 1;
                 different += usize::from(is_new && !number.is_extra);
@@ -165,9 +165,9 @@ impl Digest {
         }
         let mut packer =
             Packer { packed: Packed::default(), roots, longest, views: HashMap::default(), chains: HashMap::default() };
-        for (number, basis) in self.numbers.values() {
-            let values = basis.uses.iter().filter_map(|key| self.numbers.get_index_of(key));
-            packer.add(number, basis, values.chain(number.parts.iter().copied()).collect());
+        for (number, provenance) in self.numbers.values() {
+            let values = provenance.uses.iter().filter_map(|key| self.numbers.get_index_of(key));
+            packer.add(number, provenance, values.chain(number.parts.iter().copied()).collect());
         }
         let Packer { mut packed, roots, .. } = packer;
         (packed.listings, packed.runs) = listing::list(&Vec::from_iter(roots.into_values()), &mut packed.texts);
@@ -205,15 +205,15 @@ impl<'a> Packer<'a> {
         List { view, count, rows, reasons: Vec::new() }
     }
 
-    fn add(&mut self, number: &'a Number, basis: &Basis, uses: Vec<usize>) {
-        let definition = self.packed.texts.add(&basis.definition);
+    fn add(&mut self, number: &'a Number, provenance: &Provenance, uses: Vec<usize>) {
+        let definition = self.packed.texts.add(&provenance.definition);
         let mut explanation = Explanation { number, definition, uses, rows: None, left_out: None };
-        if let Some(Rows { table, rows }) = &basis.rows {
+        if let Some(Rows { table, rows }) = &provenance.rows {
             let view = self.view(table, definition);
             explanation.rows = Some(self.list(view, table, rows.iter().copied()));
-            if !basis.left_out.is_empty() {
-                let list = self.list(view, table, basis.left_out.iter().map(|&(row, _)| row));
-                let reasons = basis.left_out.iter().take(self.longest).map(|(_, why)| self.packed.texts.add(why));
+            if !provenance.left_out.is_empty() {
+                let list = self.list(view, table, provenance.left_out.iter().map(|&(row, _)| row));
+                let reasons = provenance.left_out.iter().take(self.longest).map(|(_, why)| self.packed.texts.add(why));
                 explanation.left_out = Some(List { reasons: reasons.collect(), ..list });
             }
         }

@@ -8,7 +8,7 @@ use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::frame::Value;
 use crate::recipe::{ScaleKind, ScaleSpec};
 use crate::sniff::quantity::instant;
-use crate::text::Facts;
+use crate::text::NamedValues;
 use crate::text::numeral::Typography;
 
 /// How far an edge lies from the values, and the axis's end from the edge, as parts of the values' span.
@@ -32,13 +32,18 @@ impl<'a> Settings<'a> {
     /// `at` puts an error at one of the scale's keys, such as `min`.
     pub fn new(
         spec: &'a ScaleSpec,
-        facts: &Facts,
+        named_values: &NamedValues,
         typography: Typography,
         at: impl Fn(&str, Diagnostic) -> Diagnostic,
     ) -> Result<Self> {
         let transform = Transform::of(spec);
         let number = |key: &str, given: &Value| {
-            let cell = given.cell().text().and_then(|name| facts.0.get(name)).map_or(given, |fact| &fact.value).cell();
+            let cell = given
+                .cell()
+                .text()
+                .and_then(|name| named_values.0.get(name))
+                .map_or(given, |named_value| &named_value.value)
+                .cell();
             let date = || cell.text().and_then(instant);
             let number = if spec.scale == Some(ScaleKind::Date) { date().or(cell.number()) } else { cell.number() };
             match number.filter(|number| number.is_finite()) {
@@ -55,7 +60,8 @@ impl<'a> Settings<'a> {
                     );
                     Err(at(
                         key,
-                        Diagnostic::new(Code::UnknownName, message).suggest(&given.cell().to_string(), facts.0.keys()),
+                        Diagnostic::new(Code::UnknownName, message)
+                            .suggest(&given.cell().to_string(), named_values.0.keys()),
                     ))
                 }
             }

@@ -5,7 +5,7 @@ use crate::base::diagnostic::{Code, Result};
 use crate::figure::canvas::Canvas;
 use crate::figure::model::{Anchor, Datum, GUIDE_GREY, Label, Mark, Paint, Point, Shape, rectangle};
 use crate::figure::notation::Writing;
-use crate::figure::numbers::{Evidence, Heading};
+use crate::figure::numbers::{Heading, MarkRows};
 use crate::figure::sketch::{END, Function, Plotted, START, Sketch};
 use crate::figure::transform::Transform;
 use crate::figure::wording::Subject;
@@ -59,7 +59,7 @@ impl<const N: usize> Annotations<N> {
             ("label", label.into()),
             ("nth", if self.instances.len() > 1 { (at + 1).into() } else { Cell::Null }),
         ]);
-        canvas.record("", &cells, &instance.evidence)
+        canvas.record("", &cells, &instance.mark_rows)
     }
 }
 
@@ -219,7 +219,7 @@ pub fn arrow(canvas: &mut Canvas, options: &Arrow, rows: &[u32], sketch: &mut Sk
             [instance.cells[1], instance.cells[3]] = [tail, head].map(|plotted| Value::Real(plotted.point.y));
             // The points' rows are in the figure's own table.
             if std::sync::Arc::ptr_eq(canvas.layer.source, &canvas.chosen.table) {
-                instance.evidence = Evidence { shared: [&tail.rows[..], &head.rows].concat(), ..Evidence::default() };
+                instance.mark_rows = MarkRows { shared: [&tail.rows[..], &head.rows].concat(), ..MarkRows::default() };
             }
         }
         let [tail, head] = ends.expect("an arrow has `y` or `between`");

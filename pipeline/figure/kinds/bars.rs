@@ -139,7 +139,7 @@ impl<'a> Chart<'a> {
         if self.options.inner_label.is_wanted() {
             cells.push(("inner_label", inner_label.as_deref().into()));
         }
-        let datum = canvas.record(series, &cells, &estimate.evidence);
+        let datum = canvas.record(series, &cells, &estimate.mark_rows);
         Ok(Recorded { datum, label, inner_label })
     }
 
@@ -179,7 +179,7 @@ impl<'a> Chart<'a> {
                         series: series.name.clone(),
                         x: position,
                         point,
-                        rows: canvas.layer.origins(&estimate.evidence),
+                        rows: canvas.layer.origins(&estimate.mark_rows),
                     });
                 }
             }

@@ -55,7 +55,7 @@ pub fn draw(canvas: &mut Canvas, options: &Boxes, rows: &[u32], sketch: &mut Ske
         let mut means = Vec::new();
         for sample in &samples {
             let Some(numbers) = stats::box_numbers(&sample.values) else { continue };
-            let datum = canvas.record(&name, &cells(sample, &numbers), &sample.evidence);
+            let datum = canvas.record(&name, &cells(sample, &numbers), &sample.mark_rows);
             if is_log && numbers.whiskers[0] < 0.0 {
                 canvas.warn_of_negatives();
             }

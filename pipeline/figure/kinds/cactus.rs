@@ -5,7 +5,7 @@ use crate::analyze::compare::VIRTUAL_BEST;
 use crate::base::diagnostic::Result;
 use crate::figure::canvas::Canvas;
 use crate::figure::model::{Mark, Point, Shape};
-use crate::figure::numbers::{Evidence, Heading};
+use crate::figure::numbers::{Heading, MarkRows};
 use crate::figure::sketch::{Quantity, Sketch};
 use crate::frame::Cell;
 use crate::recipe::Cactus;
@@ -33,7 +33,7 @@ pub fn draw(canvas: &mut Canvas, options: &Cactus, runs: &Runs, sketch: &mut Ske
         for (count, run) in (1usize..).zip(solved) {
             let name = grid.benchmark_name(run.benchmark);
             let cells = [("x", count.into()), ("y", run.measure.into()), ("name", Cell::from(&name))];
-            points.push(Point::of(canvas.record(tool, &cells, &Evidence::of(&[run.row])), count as f64, run.measure));
+            points.push(Point::of(canvas.record(tool, &cells, &MarkRows::of(&[run.row])), count as f64, run.measure));
         }
         sketch.marks.push(Mark::new(Shape::Line, canvas.paint(tool, Shape::Line), vec![points]));
     }

@@ -5,7 +5,7 @@ use crate::analyze::summarise::checks;
 use crate::base::diagnostic::Result;
 use crate::figure::canvas::Canvas;
 use crate::figure::model::{Mark, Point, Shape};
-use crate::figure::numbers::{Evidence, Heading};
+use crate::figure::numbers::{Heading, MarkRows};
 use crate::figure::sketch::{Quantity, START, Sketch};
 use crate::frame::Better;
 use crate::recipe::Cdf;
@@ -52,8 +52,8 @@ pub fn draw(canvas: &mut Canvas, options: &Cdf, rows: &[u32], sketch: &mut Sketc
             rank += same.len();
             let value = same[0].0;
             let cells = [("rank", rank.into()), ("x", value.into()), ("y", share(rank).into()), ("n", count.into())];
-            let evidence = Evidence { rows: same.iter().map(|&(_, row)| row).collect(), ..Evidence::default() };
-            points.push(Point::of(canvas.record(&part.name, &cells, &evidence), value, height(rank)));
+            let mark_rows = MarkRows { rows: same.iter().map(|&(_, row)| row).collect(), ..MarkRows::default() };
+            points.push(Point::of(canvas.record(&part.name, &cells, &mark_rows), value, height(rank)));
         }
         if let Some(&(least, _)) = sorted.first() {
             points.insert(0, Point::new(least, height(first)));

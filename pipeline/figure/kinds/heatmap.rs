@@ -69,7 +69,7 @@ pub fn draw(canvas: &mut Canvas, options: &Heatmap, rows: &[u32], sketch: &mut S
                 if options.label.is_wanted() {
                     cells.push(("label", tile.label.as_deref().into()));
                 }
-                tile.centre.datum = Some(canvas.record("", &cells, &estimate.evidence));
+                tile.centre.datum = Some(canvas.record("", &cells, &estimate.mark_rows));
             }
             tiles.push(tile);
         }

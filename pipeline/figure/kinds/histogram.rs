@@ -6,7 +6,7 @@ use crate::figure::canvas::Canvas;
 use crate::figure::categories::{Categories, orient, slot};
 use crate::figure::model::{Mark, Shape, rectangle};
 use crate::figure::notation::Writing;
-use crate::figure::numbers::{Evidence, Heading};
+use crate::figure::numbers::{Heading, MarkRows};
 use crate::figure::sketch::{Quantity, Sketch};
 use crate::figure::wording::Subject;
 use crate::recipe::{Bins, Histogram};
@@ -77,7 +77,7 @@ pub fn draw(canvas: &mut Canvas, options: &Histogram, rows: &[u32], sketch: &mut
         let mut bars = Vec::new();
         for (bin, (label, rows)) in labels.iter().zip(&bins).enumerate() {
             let datum =
-                canvas.record(&part.name, &[("bin", label.into()), ("count", rows.len().into())], &Evidence::of(rows));
+                canvas.record(&part.name, &[("bin", label.into()), ("count", rows.len().into())], &MarkRows::of(rows));
             if !rows.is_empty() {
                 let edges = slot(bin as f64, 1.0, nth, series.len());
                 bars.push(rectangle(edges, [foot(canvas), rows.len() as f64], Some(datum)));

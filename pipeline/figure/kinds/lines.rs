@@ -51,7 +51,7 @@ fn trace(
                 canvas.label("label", &options.label, &estimator.subject(&estimate, estimate.own_rows(), writing))?;
             cells.push(("label", label.as_deref().into()));
         }
-        let point = Point::of(canvas.record(&series.name, &cells, &estimate.evidence), at, estimate.value);
+        let point = Point::of(canvas.record(&series.name, &cells, &estimate.mark_rows), at, estimate.value);
         trace.points.push(point);
         trace.spreads.push(estimate.ends.unwrap_or([estimate.value; 2]).map(|end| Point::new(at, end)));
         trace.has_spread |= estimate.ends.is_some();
@@ -63,7 +63,7 @@ fn trace(
                 series: series.name.clone(),
                 x: at,
                 point,
-                rows: canvas.layer.origins(&estimate.evidence),
+                rows: canvas.layer.origins(&estimate.mark_rows),
             });
         }
     }

@@ -4,7 +4,7 @@ use crate::analyze::summarise::{Design, Summariser};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::figure::canvas::Canvas;
 use crate::figure::layer::key_of;
-use crate::figure::numbers::Evidence;
+use crate::figure::numbers::MarkRows;
 use crate::figure::sketch::Scale;
 use crate::frame::{Cell, Column, Value};
 use crate::recipe::{FigureLayer, ScaleKind};
@@ -35,7 +35,7 @@ pub struct Instance<const N: usize> {
     /// Those that gave its places; all of the panel's if none did.
     pub rows: Vec<u32>,
     /// Nothing if the recipe gives its places.
-    pub evidence: Evidence,
+    pub mark_rows: MarkRows,
 }
 
 impl<'g> Given<'g> {
@@ -67,7 +67,7 @@ impl<'g> Given<'g> {
         {
             return Ok(Some(seconds));
         }
-        let known = canvas.table().columns.iter().map(|column| &column.name).chain(canvas.facts.0.keys());
+        let known = canvas.table().columns.iter().map(|column| &column.name).chain(canvas.named_values.0.keys());
         let message = format!("`{text}` is no number, no column of numbers and no value");
         Err(Diagnostic::new(Code::UnknownName, message).suggest(text, known))
     }
@@ -104,9 +104,12 @@ impl<'g> Given<'g> {
                     .to_value()
             }
             (Some(column), _) => column.get(rows[0]).to_value(),
-            (None, _) => {
-                value.cell().text().and_then(|key| canvas.facts.0.get(key)).map_or(value, |fact| &fact.value).clone()
-            }
+            (None, _) => value
+                .cell()
+                .text()
+                .and_then(|key| canvas.named_values.0.get(key))
+                .map_or(value, |named_value| &named_value.value)
+                .clone(),
         })
     }
 }
@@ -149,8 +152,8 @@ pub fn instances<const N: usize>(canvas: &mut Canvas, keys: [Given; N], rows: &[
     let aggregation = canvas.layer.spec.estimation.aggregate;
     let mut instances = Vec::new();
     for rows in split(canvas, &columns, rows)? {
-        let evidence = Evidence::of(if columns.is_empty() { &[] } else { &rows });
-        let mut instance = Instance { places: [None; N], cells: [const { Value::Null }; N], rows, evidence };
+        let mark_rows = MarkRows::of(if columns.is_empty() { &[] } else { &rows });
+        let mut instance = Instance { places: [None; N], cells: [const { Value::Null }; N], rows, mark_rows };
         let mut is_placed = true;
         for (at, given) in keys.iter().enumerate().filter(|(_, given)| given.value.is_some()) {
             let value = given.value_for(canvas, &instance.rows, aggregation).map_err(canvas.at(given.key))?;

@@ -4,7 +4,7 @@ use super::compared::Runs;
 use crate::base::diagnostic::{Code, Result, counted};
 use crate::figure::canvas::Canvas;
 use crate::figure::model::{Mark, Point, Shape};
-use crate::figure::numbers::{Evidence, Heading};
+use crate::figure::numbers::{Heading, MarkRows};
 use crate::figure::sketch::{Quantity, Sketch};
 use crate::text::number::tidy;
 
@@ -81,9 +81,12 @@ fn steps(canvas: &mut Canvas, tool: &str, mut factors: Vec<Factor>, benchmarks: 
             points.push(Point::new(factor, share(count)));
         }
         count += same.len();
-        let evidence = Evidence { rows: same.iter().flat_map(|factor| factor.rows).collect(), ..Evidence::default() };
-        let datum =
-            canvas.record(tool, &[("rank", count.into()), ("x", factor.into()), ("y", share(count).into())], &evidence);
+        let mark_rows = MarkRows { rows: same.iter().flat_map(|factor| factor.rows).collect(), ..MarkRows::default() };
+        let datum = canvas.record(
+            tool,
+            &[("rank", count.into()), ("x", factor.into()), ("y", share(count).into())],
+            &mark_rows,
+        );
         points.push(Point::of(datum, factor, share(count)));
     }
     points.push(Point::new(largest, share(count)));

@@ -5,7 +5,7 @@ use crate::figure::canvas::Canvas;
 use crate::figure::categories::slot;
 use crate::figure::gaps::place_series;
 use crate::figure::model::{Paint, Shape};
-use crate::figure::numbers::{Evidence, Heading};
+use crate::figure::numbers::{Heading, MarkRows};
 use crate::figure::positions::{Positions, Wants};
 use crate::figure::sketch::Sketch;
 use crate::frame::{Cell, Column};
@@ -14,7 +14,7 @@ use crate::frame::{Cell, Column};
 pub struct Sample<'a> {
     pub edges: [f64; 2],
     pub values: Vec<f64>,
-    pub evidence: Evidence,
+    pub mark_rows: MarkRows,
     pub x: Cell<'a>,
     pub group: Option<Cell<'a>>,
 }
@@ -59,12 +59,12 @@ pub fn samples<'a>(
         let mut samples = Vec::new();
         for spot in series.spots {
             let Some(position) = spot.position else { continue };
-            let evidence = canvas.drawable(&spot.rows, &[y]);
+            let mark_rows = canvas.drawable(&spot.rows, &[y]);
             let edges = slot(position, pitch, nth % neighbours, neighbours);
             samples.push(Sample {
                 edges,
-                values: y.numbers_in(&evidence.rows),
-                evidence,
+                values: y.numbers_in(&mark_rows.rows),
+                mark_rows,
                 x: x.cell(spot.rows[0]),
                 group: x.group(spot.rows[0]),
             });

@@ -4,7 +4,7 @@ use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::figure::canvas::Canvas;
 use crate::figure::model::{Anchor, Label, Mark, Paint, Point, Shape};
 use crate::figure::notation::Writing;
-use crate::figure::numbers::{Evidence, Heading};
+use crate::figure::numbers::{Heading, MarkRows};
 use crate::figure::positions::{Numbers, Positions, Wants};
 use crate::figure::sketch::{Sketch, UNSOLVED};
 use crate::figure::wording::Subject;
@@ -88,7 +88,7 @@ pub fn draw(canvas: &mut Canvas, options: &Scatter, rows: &[u32], sketch: &mut S
             if options.label.is_wanted() {
                 cells.push(("label", label.as_deref().into()));
             }
-            let point = Point::of(canvas.record(&part.name, &cells, &Evidence::of(&[row])), position, height);
+            let point = Point::of(canvas.record(&part.name, &cells, &MarkRows::of(&[row])), position, height);
             if !sizes.as_ref().is_some_and(|sizes| sizes.draw(canvas, row, point, paint, sketch)) {
                 points.push(point);
             }

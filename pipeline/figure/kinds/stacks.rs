@@ -48,10 +48,10 @@ pub fn complete(canvas: &mut Canvas, chart: &Chart, clusters: &mut [Cluster]) {
             cluster.bars.clear();
         }
         // A share rests on the whole stack.
-        let whole = canvas.layer.share(&total_of(cluster).evidence);
+        let whole = canvas.layer.share(&total_of(cluster).mark_rows);
         for bar in &mut cluster.bars {
             bar.estimate.value = bar.estimate.value / total * 100.0;
-            bar.estimate.evidence.shared.push(whole.clone());
+            bar.estimate.mark_rows.shared.push(whole.clone());
         }
     }
 }
@@ -67,17 +67,17 @@ fn total_of(cluster: &Cluster) -> Estimate {
     };
 
     for estimate in estimates() {
-        total.evidence.add(&estimate.evidence);
+        total.mark_rows.add(&estimate.mark_rows);
     }
     let mut combination = Combination { how: "the sum over the segments".to_owned(), counted: None };
     if let Some(first) = estimates().next()
-        && let Some(summary) = &first.evidence.combination
+        && let Some(summary) = &first.mark_rows.combination
     {
         combination = Combination { how: format!("{} of {}", combination.how, summary.how), counted: summary.counted };
         total.count = first.count;
         total.is_summary = true;
     }
-    total.evidence.combination = Some(Box::new(combination));
+    total.mark_rows.combination = Some(Box::new(combination));
     total
 }
 

@@ -109,10 +109,10 @@ fn bars_of(canvas: &mut Canvas, chart: &mut Chart, summary: Aggregate, clusters:
         };
         let mut estimate = Estimate { value, count: values.len(), is_summary: true, ..Estimate::default() };
         for member in estimates {
-            estimate.evidence.add(&member.evidence);
+            estimate.mark_rows.add(&member.mark_rows);
         }
         let how = format!("the {} over the categories", summary.name());
-        estimate.evidence.combination = Some(Box::new(Combination { how, counted: Some("categories that it is of") }));
+        estimate.mark_rows.combination = Some(Box::new(Combination { how, counted: Some("categories that it is of") }));
         bars.push(Bar { series, estimate });
     }
     bars

@@ -4,7 +4,7 @@ use crate::base::diagnostic::Result;
 use crate::figure::canvas::Canvas;
 use crate::figure::categories::slot;
 use crate::figure::model::{Datum, Mark, Shape, rectangle};
-use crate::figure::numbers::{Evidence, Heading};
+use crate::figure::numbers::{Heading, MarkRows};
 use crate::figure::positions::{Numbers, Positions, Wants};
 use crate::figure::sketch::Sketch;
 use crate::frame::Cell;
@@ -70,7 +70,7 @@ pub fn draw(canvas: &mut Canvas, options: &Timeline, rows: &[u32], sketch: &mut 
                     ("x", starts.column.get(row)),
                     ("end", ends.column.get(row)),
                 ];
-                spans.push(Span { start, end, datum: canvas.record(&part.name, &cells, &Evidence::of(&[row])) });
+                spans.push(Span { start, end, datum: canvas.record(&part.name, &cells, &MarkRows::of(&[row])) });
             }
             for Span { start, end, datum } in merged(spans, gap) {
                 bars.push(rectangle([start, end], slot(position, 1.0, nth % neighbours, neighbours), Some(datum)));

@@ -5,7 +5,7 @@ use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::figure::canvas::Canvas;
 use crate::figure::model::{Mark, Point, Shape};
 use crate::figure::notation::Writing;
-use crate::figure::numbers::{Evidence, Heading};
+use crate::figure::numbers::{Heading, MarkRows};
 use crate::figure::positions::Numbers;
 use crate::figure::sketch::{Function, Plotted, Sketch};
 use crate::figure::transform::Transform;
@@ -40,14 +40,14 @@ pub fn fit(canvas: &mut Canvas, options: &Fit, rows: &[u32], sketch: &mut Sketch
     canvas.start_sheet(Heading { keys: &[], main: "slope", subject, meanings: Vec::new() });
 
     for (paint, part) in canvas.series(rows, Shape::Trend)? {
-        let mut evidence = canvas.drawable(&part.rows, &[x.column, y]);
+        let mut mark_rows = canvas.drawable(&part.rows, &[x.column, y]);
         let mut points: Vec<(Option<f64>, Vec<u32>)> = Vec::new();
         match &canvas.layer.summariser {
             Some(summariser) => {
                 let spots = Groups::among(&[&x.column.cells], &part.rows);
                 points = summariser.summarise(&spots, |summary| (summary.value, summary.rows));
             }
-            None => points.extend(evidence.rows.iter().map(|&row| (y.get(row).number(), vec![row]))),
+            None => points.extend(mark_rows.rows.iter().map(|&row| (y.get(row).number(), vec![row]))),
         }
         points.retain(|(value, rows)| value.is_some() && rows.first().is_some_and(|&row| x.at(row).is_some()));
         let position =
@@ -56,7 +56,7 @@ pub fn fit(canvas: &mut Canvas, options: &Fit, rows: &[u32], sketch: &mut Sketch
         if xs.len() < points.len() {
             canvas.caveat("A fit on a log axis leaves out values of 0 or less.");
         }
-        evidence.rows =
+        mark_rows.rows =
             points.iter().filter(|point| position(point).is_some()).flat_map(|(_, rows)| rows).copied().collect();
         let Some(Line { slope, intercept, r_squared }) = stats::least_squares(&xs, &ys) else {
             canvas.caveat("A series with fewer than two different x has no fitted line.");
@@ -66,13 +66,13 @@ pub fn fit(canvas: &mut Canvas, options: &Fit, rows: &[u32], sketch: &mut Sketch
         };
         let numbers =
             [("slope", Some(slope)), ("intercept", Some(intercept)), ("r2", r_squared), ("n", Some(xs.len() as f64))];
-        let datum = canvas.record(&part.name, &numbers.map(|(name, value)| (name, value.into())), &evidence);
+        let datum = canvas.record(&part.name, &numbers.map(|(name, value)| (name, value.into())), &mark_rows);
         let mut label = None;
         if let Some(format) = &options.label {
             let named = numbers.map(|(name, value)| Named { name, value, unit: None }).to_vec();
             let writing = Writing { format: None, unit: None };
             label =
-                canvas.fill("label", format, &Subject { value: Some(slope), writing, rows: &evidence.rows, named })?;
+                canvas.fill("label", format, &Subject { value: Some(slope), writing, rows: &mark_rows.rows, named })?;
         }
         let mark = Mark::new(Shape::Trend, paint, Vec::new());
         sketch.functions.push(Function { slope, intercept, power: 1, transforms, cap: None, mark, datum, label });
@@ -112,7 +112,7 @@ pub fn ideal(canvas: &mut Canvas, options: &Ideal, sketch: &mut Sketch) -> Resul
     let subject = "the point that the ideal line goes through".to_owned();
     canvas.start_sheet(Heading { keys: &[], main: "y", subject, meanings: Vec::new() });
     let datum =
-        canvas.record("", &[("x", x.into()), ("y", y.into())], &Evidence { shared: rows, ..Evidence::default() });
+        canvas.record("", &[("x", x.into()), ("y", y.into())], &MarkRows { shared: rows, ..MarkRows::default() });
     let power = if options.falling { -1 } else { 1 };
     let mark = Mark::new(Shape::Guide, annotations::paint(canvas, Shape::Guide), Vec::new());
     // What scales is the ratio, whose 0 is a change of −100%.

@@ -5,7 +5,7 @@ use crate::analyze::compare::Comparison;
 use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
 use crate::figure::canvas::Canvas;
 use crate::figure::model::{Mark, Point, Shape};
-use crate::figure::numbers::{Evidence, Heading};
+use crate::figure::numbers::{Heading, MarkRows};
 use crate::figure::sketch::{Quantity, Sketch, UNSOLVED};
 use crate::frame::{Better, Cell};
 use crate::recipe::Versus;
@@ -48,7 +48,7 @@ pub fn draw(canvas: &mut Canvas, options: &Versus, runs: &Runs, sketch: &mut Ske
                 let name = grid.benchmark_name(benchmark);
                 let solved = |value: f64| if value == UNSOLVED { Cell::Null } else { value.into() };
                 let cells = [("name", Cell::from(&name)), ("x", solved(x)), ("y", solved(y))];
-                points.push(Point::of(canvas.record(&part.name, &cells, &Evidence::of(&[other, at])), x, y));
+                points.push(Point::of(canvas.record(&part.name, &cells, &MarkRows::of(&[other, at])), x, y));
                 has_failures |= x.max(y) == UNSOLVED;
                 undrawn -= 1;
             }

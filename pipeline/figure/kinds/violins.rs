@@ -49,7 +49,7 @@ pub fn draw(canvas: &mut Canvas, options: &Violins, rows: &[u32], sketch: &mut S
             let datum = canvas.record(
                 &name,
                 &sample.cells(&numbers.map(|(name, number)| (name, number.into()))),
-                &sample.evidence,
+                &sample.mark_rows,
             );
             if transform == Transform::Log && min < 0.0 {
                 canvas.warn_of_negatives();

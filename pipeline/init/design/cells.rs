@@ -272,7 +272,7 @@ pub fn explain(draft: &mut Draft, columns: &Columns, dimensions: &Dimensions, me
 pub fn shorten(draft: &mut Draft, columns: &Columns, measure: &Profile) -> Option<String> {
     let written = measure.sense.unit.as_deref().unwrap_or("1");
     let unit = Unit::known(written)?;
-    let ladder = LADDERS.iter().find(|ladder| Unit::any(ladder[0]).dimension == unit.dimension)?;
+    let prefixes = LADDERS.iter().find(|prefixes| Unit::any(prefixes[0]).dimension == unit.dimension)?;
     let numbers: Vec<f64> = measure.given_numbers().filter(|&x| x > 0.0).collect();
     let median = stats::median(&numbers)?;
     let is_long = median >= if unit.dimension.is_empty() { 1e7 } else { 1e5 };
@@ -283,7 +283,7 @@ pub fn shorten(draft: &mut Draft, columns: &Columns, measure: &Profile) -> Optio
         return None;
     }
     let to =
-        ladder.iter().rfind(|to| unit.convert(median, &Unit::any(to)) >= 1.0).filter(|to| Unit::any(to) != unit)?;
+        prefixes.iter().rfind(|to| unit.convert(median, &Unit::any(to)) >= 1.0).filter(|to| Unit::any(to) != unit)?;
     // The unit in the header must go with the old numbers.
     let headed = in_header(&measure.header);
     let name = match &headed {

@@ -14,7 +14,7 @@ use crate::base::paths::{self, folder_of};
 use crate::base::pattern;
 use crate::read::file::numbered;
 use crate::read::json::Document;
-use crate::read::registry::{Glance, Method, Reader};
+use crate::read::registry::{Candidate, Method, Reader};
 use crate::read::{File, Request};
 use crate::recipe::Format;
 use crate::sniff::numbers;
@@ -55,7 +55,7 @@ pub fn is_derived(path: &str) -> bool {
     ["estimates.json", "tukey.json", "raw.csv"].contains(&paths::base_name(path))
 }
 
-fn recognises(file: &Glance) -> bool {
+fn recognises(file: &Candidate) -> bool {
     match paths::base_name(&file.file.name) {
         NAME_FILE => file.has("\"group_id\""),
         SAMPLE_FILE => file.has("\"iters\"") || file.text().starts_with("[["),

@@ -12,7 +12,7 @@ use crate::base::diagnostic::{Result, Warnings};
 use crate::base::pattern;
 use crate::frame::{Better, Role};
 use crate::read::json::{Document, Object, cell_text};
-use crate::read::registry::{Glance, Method, Reader};
+use crate::read::registry::{Candidate, Method, Reader};
 use crate::read::sheet::Sheet;
 use crate::read::{File, Request};
 use crate::recipe::Format;
@@ -45,7 +45,7 @@ const COSTS: [&str; 7] =
     ["cost", "plan_length", "expansions", "expansions_until_last_jump", "evaluations", "generated", "reopened"];
 
 /// Runs that were fetched or made by hand have no folder.
-fn recognises(file: &Glance) -> bool {
+fn recognises(file: &Candidate) -> bool {
     static LISTED_ID: LazyLock<Regex> = LazyLock::new(|| pattern::constant(r#""id"\s*:\s*\[\s*""#));
     let has = |key: &str| file.has(&format!("\"{key}\""));
     file.is_json() && has("id") && (has("run_dir") || (NAMES.into_iter().all(has) && LISTED_ID.is_match(file.text())))

@@ -22,9 +22,9 @@ pub const READER: Reader = Reader {
 
 const KERNEL_COLUMNS: &str = "kernel_id kernel kernel_base simd_width";
 
-fn recognises(glance: &super::registry::Glance) -> bool {
-    let is_named = glance.is_named(&["bin"]) && paths::base_name(&glance.file.name).starts_with("result.");
-    is_named || parse::parse(&glance.file.bytes).is_ok()
+fn recognises(candidate: &super::registry::Candidate) -> bool {
+    let is_named = candidate.is_named(&["bin"]) && paths::base_name(&candidate.file.name).starts_with("result.");
+    is_named || parse::parse(&candidate.file.bytes).is_ok()
 }
 
 /// A name without its launch shape, and the SIMD width in that shape.

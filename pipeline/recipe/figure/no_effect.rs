@@ -50,10 +50,10 @@ impl KeyCheck<'_> {
     fn keys_of_other_kinds(&mut self, kind: &Kind) {
         let entry = KindEntry::of(kind);
         let own = entry.figure_keys();
-        let idle: Vec<&str> = all_figure_keys().difference(&own).copied().collect();
+        let without_effect: Vec<&str> = all_figure_keys().difference(&own).copied().collect();
         let of = if matches!(kind, Kind::Versus(_)) { " of a comparison" } else { "" };
         self.no_effect(
-            &idle,
+            &without_effect,
             &format!("on the kind {}{of}", entry.name),
             &format!("remove it; the kind takes {}", some_of(&Vec::from_iter(own), 30)),
         );
@@ -76,10 +76,10 @@ impl KeyCheck<'_> {
 /// The keys that a layer would have no use for, each with why.
 fn idle_in_layer(spec: &FigureSpec, at: usize) -> Vec<(&'static str, &'static str)> {
     let FigureLayer { own, estimation, kind, .. } = &spec.layers[at];
-    let mut idle = Vec::new();
+    let mut without_effect = Vec::new();
     let mut unless = |has_effect: bool, keys: &[&'static str], why: &'static str| {
         if !has_effect {
-            idle.extend(keys.iter().map(|&key| (key, why)));
+            without_effect.extend(keys.iter().map(|&key| (key, why)));
         }
     };
     unless(estimation.low.is_none(), &["error", "spread"], "beside `low` and `high`");
@@ -105,5 +105,5 @@ fn idle_in_layer(spec: &FigureSpec, at: usize) -> Vec<(&'static str, &'static st
         Kind::Rule(rule) => unless(rule.slope.is_some(), &["cap"], "without `slope`"),
         _ => {}
     }
-    idle
+    without_effect
 }

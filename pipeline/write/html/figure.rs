@@ -126,7 +126,7 @@ impl Figures {
             let name = format!("{} (shared rows)", sheet.figure);
             let number = Number { name, shown: counted(list.rows.len(), "row"), ..Number::default() };
             let meaning = "further rows that a point rests on, such as those of its baseline".to_owned();
-            digest.add(number, sheet.basis_of_rows(meaning, list))
+            digest.add(number, sheet.provenance_of_rows(meaning, list))
         })
     }
 
@@ -144,7 +144,7 @@ impl Figures {
             parts: Vec::from_iter(parts),
             ..Number::default()
         };
-        let position = digest.add(number, sheet.basis_within(record, sheet.main(), MOST_SHARED_ROWS));
+        let position = digest.add(number, sheet.provenance_within(record, sheet.main(), MOST_SHARED_ROWS));
         self.explained.insert((sheet, record), position);
         position
     }

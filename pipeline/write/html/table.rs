@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::values::{exact, sort_key};
 use super::{Renderer, Section, escape, note, put, raised};
-use crate::analyze::Chosen;
+use crate::analyze::Selection;
 use crate::explain::{Digest, Number};
 use crate::recipe::Backend;
 use crate::table::{self, Entry, PrintTable, Rank, Row, Trace};
@@ -73,17 +73,17 @@ impl<'a> Writer<'a> {
 
     /// The position of the entry's explanation.
     fn explain(&mut self, row: &Row, column: usize) -> Option<usize> {
-        let facts = &self.renderer.report.analysis.facts;
+        let named_values = &self.renderer.report.analysis.named_values;
         let entry = &row.entries[column];
         let shown = entry.shown();
         // A value that the table shows as it is has its explanation already.
-        if let Some(Trace::Fact(key)) = &entry.trace
-            && let Some((position, _, fact)) = facts.0.get_full(key)
-            && fact.shown == shown
+        if let Some(Trace::NamedValue(key)) = &entry.trace
+            && let Some((position, _, named_value)) = named_values.0.get_full(key)
+            && named_value.shown == shown
         {
             return Some(position);
         }
-        let basis = self.table.basis(entry, facts)?;
+        let provenance = self.table.provenance(entry, named_values)?;
         let mut number = Number { exact: exact(&entry.value, &shown), shown, ..Number::default() };
         if let Some(key) = self.keys.remove(&std::ptr::from_ref(entry)) {
             number.citations = self.renderer.citations(&key);
@@ -93,7 +93,7 @@ impl<'a> Writer<'a> {
             number.name = self.table.cell_name(row, column);
             number.is_extra = true;
         }
-        Some(self.digest.add(number, basis))
+        Some(self.digest.add(number, provenance))
     }
 
     fn entry(&mut self, row: &Row, column: usize) {
@@ -176,7 +176,7 @@ fn csv(renderer: &Renderer, table: &PrintTable) -> String {
 pub fn section(
     renderer: &Renderer,
     table: &PrintTable,
-    chosen: &Chosen,
+    chosen: &Selection,
     digest: &mut Digest,
     data: &mut Vec<TableData>,
 ) -> Section {
@@ -186,7 +186,7 @@ pub fn section(
     let mut uncut = None;
     if table.cut_rows > 0
         && table.rows().count() + table.cut_rows <= most_rows(table)
-        && let Some(mut whole) = table::lay_out_uncut(renderer.recipe, chosen, &renderer.report.analysis.facts)
+        && let Some(mut whole) = table::lay_out_uncut(renderer.recipe, chosen, &renderer.report.analysis.named_values)
     {
         whole.name += " (all rows)";
         uncut = Some(Uncut { html: Writer::of_uncut(renderer, &whole, digest).write(), csv: csv(renderer, &whole) });

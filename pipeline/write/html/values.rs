@@ -3,7 +3,7 @@
 use super::{Renderer, Section, escape, put};
 use crate::analyze::compare::{Comparison, RATIO};
 use crate::explain::{Digest, Number};
-use crate::frame::{Basis, Rows, Value};
+use crate::frame::{Provenance, Rows, Value};
 use crate::report::Report;
 use crate::text::number::in_full;
 use crate::write::backend::{prefixed, writer};
@@ -31,21 +31,21 @@ pub fn sort_key(value: &Value) -> String {
 pub fn list(renderer: &Renderer, digest: &mut Digest) -> String {
     let mut rows = String::new();
     let mut count = 0;
-    for (key, fact) in &renderer.report.analysis.facts.0 {
-        if fact.raw {
-            digest.add(Number { name: key.clone(), ..Number::default() }, fact.basis.clone());
+    for (key, named_value) in &renderer.report.analysis.named_values.0 {
+        if named_value.raw {
+            digest.add(Number { name: key.clone(), ..Number::default() }, named_value.provenance.clone());
             continue;
         }
         let number = Number {
             name: key.clone(),
-            shown: fact.shown.clone(),
-            exact: exact(&fact.value, &fact.shown),
+            shown: named_value.shown.clone(),
+            exact: exact(&named_value.value, &named_value.shown),
             citations: renderer.citations(key),
             ..Number::default()
         };
-        let id = digest.add(number, fact.basis.clone());
-        put!(rows, "\n<tr><td>{}<td class=n{}>", escape(key), sort_key(&fact.value));
-        put!(rows, "<button data-explain={id}>{}</button>", escape(&fact.shown));
+        let id = digest.add(number, named_value.provenance.clone());
+        put!(rows, "\n<tr><td>{}<td class=n{}>", escape(key), sort_key(&named_value.value));
+        put!(rows, "<button data-explain={id}>{}</button>", escape(&named_value.shown));
         count += 1;
     }
     if count == 0 {
@@ -59,12 +59,15 @@ pub fn list(renderer: &Renderer, digest: &mut Digest) -> String {
 }
 
 /// Each tool beside the baseline, from the greatest difference on. With no baseline, each tool's results.
-fn all_benchmarks(comparison: &Comparison) -> Basis {
+fn all_benchmarks(comparison: &Comparison) -> Provenance {
     let Comparison { ratios, runs, .. } = comparison;
     let column = match ratios.find(RATIO) {
         Some(column) if !ratios.is_empty() => column,
         _ => {
-            return Basis { rows: Some(Rows::new(runs, runs.all_rows())), ..Basis::defined_as("Each tool's results.") };
+            return Provenance {
+                rows: Some(Rows::new(runs, runs.all_rows())),
+                ..Provenance::defined_as("Each tool's results.")
+            };
         }
     };
     let distance = |row: u32| column.get(row).number().map_or(-1.0, |ratio| ratio.ln().abs());
@@ -76,17 +79,17 @@ fn all_benchmarks(comparison: &Comparison) -> Basis {
         "Each tool beside the baseline, from the ratio furthest from 1 on. {rule} Where there is no ratio, left_out \
          says why."
     );
-    Basis { rows: Some(Rows::new(ratios, rows)), ..Basis::defined_as(definition) }
+    Provenance { rows: Some(Rows::new(ratios, rows)), ..Provenance::defined_as(definition) }
 }
 
 /// A section for each comparison, which the script fills with its rows.
 pub fn benchmarks(report: &Report, digest: &mut Digest) -> Vec<Section> {
     let mut sections = Vec::new();
     for (name, comparison) in &report.analysis.comparisons {
-        let basis = all_benchmarks(comparison);
-        let caption = Some(basis.definition.as_str().into());
+        let provenance = all_benchmarks(comparison);
+        let caption = Some(provenance.definition.as_str().into());
         let name_of_list = format!("{name} (all benchmarks)");
-        let id = digest.add(Number { name: name_of_list, ..Number::default() }, basis);
+        let id = digest.add(Number { name: name_of_list, ..Number::default() }, provenance);
         let body = format!("<div data-list={id}><noscript>This list needs JavaScript.</noscript></div>");
         sections.push(Section { name: name.clone(), caption, body });
     }

@@ -8,7 +8,7 @@ use crate::frame::Value;
 use crate::paper::lexer::SIUNITX;
 use crate::text::number::ABSENT;
 use crate::text::numeral::THIN_SPACE;
-use crate::text::{Fact, Phrase, Span, Typesetter};
+use crate::text::{NamedValue, Phrase, Span, Typesetter};
 use crate::write::long_words::with_breaks;
 
 /// Starts what stands in for a character that pdflatex cannot set.
@@ -150,17 +150,17 @@ pub fn numeral(shown: &str) -> String {
     out + &escape(rest)
 }
 
-pub fn fact(fact: &Fact) -> String {
-    match fact.value {
+pub fn named_value(named_value: &NamedValue) -> String {
+    match named_value.value {
         // The empty box makes `\num{\val{key}}` an error, where it would read 1,247 as 1.247.
-        _ if fact.numeral.as_ref().is_some_and(|numeral| numeral.whole.contains(',')) && !fact.raw => {
-            numeral(&fact.shown) + "\\mbox{}"
+        _ if named_value.numeral.as_ref().is_some_and(|numeral| numeral.whole.contains(',')) && !named_value.raw => {
+            numeral(&named_value.shown) + "\\mbox{}"
         }
-        _ if fact.numeral.is_some() && !fact.raw => numeral(&fact.shown),
+        _ if named_value.numeral.is_some() && !named_value.raw => numeral(&named_value.shown),
         Value::Null => ABSENT.to_owned(),
-        Value::Text(_) if !fact.raw => escape(&fact.shown),
-        Value::Real(_) if !fact.raw => number(&fact.shown),
-        _ => fact.shown.clone(),
+        Value::Text(_) if !named_value.raw => escape(&named_value.shown),
+        Value::Real(_) if !named_value.raw => number(&named_value.shown),
+        _ => named_value.shown.clone(),
     }
 }
 

@@ -5,7 +5,7 @@ use crate::frame::Value;
 use crate::recipe::builtin;
 use crate::report::Report;
 use crate::table::PrintTable;
-use crate::text::Fact;
+use crate::text::NamedValue;
 use crate::write::backend::prefixed;
 use crate::write::latex::{self, GENERATED};
 
@@ -57,10 +57,10 @@ struct Definitions {
 
 impl Definitions {
     /// False if LaTeX cannot tell the key from an earlier one.
-    fn add(&mut self, command: &str, spellings: &[String], fact: &Fact) -> bool {
-        let shown = latex::fact(fact);
-        let digits = match fact.value {
-            Value::Int(_) | Value::Real(_) => Some(fact.digits()).filter(|digits| *digits != shown),
+    fn add(&mut self, command: &str, spellings: &[String], named_value: &NamedValue) -> bool {
+        let shown = latex::named_value(named_value);
+        let digits = match named_value.value {
+            Value::Int(_) | Value::Real(_) => Some(named_value.digits()).filter(|digits| *digits != shown),
             Value::Null | Value::Text(_) => None,
         };
         let mut is_distinct = true;
@@ -79,7 +79,7 @@ impl Definitions {
 
     fn add_cells(&mut self, table: &PrintTable, prefix: Option<&str>) {
         for (name, entry) in table.cells() {
-            self.add("\\benchtexcell", &spellings_of_cell(&prefixed(prefix, &name)), &entry.fact());
+            self.add("\\benchtexcell", &spellings_of_cell(&prefixed(prefix, &name)), &entry.named_value());
         }
     }
 }
@@ -96,8 +96,8 @@ pub fn of_large_table(table: &PrintTable, prefix: Option<&str>) -> String {
 
 pub fn write(report: &Report, prefix: Option<&str>, warnings: &mut Warnings) -> String {
     let mut definitions = Definitions::default();
-    for (key, fact) in report.analysis.facts.0.iter().filter(|(_, fact)| !fact.raw) {
-        if !definitions.add("\\benchtexdef", &spellings(&prefixed(prefix, key)), fact) {
+    for (key, named_value) in report.analysis.named_values.0.iter().filter(|(_, named_value)| !named_value.raw) {
+        if !definitions.add("\\benchtexdef", &spellings(&prefixed(prefix, key)), named_value) {
             warnings.case(Code::KeyCollision, "LaTeX cannot tell a key from an earlier one, so `\\val` lacks it", key);
         }
     }

@@ -40,7 +40,7 @@ pub fn check(tokens: &[Token], scope: &Scope, file: &str, warnings: &mut Warning
 
     // For each open loop, its variable and table if they are plain.
     let mut loops: Vec<Option<(&str, &Table)>> = Vec::new();
-    for tag in tags().filter(|tag| !scope.facts.0.contains_key(tag.inner().trim())) {
+    for tag in tags().filter(|tag| !scope.named_values.0.contains_key(tag.inner().trim())) {
         let code = tag.inner();
         for access in ACCESS.captures_iter(code).filter(|access| access.get(4).is_none()) {
             let (Some(row), Some(column)) = (access.get(1), access.get(2).or(access.get(3))) else { continue };

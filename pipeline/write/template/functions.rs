@@ -11,14 +11,14 @@ use crate::analyze::Tables;
 use crate::base::diagnostic;
 use crate::base::limits::TEMPLATE_STEPS;
 use crate::frame::{Cell, Table};
-use crate::text::Facts;
+use crate::text::NamedValues;
 use crate::text::format::NumberFormat;
 use crate::text::number::{self, ABSENT, DecimalMark, Precision};
 use crate::text::numeral::{Numeral, Typography};
 
 /// What functions look names up in. Tera wants to own it.
 pub struct Scope {
-    pub facts: Facts,
+    pub named_values: NamedValues,
     pub tables: Tables,
     pub typography: Typography,
     /// Tables and figures as Markdown, by their paths without an ending.
@@ -121,12 +121,12 @@ pub fn register(tera: &mut Tera, scope: &Arc<Scope>, language: Language) {
                 call(&scope, arguments.must_get::<&str>("key")?, language).map_err(refusal)
             });
         };
-    function(tera, "val", |scope, key, _| Ok(value_of(scope.facts.get(key)?.value.cell())));
+    function(tera, "val", |scope, key, _| Ok(value_of(scope.named_values.get(key)?.value.cell())));
     function(tera, "shown", |scope, key, language| {
-        Ok(already_escaped(&language.fact(scope.facts.get(key)?), language))
+        Ok(already_escaped(&language.named_value(scope.named_values.get(key)?), language))
     });
     function(tera, "has", |scope, key, _| {
-        Ok(scope.facts.0.get(key).is_some_and(|fact| !fact.value.cell().is_null()).into())
+        Ok(scope.named_values.0.get(key).is_some_and(|named_value| !named_value.value.cell().is_null()).into())
     });
     function(tera, "rows", |scope, name, _| {
         let unknown = || {

@@ -3,7 +3,7 @@
 use crate::base::{paths, spreadsheet};
 use crate::frame::Value;
 use crate::recipe::Backend;
-use crate::text::Fact;
+use crate::text::NamedValue;
 use crate::text::numeral::Numeral;
 use crate::write::{html, latex, markdown, typst};
 
@@ -89,16 +89,18 @@ impl Language {
         }
     }
 
-    pub fn fact(self, fact: &Fact) -> String {
-        match fact.value {
-            _ if self == Language::Latex => latex::fact(fact),
-            _ if fact.raw => fact.shown.clone(),
-            _ if self.is_data() && fact.formatting.is_none() && fact.numeral.is_some() => fact.digits().to_owned(),
-            _ if self == Language::TypstFormula => self.escape(&typst::shown(fact)),
-            _ if fact.numeral.is_some() && self == Language::Typst => self.escape(&typst::shown(fact)),
-            _ if fact.numeral.is_some() => self.escape(&fact.shown),
-            Value::Text(_) => self.escape(&fact.shown),
-            _ => self.number(&fact.shown),
+    pub fn named_value(self, named_value: &NamedValue) -> String {
+        match named_value.value {
+            _ if self == Language::Latex => latex::named_value(named_value),
+            _ if named_value.raw => named_value.shown.clone(),
+            _ if self.is_data() && named_value.formatting.is_none() && named_value.numeral.is_some() => {
+                named_value.digits().to_owned()
+            }
+            _ if self == Language::TypstFormula => self.escape(&typst::shown(named_value)),
+            _ if named_value.numeral.is_some() && self == Language::Typst => self.escape(&typst::shown(named_value)),
+            _ if named_value.numeral.is_some() => self.escape(&named_value.shown),
+            Value::Text(_) => self.escape(&named_value.shown),
+            _ => self.number(&named_value.shown),
         }
     }
 }

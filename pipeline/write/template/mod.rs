@@ -89,7 +89,7 @@ pub fn render(
     };
     let text = file.text().map_err(|error| error.help("save the template as UTF-8"))?.replace('\u{1}', "");
     let mut translation = Translation::new(template, language, scope);
-    let tokens = scan::scan(&text, language == Language::Latex, |name| translation.fact(name).is_some());
+    let tokens = scan::scan(&text, language == Language::Latex, |name| translation.named_value(name).is_some());
     let tokens = tokens.map_err(|line| {
         Place::line(&template.shown, line).error(Code::Template, "this block is never closed with `@>`")
     })?;
@@ -113,12 +113,14 @@ pub fn render(
 #[cfg(fuzzing)]
 pub fn render_from_memory(bytes: &[u8]) {
     use crate::frame::Value;
-    use crate::text::{Fact, Facts};
+    use crate::text::{NamedValue, NamedValues};
 
-    let facts =
-        Facts([("a".to_owned(), Fact { value: Value::Int(1), shown: "1\n".to_owned(), ..Fact::default() })].into());
+    let named_values = NamedValues(
+        [("a".to_owned(), NamedValue { value: Value::Int(1), shown: "1\n".to_owned(), ..NamedValue::default() })]
+            .into(),
+    );
     let scope = Arc::new(Scope {
-        facts,
+        named_values,
         tables: Default::default(),
         typography: Default::default(),
         markdown: Default::default(),

@@ -14,7 +14,7 @@ use crate::base::limits::SMALL_FILE_BYTES;
 use crate::base::{disk, pattern};
 use crate::frame::Table;
 use crate::read::templates::Template;
-use crate::text::Fact;
+use crate::text::NamedValue;
 use crate::write::latex;
 
 static CALL: LazyLock<Regex> = LazyLock::new(|| {
@@ -48,7 +48,7 @@ impl<'a> Translation<'a> {
     pub fn new(template: &'a Template, language: Language, scope: &'a Scope) -> Self {
         Self {
             scope,
-            aliases: scope.facts.aliases_in(&template.name),
+            aliases: scope.named_values.aliases_in(&template.name),
             template,
             language,
             locals: IndexSet::from(["loop", "benchtex"]),
@@ -65,8 +65,8 @@ impl<'a> Translation<'a> {
         self.plain.take().map_or_else(|| self.run_tera(scope, about), |plain| Ok(plain.into_bytes()))
     }
 
-    pub fn fact(&self, name: &str) -> Option<(&'a String, &'a Fact)> {
-        self.scope.facts.0.get_key_value(self.aliases.get(name).copied().unwrap_or(name))
+    pub fn named_value(&self, name: &str) -> Option<(&'a String, &'a NamedValue)> {
+        self.scope.named_values.0.get_key_value(self.aliases.get(name).copied().unwrap_or(name))
     }
 
     fn unknown(&self, name: &str, line: usize) -> Diagnostic {
@@ -74,7 +74,7 @@ impl<'a> Translation<'a> {
             .aliases
             .keys()
             .copied()
-            .chain(self.scope.facts.0.keys().map(String::as_str))
+            .chain(self.scope.named_values.0.keys().map(String::as_str))
             .chain(self.locals.iter().copied());
         Place::line(&self.template.shown, line)
             .error(Code::UnknownName, format!("no value is named `{name}`"))
@@ -112,7 +112,7 @@ impl<'a> Translation<'a> {
                 return Err(error.suggest(column, table.columns.iter().map(|known| &known.name)));
             }
             if !self.locals.contains(word)
-                && let Some((key, _)) = self.fact(word)
+                && let Some((key, _)) = self.named_value(word)
             {
                 self.uses.push((key.clone(), line));
             }
@@ -133,18 +133,22 @@ impl<'a> Translation<'a> {
         }
         let name = token.inner().trim();
         let is_local = name.split(['.', '[']).next().is_some_and(|first| self.locals.contains(first));
-        let fact = if is_local { None } else { self.fact(name) };
-        match fact {
+        let named_value = if is_local { None } else { self.named_value(name) };
+        match named_value {
             // Its further lines would not be comments.
-            Some((_, fact))
-                if fact.shown.contains('\n') && self.language == Language::Latex && scan::ends_in_comment(before) =>
+            Some((_, named_value))
+                if named_value.shown.contains('\n')
+                    && self.language == Language::Latex
+                    && scan::ends_in_comment(before) =>
             {
                 self.push_text(token.text)
             }
-            Some((key, fact)) => {
-                let wants_digits =
-                    language == Language::Latex && fact.value.cell().number().is_some() && latex::wants_digits(before);
-                let text = if wants_digits { fact.digits().to_owned() } else { language.fact(fact) };
+            Some((key, named_value)) => {
+                let wants_digits = language == Language::Latex
+                    && named_value.value.cell().number().is_some()
+                    && latex::wants_digits(before);
+                let text =
+                    if wants_digits { named_value.digits().to_owned() } else { language.named_value(named_value) };
                 self.source += &format!("\u{1}{{ _filled[{}] }}\u{1}", self.filled.len());
                 if let Some(plain) = &mut self.plain {
                     plain.push_str(&text);
@@ -260,7 +264,10 @@ impl<'a> Translation<'a> {
                     .map_or(1, |at| at + 1)
             };
             let table = || scope.tables.get(&name.to_ascii_lowercase()).map(|table| functions::rows_of(table));
-            let value = self.fact(name).map(|(_, fact)| functions::value_of(fact.value.cell())).or_else(table);
+            let value = self
+                .named_value(name)
+                .map(|(_, named_value)| functions::value_of(named_value.value.cell()))
+                .or_else(table);
             context.insert_value(name.to_owned(), value.ok_or_else(|| self.unknown(name, line()))?);
         }
         let mut output = Bounded(Vec::new());

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use crate::frame::Value;
 use crate::recipe::Placement;
-use crate::text::{Fact, Phrase, Span, Typesetter};
+use crate::text::{NamedValue, Phrase, Span, Typesetter};
 use crate::write::long_words::with_breaks;
 
 pub const GENERATED: &str = concat!("// ", crate::paper::written_by_benchtex!(), "\n");
@@ -59,12 +59,12 @@ pub fn unbroken(shown: &str) -> String {
 }
 
 /// The text of a value, not yet escaped.
-pub fn shown(fact: &Fact) -> String {
-    match fact.value {
+pub fn shown(named_value: &NamedValue) -> String {
+    match named_value.value {
         Value::Null => "–".to_owned(),
-        _ if fact.numeral.is_some() => unbroken(&fact.shown),
-        Value::Text(_) => fact.shown.clone(),
-        _ => crate::text::numeral::Numeral::plain(&fact.shown).to_string(),
+        _ if named_value.numeral.is_some() => unbroken(&named_value.shown),
+        Value::Text(_) => named_value.shown.clone(),
+        _ => crate::text::numeral::Numeral::plain(&named_value.shown).to_string(),
     }
 }
 
