@@ -1,0 +1,9 @@
+//! The commands other than `build` and `init`.
+
+mod audit;
+mod command_line;
+mod compare;
+mod diff;
+mod explain;
+#[cfg(unix)]
+mod sweep;

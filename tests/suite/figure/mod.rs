@@ -1,0 +1,6 @@
+//! Figures.
+
+mod geometry;
+mod kinds;
+mod layers;
+mod layout;

@@ -1,0 +1,6 @@
+//! The recipes that `init` writes.
+
+mod basics;
+pub mod designs;
+mod harnesses;
+mod questions;

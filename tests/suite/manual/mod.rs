@@ -1,0 +1,5 @@
+//! The manual is true.
+
+mod gallery;
+mod key_reference;
+pub mod pages;

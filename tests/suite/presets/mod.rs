@@ -1,0 +1,4 @@
+//! The built-in GPURepair report.
+
+pub mod campaign;
+mod gpurepair;

@@ -1,0 +1,14 @@
+//! Files become tables.
+
+mod columns;
+pub mod gpu_formats;
+pub mod harness_details;
+mod harnesses;
+#[cfg(unix)]
+mod limits;
+mod log_records;
+pub mod packed_files;
+mod saved_files;
+mod shaping;
+mod text_tables;
+mod tool_formats;

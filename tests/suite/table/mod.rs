@@ -1,0 +1,4 @@
+//! Printed tables.
+
+mod cells;
+mod print;
