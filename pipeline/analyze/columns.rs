@@ -53,6 +53,30 @@ pub fn is_quotient(expression: &str, unit_of: impl Fn(&str) -> Option<Option<Str
     unit(&tokens[..slash]).is_some_and(|above| Some(above) == unit(&tokens[slash..]))
 }
 
+/// The doubt that an expression, which scales nothing, brings together columns in different units of one kind.
+pub fn unlike_terms(expression: &str, terms: &[&Column]) -> Option<Diagnostic> {
+    let tokens = tokens::tokens(expression);
+    let has = |signs: &[&str]| tokens.iter().any(|token| signs.iter().any(|sign| token.is(sign)));
+    if has(&["*", "/", "<", ">", "="]) || !has(&["+", "-", ","]) {
+        return None;
+    }
+    let first = terms.iter().find(|term| term.unit.is_some())?;
+    let (other, factor) =
+        terms.iter().find_map(|term| Some((term, term.factor_to(first).filter(|&factor| factor != 1.0)?)))?;
+    let message = format!("`{}` meets `{}`, which is in another unit", first.name, other.name);
+    Some(Diagnostic::new(Code::UnlikeUnits, message).help(format!("write `{} * {factor:?}`", other.name)))
+}
+
+/// The column that an expression only scales, as `time / 60.0` does.
+fn scaled<'t>(table: &'t Table, expression: &str) -> Option<&'t Column> {
+    let tokens = tokens::tokens(expression);
+    let at = tokens.iter().position(|token| token.name().is_some())?;
+    let is_factor = |token: &Token| token.kind == Kind::Number || token.is("*");
+    let only_scales =
+        tokens[..at].iter().all(is_factor) && tokens[at + 1..].iter().all(|token| is_factor(token) || token.is("/"));
+    table.find(tokens[at].name()?).filter(|_| only_scales)
+}
+
 /// The columns of `a + b - c`, each with its sign; `None` for any other expression.
 fn terms<'t>(table: &'t Table, expression: &str) -> Option<Vec<(&'t Column, bool)>> {
     let tokens = tokens::tokens(expression);
@@ -101,7 +125,14 @@ impl Engine<'_> {
                 first.better.filter(|_| terms.iter().all(|(term, is_added)| *is_added && term.better == first.better));
         }
         column.cells = self.evaluate_rows(table, &sql)?;
-        column.is_never_summed = is_quotient(expression, |name| Some(table.find(name)?.unit.clone()));
+        let scaled = scaled(table, expression);
+        column.better = column.better.or(scaled.and_then(|own| own.better));
+        column.is_never_summed = scaled.is_some_and(|own| own.is_never_summed)
+            || is_quotient(expression, |name| Some(table.find(name)?.unit.clone()));
+        column.covers_failures = named_in(table, expression).any(|term| term.role.tells_outcome());
+        if let Some(doubt) = unlike_terms(&sql, &Vec::from_iter(named_in(table, expression))) {
+            column.doubts.extend(CellDoubt::new(doubt, column.cells.iter().map(|_| true)));
+        }
         describe_computed(&mut column, expression, table, &table.all_rows());
         Ok(column)
     }

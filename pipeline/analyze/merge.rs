@@ -37,6 +37,10 @@ impl Merging<'_> {
         self.spec.layout.aggregate.unwrap_or_default()
     }
 
+    fn costs_failures(&self) -> bool {
+        matches!(self.spec.display.population, Some(Population::Either | Population::All))
+    }
+
     /// Whether a column is shown against a baseline, and whether as it is.
     fn forms_of(&self, at: usize) -> (bool, bool) {
         let layout = &self.spec.layout;
@@ -69,8 +73,7 @@ impl Merging<'_> {
     /// Gives the table its outcomes and its origin.
     fn trace(&self, table: &mut Table, cells: &Groups, winners: &[u32]) {
         let Self { runs, outcomes, .. } = *self;
-        let has_number_anyway = self.aggregate() == Aggregate::Count
-            || matches!(self.spec.display.population, Some(Population::Either | Population::All));
+        let has_number_anyway = self.aggregate() == Aggregate::Count || self.costs_failures();
         let mut of_cells = Arc::unwrap_or_clone(outcome::carried(outcomes, winners));
         for kind in &mut of_cells.kinds {
             kind.doubt = None;
@@ -88,15 +91,16 @@ impl Merging<'_> {
         table.origin = Origin::Consolidated { runs: runs.clone(), groups: cells.clone(), fates, rule };
     }
 
-    /// `None` if no two rows share a cell.
+    /// `None` if the rows are shown as they are.
     pub fn merge(&self, name: &str, warnings: &mut Warnings) -> Result<Option<Merged>> {
         let Self { runs, outcomes, rows, by, shown, .. } = *self;
         let (layout, aggregate) = (&self.spec.layout, self.aggregate());
-        if layout.aggregate.is_none() && layout.pivot.is_empty() {
+        let must_merge = layout.aggregate.is_some() || self.costs_failures();
+        if !must_merge && layout.pivot.is_empty() {
             return Ok(None);
         }
         let cells = runs.groups_among(by, rows);
-        if layout.aggregate.is_none() && cells.len() == rows.len() {
+        if !must_merge && cells.len() == rows.len() {
             return Ok(None);
         }
         let design = Arc::new(Design::new(runs, outcomes, rows, by, shown));
@@ -107,7 +111,9 @@ impl Merging<'_> {
         let winners: Vec<u32> = cells.iter().map(winner).collect();
 
         let mut table = Table { notes: runs.notes.clone(), ordered: runs.ordered, ..Table::new(name, Vec::new()) };
-        table.notes.push(format!("Runs that share a cell are shown as their {}.", aggregate.word()));
+        if cells.len() < rows.len() {
+            table.notes.push(format!("Runs that share a cell are shown as their {}.", aggregate.word()));
+        }
         let mut paired = IndexMap::new();
         let mut spreads = Vec::new();
         for (at, column) in runs.columns.iter().enumerate().filter(|(_, column)| !column.is_place()) {

@@ -1,16 +1,23 @@
 //! Whether the answer of SQL that merges or joins rows rests on a failed run, or on a doubtful cell.
 //!
-//! benchtex does not parse SQL. It changes the numbers of those cells, asks again, and sees which cells of the answer move.
+//! SQL can hide that in too many ways to read it off. So benchtex changes the numbers of those cells, asks again, and sees which
+//! cells of the answer move.
 
 use std::sync::Arc;
+
+use indexmap::IndexSet;
 
 use super::Engine;
 use super::query::Parameters;
 use super::sql::{Answer, literal, quoted_if_needed};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::base::sql::tokens;
-use crate::base::sql::tokens::Token;
+use crate::base::sql::tokens::{self, Token};
 use crate::frame::{Cell, CellDoubt, Column, Origin, Outcomes, Table};
+
+/// Added to a number, it lifts that over any threshold.
+const FAR: f64 = 1e9;
+/// A longer list of statuses is no help.
+const MOST_LISTED: usize = 8;
 
 /// Cells that no number should rest on.
 pub struct Suspect {
@@ -20,6 +27,26 @@ pub struct Suspect {
     pub is_of_outcomes: bool,
     /// The table with other numbers in those cells.
     changed: Arc<Table>,
+    /// The table with other numbers in the other rows, if only an answer that rests on both kinds is in doubt.
+    others_changed: Option<Arc<Table>>,
+}
+
+/// What some SQL does with the columns that tell how runs ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum StatusUse {
+    Ignores,
+    /// A number of failed runs alone is then meant so.
+    Names,
+    /// Its own rows tell how they ended.
+    PassesOn,
+}
+
+impl StatusUse {
+    pub fn of(sql: &str, table: &Table, outcomes: &Outcomes) -> Self {
+        let names = tokens::names(sql);
+        let is_named = outcomes.evidence.iter().any(|column| names.contains(&column.to_lowercase()));
+        if is_named || is_chosen_by(table, &outcomes.evidence) { Self::Names } else { Self::Ignores }
+    }
 }
 
 /// Whether a set's condition, on the way to a table, names one of these columns.
@@ -43,104 +70,128 @@ pub fn is_expense(expression: &str) -> bool {
 
 fn lost_outcome(table: &Table, outcomes: &Outcomes, measure: &Column, row: u32) -> Diagnostic {
     let outcome = outcomes.of(row);
-    let (cause, fix) = match (&outcomes.limit, outcomes.evidence.first()) {
+    let has_failed = |column: &&Column| {
+        (0..table.len() as u32).all(|other| !outcomes.succeeded(other) || column.get(other) != column.get(row))
+    };
+    let telling = outcomes.evidence.iter().filter_map(|name| table.find(name)).find(has_failed);
+    let (cause, fix) = match (&outcomes.limit, telling) {
         (Some((name, limit)), _) if outcome.is_over_limit => {
-            (format!("is over the limit of {limit}"), format!("{name} <= {limit}"))
+            (format!("is over the limit of {limit}"), Some(format!("{name} <= {limit}")))
         }
-        (_, Some(name)) => {
-            let success = (0..table.len() as u32)
-                .find(|&row| outcomes.succeeded(row))
-                .and_then(|row| Some(table.find(name)?.get(row)));
-            let fix = outcomes
-                .solved
-                .clone()
-                .unwrap_or_else(|| format!("{} IS {}", quoted_if_needed(name), literal(success.unwrap_or(Cell::Null))));
-            let told = table.find(name).map_or(outcome.status.cell(), |column| column.get(row));
-            (format!("has failed with the `{name}` {told}"), fix)
+        (_, Some(column)) => {
+            let successes = (0..table.len() as u32).filter(|&row| outcomes.succeeded(row));
+            let cells: IndexSet<Cell> = successes.map(|row| column.get(row)).collect();
+            let name = quoted_if_needed(&column.name);
+            let terms: Vec<String> = cells.into_iter().map(|cell| format!("{name} IS {}", literal(cell))).collect();
+            let listed = (1..=MOST_LISTED).contains(&terms.len()).then(|| terms.join(" OR "));
+            (format!("has failed with the `{}` {}", column.name, column.get(row)), outcomes.solved.clone().or(listed))
         }
-        _ => ("has failed".to_owned(), outcomes.solved.clone().unwrap_or_default()),
+        _ => ("has failed".to_owned(), outcomes.solved.clone()),
     };
     let message =
         format!("this SQL takes the `{}` of a {} that {cause}: {}", measure.name, table.noun(), table.row_name(row));
+    let fix = fix.map_or("a condition".to_owned(), |fix| format!("the condition `{fix}`"));
     let help = format!(
-        "leave such runs out with the condition `{fix}`, or select their status too; if they are meant to count, add:\nsolved = \"true\""
+        "leave such runs out with {fix}, or select their status too; if they are meant to count, add:\nsolved = \"true\""
     );
     Diagnostic::new(Code::LostOutcome, message).help(if outcome.is_over_limit { help + "\nlimit = inf" } else { help })
 }
 
-impl Suspect {
-    /// `fills_nulls` if it is the empty cells that are in doubt.
-    fn new(table: &Arc<Table>, message: Diagnostic, rows: Vec<bool>, columns: &[&Column], fills_nulls: bool) -> Self {
-        let change = |(cell, &is_suspect): (Cell, &bool)| match cell.number() {
-            Some(x) if is_suspect => Some(2.0 * x + x.signum()),
-            None if is_suspect && fills_nulls => Some(1.0),
-            other => other,
-        };
-        let changed = |column: &&Column| {
-            let numbers = column.cells.iter().zip(&rows).map(change).map(Cell::from);
-            column.with_cells(if column.cells.kind() == "INTEGER" {
-                numbers.map(Cell::simplified).collect()
-            } else {
-                numbers.collect()
-            })
-        };
-        Self {
-            changed: Arc::new(table.with_columns(columns.iter().map(changed).collect())),
-            message,
-            rows,
-            is_of_outcomes: false,
-        }
-    }
+/// The table with other numbers in some rows of some columns. With `fills_nulls`, their empty cells get a number too.
+fn changed(table: &Arc<Table>, columns: &[&Column], is_changed: impl Fn(u32) -> bool, fills_nulls: bool) -> Arc<Table> {
+    let change = |(row, cell): (u32, Cell)| match cell.number() {
+        Some(x) if is_changed(row) => Some(2.0 * x.abs() + FAR),
+        None if fills_nulls && is_changed(row) => Some(FAR),
+        other => other,
+    };
+    let changed = |column: &&Column| {
+        let numbers = (0..).zip(column.cells.iter()).map(change).map(Cell::from);
+        column.with_cells(if column.cells.kind() == "INTEGER" {
+            numbers.map(Cell::simplified).collect()
+        } else {
+            numbers.collect()
+        })
+    };
+    Arc::new(table.with_columns(columns.iter().map(changed).collect()))
 }
 
-/// `read` are the columns that the SQL reads. SQL that reads a run's status has seen to its failure.
-pub fn suspects(table: &Arc<Table>, outcomes: &Outcomes, read: &[&Column]) -> Vec<Suspect> {
+/// The doubtful cells of the columns that some SQL reads.
+fn of_cells(table: &Arc<Table>, read: &[&Column]) -> Vec<Suspect> {
+    let is_renamed = |column: &&&Column| column.doubts.iter().any(|doubt| doubt.message.code == Code::RenamedColumn);
+    // SQL that reads a column under both its names has joined them.
+    let is_joined = read.iter().filter(is_renamed).count() > 1;
     let mut suspects = Vec::new();
     for &column in read.iter().filter(|column| !column.cells.has_text()) {
         for CellDoubt { message, rows } in &column.doubts {
-            // SQL that reads a column under both its names has joined them.
-            let is_joined = message.code == Code::RenamedColumn
-                && read
-                    .iter()
-                    .filter(|other| other.doubts.iter().any(|doubt| doubt.message.code == message.code))
-                    .count()
-                    > 1;
-            if !is_joined {
-                suspects.push(Suspect::new(
-                    table,
-                    message.clone(),
-                    rows.clone(),
-                    &[column],
-                    matches!(message.code, Code::RenamedColumn | Code::AbsentColumn),
-                ));
+            if !(is_joined && message.code == Code::RenamedColumn) {
+                let fills_nulls = matches!(message.code, Code::RenamedColumn | Code::AbsentColumn);
+                let changed = changed(table, &[column], |row| rows[row as usize], fills_nulls);
+                suspects.push(Suspect {
+                    message: message.clone(),
+                    rows: rows.clone(),
+                    is_of_outcomes: false,
+                    changed,
+                    others_changed: None,
+                });
             }
         }
     }
+    suspects
+}
 
+/// `read` are the columns that the SQL reads.
+pub fn suspects(table: &Arc<Table>, outcomes: &Outcomes, read: &[&Column], status_use: StatusUse) -> Vec<Suspect> {
+    let mut suspects = of_cells(table, read);
     let measures: Vec<&Column> =
         read.iter().copied().filter(|column| column.is_measured() && !column.cells.has_text()).collect();
-    let sees_status =
-        read.iter().any(|column| outcomes.evidence.contains(&column.name)) || is_chosen_by(table, &outcomes.evidence);
-    let is_hidden = |row: u32| {
-        let outcome = outcomes.of(row);
-        outcome.is_over_limit || (!sees_status && (outcome.failed || outcome.doubt.is_some()))
-    };
-    let measured = |row: u32| measures.iter().find(|column| !column.get(row).is_null());
-    if !measures.is_empty()
-        && !table.counts_failures()
-        && let Some((row, measure)) =
-            (0..table.len() as u32).filter(|&row| is_hidden(row)).find_map(|row| Some((row, measured(row)?)))
-    {
-        let message = outcomes.of(row).doubt.clone().unwrap_or_else(|| lost_outcome(table, outcomes, measure, row));
+    if measures.is_empty() || table.counts_failures() {
+        return suspects;
+    }
+    // No status tells of a run that only the limit fails.
+    for by_limit in [true, false].into_iter().filter(|&by_limit| by_limit || status_use != StatusUse::PassesOn) {
+        let is_hidden = |row: u32| {
+            let outcome = outcomes.of(row);
+            outcome.is_over_limit == by_limit
+                && (outcome.failed || (outcome.doubt.is_some() && status_use == StatusUse::Ignores))
+        };
+        let measured = |row: u32| Some((row, measures.iter().find(|column| !column.get(row).is_null())?));
+        let Some((row, measure)) = (0..table.len() as u32).filter(|&row| is_hidden(row)).find_map(measured) else {
+            continue;
+        };
+        let needs_both = !by_limit && status_use == StatusUse::Names;
         suspects.push(Suspect {
+            message: outcomes.of(row).doubt.clone().unwrap_or_else(|| lost_outcome(table, outcomes, measure, row)),
+            rows: (0..table.len() as u32).map(is_hidden).collect(),
             is_of_outcomes: true,
-            ..Suspect::new(table, message, (0..table.len() as u32).map(is_hidden).collect(), &measures, false)
+            changed: changed(table, &measures, is_hidden, false),
+            others_changed: needs_both.then(|| changed(table, &measures, |row| outcomes.succeeded(row), false)),
         });
     }
     suspects
 }
 
 impl Engine<'_> {
+    /// For each column of an answer, whether each cell is another on the `changed` table, which the SQL calls `name`.
+    fn moved(
+        &mut self,
+        changed: &Arc<Table>,
+        name: &str,
+        (sql, parameters): (&str, Parameters),
+        answer: &Answer,
+    ) -> Result<Vec<Vec<bool>>> {
+        self.database.add_table(name, changed)?;
+        let other = self.database.query(sql, parameters).ok();
+        self.database.add_table(name, &self.tables[&name.to_ascii_lowercase()])?;
+        let moved = |(at, column): (usize, &Column)| {
+            let other =
+                other.as_ref().map(|other| &other.columns[at].cells).filter(|other| other.len() == column.cells.len());
+            (0..column.cells.len())
+                .map(|row| other.is_none_or(|other| other.get(row) != column.cells.get(row)))
+                .collect()
+        };
+        Ok(answer.columns.iter().enumerate().map(moved).collect())
+    }
+
     /// For each column of an answer, its cells that rest on the suspect. `name` is what the SQL calls the suspect's table.
     pub(super) fn moved_by(
         &mut self,
@@ -150,15 +201,13 @@ impl Engine<'_> {
         parameters: Parameters,
         answer: &Answer,
     ) -> Result<Vec<Option<CellDoubt>>> {
-        self.database.add_table(name, &suspect.changed)?;
-        let other = self.database.query(sql, parameters).ok();
-        self.database.add_table(name, &self.tables[&name.to_ascii_lowercase()])?;
-        let moved = |(at, column): (usize, &Column)| {
-            let other =
-                other.as_ref().map(|other| &other.columns[at].cells).filter(|other| other.len() == column.cells.len());
-            let differs = |row: usize| other.is_none_or(|other| other.get(row) != column.cells.get(row));
-            CellDoubt::new(suspect.message.clone(), (0..column.cells.len()).map(differs))
-        };
-        Ok(answer.columns.iter().enumerate().map(moved).collect())
+        let mut moved = self.moved(&suspect.changed, name, (sql, parameters), answer)?;
+        if let Some(others) = suspect.others_changed.as_ref().filter(|_| moved.iter().flatten().any(|&moved| moved)) {
+            let by_others = self.moved(others, name, (sql, parameters), answer)?;
+            for (own, other) in moved.iter_mut().flatten().zip(by_others.into_iter().flatten()) {
+                *own &= other;
+            }
+        }
+        Ok(moved.into_iter().map(|cells| CellDoubt::new(suspect.message.clone(), cells)).collect())
     }
 }

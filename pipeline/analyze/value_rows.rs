@@ -2,23 +2,28 @@
 
 use std::sync::Arc;
 
-use super::columns::named_in;
+use indexmap::IndexMap;
+
+use super::columns::{is_quotient, named_in, unlike_terms};
 use super::each::{Group, GroupRows};
 use super::query::Parameters;
 use super::sql::Answer;
 use super::summarise::{Design, Summariser, checks};
-use super::suspects::{Suspect, is_chosen_by, is_expense, suspects};
+use super::suspects::{StatusUse, Suspect, is_chosen_by, is_expense, suspects};
 use super::values::{Computed, call};
 use super::{Engine, outcome};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::sql::tokens;
-use crate::frame::{Cell, Column, Outcomes, Provenance, Role, Rows};
+use crate::frame::{Better, Cell, Column, Outcomes, Provenance, Role, Rows};
 use crate::stats::Aggregate;
 
 /// What all groups of a section share on one table.
 pub struct Runs {
     pub outcomes: Arc<Outcomes>,
-    pub summariser: Option<Summariser>,
+    /// By the call that each answers.
+    pub summarisers: IndexMap<String, Summariser>,
+    /// Some row is named like a total.
+    pub has_totals: bool,
     pub suspects: Option<Vec<Suspect>>,
 }
 
@@ -49,20 +54,29 @@ impl Engine<'_> {
         {
             return Ok(None);
         }
-        if runs.summariser.is_none() {
+        // Failed runs spent time and memory too, but set no record.
+        let best = table.find(measure).and_then(|column| column.better);
+        let has_failures = rows.iter().any(|&row| !runs.outcomes.succeeded(row));
+        let is_record = has_failures && (aggregate == Aggregate::Min || best == Some(Better::Higher));
+        if !aggregate.is_average() && !is_record {
+            return Ok(None);
+        }
+        if !runs.summarisers.contains_key(is) {
             let table = self.with_columns(table, &[measure], &[])?;
             let at = table.locate(&table.numbers(measure.trim_matches('"'))?.name)?;
             let by: Vec<usize> = group.parameters().iter().filter_map(|(name, _)| table.position(name)).collect();
             let terms: Vec<usize> =
                 named_in(&table, measure).filter_map(|column| table.position(&column.name)).chain([at]).collect();
             let design = Arc::new(Design::new(&table, &runs.outcomes, &table.all_rows(), &by, &terms));
-            runs.summariser = Some(Summariser::new(&table, &runs.outcomes, &design, at, aggregate));
+            runs.summarisers.insert(is.to_owned(), Summariser::new(&table, &runs.outcomes, &design, at, aggregate));
         }
-        let summariser = runs.summariser.as_ref().expect("it was just made");
+        let summariser = &runs.summarisers[is];
         let column = summariser.column();
         outcome::raise_doubts(&runs.outcomes, column, rows, &mut self.warnings);
         summariser.check_mark(rows, &mut self.warnings);
-        checks::counted_twice(table, column, rows, &[], &mut self.warnings);
+        if runs.has_totals {
+            checks::counted_twice(table, column, rows, &[], &mut self.warnings);
+        }
         let summary = summariser.summary(rows);
         if aggregate == Aggregate::Geomean && summary.value.is_none() && !summary.rows.is_empty() {
             return Ok(None);
@@ -70,8 +84,9 @@ impl Engine<'_> {
 
         let reason = |&row: &u32| (row, if runs.outcomes.succeeded(row) { "has no value" } else { "failed" });
         let left_out: Arc<[_]> = summary.failed.iter().map(reason).collect();
-        let is_whole =
-            summary.covered == summary.benchmarks || (aggregate == Aggregate::Median && summary.value.is_some());
+        let is_whole = summary.covered == summary.benchmarks
+            || !aggregate.is_average()
+            || (aggregate == Aggregate::Median && summary.value.is_some());
         if !is_whole && left_out.iter().any(|&(row, _)| !runs.outcomes.succeeded(row)) {
             let what = if aggregate == Aggregate::Median { "counts as worse than any other" } else { "is left out" };
             let warning = Diagnostic::new(Code::MissingRuns, format!("in `{}`, a benchmark that failed {what}", is.trim()))
@@ -100,8 +115,14 @@ impl Engine<'_> {
         read.retain(|column| {
             runs.outcomes.evidence.contains(&column.name) || named_in(table, is).any(|term| term.name == column.name)
         });
-        for suspect in runs.suspects.get_or_insert_with(|| suspects(table, &runs.outcomes, &read)).iter() {
-            let is_fine = suspect.is_of_outcomes && is_expense(is);
+        for suspect in runs
+            .suspects
+            .get_or_insert_with(|| suspects(table, &runs.outcomes, &read, StatusUse::of(sql, table, &runs.outcomes)))
+            .iter()
+        {
+            let is_fine = suspect.is_of_outcomes
+                && is_expense(is)
+                && read.iter().all(|column| !column.is_measured() || column.better == Some(Better::Lower));
             if !is_fine
                 && rows.iter().any(|&row| suspect.rows[row as usize])
                 && self.moved_by(suspect, &table.name, sql, parameters, answer)?[0].is_some()
@@ -109,19 +130,26 @@ impl Engine<'_> {
                 self.warnings.add(suspect.message.clone());
             }
         }
+        if let Some(doubt) = unlike_terms(is, &read) {
+            self.warnings.add(doubt);
+        }
         for column in read.into_iter().filter(|column| column.is_measured() && rows.len() > 1) {
             if let Some(doubt) = checks::unlike_units(table, column, rows)
                 .filter(|_| named_in(table, is).all(|other| other.role != Role::Unit && other.role != Role::Metric))
             {
                 self.warnings.add(doubt);
             }
-            if tokens::names(is).contains("sum") || tokens::names(is).contains("total") {
+            if runs.has_totals && (tokens::names(is).contains("sum") || tokens::names(is).contains("total")) {
                 checks::counted_twice(table, column, rows, &[], &mut self.warnings);
             }
-            if column.is_never_summed
-                && call(is).is_some_and(|(function, argument)| function == "sum" && argument == column.name)
+            let is_summed = |argument: &str| {
+                (column.is_never_summed && argument == column.name)
+                    || (!argument.contains(')') && is_quotient(argument, |name| Some(table.find(name)?.unit.clone())))
+            };
+            if let Some((_, argument)) =
+                call(is).filter(|(function, argument)| function == "sum" && is_summed(argument))
             {
-                self.warnings.add(checks::summed_ratio(column));
+                self.warnings.add(checks::summed_ratio(argument));
             }
         }
         Ok(())

@@ -6,6 +6,7 @@ use super::each::{Group, GroupRows};
 use super::each_checks::Grouped;
 use super::outcome::Reader;
 use super::sql::quoted;
+use super::summarise::checks;
 use super::suspects::is_expense;
 use super::value_rows::Runs;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, excerpt};
@@ -19,6 +20,7 @@ use crate::text::format::NumberFormat;
 use crate::text::number::Precision;
 use crate::text::{Formatting, NamedValue};
 use indexmap::IndexMap;
+use std::ops::Range;
 
 const KEEP_THE_UNIT: [&str; 8] = ["min", "max", "sum", "avg", "mean", "median", "geomean", "stddev"];
 
@@ -66,19 +68,40 @@ fn extreme(is: &str) -> Option<Better> {
     }
 }
 
-/// The average that `median(time)` or `avg(load + query)` is, and what it is of.
-fn average(is: &str) -> Option<(Aggregate, &str)> {
-    let (function, argument) = call(is)?;
-    let aggregate =
-        Aggregate::AVERAGES.into_iter().find(|average| average.name() == function.replace("avg", "mean"))?;
-    let mut depth = 0;
-    for token in tokens::tokens(argument) {
-        depth += i32::from(token.is("(")) - i32::from(token.is(")"));
-        if depth < 0 || token.is("distinct") || token.kind == tokens::Kind::Parameter {
-            return None;
+/// A call such as `median(time)` or `avg(load + query)` within some SQL.
+struct Call<'a> {
+    bytes: Range<usize>,
+    aggregate: Aggregate,
+    measure: &'a str,
+}
+
+/// The calls of averages and extremes that take all rows alike.
+fn calls(is: &str) -> Vec<Call<'_>> {
+    let tokens = tokens::tokens(is);
+    let mut calls: Vec<Call> = Vec::new();
+    if tokens.iter().any(|token| ["select", "over", "filter", "distinct"].iter().any(|word| token.is(word))) {
+        return calls;
+    }
+    for (at, pair) in tokens.windows(2).enumerate().filter(|(_, pair)| pair[1].is("(")) {
+        let name = pair[0].text.to_lowercase().replace("avg", "mean");
+        let mut known = Aggregate::AVERAGES.into_iter().chain([Aggregate::Min, Aggregate::Max]);
+        let Some(aggregate) = known.find(|aggregate| aggregate.name() == name) else { continue };
+        let mut depth = 0;
+        let end = tokens[at + 1..].iter().position(|token| {
+            depth += i32::from(token.is("(")) - i32::from(token.is(")"));
+            depth == 0 || (depth == 1 && token.is(",")) || token.kind == tokens::Kind::Parameter
+        });
+        if let Some(end) = end.map(|end| &tokens[at + 1 + end]).filter(|end| end.is(")"))
+            && calls.last().is_none_or(|before| before.bytes.end <= pair[0].start)
+        {
+            calls.push(Call {
+                bytes: pair[0].start..end.end(),
+                aggregate,
+                measure: is[pair[1].end()..end.start].trim(),
+            });
         }
     }
-    Some((aggregate, argument))
+    calls
 }
 
 impl GroupRows {
@@ -245,19 +268,36 @@ impl Engine<'_> {
         let found = self.selection(from, spec.condition.as_deref(), group, ["value", name])?;
         let table = &found.table;
         let reads_numbers = named_in(table, is).any(|column| column.is_measured() || !column.doubts.is_empty());
-        let average = average(is);
-        if (reads_numbers || average.is_some()) && !known.contains_key(&table.name) {
+        let calls = calls(is);
+        if (reads_numbers || !calls.is_empty()) && !known.contains_key(&table.name) {
             let outcomes = self.outcomes(table, Reader::new(&["value", name], &spec.statements))?;
-            known.insert(table.name.clone(), Runs { outcomes, summariser: None, suspects: None });
+            known.insert(
+                table.name.clone(),
+                Runs {
+                    outcomes,
+                    summarisers: IndexMap::new(),
+                    suspects: None,
+                    has_totals: checks::names_totals(table),
+                },
+            );
         }
-        if let Some((aggregate, measure)) = average
-            && let Some(computed) = self.summarised(is, aggregate, measure, &found, group, &mut known[&table.name])?
-        {
-            return Ok(computed);
+        let mut rest = is.to_owned();
+        for Call { bytes, aggregate, measure } in calls.into_iter().rev() {
+            let call = &is[bytes.clone()];
+            let Some(computed) = self.summarised(call, aggregate, measure, &found, group, &mut known[&table.name])?
+            else {
+                continue;
+            };
+            if call == is.trim() {
+                return Ok(computed);
+            }
+            // With `count`, it is still an aggregate, which has an answer on no rows too.
+            let number = computed.value.cell().number().map_or("NULL".to_owned(), |x| format!("{x:?}"));
+            rest.replace_range(bytes, &format!("(count(*) * 0 + {number})"));
         }
 
         let condition = found.condition.as_deref().unwrap_or("1");
-        let sql = format!("SELECT {} FROM {} WHERE {condition}", enclosed(is), quoted(&found.table.name));
+        let sql = format!("SELECT {} FROM {} WHERE {condition}", enclosed(&rest), quoted(&found.table.name));
         let answer = self.ask(&sql, &group.parameters())?;
         if let Some(runs) = known.get_mut(&table.name) {
             self.check_sql(is, &found, (&sql, &group.parameters()), &answer, runs)?;

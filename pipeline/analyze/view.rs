@@ -5,12 +5,12 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::Engine;
-use super::columns::{describe_computed, is_quotient, named_in};
+use super::columns::{describe_computed, is_quotient, named_in, unlike_terms};
 use super::outcome::{self, Reader};
 use super::query::row_numbers;
 use super::sql::Answer;
 use super::summarise::checks;
-use super::suspects::suspects;
+use super::suspects::{StatusUse, suspects};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::sql::select::Select;
 use crate::base::sql::tokens::{self, Token};
@@ -58,7 +58,12 @@ impl Engine<'_> {
             if !read.iter().any(|column| column.is_measured() || !column.doubts.is_empty()) {
                 continue;
             }
-            let mut suspects = suspects(&table, &*self.outcomes_read(name, spec, &table)?, &read);
+            let outcomes = self.outcomes_read(name, spec, &table)?;
+            let is_evidence =
+                |(own, column): &(String, String)| *own == table_name && outcomes.evidence.contains(column);
+            let passes_on = answer.sources.iter().flatten().any(is_evidence);
+            let status_use = if passes_on { StatusUse::PassesOn } else { StatusUse::of(&spec.sql, &table, &outcomes) };
+            let mut suspects = suspects(&table, &outcomes, &read, status_use);
             for suspect in &mut suspects {
                 suspect.message.spans.push(place.clone());
                 let moved = self.moved_by(suspect, &table_name, &spec.sql, &[], answer)?;
@@ -143,6 +148,9 @@ impl Engine<'_> {
                 column.is_never_summed |= is_quotient(&expression, |name| {
                     Some(terms().find(|term| term.name.eq_ignore_ascii_case(name))?.unit.clone())
                 });
+                if let Some(doubt) = unlike_terms(&expression, &Vec::from_iter(terms())) {
+                    column.doubts.extend(CellDoubt::new(doubt, column.cells.iter().map(|_| true)));
+                }
                 // `sum(status = 'timeout') AS timeout` is a count, though it may happen to be 0 or 1.
                 if column.role.is_flag() && is_count(&tokens::tokens(&expression)) {
                     column.role = Role::Other;

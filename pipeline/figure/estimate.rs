@@ -229,9 +229,7 @@ impl<'a> Estimator<'a> {
         let Some(baselines) = self.baselines else { return Ok((self.summariser.summary(rows), None)) };
         let mut baseline = self.baseline(canvas, baselines.of(rows[0]), place)?;
         let Some(theirs) = baseline.results.clone() else { return Ok((self.summariser.summary(rows), Some(baseline))) };
-        let ours = self.summariser.results(rows);
-        let [mut own, mut other] = [self.summariser.paired(&ours, &theirs), self.summariser.paired(&theirs, &ours)];
-        own.benchmarks = own.benchmarks.max(other.benchmarks);
+        let [own, mut other] = self.summariser.pair(&self.summariser.results(rows), &theirs);
         baseline.value = other.value;
         if !other.unshared.is_empty() {
             baseline.rows = canvas.layer.share(&self.rows_of(canvas, &mut other, place));

@@ -8,6 +8,7 @@ use super::positions::{Positions, Spot};
 use super::sketch::Scale;
 use crate::base::diagnostic::{Code, Diagnostic, Result, some_of};
 use crate::figure::model::Shape;
+use crate::stats::Aggregate;
 
 /// A series, with its rows at each place of the x axis.
 pub struct PlacedSeries {
@@ -60,7 +61,8 @@ fn warn_of_gaps(canvas: &mut Canvas, x: &Positions, series: &[PlacedSeries]) {
         }
         let lacking = common.iter().filter(|(place, _)| !places.contains(place));
         let lacking: Vec<String> = lacking.map(|(_, holders)| x.name(holders.row)).collect();
-        if !lacking.is_empty() {
+        // Where nothing was counted, there is no row.
+        if !lacking.is_empty() && canvas.layer.spec.estimation.aggregate != Some(Aggregate::Count) {
             let message = format!("in the figure `{}` a series lacks points that the others have", canvas.chosen.name);
             let warning = Diagnostic::new(Code::MissingPoints, message)
                 .help("if they were left out on purpose, add `allow = \"missing-points\"`");

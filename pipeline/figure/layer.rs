@@ -121,7 +121,9 @@ impl<'a> Layer<'a> {
         let (table, kind) = (&self.table, &self.spec.kind);
         // A fit goes through the points that the figure draws.
         let estimation = match (kind, figure.kind()) {
-            (Kind::Bars(_) | Kind::Lines(_) | Kind::Heatmap(_), _) => &self.spec.estimation,
+            (Kind::Bars(_) | Kind::Lines(_) | Kind::Heatmap(_) | Kind::Box(_) | Kind::Violin(_), _) => {
+                &self.spec.estimation
+            }
             (Kind::Fit(_), Kind::Lines(lines)) if self.spec.own.from.is_none() && lines.repeats.is_empty() => {
                 &figure.layers[0].estimation
             }
@@ -154,6 +156,9 @@ impl<'a> Layer<'a> {
             estimation.aggregate.unwrap_or_default(),
         );
         summariser.better = figure.display.better.or(summariser.better);
+        if matches!(kind, Kind::Box(_) | Kind::Violin(_)) {
+            return Ok(Some(summariser));
+        }
         let marks =
             Marks { by: &by, panels: &panels, segments: &segments, is_relative: estimation.relative_to.is_some() };
         summariser.for_marks(&self.rows, &marks, figure.display.population, warnings).map(Some)

@@ -86,6 +86,8 @@ pub struct Column {
     pub better: Option<Better>,
     /// It holds ratios, shares or averages, whose sum means nothing.
     pub is_never_summed: bool,
+    /// It is computed from how runs ended, so it holds for failed runs too.
+    pub covers_failures: bool,
     pub doubts: Vec<CellDoubt>,
     /// Defaults for tables and figures that show the column.
     pub label: Option<String>,

@@ -1,8 +1,10 @@
 //! How each run of a table ended.
 
+use std::sync::Arc;
+
 use serde::Deserialize;
 
-use super::{Cell, Value};
+use super::{Cell, Column, Value};
 use crate::base::diagnostic::Diagnostic;
 
 /// Which status wins among repeated runs.
@@ -48,6 +50,14 @@ pub struct Outcomes {
 impl Outcomes {
     pub fn new(kinds: Vec<Outcome>, kind_of_row: Vec<u32>) -> Self {
         Self { kinds, kind_of_row, status_column: None, evidence: Vec::new(), solved: None, rule: None, limit: None }
+    }
+
+    /// Those by which a column's cells count.
+    pub fn for_column(self: &Arc<Self>, column: &Column) -> Arc<Self> {
+        if !column.covers_failures {
+            return self.clone();
+        }
+        Arc::new(Self::new(vec![Outcome::default()], vec![0; self.kind_of_row.len()]))
     }
 
     #[inline]

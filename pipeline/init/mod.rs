@@ -84,7 +84,7 @@ pub fn from_preset(preset: &str, data: &Path, is_typst: bool) -> Result<Project>
     let backends = if is_typst { "backends = [\"typst\"]\n" } else { "" };
     let text = text.replacen(
         "version = 1\n",
-        &format!("version = 1\ndata = {}\ndraw = \"native\"\n{backends}", quoted(&paths::with_slashes(data))),
+        &format!("version = 1\ndata = {}\n{backends}", quoted(&paths::with_slashes(data))),
         1,
     );
     let mut files = IndexMap::from([(recipe::FILE_NAME.to_owned(), text.into_bytes())]);

@@ -194,12 +194,6 @@ pub fn check(recipe: &Recipe, warnings: &mut Warnings) {
         let mut check = KeyCheck { recipe, heading: "value", name, warnings };
         check.precision(spec.digits);
         check.needs(&["files"], "name");
-        let formats =
-            spec.format.iter().chain(spec.columns.iter().flatten().filter_map(|column| column.format.as_ref()));
-        if !formats.into_iter().any(|format| format.0.notation().tells_unit()) {
-            let help = "to print a unit, write it into `format`, as in \"{} ms\"";
-            check.no_effect(&["unit"], "without the format percent, bytes, duration or clock", help);
-        }
     }
     for (name, spec) in &recipe.compare {
         KeyCheck { recipe, heading: "compare", name, warnings }.compare(spec);

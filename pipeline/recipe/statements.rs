@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Names, Recipe};
+use super::{Buckets, Names, Recipe};
 use crate::base::diagnostic::Place;
 use crate::base::pattern::could_give;
 use crate::base::sql::select::{self, Select};
@@ -21,8 +21,8 @@ pub struct Statements {
     pub status: Option<String>,
     /// A run whose `measure` is over this has failed. `inf` is no limit.
     pub limit: Option<f64>,
-    /// The column or SQL expression that `limit` is about, which a comparison also compares. The default is `time`. In a
-    /// source it is also what `unsolved` is about, and what `wide` makes.
+    /// The column or SQL expression that `limit` is about, which a comparison also compares. The default is `time`, but a
+    /// comparison must name it. In a source it is also what `unsolved` is about, and what `wide` makes.
     pub measure: Option<String>,
     /// The statuses from the best to the worst, in any letter case. By default successes come before failures.
     pub priority: Names,
@@ -111,20 +111,16 @@ impl Recipe {
         {
             step.reads.push(spec.from.to_lowercase());
             step.condition = spec.condition.as_deref();
-        } else if let Some((name, source)) = named(&self.source, table)
-            .or_else(|| self.source.iter().find(|(name, _)| table.starts_with(&format!("{name}_"))))
-        {
-            step.own = Some(self.stated(&["source", name], &source.statements));
         } else {
-            for spec in self.buckets.values() {
-                if spec
-                    .cases
-                    .keys()
-                    .chain(&spec.rest)
-                    .any(|case| could_give(&spec.name.replace("{bucket}", case), table))
-                {
-                    step.reads.push(spec.from.to_lowercase());
-                }
+            let is_given_by = |spec: &&Buckets| {
+                spec.cases.keys().chain(&spec.rest).any(|case| could_give(&spec.name.replace("{bucket}", case), table))
+            };
+            step.reads.extend(self.buckets.values().filter(is_given_by).map(|spec| spec.from.to_lowercase()));
+            let with_prefix =
+                || self.source.iter().find(|(name, _)| step.reads.is_empty() && table.starts_with(&format!("{name}_")));
+            if let Some((name, source)) = named(&self.source, table).or_else(with_prefix) {
+                step.own = Some(self.stated(&["source", name], &source.statements));
+                step.reads.clear();
             }
         }
         step

@@ -10,6 +10,7 @@ use crate::stats::Aggregate;
 /// What experiments set. In the singular, most say where a run took place.
 const SETTINGS: &str =
     "threads nthreads cores procs nprocs processes workers clients gpus ranks connections concurrency parallelism";
+const PHASES: [&str; 7] = ["phase", "stage", "step", "pass", "component", "region", "part"];
 const REMARKS: &str = "note notes comment remark message log path";
 
 /// The likeliest dimension comes first.
@@ -69,6 +70,11 @@ pub fn part_of(column: &Column) -> Part {
         }
         _ => Part::Other,
     }
+}
+
+/// Whether a column names the parts of one run.
+pub fn names_phases(column: &Column) -> bool {
+    words(&column.name).iter().any(|word| PHASES.contains(&word.as_str()))
 }
 
 /// What a row of this name may be of the others, as `TOTAL`, `Grand total` or `geomean` may. Empty for any other name.

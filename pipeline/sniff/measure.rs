@@ -3,7 +3,7 @@
 use super::Topic;
 use crate::frame::names::words;
 use crate::frame::unit::Unit;
-use crate::frame::{Better, Column};
+use crate::frame::{Better, Cell, Column};
 
 /// Words of which more is usually better, but not in `miss rate` or in a `performance` that holds times.
 const VAGUE_MERITS: [&str; 6] = ["rate", "score", "speed", "perf", "performance", "ops"];
@@ -81,7 +81,11 @@ pub fn is_ratio(column: &Column) -> bool {
     match column.unit.as_deref() {
         Some(unit) => ["%", "×", "x"].contains(&unit),
         None => {
-            words(&column.name).concat().contains("speedup")
+            let is_share = |cell: Cell| cell.number().is_none_or(|x| (0.0..=1.0).contains(&x));
+            let is_score =
+                class_of(column) == Class::Merit && column.cells.kind() == "REAL" && column.cells.iter().all(is_share);
+            is_score
+                || words(&column.name).concat().contains("speedup")
                 || words(&column.name).iter().any(|word| RATIOS.contains(&word.as_str()))
         }
     }

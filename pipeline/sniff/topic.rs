@@ -12,7 +12,7 @@ pub enum Topic {
     Rate,
     /// Some other name or remark.
     Label,
-    /// The rest only hint, for `init`, `inspect` and finding a text table's header.
+    /// The rest give no role. They tell directions and dimensions, and guide `init`.
     /// This one is a measure other than time of which less is better.
     Cost,
     /// A measure other than a rate of which more is better.

@@ -91,9 +91,8 @@ pub fn attach<'a>(context: &Context<'a>, field: &mut Field<'a>, naming: &[String
         let pairs = pairs.insert(foldhash::HashMap::default());
         for &row in rows {
             let Some(&baseline) = baselines.of(row).first() else { continue };
-            let [own, other] = [row, baseline].map(|cell| &results[cell as usize]);
-            let [own, other] = [summariser.paired(own, other), summariser.paired(other, own)];
-            coverage.add(own.covered, own.benchmarks.max(other.benchmarks));
+            let [own, other] = summariser.pair(&results[row as usize], &results[baseline as usize]);
+            coverage.add(own.covered, own.benchmarks);
             pairs.insert(row, [own.value, other.value]);
         }
         note.extend(summariser.note(&coverage).map(|covered| format!(" {covered}")));

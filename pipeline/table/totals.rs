@@ -2,6 +2,7 @@
 
 use super::fields::{Context, Field};
 use super::model::{Content, Entry, Row, Trace};
+use crate::analyze::summarise::with_failures;
 use crate::base::diagnostic;
 use crate::frame::{Cell, Column, Provenance, Rows};
 use crate::recipe::Population;
@@ -60,8 +61,10 @@ impl Context<'_> {
         let mut traces = Vec::new();
         let mut is_flawed = false;
         let mut count = 0;
+        let mut failures = 0;
         for (at, (entry, row)) in entries.enumerate() {
             count += usize::from(entry.content != Content::Text);
+            failures += usize::from(common.is_none() && row.is_some_and(|row| !self.outcomes.succeeded(row)));
             match (entry.content, entry.value.cell().number()) {
                 (Content::Text, _) => {}
                 _ if common.is_some_and(|common| !common[at]) => {}
@@ -77,10 +80,22 @@ impl Context<'_> {
         }
         let relation = field.relative.as_ref().map(|relative| relative.relation);
         let (true, Some(aggregate)) = (field.is_numeric, field.total()) else { return Entry::default() };
-        let Some(total) = relation.unwrap_or_default().average(aggregate, &values) else {
+        let better = self.display.better.or(field.best).or(field.column.and_then(|column| column.better));
+        let ranks_failures = aggregate == Aggregate::Median
+            && relation.is_none()
+            && failures > 0
+            && field.column.is_some_and(Column::is_measured);
+        let total = match better {
+            _ if !ranks_failures => relation.unwrap_or_default().average(aggregate, &values),
+            Some(better) => with_failures(aggregate, &values, failures, better),
+            None => None,
+        };
+        let Some(total) = total else {
             return if values.len() < count { self.absent() } else { Entry::default() };
         };
-        let covered = common.map_or(values.len(), |common| common.iter().filter(|&&counts| counts).count());
+        let covered = common.map_or(values.len() + if ranks_failures { failures } else { 0 }, |common| {
+            common.iter().filter(|&&counts| counts).count()
+        });
         self.coverage.borrow_mut()[usize::from(common.is_none())].add(covered, count);
         let name = aggregate.word();
         let terms: Vec<String> = values.iter().map(|&value| number::tidy(value, 6)).collect();

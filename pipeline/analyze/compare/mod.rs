@@ -106,6 +106,27 @@ struct Contest {
     families: Option<Vec<String>>,
 }
 
+/// The table with the measure in the comparison's unit.
+fn in_unit(table: &Arc<Table>, spec: &Compare) -> Result<Arc<Table>> {
+    let measure = table.column(spec.measure())?;
+    let (Some(own), Some(unit)) = (measure.unit.as_deref(), spec.unit.as_deref()) else { return Ok(table.clone()) };
+    if Unit::known(own).zip(Unit::known(unit)).is_none_or(|(own, unit)| own == unit) {
+        return Ok(table.clone());
+    }
+    let error = Diagnostic::new(
+        Code::UnfitRows,
+        format!("`{}` is in {own}, which cannot be converted to {unit}", measure.name),
+    );
+    let converted = measure.converted(unit).ok_or(error.help("correct `unit`, or the source's `units`"))?;
+    Ok(Arc::new(table.with_columns(vec![converted])))
+}
+
+/// A comparison's own limit is in its unit already, and its source's is in that of the measure as it was read.
+fn limit_in_unit(spec: &Compare, as_read: &Column, compared: &Column) -> Option<f64> {
+    let factor = as_read.factor_to(compared).filter(|_| spec.statements.limit.is_none());
+    Some(spec.limit? * factor.unwrap_or(1.0))
+}
+
 impl Engine<'_> {
     /// Which end is good: as the section says, else as the rows or the measure do. `None` if nothing does.
     fn direction(&mut self, spec: &Compare, source: &Table) -> Result<Option<Better>> {
@@ -134,22 +155,6 @@ impl Engine<'_> {
                 Err(Diagnostic::new(Code::UnfitRows, message).help("compare a [set] with one metric, or set `better`"))
             }
         }
-    }
-
-    /// The table with the measure as numbers, in the comparison's unit.
-    fn with_measure(&mut self, table: &Arc<Table>, spec: &Compare) -> Result<Arc<Table>> {
-        let table = self.with_columns(table, &[spec.measure()], &[])?;
-        let measure = table.column(spec.measure())?;
-        let (Some(own), Some(unit)) = (measure.unit.as_deref(), spec.unit.as_deref()) else { return Ok(table) };
-        if Unit::known(own).zip(Unit::known(unit)).is_none_or(|(own, unit)| own == unit) {
-            return Ok(table);
-        }
-        let error = Diagnostic::new(
-            Code::UnfitRows,
-            format!("`{}` is in {own}, which cannot be converted to {unit}", measure.name),
-        );
-        let converted = measure.converted(unit).ok_or(error.help("correct `unit`, or the source's `units`"))?;
-        Ok(Arc::new(table.with_columns(vec![converted])))
     }
 
     /// `source` is `table` with the measure as it is compared.
@@ -193,9 +198,12 @@ impl Engine<'_> {
 
     pub(super) fn compare(&mut self, name: &str, spec: &Compare) -> Result<()> {
         let table = self.table_at(&spec.from, &["compare", name, "from"])?;
-        let source = self.at(&["compare", name, "measure"], |engine| engine.with_measure(&table, spec))?;
+        let path = ["compare", name, "measure"];
+        let own = self.at(&path, |engine| engine.with_columns(&table, &[spec.measure()], &[]))?;
+        let source = self.at(&path, |_| in_unit(&own, spec))?;
         let direction = self.direction(spec, &source)?;
-        let spec = &Compare { better: direction.unwrap_or_default(), ..spec.clone() };
+        let limit = limit_in_unit(spec, own.column(spec.measure())?, source.column(spec.measure())?);
+        let spec = &Compare { better: direction.unwrap_or_default(), limit, ..spec.clone() };
         let Contest { grid, samples, baseline, families } = self.contest(name, spec, &table, &source)?;
 
         let scorer = Scorer::new(&grid, spec, samples.as_deref(), baseline);
@@ -203,12 +211,9 @@ impl Engine<'_> {
         let mut scores = scorer.scores(&Vec::from_iter(grid.benchmarks()));
         let ranked = rank(spec, &mut scores);
         let ranking = if spec.mean_ranks { add_mean_ranks(&grid, spec, &mut scores) } else { None };
-        let mut shown = Vec::new();
-        for (place, &tool) in ranked.iter().enumerate() {
-            if spec.top.is_none_or(|top| place < top) || Some(tool) == baseline {
-                shown.push(tool);
-            }
-        }
+        let is_shown =
+            |&(place, tool): &(usize, usize)| spec.top.is_none_or(|top| place < top) || Some(tool) == baseline;
+        let shown = ranked.iter().copied().enumerate().filter(is_shown).map(|(_, tool)| tool).collect();
         let standings = Standings { scores, virtual_best: virtual_best(&grid, spec), shown };
 
         let unit = spec.unit.clone().or(source.column(spec.measure())?.unit.clone());

@@ -254,6 +254,21 @@ fn fates(table: &Table, groups: &Groups, used: &[Vec<u32>]) -> Vec<Fate> {
     fates
 }
 
+/// The spread and the counts that a consolidation gives too.
+fn add_details(records: &mut Table, measure: &Column, groups: &Groups, used: &[Vec<u32>], samples: &[Samples]) {
+    let deviations = samples.iter().map(|samples| stats::stddev(&samples.values)).collect();
+    let agreeing = groups.iter().zip(used).map(|(all, used)| if used.is_empty() { all.len() } else { used.len() });
+    for added in [
+        Column::computed(format!("{}_stddev", measure.name), deviations, Role::Measure),
+        Column::computed("runs", groups.iter().map(<[u32]>::len).collect(), Role::Runs),
+        Column::computed("agreeing_runs", agreeing.collect(), Role::AgreeingRuns),
+    ] {
+        if records.find(&added.name).is_none() {
+            records.columns.push(hidden(added));
+        }
+    }
+}
+
 impl Repeats {
     pub fn new(
         table: &Arc<Table>,
@@ -307,23 +322,11 @@ impl Repeats {
         if let Some(at) = outcomes.status_column.as_ref().and_then(|name| table.position(name)) {
             records.columns[at].cells = table.columns[at].cells.take(&leading);
         }
-        let averages = samples
-            .iter()
-            .zip(&leading)
-            .map(|(samples, &row)| samples.centre(centre, spec.better).or(runs.measure.get(row).number()));
+        let averages = samples.iter().zip(&leading).map(|(samples, &row)| {
+            if samples.values.is_empty() { runs.measure.get(row).number() } else { samples.centre(centre, spec.better) }
+        });
         records.columns[table.locate(spec.measure())?].cells = averages.collect::<Cells>();
-        let deviations = samples.iter().map(|samples| stats::stddev(&samples.values)).collect();
-        let agreeing = groups.iter().zip(&used).map(|(all, used)| if used.is_empty() { all.len() } else { used.len() });
-        for added in [
-            Column::computed(format!("{}_stddev", runs.measure.name), deviations, Role::Measure),
-            Column::computed("runs", groups.iter().map(<[u32]>::len).collect(), Role::Runs),
-            Column::computed("agreeing_runs", agreeing.collect(), Role::AgreeingRuns),
-        ] {
-            if records.find(&added.name).is_none() {
-                records.columns.push(hidden(added));
-            }
-        }
-
+        add_details(&mut records, runs.measure, &groups, &used, &samples);
         let rule = format!("one record for each {}: the {} of its samples", key.join(" and "), centre.word());
         records.key = key;
         records.notes.clone_from(&table.notes);

@@ -160,9 +160,14 @@ impl Engine<'_> {
     fn apply_limit(&mut self, table: &Arc<Table>, levels: &[Vec<Stated>], outcomes: &mut Outcomes) -> Result<()> {
         let has_status = outcomes.has_status();
         let mut nearest = None;
+        let with_limit =
+            || levels.iter().flatten().map(|stated| &stated.statements).filter(|statements| statements.limit.is_some());
+        // A section may change the limit without naming its measure again.
+        let inherited =
+            with_limit().find_map(|statements| statements.measure.as_deref()).filter(|_| table.find("time").is_none());
         let ruling = self.ruling(table, levels, |engine, stated| {
             let Some(limit) = stated.statements.limit else { return Ok(None) };
-            let name = stated.statements.measure();
+            let name = stated.statements.measure.as_deref().or(inherited).unwrap_or(stated.statements.measure());
             let with_measure = engine.with_columns(table, &[name], &[])?;
             let measure = with_measure.numbers(name)?;
             let converted =

@@ -45,10 +45,10 @@ pub fn unknown_direction(measure: &Column) -> Diagnostic {
     .help("add `better = \"lower\"` or `better = \"higher\"`")
 }
 
-pub fn summed_ratio(measure: &Column) -> Diagnostic {
+pub fn summed_ratio(measure: &str) -> Diagnostic {
     Diagnostic::new(
         Code::SummedRatio,
-        format!("`{}` holds ratios, shares or averages, and their sum means nothing", measure.name),
+        format!("`{measure}` holds ratios, shares or averages, and their sum means nothing"),
     )
     .help("take an average, or add up what they were computed from")
 }
@@ -116,6 +116,11 @@ fn sums_up(table: &Table, measure: &Column, rows: &[u32], names: &Column, total:
     2 * matched > tried
 }
 
+pub fn names_totals(table: &Table) -> bool {
+    let has_one = |column: &Column| matches!(&column.cells, Cells::Text(_, words) if words.iter().any(|word| !total_named(word).is_empty()));
+    table.columns.iter().any(has_one)
+}
+
 /// Says if a row that is named like a total, and is one, would be taken together with its terms. `apart` keep rows apart.
 pub fn counted_twice(table: &Table, measure: &Column, rows: &[u32], apart: &[usize], warnings: &mut Warnings) {
     for (at, names) in table.columns.iter().enumerate() {
@@ -149,7 +154,7 @@ impl Summariser {
             warnings.add(doubt);
         }
         if self.aggregate == Aggregate::Sum && measure.is_never_summed {
-            warnings.add(summed_ratio(measure));
+            warnings.add(summed_ratio(&measure.name));
         }
         if self.aggregate == Aggregate::Median
             && self.better.is_none()

@@ -14,20 +14,21 @@ use super::outcome;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::frame::{Better, Column, Groups, Outcomes, Table};
 use crate::recipe::Population;
+use crate::sniff::dimension::names_phases;
 use crate::stats::Aggregate;
 
 /// A number, and what it rests on.
 #[derive(Clone, Default)]
 pub struct Summary {
     pub value: Option<f64>,
-    /// What it was taken of: the benchmarks' results, or the runs' if there is one benchmark.
+    /// What the number was taken of: the benchmarks' results, or the runs' if there is one benchmark.
     pub sample: Vec<f64>,
     pub rows: Vec<u32>,
-    /// They failed, or have no number.
+    /// The rows that failed, or have no number.
     pub failed: Vec<u32>,
-    /// They are outside the population.
+    /// The rows outside the population.
     pub unshared: Vec<u32>,
-    /// How many benchmarks it covers, and how many its rows are of.
+    /// How many benchmarks the number covers, and how many its rows are of.
     pub covered: usize,
     pub benchmarks: usize,
 }
@@ -94,7 +95,7 @@ impl Summariser {
     ) -> Self {
         Self {
             table: table.clone(),
-            outcomes: outcomes.clone(),
+            outcomes: outcomes.for_column(&table.columns[measure]),
             design: design.clone(),
             measure,
             aggregate,
@@ -118,6 +119,14 @@ impl Summariser {
         self.population = match population {
             _ if self.aggregate == Aggregate::Count => Population::Own,
             None if is_paired => Population::Both,
+            // What one program lacks of another's phases, it did not spend.
+            None if self.aggregate == Aggregate::Sum
+                && self.design.columns(&self.table).all(names_phases)
+                && !self.design.dimensions.is_empty()
+                && rows.iter().all(|&row| self.outcomes.succeeded(row)) =>
+            {
+                Population::Own
+            }
             None if grows_with_benchmarks => Population::Common,
             None => Population::Own,
             Some(Population::Both) if !is_paired => Population::Common,
@@ -126,9 +135,11 @@ impl Summariser {
         if matches!(self.population, Population::Either | Population::All) {
             let limit =
                 self.outcomes.limit.as_ref().filter(|(name, limit)| *name == self.column().name && limit.is_finite());
-            let error =
-                Diagnostic::new(Code::BadRecipe, "this population has unsolved runs, whose cost needs a `limit`");
-            self.cost = Some(limit.ok_or(error.help("add `limit`, or write `population = \"own\"`"))?.1);
+            let error = Diagnostic::new(
+                Code::BadRecipe,
+                format!("this population has unsolved runs, whose cost needs a `limit` on `{}`", self.column().name),
+            );
+            self.cost = Some(limit.ok_or(error.help("add `limit` and `measure`, or write `population = \"own\"`"))?.1);
         }
 
         outcome::raise_doubts(&self.outcomes, self.column(), rows, warnings);
@@ -255,6 +266,18 @@ impl Summariser {
         summary
     }
 
+    /// What a distribution is drawn of, if its runs would weigh some benchmarks more than others: the median of each.
+    pub fn balanced_sample(&self, rows: &[u32]) -> Option<Vec<f64>> {
+        let (mut sizes, mut medians) = (Vec::new(), Vec::new());
+        if !self.design.dimensions.is_empty() {
+            self.design.for_each_benchmark(rows, |_, repeats| {
+                sizes.push(repeats.len());
+                medians.extend(Aggregate::Median.of(&self.merge(repeats).sample));
+            });
+        }
+        sizes.iter().any(|&size| size != sizes[0]).then_some(medians)
+    }
+
     pub fn summary(&self, rows: &[u32]) -> Summary {
         if self.design.dimensions.is_empty() && !rows.is_empty() {
             self.merge(rows)
@@ -268,8 +291,14 @@ impl Summariser {
         (0..groups.len()).into_par_iter().map(|group| keep(self.summary(groups.get(group)))).collect()
     }
 
-    /// One side of a ratio, over the benchmarks that the `other` side has too.
-    pub fn paired(&self, own: &Results, other: &Results) -> Summary {
+    /// The two sides of a ratio, each over the benchmarks that the other has too.
+    pub fn pair(&self, own: &Results, baseline: &Results) -> [Summary; 2] {
+        let [mut own, baseline] = [self.paired(own, baseline), self.paired(baseline, own)];
+        own.benchmarks = own.benchmarks.max(baseline.benchmarks);
+        [own, baseline]
+    }
+
+    fn paired(&self, own: &Results, other: &Results) -> Summary {
         self.across(own, |benchmark, result| {
             let Ok(at) = other.0.binary_search_by_key(&benchmark, |(benchmark, _)| *benchmark) else {
                 return self.population == Population::Own;

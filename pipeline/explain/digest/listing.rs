@@ -76,6 +76,8 @@ impl<'a> Wanted<'a> {
     pub fn add_columns(&mut self, telling: &[usize]) -> Vec<usize> {
         let mut shown: IndexSet<usize> = trace::naming_columns(self.table).into_iter().collect();
         shown.extend(telling);
+        // A column that a section computes is in no table; its terms are.
+        shown.retain(|&column| column < self.table.columns.len());
         shown.into_iter().map(|column| self.columns.insert_full(column).0).collect()
     }
 

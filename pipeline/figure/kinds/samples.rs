@@ -61,9 +61,14 @@ pub fn samples<'a>(
             let Some(position) = spot.position else { continue };
             let mark_rows = canvas.drawable(&spot.rows, &[y]);
             let edges = slot(position, pitch, nth % neighbours, neighbours);
+            let balanced =
+                canvas.layer.summariser.as_ref().and_then(|summariser| summariser.balanced_sample(&spot.rows));
+            if balanced.is_some() {
+                canvas.method("Where benchmarks were run unequally often, each counts once, by its median.");
+            }
             samples.push(Sample {
                 edges,
-                values: y.numbers_in(&mark_rows.rows),
+                values: balanced.unwrap_or_else(|| y.numbers_in(&mark_rows.rows)),
                 mark_rows,
                 x: x.cell(spot.rows[0]),
                 group: x.group(spot.rows[0]),

@@ -1,5 +1,6 @@
 //! Outcomes, averages, comparisons and SQL.
 
+mod averages;
 mod compare;
 mod one_number;
 mod outcomes;

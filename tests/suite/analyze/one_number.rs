@@ -50,6 +50,8 @@ fn in_seconds(runs: &[Run]) -> String {
 fn recipe(average: &str) -> String {
     format!(
         r#"
+        figure_images = []
+
         [source.runs]
         path = "runs.csv"
         convert.time = "s"

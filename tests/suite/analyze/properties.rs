@@ -12,6 +12,7 @@ const SEEDS: u64 = 24;
 const TOOLS: [&str; 3] = ["old", "new", "third"];
 const BENCHMARKS: [&str; 5] = ["a", "b", "c", "d", "e"];
 const RECIPE: &str = r#"
+figure_images = []
 consolidate.r = { from = "runs", by = ["tool", "benchmark"], rule = "priority" }
 value.total = { from = "runs", is = "sum(time)" }
 value."median_{tool}" = { from = "r", is = "median(time)" }
@@ -88,7 +89,7 @@ impl Runs {
         let names = ["note", "gpus", "system", "kernel", "version", "host", "gb_s", "seed", "x"];
         let pools: [&[&str]; 6] = [
             &["0,1", "2,3", "1,2"],
-            &["0,1,2", "0,1,3", "7,5"],
+            &["0,1,2", "all", "none"],
             &["007", "3.10", "1e3"],
             &["0", "1"],
             &["true", "false", ""],

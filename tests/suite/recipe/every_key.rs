@@ -64,6 +64,8 @@ impl Cases {
         if recipe.get("source").is_none() {
             recipe["source"]["runs"]["path"] = "runs.csv".into();
         }
+        // Drawing them would take most of the test's time.
+        recipe["figure_images"] = serde_json::json!([]);
         // A column that is tried as the status may have words of any kind.
         if changes.contains_key("status") {
             recipe["allow"] = serde_json::json!(["unrecognised-status", "ignored-failure"]);

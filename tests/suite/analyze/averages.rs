@@ -1,0 +1,124 @@
+//! The number that stands for some rows, where a plain reading of them would mislead.
+
+use crate::fixture::Folder;
+
+const SOLVERS: &str = "solver,instance,status,time\nA,i1,ok,10\nA,i2,ok,50\nA,i3,timeout,100\nA,i4,timeout,100\n\
+                       B,i1,ok,5\nB,i2,ok,20\nB,i3,ok,90\nB,i4,memout,30\n";
+const UNEQUAL: &str = "tool,benchmark,seed,time\na,x,1,1\na,x,2,1\na,x,3,1\na,x,4,1\na,y,1,5\na,z,1,9\n";
+const PHASES: &str = "tool,benchmark,load_s,exec_ms\nold,a,1,7000\nold,b,2,29000\nnew,a,1,2000\nnew,b,1,6000\n";
+const BY_SOLVER: &str = "[table.t]\nfrom = 'runs'\nrows = ['solver']\n";
+
+/// The rows of an output of `build`, without its header.
+fn built(runs: &str, sections: &str, file: &str) -> String {
+    let folder = Folder::project(runs, sections);
+    folder.ok(&["build"]);
+    folder.read(&format!("build/{file}.csv")).lines().skip(1).collect::<Vec<_>>().join(";")
+}
+
+fn value(runs: &str, is: &str) -> Folder {
+    Folder::project(runs, &format!("[value.v]\nfrom = 'runs'\nis = {is:?}"))
+}
+
+#[test]
+fn a_computed_column_serves_in_each_kind_of_section() {
+    let figure = "[figure.f]\nfrom = 'runs'\nx = 'tool'\ny = 'load_s + exec_ms'\nkind = ";
+    assert_eq!(built(PHASES, &format!("{figure}'bars'"), "figures/f"), ",,new,5,3,7,2;,,old,19.5,8,31,2");
+    for kind in ["box", "lines", "violin"] {
+        Folder::project(PHASES, &format!("{figure}'{kind}'")).ok(&["build", "--strict"]);
+    }
+    let table = "[table.t]\nfrom = 'runs'\nrows = ['tool', 'benchmark']\ncolumns = ['load_s + exec_ms']";
+    assert_eq!(built(PHASES, table, "tables/t"), "new,a,3;new,b,7;old,a,8;old,b,31");
+    Folder::project(PHASES, table).ok(&["explain", "t[old.b,load_s + exec_ms]"]).prints(&["runs.csv:3"]);
+}
+
+#[test]
+fn unlike_units_meet_in_no_formula_unnoticed() {
+    for is in ["sum(load_s) + sum(exec_ms)", "mean(load_s + coalesce(exec_ms, 0))", "mean(max(load_s, exec_ms))"] {
+        value(PHASES, is).fails(&["build"], &["unlike-units", "exec_ms * 0.001"]);
+    }
+    assert_eq!(value(PHASES, "sum(load_s) + sum(exec_ms * 0.001)").shown("v", &[]), "49");
+}
+
+#[test]
+fn a_computed_column_that_names_the_status_counts_for_failed_runs() {
+    let column = |is: &str, aggregate: &str| {
+        built(SOLVERS, &format!("{BY_SOLVER}columns = [{is:?}]\ndecimals = 2\naggregate = '{aggregate}'"), "tables/t")
+    };
+    assert_eq!(column("iif(status = 'ok', time, 200)", "mean"), "A,115.00;B,78.75");
+    assert_eq!(column("status = 'ok'", "mean"), "A,0.50;B,0.75");
+}
+
+#[test]
+fn a_sources_limit_is_converted_with_the_measure() {
+    let compare = "[compare.c]\nfrom = 'runs'\ntool = 'tool'\nbenchmark = 'benchmark'\nmeasure = 'exec_ms'\nunit = 's'";
+    let folder = Folder::project(PHASES, compare);
+    folder.write("report.toml", folder.read("report.toml") + "measure = 'exec_ms'\nlimit = 10000");
+    assert_eq!(folder.shown("c.old.par2 c.new.par2", &[]), "13.5 4");
+}
+
+#[test]
+fn sql_that_mixes_failed_runs_with_others_is_a_doubt_whatever_it_names() {
+    let table = "[table.t]\nfrom = 'v'\nrows = ['solver']\ncolumns = ['time']\naggregate = 'mean'";
+    let with = |sql: &str| format!("[view.v]\nsql = {sql:?}\n{table}");
+    for sql in [
+        "WITH z AS (SELECT * FROM runs) SELECT solver, instance, time FROM z",
+        "SELECT solver, sum(status = 'ok') AS n, avg(time) AS time FROM runs GROUP BY 1",
+        "SELECT solver, avg(time) AS time FROM runs WHERE status <> 'timeout' GROUP BY 1",
+        "SELECT solver, sum(time < 40) AS time FROM runs GROUP BY 1",
+    ] {
+        Folder::project(SOLVERS, &with(sql)).fails(&["build"], &["lost-outcome"]);
+    }
+    let of = |status: &str| {
+        with(&format!("SELECT solver, avg(time) AS time FROM runs WHERE status = '{status}' GROUP BY 1"))
+    };
+    assert_eq!(built(SOLVERS, &of("ok"), "tables/t"), "A,30.0;B,38.3");
+    assert_eq!(built(SOLVERS, &of("timeout"), "tables/t"), "A,100");
+
+    let answers = SOLVERS.replace("i1,ok", "i1,sat").replace("ok", "unsat");
+    value(&answers, "stddev(time)").fails(&["build"], &["`status IS 'sat' OR status IS 'unsat'`"]);
+}
+
+#[test]
+fn an_average_follows_the_rule_within_a_formula_too() {
+    assert_eq!(value(UNEQUAL, "round(mean(time) / 2, 1)").shown("v", &[]), "2.50");
+    let crashed = "tool,status,time,score\na,ok,4,2.5\nb,segv,0.1,9.5\nc,ok,8,3.5\n";
+    let shown = |is| value(crashed, is).shown("v", &[]);
+    assert_eq!([shown("min(time)"), shown("2 * avg(time)"), shown("sum(time)")], ["4", "12", "12.1"]);
+    value(crashed, "max(score)").fails(&["build"], &["lost-outcome"]);
+}
+
+#[test]
+fn a_box_weighs_each_benchmark_once() {
+    let folder = Folder::project(UNEQUAL, "[figure.f]\nkind = 'box'\nfrom = 'runs'\nx = 'tool'\ny = 'time'");
+    folder.ok(&["build", "--strict"]);
+    assert_eq!(folder.query("SELECT median FROM runs", &["build/figures/f.csv"]), "5");
+}
+
+#[test]
+fn a_row_of_totals_sees_to_failures_as_any_average_does() {
+    let table = "[table.t]\nfrom = 'runs'\nrows = ['instance']\npivot = 'solver'\ntotal = true\ndecimals = 2\n";
+    let total =
+        |keys: &str| built(SOLVERS, &format!("{table}{keys}"), "tables/t").rsplit(';').next().unwrap().to_owned();
+    assert_eq!(
+        total("columns = [{ column = 'time', total = 'mean' }]\npopulation = 'all'\nlimit = 100"),
+        "Mean,65.00,53.75"
+    );
+    assert_eq!(total("columns = [{ column = 'time', total = 'median' }]\npopulation = 'own'"), "Median,,55.00");
+}
+
+#[test]
+fn a_sum_over_phases_takes_them_all_and_one_of_shares_is_left_out() {
+    let runs = "app,phase,time\nx,parse,11\nx,solve,110\ny,parse,20\ny,solve,200\ny,emit,30\n";
+    let table = "[table.t]\nfrom = 'runs'\nrows = ['app']\ncolumns = ['time']\naggregate = 'sum'";
+    assert_eq!(built(runs, table, "tables/t"), "x,121;y,250");
+    value("model,val_acc\na,0.81\nb,0.82\n", "sum(val_acc)").fails(&["build"], &["summed-ratio"]);
+    value("name,base_s,opt_s\na,4,2\nb,9,3\n", "sum(base_s * 1.0 / opt_s)").fails(&["build"], &["summed-ratio"]);
+}
+
+#[test]
+fn repeats_without_a_geometric_mean_give_no_number() {
+    let compare =
+        "[compare.c]\nfrom = 'runs'\ntool = 'tool'\nbenchmark = 'benchmark'\nmeasure = 'time'\nrepeats = 'geomean'";
+    let runs = "tool,benchmark,time\na,x,100\na,x,0\na,x,1\nb,x,2\nb,x,8\n";
+    assert_eq!(Folder::project(runs, compare).query("SELECT tool, value FROM c_runs ORDER BY tool", &[]), "a,;b,4");
+}
