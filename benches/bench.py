@@ -175,17 +175,26 @@ def oneprof() -> Case:
     return Case("a million oneprof intervals by kernel", ours, [("plain Python", peer, 1 / 10)], 400)
 
 
-def built_in_report(work: str, preset: str, data: Path) -> Case:
-    recipe = made(f"{preset}-report", lambda folder: (folder / "report.toml").write_text(f'preset = "{preset}"\n'))
+def built_in_report(work: str, preset: str, data: Path, draw: str) -> Case:
+    text = f'preset = "{preset}"\ndraw = "{draw}"\n'
+    recipe = made(f"{preset}-report-{draw}", lambda folder: (folder / "report.toml").write_text(text))
     return Case(work, [BENCHTEX, "build", recipe, "--data", data, "--output", WORK / "out"], [], 300)
 
 
 def queue_report() -> Case:
-    return built_in_report("the built-in report on those queue files", "queue", made("queue", inputs.queue_files))
+    work = "the built-in report on those queue files, for pgfplots"
+    return built_in_report(work, "queue", made("queue", inputs.queue_files), "pgfplots")
+
+
+def queue_pictures() -> Case:
+    work = "the same, with its figures drawn as PDF, SVG and PNG"
+    case = built_in_report(work, "queue", made("queue", inputs.queue_files), "native")
+    return replace(case, most_megabytes=400)
 
 
 def oneprof_report() -> Case:
-    return built_in_report("the built-in report on those intervals", "oneprof", made("oneprof", inputs.oneprof_file))
+    work = "the built-in report on those intervals"
+    return built_in_report(work, "oneprof", made("oneprof", inputs.oneprof_file), "native")
 
 
 def records(work: str, logs: Path, most: float, most_megabytes: float) -> Case:
@@ -337,6 +346,7 @@ def main() -> None:
         "pyperf": pyperf,
         "queue": queue,
         "queue-report": queue_report,
+        "queue-pictures": queue_pictures,
         "oneprof": oneprof,
         "oneprof-report": oneprof_report,
         "logs": many_logs,

@@ -7,8 +7,11 @@ use super::sql::{quoted, quoted_if_needed};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::sql::select::enclosed;
 use crate::base::sql::tokens::{self, Kind, Token};
-use crate::frame::{Authority, Cell, CellDoubt, Cells, Column, Table};
+use crate::frame::{Authority, Cell, CellDoubt, Cells, Column, Groups, Table};
 use crate::sniff::{numbers, spelling};
+
+/// With fewer, asking SQLite about each row is as quick as anything.
+const MANY_ROWS: usize = 1000;
 
 /// `Time (s)` and `wall-time` may be headers, and are expressions only if no column has that name or all parts are columns.
 fn is_expression(table: &Table, key: &str) -> bool {
@@ -89,6 +92,30 @@ fn terms<'t>(table: &'t Table, expression: &str) -> Option<Vec<(&'t Column, bool
 }
 
 impl Engine<'_> {
+    /// A condition's cell for each row. One that reads only texts, such as statuses, is asked once for each different case.
+    pub fn evaluate_cases(&mut self, table: &Arc<Table>, condition: &str) -> Result<Cells> {
+        let named: Vec<&Column> = named_in(table, condition).collect();
+        let reads_other_rows =
+            ["select", "over", "_rowid_", "rowid"].iter().any(|word| tokens::names(condition).contains(*word));
+        if table.len() < MANY_ROWS || reads_other_rows || named.iter().any(|column| column.cells.kind() != "TEXT") {
+            return self.evaluate_rows(table, condition);
+        }
+        let (case_of_row, count) =
+            Groups::ids(&named.iter().map(|column| &column.cells).collect::<Vec<_>>(), table.len());
+        let mut examples = vec![0; count];
+        for (row, &case) in (0..).zip(&case_of_row) {
+            examples[case as usize] = row;
+        }
+        let cases = Arc::new(table.subset(&format!("the cases of {}", table.name), examples, String::new()));
+        self.database.add_table(&cases.name, &cases)?;
+        let sql = format!("SELECT {} FROM {} AS {}", enclosed(condition), quoted(&cases.name), quoted(&table.name));
+        match self.ask(&sql, &[]).map(|mut answer| answer.columns.swap_remove(0).cells) {
+            Ok(cells) if cells.len() == count => Ok(cells.take(&case_of_row)),
+            // The whole table gives the better message.
+            _ => self.evaluate_rows(table, condition),
+        }
+    }
+
     /// An expression's cell for each row.
     pub fn evaluate_rows(&mut self, table: &Table, expression: &str) -> Result<Cells> {
         let order = if tokens::names(expression).contains("over") { " ORDER BY _rowid_" } else { "" };

@@ -115,6 +115,10 @@ fn changed(table: &Arc<Table>, columns: &[&Column], is_changed: impl Fn(u32) -> 
     Arc::new(table.with_columns(columns.iter().map(changed).collect()))
 }
 
+pub fn may_be_suspect(table: &Table, column: &Column) -> bool {
+    !column.doubts.is_empty() || (!table.counts_failures() && column.is_measured())
+}
+
 /// The doubtful cells of the columns that some SQL reads.
 fn of_cells(table: &Arc<Table>, read: &[&Column]) -> Vec<Suspect> {
     let is_renamed = |column: &&&Column| column.doubts.iter().any(|doubt| doubt.message.code == Code::RenamedColumn);

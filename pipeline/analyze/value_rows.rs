@@ -49,7 +49,6 @@ impl Engine<'_> {
         if !named_in(table, measure).any(Column::is_measured)
             || names_evidence(measure)
             || is_test
-            || table.counts_failures()
             || (is_chosen && has_failures_only)
         {
             return Ok(None);

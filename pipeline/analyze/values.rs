@@ -7,7 +7,7 @@ use super::each_checks::Grouped;
 use super::outcome::Reader;
 use super::sql::quoted;
 use super::summarise::checks;
-use super::suspects::is_expense;
+use super::suspects::{is_expense, may_be_suspect};
 use super::value_rows::Runs;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, excerpt};
 use crate::base::sql::select::{Select, enclosed};
@@ -267,8 +267,8 @@ impl Engine<'_> {
         };
         let found = self.selection(from, spec.condition.as_deref(), group, ["value", name])?;
         let table = &found.table;
-        let reads_numbers = named_in(table, is).any(|column| column.is_measured() || !column.doubts.is_empty());
-        let calls = calls(is);
+        let reads_numbers = named_in(table, is).any(|column| may_be_suspect(table, column));
+        let calls = if table.counts_failures() { Vec::new() } else { calls(is) };
         if (reads_numbers || !calls.is_empty()) && !known.contains_key(&table.name) {
             let outcomes = self.outcomes(table, Reader::new(&["value", name], &spec.statements))?;
             known.insert(

@@ -10,7 +10,7 @@ use super::outcome::{self, Reader};
 use super::query::row_numbers;
 use super::sql::Answer;
 use super::summarise::checks;
-use super::suspects::{StatusUse, suspects};
+use super::suspects::{StatusUse, may_be_suspect, suspects};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::sql::select::Select;
 use crate::base::sql::tokens::{self, Token};
@@ -55,7 +55,7 @@ impl Engine<'_> {
                 .filter(|(own, _)| *own == table_name)
                 .filter_map(|(_, column)| table.find(column))
                 .collect();
-            if !read.iter().any(|column| column.is_measured() || !column.doubts.is_empty()) {
+            if !read.iter().any(|column| may_be_suspect(&table, column)) {
                 continue;
             }
             let outcomes = self.outcomes_read(name, spec, &table)?;

@@ -93,16 +93,20 @@ impl Outcomes {
     }
 
     /// Changes each row's outcome by its case. `change` is called once for each outcome and case.
-    pub fn revise<T: Copy + Eq + std::hash::Hash>(&mut self, cases: &[T], mut change: impl FnMut(&mut Outcome, T)) {
+    pub fn revise<T: Copy + Eq>(&mut self, cases: &[T], mut change: impl FnMut(&mut Outcome, T)) {
         let before = std::mem::take(&mut self.kinds);
-        let mut revised = foldhash::HashMap::default();
+        let mut revised: Vec<Vec<(T, u32)>> = vec![Vec::new(); before.len()];
         for (kind, &case) in self.kind_of_row.iter_mut().zip(cases) {
-            *kind = *revised.entry((*kind, case)).or_insert_with(|| {
-                let mut outcome = before[*kind as usize].clone();
-                change(&mut outcome, case);
-                self.kinds.push(outcome);
-                self.kinds.len() as u32 - 1
-            });
+            let known = &mut revised[*kind as usize];
+            if let Some(&(_, now)) = known.iter().find(|(other, _)| *other == case) {
+                *kind = now;
+                continue;
+            }
+            let mut outcome = before[*kind as usize].clone();
+            change(&mut outcome, case);
+            *kind = self.kinds.len() as u32;
+            self.kinds.push(outcome);
+            known.push((case, *kind));
         }
     }
 

@@ -116,19 +116,16 @@ fn is_harness_by_content(format: Format) -> bool {
     !READERS.iter().any(|reader| reader.formats.contains(&format))
 }
 
-/// The harness that wrote a file. One is known by its start, but a report on a process ends its log.
+/// The harness that wrote a file, by the file's two ends: a report on a process ends its log, and JSON may end in its version.
 pub fn harness_of(file: &File) -> Option<Format> {
-    let of_part = |part: &[u8]| {
-        let file = File::new(&file.name, part.to_vec());
-        let candidate = Candidate::new(&file, false);
-        HARNESSES.into_iter().find(|reader| (reader.recognises)(&candidate)).map(|reader| reader.formats[0])
-    };
     // Notes may quote a harness.
     if paths::extension(&file.name) == "md" {
         return None;
     }
-    let Some(tail) = file.bytes.len().checked_sub(SAMPLE_BYTES) else { return of_part(&file.bytes) };
-    of_part(&file.bytes[..SAMPLE_BYTES]).or_else(|| of_part(&file.bytes[tail..]).filter(|format| format.has_reports()))
+    let (head, rest) = file.bytes.split_at(file.bytes.len().min(SAMPLE_BYTES));
+    let ends = File::new(&file.name, [head, &rest[rest.len().saturating_sub(SAMPLE_BYTES)..]].concat());
+    let candidate = Candidate::new(&ends, false);
+    HARNESSES.into_iter().find(|reader| (reader.recognises)(&candidate)).map(|reader| reader.formats[0])
 }
 
 /// Whether a file in a folder is taken for data of the format, or of any format.

@@ -36,7 +36,7 @@ impl<'a> Reader<'a> {
 }
 
 /// What the nearest statements say of a run.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Verdict {
     Unstated,
     Passes,
@@ -127,7 +127,7 @@ impl Engine<'_> {
         let ruling = self.ruling(table, levels, |engine, stated| {
             let Some(solved) = stated.statements.solved.as_deref().map(enclosed) else { return Ok(None) };
             let truths =
-                engine.evaluate_rows(table, &format!("CASE WHEN {solved} THEN 1 WHEN NOT {solved} THEN 0 END"))?;
+                engine.evaluate_cases(table, &format!("CASE WHEN {solved} THEN 1 WHEN NOT {solved} THEN 0 END"))?;
             let verdict = |truth: Cell| {
                 if truth.is_null() {
                     Verdict::Unknown

@@ -198,7 +198,8 @@ impl Summariser {
     /// The repeats of one run.
     fn merge(&self, repeats: &[u32]) -> Summary {
         let measure = self.column();
-        let mut merged = Summary { benchmarks: 1, ..Summary::default() };
+        let (sample, rows) = (Vec::with_capacity(repeats.len()), Vec::with_capacity(repeats.len()));
+        let mut merged = Summary { sample, rows, benchmarks: 1, ..Summary::default() };
         let mut failures = 0;
         for &row in repeats {
             let succeeded = self.outcomes.succeeded(row);

@@ -297,3 +297,13 @@ fn a_failure_in_one_of_two_renamed_exit_codes_is_a_doubt() {
 fn no_is_an_answer_only_beside_yes() {
     Folder::project(&runs("status", "ok", "no"), COMPARE).fails(&["build"], &["unrecognised-status", "IN ('ok')"]);
 }
+
+#[test]
+fn solved_is_applied_alike_to_many_runs() {
+    let rows: String = (0..1500).map(|n| format!("old,b{n},{},1\n", ["fine", "GOOD", "stuck"][n % 3])).collect();
+    let recipe = format!("{COMPARE}solved = \"runs.status IN ('fine', 'good')\"");
+    assert_eq!(
+        Folder::project(&format!("tool,benchmark,status,time\n{rows}"), &recipe).shown("main.old.solved", &[]),
+        "1000"
+    );
+}

@@ -243,3 +243,12 @@ fn what_a_spreadsheet_or_a_hand_added_is_not_taken_for_a_result() {
     folder.replace("perfstat.csv", "2.50;msec", "2 500;msec");
     folder.ok(&["query", sql, "perfstat.csv"]).says(&["perfstat.csv:2"]);
 }
+
+#[test]
+fn a_large_file_is_known_by_what_stands_at_its_end() {
+    let runs = vec![r#"{"values": [0.5]}"#; 40_000].join(",");
+    let file = format!(
+        r#"{{"benchmarks": [{{"metadata": {{"loops": 1, "name": "b"}}, "runs": [{runs}]}}], "version": "1.0"}}"#
+    );
+    assert_eq!(Folder::with(&[("p.json", &file)]).query("SELECT n FROM measurements", &["p.json"]), "40000");
+}
