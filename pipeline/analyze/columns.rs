@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Engine;
-use super::sql::{quoted, quoted_if_needed};
+use super::sql::{Answer, quoted, quoted_if_needed};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::sql::select::enclosed;
 use crate::base::sql::tokens::{self, Kind, Token};
@@ -116,19 +116,23 @@ impl Engine<'_> {
         }
     }
 
-    /// An expression's cell for each row.
-    pub fn evaluate_rows(&mut self, table: &Table, expression: &str) -> Result<Cells> {
+    /// An expression's cell for each row, and the SQL that gave them.
+    fn ask_rows(&mut self, table: &Table, expression: &str) -> Result<(Answer, String)> {
         let order = if tokens::names(expression).contains("over") { " ORDER BY _rowid_" } else { "" };
         let sql = format!("SELECT {} FROM {}{order}", enclosed(expression), quoted(&table.name));
-        let cells = self.ask(&sql, &[])?.columns.swap_remove(0).cells;
-        if cells.len() != table.len() {
+        let answer = self.ask(&sql, &[])?;
+        if answer.columns[0].cells.len() != table.len() {
             return Err(Diagnostic::new(Code::Sql, "SQL: this must be an expression on one row")
                 .help("to merge rows, give `aggregate`, or make a [view]"));
         }
-        Ok(cells)
+        Ok((answer, sql))
     }
 
-    fn computed(&mut self, table: &Table, expression: &str) -> Result<Column> {
+    pub fn evaluate_rows(&mut self, table: &Table, expression: &str) -> Result<Cells> {
+        Ok(self.ask_rows(table, expression)?.0.columns.swap_remove(0).cells)
+    }
+
+    fn computed(&mut self, table: &Arc<Table>, expression: &str) -> Result<Column> {
         let mut column = Column { role_from: Authority::Reader, ..Column::new(expression, Cells::default()) };
         let mut sql = expression.to_owned();
         if let Some(terms) = terms(table, expression) {
@@ -151,12 +155,14 @@ impl Engine<'_> {
             column.better =
                 first.better.filter(|_| terms.iter().all(|(term, is_added)| *is_added && term.better == first.better));
         }
-        column.cells = self.evaluate_rows(table, &sql)?;
+        let (mut answer, query) = self.ask_rows(table, &sql)?;
+        self.mark_formulas(table, &query, &[Some(expression)], &mut answer)?;
+        Column { cells: column.cells, rests_on_measures: column.rests_on_measures, .. } = answer.columns.swap_remove(0);
         let scaled = scaled(table, expression);
         column.better = column.better.or(scaled.and_then(|own| own.better));
         column.is_never_summed = scaled.is_some_and(|own| own.is_never_summed)
             || is_quotient(expression, |name| Some(table.find(name)?.unit.clone()));
-        column.covers_failures = named_in(table, expression).any(|term| term.role.tells_outcome());
+
         if let Some(doubt) = unlike_terms(&sql, &Vec::from_iter(named_in(table, expression))) {
             column.doubts.extend(CellDoubt::new(doubt, column.cells.iter().map(|_| true)));
         }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::Engine;
+use super::columns::named_in;
 use super::query::Parameters;
 use super::sql::{Answer, literal, quoted_if_needed};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
@@ -63,7 +64,9 @@ pub fn is_expense(expression: &str) -> bool {
     let called = || tokens.windows(2).filter(|pair| pair[1].is("(") && pair[0].name().is_some());
     let is_total = |name: &Token| ["sum", "total", "max"].iter().any(|total| name.is(total));
     let divides = tokens.windows(2).any(|pair| pair[0].is("/") && pair[1].kind != tokens::Kind::Number);
-    called().any(|pair| is_total(&pair[0]))
+    let compares = tokens.iter().any(|token| ["<", ">", "="].iter().any(|sign| token.is(sign)));
+    !compares
+        && called().any(|pair| is_total(&pair[0]))
         && called().all(|pair| is_total(&pair[0]) || pair[0].is("round"))
         && !divides
 }
@@ -82,8 +85,9 @@ fn lost_outcome(table: &Table, outcomes: &Outcomes, measure: &Column, row: u32) 
             let successes = (0..table.len() as u32).filter(|&row| outcomes.succeeded(row));
             let cells: IndexSet<Cell> = successes.map(|row| column.get(row)).collect();
             let name = quoted_if_needed(&column.name);
-            let terms: Vec<String> = cells.into_iter().map(|cell| format!("{name} IS {}", literal(cell))).collect();
-            let listed = (1..=MOST_LISTED).contains(&terms.len()).then(|| terms.join(" OR "));
+            let terms: Vec<String> = cells.iter().map(|&cell| literal(cell)).collect();
+            let listed = (1..=MOST_LISTED).contains(&terms.len()) && !cells.contains(&Cell::Null);
+            let listed = listed.then(|| format!("{name} IN ({})", terms.join(", ")));
             (format!("has failed with the `{}` {}", column.name, column.get(row)), outcomes.solved.clone().or(listed))
         }
         _ => ("has failed".to_owned(), outcomes.solved.clone()),
@@ -91,9 +95,7 @@ fn lost_outcome(table: &Table, outcomes: &Outcomes, measure: &Column, row: u32) 
     let message =
         format!("this SQL takes the `{}` of a {} that {cause}: {}", measure.name, table.noun(), table.row_name(row));
     let fix = fix.map_or("a condition".to_owned(), |fix| format!("the condition `{fix}`"));
-    let help = format!(
-        "leave such runs out with {fix}, or select their status too; if they are meant to count, add:\nsolved = \"true\""
-    );
+    let help = format!("leave such runs out with {fix}; if they are meant to count, add:\nsolved = \"true\"");
     Diagnostic::new(Code::LostOutcome, message).help(if outcome.is_over_limit { help + "\nlimit = inf" } else { help })
 }
 
@@ -174,6 +176,18 @@ pub fn suspects(table: &Arc<Table>, outcomes: &Outcomes, read: &[&Column], statu
     suspects
 }
 
+/// Where each row of `answer` stands in `other`, which may be in another order: by its texts, if those tell the rows apart.
+fn places_in(other: &Answer, answer: &Answer) -> Vec<usize> {
+    let rows = 0..answer.columns[0].cells.len();
+    let texts: Vec<usize> = (0..answer.columns.len()).filter(|&at| answer.columns[at].cells.has_text()).collect();
+    let named: IndexSet<Vec<Cell>> =
+        rows.clone().map(|row| texts.iter().map(|&at| other.columns[at].cells.get(row)).collect()).collect();
+    let place =
+        |row: usize| named.get_index_of(&Vec::from_iter(texts.iter().map(|&at| answer.columns[at].cells.get(row))));
+    let by_name: Option<Vec<usize>> = rows.clone().map(place).collect();
+    by_name.filter(|_| named.len() == rows.len()).unwrap_or_else(|| rows.collect())
+}
+
 impl Engine<'_> {
     /// For each column of an answer, whether each cell is another on the `changed` table, which the SQL calls `name`.
     fn moved(
@@ -185,15 +199,52 @@ impl Engine<'_> {
     ) -> Result<Vec<Vec<bool>>> {
         self.database.add_table(name, changed)?;
         let other = self.database.query(sql, parameters).ok();
-        self.database.add_table(name, &self.tables[&name.to_ascii_lowercase()])?;
+        if let Some(own) = self.tables.get(&name.to_ascii_lowercase()) {
+            self.database.add_table(name, own)?;
+        }
+        let other = other.filter(|other| other.columns[0].cells.len() == answer.columns[0].cells.len());
+        let places = other.as_ref().map(|other| places_in(other, answer));
         let moved = |(at, column): (usize, &Column)| {
-            let other =
-                other.as_ref().map(|other| &other.columns[at].cells).filter(|other| other.len() == column.cells.len());
-            (0..column.cells.len())
-                .map(|row| other.is_none_or(|other| other.get(row) != column.cells.get(row)))
-                .collect()
+            let differs = |row: usize| {
+                other
+                    .as_ref()
+                    .zip(places.as_ref())
+                    .is_none_or(|(other, places)| other.columns[at].cells.get(places[row]) != column.cells.get(row))
+            };
+            (0..column.cells.len()).map(differs).collect()
         };
         Ok(answer.columns.iter().enumerate().map(moved).collect())
+    }
+
+    /// Marks the columns of `answer`, which has a row for each of some runs, whose formulas give some runs a number of their own.
+    pub(super) fn mark_formulas(
+        &mut self,
+        table: &Arc<Table>,
+        sql: &str,
+        formulas: &[Option<&str>],
+        answer: &mut Answer,
+    ) -> Result<()> {
+        let names_status = |formula: &str| named_in(table, formula).any(|term| term.role.tells_outcome());
+        let has_cases = |formula: &str| ["iif", "case"].iter().any(|word| tokens::names(formula).contains(*word));
+        let is_open = |at: &usize| {
+            !answer.columns[*at].cells.has_text()
+                && formulas[*at].is_some_and(|formula| names_status(formula) || has_cases(formula))
+        };
+        let open: Vec<usize> = (0..formulas.len()).filter(is_open).collect();
+        if open.is_empty() || table.counts_failures() {
+            return Ok(());
+        }
+        let measures: Vec<&Column> =
+            named_in(table, sql).filter(|column| column.is_measured() && !column.cells.has_text()).collect();
+        let moved = self.moved(&changed(table, &measures, |_| true, false), &table.name, (sql, &[]), answer)?;
+        for at in open {
+            let (column, formula) = (&mut answer.columns[at], formulas[at].unwrap_or_default());
+            let has_own_number = (0..).zip(&moved[at]).any(|(row, &moved)| !moved && !column.get(row).is_null());
+            if names_status(formula) || (has_own_number && moved[at].contains(&true)) {
+                column.rests_on_measures = Some(moved[at].iter().copied().collect());
+            }
+        }
+        Ok(())
     }
 
     /// For each column of an answer, its cells that rest on the suspect. `name` is what the SQL calls the suspect's table.

@@ -28,7 +28,7 @@ pub struct Runs {
 }
 
 impl Engine<'_> {
-    /// `None` if it is left to SQL: it is of no measure, its SQL sees to failures itself, or failures were chosen on purpose.
+    /// `None` if it is left to SQL: it is of no measure, it is a test such as `time < 10`, or failures were chosen on purpose.
     pub(super) fn summarised(
         &mut self,
         is: &str,
@@ -43,14 +43,10 @@ impl Engine<'_> {
         let names_evidence = |sql: &str| named_in(table, sql).any(|column| evidence.contains(&column.name));
         let is_chosen = condition.as_deref().is_some_and(names_evidence) || is_chosen_by(table, evidence);
         let has_failures_only = rows.iter().all(|&row| !runs.outcomes.succeeded(row));
-        let is_test = tokens::tokens(measure)
-            .iter()
-            .any(|token| ["<", ">", "=", "is", "case", "iif", "coalesce"].iter().any(|sign| token.is(sign)));
-        if !named_in(table, measure).any(Column::is_measured)
-            || names_evidence(measure)
-            || is_test
-            || (is_chosen && has_failures_only)
-        {
+        let has = |signs: &[&str]| tokens::tokens(measure).iter().any(|token| signs.iter().any(|sign| token.is(sign)));
+        let is_test = !has(&["case", "iif"]) && has(&["<", ">", "=", "is", "coalesce"]);
+        let is_measure = |column: &Column| column.is_measured() || column.rests_on_measures.is_some();
+        if !named_in(table, measure).any(is_measure) || is_test || (is_chosen && has_failures_only) {
             return Ok(None);
         }
         // Failed runs spent time and memory too, but set no record.
@@ -64,14 +60,18 @@ impl Engine<'_> {
             let table = self.with_columns(table, &[measure], &[])?;
             let at = table.locate(&table.numbers(measure.trim_matches('"'))?.name)?;
             let by: Vec<usize> = group.parameters().iter().filter_map(|(name, _)| table.position(name)).collect();
-            let terms: Vec<usize> =
-                named_in(&table, measure).filter_map(|column| table.position(&column.name)).chain([at]).collect();
+            let terms: Vec<usize> = named_in(&table, measure)
+                .filter(|column| column.is_measured())
+                .filter_map(|column| table.position(&column.name))
+                .chain([at])
+                .collect();
             let design = Arc::new(Design::new(&table, &runs.outcomes, &table.all_rows(), &by, &terms));
             runs.summarisers.insert(is.to_owned(), Summariser::new(&table, &runs.outcomes, &design, at, aggregate));
         }
         let summariser = &runs.summarisers[is];
+        let outcomes = &summariser.outcomes;
         let column = summariser.column();
-        outcome::raise_doubts(&runs.outcomes, column, rows, &mut self.warnings);
+        outcome::raise_doubts(outcomes, column, rows, &mut self.warnings);
         summariser.check_mark(rows, &mut self.warnings);
         if runs.has_totals {
             checks::counted_twice(table, column, rows, &[], &mut self.warnings);
@@ -81,12 +81,12 @@ impl Engine<'_> {
             return Ok(None);
         }
 
-        let reason = |&row: &u32| (row, if runs.outcomes.succeeded(row) { "has no value" } else { "failed" });
+        let reason = |&row: &u32| (row, if outcomes.succeeded(row) { "has no value" } else { "failed" });
         let left_out: Arc<[_]> = summary.failed.iter().map(reason).collect();
         let is_whole = summary.covered == summary.benchmarks
             || !aggregate.is_average()
             || (aggregate == Aggregate::Median && summary.value.is_some());
-        if !is_whole && left_out.iter().any(|&(row, _)| !runs.outcomes.succeeded(row)) {
+        if !is_whole && left_out.iter().any(|&(row, _)| !outcomes.succeeded(row)) {
             let what = if aggregate == Aggregate::Median { "counts as worse than any other" } else { "is left out" };
             let warning = Diagnostic::new(Code::MissingRuns, format!("in `{}`, a benchmark that failed {what}", is.trim()))
                 .help("to take only the successes, choose them with `where`; to take every run as it stands, add `solved = \"true\"`");
@@ -129,7 +129,7 @@ impl Engine<'_> {
                 self.warnings.add(suspect.message.clone());
             }
         }
-        if let Some(doubt) = unlike_terms(is, &read) {
+        if let Some(doubt) = unlike_terms(is, &Vec::from_iter(named_in(table, is))) {
             self.warnings.add(doubt);
         }
         for column in read.into_iter().filter(|column| column.is_measured() && rows.len() > 1) {

@@ -61,7 +61,9 @@ impl Engine<'_> {
             let outcomes = self.outcomes_read(name, spec, &table)?;
             let is_evidence =
                 |(own, column): &(String, String)| *own == table_name && outcomes.evidence.contains(column);
-            let passes_on = answer.sources.iter().flatten().any(is_evidence);
+            // The status of a group, or of a window's row, says nothing of the other runs in it.
+            let merges = ["group", "over"].iter().any(|word| tokens::names(&spec.sql).contains(*word));
+            let passes_on = !merges && answer.sources.iter().flatten().any(is_evidence);
             let status_use = if passes_on { StatusUse::PassesOn } else { StatusUse::of(&spec.sql, &table, &outcomes) };
             let mut suspects = suspects(&table, &outcomes, &read, status_use);
             for suspect in &mut suspects {
@@ -135,8 +137,15 @@ impl Engine<'_> {
             let source = source.as_ref().and_then(|source| self.known(source));
             let expression = select.expression_of(&column.name).unwrap_or(&column.name).to_owned();
             match (source, rows) {
-                (Some(source), Some(rows)) if source.spelling.is_some() || !source.doubts.is_empty() => {
-                    Column { spelling: column.spelling, doubts: column.doubts, .. } = source.take(rows);
+                (Some(source), Some(rows))
+                    if source.spelling.is_some() || source.rests_on_measures.is_some() || !source.doubts.is_empty() =>
+                {
+                    Column {
+                        spelling: column.spelling,
+                        rests_on_measures: column.rests_on_measures,
+                        doubts: column.doubts,
+                        ..
+                    } = source.take(rows);
                 }
                 (Some(source), None) => respell(&mut column, source),
                 (None, Some(rows)) => describe_computed(&mut column, &expression, &reads[0], rows),
@@ -168,6 +177,9 @@ impl Engine<'_> {
         let reads: Vec<Arc<Table>> = names.iter().filter_map(|name| self.tables.get(name).cloned()).collect();
         if rows.is_none() {
             self.mark_suspects(name, spec, &mut answer)?;
+        } else {
+            let formulas: Vec<_> = answer.columns.iter().map(|column| select.expression_of(&column.name)).collect();
+            self.mark_formulas(&reads[0], &spec.sql, &formulas, &mut answer)?;
         }
         let mut view = Table::new(name, self.columns_of_view(&select, &mut answer, rows.as_deref(), &reads)?);
         keep_units_apart(&mut view, &select, rows.as_deref(), &reads);
@@ -281,7 +293,8 @@ fn role_after_renaming(source: &Column, is_only_copy: bool) -> Option<Role> {
 fn described(mut column: Column, source: Option<&Column>, is_only_copy: bool) -> Column {
     if let Some(source) = source {
         if source.name == column.name {
-            return Column { spelling: column.spelling, doubts: column.doubts, ..source.with_cells(column.cells) };
+            let Column { cells, spelling, rests_on_measures, doubts, .. } = column;
+            return Column { spelling, rests_on_measures, doubts, ..source.with_cells(cells) };
         }
         column.named_statuses.clone_from(&source.named_statuses);
         column.lines.clone_from(&source.lines);

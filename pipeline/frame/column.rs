@@ -86,8 +86,8 @@ pub struct Column {
     pub better: Option<Better>,
     /// It holds ratios, shares or averages, whose sum means nothing.
     pub is_never_summed: bool,
-    /// It is computed from how runs ended, so it holds for failed runs too.
-    pub covers_failures: bool,
+    /// For a formula that may give a failed run a number of its own, as PAR-2 does: 1 where a cell rests on the run's measures.
+    pub rests_on_measures: Option<Cells>,
     pub doubts: Vec<CellDoubt>,
     /// Defaults for tables and figures that show the column.
     pub label: Option<String>,
@@ -117,6 +117,7 @@ impl Column {
             lines: self.lines.clone(),
             named_statuses: self.named_statuses.clone(),
             spelling: None,
+            rests_on_measures: None,
             doubts: Vec::new(),
             label: self.label.clone(),
             note: self.note.clone(),
@@ -129,9 +130,16 @@ impl Column {
     pub fn take(&self, rows: &[u32]) -> Self {
         Self {
             spelling: self.spelling.as_ref().map(|spelling| spelling.take(rows)),
+            rests_on_measures: self.rests_on_measures.as_ref().map(|cells| cells.take(rows)),
             doubts: self.doubts.iter().filter_map(|doubt| doubt.take(rows)).collect(),
             ..self.with_cells(self.cells.take(rows))
         }
+    }
+
+    /// Whether a cell holds even if its run has failed.
+    pub fn covers_failure(&self, row: u32) -> bool {
+        !self.get(row).is_null()
+            && self.rests_on_measures.as_ref().is_some_and(|rests| !rests.get(row as usize).is_true())
     }
 
     /// Its cells where they serve as names.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::{Cell, Column, Value};
-use crate::base::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Code, Diagnostic};
 
 /// Which status wins among repeated runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, schemars::JsonSchema)]
@@ -52,12 +52,24 @@ impl Outcomes {
         Self { kinds, kind_of_row, status_column: None, evidence: Vec::new(), solved: None, rule: None, limit: None }
     }
 
-    /// Those by which a column's cells count.
+    /// Those by which a column's cells count. A formula that sees to some failures is in doubt where it takes a failed run's measure.
     pub fn for_column(self: &Arc<Self>, column: &Column) -> Arc<Self> {
-        if !column.covers_failures {
+        if column.rests_on_measures.is_none() {
             return self.clone();
         }
-        Arc::new(Self::new(vec![Outcome::default()], vec![0; self.kind_of_row.len()]))
+        let rows = 0..self.kind_of_row.len() as u32;
+        let cases: Vec<Option<bool>> =
+            rows.map(|row| (!column.get(row).is_null()).then(|| column.covers_failure(row))).collect();
+        let mut outcomes = Self::clone(self);
+        outcomes.revise(&cases, |outcome, is_covered| {
+            if let (true, Some(is_covered)) = (outcome.failed, is_covered) {
+                let message = format!("`{}` takes the measure of a run that has failed with {}", column.name, outcome.status.cell());
+                let help = "give such a run a number of its own in the formula; if it is meant to count, add:\nsolved = \"true\"\nlimit = inf";
+                let doubt = (!is_covered).then(|| Diagnostic::new(Code::LostOutcome, message).help(help));
+                *outcome = Outcome { doubt, ..Outcome::default() };
+            }
+        });
+        Arc::new(outcomes)
     }
 
     #[inline]

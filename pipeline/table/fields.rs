@@ -265,7 +265,7 @@ impl<'a> Context<'a> {
                 row,
             );
         };
-        let is_flawed = !self.outcomes.succeeded(row) && !field.column.is_some_and(|column| column.covers_failures);
+        let is_flawed = !self.outcomes.succeeded(row) && !field.column.is_some_and(|column| column.covers_failure(row));
         let mut cell = column.get(row);
         let mut spread = field.spread.map_or(Cell::Null, |spread| spread.get(row));
         if let Some(factor) = field.spread.and_then(|spread| spread.factor_to(column)).filter(|&factor| factor != 1.0) {

@@ -254,6 +254,14 @@ fn fates(table: &Table, groups: &Groups, used: &[Vec<u32>]) -> Vec<Fate> {
     fates
 }
 
+fn check_positive(centre: Aggregate, values: &[f64], name: impl Fn() -> String) -> Result<()> {
+    if centre != Aggregate::Geomean || values.iter().all(|&x| x > 0.0) {
+        return Ok(());
+    }
+    let message = format!("the runs of {} have 0 or less, which has no geometric mean", name());
+    Err(Diagnostic::new(Code::UnfitRows, message).help("write `repeats = \"mean\"` or `\"median\"`"))
+}
+
 /// The spread and the counts that a consolidation gives too.
 fn add_details(records: &mut Table, measure: &Column, groups: &Groups, used: &[Vec<u32>], samples: &[Samples]) {
     let deviations = samples.iter().map(|samples| stats::stddev(&samples.values)).collect();
@@ -310,6 +318,7 @@ impl Repeats {
                 SampleKind::Runs | SampleKind::Iterations => all.chunks(1).filter(|rows| has_failed(rows)).count(),
                 _ => runs.by_process(all).iter().filter(|rows| has_failed(rows)).count(),
             };
+            check_positive(centre, &own.values, || table.joined(&key, all[0], " on "))?;
             if outcomes.rule.is_none() && summarise::needs_rule(centre, own.values.len(), failed_samples) {
                 warnings.add_case(checks::mostly_failed(), table.joined(&key, all[0], " on "));
             }

@@ -33,7 +33,12 @@ fn a_computed_column_serves_in_each_kind_of_section() {
 
 #[test]
 fn unlike_units_meet_in_no_formula_unnoticed() {
-    for is in ["sum(load_s) + sum(exec_ms)", "mean(load_s + coalesce(exec_ms, 0))", "mean(max(load_s, exec_ms))"] {
+    for is in [
+        "sum(load_s) + sum(exec_ms)",
+        "mean(load_s) + mean(exec_ms)",
+        "mean(load_s + coalesce(exec_ms, 0))",
+        "mean(max(load_s, exec_ms))",
+    ] {
         value(PHASES, is).fails(&["build"], &["unlike-units", "exec_ms * 0.001"]);
     }
     assert_eq!(value(PHASES, "sum(load_s) + sum(exec_ms * 0.001)").shown("v", &[]), "49");
@@ -46,6 +51,20 @@ fn a_computed_column_that_names_the_status_counts_for_failed_runs() {
     };
     assert_eq!(column("iif(status = 'ok', time, 200)", "mean"), "A,115.00;B,78.75");
     assert_eq!(column("status = 'ok'", "mean"), "A,0.50;B,0.75");
+
+    let of_view = r#"[view.v]
+        sql = "SELECT *, iif(status = 'ok', time, 200) AS par FROM runs"
+        [table.t]
+        from = "v"
+        rows = ["solver"]
+        columns = ["par"]
+        aggregate = "mean""#;
+    assert_eq!(built(SOLVERS, of_view, "tables/t"), "A,115;B,78.8");
+    let unequal = "benchmark,seed,status,time\nx,1,ok,10\nx,2,ok,10\nx,3,ok,10\ny,1,timeout,100\n";
+    for is in ["mean(iif(status = 'ok', time, 200))", "mean(iif(time >= 100, 200, time))"] {
+        assert_eq!(value(unequal, is).shown("v", &[]), "105");
+    }
+    value(SOLVERS, "mean(iif(status = 'timeout', 200, time))").fails(&["build"], &["lost-outcome", "memout"]);
 }
 
 #[test]
@@ -64,6 +83,7 @@ fn sql_that_mixes_failed_runs_with_others_is_a_doubt_whatever_it_names() {
         "WITH z AS (SELECT * FROM runs) SELECT solver, instance, time FROM z",
         "SELECT solver, sum(status = 'ok') AS n, avg(time) AS time FROM runs GROUP BY 1",
         "SELECT solver, avg(time) AS time FROM runs WHERE status <> 'timeout' GROUP BY 1",
+        "SELECT solver, status, avg(time) AS time FROM runs GROUP BY 1",
         "SELECT solver, sum(time < 40) AS time FROM runs GROUP BY 1",
     ] {
         Folder::project(SOLVERS, &with(sql)).fails(&["build"], &["lost-outcome"]);
@@ -74,8 +94,13 @@ fn sql_that_mixes_failed_runs_with_others_is_a_doubt_whatever_it_names() {
     assert_eq!(built(SOLVERS, &of("ok"), "tables/t"), "A,30.0;B,38.3");
     assert_eq!(built(SOLVERS, &of("timeout"), "tables/t"), "A,100");
 
+    let by_status = "SELECT solver, status, avg(time) AS time FROM runs GROUP BY 1, 2 ORDER BY 3";
+    Folder::project(SOLVERS, &format!("[view.v]\nsql = {by_status:?}\n[table.t]\nfrom = 'v'"))
+        .ok(&["build", "--strict"]);
+    value(SOLVERS, "sum(time < 40)").fails(&["build"], &["lost-outcome"]);
+
     let answers = SOLVERS.replace("i1,ok", "i1,sat").replace("ok", "unsat");
-    value(&answers, "stddev(time)").fails(&["build"], &["`status IS 'sat' OR status IS 'unsat'`"]);
+    value(&answers, "stddev(time)").fails(&["build"], &["`status IN ('sat', 'unsat')`"]);
 }
 
 #[test]
@@ -116,9 +141,9 @@ fn a_sum_over_phases_takes_them_all_and_one_of_shares_is_left_out() {
 }
 
 #[test]
-fn repeats_without_a_geometric_mean_give_no_number() {
+fn repeats_without_a_geometric_mean_are_refused() {
     let compare =
         "[compare.c]\nfrom = 'runs'\ntool = 'tool'\nbenchmark = 'benchmark'\nmeasure = 'time'\nrepeats = 'geomean'";
     let runs = "tool,benchmark,time\na,x,100\na,x,0\na,x,1\nb,x,2\nb,x,8\n";
-    assert_eq!(Folder::project(runs, compare).query("SELECT tool, value FROM c_runs ORDER BY tool", &[]), "a,;b,4");
+    Folder::project(runs, compare).fails(&["build"], &["a on x", "no geometric mean"]);
 }
