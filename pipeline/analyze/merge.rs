@@ -137,7 +137,9 @@ impl Merging<'_> {
             };
             let averages = combine::averages(&summariser, &cells, true);
             if is_shown && is_plain {
-                table.notes.extend(summariser.note(&coverage_of(&averages)));
+                // Its other columns may cover other benchmarks.
+                let subject = if shown.len() > 1 { format!("{}: ", column.title()) } else { String::new() };
+                table.notes.extend(summariser.note(&coverage_of(&averages)).map(|note| subject + &note));
             }
             table.notes.extend(summariser.note_on_cost());
             table.columns.push(match aggregate {

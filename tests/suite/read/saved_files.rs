@@ -90,7 +90,7 @@ fn what_is_unclear_is_refused_with_the_setting_that_settles_it() {
 }
 
 #[test]
-fn a_last_row_is_left_out_if_it_sums_up_the_others() {
+fn a_last_row_of_totals_is_left_out_only_if_it_can_be_no_run() {
     let folder =
         Folder::with(&[("r.csv", &format!("{CLEAN}Total,,1235.75\n")), ("w.csv", "name,time\na,1\nTotal,1\n")]);
     folder
