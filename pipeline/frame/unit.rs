@@ -11,9 +11,9 @@ pub const SECOND: &str = "s";
 
 const TIMES: [(&str, f64); 8] = [
     ("ps picosecond", 1e-12),
-    ("ns nsec nano nanosecond", 1e-9),
-    ("us µs μs usec micro microsecond", 1e-6),
-    ("ms msec milli millisec millisecond", 1e-3),
+    ("ns nsec nsecond nano nanosecond", 1e-9),
+    ("us µs μs usec usecond micro microsecond", 1e-6),
+    ("ms msec msecond milli millisec millisecond", 1e-3),
     ("s sec second", 1.0),
     ("min minute", 60.0),
     ("h hr hour", 3600.0),
@@ -47,6 +47,11 @@ pub fn time(lower: &str) -> Option<Unit> {
     let singular = lower.strip_suffix('s').filter(|singular| singular.len() > 1).unwrap_or(lower);
     let (_, factor) = TIMES.iter().find(|(words, _)| is_among(words, lower) || is_among(words, singular))?;
     Some(unit(SECOND, *factor))
+}
+
+/// How many nanoseconds a unit of time has, as a whole number.
+pub fn nanoseconds(name: &str) -> Option<f64> {
+    Some((time(name)?.factor * 1e9).round()).filter(|&count| count > 0.0)
 }
 
 /// `m` is milli only for energy and power: `mb` and `mflops` are how people type mega.

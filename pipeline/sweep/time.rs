@@ -3,6 +3,7 @@
 use regex::Regex;
 
 use crate::base::diagnostic::{Diagnostic, Result, excerpt};
+use crate::frame::unit::nanoseconds;
 use crate::sniff::numbers;
 
 /// `host time:` is another measurement, so the line must start with the key.
@@ -35,13 +36,11 @@ impl TimeReader {
         let time = numbers::plain(text)
             .filter(|&time| time >= 0.0)
             .ok_or_else(|| format!("printed the time {}, which is no number of 0 or more", excerpt(text)))?;
-        match found.name("unit").map_or(&*self.unit, |unit| unit.as_str()) {
-            _ if time == 0.0 => Err("printed the time 0, which is no measurement".to_owned()),
-            "ns" => Ok(time / 1e6),
-            "us" | "µs" => Ok(time / 1e3),
-            "ms" => Ok(time),
-            "s" => Ok(time * 1e3),
-            other => Err(format!("printed a time in the unknown unit {}", excerpt(other))),
+        if time == 0.0 {
+            return Err("printed the time 0, which is no measurement".to_owned());
         }
+        let name = found.name("unit").map_or(&*self.unit, |unit| unit.as_str());
+        let size = nanoseconds(name).ok_or_else(|| format!("printed a time in the unknown unit {}", excerpt(name)))?;
+        Ok(if size < 1e6 { time / (1e6 / size) } else { time * (size / 1e6) })
     }
 }

@@ -14,6 +14,7 @@ use super::{File, Request};
 use crate::base::diagnostic::{Code, Result, Warnings, excerpt, some_of};
 use crate::base::limits::NESTING;
 use crate::frame::names::Numbering;
+use crate::frame::unit::Unit;
 use crate::frame::{FILE, Role, Table};
 use crate::recipe::Format;
 use crate::sniff::{numbers, status};
@@ -62,20 +63,6 @@ const TEXTS: [&str; 14] = [
     "run_definition",
     "cpu_model",
 ];
-/// Each with the unit it is converted to, and the factor.
-const UNITS: [(&str, &str, f64); 11] = [
-    ("ms", "s", 1e-3),
-    ("s", "s", 1.0),
-    ("min", "s", 60.0),
-    ("h", "s", 3600.0),
-    ("kB", "B", 1e3),
-    ("KB", "B", 1e3),
-    ("MB", "B", 1e6),
-    ("GB", "B", 1e9),
-    ("B", "B", 1.0),
-    ("J", "J", 1.0),
-    ("W", "W", 1.0),
-];
 
 fn get<'a>(fields: &'a Fields, name: &str) -> &'a str {
     fields.iter().find(|field| field.0 == name).map_or("", |field| &field.1)
@@ -91,11 +78,11 @@ fn attributes(element: &BytesStart) -> Result<Fields, quick_xml::Error> {
 
 /// `60.8s` or `3000 MB` as a number in its base unit.
 fn without_unit(text: &str) -> Option<(String, &'static str)> {
-    UNITS.iter().find_map(|&(suffix, unit, factor)| {
-        let digits = text.strip_suffix(suffix)?.trim_end();
-        let number = numbers::plain(digits)?;
-        Some((if factor == 1.0 { digits.to_owned() } else { (number * factor).to_string() }, unit))
-    })
+    let digits = text.trim_end_matches(char::is_alphabetic);
+    let unit = Unit::known(&text[digits.len()..])?;
+    let base = ["s", "B", "J", "W"].into_iter().find(|&base| base == unit.dimension)?;
+    let number = numbers::plain(digits.trim_end())?;
+    Some((if unit.factor == 1.0 { digits.trim_end().to_owned() } else { (number * unit.factor).to_string() }, base))
 }
 
 /// `category` lumps timeouts with crashes, and `status` does not know right from wrong.

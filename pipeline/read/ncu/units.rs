@@ -1,17 +1,8 @@
 //! ncu's values and units.
 
+use crate::frame::unit::nanoseconds;
 use crate::recipe::DecimalMark;
 use crate::sniff::numbers;
-
-fn nanoseconds(unit: &str) -> Option<f64> {
-    match unit {
-        "nsecond" | "ns" => Some(1.0),
-        "usecond" | "us" => Some(1e3),
-        "msecond" | "ms" => Some(1e6),
-        "second" | "s" => Some(1e9),
-        _ => None,
-    }
-}
 
 /// A unit as benchtex names it, and what takes a value there.
 pub struct Conversion {

@@ -14,6 +14,7 @@ use crate::base::limits::COLUMNS;
 use crate::base::paths;
 use crate::cells;
 use crate::frame::names::snake_case;
+use crate::frame::unit;
 use crate::frame::{Cell, Column, Role, Table, TableBuilder};
 use crate::read::json::{Document, Object};
 use crate::read::registry::{Method, Reader};
@@ -94,14 +95,10 @@ impl<'a> Row<'a> {
         } else {
             "ok"
         };
-        let nanoseconds = match text("time_unit").unwrap_or("ns") {
-            _ if text("aggregate_unit") == Some("percentage") => 1.0,
-            "ns" => 1.0,
-            "us" => 1e3,
-            "ms" => 1e6,
-            "s" => 1e9,
-            other => return Err(file.error_at(line, format!("`time_unit` is `{other}`, not one of ns, us, ms and s"))),
-        };
+        let is_share = text("aggregate_unit") == Some("percentage");
+        let time_unit = text("time_unit").filter(|_| !is_share).unwrap_or("ns");
+        let nanoseconds = unit::nanoseconds(time_unit)
+            .ok_or_else(|| file.error_at(line, format!("`time_unit` is `{time_unit}`, not one of ns, us, ms and s")))?;
         let time = |key: &str| match object.get(key) {
             None | Some(Value::Null) => Ok(None),
             Some(Value::Number(_)) if status != "ok" => Ok(None),
