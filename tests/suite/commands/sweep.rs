@@ -69,7 +69,7 @@ fn a_program_that_misbehaves_is_a_failed_point_and_its_group_ends() {
         ("echo time: 1; exit 3", "exit status: 3"),
         ("yes", "printed more than 16 MiB"),
         ("sleep 100 & echo $! > left; echo time: 1", "left child processes"),
-        ("echo time: 1 min", "unknown unit"),
+        ("echo time: 1 tick", "unknown unit"),
         ("echo time: nan ms", "no number"),
         ("true", "printed no time"),
     ];

@@ -77,8 +77,9 @@ fn compiles_both_ways(class: &str, figure_width: &str, around: [&str; 2]) {
         "main.tex",
         document(class, "\\input{build/packages}\\title{Gallery}", &format!("\\maketitle\n{inputs}")),
     );
+    let recipe = folder.read("report.toml");
     for draw in ["native", "pgfplots"] {
-        folder.replace("report.toml", "draw = \"native\"", &format!("draw = \"{draw}\""));
+        folder.write("report.toml", format!("draw = \"{draw}\"\n{recipe}"));
         folder.ok(&["build"]);
         assert_eq!(folder.read("build/figures/tuning.tex").contains("\\addplot"), draw == "pgfplots");
         let log = pdflatex(&folder, ".").exits(0).stdout;

@@ -140,7 +140,7 @@ fn the_main_file_is_none_that_another_inputs_and_a_missing_list_is_named() {
 fn a_figure_with_markup_is_set_in_the_paper_that_has_its_macros() {
     let folder =
         paper("paper", "main.tex", &document("{article}", "\\input{packages}\\def\\tool{Mine}", "\\input{figures/f}"));
-    let figure = "[figure.f]\nkind = 'bars'\nfrom = 'runs'\nx = 'tool'\ny = 'time'\npdf = true\nlabels.new = { text = 'New', tex = '\\tool' }";
+    let figure = "[figure.f]\nkind = 'bars'\nfrom = 'runs'\nx = 'tool'\ny = 'time'\nlabels.new = { text = 'New', tex = '\\tool' }";
     folder.write("report.toml", folder.read("report.toml") + figure);
     shows(&folder, "main.pdf", &["Mine"]);
 }
