@@ -133,8 +133,8 @@ test("a total beside a tool of its name cites itself", async () => {
 const HOSTILE = "</script><img src=x>";
 
 function hostile() {
-  const runs = `tool,benchmark,status,time\nold,${HOSTILE},ok,8\nold,b,zonked,2\nnew,${HOSTILE},ok,2\n`;
-  const recipe = `[compare.main]\nfrom = "runs"\ntool = "tool"\nbenchmark = "benchmark"\nmeasure = "time"\nbaseline = "old"
+  const runs = `tool,benchmark,status,time\nold,${HOSTILE},ok,8\nold,b,ok,2\nnew,${HOSTILE},ok,2\n`;
+  const recipe = `[compare.main]\nfrom = "runs"\ntool = "tool"\nbenchmark = "benchmark"\nmeasure = "time"\nbaseline = "old"\npar = 10
     [table.t]\nfrom = "runs"\nrows = ["tool", "benchmark"]\ntop = 2`;
   return synthetic("hostile", runs, recipe);
 }
@@ -150,7 +150,7 @@ test("text from the data stays text", async () => {
 
 test("a warning has its code, place and help, and there are no empty sections", async () => {
   const page = await hostile().open({ javaScriptEnabled: false });
-  match(await page.locator(".warnings").innerText(), /unrecognised-status .*zonked[^]*At report\.toml:1\s+Help: /);
+  match(await page.locator(".warnings").innerText(), /no-effect .*par[^]*At report\.toml:7\s+Help: /);
   deepEqual(await page.locator("h2").allTextContents(), ["Warnings", "Tables", "All benchmarks", "Values"]);
   equal(await page.locator("#tables-t tbody tr").count(), 2);
 });

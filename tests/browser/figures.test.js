@@ -133,7 +133,7 @@ test("a dot names the points that were left undrawn under it", async () => {
   const page = await synthetic(
     "covered",
     runs,
-    "[figure.f]\nkind = 'scatter'\nfrom = 'runs'\nx = 'size'\ny = 'time'",
+    "[figure.f]\nkind = 'scatter'\nfrom = 'runs'\nx = 'size'\ny = 'time'\ndraw = 'pgfplots'",
   ).open();
   match(await page.locator("#figures-f").innerText(), /drawn once/);
   await page.mouse.move(...(await cornerOf(page.locator("[data-part=marks] > path"), 0)));
