@@ -1,5 +1,7 @@
 //! Units as people write them, and converting between those of one dimension.
 
+use std::sync::LazyLock;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Unit {
     /// The unit without its prefix: `s`, `B`, `B/s`, or empty for a plain number.
@@ -39,13 +41,13 @@ fn unit(dimension: &str, factor: f64) -> Unit {
     Unit { dimension: dimension.to_owned(), factor }
 }
 
-fn is_among(words: &str, word: &str) -> bool {
-    words.split(' ').any(|listed| listed == word)
-}
-
 pub fn time(lower: &str) -> Option<Unit> {
+    // A reader may ask for each cell.
+    static BY_SPELLING: LazyLock<foldhash::HashMap<&str, f64>> = LazyLock::new(|| {
+        TIMES.iter().flat_map(|&(words, factor)| words.split(' ').map(move |word| (word, factor))).collect()
+    });
     let singular = lower.strip_suffix('s').filter(|singular| singular.len() > 1).unwrap_or(lower);
-    let (_, factor) = TIMES.iter().find(|(words, _)| is_among(words, lower) || is_among(words, singular))?;
+    let factor = BY_SPELLING.get(lower).or(BY_SPELLING.get(singular))?;
     Some(unit(SECOND, *factor))
 }
 

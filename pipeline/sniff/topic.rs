@@ -48,7 +48,9 @@ impl Topic {
     /// Whether a word in lower case, or its singular, is one of the topic's.
     pub fn has(self, word: &str) -> bool {
         let singular = word.strip_suffix('s').filter(|singular| singular.len() > 2);
-        self.words().split(' ').any(|own| own == word || Some(own) == singular)
+        // Most words are in no list, which a search shows far sooner than a split.
+        self.words().contains(singular.unwrap_or(word))
+            && self.words().split(' ').any(|own| own == word || Some(own) == singular)
     }
 
     /// Words for the topic, the likeliest first.
