@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::Engine;
-use super::sql::{Answer, quoted, quoted_if_needed};
+use super::sql::{Answer, operands, quoted, quoted_if_needed};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::sql::select::enclosed;
-use crate::base::sql::tokens::{self, Kind, Token};
+use crate::base::sql::tokens::{self, Kind, Token, has_any};
 use crate::frame::{Authority, Cell, CellDoubt, Cells, Column, Groups, Table};
 use crate::sniff::{numbers, spelling};
 
@@ -58,16 +58,13 @@ pub fn is_quotient(expression: &str, unit_of: impl Fn(&str) -> Option<Option<Str
 
 /// The doubt that an expression, which scales nothing, brings together columns in different units of one kind.
 pub fn unlike_terms(expression: &str, terms: &[&Column]) -> Option<Diagnostic> {
-    let tokens = tokens::tokens(expression);
-    let has = |signs: &[&str]| tokens.iter().any(|token| signs.iter().any(|sign| token.is(sign)));
-    if has(&["*", "/", "<", ">", "="]) || !has(&["+", "-", ","]) {
+    if has_any(expression, &["*", "/", "<", ">", "="]) || !has_any(expression, &["+", "-", ","]) {
         return None;
     }
     let first = terms.iter().find(|term| term.unit.is_some())?;
     let (other, factor) =
         terms.iter().find_map(|term| Some((term, term.factor_to(first).filter(|&factor| factor != 1.0)?)))?;
-    let message = format!("`{}` meets `{}`, which is in another unit", first.name, other.name);
-    Some(Diagnostic::new(Code::UnlikeUnits, message).help(format!("write `{} * {factor:?}`", other.name)))
+    Some(operands::unlike_units(first, other, factor))
 }
 
 /// The column that an expression only scales, as `time / 60.0` does.
@@ -95,8 +92,7 @@ impl Engine<'_> {
     /// A condition's cell for each row. One that reads only texts, such as statuses, is asked once for each different case.
     pub fn evaluate_cases(&mut self, table: &Arc<Table>, condition: &str) -> Result<Cells> {
         let named: Vec<&Column> = named_in(table, condition).collect();
-        let reads_other_rows =
-            ["select", "over", "_rowid_", "rowid"].iter().any(|word| tokens::names(condition).contains(*word));
+        let reads_other_rows = has_any(condition, &["select", "over", "_rowid_", "rowid"]);
         if table.len() < MANY_ROWS || reads_other_rows || named.iter().any(|column| column.cells.kind() != "TEXT") {
             return self.evaluate_rows(table, condition);
         }
@@ -118,7 +114,7 @@ impl Engine<'_> {
 
     /// An expression's cell for each row, and the SQL that gave them.
     fn ask_rows(&mut self, table: &Table, expression: &str) -> Result<(Answer, String)> {
-        let order = if tokens::names(expression).contains("over") { " ORDER BY _rowid_" } else { "" };
+        let order = if has_any(expression, &["over"]) { " ORDER BY _rowid_" } else { "" };
         let sql = format!("SELECT {} FROM {}{order}", enclosed(expression), quoted(&table.name));
         let answer = self.ask(&sql, &[])?;
         if answer.columns[0].cells.len() != table.len() {
@@ -164,7 +160,7 @@ impl Engine<'_> {
             || is_quotient(expression, |name| Some(table.find(name)?.unit.clone()));
 
         if let Some(doubt) = unlike_terms(&sql, &Vec::from_iter(named_in(table, expression))) {
-            column.doubts.extend(CellDoubt::new(doubt, column.cells.iter().map(|_| true)));
+            column.doubt_all(doubt);
         }
         describe_computed(&mut column, expression, table, &table.all_rows());
         Ok(column)

@@ -171,7 +171,7 @@ impl Engine<'_> {
             engine.rows_where(&table, condition.as_deref(), &group.parameters())
         })?;
         for column in named_in(&table, condition.as_deref().unwrap_or("")) {
-            column.raise_doubts(rows.iter().copied().filter(|&row| !column.get(row).is_null()), &mut self.warnings);
+            column.raise_doubts_of_filled(&rows, &mut self.warnings);
         }
         Ok(GroupRows { table, rows, condition, description })
     }

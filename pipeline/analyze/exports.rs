@@ -47,10 +47,7 @@ impl Engine<'_> {
                 // A source's own cells are right as data.
                 let column = &table.columns[position];
                 if !matches!(table.root().origin, Origin::Source) {
-                    column.raise_doubts(
-                        found.rows.iter().copied().filter(|&row| !column.get(row).is_null()),
-                        &mut self.warnings,
-                    );
+                    column.raise_doubts_of_filled(&found.rows, &mut self.warnings);
                 }
                 columns.push((header, position));
             }

@@ -82,9 +82,11 @@ impl Merging<'_> {
         table.outcomes = Some(Arc::new(of_cells));
         table.key = self.by.iter().map(|&at| runs.columns[at].name.clone()).collect();
         let mut fates = vec![Fate::Used; runs.len()];
-        for (rows, &winner) in cells.iter().zip(winners).filter(|_| !has_number_anyway) {
-            for &row in rows.iter().filter(|&&row| outcomes.succeeded(row) != outcomes.succeeded(winner)) {
-                fates[row as usize] = Fate::SetAside;
+        for (rows, &winner) in cells.iter().zip(winners) {
+            for &row in rows {
+                if !has_number_anyway && outcomes.succeeded(row) != outcomes.succeeded(winner) {
+                    fates[row as usize] = Fate::SetAside;
+                }
             }
         }
         let rule = format!("the {} of the runs of each {}", self.aggregate().word(), table.key.join(" and "));

@@ -110,10 +110,7 @@ impl<'r> Engine<'r> {
             if self.unread.contains_key(name) || self.graph.declares(name) {
                 let table = self.table(name)?;
                 for column in table.columns.iter().filter(|column| also_wanted.contains(&column.name)) {
-                    column.raise_doubts(
-                        table.all_rows().into_iter().filter(|&row| !column.get(row).is_null()),
-                        &mut self.warnings,
-                    );
+                    column.raise_doubts_of_filled(&table.all_rows(), &mut self.warnings);
                 }
             }
         }

@@ -64,10 +64,7 @@ impl Engine<'_> {
             let found = self.selection(&spec.from, None, &group, ["buckets", name])?;
             let buckets = self.at(&["buckets", name, "cases"], |engine| engine.share_out(spec, &found, &group))?;
             for column in spec.cases.values().flat_map(|case| named_in(&found.table, case)) {
-                column.raise_doubts(
-                    found.rows.iter().copied().filter(|&row| !column.get(row).is_null()),
-                    &mut self.warnings,
-                );
+                column.raise_doubts_of_filled(&found.rows, &mut self.warnings);
             }
             let unfit = &buckets[spec.cases.len()];
             if spec.rest.is_none()

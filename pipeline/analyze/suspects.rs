@@ -54,17 +54,17 @@ impl StatusUse {
 pub fn is_chosen_by(table: &Table, columns: &[String]) -> bool {
     let Origin::Subset { parent, condition, .. } = &table.origin else { return false };
     let names = tokens::names(condition);
-    (!condition.starts_with("not excluded") && columns.iter().any(|column| names.contains(column)))
-        || is_chosen_by(parent, columns)
+    // What an exclusion leaves keeps the table's name.
+    (table.name != parent.name && columns.iter().any(|column| names.contains(column))) || is_chosen_by(parent, columns)
 }
 
 /// Whether an expression says how much was spent, in all or at most. That is true of failed runs too.
 pub fn is_expense(expression: &str) -> bool {
     let tokens = tokens::tokens(expression);
     let called = || tokens.windows(2).filter(|pair| pair[1].is("(") && pair[0].name().is_some());
-    let is_total = |name: &Token| ["sum", "total", "max"].iter().any(|total| name.is(total));
+    let is_total = |name: &Token| name.is_any(&["sum", "total", "max"]);
     let divides = tokens.windows(2).any(|pair| pair[0].is("/") && pair[1].kind != tokens::Kind::Number);
-    let compares = tokens.iter().any(|token| ["<", ">", "="].iter().any(|sign| token.is(sign)));
+    let compares = tokens.iter().any(|token| token.is_any(&["<", ">", "="]));
     !compares
         && called().any(|pair| is_total(&pair[0]))
         && called().all(|pair| is_total(&pair[0]) || pair[0].is("round"))
@@ -148,8 +148,7 @@ fn of_cells(table: &Arc<Table>, read: &[&Column]) -> Vec<Suspect> {
 /// `read` are the columns that the SQL reads.
 pub fn suspects(table: &Arc<Table>, outcomes: &Outcomes, read: &[&Column], status_use: StatusUse) -> Vec<Suspect> {
     let mut suspects = of_cells(table, read);
-    let measures: Vec<&Column> =
-        read.iter().copied().filter(|column| column.is_measured() && !column.cells.has_text()).collect();
+    let measures: Vec<&Column> = read.iter().copied().filter(|column| column.is_measured()).collect();
     if measures.is_empty() || table.counts_failures() {
         return suspects;
     }
@@ -225,7 +224,7 @@ impl Engine<'_> {
         answer: &mut Answer,
     ) -> Result<()> {
         let names_status = |formula: &str| named_in(table, formula).any(|term| term.role.tells_outcome());
-        let has_cases = |formula: &str| ["iif", "case"].iter().any(|word| tokens::names(formula).contains(*word));
+        let has_cases = |formula: &str| tokens::has_any(formula, &["iif", "case"]);
         let is_open = |at: &usize| {
             !answer.columns[*at].cells.has_text()
                 && formulas[*at].is_some_and(|formula| names_status(formula) || has_cases(formula))
@@ -234,8 +233,7 @@ impl Engine<'_> {
         if open.is_empty() || table.counts_failures() {
             return Ok(());
         }
-        let measures: Vec<&Column> =
-            named_in(table, sql).filter(|column| column.is_measured() && !column.cells.has_text()).collect();
+        let measures: Vec<&Column> = named_in(table, sql).filter(|column| column.is_measured()).collect();
         let moved = self.moved(&changed(table, &measures, |_| true, false), &table.name, (sql, &[]), answer)?;
         for at in open {
             let (column, formula) = (&mut answer.columns[at], formulas[at].unwrap_or_default());

@@ -8,12 +8,12 @@ use super::columns::{is_quotient, named_in, unlike_terms};
 use super::each::{Group, GroupRows};
 use super::query::Parameters;
 use super::sql::Answer;
-use super::summarise::{Design, Summariser, checks};
+use super::summarise::{Summariser, checks};
 use super::suspects::{StatusUse, Suspect, is_chosen_by, is_expense, suspects};
 use super::values::{Computed, call};
 use super::{Engine, outcome};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::base::sql::tokens;
+use crate::base::sql::tokens::has_any;
 use crate::frame::{Better, Cell, Column, Outcomes, Provenance, Role, Rows};
 use crate::stats::Aggregate;
 
@@ -43,8 +43,7 @@ impl Engine<'_> {
         let names_evidence = |sql: &str| named_in(table, sql).any(|column| evidence.contains(&column.name));
         let is_chosen = condition.as_deref().is_some_and(names_evidence) || is_chosen_by(table, evidence);
         let has_failures_only = rows.iter().all(|&row| !runs.outcomes.succeeded(row));
-        let has = |signs: &[&str]| tokens::tokens(measure).iter().any(|token| signs.iter().any(|sign| token.is(sign)));
-        let is_test = !has(&["case", "iif"]) && has(&["<", ">", "=", "is", "coalesce"]);
+        let is_test = !has_any(measure, &["case", "iif"]) && has_any(measure, &["<", ">", "=", "is", "coalesce"]);
         let is_measure = |column: &Column| column.is_measured() || column.rests_on_measures.is_some();
         if !named_in(table, measure).any(is_measure) || is_test || (is_chosen && has_failures_only) {
             return Ok(None);
@@ -60,13 +59,11 @@ impl Engine<'_> {
             let table = self.with_columns(table, &[measure], &[])?;
             let at = table.locate(&table.numbers(measure.trim_matches('"'))?.name)?;
             let by: Vec<usize> = group.parameters().iter().filter_map(|(name, _)| table.position(name)).collect();
-            let terms: Vec<usize> = named_in(&table, measure)
-                .filter(|column| column.is_measured())
-                .filter_map(|column| table.position(&column.name))
-                .chain([at])
-                .collect();
-            let design = Arc::new(Design::new(&table, &runs.outcomes, &table.all_rows(), &by, &terms));
-            runs.summarisers.insert(is.to_owned(), Summariser::new(&table, &runs.outcomes, &design, at, aggregate));
+            let terms = named_in(&table, measure).filter(|column| column.is_measured());
+            let measures =
+                Vec::from_iter([at].into_iter().chain(terms.filter_map(|column| table.position(&column.name))));
+            let summariser = Summariser::over(&table, &runs.outcomes, &table.all_rows(), &by, &measures, aggregate);
+            runs.summarisers.insert(is.to_owned(), summariser);
         }
         let summariser = &runs.summarisers[is];
         let outcomes = &summariser.outcomes;
@@ -133,12 +130,11 @@ impl Engine<'_> {
             self.warnings.add(doubt);
         }
         for column in read.into_iter().filter(|column| column.is_measured() && rows.len() > 1) {
-            if let Some(doubt) = checks::unlike_units(table, column, rows)
-                .filter(|_| named_in(table, is).all(|other| other.role != Role::Unit && other.role != Role::Metric))
-            {
+            let converts = named_in(table, is).any(|other| matches!(other.role, Role::Unit | Role::Metric));
+            if !converts && let Some(doubt) = checks::unlike_units(table, column, rows) {
                 self.warnings.add(doubt);
             }
-            if runs.has_totals && (tokens::names(is).contains("sum") || tokens::names(is).contains("total")) {
+            if runs.has_totals && has_any(is, &["sum", "total"]) {
                 checks::counted_twice(table, column, rows, &[], &mut self.warnings);
             }
             let is_summed = |argument: &str| {

@@ -14,7 +14,7 @@ use super::suspects::{StatusUse, may_be_suspect, suspects};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::sql::select::Select;
 use crate::base::sql::tokens::{self, Token};
-use crate::frame::{Authority, Cell, CellDoubt, Column, NO_ROW, Origin, Outcomes, Role, Table};
+use crate::frame::{Authority, Cell, Column, NO_ROW, Origin, Outcomes, Role, Table};
 use crate::recipe::{Statements, View};
 use crate::sniff;
 use crate::sniff::spelling::is_spelt_as_names;
@@ -62,7 +62,7 @@ impl Engine<'_> {
             let is_evidence =
                 |(own, column): &(String, String)| *own == table_name && outcomes.evidence.contains(column);
             // The status of a group, or of a window's row, says nothing of the other runs in it.
-            let merges = ["group", "over"].iter().any(|word| tokens::names(&spec.sql).contains(*word));
+            let merges = tokens::has_any(&spec.sql, &["group", "over"]);
             let passes_on = !merges && answer.sources.iter().flatten().any(is_evidence);
             let status_use = if passes_on { StatusUse::PassesOn } else { StatusUse::of(&spec.sql, &table, &outcomes) };
             let mut suspects = suspects(&table, &outcomes, &read, status_use);
@@ -158,10 +158,10 @@ impl Engine<'_> {
                     Some(terms().find(|term| term.name.eq_ignore_ascii_case(name))?.unit.clone())
                 });
                 if let Some(doubt) = unlike_terms(&expression, &Vec::from_iter(terms())) {
-                    column.doubts.extend(CellDoubt::new(doubt, column.cells.iter().map(|_| true)));
+                    column.doubt_all(doubt);
                 }
                 // `sum(status = 'timeout') AS timeout` is a count, though it may happen to be 0 or 1.
-                if column.role.is_flag() && is_count(&tokens::tokens(&expression)) {
+                if column.role.is_flag() && is_count(&expression) {
                     column.role = Role::Other;
                 }
             }
@@ -226,7 +226,7 @@ fn respell(column: &mut Column, source: &Column) {
             format!("`{}` has cells that are written differently, but are one number to this SQL", source.name);
         let doubt = Diagnostic::new(Code::PooledSetting, message)
             .help(format!("add to the source:\ntext = [{:?}]", source.name));
-        column.doubts.extend(CellDoubt::new(doubt, rows.iter().map(|_| true)));
+        column.doubt_all(doubt);
     }
 }
 
@@ -249,7 +249,7 @@ fn keep_units_apart(view: &mut Table, select: &Select, rows: Option<&[u32]>, rea
                     && !converts
                     && let Some(doubt) = checks::unlike_units(table, term, rows.unwrap_or(&table.all_rows()))
                 {
-                    column.doubts.extend(CellDoubt::new(doubt, column.cells.iter().map(|_| true)));
+                    column.doubt_all(doubt);
                 }
             }
         }
@@ -270,11 +270,10 @@ fn check_key(view: &Table) -> Result<()> {
 }
 
 /// Whether an expression adds things up, and does not go on to compare the result.
-fn is_count(expression: &[Token]) -> bool {
-    let is_any = |token: &Token, words: &[&str]| words.iter().any(|word| token.is(word));
-    let adds = expression.iter().any(|token| is_any(token, &["sum", "count", "total", "avg", "mean", "+", "-"]));
-    let compares = tokens::outermost(expression).any(|token| is_any(token, &["<", ">", "=", "is", "case", "iif"]));
-    adds && !compares
+fn is_count(expression: &str) -> bool {
+    let compares = |token: &Token| token.is_any(&["<", ">", "=", "is", "case", "iif"]);
+    tokens::has_any(expression, &["sum", "count", "total", "avg", "mean", "+", "-"])
+        && !tokens::outermost(&tokens::tokens(expression)).any(compares)
 }
 
 /// The role that a column has under a name that suggests none.

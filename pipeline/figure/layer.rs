@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::numbers::{MarkRows, SharedRows};
 use crate::analyze::arrange::{self, Arrangement};
 use crate::analyze::baselines::Baselines;
-use crate::analyze::summarise::{Design, Marks, Summariser};
+use crate::analyze::summarise::{Marks, Summariser};
 use crate::analyze::unpivot::interleaved;
 use crate::analyze::{Selection, outcome};
 use crate::base::diagnostic::{Result, Warnings};
@@ -136,25 +136,12 @@ impl<'a> Layer<'a> {
         if segments.is_empty() {
             by.extend(series);
         }
-        let measure = table.locate(&self.measure()?.name)?;
-        let measures: Vec<usize> = kind
-            .measures()
-            .into_iter()
-            .chain(self.spec.extents())
-            .filter_map(|name| table.position(name))
-            .chain([measure])
-            .collect();
-        let design = match kind {
-            Kind::Lines(lines) if !lines.repeats.is_empty() => Design::default(),
-            _ => Design::new(table, &self.outcomes, &self.rows, &[&by[..], &segments].concat(), &measures),
-        };
-        let mut summariser = Summariser::new(
-            table,
-            &self.outcomes,
-            &Arc::new(design),
-            measure,
-            estimation.aggregate.unwrap_or_default(),
-        );
+        let named = [vec![&*self.measure()?.name], kind.measures(), self.spec.extents()].concat();
+        let measures: Vec<usize> = named.iter().filter_map(|name| table.position(name)).collect();
+        // Resampled repeats have a row each at every point, so no rows are left to find dimensions in.
+        let rows = if matches!(kind, Kind::Lines(lines) if !lines.repeats.is_empty()) { &[] } else { &self.rows[..] };
+        let (apart, aggregate) = ([&by[..], &segments].concat(), estimation.aggregate.unwrap_or_default());
+        let mut summariser = Summariser::over(table, &self.outcomes, rows, &apart, &measures, aggregate);
         summariser.better = figure.display.better.or(summariser.better);
         if matches!(kind, Kind::Box(_) | Kind::Violin(_)) {
             return Ok(Some(summariser));

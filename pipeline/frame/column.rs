@@ -151,7 +151,7 @@ impl Column {
     pub fn is_measured(&self) -> bool {
         let has_fractions =
             || matches!(&self.cells, Cells::Real(numbers) if numbers.iter().any(|x| x.fract().abs() > 0.0));
-        let is_text = matches!(self.cells, Cells::Text(..));
+        let is_text = matches!(self.cells, Cells::Text(..)) || self.cells.has_text();
         !is_text
             && (self.role.is_measure()
                 || (self.role == Role::Other && (self.unit.is_some() || self.better.is_some() || has_fractions())))
@@ -167,6 +167,15 @@ impl Column {
             column.label = self.stem.clone();
         }
         Some(column)
+    }
+
+    pub fn doubt_all(&mut self, message: Diagnostic) {
+        self.doubts.extend(CellDoubt::new(message, vec![true; self.cells.len()]));
+    }
+
+    /// Says what is doubtful about those cells of some rows that are not empty.
+    pub fn raise_doubts_of_filled(&self, rows: &[u32], warnings: &mut Warnings) {
+        self.raise_doubts(rows.iter().copied().filter(|&row| !self.get(row).is_null()), warnings);
     }
 
     /// Says what is doubtful about the cells of some rows.

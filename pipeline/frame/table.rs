@@ -222,10 +222,11 @@ impl Table {
     }
 
     pub fn subset(self: &Arc<Self>, name: &str, rows: Vec<u32>, condition: String) -> Table {
+        self.subset_with(name, self.take(&rows), rows, condition)
+    }
+
+    fn subset_with(self: &Arc<Self>, name: &str, columns: Vec<Column>, rows: Vec<u32>, condition: String) -> Table {
         let mut subset = Table {
-            failures_count: false,
-            name: name.to_owned(),
-            columns: self.take(&rows),
             key: self.key.clone(),
             notes: self.notes.clone(),
             ordered: self.ordered,
@@ -233,8 +234,7 @@ impl Table {
             value_prefix: self.value_prefix.clone(),
             outcomes: self.outcomes.as_ref().map(|outcomes| Arc::new(outcomes.take(&rows))),
             origin: Origin::Subset { parent: self.clone(), rows, condition },
-            provenances: HashMap::default(),
-            indexes: Mutex::default(),
+            ..Table::new(name, columns)
         };
         subset.settle_units();
         subset
@@ -242,14 +242,14 @@ impl Table {
 
     /// The same rows, with these columns in place of those of their names, or beside them.
     pub fn with_columns(self: &Arc<Self>, columns: Vec<Column>) -> Table {
-        let mut table = self.subset(&self.name, self.all_rows(), String::new());
+        let mut all = self.columns.clone();
         for column in columns {
-            match table.columns.iter_mut().find(|other| other.name == column.name) {
+            match all.iter_mut().find(|other| other.name == column.name) {
                 Some(other) => *other = column,
-                None => table.columns.push(column),
+                None => all.push(column),
             }
         }
-        table
+        self.subset_with(&self.name, all, self.all_rows(), String::new())
     }
 
     /// Numbers whose column of units has only one get that unit.

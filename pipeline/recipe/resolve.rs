@@ -30,10 +30,7 @@ pub fn settle_statements(recipe: &mut Recipe) {
 
 /// A comparison's own limit, or that of its source.
 fn limit_of(recipe: &Recipe, spec: &Compare) -> Option<f64> {
-    let is_of_source = |stated: &Stated| {
-        stated.place.section.as_ref().is_some_and(|section| section.starts_with("source."))
-            && stated.statements.measure() == spec.measure()
-    };
+    let is_of_source = |stated: &Stated| stated.is_of_source && stated.statements.measure() == spec.measure();
     let of_source = || recipe.statements_on(&spec.from).into_iter().flatten().find(is_of_source)?.statements.limit;
     spec.statements.limit.or_else(of_source).filter(|limit| limit.is_finite())
 }

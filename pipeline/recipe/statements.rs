@@ -68,6 +68,7 @@ impl Statements {
 #[derive(Clone, Debug)]
 pub struct Stated {
     pub place: Place,
+    pub is_of_source: bool,
     pub statements: Statements,
     /// That of the limit, if it is not the measure's own.
     pub unit: Option<String>,
@@ -92,7 +93,8 @@ fn named<'r, T>(sections: &'r IndexMap<String, T>, table: &str) -> Option<(&'r S
 
 impl Recipe {
     pub fn stated(&self, path: &[&str], statements: &Statements) -> Stated {
-        Stated { place: self.place(path), statements: statements.clone(), unit: None, scope: Vec::new() }
+        let is_of_source = path.first() == Some(&"source");
+        Stated { place: self.place(path), is_of_source, statements: statements.clone(), unit: None, scope: Vec::new() }
     }
 
     fn step(&self, table: &str) -> Step<'_> {

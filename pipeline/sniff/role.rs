@@ -180,16 +180,12 @@ pub fn names_only(column: &str) -> bool {
         "hash",
     ];
     always.contains(&column)
-        || holds_exit_codes(column)
+        || names_exit_code(column)
         || ["version", "name", "id", "status"].iter().any(|ending| column.ends_with(ending))
 }
 
 pub fn holds_statuses(column: &str) -> bool {
     column.ends_with("status")
-        || holds_exit_codes(column)
+        || names_exit_code(column)
         || ["outcome", "result", "verdict", "state", "category"].contains(&column)
-}
-
-pub fn holds_exit_codes(column: &str) -> bool {
-    ["exit_code", "exitcode", "return_code", "returncode"].contains(&column)
 }

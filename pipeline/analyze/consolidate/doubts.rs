@@ -10,6 +10,13 @@ use crate::sniff::dimension::{Part, part_of};
 use crate::sniff::status::contradict;
 use crate::stats::Aggregate;
 
+fn pooled(what: &str, Column { name, .. }: &Column) -> Diagnostic {
+    let otherwise =
+        format!("or if it only tells repeats apart, add to the source:\nroles = {{ {name} = \"repetition\" }}");
+    Diagnostic::new(Code::PooledSetting, format!("{what} `{name}` are averaged as if they were alike"))
+        .help(format!("add `{name}` to `by`; {otherwise}"))
+}
+
 impl Selected<'_> {
     /// `doubt_of` is asked about each record. Records with one message share a doubt, which names the first.
     fn doubts(&self, doubt_of: impl Fn(usize) -> Option<Diagnostic>) -> Vec<CellDoubt> {
@@ -82,13 +89,16 @@ impl Selected<'_> {
         self.doubts(|record| {
             let rows = self.current.get(record);
             let varies = |column: &&&Column| rows.iter().any(|&row| column.get(row) != column.get(rows[0]));
-            let setting = dimensions.iter().filter(varies).find(|column| is_setting(column));
-            let unequal = dimensions.first().filter(|column| !names_benchmark || part_of(column) < Part::Likely);
-let unequal = unequal.filter(|_| rows.iter().any(|&row| uncommon[row as usize]));
-            let name = &setting.or(unequal)?.name;
-            let how = if setting.is_some() { "runs that differ in their" } else { "records that have results for different values of" };
-            let help = format!("add `{name}` to `by`; or if it only tells repeats apart, add to the source:\nroles = {{ {name} = \"repetition\" }}");
-            Some(Diagnostic::new(Code::PooledSetting, format!("{how} `{name}` are averaged as if they were alike")).help(help))
+            let is_unequal = |column: &Column| {
+                (!names_benchmark || part_of(column) < Part::Likely) && rows.iter().any(|&row| uncommon[row as usize])
+            };
+            match dimensions.iter().filter(varies).find(|column| is_setting(column)) {
+                Some(setting) => Some(pooled("runs that differ in their", setting)),
+                None if is_unequal(dimensions[0]) => {
+                    Some(pooled("records that have results for different values of", dimensions[0]))
+                }
+                None => None,
+            }
         })
     }
 
@@ -97,9 +107,10 @@ let unequal = unequal.filter(|_| rows.iter().any(|&row| uncommon[row as usize]))
         let mut doubts = self.doubts(|record| self.doubt_of_winner(record));
         if !self.design.dimensions.is_empty() {
             doubts.extend(self.pooled());
+            return doubts;
         }
         let tells_answer = |column: &&Column| column.role.tells_outcome() && !column.role.is_flag();
-        for answers in self.runs.columns.iter().filter(tells_answer).filter(|_| self.design.dimensions.is_empty()) {
+        for answers in self.runs.columns.iter().filter(tells_answer) {
             // `priority` may say which answer wins.
             if self.priority.is_empty() || self.outcomes.status_column.as_ref() != Some(&answers.name) {
                 doubts.extend(self.doubts(|record| self.contradiction(answers, record)));

@@ -163,8 +163,8 @@ impl Engine<'_> {
         let with_limit =
             || levels.iter().flatten().map(|stated| &stated.statements).filter(|statements| statements.limit.is_some());
         // A section may change the limit without naming its measure again.
-        let inherited =
-            with_limit().find_map(|statements| statements.measure.as_deref()).filter(|_| table.find("time").is_none());
+        let named = with_limit().find_map(|statements| statements.measure.as_deref());
+        let inherited = if table.find("time").is_some() { None } else { named };
         let ruling = self.ruling(table, levels, |engine, stated| {
             let Some(limit) = stated.statements.limit else { return Ok(None) };
             let name = stated.statements.measure.as_deref().or(inherited).unwrap_or(stated.statements.measure());

@@ -7,7 +7,7 @@ use crate::frame::unit::{Unit, help_for_text};
 use crate::sniff::quantity::{self, Amount};
 
 fn is_any(token: Option<&Token>, texts: &[&str]) -> bool {
-    token.is_some_and(|token| texts.iter().any(|text| token.is(text)))
+    token.is_some_and(|token| token.is_any(texts))
 }
 
 /// A text that SQLite would take for its leading digits, as it takes `02:50:00` for 2.
@@ -20,6 +20,12 @@ fn measurement_in(column: &Column) -> Option<&str> {
         return None;
     }
     column.cells.distinct().into_iter().filter_map(|cell| cell.text()).find(is_measurement)
+}
+
+/// `factor` brings `other` to the unit of `column`.
+pub fn unlike_units(column: &Column, other: &Column, factor: f64) -> Diagnostic {
+    let message = format!("`{}` meets `{}`, which is in another unit", column.name, other.name);
+    Diagnostic::new(Code::UnlikeUnits, message).help(format!("write `{} * {factor:?}`", other.name))
 }
 
 /// `read` are the columns that the SQL reads.
@@ -35,10 +41,11 @@ pub fn check(sql: &str, read: &[&Column], warnings: &mut Warnings) -> Result<()>
         let start = if is_any(token(at, -1), &["."]) { at.saturating_sub(2) } else { at };
         let (before, after) = (token(start, -1), token(at, 1));
         let is_extreme = is_any(token(start, -2), &["min", "max"]) && is_any(before, &["("]) && is_any(after, &[")"]);
+        // A list, such as `0,1`, has an order as text.
+        let is_list = |text: &str| text.chars().all(|c| c.is_ascii_digit() || c == ',');
         if (is_extreme || [before, after].into_iter().any(|sign| is_any(sign, &["+", "-", "*", "/"])))
             && let Some(text) = measurement_in(column)
-// A list, such as `0,1`, has an order as text.
-&& !(is_extreme && text.chars().all(|c| c.is_ascii_digit() || c == ','))
+            && !(is_extreme && is_list(text))
         {
             let message = format!("SQL: `{}` is taken for numbers, but holds the text {}", column.name, excerpt(text));
             return Err(Diagnostic::new(Code::Sql, message).help(help_for_text(&column.name, text)));
@@ -68,10 +75,7 @@ pub fn check(sql: &str, read: &[&Column], warnings: &mut Warnings) -> Result<()>
         if let Some(other) = column_at(other_at).filter(|_| next > at + 1 && !is_scaled)
             && let Some(factor) = other.factor_to(column).filter(|&factor| factor != 1.0)
         {
-            let message =
-                format!("`{}` is in {unit}, and meets `{}`, which is in another unit", column.name, other.name);
-            warnings
-                .add(Diagnostic::new(Code::UnlikeUnits, message).help(format!("write `{} * {factor:?}`", other.name)));
+            warnings.add(unlike_units(column, other, factor));
         }
     }
     Ok(())

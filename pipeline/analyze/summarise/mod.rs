@@ -106,6 +106,18 @@ impl Summariser {
         }
     }
 
+    /// Of the first of `measures`, for `rows` in groups that agree in `by`.
+    pub fn over(
+        table: &Arc<Table>,
+        outcomes: &Arc<Outcomes>,
+        rows: &[u32],
+        by: &[usize],
+        measures: &[usize],
+        aggregate: Aggregate,
+    ) -> Self {
+        Self::new(table, outcomes, &Arc::new(Design::new(table, outcomes, rows, by, measures)), measures[0], aggregate)
+    }
+
     /// For marks that stand side by side. It says what is doubtful about them.
     pub fn for_marks(
         mut self,

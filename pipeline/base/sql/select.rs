@@ -71,7 +71,7 @@ impl<'a> Select<'a> {
             let Some(expression) = token.name().and_then(|name| self.expression_of(name)) else { continue };
             let mut of_one_row = expression.to_owned();
             for pair in tokens(expression).windows(2).rev() {
-                if AVERAGES.iter().any(|average| pair[0].is(average)) && pair[1].is("(") {
+                if pair[0].is_any(&AVERAGES) && pair[1].is("(") {
                     of_one_row.replace_range(pair[0].start..pair[0].end(), "");
                 }
             }

@@ -26,6 +26,10 @@ impl<'a> Token<'a> {
         self.text.eq_ignore_ascii_case(text)
     }
 
+    pub fn is_any(&self, texts: &[&str]) -> bool {
+        texts.iter().any(|text| self.is(text))
+    }
+
     pub fn end(&self) -> usize {
         self.start + self.text.len()
     }
@@ -95,6 +99,11 @@ pub fn tokens(sql: &str) -> Vec<Token<'_>> {
 /// Every table or column that the SQL may name, in lower case.
 pub fn names(sql: &str) -> foldhash::HashSet<String> {
     tokens(sql).iter().filter_map(Token::name).map(str::to_lowercase).collect()
+}
+
+/// Whether the SQL has one of these keywords, functions or signs.
+pub fn has_any(sql: &str, texts: &[&str]) -> bool {
+    tokens(sql).iter().any(|token| token.is_any(texts))
 }
 
 /// The tokens that stand in no parentheses.

@@ -1,6 +1,6 @@
 //! The places of an annotation: each is a number, a column, a value's key, a category or a date.
 
-use crate::analyze::summarise::{Design, Summariser};
+use crate::analyze::summarise::Summariser;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::figure::canvas::Canvas;
 use crate::figure::layer::key_of;
@@ -11,7 +11,6 @@ use crate::recipe::{FigureLayer, ScaleKind};
 use crate::sniff::quantity::instant;
 use crate::stats::Aggregate;
 use crate::text::number::in_full;
-use std::sync::Arc;
 
 /// Of one layer in one panel.
 const MOST_ANNOTATIONS: usize = 2000;
@@ -97,11 +96,10 @@ impl<'g> Given<'g> {
         let Some(value) = self.value else { return Ok(Value::Null) };
         Ok(match (self.column(canvas), aggregation) {
             (Some(column), Some(aggregation)) if rows.iter().any(|&row| column.get(row).text().is_none()) => {
-                let (table, at) =
-                    (&canvas.layer.table, canvas.table().locate(&canvas.table().numbers(&column.name)?.name)?);
-                let design = Arc::new(Design::new(table, &canvas.layer.outcomes, rows, &[], &[at]));
-                Cell::from(Summariser::new(table, &canvas.layer.outcomes, &design, at, aggregation).summary(rows).value)
-                    .to_value()
+                let at = canvas.table().locate(&canvas.table().numbers(&column.name)?.name)?;
+                let summariser =
+                    Summariser::over(&canvas.layer.table, &canvas.layer.outcomes, rows, &[], &[at], aggregation);
+                Cell::from(summariser.summary(rows).value).to_value()
             }
             (Some(column), _) => column.get(rows[0]).to_value(),
             (None, _) => value
