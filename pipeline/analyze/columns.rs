@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::Engine;
-use super::sql::{Answer, operands, quoted, quoted_if_needed};
+use super::sql::{Answer, operands, quoted};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::base::sql::select::enclosed;
+use crate::base::sql::select::{AVERAGES, enclosed};
 use crate::base::sql::tokens::{self, Kind, Token, has_any};
 use crate::frame::{Authority, Cell, CellDoubt, Cells, Column, Groups, Table};
 use crate::sniff::{numbers, spelling};
@@ -34,8 +34,8 @@ pub fn named_in<'t>(table: &'t Table, sql: &str) -> impl Iterator<Item = &'t Col
     table.columns.iter().filter(move |column| names.contains(&column.name.to_lowercase()))
 }
 
-/// Gives a computed column what follows from its expression. `rows` are those of `table` that it has.
-pub fn describe_computed(column: &mut Column, expression: &str, table: &Table, rows: &[u32]) {
+/// Gives a computed column the doubts of its terms. `rows` are those of `table` that it has.
+pub fn inherit_doubts(column: &mut Column, expression: &str, table: &Table, rows: &[u32]) {
     for term in named_in(table, expression) {
         for doubt in &term.doubts {
             // `coalesce` may have filled what was absent.
@@ -48,11 +48,31 @@ pub fn describe_computed(column: &mut Column, expression: &str, table: &Table, r
     }
 }
 
+/// Gives a computed column what follows from its expression, which names the columns `terms`.
+pub fn describe_computed(column: &mut Column, expression: &str, terms: &[&Column]) {
+    column.is_never_summed |= is_quotient(expression, terms);
+    if let Some(doubt) = unlike_terms(expression, terms) {
+        column.doubt_all(doubt);
+    }
+    if let [term] = terms
+        && only_scales(expression)
+    {
+        column.better = column.better.or(term.better);
+        column.is_never_summed |= term.is_never_summed;
+        // Whatever its name says, `time_ms / 1000.0` is not in ms.
+        if column.unit == term.unit && tokens::tokens(expression).iter().any(is_factor) {
+            column.unit = None;
+        }
+    }
+}
+
 /// Whether an expression is a quotient of two like things, as `a.time / b.time` is.
-pub fn is_quotient(expression: &str, unit_of: impl Fn(&str) -> Option<Option<String>>) -> bool {
+pub fn is_quotient(expression: &str, terms: &[&Column]) -> bool {
     let tokens = tokens::tokens(expression);
     let Some(slash) = tokens.iter().position(|token| token.is("/")) else { return false };
-    let unit = |side: &[Token]| side.iter().find_map(|token| unit_of(token.name()?));
+    let term =
+        |token: &Token| terms.iter().find(|term| token.name().is_some_and(|name| term.name.eq_ignore_ascii_case(name)));
+    let unit = |side: &[Token]| side.iter().find_map(term).map(|term| &term.unit);
     unit(&tokens[..slash]).is_some_and(|above| Some(above) == unit(&tokens[slash..]))
 }
 
@@ -67,14 +87,27 @@ pub fn unlike_terms(expression: &str, terms: &[&Column]) -> Option<Diagnostic> {
     Some(operands::unlike_units(first, other, factor))
 }
 
-/// The column that an expression only scales, as `time / 60.0` does.
-fn scaled<'t>(table: &'t Table, expression: &str) -> Option<&'t Column> {
+/// A number other than 1.
+fn is_factor(token: &Token) -> bool {
+    token.kind == Kind::Number && token.text.parse() != Ok(1.0)
+}
+
+/// Whether an expression is a column or its average, times some numbers, as `time / 60.0` and `1e3 * avg(r.time)` are.
+fn only_scales(expression: &str) -> bool {
     let tokens = tokens::tokens(expression);
-    let at = tokens.iter().position(|token| token.name().is_some())?;
-    let is_factor = |token: &Token| token.kind == Kind::Number || token.is("*");
-    let only_scales =
-        tokens[..at].iter().all(is_factor) && tokens[at + 1..].iter().all(|token| is_factor(token) || token.is("/"));
-    table.find(tokens[at].name()?).filter(|_| only_scales)
+    let Some(at) = tokens.iter().rposition(|token| token.name().is_some()) else { return false };
+    let keeps_order = |token: &Token| token.kind != Kind::Sign || token.is_any(&["*", "(", ")", "."]);
+    let is_kept = |pair: &[Token]| pair[0].kind != Kind::Word || pair[1].is(".") || pair[0].is_any(&AVERAGES);
+    tokens[..at].iter().all(keeps_order)
+        && tokens[..=at].windows(2).all(is_kept)
+        && tokens[at..].iter().all(|token| keeps_order(token) || token.is("/"))
+}
+
+/// Whether a formula's cases give each run its `term`, or else a number of its own or none.
+fn only_picks(column: &Column, term: &Column) -> bool {
+    let rows = 0..column.cells.len() as u32;
+    let mut taken = rows.filter(|&row| !column.covers_failure(row) && !column.get(row).is_null()).peekable();
+    column.rests_on_measures.is_some() && taken.peek().is_some() && taken.all(|row| column.get(row) == term.get(row))
 }
 
 /// The columns of `a + b - c`, each with its sign; `None` for any other expression.
@@ -135,7 +168,7 @@ impl Engine<'_> {
             let first = terms[0].0;
             sql = "0".to_owned();
             for (term, is_added) in &terms {
-                sql += &format!(" {} {}", if *is_added { '+' } else { '-' }, quoted_if_needed(&term.name));
+                sql += &format!(" {} {}", if *is_added { '+' } else { '-' }, quoted(&term.name));
                 match term.factor_to(first) {
                     Some(1.0) => {}
                     Some(factor) => sql += &format!(" * {factor:?}"),
@@ -154,15 +187,11 @@ impl Engine<'_> {
         let (mut answer, query) = self.ask_rows(table, &sql)?;
         self.mark_formulas(table, &query, &[Some(expression)], &mut answer)?;
         Column { cells: column.cells, rests_on_measures: column.rests_on_measures, .. } = answer.columns.swap_remove(0);
-        let scaled = scaled(table, expression);
-        column.better = column.better.or(scaled.and_then(|own| own.better));
-        column.is_never_summed = scaled.is_some_and(|own| own.is_never_summed)
-            || is_quotient(expression, |name| Some(table.find(name)?.unit.clone()));
-
-        if let Some(doubt) = unlike_terms(&sql, &Vec::from_iter(named_in(table, expression))) {
-            column.doubt_all(doubt);
+        if let Some(term) = named_in(table, expression).find(|term| term.is_measured() && only_picks(&column, term)) {
+            (column.unit, column.better) = (term.unit.clone(), term.better);
         }
-        describe_computed(&mut column, expression, table, &table.all_rows());
+        describe_computed(&mut column, &sql, &Vec::from_iter(named_in(table, expression)));
+        inherit_doubts(&mut column, expression, table, &table.all_rows());
         Ok(column)
     }
 

@@ -12,6 +12,7 @@ use crate::frame::{Column, Outcomes, Table};
 use crate::recipe::{
     ColumnSpec, Display, FigureLayer, FigureSpec, Kind, LayerKeys, Short, Side, Statements, TableLayout, TableSpec,
 };
+use crate::stats::Aggregate;
 use crate::text::{NamedValue, Phrase, Typesetter};
 use indexmap::IndexSet;
 
@@ -83,6 +84,14 @@ impl Engine<'_> {
         let shown = self.at(&["table", name, "columns"], |engine| engine.with_columns(&table, &measures, &names))?;
         let mut chosen = self.choose(["table", name], &spec.display, &spec.statements, &shown, &names)?;
 
+        if layout.aggregate == Some(Aggregate::Count) {
+            self.check_counted(
+                &shown,
+                spec.display.condition.as_deref(),
+                &[],
+                Reader::new(&["table", name], &spec.statements),
+            )?;
+        }
         let positions = |names: &[&str]| {
             Vec::from_iter(names.iter().filter_map(|name| shown.position(name)).collect::<IndexSet<_>>())
         };
@@ -143,6 +152,10 @@ impl Engine<'_> {
         let own = self.at(&["figure", name], |engine| engine.with_columns_of(&table, spec, &spec.layers[0]))?;
         let mut figure =
             self.choose(["figure", name], &spec.display, &spec.statements, &own, &shown(&spec.layers[0]))?;
+        if spec.layers[0].estimation.aggregate == Some(Aggregate::Count) {
+            let (path, condition) = (["figure", name], spec.display.condition.as_deref());
+            self.at(&path, |engine| engine.check_counted(&own, condition, &[], Reader::new(&path, &spec.statements)))?;
+        }
         for (at, layer) in spec.layers[1..].iter().enumerate() {
             let path = ["figure", name, "layer", &at.to_string()];
             let chosen = self.at(&path, |engine| engine.choose_layer(&path, spec, layer, &shown(layer), &figure))?;

@@ -2,10 +2,12 @@
 
 pub mod arrange;
 pub mod baselines;
+mod calls;
 mod checks;
 mod columns;
 pub mod compare;
 mod consolidate;
+mod counted;
 mod display;
 mod each;
 mod each_checks;

@@ -101,12 +101,15 @@ impl Engine<'_> {
     /// The rows that meet a condition, in order; all of them if there is none.
     pub fn rows_where(&mut self, table: &Table, condition: Option<&str>, parameters: Parameters) -> Result<Vec<u32>> {
         let Some(condition) = condition else { return Ok(table.all_rows()) };
-        let answer = self
-            .ask(&format!("SELECT _rowid_ FROM {} WHERE {}", quoted(&table.name), enclosed(condition)), parameters)?;
+        let answer = self.ask(&rows_query(table, condition), parameters)?;
         let mut rows = row_numbers(&answer.columns[0], table)?;
         rows.sort_unstable();
         Ok(rows)
     }
+}
+
+pub fn rows_query(table: &Table, condition: &str) -> String {
+    format!("SELECT _rowid_ FROM {} WHERE {}", quoted(&table.name), enclosed(condition))
 }
 
 pub fn row_numbers(column: &Column, table: &Table) -> Result<Vec<u32>> {

@@ -6,12 +6,13 @@ use super::Engine;
 use super::columns::named_in;
 use super::each::{Group, GroupRows};
 use super::each_checks::Grouped;
+use super::outcome::Reader;
 use super::query::row_numbers;
 use super::sql::quoted;
 use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
 use crate::base::sql::select::enclosed;
 use crate::frame::{Provenance, Rows, Table, Value};
-use crate::recipe::{Buckets, Exclude, Set};
+use crate::recipe::{Buckets, Exclude, Set, Statements};
 use crate::text::number::Precision;
 
 impl Engine<'_> {
@@ -39,9 +40,17 @@ impl Engine<'_> {
         };
         for group in self.checked_groups(name, "", &section)? {
             let found = self.selection(&spec.from, spec.condition.as_deref(), &group, ["set", name])?;
+            self.check_set(&["set", name], &found, found.condition.as_deref(), &group)?;
             sets.push(found.table.subset(&group.fill(name), found.rows, found.description.join(" AND ")));
         }
         self.add_sets(sets)
+    }
+
+    fn check_set(&mut self, path: &[&str], found: &GroupRows, condition: Option<&str>, group: &Group) -> Result<()> {
+        let none = Statements::default();
+        self.at(path, |engine| {
+            engine.check_counted(&found.table, condition, &group.parameters(), Reader::new(path, &none))
+        })
     }
 
     fn add_sets(&mut self, sets: Vec<Table>) -> Result<()> {
@@ -65,6 +74,12 @@ impl Engine<'_> {
             let buckets = self.at(&["buckets", name, "cases"], |engine| engine.share_out(spec, &found, &group))?;
             for column in spec.cases.values().flat_map(|case| named_in(&found.table, case)) {
                 column.raise_doubts_of_filled(&found.rows, &mut self.warnings);
+            }
+            // A run that an earlier case took is in no later one.
+            let mut earlier = found.condition.clone().unwrap_or("1".to_owned());
+            for case in spec.cases.values().map(|case| enclosed(case)) {
+                self.check_set(&["buckets", name], &found, Some(&format!("{earlier} AND {case}")), &group)?;
+                earlier += &format!(" AND {case} IS NOT TRUE");
             }
             let unfit = &buckets[spec.cases.len()];
             if spec.rest.is_none()

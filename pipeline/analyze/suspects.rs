@@ -71,19 +71,17 @@ pub fn is_expense(expression: &str) -> bool {
         && !divides
 }
 
-fn lost_outcome(table: &Table, outcomes: &Outcomes, measure: &Column, row: u32) -> Diagnostic {
-    let outcome = outcomes.of(row);
-    let has_failed = |column: &&Column| {
-        (0..table.len() as u32).all(|other| !outcomes.succeeded(other) || column.get(other) != column.get(row))
-    };
+/// How a run has failed, and the condition that leaves such runs out.
+pub fn failure_and_fix(table: &Table, outcomes: &Outcomes, row: u32) -> (String, String) {
+    let successes = || (0..table.len() as u32).filter(|&row| outcomes.succeeded(row));
+    let has_failed = |column: &&Column| successes().all(|other| column.get(other) != column.get(row));
     let telling = outcomes.evidence.iter().filter_map(|name| table.find(name)).find(has_failed);
     let (cause, fix) = match (&outcomes.limit, telling) {
-        (Some((name, limit)), _) if outcome.is_over_limit => {
+        (Some((name, limit)), _) if outcomes.of(row).is_over_limit => {
             (format!("is over the limit of {limit}"), Some(format!("{name} <= {limit}")))
         }
         (_, Some(column)) => {
-            let successes = (0..table.len() as u32).filter(|&row| outcomes.succeeded(row));
-            let cells: IndexSet<Cell> = successes.map(|row| column.get(row)).collect();
+            let cells: IndexSet<Cell> = successes().map(|row| column.get(row)).collect();
             let name = quoted_if_needed(&column.name);
             let terms: Vec<String> = cells.iter().map(|&cell| literal(cell)).collect();
             let listed = (1..=MOST_LISTED).contains(&terms.len()) && !cells.contains(&Cell::Null);
@@ -92,11 +90,15 @@ fn lost_outcome(table: &Table, outcomes: &Outcomes, measure: &Column, row: u32) 
         }
         _ => ("has failed".to_owned(), outcomes.solved.clone()),
     };
-    let message =
-        format!("this SQL takes the `{}` of a {} that {cause}: {}", measure.name, table.noun(), table.row_name(row));
     let fix = fix.map_or("a condition".to_owned(), |fix| format!("the condition `{fix}`"));
-    let help = format!("leave such runs out with {fix}; if they are meant to count, add:\nsolved = \"true\"");
-    Diagnostic::new(Code::LostOutcome, message).help(if outcome.is_over_limit { help + "\nlimit = inf" } else { help })
+    (format!("a {} that {cause}: {}", table.noun(), table.row_name(row)), format!("leave such runs out with {fix}"))
+}
+
+fn lost_outcome(table: &Table, outcomes: &Outcomes, measure: &Column, row: u32) -> Diagnostic {
+    let (failure, fix) = failure_and_fix(table, outcomes, row);
+    let limit = if outcomes.of(row).is_over_limit { "\nlimit = inf" } else { "" };
+    Diagnostic::new(Code::LostOutcome, format!("this SQL takes the `{}` of {failure}", measure.name))
+        .help(format!("{fix}; if they are meant to count, add:\nsolved = \"true\"{limit}"))
 }
 
 /// The table with other numbers in some rows of some columns. With `fills_nulls`, their empty cells get a number too.
@@ -188,6 +190,22 @@ fn places_in(other: &Answer, answer: &Answer) -> Vec<usize> {
 }
 
 impl Engine<'_> {
+    /// The answer of some SQL if `changed` stands in for the table that it calls `name`.
+    pub(super) fn answer_on(
+        &mut self,
+        changed: &Arc<Table>,
+        name: &str,
+        sql: &str,
+        parameters: Parameters,
+    ) -> Result<Option<Answer>> {
+        self.database.add_table(name, changed)?;
+        let answer = self.database.query(sql, parameters).ok();
+        if let Some(own) = self.tables.get(&name.to_ascii_lowercase()) {
+            self.database.add_table(name, own)?;
+        }
+        Ok(answer)
+    }
+
     /// For each column of an answer, whether each cell is another on the `changed` table, which the SQL calls `name`.
     fn moved(
         &mut self,
@@ -196,11 +214,7 @@ impl Engine<'_> {
         (sql, parameters): (&str, Parameters),
         answer: &Answer,
     ) -> Result<Vec<Vec<bool>>> {
-        self.database.add_table(name, changed)?;
-        let other = self.database.query(sql, parameters).ok();
-        if let Some(own) = self.tables.get(&name.to_ascii_lowercase()) {
-            self.database.add_table(name, own)?;
-        }
+        let other = self.answer_on(changed, name, sql, parameters)?;
         let other = other.filter(|other| other.columns[0].cells.len() == answer.columns[0].cells.len());
         let places = other.as_ref().map(|other| places_in(other, answer));
         let moved = |(at, column): (usize, &Column)| {
@@ -234,12 +248,27 @@ impl Engine<'_> {
             return Ok(());
         }
         let measures: Vec<&Column> = named_in(table, sql).filter(|column| column.is_measured()).collect();
-        let moved = self.moved(&changed(table, &measures, |_| true, false), &table.name, (sql, &[]), answer)?;
+        let mut moved_if = |fills_nulls| {
+            self.moved(&changed(table, &measures, |_| true, fills_nulls), &table.name, (sql, &[]), answer)
+        };
+        let moved = moved_if(false)?;
+        let has_nulls = open.iter().any(|&at| answer.columns[at].cells.iter().any(Cell::is_null));
+        let filled = if has_nulls { moved_if(true)? } else { Vec::new() };
         for at in open {
-            let (column, formula) = (&mut answer.columns[at], formulas[at].unwrap_or_default());
-            let has_own_number = (0..).zip(&moved[at]).any(|(row, &moved)| !moved && !column.get(row).is_null());
-            if names_status(formula) || (has_own_number && moved[at].contains(&true)) {
-                column.rests_on_measures = Some(moved[at].iter().copied().collect());
+            let column = &mut answer.columns[at];
+            let rests = |row: usize| if column.cells.get(row).is_null() { filled[at][row] } else { moved[at][row] };
+            let rows = 0..column.cells.len();
+            let has_own_number = rows.clone().any(|row| !rests(row) && !column.cells.get(row).is_null());
+            let sees_to_failures =
+                formulas[at].is_some_and(names_status) || (has_own_number && rows.clone().any(rests));
+            let basis = |row: usize| match column.cells.get(row) {
+                Cell::Null if rests(row) => None,
+                Cell::Null => Some(false),
+                _ => sees_to_failures.then(|| rests(row)),
+            };
+            let bases: Vec<Option<bool>> = rows.map(basis).collect();
+            if bases.iter().any(Option::is_some) {
+                column.rests_on_measures = Some(bases.into_iter().collect());
             }
         }
         Ok(())

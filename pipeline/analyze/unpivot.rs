@@ -91,7 +91,9 @@ pub fn apply(table: &mut Table, wide: &Wide) -> Result<()> {
     // The row's outcome is not that of each of its parts, if those have their own.
     let has_own_outcomes =
         columns.iter().any(|column| plan.measures.contains(&column.name) && column.role.tells_outcome());
-    table.outcomes = table.outcomes.take().filter(|_| !has_own_outcomes).map(|outcomes| Arc::new(outcomes.take(&rows)));
+    let carried = if has_own_outcomes { None } else { table.outcomes.take() };
+    table.outcomes = carried.map(|outcomes| Arc::new(outcomes.take(&rows)));
+    table.dropped = table.dropped.iter().map(|column| column.take(&rows)).collect();
     table.columns = columns;
     Ok(())
 }

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use super::calls::{Call, calls, only_call};
 use super::columns::{is_quotient, named_in, unlike_terms};
 use super::each::{Group, GroupRows};
 use super::query::Parameters;
 use super::sql::Answer;
 use super::summarise::{Summariser, checks};
 use super::suspects::{StatusUse, Suspect, is_chosen_by, is_expense, suspects};
-use super::values::{Computed, call};
+use super::values::Computed;
 use super::{Engine, outcome};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::sql::tokens::has_any;
@@ -31,21 +32,27 @@ impl Engine<'_> {
     /// `None` if it is left to SQL: it is of no measure, it is a test such as `time < 10`, or failures were chosen on purpose.
     pub(super) fn summarised(
         &mut self,
-        is: &str,
-        aggregate: Aggregate,
-        measure: &str,
+        formula: &str,
+        call: &Call,
         found: &GroupRows,
         group: &Group,
         runs: &mut Runs,
     ) -> Result<Option<Computed>> {
         let GroupRows { table, rows, condition, .. } = found;
+        let (is, measure, aggregate) =
+            (&formula[call.bytes.clone()], &*call.measure, call.aggregate.unwrap_or_default());
         let evidence = &runs.outcomes.evidence;
         let names_evidence = |sql: &str| named_in(table, sql).any(|column| evidence.contains(&column.name));
         let is_chosen = condition.as_deref().is_some_and(names_evidence) || is_chosen_by(table, evidence);
         let has_failures_only = rows.iter().all(|&row| !runs.outcomes.succeeded(row));
+        let is_chosen_by_filter = call.is_filtered && names_evidence(measure);
         let is_test = !has_any(measure, &["case", "iif"]) && has_any(measure, &["<", ">", "=", "is", "coalesce"]);
         let is_measure = |column: &Column| column.is_measured() || column.rests_on_measures.is_some();
-        if !named_in(table, measure).any(is_measure) || is_test || (is_chosen && has_failures_only) {
+        if !named_in(table, measure).any(is_measure)
+            || is_test
+            || is_chosen_by_filter
+            || (is_chosen && has_failures_only)
+        {
             return Ok(None);
         }
         // Failed runs spent time and memory too, but set no record.
@@ -79,19 +86,26 @@ impl Engine<'_> {
         }
 
         let reason = |&row: &u32| (row, if outcomes.succeeded(row) { "has no value" } else { "failed" });
-        let left_out: Arc<[_]> = summary.failed.iter().map(reason).collect();
+        let left_out: Arc<[_]> =
+            summary.failed.iter().filter(|&&row| !column.covers_failure(row)).map(reason).collect();
         let is_whole = summary.covered == summary.benchmarks
             || !aggregate.is_average()
             || (aggregate == Aggregate::Median && summary.value.is_some());
-        if !is_whole && left_out.iter().any(|&(row, _)| !outcomes.succeeded(row)) {
+        if !is_whole && let Some(&(failed, _)) = left_out.iter().find(|&&(row, _)| !outcomes.succeeded(row)) {
             let what = if aggregate == Aggregate::Median { "counts as worse than any other" } else { "is left out" };
-            let warning = Diagnostic::new(Code::MissingRuns, format!("in `{}`, a benchmark that failed {what}", is.trim()))
+            // Averages of different rows would no longer cover the same benchmarks.
+            let code = if column.rests_on_measures.is_some() && calls(formula).len() > 1 {
+                Code::LostOutcome
+            } else {
+                Code::MissingRuns
+            };
+            let warning = Diagnostic::new(code, format!("in `{is}`, a benchmark that failed {what}"))
                 .help("to take only the successes, choose them with `where`; to take every run as it stands, add `solved = \"true\"`");
-            self.warnings.add_case(warning, table.row_name(left_out[0].0));
+            self.warnings.add_case(warning, table.row_name(failed));
         }
         let mut used = summary.rows;
         used.sort_unstable();
-        let provenance = Provenance { rows: Some(Rows::new(table, used)), left_out, ..found.provenance(is.trim()) };
+        let provenance = Provenance { rows: Some(Rows::new(table, used)), left_out, ..found.provenance(is) };
         Ok(Some(Computed { value: Cell::from(summary.value).to_value(), provenance, unit: column.unit.clone() }))
     }
 
@@ -107,9 +121,10 @@ impl Engine<'_> {
         let GroupRows { table, rows, .. } = found;
         let read = answer.read.iter().filter(|(name, _)| name.eq_ignore_ascii_case(&table.name));
         let mut read: Vec<&Column> = read.filter_map(|(_, column)| table.find(column)).collect();
+        let terms = Vec::from_iter(named_in(table, is));
         // What only the condition reads is no term of the number.
         read.retain(|column| {
-            runs.outcomes.evidence.contains(&column.name) || named_in(table, is).any(|term| term.name == column.name)
+            runs.outcomes.evidence.contains(&column.name) || terms.iter().any(|term| term.name == column.name)
         });
         for suspect in runs
             .suspects
@@ -126,25 +141,24 @@ impl Engine<'_> {
                 self.warnings.add(suspect.message.clone());
             }
         }
-        if let Some(doubt) = unlike_terms(is, &Vec::from_iter(named_in(table, is))) {
+        if let Some(doubt) = unlike_terms(is, &terms) {
             self.warnings.add(doubt);
         }
         for column in read.into_iter().filter(|column| column.is_measured() && rows.len() > 1) {
-            let converts = named_in(table, is).any(|other| matches!(other.role, Role::Unit | Role::Metric));
+            let converts = terms.iter().any(|other| matches!(other.role, Role::Unit | Role::Metric));
             if !converts && let Some(doubt) = checks::unlike_units(table, column, rows) {
                 self.warnings.add(doubt);
             }
             if runs.has_totals && has_any(is, &["sum", "total"]) {
                 checks::counted_twice(table, column, rows, &[], &mut self.warnings);
             }
-            let is_summed = |argument: &str| {
-                (column.is_never_summed && argument == column.name)
-                    || (!argument.contains(')') && is_quotient(argument, |name| Some(table.find(name)?.unit.clone())))
-            };
-            if let Some((_, argument)) =
-                call(is).filter(|(function, argument)| function == "sum" && is_summed(argument))
-            {
-                self.warnings.add(checks::summed_ratio(argument));
+        }
+        if let Some(Call { aggregate: Some(Aggregate::Sum), measure, .. }) = only_call(is)
+            && rows.len() > 1
+        {
+            let is_ratio = !measure.contains(')') && is_quotient(&measure, &terms);
+            if is_ratio || table.find(&measure).is_some_and(|column| column.is_never_summed) {
+                self.warnings.add(checks::summed_ratio(&measure));
             }
         }
         Ok(())

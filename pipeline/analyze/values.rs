@@ -1,6 +1,7 @@
 //! `[value]`: the result of an expression, or the cells of a row.
 
 use super::Engine;
+use super::calls::{calls, only_call};
 use super::columns::named_in;
 use super::each::{Group, GroupRows};
 use super::each_checks::Grouped;
@@ -20,9 +21,6 @@ use crate::text::format::NumberFormat;
 use crate::text::number::Precision;
 use crate::text::{Formatting, NamedValue};
 use indexmap::IndexMap;
-use std::ops::Range;
-
-const KEEP_THE_UNIT: [&str; 8] = ["min", "max", "sum", "avg", "mean", "median", "geomean", "stddev"];
 
 /// A value before it has its key.
 pub struct Computed {
@@ -43,65 +41,6 @@ impl Computed {
 struct Style<'a> {
     precision: Option<Precision>,
     format: Option<&'a NumberFormat>,
-}
-
-/// The function, in lower case, and the argument of an expression such as `median(time)`.
-pub fn call(is: &str) -> Option<(String, &str)> {
-    let (function, argument) = is.trim().strip_suffix(')')?.split_once('(')?;
-    Some((function.trim().to_lowercase(), argument.trim()))
-}
-
-/// The column of `time` or of `median(time)`, whose unit the result has. Of other expressions, no column's name.
-fn measured_column(is: &str) -> &str {
-    match call(is) {
-        Some((function, column)) if KEEP_THE_UNIT.contains(&function.as_str()) => column,
-        _ => is.trim(),
-    }
-}
-
-/// The end of its column that `min(time)` or `max(time)` takes.
-fn extreme(is: &str) -> Option<Better> {
-    match call(is)?.0.as_str() {
-        "min" => Some(Better::Lower),
-        "max" => Some(Better::Higher),
-        _ => None,
-    }
-}
-
-/// A call such as `median(time)` or `avg(load + query)` within some SQL.
-struct Call<'a> {
-    bytes: Range<usize>,
-    aggregate: Aggregate,
-    measure: &'a str,
-}
-
-/// The calls of averages and extremes that take all rows alike.
-fn calls(is: &str) -> Vec<Call<'_>> {
-    let tokens = tokens::tokens(is);
-    let mut calls: Vec<Call> = Vec::new();
-    if tokens.iter().any(|token| ["select", "over", "filter", "distinct"].iter().any(|word| token.is(word))) {
-        return calls;
-    }
-    for (at, pair) in tokens.windows(2).enumerate().filter(|(_, pair)| pair[1].is("(")) {
-        let name = pair[0].text.to_lowercase().replace("avg", "mean");
-        let mut known = Aggregate::AVERAGES.into_iter().chain([Aggregate::Min, Aggregate::Max]);
-        let Some(aggregate) = known.find(|aggregate| aggregate.name() == name) else { continue };
-        let mut depth = 0;
-        let end = tokens[at + 1..].iter().position(|token| {
-            depth += i32::from(token.is("(")) - i32::from(token.is(")"));
-            depth == 0 || (depth == 1 && token.is(",")) || token.kind == tokens::Kind::Parameter
-        });
-        if let Some(end) = end.map(|end| &tokens[at + 1 + end]).filter(|end| end.is(")"))
-            && calls.last().is_none_or(|before| before.bytes.end <= pair[0].start)
-        {
-            calls.push(Call {
-                bytes: pair[0].start..end.end(),
-                aggregate,
-                measure: is[pair[1].end()..end.start].trim(),
-            });
-        }
-    }
-    calls
 }
 
 impl GroupRows {
@@ -268,7 +207,8 @@ impl Engine<'_> {
         let found = self.selection(from, spec.condition.as_deref(), group, ["value", name])?;
         let table = &found.table;
         let reads_numbers = named_in(table, is).any(|column| may_be_suspect(table, column));
-        let calls = if table.counts_failures() { Vec::new() } else { calls(is) };
+        let mut calls = if table.counts_failures() { Vec::new() } else { calls(is) };
+        calls.retain(|call| call.aggregate.is_some_and(|aggregate| aggregate != Aggregate::Sum));
         if (reads_numbers || !calls.is_empty()) && !known.contains_key(&table.name) {
             let outcomes = self.outcomes(table, Reader::new(&["value", name], &spec.statements))?;
             known.insert(
@@ -282,23 +222,27 @@ impl Engine<'_> {
             );
         }
         let mut rest = is.to_owned();
-        for Call { bytes, aggregate, measure } in calls.into_iter().rev() {
-            let call = &is[bytes.clone()];
-            let Some(computed) = self.summarised(call, aggregate, measure, &found, group, &mut known[&table.name])?
-            else {
-                continue;
-            };
-            if call == is.trim() {
+        for call in calls.iter().rev() {
+            let Some(computed) = self.summarised(is, call, &found, group, &mut known[&table.name])? else { continue };
+            if &is[call.bytes.clone()] == is.trim() {
                 return Ok(computed);
             }
             // With `count`, it is still an aggregate, which has an answer on no rows too.
             let number = computed.value.cell().number().map_or("NULL".to_owned(), |x| format!("{x:?}"));
-            rest.replace_range(bytes, &format!("(count(*) * 0 + {number})"));
+            rest.replace_range(call.bytes.clone(), &format!("(count(*) * 0 + {number})"));
         }
 
         let condition = found.condition.as_deref().unwrap_or("1");
         let sql = format!("SELECT {} FROM {} WHERE {condition}", enclosed(&rest), quoted(&found.table.name));
         let answer = self.ask(&sql, &group.parameters())?;
+        if tokens::has_any(is, &["count"]) {
+            self.check_counted(
+                table,
+                found.condition.as_deref(),
+                &group.parameters(),
+                Reader::new(&["value", name], &spec.statements),
+            )?;
+        }
         if let Some(runs) = known.get_mut(&table.name) {
             self.check_sql(is, &found, (&sql, &group.parameters()), &answer, runs)?;
         }
@@ -312,9 +256,13 @@ impl Engine<'_> {
                     .help("use an aggregate such as median(), or pick one row with `where`"));
             }
         };
-        let measured = found.table.find(measured_column(is));
+        let call = only_call(is);
+        let measured = found.table.find(call.as_ref().map_or(is.trim(), |call| &call.measure));
         let mut provenance = Provenance { uses: answer.values, ..found.provenance(is.trim()) };
-        if let (Some(column), Some(end)) = (measured, extreme(is)) {
+        if let (Some(column), Some(extreme @ (Aggregate::Min | Aggregate::Max))) =
+            (measured, call.and_then(|call| call.aggregate))
+        {
+            let end = if extreme == Aggregate::Min { Better::Lower } else { Better::Higher };
             provenance.rows = provenance.rows.map(|rows| rows.led_by(column, end));
         }
         Ok(Computed { value, provenance, unit: measured.and_then(|column| column.unit.clone()) })

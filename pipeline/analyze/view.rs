@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::Engine;
-use super::columns::{describe_computed, is_quotient, named_in, unlike_terms};
+use super::columns::{describe_computed, inherit_doubts, named_in};
 use super::outcome::{self, Reader};
 use super::query::row_numbers;
 use super::sql::Answer;
@@ -17,6 +17,7 @@ use crate::base::sql::tokens::{self, Token};
 use crate::frame::{Authority, Cell, Column, NO_ROW, Origin, Outcomes, Role, Table};
 use crate::recipe::{Statements, View};
 use crate::sniff;
+use crate::sniff::dimension::{Part, part_of};
 use crate::sniff::spelling::is_spelt_as_names;
 
 impl Engine<'_> {
@@ -148,18 +149,13 @@ impl Engine<'_> {
                     } = source.take(rows);
                 }
                 (Some(source), None) => respell(&mut column, source),
-                (None, Some(rows)) => describe_computed(&mut column, &expression, &reads[0], rows),
+                (None, Some(rows)) => inherit_doubts(&mut column, &expression, &reads[0], rows),
                 _ => {}
             }
             let mut column = described(column, source, is_only_copy);
             if source.is_none() {
-                let terms = || reads.iter().flat_map(|table| named_in(table, &expression));
-                column.is_never_summed |= is_quotient(&expression, |name| {
-                    Some(terms().find(|term| term.name.eq_ignore_ascii_case(name))?.unit.clone())
-                });
-                if let Some(doubt) = unlike_terms(&expression, &Vec::from_iter(terms())) {
-                    column.doubt_all(doubt);
-                }
+                let terms = Vec::from_iter(reads.iter().flat_map(|table| named_in(table, &expression)));
+                describe_computed(&mut column, &expression, &terms);
                 // `sum(status = 'timeout') AS timeout` is a count, though it may happen to be 0 or 1.
                 if column.role.is_flag() && is_count(&expression) {
                     column.role = Role::Other;
@@ -195,6 +191,9 @@ impl Engine<'_> {
         view.ordered = select.is_ordered();
         if let Some(rows) = &rows {
             self.carry_outcomes(name, spec, &mut view, &reads[0], rows)?;
+            let is_dropped = |column: &&Column| part_of(column) == Part::Benchmark && view.find(&column.name).is_none();
+            let dropped = reads[0].columns.iter().chain(&reads[0].dropped).filter(is_dropped);
+            view.dropped = dropped.map(|column| column.take(rows)).collect();
         }
         if let Some(wide) = &spec.wide {
             self.at(&["view", name, "wide"], |_| super::unpivot::apply(&mut view, wide))?;

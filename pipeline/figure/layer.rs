@@ -13,6 +13,7 @@ use crate::analyze::{Selection, outcome};
 use crate::base::diagnostic::{Result, Warnings};
 use crate::frame::{Cell, Column, Outcomes, Table};
 use crate::recipe::{Bars, FigureLayer, FigureSpec, Fit, Kind, Lines, Stacking};
+use crate::stats::Aggregate;
 use crate::text::number::in_full;
 
 /// The column that says which of several measures a row holds.
@@ -52,7 +53,8 @@ fn lengthened(table: &Table, rows: &[u32], measures: &[&str]) -> Result<(Table, 
     values.label = Some(String::new());
     let mut all = table.take(&origins);
     all.extend([Column::new(MEASURE_NAME, pairs().map(|(column, _)| Cell::from(&column.name)).collect()), values]);
-    Ok((Table { ordered: table.ordered, ..Table::new(&table.name, all) }, origins))
+    let dropped = table.dropped.iter().map(|column| column.take(&origins)).collect();
+    Ok((Table { dropped, ordered: table.ordered, ..Table::new(&table.name, all) }, origins))
 }
 
 impl<'a> Layer<'a> {
@@ -144,11 +146,22 @@ impl<'a> Layer<'a> {
         let mut summariser = Summariser::over(table, &self.outcomes, rows, &apart, &measures, aggregate);
         summariser.better = figure.display.better.or(summariser.better);
         if matches!(kind, Kind::Box(_) | Kind::Violin(_)) {
+            summariser.aggregate = Aggregate::Median;
             return Ok(Some(summariser));
         }
         let marks =
             Marks { by: &by, panels: &panels, segments: &segments, is_relative: estimation.relative_to.is_some() };
         summariser.for_marks(&self.rows, &marks, figure.display.population, warnings).map(Some)
+    }
+
+    /// The number that stands for some rows in a column, counted as the layer's own are.
+    pub fn summary_of(&self, name: &str, rows: &[u32], aggregate: Aggregate) -> Result<Option<f64>> {
+        let at = self.table.locate(&self.table.numbers(name)?.name)?;
+        let summariser = match &self.summariser {
+            Some(own) => Summariser::new(&self.table, &self.outcomes, &own.design, at, aggregate),
+            None => Summariser::over(&self.table, &self.outcomes, rows, &[], &[at], aggregate),
+        };
+        Ok(summariser.summary(rows).value)
     }
 
     /// Its rows in the panel that has this row of the first layer.

@@ -115,7 +115,7 @@ impl Canvas<'_> {
             (Cell::Int(_), None) if style == NumberStyle::default() => Ok(Some(in_full(first).into())),
             (_, None) => self.number(style, first.number(), unit),
             _ if aggregation.is_average() && !column.cells.has_text() => {
-                self.number(style, aggregation.of(&column.numbers_in(rows)), unit)
+                self.number(style, self.layer.summary_of(&column.name, rows, aggregation)?, unit)
             }
             (_, Some(other)) => {
                 let message = format!("the rows of one label differ in `{}`: {first} and {other}", column.name);

@@ -33,6 +33,11 @@ impl Better {
         }
     }
 
+    /// What a failure ranks as.
+    pub fn worst(self) -> f64 {
+        self.cost(f64::INFINITY)
+    }
+
     /// A number that is least for the best.
     pub fn cost(self, x: f64) -> f64 {
         if self == Better::Lower { x } else { -x }
@@ -86,7 +91,8 @@ pub struct Column {
     pub better: Option<Better>,
     /// It holds ratios, shares or averages, whose sum means nothing.
     pub is_never_summed: bool,
-    /// For a formula that may give a failed run a number of its own, as PAR-2 does: 1 where a cell rests on the run's measures.
+    /// For a formula with cases: 0 where it gives a run a number of its own, as PAR-2 does, or leaves the run out; 1 where it
+    /// then takes another run's measures; NULL where the cell fails with its run, as any other does.
     pub rests_on_measures: Option<Cells>,
     pub doubts: Vec<CellDoubt>,
     /// Defaults for tables and figures that show the column.
@@ -136,10 +142,9 @@ impl Column {
         }
     }
 
-    /// Whether a cell holds even if its run has failed.
+    /// Whether a cell is what it is, however its run ended.
     pub fn covers_failure(&self, row: u32) -> bool {
-        !self.get(row).is_null()
-            && self.rests_on_measures.as_ref().is_some_and(|rests| !rests.get(row as usize).is_true())
+        self.rests_on_measures.as_ref().is_some_and(|rests| rests.get(row as usize) == Cell::Int(0))
     }
 
     /// Its cells where they serve as names.

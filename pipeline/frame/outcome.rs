@@ -54,12 +54,8 @@ impl Outcomes {
 
     /// Those by which a column's cells count. A formula that sees to some failures is in doubt where it takes a failed run's measure.
     pub fn for_column(self: &Arc<Self>, column: &Column) -> Arc<Self> {
-        if column.rests_on_measures.is_none() {
-            return self.clone();
-        }
-        let rows = 0..self.kind_of_row.len() as u32;
-        let cases: Vec<Option<bool>> =
-            rows.map(|row| (!column.get(row).is_null()).then(|| column.covers_failure(row))).collect();
+        let Some(rests) = &column.rests_on_measures else { return self.clone() };
+        let cases: Vec<Option<bool>> = rests.iter().map(|rests| rests.number().map(|rests| rests == 0.0)).collect();
         let mut outcomes = Self::clone(self);
         outcomes.revise(&cases, |outcome, is_covered| {
             if let (true, Some(is_covered)) = (outcome.failed, is_covered) {

@@ -54,6 +54,8 @@ pub struct Table {
     /// The columns that name a row; empty if none do.
     pub key: Vec<String>,
     pub origin: Origin,
+    /// The columns that named its rows' benchmarks until a view left them out. Rows that differ in them are no repeats.
+    pub dropped: Vec<Column>,
     /// How its runs ended, if that was settled on the way here. Its own columns may no longer tell.
     pub outcomes: Option<Arc<Outcomes>>,
     /// By the rules of its format, the numbers of a failed run count like any other's.
@@ -228,6 +230,7 @@ impl Table {
     fn subset_with(self: &Arc<Self>, name: &str, columns: Vec<Column>, rows: Vec<u32>, condition: String) -> Table {
         let mut subset = Table {
             key: self.key.clone(),
+            dropped: self.dropped.iter().map(|column| column.take(&rows)).collect(),
             notes: self.notes.clone(),
             ordered: self.ordered,
             footer: self.footer.clone(),

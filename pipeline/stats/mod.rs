@@ -75,6 +75,10 @@ pub fn quantile(sorted: &[f64], q: f64) -> Option<f64> {
     let position = q.clamp(0.0, 1.0) * sorted.len().checked_sub(1)? as f64;
     let below = sorted[position.floor() as usize];
     let above = sorted[position.ceil() as usize];
+    // Failures rank as infinite, and what lies between one and a number is no number either.
+    if below == above || below.is_infinite() {
+        return Some(below);
+    }
     Some(if position.fract() == 0.5 { below.midpoint(above) } else { below + (above - below) * position.fract() })
 }
 
@@ -98,12 +102,13 @@ pub struct BoxNumbers {
     pub outliers: Vec<f64>,
 }
 
+/// A number that falls on an infinite value is infinite.
 pub fn box_numbers(values: &[f64]) -> Option<BoxNumbers> {
     let sorted = sorted(values);
     let [low, median, high] = [quantile(&sorted, 0.25)?, quantile(&sorted, 0.5)?, quantile(&sorted, 0.75)?];
     let range = high - low;
-    let (inside, outliers): (Vec<f64>, _) =
-        sorted.iter().partition(|&&x| low - 1.5 * range <= x && x <= high + 1.5 * range);
+    let finite = sorted.iter().filter(|x| x.is_finite());
+    let (inside, outliers): (Vec<f64>, _) = finite.partition(|&&x| low - 1.5 * range <= x && x <= high + 1.5 * range);
     let notch = 1.57 * range / (values.len() as f64).sqrt();
     Some(BoxNumbers {
         quartiles: [low, median, high],

@@ -54,7 +54,7 @@ impl Samples {
     /// With each failure as worse than any value, as ranks have it.
     pub fn with_failures(&self, better: Better) -> Vec<f64> {
         let mut all = self.values.clone();
-        all.resize(all.len() + self.failed_samples, better.cost(f64::INFINITY));
+        all.resize(all.len() + self.failed_samples, better.worst());
         all
     }
 }
@@ -189,7 +189,8 @@ fn check(
         return Err(no_repeats(Code::UnfitRows, runs, column, key, groups.get(group)[0]));
     }
     let by: Vec<usize> = key.iter().filter_map(|name| runs.position(name)).collect();
-    for column in Design::new(runs, outcomes, &runs.all_rows(), &by, &[measure]).columns(runs) {
+    let design = Design::new(runs, outcomes, &runs.all_rows(), &by, &[measure]);
+    for column in design.columns(runs).filter(|column| runs.find(&column.name).is_some()) {
         if let Some(group) = varies(column, groups).into_iter().position(|varies| varies) {
             warnings.add(no_repeats(Code::PooledSetting, runs, column, key, groups.get(group)[0]));
         }

@@ -157,11 +157,10 @@ impl Summariser {
             warnings.add(summed_ratio(&measure.name));
         }
         if self.aggregate == Aggregate::Median
-            && self.better.is_none()
             && rows.iter().any(|&row| !self.outcomes.succeeded(row))
             && rows.iter().any(|&row| self.outcomes.succeeded(row))
         {
-            warnings.add(unknown_direction(measure));
+            self.direction(warnings);
         }
         self.design.for_each_benchmark(rows, |_, repeats| {
             let successes = || repeats.iter().copied().filter(|&row| self.outcomes.succeeded(row));
@@ -172,7 +171,7 @@ impl Summariser {
             {
                 warnings.add_case(mostly_failed(), table.row_name(repeats[0]));
             }
-            let lacking = || successes().filter(|&row| measure.get(row).is_null());
+            let lacking = || successes().filter(|&row| measure.get(row).is_null() && !measure.covers_failure(row));
             if let Some(row) = lacking().next()
                 && lacking().count() < count
                 && measure.is_measured()

@@ -8,6 +8,7 @@ use crate::sniff::dimension::{Part, part_of};
 /// The dimensions that remain once rows are grouped by some columns.
 #[derive(Default)]
 pub struct Design {
+    /// Positions among the table's columns, and then among those that it has dropped.
     pub dimensions: Vec<usize>,
     /// For each row of the table, a number for its cells in them. Empty if there are none.
     benchmarks: Vec<u32>,
@@ -75,10 +76,16 @@ fn counts_up(cells: &Cells) -> bool {
         && range.is_some_and(|(least, most)| (0.0..=1.0).contains(&least) && most - least + 1.0 == numbers.len() as f64)
 }
 
+fn column_at(table: &Table, at: usize) -> &Column {
+    table.columns.get(at).unwrap_or_else(|| &table.dropped[at - table.columns.len()])
+}
+
 impl Design {
     /// `by` are the columns that keep rows apart already, and `measures` those that are summarised.
     pub fn new(table: &Table, outcomes: &Outcomes, rows: &[u32], by: &[usize], measures: &[usize]) -> Self {
-        let parts: Vec<Part> = table.columns.iter().map(part_of).collect();
+        // A column that is left may say the same as a dropped one, and so is tried first.
+        let dropped = table.dropped.iter().map(|_| Part::Likely);
+        let parts: Vec<Part> = table.columns.iter().map(part_of).chain(dropped).collect();
         let is_free = |at: &usize| !by.contains(at) && !measures.contains(at);
         let mut candidates: Vec<usize> =
             (0..parts.len()).filter(|at| is_free(at) && parts[*at] <= Part::Unknown).collect();
@@ -86,7 +93,7 @@ impl Design {
         if candidates.is_empty() {
             return Self::default();
         }
-        let taken = |at: usize| table.columns[at].names().take(rows);
+        let taken = |at: usize| column_at(table, at).names().take(rows);
         let mut groups = Partition { ids: vec![0; rows.len()], count: rows.len().min(1) };
         for &at in by {
             groups = groups.refined(&taken(at));
@@ -100,8 +107,9 @@ impl Design {
             if groups.count == rows.len() {
                 break;
             }
-            let column = &table.columns[at];
-            let may_be_result = parts[at] >= Part::Likely && column.role != Role::Label && !column.cells.has_text();
+            let (column, is_dropped) = (column_at(table, at), at >= table.columns.len());
+            let is_name = is_dropped || column.role == Role::Label || column.cells.has_text();
+            let may_be_result = parts[at] >= Part::Likely && !is_name;
             if may_be_result {
                 // If run numbers or seeds tell the rows apart, no other number does.
                 let is_counted = || {
@@ -122,7 +130,7 @@ impl Design {
                 _ if may_be_result && !varies_among_successes(&groups, &finer, |at| outcomes.succeeded(rows[at])) => {
                     false
                 }
-                Part::Likely => is_crossed(&cells, &groups, &finer, !may_be_result, true),
+                Part::Likely => is_dropped || is_crossed(&cells, &groups, &finer, !may_be_result, true),
                 Part::Unknown => {
                     is_crossed(&cells, &groups, &finer, false, false) && !(has_benchmarks && counts_up(&cells))
                 }
@@ -133,13 +141,13 @@ impl Design {
                 groups = finer;
             }
         }
-        let cells: Vec<&Cells> = dimensions.iter().map(|&at| table.columns[at].names()).collect();
+        let cells: Vec<&Cells> = dimensions.iter().map(|&at| column_at(table, at).names()).collect();
         let benchmarks = if cells.is_empty() { Vec::new() } else { Groups::ids(&cells, table.len()).0 };
         Self { dimensions, benchmarks }
     }
 
     pub fn columns<'t>(&self, table: &'t Table) -> impl Iterator<Item = &'t Column> {
-        self.dimensions.iter().map(|&at| &table.columns[at])
+        self.dimensions.iter().map(|&at| column_at(table, at))
     }
 
     pub fn benchmark(&self, row: u32) -> u32 {

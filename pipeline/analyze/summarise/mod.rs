@@ -42,7 +42,7 @@ pub fn with_failures(aggregate: Aggregate, values: &[f64], failures: usize, bett
         return aggregate.of(values).filter(|value| value.is_finite());
     }
     let mut all = values.to_vec();
-    all.resize(values.len() + failures, better.cost(f64::INFINITY));
+    all.resize(values.len() + failures, better.worst());
     aggregate.of(&all).filter(|value| value.is_finite())
 }
 
@@ -279,16 +279,33 @@ impl Summariser {
         summary
     }
 
-    /// What a distribution is drawn of, if its runs would weigh some benchmarks more than others: the median of each.
-    pub fn balanced_sample(&self, rows: &[u32]) -> Option<Vec<f64>> {
-        let (mut sizes, mut medians) = (Vec::new(), Vec::new());
-        if !self.design.dimensions.is_empty() {
-            self.design.for_each_benchmark(rows, |_, repeats| {
-                sizes.push(repeats.len());
-                medians.extend(Aggregate::Median.of(&self.merge(repeats).sample));
-            });
+    /// Whether some benchmarks among these rows were run more often than others.
+    pub fn is_unbalanced(&self, rows: &[u32]) -> bool {
+        let mut sizes = Vec::new();
+        self.design.for_each_benchmark(rows, |_, repeats| sizes.push(repeats.len()));
+        sizes.iter().any(|&size| size != sizes[0])
+    }
+
+    /// What a distribution is drawn of, with each failure as worse than any value: the runs, or each benchmark's number if the
+    /// runs would weigh some more than others.
+    pub fn distribution(&self, rows: &[u32]) -> Vec<f64> {
+        let worst = self.better.unwrap_or_default().worst();
+        let of_run =
+            |&row: &u32| if self.outcomes.succeeded(row) { self.column().get(row).number() } else { Some(worst) };
+        if !self.is_unbalanced(rows) {
+            return rows.iter().filter_map(of_run).collect();
         }
-        sizes.iter().any(|&size| size != sizes[0]).then_some(medians)
+        let of_benchmark =
+            |(_, result): &(u32, Summary)| result.value.or_else(|| result.failed.iter().find_map(of_run));
+        self.results(rows).0.iter().filter_map(of_benchmark).collect()
+    }
+
+    /// Which end is good, for a number that has to rank failures.
+    pub fn direction(&self, warnings: &mut Warnings) -> Better {
+        if self.better.is_none() {
+            warnings.add(checks::unknown_direction(self.column()));
+        }
+        self.better.unwrap_or_default()
     }
 
     pub fn summary(&self, rows: &[u32]) -> Summary {

@@ -3,7 +3,7 @@
 use super::tokens::{Token, outermost, tokens};
 
 const AFTER_WHERE: [&str; 8] = ["group", "having", "window", "order", "limit", "union", "except", "intersect"];
-const AVERAGES: [&str; 6] = ["avg", "mean", "median", "geomean", "iqm", "max"];
+pub const AVERAGES: [&str; 6] = ["avg", "mean", "median", "geomean", "iqm", "max"];
 
 /// In parentheses, and safe from a `--` comment at its end.
 pub fn enclosed(expression: &str) -> String {

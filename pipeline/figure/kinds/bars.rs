@@ -26,6 +26,8 @@ pub struct Cluster<'a> {
     pub bars: Vec<Bar>,
     /// A series has rows here that gave no bar.
     pub has_failure: bool,
+    /// The series that lack their bar as their runs failed.
+    pub failed: Vec<usize>,
 }
 
 pub struct Bar {
@@ -95,7 +97,14 @@ impl<'a> Chart<'a> {
             for spot in &series.spots {
                 let row = spot.rows[0];
                 let (x_cell, group) = (x.cell(row), x.group(row));
-                let empty = Cluster { position: spot.position, x: x_cell, group, bars: Vec::new(), has_failure: false };
+                let empty = Cluster {
+                    position: spot.position,
+                    x: x_cell,
+                    group,
+                    bars: Vec::new(),
+                    has_failure: false,
+                    failed: Vec::new(),
+                };
                 let cluster = clusters.entry((group, x_cell)).or_insert(empty);
                 if spot.position.is_none() && self.options.summary.is_none() {
                     continue;
@@ -103,7 +112,12 @@ impl<'a> Chart<'a> {
                 let place = || format!("{} at {}", series.name, x.describe(row)).trim_start().to_owned();
                 match self.estimator.estimate(canvas, &spot.rows, &place)? {
                     Some(estimate) => cluster.bars.push(Bar { series: at, estimate }),
-                    None => cluster.has_failure = true,
+                    None => {
+                        cluster.has_failure = true;
+                        if spot.rows.iter().any(|&row| !canvas.layer.succeeded(row)) {
+                            cluster.failed.push(at);
+                        }
+                    }
                 }
             }
         }

@@ -8,14 +8,16 @@ use crate::figure::model::{Mark, Paint, Point, Shape, path};
 use crate::figure::sketch::Sketch;
 use crate::frame::Cell;
 use crate::recipe::Boxes;
-use crate::stats::{self, BoxNumbers};
+use crate::stats;
 
 /// A box's outline, and the strokes of its median and whiskers.
-fn shapes(numbers: &BoxNumbers, [left, right]: [f64; 2], is_notched: bool) -> (Vec<Point>, Vec<Vec<Point>>) {
-    let [low, median, high] = numbers.quartiles;
+fn shapes(sample: &Sample, is_notched: bool) -> (Vec<Point>, Vec<Vec<Point>>) {
+    let (numbers, [left, right]) = (&sample.numbers, sample.edges);
+    let [low, median, high] = numbers.quartiles.map(|quartile| sample.drawn(quartile));
     let middle = left.midpoint(right);
     let half = (right - left) * 0.42;
-    let (waist, [below, above]) = if is_notched { (half / 2.0, numbers.notch) } else { (half, [median; 2]) };
+    let (waist, [below, above]) =
+        if is_notched && numbers.notch[0].is_finite() { (half / 2.0, numbers.notch) } else { (half, [median; 2]) };
 
     let side = [(half, low), (half, below), (waist, median), (half, above), (half, high)];
     let mut outline: Vec<Point> = side.iter().map(|&(out, y)| Point::new(middle + out, y)).collect();
@@ -23,13 +25,14 @@ fn shapes(numbers: &BoxNumbers, [left, right]: [f64; 2], is_notched: bool) -> (V
     outline.push(Point::new(middle + half, low));
 
     let mut strokes = vec![path(&[(middle - waist, median), (middle + waist, median)])];
-    for (from, to) in [low, high].into_iter().zip(numbers.whiskers) {
+    for (from, to) in [low, high].into_iter().zip(numbers.whiskers.map(|end| sample.drawn(end))) {
         strokes.push(path(&[(middle, from), (middle, to), (middle - half / 2.0, to), (middle + half / 2.0, to)]));
     }
     (outline, strokes)
 }
 
-fn cells<'a>(sample: &Sample<'a>, numbers: &BoxNumbers) -> Vec<(&'static str, Cell<'a>)> {
+fn cells<'a>(sample: &Sample<'a>) -> Vec<(&'static str, Cell<'a>)> {
+    let numbers = &sample.numbers;
     sample.cells(&[
         ("whisker_low", numbers.whiskers[0].into()),
         ("q1", numbers.quartiles[0].into()),
@@ -54,18 +57,17 @@ pub fn draw(canvas: &mut Canvas, options: &Boxes, rows: &[u32], sketch: &mut Ske
         let mut outliers = Vec::new();
         let mut means = Vec::new();
         for sample in &samples {
-            let Some(numbers) = stats::box_numbers(&sample.values) else { continue };
-            let datum = canvas.record(&name, &cells(sample, &numbers), &sample.mark_rows);
-            if is_log && numbers.whiskers[0] < 0.0 {
+            let datum = canvas.record(&name, &cells(sample), &sample.mark_rows);
+            if is_log && sample.drawn(sample.numbers.whiskers[0]) < 0.0 {
                 canvas.warn_of_negatives();
             }
-            let (mut outline, own_strokes) = shapes(&numbers, sample.edges, options.notch);
+            let (mut outline, own_strokes) = shapes(sample, options.notch);
             outline[0].datum = Some(datum);
             outlines.push(outline);
             strokes.extend(own_strokes);
 
             let middle = sample.edges[0].midpoint(sample.edges[1]);
-            outliers.extend(numbers.outliers.iter().map(|&value| Point::of(datum, middle, value)));
+            outliers.extend(sample.numbers.outliers.iter().map(|&value| Point::of(datum, middle, value)));
             if !options.geomean {
                 continue;
             }

@@ -1,6 +1,5 @@
 //! The places of an annotation: each is a number, a column, a value's key, a category or a date.
 
-use crate::analyze::summarise::Summariser;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::figure::canvas::Canvas;
 use crate::figure::layer::key_of;
@@ -96,10 +95,7 @@ impl<'g> Given<'g> {
         let Some(value) = self.value else { return Ok(Value::Null) };
         Ok(match (self.column(canvas), aggregation) {
             (Some(column), Some(aggregation)) if rows.iter().any(|&row| column.get(row).text().is_none()) => {
-                let at = canvas.table().locate(&canvas.table().numbers(&column.name)?.name)?;
-                let summariser =
-                    Summariser::over(&canvas.layer.table, &canvas.layer.outcomes, rows, &[], &[at], aggregation);
-                Cell::from(summariser.summary(rows).value).to_value()
+                Cell::from(canvas.layer.summary_of(&column.name, rows, aggregation)?).to_value()
             }
             (Some(column), _) => column.get(rows[0]).to_value(),
             (None, _) => value

@@ -1,6 +1,6 @@
 //! The values of each series in each category, which boxes and violins are drawn from.
 
-use crate::base::diagnostic::Result;
+use crate::base::diagnostic::{Code, Result};
 use crate::figure::canvas::Canvas;
 use crate::figure::categories::slot;
 use crate::figure::gaps::place_series;
@@ -9,11 +9,16 @@ use crate::figure::numbers::{Heading, MarkRows};
 use crate::figure::positions::{Positions, Wants};
 use crate::figure::sketch::Sketch;
 use crate::frame::{Cell, Column};
+use crate::stats::{self, BoxNumbers};
 
 /// The values of one series in one category.
 pub struct Sample<'a> {
     pub edges: [f64; 2],
+    /// Those of the runs that succeeded, in order.
     pub values: Vec<f64>,
+    /// Failures count in them as worse than any value.
+    pub numbers: BoxNumbers,
+    pub count: usize,
     pub mark_rows: MarkRows,
     pub x: Cell<'a>,
     pub group: Option<Cell<'a>>,
@@ -26,13 +31,40 @@ pub struct SampledSeries<'a> {
 }
 
 impl<'a> Sample<'a> {
+    /// Where a number is drawn: one that falls on a failure stands at the last result.
+    pub fn drawn(&self, number: f64) -> f64 {
+        if number.is_finite() { number } else { number.clamp(self.values[0], self.values[self.values.len() - 1]) }
+    }
+
     /// Its place and size around some numbers, as a record.
     pub fn cells(&self, numbers: &[(&'static str, Cell<'a>)]) -> Vec<(&'static str, Cell<'a>)> {
-        let mut cells = vec![("x", self.x), ("n", self.values.len().into())];
+        let mut cells = vec![("x", self.x), ("n", self.count.into())];
         cells.extend(numbers);
         cells.extend(self.group.map(|group| ("group", group)));
         cells
     }
+}
+
+/// The values of some rows in order, with failures as worse than any.
+fn ranked(canvas: &mut Canvas, rows: &[u32], place: &dyn Fn() -> String) -> Vec<f64> {
+    let summariser = canvas.layer.summariser.as_ref().expect("this kind has one");
+    if summariser.is_unbalanced(rows) {
+        canvas.method("Where benchmarks were run unequally often, each counts once, by its median.");
+    }
+    let values = stats::sorted(&summariser.distribution(rows));
+    if values.iter().any(|value| value.is_infinite()) && values.iter().any(|value| value.is_finite()) {
+        summariser.direction(canvas.warnings);
+        canvas.caveat("In quartiles, a failure counts as worse than any result.");
+        if [0.25, 0.75].iter().any(|&share| stats::quantile(&values, share).is_some_and(f64::is_infinite)) {
+            canvas.caveat("A quartile that is a failure is drawn at the last result.");
+        }
+        if stats::quantile(&values, 0.5).is_some_and(f64::is_infinite) {
+            canvas.caveat("Not drawn: samples whose median is a failure.");
+            let help = "to draw the runs that succeeded, choose them with `where`";
+            canvas.warn_of_case(Code::MissingPoints, "leaves out samples whose median is a failure", help, &place());
+        }
+    }
+    values
 }
 
 /// What boxes and violins are drawn from.
@@ -61,14 +93,18 @@ pub fn samples<'a>(
             let Some(position) = spot.position else { continue };
             let mark_rows = canvas.drawable(&spot.rows, &[y]);
             let edges = slot(position, pitch, nth % neighbours, neighbours);
-            let balanced =
-                canvas.layer.summariser.as_ref().and_then(|summariser| summariser.balanced_sample(&spot.rows));
-            if balanced.is_some() {
-                canvas.method("Where benchmarks were run unequally often, each counts once, by its median.");
-            }
+            let place = || format!("{} at {}", series.name, x.describe(spot.rows[0])).trim_start().to_owned();
+            let mut values = ranked(canvas, &spot.rows, &place);
+            let Some(numbers) = stats::box_numbers(&values).filter(|numbers| numbers.quartiles[1].is_finite()) else {
+                continue;
+            };
+            let count = values.len();
+            values.retain(|value| value.is_finite());
             samples.push(Sample {
                 edges,
-                values: balanced.unwrap_or_else(|| y.numbers_in(&mark_rows.rows)),
+                values,
+                numbers,
+                count,
                 mark_rows,
                 x: x.cell(spot.rows[0]),
                 group: x.group(spot.rows[0]),

@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::bars::{Bar, Chart, Cluster};
-use crate::analyze::summarise::Coverage;
+use crate::analyze::summarise::{Coverage, with_failures};
 use crate::base::diagnostic::{Code, counted};
 use crate::figure::canvas::Canvas;
 use crate::figure::categories::Categories;
@@ -33,9 +33,10 @@ fn is_baseline(canvas: &Canvas, member: &Member, size: usize) -> bool {
 fn comparable<'c, 'a>(
     canvas: &mut Canvas,
     chart: &Chart,
-    word: &str,
+    summary: Aggregate,
     mut members: Vec<Member<'c, 'a>>,
 ) -> Vec<Member<'c, 'a>> {
+    let word = summary.name();
     let size = members.iter().map(Vec::len).max().unwrap_or(0);
     let baselines = members.iter().filter(|member| is_baseline(canvas, member, size)).count();
     if (1..members.len()).contains(&baselines) {
@@ -44,11 +45,21 @@ fn comparable<'c, 'a>(
     }
     // A segment that a stack does not have is 0, and series that colour categories never meet.
     let has_one_bar = canvas.layer.is_stacked() || chart.stand_alone;
+    // Each ratio is paired with its baseline, as in a table and a comparison.
+    let is_common = match canvas.spec.display.population {
+        None => canvas.baselines.is_none() || has_one_bar,
+        Some(population) => population == Population::Common,
+    };
+    let is_alone = !is_common || chart.series.len() == 1 || chart.stand_alone;
+    let ranks_failures =
+        summary == Aggregate::Median && is_alone && canvas.baselines.is_none() && !canvas.layer.is_stacked();
     let slots = |member: &Member| -> IndexSet<(Option<String>, usize)> {
         let mut slots = IndexSet::new();
         for cluster in member {
             let name = if member.len() > 1 { Some(in_full(cluster.x)) } else { None };
-            slots.extend(cluster.bars.iter().map(|bar| (name.clone(), if has_one_bar { 0 } else { bar.series })));
+            let failed = if ranks_failures { &cluster.failed[..] } else { &[] };
+            let series = cluster.bars.iter().map(|bar| bar.series).chain(failed.iter().copied());
+            slots.extend(series.map(|series| (name.clone(), if has_one_bar { 0 } else { series })));
         }
         slots
     };
@@ -56,17 +67,11 @@ fn comparable<'c, 'a>(
     let is_cut = members.iter().flatten().any(|cluster| cluster.position.is_none());
     members.retain(|member| member.len() == size);
     let all: IndexSet<_> = members.iter().flat_map(slots).collect();
-    // Each ratio is paired with its baseline, as in a table and a comparison.
-    let is_common = match canvas.spec.display.population {
-        None => canvas.baselines.is_none() || has_one_bar,
-        Some(population) => population == Population::Common,
-    };
-    members.retain(|member| {
-        !all.is_empty() && (slots(member).len() == all.len() || (!is_common && !slots(member).is_empty()))
-    });
+    members.retain(|member| slots(member).len() >= if is_common { all.len().max(1) } else { 1 });
+    let filled: Vec<_> = members.iter().map(slots).collect();
     let mut coverage = Coverage::default();
     for slot in &all {
-        coverage.add(members.iter().filter(|member| slots(member).contains(slot)).count(), members.len());
+        coverage.add(filled.iter().filter(|slots| slots.contains(slot)).count(), members.len());
     }
     if let Some(note) = coverage.note(&format!("Each {word} covers the categories in which its series has a bar")) {
         canvas.caveat(note);
@@ -101,7 +106,19 @@ fn bars_of(canvas: &mut Canvas, chart: &mut Chart, summary: Aggregate, clusters:
             values.resize(clusters.len(), 0.0);
         }
         let relation = if canvas.baselines.is_some() { chart.estimator.relation } else { Relation::Ratio };
-        let value = relation.average(summary, &values);
+        let has_failed =
+            |cluster: &&&Cluster| cluster.failed.iter().any(|&failed| chart.stand_alone || failed == series);
+        let failures = clusters.iter().filter(has_failed).count();
+        let value = if summary == Aggregate::Median && failures > 0 && canvas.baselines.is_none() {
+            let better = canvas.layer.summariser.as_ref().expect("bars have one").direction(canvas.warnings);
+            canvas.caveat("In the median, a failure counts as worse than any bar.");
+            let Some(median) = with_failures(summary, &values, failures, better) else {
+                continue;
+            };
+            Some(median)
+        } else {
+            relation.average(summary, &values)
+        };
         let Some(value) = value else {
             let help = "write `summary = \"mean\"`, or leave them out";
             canvas.warn_of_no_geomean("series", help, &chart.series[series].name);
@@ -145,17 +162,17 @@ pub fn clusters<'a>(
     let whole_group = groups.values().find(|group| group.len() == names.len());
 
     let (Some(whole_group), 2..) = (whole_group, groups.len()) else {
-        let members = comparable(canvas, chart, word, clusters.iter().map(|cluster| vec![cluster]).collect());
+        let members = comparable(canvas, chart, summary, clusters.iter().map(|cluster| vec![cluster]).collect());
         if groups.len() > 1 {
             canvas.method(format!("The {word} is over the categories of all groups."));
         }
         let position = Some(categories.add_summary(&[label], None));
         let bars = bars_of(canvas, chart, summary, &members.concat());
-        return vec![Cluster { position, x: word.into(), group: None, bars, has_failure: false }];
+        return vec![Cluster { position, x: word.into(), group: None, bars, has_failure: false, failed: Vec::new() }];
     };
     let mut by_name: IndexMap<Cell, Vec<&Cluster>> =
         whole_group.iter().map(|cluster| (cluster.x, Vec::new())).collect();
-    for cluster in comparable(canvas, chart, word, groups.into_values().collect()).concat() {
+    for cluster in comparable(canvas, chart, summary, groups.into_values().collect()).concat() {
         by_name[&cluster.x].push(cluster);
     }
     let labels: Vec<_> = by_name.keys().map(|&name| canvas.arrangement.label(&in_full(name))).collect();
@@ -164,7 +181,7 @@ pub fn clusters<'a>(
     for (at, (x, members)) in by_name.into_iter().enumerate() {
         let bars = bars_of(canvas, chart, summary, &members);
         let position = Some(first + at as f64);
-        summaries.push(Cluster { position, x, group: Some(word.into()), bars, has_failure: false });
+        summaries.push(Cluster { position, x, group: Some(word.into()), bars, has_failure: false, failed: Vec::new() });
     }
     summaries
 }

@@ -42,9 +42,8 @@ pub fn draw(canvas: &mut Canvas, options: &Violins, rows: &[u32], sketch: &mut S
     for SampledSeries { name, paint, samples } in samples(canvas, &options.x, rows, sketch)? {
         let mut outlines = Vec::new();
         for sample in &samples {
-            let sorted = stats::sorted(&sample.values);
-            let quantiles = [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| stats::quantile(&sorted, share));
-            let [Some(min), Some(q1), Some(median), Some(q3), Some(max)] = quantiles else { continue };
+            let (min, max) = (sample.values[0], sample.values[sample.values.len() - 1]);
+            let [q1, median, q3] = sample.numbers.quartiles;
             let numbers = [("min", min), ("q1", q1), ("median", median), ("q3", q3), ("max", max)];
             let datum = canvas.record(
                 &name,
@@ -58,6 +57,7 @@ pub fn draw(canvas: &mut Canvas, options: &Violins, rows: &[u32], sketch: &mut S
                 outline[0].datum = Some(datum);
                 outlines.push(outline);
             }
+            let [q1, q3] = [q1, q3].map(|quartile| sample.drawn(quartile));
             let middle = sample.edges[0].midpoint(sample.edges[1]);
             let half = (sample.edges[1] - middle) * 0.1;
             let (left, right) = (middle - half, middle + half);

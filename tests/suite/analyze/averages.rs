@@ -147,3 +147,84 @@ fn repeats_without_a_geometric_mean_are_refused() {
     let runs = "tool,benchmark,time\na,x,100\na,x,0\na,x,1\nb,x,2\nb,x,8\n";
     Folder::project(runs, compare).fails(&["build"], &["a on x", "no geometric mean"]);
 }
+
+#[test]
+fn benchmarks_weigh_once_though_a_view_drops_their_names_or_a_filter_chooses_them() {
+    let means = "[table.t]\nfrom = 'v'\nrows = ['tool']\ncolumns = ['time']\naggregate = 'mean'";
+    for sql in ["SELECT tool, time FROM runs", "SELECT tool, upper(benchmark) AS b, time FROM runs WHERE seed < 9"] {
+        assert_eq!(built(UNEQUAL, &format!("[view.v]\nsql = {sql:?}\n{means}"), "tables/t"), "a,5");
+    }
+    let dropped = format!("[view.v]\nsql = 'SELECT solver AS tool, time FROM runs'\n{means}");
+    assert_eq!(built(SOLVERS, &dropped, "tables/t"), "A,30.0;B,12.5");
+    assert_eq!(value(UNEQUAL, "avg(time) FILTER (WHERE benchmark <> 'z')").shown("v", &[]), "3");
+}
+
+#[test]
+fn a_formula_that_picks_rows_is_not_moved_by_the_failures_of_others() {
+    for is in ["median(time) FILTER (WHERE solver = 'B')", "median(CASE WHEN solver = 'B' THEN time END)"] {
+        assert_eq!(value(SOLVERS, is).shown("v", &[]), "55");
+        assert_eq!(value(&SOLVERS.replace("timeout,100", "timeout,"), is).shown("v", &[]), "55");
+    }
+    let ratio = "avg(time) FILTER (WHERE solver = 'A') / avg(time) FILTER (WHERE solver = 'B')";
+    value(SOLVERS, ratio).fails(&["build"], &["lost-outcome"]);
+}
+
+#[test]
+fn a_quick_crash_is_in_no_count_of_quick_runs_unnoticed() {
+    let count = |condition: &str| format!("[value.v]\nfrom = 'runs'\nis = 'count(*)'\nwhere = {condition:?}");
+    for sections in [
+        &count("time < 40"),
+        &count("NOT time >= 40"),
+        "[set.quick]\nfrom = 'runs'\nwhere = 'time < 40'",
+        "[buckets.b]\nfrom = 'runs'\ncases = { quick = 'time < 40' }\nrest = 'slow'",
+        "[view.w]\nsql = 'SELECT solver FROM runs WHERE time < 40'\n[value.v]\nfrom = 'w'\nis = 'count(*)'",
+        "[table.t]\nfrom = 'runs'\nrows = ['solver']\ncolumns = ['time']\naggregate = 'count'\nwhere = 'time < 40'",
+    ] {
+        Folder::project(SOLVERS, sections).fails(&["build"], &["lost-outcome", "`status IN ('ok')`"]);
+    }
+    for (condition, expected) in [("time < 40 AND status IN ('ok')", "3"), ("time > 40", "4"), ("time < 25", "3")] {
+        assert_eq!(Folder::project(SOLVERS, &count(condition)).shown("v", &[]), expected);
+    }
+    let buckets =
+        "[buckets.b]\nfrom = 'runs'\ncases = { failed = \"status <> 'ok'\", quick = 'time < 40' }\nrest = 'slow'";
+    assert_eq!(Folder::project(SOLVERS, buckets).shown("failed quick slow", &[]), "3 3 2");
+}
+
+#[test]
+fn every_median_of_a_figure_takes_a_failure_as_worse_than_any_value() {
+    let figure = |keys: &str, sql: &str| {
+        let folder = Folder::project(SOLVERS, &format!("[figure.f]\nfrom = 'runs'\ny = 'time'\n{keys}"));
+        folder.ok(&["build"]);
+        folder.query(sql, &["build/figures/f.csv"])
+    };
+    for kind in ["box", "violin"] {
+        let keys = format!("kind = '{kind}'\nx = 'solver'");
+        assert_eq!(
+            figure(&keys, "SELECT x || ' ' || q1 || ' ' || median || ' ' || (q3 IS NULL) FROM runs"),
+            "B 16.25 55 1"
+        );
+    }
+    let bars = "kind = 'bars'\nx = 'instance'\nwhere = \"solver = 'B'\"\nsummary = 'median'";
+    assert_eq!(figure(bars, "SELECT y FROM runs WHERE x = 'median'"), "55");
+}
+
+#[test]
+fn a_label_is_averaged_as_its_mark_is() {
+    let runs = "tool,benchmark,seed,time,mem\na,x,1,1,1\na,x,2,1,1\na,x,3,1,1\na,y,1,9,9\n";
+    let figure = "[figure.f]\nkind = 'bars'\nfrom = 'runs'\nx = 'tool'\ny = 'time'\nlabel = '{} / {mem}'";
+    assert!(built(runs, figure, "figures/f").ends_with("5 / 5"));
+}
+
+#[test]
+fn a_scaled_column_is_not_in_the_unit_of_its_old_name() {
+    let view = "[view.v]\nsql = 'SELECT tool, benchmark, exec_ms / 1000.0 AS exec_ms FROM runs'";
+    let folder = Folder::project(PHASES, &format!("{view}\n[value.most]\nfrom = 'v'\nis = 'max(exec_ms)'\nunit = 's'"));
+    assert_eq!(folder.shown("most", &[]), "29");
+}
+
+#[test]
+fn benchmarks_that_are_called_repeats_weigh_by_their_runs() {
+    let folder = value(UNEQUAL, "mean(time)");
+    folder.write("report.toml", folder.read("report.toml") + "roles = { benchmark = 'repetition' }");
+    assert_eq!(folder.shown("v", &[]), "3");
+}
