@@ -7,14 +7,14 @@ use crate::base::diagnostic::{Code, Diagnostic, Place, Result, some_of};
 use crate::base::pattern;
 use crate::frame::{Provenance, Value};
 use crate::recipe::{Claim, Section, Warn};
-use crate::text::number::{self, Precision};
+use crate::text::number;
 
 /// In a warning: an `s` unless the count is 1.
 const PLURAL: &str = "{s}";
 
 /// A claim, and whether it holds.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Verdict {
+pub struct CheckedClaim {
     pub name: String,
     pub sentence: String,
     pub holds: bool,
@@ -28,10 +28,7 @@ impl Engine<'_> {
     pub(super) fn section(&mut self, name: &str, spec: &Section) -> Result<()> {
         let is_in = self.holds(Some(&spec.when), &["section", name, "when"])?;
         let provenance = Provenance::defined_as(&spec.when);
-        self.add_value(
-            &format!("section.{name}"),
-            self.named_value(Value::Int(is_in.into()), Precision::Automatic, provenance),
-        )
+        self.add_plain(&format!("section.{name}"), Value::Int(is_in.into()), provenance)
     }
 
     /// The files of the sections that are left out.
@@ -76,7 +73,7 @@ impl Engine<'_> {
         Ok(())
     }
 
-    pub fn verdicts(&mut self) -> Result<Vec<Verdict>> {
+    pub fn verdicts(&mut self) -> Result<Vec<CheckedClaim>> {
         let mut verdicts = Vec::new();
         for (name, claim) in &self.recipe.claim {
             verdicts.push(self.at(&["claim", name, "that"], |engine| engine.verdict(name, claim))?);
@@ -84,7 +81,7 @@ impl Engine<'_> {
         Ok(verdicts)
     }
 
-    fn verdict(&mut self, name: &str, claim: &Claim) -> Result<Verdict> {
+    fn verdict(&mut self, name: &str, claim: &Claim) -> Result<CheckedClaim> {
         let (value, uses) = self.scalar(&claim.that, &[])?;
         let (holds, condition) = match claim.about.zip(claim.margin()) {
             Some((about, tolerance)) => {
@@ -112,6 +109,12 @@ impl Engine<'_> {
         });
         let evidence = condition + &numbers.collect::<String>();
         let sentence = claim.says.clone().unwrap_or_else(|| name.replace('_', " "));
-        Ok(Verdict { name: name.to_owned(), sentence, holds, evidence, place: self.recipe.place(&["claim", name]) })
+        Ok(CheckedClaim {
+            name: name.to_owned(),
+            sentence,
+            holds,
+            evidence,
+            place: self.recipe.place(&["claim", name]),
+        })
     }
 }

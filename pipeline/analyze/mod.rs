@@ -30,7 +30,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-pub use checks::Verdict;
+pub use checks::CheckedClaim;
 use compare::Comparison;
 pub use display::{Picked, Selection};
 pub use exports::Export;
@@ -50,7 +50,7 @@ pub struct Analysis {
     pub tables: Tables,
     pub named_values: NamedValues,
     pub comparisons: IndexMap<String, Arc<Comparison>>,
-    pub verdicts: Vec<Verdict>,
+    pub verdicts: Vec<CheckedClaim>,
     /// What each `[table]` and `[figure]` shows, if it is made.
     pub printed: Vec<Selection>,
     pub figures: Vec<Selection>,
@@ -157,6 +157,10 @@ impl<'r> Engine<'r> {
     fn add_value(&mut self, key: &str, named_value: NamedValue) -> Result<()> {
         self.database.add_value(key, &named_value.value);
         self.named_values.0.insert(key.to_owned(), named_value).map_or(Ok(()), |_| Err(named_twice("values", key)))
+    }
+
+    fn add_plain(&mut self, key: &str, value: Value, provenance: Provenance) -> Result<()> {
+        self.add_value(key, self.named_value(value, Precision::Automatic, provenance))
     }
 
     fn own_name(&self, name: &str) -> String {

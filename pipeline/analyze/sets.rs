@@ -13,19 +13,13 @@ use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
 use crate::base::sql::select::enclosed;
 use crate::frame::{Provenance, Rows, Table, Value};
 use crate::recipe::{Buckets, Exclude, Set, Statements};
-use crate::text::number::Precision;
 
 impl Engine<'_> {
     fn add_set(&mut self, set: Table) -> Result<()> {
         let set = self.add_table(set)?;
         let definition = format!("the number of rows of {}", set.name);
-        let provenance = Provenance {
-            definition,
-            rows: Some(Rows::new(&set, set.all_rows())),
-            is_set: true,
-            ..Provenance::default()
-        };
-        self.add_value(&set.name, self.named_value(Value::Int(set.len() as i64), Precision::Automatic, provenance))
+        let provenance = Provenance { is_set: true, ..Provenance::of(definition, Rows::new(&set, set.all_rows())) };
+        self.add_plain(&set.name, Value::Int(set.len() as i64), provenance)
     }
 
     pub(super) fn set(&mut self, name: &str, spec: &Set) -> Result<()> {

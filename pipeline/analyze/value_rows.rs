@@ -19,7 +19,7 @@ use crate::frame::{Better, Cell, Column, Outcomes, Provenance, Role, Rows};
 use crate::stats::Aggregate;
 
 /// What all groups of a section share on one table.
-pub struct Runs {
+pub struct SharedByGroups {
     pub outcomes: Arc<Outcomes>,
     /// By the call that each answers.
     pub summarisers: IndexMap<String, Summariser>,
@@ -36,7 +36,7 @@ impl Engine<'_> {
         call: &Call,
         found: &GroupRows,
         group: &Group,
-        runs: &mut Runs,
+        runs: &mut SharedByGroups,
     ) -> Result<Option<Computed>> {
         let GroupRows { table, rows, condition, .. } = found;
         let (is, measure, aggregate) =
@@ -116,7 +116,7 @@ impl Engine<'_> {
         found: &GroupRows,
         (sql, parameters): (&str, Parameters),
         answer: &Answer,
-        runs: &mut Runs,
+        runs: &mut SharedByGroups,
     ) -> Result<()> {
         let GroupRows { table, rows, .. } = found;
         let read = answer.read.iter().filter(|(name, _)| name.eq_ignore_ascii_case(&table.name));

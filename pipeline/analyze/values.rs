@@ -9,7 +9,7 @@ use super::outcome::Reader;
 use super::sql::quoted;
 use super::summarise::checks;
 use super::suspects::{is_expense, may_be_suspect};
-use super::value_rows::Runs;
+use super::value_rows::SharedByGroups;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, excerpt};
 use crate::base::sql::select::{Select, enclosed};
 use crate::base::sql::tokens;
@@ -50,7 +50,7 @@ impl GroupRows {
         if !self.description.is_empty() {
             definition += &format!(" where {}", self.description.join(" AND "));
         }
-        Provenance { rows: Some(Rows::new(&self.table, &self.rows[..])), ..Provenance::defined_as(definition) }
+        Provenance::of(definition, Rows::new(&self.table, &self.rows[..]))
     }
 
     /// The cell of the one row, if there is a row.
@@ -198,7 +198,7 @@ impl Engine<'_> {
         is: &str,
         spec: &ValueSpec,
         group: &Group,
-        known: &mut IndexMap<String, Runs>,
+        known: &mut IndexMap<String, SharedByGroups>,
     ) -> Result<Computed> {
         let Some(from) = &spec.from else {
             let (value, uses) = self.scalar(is, &group.parameters())?;
@@ -213,7 +213,7 @@ impl Engine<'_> {
             let outcomes = self.outcomes(table, Reader::new(&["value", name], &spec.statements))?;
             known.insert(
                 table.name.clone(),
-                Runs {
+                SharedByGroups {
                     outcomes,
                     summarisers: IndexMap::new(),
                     suspects: None,

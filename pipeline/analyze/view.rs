@@ -17,7 +17,7 @@ use crate::base::sql::tokens::{self, Token};
 use crate::frame::{Authority, Cell, Column, NO_ROW, Origin, Outcomes, Role, Table};
 use crate::recipe::{Statements, View};
 use crate::sniff;
-use crate::sniff::dimension::{Part, part_of};
+use crate::sniff::dimension::{Factor, factor_of};
 use crate::sniff::spelling::is_spelt_as_names;
 
 impl Engine<'_> {
@@ -191,7 +191,8 @@ impl Engine<'_> {
         view.ordered = select.is_ordered();
         if let Some(rows) = &rows {
             self.carry_outcomes(name, spec, &mut view, &reads[0], rows)?;
-            let is_dropped = |column: &&Column| part_of(column) == Part::Benchmark && view.find(&column.name).is_none();
+            let is_dropped =
+                |column: &&Column| factor_of(column) == Factor::Benchmark && view.find(&column.name).is_none();
             let dropped = reads[0].columns.iter().chain(&reads[0].dropped).filter(is_dropped);
             view.dropped = dropped.map(|column| column.take(rows)).collect();
         }

@@ -7,7 +7,7 @@ use clap::Args;
 use super::project::Settings;
 use super::stages::{self, Computed};
 use super::{message, terminal};
-use crate::analyze::Verdict;
+use crate::analyze::CheckedClaim;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, counted};
 use crate::base::paths;
 use crate::publish::{Folder, Plan, State, pdf};
@@ -65,8 +65,8 @@ fn report_warnings(messages: &[Diagnostic], mode: Mode) -> Result<()> {
     }
 }
 
-fn check_claims(verdicts: &[Verdict]) -> Result<()> {
-    let false_claims: Vec<&Verdict> = verdicts.iter().filter(|claim| !claim.holds).collect();
+fn check_claims(verdicts: &[CheckedClaim]) -> Result<()> {
+    let false_claims: Vec<&CheckedClaim> = verdicts.iter().filter(|claim| !claim.holds).collect();
     for claim in &false_claims {
         terminal::report(&claim.place.error(
             Code::FalseClaim,

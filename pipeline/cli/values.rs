@@ -53,12 +53,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     named_values.sort_by(|a, b| natural_order(a.0, b.0));
     if arguments.json {
         return terminal::print_json(
-            &named_values
-                .iter()
-                .map(|(key, named_value)| {
-                    (key, Stored { value: named_value.value.clone(), shown: named_value.shown.clone() })
-                })
-                .collect::<IndexMap<_, _>>(),
+            &named_values.iter().map(|(key, named_value)| (key, Stored::of(named_value))).collect::<IndexMap<_, _>>(),
         );
     }
     let line = |(key, named_value): &(&String, &NamedValue)| {

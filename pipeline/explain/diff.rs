@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::plotted::Numbers;
 use super::snapshot::{Snapshot, Stored};
+use crate::analyze::CheckedClaim;
 use crate::frame::Value;
 use crate::text::number::{in_full, tidy};
 
@@ -28,14 +29,6 @@ pub struct Move {
 }
 
 #[derive(Serialize)]
-pub struct Flip {
-    pub name: String,
-    pub sentence: String,
-    pub holds: bool,
-    pub evidence: String,
-}
-
-#[derive(Serialize)]
 pub struct FigureChange {
     pub figure: String,
     /// How many it has or had.
@@ -51,7 +44,7 @@ pub struct Diff {
     /// Values that changed, but not as they are shown.
     pub below_precision: Vec<String>,
     pub moves: Vec<Move>,
-    pub claims: Vec<Flip>,
+    pub claims: Vec<CheckedClaim>,
 }
 
 fn moves(old: &Snapshot, new: &Snapshot) -> Vec<Move> {
@@ -145,14 +138,8 @@ pub fn diff(old: &Snapshot, new: &Snapshot, used_at: impl Fn(&str) -> Vec<String
     let flipped = new.claims.iter().filter(|claim| {
         old.claims.iter().find(|before| before.name == claim.name).is_none_or(|before| before.holds) != claim.holds
     });
-    let claims = flipped.map(|claim| Flip {
-        name: claim.name.clone(),
-        sentence: claim.sentence.clone(),
-        holds: claim.holds,
-        evidence: claim.evidence.clone(),
-    });
     let figures = figure_changes(old, new, &mut below_precision);
-    Diff { values, figures, below_precision, moves: moves(old, new), claims: claims.collect() }
+    Diff { values, figures, below_precision, moves: moves(old, new), claims: flipped.cloned().collect() }
 }
 
 impl Diff {

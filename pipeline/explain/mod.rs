@@ -225,15 +225,8 @@ fn cell(report: &Report, name: &str) -> Option<Result<Explanation>> {
 }
 
 fn point(report: &Report, name: &str) -> Option<Result<Explanation>> {
-    let explain = |found: plotted::Found| {
-        let provenance = found.sheet.provenance(found.record, &found.column.name);
-        explanation(
-            name,
-            &found.column.get(found.record).to_value(),
-            &found.shown(),
-            &provenance,
-            &report.analysis.named_values,
-        )
+    let explain = |(value, provenance): (Value, Provenance)| {
+        explanation(name, &value, &in_full(value.cell()), &provenance, &report.analysis.named_values)
     };
     Some(plotted::find(&report.figures, name)?.map(explain))
 }

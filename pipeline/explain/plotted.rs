@@ -5,9 +5,8 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::figure::{Figure, Sheet};
-use crate::frame::{Column, Value};
+use crate::frame::{Column, Provenance, Value};
 use crate::stats;
-use crate::text::number::in_full;
 
 /// Of a layer with more numbers, the values file has a summary of each series.
 const MOST_STORED: usize = 20_000;
@@ -75,20 +74,8 @@ pub fn numbers(figure: &Figure) -> Numbers {
     numbers
 }
 
-pub struct Found<'a> {
-    pub sheet: &'a Sheet,
-    pub record: u32,
-    pub column: &'a Column,
-}
-
-impl Found<'_> {
-    pub fn shown(&self) -> String {
-        in_full(self.column.get(self.record))
-    }
-}
-
 /// The number that `FIGURE[…]` names. `None` if no figure has that name.
-pub fn find<'a>(figures: &'a [Figure], name: &str) -> Option<Result<Found<'a>>> {
+pub fn find(figures: &[Figure], name: &str) -> Option<Result<(Value, Provenance)>> {
     let (figure, wanted) = name.strip_suffix(']')?.split_once('[')?;
     let figure = figures.iter().find(|known| known.name == figure)?;
     let tight = |text: &str| text.split(',').map(str::trim).collect::<Vec<_>>().join(",");
@@ -106,7 +93,7 @@ pub fn find<'a>(figures: &'a [Figure], name: &str) -> Option<Result<Found<'a>>> 
                 if sheet.name(&address, &column.name) == typed
                     || format!("{}[{address},{}]", figure.name, column.name) == typed
                 {
-                    return Some(Ok(Found { sheet, record, column }));
+                    return Some(Ok((column.get(record).to_value(), sheet.provenance(record, &column.name))));
                 }
             }
         }

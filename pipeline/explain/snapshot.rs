@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::plotted::{self, Numbers};
-use crate::analyze::Verdict;
+use crate::analyze::CheckedClaim;
 use crate::base::diagnostic::{Code, Place, Result};
 use crate::base::disk;
 use crate::base::limits::FILE_BYTES;
@@ -14,6 +14,7 @@ use crate::frame::Value;
 use crate::read::File;
 use crate::report::Report;
 use crate::table::{PrintTable, Trace};
+use crate::text::NamedValue;
 
 pub const FILE: &str = "values.json";
 pub const VERSION: u32 = 1;
@@ -22,6 +23,12 @@ pub const VERSION: u32 = 1;
 pub struct Stored {
     pub value: Value,
     pub shown: String,
+}
+
+impl Stored {
+    pub fn of(named_value: &NamedValue) -> Self {
+        Self { value: named_value.value.clone(), shown: named_value.shown.clone() }
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -38,7 +45,7 @@ pub struct Snapshot {
     /// The numbers in tables that are no value of their own.
     pub cells: IndexMap<String, Stored>,
     pub sets: IndexMap<String, StoredSet>,
-    pub claims: Vec<Verdict>,
+    pub claims: Vec<CheckedClaim>,
     /// The first release stored none.
     pub figures: Option<IndexMap<String, Numbers>>,
 }
@@ -46,12 +53,7 @@ pub struct Snapshot {
 impl Snapshot {
     pub fn of(report: &Report) -> Self {
         let named_values = &report.analysis.named_values.0;
-        let values = named_values
-            .iter()
-            .map(|(key, named_value)| {
-                (key.clone(), Stored { value: named_value.value.clone(), shown: named_value.shown.clone() })
-            })
-            .collect();
+        let values = named_values.iter().map(|(key, named_value)| (key.clone(), Stored::of(named_value))).collect();
         let mut cells = IndexMap::new();
         for (name, entry) in report.tables.iter().flat_map(PrintTable::cells) {
             if matches!(entry.trace, Some(Trace::Rows(..) | Trace::Provenance(_))) {

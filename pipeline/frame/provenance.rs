@@ -53,6 +53,10 @@ pub struct Provenance {
 }
 
 impl Provenance {
+    pub fn of(definition: impl Into<String>, rows: Rows) -> Self {
+        Self { rows: Some(rows), ..Self::defined_as(definition) }
+    }
+
     pub fn defined_as(definition: impl Into<String>) -> Self {
         Self { definition: definition.into(), ..Self::default() }
     }
@@ -74,10 +78,6 @@ pub struct CellProvenance {
 impl ColumnProvenance {
     pub fn of(&self, row: u32) -> Option<Provenance> {
         let CellProvenance { rows, left_out } = self.cells[row as usize].as_ref()?;
-        Some(Provenance {
-            rows: Some(rows.clone()),
-            left_out: left_out.clone(),
-            ..Provenance::defined_as(&self.definition)
-        })
+        Some(Provenance { left_out: left_out.clone(), ..Provenance::of(&self.definition, rows.clone()) })
     }
 }

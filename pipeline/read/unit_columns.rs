@@ -3,7 +3,7 @@
 use crate::frame::unit::Unit;
 use crate::frame::{Authority, Cell, Cells, Column, Groups, Role, Table};
 use crate::sniff::Topic;
-use crate::sniff::dimension::{Part, part_of};
+use crate::sniff::dimension::{Factor, factor_of};
 
 /// What `X_unit` is about is `X`, and what `unit` is about is empty.
 fn stem_of_units(column: &Column) -> Option<&str> {
@@ -32,7 +32,7 @@ fn meant(table: &Table, units: usize, stem: &str) -> Vec<usize> {
         column.unit.is_none()
             && !column.is_place()
             && !column.cells.has_text()
-            && matches!(part_of(column), Part::Unknown | Part::Other)
+            && matches!(factor_of(column), Factor::Unknown | Factor::Other)
     };
     let passing = |test: Test| -> Vec<usize> {
         (0..table.columns.len())

@@ -13,9 +13,9 @@ const SETTINGS: &str =
 const PHASES: [&str; 7] = ["phase", "stage", "step", "pass", "component", "region", "part"];
 const REMARKS: &str = "note notes comment remark message log path";
 
-/// The likeliest dimension comes first.
+/// What a column is to the design of an experiment. The likeliest dimension comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Part {
+pub enum Factor {
     /// It says what was run.
     Benchmark,
     /// It says what ran it, or what was measured.
@@ -31,7 +31,7 @@ pub enum Part {
     Other,
 }
 
-pub fn part_of(column: &Column) -> Part {
+pub fn factor_of(column: &Column) -> Factor {
     let words = words(&column.name);
     let has = |topic: Topic| words.iter().any(|word| topic.has(word));
     let is_among = |list: &str| words.iter().any(|word| list.split(' ').any(|listed| listed == word));
@@ -40,14 +40,14 @@ pub fn part_of(column: &Column) -> Part {
     // `nodes` counts the machines, or the nodes of a search.
     let is_host = is_among("node server runner") && !has(Topic::Parameter) || words == ["node"];
     match column.role {
-        _ if column.is_place() || column.detail || column.role.tells_outcome() => Part::Other,
-        Role::Benchmark | Role::Family if is_sure => Part::Benchmark,
-        Role::Tool if is_sure => Part::Name,
-        Role::Metric => Part::Name,
-        Role::Parameter => Part::Setting,
-        Role::Repetition | Role::Process => Part::Repeat,
-        Role::Tool | Role::Benchmark | Role::Family => Part::Likely,
-        Role::Label if column.role_from == Authority::Reader => Part::Other,
+        _ if column.is_place() || column.detail || column.role.tells_outcome() => Factor::Other,
+        Role::Benchmark | Role::Family if is_sure => Factor::Benchmark,
+        Role::Tool if is_sure => Factor::Name,
+        Role::Metric => Factor::Name,
+        Role::Parameter => Factor::Setting,
+        Role::Repetition | Role::Process => Factor::Repeat,
+        Role::Tool | Role::Benchmark | Role::Family => Factor::Likely,
+        Role::Label if column.role_from == Authority::Reader => Factor::Other,
         Role::Label | Role::Other | Role::Condition
             if column.role_from == Authority::Guess || column.role == Role::Label =>
         {
@@ -58,17 +58,17 @@ pub fn part_of(column: &Column) -> Part {
                     || (!is_text
                         && words.iter().any(|word| Topic::Counter.words().split(' ').any(|own| own == word))) =>
                 {
-                    Part::Repeat
+                    Factor::Repeat
                 }
-                _ if is_among(REMARKS) => Part::Other,
-                _ if is_text || column.role == Role::Label => Part::Likely,
-                Class::Unnamed if is_among(SETTINGS) => Part::Setting,
-                Class::Unnamed if has(Topic::Parameter) || has(Topic::Benchmark) || has(Topic::Label) => Part::Likely,
-                Class::Unnamed => Part::Unknown,
-                _ => Part::Other,
+                _ if is_among(REMARKS) => Factor::Other,
+                _ if is_text || column.role == Role::Label => Factor::Likely,
+                Class::Unnamed if is_among(SETTINGS) => Factor::Setting,
+                Class::Unnamed if has(Topic::Parameter) || has(Topic::Benchmark) || has(Topic::Label) => Factor::Likely,
+                Class::Unnamed => Factor::Unknown,
+                _ => Factor::Other,
             }
         }
-        _ => Part::Other,
+        _ => Factor::Other,
     }
 }
 

@@ -40,19 +40,19 @@ pub fn in_any_style(text: &str) -> bool {
 
 /// How many cells fit only one decimal mark.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Evidence {
+pub struct MarkCounts {
     pub point: usize,
     pub comma: usize,
 }
 
-impl std::ops::AddAssign for Evidence {
+impl std::ops::AddAssign for MarkCounts {
     fn add_assign(&mut self, other: Self) {
         self.point += other.point;
         self.comma += other.comma;
     }
 }
 
-impl Evidence {
+impl MarkCounts {
     pub fn of<'a>(cells: impl Iterator<Item = &'a str>) -> Self {
         let mut evidence = Self::default();
         for cell in cells.filter(|cell| !cell.bytes().all(|byte| byte.is_ascii_digit())) {

@@ -217,9 +217,7 @@ impl PrintTable {
                 let provenance = &named_values.0.get(key)?.provenance;
                 Provenance { definition: format!("{key}, {}", provenance.definition), ..provenance.clone() }
             }
-            Trace::Rows(definition, rows) => {
-                Provenance { rows: Some(Rows::new(&self.source, &rows[..])), ..Provenance::defined_as(&**definition) }
-            }
+            Trace::Rows(definition, rows) => Provenance::of(&**definition, Rows::new(&self.source, &rows[..])),
             Trace::Provenance(provenance) => (**provenance).clone(),
         })
     }

@@ -35,7 +35,8 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    fn new(all: &Samples, centre: Aggregate, spec: &Compare) -> Self {
+    fn new(Side { samples, failures, .. }: Side, centre: Aggregate, spec: &Compare) -> Self {
+        let Some(all) = samples else { return Self { failures, ..Self::default() } };
         let samples = &all.values[..];
         let interval = match centre {
             Aggregate::Median => stats::median_interval(&all.with_failures(spec.better), spec.confidence)
@@ -44,7 +45,7 @@ impl Estimate {
             Aggregate::Geomean => stats::geomean_interval(samples, spec.confidence, Method::T, 0),
             _ => None,
         };
-        Self { value: all.centre(centre, spec.better), interval, n: Some(samples.len()), failures: 0 }
+        Self { value: all.centre(centre, spec.better), interval, n: Some(samples.len()), failures }
     }
 
     /// How far its interval reaches from it at most, as a share of it.
@@ -61,13 +62,6 @@ struct Side<'a> {
     samples: Option<&'a Samples>,
     was_run: bool,
     failures: usize,
-}
-
-impl Side<'_> {
-    fn estimate(self, centre: Aggregate, spec: &Compare) -> Estimate {
-        let estimate = self.samples.map_or(Estimate::default(), |one| Estimate::new(one, centre, spec));
-        Estimate { failures: self.failures, ..estimate }
-    }
 }
 
 pub struct Change {
@@ -95,7 +89,7 @@ impl Change {
             (None, None) if tool.was_run || baseline.was_run => Verdict::BothFailed,
             (None, None) => Verdict::NotRun,
         };
-        let (tool, baseline) = (tool.estimate(centre, spec), baseline.estimate(centre, spec));
+        let [tool, baseline] = [tool, baseline].map(|side| Estimate::new(side, centre, spec));
         let mut change = Self { tool, baseline, kind: None, test: None, p: None, a12: None, verdict, is_exact: false };
         if let (Some(own), Some(other)) = samples {
             change.kind = Some(own.kind);

@@ -6,7 +6,7 @@ use super::change::Change;
 use super::grid::Grid;
 use super::repeats::SampleKind;
 use super::score::Methods;
-use super::statistic::{Rule, Statistic};
+use super::statistic::{Note, Statistic};
 use crate::frame::{Better, Cells, Column, Role};
 use crate::recipe::{Compare, Missing, Population};
 use crate::stats::{Aggregate, Correction, MOST_FOR_EXACT, Method};
@@ -181,19 +181,19 @@ impl Legend<'_> {
     }
 
     fn rule(&self, statistic: Statistic, methods: Methods) -> Option<String> {
-        match statistic.description()?.rule {
-            Rule::None => None,
-            Rule::Par => self.par_rule(),
-            Rule::Common => Some(self.common_rule()),
-            Rule::Wins => Some(format!("Wins and losses are against {}, on benchmarks that both ran.", self.baseline)),
-            Rule::Ratio => Some(self.ratio_rule()),
-            Rule::Interval => Some(self.interval_rule()),
-            Rule::Test => Some(Self::test_rule(methods)),
-            Rule::MeanRank => Some(self.rank_rule()),
-            Rule::Significance => {
+        match statistic.description()?.note {
+            Note::None => None,
+            Note::Par => self.par_rule(),
+            Note::Common => Some(self.common_rule()),
+            Note::Wins => Some(format!("Wins and losses are against {}, on benchmarks that both ran.", self.baseline)),
+            Note::Ratio => Some(self.ratio_rule()),
+            Note::Interval => Some(self.interval_rule()),
+            Note::Test => Some(Self::test_rule(methods)),
+            Note::MeanRank => Some(self.rank_rule()),
+            Note::Significance => {
                 Some(format!("Better, tied and worse are against {}. {}", self.baseline, self.u_test_rule()))
             }
-            Rule::Change => Some(self.geomean_rule()),
+            Note::Change => Some(self.geomean_rule()),
         }
     }
 

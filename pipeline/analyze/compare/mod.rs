@@ -30,7 +30,7 @@ pub use self::legend::header_of;
 use self::repeats::{Repeats, Samples};
 use self::score::Scores;
 use self::statistic::Statistic;
-use self::tables::{Maker, ScoreRow, Summary};
+use self::tables::{Maker, ScoreRow, ScoresBy};
 use self::values::ScoredTables;
 use super::Engine;
 use super::outcome::{self, Reader};
@@ -235,11 +235,11 @@ impl Engine<'_> {
         for table in tables {
             self.add_table(table)?;
         }
-        self.add_scores(name, &legend, &standings.scores, &standings.virtual_best, &scored_tables)?;
+        self.add_scores(&maker, &standings.scores, &standings.virtual_best, &scored_tables)?;
         let is_first = |tool: &usize| standings.scores[*tool].get(Statistic::Rank) == Cell::Int(1);
-        self.add_totals(name, &legend, &ranked.iter().copied().filter(is_first).collect::<Vec<_>>(), &runs)?;
+        self.add_totals(&maker, &ranked.iter().copied().filter(is_first).collect::<Vec<_>>(), &runs)?;
         if spec.mean_ranks {
-            self.add_friedman(name, &legend, ranking.as_ref(), &runs)?;
+            self.add_friedman(&maker, ranking.as_ref(), &runs)?;
         }
 
         let Compare { limit, better, floor, .. } = *spec;
@@ -267,13 +267,13 @@ fn summaries(maker: &Maker, scorer: &Scorer, standings: &Standings, scored_table
     let shown = &standings.shown;
     let row = |&tool: &usize| ScoreRow { family: None, tool: &tools[tool], scores: &standings.scores[tool] };
 
-    let mut overview = maker.summary(Summary::Tools, &shown.iter().map(row).collect::<Vec<_>>(), scored_tables);
+    let mut overview = maker.summary(ScoresBy::Tools, &shown.iter().map(row).collect::<Vec<_>>(), scored_tables);
     if tools.len() > 1 {
         let best = ScoreRow { family: None, tool: VIRTUAL_BEST, scores: &standings.virtual_best };
-        overview.footer = Some(Arc::new(maker.summary(Summary::Tools, &[best], scored_tables)));
+        overview.footer = Some(Arc::new(maker.summary(ScoresBy::Tools, &[best], scored_tables)));
     }
     let rivals: Vec<ScoreRow> = shown.iter().filter(|tool| scorer.rivals.contains(tool)).map(row).collect();
-    let mut tables = vec![overview, maker.summary(Summary::Pairs, &rivals, scored_tables)];
+    let mut tables = vec![overview, maker.summary(ScoresBy::Pairs, &rivals, scored_tables)];
 
     if let Some(families) = maker.families {
         let by_family = scorer.by_family(families);
@@ -284,7 +284,7 @@ fn summaries(maker: &Maker, scorer: &Scorer, standings: &Standings, scored_table
             }
         }
         let legend = Legend { is_by_family: true, unit: maker.legend.unit.clone(), ..*maker.legend };
-        tables.push(Maker { legend: &legend, ..*maker }.summary(Summary::Families, &rows, scored_tables));
+        tables.push(Maker { legend: &legend, ..*maker }.summary(ScoresBy::Families, &rows, scored_tables));
     }
     if shown.len() < tools.len() {
         for table in &mut tables {

@@ -14,9 +14,10 @@ use crate::stats;
 use crate::stats::Aggregate;
 
 /// What the samples of a benchmark are.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum SampleKind {
     /// Rows, of which nothing says how they were run.
+    #[default]
     Runs,
     /// Each is the mean of a process's iterations.
     Processes,
@@ -37,6 +38,7 @@ impl SampleKind {
     }
 }
 
+#[derive(Default)]
 pub struct Samples {
     pub values: Vec<f64>,
     pub kind: SampleKind,
@@ -137,13 +139,7 @@ impl<'a> Runs<'a> {
                     .filter_map(|rows| stats::mean(&self.measure.numbers_in(rows)))
                     .collect(),
             };
-            all.push(Samples {
-                values,
-                kind,
-                is_exact: self.is_flagged(Role::Exact, rows),
-                failures: 0,
-                failed_samples: 0,
-            });
+            all.push(Samples { values, kind, is_exact: self.is_flagged(Role::Exact, rows), ..Samples::default() });
         }
         all
     }
@@ -219,29 +215,6 @@ fn shared(column: &Column, groups: &Groups, leading: &[u32]) -> Column {
     column.take(&rows)
 }
 
-impl Runs<'_> {
-    /// Those of each record, with its number. The tools on one benchmark have samples of one kind.
-    fn samples_of_records(
-        &self,
-        benchmark_of_row: &[u32],
-        leading: &[u32],
-        used: &[Vec<u32>],
-        centre: Aggregate,
-    ) -> Vec<(usize, Samples)> {
-        let mut on_benchmark: IndexMap<u32, Vec<usize>> = IndexMap::new();
-        for (record, &row) in leading.iter().enumerate() {
-            on_benchmark.entry(benchmark_of_row[row as usize]).or_default().push(record);
-        }
-        let mut numbered = Vec::new();
-        for records in on_benchmark.values() {
-            let rows: Vec<&[u32]> = records.iter().map(|&record| &used[record][..]).collect();
-            numbered.extend(records.iter().copied().zip(self.samples(&rows, centre)));
-        }
-        numbered.sort_by_key(|(record, _)| *record);
-        numbered
-    }
-}
-
 fn fates(table: &Table, groups: &Groups, used: &[Vec<u32>]) -> Vec<Fate> {
     let mut fates = vec![Fate::Used; table.len()];
     for (all, used) in groups.iter().zip(used).filter(|(_, used)| !used.is_empty()) {
@@ -253,14 +226,6 @@ fn fates(table: &Table, groups: &Groups, used: &[Vec<u32>]) -> Vec<Fate> {
         }
     }
     fates
-}
-
-fn check_positive(centre: Aggregate, values: &[f64], name: impl Fn() -> String) -> Result<()> {
-    if centre != Aggregate::Geomean || values.iter().all(|&x| x > 0.0) {
-        return Ok(());
-    }
-    let message = format!("the runs of {} have 0 or less, which has no geometric mean", name());
-    Err(Diagnostic::new(Code::UnfitRows, message).help("write `repeats = \"mean\"` or `\"median\"`"))
 }
 
 /// The spread and the counts that a consolidation gives too.
@@ -305,25 +270,33 @@ impl Repeats {
             used.push(own);
         }
 
-        let numbered = runs.samples_of_records(
-            &Groups::ids(&table.cells_of(&spec.benchmark)?, table.len()).0,
-            &leading,
-            &used,
-            centre,
-        );
-        let mut samples = Vec::new();
-        for (record, own) in numbered {
-            let all = groups.get(record);
+        // The tools on one benchmark have samples of one kind.
+        let benchmarks: Vec<Cells> =
+            table.cells_of(&spec.benchmark)?.iter().map(|cells| cells.take(&leading)).collect();
+        let mut samples: Vec<Samples> = used.iter().map(|_| Samples::default()).collect();
+        for on_benchmark in Groups::new(&Vec::from_iter(&benchmarks), leading.len()).iter() {
+            let rows: Vec<&[u32]> = on_benchmark.iter().map(|&record| &used[record as usize][..]).collect();
+            for (&record, own) in on_benchmark.iter().zip(runs.samples(&rows, centre)) {
+                samples[record as usize] = own;
+            }
+        }
+        for ((own, all), used) in samples.iter_mut().zip(groups.iter()).zip(&used) {
             let has_failed = |rows: &[u32]| rows.iter().all(|&row| !outcomes.succeeded(row));
-            let failed_samples = match own.kind {
+            own.failures = all.len() - used.len();
+            own.failed_samples = match own.kind {
                 SampleKind::Runs | SampleKind::Iterations => all.chunks(1).filter(|rows| has_failed(rows)).count(),
                 _ => runs.by_process(all).iter().filter(|rows| has_failed(rows)).count(),
             };
-            check_positive(centre, &own.values, || table.joined(&key, all[0], " on "))?;
-            if outcomes.rule.is_none() && summarise::needs_rule(centre, own.values.len(), failed_samples) {
-                warnings.add_case(checks::mostly_failed(), table.joined(&key, all[0], " on "));
+            let name = || table.joined(&key, all[0], " on ");
+            if centre == Aggregate::Geomean && own.values.iter().any(|&x| x <= 0.0) {
+                let message = format!("the runs of {} have 0 or less, which has no geometric mean", name());
+                return Err(
+                    Diagnostic::new(Code::UnfitRows, message).help("write `repeats = \"mean\"` or `\"median\"`")
+                );
             }
-            samples.push(Samples { failures: all.len() - used[record].len(), failed_samples, ..own });
+            if outcomes.rule.is_none() && summarise::needs_rule(centre, own.values.len(), own.failed_samples) {
+                warnings.add_case(checks::mostly_failed(), name());
+            }
         }
         super::repeated_files::check(table, runs.measure, &used, &key, warnings);
 

@@ -19,7 +19,7 @@ const MOST_STATUSES: usize = 8;
 
 /// A table with a row of scores for each tool.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Summary {
+pub enum ScoresBy {
     Tools,
     Pairs,
     Families,
@@ -153,10 +153,10 @@ impl Maker<'_> {
         }
     }
 
-    pub fn summary(&self, kind: Summary, rows: &[ScoreRow], scored_tables: &ScoredTables) -> Table {
+    pub fn summary(&self, kind: ScoresBy, rows: &[ScoreRow], scored_tables: &ScoredTables) -> Table {
         let scores = rows.iter().flat_map(|row| &row.scores.0);
         let methods = super::score::Methods::of(scores.clone());
-        let wanted = scores.filter(|score| score.score_rows.of_pairs || kind != Summary::Pairs);
+        let wanted = scores.filter(|score| score.score_rows.of_pairs || kind != ScoresBy::Pairs);
         let mut statistics: IndexSet<Statistic> = wanted.map(|score| score.statistic).collect();
         statistics.sort_by_key(|&statistic| self.is_only_named(statistic));
         // `missing` follows the statuses of runs that took place.
@@ -167,13 +167,13 @@ impl Maker<'_> {
         }
 
         let mut columns = Vec::new();
-        if kind == Summary::Families {
+        if kind == ScoresBy::Families {
             columns.push(headed("family", rows.iter().map(|row| row.family).collect(), Role::Family));
         }
         columns.push(headed("tool", rows.iter().map(|row| row.tool).collect(), Role::Tool));
         let mut provenances = foldhash::HashMap::default();
         for statistic in statistics {
-            let is_shown = if kind == Summary::Pairs {
+            let is_shown = if kind == ScoresBy::Pairs {
                 statistic.is_shown_for_pairs(self.legend.spec)
             } else {
                 self.is_headline(statistic)
@@ -181,7 +181,7 @@ impl Maker<'_> {
             let cells = rows.iter().map(|row| row.scores.get(statistic)).collect();
             columns.push(Column { detail: !is_shown, ..self.legend.column(statistic, methods, cells) });
             // The cells of the other summaries are values, which have their own.
-            if kind == Summary::Families {
+            if kind == ScoresBy::Families {
                 let cells =
                     rows.iter().map(|row| Some(scored_tables.provenance(row.scores.find(statistic)?))).collect();
                 let definition = self.legend.definition(statistic, methods);
@@ -192,13 +192,13 @@ impl Maker<'_> {
         let origin =
             Origin::View { definition: format!("[compare.{}]", self.name), reads: vec![scored_tables.runs.clone()] };
         let mut table = match kind {
-            Summary::Tools => self.table("tools", &["tool"], columns, origin),
-            Summary::Pairs => self.table("pairs", &["tool"], columns, origin),
-            Summary::Families => self.table("families", &["family", "tool"], columns, origin),
+            ScoresBy::Tools => self.table("tools", &["tool"], columns, origin),
+            ScoresBy::Pairs => self.table("pairs", &["tool"], columns, origin),
+            ScoresBy::Families => self.table("families", &["family", "tool"], columns, origin),
         };
         table.ordered = true;
         table.provenances = provenances;
-        if kind != Summary::Families {
+        if kind != ScoresBy::Families {
             table.value_prefix = Some(self.name.to_owned());
         }
         table

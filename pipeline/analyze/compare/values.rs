@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::legend::Legend;
 use super::score::{Score, Scores};
 use super::statistic::Statistic;
+use super::tables::Maker;
 use super::{RATIO, VIRTUAL_BEST_KEY};
 use crate::analyze::Engine;
 use crate::base::diagnostic::Result;
@@ -35,8 +35,7 @@ impl Engine<'_> {
     /// `scores` are each tool's, and `best` the virtual best's.
     pub(super) fn add_scores(
         &mut self,
-        name: &str,
-        legend: &Legend,
+        Maker { name, legend, .. }: &Maker,
         scores: &[Scores],
         best: &Scores,
         tables: &ScoredTables,
@@ -50,13 +49,8 @@ impl Engine<'_> {
                 let methods = super::score::Methods::of([score]);
                 let definition =
                     definitions.entry((statistic, methods)).or_insert_with(|| legend.definition(statistic, methods));
-                let provenance = Provenance {
-                    definition: definition.clone(),
-                    rows: Some(rows),
-                    left_out,
-                    is_set: statistic.is_bucket() && tool != VIRTUAL_BEST_KEY,
-                    ..Provenance::default()
-                };
+                let is_set = statistic.is_bucket() && tool != VIRTUAL_BEST_KEY;
+                let provenance = Provenance { left_out, is_set, ..Provenance::of(&*definition, rows) };
                 let is_small_speedup = statistic.is_speedup() && score.value.cell().number() < Some(100.0);
                 let precision = if is_small_speedup { Precision::Digits(3) } else { Precision::Automatic };
                 let key = format!("{name}.{tool}.{}", legend.name(statistic));
@@ -68,8 +62,7 @@ impl Engine<'_> {
 
     pub(super) fn add_friedman(
         &mut self,
-        name: &str,
-        legend: &Legend,
+        Maker { name, legend, .. }: &Maker,
         ranking: Option<&Ranking>,
         runs: &Arc<Table>,
     ) -> Result<()> {
@@ -85,14 +78,8 @@ impl Engine<'_> {
             ),
         ];
         for (key, definition, result) in results {
-            let provenance = Provenance {
-                rows: Some(rows.clone()),
-                ..Provenance::defined_as(format!("{definition}. {}", legend.rank_rule()))
-            };
-            self.add_value(
-                &format!("{name}.{key}"),
-                self.named_value(Cell::from(result).to_value(), Precision::Automatic, provenance),
-            )?;
+            let provenance = Provenance::of(format!("{definition}. {}", legend.rank_rule()), rows.clone());
+            self.add_plain(&format!("{name}.{key}"), Cell::from(result).to_value(), provenance)?;
         }
         Ok(())
     }
@@ -100,8 +87,7 @@ impl Engine<'_> {
     /// The values that are about no one tool.
     pub(super) fn add_totals(
         &mut self,
-        name: &str,
-        legend: &Legend,
+        Maker { name, legend, .. }: &Maker,
         winners: &[usize],
         runs: &Arc<Table>,
     ) -> Result<()> {
@@ -115,12 +101,12 @@ impl Engine<'_> {
         ];
         for (key, definition, rows) in counts {
             let count = Value::Int(rows.len() as i64);
-            let provenance = Provenance { rows: Some(Rows::new(runs, rows)), ..Provenance::defined_as(definition) };
-            self.add_value(&format!("{name}.{key}"), self.named_value(count, Precision::Automatic, provenance))?;
+            let provenance = Provenance::of(definition, Rows::new(runs, rows));
+            self.add_plain(&format!("{name}.{key}"), count, provenance)?;
         }
         let winner =
             Value::Text(winners.iter().map(|&tool| grid.tools[tool].as_str()).collect::<Vec<_>>().join(" and "));
         let provenance = Provenance::defined_as("the tool of rank 1, or all that share it");
-        self.add_value(&format!("{name}.best"), self.named_value(winner, Precision::Automatic, provenance))
+        self.add_plain(&format!("{name}.best"), winner, provenance)
     }
 }

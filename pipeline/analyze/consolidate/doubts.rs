@@ -6,7 +6,7 @@ use crate::analyze::outcome::place_in;
 use crate::analyze::summarise::{checks, needs_rule, population};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::frame::{CellDoubt, Column, Role};
-use crate::sniff::dimension::{Part, part_of};
+use crate::sniff::dimension::{Factor, factor_of};
 use crate::sniff::status::contradict;
 use crate::stats::Aggregate;
 
@@ -81,16 +81,17 @@ impl Selected<'_> {
         let dimensions: Vec<&Column> = self.design.columns(self.runs).collect();
         // An average over all tools is meant if `by` names none.
         let names_tool = self.by.iter().any(|&at| self.runs.columns[at].role == Role::Tool);
-        let names_benchmark = self.by.iter().any(|&at| part_of(&self.runs.columns[at]) == Part::Benchmark);
+        let names_benchmark = self.by.iter().any(|&at| factor_of(&self.runs.columns[at]) == Factor::Benchmark);
         let is_setting =
-            |column: &Column| part_of(column) == Part::Setting || (names_tool && column.role == Role::Tool);
+            |column: &Column| factor_of(column) == Factor::Setting || (names_tool && column.role == Role::Tool);
         let is_solved = |repeats: &[u32]| repeats.iter().any(|&row| self.outcomes.succeeded(row));
         let uncommon = population::uncommon(self.runs, &self.design, &self.current, [&self.by, &[]], is_solved);
         self.doubts(|record| {
             let rows = self.current.get(record);
             let varies = |column: &&&Column| rows.iter().any(|&row| column.get(row) != column.get(rows[0]));
             let is_unequal = |column: &Column| {
-                (!names_benchmark || part_of(column) < Part::Likely) && rows.iter().any(|&row| uncommon[row as usize])
+                (!names_benchmark || factor_of(column) < Factor::Likely)
+                    && rows.iter().any(|&row| uncommon[row as usize])
             };
             match dimensions.iter().filter(varies).find(|column| is_setting(column)) {
                 Some(setting) => Some(pooled("runs that differ in their", setting)),

@@ -37,7 +37,7 @@ impl<'a> Reader<'a> {
 
 /// What the nearest statements say of a run.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Verdict {
+enum Judgement {
     Unstated,
     Passes,
     Fails,
@@ -49,7 +49,7 @@ enum Verdict {
 
 /// The verdicts of the statements of one key.
 struct Ruling<'s> {
-    verdicts: Vec<Verdict>,
+    verdicts: Vec<Judgement>,
     applied: Vec<&'s Stated>,
 }
 
@@ -87,12 +87,12 @@ impl Engine<'_> {
         &mut self,
         table: &Arc<Table>,
         levels: &'s [Vec<Stated>],
-        mut judge: impl FnMut(&mut Self, &Stated) -> Result<Option<Vec<Verdict>>>,
+        mut judge: impl FnMut(&mut Self, &Stated) -> Result<Option<Vec<Judgement>>>,
     ) -> Result<Ruling<'s>> {
         let mut ruling = Ruling { verdicts: Vec::new(), applied: Vec::new() };
         for (nth, level) in levels.iter().enumerate() {
             let before = ruling.verdicts.clone();
-            if !ruling.applied.is_empty() && !before.contains(&Verdict::Unstated) {
+            if !ruling.applied.is_empty() && !before.contains(&Judgement::Unstated) {
                 break;
             }
             for stated in level {
@@ -102,15 +102,15 @@ impl Engine<'_> {
                     _ => continue,
                 };
                 let scope = (!stated.scope.is_empty()).then(|| stated.scope.join(" AND "));
-                ruling.verdicts.resize(table.len(), Verdict::Unstated);
+                ruling.verdicts.resize(table.len(), Judgement::Unstated);
                 for row in self.rows_where(table, scope.as_deref(), &[]).unwrap_or_else(|_| table.all_rows()) {
                     let (here, verdict) = (&mut ruling.verdicts[row as usize], verdicts[row as usize]);
-                    if *here == Verdict::Unstated {
+                    if *here == Judgement::Unstated {
                         *here = verdict;
-                    } else if before.get(row as usize).is_none_or(|&before| before == Verdict::Unstated)
-                        && (*here == Verdict::Passes) != (verdict == Verdict::Passes)
+                    } else if before.get(row as usize).is_none_or(|&before| before == Judgement::Unstated)
+                        && (*here == Judgement::Passes) != (verdict == Judgement::Passes)
                     {
-                        *here = Verdict::Disputed;
+                        *here = Judgement::Disputed;
                     }
                 }
                 ruling.applied.push(stated);
@@ -130,11 +130,11 @@ impl Engine<'_> {
                 engine.evaluate_cases(table, &format!("CASE WHEN {solved} THEN 1 WHEN NOT {solved} THEN 0 END"))?;
             let verdict = |truth: Cell| {
                 if truth.is_null() {
-                    Verdict::Unknown
+                    Judgement::Unknown
                 } else if truth.is_true() {
-                    Verdict::Passes
+                    Judgement::Passes
                 } else {
-                    Verdict::Fails
+                    Judgement::Fails
                 }
             };
             Ok(Some(truths.iter().map(verdict).collect()))
@@ -145,13 +145,13 @@ impl Engine<'_> {
         outcomes.evidence.retain(|name| tested.contains(name) || outcomes.status_column.as_ref() == Some(name));
         let has_status = outcomes.status_column.is_some();
         outcomes.revise(&ruling.verdicts, |outcome, verdict| {
-            if verdict == Verdict::Unstated || outcome.is_over_limit {
+            if verdict == Judgement::Unstated || outcome.is_over_limit {
                 return;
             }
-            outcome.failed = matches!(verdict, Verdict::Fails | Verdict::Unknown);
-            outcome.doubt = (verdict == Verdict::Disputed).then(|| ruling.dispute("solved"));
+            outcome.failed = matches!(verdict, Judgement::Fails | Judgement::Unknown);
+            outcome.doubt = (verdict == Judgement::Disputed).then(|| ruling.dispute("solved"));
             if !has_status {
-                (outcome.status, outcome.is_known) = (Value::Null, verdict == Verdict::Fails);
+                (outcome.status, outcome.is_known) = (Value::Null, verdict == Judgement::Fails);
             }
         });
         Ok(())
@@ -177,7 +177,11 @@ impl Engine<'_> {
             // With no status to go by, a run that took exactly the limit was stopped there.
             let is_over = |cell: Cell| cell.number().is_some_and(|x| x > limit || (x == limit && !has_status));
             Ok(Some(
-                measure.cells.iter().map(|cell| if is_over(cell) { Verdict::Fails } else { Verdict::Passes }).collect(),
+                measure
+                    .cells
+                    .iter()
+                    .map(|cell| if is_over(cell) { Judgement::Fails } else { Judgement::Passes })
+                    .collect(),
             ))
         })?;
         if nearest.is_none() {
@@ -189,7 +193,7 @@ impl Engine<'_> {
         let timeout = spelt.cloned().unwrap_or(Value::Text("timeout".to_owned()));
         let is_stated = outcomes.solved.is_some();
         outcomes.revise(&ruling.verdicts, |outcome, verdict| match verdict {
-            Verdict::Fails if !outcome.failed => {
+            Judgement::Fails if !outcome.failed => {
                 *outcome = Outcome {
                     failed: true,
                     is_over_limit: true,
@@ -199,8 +203,10 @@ impl Engine<'_> {
                 }
             }
             // The limit tells more than a flag or an exit code.
-            Verdict::Fails if !is_stated && outcome.status.cell().text().is_none() => outcome.status = timeout.clone(),
-            Verdict::Disputed if !outcome.failed => outcome.doubt = Some(ruling.dispute("limit")),
+            Judgement::Fails if !is_stated && outcome.status.cell().text().is_none() => {
+                outcome.status = timeout.clone()
+            }
+            Judgement::Disputed if !outcome.failed => outcome.doubt = Some(ruling.dispute("limit")),
             _ => {}
         });
         Ok(())

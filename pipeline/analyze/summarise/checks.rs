@@ -8,7 +8,7 @@ use crate::analyze::sql::{literal, quoted_if_needed};
 use crate::base::diagnostic::{Code, Diagnostic, Warnings, some_of};
 use crate::frame::unit::Unit;
 use crate::frame::{Cell, Cells, Column, Fate, Groups, Origin, Role, Table};
-use crate::sniff::dimension::{Part, part_of, total_named};
+use crate::sniff::dimension::{Factor, factor_of, total_named};
 use crate::stats::{self, Aggregate};
 
 /// A total that was printed with three digits is this near to the true one.
@@ -89,7 +89,7 @@ fn sums_up(table: &Table, measure: &Column, rows: &[u32], names: &Column, total:
     let Some(&first) = rows.iter().find(|&&row| names.get(row) == Cell::Text(total)) else { return false };
     let tells_groups = |column: &&Column| {
         let cell = column.get(first);
-        let is_name = part_of(column) <= Part::Likely || column.role == Role::Repetition;
+        let is_name = factor_of(column) <= Factor::Likely || column.role == Role::Repetition;
         is_name && !cell.is_null() && cell.text().is_none_or(|text| total_named(text).is_empty())
     };
     let telling: Vec<&Cells> = table.columns.iter().filter(tells_groups).map(|column| &column.cells).collect();
@@ -125,7 +125,7 @@ pub fn names_totals(table: &Table) -> bool {
 pub fn counted_twice(table: &Table, measure: &Column, rows: &[u32], apart: &[usize], warnings: &mut Warnings) {
     for (at, names) in table.columns.iter().enumerate() {
         let Cells::Text(_, words) = &names.cells else { continue };
-        if apart.contains(&at) || part_of(names) == Part::Other {
+        if apart.contains(&at) || factor_of(names) == Factor::Other {
             continue;
         }
         for total in

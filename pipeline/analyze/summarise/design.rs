@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use crate::frame::{Authority, Cells, Column, Groups, Outcomes, Role, Table};
-use crate::sniff::dimension::{Part, part_of};
+use crate::sniff::dimension::{Factor, factor_of};
 
 /// The dimensions that remain once rows are grouped by some columns.
 #[derive(Default)]
@@ -84,12 +84,12 @@ impl Design {
     /// `by` are the columns that keep rows apart already, and `measures` those that are summarised.
     pub fn new(table: &Table, outcomes: &Outcomes, rows: &[u32], by: &[usize], measures: &[usize]) -> Self {
         // A column that is left may say the same as a dropped one, and so is tried first.
-        let dropped = table.dropped.iter().map(|_| Part::Likely);
-        let parts: Vec<Part> = table.columns.iter().map(part_of).chain(dropped).collect();
+        let dropped = table.dropped.iter().map(|_| Factor::Likely);
+        let factors: Vec<Factor> = table.columns.iter().map(factor_of).chain(dropped).collect();
         let is_free = |at: &usize| !by.contains(at) && !measures.contains(at);
         let mut candidates: Vec<usize> =
-            (0..parts.len()).filter(|at| is_free(at) && parts[*at] <= Part::Unknown).collect();
-        candidates.sort_by_key(|&at| parts[at]);
+            (0..factors.len()).filter(|at| is_free(at) && factors[*at] <= Factor::Unknown).collect();
+        candidates.sort_by_key(|&at| factors[at]);
         if candidates.is_empty() {
             return Self::default();
         }
@@ -109,11 +109,11 @@ impl Design {
             }
             let (column, is_dropped) = (column_at(table, at), at >= table.columns.len());
             let is_name = is_dropped || column.role == Role::Label || column.cells.has_text();
-            let may_be_result = parts[at] >= Part::Likely && !is_name;
+            let may_be_result = factors[at] >= Factor::Likely && !is_name;
             if may_be_result {
                 // If run numbers or seeds tell the rows apart, no other number does.
                 let is_counted = || {
-                    let counters = (0..parts.len()).filter(|&at| parts[at] == Part::Repeat).map(taken);
+                    let counters = (0..factors.len()).filter(|&at| factors[at] == Factor::Repeat).map(taken);
                     let recurring = counters.filter(|cells| 2 * cells.first_rows().len() <= rows.len());
                     recurring.fold(groups.clone(), |finer, cells| finer.refined(&cells)).count == rows.len()
                 };
@@ -123,15 +123,15 @@ impl Design {
             }
             let cells = taken(at);
             let finer = groups.refined(&cells);
-            let has_benchmarks = by.iter().chain(&dimensions).any(|&known| parts[known] == Part::Benchmark);
-            let is_dimension = match parts[at] {
+            let has_benchmarks = by.iter().chain(&dimensions).any(|&known| factors[known] == Factor::Benchmark);
+            let is_dimension = match factors[at] {
                 _ if finer.count == groups.count => false,
                 // A failed run often has 0 for its counts.
                 _ if may_be_result && !varies_among_successes(&groups, &finer, |at| outcomes.succeeded(rows[at])) => {
                     false
                 }
-                Part::Likely => is_dropped || is_crossed(&cells, &groups, &finer, !may_be_result, true),
-                Part::Unknown => {
+                Factor::Likely => is_dropped || is_crossed(&cells, &groups, &finer, !may_be_result, true),
+                Factor::Unknown => {
                     is_crossed(&cells, &groups, &finer, false, false) && !(has_benchmarks && counts_up(&cells))
                 }
                 _ => true,

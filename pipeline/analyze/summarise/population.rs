@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::Design;
 use crate::frame::{Cells, Groups, Table};
-use crate::sniff::dimension::{Part, part_of};
+use crate::sniff::dimension::{Factor, factor_of};
 
 /// How many benchmarks some numbers cover, for the note that says so.
 #[derive(Clone, Copy, Default)]
@@ -47,7 +47,7 @@ pub fn uncommon(
     [by, apart]: [&[usize]; 2],
     has_result: impl Fn(&[u32]) -> bool,
 ) -> Vec<bool> {
-    let names_benchmarks = |at: &&usize| part_of(&table.columns[**at]) == Part::Benchmark;
+    let names_benchmarks = |at: &&usize| factor_of(&table.columns[**at]) == Factor::Benchmark;
     let telling: Vec<&Cells> =
         by.iter().filter(names_benchmarks).chain(apart).map(|&at| table.columns[at].names()).collect();
     let (peers, _) = Groups::ids(&telling, table.len());

@@ -10,7 +10,7 @@ use crate::base::diagnostic::{Code, Warnings};
 use crate::base::paths;
 use crate::frame::{Cells, Column, Role};
 use crate::sniff;
-use crate::sniff::dimension::{Part, part_of};
+use crate::sniff::dimension::{Factor, factor_of};
 
 /// The folder of the last file, and its path without links.
 #[derive(Default)]
@@ -34,7 +34,7 @@ fn real_path(last: &mut LastFolder, file: &Found) -> PathBuf {
 fn tells_apart(name: &str) -> bool {
     let mut column = Column::new(name, Cells::from_iter([name]));
     sniff::complete(&mut column);
-    part_of(&column) <= Part::Likely && column.role != Role::Other
+    factor_of(&column) <= Factor::Likely && column.role != Role::Other
 }
 
 /// Leaves out the further ways to a file that a link or two patterns reach. The way without a link is kept.

@@ -17,7 +17,7 @@ use crate::read::file::numbered;
 use crate::read::registry::{Method, Reader};
 use crate::read::{File, Request};
 use crate::recipe::{DecimalMark, Format};
-use crate::sniff::numbers::{self, Evidence};
+use crate::sniff::numbers::{self, MarkCounts};
 
 pub const READER: Reader = Reader {
     formats: &[Format::Perfstat],
@@ -347,7 +347,7 @@ fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Outpu
     let reports = reports(&text);
     let with_decimals =
         reports.iter().flat_map(|report| &report.events).filter(|event| !["", "ns"].contains(&event.unit));
-    let mark = Evidence::of(with_decimals.map(|event| event.value)).majority().unwrap_or(DecimalMark::Point);
+    let mark = MarkCounts::of(with_decimals.map(|event| event.value)).majority().unwrap_or(DecimalMark::Point);
     let mut events = TableBuilder::new(EVENTS, "block interval cpu event status value unit error_pct counted_pct");
     let mut blocks = Vec::new();
     check_other_lines(file, &text, &reports, warnings);

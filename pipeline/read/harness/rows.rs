@@ -4,7 +4,7 @@ use crate::base::diagnostic::{Result, counted, excerpt};
 use crate::read::File;
 use crate::read::file::LineCounter;
 use crate::recipe::DecimalMark;
-use crate::sniff::numbers::{self, Evidence};
+use crate::sniff::numbers::{self, MarkCounts};
 
 const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
 /// A header is sought in so many of a file's first lines.
@@ -123,9 +123,9 @@ impl Rows<'_> {
         let Some(column) = column else { return Ok(vec![None; self.rows.len()]) };
         let cells = || self.rows.iter().map(|row| row.text(column));
         // 1.256 in a column of counts is told by the others.
-        let of_table = || Evidence::of(self.rows.iter().flat_map(|row| &row.cells).map(String::as_str)).majority();
+        let of_table = || MarkCounts::of(self.rows.iter().flat_map(|row| &row.cells).map(String::as_str)).majority();
         let is_whole = cells().all(|cell| cell.bytes().all(|byte| byte.is_ascii_digit()));
-        let mark = if is_whole { None } else { Evidence::of(cells()).majority().or_else(of_table) };
+        let mark = if is_whole { None } else { MarkCounts::of(cells()).majority().or_else(of_table) };
         let mark = mark.unwrap_or(DecimalMark::Point);
         let mut numbers = Vec::new();
         for (row, cell) in self.rows.iter().zip(cells()) {

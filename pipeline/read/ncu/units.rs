@@ -59,5 +59,5 @@ pub fn decimal_mark(cells: &[(&str, &str)]) -> DecimalMark {
             && numbers::parse(leading_value(cell), DecimalMark::Comma).is_some()
     };
     let tie = || if cells.iter().any(is_grouped) { DecimalMark::Comma } else { DecimalMark::Point };
-    numbers::Evidence::of(cells.iter().map(|(_, cell)| leading_value(cell))).majority().unwrap_or_else(tie)
+    numbers::MarkCounts::of(cells.iter().map(|(_, cell)| leading_value(cell))).majority().unwrap_or_else(tie)
 }

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::{Literals, Sheet};
 use crate::base::diagnostic::{Code, Diagnostic, Result, excerpt};
-use crate::sniff::numbers::{Evidence, in_any_style, parse};
+use crate::sniff::numbers::{MarkCounts, in_any_style, parse};
 use crate::sniff::role::{holds_names, role_of_name};
 use crate::text::number::DecimalMark::{self, Comma, Point};
 
@@ -23,8 +23,8 @@ pub struct Settled {
 #[derive(Default)]
 struct Neighbours {
     /// Those that are plainly numbers.
-    plain: Evidence,
-    all: Evidence,
+    plain: MarkCounts,
+    all: MarkCounts,
     /// Some plain column has commas that could not as well make a few pairs, such as `16,16`.
     has_sure_commas: bool,
 }
@@ -78,7 +78,7 @@ impl<'a> Marks<'a> {
                     continue;
                 }
                 let cells = || self.sheet.cells(column).filter(|cell| !cell.is_empty());
-                let evidence = Evidence::of(cells());
+                let evidence = MarkCounts::of(cells());
                 if evidence.comma > 0
                     && !role_of_name(name).is_measure()
                     && cells().filter(|cell| cell.contains(',')).all(is_list)
@@ -108,7 +108,7 @@ impl<'a> Marks<'a> {
         if self.given.is_some() || !self.has_commas {
             return sure(self.given.unwrap_or(Point));
         }
-        let own = Evidence::of(sheet.cells(column));
+        let own = MarkCounts::of(sheet.cells(column));
         if let Some(mark) = own.unanimous() {
             return sure(mark);
         }

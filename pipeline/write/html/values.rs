@@ -64,10 +64,7 @@ fn all_benchmarks(comparison: &Comparison) -> Provenance {
     let column = match ratios.find(RATIO) {
         Some(column) if !ratios.is_empty() => column,
         _ => {
-            return Provenance {
-                rows: Some(Rows::new(runs, runs.all_rows())),
-                ..Provenance::defined_as("Each tool's results.")
-            };
+            return Provenance::of("Each tool's results.", Rows::new(runs, runs.all_rows()));
         }
     };
     let distance = |row: u32| column.get(row).number().map_or(-1.0, |ratio| ratio.ln().abs());
@@ -79,7 +76,7 @@ fn all_benchmarks(comparison: &Comparison) -> Provenance {
         "Each tool beside the baseline, from the ratio furthest from 1 on. {rule} Where there is no ratio, left_out \
          says why."
     );
-    Provenance { rows: Some(Rows::new(ratios, rows)), ..Provenance::defined_as(definition) }
+    Provenance::of(definition, Rows::new(ratios, rows))
 }
 
 /// A section for each comparison, which the script fills with its rows.
