@@ -248,25 +248,17 @@ impl<'a> Estimator<'a> {
         place: &dyn Fn() -> String,
     ) -> Result<Option<Estimate>> {
         let (mut summary, baseline) = self.summaries(canvas, rows, place)?;
-        let mut mark_rows = self.rows_of(canvas, &mut summary, place);
+        let mark_rows = self.rows_of(canvas, &mut summary, place);
         let Some(absolute) = summary.value else { return Ok(None) };
         let count = mark_rows.rows.len();
         self.has_shared_points |= count > 1;
         self.coverage.add(summary.covered, summary.benchmarks);
         warn_of_mixed_series(canvas, &mark_rows.rows);
         let ends = self.ends(absolute, &mark_rows.rows, &summary.sample);
-        let Some(Baseline { value: baseline, rows: of_baseline, .. }) = baseline else {
-            return Ok(Some(Estimate {
-                value: absolute,
-                ends,
-                absolute: Some(absolute),
-                count,
-                mark_rows,
-                ..Estimate::default()
-            }));
-        };
-
-        mark_rows.shared.push(of_baseline);
+        let mut own =
+            Estimate { value: absolute, ends, absolute: Some(absolute), count, mark_rows, ..Estimate::default() };
+        let Some(Baseline { value: baseline, rows: of_baseline, .. }) = baseline else { return Ok(Some(own)) };
+        own.mark_rows.shared.push(of_baseline);
         let relative = |value: f64| self.relation.apply(value, baseline?);
         let Some(value) = relative(absolute) else {
             canvas.caveat("Not drawn: points that could not be set against the baseline.");
@@ -287,7 +279,7 @@ impl<'a> Estimator<'a> {
             }
             None => None,
         };
-        Ok(Some(Estimate { value, ends, absolute: Some(absolute), baseline, count, mark_rows, is_summary: false }))
+        Ok(Some(Estimate { value, ends, baseline, ..own }))
     }
 
     /// Says how rows were combined, if any were.

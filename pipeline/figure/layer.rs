@@ -215,7 +215,7 @@ impl<'a> Layer<'a> {
         if self.at == 0 {
             return String::new();
         }
-        let title = |layer: &FigureLayer| layer.own.name.as_deref().unwrap_or(layer.kind.name()).to_owned();
+        let title = |layer: &FigureLayer| layer.own.name.as_deref().unwrap_or(&layer.kind_name).to_owned();
         match figure.layers[1..=self.at].iter().filter(|other| title(other) == title(self.spec)).count() {
             1 => title(self.spec),
             nth => format!("{} {nth}", title(self.spec)),

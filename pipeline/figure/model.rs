@@ -75,7 +75,8 @@ pub struct Axis {
     pub plain_stretch: Option<[f64; 2]>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Range {
     pub start: f64,
     pub end: f64,

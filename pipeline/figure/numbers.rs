@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 
 use super::wording::ABSOLUTE;
-use crate::frame::{Cell, Column, Provenance, Rows, Table, TableBuilder};
+use crate::frame::{Cell, Column, Groups, Provenance, Rows, Table, TableBuilder};
 use crate::text::number::write_in_full;
 
 pub const PANEL: &str = "panel";
@@ -80,43 +80,11 @@ impl MarkRows {
 
 type RowSet = IndexSet<u32, foldhash::fast::RandomState>;
 
-/// Lists of rows, one after the other.
-#[derive(Default)]
-struct RowLists {
-    rows: Vec<u32>,
-    /// Empty until a list has other than `usual` rows. Most have one each, or none.
-    ends: Vec<usize>,
-    usual: usize,
-    count: usize,
-}
-
-impl RowLists {
-    fn push(&mut self, rows: impl Iterator<Item = u32>) {
-        self.rows.extend(rows);
-        self.count += 1;
-        if self.count == 1 {
-            self.usual = self.rows.len();
-        }
-        if !self.ends.is_empty() || self.rows.len() != self.count * self.usual {
-            self.ends.extend((self.ends.len() + 1..self.count).map(|lists| lists * self.usual));
-            self.ends.push(self.rows.len());
-        }
-    }
-
-    fn get(&self, at: usize) -> &[u32] {
-        if self.ends.is_empty() {
-            return &self.rows[at * self.usual..][..self.usual];
-        }
-        let start = at.checked_sub(1).map_or(0, |before| self.ends[before]);
-        &self.rows[start..self.ends[at]]
-    }
-}
-
-/// The evidence of all records of a sheet.
+/// The rows behind all records of a sheet.
 #[derive(Default)]
 struct Backing {
-    rows: RowLists,
-    left_out: RowLists,
+    rows: Groups,
+    left_out: Groups,
     /// In the order of their records.
     shared: Vec<(u32, Arc<SharedRows>)>,
     combinations: foldhash::HashMap<u32, Box<Combination>>,
@@ -164,8 +132,14 @@ impl SheetBuilder {
             let columns: Vec<&str> = [PANEL, SERIES].into_iter().chain(cells.iter().map(|&(name, _)| name)).collect();
             TableBuilder::new("", &columns.join(" "))
         });
-        table.push(None, names.map(Cell::from).into_iter().chain(cells.iter().map(|&(_, cell)| cell)));
-        let record = self.backing.rows.count as u32;
+        table.push(
+            None,
+            names
+                .map(|name| if name.is_empty() { Cell::Null } else { Cell::Text(name) })
+                .into_iter()
+                .chain(cells.iter().map(|&(_, cell)| cell)),
+        );
+        let record = self.backing.rows.len() as u32;
         self.backing.rows.push(mark_rows.rows.iter().map(|&row| origin(row)));
         self.backing.left_out.push(mark_rows.left_out.iter().map(|&row| origin(row)));
         self.backing.shared.extend(mark_rows.shared.iter().map(|shared| (record, shared.clone())));
@@ -327,22 +301,4 @@ pub fn all_numbers(figure: &str, sheets: &[Arc<Sheet>]) -> Arc<Table> {
         return TableBuilder::new("", &format!("{PANEL} {SERIES}")).finish().into();
     }
     Table::concat("", tables).into()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::RowLists;
-
-    #[test]
-    fn lists_of_rows_read_back_whatever_their_lengths() {
-        let mut dice = fastrand::Rng::with_seed(1);
-        for _ in 0..200 {
-            let lists: Vec<Vec<u32>> = (0..5).map(|_| (0..dice.usize(..3)).map(|_| dice.u32(..)).collect()).collect();
-            let mut stored = RowLists::default();
-            for (count, list) in (1..).zip(&lists) {
-                stored.push(list.iter().copied());
-                assert_eq!((0..count).map(|at| stored.get(at)).collect::<Vec<_>>(), lists[..count]);
-            }
-        }
-    }
 }

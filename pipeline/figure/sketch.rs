@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use super::Anchor;
 use super::categories::Categories;
+use super::layer::Layer;
 use super::model::{Datum, Label, Mark, Need, Paint, Point};
-use super::numbers::SharedRows;
+use super::numbers::{MarkRows, SharedRows};
 use super::transform::Transform;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::recipe::Ramp;
@@ -79,6 +81,11 @@ pub struct Function {
 }
 
 impl Function {
+    /// A straight line on linear axes.
+    pub fn line(slope: f64, intercept: f64, mark: Mark, datum: Datum) -> Self {
+        Self { slope, intercept, power: 1, transforms: [Transform::Linear; 2], cap: None, mark, datum, label: None }
+    }
+
     pub fn at(&self, x: f64) -> f64 {
         let [along, up] = self.transforms;
         let Some(x) = along.forward(x) else { return f64::NAN };
@@ -139,4 +146,17 @@ pub struct Sketch {
     pub diagonal: bool,
     /// Draw `x` down the side.
     pub transposed: bool,
+}
+
+impl Sketch {
+    pub fn label(&mut self, text: Option<Phrase>, anchor: Anchor, paint: Paint) {
+        self.labels.extend(text.map(|text| Label { text, anchor, paint }));
+    }
+
+    /// Notes a point, if some layer refers to them.
+    pub fn plot(&mut self, layer: &Layer, series: &str, x: f64, point: Point, mark_rows: &MarkRows) {
+        if let Some(plotted) = &mut self.plotted {
+            plotted.push(Plotted { series: series.to_owned(), x, point, rows: layer.origins(mark_rows) });
+        }
+    }
 }

@@ -89,12 +89,20 @@ impl Groups {
 
     /// Only the rows that `keep` accepts; a group may become empty.
     pub fn retain(&self, keep: impl Fn(u32) -> bool) -> Groups {
-        let mut kept = Groups { starts: vec![0], rows: Vec::with_capacity(self.rows.len()) };
+        let mut kept = Groups::default();
         for rows in self.iter() {
-            kept.rows.extend(rows.iter().filter(|&&row| keep(row)));
-            kept.starts.push(kept.rows.len() as u32);
+            kept.push(rows.iter().copied().filter(|&row| keep(row)));
         }
         kept
+    }
+
+    /// Adds a group.
+    pub fn push(&mut self, rows: impl Iterator<Item = u32>) {
+        if self.starts.is_empty() {
+            self.starts.push(0);
+        }
+        self.rows.extend(rows);
+        self.starts.push(self.rows.len() as u32);
     }
 }
 

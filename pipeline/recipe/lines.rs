@@ -1,6 +1,6 @@
 //! Lines of a log, described by example: `took {time} ms`.
 
-use std::ops::Deref;
+use std::ops::{Deref, RangeInclusive};
 
 use regex::Regex;
 use schemars::JsonSchema;
@@ -171,27 +171,14 @@ impl Line {
     }
 }
 
-/// The records that count, from 1.
-#[derive(Clone, Copy, Debug)]
-pub struct Positions {
-    pub first: usize,
-    pub last: usize,
-}
-
-impl Positions {
-    /// `2..11`, `2..`, `..10` or `3`.
-    pub fn parse(text: &str) -> Result<Self> {
-        let (first, last) = text.split_once("..").unwrap_or((text, text));
-        let end = |text: &str, open: usize| if text.trim().is_empty() { Some(open) } else { text.trim().parse().ok() };
-        match end(first, 1).zip(end(last, usize::MAX)) {
-            Some((first, last)) if 0 < first && first <= last => Ok(Self { first, last }),
-            _ => Err(Diagnostic::new(Code::BadRecipe, format!("`{text}` is no range of positions"))
-                .help("write `2..11` for the 2nd to the 11th record, or `2..` for all but the first")),
-        }
-    }
-
-    pub fn contains(self, position: usize) -> bool {
-        (self.first..=self.last).contains(&position)
+/// The records that count, from 1: `2..11`, `2..`, `..10` or `3`.
+pub fn positions(text: &str) -> Result<RangeInclusive<usize>> {
+    let (first, last) = text.split_once("..").unwrap_or((text, text));
+    let end = |text: &str, open: usize| if text.trim().is_empty() { Some(open) } else { text.trim().parse().ok() };
+    match end(first, 1).zip(end(last, usize::MAX)) {
+        Some((first, last)) if 0 < first && first <= last => Ok(first..=last),
+        _ => Err(Diagnostic::new(Code::BadRecipe, format!("`{text}` is no range of positions"))
+            .help("write `2..11` for the 2nd to the 11th record, or `2..` for all but the first")),
     }
 }
 

@@ -109,6 +109,8 @@ impl<'i> Flat<'_, 'i> {
     fn take_layer(&mut self, kind: &KindEntry, groups: &[Group]) -> Spanned<DeValue<'i>> {
         let mut layer = self.take(groups);
         nest(&mut layer, "kind", self.take(&[kind.group]), &self.span);
+        let name = Spanned::new(self.span.clone(), DeValue::String(kind.group.field.into()));
+        layer.insert(Spanned::new(self.span.clone(), "kind_name".into()), name);
         Spanned::new(self.span.clone(), DeValue::Table(layer))
     }
 

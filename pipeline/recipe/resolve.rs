@@ -1,22 +1,23 @@
 //! Settings that follow from others, or that count as another value, so that no later stage works them out.
 
 use super::{
-    Bins, Compare, FigureLayer, FigureSpec, Histogram, Image, Kind, Legend, MOST_BINS, Page, Recipe, ScaleKind, Spread,
+    Bins, Compare, FigureLayer, FigureSpec, Histogram, Image, Kind, Legend, MOST_BINS, Recipe, ScaleKind, Spread,
     Stacking, Stated,
 };
 use crate::stats::Aggregate;
 
 pub fn settle_figures(recipe: &mut Recipe) {
-    let defaults = Page {
-        draw: Some(recipe.draw),
-        width: recipe.figure_width,
-        notes: Some(recipe.figure_notes),
-        images: Some(recipe.figure_images.clone().unwrap_or(vec![Image::Pdf, Image::Svg, Image::Png])),
-
-        ..Page::default()
-    };
+    let images = recipe.figure_images.clone().unwrap_or(vec![Image::Pdf, Image::Svg, Image::Png]);
     for spec in recipe.figure.values_mut() {
-        settle_page(&mut spec.page, &defaults);
+        let page = &mut spec.page;
+        page.draw.get_or_insert(recipe.draw);
+        page.width = page.width.or(recipe.figure_width);
+        page.notes.get_or_insert(recipe.figure_notes);
+        page.images.get_or_insert_with(|| images.clone());
+        page.across = page.across.map(|across| across.max(1));
+        if page.legend_inside {
+            page.legend.get_or_insert(Legend::UpperLeft);
+        }
         settle_figure(spec);
     }
 }
@@ -33,18 +34,6 @@ fn limit_of(recipe: &Recipe, spec: &Compare) -> Option<f64> {
     let is_of_source = |stated: &Stated| stated.is_of_source && stated.statements.measure() == spec.measure();
     let of_source = || recipe.statements_on(&spec.from).into_iter().flatten().find(is_of_source)?.statements.limit;
     spec.statements.limit.or_else(of_source).filter(|limit| limit.is_finite())
-}
-
-fn settle_page(page: &mut Page, defaults: &Page) {
-    page.draw = page.draw.or(defaults.draw);
-    page.width = page.width.or(defaults.width);
-    page.notes = page.notes.or(defaults.notes);
-    page.images = page.images.take().or(defaults.images.clone());
-
-    page.across = page.across.map(|across| across.max(1));
-    if page.legend_inside {
-        page.legend.get_or_insert(Legend::UpperLeft);
-    }
 }
 
 fn settle_figure(spec: &mut FigureSpec) {

@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::keys::Group;
-use super::{Conversion, LogLines, Long, Name, Names, Positions, Short, Wide};
+use super::{Conversion, LogLines, Long, Name, Names, Short, Wide};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::pattern;
 use crate::frame::Role;
@@ -327,9 +327,9 @@ pub struct LogOptions {
 }
 
 impl LogOptions {
-    pub fn kept_positions(&self) -> Result<Positions> {
-        let all_but_skipped = Positions { first: self.skip.saturating_add(1), last: usize::MAX };
-        self.positions.as_deref().map_or(Ok(all_but_skipped), Positions::parse)
+    pub fn kept_positions(&self) -> Result<RangeInclusive<usize>> {
+        let all_but_skipped = self.skip.saturating_add(1)..=usize::MAX;
+        self.positions.as_deref().map_or(Ok(all_but_skipped), super::lines::positions)
     }
 
     pub fn is_given(&self) -> bool {

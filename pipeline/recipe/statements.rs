@@ -20,6 +20,7 @@ pub struct Statements {
     /// The column that says how a run ended. The default is the one that `solved` names, or else `status`.
     pub status: Option<String>,
     /// A run whose `measure` is over this has failed. `inf` is no limit.
+    #[serde(deserialize_with = "above_zero")]
     pub limit: Option<f64>,
     /// The column or SQL expression that `limit` is about, which a comparison also compares. The default is `time`, but a
     /// comparison must name it. In a source it is also what `unsolved` is about, and what `wide` makes.
@@ -29,6 +30,11 @@ pub struct Statements {
     /// Which status wins among repeats: the one of highest `priority`, the one that the `majority` of runs has, or the
     /// `worst`. A tie goes by priority.
     pub rule: Option<Rule>,
+}
+
+fn above_zero<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
+    let limit = f64::deserialize(deserializer)?;
+    if limit > 0.0 { Ok(Some(limit)) } else { Err(serde::de::Error::custom("`limit` must be above 0")) }
 }
 
 impl Statements {

@@ -4,7 +4,6 @@ use super::{Compare, FootnoteSpec, Format, Population, Recipe, Source, TableSpec
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::{paths, pattern};
 use crate::frame::Better;
-use crate::recipe::Statements;
 use crate::stats::Aggregate;
 
 /// A section of a recipe.
@@ -56,17 +55,6 @@ pub fn check(recipe: &Recipe) -> Result<()> {
 /// Once each comparison knows its limit.
 pub fn check_limits(recipe: &Recipe) -> Result<()> {
     let section = |heading, name| Section { recipe, heading, name };
-    let mut all: Vec<(Section, &Statements)> = Vec::new();
-    all.extend(recipe.source.iter().map(|(name, spec)| (section("source", name), &spec.statements)));
-    all.extend(recipe.consolidate.iter().map(|(name, spec)| (section("consolidate", name), &spec.statements)));
-    all.extend(recipe.view.iter().map(|(name, spec)| (section("view", name), &spec.statements)));
-    all.extend(recipe.value.iter().map(|(name, spec)| (section("value", name), &spec.statements)));
-    all.extend(recipe.compare.iter().map(|(name, spec)| (section("compare", name), &spec.statements)));
-    all.extend(recipe.table.iter().map(|(name, spec)| (section("table", name), &spec.statements)));
-    all.extend(recipe.figure.iter().map(|(name, spec)| (section("figure", name), &spec.statements)));
-    for (section, statements) in all {
-        section.require(statements.limit.is_none_or(|limit| limit > 0.0), "limit", "`limit` must be above 0")?;
-    }
     for (name, spec) in &recipe.compare {
         let (key, holds, message) = match spec.limit {
             Some(_) => (

@@ -3,11 +3,10 @@
 use super::places::{Given, Instance, instances};
 use crate::base::diagnostic::{Code, Result};
 use crate::figure::canvas::Canvas;
-use crate::figure::model::{Anchor, Datum, GUIDE_GREY, Label, Mark, Paint, Point, Shape, rectangle};
+use crate::figure::model::{Anchor, Datum, GUIDE_GREY, Mark, Paint, Point, Shape, rectangle};
 use crate::figure::notation::Writing;
 use crate::figure::numbers::{Heading, MarkRows};
 use crate::figure::sketch::{END, Function, Plotted, START, Sketch};
-use crate::figure::transform::Transform;
 use crate::figure::wording::Subject;
 use crate::frame::{Cell, Value};
 use crate::recipe::{Arrow, Colour, LabelFormat, Name, Relation, RuleLayer, Span, Text};
@@ -22,13 +21,22 @@ pub fn paint(canvas: &mut Canvas, shape: Shape) -> Paint {
 }
 
 /// The annotations of one layer in one panel.
-struct Annotations<const N: usize> {
+struct Annotations<'a, const N: usize> {
+    /// The key whose number its label is about.
+    main: &'static str,
+    label: Option<&'a LabelFormat>,
     keys: [&'static str; N],
     instances: Vec<Instance<N>>,
 }
 
-impl<const N: usize> Annotations<N> {
-    fn new(canvas: &mut Canvas, given: [Given; N], main: &'static str, rows: &[u32]) -> Result<Self> {
+impl<'a, const N: usize> Annotations<'a, N> {
+    fn new(
+        canvas: &mut Canvas,
+        given: [Given; N],
+        main: &'static str,
+        label: Option<&'a LabelFormat>,
+        rows: &[u32],
+    ) -> Result<Self> {
         let aggregation = canvas.layer.spec.estimation.aggregate;
         let meaning = |given: &Given| match (given.value, aggregation) {
             (Some(Value::Text(name)), Some(aggregation)) => format!("the {} of {name}", aggregation.word()),
@@ -41,25 +49,27 @@ impl<const N: usize> Annotations<N> {
             format!("the {} at the arrow's head over that at its tail", canvas.spec.kind().measures().join(" or ")),
         ));
         canvas.start_sheet(Heading { keys: &["nth"], main, subject: "an annotation".to_owned(), meanings });
-        Ok(Self { keys: given.map(|given| given.key), instances: instances(canvas, given, rows)? })
+        Ok(Self { main, label, keys: given.map(|given| given.key), instances: instances(canvas, given, rows)? })
     }
 
-    /// What one of them has for a key.
-    fn number(&self, at: usize, key: &str) -> Option<f64> {
-        self.instances[at].cells[self.keys.iter().position(|&own| own == key)?].cell().number()
-    }
-
-    /// `more` are numbers beside its places.
-    fn record(&self, canvas: &mut Canvas, at: usize, label: Option<&str>, more: &[(&str, Cell)]) -> Datum {
+    /// Records one of them, and gives its label. `more` are numbers beside its places.
+    fn record(
+        &self,
+        canvas: &mut Canvas,
+        at: usize,
+        writing: Writing,
+        more: &[(&str, Cell)],
+    ) -> Result<(Datum, Option<Phrase>)> {
         let instance = &self.instances[at];
         let mut cells: Vec<(&str, Cell)> =
             self.keys.iter().copied().zip(instance.cells.iter().map(Value::cell)).collect();
         cells.extend(more);
-        cells.extend([
-            ("label", label.into()),
-            ("nth", if self.instances.len() > 1 { (at + 1).into() } else { Cell::Null }),
-        ]);
-        canvas.record("", &cells, &instance.mark_rows)
+        let value = cells.iter().find(|(key, _)| *key == self.main).and_then(|(_, cell)| cell.number());
+        let subject = Subject { value, writing, rows: &instance.rows, named: Vec::new() };
+        let label = self.label.map_or(Ok(None), |format| canvas.fill("label", format, &subject))?;
+        let nth = if self.instances.len() > 1 { (at + 1).into() } else { Cell::Null };
+        cells.extend([("label", label.as_deref().into()), ("nth", nth)]);
+        Ok((canvas.record("", &cells, &instance.mark_rows), label))
     }
 }
 
@@ -67,17 +77,6 @@ impl<const N: usize> Annotations<N> {
 fn writing<'w>(canvas: &Canvas<'w>, sketch: &'w Sketch, is_on_x: bool) -> Writing<'w> {
     let (spec, scale) = if is_on_x { (&canvas.spec.x, &sketch.x) } else { (canvas.y_spec(), &sketch.y) };
     Writing { format: spec.format.as_ref(), unit: scale.unit() }
-}
-
-fn label_of(
-    canvas: &Canvas,
-    format: Option<&LabelFormat>,
-    value: Option<f64>,
-    writing: Writing,
-    rows: &[u32],
-) -> Result<Option<Phrase>> {
-    let Some(format) = format else { return Ok(None) };
-    canvas.fill("label", format, &Subject { value, writing, rows, named: Vec::new() })
 }
 
 const PLAIN: Writing = Writing { format: None, unit: None };
@@ -96,34 +95,22 @@ pub fn rule(canvas: &mut Canvas, options: &RuleLayer, rows: &[u32], sketch: &mut
     } else {
         "y"
     };
-    let rules = Annotations::new(canvas, given, key, rows)?;
+    let rules = Annotations::new(canvas, given, key, options.label.as_ref(), rows)?;
     for (at, instance) in rules.instances.iter().enumerate() {
         let [x, y, slope, cap] = instance.places;
         let writing = if slope.is_some() { PLAIN } else { writing(canvas, sketch, x.is_some()) };
-        let label = label_of(canvas, options.label.as_ref(), rules.number(at, key), writing, &instance.rows)?;
-        let datum = rules.record(canvas, at, label.as_deref(), &[]);
+        let (datum, label) = rules.record(canvas, at, writing, &[])?;
         let paint = paint(canvas, Shape::Guide);
         if let Some(slope) = slope {
             let mark = Mark::new(Shape::Guide, paint, Vec::new());
-            sketch.functions.push(Function {
-                slope,
-                intercept: y.unwrap_or(0.0),
-                power: 1,
-                transforms: [Transform::Linear; 2],
-                cap,
-                mark,
-                datum,
-                label,
-            });
+            sketch.functions.push(Function { cap, label, ..Function::line(slope, y.unwrap_or(0.0), mark, datum) });
             continue;
         }
         let line = vec![
             Point::of(datum, x.unwrap_or(START), y.unwrap_or(START)),
             Point::new(x.unwrap_or(END), y.unwrap_or(END)),
         ];
-        if let Some(text) = label {
-            sketch.labels.push(Label { text, anchor: Anchor::Along(line.clone()), paint });
-        }
+        sketch.label(label, Anchor::Along(line.clone()), paint);
         sketch.marks.push(Mark::new(Shape::Guide, paint, vec![line]));
     }
     Ok(())
@@ -139,26 +126,21 @@ pub fn span(canvas: &mut Canvas, options: &Span, rows: &[u32], sketch: &mut Sket
     // It takes in the categories at its ends.
     let margin = if start.scale.is_some_and(|scale| scale.categories.is_some()) { 0.5 } else { 0.0 };
     let key = start.key;
-    let spans =
-        Annotations::new(canvas, [start, Given { key: "end", value: options.end.as_ref(), ..start }], key, rows)?;
+    let spans = Annotations::new(
+        canvas,
+        [start, Given { key: "end", value: options.end.as_ref(), ..start }],
+        key,
+        options.label.as_ref(),
+        rows,
+    )?;
     let mut outlines = Vec::new();
     for (at, instance) in spans.instances.iter().enumerate() {
         let [from, to] = [instance.places[0].unwrap_or(START), instance.places[1].unwrap_or(END)];
         let stretch = [from.min(to) - margin, from.max(to) + margin];
-        let label = label_of(
-            canvas,
-            options.label.as_ref(),
-            spans.number(at, key),
-            writing(canvas, sketch, is_on_x),
-            &instance.rows,
-        )?;
-        let datum = Some(spans.record(canvas, at, label.as_deref(), &[]));
-        let outline =
-            if is_on_x { rectangle(stretch, [START, END], datum) } else { rectangle([START, END], stretch, datum) };
-        if let Some(text) = label {
-            let anchor = Anchor::Within([outline[0], outline[2]]);
-            sketch.labels.push(Label { text, anchor, paint: paint(canvas, Shape::Span) });
-        }
+        let (datum, label) = spans.record(canvas, at, writing(canvas, sketch, is_on_x), &[])?;
+        let [across, up] = if is_on_x { [stretch, [START, END]] } else { [[START, END], stretch] };
+        let outline = rectangle(across, up, Some(datum));
+        sketch.label(label, Anchor::Within([outline[0], outline[2]]), paint(canvas, Shape::Span));
         outlines.push(outline);
     }
     if !outlines.is_empty() {
@@ -169,21 +151,12 @@ pub fn span(canvas: &mut Canvas, options: &Span, rows: &[u32], sketch: &mut Sket
 
 pub fn text(canvas: &mut Canvas, options: &Text, rows: &[u32], sketch: &mut Sketch) -> Result<()> {
     let given = [Given::on_x("x", Some(&options.x), &sketch.x), Given::on_y("y", Some(&options.y), &sketch.y)];
-    let texts = Annotations::new(canvas, given, "y", rows)?;
+    let texts = Annotations::new(canvas, given, "y", Some(&options.label), rows)?;
     for (at, instance) in texts.instances.iter().enumerate() {
         let [Some(x), Some(y)] = instance.places else { continue };
-        let label = label_of(
-            canvas,
-            Some(&options.label),
-            texts.number(at, "y"),
-            writing(canvas, sketch, false),
-            &instance.rows,
-        )?;
-        texts.record(canvas, at, label.as_deref(), &[]);
-        if let Some(text) = label {
-            let paint = Paint::Ink(canvas.layer.spec.own.color.unwrap_or(Colour::BLACK));
-            sketch.labels.push(Label { text, anchor: Anchor::Near(Point::new(x, y)), paint });
-        }
+        let (_, label) = texts.record(canvas, at, writing(canvas, sketch, false), &[])?;
+        let paint = Paint::Ink(canvas.layer.spec.own.color.unwrap_or(Colour::BLACK));
+        sketch.label(label, Anchor::Near(Point::new(x, y)), paint);
     }
     Ok(())
 }
@@ -202,7 +175,7 @@ pub fn arrow(canvas: &mut Canvas, options: &Arrow, rows: &[u32], sketch: &mut Sk
         Given::on_x("x_end", options.x_end.as_ref(), &sketch.x),
         Given::on_y("y_end", options.y_end.as_ref(), &sketch.y),
     ];
-    let mut arrows = Annotations::new(canvas, given, "ratio", rows)?;
+    let mut arrows = Annotations::new(canvas, given, "ratio", options.label.as_ref(), rows)?;
     for at in 0..arrows.instances.len() {
         let instance = &mut arrows.instances[at];
 
@@ -226,13 +199,10 @@ pub fn arrow(canvas: &mut Canvas, options: &Arrow, rows: &[u32], sketch: &mut Sk
         // From a change of 10% to one of 20% is 1.2 over 1.1, not twice.
         let relation = canvas.relative_layer().map_or(Relation::Ratio, |layer| layer.estimation.relative);
         let ratio = Relation::Ratio.apply(relation.to_ratio(head.y), relation.to_ratio(tail.y));
-        let label = label_of(canvas, options.label.as_ref(), ratio, PLAIN, &instance.rows)?;
-        let datum = arrows.record(canvas, at, label.as_deref(), &[("ratio", ratio.into())]);
+        let (datum, label) = arrows.record(canvas, at, PLAIN, &[("ratio", ratio.into())])?;
         let paint = paint(canvas, Shape::Arrow);
         let line = vec![Point::of(datum, tail.x, tail.y), Point::new(head.x, head.y)];
-        if let Some(text) = label {
-            sketch.labels.push(Label { text, anchor: Anchor::Halfway([line[0], line[1]]), paint });
-        }
+        sketch.label(label, Anchor::Halfway([line[0], line[1]]), paint);
         sketch.marks.push(Mark::new(Shape::Arrow, paint, vec![line]));
     }
     Ok(())

@@ -6,10 +6,10 @@ use crate::figure::canvas::Canvas;
 use crate::figure::categories::{orient, slot};
 use crate::figure::estimate::{Estimate, Estimator};
 use crate::figure::gaps::{PlacedSeries, place_series};
-use crate::figure::model::{Anchor, Datum, Label, Mark, Need, Paint, Point, Shape, error_bar, rectangle};
+use crate::figure::model::{Anchor, Datum, Mark, Need, Paint, Point, Shape, error_bar, rectangle};
 use crate::figure::notation::Writing;
 use crate::figure::positions::{Positions, Wants};
-use crate::figure::sketch::{BarEnd, Plotted, Quantity, START, Sketch};
+use crate::figure::sketch::{BarEnd, Quantity, START, Sketch};
 use crate::figure::wording::{ABSOLUTE, Subject};
 use crate::frame::Cell;
 use crate::recipe::{Bars, Kind, LabelFormat, MarkLabel, Side, Stacking};
@@ -181,21 +181,12 @@ impl<'a> Chart<'a> {
                     error_bars.push(error_bar(edges[0].midpoint(edges[1]), (edges[1] - edges[0]) / 5.0, [low, high]));
                     end.reach = if estimate.value < 0.0 { low.min(end.value) } else { high.max(end.value) };
                 }
-                if let Some(text) = inner_label {
-                    let [bar, stack] =
-                        [end.value, end.reach].map(|end| [Point::new(edges[0], self.foot), Point::new(edges[1], end)]);
-                    sketch.labels.push(Label { text, anchor: Anchor::Inside { bar, stack }, paint: series.paint });
-                }
+                let [bar, stack] =
+                    [end.value, end.reach].map(|end| [Point::new(edges[0], self.foot), Point::new(edges[1], end)]);
+                sketch.label(inner_label, Anchor::Inside { bar, stack }, series.paint);
                 sketch.bar_ends.push(end);
-                if let Some(plotted) = &mut sketch.plotted {
-                    let point = Point::new(edges[0].midpoint(edges[1]), estimate.value);
-                    plotted.push(Plotted {
-                        series: series.name.clone(),
-                        x: position,
-                        point,
-                        rows: canvas.layer.origins(&estimate.mark_rows),
-                    });
-                }
+                let top = Point::new(edges[0].midpoint(edges[1]), estimate.value);
+                sketch.plot(canvas.layer, &series.name, position, top, &estimate.mark_rows);
             }
             sketch.marks.push(Mark::new(Shape::Area, series.paint, outlines));
         }

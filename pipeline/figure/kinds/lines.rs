@@ -5,10 +5,10 @@ use crate::base::diagnostic::Result;
 use crate::figure::canvas::Canvas;
 use crate::figure::estimate::Estimator;
 use crate::figure::gaps::{PlacedSeries, place_series};
-use crate::figure::model::{Anchor, Label, Mark, Point, Shape};
+use crate::figure::model::{Anchor, Mark, Point, Shape};
 use crate::figure::notation::Writing;
 use crate::figure::positions::{Positions, Spot, Wants};
-use crate::figure::sketch::{Plotted, Sketch};
+use crate::figure::sketch::Sketch;
 use crate::frame::Cell;
 use crate::recipe::{KeyCheck, Lines};
 
@@ -55,17 +55,8 @@ fn trace(
         trace.points.push(point);
         trace.spreads.push(estimate.ends.unwrap_or([estimate.value; 2]).map(|end| Point::new(at, end)));
         trace.has_spread |= estimate.ends.is_some();
-        if let Some(text) = label {
-            sketch.labels.push(Label { text, anchor: Anchor::Near(point), paint: series.paint });
-        }
-        if let Some(plotted) = &mut sketch.plotted {
-            plotted.push(Plotted {
-                series: series.name.clone(),
-                x: at,
-                point,
-                rows: canvas.layer.origins(&estimate.mark_rows),
-            });
-        }
+        sketch.label(label, Anchor::Near(point), series.paint);
+        sketch.plot(canvas.layer, &series.name, at, point, &estimate.mark_rows);
     }
     Ok(trace)
 }

@@ -2,10 +2,9 @@
 
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::figure::canvas::Canvas;
-use crate::figure::layer::key_of;
 use crate::figure::numbers::MarkRows;
 use crate::figure::sketch::Scale;
-use crate::frame::{Cell, Column, Value};
+use crate::frame::{Cell, Column, Groups, Value};
 use crate::recipe::{FigureLayer, ScaleKind};
 use crate::sniff::quantity::instant;
 use crate::stats::Aggregate;
@@ -123,19 +122,14 @@ fn split(canvas: &mut Canvas, columns: &[&Column], rows: &[u32]) -> Result<Vec<V
         canvas.leave_out(&unplaced);
     }
     let telling = columns.iter().filter(|column| !is_aggregated || column.cells.has_text());
-    let names: Vec<String> = telling.map(|column| column.name.clone()).collect();
-    let mut groups: indexmap::IndexMap<Vec<String>, Vec<u32>> = indexmap::IndexMap::new();
-    for row in rows {
-        groups.entry(key_of(canvas.table(), &names, row)).or_default().push(row);
-        if groups.len() > MOST_ANNOTATIONS {
-            let message =
-                format!("this layer has more than {MOST_ANNOTATIONS} places in one panel, which is the limit");
-            return Err(
-                Diagnostic::new(Code::Limit, message).help("choose with `where`, or make one of them with `aggregate`")
-            );
-        }
+    let groups = Groups::among(&Vec::from_iter(telling.map(|column| &column.cells)), &rows);
+    if groups.len() > MOST_ANNOTATIONS {
+        let message = format!("this layer has more than {MOST_ANNOTATIONS} places in one panel, which is the limit");
+        return Err(
+            Diagnostic::new(Code::Limit, message).help("choose with `where`, or make one of them with `aggregate`")
+        );
     }
-    Ok(groups.into_values().collect())
+    Ok(groups.iter().map(<[u32]>::to_vec).collect())
 }
 
 pub fn instances<const N: usize>(canvas: &mut Canvas, keys: [Given; N], rows: &[u32]) -> Result<Vec<Instance<N>>> {

@@ -92,9 +92,7 @@ pub fn draw(canvas: &mut Canvas, options: &Scatter, rows: &[u32], sketch: &mut S
             if !sizes.as_ref().is_some_and(|sizes| sizes.draw(canvas, row, point, paint, sketch)) {
                 points.push(point);
             }
-            if let Some(text) = label {
-                sketch.labels.push(Label { text, anchor: Anchor::Near(point), paint });
-            }
+            sketch.label(label, Anchor::Near(point), paint);
         }
         sketch.marks.push(Mark::new(Shape::Points, paint, vec![points]));
     }

@@ -5,7 +5,7 @@ use crate::base::diagnostic::{Code, Result};
 use crate::figure::canvas::Canvas;
 use crate::figure::categories::slot;
 use crate::figure::estimate::Estimate;
-use crate::figure::model::{Anchor, Label, Mark, Point, Shape, rectangle};
+use crate::figure::model::{Anchor, Mark, Point, Shape, rectangle};
 use crate::figure::numbers::Combination;
 use crate::figure::sketch::Sketch;
 use crate::figure::transform::Transform;
@@ -107,10 +107,8 @@ pub fn draw(canvas: &mut Canvas, chart: &Chart, clusters: &[Cluster], sketch: &m
             let segment = corners(reached[side], reached[side] + bar.estimate.value);
             reached[side] += bar.estimate.value;
             marks[bar.series].paths.push(rectangle(edges, segment.map(|corner| corner.y), Some(datum)));
-            if let Some(text) = label {
-                let anchor = Anchor::Inside { bar: segment, stack: corners(0.0, ends[side]) };
-                sketch.labels.push(Label { text, anchor, paint: series.paint });
-            }
+            let anchor = Anchor::Inside { bar: segment, stack: corners(0.0, ends[side]) };
+            sketch.label(label, anchor, series.paint);
         }
 
         let total = total_of(cluster);

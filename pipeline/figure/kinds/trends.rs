@@ -75,7 +75,7 @@ pub fn fit(canvas: &mut Canvas, options: &Fit, rows: &[u32], sketch: &mut Sketch
                 canvas.fill("label", format, &Subject { value: Some(slope), writing, rows: &mark_rows.rows, named })?;
         }
         let mark = Mark::new(Shape::Trend, paint, Vec::new());
-        sketch.functions.push(Function { slope, intercept, power: 1, transforms, cap: None, mark, datum, label });
+        sketch.functions.push(Function { transforms, label, ..Function::line(slope, intercept, mark, datum) });
     }
     let on_logs = if transforms.contains(&Transform::Log) { ", on logarithms where the axis has them" } else { "" };
     canvas.method(format!("Straight lines are least-squares fits{on_logs}."));
@@ -117,15 +117,8 @@ pub fn ideal(canvas: &mut Canvas, options: &Ideal, sketch: &mut Sketch) -> Resul
     let mark = Mark::new(Shape::Guide, annotations::paint(canvas, Shape::Guide), Vec::new());
     // What scales is the ratio, whose 0 is a change of −100%.
     let intercept = relation.unwrap_or_default().of_ratio(0.0);
-    sketch.functions.push(Function {
-        slope: (y - intercept) / x.powi(power),
-        intercept,
-        power,
-        transforms: [Transform::Linear; 2],
-        cap: None,
-        mark,
-        datum,
-        label: None,
-    });
+    sketch
+        .functions
+        .push(Function { power, ..Function::line((y - intercept) / x.powi(power), intercept, mark, datum) });
     Ok(())
 }

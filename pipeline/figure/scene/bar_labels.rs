@@ -113,6 +113,9 @@ impl<'a> BarLabels<'a> {
                 ends.push((label, bar, need));
             }
         }
+        if ends.is_empty() {
+            return;
+        }
         ends.sort_by_key(|&(.., need)| need);
         let letterings = self.letterings();
         for &lettering in &letterings {

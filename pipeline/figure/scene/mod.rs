@@ -20,7 +20,7 @@ mod wrap;
 pub use self::drawing::{Drawing, Fill, Form, Pen, PlotId, Rect, symbol};
 pub use self::page::lay_out;
 pub use self::part::Part;
-pub use self::sizes::{COLUMN, Format, own_width, pages, widths};
+pub use self::sizes::{COLUMN, own_width, pages, widths};
 pub use self::text::{Align, Text};
 
 #[derive(Clone, Default)]

@@ -2,10 +2,9 @@
 
 use super::grid::Grid;
 use super::legend::Entries;
-use super::sizes::{self, Format};
 use super::text::{Align, LINE, Text};
 use super::wrap::wrap;
-use super::{Rect, Scene};
+use super::{Rect, Scene, sizes};
 use crate::figure::{Figure, Panel, Point};
 use crate::recipe::Legend;
 use crate::text::Phrase;
@@ -38,9 +37,10 @@ fn add_caveats(scene: &mut Scene, figure: &Figure) {
     }
 }
 
-/// `panels` are those of one page. The scene is wider than the format only if its texts leave no room for a plot.
-pub fn lay_out(figure: &Figure, panels: &[Panel], format: Format) -> Scene {
-    let width = format.width - 2.0 * BORDER;
+/// `panels` are those of one page. The scene is wider than `width` only if its texts leave no room for a plot.
+/// A picture that stands alone `has_caveats`: it has to say itself what is missing from it.
+pub fn lay_out(figure: &Figure, panels: &[Panel], width: f64, has_caveats: bool) -> Scene {
+    let width = width - 2.0 * BORDER;
     let entries = Entries::of(figure, panels, sizes::type_sizes(figure).tick);
     let place = if entries.is_empty() { Legend::None } else { figure.page.legend.unwrap_or_default() };
 
@@ -63,7 +63,7 @@ pub fn lay_out(figure: &Figure, panels: &[Panel], format: Format) -> Scene {
             scene.insert(legend, left, top);
         }
     }
-    if format.has_caveats {
+    if has_caveats {
         add_caveats(&mut scene, figure);
     }
     scene.drawings.retain(|drawing| drawing.len() > 0);

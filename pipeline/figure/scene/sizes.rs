@@ -13,14 +13,6 @@ const SLIDES: [f64; 2] = [396.0, 305.0];
 const TALLEST_PLOT: f64 = 480.0;
 const NARROWEST_PANEL: f64 = 70.0;
 
-/// What a page of a figure is laid out for.
-#[derive(Clone, Copy)]
-pub struct Format {
-    pub width: f64,
-    /// A picture that stands alone has to say itself what is missing from it.
-    pub has_caveats: bool,
-}
-
 #[derive(Clone, Copy)]
 pub struct TypeSizes {
     pub title: f64,

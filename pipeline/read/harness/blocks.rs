@@ -167,7 +167,7 @@ pub fn output(
         let own = &lines[start..block.last_line.max(start)];
         start += own.len();
         own_lines.read(file, own, warnings);
-        if !positions.contains(own_lines.position) {
+        if !positions.contains(&own_lines.position) {
             continue;
         }
 

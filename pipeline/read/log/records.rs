@@ -1,11 +1,13 @@
 //! Logs with many records: the lines that were found become rows.
 
+use std::ops::RangeInclusive;
+
 use super::scan::{self, Hit, Scanner};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, excerpt};
 use crate::read::File;
 use crate::read::find::Found;
 use crate::read::sheet::Sheet;
-use crate::recipe::{LogOptions, Positions, Source};
+use crate::recipe::{LogOptions, Source};
 
 /// Counts the records below a context line, or the samples of an array, from 1.
 pub const POSITION: &str = "position";
@@ -19,7 +21,7 @@ pub struct Rules {
     columns_of: Vec<Vec<usize>>,
     /// A sheet with the columns, of which the last is the position.
     template: Sheet,
-    positions: Positions,
+    positions: RangeInclusive<usize>,
     written: Vec<String>,
 }
 
@@ -198,7 +200,7 @@ impl<'a> Assembler<'a> {
         self.position += 1;
         self.records += 1;
         self.unused.fill(None);
-        if self.rules.positions.contains(self.position) {
+        if self.rules.positions.contains(&self.position) {
             for pattern in self.rules.contexts..self.has.len() {
                 let is_lacking = || self.rules.columns_of[pattern].iter().any(|&column| self.cells[column].is_empty());
                 if self.has[pattern] {

@@ -2,6 +2,7 @@
 
 use indexmap::IndexSet;
 
+use super::FigureLayer;
 use super::scale::{ColourKeys, XKeys, YKeys};
 use super::*;
 use crate::recipe::keys::Group;
@@ -103,8 +104,8 @@ pub const KINDS: [KindEntry; 19] = [
 ];
 
 impl KindEntry {
-    pub fn of(kind: &Kind) -> &'static Self {
-        KINDS.iter().find(|entry| entry.group.field == kind.name()).expect("every kind is listed")
+    pub fn of(layer: &FigureLayer) -> &'static Self {
+        KINDS.iter().find(|entry| entry.group.field == layer.kind_name).expect("every kind is listed")
     }
 
     pub fn may_be_layer(&self) -> bool {

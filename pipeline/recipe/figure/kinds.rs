@@ -36,31 +36,6 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// Its field in the list of kinds.
-    pub fn name(&self) -> &'static str {
-        match self {
-            Kind::Cactus(_) => "cactus",
-            Kind::Profile(_) => "profile",
-            Kind::Scatter(_) => "scatter",
-            Kind::Versus(_) => "versus",
-            Kind::Bars(_) => "bars",
-            Kind::Lines(_) => "lines",
-            Kind::Box(_) => "box",
-            Kind::Violin(_) => "violin",
-            Kind::Histogram(_) => "histogram",
-            Kind::Cdf(_) => "cdf",
-            Kind::Heatmap(_) => "heatmap",
-            Kind::Timeline(_) => "timeline",
-            Kind::Parts(_) => "parts",
-            Kind::Rule(_) => "rule",
-            Kind::Span(_) => "span",
-            Kind::Text(_) => "text",
-            Kind::Arrow(_) => "arrow",
-            Kind::Fit(_) => "fit",
-            Kind::Ideal(_) => "ideal",
-        }
-    }
-
     /// Whether it marks places, and does not draw runs.
     pub fn is_annotation(&self) -> bool {
         matches!(self, Kind::Rule(_) | Kind::Span(_) | Kind::Text(_) | Kind::Arrow(_) | Kind::Ideal(_))

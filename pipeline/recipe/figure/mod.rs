@@ -79,6 +79,8 @@ pub struct FigureLayer {
     #[serde(default)]
     pub estimation: Estimation,
     pub kind: Kind,
+    /// Its field in the list of kinds.
+    pub kind_name: String,
 }
 
 /// What any `[[figure.NAME.layer]]` takes.

@@ -8,7 +8,7 @@ use crate::stats::Aggregate;
 
 impl KeyCheck<'_> {
     pub(in crate::recipe) fn figure(&mut self, spec: &FigureSpec) {
-        self.keys_of_other_kinds(spec.kind());
+        self.keys_of_other_kinds(&spec.layers[0]);
         self.page(spec);
         self.needs(&["max_panels", "share"], "panel");
         self.odd_value(spec.display.top == Some(0), "top", "shows nothing", "write 1 or more");
@@ -47,11 +47,11 @@ impl KeyCheck<'_> {
         }
     }
 
-    fn keys_of_other_kinds(&mut self, kind: &Kind) {
-        let entry = KindEntry::of(kind);
+    fn keys_of_other_kinds(&mut self, layer: &FigureLayer) {
+        let entry = KindEntry::of(layer);
         let own = entry.figure_keys();
         let without_effect: Vec<&str> = all_figure_keys().difference(&own).copied().collect();
-        let of = if matches!(kind, Kind::Versus(_)) { " of a comparison" } else { "" };
+        let of = if matches!(layer.kind, Kind::Versus(_)) { " of a comparison" } else { "" };
         self.no_effect(
             &without_effect,
             &format!("on the kind {}{of}", entry.name),

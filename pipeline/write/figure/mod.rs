@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::backend::{Ending, writer};
 use crate::figure::Figure;
-use crate::figure::scene::{self, Format, Scene};
+use crate::figure::scene::{self, Scene};
 use crate::recipe::{Backend, Draw, Image, NotePlace};
 use crate::text::Phrase;
 
@@ -46,10 +46,8 @@ pub fn length(points: f64) -> String {
 /// The scene of each page.
 pub fn scenes_at(figure: &Figure, width: f64, has_caveats: bool) -> Vec<Scene> {
     let pages = scene::pages(figure);
-    let lay_out = |(nth, panels): (usize, &&[_])| {
-        let format = Format { width, has_caveats: has_caveats && nth + 1 == pages.len() };
-        scene::lay_out(figure, panels, format)
-    };
+    let lay_out =
+        |(nth, panels): (usize, &&[_])| scene::lay_out(figure, panels, width, has_caveats && nth + 1 == pages.len());
     pages.par_iter().enumerate().map(lay_out).collect()
 }
 

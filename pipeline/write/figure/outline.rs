@@ -5,6 +5,7 @@ use tiny_skia::{Path, PathBuilder};
 use crate::figure::Point;
 use crate::figure::scene::font::{self, FONTS, Glyph};
 use crate::figure::scene::{Drawing, Form, Text, symbol};
+use crate::recipe::Marker;
 
 /// TeX's points are a little smaller than those of PDF and CSS.
 pub const POINTS_PER_INCH: f64 = 72.27;
@@ -20,43 +21,32 @@ fn add(builder: &mut PathBuilder, points: &[Point], is_closed: bool) {
     }
 }
 
-/// A path for each line, outline or symbol.
-fn pieces(drawing: &Drawing) -> Vec<Path> {
-    let mut pieces = Vec::new();
-    for points in drawing.paths.iter().filter(|points| !points.is_empty()) {
-        let Form::Symbols { marker, radius } = drawing.form else {
-            let mut builder = PathBuilder::new();
-            add(&mut builder, points, drawing.form == Form::Outlines);
-            pieces.extend(builder.finish());
-            continue;
-        };
-        for &centre in points {
-            let mut builder = PathBuilder::new();
-            match symbol(marker, radius, centre) {
-                None => builder.push_circle(centre.x as f32, centre.y as f32, radius as f32),
-                Some(strokes) => {
-                    for stroke in strokes {
-                        add(&mut builder, &stroke, stroke.len() > 2);
-                    }
-                }
-            }
-            pieces.extend(builder.finish());
-        }
+fn add_symbol(builder: &mut PathBuilder, marker: Marker, radius: f64, centre: Point) {
+    let Some(strokes) = symbol(marker, radius, centre) else {
+        return builder.push_circle(centre.x as f32, centre.y as f32, radius as f32);
+    };
+    for stroke in strokes {
+        add(builder, &stroke, stroke.len() > 2);
     }
-    pieces
 }
 
 /// The paths to paint one after the other. What shines through is painted piece by piece, so that crowds darken.
 pub fn paths(drawing: &Drawing) -> Vec<Path> {
-    let pieces = pieces(drawing);
-    if drawing.fill.is_some_and(|fill| fill.opacity < 1.0) {
-        return pieces;
+    let shines_through = drawing.fill.is_some_and(|fill| fill.opacity < 1.0);
+    let piece_length = if matches!(drawing.form, Form::Symbols { .. }) { 1 } else { usize::MAX };
+    let (mut paths, mut builder) = (Vec::new(), PathBuilder::new());
+    for piece in drawing.paths.iter().flat_map(|points| points.chunks(piece_length)) {
+        match drawing.form {
+            Form::Symbols { marker, radius } => add_symbol(&mut builder, marker, radius, piece[0]),
+            Form::Lines if piece.len() == 1 => {}
+            form => add(&mut builder, piece, form == Form::Outlines),
+        }
+        if shines_through {
+            paths.extend(std::mem::take(&mut builder).finish());
+        }
     }
-    let mut builder = PathBuilder::new();
-    for piece in pieces {
-        builder.push_path(&piece);
-    }
-    Vec::from_iter(builder.finish())
+    paths.extend(builder.finish());
+    paths
 }
 
 struct GlyphBuilder(PathBuilder);

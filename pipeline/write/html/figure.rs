@@ -8,7 +8,7 @@ use super::{Section, note, picture, put};
 use crate::base::diagnostic::counted;
 use crate::explain::{Digest, Number};
 use crate::figure::scene::{self, Scene};
-use crate::figure::{Axis, Datum, Figure, Mark, Panel, Point, Shape, SharedRows, Sheet};
+use crate::figure::{Axis, Datum, Figure, Mark, Panel, Point, Range, Shape, SharedRows, Sheet};
 use crate::text::number::in_full;
 use crate::write::figure::scenes_at;
 
@@ -40,14 +40,11 @@ struct TickData {
 
 /// Between two places, the axis reads as plain numbers.
 #[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
 struct Stretch {
     from: f64,
     to: f64,
-    /// The values at the places 0 and 1.
-    start: f64,
-    end: f64,
-    is_log: bool,
+    #[serde(flatten)]
+    range: Range,
 }
 
 /// A zoomed axis gets new ticks along its plain stretch, and keeps those that lie elsewhere.
@@ -59,13 +56,7 @@ struct AxisData {
 
 impl AxisData {
     fn new(axis: &Axis) -> Self {
-        let plain = axis.range.zip(axis.plain_stretch).map(|(range, [from, to])| Stretch {
-            from,
-            to,
-            start: range.start,
-            end: range.end,
-            is_log: range.is_log,
-        });
+        let plain = axis.range.zip(axis.plain_stretch).map(|(range, [from, to])| Stretch { from, to, range });
         let ticks = axis.tick_sets.first().into_iter().flatten().filter(|tick| tick.is_kept || plain.is_none());
         let mut listed = Vec::new();
         for tick in ticks {

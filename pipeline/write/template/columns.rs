@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::Scope;
 use super::scan::{Kind, Token};
-use crate::base::diagnostic::{Code, Place, Warnings};
+use crate::base::diagnostic::{Code, Place, Result, Warnings};
 use crate::base::pattern;
 use crate::frame::Table;
 
@@ -27,8 +27,8 @@ static LOOP: LazyLock<Regex> = LazyLock::new(|| {
 /// Of the items of `benchtex.tables` and `benchtex.figures`.
 const OWN_FIELDS: [&str; 3] = ["name", "file", "has_caption"];
 
-/// Warns of each column that its row does not have; where the row's table is not plain, that no table here has.
-pub fn check(tokens: &[Token], scope: &Scope, file: &str, warnings: &mut Warnings) {
+/// A column that its row does not have is an error. Where the row's table is not plain, one that no table here has is a doubt.
+pub fn check(tokens: &[Token], scope: &Scope, file: &str, warnings: &mut Warnings) -> Result<()> {
     let tags = || tokens.iter().filter(|token| matches!(token.kind, Kind::Block | Kind::Placeholder));
     let table = |name: &str| scope.tables.get(&name.to_ascii_lowercase()).map(|table| &**table);
     let words: IndexSet<&str> = tags().flat_map(|tag| super::words(tag.inner())).collect();
@@ -53,10 +53,17 @@ pub fn check(tokens: &[Token], scope: &Scope, file: &str, warnings: &mut Warning
             }
             let known =
                 || own.as_ref().unwrap_or(&used).iter().flat_map(|table| &table.columns).map(|column| &column.name);
-            if !known().any(|name| name == column) {
-                let message = format!("no row here has a column `{column}`, so a condition on it is false");
-                warnings.add(Place::line(file, tag.line).error(Code::UnfilledName, message).suggest(column, known()));
+            if known().any(|name| name == column) {
+                continue;
             }
+            let place = Place::line(file, tag.line);
+            if let Some([table]) = own.as_deref() {
+                return Err(place
+                    .error(Code::Template, format!("`{}` has no column `{column}`", table.name))
+                    .suggest(column, known()));
+            }
+            let message = format!("no row here has a column `{column}`, so a condition on it is false");
+            warnings.add(place.error(Code::UnfilledName, message).suggest(column, known()));
         }
         match super::words(code).find(|word| !word.is_empty()) {
             Some("for") => {
@@ -68,4 +75,5 @@ pub fn check(tokens: &[Token], scope: &Scope, file: &str, warnings: &mut Warning
             _ => {}
         }
     }
+    Ok(())
 }

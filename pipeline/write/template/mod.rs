@@ -97,7 +97,7 @@ pub fn render(
     let mut warnings = Warnings::default();
     let keeps_lines = translation.plain.as_ref().is_some_and(|plain| plain.lines().count() == text.lines().count());
     if translation.plain.is_none() {
-        columns::check(&tokens, scope, &template.shown, &mut warnings);
+        columns::check(&tokens, scope, &template.shown, &mut warnings)?;
     }
     let bytes = translation.output(scope, about)?;
     let mut lines = Vec::new();

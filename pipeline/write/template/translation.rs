@@ -12,7 +12,6 @@ use super::{Language, Scope, functions, lines, scan, stretches, tera_with};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result};
 use crate::base::limits::SMALL_FILE_BYTES;
 use crate::base::{disk, pattern};
-use crate::frame::Table;
 use crate::read::templates::Template;
 use crate::text::NamedValue;
 use crate::write::latex;
@@ -33,8 +32,6 @@ pub struct Translation<'a> {
     pub template: &'a Template,
     pub language: Language,
     pub locals: IndexSet<&'a str>,
-    /// The table that each loop's variable runs over.
-    pub loops: IndexMap<String, &'a Table>,
     pub source: String,
     /// The text of the plain placeholders, in order.
     pub filled: Vec<String>,
@@ -52,7 +49,7 @@ impl<'a> Translation<'a> {
             template,
             language,
             locals: IndexSet::from(["loop", "benchtex"]),
-            loops: IndexMap::new(),
+
             source: String::new(),
             filled: Vec::new(),
             plain: Some(String::new()),
@@ -102,15 +99,6 @@ impl<'a> Translation<'a> {
             .step_by(2)
             .flat_map(|code| code.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '.'));
         for word in words {
-            let mut parts = word.split('.');
-            // Tera takes an unknown column in a condition for false.
-            if let (Some(table), Some(column)) = (parts.next().and_then(|row| self.loops.get(row)), parts.next())
-                && table.columns.iter().all(|known| known.name != column)
-            {
-                let error = Place::line(&self.template.shown, line)
-                    .error(Code::Template, format!("`{}` has no column `{column}`", table.name));
-                return Err(error.suggest(column, table.columns.iter().map(|known| &known.name)));
-            }
             if !self.locals.contains(word)
                 && let Some((key, _)) = self.named_value(word)
             {
@@ -173,17 +161,11 @@ impl<'a> Translation<'a> {
 
     fn block(&mut self, token: &Token, line_end: &str) -> Result<()> {
         let mut code = token.inner().to_owned();
-        if let Some(header) = LOCALS.captures(token.inner()) {
-            self.loops.shift_remove(&header[1]);
-            // A set's name is its count, except where a loop wants its rows.
-            if let Some(name) = header.get(3).filter(|name| !self.locals.contains(name.as_str())) {
-                code.replace_range(name.range(), &format!("rows('{}')", name.as_str()));
-                if !code.contains('|')
-                    && let Some(table) = self.scope.tables.get(&name.as_str().to_ascii_lowercase())
-                {
-                    self.loops.insert(header[1].to_owned(), table);
-                }
-            }
+        // A set's name is its count, except where a loop wants its rows.
+        if let Some(name) = LOCALS.captures(token.inner()).and_then(|header| header.get(3))
+            && !self.locals.contains(name.as_str())
+        {
+            code.replace_range(name.range(), &format!("rows('{}')", name.as_str()));
         }
         let code = self.with_named_arguments(&code, token.line)?;
         let (code, trim) = code.strip_suffix('-').map_or((&*code, ""), |code| (code, "-"));
