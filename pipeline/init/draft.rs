@@ -7,7 +7,7 @@ use super::toml_text::{lines, texts};
 use crate::base::diagnostic::{Result, Warnings};
 use crate::frame::Table;
 use crate::read::find::Found;
-use crate::read::{self, File, Request};
+use crate::read::{self, Request};
 use crate::recipe::{Format, Names, Source};
 
 pub struct Draft {
@@ -33,30 +33,10 @@ fn source(format: Format, keys: &Keys) -> Result<Source> {
 }
 
 /// The same, reading every cell as text so that odd ones can be looked at.
-fn verbatim_source(format: Format, keys: &Keys) -> Result<Source> {
+pub fn verbatim_source(format: Format, keys: &Keys) -> Result<Source> {
     let mut source = source(format, keys)?;
     source.cells.text = Names(vec!["*".to_owned()]);
     Ok(source)
-}
-
-/// Reads files one by one with the same keys.
-pub struct Reader {
-    source: Source,
-}
-
-impl Reader {
-    pub fn new(format: Format, keys: &Keys) -> Result<Self> {
-        Ok(Self { source: verbatim_source(format, keys)? })
-    }
-
-    pub fn table(&self, file: &File) -> Result<Table> {
-        let request = Request::new(&self.source, &|_| false)?;
-        read::one_file(&request, self.source.common.format.expect("it is given"), file)
-    }
-
-    pub fn sheets(&self, file: &File) -> Result<Vec<(String, Table)>> {
-        read::workbook::each_sheet(&Request::new(&self.source, &|_| false)?, file)
-    }
 }
 
 fn replace_in(value: &mut Value, old: &str, new: &str) {
@@ -112,10 +92,10 @@ impl Draft {
         source(self.format, &self.keys)
     }
 
-    pub fn read(&self, warnings: &mut Warnings) -> Result<Table> {
+    pub fn read(&self) -> Result<Table> {
         let source = verbatim_source(self.format, &self.keys)?;
         let request = Request::new(&source, &|_| false)?;
-        let mut table = read::files(&request, &self.files, warnings)?.tables.swap_remove(0);
+        let mut table = read::files(&request, &self.files, &mut Warnings::default())?.tables.swap_remove(0);
         table.columns.retain(|column| !self.passed_over.contains(&column.name));
         Ok(table)
     }

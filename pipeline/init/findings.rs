@@ -2,15 +2,14 @@
 
 use toml::Table as Keys;
 
-use super::chapter::{self};
 use super::draft::Draft;
 use super::experiment::{Experiment, Lookup};
 use super::files::{Inventory, LeftOut};
 use super::measured::{self, Study};
 use super::question::Question;
 use super::toml_text::names;
-use super::{Hints, design, harness};
-use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings, some_of};
+use super::{Hints, chapter, design, harness};
+use crate::base::diagnostic::{Code, Diagnostic, Place, Result, some_of};
 use crate::base::paths::{base_name, extension};
 use crate::read;
 use crate::recipe::{Format, builtin};
@@ -132,7 +131,7 @@ impl Findings {
     /// A file without measurements may give the benchmarks' families.
     pub fn join_lookups(&mut self) {
         self.failed.retain(|(draft, error)| {
-            let table = (error.code == Code::CannotGuess).then(|| draft.read(&mut Warnings::default()).ok()).flatten();
+            let table = (error.code == Code::CannotGuess).then(|| draft.read().ok()).flatten();
             let Some(table) = table else { return true };
             let Some(family) = table.columns.iter().find(|column| Topic::Family.fit(&column.name).is_some()) else {
                 return true;

@@ -31,10 +31,11 @@ use clap::Args;
 use indexmap::IndexMap;
 
 use self::chapter::{fill, on_one_line};
+pub use self::experiment::Experiment;
 pub use self::files::Given;
 use self::files::Inventory;
 pub use self::files::paths::as_named;
-pub use self::guess::{Guess, guess};
+pub use self::guess::guess;
 use self::outline::Outline;
 pub use self::sense::{is_reference, likeliest_baseline};
 use self::toml_text::quoted;

@@ -6,11 +6,10 @@ use super::chapter::{self, Chapter};
 use super::draft::Draft;
 use super::files::{Inventory, LeftOut, paths};
 use super::findings::{Finding, Findings};
-use super::measured::{self};
 use super::toml_text::quoted;
 use super::writer::Writer;
-use super::{Hints, design, trial};
-use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings, some_of};
+use super::{Hints, design, measured, trial};
+use crate::base::diagnostic::{Code, Diagnostic, Place, Result, some_of};
 use crate::frame::names::snake_case;
 use crate::recipe::{Format, builtin};
 
@@ -99,11 +98,8 @@ fn trials(findings: Findings, inventory: &Inventory, hints: &Hints) -> Vec<(Draf
 fn unfinished(draft: &Draft, error: &Diagnostic, inventory: &Inventory) -> Result<Chapter> {
     let mut columns = Vec::new();
     if draft.format != Format::Log || draft.keys.contains_key("lines") {
-        for column in draft
-            .read(&mut Warnings::default())
-            .iter()
-            .flat_map(|table| &table.columns)
-            .filter(|column| !column.name.starts_with('_'))
+        for column in
+            draft.read().iter().flat_map(|table| &table.columns).filter(|column| !column.name.starts_with('_'))
         {
             let cells: Vec<String> = column.cells.distinct().iter().take(4).map(ToString::to_string).collect();
             columns.push(chapter::on_one_line(&format!("{}: {}", column.name, cells.join(", "))));

@@ -6,7 +6,7 @@ use super::draft::Draft;
 use super::experiment::Experiment;
 use super::harness::{count, has_enough_to_test, names};
 use super::{Hints, design};
-use crate::base::diagnostic::{Result, Warnings};
+use crate::base::diagnostic::Result;
 use crate::base::pattern;
 use crate::frame::names::snake_case;
 use crate::frame::{Cell, Column, FILE, LINE};
@@ -14,7 +14,7 @@ use crate::read::find::Found;
 
 /// The logs of a draft, apart by whether their reports have a wall time and a command, which no others could be compared by.
 pub fn alike(draft: &Draft) -> Result<Vec<Draft>> {
-    let table = draft.read(&mut Warnings::default())?;
+    let table = draft.read()?;
     let (files, statuses) = (table.column(FILE)?, table.column("status")?);
     let mut kinds: IndexMap<String, [bool; 2]> = IndexMap::new();
     for row in table.all_rows().into_iter().filter(|&row| statuses.get(row) == Cell::Text("ok")) {
@@ -34,7 +34,7 @@ pub fn alike(draft: &Draft) -> Result<Vec<Draft>> {
 
 /// Logs with reports on processes. Their paths and their own lines say what was run, as those of other logs do.
 pub fn experiment(draft: &mut Draft, hints: &Hints) -> Result<Experiment> {
-    let table = draft.read(&mut Warnings::default())?;
+    let table = draft.read()?;
     let is_filled = |column: &&Column| column.cells.iter().any(|cell| !cell.is_null());
     let first_counter = || table.columns.iter().skip_while(|column| column.name != "status").skip(1).find(is_filled);
     let usual = table.find("time").filter(is_filled).or_else(first_counter).map(|column| column.name.clone());

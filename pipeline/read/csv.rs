@@ -17,7 +17,6 @@ pub const READER: Reader = Reader {
     recognises: |file| {
         file.is_named(EXTENSIONS) || (file.is_named(&["txt"]) && !file.is_json() && sheet::looks_delimited(file.text()))
     },
-    large_tables: &[],
     roles: &[],
     method: Method::Sheet {
         read: |file, request, warnings| Ok(vec![sheet::delimited(file, request.source, warnings)?]),

@@ -26,6 +26,7 @@ pub mod workbook;
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 use clap::ValueEnum;
 use indexmap::{IndexMap, IndexSet};
@@ -33,6 +34,7 @@ use rayon::prelude::*;
 
 pub use self::file::File;
 use self::find::Found;
+use self::harness::Output;
 use self::registry::{Method, Reader, reader};
 pub use self::registry::{detect, general_format, harness_of, has_extension_of, has_measurements, may_hold_data};
 use self::sheet::Sheet;
@@ -55,13 +57,28 @@ pub type Wanted<'a> = &'a (dyn Fn(&str) -> bool + Sync);
 pub struct Request<'a> {
     pub source: &'a Source,
     wanted: Wanted<'a>,
+    /// The large tables that a reader offered in vain.
+    declined: Mutex<IndexSet<&'static str>>,
     /// Compiled once for all files.
     log_rules: log::Rules,
 }
 
 impl<'a> Request<'a> {
     pub fn new(source: &'a Source, wanted: Wanted<'a>) -> Result<Self> {
-        Ok(Self { source, wanted, log_rules: log::Rules::new(source)? })
+        Ok(Self { source, wanted, declined: Mutex::default(), log_rules: log::Rules::new(source)? })
+    }
+
+    fn wants(&self, table: &'static str) -> bool {
+        let is_wanted = (self.wanted)(table);
+        if !is_wanted {
+            self.declined.lock().unwrap_or_else(PoisonError::into_inner).insert(table);
+        }
+        is_wanted
+    }
+
+    fn skipped(&self, made: &[Table]) -> Vec<&'static str> {
+        let declined = self.declined.lock().unwrap_or_else(PoisonError::into_inner);
+        declined.iter().copied().filter(|name| made.iter().all(|table| table.name != *name)).collect()
     }
 }
 
@@ -92,13 +109,6 @@ pub fn source(request: &Request, folder: &Path, output: &Path, warnings: &mut Wa
     if found.is_empty() { empty(request) } else { files(request, &found, warnings) }
 }
 
-/// One file's content.
-enum Parsed {
-    Sheets(Vec<Sheet>),
-    Tables(Vec<Table>),
-    Harness(Box<harness::Output>),
-}
-
 /// Reads one or more files of one format into one set of tables.
 pub fn files(request: &Request, found: &[Found], warnings: &mut Warnings) -> Result<Loaded> {
     let common = &request.source.common;
@@ -108,13 +118,16 @@ pub fn files(request: &Request, found: &[Found], warnings: &mut Warnings) -> Res
         if common.format.is_none_or(|format| format == Format::Log)
             && let Some(records) = request.log_rules.streamed()
         {
-            return Ok((Format::Log, Parsed::Sheets(vec![records.read(found, request.source, warnings)?])));
+            return Ok((
+                Format::Log,
+                Output { sheets: vec![records.read(found, request.source, warnings)?], ..Output::default() },
+            ));
         }
         let file = File::open(found, common.encoding.as_deref())?;
         let format = common.format.or_else(|| detect(&file, request.source)).ok_or_else(|| unknown_format(&file))?;
         Ok((format, parse(reader(format), &file, request, warnings)?))
     })?;
-    let (formats, parsed): (Vec<Format>, Vec<Parsed>) = parsed.into_iter().unzip();
+    let (formats, parsed): (Vec<Format>, Vec<Output>) = parsed.into_iter().unzip();
     let format = formats[0];
     if let Some(other) = formats.iter().position(|&other| other != format) {
         // A log may happen to look like a table, `table` reads CSV too, and a run that was killed leaves no report.
@@ -144,24 +157,20 @@ pub fn files(request: &Request, found: &[Found], warnings: &mut Warnings) -> Res
     }
     describe::columns(&mut tables, reader(format).roles, request)?;
     let files = found.iter().map(|file| file.on_disk().to_owned()).collect();
-    Ok(Loaded { format: Some(format), skipped: skipped(reader(format), request, &tables), tables, files })
+    Ok(Loaded { format: Some(format), skipped: request.skipped(&tables), tables, files })
 }
 
-/// The main table of a file in memory, without its warnings.
-pub fn one_file(request: &Request, format: Format, file: &File) -> Result<Table> {
-    in_memory(request, format, std::slice::from_ref(file))
+/// The main table of a file in memory, without its warnings. The source has a format.
+pub fn one_file(source: &Source, file: &File) -> Result<Table> {
+    in_memory(&Request::new(source, &|_| false)?, std::slice::from_ref(file))
 }
 
-fn in_memory(request: &Request, format: Format, files: &[File]) -> Result<Table> {
+fn in_memory(request: &Request, files: &[File]) -> Result<Table> {
+    let format = request.source.common.format.expect("it is given");
     let mut warnings = Warnings::default();
     let parsed = files.iter().map(|file| parse(reader(format), file, request, &mut warnings)).collect::<Result<_>>()?;
     let tables = combine(reader(format), parsed, request, &mut warnings);
     Ok(tables.map_err(|error| error.at(&Place::file(&files[0].shown)))?.swap_remove(0))
-}
-
-fn skipped(reader: &Reader, request: &Request, made: &[Table]) -> Vec<&'static str> {
-    let is_skipped = |name: &&str| !(request.wanted)(name) && made.iter().all(|table| table.name != *name);
-    reader.large_tables.iter().copied().filter(is_skipped).collect()
 }
 
 /// Works on all items in parallel. Warnings, and which error is reported, do not depend on the threads.
@@ -193,33 +202,26 @@ pub fn unknown_format(file: &File) -> Diagnostic {
         .help(format!("set `format` or `--format` to one of {}", formats.join(", ")))
 }
 
-fn parse(reader: &Reader, file: &File, request: &Request, warnings: &mut Warnings) -> Result<Parsed> {
+fn parse(reader: &Reader, file: &File, request: &Request, warnings: &mut Warnings) -> Result<Output> {
     match reader.method {
-        Method::Sheet { read, .. } => Ok(Parsed::Sheets(read(file, request, warnings)?)),
-        Method::Tables { read, .. } => Ok(Parsed::Tables(read(file, request, warnings)?)),
-        Method::Harness { read, .. } => Ok(Parsed::Harness(Box::new(read(file, request, warnings)?))),
+        Method::Sheet { read, .. } => Ok(Output { sheets: read(file, request, warnings)?, ..Output::default() }),
+        Method::Tables { read, .. } => Ok(Output { tables: read(file, request, warnings)?, ..Output::default() }),
+        Method::Harness { read, .. } => read(file, request, warnings),
         Method::Folder(_) => Err(file.error(format!("the format {} reads a folder, not a file", reader.formats[0]))),
     }
 }
 
-fn combine(reader: &Reader, parsed: Vec<Parsed>, request: &Request, warnings: &mut Warnings) -> Result<Vec<Table>> {
-    let mut sheets = Vec::new();
-    let mut parts = Vec::new();
-    let mut outputs = Vec::new();
-    for file in parsed {
-        match file {
-            Parsed::Sheets(more) => sheets.extend(more),
-            Parsed::Tables(more) => parts.extend(more),
-            Parsed::Harness(output) => outputs.push(*output),
-        }
-    }
+fn combine(reader: &Reader, outputs: Vec<Output>, request: &Request, warnings: &mut Warnings) -> Result<Vec<Table>> {
     match reader.method {
         Method::Sheet { combine, .. } => {
+            let mut sheets: Vec<Sheet> = outputs.into_iter().flat_map(|output| output.sheets).collect();
             sheet::rename(&mut sheets, request.source, warnings)?;
             Ok(vec![combine(sheets, request, warnings)?])
         }
         Method::Harness { settle, .. } => harness::combine(outputs, settle, request, warnings),
-        Method::Tables { .. } | Method::Folder(_) => Ok(stacked(parts)),
+        Method::Tables { .. } | Method::Folder(_) => {
+            Ok(stacked(outputs.into_iter().flat_map(|output| output.tables).collect()))
+        }
     }
 }
 
@@ -237,9 +239,9 @@ fn empty(request: &Request) -> Result<Loaded> {
     let source = request.source;
     let mut loaded = Loaded { format: source.common.format, ..Loaded::default() };
     match source.common.format.map(reader) {
-        Some(reader @ Reader { method: Method::Tables { empty: Some(empty), .. }, .. }) => {
+        Some(Reader { method: Method::Tables { empty: Some(empty), .. }, .. }) => {
             loaded.tables = empty(request);
-            loaded.skipped = skipped(reader, request, &loaded.tables);
+            loaded.skipped = request.skipped(&loaded.tables);
         }
         _ => {
             let logged = request.log_rules.columns();

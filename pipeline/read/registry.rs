@@ -56,8 +56,6 @@ pub struct Reader {
     /// Of the files that it takes from a folder.
     pub extensions: &'static [&'static str],
     pub recognises: fn(&Candidate) -> bool,
-    /// Tables that are made only if they are wanted.
-    pub large_tables: &'static [&'static str],
     /// Columns whose role it knows, in any of its tables.
     pub roles: &'static [(&'static str, Role)],
     pub method: Method,

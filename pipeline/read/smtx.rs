@@ -11,7 +11,6 @@ pub const READER: Reader = Reader {
     formats: &[Format::Smtx],
     extensions: &["smtx"],
     recognises: |file| file.is_named(&["smtx"]),
-    large_tables: &[],
     roles: &[],
     method: Method::Tables { read: |file, _, _| read(file), empty: Some(|_| vec![builder().read_from("", &[])]) },
 };

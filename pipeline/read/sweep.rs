@@ -16,7 +16,6 @@ pub const READER: Reader = Reader {
     formats: &[Format::Sweep],
     extensions: &["txt", "log", "out", "jsonl"],
     recognises: |file| recognises(file.text()),
-    large_tables: &[],
     roles: &[("backend", Role::Tool), ("failed", Role::Failed), ("reason", Role::Label)],
     method: Method::Tables { read: |file, _, warnings| read(file, warnings), empty: Some(|_| tables("", &[])) },
 };

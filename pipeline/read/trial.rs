@@ -46,7 +46,7 @@ fn criterion(name: &[u8], samples: &[u8]) -> Result<usize> {
     let files = [("g/new/benchmark.json", name), ("g/new/sample.json", samples)];
     let files = files.map(|(name, bytes)| File::new(name, bytes.to_vec()));
     let source = source("criterion");
-    Ok(super::in_memory(&Request::new(&source, &|_| true)?, Format::Criterion, &files)?.len())
+    Ok(super::in_memory(&Request::new(&source, &|_| true)?, &files)?.len())
 }
 
 /// How many rows, members or shapes the parser finds.
@@ -67,5 +67,5 @@ pub fn parse(name: &str, bytes: &[u8]) -> Result<usize> {
     }
     let source = source(name);
     let request = Request::new(&source, &|_| true)?;
-    Ok(super::one_file(&request, source.common.format.expect("it is given"), &file)?.len())
+    Ok(super::in_memory(&request, &[file])?.len())
 }

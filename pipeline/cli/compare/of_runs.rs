@@ -10,7 +10,7 @@ use crate::analyze::Engine;
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings};
 use crate::base::paths;
 use crate::frame::{Cell, Table};
-use crate::init::{self, Given, Guess, Hints};
+use crate::init::{self, Experiment, Given, Hints};
 use crate::recipe;
 
 fn read(source: Keys, warnings: &mut Warnings) -> Result<Table> {
@@ -48,10 +48,10 @@ fn add_sides(table: &mut Table, arguments: &Arguments) -> Result<Vec<String>> {
 }
 
 /// All that the guess tells runs apart by, less what only says which side they are from.
-fn benchmark_beside_sides(table: &Table, guess: &Guess) -> Result<Vec<String>> {
+fn benchmark_beside_sides(table: &Table, guess: &Experiment) -> Result<Vec<String>> {
     let mut columns = Vec::new();
-    for column in guess.benchmark.iter().chain(&guess.tool) {
-        let may_name_side = guess.tool.contains(column) || guess.of_paths.contains(column);
+    for column in guess.roles.benchmark.iter().chain(&guess.roles.tool) {
+        let may_name_side = guess.roles.tool.contains(column) || guess.path_fields.contains(&Some(column.clone()));
         if !may_name_side || sides::varies_within(table, column)? {
             columns.push(column.clone());
         }
@@ -65,24 +65,24 @@ pub fn plan(arguments: &Arguments, warnings: &mut Warnings) -> Result<Plan> {
     hints.tool.extend(arguments.tool.clone());
     hints.benchmark.clone_from(&arguments.benchmark);
     hints.measure.clone_from(&arguments.measure);
-    let guess = init::guess(&arguments.paths, &given, &hints, arguments.better, warnings)?;
-    let mut rows = read(guess.source.clone(), warnings).map_err(recipe::without_place)?;
+    let (source, guess) = init::guess(&arguments.paths, &given, &hints, arguments.better, warnings)?;
+    let mut rows = read(source, warnings).map_err(recipe::without_place)?;
 
     let (tool, benchmark, tools) = if arguments.paths.len() > 1 {
         let names = add_sides(&mut rows, arguments)?;
         (vec![SIDE.to_owned()], benchmark_beside_sides(&rows, &guess)?, names)
-    } else if guess.tool.is_empty() {
+    } else if guess.roles.tool.is_empty() {
         return Err(Diagnostic::usage("there is nothing to compare these results with")
             .help("name a second file or folder, or with --tool the column that tells the tools apart"));
     } else {
-        let mut names = rows.names_of(&guess.tool, &rows.groups(&guess.tool)?.first_rows(), " ");
+        let mut names = rows.names_of(&guess.roles.tool, &rows.groups(&guess.roles.tool)?.first_rows(), " ");
         names.retain(|name| !name.is_empty());
-        (guess.tool.clone(), guess.benchmark.clone(), names)
+        (guess.roles.tool.clone(), guess.roles.benchmark.clone(), names)
     };
     let baseline = plan::baseline(arguments, &tools, false)?;
 
     let mut conditions = vec!["1".to_owned()];
-    conditions.extend(guess.exclusions.iter().map(|exclusion| format!("({exclusion}) IS NOT 1")));
+    conditions.extend(guess.exclusions.iter().map(|exclusion| format!("({}) IS NOT 1", exclusion.condition)));
     let measure = Measure {
         name: guess.measure.clone(),
         unit: rows.column(&guess.measure)?.unit.clone(),
@@ -92,8 +92,8 @@ pub fn plan(arguments: &Arguments, warnings: &mut Warnings) -> Result<Plan> {
     };
     let mut keys =
         plan::keys([("tool", tool.into()), ("benchmark", benchmark.into()), ("measure", guess.measure.into())]);
-    if let Some((column, solved)) = guess.status {
-        keys.extend(plan::keys([("status", column.into()), ("solved", solved.into())]));
+    if let Some(status) = guess.status {
+        keys.extend(plan::keys([("solved", status.condition().into()), ("status", status.column.into())]));
     }
     keys.extend(guess.limit.map(|limit| ("limit".to_owned(), limit.into())));
     Ok(Plan { rows, keys, tools, baseline, measures: vec![measure], full_names: IndexMap::new() })

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use super::profile::{Origin, Profile};
-use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
+use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::frame::names::snake_case;
 use crate::frame::{Cell, Cells, Column, FILE, Groups, Table};
 use crate::init::draft::Draft;
@@ -89,7 +89,7 @@ fn of_paths(table: &Table, draft: &Draft) -> Result<Vec<Profile>> {
 
 impl Columns {
     pub fn read(draft: &Draft) -> Result<Self> {
-        let mut table = draft.read(&mut Warnings::default())?;
+        let mut table = draft.read()?;
         if table.is_empty() {
             return Err(Diagnostic::new(Code::CannotGuess, "there are no rows"));
         }

@@ -7,7 +7,7 @@ use super::Given;
 use super::preview::Preview;
 use crate::base::diagnostic::{Result, some_of};
 use crate::frame::names::{snake_case, words};
-use crate::init::draft::Reader;
+use crate::init::draft::verbatim_source;
 use crate::init::sense::{Class, Sense};
 use crate::init::toml_text::{list, names};
 use crate::read::File;
@@ -264,6 +264,6 @@ pub fn preview(file: &File, given: &Given) -> Result<Preview> {
         unnamed =
             path.steps.iter().filter_map(|step| Some(step.strip_prefix('{')?.strip_suffix('}')?.to_owned())).collect();
     }
-    let table = Reader::new(Format::Json, &keys)?.table(file)?;
+    let table = crate::read::one_file(&verbatim_source(Format::Json, &keys)?, file)?;
     Ok(Preview { unnamed, notes, ..Preview::new(Format::Json, keys, &table) })
 }

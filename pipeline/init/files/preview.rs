@@ -9,12 +9,12 @@ use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::paths;
 use crate::frame::names::snake_case;
 use crate::frame::{Column, Table};
-use crate::init::draft::Reader;
+use crate::init::draft::verbatim_source;
 use crate::init::sense::Sense;
 use crate::read::find::Found;
 use crate::read::sheet::header::is_number;
-use crate::read::{self, File, Request};
-use crate::recipe::Format;
+use crate::read::{self, File};
+use crate::recipe::{Format, Source};
 use crate::sniff::header::in_header;
 
 /// So much of a text is looked at.
@@ -132,15 +132,16 @@ pub fn cut_to_head(file: &mut File) {
 
 struct Previewer<'a> {
     given: &'a Given,
-    as_table: Reader,
-    as_csv: Reader,
+    as_table: Source,
+    as_csv: Source,
 }
 
 impl Previewer<'_> {
     /// `csv` is the stricter format, so it is taken where both find the same columns.
     fn text_table(&self, file: &File, detected: Format) -> Result<Preview> {
-        let preview =
-            |format, reader: &Reader| Ok(Preview::new(format, self.given.keys_for(format), &reader.table(file)?));
+        let preview = |format, source: &Source| {
+            Ok(Preview::new(format, self.given.keys_for(format), &read::one_file(source, file)?))
+        };
         if detected == Format::Table {
             return preview(Format::Table, &self.as_table);
         }
@@ -165,7 +166,7 @@ impl Previewer<'_> {
         let read = || {
             let file = File::open(found, self.given.source.common.encoding.as_deref())?;
             let source = self.given.source.with_format(format);
-            read::one_file(&Request::new(&source, &|_| false)?, format, &file)
+            read::one_file(&source.with_format(format), &file)
         };
         match read() {
             Ok(_) => Content::OwnFormat(format),
@@ -245,8 +246,8 @@ pub fn shuffled(count: usize) -> Vec<usize> {
 
 /// Files with what they hold.
 pub fn classify(files: Vec<Found>, given: &Given) -> Vec<(Content, Vec<Found>)> {
-    let readers = Reader::new(Format::Table, &given.keys_for(Format::Table))
-        .and_then(|as_table| Ok((as_table, Reader::new(Format::Csv, &given.keys_for(Format::Csv))?)));
+    let readers = verbatim_source(Format::Table, &given.keys_for(Format::Table))
+        .and_then(|as_table| Ok((as_table, verbatim_source(Format::Csv, &given.keys_for(Format::Csv))?)));
     let previewer = match readers {
         Ok((as_table, as_csv)) => Previewer { given, as_table, as_csv },
         Err(error) => return vec![(Content::Unreadable(Format::Table, error), files)],

@@ -5,7 +5,7 @@ use toml::Table as Keys;
 use super::Given;
 use super::preview::Preview;
 use crate::base::diagnostic::{Result, some_of};
-use crate::init::draft::Reader;
+use crate::init::draft::verbatim_source;
 use crate::init::sense::Sense;
 use crate::init::toml_text::list;
 use crate::read::File;
@@ -16,14 +16,17 @@ const SHEET: &str = "sheet";
 /// The sheet with the most cells, and those like it. Pivot tables and summaries are smaller than what they sum up.
 pub fn preview(file: &File, given: &Given) -> Result<Preview> {
     let format = Format::Xlsx;
-    let with_keys = |keys| Ok(Preview::new(format, Clone::clone(&keys), &Reader::new(format, &keys)?.table(file)?));
+    let with_keys = |keys| {
+        Ok(Preview::new(format, Clone::clone(&keys), &crate::read::one_file(&verbatim_source(format, &keys)?, file)?))
+    };
     let mut keys = given.keys_for(format);
     if keys.contains_key(SHEET) {
         return with_keys(keys);
     }
-    let tables =
-        Reader::new(format, &Keys::from_iter(keys.clone().into_iter().chain([(SHEET.to_owned(), "*".into())])))?
-            .sheets(file)?;
+    let tables = crate::read::workbook::each_sheet(
+        &verbatim_source(format, &Keys::from_iter(keys.clone().into_iter().chain([(SHEET.to_owned(), "*".into())])))?,
+        file,
+    )?;
     let names: Vec<String> = tables.iter().map(|(name, _)| name.clone()).collect();
     if names.len() < 2 {
         return with_keys(keys);

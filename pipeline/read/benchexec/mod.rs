@@ -23,7 +23,6 @@ pub const READER: Reader = Reader {
     formats: &[Format::Benchexec],
     extensions: &["xml"],
     recognises: |file| file.text().trim_start().starts_with('<') && file.has("<result"),
-    large_tables: &[],
     roles: &[
         ("tool", Role::Tool),
         ("benchmark", Role::Benchmark),

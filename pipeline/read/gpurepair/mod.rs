@@ -26,7 +26,6 @@ pub const READER: Reader = Reader {
     formats: &[Format::Gpurepair],
     extensions: &[],
     recognises: |_| false,
-    large_tables: &[],
     roles: &[
         ("kernel", Role::Benchmark),
         ("configuration", Role::Tool),
@@ -76,18 +75,18 @@ fn csv_files(root: &Path, folder: &str, depth: usize, warnings: &mut Warnings) -
     Ok(find::each_once(found, warnings))
 }
 
-fn verifier_table(timings: Option<&timing::Timings>) -> Table {
+fn verifier_table(file: &str, rows: &[timing::Row]) -> Table {
     let mut table = TableBuilder::new("", &format!("kernel language status {} total", VERIFIER_STAGES.join(" ")));
-    for row in timings.iter().flat_map(|timings| &timings.rows) {
+    for row in rows {
         let times = row.times.iter().map(|&time| time.into());
         table.push(Some(row.line), cells![&row.kernel, row.language, &row.status].into_iter().chain(times));
     }
-    table.read_from(timings.map_or("", |timings| &timings.name), &[])
+    table.read_from(file, &[])
 }
 
 fn verifier_run(file: &File, source: &Source, warnings: &mut Warnings) -> Result<Table> {
     let sheet = super::sheet::delimited(file, source, warnings)?;
-    Ok(verifier_table(Some(&timing::read(&sheet, &VERIFIER_STAGES, false, source, warnings)?)))
+    Ok(verifier_table(&sheet.name, &timing::read(&sheet, &VERIFIER_STAGES, false, source, warnings)?))
 }
 
 fn manual_list(file: &File, source: &Source) -> Result<Table> {
@@ -124,8 +123,8 @@ fn campaign(root: &Path, source: &Source, warnings: &mut Warnings) -> Result<Loa
     type ReadFile<'a> = &'a (dyn Fn(&File, &mut Warnings) -> Result<Table> + Sync);
     let verifier_reader: ReadFile = &|file, warnings| verifier_run(file, source, warnings);
     let parts: [(&str, &[Found], ReadFile, Table); 4] = [
-        ("gpuverify", &verifier, verifier_reader, verifier_table(None)),
-        ("recheck", &recheck, verifier_reader, verifier_table(None)),
+        ("gpuverify", &verifier, verifier_reader, verifier_table("", &[])),
+        ("recheck", &recheck, verifier_reader, verifier_table("", &[])),
         (
             "autosync",
             &rival,

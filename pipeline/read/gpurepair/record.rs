@@ -42,7 +42,7 @@ fn push<'a>(table: &mut TableBuilder, row: &'a Row, rest: impl Iterator<Item = C
 
 pub fn read(run: &Run, configuration: &str, source: &Source, warnings: &mut Warnings) -> Result<Table> {
     let sheet = sheet::delimited(&File::open(run.file(), source.common.encoding.as_deref())?, source, warnings)?;
-    let mut rows = timing::read(&sheet, &STAGES, matches!(run, Run::Records(_)), source, warnings)?.rows;
+    let mut rows = timing::read(&sheet, &STAGES, matches!(run, Run::Records(_)), source, warnings)?;
     let limit = source.gpurepair.time_limit.unwrap_or(f64::INFINITY);
     for row in rows.iter_mut().filter(|row| row.times[STAGES.len()] > limit) {
         if row.status == FINISHED {

@@ -21,11 +21,6 @@ pub struct Row {
     pub times: Vec<f64>,
 }
 
-pub struct Timings {
-    pub name: String,
-    pub rows: Vec<Row>,
-}
-
 pub fn seconds(sheet: &Sheet, marks: &Marks, column: &str) -> Result<Vec<f64>> {
     let times = marks.numbers(column)?;
     match times.iter().zip(sheet.lines()).find(|(time, _)| **time < 0.0) {
@@ -57,7 +52,13 @@ pub fn kernels(sheet: &Sheet, source: &Source, warnings: &mut Warnings) -> Resul
 }
 
 /// `capped` says that the totals may have been cut to the time limit, as a record file's are.
-pub fn read(sheet: &Sheet, stages: &[&str], capped: bool, source: &Source, warnings: &mut Warnings) -> Result<Timings> {
+pub fn read(
+    sheet: &Sheet,
+    stages: &[&str],
+    capped: bool,
+    source: &Source,
+    warnings: &mut Warnings,
+) -> Result<Vec<Row>> {
     let kernels = kernels(sheet, source, warnings)?;
     let texts = sheet.cells(sheet.position("kernel")?).zip(sheet.cells(sheet.position("status")?));
     let marks = Marks::new(sheet, source.numbers.decimal);
@@ -82,5 +83,5 @@ pub fn read(sheet: &Sheet, stages: &[&str], capped: bool, source: &Source, warni
         }
         rows.push(Row { at, line, language: kernel::language(path, &kernel), kernel, status, times });
     }
-    Ok(Timings { name: sheet.name.clone(), rows })
+    Ok(rows)
 }

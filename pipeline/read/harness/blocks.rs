@@ -196,5 +196,10 @@ pub fn output(
         collected.add(file, block, &own_lines.context);
     }
     let parameters = own_lines.context.into_keys().collect();
-    Ok(Output { measurements: collected.0.into_values().collect(), runs: Some(sheet), parameters, tables: Vec::new() })
+    Ok(Output {
+        measurements: collected.0.into_values().collect(),
+        sheets: vec![sheet],
+        parameters,
+        tables: Vec::new(),
+    })
 }

@@ -24,7 +24,6 @@ pub const READER: Reader = Reader {
     formats: &[Format::Criterion],
     extensions: &["json"],
     recognises,
-    large_tables: super::BESIDE_MEASUREMENTS,
     roles: &[],
     method: Method::Harness { read, settle: join },
 };

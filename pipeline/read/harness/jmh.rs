@@ -23,7 +23,6 @@ pub const READER: Reader = Reader {
             rows::has_header(file.text(), "Score", is_header)
         }
     },
-    large_tables: super::BESIDE_MEASUREMENTS,
     roles: &[],
     method: Method::Harness { read, settle: names::shorten },
 };

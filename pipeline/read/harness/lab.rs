@@ -22,7 +22,6 @@ pub const READER: Reader = Reader {
     formats: &[Format::Lab],
     extensions: &["json", ""],
     recognises,
-    large_tables: super::COMMON_TABLES,
     roles: &[
         ("algorithm", Role::Tool),
         ("domain", Role::Family),
@@ -150,7 +149,7 @@ fn read(file: &File, request: &Request, _: &mut Warnings) -> Result<Output> {
         }
     }
 
-    let mut output = Output { runs: Some(sheet), ..Output::default() };
+    let mut output = Output { sheets: vec![sheet], ..Output::default() };
     if super::are_measurements_wanted(request) {
         let is_timed = |run: &Object, time: &str| status(run) == "ok" && run.get(time).is_some_and(Value::is_number);
         let primary = primary_time(|time| runs.iter().filter(|(_, run)| is_timed(run, time)).count());

@@ -34,21 +34,19 @@ use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::base::paths;
 use crate::frame::Table;
 
-/// The large tables of a format whose main table is `measurements`, and of one that has a main table of its own.
-const BESIDE_MEASUREMENTS: &[&str] = &[SAMPLES, OBSERVATIONS];
 pub const COMMON_TABLES: &[&str] = &[MEASUREMENTS, SAMPLES, OBSERVATIONS];
 
 /// A format with tables of its own need not make its measurements otherwise.
 fn are_measurements_wanted(request: &Request) -> bool {
-    COMMON_TABLES.iter().any(|table| (request.wanted)(table))
+    COMMON_TABLES.iter().any(|table| request.wants(table))
 }
 
-/// What a harness's file holds.
+/// What a file holds.
 #[derive(Default)]
 pub struct Output {
     pub measurements: Vec<Measurement>,
     /// The format's own table of runs, and those of its fields that are parameters.
-    pub runs: Option<Sheet>,
+    pub sheets: Vec<Sheet>,
     pub parameters: Vec<String>,
     /// Its other tables.
     pub tables: Vec<Table>,
@@ -74,15 +72,18 @@ pub fn combine(outputs: Vec<Output>, settle: Settle, request: &Request, warnings
     let mut sheets = Vec::new();
     let mut parameters = indexmap::IndexSet::new();
     let mut parts = Vec::new();
-    let has_runs = outputs.iter().any(|output| output.runs.is_some());
+    let has_runs = outputs.iter().any(|output| !output.sheets.is_empty());
     for output in outputs {
-        if let (true, None, Some(first)) = (has_runs, &output.runs, output.measurements.first()) {
+        if let Some(first) = output.measurements.first()
+            && has_runs
+            && output.sheets.is_empty()
+        {
             let message = "a file has summaries where others have runs, so it is only in the common tables, and a \
                            comparison sets its mean against their median";
             warnings.case(Code::SkippedFile, message, &first.file);
         }
         measurements.extend(output.measurements);
-        sheets.extend(output.runs);
+        sheets.extend(output.sheets);
         parameters.extend(output.parameters);
         parts.extend(output.tables);
     }
@@ -98,7 +99,7 @@ pub fn combine(outputs: Vec<Output>, settle: Settle, request: &Request, warnings
 
     let measurements = settle(measurements, warnings)?;
     let has_own = !tables.is_empty();
-    let is_wanted = |name: &str| (request.wanted)(name) || (name == MEASUREMENTS && !has_own);
+    let is_wanted = |name| request.wants(name) || (name == MEASUREMENTS && !has_own);
     tables.extend(tables::common(&measurements, is_wanted)?);
     Ok(tables)
 }

@@ -3,7 +3,7 @@
 use super::measurement::nanoseconds_in;
 use super::profile::{self, Calls};
 use super::rows::{self, Rows};
-use super::{Measurement, Metric, Output, Setting, Summary};
+use super::{Measurement, Metric, Output, Setting, Summary, Values};
 use crate::base::diagnostic::{Result, Warnings};
 use crate::base::paths;
 use crate::frame::unit::Unit;
@@ -15,7 +15,6 @@ pub const READER: Reader = Reader {
     formats: &[Format::Nsys],
     extensions: &["csv"],
     recognises: |file| ["Total", "Duration"].iter().any(|word| rows::has_header(file.text(), word, is_header)),
-    large_tables: super::BESIDE_MEASUREMENTS,
     roles: &[],
     method: Method::Harness { read, settle: profile::each_once },
 };
@@ -82,13 +81,20 @@ fn metric(table: &Rows, name: &str) -> Metric {
     metric.primary()
 }
 
-fn of_summary(file: &File, suite: &str, table: &Rows, name: usize) -> Result<Vec<Measurement>> {
-    let totals = numbers(file, table, &["Total Time", "Total"])?;
-    let counts = numbers(file, table, &COUNTS)?;
+/// rocprof's statistics have the same columns under other headers.
+pub fn of_summary(
+    file: &File,
+    suite: &str,
+    table: &Rows,
+    name: usize,
+    metric: impl Fn(&str) -> Metric,
+) -> Result<Vec<Measurement>> {
+    let totals = numbers(file, table, &["Total Time", "Total", "TotalDurationNs"])?;
+    let counts = numbers(file, table, &[&COUNTS[..], &["Calls"]].concat())?;
     let medians = numbers(file, table, &["Med", "Median"])?;
     let deviations = numbers(file, table, &["StdDev"])?;
-    let least = numbers(file, table, &["Min", "Minimum"])?;
-    let greatest = numbers(file, table, &["Max", "Maximum"])?;
+    let least = numbers(file, table, &["Min", "Minimum", "MinNs"])?;
+    let greatest = numbers(file, table, &["Max", "Maximum", "MaxNs"])?;
     let mut measurements = Vec::new();
     for (at, row) in table.rows.iter().enumerate() {
         let mut measurement = profile::named(file, row.line, suite, row.text(name));
@@ -97,15 +103,19 @@ fn of_summary(file: &File, suite: &str, table: &Rows, name: usize) -> Result<Vec
             let value = row.text(column).split_whitespace().collect::<Vec<_>>().join("x");
             measurement.add_parameter(Setting::new(parameter, value));
         }
-        measurement.metric = metric(table, row.text(name));
-        let given = Summary {
+        let (Some(total), Some(count)) = (totals[at], counts[at]) else {
+            return Err(file.error_at(row.line, "this row lacks its total or its count"));
+        };
+        measurement.metric = metric(row.text(name));
+        measurement.values = Values::Summary(Summary {
+            n: Some(count as i64),
+            // A file's own is rounded.
+            mean: (count > 0.0).then(|| total / count),
             median: medians[at],
-            stddev: deviations[at],
+            stddev: if count > 1.0 { deviations[at] } else { None },
             min: least[at],
             max: greatest[at],
-            ..Summary::default()
-        };
-        measurement.values = profile::summary(file, row.line, totals[at], counts[at], given)?;
+        });
         measurements.push(measurement);
     }
     profile::add_totals(&mut measurements, &totals.into_iter().flatten().collect::<Vec<_>>());
@@ -129,8 +139,10 @@ fn read(file: &File, _: &Request, _: &mut Warnings) -> Result<Output> {
         table.check_width(table.header.len())?;
         let name = position(&table.header, &NAMES).expect("it is a header");
         table.check_filled(name, |_| false)?;
-        let read = if is_trace(&table.header) { of_trace } else { of_summary };
-        measurements.extend(read(file, suite, &table, name)?);
+        measurements.extend(match is_trace(&table.header) {
+            true => of_trace(file, suite, &table, name)?,
+            false => of_summary(file, suite, &table, name, |name| metric(&table, name))?,
+        });
     }
     Output::of(file, measurements)
 }

@@ -21,7 +21,6 @@ pub const READER: Reader = Reader {
     recognises: |file| {
         file.is_json() && ["\"states\"", "\"axis_values\"", "\"devices\""].iter().all(|key| file.has(key))
     },
-    large_tables: super::BESIDE_MEASUREMENTS,
     roles: &[("message", Role::Label)],
     method: Method::Harness { read, settle: names::shorten },
 };

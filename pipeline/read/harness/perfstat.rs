@@ -27,7 +27,6 @@ pub const READER: Reader = Reader {
             || file.has(INTERVAL_HEADING)
             || (!file.is_json() && file.text().lines().take(50).any(is_surely_separated))
     },
-    large_tables: &[super::MEASUREMENTS, super::SAMPLES, super::OBSERVATIONS, EVENTS],
     roles: &[
         ("command", Role::Label),
         ("suite", Role::Label),
@@ -359,7 +358,7 @@ fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Outpu
         blocks.push(finish(file, nth, report, mark, &mut events)?);
     }
     let mut output = blocks::output(file, &text, blocks, request, warnings)?;
-    if (request.wanted)(EVENTS) {
+    if request.wants(EVENTS) {
         output.tables.push(events.read_from(&file.name, &[]));
     }
     Ok(output)

@@ -2,7 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Measurement, Metric, Sample, Summary, Values};
+use super::{Measurement, Metric, Sample, Values};
 use crate::base::diagnostic::{Result, Warnings};
 use crate::base::paths;
 use crate::read::File;
@@ -45,19 +45,6 @@ pub fn named(file: &File, line: usize, suite: &str, name: &str) -> Measurement {
         is_profile: true,
         ..Measurement::new(file, line, name)
     }
-}
-
-/// Of a summary's row. The mean is worked out, as a file's own is rounded.
-pub fn summary(file: &File, line: usize, total: Option<f64>, count: Option<f64>, given: Summary) -> Result<Values> {
-    let (Some(total), Some(count)) = (total, count) else {
-        return Err(file.error_at(line, "this row lacks its total or its count"));
-    };
-    Ok(Values::Summary(Summary {
-        n: Some(count as i64),
-        mean: (count > 0.0).then(|| total / count),
-        stddev: if count > 1.0 { given.stddev } else { None },
-        ..given
-    }))
 }
 
 /// The calls of a trace, by their names and metrics.

@@ -16,7 +16,6 @@ pub const READER: Reader = Reader {
         let has_loops = || file.has("\"loops\"") || file.has("\"perf_version\"") || file.has("\"warmups\"");
         file.is_json() && file.has("\"runs\"") && file.has("\"benchmarks\"") && file.has("\"version\"") && has_loops()
     },
-    large_tables: super::BESIDE_MEASUREMENTS,
     roles: &[],
     method: Method::Harness { read, settle: super::AS_READ },
 };

@@ -14,7 +14,6 @@ pub const READER: Reader = Reader {
     formats: &[Format::PytestBenchmark],
     extensions: &["json"],
     recognises: |file| file.is_json() && file.has("\"machine_info\"") && file.has("\"benchmarks\""),
-    large_tables: super::BESIDE_MEASUREMENTS,
     roles: &[],
     method: Method::Harness { read, settle: super::AS_READ },
 };

@@ -21,7 +21,6 @@ pub const READER: Reader = Reader {
         let mut rows = file.text().lines().take(1000).filter(|line| !line.starts_with('#') && !line.is_empty());
         rows.next().is_some_and(|line| line.starts_with(HEADER)) || rows.take(100).any(is_total)
     },
-    large_tables: super::BESIDE_MEASUREMENTS,
     roles: &[],
     method: Method::Harness { read, settle: names::shorten },
 };

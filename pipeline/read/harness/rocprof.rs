@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::profile::{self, Calls};
 use super::rows::{self, Row, Rows};
-use super::{Measurement, Metric, Output, Summary};
+use super::{Measurement, Metric, Output, nsys};
 use crate::base::diagnostic::{Result, Warnings, excerpt};
 use crate::base::paths;
 use crate::read::registry::{Method, Reader};
@@ -15,7 +15,6 @@ pub const READER: Reader = Reader {
     formats: &[Format::Rocprof],
     extensions: &["csv"],
     recognises: |file| ["Kernel", "TotalDurationNs"].iter().any(|word| rows::has_header(file.text(), word, is_header)),
-    large_tables: super::BESIDE_MEASUREMENTS,
     roles: &[],
     method: Method::Harness { read, settle: profile::each_once },
 };
@@ -46,23 +45,6 @@ fn is_header(cells: &[String]) -> bool {
     let has = |names: &[&str]| cells.iter().any(|cell| names.contains(&cell.as_str()));
     (has(&["Name"]) && has(&["Calls"]) && has(&["TotalDurationNs"]))
         || (has(&KERNEL) && has(&["gpu-id", "BeginNs", "Start_Timestamp", "Counter_Name"]))
-}
-
-fn of_statistics(file: &File, suite: &str, metric: &str, table: &Rows) -> Result<Vec<Measurement>> {
-    let name = table.find(&["Name"]).expect("it is a header");
-    table.check_filled(name, |_| false)?;
-    let [counts, totals, least, greatest, deviations] =
-        ["Calls", "TotalDurationNs", "MinNs", "MaxNs", "StdDev"].map(|name| table.numbers(table.find(&[name])));
-    let (counts, totals, least, greatest, deviations) = (counts?, totals?, least?, greatest?, deviations?);
-    let mut measurements = Vec::new();
-    for (at, row) in table.rows.iter().enumerate() {
-        let given = Summary { stddev: deviations[at], min: least[at], max: greatest[at], ..Summary::default() };
-        let values = profile::summary(file, row.line, totals[at], counts[at], given)?;
-        let base = profile::named(file, row.line, suite, row.text(name));
-        measurements.push(base.with(Metric::cost(metric, "ns").primary(), values));
-    }
-    profile::add_totals(&mut measurements, &totals.into_iter().flatten().collect::<Vec<_>>());
-    Ok(measurements)
 }
 
 /// Subtracted as integers: a double does not hold all digits of a time stamp.
@@ -119,7 +101,10 @@ fn read(file: &File, _: &Request, _: &mut Warnings) -> Result<Output> {
         table.check_width(table.header.len())?;
         measurements.extend(match table.find(&KERNEL) {
             Some(_) if table.find(&["Calls"]).is_none() => of_dispatches(file, suite, &table)?,
-            _ if table.find(&["Name"]).is_some() => of_statistics(file, suite, metric, &table)?,
+            _ if let Some(name) = table.find(&["Name"]) => {
+                table.check_filled(name, |_| false)?;
+                nsys::of_summary(file, suite, &table, name, |_| Metric::cost(metric, "ns").primary())?
+            }
             _ => Vec::new(),
         });
     }

@@ -228,7 +228,7 @@ fn observations(all: &[Measurement], identity: &Identity) -> Table {
     sample_table(OBSERVATIONS, &rows, all, identity, more)
 }
 
-pub fn common(all: &[Measurement], is_wanted: impl Fn(&str) -> bool) -> Result<Vec<Table>> {
+pub fn common(all: &[Measurement], is_wanted: impl Fn(&'static str) -> bool) -> Result<Vec<Table>> {
     let mut tables = Vec::new();
     if !super::COMMON_TABLES.iter().any(|name| is_wanted(name)) {
         return Ok(tables);

@@ -21,7 +21,6 @@ pub const READER: Reader = Reader {
     formats: &[Format::Time],
     extensions: &["log", "txt", "out", "err", "time", "stderr"],
     recognises: |file| !file.is_json() && file.is_text() && reports(file.text()).iter().any(Report::is_timed),
-    large_tables: super::COMMON_TABLES,
     roles: &[
         ("command", Role::Label),
         ("suite", Role::Label),
@@ -229,6 +228,6 @@ fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Outpu
         super::warn_of_exit(format_args!("{}:{}", file.name, block.first_line), warnings);
     }
     let mut output = blocks::output(file, &text, blocks, request, warnings)?;
-    output.runs.as_mut().expect("a log has runs").set_unit("raw_time", "s");
+    output.sheets[0].set_unit("raw_time", "s");
     Ok(output)
 }

@@ -65,25 +65,6 @@ impl<'a> Document<'a> {
         if tops.is_empty() { Err(self.file.error("the file is empty")) } else { Ok(tops) }
     }
 
-    /// The items of the array at a dotted path in each top value.
-    fn items_at(&self, path: &str) -> Result<Vec<&RawValue>> {
-        let mut items = Vec::new();
-        for mut value in self.tops()? {
-            for key in path.split('.') {
-                let members: Members = self.parse(value.get())?;
-                let absent = || {
-                    self.file.error_at(
-                        LineCounter::new(&self.text).of(value.get()),
-                        format!("this object has no member `{key}`"),
-                    )
-                };
-                value = members.get(key).ok_or_else(|| absent().suggest(key, members.keys()))?;
-            }
-            items.extend(self.parse::<Vec<&RawValue>>(value.get())?);
-        }
-        Ok(items)
-    }
-
     /// Some values of the text, in its order, each with its line.
     pub fn each<'d, T: Deserialize<'d>>(&'d self, items: Vec<&'d RawValue>) -> Result<Vec<(usize, T)>> {
         let mut lines = LineCounter::new(&self.text);
@@ -101,9 +82,17 @@ impl<'a> Document<'a> {
         self.each(arrays.concat())
     }
 
-    /// The items of the array at a dotted path.
-    pub fn items_in<'d, T: Deserialize<'d>>(&'d self, path: &str) -> Result<Vec<(usize, T)>> {
-        self.each(self.items_at(path)?)
+    /// The items of the array that is a member of each value at the top.
+    pub fn items_in<'d, T: Deserialize<'d>>(&'d self, key: &str) -> Result<Vec<(usize, T)>> {
+        let mut items = Vec::new();
+        for top in self.tops()? {
+            let members: Members = self.parse(top.get())?;
+            let line = || LineCounter::new(&self.text).of(top.get());
+            let absent = || self.file.error_at(line(), format!("this object has no member `{key}`"));
+            let array = members.get(key).ok_or_else(|| absent().suggest(key, members.keys()))?;
+            items.extend(self.parse::<Vec<&RawValue>>(array.get())?);
+        }
+        self.each(items)
     }
 
     /// A member of the first value at the top.

@@ -23,7 +23,6 @@ pub const READER: Reader = Reader {
     formats: &[Format::Json, Format::Jsonl],
     extensions: &["json", "jsonl", "ndjson"],
     recognises: |file| file.is_named(READER.extensions) || file.is_json(),
-    large_tables: &[],
     roles: &[],
     method: Method::Sheet { read: |file, request, warnings| Ok(vec![read(file, request, warnings)?]), combine },
 };

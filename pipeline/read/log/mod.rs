@@ -26,7 +26,6 @@ pub const READER: Reader = Reader {
     formats: &[Format::Log],
     extensions: &["log", "txt", "out"],
     recognises: |file| file.is_named(READER.extensions) || file.is_text(),
-    large_tables: &[],
     roles: &[],
     method: Method::Sheet { read: |file, request, warnings| Ok(vec![read(file, request, warnings)?]), combine },
 };

@@ -22,7 +22,6 @@ pub const READER: Reader = Reader {
     formats: &[Format::Ncu],
     extensions: &["csv", "log", "txt"],
     recognises: |file| lines::recognises(file.text()),
-    large_tables: &["metrics"],
     roles: &[],
     method: Method::Tables { read, empty: Some(|request| Tables::new(request).finish("")) },
 };
@@ -244,7 +243,7 @@ impl Tables {
                     "part launch_id {identity} block_threads grid_blocks device cc duration_ms nvtx_push_pop nvtx_start_stop"
                 ),
             ),
-            metrics: (request.wanted)("metrics").then(|| {
+            metrics: request.wants("metrics").then(|| {
                 TableBuilder::new("metrics", &format!("{lead} metric unit value raw_unit raw_value body_item"))
             }),
             rules: TableBuilder::new(

@@ -15,7 +15,6 @@ pub const READER: Reader = Reader {
     formats: &[Format::Oneprof],
     extensions: &["bin"],
     recognises,
-    large_tables: &["launches", "intervals"],
     roles: &[],
     method: Method::Tables { read, empty: None },
 };
@@ -133,10 +132,10 @@ fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Vec<T
     }
     let mut tables = vec![kernels_table(file, &profile, &kernels)?, info, devices];
 
-    if (request.wanted)("launches") {
+    if request.wants("launches") {
         tables.push(launches_table(&profile, &kernels));
     }
-    if (request.wanted)("intervals") {
+    if request.wants("intervals") {
         tables.push(intervals_table(&profile, &kernels));
     }
     let shared = [

@@ -14,7 +14,6 @@ pub const READER: Reader = Reader {
     formats: &[Format::Queue],
     extensions: &["csv", "tsv", "tab"],
     recognises: |file| recognises(file.text()),
-    large_tables: &["op_summary", "runs", "ops", "raw", "throughputs"],
     roles: &[("outcome", Role::Label)],
     method: Method::Tables { read, empty: None },
 };
@@ -30,5 +29,5 @@ fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Vec<T
     let text = file.text()?;
     file.check_line_lengths(&text)?;
     let results = parse::parse(file, &text, warnings)?;
-    tables::tables(file, &results, request.source.queue.burn_in, request.wanted, warnings)
+    tables::tables(file, &results, request.source.queue.burn_in, &|name| request.wants(name), warnings)
 }

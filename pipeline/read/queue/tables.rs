@@ -251,7 +251,7 @@ pub fn tables(
     file: &File,
     results: &Results,
     burn_in: usize,
-    wanted: &dyn Fn(&str) -> bool,
+    wanted: &dyn Fn(&'static str) -> bool,
     warnings: &mut Warnings,
 ) -> Result<Vec<Table>> {
     let tick_ns = if results.platform == "amdgpu" { 10 } else { 1 };

@@ -24,7 +24,6 @@ pub const READER: Reader = Reader {
         let is_log = file.is_named(super::log::READER.extensions) && super::log::has_keys(file.text());
         !is_log && !file.wants_log && file.is_text() && is_table(file.text())
     },
-    large_tables: &[],
     roles: &[],
     method: Method::Sheet {
         read: |file, request, warnings| Ok(vec![read(file, request, warnings)?]),

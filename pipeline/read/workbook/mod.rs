@@ -23,7 +23,6 @@ pub const READER: Reader = Reader {
         let bytes = &file.file.bytes;
         bytes.starts_with(b"PK") && (is_ods(bytes) || memchr::memmem::find(bytes, b"xl/workbook.xml").is_some())
     },
-    large_tables: &[],
     roles: &[],
     method: Method::Sheet { read, combine: super::csv::combine },
 };
@@ -38,7 +37,8 @@ fn plain(name: &str) -> String {
 }
 
 /// Each sheet as a table of its own, with its name.
-pub fn each_sheet(request: &Request, file: &File) -> Result<Vec<(String, Table)>> {
+pub fn each_sheet(source: &Source, file: &File) -> Result<Vec<(String, Table)>> {
+    let request = &Request::new(source, &|_| false)?;
     let mut warnings = Warnings::default();
     let mut tables = Vec::new();
     for sheet in read(file, request, &mut warnings)? {

@@ -26,7 +26,6 @@ pub const READER: Reader = Reader {
     recognises: |file| {
         file.is_json() && file.has("\"benchmarks\"") && (file.has("\"cpu_time\"") || file.has("\"mhz_per_cpu\""))
     },
-    large_tables: super::COMMON_TABLES,
     roles: &[
         ("benchmark", Role::Benchmark),
         ("family", Role::Family),

@@ -17,7 +17,6 @@ pub const READER: Reader = Reader {
     formats: &[Format::Gobench],
     extensions: &["txt", "log", "out", "bench", ""],
     recognises: |file| file.has(PREFIX) && !file.is_json() && recognises(file.text()),
-    large_tables: super::BESIDE_MEASUREMENTS,
     roles: &[("package", Role::Label)],
     method: Method::Harness { read, settle: |all, _| Ok(tell_apart(failures::spread(all))) },
 };

@@ -20,14 +20,7 @@ pub const READER: Reader = Reader {
     formats: &[Format::Hyperfine],
     extensions: &["json", "jsonl", "ndjson"],
     recognises: |file| file.is_json() && ["\"results\"", "\"command\"", "\"stddev\""].iter().all(|key| file.has(key)),
-    large_tables: super::COMMON_TABLES,
-    roles: &[
-        ("status", Role::Status),
-        ("status", Role::Status),
-        ("exit_code", Role::ExitCode),
-        ("run", Role::Repetition),
-        ("time", Role::Time),
-    ],
+    roles: &[("status", Role::Status), ("exit_code", Role::ExitCode), ("run", Role::Repetition), ("time", Role::Time)],
     method: Method::Harness { read, settle: name_scans },
 };
 
@@ -274,7 +267,7 @@ fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Outpu
         let warning = Place::file(&file.shown).error(Code::DoubtfulData, message);
         sheet.of_gaps = Some(("memory_bytes", warning.help("measure each command in a run of its own")));
     }
-    let mut output = Output { runs: Some(sheet), parameters: columns.into_values().collect(), ..Output::default() };
+    let mut output = Output { sheets: vec![sheet], parameters: columns.into_values().collect(), ..Output::default() };
     if super::are_measurements_wanted(request) {
         output.measurements = entries.iter().flat_map(|entry| measurements(file, entry)).collect();
     }
