@@ -2,6 +2,7 @@
 
 pub mod dimension;
 pub mod header;
+pub mod header_row;
 pub mod measure;
 pub mod numbers;
 pub mod quantity;

@@ -13,9 +13,9 @@ use crate::init::draft::Draft;
 use crate::init::question::{Change, Question};
 use crate::init::sense::Class;
 use crate::init::toml_text::list;
-use crate::read::sheet::header::is_missing_word;
 use crate::recipe::DecimalMark;
 use crate::sniff::header::in_header;
+use crate::sniff::header_row::is_missing_word;
 use crate::sniff::{numbers, quantity};
 use crate::stats;
 

@@ -9,9 +9,9 @@ use crate::frame::{Cell, Cells, Column, FILE, Groups, Table};
 use crate::init::draft::Draft;
 use crate::init::{cuts, toml_text};
 use crate::read::json::records::VALUE;
-use crate::read::sheet::header::is_number;
 use crate::read::table::BLOCK;
 use crate::sniff::header::in_header;
+use crate::sniff::header_row::is_number;
 
 pub struct Columns {
     pub all: Vec<Profile>,

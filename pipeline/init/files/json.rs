@@ -14,7 +14,7 @@ use crate::read::File;
 use crate::read::json::Document;
 use crate::read::json::records::VALUE;
 use crate::recipe::Format;
-use crate::sniff::Topic;
+use crate::sniff::{Topic, header_row};
 
 /// So many values at one place are looked at.
 const SAMPLE: usize = 200;
@@ -63,7 +63,7 @@ fn items<'a>(values: &[&'a Value]) -> Vec<&'a Value> {
 
 /// A number, or a text such as `"12 ms"`.
 fn is_measurement(value: &Value) -> bool {
-    value.is_number() || value.as_str().is_some_and(crate::read::sheet::header::is_number)
+    value.is_number() || value.as_str().is_some_and(header_row::is_number)
 }
 
 /// An object's numbers and arrays of plain values, by the names of their columns.

@@ -12,10 +12,10 @@ use crate::frame::{Column, Table};
 use crate::init::draft::verbatim_source;
 use crate::init::sense::Sense;
 use crate::read::find::Found;
-use crate::read::sheet::header::is_number;
 use crate::read::{self, File};
 use crate::recipe::{Format, Source};
 use crate::sniff::header::in_header;
+use crate::sniff::header_row::is_number;
 
 /// So much of a text is looked at.
 const HEAD_BYTES: usize = 1 << 18;

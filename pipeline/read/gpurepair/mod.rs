@@ -75,7 +75,7 @@ fn csv_files(root: &Path, folder: &str, depth: usize, warnings: &mut Warnings) -
     Ok(find::each_once(found, warnings))
 }
 
-fn verifier_table(file: &str, rows: &[timing::Row]) -> Table {
+fn verifier_table(file: &str, rows: &[timing::Timing]) -> Table {
     let mut table = TableBuilder::new("", &format!("kernel language status {} total", VERIFIER_STAGES.join(" ")));
     for row in rows {
         let times = row.times.iter().map(|&time| time.into());

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::layout::Run;
 use super::metrics::{self, Log};
-use super::timing::{self, FINISHED, Row};
+use super::timing::{self, FINISHED, Timing};
 use super::tree::{self, Tree};
 use crate::base::diagnostic::{Code, Place, Result, Warnings};
 use crate::base::spreadsheet;
@@ -33,7 +33,7 @@ pub fn builder() -> TableBuilder {
     TableBuilder::new("", &headers().join(" ").replace('-', "_"))
 }
 
-fn push<'a>(table: &mut TableBuilder, row: &'a Row, rest: impl Iterator<Item = Cell<'a>>) {
+fn push<'a>(table: &mut TableBuilder, row: &'a Timing, rest: impl Iterator<Item = Cell<'a>>) {
     table.push(
         Some(row.line),
         cells![&row.kernel, &row.status].into_iter().chain(row.times.iter().map(|&time| Cell::Real(time))).chain(rest),
@@ -74,7 +74,7 @@ pub fn read(run: &Run, configuration: &str, source: &Source, warnings: &mut Warn
     Ok(table.read_from(&sheet.name, &[("configuration", configuration.into())]))
 }
 
-fn from_records(table: &mut TableBuilder, rows: &[Row], sheet: &Sheet, source: &Source) -> Result<()> {
+fn from_records(table: &mut TableBuilder, rows: &[Timing], sheet: &Sheet, source: &Source) -> Result<()> {
     let marks = Marks::new(sheet, source.numbers.decimal);
     let columns: Vec<Vec<f64>> = measures()
         .iter()
@@ -89,7 +89,7 @@ fn from_records(table: &mut TableBuilder, rows: &[Row], sheet: &Sheet, source: &
 }
 
 /// For each row, the position of its folder in the tree.
-fn match_folders(rows: &[Row], tree: &Tree, root: &Found, source: &Source) -> Result<Vec<Option<usize>>> {
+fn match_folders(rows: &[Timing], tree: &Tree, root: &Found, source: &Source) -> Result<Vec<Option<usize>>> {
     let mut by_name: HashMap<String, usize> = HashMap::default();
     for (at, (path, folder)) in tree.iter().enumerate() {
         let name = super::kernel::name(path, &source.gpurepair.categories);
@@ -101,8 +101,8 @@ fn match_folders(rows: &[Row], tree: &Tree, root: &Found, source: &Source) -> Re
         }
     }
     // A folder whose path has no category belongs to the kernel that ends in it, and of several to the shortest.
-    let mut owners: HashMap<usize, &Row> = HashMap::default();
-    let mut by_depth: Vec<&Row> = rows.iter().collect();
+    let mut owners: HashMap<usize, &Timing> = HashMap::default();
+    let mut by_depth: Vec<&Timing> = rows.iter().collect();
     by_depth.sort_by_key(|row| row.kernel.matches('/').count());
     for row in by_depth {
         let mut endings = [0]
@@ -132,7 +132,7 @@ fn match_folders(rows: &[Row], tree: &Tree, root: &Found, source: &Source) -> Re
 }
 
 /// A finished run wrote its last line in full; a killed one may have lost digits of it.
-fn settle_last_line(log: &mut Log, row: &Row, place: impl Fn() -> String, warnings: &mut Warnings) {
+fn settle_last_line(log: &mut Log, row: &Timing, place: impl Fn() -> String, warnings: &mut Warnings) {
     if let Some((line, number)) = log.unfinished.take() {
         let may_be_whole = row.status == FINISHED || !line.trim_end().ends_with(|c: char| c.is_ascii_digit());
         let used = may_be_whole && log.add(&line) == Some(true);
@@ -142,7 +142,7 @@ fn settle_last_line(log: &mut Log, row: &Row, place: impl Fn() -> String, warnin
 
 fn from_tree(
     table: &mut TableBuilder,
-    rows: &[Row],
+    rows: &[Timing],
     root: &Found,
     source: &Source,
     warnings: &mut Warnings,

@@ -10,7 +10,7 @@ pub const FINISHED: &str = "PASS";
 /// How far a total may be from the sum of its stages, which are rounded.
 const SLACK_SECONDS: f64 = 0.02 + 1e-9;
 
-pub struct Row {
+pub struct Timing {
     /// The row's position in its sheet.
     pub at: usize,
     pub line: usize,
@@ -58,7 +58,7 @@ pub fn read(
     capped: bool,
     source: &Source,
     warnings: &mut Warnings,
-) -> Result<Vec<Row>> {
+) -> Result<Vec<Timing>> {
     let kernels = kernels(sheet, source, warnings)?;
     let texts = sheet.cells(sheet.position("kernel")?).zip(sheet.cells(sheet.position("status")?));
     let marks = Marks::new(sheet, source.numbers.decimal);
@@ -81,7 +81,7 @@ pub fn read(
                 format_args!("{}:{line}", sheet.name),
             );
         }
-        rows.push(Row { at, line, language: kernel::language(path, &kernel), kernel, status, times });
+        rows.push(Timing { at, line, language: kernel::language(path, &kernel), kernel, status, times });
     }
     Ok(rows)
 }

@@ -26,6 +26,7 @@ use std::fmt::Display;
 
 pub use self::measurement::{Measurement, Metric, Sample, Setting, Summary, Values};
 pub use self::metrics::{MetricRows, SKIPPED, metrics_in};
+pub use self::rows::Row;
 pub use self::tables::{MEASUREMENTS, OBSERVATIONS, SAMPLES};
 use super::find::Found;
 use super::sheet::{self, Literals, Sheet};

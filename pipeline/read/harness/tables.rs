@@ -159,12 +159,12 @@ fn process_offsets(all: &[Measurement]) -> Vec<usize> {
     offsets
 }
 
-struct Row {
+struct SampleRow {
     measurement: u32,
     sample: Sample,
 }
 
-fn sample_table(name: &str, rows: &[Row], all: &[Measurement], identity: &Identity, more: Vec<Column>) -> Table {
+fn sample_table(name: &str, rows: &[SampleRow], all: &[Measurement], identity: &Identity, more: Vec<Column>) -> Table {
     let offsets = process_offsets(all);
     let samples = || rows.iter().map(|row| &row.sample);
     let processes = rows.iter().map(|row| offsets[row.measurement as usize] + row.sample.process);
@@ -182,7 +182,7 @@ fn sample_table(name: &str, rows: &[Row], all: &[Measurement], identity: &Identi
 fn samples(all: &[Measurement], identity: &Identity) -> Table {
     let mut rows = Vec::new();
     for (measurement, one) in (0..).zip(all) {
-        rows.extend(one.samples().iter().map(|sample| Row { measurement, sample: sample.clone() }));
+        rows.extend(one.samples().iter().map(|sample| SampleRow { measurement, sample: sample.clone() }));
     }
     let more = vec![
         column("count", Role::Weight, rows.iter().map(|row| i64::from(row.sample.count))),
@@ -214,10 +214,10 @@ fn observations(all: &[Measurement], identity: &Identity) -> Table {
         let observed = if one.is_profile { Vec::new() } else { iterations(one.samples()) };
         if observed.is_empty() {
             let summary = one.summary();
-            rows.push(Row { measurement, sample: Sample::new(one.line, 1, 1, summary.mean.ok_or(one.status())) });
+            rows.push(SampleRow { measurement, sample: Sample::new(one.line, 1, 1, summary.mean.ok_or(one.status())) });
             summaries.push(Some(Summary { median: if one.is_profile { None } else { summary.median }, ..summary }));
         }
-        rows.extend(observed.into_iter().map(|sample| Row { measurement, sample }));
+        rows.extend(observed.into_iter().map(|sample| SampleRow { measurement, sample }));
         summaries.resize(rows.len(), None);
     }
     let medians = measure("median", summaries.iter().map(|summary| summary.and_then(|summary| summary.median)));

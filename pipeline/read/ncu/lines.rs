@@ -4,11 +4,7 @@ use super::pages::IDENTITY;
 use crate::base::diagnostic::{Code, Result, Warnings};
 use crate::frame::names::snake_case;
 use crate::read::File;
-
-pub struct Row {
-    pub line: usize,
-    pub cells: Vec<String>,
-}
+use crate::read::harness::Row;
 
 /// A header and its rows. Appended runs give several.
 pub struct Part {

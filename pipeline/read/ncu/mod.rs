@@ -6,8 +6,6 @@ mod units;
 
 use indexmap::IndexMap;
 
-use self::lines::Row;
-
 use self::pages::{IDENTITY, Layout, Metric, Page};
 use self::units::Conversion;
 use super::registry::{Method, Reader};
@@ -15,6 +13,7 @@ use super::{File, Request};
 use crate::base::diagnostic::{Code, Result, Warnings, excerpt};
 use crate::cells;
 use crate::frame::{Cell, Table, TableBuilder};
+use crate::read::harness::Row;
 use crate::recipe::{DecimalMark, Format};
 use crate::sniff::numbers;
 

@@ -1,8 +1,9 @@
 //! ncu's three layouts, checked and brought to one shape: entries that each name a metric or a rule.
 
-use super::lines::{Part, Row};
+use super::lines::Part;
 use crate::base::diagnostic::{Code, Result, Warnings, counted};
 use crate::read::File;
+use crate::read::harness::Row;
 
 pub const IDENTITY: [&str; 12] = [
     "ID",

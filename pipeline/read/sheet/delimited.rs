@@ -8,7 +8,7 @@ use crate::base::limits::COLUMNS;
 use crate::read::File;
 use crate::read::file::LineCounter;
 use crate::recipe::Source;
-use crate::sniff::numbers;
+use crate::sniff::{header_row, numbers};
 
 /// In order of preference: a comma is also a decimal mark.
 const DELIMITERS: [u8; 4] = [b'\t', b';', b',', b'|'];
@@ -154,7 +154,7 @@ pub fn numbers_when_delimited(text: &str) -> Option<usize> {
         splits && width > 1 && !is_aligned && agreeing * 10 >= (rows.len() - first) * 8 && agreeing * 3 >= rows.len();
     let cells: Vec<Vec<String>> = rows.into_iter().map(|row| row.cells).filter(|cells| cells.len() == width).collect();
     let body = &cells[usize::from(cells.len() > 1)..];
-    is_regular.then(|| header::numeric_columns(body, width).into_iter().filter(|&is_numeric| is_numeric).count())
+    is_regular.then(|| header_row::numeric_columns(body, width).into_iter().filter(|&is_numeric| is_numeric).count())
 }
 
 /// The first row that is about as full as the table; rows above it are titles.
@@ -265,16 +265,17 @@ fn names(rows: &[SampleRow], at: usize, source: &Source, kind: Header) -> Option
         return (!is_data).then(|| (first.cells.clone(), at + 1));
     }
     let below: Vec<Vec<String>> = rows[at + 1..].iter().map(|row| row.cells.clone()).collect();
-    if source.csv.header_line.is_none() && kind == Header::Lenient && !header::is_header(&first.cells, &below) {
+    if source.csv.header_line.is_none() && kind == Header::Lenient && !header_row::is_header(&first.cells, &below) {
         return Some((header::given(source, first.cells.len()), at));
     }
     if source.csv.header_line.is_none() && kind == Header::Lenient {
-        if let Some(names) = below.first().and_then(|units| header::with_units(&first.cells, units)) {
+        if let Some(names) = below.first().and_then(|units| header_row::with_units(&first.cells, units)) {
             return Some((names, at + 2));
         }
         for lower in [at + 1, at].into_iter().filter(|lower| (1..rows.len() - 1).contains(lower)) {
-            let heads = header::names_numbers(&rows[lower].cells, &header::numeric_columns(&below, first.cells.len()));
-            if heads && let Some(names) = header::joined(&rows[lower - 1].cells, &rows[lower].cells) {
+            let heads =
+                header_row::names_numbers(&rows[lower].cells, &header_row::numeric_columns(&below, first.cells.len()));
+            if heads && let Some(names) = header_row::joined(&rows[lower - 1].cells, &rows[lower].cells) {
                 return Some((names, lower + 1));
             }
         }

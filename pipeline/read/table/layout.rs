@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::cells::{self, Separator, is_rule};
 use crate::frame::names::words;
 use crate::read::file::numbered;
-use crate::read::sheet::header::{self, is_number};
 use crate::sniff::Topic;
+use crate::sniff::header_row::{self, is_number};
 use crate::sniff::status::{Meaning, meaning};
 
 const SAMPLE_LINES: usize = 400;
@@ -66,9 +66,9 @@ impl<'a> Layout<'a> {
         let width = rows.iter().map(|(_, cells)| cells.len()).max_by_key(|&width| count(width))?;
         rows.retain(|(_, cells)| cells.len() == width);
         let (places, mut rows): (Vec<usize>, Vec<Vec<&str>>) = rows.into_iter().unzip();
-        let numeric = header::numeric_columns(&rows, width);
+        let numeric = header_row::numeric_columns(&rows, width);
         // A line of the banner may have a number, and as many words as the table has columns.
-        let first = rows.iter().position(|row| !header::names_numbers(row, &numeric))?;
+        let first = rows.iter().position(|row| !header_row::names_numbers(row, &numeric))?;
         rows.drain(..first);
         let texts: Vec<&str> = places[first..].iter().map(|&at| lines[at].1).collect();
         let extents = cells::column_extents(&texts, separator, width).filter(|_| separator != Separator::Bars);
@@ -102,14 +102,14 @@ impl<'a> Layout<'a> {
                 .or_else(|| cells::by_position(line, self.extents.as_ref()?).filter(is_whole));
             let is_setting = line.contains('=') || line.contains(": ") || line.trim_end().ends_with(':');
             if let Some(cells) =
-                cells.filter(|cells| !is_setting && (is_comment(line) || header::is_header(cells, &self.rows)))
+                cells.filter(|cells| !is_setting && (is_comment(line) || header_row::is_header(cells, &self.rows)))
             {
                 return Some((number, cells));
             }
         }
         let is_underlined = lines.get(first + 1).is_some_and(|(_, line)| is_rule(line))
             && !lines.get(first + 3).is_some_and(|(_, line)| is_rule(line) && self.rows.len() > 2);
-        let heads = self.rows.len() > 1 && (is_underlined || header::is_header(&self.rows[0], &self.rows[1..]));
+        let heads = self.rows.len() > 1 && (is_underlined || header_row::is_header(&self.rows[0], &self.rows[1..]));
         heads.then(|| (lines[first].0, self.rows[0].clone()))
     }
 

@@ -7,11 +7,11 @@ use self::cells::{Separator, is_rule};
 use self::layout::{Layout, header_cells, is_comment};
 use super::file::numbered;
 use super::registry::{Method, Reader};
-use super::sheet::header::{self, is_number};
-use super::sheet::{self, Sheet};
+use super::sheet::{self, Sheet, header};
 use super::{File, Request};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::recipe::{Format, Source};
+use crate::sniff::header_row::{self, is_number};
 
 /// The column that says which of a file's blocks a row is in.
 pub const BLOCK: &str = "block";
@@ -89,18 +89,18 @@ impl<'a> Body<'a> {
         let follows_row = self.gap.empty_lines == 0 && self.gap.texts.is_empty();
         if cells.len() == layout.numeric.len() {
             // A word among the numbers is for typing to refuse, but after a gap the line is a title or a header.
-            return (follows_row || !header::names_numbers(&cells, &layout.numeric)).then_some(cells);
+            return (follows_row || !header_row::names_numbers(&cells, &layout.numeric)).then_some(cells);
         }
         let placed = cells::by_position(line, layout.extents.as_ref()?)?;
         let has_numbers = placed.iter().zip(&layout.numeric).any(|(cell, &is_numeric)| is_numeric && !cell.is_empty());
-        (has_numbers && !header::names_numbers(&placed, &layout.numeric)).then_some(placed)
+        (has_numbers && !header_row::names_numbers(&placed, &layout.numeric)).then_some(placed)
     }
 
     /// Another header than the first has no number, and does not start like a row that failed.
     fn is_new_header(&self, line: &str, cells: &[&str], first: &[&str]) -> bool {
         first.len() > 1
             && !is_comment(line)
-            && header::names_numbers(cells, &self.layout.numeric)
+            && header_row::names_numbers(cells, &self.layout.numeric)
             && !cells.iter().any(|cell| is_number(cell))
             && cells.iter().any(|cell| first.contains(cell))
     }

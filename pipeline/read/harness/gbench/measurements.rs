@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::name::Name;
-use super::{Row, counters};
+use super::{Report, counters};
 use crate::read::File;
 use crate::read::harness::{Measurement, Metric, Sample, Setting, Summary, Values};
 use crate::read::json::{Object, cell_text};
@@ -26,7 +26,7 @@ pub fn under(file: &File, context: &Object) -> Measurement {
 }
 
 /// From the runs if there are any; a file written with `--benchmark_report_aggregates_only` has none.
-pub fn values(rows: &[&Row], value_of: impl Fn(&Row) -> Option<f64>) -> Option<Values> {
+pub fn values(rows: &[&Report], value_of: impl Fn(&Report) -> Option<f64>) -> Option<Values> {
     let mut samples = Vec::new();
     for row in rows.iter().filter(|row| row.aggregate.is_none()) {
         let value = if row.status == "ok" { value_of(row).ok_or("error") } else { Err(row.status) };
@@ -47,7 +47,7 @@ pub fn values(rows: &[&Row], value_of: impl Fn(&Row) -> Option<f64>) -> Option<V
     }))
 }
 
-pub fn of(benchmark: &str, rows: &[&Row], base: &Measurement) -> Vec<Measurement> {
+pub fn of(benchmark: &str, rows: &[&Report], base: &Measurement) -> Vec<Measurement> {
     let Name { family, arguments: mut parameters, threads, .. } = Name::new(rows[0].benchmark);
     parameters.extend(threads.map(|threads| Setting::new("threads", threads)));
     let base = Measurement { line: rows[0].line, benchmark: benchmark.to_owned(), family, parameters, ..base.clone() };

@@ -58,7 +58,7 @@ const NOT_COUNTERS: [&str; 11] = [
 /// Before 2018 only the end of its name marked an aggregate.
 const OLD_AGGREGATES: [&str; 5] = ["mean", "median", "stddev", "BigO", "RMS"];
 
-struct Row<'a> {
+struct Report<'a> {
     line: usize,
     object: &'a Object,
     benchmark: &'a str,
@@ -70,7 +70,7 @@ struct Row<'a> {
     coefficients: [Option<f64>; 2],
 }
 
-impl<'a> Row<'a> {
+impl<'a> Report<'a> {
     fn new(file: &File, line: usize, object: &'a Object) -> Result<Self> {
         let text = |key: &str| object.get(key).and_then(Value::as_str);
         let flag = |key: &str| object.get(key) == Some(&Value::Bool(true));
@@ -148,7 +148,7 @@ impl<'a> Row<'a> {
 }
 
 /// The cells from `status` to `cpu_mean_ns`.
-fn summarise<'a>(rows: &[&Row<'a>], base: &Measurement) -> Option<[Cell<'a>; 8]> {
+fn summarise<'a>(rows: &[&Report<'a>], base: &Measurement) -> Option<[Cell<'a>; 8]> {
     let clock = |clock: usize| Some(base.with(Metric::default(), measurements::values(rows, |row| row.times[clock])?));
     let real = clock(0)?;
     let times = real.summary();
@@ -157,7 +157,7 @@ fn summarise<'a>(rows: &[&Row<'a>], base: &Measurement) -> Option<[Cell<'a>; 8]>
 }
 
 /// In an old file, `BM_mean` is a benchmark of its own unless a `BM` or a `BM_stddev` is there too.
-fn undo_false_aggregates(rows: &mut [Row]) {
+fn undo_false_aggregates(rows: &mut [Report]) {
     let names: IndexSet<String> = rows.iter().map(|row| row.get("name").to_string()).collect();
     for row in rows {
         let is_guessed = !row.object.contains_key("run_type") && matches!(row.aggregate, Some("mean" | "median"));
@@ -172,7 +172,7 @@ fn undo_false_aggregates(rows: &mut [Row]) {
     }
 }
 
-fn counters<'a>(rows: &[&Row<'a>]) -> IndexSet<&'a String> {
+fn counters<'a>(rows: &[&Report<'a>]) -> IndexSet<&'a String> {
     let fields = rows.iter().flat_map(|row| row.object);
     fields
         .filter(|(key, value)| value.is_number() && !NOT_COUNTERS.contains(&key.as_str()))
@@ -181,7 +181,7 @@ fn counters<'a>(rows: &[&Row<'a>]) -> IndexSet<&'a String> {
 }
 
 /// Adds a column for each user counter. `rows` are those of the table.
-fn add_counters(file: &File, runs: &mut Table, rows: &[&Row]) -> Result<()> {
+fn add_counters(file: &File, runs: &mut Table, rows: &[&Report]) -> Result<()> {
     let counters = counters(rows);
     if counters.len() > COLUMNS / 2 {
         return Err(file.error(format!("there are more than {} counters, which is the limit", COLUMNS / 2)));
@@ -199,9 +199,9 @@ fn add_counters(file: &File, runs: &mut Table, rows: &[&Row]) -> Result<()> {
 }
 
 /// The rows of each benchmark, by its name. Of two that were registered under one name, the second ends in ` #2`.
-fn by_benchmark<'r, 'a>(rows: &'r [Row<'a>], warnings: &mut Warnings) -> IndexMap<String, Vec<&'r Row<'a>>> {
+fn by_benchmark<'r, 'a>(rows: &'r [Report<'a>], warnings: &mut Warnings) -> IndexMap<String, Vec<&'r Report<'a>>> {
     let mut instances: IndexMap<&str, IndexSet<[Cell; 2]>> = IndexMap::new();
-    let mut groups: IndexMap<String, Vec<&Row>> = IndexMap::new();
+    let mut groups: IndexMap<String, Vec<&Report>> = IndexMap::new();
     for row in rows {
         // A fit is of a whole family, and has the indices of its first instance.
         let is_fit = matches!(row.aggregate, Some("BigO" | "RMS"));
@@ -219,7 +219,7 @@ fn by_benchmark<'r, 'a>(rows: &'r [Row<'a>], warnings: &mut Warnings) -> IndexMa
     groups
 }
 
-fn own_tables(file: &File, groups: &IndexMap<String, Vec<&Row>>, base: &Measurement) -> Result<Vec<Table>> {
+fn own_tables(file: &File, groups: &IndexMap<String, Vec<&Report>>, base: &Measurement) -> Result<Vec<Table>> {
     let mut benchmarks = TableBuilder::new(
         "benchmarks",
         &format!("{NAME_COLUMNS} status n mean_ns median_ns stddev_ns min_ns max_ns cpu_mean_ns series"),
@@ -257,8 +257,8 @@ fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Outpu
         let document = Document::new(file)?;
         (document.items_in("benchmarks")?, document.member("context")?.unwrap_or_default())
     };
-    let mut rows: Vec<Row> =
-        objects.iter().map(|(line, object)| Row::new(file, *line, object)).collect::<Result<_>>()?;
+    let mut rows: Vec<Report> =
+        objects.iter().map(|(line, object)| Report::new(file, *line, object)).collect::<Result<_>>()?;
     undo_false_aggregates(&mut rows);
     for row in rows.iter().filter(|row| row.aggregate.is_none() && row.status != "ok") {
         super::warn_of_failure(row.benchmark, warnings);
