@@ -73,7 +73,7 @@ fn lists_settings<S: AsRef<str>>(first: &[S], rows: &[Vec<S>]) -> bool {
 }
 
 /// Two rows of header as one, if the lower repeats its names: a name in the upper row holds until the next.
-pub fn joined<S: AsRef<str>>(upper: &[S], lower: &[S]) -> Option<Vec<String>> {
+fn joined<S: AsRef<str>>(upper: &[S], lower: &[S]) -> Option<Vec<String>> {
     let filled = |row| <[S]>::iter(row).map(AsRef::as_ref).filter(|cell: &&str| !cell.is_empty());
     let repeats = filled(lower).collect::<IndexSet<_>>().len() < filled(lower).count();
     if !repeats || filled(upper).count() < 2 || filled(lower).any(is_number) {
@@ -92,7 +92,7 @@ pub fn joined<S: AsRef<str>>(upper: &[S], lower: &[S]) -> Option<Vec<String>> {
 }
 
 /// A header joined with the row of units below it.
-pub fn with_units<S: AsRef<str>>(names: &[S], units: &[S]) -> Option<Vec<String>> {
+fn with_units<S: AsRef<str>>(names: &[S], units: &[S]) -> Option<Vec<String>> {
     let mut joined = Vec::new();
     for (at, name) in names.iter().map(AsRef::as_ref).enumerate() {
         let unit = units.get(at).map_or("", AsRef::as_ref).trim_matches(['(', ')', '[', ']']);
@@ -103,4 +103,24 @@ pub fn with_units<S: AsRef<str>>(names: &[S], units: &[S]) -> Option<Vec<String>
         }
     }
     joined.iter().zip(names).any(|(own, name)| own != name.as_ref()).then_some(joined)
+}
+
+/// The names in a header that starts at the row `at`, and the position of the row after it. `None` if that row is no header.
+pub fn names_at<S: AsRef<str>>(rows: &[Vec<S>], at: usize) -> Option<(Vec<String>, usize)> {
+    if !is_header(&rows[at], &rows[at + 1..]) {
+        return None;
+    }
+    if let Some(names) = rows.get(at + 1).and_then(|units| with_units(&rows[at], units)) {
+        return Some((names, at + 2));
+    }
+    let filled = |at: usize| rows[at].iter().map(AsRef::as_ref).filter(|cell| !cell.is_empty());
+    let heads_numbers = |at: usize| names_numbers(&rows[at], &numeric_columns(&rows[at + 1..], rows[at].len()));
+    let has_second_row = at + 2 < rows.len() && heads_numbers(at + 1) && !filled(at + 1).any(is_number);
+    if has_second_row && let Some(names) = joined(&rows[at], &rows[at + 1]) {
+        return Some((names, at + 2));
+    }
+    // A title may be as full as the header under it.
+    let last = at + usize::from(has_second_row && filled(at + 1).count() >= filled(at).count());
+    let with_upper = last.checked_sub(1).and_then(|above| joined(&rows[above], &rows[last]));
+    Some((with_upper.unwrap_or_else(|| rows[last].iter().map(|cell| cell.as_ref().to_owned()).collect()), last + 1))
 }

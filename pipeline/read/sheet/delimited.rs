@@ -264,21 +264,9 @@ fn names(rows: &[SampleRow], at: usize, source: &Source, kind: Header) -> Option
             && rows.get(at + 1).is_none_or(|next| next.numbers() == first.numbers());
         return (!is_data).then(|| (first.cells.clone(), at + 1));
     }
-    let below: Vec<Vec<String>> = rows[at + 1..].iter().map(|row| row.cells.clone()).collect();
-    if source.csv.header_line.is_none() && kind == Header::Lenient && !header_row::is_header(&first.cells, &below) {
-        return Some((header::given(source, first.cells.len()), at));
-    }
     if source.csv.header_line.is_none() && kind == Header::Lenient {
-        if let Some(names) = below.first().and_then(|units| header_row::with_units(&first.cells, units)) {
-            return Some((names, at + 2));
-        }
-        for lower in [at + 1, at].into_iter().filter(|lower| (1..rows.len() - 1).contains(lower)) {
-            let heads =
-                header_row::names_numbers(&rows[lower].cells, &header_row::numeric_columns(&below, first.cells.len()));
-            if heads && let Some(names) = header_row::joined(&rows[lower - 1].cells, &rows[lower].cells) {
-                return Some((names, lower + 1));
-            }
-        }
+        let cells: Vec<Vec<String>> = rows.iter().map(|row| row.cells.clone()).collect();
+        return header_row::names_at(&cells, at).or_else(|| Some((header::given(source, first.cells.len()), at)));
     }
     Some((first.cells.clone(), at + 1))
 }

@@ -85,25 +85,9 @@ fn find_header(lines: &[Line], source: &Source) -> (Vec<String>, usize) {
     }
     let sample = &lines[..lines.len().min(SAMPLE_ROWS)];
     let fullest = sample.iter().map(filled).max().unwrap_or(0);
-    let below = |at: usize| sample[at + 1..].iter().map(|line| line.cells.clone()).collect::<Vec<_>>();
-    let heads = |at: usize| at < sample.len() && header_row::is_header(&sample[at].cells, &below(at));
-    let mut at = sample.iter().position(|line| filled(line) * 2 > fullest).unwrap_or(0);
-    if !heads(at) {
-        return headless(at);
-    }
-    if let Some(names) = lines.get(at + 1).and_then(|below| header_row::with_units(&lines[at].cells, &below.cells)) {
-        return (names, at + 2);
-    }
-    let has_words_only = |line: &Line| !line.cells.iter().any(|cell| header_row::is_number(cell));
-    if at + 2 < sample.len()
-        && heads(at + 1)
-        && has_words_only(&sample[at + 1])
-        && filled(&sample[at + 1]) >= filled(&sample[at])
-    {
-        at += 1;
-    }
-    let joined = at.checked_sub(1).and_then(|above| header_row::joined(&lines[above].cells, &lines[at].cells));
-    (joined.unwrap_or_else(|| owned(&lines[at])), at + 1)
+    let at = sample.iter().position(|line| filled(line) * 2 > fullest).unwrap_or(0);
+    let cells: Vec<Vec<&str>> = sample.iter().map(|line| line.cells.clone()).collect();
+    header_row::names_at(&cells, at).unwrap_or_else(|| headless(at))
 }
 
 fn sheet_of(grid: &Grid, mut sheet: Sheet, source: &Source, warnings: &mut Warnings) -> Result<Sheet> {
