@@ -95,8 +95,7 @@ impl Engine<'_> {
         let positions = |names: &[&str]| {
             Vec::from_iter(names.iter().filter_map(|name| shown.position(name)).collect::<IndexSet<_>>())
         };
-        let columns = [&positions(&names)[..], &positions(&measures)];
-        let [by, numbers] = columns;
+        let (by, numbers) = (&positions(&names), &positions(&measures));
         let merging =
             Merging { spec, runs: &shown, outcomes: &chosen.outcomes, rows: &chosen.rows, by, shown: numbers };
         let merged = merging.merge(&format!("the cells of {name}"), &mut self.warnings)?;

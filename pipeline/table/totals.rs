@@ -2,7 +2,7 @@
 
 use super::fields::{Context, Field};
 use super::model::{Content, Entry, Row, Trace};
-use crate::analyze::summarise::with_failures;
+use crate::analyze::summarise::{population, with_failures};
 use crate::base::diagnostic;
 use crate::frame::{Cell, Column, Provenance, Rows};
 use crate::recipe::Population;
@@ -32,11 +32,8 @@ impl Context<'_> {
     /// Which rows count in the totals of a field that stand side by side: those that have a number in all its `columns`.
     /// `None` if each total covers its own rows.
     pub fn common_rows(&self, field: &Field, rows: &[&Row], columns: &[usize]) -> Option<Vec<bool>> {
-        let aggregate = field.total()?;
-        let is_common = match self.display.population {
-            None => field.relative.is_none() && (aggregate.is_average() || aggregate == Aggregate::Sum),
-            Some(population) => population == Population::Common,
-        };
+        let is_common =
+            population::chosen(self.display.population, field.total()?, field.relative.is_some()) == Population::Common;
         let has_number =
             |row: &Row, column: usize| row.entries[column].content == Content::Number && !row.entries[column].is_flawed;
         let rivals: Vec<usize> =

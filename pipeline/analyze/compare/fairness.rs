@@ -32,7 +32,7 @@ pub fn check(name: &str, grid: &Grid, spec: &Compare, warnings: &mut Warnings) -
         {
             check_equal(name, grid, column, warnings);
         } else {
-            check_limit(name, grid, spec, [column, measure], warnings);
+            check_limit(name, grid, spec, column, measure, warnings);
         }
     }
     if !grid.status.contains(&SOLVED) {
@@ -63,7 +63,7 @@ fn check_flaky(name: &str, grid: &Grid, warnings: &mut Warnings) {
 }
 
 /// A lesser limit matters only if a run failed under it that the greater one might have saved.
-fn check_limit(name: &str, grid: &Grid, spec: &Compare, [limits, measure]: [&Column; 2], warnings: &mut Warnings) {
+fn check_limit(name: &str, grid: &Grid, spec: &Compare, limits: &Column, measure: &Column, warnings: &mut Warnings) {
     let is_of_memory =
         limits.name.contains("mem") || limits.unit.as_deref().is_some_and(|unit| !Unit::any(unit).is_time());
     let factor = limits.factor_to(measure).filter(|_| !is_of_memory && is_duration(measure));

@@ -55,9 +55,7 @@ impl Samples {
 
     /// With each failure as worse than any value, as ranks have it.
     pub fn with_failures(&self, better: Better) -> Vec<f64> {
-        let mut all = self.values.clone();
-        all.resize(all.len() + self.failed_samples, better.worst());
-        all
+        summarise::ranked(&self.values, self.failed_samples, better)
     }
 }
 

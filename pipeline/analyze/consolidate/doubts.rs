@@ -3,7 +3,7 @@
 use super::Selected;
 use super::combine::Average;
 use crate::analyze::outcome::place_in;
-use crate::analyze::summarise::{checks, needs_rule, population};
+use crate::analyze::summarise::{Marks, checks, needs_rule, population};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::frame::{CellDoubt, Column, Role};
 use crate::sniff::dimension::{Factor, factor_of};
@@ -85,7 +85,13 @@ impl Selected<'_> {
         let is_setting =
             |column: &Column| factor_of(column) == Factor::Setting || (names_tool && column.role == Role::Tool);
         let is_solved = |repeats: &[u32]| repeats.iter().any(|&row| self.outcomes.succeeded(row));
-        let uncommon = population::uncommon(self.runs, &self.design, &self.current, [&self.by, &[]], is_solved);
+        let uncommon = population::uncommon(
+            self.runs,
+            &self.design,
+            &self.current,
+            &Marks { by: &self.by, ..Marks::default() },
+            is_solved,
+        );
         self.doubts(|record| {
             let rows = self.current.get(record);
             let varies = |column: &&&Column| rows.iter().any(|&row| column.get(row) != column.get(rows[0]));

@@ -41,9 +41,12 @@ pub fn with_failures(aggregate: Aggregate, values: &[f64], failures: usize, bett
     if aggregate != Aggregate::Median || failures == 0 {
         return aggregate.of(values).filter(|value| value.is_finite());
     }
-    let mut all = values.to_vec();
-    all.resize(values.len() + failures, better.worst());
-    aggregate.of(&all).filter(|value| value.is_finite())
+    aggregate.of(&ranked(values, failures, better)).filter(|value| value.is_finite())
+}
+
+/// Some values, and a number worse than any for each failure.
+pub fn ranked(values: &[f64], failures: usize, better: Better) -> Vec<f64> {
+    [values, &vec![better.worst(); failures]].concat()
 }
 
 /// The number for repeats among which a success has won. If too many failed for a median, it is that of the others.
@@ -128,22 +131,14 @@ impl Summariser {
     ) -> Result<Self> {
         let is_paired = marks.is_relative && marks.segments.is_empty();
         let grows_with_benchmarks = self.aggregate.is_average() || self.aggregate == Aggregate::Sum;
-        self.population = match population {
-            _ if self.aggregate == Aggregate::Count => Population::Own,
-            None if is_paired => Population::Both,
-            // What one program lacks of another's phases, it did not spend.
-            None if self.aggregate == Aggregate::Sum
-                && self.design.columns(&self.table).all(names_phases)
-                && !self.design.dimensions.is_empty()
-                && rows.iter().all(|&row| self.outcomes.succeeded(row)) =>
-            {
-                Population::Own
-            }
-            None if grows_with_benchmarks => Population::Common,
-            None => Population::Own,
-            Some(Population::Both) if !is_paired => Population::Common,
-            Some(given) => given,
-        };
+        // What one program lacks of another's phases, it did not spend.
+        let adds_phases = self.aggregate == Aggregate::Sum
+            && !is_paired
+            && !self.design.dimensions.is_empty()
+            && self.design.columns(&self.table).all(names_phases)
+            && rows.iter().all(|&row| self.outcomes.succeeded(row));
+        self.population =
+            population::chosen(population.or(adds_phases.then_some(Population::Own)), self.aggregate, is_paired);
         if matches!(self.population, Population::Either | Population::All) {
             let limit =
                 self.outcomes.limit.as_ref().filter(|(name, limit)| *name == self.column().name && limit.is_finite());
@@ -189,7 +184,7 @@ impl Summariser {
             [] => self.merge(repeats).value.is_some(),
             segments => self.table.groups_among(segments, repeats).iter().all(|rows| self.merge(rows).value.is_some()),
         };
-        let uncommon = population::uncommon(&self.table, &self.design, whole, [marks.by, marks.panels], has_result);
+        let uncommon = population::uncommon(&self.table, &self.design, whole, marks, has_result);
         if whole.len() > 0 && whole.iter().flatten().all(|&row| uncommon[row as usize]) {
             let names: Vec<String> =
                 self.design.columns(&self.table).map(|column| format!("`{}`", column.name)).collect();

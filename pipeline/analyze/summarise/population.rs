@@ -2,9 +2,11 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::Design;
+use super::{Design, Marks};
 use crate::frame::{Cells, Groups, Table};
+use crate::recipe::Population;
 use crate::sniff::dimension::{Factor, factor_of};
+use crate::stats::Aggregate;
 
 /// How many benchmarks some numbers cover, for the note that says so.
 #[derive(Clone, Copy, Default)]
@@ -28,6 +30,18 @@ impl Coverage {
     }
 }
 
+/// The population of numbers that stand side by side, given what the section says. `is_paired` is true of ratios.
+pub fn chosen(given: Option<Population>, aggregate: Aggregate, is_paired: bool) -> Population {
+    match given {
+        _ if aggregate == Aggregate::Count => Population::Own,
+        None if is_paired => Population::Both,
+        None if aggregate.is_average() || aggregate == Aggregate::Sum => Population::Common,
+        None => Population::Own,
+        Some(Population::Both) if !is_paired => Population::Common,
+        Some(given) => given,
+    }
+}
+
 fn leader(leaders: &mut [usize], mut mark: usize) -> usize {
     while leaders[mark] != mark {
         leaders[mark] = leaders[leaders[mark]];
@@ -38,26 +52,26 @@ fn leader(leaders: &mut [usize], mut mark: usize) -> usize {
 
 /// For each row of the table, whether it is of a benchmark that some mark beside its own has no result for.
 ///
-/// Marks stand side by side if they share a benchmark, and agree in `apart` and in every column of `by` that names
+/// Marks stand side by side if they share a benchmark, and agree in their panel and in every column of `by` that names
 /// benchmarks: `p01` of one family is not that of another. A mark without any result takes nothing from the others.
 pub fn uncommon(
     table: &Table,
     design: &Design,
-    marks: &Groups,
-    [by, apart]: [&[usize]; 2],
+    groups: &Groups,
+    Marks { by, panels, .. }: &Marks,
     has_result: impl Fn(&[u32]) -> bool,
 ) -> Vec<bool> {
     let names_benchmarks = |at: &&usize| factor_of(&table.columns[**at]) == Factor::Benchmark;
     let telling: Vec<&Cells> =
-        by.iter().filter(names_benchmarks).chain(apart).map(|&at| table.columns[at].names()).collect();
+        by.iter().filter(names_benchmarks).chain(*panels).map(|&at| table.columns[at].names()).collect();
     let (peers, _) = Groups::ids(&telling, table.len());
     let key = |row: u32| (peers[row as usize], design.benchmark(row));
 
-    let mut leaders: Vec<usize> = (0..marks.len()).collect();
+    let mut leaders: Vec<usize> = (0..groups.len()).collect();
     let mut first_mark = HashMap::default();
     let mut results: HashMap<(u32, u32), usize> = HashMap::default();
     let mut with_results = HashSet::default();
-    for (mark, rows) in marks.iter().enumerate() {
+    for (mark, rows) in groups.iter().enumerate() {
         design.for_each_benchmark(rows, |_, repeats| {
             let other = leader(&mut leaders, *first_mark.entry(key(repeats[0])).or_insert(mark));
             let own = leader(&mut leaders, mark);
@@ -68,13 +82,13 @@ pub fn uncommon(
             }
         });
     }
-    let mut sizes = vec![0; marks.len()];
+    let mut sizes = vec![0; groups.len()];
     for mark in with_results {
         sizes[leader(&mut leaders, mark)] += 1;
     }
 
     let mut uncommon = vec![false; table.len()];
-    for (mark, rows) in marks.iter().enumerate() {
+    for (mark, rows) in groups.iter().enumerate() {
         let size = sizes[leader(&mut leaders, mark)];
         for &row in rows {
             uncommon[row as usize] = size > 1 && results.get(&key(row)) != Some(&size);

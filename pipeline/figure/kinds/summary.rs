@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::bars::{Bar, Chart, Cluster};
-use crate::analyze::summarise::{Coverage, with_failures};
+use crate::analyze::summarise::{Coverage, population, with_failures};
 use crate::base::diagnostic::{Code, counted};
 use crate::figure::canvas::Canvas;
 use crate::figure::categories::Categories;
@@ -45,11 +45,8 @@ fn comparable<'c, 'a>(
     }
     // A segment that a stack does not have is 0, and series that colour categories never meet.
     let has_one_bar = canvas.layer.is_stacked() || chart.stand_alone;
-    // Each ratio is paired with its baseline, as in a table and a comparison.
-    let is_common = match canvas.spec.display.population {
-        None => canvas.baselines.is_none() || has_one_bar,
-        Some(population) => population == Population::Common,
-    };
+    let is_paired = canvas.baselines.is_some() && !has_one_bar;
+    let is_common = population::chosen(canvas.spec.display.population, summary, is_paired) == Population::Common;
     let is_alone = !is_common || chart.series.len() == 1 || chart.stand_alone;
     let ranks_failures =
         summary == Aggregate::Median && is_alone && canvas.baselines.is_none() && !canvas.layer.is_stacked();
