@@ -5,26 +5,25 @@ use std::ops::Range;
 use crate::base::sql::tokens::{self, Kind, Token};
 use crate::stats::Aggregate;
 
-pub struct Call {
+pub struct Call<'a> {
     pub bytes: Range<usize>,
     /// `None` for the standard deviation, which is in its measure's unit too.
     pub aggregate: Option<Aggregate>,
-    /// As an expression on one row, which is NULL for the rows that a filter leaves out.
-    pub measure: String,
-    pub is_filtered: bool,
+    pub measure: &'a str,
+    pub filter: Option<&'a str>,
 }
 
-/// The position of the `)` that closes the `(` at `open`, unless a second argument or a parameter comes first.
+/// The position of the `)` that closes the `(` at `open`, unless a second argument comes first.
 fn closing(tokens: &[Token], open: usize) -> Option<usize> {
     let mut depth = 0;
     let length = tokens[open..].iter().position(|token| {
         depth += i32::from(token.is("(")) - i32::from(token.is(")"));
-        depth == 0 || (depth == 1 && token.is(",")) || token.kind == Kind::Parameter
+        depth == 0 || (depth == 1 && token.is(","))
     })?;
     Some(open + length).filter(|&end| tokens[end].is(")"))
 }
 
-fn call_at(sql: &str, tokens: &[Token], at: usize) -> Option<Call> {
+fn call_at<'a>(sql: &'a str, tokens: &[Token], at: usize) -> Option<Call<'a>> {
     let name = tokens[at].text.to_lowercase().replace("avg", "mean");
     let mut known = Aggregate::AVERAGES.into_iter().chain([Aggregate::Min, Aggregate::Max, Aggregate::Sum]);
     let aggregate = known.find(|aggregate| aggregate.name() == name);
@@ -33,21 +32,24 @@ fn call_at(sql: &str, tokens: &[Token], at: usize) -> Option<Call> {
     }
     let between = |before: usize, after: usize| sql[tokens[before].end()..tokens[after].start].trim();
     let mut end = closing(tokens, at + 1)?;
-    let mut measure = between(at + 1, end).to_owned();
-    let is_filtered = matches!(&tokens[end + 1..], [filter, _, _, _, ..] if filter.is("filter"));
-    if is_filtered {
+    let measure = between(at + 1, end);
+    if tokens[at + 2..end].iter().any(|token| token.kind == Kind::Parameter || token.is("distinct")) {
+        return None;
+    }
+    let mut filter = None;
+    if tokens.get(end + 1).is_some_and(|token| token.is("filter")) && tokens.get(end + 3)?.is("where") {
         let keyword = end + 3;
         end = closing(tokens, end + 2).filter(|&end| end > keyword)?;
-        measure = format!("iif({}, {measure}, NULL)", between(keyword, end));
+        filter = Some(between(keyword, end));
     }
-    Some(Call { bytes: tokens[at].start..tokens[end].end(), aggregate, measure, is_filtered })
+    Some(Call { bytes: tokens[at].start..tokens[end].end(), aggregate, measure, filter })
 }
 
 /// The outermost calls, unless the SQL takes other rows than its section's.
-pub fn calls(sql: &str) -> Vec<Call> {
+pub fn calls(sql: &str) -> Vec<Call<'_>> {
     let tokens = tokens::tokens(sql);
     let mut calls: Vec<Call> = Vec::new();
-    if tokens.iter().any(|token| token.is_any(&["select", "over", "distinct"])) {
+    if tokens.iter().any(|token| token.is_any(&["select", "over"])) {
         return calls;
     }
     for at in 0..tokens.len() {
@@ -58,7 +60,17 @@ pub fn calls(sql: &str) -> Vec<Call> {
     calls
 }
 
-/// The call that is all of the SQL.
-pub fn only_call(sql: &str) -> Option<Call> {
-    calls(sql).pop().filter(|call| &sql[call.bytes.clone()] == sql.trim())
+/// The call that is all of the SQL, but for any rounding.
+pub fn only_call(sql: &str) -> Option<Call<'_>> {
+    let call = calls(sql).pop()?;
+    let around = [&sql[..call.bytes.start], &sql[call.bytes.end..]].concat();
+    let rounds = |token: &Token| token.kind == Kind::Number || token.is_any(&["round", "(", ",", ")"]);
+    tokens::tokens(&around).iter().all(rounds).then_some(call)
+}
+
+impl<'a> Call<'a> {
+    /// The name of the column that is all of its measure.
+    pub fn column(&self) -> Option<&'a str> {
+        if let [only] = tokens::tokens(self.measure)[..] { only.name() } else { None }
+    }
 }

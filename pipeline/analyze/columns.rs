@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Engine;
-use super::sql::{Answer, operands, quoted};
+use super::sql::{operands, quoted};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::sql::select::{AVERAGES, enclosed};
 use crate::base::sql::tokens::{self, Kind, Token, has_any};
@@ -20,12 +20,14 @@ fn is_expression(table: &Table, key: &str) -> bool {
         .columns
         .iter()
         .any(|column| column.name.eq_ignore_ascii_case(key) || column.label.as_deref() == Some(key));
-    let computes =
-        tokens.iter().any(|token| token.kind == Kind::Sign) || tokens.first().is_some_and(|token| token.is("case"));
-    let is_known = |token: &Token| token.name().is_none_or(|name| table.find(name).is_some());
+    let computes = tokens.iter().any(|token| token.kind == Kind::Sign || token.is("case"));
+    let is_known = |(at, token): (usize, &Token)| {
+        let is_function = tokens.get(at + 1).is_some_and(|next| next.is("(") && next.start == token.end());
+        is_function || token.name().is_none_or(|name| table.find(name).is_some())
+    };
     computes
         && !is_named_so
-        && (table.find(key).is_none() || (tokens.iter().all(is_known) && !key.contains(['(', '[', '%'])))
+        && (table.find(key).is_none() || (tokens.iter().enumerate().all(is_known) && !key.contains(['[', '%'])))
 }
 
 /// The columns that some SQL names.
@@ -34,9 +36,12 @@ pub fn named_in<'t>(table: &'t Table, sql: &str) -> impl Iterator<Item = &'t Col
     table.columns.iter().filter(move |column| names.contains(&column.name.to_lowercase()))
 }
 
-/// Gives a computed column the doubts of its terms. `rows` are those of `table` that it has.
-pub fn inherit_doubts(column: &mut Column, expression: &str, table: &Table, rows: &[u32]) {
+/// Gives a computed column the doubts of its terms, and the kind of one that it only picks. `rows` are those of `table` that it has.
+pub fn inherit(column: &mut Column, expression: &str, table: &Table, rows: &[u32]) {
     for term in named_in(table, expression) {
+        if term.is_measured() && only_picks(column, term, rows) {
+            (column.unit, column.better) = (term.unit.clone(), term.better);
+        }
         for doubt in &term.doubts {
             // `coalesce` may have filled what was absent.
             let is_meant = |(at, &row): (usize, &u32)| {
@@ -103,11 +108,11 @@ fn only_scales(expression: &str) -> bool {
         && tokens[at..].iter().all(|token| keeps_order(token) || token.is("/"))
 }
 
-/// Whether a formula's cases give each run its `term`, or else a number of its own or none.
-fn only_picks(column: &Column, term: &Column) -> bool {
-    let rows = 0..column.cells.len() as u32;
-    let mut taken = rows.filter(|&row| !column.covers_failure(row) && !column.get(row).is_null()).peekable();
-    column.rests_on_measures.is_some() && taken.peek().is_some() && taken.all(|row| column.get(row) == term.get(row))
+/// Whether a formula's cases give each of some runs its `term`, or else a number of its own or none.
+fn only_picks(column: &Column, term: &Column, rows: &[u32]) -> bool {
+    let mut taken =
+        (0..).zip(rows).filter(|&(at, _)| !column.covers_failure(at) && !column.get(at).is_null()).peekable();
+    !column.on_failure.is_empty() && taken.peek().is_some() && taken.all(|(at, &row)| column.get(at) == term.get(row))
 }
 
 /// The columns of `a + b - c`, each with its sign; `None` for any other expression.
@@ -145,23 +150,18 @@ impl Engine<'_> {
         }
     }
 
-    /// An expression's cell for each row, and the SQL that gave them.
-    fn ask_rows(&mut self, table: &Table, expression: &str) -> Result<(Answer, String)> {
+    pub fn evaluate_rows(&mut self, table: &Table, expression: &str) -> Result<Cells> {
         let order = if has_any(expression, &["over"]) { " ORDER BY _rowid_" } else { "" };
         let sql = format!("SELECT {} FROM {}{order}", enclosed(expression), quoted(&table.name));
-        let answer = self.ask(&sql, &[])?;
-        if answer.columns[0].cells.len() != table.len() {
+        let cells = self.ask(&sql, &[])?.columns.swap_remove(0).cells;
+        if cells.len() != table.len() {
             return Err(Diagnostic::new(Code::Sql, "SQL: this must be an expression on one row")
                 .help("to merge rows, give `aggregate`, or make a [view]"));
         }
-        Ok((answer, sql))
+        Ok(cells)
     }
 
-    pub fn evaluate_rows(&mut self, table: &Table, expression: &str) -> Result<Cells> {
-        Ok(self.ask_rows(table, expression)?.0.columns.swap_remove(0).cells)
-    }
-
-    fn computed(&mut self, table: &Arc<Table>, expression: &str) -> Result<Column> {
+    pub(super) fn computed(&mut self, table: &Arc<Table>, expression: &str) -> Result<Column> {
         let mut column = Column { role_from: Authority::Reader, ..Column::new(expression, Cells::default()) };
         let mut sql = expression.to_owned();
         if let Some(terms) = terms(table, expression) {
@@ -184,14 +184,10 @@ impl Engine<'_> {
             column.better =
                 first.better.filter(|_| terms.iter().all(|(term, is_added)| *is_added && term.better == first.better));
         }
-        let (mut answer, query) = self.ask_rows(table, &sql)?;
-        self.mark_formulas(table, &query, &[Some(expression)], &mut answer)?;
-        Column { cells: column.cells, rests_on_measures: column.rests_on_measures, .. } = answer.columns.swap_remove(0);
-        if let Some(term) = named_in(table, expression).find(|term| term.is_measured() && only_picks(&column, term)) {
-            (column.unit, column.better) = (term.unit.clone(), term.better);
-        }
+        column.cells = self.evaluate_rows(table, &sql)?;
+        column.on_failure = self.on_failure(table, &format!("{} ORDER BY _rowid_", quoted(&table.name)), &sql)?;
         describe_computed(&mut column, &sql, &Vec::from_iter(named_in(table, expression)));
-        inherit_doubts(&mut column, expression, table, &table.all_rows());
+        inherit(&mut column, expression, table, &table.all_rows());
         Ok(column)
     }
 

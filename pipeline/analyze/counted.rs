@@ -2,68 +2,102 @@
 
 use std::sync::Arc;
 
+use foldhash::HashSet;
+
 use super::Engine;
 use super::columns::named_in;
 use super::outcome::Reader;
 use super::query::{Parameters, row_numbers, rows_query};
-use super::suspects::{failure_and_fix, is_chosen_by};
+use super::suspects::{changed, failure_and_fix, is_chosen_by};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::base::sql::select::Select;
-use crate::frame::{Column, Origin, Table};
+use crate::frame::{Column, Outcomes, Table};
 
-/// Worse than any threshold.
-const WORST: f64 = 1e300;
+/// Some rows, and the condition that chose them.
+#[derive(Clone, Copy)]
+pub struct Chosen<'a> {
+    pub table: &'a Arc<Table>,
+    pub rows: &'a [u32],
+    pub condition: Option<&'a str>,
+    pub parameters: Parameters<'a>,
+    /// The part of the condition that says what the rows are meant to be.
+    pub intent: Option<&'a str>,
+}
+
+impl<'a> Chosen<'a> {
+    pub fn by(table: &'a Arc<Table>, rows: &'a [u32], condition: Option<&'a str>) -> Self {
+        Self { table, rows, condition, parameters: &[], intent: condition }
+    }
+
+    fn measure(&self) -> Option<&'a Column> {
+        named_in(self.table, self.condition?).find(|column| has_direction(column) && !self.table.counts_failures())
+    }
+}
+
+/// Failed runs that a condition would not choose if their measures were worse.
+pub struct Flattered {
+    pub doubt: Diagnostic,
+    pub rows: HashSet<u32>,
+}
+
+/// What all groups of a section share on one table: its outcomes, and the table with its failed runs at their worst.
+pub type Probe = (Arc<Outcomes>, Option<Arc<Table>>);
+
+fn has_direction(column: &Column) -> bool {
+    column.better.is_some() && column.is_measured()
+}
 
 impl Engine<'_> {
-    /// Says if `condition`, or that of a view, chooses a failed run which it would not choose with a worse measure.
-    pub(super) fn check_counted(
+    pub(super) fn flattered(
         &mut self,
-        table: &Arc<Table>,
-        condition: Option<&str>,
-        parameters: Parameters,
-        reader: Reader,
-    ) -> Result<()> {
-        if let Origin::View { definition, reads } = &table.root().origin
-            && let ([read], select) = (&reads[..], Select::new(definition))
-            && table.outcomes.is_some()
-            && !condition.is_some_and(|condition| named_in(table, condition).any(|column| column.role.tells_outcome()))
-        {
-            self.check_counted(read, select.condition(), &[], reader)?;
+        chosen: &Chosen,
+        outcomes: &Outcomes,
+        worsened: &mut Option<Arc<Table>>,
+    ) -> Result<Option<Flattered>> {
+        let Chosen { table, rows, parameters, .. } = *chosen;
+        let (Some(measure), Some(condition)) = (chosen.measure(), chosen.condition) else { return Ok(None) };
+        let has_crashed = |row: u32| !outcomes.succeeded(row) && !outcomes.of(row).is_over_limit;
+        let names_status =
+            chosen.intent.is_some_and(|intent| outcomes.are_named_in(intent)) || is_chosen_by(table, outcomes);
+        if !rows.iter().any(|&row| has_crashed(row)) || (names_status && outcomes.all_failed(rows)) {
+            return Ok(None);
         }
-        let Some(condition) = condition else { return Ok(()) };
-        let measures: Vec<&Column> =
-            named_in(table, condition).filter(|column| column.is_measured() && column.better.is_some()).collect();
-        if measures.is_empty() || table.counts_failures() {
-            return Ok(());
-        }
-        let outcomes = self.outcomes(table, reader)?;
-        let names_evidence = named_in(table, condition).any(|column| outcomes.evidence.contains(&column.name));
-        let mut failed = self.rows_where(table, Some(condition), parameters)?;
-        failed.retain(|&row| !outcomes.succeeded(row) && !outcomes.of(row).is_over_limit);
-        if failed.is_empty() || names_evidence || is_chosen_by(table, &outcomes.evidence) {
-            return Ok(());
-        }
+        let worsened = worsened.get_or_insert_with(|| {
+            let measures: Vec<&Column> = table.columns.iter().filter(|column| has_direction(column)).collect();
+            changed(table, &measures, |column, row| has_crashed(row) && !column.covers_failure(row), false)
+        });
+        let Some(answer) = self.answer_on(worsened, &table.name, &rows_query(table, condition), parameters)? else {
+            return Ok(None);
+        };
+        let still_chosen: HashSet<u32> = row_numbers(&answer.columns[0], table)?.into_iter().collect();
+        let flattered = || rows.iter().copied().filter(|row| has_crashed(*row) && !still_chosen.contains(row));
+        let Some(first) = flattered().next() else { return Ok(None) };
+        let (failure, fix) = failure_and_fix(table, outcomes, first);
+        let doubt =
+            Diagnostic::new(Code::LostOutcome, format!("by its `{}`, this condition takes in {failure}", measure.name))
+                .help(format!("{fix}; if they are meant to count, add:\nallow = \"lost-outcome\""));
+        Ok(Some(Flattered { doubt, rows: flattered().collect() }))
+    }
 
-        let worsened = |column: &&Column| {
-            let worst = column.better.unwrap_or_default().cost(WORST);
-            let number = |row: u32| {
-                column
-                    .get(row)
-                    .number()
-                    .map(|x| if outcomes.succeeded(row) || column.covers_failure(row) { x } else { worst })
-            };
-            column.with_cells(table.all_rows().into_iter().map(number).collect())
-        };
-        let changed = Arc::new(table.with_columns(measures.iter().map(worsened).collect()));
-        let Some(answer) = self.answer_on(&changed, &table.name, &rows_query(table, condition), parameters)? else {
+    /// Says if the count of some rows takes in a failed run for its measure, here or in a view.
+    pub(super) fn check_counted(&mut self, chosen: &Chosen, reader: Reader) -> Result<()> {
+        if let Some(carried) = &chosen.table.outcomes
+            && let Some(doubt) = chosen.rows.iter().find_map(|&row| carried.of(row).doubt_of_count.as_ref())
+        {
+            self.warnings.add(doubt.clone());
+        }
+        let key = (reader.path.join("."), chosen.table.name.clone());
+        // One such run is enough for a section, and each takes a pass over the table to describe.
+        if chosen.measure().is_none() || matches!(self.probes.get(&key), Some(None)) {
             return Ok(());
+        }
+        let (outcomes, mut worsened) = match self.probes.remove(&key).flatten() {
+            Some(probe) => probe,
+            None => (self.outcomes(chosen.table, reader)?, None),
         };
-        let still_chosen = row_numbers(&answer.columns[0], table)?.into_iter().collect::<foldhash::HashSet<u32>>();
-        if let Some(&row) = failed.iter().find(|row| !still_chosen.contains(row)) {
-            let (failure, fix) = failure_and_fix(table, &outcomes, row);
-            let message = format!("by its `{}`, this count takes in {failure}", measures[0].name);
-            let help = format!("{fix}; if they are meant to count, add:\nallow = \"lost-outcome\"");
-            self.warnings.add(Diagnostic::new(Code::LostOutcome, message).help(help));
+        let flattered = self.flattered(chosen, &outcomes, &mut worsened)?;
+        self.probes.insert(key, flattered.is_none().then_some((outcomes, worsened)));
+        if let Some(flattered) = flattered {
+            self.warnings.add(flattered.doubt.at(&self.recipe.place(reader.path)));
         }
         Ok(())
     }

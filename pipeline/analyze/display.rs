@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Engine;
 use super::compare::Comparison;
+use super::counted::Chosen;
 use super::merge::{Merged, Merging};
 use super::outcome::Reader;
 use crate::base::diagnostic::{Code, Result};
@@ -86,9 +87,7 @@ impl Engine<'_> {
 
         if layout.aggregate == Some(Aggregate::Count) {
             self.check_counted(
-                &shown,
-                spec.display.condition.as_deref(),
-                &[],
+                &Chosen::by(&shown, &chosen.rows, spec.display.condition.as_deref()),
                 Reader::new(&["table", name], &spec.statements),
             )?;
         }
@@ -152,8 +151,10 @@ impl Engine<'_> {
         let mut figure =
             self.choose(["figure", name], &spec.display, &spec.statements, &own, &shown(&spec.layers[0]))?;
         if spec.layers[0].estimation.aggregate == Some(Aggregate::Count) {
-            let (path, condition) = (["figure", name], spec.display.condition.as_deref());
-            self.at(&path, |engine| engine.check_counted(&own, condition, &[], Reader::new(&path, &spec.statements)))?;
+            self.check_counted(
+                &Chosen::by(&own, &figure.rows, spec.display.condition.as_deref()),
+                Reader::new(&["figure", name], &spec.statements),
+            )?;
         }
         for (at, layer) in spec.layers[1..].iter().enumerate() {
             let path = ["figure", name, "layer", &at.to_string()];

@@ -6,6 +6,8 @@ use indexmap::IndexSet;
 
 use super::Engine;
 use super::columns::named_in;
+use super::counted::Chosen;
+use super::query::Parameters;
 use super::sql::quoted;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::limits::GROUPS;
@@ -82,6 +84,12 @@ pub struct GroupRows {
     pub condition: Option<String>,
     /// With the values written out.
     pub description: Vec<String>,
+}
+
+impl GroupRows {
+    pub fn chosen<'a>(&'a self, parameters: Parameters<'a>) -> Chosen<'a> {
+        Chosen { parameters, ..Chosen::by(&self.table, &self.rows, self.condition.as_deref()) }
+    }
 }
 
 impl Engine<'_> {

@@ -106,7 +106,9 @@ impl Merging<'_> {
             return Ok(None);
         }
         let design = Arc::new(Design::new(runs, outcomes, rows, by, shown));
+        let adds_phases = aggregate == Aggregate::Sum && design.is_of_phases(runs);
         let winner = |rows: &[u32]| match rows.iter().find(|&&row| outcomes.succeeded(row)) {
+            _ if adds_phases && let Some(&failed) = rows.iter().find(|&&row| !outcomes.succeeded(row)) => failed,
             Some(&solved) if !design.dimensions.is_empty() => solved,
             _ => outcomes.winner(rows),
         };

@@ -12,6 +12,7 @@ mod display;
 mod each;
 mod each_checks;
 mod exports;
+mod formulas;
 mod graph;
 pub mod merge;
 pub mod outcome;
@@ -76,6 +77,8 @@ pub struct Engine<'r> {
     /// A format's main table also has its source's own name.
     aliases: IndexMap<String, String>,
     files: Vec<std::path::PathBuf>,
+    /// By section and table; `None` once the section is in doubt.
+    probes: foldhash::HashMap<(String, String), Option<counted::Probe>>,
 }
 
 impl<'r> Engine<'r> {
@@ -92,6 +95,7 @@ impl<'r> Engine<'r> {
             unread: IndexMap::new(),
             aliases: IndexMap::new(),
             files: Vec::new(),
+            probes: Default::default(),
         };
         for (name, param) in &recipe.params {
             let value = match param {

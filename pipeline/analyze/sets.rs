@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Engine;
 use super::columns::named_in;
+use super::counted::Chosen;
 use super::each::{Group, GroupRows};
 use super::each_checks::Grouped;
 use super::outcome::Reader;
@@ -13,6 +14,13 @@ use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
 use crate::base::sql::select::enclosed;
 use crate::frame::{Provenance, Rows, Table, Value};
 use crate::recipe::{Buckets, Exclude, Set, Statements};
+
+/// The SQL for the position of a row's case. The rest comes last.
+fn case_number(spec: &Buckets) -> String {
+    let cases: String =
+        spec.cases.values().enumerate().map(|(at, case)| format!("WHEN {} THEN {at} ", enclosed(case))).collect();
+    format!("CASE WHEN 0 THEN 0 {cases}ELSE {} END", spec.cases.len())
+}
 
 impl Engine<'_> {
     fn add_set(&mut self, set: Table) -> Result<()> {
@@ -34,17 +42,13 @@ impl Engine<'_> {
         };
         for group in self.checked_groups(name, "", &section)? {
             let found = self.selection(&spec.from, spec.condition.as_deref(), &group, ["set", name])?;
-            self.check_set(&["set", name], &found, found.condition.as_deref(), &group)?;
+            self.check_counted(
+                &found.chosen(&group.parameters()),
+                Reader::new(&["set", name], &Statements::default()),
+            )?;
             sets.push(found.table.subset(&group.fill(name), found.rows, found.description.join(" AND ")));
         }
         self.add_sets(sets)
-    }
-
-    fn check_set(&mut self, path: &[&str], found: &GroupRows, condition: Option<&str>, group: &Group) -> Result<()> {
-        let none = Statements::default();
-        self.at(path, |engine| {
-            engine.check_counted(&found.table, condition, &group.parameters(), Reader::new(path, &none))
-        })
     }
 
     fn add_sets(&mut self, sets: Vec<Table>) -> Result<()> {
@@ -69,12 +73,6 @@ impl Engine<'_> {
             for column in spec.cases.values().flat_map(|case| named_in(&found.table, case)) {
                 column.raise_doubts_of_filled(&found.rows, &mut self.warnings);
             }
-            // A run that an earlier case took is in no later one.
-            let mut earlier = found.condition.clone().unwrap_or("1".to_owned());
-            for case in spec.cases.values().map(|case| enclosed(case)) {
-                self.check_set(&["buckets", name], &found, Some(&format!("{earlier} AND {case}")), &group)?;
-                earlier += &format!(" AND {case} IS NOT TRUE");
-            }
             let unfit = &buckets[spec.cases.len()];
             if spec.rest.is_none()
                 && let Some(&first) = unfit.first()
@@ -86,6 +84,11 @@ impl Engine<'_> {
                 );
             }
             for (at, (case, rows)) in spec.cases.keys().chain(&spec.rest).zip(buckets).enumerate() {
+                let condition =
+                    format!("{} AND {} = {at}", found.condition.as_deref().unwrap_or("1"), case_number(spec));
+                let (parameters, intent) = (&group.parameters(), spec.cases.get(case).map(String::as_str));
+                let chosen = Chosen { parameters, intent, ..Chosen::by(&found.table, &rows, Some(&condition)) };
+                self.check_counted(&chosen, Reader::new(&["buckets", name], &Statements::default()))?;
                 let mut terms = found.description.clone();
                 terms.extend(spec.cases.get(case).cloned());
                 if at > 0 {
@@ -101,11 +104,9 @@ impl Engine<'_> {
     /// The rows of each case, and last those of none.
     fn share_out(&mut self, spec: &Buckets, found: &GroupRows, group: &Group) -> Result<Vec<Vec<u32>>> {
         let rest = spec.cases.len();
-        let cases: String =
-            spec.cases.values().enumerate().map(|(at, case)| format!("WHEN {} THEN {at} ", enclosed(case))).collect();
         let table = quoted(&found.table.name);
         let condition = found.condition.as_deref().unwrap_or("1");
-        let sql = format!("SELECT _rowid_, CASE WHEN 0 THEN 0 {cases}ELSE {rest} END FROM {table} WHERE {condition}");
+        let sql = format!("SELECT _rowid_, {} FROM {table} WHERE {condition}", case_number(spec));
         let answer = self.ask(&sql, &group.parameters())?;
         let mut buckets = vec![Vec::new(); rest + 1];
         for (row, case) in

@@ -8,12 +8,11 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::Engine;
-use super::columns::named_in;
 use super::query::Parameters;
 use super::sql::{Answer, literal, quoted_if_needed};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::sql::tokens::{self, Token};
-use crate::frame::{Cell, CellDoubt, Column, Origin, Outcomes, Table};
+use crate::frame::{Cell, CellDoubt, Column, Limit, Origin, Outcomes, Table};
 
 /// Added to a number, it lifts that over any threshold.
 const FAR: f64 = 1e9;
@@ -44,18 +43,15 @@ pub enum StatusUse {
 
 impl StatusUse {
     pub fn of(sql: &str, table: &Table, outcomes: &Outcomes) -> Self {
-        let names = tokens::names(sql);
-        let is_named = outcomes.evidence.iter().any(|column| names.contains(&column.to_lowercase()));
-        if is_named || is_chosen_by(table, &outcomes.evidence) { Self::Names } else { Self::Ignores }
+        if outcomes.are_named_in(sql) || is_chosen_by(table, outcomes) { Self::Names } else { Self::Ignores }
     }
 }
 
-/// Whether a set's condition, on the way to a table, names one of these columns.
-pub fn is_chosen_by(table: &Table, columns: &[String]) -> bool {
+/// Whether a set's condition, on the way to a table, names how runs ended.
+pub fn is_chosen_by(table: &Table, outcomes: &Outcomes) -> bool {
     let Origin::Subset { parent, condition, .. } = &table.origin else { return false };
-    let names = tokens::names(condition);
     // What an exclusion leaves keeps the table's name.
-    (table.name != parent.name && columns.iter().any(|column| names.contains(column))) || is_chosen_by(parent, columns)
+    (table.name != parent.name && outcomes.are_named_in(condition)) || is_chosen_by(parent, outcomes)
 }
 
 /// Whether an expression says how much was spent, in all or at most. That is true of failed runs too.
@@ -77,8 +73,8 @@ pub fn failure_and_fix(table: &Table, outcomes: &Outcomes, row: u32) -> (String,
     let has_failed = |column: &&Column| successes().all(|other| column.get(other) != column.get(row));
     let telling = outcomes.evidence.iter().filter_map(|name| table.find(name)).find(has_failed);
     let (cause, fix) = match (&outcomes.limit, telling) {
-        (Some((name, limit)), _) if outcomes.of(row).is_over_limit => {
-            (format!("is over the limit of {limit}"), Some(format!("{name} <= {limit}")))
+        (Some(Limit { column, most }), _) if outcomes.of(row).is_over_limit => {
+            (format!("is over the limit of {most}"), Some(format!("{column} <= {most}")))
         }
         (_, Some(column)) => {
             let cells: IndexSet<Cell> = successes().map(|row| column.get(row)).collect();
@@ -101,20 +97,21 @@ fn lost_outcome(table: &Table, outcomes: &Outcomes, measure: &Column, row: u32) 
         .help(format!("{fix}; if they are meant to count, add:\nsolved = \"true\"{limit}"))
 }
 
-/// The table with other numbers in some rows of some columns. With `fills_nulls`, their empty cells get a number too.
-fn changed(table: &Arc<Table>, columns: &[&Column], is_changed: impl Fn(u32) -> bool, fills_nulls: bool) -> Arc<Table> {
-    let change = |(row, cell): (u32, Cell)| match cell.number() {
-        Some(x) if is_changed(row) => Some(2.0 * x.abs() + FAR),
-        None if fills_nulls && is_changed(row) => Some(FAR),
-        other => other,
-    };
+/// The table with far worse numbers in some rows of some columns. With `fills_nulls`, their empty cells get a number too.
+pub fn changed(
+    table: &Arc<Table>,
+    columns: &[&Column],
+    is_changed: impl Fn(&Column, u32) -> bool,
+    fills_nulls: bool,
+) -> Arc<Table> {
     let changed = |column: &&Column| {
-        let numbers = (0..).zip(column.cells.iter()).map(change).map(Cell::from);
-        column.with_cells(if column.cells.kind() == "INTEGER" {
-            numbers.map(Cell::simplified).collect()
-        } else {
-            numbers.collect()
-        })
+        let change = |row: u32| match column.get(row).number() {
+            number if !is_changed(column, row) || (number.is_none() && !fills_nulls) => number,
+            number => Some(column.better.unwrap_or_default().cost(2.0 * number.unwrap_or(0.0).abs() + FAR)),
+        };
+        let numbers = (0..table.len() as u32).map(change).map(Cell::from);
+        let is_whole = column.cells.kind() == "INTEGER";
+        column.with_cells(if is_whole { numbers.map(Cell::simplified).collect() } else { numbers.collect() })
     };
     Arc::new(table.with_columns(columns.iter().map(changed).collect()))
 }
@@ -133,7 +130,7 @@ fn of_cells(table: &Arc<Table>, read: &[&Column]) -> Vec<Suspect> {
         for CellDoubt { message, rows } in &column.doubts {
             if !(is_joined && message.code == Code::RenamedColumn) {
                 let fills_nulls = matches!(message.code, Code::RenamedColumn | Code::AbsentColumn);
-                let changed = changed(table, &[column], |row| rows[row as usize], fills_nulls);
+                let changed = changed(table, &[column], |_, row| rows[row as usize], fills_nulls);
                 suspects.push(Suspect {
                     message: message.clone(),
                     rows: rows.clone(),
@@ -162,7 +159,12 @@ pub fn suspects(table: &Arc<Table>, outcomes: &Outcomes, read: &[&Column], statu
                 && (outcome.failed || (outcome.doubt.is_some() && status_use == StatusUse::Ignores))
         };
         let measured = |row: u32| Some((row, measures.iter().find(|column| !column.get(row).is_null())?));
-        let Some((row, measure)) = (0..table.len() as u32).filter(|&row| is_hidden(row)).find_map(measured) else {
+        // The one that looks best is the likeliest to mislead.
+        let cost = |(row, measure): &(u32, &&Column)| {
+            measure.better.unwrap_or_default().cost(measure.get(*row).number().unwrap_or(0.0))
+        };
+        let hidden = (0..table.len() as u32).filter(|&row| is_hidden(row)).filter_map(measured);
+        let Some((row, measure)) = hidden.min_by(|a, b| cost(a).total_cmp(&cost(b))) else {
             continue;
         };
         let needs_both = !by_limit && status_use == StatusUse::Names;
@@ -170,8 +172,8 @@ pub fn suspects(table: &Arc<Table>, outcomes: &Outcomes, read: &[&Column], statu
             message: outcomes.of(row).doubt.clone().unwrap_or_else(|| lost_outcome(table, outcomes, measure, row)),
             rows: (0..table.len() as u32).map(is_hidden).collect(),
             is_of_outcomes: true,
-            changed: changed(table, &measures, is_hidden, false),
-            others_changed: needs_both.then(|| changed(table, &measures, |row| outcomes.succeeded(row), false)),
+            changed: changed(table, &measures, |column, row| is_hidden(row) && !column.covers_failure(row), false),
+            others_changed: needs_both.then(|| changed(table, &measures, |_, row| outcomes.succeeded(row), false)),
         });
     }
     suspects
@@ -227,51 +229,6 @@ impl Engine<'_> {
             (0..column.cells.len()).map(differs).collect()
         };
         Ok(answer.columns.iter().enumerate().map(moved).collect())
-    }
-
-    /// Marks the columns of `answer`, which has a row for each of some runs, whose formulas give some runs a number of their own.
-    pub(super) fn mark_formulas(
-        &mut self,
-        table: &Arc<Table>,
-        sql: &str,
-        formulas: &[Option<&str>],
-        answer: &mut Answer,
-    ) -> Result<()> {
-        let names_status = |formula: &str| named_in(table, formula).any(|term| term.role.tells_outcome());
-        let has_cases = |formula: &str| tokens::has_any(formula, &["iif", "case"]);
-        let is_open = |at: &usize| {
-            !answer.columns[*at].cells.has_text()
-                && formulas[*at].is_some_and(|formula| names_status(formula) || has_cases(formula))
-        };
-        let open: Vec<usize> = (0..formulas.len()).filter(is_open).collect();
-        if open.is_empty() || table.counts_failures() {
-            return Ok(());
-        }
-        let measures: Vec<&Column> = named_in(table, sql).filter(|column| column.is_measured()).collect();
-        let mut moved_if = |fills_nulls| {
-            self.moved(&changed(table, &measures, |_| true, fills_nulls), &table.name, (sql, &[]), answer)
-        };
-        let moved = moved_if(false)?;
-        let has_nulls = open.iter().any(|&at| answer.columns[at].cells.iter().any(Cell::is_null));
-        let filled = if has_nulls { moved_if(true)? } else { Vec::new() };
-        for at in open {
-            let column = &mut answer.columns[at];
-            let rests = |row: usize| if column.cells.get(row).is_null() { filled[at][row] } else { moved[at][row] };
-            let rows = 0..column.cells.len();
-            let has_own_number = rows.clone().any(|row| !rests(row) && !column.cells.get(row).is_null());
-            let sees_to_failures =
-                formulas[at].is_some_and(names_status) || (has_own_number && rows.clone().any(rests));
-            let basis = |row: usize| match column.cells.get(row) {
-                Cell::Null if rests(row) => None,
-                Cell::Null => Some(false),
-                _ => sees_to_failures.then(|| rests(row)),
-            };
-            let bases: Vec<Option<bool>> = rows.map(basis).collect();
-            if bases.iter().any(Option::is_some) {
-                column.rests_on_measures = Some(bases.into_iter().collect());
-            }
-        }
-        Ok(())
     }
 
     /// For each column of an answer, its cells that rest on the suspect. `name` is what the SQL calls the suspect's table.

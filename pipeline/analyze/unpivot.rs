@@ -2,7 +2,7 @@
 
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::limits::ROWS;
-use crate::frame::{Cell, CellDoubt, Column, Table};
+use crate::frame::{Cell, CellDoubt, Column, OnFailure, Table};
 use crate::recipe::Wide;
 use crate::sniff;
 use crate::sniff::spelling::numbers_if_canonical;
@@ -44,6 +44,10 @@ pub fn interleaved(name: &str, columns: &[Option<&Column>], rows: &[u32]) -> Res
         }
     }
     let given = || columns.iter().flatten();
+    if given().any(|column| !column.on_failure.is_empty()) {
+        let on_failure = |(column, row): (Option<&Column>, u32)| column?.on_failure.get(row as usize).copied();
+        merged.on_failure = pairs().map(|pair| on_failure(pair).unwrap_or(OnFailure::Fails)).collect();
+    }
     if let Some(Column { unit: Some(unit), unit_from, .. }) = first
         && given().all(|column| column.unit.is_some())
     {

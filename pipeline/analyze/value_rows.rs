@@ -14,22 +14,72 @@ use super::suspects::{StatusUse, Suspect, is_chosen_by, is_expense, suspects};
 use super::values::Computed;
 use super::{Engine, outcome};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
+use crate::base::sql::select::enclosed;
 use crate::base::sql::tokens::has_any;
-use crate::frame::{Better, Cell, Column, Outcomes, Provenance, Role, Rows};
+use crate::frame::{Better, Cell, Cells, Column, Groups, Outcomes, Provenance, Role, Rows, Table};
+use crate::sniff::dimension::{Factor, factor_of};
 use crate::stats::Aggregate;
 
 /// What all groups of a section share on one table.
 pub struct SharedByGroups {
     pub outcomes: Arc<Outcomes>,
-    /// By the call that each answers.
-    pub summarisers: IndexMap<String, Summariser>,
+    pub better: Option<Better>,
+    /// By the call that each answers; `None` for one that is left to SQL.
+    pub summarisers: IndexMap<String, Option<Summariser>>,
     /// Some row is named like a total.
     pub has_totals: bool,
     pub suspects: Option<Vec<Suspect>>,
 }
 
+/// Whether a column holds what runs gave. Whole numbers that no name explains do so if they differ on one benchmark.
+fn is_result(table: &Table, column: &Column) -> bool {
+    if column.is_measured() || !column.on_failure.is_empty() {
+        return true;
+    }
+    let mut telling: Vec<&Cells> =
+        table.columns.iter().filter(|other| other.role == Role::Benchmark).map(|other| &other.cells).collect();
+    if telling.is_empty() || column.cells.has_text() || factor_of(column) != Factor::Unknown {
+        return false;
+    }
+    let (_, benchmarks) = Groups::ids(&telling, table.len());
+    telling.push(&column.cells);
+    Groups::ids(&telling, table.len()).1 > benchmarks
+}
+
+/// Whether it is a share of runs, as `avg(status = 'ok')` is.
+fn is_of_outcomes(table: &Table, call: &Call) -> bool {
+    call.column().is_none() && named_in(table, call.measure).any(|term| term.role.tells_outcome())
+}
+
 impl Engine<'_> {
-    /// `None` if it is left to SQL: it is of no measure, it is a test such as `time < 10`, or failures were chosen on purpose.
+    fn summariser(
+        &mut self,
+        call: &Call,
+        table: &Arc<Table>,
+        group: &Group,
+        runs: &SharedByGroups,
+    ) -> Result<Summariser> {
+        let table = match call.column() {
+            Some(name) => self.with_columns(table, &[name], &[])?,
+            None => Arc::new(table.with_columns(vec![self.computed(table, call.measure)?])),
+        };
+        let mut measures = vec![table.locate(&table.numbers(call.column().unwrap_or(call.measure))?.name)?];
+        let terms = named_in(&table, call.measure).filter(|term| term.is_measured());
+        measures.extend(terms.filter_map(|term| table.position(&term.name)));
+        let by: Vec<usize> = group.parameters().iter().filter_map(|(name, _)| table.position(name)).collect();
+        let mut summariser = Summariser::over(
+            &table,
+            &runs.outcomes,
+            &table.all_rows(),
+            &by,
+            &measures,
+            call.aggregate.unwrap_or_default(),
+        );
+        summariser.better = runs.better.or(summariser.better);
+        Ok(summariser)
+    }
+
+    /// A call within `formula`. `None` if it is left to SQL: it is of no result, or failures were chosen on purpose.
     pub(super) fn summarised(
         &mut self,
         formula: &str,
@@ -38,43 +88,28 @@ impl Engine<'_> {
         group: &Group,
         runs: &mut SharedByGroups,
     ) -> Result<Option<Computed>> {
-        let GroupRows { table, rows, condition, .. } = found;
-        let (is, measure, aggregate) =
-            (&formula[call.bytes.clone()], &*call.measure, call.aggregate.unwrap_or_default());
-        let evidence = &runs.outcomes.evidence;
-        let names_evidence = |sql: &str| named_in(table, sql).any(|column| evidence.contains(&column.name));
-        let is_chosen = condition.as_deref().is_some_and(names_evidence) || is_chosen_by(table, evidence);
-        let has_failures_only = rows.iter().all(|&row| !runs.outcomes.succeeded(row));
-        let is_chosen_by_filter = call.is_filtered && names_evidence(measure);
-        let is_test = !has_any(measure, &["case", "iif"]) && has_any(measure, &["<", ">", "=", "is", "coalesce"]);
-        let is_measure = |column: &Column| column.is_measured() || column.rests_on_measures.is_some();
-        if !named_in(table, measure).any(is_measure)
-            || is_test
-            || is_chosen_by_filter
-            || (is_chosen && has_failures_only)
-        {
-            return Ok(None);
-        }
+        let (table, is, aggregate) = (&found.table, &formula[call.bytes.clone()], call.aggregate.unwrap_or_default());
+        let condition =
+            [found.condition.as_deref(), call.filter].map(|part| enclosed(part.unwrap_or("1"))).join(" AND ");
+        let filtered =
+            call.filter.map(|_| self.rows_where(table, Some(&condition), &group.parameters())).transpose()?;
+        let rows = filtered.as_ref().unwrap_or(&found.rows);
+        let is_chosen = runs.outcomes.are_named_in(&condition) || is_chosen_by(table, &runs.outcomes);
         // Failed runs spent time and memory too, but set no record.
-        let best = table.find(measure).and_then(|column| column.better);
+        let better = runs.better.or(call.column().and_then(|name| table.find(name)?.better));
         let has_failures = rows.iter().any(|&row| !runs.outcomes.succeeded(row));
-        let is_record = has_failures && (aggregate == Aggregate::Min || best == Some(Better::Higher));
-        if !aggregate.is_average() && !is_record {
+        let is_record = has_failures && (aggregate == Aggregate::Min || better == Some(Better::Higher));
+        if !(aggregate.is_average() || is_record) || (is_chosen && runs.outcomes.all_failed(rows)) {
             return Ok(None);
         }
         if !runs.summarisers.contains_key(is) {
-            let table = self.with_columns(table, &[measure], &[])?;
-            let at = table.locate(&table.numbers(measure.trim_matches('"'))?.name)?;
-            let by: Vec<usize> = group.parameters().iter().filter_map(|(name, _)| table.position(name)).collect();
-            let terms = named_in(&table, measure).filter(|column| column.is_measured());
-            let measures =
-                Vec::from_iter([at].into_iter().chain(terms.filter_map(|column| table.position(&column.name))));
-            let summariser = Summariser::over(&table, &runs.outcomes, &table.all_rows(), &by, &measures, aggregate);
+            let is_of_results = named_in(table, call.measure).any(|term| is_result(table, term))
+                || (aggregate.is_average() && is_of_outcomes(table, call));
+            let summariser = if is_of_results { Some(self.summariser(call, table, group, runs)?) } else { None };
             runs.summarisers.insert(is.to_owned(), summariser);
         }
-        let summariser = &runs.summarisers[is];
-        let outcomes = &summariser.outcomes;
-        let column = summariser.column();
+        let Some(summariser) = &runs.summarisers[is] else { return Ok(None) };
+        let (outcomes, column) = (&summariser.outcomes, summariser.column());
         outcome::raise_doubts(outcomes, column, rows, &mut self.warnings);
         summariser.check_mark(rows, &mut self.warnings);
         if runs.has_totals {
@@ -85,24 +120,22 @@ impl Engine<'_> {
             return Ok(None);
         }
 
-        let reason = |&row: &u32| (row, if outcomes.succeeded(row) { "has no value" } else { "failed" });
-        let left_out: Arc<[_]> =
-            summary.failed.iter().filter(|&&row| !column.covers_failure(row)).map(reason).collect();
-        let is_whole = summary.covered == summary.benchmarks
-            || !aggregate.is_average()
-            || (aggregate == Aggregate::Median && summary.value.is_some());
-        if !is_whole && let Some(&(failed, _)) = left_out.iter().find(|&&(row, _)| !outcomes.succeeded(row)) {
+        let is_ranked = aggregate == Aggregate::Median && summary.value.is_some();
+        if let Some(failed) = summary.unsolved
+            && aggregate.is_average()
+            && !is_ranked
+        {
             let what = if aggregate == Aggregate::Median { "counts as worse than any other" } else { "is left out" };
             // Averages of different rows would no longer cover the same benchmarks.
-            let code = if column.rests_on_measures.is_some() && calls(formula).len() > 1 {
-                Code::LostOutcome
-            } else {
-                Code::MissingRuns
-            };
+            let picks_rows = call.filter.is_some() || !column.on_failure.is_empty();
+            let code = if picks_rows && calls(formula).len() > 1 { Code::LostOutcome } else { Code::MissingRuns };
+            let otherwise = "to take every run as it stands, add `solved = \"true\"`";
             let warning = Diagnostic::new(code, format!("in `{is}`, a benchmark that failed {what}"))
-                .help("to take only the successes, choose them with `where`; to take every run as it stands, add `solved = \"true\"`");
+                .help(format!("to take only the successes, choose them with `where`; {otherwise}"));
             self.warnings.add_case(warning, table.row_name(failed));
         }
+        let reason = |&row: &u32| (row, if outcomes.succeeded(row) { "has no value" } else { "failed" });
+        let left_out = summary.failed.iter().filter(|&&row| !column.covers_failure(row)).map(reason).collect();
         let mut used = summary.rows;
         used.sort_unstable();
         let provenance = Provenance { rows: Some(Rows::new(table, used)), left_out, ..found.provenance(is) };
@@ -156,9 +189,9 @@ impl Engine<'_> {
         if let Some(Call { aggregate: Some(Aggregate::Sum), measure, .. }) = only_call(is)
             && rows.len() > 1
         {
-            let is_ratio = !measure.contains(')') && is_quotient(&measure, &terms);
-            if is_ratio || table.find(&measure).is_some_and(|column| column.is_never_summed) {
-                self.warnings.add(checks::summed_ratio(&measure));
+            let is_ratio = !measure.contains(')') && is_quotient(measure, &terms);
+            if is_ratio || table.find(measure).is_some_and(|column| column.is_never_summed) {
+                self.warnings.add(checks::summed_ratio(measure));
             }
         }
         Ok(())

@@ -1,7 +1,7 @@
 //! `[value]`: the result of an expression, or the cells of a row.
 
 use super::Engine;
-use super::calls::{calls, only_call};
+use super::calls::{Call, calls, only_call};
 use super::columns::named_in;
 use super::each::{Group, GroupRows};
 use super::each_checks::Grouped;
@@ -215,6 +215,7 @@ impl Engine<'_> {
                 table.name.clone(),
                 SharedByGroups {
                     outcomes,
+                    better: spec.better,
                     summarisers: IndexMap::new(),
                     suspects: None,
                     has_totals: checks::names_totals(table),
@@ -235,13 +236,8 @@ impl Engine<'_> {
         let condition = found.condition.as_deref().unwrap_or("1");
         let sql = format!("SELECT {} FROM {} WHERE {condition}", enclosed(&rest), quoted(&found.table.name));
         let answer = self.ask(&sql, &group.parameters())?;
-        if tokens::has_any(is, &["count"]) {
-            self.check_counted(
-                table,
-                found.condition.as_deref(),
-                &group.parameters(),
-                Reader::new(&["value", name], &spec.statements),
-            )?;
+        if calls.is_empty() || tokens::has_any(is, &["count", "sum", "total"]) {
+            self.check_counted(&found.chosen(&group.parameters()), Reader::new(&["value", name], &spec.statements))?;
         }
         if let Some(runs) = known.get_mut(&table.name) {
             self.check_sql(is, &found, (&sql, &group.parameters()), &answer, runs)?;
@@ -257,7 +253,7 @@ impl Engine<'_> {
             }
         };
         let call = only_call(is);
-        let measured = found.table.find(call.as_ref().map_or(is.trim(), |call| &call.measure));
+        let measured = call.as_ref().map_or(Some(is.trim()), Call::column).and_then(|name| table.find(name));
         let mut provenance = Provenance { uses: answer.values, ..found.provenance(is.trim()) };
         if let (Some(column), Some(extreme @ (Aggregate::Min | Aggregate::Max))) =
             (measured, call.and_then(|call| call.aggregate))

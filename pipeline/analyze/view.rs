@@ -5,16 +5,18 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::Engine;
-use super::columns::{describe_computed, inherit_doubts, named_in};
+use super::columns::{describe_computed, inherit, named_in};
+use super::counted::{Chosen, Flattered};
+use super::formulas::is_test;
 use super::outcome::{self, Reader};
 use super::query::row_numbers;
-use super::sql::Answer;
+use super::sql::{Answer, operands};
 use super::summarise::checks;
 use super::suspects::{StatusUse, may_be_suspect, suspects};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::sql::select::Select;
 use crate::base::sql::tokens::{self, Token};
-use crate::frame::{Authority, Cell, Column, NO_ROW, Origin, Outcomes, Role, Table};
+use crate::frame::{Authority, Cell, CellDoubt, Column, NO_ROW, OnFailure, Origin, Outcomes, Role, Table};
 use crate::recipe::{Statements, View};
 use crate::sniff;
 use crate::sniff::dimension::{Factor, factor_of};
@@ -78,6 +80,34 @@ impl Engine<'_> {
         Ok(())
     }
 
+    /// Says what the formulas of a view, which has some `rows` of a table, are worth where a run has failed.
+    fn mark_formulas(&mut self, select: &Select, table: &Arc<Table>, rows: &[u32], answer: &mut Answer) -> Result<()> {
+        for column in &mut answer.columns {
+            let (Some(formula), Some(from)) = (select.expression_of(&column.name), select.only_table()) else {
+                continue;
+            };
+            let on_failure = self.on_failure(table, from, formula)?;
+            column.on_failure = rows.iter().filter_map(|&row| on_failure.get(row as usize).copied()).collect();
+        }
+        Ok(())
+    }
+
+    /// A UNION puts numbers into one column as they are.
+    fn check_unions(&mut self, select: &Select) {
+        for arms in select.united() {
+            let [Ok(above), Ok(below)] = arms.map(|arm| self.database.query(&format!("{arm}\nLIMIT 0"), &[])) else {
+                continue;
+            };
+            for (first, other) in above.sources.iter().zip(&below.sources) {
+                if let [Some(first), Some(other)] = [first, other].map(|source| self.known(source.as_ref()?))
+                    && let Some(factor) = other.factor_to(first).filter(|&factor| factor != 1.0)
+                {
+                    self.warnings.add(operands::unlike_units(first, other, factor));
+                }
+            }
+        }
+    }
+
     /// The outcomes stay with the rows, unless the view says anew how they ended or has chosen failures on purpose.
     fn carry_outcomes(
         &mut self,
@@ -89,18 +119,43 @@ impl Engine<'_> {
     ) -> Result<()> {
         let outcomes = self.outcomes_read(name, spec, parent)?;
         let select = Select::new(&spec.sql);
-        let names_evidence = |sql: &str| named_in(parent, sql).any(|column| outcomes.evidence.contains(&column.name));
         let is_anew = |column: &Column| match select.expression_of(&column.name) {
             Some(expression) if parent.find(expression).is_none() => {
-                column.role.tells_outcome() || names_evidence(expression)
+                column.role.tells_outcome() || outcomes.are_named_in(expression)
             }
-            Some(expression) => column.role.tells_outcome() && !names_evidence(expression),
+            Some(expression) => column.role.tells_outcome() && !outcomes.are_named_in(expression),
             None => false,
         };
+        for column in &mut view.columns {
+            let is_taken = |at: &usize| {
+                column.on_failure[*at] == OnFailure::InDoubt
+                    && !outcomes.succeeded(rows[*at])
+                    && !column.get(*at as u32).is_null()
+            };
+            let is_of_merit =
+                |formula: &str| is_test(formula) && named_in(parent, formula).any(|term| term.better.is_some());
+            // `time < 10 AS fast` is no measure, so no later section would ask how its run ended.
+            if select.expression_of(&column.name).is_some_and(is_of_merit)
+                && let Some(at) = (0..column.on_failure.len()).find(is_taken)
+            {
+                let doubt = outcomes.of(rows[at]).taken_by(column).at(&self.recipe.place(&["view", name]));
+                column.doubts.extend(CellDoubt::new(doubt, (0..rows.len()).map(|at| is_taken(&at))));
+            }
+        }
         let has_chosen_failures =
-            select.condition().is_some_and(names_evidence) && rows.iter().all(|&row| !outcomes.succeeded(row));
+            select.condition().is_some_and(|sql| outcomes.are_named_in(sql)) && outcomes.all_failed(rows);
         if !view.columns.iter().any(is_anew) && !has_chosen_failures && !parent.counts_failures() {
             let mut carried = Arc::unwrap_or_clone(outcome::carried(&outcomes, rows));
+            if let Some(Flattered { doubt, rows: flattered }) =
+                self.flattered(&Chosen::by(parent, rows, select.condition()), &outcomes, &mut None)?
+            {
+                let is_flattered: Vec<bool> = rows.iter().map(|row| flattered.contains(row)).collect();
+                carried.revise(&is_flattered, |outcome, is_it| {
+                    if is_it {
+                        outcome.doubt_of_count = Some(doubt.clone())
+                    }
+                });
+            }
             let renamed = |name: &mut String| {
                 if let Some(column) =
                     view.columns.iter().find(|column| select.expression_of(&column.name) == Some(name))
@@ -111,7 +166,7 @@ impl Engine<'_> {
             for name in carried.evidence.iter_mut().chain(&mut carried.status_column) {
                 renamed(name);
             }
-            carried.limit.take_if(|(name, _)| select.expression_of(name).is_some());
+            carried.limit.take_if(|limit| select.expression_of(&limit.column).is_some());
             view.outcomes = Some(Arc::new(carried));
         }
         Ok(())
@@ -139,23 +194,29 @@ impl Engine<'_> {
             let expression = select.expression_of(&column.name).unwrap_or(&column.name).to_owned();
             match (source, rows) {
                 (Some(source), Some(rows))
-                    if source.spelling.is_some() || source.rests_on_measures.is_some() || !source.doubts.is_empty() =>
+                    if source.spelling.is_some() || !source.on_failure.is_empty() || !source.doubts.is_empty() =>
                 {
-                    Column {
-                        spelling: column.spelling,
-                        rests_on_measures: column.rests_on_measures,
-                        doubts: column.doubts,
-                        ..
-                    } = source.take(rows);
+                    Column { spelling: column.spelling, on_failure: column.on_failure, doubts: column.doubts, .. } =
+                        source.take(rows);
                 }
                 (Some(source), None) => respell(&mut column, source),
-                (None, Some(rows)) => inherit_doubts(&mut column, &expression, &reads[0], rows),
+                (None, Some(rows)) => inherit(&mut column, &expression, &reads[0], rows),
                 _ => {}
             }
             let mut column = described(column, source, is_only_copy);
             if source.is_none() {
                 let terms = Vec::from_iter(reads.iter().flat_map(|table| named_in(table, &expression)));
                 describe_computed(&mut column, &expression, &terms);
+                // A whole number is not taken for a measure by its cells.
+                let is_of_measures = terms.iter().any(|term| term.role.is_measure() || term.better.is_some());
+                if rows.is_some()
+                    && is_of_measures
+                    && column.role == Role::Other
+                    && !column.cells.has_text()
+                    && !is_test(&expression)
+                {
+                    column.role = Role::Measure;
+                }
                 // `sum(status = 'timeout') AS timeout` is a count, though it may happen to be 0 or 1.
                 if column.role.is_flag() && is_count(&expression) {
                     column.role = Role::Other;
@@ -171,12 +232,14 @@ impl Engine<'_> {
         let (mut answer, rows) = self.at(&["view", name, "sql"], |engine| engine.ask_numbered(&select, &spec.sql))?;
         let names: IndexSet<String> = answer.read.iter().map(|(table, _)| table.to_ascii_lowercase()).collect();
         let reads: Vec<Arc<Table>> = names.iter().filter_map(|name| self.tables.get(name).cloned()).collect();
-        if rows.is_none() {
-            self.mark_suspects(name, spec, &mut answer)?;
-        } else {
-            let formulas: Vec<_> = answer.columns.iter().map(|column| select.expression_of(&column.name)).collect();
-            self.mark_formulas(&reads[0], &spec.sql, &formulas, &mut answer)?;
+        match &rows {
+            Some(rows) => self.mark_formulas(&select, &reads[0], rows, &mut answer)?,
+            None => self.mark_suspects(name, spec, &mut answer)?,
         }
+        self.at(&["view", name, "sql"], |engine| {
+            engine.check_unions(&select);
+            Ok(())
+        })?;
         let mut view = Table::new(name, self.columns_of_view(&select, &mut answer, rows.as_deref(), &reads)?);
         keep_units_apart(&mut view, &select, rows.as_deref(), &reads);
 
@@ -192,7 +255,7 @@ impl Engine<'_> {
         if let Some(rows) = &rows {
             self.carry_outcomes(name, spec, &mut view, &reads[0], rows)?;
             let is_dropped =
-                |column: &&Column| factor_of(column) == Factor::Benchmark && view.find(&column.name).is_none();
+                |column: &&Column| factor_of(column) <= Factor::Likely && view.find(&column.name).is_none();
             let dropped = reads[0].columns.iter().chain(&reads[0].dropped).filter(is_dropped);
             view.dropped = dropped.map(|column| column.take(rows)).collect();
         }
@@ -292,8 +355,8 @@ fn role_after_renaming(source: &Column, is_only_copy: bool) -> Option<Role> {
 fn described(mut column: Column, source: Option<&Column>, is_only_copy: bool) -> Column {
     if let Some(source) = source {
         if source.name == column.name {
-            let Column { cells, spelling, rests_on_measures, doubts, .. } = column;
-            return Column { spelling, rests_on_measures, doubts, ..source.with_cells(cells) };
+            let Column { cells, spelling, on_failure, doubts, .. } = column;
+            return Column { spelling, on_failure, doubts, ..source.with_cells(cells) };
         }
         column.named_statuses.clone_from(&source.named_statuses);
         column.lines.clone_from(&source.lines);

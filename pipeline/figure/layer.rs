@@ -12,7 +12,7 @@ use crate::analyze::unpivot::interleaved;
 use crate::analyze::{Selection, outcome};
 use crate::base::diagnostic::{Result, Warnings};
 use crate::frame::{Cell, Column, Outcomes, Table};
-use crate::recipe::{Bars, FigureLayer, FigureSpec, Fit, Kind, Lines, Stacking};
+use crate::recipe::{Bars, FigureLayer, FigureSpec, Fit, Kind, Lines, Population, Stacking};
 use crate::stats::Aggregate;
 use crate::text::number::in_full;
 
@@ -37,6 +37,8 @@ pub struct Layer<'a> {
     rows_by_panel: HashMap<Vec<String>, Vec<u32>>,
     /// For the kinds that make one number of several rows.
     pub summariser: Option<Summariser>,
+    /// For boxes whose geometric means are joined.
+    pub geomeans: Option<Summariser>,
 }
 
 pub fn key_of(table: &Table, columns: &[String], row: u32) -> Vec<String> {
@@ -104,9 +106,24 @@ impl<'a> Layer<'a> {
                 rows_by_panel.entry(key_of(&table, &panel_columns, part.rows[0])).or_default();
             of_panel.extend(part.rows);
         }
-        let mut layer =
-            Self { at, spec, source, outcomes, table, rows, origins, panel_columns, rows_by_panel, summariser: None };
-        layer.summariser = layer.summariser(figure, warnings)?;
+        let mut layer = Self {
+            at,
+            spec,
+            source,
+            outcomes,
+            table,
+            rows,
+            origins,
+            panel_columns,
+            rows_by_panel,
+            summariser: None,
+            geomeans: None,
+        };
+        let is_distribution = matches!(spec.kind, Kind::Box(_) | Kind::Violin(_));
+        layer.summariser = layer.summariser(figure, is_distribution.then_some(Aggregate::Median), warnings)?;
+        if matches!(&spec.kind, Kind::Box(boxes) if boxes.geomean) {
+            layer.geomeans = layer.summariser(figure, Some(Aggregate::Geomean), warnings)?;
+        }
         Ok(layer)
     }
 
@@ -119,7 +136,13 @@ impl<'a> Layer<'a> {
         names
     }
 
-    fn summariser(&self, figure: &FigureSpec, warnings: &mut Warnings) -> Result<Option<Summariser>> {
+    /// `aggregate` overrules the layer's own.
+    fn summariser(
+        &self,
+        figure: &FigureSpec,
+        aggregate: Option<Aggregate>,
+        warnings: &mut Warnings,
+    ) -> Result<Option<Summariser>> {
         let (table, kind) = (&self.table, &self.spec.kind);
         // A fit goes through the points that the figure draws.
         let estimation = match (kind, figure.kind()) {
@@ -142,16 +165,16 @@ impl<'a> Layer<'a> {
         let measures: Vec<usize> = named.iter().filter_map(|name| table.position(name)).collect();
         // Resampled repeats have a row each at every point, so no rows are left to find dimensions in.
         let rows = if matches!(kind, Kind::Lines(lines) if !lines.repeats.is_empty()) { &[] } else { &self.rows[..] };
-        let (apart, aggregate) = ([&by[..], &segments].concat(), estimation.aggregate.unwrap_or_default());
+        let (apart, aggregate) =
+            ([&by[..], &segments].concat(), aggregate.or(estimation.aggregate).unwrap_or_default());
         let mut summariser = Summariser::over(table, &self.outcomes, rows, &apart, &measures, aggregate);
         summariser.better = figure.display.better.or(summariser.better);
-        if matches!(kind, Kind::Box(_) | Kind::Violin(_)) {
-            summariser.aggregate = Aggregate::Median;
-            return Ok(Some(summariser));
-        }
+        let is_distribution =
+            summariser.aggregate == Aggregate::Median && matches!(kind, Kind::Box(_) | Kind::Violin(_));
+        let population = if is_distribution { Some(Population::Own) } else { figure.display.population };
         let marks =
             Marks { by: &by, panels: &panels, segments: &segments, is_relative: estimation.relative_to.is_some() };
-        summariser.for_marks(&self.rows, &marks, figure.display.population, warnings).map(Some)
+        summariser.for_marks(&self.rows, &marks, population, warnings).map(Some)
     }
 
     /// The number that stands for some rows in a column, counted as the layer's own are.

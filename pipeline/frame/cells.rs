@@ -145,7 +145,12 @@ impl Cells {
             return (codes.iter().map(|&code| code.min(words.len() as u32)).collect(), words.len() + 1);
         }
         let mut seen: IndexSet<Cell, foldhash::fast::RandomState> = IndexSet::default();
-        let codes = self.iter().map(|cell| seen.insert_full(cell).0 as u32).collect();
+        let mut codes: Vec<u32> = Vec::with_capacity(self.len());
+        for cell in self.iter() {
+            // Equal cells often follow each other, and are quicker to compare than to look up.
+            let same_as_last = codes.last().copied().filter(|&last| seen[last as usize] == cell);
+            codes.push(same_as_last.unwrap_or_else(|| seen.insert_full(cell).0 as u32));
+        }
         (codes, seen.len())
     }
 

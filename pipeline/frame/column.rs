@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use serde::Deserialize;
 
+use super::cells::pick;
 use super::unit::Unit;
 use super::{Authority, Cell, Cells, FILE, LINE, NO_ROW, Role};
 use crate::base::diagnostic::{Diagnostic, Warnings};
@@ -42,6 +43,17 @@ impl Better {
     pub fn cost(self, x: f64) -> f64 {
         if self == Better::Lower { x } else { -x }
     }
+}
+
+/// What a computed cell is worth if its run has failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OnFailure {
+    /// Nothing, as a measure is.
+    Fails,
+    /// It rests on no measure of the run: it is a number of the formula's own, as in PAR-2, or leaves the run out.
+    Holds,
+    /// Its formula sees to some failures, but takes this run's measure.
+    InDoubt,
 }
 
 /// A line for each file.
@@ -91,9 +103,8 @@ pub struct Column {
     pub better: Option<Better>,
     /// It holds ratios, shares or averages, whose sum means nothing.
     pub is_never_summed: bool,
-    /// For a formula with cases: 0 where it gives a run a number of its own, as PAR-2 does, or leaves the run out; 1 where it
-    /// then takes another run's measures; NULL where the cell fails with its run, as any other does.
-    pub rests_on_measures: Option<Cells>,
+    /// For each row; empty if each cell fails with its run.
+    pub on_failure: Vec<OnFailure>,
     pub doubts: Vec<CellDoubt>,
     /// Defaults for tables and figures that show the column.
     pub label: Option<String>,
@@ -123,7 +134,7 @@ impl Column {
             lines: self.lines.clone(),
             named_statuses: self.named_statuses.clone(),
             spelling: None,
-            rests_on_measures: None,
+            on_failure: Vec::new(),
             doubts: Vec::new(),
             label: self.label.clone(),
             note: self.note.clone(),
@@ -136,7 +147,11 @@ impl Column {
     pub fn take(&self, rows: &[u32]) -> Self {
         Self {
             spelling: self.spelling.as_ref().map(|spelling| spelling.take(rows)),
-            rests_on_measures: self.rests_on_measures.as_ref().map(|cells| cells.take(rows)),
+            on_failure: if self.on_failure.is_empty() {
+                Vec::new()
+            } else {
+                pick(&self.on_failure, rows, &OnFailure::Fails)
+            },
             doubts: self.doubts.iter().filter_map(|doubt| doubt.take(rows)).collect(),
             ..self.with_cells(self.cells.take(rows))
         }
@@ -144,7 +159,7 @@ impl Column {
 
     /// Whether a cell is what it is, however its run ended.
     pub fn covers_failure(&self, row: u32) -> bool {
-        self.rests_on_measures.as_ref().is_some_and(|rests| rests.get(row as usize) == Cell::Int(0))
+        self.on_failure.get(row as usize) == Some(&OnFailure::Holds)
     }
 
     /// Its cells where they serve as names.

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::{Cell, Column, Value};
+use super::{Cell, Column, OnFailure, Value};
 use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::sql::tokens;
 
 /// Which status wins among repeated runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, schemars::JsonSchema)]
@@ -29,6 +30,26 @@ pub struct Outcome {
     pub rank: usize,
     /// Why `failed` may be wrong.
     pub doubt: Option<Diagnostic>,
+    /// Why a count should not take the run in, if a view has chosen it.
+    pub doubt_of_count: Option<Diagnostic>,
+}
+
+impl Outcome {
+    /// The doubt that a formula takes the measure of this failed run.
+    pub fn taken_by(&self, column: &Column) -> Diagnostic {
+        let message =
+            format!("`{}` takes the measure of a run that has failed with {}", column.name, self.status.cell());
+        let otherwise = "if it is meant to count, add:\nsolved = \"true\"\nlimit = inf";
+        Diagnostic::new(Code::LostOutcome, message)
+            .help(format!("give such a run a number of its own in the formula; {otherwise}"))
+    }
+}
+
+/// The column that the recipe limits, and the limit in its unit.
+#[derive(Clone, Debug)]
+pub struct Limit {
+    pub column: String,
+    pub most: f64,
 }
 
 #[derive(Clone, Debug)]
@@ -43,8 +64,7 @@ pub struct Outcomes {
     pub solved: Option<String>,
     /// `None` unless the recipe says which status wins.
     pub rule: Option<Rule>,
-    /// The column that the recipe limits, and the limit in its unit.
-    pub limit: Option<(String, f64)>,
+    pub limit: Option<Limit>,
 }
 
 impl Outcomes {
@@ -54,14 +74,13 @@ impl Outcomes {
 
     /// Those by which a column's cells count. A formula that sees to some failures is in doubt where it takes a failed run's measure.
     pub fn for_column(self: &Arc<Self>, column: &Column) -> Arc<Self> {
-        let Some(rests) = &column.rests_on_measures else { return self.clone() };
-        let cases: Vec<Option<bool>> = rests.iter().map(|rests| rests.number().map(|rests| rests == 0.0)).collect();
+        if column.on_failure.is_empty() {
+            return self.clone();
+        }
         let mut outcomes = Self::clone(self);
-        outcomes.revise(&cases, |outcome, is_covered| {
-            if let (true, Some(is_covered)) = (outcome.failed, is_covered) {
-                let message = format!("`{}` takes the measure of a run that has failed with {}", column.name, outcome.status.cell());
-                let help = "give such a run a number of its own in the formula; if it is meant to count, add:\nsolved = \"true\"\nlimit = inf";
-                let doubt = (!is_covered).then(|| Diagnostic::new(Code::LostOutcome, message).help(help));
+        outcomes.revise(&column.on_failure, |outcome, on_failure| {
+            if outcome.failed && on_failure != OnFailure::Fails {
+                let doubt = (on_failure == OnFailure::InDoubt).then(|| outcome.taken_by(column));
                 *outcome = Outcome { doubt, ..Outcome::default() };
             }
         });
@@ -80,6 +99,16 @@ impl Outcomes {
 
     pub fn status(&self, row: u32) -> Cell<'_> {
         self.of(row).status.cell()
+    }
+
+    /// Whether some SQL names a column that tells how a run ended.
+    pub fn are_named_in(&self, sql: &str) -> bool {
+        let names = tokens::names(sql);
+        self.evidence.iter().any(|column| names.contains(&column.to_lowercase()))
+    }
+
+    pub fn all_failed(&self, rows: &[u32]) -> bool {
+        rows.iter().all(|&row| !self.succeeded(row))
     }
 
     /// Whether a run can be told to have succeeded at exactly the limit.

@@ -34,9 +34,9 @@ impl Rows {
     /// From the best of a column on, so that a least or a greatest value leads its rows. Those without one come last.
     pub fn led_by(&self, column: &Column, end: Better) -> Self {
         let cost = |row: u32| column.get(row).number().map_or(f64::INFINITY, |number| end.cost(number));
-        let mut rows = self.rows.to_vec();
-        rows.sort_by(|&a, &b| cost(a).total_cmp(&cost(b)));
-        Self::new(&self.table, rows)
+        let mut costs: Vec<(f64, u32)> = self.rows.iter().map(|&row| (cost(row), row)).collect();
+        costs.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        Self::new(&self.table, Vec::from_iter(costs.into_iter().map(|(_, row)| row)))
     }
 }
 

@@ -54,7 +54,7 @@ pub struct Table {
     /// The columns that name a row; empty if none do.
     pub key: Vec<String>,
     pub origin: Origin,
-    /// The columns that named its rows' benchmarks until a view left them out. Rows that differ in them are no repeats.
+    /// The columns that a view left out, and that may be dimensions: rows that differ in one are still no repeats.
     pub dropped: Vec<Column>,
     /// How its runs ended, if that was settled on the way here. Its own columns may no longer tell.
     pub outcomes: Option<Arc<Outcomes>>,

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Each, Names};
-use crate::frame::{Table, Value};
+use crate::frame::{Better, Table, Value};
 use crate::recipe::Statements;
 use crate::stats::Aggregate;
 use crate::text::format::NumberFormat;
@@ -139,6 +139,8 @@ pub struct ValueSpec {
     pub format: Option<NumberFormat>,
     /// The unit that the number is in, for formats that choose one. The default is that of its column.
     pub unit: Option<String>,
+    /// Which end of the measure is good, where its name and unit do not tell. A median takes failed runs as worse than any other.
+    pub better: Option<Better>,
     /// Another name that the value has in the templates that `files` lists.
     pub name: Option<String>,
     /// The templates in which `name` holds. The default is all.

@@ -58,6 +58,11 @@ impl Aggregate {
 
     pub const AVERAGES: [Self; 4] = [Self::Mean, Self::Median, Self::Geomean, Self::Iqm];
 
+    /// Whether each further value has a say in it, unlike in an extreme.
+    pub fn takes_all_terms(self) -> bool {
+        self.is_average() || self == Self::Sum
+    }
+
     /// Whether it lies amid its values, so that their spread can be drawn around it.
     pub fn is_average(self) -> bool {
         Self::AVERAGES.contains(&self)

@@ -23,6 +23,13 @@ pub fn check_cells(context: &Context, fields: &[Field], shown: &[usize], rows: &
             let is_used = |&row: &u32| outcomes.succeeded(row) || !column.get(row).is_null();
             column.raise_doubts(rows.iter().copied().filter(is_used), warnings);
         }
+        if is_totalled
+            && field.ranks_failures()
+            && context.direction(field).is_none()
+            && rows.iter().any(|&row| !outcomes.succeeded(row) && !column.covers_failure(row))
+        {
+            warnings.add(checks::unknown_direction(column));
+        }
         if is_totalled && field.is_numeric {
             checks::counted_twice(table, column, rows, &apart, warnings);
         }

@@ -85,6 +85,13 @@ impl<'a> Field<'a> {
         }
     }
 
+    /// Whether its total takes a failure as worse than any number.
+    pub fn ranks_failures(&self) -> bool {
+        self.total() == Some(Aggregate::Median)
+            && self.relative.is_none()
+            && self.column.is_some_and(Column::is_measured)
+    }
+
     /// Some rows, and then those that they are set against.
     pub fn with_baselines(&self, rows: Vec<u32>) -> Vec<u32> {
         let Some(relative) = &self.relative else { return rows };
@@ -108,7 +115,8 @@ pub struct Context<'a> {
     /// The marks used, with their statuses.
     pub marks: RefCell<IndexMap<String, String>>,
     /// The rows that totals cover: those that all columns have, and those of each column's own.
-    pub coverage: RefCell<[Coverage; 2]>,
+    pub common_coverage: RefCell<Coverage>,
+    pub own_coverage: RefCell<Coverage>,
     /// Their positions in the layout.
     pub footnotes_met: RefCell<IndexSet<usize>>,
 }

@@ -111,7 +111,8 @@ fn lay_out_top(
         typography: recipe.typography(),
         marks_failures: !shows_status || !layout.marks.is_empty() || recipe.table[name].statements.solved.is_some(),
         merged: chosen.merged.as_ref(),
-        coverage: Default::default(),
+        common_coverage: Default::default(),
+        own_coverage: Default::default(),
         marks: Default::default(),
         footnotes_met: Default::default(),
     };
@@ -232,10 +233,18 @@ fn notes(context: &Context, fields: &[Field], sections: &[Section], is_cut: bool
         let of_each = if context.layout.group.is_some() { " of each group" } else { "" };
         notes.push(format!("Only the first {rows}{of_each} {are} shown{totalled}."));
     }
-    let [common, own] = *context.coverage.borrow();
-    notes.extend(common.note("Totals cover the rows that have a number in every column"));
-    notes.extend(own.note("Each total covers the cells of its column that hold a number"));
+
+    notes.extend(context.common_coverage.borrow().note("Totals cover the rows that have a number in every column"));
+    notes.extend(context.own_coverage.borrow().note("Each total covers the cells of its column that hold a number"));
     if context.layout.has_totals() {
+        if fields.iter().any(Field::ranks_failures)
+            && sections
+                .iter()
+                .flat_map(|section| &section.rows)
+                .any(|row| !row.is_total && row.entries.iter().any(|entry| entry.is_flawed))
+        {
+            notes.push("In a median, a failure counts as worse than any number.".to_owned());
+        }
         notes.extend(notes_on_totals(context, fields, sections));
     }
     notes.extend(fields.iter().filter_map(|field| Some(field.relative.as_ref()?.note.clone())));

@@ -4,7 +4,7 @@ use super::fields::{Context, Field};
 use super::model::{Content, Entry, Row, Trace};
 use crate::analyze::summarise::{population, with_failures};
 use crate::base::diagnostic;
-use crate::frame::{Cell, Column, Provenance, Rows};
+use crate::frame::{Better, Cell, Column, Provenance, Rows};
 use crate::recipe::Population;
 use crate::stats::Aggregate;
 use crate::text::number;
@@ -29,6 +29,10 @@ impl Context<'_> {
         Some(Provenance { rows, uses, ..Provenance::default() })
     }
 
+    pub fn direction(&self, field: &Field) -> Option<Better> {
+        self.display.better.or(field.best).or(field.column.and_then(|column| column.better))
+    }
+
     /// Which rows count in the totals of a field that stand side by side: those that have a number in all its `columns`.
     /// `None` if each total covers its own rows.
     pub fn common_rows(&self, field: &Field, rows: &[&Row], columns: &[usize]) -> Option<Vec<bool>> {
@@ -40,8 +44,12 @@ impl Context<'_> {
             columns.iter().copied().filter(|&column| rows.iter().any(|row| has_number(row, column))).collect();
         // Where nothing was counted, there is no row.
         let is_tally = field.is_count && field.column.is_some_and(|column| !column.is_measured());
-        let counts =
-            |row: &Row, column: usize| has_number(row, column) || (is_tally && row.entries[column].trace.is_none());
+        let counts = |row: &Row, column: usize| {
+            let entry = &row.entries[column];
+            has_number(row, column)
+                || (is_tally && entry.trace.is_none())
+                || (entry.is_flawed && field.ranks_failures())
+        };
         (is_common && rivals.len() > 1)
             .then(|| rows.iter().map(|row| rivals.iter().all(|&column| counts(row, column))).collect())
     }
@@ -61,7 +69,7 @@ impl Context<'_> {
         let mut failures = 0;
         for (at, (entry, row)) in entries.enumerate() {
             count += usize::from(entry.content != Content::Text);
-            failures += usize::from(common.is_none() && row.is_some_and(|row| !self.outcomes.succeeded(row)));
+
             match (entry.content, entry.value.cell().number()) {
                 (Content::Text, _) => {}
                 _ if common.is_some_and(|common| !common[at]) => {}
@@ -72,20 +80,18 @@ impl Context<'_> {
                     rows.extend(row);
                     traces.extend(&entry.trace);
                 }
-                _ => is_flawed |= common.is_none(),
+                _ => {
+                    failures += usize::from(row.is_some_and(|row| !self.outcomes.succeeded(row)));
+                    is_flawed |= common.is_none();
+                }
             }
         }
         let relation = field.relative.as_ref().map(|relative| relative.relation);
         let (true, Some(aggregate)) = (field.is_numeric, field.total()) else { return Entry::default() };
-        let better = self.display.better.or(field.best).or(field.column.and_then(|column| column.better));
-        let ranks_failures = aggregate == Aggregate::Median
-            && relation.is_none()
-            && failures > 0
-            && field.column.is_some_and(Column::is_measured);
-        let total = match better {
-            _ if !ranks_failures => relation.unwrap_or_default().average(aggregate, &values),
-            Some(better) => with_failures(aggregate, &values, failures, better),
-            None => None,
+        let ranks_failures = field.ranks_failures() && failures > 0;
+        let total = match ranks_failures {
+            true => with_failures(aggregate, &values, failures, self.direction(field).unwrap_or_default()),
+            false => relation.unwrap_or_default().average(aggregate, &values),
         };
         let Some(total) = total else {
             return if values.len() < count { self.absent() } else { Entry::default() };
@@ -93,7 +99,7 @@ impl Context<'_> {
         let covered = common.map_or(values.len() + if ranks_failures { failures } else { 0 }, |common| {
             common.iter().filter(|&&counts| counts).count()
         });
-        self.coverage.borrow_mut()[usize::from(common.is_none())].add(covered, count);
+        if common.is_some() { &self.common_coverage } else { &self.own_coverage }.borrow_mut().add(covered, count);
         let name = aggregate.word();
         let terms: Vec<String> = values.iter().map(|&value| number::tidy(value, 6)).collect();
         let of_ratios = aggregate == Aggregate::Geomean && relation.is_some_and(|relation| relation.is_change());

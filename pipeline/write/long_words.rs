@@ -12,7 +12,7 @@ pub fn with_breaks(text: &str, escape: fn(&str) -> String, may_break: &str) -> S
         if word.len() <= LONG_WORD {
             return escape(word);
         }
-        let letters: Vec<char> = word.nfc().collect();
+        let letters: Vec<char> = if word.is_ascii() { word.chars().collect() } else { word.nfc().collect() };
         let pieces =
             letters.split_inclusive(|c| "/_.,:;<(=".contains(*c)).flat_map(|piece| piece.chunks(LONGEST_PIECE));
         pieces.map(|piece| escape(&String::from_iter(piece))).collect::<Vec<_>>().join(may_break)

@@ -99,6 +99,26 @@ impl<'a> Runs<'a> {
         members.into_values().collect()
     }
 
+    /// For each group, the runs that give a sample, and the run that stands for it.
+    fn used(&self, outcomes: &Outcomes, groups: &Groups, warnings: &mut Warnings) -> (Vec<Vec<u32>>, Vec<u32>) {
+        let counts = |row: u32| outcomes.succeeded(row) && !self.measure.get(row).is_null();
+        let (mut used, mut leading) = (Vec::new(), Vec::new());
+        for rows in groups.iter() {
+            let winner = outcomes.winner(rows);
+            let own: Vec<u32> = rows.iter().copied().filter(|&row| counts(row) && outcomes.succeeded(winner)).collect();
+            if let Some(&row) =
+                rows.iter().find(|&&row| outcomes.succeeded(row) && outcomes.of(row).doubt.is_none() && !counts(row))
+                && !own.is_empty()
+            {
+                warnings.add_case(checks::unmeasured(self.measure), self.table.row_name(row));
+            }
+            leading.push(own.first().copied().unwrap_or(winner));
+            used.push(own);
+        }
+
+        (used, leading)
+    }
+
     /// That of one record alone.
     fn kind(&self, rows: &[u32]) -> SampleKind {
         match &self.processes {
@@ -184,7 +204,7 @@ fn check(
     }
     let by: Vec<usize> = key.iter().filter_map(|name| runs.position(name)).collect();
     let design = Design::new(runs, outcomes, &runs.all_rows(), &by, &[measure]);
-    for column in design.columns(runs).filter(|column| runs.find(&column.name).is_some()) {
+    for column in design.own_columns(runs) {
         if let Some(group) = varies(column, groups).into_iter().position(|varies| varies) {
             warnings.add(no_repeats(Code::PooledSetting, runs, column, key, groups.get(group)[0]));
         }
@@ -253,21 +273,7 @@ impl Repeats {
         let key = [&spec.tool[..], &spec.benchmark[..]].concat();
         let groups = table.groups(&key)?;
         check(table, outcomes, &groups, &key, table.locate(spec.measure())?, warnings)?;
-        let counts = |row: u32| outcomes.succeeded(row) && !runs.measure.get(row).is_null();
-        let (mut used, mut leading) = (Vec::new(), Vec::new());
-        for rows in groups.iter() {
-            let winner = outcomes.winner(rows);
-            let own: Vec<u32> = rows.iter().copied().filter(|&row| counts(row) && outcomes.succeeded(winner)).collect();
-            if let Some(&row) =
-                rows.iter().find(|&&row| outcomes.succeeded(row) && outcomes.of(row).doubt.is_none() && !counts(row))
-                && !own.is_empty()
-            {
-                warnings.add_case(checks::unmeasured(runs.measure), table.row_name(row));
-            }
-            leading.push(own.first().copied().unwrap_or(winner));
-            used.push(own);
-        }
-
+        let (used, leading) = runs.used(outcomes, &groups, warnings);
         // The tools on one benchmark have samples of one kind.
         let benchmarks: Vec<Cells> =
             table.cells_of(&spec.benchmark)?.iter().map(|cells| cells.take(&leading)).collect();

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use crate::analyze::summarise::{Summariser, Summary};
-use crate::frame::{Authority, Cells, Column, Groups, NO_ROW, Role, hidden};
+use crate::frame::{Authority, Cells, Column, Groups, NO_ROW, OnFailure, Role, hidden};
 use crate::sniff::role::names_only;
 use crate::sniff::status::{Interpreter, Meaning};
 use crate::stats;
@@ -78,7 +78,12 @@ fn reals(averages: &[Average], number: impl Fn(&Average) -> Option<f64>) -> Cell
 }
 
 pub fn averaged(column: &Column, averages: &[Average]) -> Column {
-    column.with_cells(reals(averages, |average| average.value))
+    let mut averaged = column.with_cells(reals(averages, |average| average.value));
+    if !column.on_failure.is_empty() {
+        let on_failure = |average: &Average| if average.value.is_some() { OnFailure::Holds } else { OnFailure::Fails };
+        averaged.on_failure = averages.iter().map(on_failure).collect();
+    }
+    averaged
 }
 
 /// `X_stddev`, `X_min`, `X_max` and `X_n`.

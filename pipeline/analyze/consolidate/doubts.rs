@@ -5,7 +5,7 @@ use super::combine::Average;
 use crate::analyze::outcome::place_in;
 use crate::analyze::summarise::{Marks, checks, needs_rule, population};
 use crate::base::diagnostic::{Code, Diagnostic};
-use crate::frame::{CellDoubt, Column, Role};
+use crate::frame::{CellDoubt, Column, OnFailure, Role};
 use crate::sniff::dimension::{Factor, factor_of};
 use crate::sniff::status::contradict;
 use crate::stats::Aggregate;
@@ -78,7 +78,7 @@ impl Selected<'_> {
 
     /// Runs that differ in a setting are no repeats, and averages over different benchmarks are not alike.
     fn pooled(&self) -> Vec<CellDoubt> {
-        let dimensions: Vec<&Column> = self.design.columns(self.runs).collect();
+        let dimensions: Vec<&Column> = self.design.own_columns(self.runs).collect();
         // An average over all tools is meant if `by` names none.
         let names_tool = self.by.iter().any(|&at| self.runs.columns[at].role == Role::Tool);
         let names_benchmark = self.by.iter().any(|&at| factor_of(&self.runs.columns[at]) == Factor::Benchmark);
@@ -112,7 +112,7 @@ impl Selected<'_> {
     /// Those that hold for every column.
     pub(super) fn doubts_of_records(&self) -> Vec<CellDoubt> {
         let mut doubts = self.doubts(|record| self.doubt_of_winner(record));
-        if !self.design.dimensions.is_empty() {
+        if self.design.own_columns(self.runs).next().is_some() {
             doubts.extend(self.pooled());
             return doubts;
         }
@@ -124,6 +124,13 @@ impl Selected<'_> {
             }
         }
         doubts
+    }
+
+    /// Those of a formula that takes the measure of a failed run.
+    pub(super) fn doubts_of_formula(&self, column: &Column) -> Vec<CellDoubt> {
+        let is_taken =
+            |row: &&u32| column.on_failure[**row as usize] == OnFailure::InDoubt && !self.outcomes.succeeded(**row);
+        self.doubts(|record| Some(self.outcomes.of(*self.current.get(record).iter().find(is_taken)?).taken_by(column)))
     }
 
     /// Those of one column's averages.

@@ -26,7 +26,7 @@ struct Selected<'a> {
     spec: &'a Consolidate,
     place: Place,
     runs: &'a Arc<Table>,
-    outcomes: &'a Outcomes,
+    outcomes: &'a Arc<Outcomes>,
     priority: &'a [String],
     by: Vec<usize>,
     design: Arc<Design>,
@@ -49,7 +49,12 @@ impl Engine<'_> {
         runs.cells_of(&spec.join).map_err(at("join"))?;
         let path = ["consolidate", name];
         let reader = Reader { inherits_from: Some(name), shown: &by, ..Reader::new(&path, &spec.statements) };
-        let (outcomes, priority) = self.ranked_outcomes(&runs, reader)?;
+        let (mut outcomes, priority) = self.ranked_outcomes(&runs, reader)?;
+        // A sum that lacks a term is none.
+        if spec.average == Aggregate::Sum {
+            outcomes.rule.get_or_insert(Rule::Worst);
+        }
+        let outcomes = Arc::new(outcomes);
         if outcomes.evidence.is_empty() && outcomes.limit.is_none() && outcomes.solved.is_none() {
             let mut check = KeyCheck { recipe, heading: "consolidate", name, warnings: &mut self.warnings };
             check.no_effect(&["rule"], "without a column of statuses", "name one in `status`, or remove it");
@@ -110,7 +115,7 @@ fn rule(spec: &Consolidate, outcomes: &Outcomes) -> String {
         spec.average.name()
     );
     match &outcomes.limit {
-        Some((_, limit)) => format!("{rule}; a run over {limit} has failed"),
+        Some(limit) => format!("{rule}; a run over {} has failed", limit.most),
         None => rule,
     }
 }
@@ -155,9 +160,13 @@ impl Selected<'_> {
         if !combine::is_averaged(column) {
             return (combine::agreed(column, &self.used), Vec::new());
         }
-        let summariser = Summariser::new(self.runs, &self.standing, &self.design, at, self.spec.average);
-        // What describes a benchmark is no worse for a failure.
-        let groups = if column.is_measured() { &self.counted } else { &self.used };
+        let (outcomes, groups) = if !column.on_failure.is_empty() {
+            (self.outcomes, &self.current)
+        } else {
+            // What describes a benchmark is no worse for a failure.
+            (&self.standing, if column.is_measured() { &self.counted } else { &self.used })
+        };
+        let summariser = Summariser::new(self.runs, outcomes, &self.design, at, self.spec.average);
         let averages = combine::averages(&summariser, groups, self.spec.spread);
         let mut spreads = if self.spec.spread { combine::spreads(column, &averages) } else { Vec::new() };
         let is_share = column.role.is_flag() && self.outcomes.status_column.is_none();
@@ -171,6 +180,9 @@ impl Selected<'_> {
             combined.detail = true;
         }
         combined.doubts = self.doubts_of_averages(column, &averages);
+        if !column.on_failure.is_empty() {
+            combined.doubts.extend(self.doubts_of_formula(column));
+        }
         for spread in &mut spreads {
             spread.doubts.clone_from(&combined.doubts);
         }

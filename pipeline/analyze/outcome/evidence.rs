@@ -1,5 +1,7 @@
 //! What a table's own columns say of how its runs ended.
 
+use std::cell::OnceCell;
+
 use crate::analyze::sql::{literal, quoted_if_needed};
 use crate::base::diagnostic::{Code, Diagnostic, excerpt};
 use crate::frame::{Authority, Cell, Column, Groups, Outcome, Outcomes, Role, Table};
@@ -14,7 +16,10 @@ struct Evidence<'a> {
     interpreter: Interpreter,
     cells: Vec<Cell<'a>>,
     /// Cells that only the recipe's `priority`, or the other cells, give a meaning.
-    inferred: Vec<(Cell<'a>, Meaning)>,
+    inferred: foldhash::HashMap<Cell<'a>, Meaning>,
+    has_success: bool,
+    /// Without and with its empty cells.
+    conditions: [OnceCell<Option<String>>; 2],
 }
 
 impl<'a> Evidence<'a> {
@@ -28,7 +33,8 @@ impl<'a> Evidence<'a> {
                 .filter(|cell| !cell.is_null() && interpreter.meaning(*cell) == wanted)
                 .collect::<Vec<_>>()
         };
-        let mut inferred = Vec::new();
+        let mut inferred = foldhash::HashMap::default();
+        let has_known_success = !with(Meaning::Success).is_empty();
         let unknown = with(Meaning::Unrecognised);
         for &cell in &unknown {
             let name = cell.to_string();
@@ -37,33 +43,31 @@ impl<'a> Evidence<'a> {
             let (before, after) =
                 place.map_or((Vec::new(), Vec::new()), |at| (meanings(&priority[..at]), meanings(&priority[at..])));
             let is_only_candidate = unknown.len() == 1
-                && with(Meaning::Success).is_empty()
+                && !has_known_success
                 && !interpreter.fails(cell)
                 && status::truth(cell) != Some(0.0);
-            let is_answer_code = matches!(cell, Cell::Int(10 | 20)) && with(Meaning::Success).is_empty();
+            let is_answer_code = matches!(cell, Cell::Int(10 | 20)) && !has_known_success;
             if before.contains(&Meaning::Failure) && !after.contains(&Meaning::Success) {
-                inferred.push((cell, Meaning::Failure));
+                inferred.insert(cell, Meaning::Failure);
             } else if is_only_candidate || is_answer_code {
-                inferred.push((cell, Meaning::Success));
+                inferred.insert(cell, Meaning::Success);
             }
         }
-        Self { column, interpreter, cells, inferred }
+        let has_success = has_known_success || inferred.values().any(|&meaning| meaning == Meaning::Success);
+        Self { column, interpreter, cells, inferred, has_success, conditions: Default::default() }
     }
 
     fn meaning(&self, cell: Cell) -> Meaning {
-        self.inferred
-            .iter()
-            .find(|(known, _)| *known == cell)
-            .map_or_else(|| self.interpreter.meaning(cell), |(_, meaning)| *meaning)
-    }
-
-    fn has_success(&self) -> bool {
-        self.cells.iter().any(|&cell| !cell.is_null() && self.meaning(cell) == Meaning::Success)
+        self.inferred.get(&cell).copied().unwrap_or_else(|| self.interpreter.meaning(cell))
     }
 
     /// The SQL condition for one of its successes. `None` if all its cells are.
     fn condition(&self, accepts_empty: bool) -> Option<String> {
-        let least = if self.has_success() { Meaning::Success } else { Meaning::Unrecognised };
+        self.conditions[usize::from(accepts_empty)].get_or_init(|| self.find_condition(accepts_empty)).clone()
+    }
+
+    fn find_condition(&self, accepts_empty: bool) -> Option<String> {
+        let least = if self.has_success { Meaning::Success } else { Meaning::Unrecognised };
         let is_accepted = |cell: &&Cell| if cell.is_null() { accepts_empty } else { self.meaning(**cell) == least };
         let accepted: Vec<&Cell> = self.cells.iter().filter(is_accepted).collect();
         if accepted.len() == self.cells.len() && least == Meaning::Success {
@@ -119,7 +123,7 @@ impl Judge<'_> {
         let said = first.map_or(String::new(), |first| first.column.get(row).to_string());
         // A flag for a failure is often left empty where there was none.
         let expected =
-            self.deciding.iter().find(|evidence| evidence.column.role != Role::Failed && evidence.has_success());
+            self.deciding.iter().find(|evidence| evidence.column.role != Role::Failed && evidence.has_success);
         match (first, expected) {
             (Some(first), _) if first.meaning(first.column.get(row)) == Meaning::Unrecognised => {
                 let message = format!("benchtex does not know whether a run succeeded if {}", told(first));
@@ -152,7 +156,7 @@ impl Judge<'_> {
                 Meaning::Unrecognised => {
                     column.role == Role::ExitCode
                         && self.status.is_none_or(|status| status.role_from != Authority::Reader)
-                        && evidence.has_success()
+                        && evidence.has_success
                         && !status::is_answer(&said)
                 }
             };

@@ -11,7 +11,7 @@ use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::base::sql::select::enclosed;
 use crate::base::sql::tokens;
 use crate::frame::unit::Unit;
-use crate::frame::{Cell, Column, Outcome, Outcomes, Role, Rule, Table, Value};
+use crate::frame::{Cell, Column, Limit, OnFailure, Outcome, Outcomes, Role, Rule, Table, Value};
 use crate::recipe::{Stated, Statements};
 use crate::sniff::status::is_timeout;
 
@@ -142,7 +142,9 @@ impl Engine<'_> {
         let Some(nearest) = ruling.applied.first() else { return Ok(()) };
         outcomes.solved.clone_from(&nearest.statements.solved);
         let tested = tokens::names(outcomes.solved.as_deref().unwrap_or(""));
-        outcomes.evidence.retain(|name| tested.contains(name) || outcomes.status_column.as_ref() == Some(name));
+        outcomes
+            .evidence
+            .retain(|name| tested.contains(&name.to_lowercase()) || outcomes.status_column.as_ref() == Some(name));
         let has_status = outcomes.status_column.is_some();
         outcomes.revise(&ruling.verdicts, |outcome, verdict| {
             if verdict == Judgement::Unstated || outcome.is_over_limit {
@@ -173,7 +175,7 @@ impl Engine<'_> {
             let converted =
                 stated.unit.as_deref().and_then(|unit| Unit::known(unit).zip(Unit::known(measure.unit.as_deref()?)));
             let limit = converted.map_or(limit, |(given, own)| given.convert(limit, &own));
-            nearest.get_or_insert((measure.name.clone(), limit));
+            nearest.get_or_insert(Limit { column: measure.name.clone(), most: limit });
             // With no status to go by, a run that took exactly the limit was stopped there.
             let is_over = |cell: Cell| cell.number().is_some_and(|x| x > limit || (x == limit && !has_status));
             Ok(Some(
@@ -271,7 +273,9 @@ pub fn carried(outcomes: &Outcomes, rows: &[u32]) -> Arc<Outcomes> {
 pub fn raise_doubts(outcomes: &Outcomes, measure: &Column, rows: &[u32], warnings: &mut Warnings) {
     if outcomes.kinds.iter().any(|kind| kind.doubt.is_some()) {
         let mut is_told = vec![false; outcomes.kinds.len()];
-        for &row in rows.iter().filter(|&&row| !measure.get(row).is_null()) {
+        let is_used =
+            |row: u32| !measure.get(row).is_null() || measure.on_failure.get(row as usize) == Some(&OnFailure::InDoubt);
+        for &row in rows.iter().filter(|&&row| is_used(row)) {
             if let Some(doubt) = &outcomes.of(row).doubt
                 && !std::mem::replace(&mut is_told[outcomes.kind_of_row[row as usize] as usize], true)
             {

@@ -117,7 +117,10 @@ fn sums_up(table: &Table, measure: &Column, rows: &[u32], names: &Column, total:
 }
 
 pub fn names_totals(table: &Table) -> bool {
-    let has_one = |column: &Column| matches!(&column.cells, Cells::Text(_, words) if words.iter().any(|word| !total_named(word).is_empty()));
+    let has_one = |column: &Column| match &column.cells {
+        Cells::Text(_, words) => words.iter().any(|word| !total_named(word).is_empty()),
+        _ => false,
+    };
     table.columns.iter().any(has_one)
 }
 

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use crate::frame::{Authority, Cells, Column, Groups, Outcomes, Role, Table};
-use crate::sniff::dimension::{Factor, factor_of};
+use crate::sniff::dimension::{Factor, factor_of, names_phases};
 
 /// The dimensions that remain once rows are grouped by some columns.
 #[derive(Default)]
@@ -28,25 +28,29 @@ impl Partition {
     }
 }
 
-/// Whether a column's values recur from group to group as a setting's do. Those of a result, or of a stamp, do not.
-fn is_crossed(cells: &Cells, groups: &Partition, finer: &Partition, is_name: bool, is_likely: bool) -> bool {
+/// The values of a column in each group, and in how many groups each value is.
+fn spread_over(cells: &Cells, groups: &Partition, finer: &Partition) -> (Vec<Vec<u32>>, Vec<usize>) {
     let (codes, bound) = cells.codes();
-    let mut sizes = vec![0usize; finer.count];
-    let mut sets = vec![Vec::new(); groups.count];
-    let mut holders = vec![0usize; bound];
+    let (mut sets, mut holders) = (vec![Vec::new(); groups.count], vec![0; bound]);
+    let mut is_seen = vec![false; finer.count];
     for (row, &cell) in finer.ids.iter().enumerate() {
-        if sizes[cell as usize] == 0 {
+        if !std::mem::replace(&mut is_seen[cell as usize], true) {
             sets[groups.ids[row] as usize].push(codes[row]);
             holders[codes[row] as usize] += 1;
         }
-        sizes[cell as usize] += 1;
     }
-    let recurring: usize = holders.iter().filter(|&&holders| holders > 1).sum();
-    if is_name {
-        return 4 * recurring >= finer.count;
-    }
+    (sets, holders)
+}
 
-    // Whole numbers of a small range recur by chance, but not as the same sets, nor equally often.
+/// Whether names recur from group to group, as those of a stamp do not.
+fn names_recur(cells: &Cells, groups: &Partition, finer: &Partition) -> bool {
+    let (_, holders) = spread_over(cells, groups, finer);
+    4 * holders.iter().filter(|&&holders| holders > 1).sum::<usize>() >= finer.count
+}
+
+/// Whole numbers of a small range recur by chance, but not as the same sets, as a setting's do.
+fn numbers_form_grid(cells: &Cells, groups: &Partition, finer: &Partition) -> bool {
+    let (sets, holders) = spread_over(cells, groups, finer);
     let values = holders.iter().filter(|&&holders| holders > 0).count();
     let is_grid =
         groups.count > 1 && sets.iter().any(|set| set.len() == values) && 3 * finer.count >= 2 * values * groups.count;
@@ -55,10 +59,17 @@ fn is_crossed(cells: &Cells, groups: &Partition, finer: &Partition, is_name: boo
         set.sort_unstable();
         *alike.entry(set).or_default() += 1;
     }
-    let has_twins = 4 * alike.values().filter(|&&count| count > 1).sum::<usize>() >= 3 * groups.count;
+    is_grid || 4 * alike.values().filter(|&&count| count > 1).sum::<usize>() >= 3 * groups.count
+}
+
+/// Whether most groups are of one size.
+fn is_even(groups: &Partition) -> bool {
+    let mut sizes = vec![0usize; groups.count];
+    for &id in &groups.ids {
+        sizes[id as usize] += 1;
+    }
     sizes.sort_unstable();
-    let usual = sizes.chunk_by(|a, b| a == b).map(<[usize]>::len).max().unwrap_or(0);
-    (is_grid || has_twins) && (is_likely || 4 * usual >= 3 * finer.count)
+    4 * sizes.chunk_by(|a, b| a == b).map(<[usize]>::len).max().unwrap_or(0) >= 3 * groups.count
 }
 
 fn varies_among_successes(groups: &Partition, finer: &Partition, succeeded: impl Fn(usize) -> bool) -> bool {
@@ -80,16 +91,27 @@ fn column_at(table: &Table, at: usize) -> &Column {
     table.columns.get(at).unwrap_or_else(|| &table.dropped[at - table.columns.len()])
 }
 
+/// Whether run numbers or seeds tell apart the rows of each group, so that no other number does.
+fn are_counted(table: &Table, factors: &[Factor], rows: &[u32], groups: &Partition) -> bool {
+    let mut finer = groups.clone();
+    for (column, _) in table.columns.iter().zip(factors).filter(|(_, factor)| **factor == Factor::Repeat) {
+        let cells = column.names().take(rows);
+        if 2 * cells.first_rows().len() <= rows.len() {
+            finer = finer.refined(&cells);
+        }
+    }
+    finer.count == rows.len()
+}
+
 impl Design {
     /// `by` are the columns that keep rows apart already, and `measures` those that are summarised.
     pub fn new(table: &Table, outcomes: &Outcomes, rows: &[u32], by: &[usize], measures: &[usize]) -> Self {
-        // A column that is left may say the same as a dropped one, and so is tried first.
-        let dropped = table.dropped.iter().map(|_| Factor::Likely);
-        let factors: Vec<Factor> = table.columns.iter().map(factor_of).chain(dropped).collect();
+        let factors: Vec<Factor> = table.columns.iter().chain(&table.dropped).map(factor_of).collect();
         let is_free = |at: &usize| !by.contains(at) && !measures.contains(at);
         let mut candidates: Vec<usize> =
             (0..factors.len()).filter(|at| is_free(at) && factors[*at] <= Factor::Unknown).collect();
-        candidates.sort_by_key(|&at| factors[at]);
+        // A column that a view has left may say the same as one that it dropped, and so is tried first.
+        candidates.sort_by_key(|&at| if at < table.columns.len() { factors[at] } else { Factor::Likely });
         if candidates.is_empty() {
             return Self::default();
         }
@@ -107,19 +129,11 @@ impl Design {
             if groups.count == rows.len() {
                 break;
             }
-            let (column, is_dropped) = (column_at(table, at), at >= table.columns.len());
-            let is_name = is_dropped || column.role == Role::Label || column.cells.has_text();
+            let column = column_at(table, at);
+            let is_name = column.role == Role::Label || column.cells.has_text();
             let may_be_result = factors[at] >= Factor::Likely && !is_name;
-            if may_be_result {
-                // If run numbers or seeds tell the rows apart, no other number does.
-                let is_counted = || {
-                    let counters = (0..factors.len()).filter(|&at| factors[at] == Factor::Repeat).map(taken);
-                    let recurring = counters.filter(|cells| 2 * cells.first_rows().len() <= rows.len());
-                    recurring.fold(groups.clone(), |finer, cells| finer.refined(&cells)).count == rows.len()
-                };
-                if *are_all_repeats.get_or_insert_with(is_counted) {
-                    continue;
-                }
+            if may_be_result && *are_all_repeats.get_or_insert_with(|| are_counted(table, &factors, rows, &groups)) {
+                continue;
             }
             let cells = taken(at);
             let finer = groups.refined(&cells);
@@ -130,9 +144,17 @@ impl Design {
                 _ if may_be_result && !varies_among_successes(&groups, &finer, |at| outcomes.succeeded(rows[at])) => {
                     false
                 }
-                Factor::Likely => is_dropped || is_crossed(&cells, &groups, &finer, !may_be_result, true),
+                // With one group, as with one tool chosen, there is nothing to recur in.
+                Factor::Likely if groups.count == 1 => {
+                    2 * finer.count <= rows.len()
+                        || (is_name && matches!(column.role, Role::Tool | Role::Benchmark | Role::Family))
+                }
+                Factor::Likely if is_name => names_recur(&cells, &groups, &finer),
+                Factor::Likely => numbers_form_grid(&cells, &groups, &finer),
                 Factor::Unknown => {
-                    is_crossed(&cells, &groups, &finer, false, false) && !(has_benchmarks && counts_up(&cells))
+                    numbers_form_grid(&cells, &groups, &finer)
+                        && is_even(&finer)
+                        && !(has_benchmarks && counts_up(&cells))
                 }
                 _ => true,
             };
@@ -148,6 +170,16 @@ impl Design {
 
     pub fn columns<'t>(&self, table: &'t Table) -> impl Iterator<Item = &'t Column> {
         self.dimensions.iter().map(|&at| column_at(table, at))
+    }
+
+    /// Those that the table still has.
+    pub fn own_columns<'t>(&self, table: &'t Table) -> impl Iterator<Item = &'t Column> {
+        self.dimensions.iter().filter_map(|&at| table.columns.get(at))
+    }
+
+    /// Whether rows differ only as the parts of one run do.
+    pub fn is_of_phases(&self, table: &Table) -> bool {
+        !self.dimensions.is_empty() && self.columns(table).all(names_phases)
     }
 
     pub fn benchmark(&self, row: u32) -> u32 {

@@ -14,8 +14,7 @@ use super::outcome;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::frame::{Better, Column, Groups, Outcomes, Table};
 use crate::recipe::Population;
-use crate::sniff::dimension::names_phases;
-use crate::stats::Aggregate;
+use crate::stats::{Aggregate, Sum};
 
 /// A number, and what it rests on.
 #[derive(Clone, Default)]
@@ -26,11 +25,20 @@ pub struct Summary {
     pub rows: Vec<u32>,
     /// The rows that failed, or have no number.
     pub failed: Vec<u32>,
+    /// A run of a benchmark that failed as a whole, if there is one.
+    pub unsolved: Option<u32>,
     /// The rows outside the population.
     pub unshared: Vec<u32>,
     /// How many benchmarks the number covers, and how many its rows are of.
     pub covered: usize,
     pub benchmarks: usize,
+}
+
+impl Summary {
+    /// Whether there is a result, though a geometric mean may not be defined for it.
+    fn exists(&self) -> bool {
+        self.value.is_some() || !self.rows.is_empty()
+    }
 }
 
 /// Each benchmark's repeats as one number, in the order of the benchmarks.
@@ -130,23 +138,22 @@ impl Summariser {
         warnings: &mut Warnings,
     ) -> Result<Self> {
         let is_paired = marks.is_relative && marks.segments.is_empty();
-        let grows_with_benchmarks = self.aggregate.is_average() || self.aggregate == Aggregate::Sum;
+
         // What one program lacks of another's phases, it did not spend.
-        let adds_phases = self.aggregate == Aggregate::Sum
-            && !is_paired
-            && !self.design.dimensions.is_empty()
-            && self.design.columns(&self.table).all(names_phases)
-            && rows.iter().all(|&row| self.outcomes.succeeded(row));
         self.population =
-            population::chosen(population.or(adds_phases.then_some(Population::Own)), self.aggregate, is_paired);
+            population::chosen(population.or(self.adds_phases().then_some(Population::Own)), self.aggregate, is_paired);
         if matches!(self.population, Population::Either | Population::All) {
-            let limit =
-                self.outcomes.limit.as_ref().filter(|(name, limit)| *name == self.column().name && limit.is_finite());
+            let limit = self
+                .outcomes
+                .limit
+                .as_ref()
+                .filter(|limit| limit.column == self.column().name && limit.most.is_finite());
             let error = Diagnostic::new(
                 Code::BadRecipe,
                 format!("this population has unsolved runs, whose cost needs a `limit` on `{}`", self.column().name),
             );
-            self.cost = Some(limit.ok_or(error.help("add `limit` and `measure`, or write `population = \"own\"`"))?.1);
+            self.cost =
+                Some(limit.ok_or(error.help("add `limit` and `measure`, or write `population = \"own\"`"))?.most);
         }
 
         outcome::raise_doubts(&self.outcomes, self.column(), rows, warnings);
@@ -165,7 +172,7 @@ impl Summariser {
         if of_segments.is_some() && population != Some(Population::Own) && self.aggregate.is_average() {
             self.check_stacks(&whole, marks.segments, warnings);
         }
-        if grows_with_benchmarks || of_segments.is_some() {
+        if self.aggregate.takes_all_terms() || of_segments.is_some() {
             checks::counted_twice(&self.table, self.column(), rows, marks.by, warnings);
         }
 
@@ -181,7 +188,12 @@ impl Summariser {
     /// For each row, whether some mark beside its own lacks a result on its benchmark.
     fn uncommon_rows(&self, whole: &Groups, marks: &Marks) -> Result<Vec<bool>> {
         let has_result = |repeats: &[u32]| match marks.segments {
-            [] => self.merge(repeats).value.is_some(),
+            [] => {
+                let result = self.merge(repeats);
+                // A median ranks a failure.
+                result.exists()
+                    || (self.aggregate == Aggregate::Median && !marks.is_relative && result.unsolved.is_some())
+            }
             segments => self.table.groups_among(segments, repeats).iter().all(|rows| self.merge(rows).value.is_some()),
         };
         let uncommon = population::uncommon(&self.table, &self.design, whole, marks, has_result);
@@ -196,6 +208,11 @@ impl Summariser {
                 .help("choose with `where`; or to let each cover its own, add:\npopulation = \"own\""));
         }
         Ok(uncommon)
+    }
+
+    /// Whether each number is the sum of the parts of a run, which all fail if one does.
+    pub fn adds_phases(&self) -> bool {
+        self.aggregate == Aggregate::Sum && self.design.is_of_phases(&self.table)
     }
 
     pub fn column(&self) -> &Column {
@@ -224,7 +241,14 @@ impl Summariser {
         let lacks_a_term = failures > 0 && self.aggregate == Aggregate::Sum && self.population != Population::Own;
         merged.value = match self.aggregate {
             Aggregate::Count => Some(merged.rows.len() as f64),
+            Aggregate::Sum
+                if failures > 0
+                    && let Some(cost) = self.cost =>
+            {
+                Some(Sum::of(merged.sample.iter().copied()) + failures as f64 * cost)
+            }
             _ if has_failed || lacks_a_term => {
+                merged.unsolved = repeats.iter().copied().find(|&row| !self.outcomes.succeeded(row));
                 merged.failed.append(&mut merged.rows);
                 merged.sample.clear();
                 self.cost
@@ -260,12 +284,13 @@ impl Summariser {
                 }
                 // A geometric mean met a 0.
                 None if !result.rows.is_empty() => is_defined = false,
-                None => failures += usize::from(!self.outcomes.succeeded(row)),
+                None => failures += usize::from(result.unsolved.is_some()),
             }
+            summary.unsolved = summary.unsolved.or(result.unsolved);
         }
         summary.covered = summary.sample.len();
         let aggregate = if self.aggregate == Aggregate::Count { Aggregate::Sum } else { self.aggregate };
-        if is_defined {
+        if is_defined && !(failures > 0 && self.adds_phases()) {
             summary.value = with_failures(aggregate, &summary.sample, failures, self.better.unwrap_or_default());
         }
         if let (Some(only), 1) = (only, summary.covered) {
@@ -329,10 +354,10 @@ impl Summariser {
                 return self.population == Population::Own;
             };
             let other = &other.0[at].1;
-            let has_result = |result: &Summary| result.value.is_some() || !result.rows.is_empty();
+
             let is_solved = !result.rows.is_empty() || !other.rows.is_empty();
             self.population == Population::Own
-                || (has_result(result) && has_result(other) && (is_solved || self.population != Population::Either))
+                || (result.exists() && other.exists() && (is_solved || self.population != Population::Either))
         })
     }
 
@@ -341,6 +366,9 @@ impl Summariser {
         let word = self.aggregate.word();
         coverage.note(&match self.population {
             Population::Both => "Each ratio covers the benchmarks that both sides have a result for".to_owned(),
+            Population::Common if self.uncommon.contains(&true) && self.aggregate == Aggregate::Median => {
+                "Each median covers the benchmarks that all ran, and failed ones count as worse than any".to_owned()
+            }
             Population::Common if self.uncommon.contains(&true) => {
                 format!("Each {word} covers the benchmarks that all have a result for")
             }

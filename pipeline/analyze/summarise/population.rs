@@ -35,7 +35,7 @@ pub fn chosen(given: Option<Population>, aggregate: Aggregate, is_paired: bool) 
     match given {
         _ if aggregate == Aggregate::Count => Population::Own,
         None if is_paired => Population::Both,
-        None if aggregate.is_average() || aggregate == Aggregate::Sum => Population::Common,
+        None if aggregate.takes_all_terms() => Population::Common,
         None => Population::Own,
         Some(Population::Both) if !is_paired => Population::Common,
         Some(given) => given,

@@ -80,9 +80,8 @@ impl<'a> Select<'a> {
         written
     }
 
-    /// If it may only choose and compute rows of one table: the same SELECT with each row's number as a last column, and
-    /// one that gives a row just if an aggregate merges them after all.
-    pub fn numbered(&self) -> Option<[String; 2]> {
+    /// What follows FROM, if it may only choose and compute rows of that one table.
+    pub fn only_table(&self) -> Option<&'a str> {
         let from = self.clause("from")?;
         let merges =
             ["distinct", "group", "union", "except", "intersect"].iter().any(|word| self.clause(word).is_some());
@@ -95,7 +94,33 @@ impl<'a> Select<'a> {
         if !self.tokens[0].is("select") || merges || is_nested || !is_one_table {
             return None;
         }
-        let (columns, rest) = self.sql.split_at(self.tokens[from].start);
-        Some([format!("{columns}, _rowid_ {rest}"), format!("{} WHERE 0", &self.sql[..table.last()?.end()])])
+        self.text_of(table)
+    }
+
+    /// For such a SELECT: the same with each row's number as a last column, and one that gives a row just if an aggregate
+    /// merges them after all.
+    pub fn numbered(&self) -> Option<[String; 2]> {
+        let (columns, rest) = self.sql.split_at(self.tokens[self.clause("from")?].start);
+        Some([format!("{columns}, _rowid_ {rest}"), format!("{columns} FROM {} WHERE 0", self.only_table()?)])
+    }
+
+    /// The two SELECTs around each UNION, less any ORDER BY or LIMIT.
+    pub fn united(&self) -> Vec<[&'a str; 2]> {
+        let arm_from = |start: usize| {
+            let mut depth = 0;
+            let length = self.tokens[start..].iter().position(|token| {
+                depth += i32::from(token.is("(")) - i32::from(token.is(")"));
+                depth < 0 || (depth == 0 && token.is_any(&["union", "order", "limit", ";"]))
+            });
+            start + length.unwrap_or(self.tokens.len() - start)
+        };
+        let starts = || (0..self.tokens.len()).filter(|&at| self.tokens[at].is("select"));
+        let pair = |start: usize| {
+            let end =
+                Some(arm_from(start)).filter(|&end| self.tokens.get(end).is_some_and(|token| token.is("union")))?;
+            let next = starts().find(|&next| next > end)?;
+            Some([self.text_of(&self.tokens[start..end])?, self.text_of(&self.tokens[next..arm_from(next)])?])
+        };
+        starts().filter_map(pair).collect()
     }
 }

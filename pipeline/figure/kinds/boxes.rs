@@ -42,7 +42,7 @@ fn cells<'a>(sample: &Sample<'a>) -> Vec<(&'static str, Cell<'a>)> {
         ("notch_low", numbers.notch[0].into()),
         ("notch_high", numbers.notch[1].into()),
         ("outliers", numbers.outliers.len().into()),
-        ("geomean", stats::geomean(&sample.values).into()),
+        ("geomean", sample.geomean.into()),
         ("min", stats::min(&sample.values).into()),
         ("max", stats::max(&sample.values).into()),
     ])
@@ -71,7 +71,7 @@ pub fn draw(canvas: &mut Canvas, options: &Boxes, rows: &[u32], sketch: &mut Ske
             if !options.geomean {
                 continue;
             }
-            match stats::geomean(&sample.values) {
+            match sample.geomean {
                 Some(mean) => means.push(Point::of(datum, middle, mean)),
                 None => {
                     let help = "remove `geomean`, or leave them out with `where`";

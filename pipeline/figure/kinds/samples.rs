@@ -9,7 +9,7 @@ use crate::figure::numbers::{Heading, MarkRows};
 use crate::figure::positions::{Positions, Wants};
 use crate::figure::sketch::Sketch;
 use crate::frame::{Cell, Column};
-use crate::stats::{self, BoxNumbers};
+use crate::stats::{self, Aggregate, BoxNumbers};
 
 /// The values of one series in one category.
 pub struct Sample<'a> {
@@ -19,6 +19,7 @@ pub struct Sample<'a> {
     /// Failures count in them as worse than any value.
     pub numbers: BoxNumbers,
     pub count: usize,
+    pub geomean: Option<f64>,
     pub mark_rows: MarkRows,
     pub x: Cell<'a>,
     pub group: Option<Cell<'a>>,
@@ -46,7 +47,7 @@ impl<'a> Sample<'a> {
 }
 
 /// The values of some rows in order, with failures as worse than any.
-fn ranked(canvas: &mut Canvas, rows: &[u32], place: &dyn Fn() -> String) -> Vec<f64> {
+fn sorted_values(canvas: &mut Canvas, rows: &[u32], place: &dyn Fn() -> String) -> Vec<f64> {
     let summariser = canvas.layer.summariser.as_ref().expect("this kind has one");
     if summariser.is_unbalanced(rows) {
         canvas.method("Where benchmarks were run unequally often, each counts once, by its median.");
@@ -94,13 +95,24 @@ pub fn samples<'a>(
             let mark_rows = canvas.drawable(&spot.rows, &[y]);
             let edges = slot(position, pitch, nth % neighbours, neighbours);
             let place = || format!("{} at {}", series.name, x.describe(spot.rows[0])).trim_start().to_owned();
-            let mut values = ranked(canvas, &spot.rows, &place);
+            let mut values = sorted_values(canvas, &spot.rows, &place);
             let Some(numbers) = stats::box_numbers(&values).filter(|numbers| numbers.quartiles[1].is_finite()) else {
                 continue;
             };
             let count = values.len();
             values.retain(|value| value.is_finite());
+            let geomean = match &canvas.layer.geomeans {
+                Some(geomeans) => {
+                    let summary = geomeans.summary(&spot.rows);
+                    if !summary.unshared.is_empty() {
+                        canvas.caveat("The geometric means cover the benchmarks that all have a result for.");
+                    }
+                    summary.value
+                }
+                None => canvas.layer.summary_of(&y.name, &spot.rows, Aggregate::Geomean)?,
+            };
             samples.push(Sample {
+                geomean,
                 edges,
                 values,
                 numbers,

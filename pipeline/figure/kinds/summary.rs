@@ -29,6 +29,10 @@ fn is_baseline(canvas: &Canvas, member: &Member, size: usize) -> bool {
     rows.peek().is_some() && rows.all(|&row| baselines.is_baseline(row))
 }
 
+fn ranks_failures(canvas: &Canvas, summary: Aggregate) -> bool {
+    summary == Aggregate::Median && canvas.baselines.is_none()
+}
+
 /// Absolute numbers count only in members with all their bars, so that all series are compared alike.
 fn comparable<'c, 'a>(
     canvas: &mut Canvas,
@@ -47,9 +51,7 @@ fn comparable<'c, 'a>(
     let has_one_bar = canvas.layer.is_stacked() || chart.stand_alone;
     let is_paired = canvas.baselines.is_some() && !has_one_bar;
     let is_common = population::chosen(canvas.spec.display.population, summary, is_paired) == Population::Common;
-    let is_alone = !is_common || chart.series.len() == 1 || chart.stand_alone;
-    let ranks_failures =
-        summary == Aggregate::Median && is_alone && canvas.baselines.is_none() && !canvas.layer.is_stacked();
+    let ranks_failures = ranks_failures(canvas, summary);
     let slots = |member: &Member| -> IndexSet<(Option<String>, usize)> {
         let mut slots = IndexSet::new();
         for cluster in member {
@@ -106,7 +108,7 @@ fn bars_of(canvas: &mut Canvas, chart: &mut Chart, summary: Aggregate, clusters:
         let has_failed =
             |cluster: &&&Cluster| cluster.failed.iter().any(|&failed| chart.stand_alone || failed == series);
         let failures = clusters.iter().filter(has_failed).count();
-        let value = if summary == Aggregate::Median && failures > 0 && canvas.baselines.is_none() {
+        let value = if ranks_failures(canvas, summary) && failures > 0 {
             let better = canvas.layer.summariser.as_ref().expect("bars have one").direction(canvas.warnings);
             canvas.caveat("In the median, a failure counts as worse than any bar.");
             let Some(median) = with_failures(summary, &values, failures, better) else {

@@ -61,7 +61,9 @@ pub struct Text {
 /// On one line, and with a true minus sign.
 fn typeset(text: &str) -> String {
     let plain = |letter: char| if letter.is_control() || letter.is_whitespace() { ' ' } else { letter };
-    let line: String = text.trim().nfc().map(plain).collect();
+    let text = text.trim();
+    let line: String =
+        if text.is_ascii() { text.chars().map(plain).collect() } else { text.nfc().map(plain).collect() };
     match line.strip_prefix('-') {
         Some(rest) if rest.starts_with(|letter: char| letter.is_ascii_digit()) => format!("−{rest}"),
         _ => line,

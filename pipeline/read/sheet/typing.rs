@@ -387,7 +387,11 @@ impl<'a> Typing<'a> {
         if self.tool_made || !is_numeric || (is_padded(cell) && !is_measure) {
             return Ok(texts);
         }
-        let help = format!("correct it, or {}; for a column of text, `text = [{name:?}]`", help_for_text(name, cell));
+        let mut help =
+            format!("correct it, or {}; for a column of text, `text = [{name:?}]`", help_for_text(name, cell));
+        if odd.row == 0 && words == files.len() {
+            help += "; if this row is part of the header, `format = \"table\"`";
+        }
         Err(file
             .sheet
             .error_in(file.position, line, format!("`{name}` holds numbers, but here the text {}", excerpt(cell)))

@@ -93,9 +93,9 @@ impl Faults {
             "series",
             "stacks of columns stand in groups of two levels at most, of `x` and `series`",
         );
-        let message =
-            "the geometric means of segments do not add up to that of their stacks; write `summary = \"mean\"`";
-        self.require(!bars.geomean && bars.summary != Some(Aggregate::Geomean), "stack", message);
+        let message = "only the means or sums of segments add up to that of their stacks; write `summary = \"mean\"`";
+        let adds_up = matches!(bars.summary, None | Some(Aggregate::Mean | Aggregate::Sum));
+        self.require(!bars.geomean && adds_up, "stack", message);
         if estimation.relative_to.is_some() {
             self.require(bars.stack == Stacking::Sum, "relative_to", "shares of a stack take no baseline");
             self.require(estimation.relative == Relation::Ratio, "relative", "only plain ratios add up to a stack");

@@ -14,7 +14,7 @@ const MOST_CELLS: usize = 5000;
 
 /// A key with only what TeX cannot read escaped: `71\%`, `a\{`.
 fn lightly_escaped(key: &str) -> String {
-    let mut out = String::new();
+    let mut out = String::with_capacity(key.len());
     let mut letters = key.chars().peekable();
     while let Some(c) = letters.next() {
         match c {

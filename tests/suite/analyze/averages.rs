@@ -228,3 +228,166 @@ fn benchmarks_that_are_called_repeats_weigh_by_their_runs() {
     folder.write("report.toml", folder.read("report.toml") + "roles = { benchmark = 'repetition' }");
     assert_eq!(folder.shown("v", &[]), "3");
 }
+
+#[test]
+fn a_value_follows_the_rule_however_it_is_spelt() {
+    let runs = "tool,benchmark,seed,status,time_ms\na,x,1,ok,1000\na,x,2,ok,1000\na,x,3,ok,1000\na,y,1,ok,9000\n";
+    for is in [
+        "mean(time_ms) FILTER (WHERE status = 'ok')",
+        "mean(time_ms) + 0 * count(DISTINCT benchmark)",
+        "mean(coalesce(time_ms, 60000))",
+        "-mean(-\"time_ms\")",
+        "mean(\"time_ms\" / 1000.0) * 1000",
+    ] {
+        assert_eq!(value(runs, is).shown("v", &[]), "5000", "{is}");
+    }
+    let shown = |is: &str| {
+        let section = format!("[value.'v.{{tool}}']\nfrom = 'runs'\nunit = 's'\nis = {is:?}");
+        Folder::project(runs, &section).shown("v.a", &[])
+    };
+    assert_eq!([shown("mean(time_ms) FILTER (WHERE tool = :tool)"), shown("round(mean(time_ms), 1)")], ["5", "5"]);
+    assert_eq!(value("name,time,ln_time\na,1,50\nb,1,70\n", "mean(ln(time))").shown("v", &[]), "0");
+}
+
+#[test]
+fn benchmarks_weigh_once_under_any_name_when_one_tool_is_chosen() {
+    for name in ["dataset", "app", "size"] {
+        let names = if name == "size" { ["10", "20"] } else { ["x", "y"] };
+        let rows = |tool: &str| {
+            format!("{tool},{0},1,1\n{tool},{0},2,1\n{tool},{0},3,1\n{tool},{1},1,9\n", names[0], names[1])
+        };
+        let runs = format!("model,{name},seed,time\n{}{}", rows("A"), rows("B"));
+        let sections = "[value.v]\nfrom = 'runs'\nis = 'mean(time)'\nwhere = \"model = 'B'\"";
+        assert_eq!(Folder::project(&runs, sections).shown("v", &[]), "5", "{name}");
+        let table = "[table.t]\nfrom = 'runs'\nrows = ['model']\ncolumns = ['time']\naggregate = 'mean'\nwhere = \"model = 'B'\"";
+        assert_eq!(built(&runs, table, "tables/t"), "B,5", "{name}");
+    }
+}
+
+#[test]
+fn whole_numbers_that_runs_gave_fail_with_them_and_those_of_a_benchmark_do_not() {
+    let runs = "tool,benchmark,status,time,splits,clauses\na,x,ok,4,100,10\na,y,segv,0.1,0,30\nb,x,ok,5,300,10\nb,y,ok,10,500,30\n";
+    let of_a = |from: &str, is: &str| {
+        let view = "[view.w]\nsql = 'SELECT tool, benchmark, round(100 / time) AS pace FROM runs'";
+        let section = format!("{view}\n[value.v]\nfrom = '{from}'\nis = '{is}'\nwhere = \"tool = 'a'\"");
+        Folder::project(runs, &section).shown("v", &[])
+    };
+    assert_eq!(
+        [of_a("runs", "mean(splits)"), of_a("runs", "mean(clauses)"), of_a("w", "mean(pace)")],
+        ["100", "20", "25"]
+    );
+}
+
+#[test]
+fn a_number_that_a_formula_gives_a_failed_run_stays_through_every_merge() {
+    let par = "[view.v]\nsql = \"SELECT *, iif(status = 'ok', time, 200) AS par FROM runs WHERE time > 0\"\n";
+    let last =
+        |sections: &str| built(SOLVERS, &format!("{par}{sections}"), "tables/t").rsplit(';').next().unwrap().to_owned();
+    let pivot = "[table.t]\nrows = ['instance']\npivot = 'solver'\ntotal = true\ndecimals = 2\n";
+    let total = |average: &str| format!("columns = [{{ column = 'par', total = '{average}' }}]");
+    assert_eq!(last(&format!("{pivot}from = 'v'\naggregate = 'mean'\n{}", total("mean"))), "Mean,115.00,78.75");
+    assert_eq!(last(&format!("{pivot}from = 'v'\n{}", total("median"))), "Median,125,55");
+    let records = "[consolidate.r]\nfrom = 'v'\nby = ['solver', 'instance']\n";
+    assert_eq!(last(&format!("{records}{pivot}from = 'r'\n{}", total("mean"))), "Mean,115.00,78.75");
+    assert_eq!(
+        last("[table.t]\nfrom = 'v'\nrows = ['solver']\ncolumns = ['par / 5.0']\naggregate = 'mean'\ndecimals = 2"),
+        "B,15.75"
+    );
+
+    let untimed = SOLVERS.replace("timeout,100", "timeout,").replace("memout,30", "memout,");
+    for filled in ["coalesce(time, 200)", "ifnull(time, 200)"] {
+        let table = format!("{BY_SOLVER}columns = ['{filled}']\naggregate = 'mean'\ndecimals = 2");
+        assert_eq!(built(&untimed, &table, "tables/t"), "A,115.00;B,78.75");
+    }
+}
+
+#[test]
+fn a_share_of_runs_is_one_number_in_a_value_and_a_table() {
+    let runs = "tool,benchmark,seed,status,time\na,x,1,ok,1\na,x,2,ok,1\na,x,3,ok,1\na,y,1,timeout,60\n";
+    for share in ["status = 'ok'", "time < 10"] {
+        assert_eq!(value(runs, &format!("mean({share})")).shown("v", &[]), "0.500");
+        let table = format!("[table.t]\nfrom = 'runs'\nrows = ['tool']\ncolumns = [{share:?}]\naggregate = 'mean'");
+        assert_eq!(built(runs, &table, "tables/t"), "a,0.500");
+    }
+    value(SOLVERS, "mean(time < 40)").fails(&["build"], &["lost-outcome"]);
+}
+
+#[test]
+fn medians_side_by_side_rank_failures_and_lose_no_benchmark() {
+    let runs = "solver,instance,status,time\nA,i1,ok,1\nA,i2,ok,2\nA,i3,timeout,9\nB,i1,ok,3\nB,i2,ok,4\nB,i3,ok,5\n";
+    assert_eq!(built(runs, &format!("{BY_SOLVER}columns = ['time']\naggregate = 'median'"), "tables/t"), "A,2;B,4");
+    let pivot = "[table.t]\nfrom = 'runs'\nrows = ['instance']\npivot = 'solver'\ntotal = true\ncolumns = [{ column = 'time', total = 'median' }]";
+    assert!(built(runs, pivot, "tables/t").ends_with("Median,2,4"));
+    let bars =
+        "[figure.f]\nkind = 'bars'\nfrom = 'runs'\nx = 'instance'\ny = 'time'\nseries = 'solver'\nsummary = 'median'";
+    let folder = Folder::project(runs, bars);
+    folder.ok(&["build"]);
+    assert_eq!(
+        folder.query("SELECT group_concat(y, ' ') FROM runs WHERE x = 'median'", &["build/figures/f.csv"]),
+        "2 4"
+    );
+    Folder::project(runs, &format!("{bars}\nstack = true")).fails(&["build"], &["summary = \"mean\""]);
+}
+
+#[test]
+fn a_sum_fails_with_any_of_its_terms() {
+    let runs = "tool,benchmark,phase,status,time\nold,b,parse,ok,20\nold,b,solve,ok,200\nnew,b,parse,ok,20\nnew,b,solve,timeout,300\n";
+    let pivot = "[table.t]\nrows = ['benchmark']\npivot = 'tool'\ncolumns = ['time']\n";
+    assert_eq!(built(runs, &format!("{pivot}from = 'runs'\naggregate = 'sum'"), "tables/t"), "b,TO,220");
+    let records = "[consolidate.r]\nfrom = 'runs'\nby = ['tool', 'benchmark']\naverage = 'sum'\n";
+    assert_eq!(built(runs, &format!("{records}{pivot}from = 'r'"), "tables/t"), "b,TO,220");
+
+    let repeats =
+        "tool,seed,status,time\na,1,ok,50\na,2,ok,50\na,3,ok,50\nb,1,timeout,60\nb,2,timeout,60\nb,3,timeout,60\n";
+    let table = "[table.t]\nfrom = 'runs'\nrows = ['tool']\ncolumns = ['time']\naggregate = 'sum'\npopulation = 'all'\nlimit = 60";
+    assert_eq!(built(repeats, table, "tables/t"), "a,150;b,180");
+}
+
+#[test]
+fn no_spelling_of_a_count_hides_a_quick_crash() {
+    let flag = "[view.w]\nsql = 'SELECT solver, time < 40 AS fast FROM runs'\n";
+    for sections in [
+        "[buckets.b]\nfrom = 'runs'\ncases = { slow = 'time >= 40' }\nrest = 'fast'",
+        "[buckets.b]\nfrom = 'runs'\ncases = { to = \"status = 'timeout'\", fast = 'time < 40' }\nrest = 'slow'",
+        "[value.v]\nfrom = 'runs'\nis = 'sum(1)'\nwhere = 'time < 40'",
+        "[value.v]\nfrom = 'runs'\nis = 'instance'\nwhere = 'time = (SELECT min(time) FROM runs WHERE time > 25)'",
+        &format!("{flag}[value.v]\nfrom = 'w'\nis = 'sum(fast)'"),
+        &format!("{flag}[set.quick]\nfrom = 'w'\nwhere = 'fast'"),
+    ] {
+        Folder::project(SOLVERS, sections).fails(&["build"], &["lost-outcome", "memout"]);
+    }
+    value(SOLVERS, "count(*) FILTER (WHERE time < 40)").fails(&["build"], &["runs.csv:9"]);
+    let on_purpose = "[set.early]\nfrom = 'runs'\nwhere = \"status <> 'ok' AND time < 40\"";
+    assert_eq!(Folder::project(SOLVERS, on_purpose).shown("early", &[]), "1");
+}
+
+#[test]
+fn unlike_units_meet_in_no_union_and_no_wide_file() {
+    let view = "[view.w]\nsql = 'SELECT tool, load_s AS t FROM runs UNION ALL SELECT tool, exec_ms FROM runs'";
+    Folder::project(PHASES, &format!("{view}\n[value.v]\nfrom = 'w'\nis = 'sum(t)'"))
+        .fails(&["build"], &["unlike-units"]);
+
+    let folder = value("benchmark,ours (s),base (ms)\nx,2,8000\n", "max(time) / min(time)");
+    folder.write("report.toml", folder.read("report.toml") + "wide = { keep = 'benchmark' }");
+    assert_eq!(folder.shown("v", &[]), "4");
+}
+
+#[test]
+fn a_box_is_checked_and_averaged_as_bars_are() {
+    let boxes = "[figure.f]\nkind = 'box'\nfrom = 'runs'\nx = 'tool'\ny = 'value'";
+    let mixed = "tool,metric,unit,value\na,time,s,2.5\na,memory,MB,800\n";
+    Folder::project(mixed, boxes).fails(&["build"], &["unlike-units"]);
+
+    let runs = "tool,benchmark,status,time\na,x,ok,1\na,y,ok,4\na,z,timeout,99\nb,x,ok,2\nb,y,ok,8\nb,z,ok,50\n";
+    let folder = Folder::project(runs, &format!("{}\ngeomean = true", boxes.replace("value", "time")));
+    folder.ok(&["build"]);
+    assert_eq!(folder.query("SELECT group_concat(geomean, ' ') FROM runs", &["build/figures/f.csv"]), "2 4");
+}
+
+#[test]
+fn a_value_can_be_told_which_end_is_good() {
+    let runs = "tool,benchmark,status,accuracy\na,x,ok,0.5\na,y,ok,0.75\na,z,crash,0\n";
+    value(runs, "median(1 - accuracy)").fails(&["build"], &["unknown-direction"]);
+    let section = "[value.v]\nfrom = 'runs'\nis = 'median(1 - accuracy)'\nbetter = 'lower'";
+    assert_eq!(Folder::project(runs, section).shown("v", &[]), "0.500");
+}

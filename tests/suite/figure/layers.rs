@@ -361,7 +361,8 @@ fn a_note_on_a_summary_names_its_panel_and_counts_every_group() {
 
 #[test]
 fn a_box_without_a_geomean_is_told_of() {
-    let folder = project(&format!("{RUNS}ours,c,0\n"), "kind = 'box'\nx = 'mode'\ny = 'time'\ngeomean = true");
+    let folder =
+        project(&format!("{RUNS}ours,c,0\nbase,c,1\n"), "kind = 'box'\nx = 'mode'\ny = 'time'\ngeomean = true");
     folder.ok(&["build"]).says(&["not-positive", "at ours"]);
 }
 
