@@ -23,7 +23,9 @@ MANUALS = {
 SETTLED = {"reference": {"[view.effort]": 'solved = "true"'}}
 # The keys that CHANGELOG.md corrects. Each pattern must match one that differs.
 CORRECTED = {
-    "reference": [r"times\[\w+\.Subtotal,"],
+    "gallery": [r"boxes\[", r"violins\["],
+    "overleaf": [r"times\["],
+    "reference": [r"times\[\w+\.Subtotal,", r"spread\["],
     "pytest-benchmark": [r"results\.best"],
 }
 
