@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::Engine;
 use super::columns::named_in;
@@ -19,7 +19,7 @@ pub struct Chosen<'a> {
     pub rows: &'a [u32],
     pub condition: Option<&'a str>,
     pub parameters: Parameters<'a>,
-    /// The part of the condition that says what the rows are meant to be.
+    /// The part of the condition that says what the rows are meant to be: all of it, but for a bucket.
     pub intent: Option<&'a str>,
 }
 
@@ -28,8 +28,17 @@ impl<'a> Chosen<'a> {
         Self { table, rows, condition, parameters: &[], intent: condition }
     }
 
-    fn measure(&self) -> Option<&'a Column> {
-        named_in(self.table, self.condition?).find(|column| has_direction(column) && !self.table.counts_failures())
+    fn measures(&self) -> Vec<&'a Column> {
+        let named = named_in(self.table, self.condition.unwrap_or(""));
+        named
+            .filter(|column| column.better.is_some() && column.is_measured() && !self.table.counts_failures())
+            .collect()
+    }
+
+    /// Whether they are failed runs alone, and were chosen for that.
+    pub fn are_failures_on_purpose(&self, outcomes: &Outcomes) -> bool {
+        let names_status = self.intent.is_some_and(|intent| outcomes.are_named_in(intent));
+        self.rows.iter().all(|&row| !outcomes.succeeded(row)) && (names_status || is_chosen_by(self.table, outcomes))
     }
 }
 
@@ -39,43 +48,49 @@ pub struct Flattered {
     pub rows: HashSet<u32>,
 }
 
-/// What all groups of a section share on one table: its outcomes, and the table with its failed runs at their worst.
-pub type Probe = (Arc<Outcomes>, Option<Arc<Table>>);
+/// What all groups of a section share on one table.
+pub struct Probe {
+    outcomes: Arc<Outcomes>,
+    /// By a measure's name, the table in which its failed runs are at their worst.
+    worsened: HashMap<String, Arc<Table>>,
+    /// One run is enough for a section, and each takes a pass over the table to describe.
+    has_found_one: bool,
+}
 
-fn has_direction(column: &Column) -> bool {
-    column.better.is_some() && column.is_measured()
+impl Probe {
+    pub fn new(outcomes: Arc<Outcomes>) -> Self {
+        Self { outcomes, worsened: HashMap::default(), has_found_one: false }
+    }
 }
 
 impl Engine<'_> {
-    pub(super) fn flattered(
-        &mut self,
-        chosen: &Chosen,
-        outcomes: &Outcomes,
-        worsened: &mut Option<Arc<Table>>,
-    ) -> Result<Option<Flattered>> {
-        let Chosen { table, rows, parameters, .. } = *chosen;
-        let (Some(measure), Some(condition)) = (chosen.measure(), chosen.condition) else { return Ok(None) };
+    pub(super) fn flattered(&mut self, chosen: &Chosen, probe: &mut Probe) -> Result<Option<Flattered>> {
+        let (Chosen { table, rows, parameters, .. }, outcomes) = (*chosen, &probe.outcomes);
         let has_crashed = |row: u32| !outcomes.succeeded(row) && !outcomes.of(row).is_over_limit;
-        let names_status =
-            chosen.intent.is_some_and(|intent| outcomes.are_named_in(intent)) || is_chosen_by(table, outcomes);
-        if !rows.iter().any(|&row| has_crashed(row)) || (names_status && outcomes.all_failed(rows)) {
+        if !rows.iter().any(|&row| has_crashed(row)) || chosen.are_failures_on_purpose(outcomes) {
             return Ok(None);
         }
-        let worsened = worsened.get_or_insert_with(|| {
-            let measures: Vec<&Column> = table.columns.iter().filter(|column| has_direction(column)).collect();
-            changed(table, &measures, |column, row| has_crashed(row) && !column.covers_failure(row), false)
-        });
-        let Some(answer) = self.answer_on(worsened, &table.name, &rows_query(table, condition), parameters)? else {
-            return Ok(None);
-        };
-        let still_chosen: HashSet<u32> = row_numbers(&answer.columns[0], table)?.into_iter().collect();
-        let flattered = || rows.iter().copied().filter(|row| has_crashed(*row) && !still_chosen.contains(row));
-        let Some(first) = flattered().next() else { return Ok(None) };
-        let (failure, fix) = failure_and_fix(table, outcomes, first);
-        let doubt =
-            Diagnostic::new(Code::LostOutcome, format!("by its `{}`, this condition takes in {failure}", measure.name))
-                .help(format!("{fix}; if they are meant to count, add:\nallow = \"lost-outcome\""));
-        Ok(Some(Flattered { doubt, rows: flattered().collect() }))
+        for measure in chosen.measures() {
+            let worsen =
+                || changed(table, &[measure], |_, row| has_crashed(row) && !measure.covers_failure(row), false);
+            let worsened = probe.worsened.entry(measure.name.clone()).or_insert_with(worsen);
+            let sql = rows_query(table, chosen.condition.unwrap_or("1"));
+            let Some(answer) = self.answer_on(worsened, &table.name, &sql, parameters)? else { continue };
+            let still_chosen: HashSet<u32> = row_numbers(&answer.columns[0], table)?.into_iter().collect();
+            let flattered = || rows.iter().copied().filter(|row| has_crashed(*row) && !still_chosen.contains(row));
+            let Some(first) = flattered().next() else { continue };
+            let (failure, mut fix) = failure_and_fix(table, outcomes, first);
+            if chosen.intent != chosen.condition {
+                fix = "give failed runs a bucket of their own, as the first case".to_owned();
+            }
+            let doubt = Diagnostic::new(
+                Code::LostOutcome,
+                format!("by its `{}`, this condition takes in {failure}", measure.name),
+            )
+            .help(format!("{fix}; if they are meant to count, add:\nallow = \"lost-outcome\""));
+            return Ok(Some(Flattered { doubt, rows: flattered().collect() }));
+        }
+        Ok(None)
     }
 
     /// Says if the count of some rows takes in a failed run for its measure, here or in a view.
@@ -85,20 +100,24 @@ impl Engine<'_> {
         {
             self.warnings.add(doubt.clone());
         }
-        let key = (reader.path.join("."), chosen.table.name.clone());
-        // One such run is enough for a section, and each takes a pass over the table to describe.
-        if chosen.measure().is_none() || matches!(self.probes.get(&key), Some(None)) {
+        for &at in reader.shown {
+            chosen.table.columns[at].raise_doubts_of_filled(chosen.rows, &mut self.warnings);
+        }
+        if chosen.measures().is_empty() {
             return Ok(());
         }
-        let (outcomes, mut worsened) = match self.probes.remove(&key).flatten() {
+        let key = (reader.path.join("."), chosen.table.name.clone());
+        let mut probe = match self.probes.remove(&key) {
             Some(probe) => probe,
-            None => (self.outcomes(chosen.table, reader)?, None),
+            None => Probe::new(self.outcomes(chosen.table, reader)?),
         };
-        let flattered = self.flattered(chosen, &outcomes, &mut worsened)?;
-        self.probes.insert(key, flattered.is_none().then_some((outcomes, worsened)));
-        if let Some(flattered) = flattered {
+        if !probe.has_found_one
+            && let Some(flattered) = self.flattered(chosen, &mut probe)?
+        {
+            probe.has_found_one = true;
             self.warnings.add(flattered.doubt.at(&self.recipe.place(reader.path)));
         }
+        self.probes.insert(key, probe);
         Ok(())
     }
 }

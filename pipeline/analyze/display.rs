@@ -85,16 +85,15 @@ impl Engine<'_> {
         let shown = self.at(&["table", name, "columns"], |engine| engine.with_columns(&table, &measures, &names))?;
         let mut chosen = self.choose(["table", name], &spec.display, &spec.statements, &shown, &names)?;
 
-        if layout.aggregate == Some(Aggregate::Count) {
-            self.check_counted(
-                &Chosen::by(&shown, &chosen.rows, spec.display.condition.as_deref()),
-                Reader::new(&["table", name], &spec.statements),
-            )?;
-        }
         let positions = |names: &[&str]| {
             Vec::from_iter(names.iter().filter_map(|name| shown.position(name)).collect::<IndexSet<_>>())
         };
         let (by, numbers) = (&positions(&names), &positions(&measures));
+        if layout.aggregate == Some(Aggregate::Count) {
+            let path = ["table", name];
+            let reader = Reader { shown: by, ..Reader::new(&path, &spec.statements) };
+            self.check_counted(&Chosen::by(&shown, &chosen.rows, spec.display.condition.as_deref()), reader)?;
+        }
         let merging =
             Merging { spec, runs: &shown, outcomes: &chosen.outcomes, rows: &chosen.rows, by, shown: numbers };
         let merged = merging.merge(&format!("the cells of {name}"), &mut self.warnings)?;
@@ -151,10 +150,10 @@ impl Engine<'_> {
         let mut figure =
             self.choose(["figure", name], &spec.display, &spec.statements, &own, &shown(&spec.layers[0]))?;
         if spec.layers[0].estimation.aggregate == Some(Aggregate::Count) {
-            self.check_counted(
-                &Chosen::by(&own, &figure.rows, spec.display.condition.as_deref()),
-                Reader::new(&["figure", name], &spec.statements),
-            )?;
+            let (path, names) = (["figure", name], spec.categories(&spec.layers[0]));
+            let by: Vec<usize> = names.iter().filter_map(|name| own.position(name)).collect();
+            let reader = Reader { shown: &by, ..Reader::new(&path, &spec.statements) };
+            self.check_counted(&Chosen::by(&own, &figure.rows, spec.display.condition.as_deref()), reader)?;
         }
         for (at, layer) in spec.layers[1..].iter().enumerate() {
             let path = ["figure", name, "layer", &at.to_string()];

@@ -9,6 +9,7 @@ use crate::base::diagnostic::Result;
 use crate::base::sql::select::enclosed;
 use crate::base::sql::tokens::has_any;
 use crate::frame::{Cell, Cells, Column, OnFailure, Table};
+use crate::sniff::dimension::may_be_result;
 
 fn has_cases(formula: &str) -> bool {
     has_any(formula, &["iif", "case", "coalesce", "ifnull"])
@@ -19,7 +20,38 @@ pub fn is_test(formula: &str) -> bool {
     !has_any(formula, &["iif", "case"]) && has_any(formula, &["<", ">", "=", "is", "between"])
 }
 
+/// A cell that no change of its run's results moves holds for a failed run. The others fail with their runs, unless the formula
+/// `sees_to_failures` and so was meant to give each run a number.
+fn on_failure_of(cell: Cell, is_moved: bool, is_test: bool, sees_to_failures: bool) -> OnFailure {
+    if !is_moved && (sees_to_failures || cell.is_null()) {
+        return OnFailure::Holds;
+    }
+    let takes_measure = is_moved && (is_test || !cell.is_null());
+    if sees_to_failures && takes_measure { OnFailure::InDoubt } else { OnFailure::Fails }
+}
+
 impl Engine<'_> {
+    /// For each of the cells that `sql` gives, whether it is another if one of `results` is far worse.
+    fn moved_cells(&mut self, table: &Arc<Table>, sql: &str, own: &Cells, results: &[&Column]) -> Result<Vec<bool>> {
+        let mut is_moved = vec![false; own.len()];
+        // Only where the formula gave nothing does it matter what it would give for a number.
+        for of_nulls in [false, true].into_iter().filter(|&of_nulls| own.iter().any(|cell| cell.is_null() == of_nulls))
+        {
+            // One at a time, as all at once would keep their order.
+            let singly = results.chunks(1).chain((of_nulls && results.len() > 1).then_some(results));
+            for worse in singly.map(|some| changed(table, some, |column, row| !column.covers_failure(row), of_nulls)) {
+                let other = self
+                    .answer_on(&worse, &table.name, sql, &[])?
+                    .map(|mut answer| answer.columns.swap_remove(0).cells);
+                for (row, cell) in own.iter().enumerate().filter(|(_, cell)| cell.is_null() == of_nulls) {
+                    is_moved[row] |=
+                        other.as_ref().is_none_or(|other| other.len() != own.len() || other.get(row) != cell);
+                }
+            }
+        }
+        Ok(is_moved)
+    }
+
     /// For each row of the table, which `from` names; empty if each cell fails with its run.
     pub(super) fn on_failure(&mut self, table: &Arc<Table>, from: &str, formula: &str) -> Result<Vec<OnFailure>> {
         let terms: Vec<&Column> = named_in(table, formula).collect();
@@ -30,32 +62,19 @@ impl Engine<'_> {
             return Ok(Vec::new());
         }
         let sql = format!("SELECT {} FROM {from}", enclosed(formula));
-        let mut cells_on = |table: &Arc<Table>| -> Result<Option<Cells>> {
-            let answer = self.answer_on(table, &table.name, &sql, &[])?;
-            Ok(answer.map(|mut answer| answer.columns.swap_remove(0).cells).filter(|cells| cells.len() == table.len()))
-        };
-        let Some(own) = cells_on(table)?.filter(|cells| !cells.has_text()) else { return Ok(Vec::new()) };
-        let measures: Vec<&Column> =
-            terms.into_iter().filter(|term| term.is_measured() || !term.on_failure.is_empty()).collect();
-        let worse = |fills_nulls| changed(table, &measures, |column, row| !column.covers_failure(row), fills_nulls);
-        let scaled = cells_on(&worse(false))?;
-        let filled = if own.iter().any(Cell::is_null) { cells_on(&worse(true))? } else { None };
-        let rests_on_measures = |row: usize| {
-            let other = if own.get(row).is_null() { &filled } else { &scaled };
-            other.as_ref().is_none_or(|other| other.get(row) != own.get(row))
-        };
+        // A view's formula may be refused on the rows that its WHERE leaves out.
+        let own = self.database.query(&sql, &[]).ok().map(|mut answer| answer.columns.swap_remove(0).cells);
+        let Some(own) = own.filter(|own| own.len() == table.len()) else { return Ok(Vec::new()) };
+        let results: Vec<&Column> = terms.into_iter().filter(|term| may_be_result(term)).collect();
+        let is_moved = self.moved_cells(table, &sql, &own, &results)?;
 
-        let rows = 0..own.len();
-        let has_own_number = rows.clone().any(|row| !rests_on_measures(row) && !own.get(row).is_null());
-        let sees_to_failures = is_about_all_runs || (has_own_number && rows.clone().any(rests_on_measures));
-        let on_failure = |row: usize| match (rests_on_measures(row), own.get(row)) {
-            (false, Cell::Null) => OnFailure::Holds,
-            (true, Cell::Null) if !is_test => OnFailure::Fails,
-            _ if !sees_to_failures => OnFailure::Fails,
-            (false, _) => OnFailure::Holds,
-            (true, _) => OnFailure::InDoubt,
-        };
-        let all: Vec<OnFailure> = rows.map(on_failure).collect();
+        let has_own_number = own.iter().zip(&is_moved).any(|(cell, &is_moved)| !is_moved && !cell.is_null());
+        let sees_to_failures = is_about_all_runs || (has_own_number && !results.is_empty());
+        let all: Vec<OnFailure> = own
+            .iter()
+            .zip(is_moved)
+            .map(|(cell, is_moved)| on_failure_of(cell, is_moved, is_test, sees_to_failures))
+            .collect();
         Ok(if all.iter().all(|&one| one == OnFailure::Fails) { Vec::new() } else { all })
     }
 }

@@ -105,11 +105,11 @@ impl Merging<'_> {
         if !must_merge && cells.len() == rows.len() {
             return Ok(None);
         }
-        let design = Arc::new(Design::new(runs, outcomes, rows, by, shown));
-        let adds_phases = aggregate == Aggregate::Sum && design.is_of_phases(runs);
+        let design = Arc::new(Design::new(runs, outcomes, rows, by, shown, aggregate));
+
         let winner = |rows: &[u32]| match rows.iter().find(|&&row| outcomes.succeeded(row)) {
-            _ if adds_phases && let Some(&failed) = rows.iter().find(|&&row| !outcomes.succeeded(row)) => failed,
             Some(&solved) if !design.dimensions.is_empty() => solved,
+            _ if aggregate == Aggregate::Sum => outcomes.winner_of_sum(rows),
             _ => outcomes.winner(rows),
         };
         let winners: Vec<u32> = cells.iter().map(winner).collect();

@@ -77,8 +77,8 @@ pub struct Engine<'r> {
     /// A format's main table also has its source's own name.
     aliases: IndexMap<String, String>,
     files: Vec<std::path::PathBuf>,
-    /// By section and table; `None` once the section is in doubt.
-    probes: foldhash::HashMap<(String, String), Option<counted::Probe>>,
+    /// By section and table.
+    probes: foldhash::HashMap<(String, String), counted::Probe>,
 }
 
 impl<'r> Engine<'r> {

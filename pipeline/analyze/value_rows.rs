@@ -6,18 +6,20 @@ use indexmap::IndexMap;
 
 use super::calls::{Call, calls, only_call};
 use super::columns::{is_quotient, named_in, unlike_terms};
+use super::counted::Chosen;
 use super::each::{Group, GroupRows};
 use super::query::Parameters;
 use super::sql::Answer;
+use super::summarise::checks::NamedTotals;
 use super::summarise::{Summariser, checks};
-use super::suspects::{StatusUse, Suspect, is_chosen_by, is_expense, suspects};
+use super::suspects::{StatusUse, Suspect, is_expense, suspects};
 use super::values::Computed;
 use super::{Engine, outcome};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::sql::select::enclosed;
 use crate::base::sql::tokens::has_any;
-use crate::frame::{Better, Cell, Cells, Column, Groups, Outcomes, Provenance, Role, Rows, Table};
-use crate::sniff::dimension::{Factor, factor_of};
+use crate::frame::{Better, Cell, Column, Outcomes, Provenance, Role, Rows, Table};
+use crate::sniff::dimension::may_be_result;
 use crate::stats::Aggregate;
 
 /// What all groups of a section share on one table.
@@ -26,24 +28,8 @@ pub struct SharedByGroups {
     pub better: Option<Better>,
     /// By the call that each answers; `None` for one that is left to SQL.
     pub summarisers: IndexMap<String, Option<Summariser>>,
-    /// Some row is named like a total.
-    pub has_totals: bool,
+    pub totals: NamedTotals,
     pub suspects: Option<Vec<Suspect>>,
-}
-
-/// Whether a column holds what runs gave. Whole numbers that no name explains do so if they differ on one benchmark.
-fn is_result(table: &Table, column: &Column) -> bool {
-    if column.is_measured() || !column.on_failure.is_empty() {
-        return true;
-    }
-    let mut telling: Vec<&Cells> =
-        table.columns.iter().filter(|other| other.role == Role::Benchmark).map(|other| &other.cells).collect();
-    if telling.is_empty() || column.cells.has_text() || factor_of(column) != Factor::Unknown {
-        return false;
-    }
-    let (_, benchmarks) = Groups::ids(&telling, table.len());
-    telling.push(&column.cells);
-    Groups::ids(&telling, table.len()).1 > benchmarks
 }
 
 /// Whether it is a share of runs, as `avg(status = 'ok')` is.
@@ -94,16 +80,16 @@ impl Engine<'_> {
         let filtered =
             call.filter.map(|_| self.rows_where(table, Some(&condition), &group.parameters())).transpose()?;
         let rows = filtered.as_ref().unwrap_or(&found.rows);
-        let is_chosen = runs.outcomes.are_named_in(&condition) || is_chosen_by(table, &runs.outcomes);
+        let is_on_purpose = Chosen::by(table, rows, Some(&condition)).are_failures_on_purpose(&runs.outcomes);
         // Failed runs spent time and memory too, but set no record.
         let better = runs.better.or(call.column().and_then(|name| table.find(name)?.better));
         let has_failures = rows.iter().any(|&row| !runs.outcomes.succeeded(row));
         let is_record = has_failures && (aggregate == Aggregate::Min || better == Some(Better::Higher));
-        if !(aggregate.is_average() || is_record) || (is_chosen && runs.outcomes.all_failed(rows)) {
+        if !(aggregate.is_average() || is_record) || is_on_purpose {
             return Ok(None);
         }
         if !runs.summarisers.contains_key(is) {
-            let is_of_results = named_in(table, call.measure).any(|term| is_result(table, term))
+            let is_of_results = named_in(table, call.measure).any(may_be_result)
                 || (aggregate.is_average() && is_of_outcomes(table, call));
             let summariser = if is_of_results { Some(self.summariser(call, table, group, runs)?) } else { None };
             runs.summarisers.insert(is.to_owned(), summariser);
@@ -112,9 +98,7 @@ impl Engine<'_> {
         let (outcomes, column) = (&summariser.outcomes, summariser.column());
         outcome::raise_doubts(outcomes, column, rows, &mut self.warnings);
         summariser.check_mark(rows, &mut self.warnings);
-        if runs.has_totals {
-            checks::counted_twice(table, column, rows, &[], &mut self.warnings);
-        }
+        runs.totals.check(table, column, rows, &[], &mut self.warnings);
         let summary = summariser.summary(rows);
         if aggregate == Aggregate::Geomean && summary.value.is_none() && !summary.rows.is_empty() {
             return Ok(None);
@@ -182,8 +166,8 @@ impl Engine<'_> {
             if !converts && let Some(doubt) = checks::unlike_units(table, column, rows) {
                 self.warnings.add(doubt);
             }
-            if runs.has_totals && has_any(is, &["sum", "total"]) {
-                checks::counted_twice(table, column, rows, &[], &mut self.warnings);
+            if has_any(is, &["sum", "total"]) {
+                runs.totals.check(table, column, rows, &[], &mut self.warnings);
             }
         }
         if let Some(Call { aggregate: Some(Aggregate::Sum), measure, .. }) = only_call(is)

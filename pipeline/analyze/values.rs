@@ -192,6 +192,18 @@ impl Engine<'_> {
         Ok(Some(Provenance { uses, ..Provenance::defined_as(format!("absent, as this is false: {when}")) }))
     }
 
+    /// Its subqueries may read any table.
+    fn of_no_table(&mut self, is: &str, group: &Group, reader: Reader) -> Result<Computed> {
+        let sql = format!("SELECT {}", enclosed(is));
+        let mut answer = self.ask(&sql, &group.parameters())?;
+        self.mark_suspects(reader, &sql, &group.parameters(), &mut answer)?;
+        let column = &mut answer.columns[0];
+        column.doubts.retain(|doubt| doubt.message.code != Code::LostOutcome || !is_expense(is));
+        column.raise_doubts(0..column.cells.len() as u32, &mut self.warnings);
+        let value = column.cells.iter().next().map_or(Value::Null, Cell::to_value);
+        Ok(Computed::new(value, Provenance { uses: answer.values, ..Provenance::defined_as(is.trim()) }))
+    }
+
     fn evaluate(
         &mut self,
         name: &str,
@@ -201,8 +213,7 @@ impl Engine<'_> {
         known: &mut IndexMap<String, SharedByGroups>,
     ) -> Result<Computed> {
         let Some(from) = &spec.from else {
-            let (value, uses) = self.scalar(is, &group.parameters())?;
-            return Ok(Computed::new(value, Provenance { uses, ..Provenance::defined_as(is.trim()) }));
+            return self.of_no_table(is, group, Reader::new(&["value", name], &spec.statements));
         };
         let found = self.selection(from, spec.condition.as_deref(), group, ["value", name])?;
         let table = &found.table;
@@ -218,7 +229,7 @@ impl Engine<'_> {
                     better: spec.better,
                     summarisers: IndexMap::new(),
                     suspects: None,
-                    has_totals: checks::names_totals(table),
+                    totals: checks::NamedTotals::of(table),
                 },
             );
         }

@@ -6,10 +6,10 @@ use indexmap::IndexSet;
 
 use super::Engine;
 use super::columns::{describe_computed, inherit, named_in};
-use super::counted::{Chosen, Flattered};
+use super::counted::{Chosen, Flattered, Probe};
 use super::formulas::is_test;
 use super::outcome::{self, Reader};
-use super::query::row_numbers;
+use super::query::{Parameters, row_numbers};
 use super::sql::{Answer, operands};
 use super::summarise::checks;
 use super::suspects::{StatusUse, may_be_suspect, suspects};
@@ -40,16 +40,20 @@ impl Engine<'_> {
         self.tables.get(&table.to_ascii_lowercase())?.find(column)
     }
 
-    /// What a view states is about the tables that it reads as far as it fits them, and about its own rows.
-    fn outcomes_read(&mut self, name: &str, spec: &View, table: &Arc<Table>) -> Result<Arc<Outcomes>> {
-        let path = ["view", name];
-        self.outcomes(table, Reader::new(&path, &spec.statements))
-            .or_else(|_| self.outcomes(table, Reader::new(&path, &Statements::default())))
+    /// What a section states is about the tables that its SQL reads as far as it fits them, and about its own rows.
+    fn outcomes_read(&mut self, reader: Reader, table: &Arc<Table>) -> Result<Arc<Outcomes>> {
+        self.outcomes(table, reader).or_else(|_| self.outcomes(table, Reader::new(reader.path, &Statements::default())))
     }
 
     /// Marks the cells of an answer that rest on failed runs or on doubtful cells.
-    fn mark_suspects(&mut self, name: &str, spec: &View, answer: &mut Answer) -> Result<()> {
-        let place = self.recipe.place(&["view", name]);
+    pub(super) fn mark_suspects(
+        &mut self,
+        reader: Reader,
+        sql: &str,
+        parameters: Parameters,
+        answer: &mut Answer,
+    ) -> Result<()> {
+        let place = self.recipe.place(reader.path);
         for table_name in answer.read.iter().map(|(table, _)| table.clone()).collect::<IndexSet<_>>() {
             let Some(table) = self.tables.get(&table_name.to_ascii_lowercase()).cloned() else { continue };
             let read: Vec<&Column> = answer
@@ -61,17 +65,17 @@ impl Engine<'_> {
             if !read.iter().any(|column| may_be_suspect(&table, column)) {
                 continue;
             }
-            let outcomes = self.outcomes_read(name, spec, &table)?;
+            let outcomes = self.outcomes_read(reader, &table)?;
             let is_evidence =
                 |(own, column): &(String, String)| *own == table_name && outcomes.evidence.contains(column);
             // The status of a group, or of a window's row, says nothing of the other runs in it.
-            let merges = tokens::has_any(&spec.sql, &["group", "over"]);
+            let merges = tokens::has_any(sql, &["group", "over"]);
             let passes_on = !merges && answer.sources.iter().flatten().any(is_evidence);
-            let status_use = if passes_on { StatusUse::PassesOn } else { StatusUse::of(&spec.sql, &table, &outcomes) };
+            let status_use = if passes_on { StatusUse::PassesOn } else { StatusUse::of(sql, &table, &outcomes) };
             let mut suspects = suspects(&table, &outcomes, &read, status_use);
             for suspect in &mut suspects {
                 suspect.message.spans.push(place.clone());
-                let moved = self.moved_by(suspect, &table_name, &spec.sql, &[], answer)?;
+                let moved = self.moved_by(suspect, &table_name, sql, parameters, answer)?;
                 for (column, doubt) in answer.columns.iter_mut().zip(moved) {
                     column.doubts.extend(doubt);
                 }
@@ -81,28 +85,66 @@ impl Engine<'_> {
     }
 
     /// Says what the formulas of a view, which has some `rows` of a table, are worth where a run has failed.
-    fn mark_formulas(&mut self, select: &Select, table: &Arc<Table>, rows: &[u32], answer: &mut Answer) -> Result<()> {
-        for column in &mut answer.columns {
+    fn mark_formulas(
+        &mut self,
+        reader: Reader,
+        select: &Select,
+        table: &Arc<Table>,
+        rows: &[u32],
+        answer: &mut Answer,
+    ) -> Result<()> {
+        for (column, _) in answer.columns.iter_mut().zip(&answer.sources).filter(|(_, source)| source.is_none()) {
             let (Some(formula), Some(from)) = (select.expression_of(&column.name), select.only_table()) else {
                 continue;
             };
             let on_failure = self.on_failure(table, from, formula)?;
-            column.on_failure = rows.iter().filter_map(|&row| on_failure.get(row as usize).copied()).collect();
+            let is_class = is_test(formula) || column.cells.has_text();
+            if !column.cells.has_text() {
+                column.on_failure = rows.iter().filter_map(|&row| on_failure.get(row as usize).copied()).collect();
+            }
+            // `time < 10 AS fast` is no measure, so no later section would ask how its run ended.
+            if is_class && !on_failure.is_empty() && named_in(table, formula).any(|term| term.better.is_some()) {
+                let outcomes = self.outcomes_read(reader, table)?;
+                let is_taken = |(at, &row): (u32, &u32)| {
+                    on_failure[row as usize] == OnFailure::InDoubt
+                        && !outcomes.succeeded(row)
+                        && !column.get(at).is_null()
+                };
+                let taken: Vec<bool> = (0..).zip(rows).map(is_taken).collect();
+                if let Some(at) = taken.iter().position(|&is_taken| is_taken) {
+                    let doubt = outcomes.of(rows[at]).taken_by(column).at(&self.recipe.place(reader.path));
+                    column.doubts.extend(CellDoubt::new(doubt, taken));
+                }
+            }
         }
         Ok(())
     }
 
+    /// The column whose unit each column of a SELECT has.
+    fn unit_sources(&self, sql: &str) -> Vec<(String, Option<&Column>)> {
+        let Ok(answer) = self.database.query(&format!("{sql}\nLIMIT 0"), &[]) else { return Vec::new() };
+        let select = Select::new(sql);
+        let source = |(column, source): (&Column, &Option<(String, String)>)| {
+            let expression = select.expression_of(&column.name).unwrap_or(&column.name);
+            let names = tokens::names(expression);
+            let keeps_unit = !tokens::has_any(expression, &["*", "/", "count", "<", ">", "="]);
+            let term = answer.read.iter().find(|(_, name)| keeps_unit && names.contains(&name.to_lowercase()));
+            (column.name.clone(), source.as_ref().or(term).and_then(|source| self.known(source)))
+        };
+        answer.columns.iter().zip(&answer.sources).map(source).collect()
+    }
+
     /// A UNION puts numbers into one column as they are.
-    fn check_unions(&mut self, select: &Select) {
-        for arms in select.united() {
-            let [Ok(above), Ok(below)] = arms.map(|arm| self.database.query(&format!("{arm}\nLIMIT 0"), &[])) else {
-                continue;
-            };
-            for (first, other) in above.sources.iter().zip(&below.sources) {
-                if let [Some(first), Some(other)] = [first, other].map(|source| self.known(source.as_ref()?))
-                    && let Some(factor) = other.factor_to(first).filter(|&factor| factor != 1.0)
-                {
-                    self.warnings.add(operands::unlike_units(first, other, factor));
+    fn mark_unions(&self, select: &Select, answer: &mut Answer) {
+        for [above, below] in select.united() {
+            for ((name, first), (_, other)) in self.unit_sources(&above).into_iter().zip(self.unit_sources(&below)) {
+                let Some((first, other)) = first.zip(other) else { continue };
+                let Some(factor) = other.factor_to(first).filter(|&factor| factor != 1.0) else { continue };
+                let is_passed_on = answer.columns.iter().any(|column| column.name == name);
+                for column in &mut answer.columns {
+                    if column.name == name || !(is_passed_on || column.cells.has_text()) {
+                        column.doubt_all(operands::unlike_units(first, other, factor));
+                    }
                 }
             }
         }
@@ -111,44 +153,26 @@ impl Engine<'_> {
     /// The outcomes stay with the rows, unless the view says anew how they ended or has chosen failures on purpose.
     fn carry_outcomes(
         &mut self,
-        name: &str,
-        spec: &View,
+        reader: Reader,
+        select: &Select,
         view: &mut Table,
         parent: &Arc<Table>,
         rows: &[u32],
     ) -> Result<()> {
-        let outcomes = self.outcomes_read(name, spec, parent)?;
-        let select = Select::new(&spec.sql);
+        let outcomes = self.outcomes_read(reader, parent)?;
         let is_anew = |column: &Column| match select.expression_of(&column.name) {
-            Some(expression) if parent.find(expression).is_none() => {
-                column.role.tells_outcome() || outcomes.are_named_in(expression)
-            }
+            Some(expression) if parent.find(expression).is_none() => column.role.tells_outcome(),
             Some(expression) => column.role.tells_outcome() && !outcomes.are_named_in(expression),
             None => false,
         };
-        for column in &mut view.columns {
-            let is_taken = |at: &usize| {
-                column.on_failure[*at] == OnFailure::InDoubt
-                    && !outcomes.succeeded(rows[*at])
-                    && !column.get(*at as u32).is_null()
-            };
-            let is_of_merit =
-                |formula: &str| is_test(formula) && named_in(parent, formula).any(|term| term.better.is_some());
-            // `time < 10 AS fast` is no measure, so no later section would ask how its run ended.
-            if select.expression_of(&column.name).is_some_and(is_of_merit)
-                && let Some(at) = (0..column.on_failure.len()).find(is_taken)
-            {
-                let doubt = outcomes.of(rows[at]).taken_by(column).at(&self.recipe.place(&["view", name]));
-                column.doubts.extend(CellDoubt::new(doubt, (0..rows.len()).map(|at| is_taken(&at))));
-            }
-        }
-        let has_chosen_failures =
-            select.condition().is_some_and(|sql| outcomes.are_named_in(sql)) && outcomes.all_failed(rows);
-        if !view.columns.iter().any(is_anew) && !has_chosen_failures && !parent.counts_failures() {
+        let chosen = Chosen::by(parent, rows, select.condition());
+        if !view.columns.iter().any(is_anew) && !chosen.are_failures_on_purpose(&outcomes) && !parent.counts_failures()
+        {
             let mut carried = Arc::unwrap_or_clone(outcome::carried(&outcomes, rows));
             if let Some(Flattered { doubt, rows: flattered }) =
-                self.flattered(&Chosen::by(parent, rows, select.condition()), &outcomes, &mut None)?
+                self.flattered(&chosen, &mut Probe::new(outcomes.clone()))?
             {
+                let doubt = doubt.at(&self.recipe.place(reader.path));
                 let is_flattered: Vec<bool> = rows.iter().map(|row| flattered.contains(row)).collect();
                 carried.revise(&is_flattered, |outcome, is_it| {
                     if is_it {
@@ -232,14 +256,13 @@ impl Engine<'_> {
         let (mut answer, rows) = self.at(&["view", name, "sql"], |engine| engine.ask_numbered(&select, &spec.sql))?;
         let names: IndexSet<String> = answer.read.iter().map(|(table, _)| table.to_ascii_lowercase()).collect();
         let reads: Vec<Arc<Table>> = names.iter().filter_map(|name| self.tables.get(name).cloned()).collect();
+        let path = ["view", name];
+        let reader = Reader::new(&path, &spec.statements);
         match &rows {
-            Some(rows) => self.mark_formulas(&select, &reads[0], rows, &mut answer)?,
-            None => self.mark_suspects(name, spec, &mut answer)?,
+            Some(rows) => self.mark_formulas(reader, &select, &reads[0], rows, &mut answer)?,
+            None => self.mark_suspects(reader, &spec.sql, &[], &mut answer)?,
         }
-        self.at(&["view", name, "sql"], |engine| {
-            engine.check_unions(&select);
-            Ok(())
-        })?;
+        self.mark_unions(&select, &mut answer);
         let mut view = Table::new(name, self.columns_of_view(&select, &mut answer, rows.as_deref(), &reads)?);
         keep_units_apart(&mut view, &select, rows.as_deref(), &reads);
 
@@ -253,7 +276,7 @@ impl Engine<'_> {
         view.notes = notes.into_iter().cloned().collect();
         view.ordered = select.is_ordered();
         if let Some(rows) = &rows {
-            self.carry_outcomes(name, spec, &mut view, &reads[0], rows)?;
+            self.carry_outcomes(reader, &select, &mut view, &reads[0], rows)?;
             let is_dropped =
                 |column: &&Column| factor_of(column) <= Factor::Likely && view.find(&column.name).is_none();
             let dropped = reads[0].columns.iter().chain(&reads[0].dropped).filter(is_dropped);
@@ -268,8 +291,6 @@ impl Engine<'_> {
         let view = self.add_table(view)?;
 
         // Statements that fit neither its rows nor those that it reads are a mistake.
-        let path = ["view", name];
-        let reader = Reader::new(&path, &spec.statements);
         if !spec.statements.is_empty() && !reads.iter().any(|read| self.outcomes(read, reader).is_ok()) {
             self.outcomes(&view, reader)?;
         }

@@ -176,12 +176,8 @@ impl<'a> Estimator<'a> {
         if summary.value.is_none() && !summary.rows.is_empty() {
             canvas.caveat(format!("Not drawn: points whose {word} does not exist."));
             let what = format!("has values of which no {word} can be taken");
-            canvas.warn_of_case(
-                Code::NotPositive,
-                &what,
-                "leave them out with `where`, or change `aggregate`",
-                &place(),
-            );
+            let code = if self.aggregation == Aggregate::Median { Code::MissingPoints } else { Code::NotPositive };
+            canvas.warn_of_case(code, &what, "leave them out with `where`, or change `aggregate`", &place());
         }
         if self.aggregation == Aggregate::Count && summary.rows.iter().any(|&row| !canvas.layer.succeeded(row)) {
             canvas.caveat("Counts include the runs that failed.");

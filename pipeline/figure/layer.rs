@@ -169,9 +169,8 @@ impl<'a> Layer<'a> {
             ([&by[..], &segments].concat(), aggregate.or(estimation.aggregate).unwrap_or_default());
         let mut summariser = Summariser::over(table, &self.outcomes, rows, &apart, &measures, aggregate);
         summariser.better = figure.display.better.or(summariser.better);
-        let is_distribution =
-            summariser.aggregate == Aggregate::Median && matches!(kind, Kind::Box(_) | Kind::Violin(_));
-        let population = if is_distribution { Some(Population::Own) } else { figure.display.population };
+        let is_of_quartiles = aggregate == Aggregate::Median && matches!(kind, Kind::Box(_) | Kind::Violin(_));
+        let population = if is_of_quartiles { Some(Population::Own) } else { figure.display.population };
         let marks =
             Marks { by: &by, panels: &panels, segments: &segments, is_relative: estimation.relative_to.is_some() };
         summariser.for_marks(&self.rows, &marks, population, warnings).map(Some)

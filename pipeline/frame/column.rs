@@ -45,12 +45,12 @@ impl Better {
     }
 }
 
-/// What a computed cell is worth if its run has failed.
+/// What a cell is worth if its run has failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OnFailure {
     /// Nothing, as a measure is.
     Fails,
-    /// It rests on no measure of the run: it is a number of the formula's own, as in PAR-2, or leaves the run out.
+    /// It rests on no measure of the run: it describes the benchmark, or a formula gives a number of its own, as in PAR-2, or none.
     Holds,
     /// Its formula sees to some failures, but takes this run's measure.
     InDoubt,

@@ -107,10 +107,6 @@ impl Outcomes {
         self.evidence.iter().any(|column| names.contains(&column.to_lowercase()))
     }
 
-    pub fn all_failed(&self, rows: &[u32]) -> bool {
-        rows.iter().all(|&row| !self.succeeded(row))
-    }
-
     /// Whether a run can be told to have succeeded at exactly the limit.
     pub fn has_status(&self) -> bool {
         self.solved.is_some() || self.status_column.is_some()
@@ -145,6 +141,12 @@ impl Outcomes {
             self.kinds.push(outcome);
             known.push((case, *kind));
         }
+    }
+
+    /// A sum that lacks a term is none, so any failure wins.
+    pub fn winner_of_sum(&self, terms: &[u32]) -> u32 {
+        let failures = terms.iter().copied().filter(|&row| !self.succeeded(row));
+        failures.max_by_key(|&row| self.of(row).rank).unwrap_or_else(|| self.winner(terms))
     }
 
     /// The run whose outcome stands for some repeats. A tie goes to the better.

@@ -72,6 +72,13 @@ pub fn factor_of(column: &Column) -> Factor {
     }
 }
 
+/// Whether a column may hold what runs gave, as whole numbers do that no name explains.
+pub fn may_be_result(column: &Column) -> bool {
+    column.is_measured()
+        || !column.on_failure.is_empty()
+        || (!column.cells.has_text() && factor_of(column) == Factor::Unknown)
+}
+
 /// Whether a column names the parts of one run.
 pub fn names_phases(column: &Column) -> bool {
     words(&column.name).iter().any(|word| PHASES.contains(&word.as_str()))

@@ -26,12 +26,12 @@ pub fn check_cells(context: &Context, fields: &[Field], shown: &[usize], rows: &
         if is_totalled
             && field.ranks_failures()
             && context.direction(field).is_none()
-            && rows.iter().any(|&row| !outcomes.succeeded(row) && !column.covers_failure(row))
+            && rows.iter().any(|&row| context.has_failed(column, row))
         {
             warnings.add(checks::unknown_direction(column));
         }
         if is_totalled && field.is_numeric {
-            checks::counted_twice(table, column, rows, &apart, warnings);
+            checks::NamedTotals::of(table).check(table, column, rows, &apart, warnings);
         }
         if is_totalled && field.relative.is_none() {
             for rows in table.groups_among(&apart, rows).iter() {

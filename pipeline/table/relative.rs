@@ -24,7 +24,7 @@ impl Relative<'_> {
         if let Some(pairs) = &self.pairs {
             return pairs.get(&row).copied().unwrap_or_default();
         }
-        let baseline = self.baselines.of(row).first().filter(|&&baseline| context.outcomes.succeeded(baseline));
+        let baseline = self.baselines.of(row).first().filter(|&&baseline| !context.has_failed(column, baseline));
         [column.get(row).number(), baseline.and_then(|&baseline| column.get(baseline).number())]
     }
 
@@ -104,7 +104,7 @@ pub fn attach<'a>(context: &Context<'a>, field: &mut Field<'a>, naming: &[String
 pub fn warn_of_missing_baselines(context: &Context, field: &Field, rows: &[u32], warnings: &mut Warnings) {
     let (Some(relative), Some(column)) = (&field.relative, field.column) else { return };
     for &row in rows {
-        let has_number = context.outcomes.succeeded(row) && !column.get(row).is_null();
+        let has_number = !context.has_failed(column, row) && !column.get(row).is_null();
         if has_number && relative.result(context, column, row).is_none() {
             let message = "a number has no ratio, as its baseline failed or is absent, or the divisor is not above 0";
             warnings.case(Code::NoBaseline, message, context.table.row_name(row));

@@ -29,6 +29,11 @@ impl Context<'_> {
         Some(Provenance { rows, uses, ..Provenance::default() })
     }
 
+    /// Whether a cell has failed with its run.
+    pub fn has_failed(&self, column: &Column, row: u32) -> bool {
+        !self.outcomes.succeeded(row) && !column.covers_failure(row)
+    }
+
     pub fn direction(&self, field: &Field) -> Option<Better> {
         self.display.better.or(field.best).or(field.column.and_then(|column| column.better))
     }
@@ -81,7 +86,8 @@ impl Context<'_> {
                     traces.extend(&entry.trace);
                 }
                 _ => {
-                    failures += usize::from(row.is_some_and(|row| !self.outcomes.succeeded(row)));
+                    failures +=
+                        usize::from(field.column.zip(row).is_some_and(|(column, row)| self.has_failed(column, row)));
                     is_flawed |= common.is_none();
                 }
             }
@@ -89,9 +95,10 @@ impl Context<'_> {
         let relation = field.relative.as_ref().map(|relative| relative.relation);
         let (true, Some(aggregate)) = (field.is_numeric, field.total()) else { return Entry::default() };
         let ranks_failures = field.ranks_failures() && failures > 0;
-        let total = match ranks_failures {
-            true => with_failures(aggregate, &values, failures, self.direction(field).unwrap_or_default()),
-            false => relation.unwrap_or_default().average(aggregate, &values),
+        let total = if ranks_failures {
+            with_failures(aggregate, &values, failures, self.direction(field).unwrap_or_default())
+        } else {
+            relation.unwrap_or_default().average(aggregate, &values)
         };
         let Some(total) = total else {
             return if values.len() < count { self.absent() } else { Entry::default() };
@@ -99,7 +106,8 @@ impl Context<'_> {
         let covered = common.map_or(values.len() + if ranks_failures { failures } else { 0 }, |common| {
             common.iter().filter(|&&counts| counts).count()
         });
-        if common.is_some() { &self.common_coverage } else { &self.own_coverage }.borrow_mut().add(covered, count);
+        let coverage = if common.is_some() { &self.common_coverage } else { &self.own_coverage };
+        coverage.borrow_mut().add(covered, count);
         let name = aggregate.word();
         let terms: Vec<String> = values.iter().map(|&value| number::tidy(value, 6)).collect();
         let of_ratios = aggregate == Aggregate::Geomean && relation.is_some_and(|relation| relation.is_change());

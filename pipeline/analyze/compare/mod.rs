@@ -174,7 +174,7 @@ impl Engine<'_> {
             self.warnings.add(doubt);
         }
         let of_tools: Vec<usize> = spec.tool.iter().filter_map(|name| source.position(name)).collect();
-        checks::counted_twice(source, measure, &rows, &of_tools, &mut self.warnings);
+        checks::NamedTotals::of(source).check(source, measure, &rows, &of_tools, &mut self.warnings);
 
         let repeats =
             spec.repeats.map(|centre| Repeats::new(source, spec, centre, &of_runs, &mut self.warnings)).transpose()?;

@@ -203,7 +203,7 @@ fn check(
         return Err(no_repeats(Code::UnfitRows, runs, column, key, groups.get(group)[0]));
     }
     let by: Vec<usize> = key.iter().filter_map(|name| runs.position(name)).collect();
-    let design = Design::new(runs, outcomes, &runs.all_rows(), &by, &[measure]);
+    let design = Design::new(runs, outcomes, &runs.all_rows(), &by, &[measure], Aggregate::Mean);
     for column in design.own_columns(runs) {
         if let Some(group) = varies(column, groups).into_iter().position(|varies| varies) {
             warnings.add(no_repeats(Code::PooledSetting, runs, column, key, groups.get(group)[0]));

@@ -59,8 +59,10 @@ impl Selected<'_> {
             }
         }
         let successes = rows.iter().filter(|&&row| outcomes.succeeded(row)).count();
-        (outcomes.rule.is_none() && needs_rule(self.spec.average, successes, rows.len() - successes))
-            .then(checks::mostly_failed)
+        (outcomes.rule.is_none()
+            && self.spec.average != Aggregate::Sum
+            && needs_rule(self.spec.average, successes, rows.len() - successes))
+        .then(checks::mostly_failed)
     }
 
     /// The record would have one answer or none, and so hide that it contradicts another tool.

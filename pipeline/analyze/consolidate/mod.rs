@@ -16,7 +16,8 @@ use crate::base::diagnostic::{Code, Diagnostic, Place, Result};
 use crate::base::limits::COLUMNS;
 use crate::frame::names::snake_case;
 use crate::frame::{
-    Authority, CellDoubt, Cells, Column, Fate, Groups, Origin, Outcome, Outcomes, Role, Rule, Table, Value, hidden,
+    Authority, CellDoubt, Cells, Column, Fate, Groups, OnFailure, Origin, Outcome, Outcomes, Role, Rule, Table, Value,
+    hidden,
 };
 use crate::recipe::{Consolidate, KeyCheck, Recipe};
 use crate::stats::Aggregate;
@@ -49,11 +50,7 @@ impl Engine<'_> {
         runs.cells_of(&spec.join).map_err(at("join"))?;
         let path = ["consolidate", name];
         let reader = Reader { inherits_from: Some(name), shown: &by, ..Reader::new(&path, &spec.statements) };
-        let (mut outcomes, priority) = self.ranked_outcomes(&runs, reader)?;
-        // A sum that lacks a term is none.
-        if spec.average == Aggregate::Sum {
-            outcomes.rule.get_or_insert(Rule::Worst);
-        }
+        let (outcomes, priority) = self.ranked_outcomes(&runs, reader)?;
         let outcomes = Arc::new(outcomes);
         if outcomes.evidence.is_empty() && outcomes.limit.is_none() && outcomes.solved.is_none() {
             let mut check = KeyCheck { recipe, heading: "consolidate", name, warnings: &mut self.warnings };
@@ -66,15 +63,14 @@ impl Engine<'_> {
                 .map_err(at("supersede"))?;
         }
         let current = groups.retain(|row| fates[row as usize] == Fate::Used);
-        let winners: Vec<u32> = current.iter().map(|rows| outcomes.winner(rows)).collect();
-        let mut is_failure = vec![false; runs.len()];
-        for (rows, &winner) in current.iter().zip(&winners) {
-            for &row in rows.iter().filter(|&&row| outcomes.of(row).rank != outcomes.of(winner).rank) {
-                fates[row as usize] = Fate::SetAside;
-                is_failure[row as usize] =
-                    spec.average == Aggregate::Median && outcomes.succeeded(winner) && !outcomes.succeeded(row);
-            }
-        }
+
+        let winner = if spec.average == Aggregate::Sum && spec.statements.rule.is_none() {
+            Outcomes::winner_of_sum
+        } else {
+            Outcomes::winner
+        };
+        let winners: Vec<u32> = current.iter().map(|rows| winner(&outcomes, rows)).collect();
+        let is_failure = set_aside(spec.average, &outcomes, &current, &winners, &mut fates);
         let is_used = |row: u32| fates[row as usize] == Fate::Used;
         let kinds = vec![Outcome::default(), Outcome { failed: true, rank: 1, ..Outcome::default() }];
         let selected = Selected {
@@ -86,9 +82,10 @@ impl Engine<'_> {
             design: Arc::new(Design::new(
                 &runs,
                 &outcomes,
-                &current.iter().flatten().copied().collect::<Vec<_>>(),
+                &Vec::from_iter(current.iter().flatten().copied()),
                 &by,
                 &[],
+                spec.average,
             )),
             by,
             winners,
@@ -105,6 +102,28 @@ impl Engine<'_> {
         table.origin = Origin::Consolidated { runs: Arc::clone(&runs), groups, fates, rule: rule(spec, &outcomes) };
         self.add_table(table).map(drop)
     }
+}
+
+/// Sets aside the runs that do not stand as their winner does. Says of each run whether a median counts it as a failure.
+fn set_aside(
+    average: Aggregate,
+    outcomes: &Outcomes,
+    groups: &Groups,
+    winners: &[u32],
+    fates: &mut [Fate],
+) -> Vec<bool> {
+    let mut is_failure = vec![false; fates.len()];
+    for (rows, &winner) in groups.iter().zip(winners) {
+        for &row in rows.iter().filter(|&&row| outcomes.of(row).rank != outcomes.of(winner).rank) {
+            let is_term = average == Aggregate::Sum && outcomes.succeeded(winner) && outcomes.succeeded(row);
+            if !is_term {
+                fates[row as usize] = Fate::SetAside;
+                is_failure[row as usize] =
+                    average == Aggregate::Median && outcomes.succeeded(winner) && !outcomes.succeeded(row);
+            }
+        }
+    }
+    is_failure
 }
 
 fn rule(spec: &Consolidate, outcomes: &Outcomes) -> String {
@@ -182,6 +201,13 @@ impl Selected<'_> {
         combined.doubts = self.doubts_of_averages(column, &averages);
         if !column.on_failure.is_empty() {
             combined.doubts.extend(self.doubts_of_formula(column));
+            // A later limit may yet fail a record that succeeded.
+            for (record, on_failure) in combined.on_failure.iter_mut().enumerate() {
+                let holds = self.current.get(record).iter().all(|&row| column.covers_failure(row));
+                if *on_failure == OnFailure::Holds && !holds && self.outcomes.succeeded(self.winners[record]) {
+                    *on_failure = OnFailure::InDoubt;
+                }
+            }
         }
         for spread in &mut spreads {
             spread.doubts.clone_from(&combined.doubts);

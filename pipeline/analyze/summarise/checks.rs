@@ -14,6 +14,17 @@ use crate::stats::{self, Aggregate};
 /// A total that was printed with three digits is this near to the true one.
 const ROUNDING: f64 = 0.006;
 
+/// Nobody repeats a run so often, so this many rows may be a trace, in which a frequent kind is meant to weigh more.
+const SAMPLES_OF_A_TRACE: usize = 100;
+
+fn uneven_mix(name: &str) -> Diagnostic {
+    let message =
+        format!("some values of `{name}` have more rows than others, and nothing says whether they weigh more");
+    let roles = |role: &str| format!("roles = {{ {name} = {role:?} }}");
+    let choices = format!("{}  # each row weighs once\n{}  # each value does", roles("repetition"), roles("benchmark"));
+    Diagnostic::new(Code::PooledSetting, message).help(format!("add one of these lines to the source:\n{choices}"))
+}
+
 pub fn mostly_failed() -> Diagnostic {
     Diagnostic::new(Code::MostlyFailed, "half or more of some repeats failed, and nothing says which status wins")
         .help("add one of these lines:\nrule = \"majority\"  # the status of most runs\nrule = \"priority\"  # one success is enough")
@@ -116,31 +127,37 @@ fn sums_up(table: &Table, measure: &Column, rows: &[u32], names: &Column, total:
     2 * matched > tried
 }
 
-pub fn names_totals(table: &Table) -> bool {
-    let has_one = |column: &Column| match &column.cells {
-        Cells::Text(_, words) => words.iter().any(|word| !total_named(word).is_empty()),
-        _ => false,
-    };
-    table.columns.iter().any(has_one)
-}
+/// The cells that are named like a total, each with its column's position.
+pub struct NamedTotals(Vec<(usize, String)>);
 
-/// Says if a row that is named like a total, and is one, would be taken together with its terms. `apart` keep rows apart.
-pub fn counted_twice(table: &Table, measure: &Column, rows: &[u32], apart: &[usize], warnings: &mut Warnings) {
-    for (at, names) in table.columns.iter().enumerate() {
-        let Cells::Text(_, words) = &names.cells else { continue };
-        if apart.contains(&at) || factor_of(names) == Factor::Other {
-            continue;
+impl NamedTotals {
+    pub fn of(table: &Table) -> Self {
+        let mut found = Vec::new();
+        for (at, column) in table.columns.iter().enumerate() {
+            if let Cells::Text(_, words) = &column.cells
+                && factor_of(column) != Factor::Other
+            {
+                found.extend(
+                    words.iter().filter(|word| !total_named(word).is_empty()).map(|word| (at, word.to_string())),
+                );
+            }
         }
-        for total in
-            words.iter().filter(|word| !total_named(word).is_empty() && sums_up(table, measure, rows, names, word))
-        {
+        Self(found)
+    }
+
+    /// Says if such a row is a total, and would be taken together with its terms. `apart` keep rows apart.
+    pub fn check(&self, table: &Table, measure: &Column, rows: &[u32], apart: &[usize], warnings: &mut Warnings) {
+        for (at, total) in &self.0 {
+            let names = &table.columns[*at];
+            if apart.contains(at) || !sums_up(table, measure, rows, names, total) {
+                continue;
+            }
             let message =
                 format!("the rows whose `{}` is `{total}` sum up the others, and would count beside them", names.name);
             let condition = format!("{} = {}", quoted_if_needed(&names.name), literal(Cell::Text(total)));
-            let help = format!(
-                "leave them out with `where`, or for all sections:\n[exclude.totals]\nfrom = {:?}\nwhere = {condition:?}\nreason = \"totals\"",
-                table.name
-            );
+            let section =
+                format!("[exclude.totals]\nfrom = {:?}\nwhere = {condition:?}\nreason = \"totals\"", table.name);
+            let help = format!("leave them out with `where`, or for all sections:\n{section}");
             warnings.add(Diagnostic::new(Code::CountedTwice, message).help(help));
         }
     }
@@ -164,6 +181,15 @@ impl Summariser {
             && rows.iter().any(|&row| self.outcomes.succeeded(row))
         {
             self.direction(warnings);
+        }
+        if let Some(guessed) = self.design.guessed_dimension(table)
+            && self.aggregate.is_average()
+        {
+            let mut benchmarks = 0;
+            self.design.for_each_benchmark(rows, |_, _| benchmarks += 1);
+            if rows.len() >= SAMPLES_OF_A_TRACE * benchmarks && self.is_unbalanced(rows) {
+                warnings.add(uneven_mix(&guessed.name));
+            }
         }
         self.design.for_each_benchmark(rows, |_, repeats| {
             let successes = || repeats.iter().copied().filter(|&row| self.outcomes.succeeded(row));

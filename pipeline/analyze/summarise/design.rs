@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use crate::frame::{Authority, Cells, Column, Groups, Outcomes, Role, Table};
 use crate::sniff::dimension::{Factor, factor_of, names_phases};
+use crate::stats::Aggregate;
 
 /// The dimensions that remain once rows are grouped by some columns.
 #[derive(Default)]
@@ -105,9 +106,18 @@ fn are_counted(table: &Table, factors: &[Factor], rows: &[u32], groups: &Partiti
 
 impl Design {
     /// `by` are the columns that keep rows apart already, and `measures` those that are summarised.
-    pub fn new(table: &Table, outcomes: &Outcomes, rows: &[u32], by: &[usize], measures: &[usize]) -> Self {
+    pub fn new(
+        table: &Table,
+        outcomes: &Outcomes,
+        rows: &[u32],
+        by: &[usize],
+        measures: &[usize],
+        aggregate: Aggregate,
+    ) -> Self {
         let factors: Vec<Factor> = table.columns.iter().chain(&table.dropped).map(factor_of).collect();
-        let is_free = |at: &usize| !by.contains(at) && !measures.contains(at);
+        // The phases of a run are the terms of its sum.
+        let is_term = |at: usize| aggregate == Aggregate::Sum && names_phases(column_at(table, at));
+        let is_free = |at: &usize| !by.contains(at) && !measures.contains(at) && !is_term(*at);
         let mut candidates: Vec<usize> =
             (0..factors.len()).filter(|at| is_free(at) && factors[*at] <= Factor::Unknown).collect();
         // A column that a view has left may say the same as one that it dropped, and so is tried first.
@@ -177,9 +187,10 @@ impl Design {
         self.dimensions.iter().filter_map(|&at| table.columns.get(at))
     }
 
-    /// Whether rows differ only as the parts of one run do.
-    pub fn is_of_phases(&self, table: &Table) -> bool {
-        !self.dimensions.is_empty() && self.columns(table).all(names_phases)
+    /// A text that only its cells show to be a dimension.
+    pub fn guessed_dimension<'t>(&self, table: &'t Table) -> Option<&'t Column> {
+        let is_guessed = |column: &&Column| column.role == Role::Other && column.cells.has_text();
+        self.columns(table).find(is_guessed)
     }
 
     pub fn benchmark(&self, row: u32) -> u32 {

@@ -126,7 +126,13 @@ impl Summariser {
         measures: &[usize],
         aggregate: Aggregate,
     ) -> Self {
-        Self::new(table, outcomes, &Arc::new(Design::new(table, outcomes, rows, by, measures)), measures[0], aggregate)
+        Self::new(
+            table,
+            outcomes,
+            &Arc::new(Design::new(table, outcomes, rows, by, measures, aggregate)),
+            measures[0],
+            aggregate,
+        )
     }
 
     /// For marks that stand side by side. It says what is doubtful about them.
@@ -139,9 +145,7 @@ impl Summariser {
     ) -> Result<Self> {
         let is_paired = marks.is_relative && marks.segments.is_empty();
 
-        // What one program lacks of another's phases, it did not spend.
-        self.population =
-            population::chosen(population.or(self.adds_phases().then_some(Population::Own)), self.aggregate, is_paired);
+        self.population = population::chosen(population, self.aggregate, is_paired);
         if matches!(self.population, Population::Either | Population::All) {
             let limit = self
                 .outcomes
@@ -173,7 +177,7 @@ impl Summariser {
             self.check_stacks(&whole, marks.segments, warnings);
         }
         if self.aggregate.takes_all_terms() || of_segments.is_some() {
-            checks::counted_twice(&self.table, self.column(), rows, marks.by, warnings);
+            checks::NamedTotals::of(&self.table).check(&self.table, self.column(), rows, marks.by, warnings);
         }
 
         if !self.design.dimensions.is_empty()
@@ -210,11 +214,6 @@ impl Summariser {
         Ok(uncommon)
     }
 
-    /// Whether each number is the sum of the parts of a run, which all fail if one does.
-    pub fn adds_phases(&self) -> bool {
-        self.aggregate == Aggregate::Sum && self.design.is_of_phases(&self.table)
-    }
-
     pub fn column(&self) -> &Column {
         &self.table.columns[self.measure]
     }
@@ -238,7 +237,7 @@ impl Summariser {
             }
         }
         let has_failed = failures > 0 && !self.outcomes.succeeded(self.outcomes.winner(repeats));
-        let lacks_a_term = failures > 0 && self.aggregate == Aggregate::Sum && self.population != Population::Own;
+        let lacks_a_term = failures > 0 && self.aggregate == Aggregate::Sum;
         merged.value = match self.aggregate {
             Aggregate::Count => Some(merged.rows.len() as f64),
             Aggregate::Sum
@@ -290,7 +289,7 @@ impl Summariser {
         }
         summary.covered = summary.sample.len();
         let aggregate = if self.aggregate == Aggregate::Count { Aggregate::Sum } else { self.aggregate };
-        if is_defined && !(failures > 0 && self.adds_phases()) {
+        if is_defined {
             summary.value = with_failures(aggregate, &summary.sample, failures, self.better.unwrap_or_default());
         }
         if let (Some(only), 1) = (only, summary.covered) {

@@ -1,8 +1,10 @@
 //! The few questions that benchtex asks of a SELECT's shape.
 
-use super::tokens::{Token, outermost, tokens};
+use super::tokens::{Kind, Token, outermost, tokens};
 
 const AFTER_WHERE: [&str; 8] = ["group", "having", "window", "order", "limit", "union", "except", "intersect"];
+const BEFORE_OPERANDS: [&str; 11] =
+    ["select", "distinct", "all", "by", "and", "or", "not", "is", "like", "from", "join"];
 pub const AVERAGES: [&str; 6] = ["avg", "mean", "median", "geomean", "iqm", "max"];
 
 /// In parentheses, and safe from a `--` comment at its end.
@@ -49,15 +51,19 @@ impl<'a> Select<'a> {
     /// The first expression that it gives this name, unless that is just a column of the name.
     pub fn expression_of(&self, name: &str) -> Option<&'a str> {
         let is_name = |token: &Token| token.name().is_some_and(|found| found.eq_ignore_ascii_case(name));
-        let last =
-            self.tokens.windows(2).position(|pair| (pair[0].is("as") || pair[0].is(")")) && is_name(&pair[1]))?;
+        let is_alias = |(at, pair): (usize, &[Token])| {
+            let ends_item = self.tokens.get(at + 2).is_some_and(|next| next.is_any(&[",", "from"]));
+            let follows_operand = pair[0].kind != Kind::Sign && !pair[0].is_any(&BEFORE_OPERANDS);
+            is_name(&pair[1]) && (pair[0].is_any(&["as", ")"]) || (follows_operand && ends_item))
+        };
+        let last = self.tokens.windows(2).enumerate().position(is_alias)?;
         let mut depth = 0;
         let is_start = |token: &Token| {
             depth += i32::from(token.is(")")) - i32::from(token.is("("));
             depth <= 0 && (token.is(",") || token.is("select") || token.is("distinct"))
         };
         let first = self.tokens[..=last].iter().rposition(is_start)? + 1;
-        match &self.tokens[first..last + usize::from(self.tokens[last].is(")"))] {
+        match &self.tokens[first..last + usize::from(!self.tokens[last].is("as"))] {
             [only] if is_name(only) => None,
             [_, dot, only] if dot.is(".") && is_name(only) => None,
             expression => self.text_of(expression),
@@ -104,8 +110,10 @@ impl<'a> Select<'a> {
         Some([format!("{columns}, _rowid_ {rest}"), format!("{columns} FROM {} WHERE 0", self.only_table()?)])
     }
 
-    /// The two SELECTs around each UNION, less any ORDER BY or LIMIT.
-    pub fn united(&self) -> Vec<[&'a str; 2]> {
+    /// The two SELECTs around each UNION, with any WITH, and less any ORDER BY or LIMIT.
+    pub fn united(&self) -> Vec<[String; 2]> {
+        let with = self.clause("select").and_then(|first| self.text_of(&self.tokens[..first])).unwrap_or("");
+        let whole = |arm: &[Token]| Some(format!("{with}\n{}", self.text_of(arm)?));
         let arm_from = |start: usize| {
             let mut depth = 0;
             let length = self.tokens[start..].iter().position(|token| {
@@ -119,7 +127,7 @@ impl<'a> Select<'a> {
             let end =
                 Some(arm_from(start)).filter(|&end| self.tokens.get(end).is_some_and(|token| token.is("union")))?;
             let next = starts().find(|&next| next > end)?;
-            Some([self.text_of(&self.tokens[start..end])?, self.text_of(&self.tokens[next..arm_from(next)])?])
+            Some([whole(&self.tokens[start..end])?, whole(&self.tokens[next..arm_from(next)])?])
         };
         starts().filter_map(pair).collect()
     }

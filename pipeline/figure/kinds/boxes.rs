@@ -25,7 +25,7 @@ fn shapes(sample: &Sample, is_notched: bool) -> (Vec<Point>, Vec<Vec<Point>>) {
     outline.push(Point::new(middle + half, low));
 
     let mut strokes = vec![path(&[(middle - waist, median), (middle + waist, median)])];
-    for (from, to) in [low, high].into_iter().zip(numbers.whiskers.map(|end| sample.drawn(end))) {
+    for (from, to) in [low, high].into_iter().zip(numbers.whiskers).filter(|(_, end)| end.is_finite()) {
         strokes.push(path(&[(middle, from), (middle, to), (middle - half / 2.0, to), (middle + half / 2.0, to)]));
     }
     (outline, strokes)

@@ -47,7 +47,7 @@ impl<'a> Sample<'a> {
 }
 
 /// The values of some rows in order, with failures as worse than any.
-fn sorted_values(canvas: &mut Canvas, rows: &[u32], place: &dyn Fn() -> String) -> Vec<f64> {
+fn sorted_values(canvas: &mut Canvas, rows: &[u32], place: &str) -> Vec<f64> {
     let summariser = canvas.layer.summariser.as_ref().expect("this kind has one");
     if summariser.is_unbalanced(rows) {
         canvas.method("Where benchmarks were run unequally often, each counts once, by its median.");
@@ -56,13 +56,13 @@ fn sorted_values(canvas: &mut Canvas, rows: &[u32], place: &dyn Fn() -> String) 
     if values.iter().any(|value| value.is_infinite()) && values.iter().any(|value| value.is_finite()) {
         summariser.direction(canvas.warnings);
         canvas.caveat("In quartiles, a failure counts as worse than any result.");
-        if [0.25, 0.75].iter().any(|&share| stats::quantile(&values, share).is_some_and(f64::is_infinite)) {
-            canvas.caveat("A quartile that is a failure is drawn at the last result.");
-        }
-        if stats::quantile(&values, 0.5).is_some_and(f64::is_infinite) {
-            canvas.caveat("Not drawn: samples whose median is a failure.");
+        let is_failure = |share| stats::quantile(&values, share).is_some_and(f64::is_infinite);
+        if !is_failure(0.5) && (is_failure(0.25) || is_failure(0.75)) {
+            canvas.caveat(format!("A quartile of {place} is a failure, and is drawn at its last result."));
+        } else if is_failure(0.5) {
+            canvas.caveat(format!("Not drawn: {place}, whose median is a failure."));
             let help = "to draw the runs that succeeded, choose them with `where`";
-            canvas.warn_of_case(Code::MissingPoints, "leaves out samples whose median is a failure", help, &place());
+            canvas.warn_of_case(Code::MissingPoints, "leaves out samples whose median is a failure", help, place);
         }
     }
     values
@@ -94,7 +94,14 @@ pub fn samples<'a>(
             let Some(position) = spot.position else { continue };
             let mark_rows = canvas.drawable(&spot.rows, &[y]);
             let edges = slot(position, pitch, nth % neighbours, neighbours);
-            let place = || format!("{} at {}", series.name, x.describe(spot.rows[0])).trim_start().to_owned();
+            let place = {
+                let name = canvas.arrangement.label(&x.name(spot.rows[0]));
+                if series.name.is_empty() {
+                    name.to_string()
+                } else {
+                    format!("{} at {name}", canvas.arrangement.label(&series.name))
+                }
+            };
             let mut values = sorted_values(canvas, &spot.rows, &place);
             let Some(numbers) = stats::box_numbers(&values).filter(|numbers| numbers.quartiles[1].is_finite()) else {
                 continue;

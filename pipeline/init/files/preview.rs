@@ -166,7 +166,7 @@ impl Previewer<'_> {
         let read = || {
             let file = File::open(found, self.given.source.common.encoding.as_deref())?;
             let source = self.given.source.with_format(format);
-            read::one_file(&source.with_format(format), &file)
+            read::one_file(&source, &file)
         };
         match read() {
             Ok(_) => Content::OwnFormat(format),

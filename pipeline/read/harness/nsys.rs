@@ -3,7 +3,7 @@
 use super::measurement::nanoseconds_in;
 use super::profile::{self, Calls};
 use super::rows::{self, Rows};
-use super::{Measurement, Metric, Output, Setting, Summary, Values};
+use super::{Measurement, Metric, Output};
 use crate::base::diagnostic::{Result, Warnings};
 use crate::base::paths;
 use crate::frame::unit::Unit;
@@ -21,8 +21,8 @@ pub const READER: Reader = Reader {
 
 const NAMES: [&str; 4] = ["Name", "Kernel Name", "Operation", "Range"];
 const COUNTS: [&str; 4] = ["Instances", "Num Calls", "Count", "Operations"];
-/// What tells the rows of one name apart.
-const PARAMETERS: [&str; 4] = ["GridXYZ", "BlockXYZ", "Style", "Category"];
+const SUMMARY: [&[&str]; 6] =
+    [&["Total Time", "Total"], &COUNTS, &["Med", "Median"], &["StdDev"], &["Min", "Minimum"], &["Max", "Maximum"]];
 /// How the names of the reports start, which follow that of the profile.
 const REPORTS: [&str; 8] = ["_cuda_", "_nvtx", "_osrt", "_gpukern", "_gpumem", "_gputrace", "_gpusum", "_cudaapi"];
 
@@ -81,47 +81,6 @@ fn metric(table: &Rows, name: &str) -> Metric {
     metric.primary()
 }
 
-/// rocprof's statistics have the same columns under other headers.
-pub fn of_summary(
-    file: &File,
-    suite: &str,
-    table: &Rows,
-    name: usize,
-    metric: impl Fn(&str) -> Metric,
-) -> Result<Vec<Measurement>> {
-    let totals = numbers(file, table, &["Total Time", "Total", "TotalDurationNs"])?;
-    let counts = numbers(file, table, &[&COUNTS[..], &["Calls"]].concat())?;
-    let medians = numbers(file, table, &["Med", "Median"])?;
-    let deviations = numbers(file, table, &["StdDev"])?;
-    let least = numbers(file, table, &["Min", "Minimum", "MinNs"])?;
-    let greatest = numbers(file, table, &["Max", "Maximum", "MaxNs"])?;
-    let mut measurements = Vec::new();
-    for (at, row) in table.rows.iter().enumerate() {
-        let mut measurement = profile::named(file, row.line, suite, row.text(name));
-        for parameter in PARAMETERS {
-            let Some(column) = table.find(&[parameter]) else { continue };
-            let value = row.text(column).split_whitespace().collect::<Vec<_>>().join("x");
-            measurement.add_parameter(Setting::new(parameter, value));
-        }
-        let (Some(total), Some(count)) = (totals[at], counts[at]) else {
-            return Err(file.error_at(row.line, "this row lacks its total or its count"));
-        };
-        measurement.metric = metric(row.text(name));
-        measurement.values = Values::Summary(Summary {
-            n: Some(count as i64),
-            // A file's own is rounded.
-            mean: (count > 0.0).then(|| total / count),
-            median: medians[at],
-            stddev: if count > 1.0 { deviations[at] } else { None },
-            min: least[at],
-            max: greatest[at],
-        });
-        measurements.push(measurement);
-    }
-    profile::add_totals(&mut measurements, &totals.into_iter().flatten().collect::<Vec<_>>());
-    Ok(measurements)
-}
-
 fn of_trace(file: &File, suite: &str, table: &Rows, name: usize) -> Result<Vec<Measurement>> {
     let mut calls = Calls::default();
     for (row, duration) in table.rows.iter().zip(numbers(file, table, &["Duration"])?) {
@@ -141,7 +100,14 @@ fn read(file: &File, _: &Request, _: &mut Warnings) -> Result<Output> {
         table.check_filled(name, |_| false)?;
         measurements.extend(match is_trace(&table.header) {
             true => of_trace(file, suite, &table, name)?,
-            false => of_summary(file, suite, &table, name, |name| metric(&table, name))?,
+            false => profile::of_summary(
+                file,
+                suite,
+                &table,
+                name,
+                SUMMARY.map(|names| numbers(file, &table, names)),
+                |name| metric(&table, name),
+            )?,
         });
     }
     Output::of(file, measurements)

@@ -2,11 +2,14 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Measurement, Metric, Sample, Values};
+use super::rows::Rows;
+use super::{Measurement, Metric, Sample, Setting, Summary, Values};
 use crate::base::diagnostic::{Result, Warnings};
 use crate::base::paths;
 use crate::read::File;
 
+/// What tells the rows of one name apart.
+const PARAMETERS: [&str; 4] = ["GridXYZ", "BlockXYZ", "Style", "Category"];
 const LONGEST_NAME: usize = 60;
 
 /// `text` less the brackets that it ends in, with all that is in them.
@@ -45,6 +48,45 @@ pub fn named(file: &File, line: usize, suite: &str, name: &str) -> Measurement {
         is_profile: true,
         ..Measurement::new(file, line, name)
     }
+}
+
+/// A table with a row for each name. `numbers` are its totals, counts, medians, standard deviations, least and greatest.
+pub fn of_summary(
+    file: &File,
+    suite: &str,
+    table: &Rows,
+    name: usize,
+    numbers: [Result<Vec<Option<f64>>>; 6],
+    metric: impl Fn(&str) -> Metric,
+) -> Result<Vec<Measurement>> {
+    let [totals, counts, medians, deviations, least, greatest] = numbers;
+    let (totals, counts, medians, deviations, least, greatest) =
+        (totals?, counts?, medians?, deviations?, least?, greatest?);
+    let mut measurements = Vec::new();
+    for (at, row) in table.rows.iter().enumerate() {
+        let mut measurement = named(file, row.line, suite, row.text(name));
+        for parameter in PARAMETERS {
+            let Some(column) = table.find(&[parameter]) else { continue };
+            let value = row.text(column).split_whitespace().collect::<Vec<_>>().join("x");
+            measurement.add_parameter(Setting::new(parameter, value));
+        }
+        let (Some(total), Some(count)) = (totals[at], counts[at]) else {
+            return Err(file.error_at(row.line, "this row lacks its total or its count"));
+        };
+        measurement.metric = metric(row.text(name));
+        measurement.values = Values::Summary(Summary {
+            n: Some(count as i64),
+            // A file's own is rounded.
+            mean: (count > 0.0).then(|| total / count),
+            median: medians[at],
+            stddev: if count > 1.0 { deviations[at] } else { None },
+            min: least[at],
+            max: greatest[at],
+        });
+        measurements.push(measurement);
+    }
+    add_totals(&mut measurements, &totals.into_iter().flatten().collect::<Vec<_>>());
+    Ok(measurements)
 }
 
 /// The calls of a trace, by their names and metrics.

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::profile::{self, Calls};
 use super::rows::{self, Row, Rows};
-use super::{Measurement, Metric, Output, nsys};
+use super::{Measurement, Metric, Output};
 use crate::base::diagnostic::{Result, Warnings, excerpt};
 use crate::base::paths;
 use crate::read::registry::{Method, Reader};
@@ -103,7 +103,9 @@ fn read(file: &File, _: &Request, _: &mut Warnings) -> Result<Output> {
             Some(_) if table.find(&["Calls"]).is_none() => of_dispatches(file, suite, &table)?,
             _ if let Some(name) = table.find(&["Name"]) => {
                 table.check_filled(name, |_| false)?;
-                nsys::of_summary(file, suite, &table, name, |_| Metric::cost(metric, "ns").primary())?
+                let numbers = ["TotalDurationNs", "Calls", "Median", "StdDev", "MinNs", "MaxNs"]
+                    .map(|header| table.numbers(table.find(&[header])));
+                profile::of_summary(file, suite, &table, name, numbers, |_| Metric::cost(metric, "ns").primary())?
             }
             _ => Vec::new(),
         });

@@ -10,6 +10,7 @@ mod reshape;
 mod totals;
 mod typing;
 mod unsolved;
+mod wide_units;
 
 use std::sync::Arc;
 

@@ -3,15 +3,11 @@
 use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 
-use super::edit::Row;
-use super::unsolved::StandIns;
-use super::{Literals, Sheet, convert};
+use super::{Literals, Sheet, convert, wide_units};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, excerpt, some_of};
 use crate::base::pattern;
 use crate::frame::names::snake_case;
-use crate::frame::unit::Unit;
-use crate::recipe::{DecimalMark, Long, Names, Source, Unpivot, Wide};
-use crate::sniff::header::in_header;
+use crate::recipe::{Long, Names, Source, Unpivot, Wide};
 use crate::sniff::numbers;
 
 /// Gives the columns of all files their final names, so that they can be set beside each other.
@@ -99,38 +95,11 @@ fn warn_of_replaced(sheet: &Sheet, wide: &Wide, measure: &str, warnings: &mut Wa
     Ok(())
 }
 
-/// The unit in each header of a measure whose columns differ in that, as `ours (s)` and `base (ms)` do.
-fn unlike_units(sheet: &Sheet, plan: &Unpivot) -> foldhash::HashMap<usize, String> {
-    let mut unlike = foldhash::HashMap::default();
-    for nth in 0..plan.measures.len() {
-        let columns = plan.groups.values().filter_map(|columns| columns[nth]);
-        let units: Vec<(usize, String)> =
-            columns.filter_map(|at| Some((at, in_header(&sheet.columns[at])?.unit))).collect();
-        let factor = |unit: &str| Unit::any(unit).factor_to(&Unit::any(&units[0].1));
-        if units.iter().any(|(_, unit)| factor(unit).is_some_and(|factor| factor != 1.0)) {
-            unlike.extend(units);
-        }
-    }
-    unlike
-}
-
 /// A column for each tool becomes a row for each tool.
 fn unpivoted(sheet: &Sheet, wide: &Wide, source: &Source) -> Result<Sheet> {
     let mut plan = plan(sheet, wide, &snake_case(source.statements.measure()))?;
-    let units = unlike_units(sheet, &plan);
-    let stand_ins = source.cells.unsolved.as_ref().map(StandIns::new).unwrap_or_default();
-    let with_unit = |row: Row, at: usize| {
-        let cell = row.cell(at);
-        let is_measured = || {
-            numbers::in_any_style(cell)
-                && stand_ins.status_for(cell, DecimalMark::Point).is_none()
-                && !source.cells.missing.iter().any(|missing| missing == cell)
-        };
-        match units.get(&at) {
-            Some(unit) if is_measured() => format!("{cell} {unit}"),
-            _ => cell.to_owned(),
-        }
-    };
+    let converted = wide_units::in_one_unit(sheet, &plan, source)?;
+    let sheet = converted.as_ref().unwrap_or(sheet);
     let replaced = replaced(sheet, &plan);
     plan.kept.retain(|position| !replaced.contains(position));
 
@@ -149,9 +118,8 @@ fn unpivoted(sheet: &Sheet, wide: &Wide, source: &Source) -> Result<Sheet> {
     for row in sheet.rows() {
         for (names, columns) in &plan.groups {
             let kept = plan.kept.iter().map(|&at| row.cell(at));
-            let measures: Vec<String> =
-                columns.iter().map(|at| at.map_or(String::new(), |at| with_unit(row, at))).collect();
-            long.push_row(row.line(), kept.chain(names.iter().chain(&measures).map(String::as_str)))?;
+            let measures = columns.iter().map(|at| at.map_or("", |at| row.cell(at)));
+            long.push_row(row.line(), kept.chain(names.iter().map(String::as_str)).chain(measures))?;
         }
     }
     Ok(long)

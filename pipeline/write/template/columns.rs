@@ -38,16 +38,15 @@ pub fn check(tokens: &[Token], scope: &Scope, file: &str, warnings: &mut Warning
         is_key || (words.contains("benchtex") && OWN_FIELDS.contains(&name))
     };
 
-    // For each open loop, its variable and table if they are plain.
-    let mut loops: Vec<Option<(&str, &Table)>> = Vec::new();
+    // For each open loop, its variable, and its table if that is plain.
+    let mut loops: Vec<(&str, Option<&Table>)> = Vec::new();
     for tag in tags().filter(|tag| !scope.named_values.0.contains_key(tag.inner().trim())) {
         let code = tag.inner();
         for access in ACCESS.captures_iter(code).filter(|access| access.get(4).is_none()) {
             let (Some(row), Some(column)) = (access.get(1), access.get(2).or(access.get(3))) else { continue };
             let row = row.as_str();
             let column = column.as_str();
-            let own =
-                loops.iter().rev().flatten().find(|(variable, _)| *variable == row).map(|(_, table)| vec![*table]);
+            let own = loops.iter().rfind(|(variable, _)| *variable == row).and_then(|(_, table)| Some(vec![(*table)?]));
             if own.is_none() && (["loop", "benchtex"].contains(&row) || used.is_empty() || is_made_here(column)) {
                 continue;
             }
@@ -65,12 +64,14 @@ pub fn check(tokens: &[Token], scope: &Scope, file: &str, warnings: &mut Warning
             let message = format!("no row here has a column `{column}`, so a condition on it is false");
             warnings.add(place.error(Code::UnfilledName, message).suggest(column, known()));
         }
-        match super::words(code).find(|word| !word.is_empty()) {
-            Some("for") => {
-                loops.push(LOOP.captures(code).and_then(|header| {
-                    Some((header.get(1)?.as_str(), table(header.get(2).or(header.get(3))?.as_str())?))
-                }))
-            }
+        let mut words = super::words(code).filter(|word| !word.is_empty());
+        let (keyword, variable) = (words.next(), words.next().unwrap_or(""));
+        match keyword {
+            Some("for") => loops.push((
+                variable,
+                LOOP.captures(code).and_then(|header| table(header.get(2).or(header.get(3))?.as_str())),
+            )),
+            Some("set") if let Some((_, table)) = loops.iter_mut().rfind(|(own, _)| *own == variable) => *table = None,
             Some("endfor") => drop(loops.pop()),
             _ => {}
         }

@@ -180,7 +180,8 @@ fn a_quick_crash_is_in_no_count_of_quick_runs_unnoticed() {
         "[view.w]\nsql = 'SELECT solver FROM runs WHERE time < 40'\n[value.v]\nfrom = 'w'\nis = 'count(*)'",
         "[table.t]\nfrom = 'runs'\nrows = ['solver']\ncolumns = ['time']\naggregate = 'count'\nwhere = 'time < 40'",
     ] {
-        Folder::project(SOLVERS, sections).fails(&["build"], &["lost-outcome", "`status IN ('ok')`"]);
+        let fix = if sections.contains("buckets") { "as the first case" } else { "`status IN ('ok')`" };
+        Folder::project(SOLVERS, sections).fails(&["build"], &["lost-outcome", fix]);
     }
     for (condition, expected) in [("time < 40 AND status IN ('ok')", "3"), ("time > 40", "4"), ("time < 25", "3")] {
         assert_eq!(Folder::project(SOLVERS, &count(condition)).shown("v", &[]), expected);
@@ -363,13 +364,25 @@ fn no_spelling_of_a_count_hides_a_quick_crash() {
 
 #[test]
 fn unlike_units_meet_in_no_union_and_no_wide_file() {
-    let view = "[view.w]\nsql = 'SELECT tool, load_s AS t FROM runs UNION ALL SELECT tool, exec_ms FROM runs'";
-    Folder::project(PHASES, &format!("{view}\n[value.v]\nfrom = 'w'\nis = 'sum(t)'"))
-        .fails(&["build"], &["unlike-units"]);
-
-    let folder = value("benchmark,ours (s),base (ms)\nx,2,8000\n", "max(time) / min(time)");
-    folder.write("report.toml", folder.read("report.toml") + "wide = { keep = 'benchmark' }");
-    assert_eq!(folder.shown("v", &[]), "4");
+    for sql in [
+        "SELECT tool, load_s AS t FROM runs UNION ALL SELECT tool, exec_ms FROM runs",
+        "SELECT sum(load_s) AS t FROM runs UNION ALL SELECT sum(exec_ms) FROM runs",
+        "WITH r AS (SELECT * FROM runs) SELECT load_s AS t FROM r UNION ALL SELECT exec_ms FROM r",
+    ] {
+        let of =
+            |is: &str| Folder::project(PHASES, &format!("[view.w]\nsql = '{sql}'\n[value.v]\nfrom = 'w'\nis = '{is}'"));
+        of("sum(t)").fails(&["build"], &["unlike-units"]);
+        of("count(*)").ok(&["build"]);
+    }
+    for runs in [
+        "benchmark,ours (s),base (ms)\nx,2,8000\n",
+        "benchmark,ours_s,base_ms\nx,2,8000\n",
+        "benchmark;a (s);b (ms)\nx;2,5;10000,0\n",
+    ] {
+        let folder = value(runs, "max(time) / min(time)");
+        folder.write("report.toml", folder.read("report.toml") + "wide = { keep = 'benchmark' }");
+        assert_eq!(folder.shown("v", &[]), "4");
+    }
 }
 
 #[test]
@@ -390,4 +403,71 @@ fn a_value_can_be_told_which_end_is_good() {
     value(runs, "median(1 - accuracy)").fails(&["build"], &["unknown-direction"]);
     let section = "[value.v]\nfrom = 'runs'\nis = 'median(1 - accuracy)'\nbetter = 'lower'";
     assert_eq!(Folder::project(runs, section).shown("v", &[]), "0.500");
+}
+
+#[test]
+fn a_formula_is_seen_through_however_its_view_is_written() {
+    let means = format!("{}columns = ['par']\naggregate = 'mean'\ndecimals = 2", BY_SOLVER.replace("runs", "v"));
+    let of = |sql: &str| format!("[view.v]\nsql = {sql:?}\n{means}");
+    let without_as = "SELECT *, CASE WHEN status = 'ok' THEN time ELSE 200 END par FROM runs";
+    assert_eq!(built(SOLVERS, &of(without_as), "tables/t"), "A,115.00;B,78.75");
+    let without_status = "SELECT solver, instance, iif(status = 'timeout', 200, time) AS par FROM runs";
+    Folder::project(SOLVERS, &of(without_status)).fails(&["build"], &["lost-outcome"]);
+
+    let bins = "[view.v]\nsql = \"SELECT solver, time, iif(time < 40, 'fast', 'slow') AS bin FROM runs\"\n";
+    let counts = "[table.t]\nfrom = 'v'\nrows = ['bin']\ncolumns = ['time']\naggregate = 'count'";
+    Folder::project(SOLVERS, &format!("{bins}{counts}")).fails(&["build"], &["lost-outcome"]);
+    Folder::project(SOLVERS, "[value.v]\nis = '(SELECT avg(time) FROM runs)'").fails(&["build"], &["lost-outcome"]);
+}
+
+#[test]
+fn no_result_of_a_crash_passes_for_a_number_of_the_formulas_own() {
+    let runs = "name,status,time,work\na,ok,10,100\nb,segv,1,0\nc,ok,4,80\n";
+    assert_eq!(value(runs, "mean(iif(work > 0, work / time, 0))").shown("v", &[]), "15");
+    assert_eq!(value(runs, "mean(work)").shown("v", &[]), "90");
+    let two = "name,status,gpu_time,cpu_time\na,ok,5,1\nb,segv,0.01,4\nc,ok,6,2\n";
+    value(two, "mean(gpu_time < cpu_time)").fails(&["build"], &["lost-outcome"]);
+    Folder::project(two, "[set.wins]\nfrom = 'runs'\nwhere = 'gpu_time < cpu_time'")
+        .fails(&["build"], &["lost-outcome"]);
+}
+
+#[test]
+fn what_describes_a_benchmark_holds_for_its_failed_runs() {
+    let runs = "tool,benchmark,status,time,density\na,x,ok,4,0.05\na,y,segv,0.1,0.07\nb,x,ok,5,0.05\nb,y,ok,10,0.07\n";
+    let shown = |is| value(runs, is).shown("v", &[]);
+    assert_eq!([shown("sum(density < 0.1)"), shown("100 * mean(density) FILTER (WHERE tool = 'a')")], ["4", "6.00"]);
+}
+
+#[test]
+fn a_baselines_own_number_is_a_baseline() {
+    let table = "[table.t]\nfrom = 'runs'\nrows = ['instance']\npivot = 'solver'\nrelative_to = 'A'\ndecimals = 2\n";
+    let rows = built(SOLVERS, &format!("{table}columns = [\"iif(status = 'ok', time, 200)\"]"), "tables/t");
+    assert!(rows.ends_with("i3,1.00,0.45;i4,1.00,1.00"), "{rows}");
+}
+
+#[test]
+fn a_sum_takes_each_benchmark_whole_or_not_at_all() {
+    let runs = "tool,benchmark,phase,status,time\nA,p,parse,ok,6\nA,p,solve,ok,20\nA,q,parse,ok,4\nA,q,solve,ok,40\n\
+                B,p,parse,ok,2\nB,p,solve,ok,10\nB,q,parse,ok,4\nB,q,solve,memout,7\n";
+    let table = "[table.t]\nfrom = 'runs'\nrows = ['tool']\ncolumns = ['time']\naggregate = 'sum'";
+    assert_eq!(built(runs, table, "tables/t"), "A,26;B,12");
+
+    let answers = "solver,seed,status,time\na,1,sat,10\na,2,optimal,50\na,3,sat,1\nb,1,sat,5\nb,2,timeout,99\n";
+    let records =
+        "[consolidate.r]\nfrom = 'runs'\nby = ['solver']\naverage = 'sum'\npriority = ['sat', 'optimal', 'timeout']";
+    let table = "[table.t]\nfrom = 'r'\nrows = ['solver']\ncolumns = ['time']";
+    assert_eq!(built(answers, &format!("{records}\n{table}"), "tables/t"), "a,61;b,TO");
+}
+
+#[test]
+fn a_trace_with_an_uneven_mix_must_say_how_it_weighs() {
+    let rows = |system: &str| format!("{system},GET,1\n").repeat(300) + &format!("{system},PUT,5\n").repeat(100);
+    let runs = format!("system,op,latency\n{}{}", rows("a"), rows("b"));
+    for (role, expected) in [("repetition", "2"), ("benchmark", "3")] {
+        let folder = value(&runs, "mean(latency)");
+        let line = format!("roles = {{ op = {role:?} }}");
+        folder.fails(&["build"], &["pooled-setting", &line]);
+        folder.write("report.toml", folder.read("report.toml") + &line);
+        assert_eq!(folder.shown("v", &[]), expected);
+    }
 }

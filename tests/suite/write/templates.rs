@@ -29,6 +29,7 @@ fn a_name_is_shown_and_val_is_the_number() {
             "@@slow@@:\n  <@ for row in slow @>\n@@row.tool@@ & @@ row.time @@\\\\\n  <@ endfor @>\n<@# why #@>\nend",
             "2:\nold & 50\\\\\nnew & 30\\\\\nend",
         ),
+        ("<@ for r in slow @><@ for r in [{'k': 1}] @><@ if r.k @>y<@ endif @><@ endfor @><@ endfor @>", "yy"),
         ("\\\\@@low@@ \\quad@@low@@ 5\\% @@low@@ % @@low@@", "\\\\9.50 \\quad9.50 5\\% 9.50 % 9.50"),
     ];
     for (template, expected) in cases {
