@@ -26,6 +26,8 @@ pub mod unpivot;
 mod value_rows;
 mod values;
 mod view;
+mod view_outcomes;
+mod view_units;
 
 use std::sync::Arc;
 

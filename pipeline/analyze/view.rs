@@ -6,18 +6,16 @@ use indexmap::IndexSet;
 
 use super::Engine;
 use super::columns::{describe_computed, inherit, named_in};
-use super::counted::{Chosen, Flattered, Probe};
 use super::formulas::is_test;
-use super::outcome::{self, Reader};
-use super::query::{Parameters, row_numbers};
-use super::sql::{Answer, operands};
-use super::summarise::checks;
-use super::suspects::{StatusUse, may_be_suspect, suspects};
+use super::outcome::Reader;
+use super::query::row_numbers;
+use super::sql::Answer;
+use super::view_units::keep_units_apart;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::sql::select::Select;
 use crate::base::sql::tokens::{self, Token};
-use crate::frame::{Authority, Cell, CellDoubt, Column, NO_ROW, OnFailure, Origin, Outcomes, Role, Table};
-use crate::recipe::{Statements, View};
+use crate::frame::{Authority, Cell, Column, NO_ROW, Origin, Role, Table};
+use crate::recipe::View;
 use crate::sniff;
 use crate::sniff::dimension::{Factor, factor_of};
 use crate::sniff::spelling::is_spelt_as_names;
@@ -36,164 +34,8 @@ impl Engine<'_> {
         Ok((self.ask(sql, &[])?, None))
     }
 
-    fn known(&self, (table, column): &(String, String)) -> Option<&Column> {
+    pub(super) fn known(&self, (table, column): &(String, String)) -> Option<&Column> {
         self.tables.get(&table.to_ascii_lowercase())?.find(column)
-    }
-
-    /// What a section states is about the tables that its SQL reads as far as it fits them, and about its own rows.
-    fn outcomes_read(&mut self, reader: Reader, table: &Arc<Table>) -> Result<Arc<Outcomes>> {
-        self.outcomes(table, reader).or_else(|_| self.outcomes(table, Reader::new(reader.path, &Statements::default())))
-    }
-
-    /// Marks the cells of an answer that rest on failed runs or on doubtful cells.
-    pub(super) fn mark_suspects(
-        &mut self,
-        reader: Reader,
-        sql: &str,
-        parameters: Parameters,
-        answer: &mut Answer,
-    ) -> Result<()> {
-        let place = self.recipe.place(reader.path);
-        for table_name in answer.read.iter().map(|(table, _)| table.clone()).collect::<IndexSet<_>>() {
-            let Some(table) = self.tables.get(&table_name.to_ascii_lowercase()).cloned() else { continue };
-            let read: Vec<&Column> = answer
-                .read
-                .iter()
-                .filter(|(own, _)| *own == table_name)
-                .filter_map(|(_, column)| table.find(column))
-                .collect();
-            if !read.iter().any(|column| may_be_suspect(&table, column)) {
-                continue;
-            }
-            let outcomes = self.outcomes_read(reader, &table)?;
-            let is_evidence =
-                |(own, column): &(String, String)| *own == table_name && outcomes.evidence.contains(column);
-            // The status of a group, or of a window's row, says nothing of the other runs in it.
-            let merges = tokens::has_any(sql, &["group", "over"]);
-            let passes_on = !merges && answer.sources.iter().flatten().any(is_evidence);
-            let status_use = if passes_on { StatusUse::PassesOn } else { StatusUse::of(sql, &table, &outcomes) };
-            let mut suspects = suspects(&table, &outcomes, &read, status_use);
-            for suspect in &mut suspects {
-                suspect.message.spans.push(place.clone());
-                let moved = self.moved_by(suspect, &table_name, sql, parameters, answer)?;
-                for (column, doubt) in answer.columns.iter_mut().zip(moved) {
-                    column.doubts.extend(doubt);
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Says what the formulas of a view, which has some `rows` of a table, are worth where a run has failed.
-    fn mark_formulas(
-        &mut self,
-        reader: Reader,
-        select: &Select,
-        table: &Arc<Table>,
-        rows: &[u32],
-        answer: &mut Answer,
-    ) -> Result<()> {
-        for (column, _) in answer.columns.iter_mut().zip(&answer.sources).filter(|(_, source)| source.is_none()) {
-            let (Some(formula), Some(from)) = (select.expression_of(&column.name), select.only_table()) else {
-                continue;
-            };
-            let on_failure = self.on_failure(table, from, formula)?;
-            let is_class = is_test(formula) || column.cells.has_text();
-            if !column.cells.has_text() {
-                column.on_failure = rows.iter().filter_map(|&row| on_failure.get(row as usize).copied()).collect();
-            }
-            // `time < 10 AS fast` is no measure, so no later section would ask how its run ended.
-            if is_class && !on_failure.is_empty() && named_in(table, formula).any(|term| term.better.is_some()) {
-                let outcomes = self.outcomes_read(reader, table)?;
-                let is_taken = |(at, &row): (u32, &u32)| {
-                    on_failure[row as usize] == OnFailure::InDoubt
-                        && !outcomes.succeeded(row)
-                        && !column.get(at).is_null()
-                };
-                let taken: Vec<bool> = (0..).zip(rows).map(is_taken).collect();
-                if let Some(at) = taken.iter().position(|&is_taken| is_taken) {
-                    let doubt = outcomes.of(rows[at]).taken_by(column).at(&self.recipe.place(reader.path));
-                    column.doubts.extend(CellDoubt::new(doubt, taken));
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// The column whose unit each column of a SELECT has.
-    fn unit_sources(&self, sql: &str) -> Vec<(String, Option<&Column>)> {
-        let Ok(answer) = self.database.query(&format!("{sql}\nLIMIT 0"), &[]) else { return Vec::new() };
-        let select = Select::new(sql);
-        let source = |(column, source): (&Column, &Option<(String, String)>)| {
-            let expression = select.expression_of(&column.name).unwrap_or(&column.name);
-            let names = tokens::names(expression);
-            let keeps_unit = !tokens::has_any(expression, &["*", "/", "count", "<", ">", "="]);
-            let term = answer.read.iter().find(|(_, name)| keeps_unit && names.contains(&name.to_lowercase()));
-            (column.name.clone(), source.as_ref().or(term).and_then(|source| self.known(source)))
-        };
-        answer.columns.iter().zip(&answer.sources).map(source).collect()
-    }
-
-    /// A UNION puts numbers into one column as they are.
-    fn mark_unions(&self, select: &Select, answer: &mut Answer) {
-        for [above, below] in select.united() {
-            for ((name, first), (_, other)) in self.unit_sources(&above).into_iter().zip(self.unit_sources(&below)) {
-                let Some((first, other)) = first.zip(other) else { continue };
-                let Some(factor) = other.factor_to(first).filter(|&factor| factor != 1.0) else { continue };
-                let is_passed_on = answer.columns.iter().any(|column| column.name == name);
-                for column in &mut answer.columns {
-                    if column.name == name || !(is_passed_on || column.cells.has_text()) {
-                        column.doubt_all(operands::unlike_units(first, other, factor));
-                    }
-                }
-            }
-        }
-    }
-
-    /// The outcomes stay with the rows, unless the view says anew how they ended or has chosen failures on purpose.
-    fn carry_outcomes(
-        &mut self,
-        reader: Reader,
-        select: &Select,
-        view: &mut Table,
-        parent: &Arc<Table>,
-        rows: &[u32],
-    ) -> Result<()> {
-        let outcomes = self.outcomes_read(reader, parent)?;
-        let is_anew = |column: &Column| match select.expression_of(&column.name) {
-            Some(expression) if parent.find(expression).is_none() => column.role.tells_outcome(),
-            Some(expression) => column.role.tells_outcome() && !outcomes.are_named_in(expression),
-            None => false,
-        };
-        let chosen = Chosen::by(parent, rows, select.condition());
-        if !view.columns.iter().any(is_anew) && !chosen.are_failures_on_purpose(&outcomes) && !parent.counts_failures()
-        {
-            let mut carried = Arc::unwrap_or_clone(outcome::carried(&outcomes, rows));
-            if let Some(Flattered { doubt, rows: flattered }) =
-                self.flattered(&chosen, &mut Probe::new(outcomes.clone()))?
-            {
-                let doubt = doubt.at(&self.recipe.place(reader.path));
-                let is_flattered: Vec<bool> = rows.iter().map(|row| flattered.contains(row)).collect();
-                carried.revise(&is_flattered, |outcome, is_it| {
-                    if is_it {
-                        outcome.doubt_of_count = Some(doubt.clone())
-                    }
-                });
-            }
-            let renamed = |name: &mut String| {
-                if let Some(column) =
-                    view.columns.iter().find(|column| select.expression_of(&column.name) == Some(name))
-                {
-                    name.clone_from(&column.name);
-                }
-            };
-            for name in carried.evidence.iter_mut().chain(&mut carried.status_column) {
-                renamed(name);
-            }
-            carried.limit.take_if(|limit| select.expression_of(&limit.column).is_some());
-            view.outcomes = Some(Arc::new(carried));
-        }
-        Ok(())
     }
 
     fn columns_of_view(
@@ -312,33 +154,6 @@ fn respell(column: &mut Column, source: &Column) {
             .help(format!("add to the source:\ntext = [{:?}]", source.name));
         column.doubt_all(doubt);
     }
-}
-
-/// Numbers that go by a column of units are in doubt if the view drops that column, and may have mixed them.
-fn keep_units_apart(view: &mut Table, select: &Select, rows: Option<&[u32]>, reads: &[Arc<Table>]) {
-    let kept: Vec<String> = view.columns.iter().map(|column| column.name.clone()).collect();
-    for column in &mut view.columns {
-        let expression = select.expression_of(&column.name).unwrap_or(&column.name).to_owned();
-        for table in reads {
-            let telling = |term: &Column| {
-                [term.unit_column.clone(), table.with_role(Role::Metric).map(|metric| metric.name.clone())]
-            };
-            for term in named_in(table, &expression)
-                .filter(|term| !telling(term).iter().flatten().any(|name| kept.contains(name)))
-            {
-                let may_have_chosen = rows.is_none() && select.condition().is_some();
-                let converts = telling(term).iter().flatten().any(|name| tokens::names(&expression).contains(name));
-                if term.unit_column.is_some()
-                    && !may_have_chosen
-                    && !converts
-                    && let Some(doubt) = checks::unlike_units(table, term, rows.unwrap_or(&table.all_rows()))
-                {
-                    column.doubt_all(doubt);
-                }
-            }
-        }
-    }
-    view.settle_units();
 }
 
 fn check_key(view: &Table) -> Result<()> {
