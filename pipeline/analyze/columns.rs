@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Engine;
+use super::formulas::has_cases;
 use super::sql::{operands, quoted};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::sql::select::{AVERAGES, enclosed};
@@ -38,6 +39,19 @@ pub fn named_in<'t>(table: &'t Table, sql: &str) -> impl Iterator<Item = &'t Col
 
 /// Gives a computed column the doubts of its terms, and the kind of one that it only picks. `rows` are those of `table` that it has.
 pub fn inherit(column: &mut Column, expression: &str, table: &Table, rows: &[u32]) {
+    // The cases of a formula may hand on columns of unlike units as they are.
+    let with_unit = Vec::from_iter(named_in(table, expression).filter(|term| term.unit.is_some()));
+    let is_handed_on = |term: &&Column| {
+        let is_only = |at: u32, row: u32| {
+            with_unit.iter().all(|other| (other.get(row) == column.get(at)) == (other.name == term.name))
+        };
+        (0..).zip(rows).any(|(at, &row)| is_only(at, row) && term.get(row).number().is_some_and(|x| x != 0.0))
+    };
+    if has_cases(expression)
+        && let Some(doubt) = unlike_among(&Vec::from_iter(with_unit.iter().copied().filter(is_handed_on)))
+    {
+        column.doubt_all(doubt);
+    }
     for term in named_in(table, expression) {
         if term.is_measured() && only_picks(column, term, rows) {
             (column.unit, column.better) = (term.unit.clone(), term.better);
@@ -86,6 +100,10 @@ pub fn unlike_terms(expression: &str, terms: &[&Column]) -> Option<Diagnostic> {
     if has_any(expression, &["*", "/", "<", ">", "="]) || !has_any(expression, &["+", "-", ","]) {
         return None;
     }
+    unlike_among(terms)
+}
+
+fn unlike_among(terms: &[&Column]) -> Option<Diagnostic> {
     let first = terms.iter().find(|term| term.unit.is_some())?;
     let (other, factor) =
         terms.iter().find_map(|term| Some((term, term.factor_to(first).filter(|&factor| factor != 1.0)?)))?;
@@ -93,12 +111,12 @@ pub fn unlike_terms(expression: &str, terms: &[&Column]) -> Option<Diagnostic> {
 }
 
 /// A number other than 1.
-fn is_factor(token: &Token) -> bool {
+pub fn is_factor(token: &Token) -> bool {
     token.kind == Kind::Number && token.text.parse() != Ok(1.0)
 }
 
 /// Whether an expression is a column or its average, times some numbers, as `time / 60.0` and `1e3 * avg(r.time)` are.
-fn only_scales(expression: &str) -> bool {
+pub fn only_scales(expression: &str) -> bool {
     let tokens = tokens::tokens(expression);
     let Some(at) = tokens.iter().rposition(|token| token.name().is_some()) else { return false };
     let keeps_order = |token: &Token| token.kind != Kind::Sign || token.is_any(&["*", "(", ")", "."]);

@@ -11,7 +11,7 @@ use crate::base::sql::tokens::has_any;
 use crate::frame::{Cell, Cells, Column, OnFailure, Table};
 use crate::sniff::dimension::may_be_result;
 
-fn has_cases(formula: &str) -> bool {
+pub fn has_cases(formula: &str) -> bool {
     has_any(formula, &["iif", "case", "coalesce", "ifnull"])
 }
 

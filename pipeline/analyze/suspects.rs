@@ -158,7 +158,8 @@ pub fn suspects(table: &Arc<Table>, outcomes: &Outcomes, read: &[&Column], statu
             outcome.is_over_limit == by_limit
                 && (outcome.failed || (outcome.doubt.is_some() && status_use == StatusUse::Ignores))
         };
-        let measured = |row: u32| Some((row, measures.iter().find(|column| !column.get(row).is_null())?));
+        let is_result = |column: &Column, row: u32| !column.get(row).is_null() && !column.covers_failure(row);
+        let measured = |row: u32| Some((row, measures.iter().find(|column| is_result(column, row))?));
         // The one that looks best is the likeliest to mislead.
         let cost = |(row, measure): &(u32, &&Column)| {
             measure.better.unwrap_or_default().cost(measure.get(*row).number().unwrap_or(0.0))

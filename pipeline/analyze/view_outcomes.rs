@@ -15,8 +15,16 @@ use super::suspects::{StatusUse, may_be_suspect, suspects};
 use crate::base::diagnostic::Result;
 use crate::base::sql::select::Select;
 use crate::base::sql::tokens;
-use crate::frame::{CellDoubt, Column, OnFailure, Outcomes, Table};
+use crate::frame::{Cell, CellDoubt, Column, OnFailure, Outcomes, Table};
 use crate::recipe::Statements;
+
+/// Whether a formula sorts the numbers of a measure into bins, as `CAST(time / 60 AS INT)` does.
+fn is_binned(measure: &Column, rows: &[u32], formula: &Column) -> bool {
+    let is_name = |cell: Cell| cell.number().is_none_or(|number| number.fract() == 0.0);
+    measure.is_measured()
+        && formula.cells.iter().all(is_name)
+        && formula.cells.first_rows().len() < measure.cells.take(rows).first_rows().len()
+}
 
 impl Engine<'_> {
     /// What a section states is about the tables that its SQL reads as far as it fits them, and about its own rows.
@@ -45,11 +53,13 @@ impl Engine<'_> {
                 continue;
             }
             let outcomes = self.outcomes_read(reader, &table)?;
-            let is_evidence =
-                |(own, column): &(String, String)| *own == table_name && outcomes.evidence.contains(column);
-            // The status of a group, or of a window's row, says nothing of the other runs in it.
-            let merges = tokens::has_any(sql, &["group", "over"]);
-            let passes_on = !merges && answer.sources.iter().flatten().any(is_evidence);
+            let copies = |evidence: &String| {
+                answer.sources.iter().flatten().filter(|(own, column)| *own == table_name && column == evidence).count()
+            };
+            // The status of a group, of a window's row or of one side of a join says nothing of the other runs.
+            let readings = Select::new(sql).most_readings();
+            let passes_on = !tokens::has_any(sql, &["group", "over"])
+                && outcomes.evidence.iter().any(|evidence| copies(evidence) >= readings);
             let status_use = if passes_on { StatusUse::PassesOn } else { StatusUse::of(sql, &table, &outcomes) };
             let mut suspects = suspects(&table, &outcomes, &read, status_use);
             for suspect in &mut suspects {
@@ -77,15 +87,17 @@ impl Engine<'_> {
                 continue;
             };
             let on_failure = self.on_failure(table, from, formula)?;
-            let is_class = is_test(formula) || column.cells.has_text();
+            let terms = Vec::from_iter(named_in(table, formula));
+            let is_bin = on_failure.is_empty() && matches!(terms[..], [only] if is_binned(only, rows, column));
+            let is_class = !on_failure.is_empty() && (is_test(formula) || column.cells.has_text());
             if !column.cells.has_text() {
                 column.on_failure = rows.iter().filter_map(|&row| on_failure.get(row as usize).copied()).collect();
             }
             // `time < 10 AS fast` is no measure, so no later section would ask how its run ended.
-            if is_class && !on_failure.is_empty() && named_in(table, formula).any(|term| term.better.is_some()) {
+            if (is_bin || is_class) && terms.iter().any(|term| term.better.is_some()) {
                 let outcomes = self.outcomes_read(reader, table)?;
                 let is_taken = |(at, &row): (u32, &u32)| {
-                    on_failure[row as usize] == OnFailure::InDoubt
+                    on_failure.get(row as usize).is_none_or(|&it| it == OnFailure::InDoubt)
                         && !outcomes.succeeded(row)
                         && !column.get(at).is_null()
                 };
@@ -114,7 +126,8 @@ impl Engine<'_> {
             Some(expression) => column.role.tells_outcome() && !outcomes.are_named_in(expression),
             None => false,
         };
-        let chosen = Chosen::by(parent, rows, select.condition());
+        let limiting = select.limiting_condition();
+        let chosen = Chosen::by(parent, rows, limiting.as_deref().or(select.condition()));
         if !view.columns.iter().any(is_anew) && !chosen.are_failures_on_purpose(&outcomes) && !parent.counts_failures()
         {
             let mut carried = Arc::unwrap_or_clone(outcome::carried(&outcomes, rows));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Engine;
-use super::columns::named_in;
+use super::columns::{is_factor, named_in, only_scales};
 use super::sql::{Answer, operands};
 use super::summarise::checks;
 use crate::base::sql::select::Select;
@@ -18,7 +18,8 @@ impl Engine<'_> {
         let source = |(column, source): (&Column, &Option<(String, String)>)| {
             let expression = select.expression_of(&column.name).unwrap_or(&column.name);
             let names = tokens::names(expression);
-            let keeps_unit = !tokens::has_any(expression, &["*", "/", "count", "<", ">", "="]);
+            let is_times_one = only_scales(expression) && !tokens::tokens(expression).iter().any(is_factor);
+            let keeps_unit = is_times_one || !tokens::has_any(expression, &["*", "/", "count", "<", ">", "="]);
             let term = answer.read.iter().find(|(_, name)| keeps_unit && names.contains(&name.to_lowercase()));
             (column.name.clone(), source.as_ref().or(term).and_then(|source| self.known(source)))
         };

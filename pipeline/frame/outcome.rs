@@ -41,7 +41,7 @@ impl Outcome {
             format!("`{}` takes the measure of a run that has failed with {}", column.name, self.status.cell());
         let otherwise = "if it is meant to count, add:\nsolved = \"true\"\nlimit = inf";
         Diagnostic::new(Code::LostOutcome, message)
-            .help(format!("give such a run a number of its own in the formula; {otherwise}"))
+            .help(format!("give such a run a case of its own in the formula; {otherwise}"))
     }
 }
 

@@ -170,6 +170,10 @@ impl Engine<'_> {
         let ruling = self.ruling(table, levels, |engine, stated| {
             let Some(limit) = stated.statements.limit else { return Ok(None) };
             let name = stated.statements.measure.as_deref().or(inherited).unwrap_or(stated.statements.measure());
+            // A view may have dropped the measure, and no limit needs none.
+            if limit == f64::INFINITY && table.find(name).is_none() {
+                return Ok(Some(vec![Judgement::Passes; table.len()]));
+            }
             let with_measure = engine.with_columns(table, &[name], &[])?;
             let measure = with_measure.numbers(name)?;
             let converted =

@@ -14,8 +14,8 @@ use crate::stats::{self, Aggregate};
 /// A total that was printed with three digits is this near to the true one.
 const ROUNDING: f64 = 0.006;
 
-/// Nobody repeats a run so often, so this many rows may be a trace, in which a frequent kind is meant to weigh more.
-const SAMPLES_OF_A_TRACE: usize = 100;
+/// Few repeat a run so often, so this many rows may be a trace, in which a frequent kind is meant to weigh more.
+const SAMPLES_OF_A_TRACE: usize = 50;
 
 fn uneven_mix(name: &str) -> Diagnostic {
     let message =
@@ -185,9 +185,9 @@ impl Summariser {
         if let Some(guessed) = self.design.guessed_dimension(table)
             && self.aggregate.is_average()
         {
-            let mut benchmarks = 0;
-            self.design.for_each_benchmark(rows, |_, _| benchmarks += 1);
-            if rows.len() >= SAMPLES_OF_A_TRACE * benchmarks && self.is_unbalanced(rows) {
+            let mut most = 0;
+            self.design.for_each_benchmark(rows, |_, repeats| most = most.max(repeats.len()));
+            if most >= SAMPLES_OF_A_TRACE && self.is_unbalanced(rows) {
                 warnings.add(uneven_mix(&guessed.name));
             }
         }

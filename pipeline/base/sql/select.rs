@@ -41,11 +41,31 @@ impl<'a> Select<'a> {
         after_keyword.filter_map(|pair| pair[1].name()).map(str::to_lowercase).collect()
     }
 
+    /// How often it reads the table that it reads most often: twice in a join of a table with itself.
+    pub fn most_readings(&self) -> usize {
+        let is_defined_or_owner = |at: usize| {
+            let is = |offset: usize, text: &str| self.tokens.get(at + offset).is_some_and(|token| token.is(text));
+            is(1, ".") || (is(1, "as") && is(2, "("))
+        };
+        let readings = |table: &String| {
+            let is_it = |&at: &usize| self.tokens[at].name().is_some_and(|name| name.eq_ignore_ascii_case(table));
+            (0..self.tokens.len()).filter(is_it).filter(|&at| !is_defined_or_owner(at)).count()
+        };
+        self.tables().iter().map(readings).max().unwrap_or(1)
+    }
+
     /// What follows its own WHERE.
     pub fn condition(&self) -> Option<&'a str> {
         let start = self.clause("where")? + 1;
         let end = AFTER_WHERE.iter().filter_map(|keyword| self.clause(keyword)).filter(|&at| at > start).min();
         self.text_of(&self.tokens[start..end.unwrap_or(self.tokens.len())])
+    }
+
+    /// For a SELECT of one table with a LIMIT, the condition that its rows meet.
+    pub fn limiting_condition(&self) -> Option<String> {
+        self.clause("limit")?;
+        let rest = self.text_of(&self.tokens[self.clause("from")?..])?.trim_end_matches(';');
+        Some(format!("_rowid_ IN (SELECT _rowid_ {rest}\n)"))
     }
 
     /// The first expression that it gives this name, unless that is just a column of the name.

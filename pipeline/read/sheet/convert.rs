@@ -17,17 +17,24 @@ use indexmap::IndexSet;
 pub const SPREAD_ENDING: &str = "_spread";
 pub const BOUND_ENDING: &str = "_bound";
 
-/// Makes a file's `time_ms` or `Time (s)` its `time`, if it has no column of that very name.
+/// Makes a file's `time_ms` or `Time (s)` its `time`, if it has no column of that very name. If it has both, as after `wide`,
+/// the second fills the gaps of the first.
 pub fn gather(sheet: &mut Sheet, name: &str) -> Result<()> {
     let name = snake_case(name);
-    let has_stem = |header: &String| in_header(header).is_some_and(|headed| headed.stem == name);
-    if !sheet.has(&name)
-        && let Some(position) = sheet.columns.values().position(has_stem)
-        && let Some(headed) = in_header(&sheet.columns[position])
-    {
-        sheet.rename(position, &name)?;
-        sheet.set_unit(&name, &headed.unit);
+    let unit_of = |(at, header): (usize, &String)| Some((at, in_header(header).filter(|it| it.stem == name)?.unit));
+    let parts: Vec<(usize, String)> = sheet.columns.values().enumerate().filter_map(unit_of).collect();
+    let Some(((first, unit), others)) = parts.split_first().filter(|_| !sheet.has(&name)) else { return Ok(()) };
+    for (other, own) in others.iter().filter(|(_, own)| Unit::any(unit).akin(own).is_some()) {
+        let filled = |(cell, spare): (&str, &str)| match cell {
+            "" if numbers::in_any_style(spare) => format!("{spare} {own}"),
+            "" => spare.to_owned(),
+            _ => cell.to_owned(),
+        };
+        let cells: Vec<String> = sheet.cells(*first).zip(sheet.cells(*other)).map(filled).collect();
+        sheet.set_cells(*first, &cells);
     }
+    sheet.rename(*first, &name)?;
+    sheet.set_unit(&name, unit);
     Ok(())
 }
 

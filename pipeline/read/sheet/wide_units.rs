@@ -3,23 +3,32 @@
 use super::unsolved::StandIns;
 use super::{Literals, Marks, Sheet};
 use crate::base::diagnostic::Result;
-use crate::frame::unit::{SECOND, Unit};
+use crate::frame::names::words;
+use crate::frame::unit::{SECOND, Unit, time};
 use crate::recipe::{Source, Unpivot};
-use crate::sniff::header::in_header;
+use crate::sniff::header::{in_header, usual_spelling};
 use crate::sniff::numbers;
 
-/// The unit in each of some headers.
+/// The last word of a header that may be a unit of time. Alone, `ours_s` would be a rate and `ours_min` a minimum.
+fn time_word(header: &str) -> Option<String> {
+    let words = words(&header.replace('/', " per "));
+    let is_time = |word: &String| (word.len() > 1 || word == SECOND) && time(word).is_some();
+    let pair = words.windows(2).rfind(|pair| is_time(&pair[1]))?;
+    (pair[0] != "per").then(|| usual_spelling(&pair[1]))
+}
+
+/// The unit in each of some headers. One that is surely a time settles the others.
 fn units_of(sheet: &Sheet, columns: &[usize]) -> Vec<Option<String>> {
-    let mut units: Vec<Option<String>> = columns.iter().map(|&at| Some(in_header(&sheet.columns[at])?.unit)).collect();
-    // Alone, `ours_s` would be a rate.
-    if units.iter().flatten().any(|unit| Unit::any(unit).is_time()) {
-        for (unit, &at) in units.iter_mut().zip(columns) {
-            if sheet.columns[at].ends_with("_s") && !sheet.columns[at].ends_with("_per_s") {
-                *unit = Some(SECOND.to_owned());
-            }
+    let headers = || columns.iter().map(|&at| sheet.columns[at].as_str());
+    let unit = |header: &str| Some(in_header(header)?.unit);
+    let is_sure = |header: &str| match unit(header) {
+        Some(unit) => Unit::any(&unit).is_time(),
+        None => {
+            headers().all(|other| time_word(other).is_some()) && time_word(header).is_some_and(|word| word != SECOND)
         }
-    }
-    units
+    };
+    let are_times = headers().any(is_sure);
+    headers().map(|header| time_word(header).filter(|_| are_times).or(unit(header))).collect()
 }
 
 /// Cells that are no measurements stay as they are.

@@ -352,6 +352,7 @@ fn no_spelling_of_a_count_hides_a_quick_crash() {
         "[buckets.b]\nfrom = 'runs'\ncases = { to = \"status = 'timeout'\", fast = 'time < 40' }\nrest = 'slow'",
         "[value.v]\nfrom = 'runs'\nis = 'sum(1)'\nwhere = 'time < 40'",
         "[value.v]\nfrom = 'runs'\nis = 'instance'\nwhere = 'time = (SELECT min(time) FROM runs WHERE time > 25)'",
+        "[view.w]\nsql = 'SELECT * FROM runs ORDER BY time LIMIT 4'\n[value.v]\nfrom = 'w'\nis = 'count(*)'",
         &format!("{flag}[value.v]\nfrom = 'w'\nis = 'sum(fast)'"),
         &format!("{flag}[set.quick]\nfrom = 'w'\nwhere = 'fast'"),
     ] {
@@ -366,6 +367,8 @@ fn no_spelling_of_a_count_hides_a_quick_crash() {
 fn unlike_units_meet_in_no_union_and_no_wide_file() {
     for sql in [
         "SELECT tool, load_s AS t FROM runs UNION ALL SELECT tool, exec_ms FROM runs",
+        "SELECT load_s * 1.0 AS t FROM runs UNION ALL SELECT exec_ms FROM runs",
+        "SELECT iif(load_s > 1, load_s, exec_ms) AS t FROM runs",
         "SELECT sum(load_s) AS t FROM runs UNION ALL SELECT sum(exec_ms) FROM runs",
         "WITH r AS (SELECT * FROM runs) SELECT load_s AS t FROM r UNION ALL SELECT exec_ms FROM r",
     ] {
@@ -377,6 +380,9 @@ fn unlike_units_meet_in_no_union_and_no_wide_file() {
     for runs in [
         "benchmark,ours (s),base (ms)\nx,2,8000\n",
         "benchmark,ours_s,base_ms\nx,2,8000\n",
+        "benchmark,ours_sec,base_ms\nx,2,8000\n",
+        "benchmark,ours_min,base_s\nx,2,30\n",
+        "benchmark,time_s_ours,time_ms_base\nx,2,8000\n",
         "benchmark;a (s);b (ms)\nx;2,5;10000,0\n",
     ] {
         let folder = value(runs, "max(time) / min(time)");
@@ -461,7 +467,7 @@ fn a_sum_takes_each_benchmark_whole_or_not_at_all() {
 
 #[test]
 fn a_trace_with_an_uneven_mix_must_say_how_it_weighs() {
-    let rows = |system: &str| format!("{system},GET,1\n").repeat(300) + &format!("{system},PUT,5\n").repeat(100);
+    let rows = |system: &str| format!("{system},GET,1\n").repeat(60) + &format!("{system},PUT,5\n").repeat(20);
     let runs = format!("system,op,latency\n{}{}", rows("a"), rows("b"));
     for (role, expected) in [("repetition", "2"), ("benchmark", "3")] {
         let folder = value(&runs, "mean(latency)");
@@ -470,4 +476,38 @@ fn a_trace_with_an_uneven_mix_must_say_how_it_weighs() {
         folder.write("report.toml", folder.read("report.toml") + &line);
         assert_eq!(folder.shown("v", &[]), expected);
     }
+}
+
+#[test]
+fn convert_joins_the_measures_that_wide_has_named_by_their_units() {
+    let folder = value("benchmark,ours_time_s,base_time_ms\na,1.5,3000\nb,2,5000\n", "sum(time)");
+    let keys = "wide = { pattern = '{tool}_{measure}' }\nconvert = { time = 's' }";
+    folder.write("report.toml", folder.read("report.toml") + keys);
+    assert_eq!(folder.shown("v", &[]), "11.5");
+}
+
+#[test]
+fn the_status_of_one_side_of_a_join_does_not_speak_for_the_other() {
+    let runs = "solver,instance,status,time\nold,a,ok,10\nold,b,ok,100\nnew,a,ok,5\nnew,b,segv,0.1\n";
+    let of = |sql: &str| {
+        Folder::project(runs, &format!("[view.w]\nsql = {sql:?}\n[value.v]\nfrom = 'w'\nis = 'geomean(speedup)'"))
+    };
+    let join = "SELECT a.*, a.time / b.time AS speedup FROM runs a, runs b \
+                WHERE a.instance = b.instance AND a.solver = 'old' AND b.solver = 'new'";
+    let nested =
+        "SELECT r.*, time / (SELECT min(time) FROM runs b WHERE b.instance = r.instance) AS speedup FROM runs r";
+    for sql in [join, nested] {
+        of(sql).fails(&["build"], &["lost-outcome", "segv"]);
+    }
+    assert_eq!(of(&format!("{join} AND b.status = 'ok'")).shown("v", &[]), "2");
+}
+
+#[test]
+fn a_bin_made_by_arithmetic_takes_in_no_crash_unnoticed() {
+    let of = |bin: &str| {
+        let count = "[value.v]\nfrom = 'w'\nis = 'count(*)'\nwhere = \"solver = 'B' AND bin = 0\"";
+        Folder::project(SOLVERS, &format!("[view.w]\nsql = \"SELECT *, {bin} AS bin FROM runs\"\n{count}"))
+    };
+    of("CAST(time / 60 AS INT)").fails(&["build"], &["lost-outcome", "`bin`"]);
+    assert_eq!(of("iif(status = 'ok', CAST(time / 60 AS INT), -1)").shown("v", &[]), "2");
 }
