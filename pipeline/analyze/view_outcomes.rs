@@ -53,17 +53,19 @@ impl Engine<'_> {
                 continue;
             }
             let outcomes = self.outcomes_read(reader, &table)?;
-            let copies = |evidence: &String| {
-                answer.sources.iter().flatten().filter(|(own, column)| *own == table_name && column == evidence).count()
-            };
+            let is_evidence =
+                |(own, column): &(String, String)| *own == table_name && outcomes.evidence.contains(column);
             // The status of a group, of a window's row or of one side of a join says nothing of the other runs.
-            let readings = Select::new(sql).most_readings();
-            let passes_on = !tokens::has_any(sql, &["group", "over"])
-                && outcomes.evidence.iter().any(|evidence| copies(evidence) >= readings);
+            let rereads = Select::new(sql).rereads();
+            let merges = rereads || tokens::has_any(sql, &["group", "over"]);
+            let passes_on = !merges && answer.sources.iter().flatten().any(is_evidence);
             let status_use = if passes_on { StatusUse::PassesOn } else { StatusUse::of(sql, &table, &outcomes) };
             let mut suspects = suspects(&table, &outcomes, &read, status_use);
             for suspect in &mut suspects {
                 suspect.message.spans.push(place.clone());
+                if let Some(help) = suspect.message.help.as_mut().filter(|_| rereads && suspect.is_of_outcomes) {
+                    help.insert_str(0, "for each time that this SQL reads the table, ");
+                }
                 let moved = self.moved_by(suspect, &table_name, sql, parameters, answer)?;
                 for (column, doubt) in answer.columns.iter_mut().zip(moved) {
                     column.doubts.extend(doubt);

@@ -6,6 +6,10 @@ use crate::frame::unit::{SECOND, Unit, simple, time};
 /// Short for things that are counted, besides plurals and sizes.
 const COUNTED: [&str; 12] = ["op", "req", "msg", "tok", "img", "it", "iter", "tx", "txn", "pkt", "elem", "flop"];
 
+pub fn is_counted(word: &str) -> bool {
+    COUNTED.contains(&word)
+}
+
 /// What a header says of its column's unit.
 #[derive(Debug, PartialEq)]
 pub struct Headed {

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use crate::analyze::sql::{literal, quoted_if_needed};
 use crate::base::diagnostic::{Code, Diagnostic, excerpt};
-use crate::frame::{Authority, Cell, Column, Groups, Outcome, Outcomes, Role, Table};
+use crate::frame::{Authority, Cell, Column, Groups, Origin, Outcome, Outcomes, Role, Table};
 use crate::sniff::status::{self, Interpreter, KILLED_BY_TIMEOUT, Meaning};
 
 /// Without a status, a failure in any of these fails a run. The first that is not empty must be understood.
@@ -107,10 +107,17 @@ impl Judge<'_> {
         for (nth, evidence) in self.deciding.iter().enumerate() {
             terms.extend(evidence.condition(nth > 0 || evidence.column.role == Role::Failed));
         }
-        terms.extend(also.and_then(|evidence| evidence.condition(true)));
+        // One `solved` settles all, so it must speak of each column of that kind, as of both statuses of a join.
+        if let Some(also) = also {
+            let is_peer = |other: &&Evidence| {
+                other.column.name == also.column.name || (other.column.role == also.column.role && other.has_success)
+            };
+            terms.extend(self.others.iter().filter(is_peer).filter_map(|other| other.condition(true)));
+        }
         let solved = serde_json::Value::from(if terms.is_empty() { "true".to_owned() } else { terms.join(" AND ") });
+        let own = if matches!(self.table.origin, Origin::View { .. }) { "view" } else { "source" };
         let help =
-            format!("say which runs succeeded, in the source or in the section that reads them:\nsolved = {solved}");
+            format!("say which runs succeeded, in the {own} or in the section that reads them:\nsolved = {solved}");
         self.table.at_row(row, Diagnostic::new(code, message).help(help))
     }
 

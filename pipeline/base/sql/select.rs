@@ -41,17 +41,16 @@ impl<'a> Select<'a> {
         after_keyword.filter_map(|pair| pair[1].name()).map(str::to_lowercase).collect()
     }
 
-    /// How often it reads the table that it reads most often: twice in a join of a table with itself.
-    pub fn most_readings(&self) -> usize {
+    /// Whether it reads a table more than once, as a join of a table with itself does.
+    pub fn rereads(&self) -> bool {
         let is_defined_or_owner = |at: usize| {
             let is = |offset: usize, text: &str| self.tokens.get(at + offset).is_some_and(|token| token.is(text));
             is(1, ".") || (is(1, "as") && is(2, "("))
         };
-        let readings = |table: &String| {
+        self.tables().iter().any(|table| {
             let is_it = |&at: &usize| self.tokens[at].name().is_some_and(|name| name.eq_ignore_ascii_case(table));
-            (0..self.tokens.len()).filter(is_it).filter(|&at| !is_defined_or_owner(at)).count()
-        };
-        self.tables().iter().map(readings).max().unwrap_or(1)
+            (0..self.tokens.len()).filter(is_it).filter(|&at| !is_defined_or_owner(at)).count() > 1
+        })
     }
 
     /// What follows its own WHERE.
@@ -64,8 +63,8 @@ impl<'a> Select<'a> {
     /// For a SELECT of one table with a LIMIT, the condition that its rows meet.
     pub fn limiting_condition(&self) -> Option<String> {
         self.clause("limit")?;
-        let rest = self.text_of(&self.tokens[self.clause("from")?..])?.trim_end_matches(';');
-        Some(format!("_rowid_ IN (SELECT _rowid_ {rest}\n)"))
+        let [numbered, _] = self.numbered()?;
+        Some(format!("_rowid_ IN (SELECT _row_ FROM {})", enclosed(numbered.trim_end().trim_end_matches(';'))))
     }
 
     /// The first expression that it gives this name, unless that is just a column of the name.
@@ -127,7 +126,7 @@ impl<'a> Select<'a> {
     /// merges them after all.
     pub fn numbered(&self) -> Option<[String; 2]> {
         let (columns, rest) = self.sql.split_at(self.tokens[self.clause("from")?].start);
-        Some([format!("{columns}, _rowid_ {rest}"), format!("{columns} FROM {} WHERE 0", self.only_table()?)])
+        Some([format!("{columns}, _rowid_ AS _row_ {rest}"), format!("{columns} FROM {} WHERE 0", self.only_table()?)])
     }
 
     /// The two SELECTs around each UNION, with any WITH, and less any ORDER BY or LIMIT.

@@ -1,34 +1,59 @@
 //! The columns that `wide` makes one of, if their headers name different units, as `ours (s)` and `base (ms)` do.
 
+use indexmap::IndexMap;
+
 use super::unsolved::StandIns;
 use super::{Literals, Marks, Sheet};
-use crate::base::diagnostic::Result;
-use crate::frame::names::words;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::frame::names::{snake_case, words};
 use crate::frame::unit::{SECOND, Unit, time};
 use crate::recipe::{Source, Unpivot};
-use crate::sniff::header::{in_header, usual_spelling};
-use crate::sniff::numbers;
+use crate::sniff::header::{in_header, is_counted, usual_spelling};
+use crate::sniff::{Topic, numbers};
 
-/// The last word of a header that may be a unit of time. Alone, `ours_s` would be a rate and `ours_min` a minimum.
-fn time_word(header: &str) -> Option<String> {
-    let words = words(&header.replace('/', " per "));
-    let is_time = |word: &String| (word.len() > 1 || word == SECOND) && time(word).is_some();
-    let pair = words.windows(2).rfind(|pair| is_time(&pair[1]))?;
-    (pair[0] != "per").then(|| usual_spelling(&pair[1]))
+/// The last word of a header that may be a unit of time, after the header's other words. Alone, `ours_s` would be a rate and
+/// `ours_min` a minimum.
+fn time_word(header: &str) -> Option<(Vec<String>, String)> {
+    let mut words = words(&header.replace('/', " per "));
+    let at = words.iter().rposition(|word| (word.len() > 1 || word == SECOND) && time(word).is_some())?;
+    let before = words[..at].last()?;
+    let is_rate = before == "per" || is_counted(before.trim_end_matches('s')) || Topic::Rate.fit(header).is_some();
+    let unit = usual_spelling(&words.remove(at));
+    (!is_rate).then_some((words, unit))
 }
 
-/// The unit in each of some headers. One that is surely a time settles the others.
-fn units_of(sheet: &Sheet, columns: &[usize]) -> Vec<Option<String>> {
+/// The unit that each of some headers may name, and the first header that leaves it open. If each has a word for a time, and
+/// those words are not what tells them apart, one that can be nothing else settles them all.
+fn units_of(sheet: &Sheet, columns: &[usize]) -> (Vec<Option<String>>, Option<usize>) {
     let headers = || columns.iter().map(|&at| sheet.columns[at].as_str());
-    let unit = |header: &str| Some(in_header(header)?.unit);
-    let is_sure = |header: &str| match unit(header) {
-        Some(unit) => Unit::any(&unit).is_time(),
-        None => {
-            headers().all(|other| time_word(other).is_some()) && time_word(header).is_some_and(|word| word != SECOND)
-        }
-    };
-    let are_times = headers().any(is_sure);
-    headers().map(|header| time_word(header).filter(|_| are_times).or(unit(header))).collect()
+    let headed: Vec<Option<String>> = headers().map(|header| Some(in_header(header)?.unit)).collect();
+    let has_max = headers().any(|header| words(header).iter().any(|word| word == "max"));
+    let time_in = |header| time_word(header).filter(|(_, unit)| !(has_max && unit == "min"));
+    let units: Vec<Option<String>> =
+        headers().zip(&headed).map(|(header, unit)| time_in(header).map(|(_, time)| time).or(unit.clone())).collect();
+
+    let times: IndexMap<Vec<String>, String> = headers().filter_map(time_in).collect();
+    let has_sure = times.values().any(|unit| !["s", "min"].contains(&unit.as_str()))
+        || headed.iter().flatten().any(|unit| Unit::any(unit).is_time());
+    let guessed = units.iter().zip(&headed).position(|(unit, headed)| unit != headed);
+    let open = units.iter().position(Option::is_none).or(guessed);
+    (units, open.filter(|_| !(has_sure && times.len() == columns.len())))
+}
+
+/// Beside a header with no unit, the `ms` of `queue_ms` may be part of a name.
+fn no_unit(sheet: &Sheet, at: usize, measure: &str, unit: &str) -> Diagnostic {
+    let header = &sheet.columns[at];
+    let help = format!(
+        "put its unit in brackets: `rename = {{ {header:?} = \"{header} ({unit})\" }}`; or if all are in one unit, say which: \
+         `units = {{ {measure} = {unit:?} }}`"
+    );
+    sheet
+        .error_in(
+            at,
+            sheet.header_line,
+            format!("`{header}` names no unit for sure, and these headers seem to name unlike ones"),
+        )
+        .help(help)
 }
 
 /// Cells that are no measurements stay as they are.
@@ -55,12 +80,18 @@ pub fn in_one_unit(sheet: &Sheet, plan: &Unpivot, source: &Source) -> Result<Opt
     let mut changed: Option<Sheet> = None;
     for (nth, measure) in plan.measures.iter().enumerate() {
         let columns: Vec<usize> = plan.groups.values().filter_map(|columns| columns[nth]).collect();
-        let units = units_of(sheet, &columns);
+        let (units, open) = units_of(sheet, &columns);
         let Some(first) = units.iter().flatten().next() else { continue };
         let to = Unit::any(first);
         let own: Vec<Unit> =
             units.iter().map(|unit| unit.as_ref().and_then(|unit| to.akin(unit)).unwrap_or(to.clone())).collect();
         if own.iter().any(|from| *from != to) {
+            if let Some(open) = open {
+                if source.common.units.keys().any(|name| snake_case(name) == *measure) {
+                    continue;
+                }
+                return Err(no_unit(sheet, columns[open], measure, units[open].as_ref().unwrap_or(first)));
+            }
             let changed = changed.get_or_insert_with(|| sheet.clone());
             changed.set_unit(measure, first);
             for (&at, from) in columns.iter().zip(own) {

@@ -352,7 +352,7 @@ fn no_spelling_of_a_count_hides_a_quick_crash() {
         "[buckets.b]\nfrom = 'runs'\ncases = { to = \"status = 'timeout'\", fast = 'time < 40' }\nrest = 'slow'",
         "[value.v]\nfrom = 'runs'\nis = 'sum(1)'\nwhere = 'time < 40'",
         "[value.v]\nfrom = 'runs'\nis = 'instance'\nwhere = 'time = (SELECT min(time) FROM runs WHERE time > 25)'",
-        "[view.w]\nsql = 'SELECT * FROM runs ORDER BY time LIMIT 4'\n[value.v]\nfrom = 'w'\nis = 'count(*)'",
+        "[view.w]\nsql = 'SELECT *, time AS t FROM runs ORDER BY t LIMIT 4'\n[value.v]\nfrom = 'w'\nis = 'count(*)'",
         &format!("{flag}[value.v]\nfrom = 'w'\nis = 'sum(fast)'"),
         &format!("{flag}[set.quick]\nfrom = 'w'\nwhere = 'fast'"),
     ] {
@@ -496,7 +496,7 @@ fn the_status_of_one_side_of_a_join_does_not_speak_for_the_other() {
                 WHERE a.instance = b.instance AND a.solver = 'old' AND b.solver = 'new'";
     let nested =
         "SELECT r.*, time / (SELECT min(time) FROM runs b WHERE b.instance = r.instance) AS speedup FROM runs r";
-    for sql in [join, nested] {
+    for sql in [join, nested, &join.replace("a.*", "a.*, a.status AS again")] {
         of(sql).fails(&["build"], &["lost-outcome", "segv"]);
     }
     assert_eq!(of(&format!("{join} AND b.status = 'ok'")).shown("v", &[]), "2");
@@ -510,4 +510,34 @@ fn a_bin_made_by_arithmetic_takes_in_no_crash_unnoticed() {
     };
     of("CAST(time / 60 AS INT)").fails(&["build"], &["lost-outcome", "`bin`"]);
     assert_eq!(of("iif(status = 'ok', CAST(time / 60 AS INT), -1)").shown("v", &[]), "2");
+}
+
+#[test]
+fn a_word_that_only_looks_like_a_unit_converts_nothing_under_wide() {
+    let of = |runs: &str, keys: &str| {
+        let folder = value(runs, "max(time) / min(time)");
+        folder.write("report.toml", folder.read("report.toml") + "wide = { keep = 'benchmark' }\n" + keys);
+        folder
+    };
+    for headers in ["a_ms,b_ms,c_min,c_max", "a_ops_sec,b_ops_min,c_ops_sec,d_ops_sec"] {
+        assert_eq!(of(&format!("benchmark,{headers}\nx,2,3,4,8\n"), "").shown("v", &[]), "4", "{headers}");
+    }
+    for headers in ["a_ms,a_min,b_ms,b_min", "ours_s,base_ms,other,last"] {
+        of(&format!("benchmark,{headers}\nx,2,3,4,8\n"), "").fails(&["build"], &["names no unit for sure"]);
+    }
+    let queues = "benchmark,queue_ms,queue_lcrq,queue_ns\nx,2,3,8\n";
+    of(queues, "").fails(&["build"], &["`queue_lcrq` names no unit", "units = { time = \"ms\" }"]);
+    assert_eq!(of(queues, "units = { time = \"ms\" }").shown("v", &[]), "4");
+    assert_eq!(of(queues, "rename = { \"queue_lcrq\" = \"queue_lcrq (ms)\" }").shown("v", &[]), "375000");
+}
+
+#[test]
+fn the_help_for_a_join_names_both_statuses() {
+    let view = "[view.w]\nsql = \"SELECT instance, a.status AS old_status, b.status AS new_status, a.time / b.time AS speedup \
+                FROM runs a JOIN runs b USING (instance) WHERE a.solver = 'A' AND b.solver = 'B'\"\n";
+    let runs = "solver,instance,status,time\nA,x,ok,8\nA,y,timeout,99\nA,z,ok,9\nB,x,ok,4\nB,y,ok,1\nB,z,segv,1\n";
+    let of = |line: &str| Folder::project(runs, &format!("{view}{line}\n[value.v]\nfrom = 'w'\nis = 'mean(speedup)'"));
+    let solved = "solved = \"old_status IN ('ok') AND new_status IN ('ok')\"";
+    of("").fails(&["build"], &["in the view", solved]);
+    assert_eq!(of(solved).shown("v", &[]), "2");
 }
