@@ -140,3 +140,21 @@ impl Index {
         self.next[row as usize]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Groups;
+
+    #[test]
+    fn lists_of_rows_read_back_whatever_their_lengths() {
+        let mut dice = fastrand::Rng::with_seed(1);
+        for _ in 0..200 {
+            let lists: Vec<Vec<u32>> = (0..5).map(|_| (0..dice.usize(..3)).map(|_| dice.u32(..)).collect()).collect();
+            let mut stored = Groups::default();
+            for (count, list) in (1..).zip(&lists) {
+                stored.push(list.iter().copied());
+                assert_eq!((0..count).map(|at| stored.get(at)).collect::<Vec<_>>(), lists[..count]);
+            }
+        }
+    }
+}
