@@ -17,7 +17,7 @@ pub struct Call<'a> {
 fn closing(tokens: &[Token], open: usize) -> Option<usize> {
     let mut depth = 0;
     let length = tokens[open..].iter().position(|token| {
-        depth += i32::from(token.is("(")) - i32::from(token.is(")"));
+        depth += token.nesting();
         depth == 0 || (depth == 1 && token.is(","))
     })?;
     Some(open + length).filter(|&end| tokens[end].is(")"))

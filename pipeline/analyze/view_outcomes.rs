@@ -41,6 +41,9 @@ impl Engine<'_> {
         answer: &mut Answer,
     ) -> Result<()> {
         let place = self.recipe.place(reader.path);
+        // The status of a group, of a window's row or of one side of a join says nothing of the other runs.
+        let rereads = Select::new(sql).rereads();
+        let merges = rereads || tokens::has_any(sql, &["group", "over"]);
         for table_name in answer.read.iter().map(|(table, _)| table.clone()).collect::<IndexSet<_>>() {
             let Some(table) = self.tables.get(&table_name.to_ascii_lowercase()).cloned() else { continue };
             let read: Vec<&Column> = answer
@@ -55,15 +58,15 @@ impl Engine<'_> {
             let outcomes = self.outcomes_read(reader, &table)?;
             let is_evidence =
                 |(own, column): &(String, String)| *own == table_name && outcomes.evidence.contains(column);
-            // The status of a group, of a window's row or of one side of a join says nothing of the other runs.
-            let rereads = Select::new(sql).rereads();
-            let merges = rereads || tokens::has_any(sql, &["group", "over"]);
             let passes_on = !merges && answer.sources.iter().flatten().any(is_evidence);
             let status_use = if passes_on { StatusUse::PassesOn } else { StatusUse::of(sql, &table, &outcomes) };
             let mut suspects = suspects(&table, &outcomes, &read, status_use);
             for suspect in &mut suspects {
                 suspect.message.spans.push(place.clone());
-                if let Some(help) = suspect.message.help.as_mut().filter(|_| rereads && suspect.is_of_outcomes) {
+                if rereads
+                    && suspect.is_of_outcomes
+                    && let Some(help) = &mut suspect.message.help
+                {
                     help.insert_str(0, "for each time that this SQL reads the table, ");
                 }
                 let moved = self.moved_by(suspect, &table_name, sql, parameters, answer)?;
@@ -89,14 +92,20 @@ impl Engine<'_> {
                 continue;
             };
             let on_failure = self.on_failure(table, from, formula)?;
-            let terms = Vec::from_iter(named_in(table, formula));
-            let is_bin = on_failure.is_empty() && matches!(terms[..], [only] if is_binned(only, rows, column));
-            let is_class = !on_failure.is_empty() && (is_test(formula) || column.cells.has_text());
             if !column.cells.has_text() {
                 column.on_failure = rows.iter().filter_map(|&row| on_failure.get(row as usize).copied()).collect();
             }
+            let terms = Vec::from_iter(named_in(table, formula));
+            if terms.iter().all(|term| term.better.is_none()) {
+                continue;
+            }
+            let is_class = if on_failure.is_empty() {
+                matches!(terms[..], [only] if is_binned(only, rows, column))
+            } else {
+                is_test(formula) || column.cells.has_text()
+            };
             // `time < 10 AS fast` is no measure, so no later section would ask how its run ended.
-            if (is_bin || is_class) && terms.iter().any(|term| term.better.is_some()) {
+            if is_class {
                 let outcomes = self.outcomes_read(reader, table)?;
                 let is_taken = |(at, &row): (u32, &u32)| {
                     on_failure.get(row as usize).is_none_or(|&it| it == OnFailure::InDoubt)

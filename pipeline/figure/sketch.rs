@@ -150,7 +150,9 @@ pub struct Sketch {
 
 impl Sketch {
     pub fn label(&mut self, text: Option<Phrase>, anchor: Anchor, paint: Paint) {
-        self.labels.extend(text.map(|text| Label { text, anchor, paint }));
+        if let Some(text) = text {
+            self.labels.push(Label { text, anchor, paint });
+        }
     }
 
     /// Notes a point, if some layer refers to them.

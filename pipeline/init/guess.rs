@@ -40,7 +40,6 @@ pub fn guess(
 
     let mut source = Keys::from_iter([("format".to_owned(), draft.format.to_string().into())]);
     source.extend(paths::keys(&draft.names(), &experiment.path_fields, &inventory));
-
     source.extend(draft.keys);
     Ok((source, experiment))
 }

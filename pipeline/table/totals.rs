@@ -74,7 +74,6 @@ impl Context<'_> {
         let mut failures = 0;
         for (at, (entry, row)) in entries.enumerate() {
             count += usize::from(entry.content != Content::Text);
-
             match (entry.content, entry.value.cell().number()) {
                 (Content::Text, _) => {}
                 _ if common.is_some_and(|common| !common[at]) => {}

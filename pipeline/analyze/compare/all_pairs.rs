@@ -11,15 +11,22 @@ use crate::base::limits::ROWS;
 use crate::frame::{Cells, Column, Role, Table, hidden};
 use crate::stats;
 
+/// The results of two tools on the benchmarks that both solved.
+struct Points {
+    of_opponent: Vec<f64>,
+    of_tool: Vec<f64>,
+}
+
 fn associations(legend: &Legend, pairs: &[[usize; 2]]) -> Vec<Column> {
     let grid = legend.grid;
     let points_of = |&[tool, opponent]: &[usize; 2]| {
         let both = |benchmark| grid.result(grid.at(opponent, benchmark)).zip(grid.result(grid.at(tool, benchmark)));
-        grid.benchmarks().filter_map(both).unzip()
+        let (of_opponent, of_tool) = grid.benchmarks().filter_map(both).unzip();
+        Points { of_opponent, of_tool }
     };
-    let points: Vec<(Vec<f64>, Vec<f64>)> = pairs.iter().map(points_of).collect();
+    let points: Vec<Points> = pairs.iter().map(points_of).collect();
     let column = |name: &str, of: fn(&[f64], &[f64]) -> Option<f64>| {
-        let cells = points.iter().map(|(of_opponent, of_tool)| of(of_opponent, of_tool)).collect();
+        let cells = points.iter().map(|points| of(&points.of_opponent, &points.of_tool)).collect();
         let note =
             "Correlations and lines are of the tool's results against the opponent's, on benchmarks that both solved.";
         hidden(Column { note: Some(note.to_owned()), ..headed(name, cells, Role::Other) })

@@ -13,7 +13,7 @@ const SUFFIX: &str = "/*IN*/<>0 ";
 fn after_group(tokens: &[Token], open: usize) -> Option<usize> {
     let mut depth = 0;
     for (at, token) in tokens.iter().enumerate().skip(open) {
-        depth += i32::from(token.is("(")) - i32::from(token.is(")"));
+        depth += token.nesting();
         if depth == 0 {
             return Some(at + 1);
         }

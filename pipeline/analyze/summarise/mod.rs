@@ -353,7 +353,6 @@ impl Summariser {
                 return self.population == Population::Own;
             };
             let other = &other.0[at].1;
-
             let is_solved = !result.rows.is_empty() || !other.rows.is_empty();
             self.population == Population::Own
                 || (result.exists() && other.exists() && (is_solved || self.population != Population::Either))

@@ -78,7 +78,7 @@ impl<'a> Select<'a> {
         let last = self.tokens.windows(2).enumerate().position(is_alias)?;
         let mut depth = 0;
         let is_start = |token: &Token| {
-            depth += i32::from(token.is(")")) - i32::from(token.is("("));
+            depth -= token.nesting();
             depth <= 0 && (token.is(",") || token.is("select") || token.is("distinct"))
         };
         let first = self.tokens[..=last].iter().rposition(is_start)? + 1;
@@ -136,7 +136,7 @@ impl<'a> Select<'a> {
         let arm_from = |start: usize| {
             let mut depth = 0;
             let length = self.tokens[start..].iter().position(|token| {
-                depth += i32::from(token.is("(")) - i32::from(token.is(")"));
+                depth += token.nesting();
                 depth < 0 || (depth == 0 && token.is_any(&["union", "order", "limit", ";"]))
             });
             start + length.unwrap_or(self.tokens.len() - start)

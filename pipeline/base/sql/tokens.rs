@@ -30,6 +30,11 @@ impl<'a> Token<'a> {
         texts.iter().any(|text| self.is(text))
     }
 
+    /// What it adds to the depth of parentheses.
+    pub fn nesting(&self) -> i32 {
+        i32::from(self.is("(")) - i32::from(self.is(")"))
+    }
+
     pub fn end(&self) -> usize {
         self.start + self.text.len()
     }
@@ -110,7 +115,7 @@ pub fn has_any(sql: &str, texts: &[&str]) -> bool {
 pub fn outermost<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t Token<'a>> {
     let mut depth = 0;
     tokens.iter().filter(move |token| {
-        depth += i32::from(token.is("(")) - i32::from(token.is(")"));
+        depth += token.nesting();
         depth == 0
     })
 }

@@ -1,7 +1,7 @@
 //! The reports of `nsys stats --format csv`: summaries, and traces.
 
 use super::measurement::nanoseconds_in;
-use super::profile::{self, Calls};
+use super::profile::{self, Calls, SummaryColumns};
 use super::rows::{self, Rows};
 use super::{Measurement, Metric, Output};
 use crate::base::diagnostic::{Result, Warnings};
@@ -21,8 +21,6 @@ pub const READER: Reader = Reader {
 
 const NAMES: [&str; 4] = ["Name", "Kernel Name", "Operation", "Range"];
 const COUNTS: [&str; 4] = ["Instances", "Num Calls", "Count", "Operations"];
-const SUMMARY: [&[&str]; 6] =
-    [&["Total Time", "Total"], &COUNTS, &["Med", "Median"], &["StdDev"], &["Min", "Minimum"], &["Max", "Maximum"]];
 /// How the names of the reports start, which follow that of the profile.
 const REPORTS: [&str; 8] = ["_cuda_", "_nvtx", "_osrt", "_gpukern", "_gpumem", "_gputrace", "_gpusum", "_cudaapi"];
 
@@ -81,6 +79,18 @@ fn metric(table: &Rows, name: &str) -> Metric {
     metric.primary()
 }
 
+fn of_summary(file: &File, suite: &str, table: &Rows, name: usize) -> Result<Vec<Measurement>> {
+    let columns = SummaryColumns {
+        totals: numbers(file, table, &["Total Time", "Total"])?,
+        counts: numbers(file, table, &COUNTS)?,
+        medians: numbers(file, table, &["Med", "Median"])?,
+        deviations: numbers(file, table, &["StdDev"])?,
+        least: numbers(file, table, &["Min", "Minimum"])?,
+        greatest: numbers(file, table, &["Max", "Maximum"])?,
+    };
+    profile::of_summary(file, suite, table, name, columns, |name| metric(table, name))
+}
+
 fn of_trace(file: &File, suite: &str, table: &Rows, name: usize) -> Result<Vec<Measurement>> {
     let mut calls = Calls::default();
     for (row, duration) in table.rows.iter().zip(numbers(file, table, &["Duration"])?) {
@@ -98,17 +108,8 @@ fn read(file: &File, _: &Request, _: &mut Warnings) -> Result<Output> {
         table.check_width(table.header.len())?;
         let name = position(&table.header, &NAMES).expect("it is a header");
         table.check_filled(name, |_| false)?;
-        measurements.extend(match is_trace(&table.header) {
-            true => of_trace(file, suite, &table, name)?,
-            false => profile::of_summary(
-                file,
-                suite,
-                &table,
-                name,
-                SUMMARY.map(|names| numbers(file, &table, names)),
-                |name| metric(&table, name),
-            )?,
-        });
+        let read = if is_trace(&table.header) { of_trace } else { of_summary };
+        measurements.extend(read(file, suite, &table, name)?);
     }
     Output::of(file, measurements)
 }

@@ -50,18 +50,25 @@ pub fn named(file: &File, line: usize, suite: &str, name: &str) -> Measurement {
     }
 }
 
-/// A table with a row for each name. `numbers` are its totals, counts, medians, standard deviations, least and greatest.
+pub struct SummaryColumns {
+    pub totals: Vec<Option<f64>>,
+    pub counts: Vec<Option<f64>>,
+    pub medians: Vec<Option<f64>>,
+    pub deviations: Vec<Option<f64>>,
+    pub least: Vec<Option<f64>>,
+    pub greatest: Vec<Option<f64>>,
+}
+
+/// A table with a row for each name.
 pub fn of_summary(
     file: &File,
     suite: &str,
     table: &Rows,
     name: usize,
-    numbers: [Result<Vec<Option<f64>>>; 6],
+    columns: SummaryColumns,
     metric: impl Fn(&str) -> Metric,
 ) -> Result<Vec<Measurement>> {
-    let [totals, counts, medians, deviations, least, greatest] = numbers;
-    let (totals, counts, medians, deviations, least, greatest) =
-        (totals?, counts?, medians?, deviations?, least?, greatest?);
+    let SummaryColumns { totals, counts, medians, deviations, least, greatest } = columns;
     let mut measurements = Vec::new();
     for (at, row) in table.rows.iter().enumerate() {
         let mut measurement = named(file, row.line, suite, row.text(name));

@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::profile::{self, Calls};
+use super::profile::{self, Calls, SummaryColumns};
 use super::rows::{self, Row, Rows};
 use super::{Measurement, Metric, Output};
 use crate::base::diagnostic::{Result, Warnings, excerpt};
@@ -103,9 +103,16 @@ fn read(file: &File, _: &Request, _: &mut Warnings) -> Result<Output> {
             Some(_) if table.find(&["Calls"]).is_none() => of_dispatches(file, suite, &table)?,
             _ if let Some(name) = table.find(&["Name"]) => {
                 table.check_filled(name, |_| false)?;
-                let numbers = ["TotalDurationNs", "Calls", "Median", "StdDev", "MinNs", "MaxNs"]
-                    .map(|header| table.numbers(table.find(&[header])));
-                profile::of_summary(file, suite, &table, name, numbers, |_| Metric::cost(metric, "ns").primary())?
+                let numbers = |header| table.numbers(table.find(&[header]));
+                let columns = SummaryColumns {
+                    totals: numbers("TotalDurationNs")?,
+                    counts: numbers("Calls")?,
+                    medians: numbers("Median")?,
+                    deviations: numbers("StdDev")?,
+                    least: numbers("MinNs")?,
+                    greatest: numbers("MaxNs")?,
+                };
+                profile::of_summary(file, suite, &table, name, columns, |_| Metric::cost(metric, "ns").primary())?
             }
             _ => Vec::new(),
         });

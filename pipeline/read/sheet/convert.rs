@@ -21,9 +21,12 @@ pub const BOUND_ENDING: &str = "_bound";
 /// the second fills the gaps of the first.
 pub fn gather(sheet: &mut Sheet, name: &str) -> Result<()> {
     let name = snake_case(name);
+    if sheet.has(&name) {
+        return Ok(());
+    }
     let unit_of = |(at, header): (usize, &String)| Some((at, in_header(header).filter(|it| it.stem == name)?.unit));
     let parts: Vec<(usize, String)> = sheet.columns.values().enumerate().filter_map(unit_of).collect();
-    let Some(((first, unit), others)) = parts.split_first().filter(|_| !sheet.has(&name)) else { return Ok(()) };
+    let Some(((first, unit), others)) = parts.split_first() else { return Ok(()) };
     for (other, own) in others.iter().filter(|(_, own)| Unit::any(unit).akin(own).is_some()) {
         let filled = |(cell, spare): (&str, &str)| match cell {
             "" if numbers::in_any_style(spare) => format!("{spare} {own}"),

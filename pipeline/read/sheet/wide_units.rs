@@ -35,9 +35,12 @@ fn units_of(sheet: &Sheet, columns: &[usize]) -> (Vec<Option<String>>, Option<us
     let times: IndexMap<Vec<String>, String> = headers().filter_map(time_in).collect();
     let has_sure = times.values().any(|unit| !["s", "min"].contains(&unit.as_str()))
         || headed.iter().flatten().any(|unit| Unit::any(unit).is_time());
+    if has_sure && times.len() == columns.len() {
+        return (units, None);
+    }
     let guessed = units.iter().zip(&headed).position(|(unit, headed)| unit != headed);
     let open = units.iter().position(Option::is_none).or(guessed);
-    (units, open.filter(|_| !(has_sure && times.len() == columns.len())))
+    (units, open)
 }
 
 /// Beside a header with no unit, the `ms` of `queue_ms` may be part of a name.

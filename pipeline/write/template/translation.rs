@@ -49,7 +49,6 @@ impl<'a> Translation<'a> {
             template,
             language,
             locals: IndexSet::from(["loop", "benchtex"]),
-
             source: String::new(),
             filled: Vec::new(),
             plain: Some(String::new()),
