@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Engine;
+use super::outcome::Reader;
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, some_of};
 use crate::base::pattern;
 use crate::frame::{Provenance, Value};
@@ -51,7 +52,12 @@ impl Engine<'_> {
 
     fn warn(&mut self, name: &str, spec: &Warn) -> Result<()> {
         for group in self.groups(&spec.say.replace(PLURAL, ""), "count", Some(&spec.from), None)? {
-            let found = self.selection(&spec.from, spec.condition.as_deref(), &group, ["warn", name])?;
+            let found = self.selection(
+                &spec.from,
+                spec.condition.as_deref(),
+                &group,
+                Reader::stating_nothing(&["warn", name]),
+            )?;
             let count = found.rows.len();
             if count == 0 {
                 continue;

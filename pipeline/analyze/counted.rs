@@ -66,7 +66,8 @@ impl Probe {
 impl Engine<'_> {
     pub(super) fn flattered(&mut self, chosen: &Chosen, probe: &mut Probe) -> Result<Option<Flattered>> {
         let (Chosen { table, rows, parameters, .. }, outcomes) = (*chosen, &probe.outcomes);
-        let has_crashed = |row: u32| !outcomes.succeeded(row) && !outcomes.of(row).is_over_limit;
+        let names_status = chosen.intent.is_some_and(|intent| outcomes.are_named_in(intent));
+        let has_crashed = |row: u32| outcomes.may_have_failed(row, names_status) && !outcomes.of(row).is_over_limit;
         if !rows.iter().any(|&row| has_crashed(row)) || chosen.are_failures_on_purpose(outcomes) {
             return Ok(None);
         }
@@ -75,7 +76,7 @@ impl Engine<'_> {
                 || changed(table, &[measure], |_, row| has_crashed(row) && !measure.covers_failure(row), false);
             let worsened = probe.worsened.entry(measure.name.clone()).or_insert_with(worsen);
             let sql = rows_query(table, chosen.condition.unwrap_or("1"));
-            let Some(answer) = self.answer_on(worsened, &table.name, &sql, parameters)? else { continue };
+            let Some(answer) = self.answer_on(worsened, &sql, parameters)? else { continue };
             let still_chosen: HashSet<u32> = row_numbers(&answer.columns[0], table)?.into_iter().collect();
             let flattered = || rows.iter().copied().filter(|row| has_crashed(*row) && !still_chosen.contains(row));
             let Some(first) = flattered().next() else { continue };
@@ -88,6 +89,7 @@ impl Engine<'_> {
                 format!("by its `{}`, this condition takes in {failure}", measure.name),
             )
             .help(format!("{fix}; if they are meant to count, add:\nallow = \"lost-outcome\""));
+            let doubt = outcomes.of(first).doubt.clone().unwrap_or(doubt);
             return Ok(Some(Flattered { doubt, rows: flattered().collect() }));
         }
         Ok(None)

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::Engine;
-use super::columns::named_in;
+use super::conditions::conjunction;
 use super::counted::Chosen;
+use super::outcome::Reader;
 use super::query::Parameters;
 use super::sql::quoted;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::limits::GROUPS;
 use crate::base::pattern;
-use crate::base::sql::select::enclosed;
 use crate::frame::{Cell, Table, Value};
 use crate::recipe::Each;
 
@@ -155,15 +155,16 @@ impl Engine<'_> {
         rows.into_iter().map(|row| Group::of_row(&table, &names, row)).collect()
     }
 
-    /// The rows of `from` that belong to the group and meet `condition`. `section` is the place for errors.
+    /// The rows of `from` that belong to the group and meet `condition`.
     pub(crate) fn selection(
         &mut self,
         from: &str,
         condition: Option<&str>,
         group: &Group,
-        section: [&str; 2],
+        reader: Reader,
     ) -> Result<GroupRows> {
-        let table = self.table_at(&group.fill(from), &[section[0], section[1], "from"])?;
+        let key = |key| [reader.path, &[key]].concat();
+        let table = self.table_at(&group.fill(from), &key("from"))?;
         let mut terms = Vec::new();
         let mut description = Vec::new();
         for variable in group.0.iter().filter(|variable| pattern::variables(from).all(|name| name != variable.name)) {
@@ -172,15 +173,12 @@ impl Engine<'_> {
                 description.push(format!("{} = {}", column.name, variable.value.cell()));
             }
         }
-        terms.extend(condition.map(enclosed));
         description.extend(condition.map(|condition| condition.trim().to_owned()));
-        let condition = Some(terms.join(" AND ")).filter(|terms| !terms.is_empty());
-        let rows = self.at(&[section[0], section[1], "where"], |engine| {
-            engine.rows_where(&table, condition.as_deref(), &group.parameters())
+        let among = Some(terms.join(" AND ")).filter(|terms| !terms.is_empty());
+        let rows = self.at(&key("where"), |engine| {
+            engine.rows_chosen(reader, &table, [among.as_deref(), condition], &group.parameters())
         })?;
-        for column in named_in(&table, condition.as_deref().unwrap_or("")) {
-            column.raise_doubts_of_filled(&rows, &mut self.warnings);
-        }
+        let condition = conjunction(among.as_deref(), condition);
         Ok(GroupRows { table, rows, condition, description })
     }
 }

@@ -1,10 +1,12 @@
 //! `[export]`: the rows and columns of each CSV file.
 
-use super::Engine;
+use super::each::GroupRows;
 use super::each_checks::Grouped;
+use super::outcome::Reader;
+use super::{Engine, outcome};
 use crate::base::diagnostic::Result;
 use crate::base::paths;
-use crate::frame::{Origin, Rows};
+use crate::frame::{Column, Origin, Rows};
 use crate::recipe::{self};
 
 /// A CSV file of some rows.
@@ -25,6 +27,25 @@ impl Engine<'_> {
         Ok(files)
     }
 
+    fn check_exported(&mut self, reader: Reader, found: &GroupRows, columns: &[&Column]) -> Result<()> {
+        // A source's own cells are right as data.
+        if matches!(found.table.root().origin, Origin::Source) || columns.iter().all(|column| column.doubts.is_empty())
+        {
+            return Ok(());
+        }
+        let outcomes = self.outcomes(&found.table, reader)?;
+        let has_status = columns.iter().any(|column| outcomes.evidence.contains(&column.name));
+        for column in columns {
+            let filled = found.rows.iter().copied().filter(|&row| !column.get(row).is_null());
+            if has_status {
+                outcome::raise_doubts_beside_status(&outcomes, column, filled, &mut self.warnings);
+            } else {
+                column.raise_doubts(filled, &mut self.warnings);
+            }
+        }
+        Ok(())
+    }
+
     fn export(&mut self, pattern: &str, spec: &recipe::Export) -> Result<Vec<Export>> {
         let mut files = Vec::new();
         let section = Grouped {
@@ -34,23 +55,20 @@ impl Engine<'_> {
             each: spec.each.as_ref(),
             sql: Vec::from_iter(&spec.condition),
         };
+        let path = ["export", pattern];
+        let reader = Reader::stating_nothing(&path);
         for group in self.checked_groups(pattern, "", &section)? {
-            let found = self.selection(&spec.from, spec.condition.as_deref(), &group, ["export", pattern])?;
+            let found = self.selection(&spec.from, spec.condition.as_deref(), &group, reader)?;
             let table = &found.table;
             let headers = match &spec.headers {
                 Some(headers) => headers.to_vec(),
                 None => table.columns.iter().map(|column| column.name.clone()).collect(),
             };
-            let mut columns = Vec::new();
-            for header in headers {
-                let position = table.locate(&header)?;
-                // A source's own cells are right as data.
-                let column = &table.columns[position];
-                if !matches!(table.root().origin, Origin::Source) {
-                    column.raise_doubts_of_filled(&found.rows, &mut self.warnings);
-                }
-                columns.push((header, position));
-            }
+            let columns: Vec<(String, usize)> = headers
+                .into_iter()
+                .map(|header| table.locate(&header).map(|at| (header, at)))
+                .collect::<Result<_>>()?;
+            self.check_exported(reader, &found, &Vec::from_iter(columns.iter().map(|&(_, at)| &table.columns[at])))?;
             let path = group.fill(pattern);
             paths::check_inside(&path)?;
             files.push(Export { path, rows: Rows::new(table, found.rows), columns, quote: spec.quote });

@@ -40,9 +40,7 @@ impl Engine<'_> {
             // One at a time, as all at once would keep their order.
             let singly = results.chunks(1).chain((of_nulls && results.len() > 1).then_some(results));
             for worse in singly.map(|some| changed(table, some, |column, row| !column.covers_failure(row), of_nulls)) {
-                let other = self
-                    .answer_on(&worse, &table.name, sql, &[])?
-                    .map(|mut answer| answer.columns.swap_remove(0).cells);
+                let other = self.answer_on(&worse, sql, &[])?.map(|mut answer| answer.columns.swap_remove(0).cells);
                 for (row, cell) in own.iter().enumerate().filter(|(_, cell)| cell.is_null() == of_nulls) {
                     is_moved[row] |=
                         other.as_ref().is_none_or(|other| other.len() != own.len() || other.get(row) != cell);

@@ -6,6 +6,7 @@ mod calls;
 mod checks;
 mod columns;
 pub mod compare;
+mod conditions;
 mod consolidate;
 mod counted;
 mod display;
@@ -15,6 +16,7 @@ mod exports;
 mod formulas;
 mod graph;
 pub mod merge;
+mod moves;
 pub mod outcome;
 mod query;
 mod sets;
@@ -26,6 +28,7 @@ pub mod unpivot;
 mod value_rows;
 mod values;
 mod view;
+mod view_merges;
 mod view_outcomes;
 mod view_units;
 
@@ -81,6 +84,8 @@ pub struct Engine<'r> {
     files: Vec<std::path::PathBuf>,
     /// By section and table.
     probes: foldhash::HashMap<(String, String), counted::Probe>,
+    /// By table and condition, the table without the doubtful cells that the condition names.
+    undecided: foldhash::HashMap<(String, String), Arc<Table>>,
 }
 
 impl<'r> Engine<'r> {
@@ -98,6 +103,7 @@ impl<'r> Engine<'r> {
             aliases: IndexMap::new(),
             files: Vec::new(),
             probes: Default::default(),
+            undecided: Default::default(),
         };
         for (name, param) in &recipe.params {
             let value = match param {
@@ -174,13 +180,22 @@ impl<'r> Engine<'r> {
         self.aliases.get(&name).cloned().unwrap_or(name)
     }
 
+    /// The table's own name in lower case, and any other that it has.
+    fn names_of<'a>(&'a self, own: &'a String) -> impl Iterator<Item = &'a String> {
+        self.aliases.iter().filter(move |(_, other)| *other == own).map(|(alias, _)| alias).chain([own])
+    }
+
+    fn let_sql_read(&self, own_name: &String, table: &Arc<Table>) -> Result<()> {
+        self.names_of(own_name).try_for_each(|name| self.database.add_table(name, table))
+    }
+
     /// Makes a table known, in place of any of its name.
     fn store(&mut self, table: Table) -> Result<Arc<Table>> {
         let name = table.name.to_ascii_lowercase();
         let table = Arc::new(table);
-        for name in self.aliases.iter().filter(|(_, own)| **own == name).map(|(alias, _)| alias).chain([&name]) {
-            self.database.add_table(name, &table)?;
-            self.tables.insert(name.clone(), table.clone());
+        self.let_sql_read(&name, &table)?;
+        for name in Vec::from_iter(self.names_of(&name).cloned()) {
+            self.tables.insert(name, table.clone());
         }
         Ok(table)
     }

@@ -13,7 +13,7 @@ use super::sql::quoted;
 use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
 use crate::base::sql::select::enclosed;
 use crate::frame::{Provenance, Rows, Table, Value};
-use crate::recipe::{Buckets, Exclude, Set, Statements};
+use crate::recipe::{Buckets, Exclude, Set};
 
 /// The SQL for the position of a row's case. The rest comes last.
 fn case_number(spec: &Buckets) -> String {
@@ -41,11 +41,9 @@ impl Engine<'_> {
             sql: Vec::from_iter(&spec.condition),
         };
         for group in self.checked_groups(name, "", &section)? {
-            let found = self.selection(&spec.from, spec.condition.as_deref(), &group, ["set", name])?;
-            self.check_counted(
-                &found.chosen(&group.parameters()),
-                Reader::new(&["set", name], &Statements::default()),
-            )?;
+            let found =
+                self.selection(&spec.from, spec.condition.as_deref(), &group, Reader::stating_nothing(&["set", name]))?;
+            self.check_counted(&found.chosen(&group.parameters()), Reader::stating_nothing(&["set", name]))?;
             sets.push(found.table.subset(&group.fill(name), found.rows, found.description.join(" AND ")));
         }
         self.add_sets(sets)
@@ -68,7 +66,7 @@ impl Engine<'_> {
             sql: spec.cases.values().collect(),
         };
         for group in self.checked_groups(&spec.name, "bucket", &section)? {
-            let found = self.selection(&spec.from, None, &group, ["buckets", name])?;
+            let found = self.selection(&spec.from, None, &group, Reader::stating_nothing(&["buckets", name]))?;
             let buckets = self.at(&["buckets", name, "cases"], |engine| engine.share_out(spec, &found, &group))?;
             for column in spec.cases.values().flat_map(|case| named_in(&found.table, case)) {
                 column.raise_doubts_of_filled(&found.rows, &mut self.warnings);
@@ -88,7 +86,7 @@ impl Engine<'_> {
                     format!("{} AND {} = {at}", found.condition.as_deref().unwrap_or("1"), case_number(spec));
                 let (parameters, intent) = (&group.parameters(), spec.cases.get(case).map(String::as_str));
                 let chosen = Chosen { parameters, intent, ..Chosen::by(&found.table, &rows, Some(&condition)) };
-                self.check_counted(&chosen, Reader::new(&["buckets", name], &Statements::default()))?;
+                self.check_counted(&chosen, Reader::stating_nothing(&["buckets", name]))?;
                 let mut terms = found.description.clone();
                 terms.extend(spec.cases.get(case).cloned());
                 if at > 0 {

@@ -1,49 +1,46 @@
-//! Whether the answer of SQL that merges or joins rows rests on a failed run, or on a doubtful cell.
-//!
-//! SQL can hide that in too many ways to read it off. So benchtex changes the numbers of those cells, asks again, and sees which
-//! cells of the answer move.
+//! What the answer of some SQL should not rest on: failed runs, and doubtful cells.
 
 use std::sync::Arc;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 use super::Engine;
-use super::query::Parameters;
+use super::outcome::Reader;
 use super::sql::{Answer, literal, quoted_if_needed};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
+use crate::base::sql::select::Select;
 use crate::base::sql::tokens::{self, Token};
-use crate::frame::{Cell, CellDoubt, Column, Limit, Origin, Outcomes, Table};
+use crate::frame::{Cell, CellDoubt, Column, Limit, NO_ROW, Origin, Outcomes, Table};
 
 /// Added to a number, it lifts that over any threshold.
 const FAR: f64 = 1e9;
 /// A longer list of statuses is no help.
 const MOST_LISTED: usize = 8;
 
-/// Cells that no number should rest on.
+/// Cells or rows that no number should rest on.
 pub struct Suspect {
     pub message: Diagnostic,
+    pub table: Arc<Table>,
     pub rows: Vec<bool>,
     /// They are the measures of failed runs.
     pub is_of_outcomes: bool,
-    /// The table with other numbers in those cells.
-    changed: Arc<Table>,
-    /// The table with other numbers in the other rows, if only an answer that rests on both kinds is in doubt.
-    others_changed: Option<Arc<Table>>,
+    /// The table with something else in their place.
+    pub changed: Arc<Table>,
+    pub purpose: Option<Purpose>,
 }
 
-/// What some SQL does with the columns that tell how runs ended.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum StatusUse {
-    Ignores,
-    /// A number of failed runs alone is then meant so.
-    Names,
-    /// Its own rows tell how they ended.
-    PassesOn,
+/// What shows whether SQL that names the status has taken failed runs on purpose.
+pub struct Purpose {
+    /// The table with other numbers in the runs that succeeded.
+    pub others_changed: Arc<Table>,
+    /// The table in which the failed runs look like successes; `None` if a set has chosen them already.
+    pub disguised: Option<Arc<Table>>,
 }
 
-impl StatusUse {
-    pub fn of(sql: &str, table: &Table, outcomes: &Outcomes) -> Self {
-        if outcomes.are_named_in(sql) || is_chosen_by(table, outcomes) { Self::Names } else { Self::Ignores }
+impl Suspect {
+    fn new(message: &Diagnostic, table: &Arc<Table>, rows: &[bool], changed: Arc<Table>) -> Self {
+        let (message, table, rows) = (message.clone(), table.clone(), rows.to_vec());
+        Self { message, table, rows, is_of_outcomes: false, changed, purpose: None }
     }
 }
 
@@ -116,6 +113,17 @@ pub fn changed(
     Arc::new(table.with_columns(columns.iter().map(changed).collect()))
 }
 
+/// A column without its cells in some rows.
+pub fn blanked(column: &Column, is_blank: impl Fn(usize) -> bool) -> Column {
+    let rows = (0..column.cells.len()).map(|row| if is_blank(row) { NO_ROW } else { row as u32 });
+    column.with_cells(column.cells.take(&Vec::from_iter(rows)))
+}
+
+pub fn without(table: &Arc<Table>, is_left_out: &[bool]) -> Arc<Table> {
+    let rows = table.all_rows().into_iter().filter(|&row| !is_left_out[row as usize]).collect();
+    Arc::new(table.subset(&table.name, rows, String::new()))
+}
+
 pub fn may_be_suspect(table: &Table, column: &Column) -> bool {
     !column.doubts.is_empty() || (!table.counts_failures() && column.is_measured())
 }
@@ -126,38 +134,55 @@ fn of_cells(table: &Arc<Table>, read: &[&Column]) -> Vec<Suspect> {
     // SQL that reads a column under both its names has joined them.
     let is_joined = read.iter().filter(is_renamed).count() > 1;
     let mut suspects = Vec::new();
-    for &column in read.iter().filter(|column| !column.cells.has_text()) {
+    for &column in read {
         for CellDoubt { message, rows } in &column.doubts {
-            if !(is_joined && message.code == Code::RenamedColumn) {
+            if !column.cells.has_text() && !(is_joined && message.code == Code::RenamedColumn) {
                 let fills_nulls = matches!(message.code, Code::RenamedColumn | Code::AbsentColumn);
                 let changed = changed(table, &[column], |_, row| rows[row as usize], fills_nulls);
-                suspects.push(Suspect {
-                    message: message.clone(),
-                    rows: rows.clone(),
-                    is_of_outcomes: false,
-                    changed,
-                    others_changed: None,
-                });
+                suspects.push(Suspect::new(message, table, rows, changed));
+            }
+            // A ratio or a winner's name that rests on a failed run has no worse end.
+            if message.code == Code::LostOutcome && column.better.is_none() {
+                let changed = table.with_columns(vec![blanked(column, |row| rows[row])]);
+                suspects.push(Suspect::new(message, table, rows, Arc::new(changed)));
             }
         }
     }
     suspects
 }
 
-/// `read` are the columns that the SQL reads.
-pub fn suspects(table: &Arc<Table>, outcomes: &Outcomes, read: &[&Column], status_use: StatusUse) -> Vec<Suspect> {
+/// The rows that a view has taken in for the measure of a failed run.
+pub fn of_rows(table: &Arc<Table>) -> Option<Suspect> {
+    let outcomes = table.outcomes.as_ref()?;
+    let message = outcomes.kinds.iter().find_map(|kind| kind.doubt_of_count.as_ref())?;
+    let rows = Vec::from_iter((0..table.len() as u32).map(|row| outcomes.of(row).doubt_of_count.is_some()));
+    Some(Suspect::new(message, table, &rows, without(table, &rows)))
+}
+
+fn disguised(table: &Arc<Table>, outcomes: &Outcomes, is_hidden: &[bool]) -> Arc<Table> {
+    let is_sound = |&row: &u32| outcomes.succeeded(row) && outcomes.of(row).doubt.is_none();
+    let success = (0..table.len() as u32).find(is_sound).unwrap_or(NO_ROW);
+    let rows = Vec::from_iter((0..).zip(is_hidden).map(|(row, &is_hidden)| if is_hidden { success } else { row }));
+    let evidence = outcomes.evidence.iter().filter_map(|name| table.find(name));
+    Arc::new(table.with_columns(evidence.map(|column| column.take(&rows)).collect()))
+}
+
+/// `read` are the columns that `sql` reads.
+pub fn suspects(table: &Arc<Table>, outcomes: &Outcomes, read: &[&Column], sql: &str) -> Vec<Suspect> {
     let mut suspects = of_cells(table, read);
-    let measures: Vec<&Column> = read.iter().copied().filter(|column| column.is_measured()).collect();
+    let mut measures: Vec<&Column> = read.iter().copied().filter(|column| column.is_measured()).collect();
+    // The message is about the first.
+    let named = tokens::names(sql);
+    measures.sort_by_key(|measure| !named.contains(&measure.name.to_lowercase()));
     if measures.is_empty() || table.counts_failures() {
         return suspects;
     }
+    let is_chosen = is_chosen_by(table, outcomes);
+    let names_status = is_chosen || outcomes.are_named_in(sql);
     // No status tells of a run that only the limit fails.
-    for by_limit in [true, false].into_iter().filter(|&by_limit| by_limit || status_use != StatusUse::PassesOn) {
-        let is_hidden = |row: u32| {
-            let outcome = outcomes.of(row);
-            outcome.is_over_limit == by_limit
-                && (outcome.failed || (outcome.doubt.is_some() && status_use == StatusUse::Ignores))
-        };
+    for by_limit in [true, false] {
+        let is_hidden =
+            |row: u32| outcomes.of(row).is_over_limit == by_limit && outcomes.may_have_failed(row, names_status);
         let is_result = |column: &Column, row: u32| !column.get(row).is_null() && !column.covers_failure(row);
         let measured = |row: u32| Some((row, measures.iter().find(|column| is_result(column, row))?));
         // The one that looks best is the likeliest to mislead.
@@ -168,86 +193,54 @@ pub fn suspects(table: &Arc<Table>, outcomes: &Outcomes, read: &[&Column], statu
         let Some((row, measure)) = hidden.min_by(|a, b| cost(a).total_cmp(&cost(b))) else {
             continue;
         };
-        let needs_both = !by_limit && status_use == StatusUse::Names;
-        suspects.push(Suspect {
-            message: outcomes.of(row).doubt.clone().unwrap_or_else(|| lost_outcome(table, outcomes, measure, row)),
-            rows: (0..table.len() as u32).map(is_hidden).collect(),
-            is_of_outcomes: true,
-            changed: changed(table, &measures, |column, row| is_hidden(row) && !column.covers_failure(row), false),
-            others_changed: needs_both.then(|| changed(table, &measures, |_, row| outcomes.succeeded(row), false)),
+        let rows = Vec::from_iter((0..table.len() as u32).map(is_hidden));
+        let purpose = (names_status && !by_limit).then(|| Purpose {
+            others_changed: changed(table, &measures, |_, row| outcomes.succeeded(row) && !is_hidden(row), false),
+            disguised: (!is_chosen).then(|| disguised(table, outcomes, &rows)),
         });
+        let message = outcomes.of(row).doubt.clone().unwrap_or_else(|| lost_outcome(table, outcomes, measure, row));
+        let changed = changed(table, &measures, |column, row| is_hidden(row) && !column.covers_failure(row), false);
+        suspects.push(Suspect { is_of_outcomes: true, purpose, ..Suspect::new(&message, table, &rows, changed) });
     }
     suspects
 }
 
-/// Where each row of `answer` stands in `other`, which may be in another order: by its texts, if those tell the rows apart.
-fn places_in(other: &Answer, answer: &Answer) -> Vec<usize> {
-    let rows = 0..answer.columns[0].cells.len();
-    let texts: Vec<usize> = (0..answer.columns.len()).filter(|&at| answer.columns[at].cells.has_text()).collect();
-    let named: IndexSet<Vec<Cell>> =
-        rows.clone().map(|row| texts.iter().map(|&at| other.columns[at].cells.get(row)).collect()).collect();
-    let place =
-        |row: usize| named.get_index_of(&Vec::from_iter(texts.iter().map(|&at| answer.columns[at].cells.get(row))));
-    let by_name: Option<Vec<usize>> = rows.clone().map(place).collect();
-    by_name.filter(|_| named.len() == rows.len()).unwrap_or_else(|| rows.collect())
-}
-
 impl Engine<'_> {
-    /// The answer of some SQL if `changed` stands in for the table that it calls `name`.
-    pub(super) fn answer_on(
-        &mut self,
-        changed: &Arc<Table>,
-        name: &str,
-        sql: &str,
-        parameters: Parameters,
-    ) -> Result<Option<Answer>> {
-        self.database.add_table(name, changed)?;
-        let answer = self.database.query(sql, parameters).ok();
-        if let Some(own) = self.tables.get(&name.to_ascii_lowercase()) {
-            self.database.add_table(name, own)?;
+    /// What a section states is about the tables that its SQL reads as far as it fits them, and about its own rows.
+    pub(super) fn outcomes_read(&mut self, reader: Reader, table: &Arc<Table>) -> Result<Arc<Outcomes>> {
+        self.outcomes(table, reader).or_else(|_| self.outcomes(table, Reader::stating_nothing(reader.path)))
+    }
+
+    /// Each table that gave an answer, and the names of the columns that were read of it.
+    pub(super) fn tables_read<'a>(&self, answer: &'a Answer) -> Vec<(Arc<Table>, Vec<&'a str>)> {
+        let mut read: IndexMap<String, Vec<&str>> = IndexMap::new();
+        for (table, column) in &answer.read {
+            read.entry(self.own_name(table)).or_default().push(column);
         }
-        Ok(answer)
+        read.into_iter().filter_map(|(name, columns)| Some((self.tables.get(&name)?.clone(), columns))).collect()
     }
 
-    /// For each column of an answer, whether each cell is another on the `changed` table, which the SQL calls `name`.
-    fn moved(
-        &mut self,
-        changed: &Arc<Table>,
-        name: &str,
-        (sql, parameters): (&str, Parameters),
-        answer: &Answer,
-    ) -> Result<Vec<Vec<bool>>> {
-        let other = self.answer_on(changed, name, sql, parameters)?;
-        let other = other.filter(|other| other.columns[0].cells.len() == answer.columns[0].cells.len());
-        let places = other.as_ref().map(|other| places_in(other, answer));
-        let moved = |(at, column): (usize, &Column)| {
-            let differs = |row: usize| {
-                other
-                    .as_ref()
-                    .zip(places.as_ref())
-                    .is_none_or(|(other, places)| other.columns[at].cells.get(places[row]) != column.cells.get(row))
-            };
-            (0..column.cells.len()).map(differs).collect()
-        };
-        Ok(answer.columns.iter().enumerate().map(moved).collect())
-    }
-
-    /// For each column of an answer, its cells that rest on the suspect. `name` is what the SQL calls the suspect's table.
-    pub(super) fn moved_by(
-        &mut self,
-        suspect: &Suspect,
-        name: &str,
-        sql: &str,
-        parameters: Parameters,
-        answer: &Answer,
-    ) -> Result<Vec<Option<CellDoubt>>> {
-        let mut moved = self.moved(&suspect.changed, name, (sql, parameters), answer)?;
-        if let Some(others) = suspect.others_changed.as_ref().filter(|_| moved.iter().flatten().any(|&moved| moved)) {
-            let by_others = self.moved(others, name, (sql, parameters), answer)?;
-            for (own, other) in moved.iter_mut().flatten().zip(by_others.into_iter().flatten()) {
-                *own &= other;
+    /// Those of all the tables that `sql` has read for its answer.
+    pub(super) fn suspects_of(&mut self, reader: Reader, sql: &str, answer: &Answer) -> Result<Vec<Suspect>> {
+        let mut all = Vec::new();
+        for (table, names) in self.tables_read(answer) {
+            all.extend(of_rows(&table));
+            let read: Vec<&Column> = names.iter().filter_map(|name| table.find(name)).collect();
+            if read.iter().any(|column| may_be_suspect(&table, column)) {
+                all.extend(suspects(&table, &*self.outcomes_read(reader, &table)?, &read, sql));
             }
         }
-        Ok(moved.into_iter().map(|cells| CellDoubt::new(suspect.message.clone(), cells)).collect())
+        let rereads = Select::new(sql).rereads();
+        for suspect in &mut all {
+            suspect.message.spans.push(self.recipe.place(reader.path));
+            if let Some(help) = &mut suspect.message.help
+                && rereads
+                && suspect.is_of_outcomes
+                && suspect.message.code == Code::LostOutcome
+            {
+                help.insert_str(0, "for each time that this SQL reads the table, ");
+            }
+        }
+        Ok(all)
     }
 }

@@ -8,11 +8,10 @@ use super::calls::{Call, calls, only_call};
 use super::columns::{is_quotient, named_in, unlike_terms};
 use super::counted::Chosen;
 use super::each::{Group, GroupRows};
-use super::query::Parameters;
-use super::sql::Answer;
+use super::moves::Asked;
 use super::summarise::checks::NamedTotals;
 use super::summarise::{Summariser, checks};
-use super::suspects::{StatusUse, Suspect, is_expense, suspects};
+use super::suspects::{Suspect, is_expense, suspects};
 use super::values::Computed;
 use super::{Engine, outcome};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
@@ -82,9 +81,11 @@ impl Engine<'_> {
         let rows = filtered.as_ref().unwrap_or(&found.rows);
         let is_on_purpose = Chosen::by(table, rows, Some(&condition)).are_failures_on_purpose(&runs.outcomes);
         // Failed runs spent time and memory too, but set no record.
-        let better = runs.better.or(call.column().and_then(|name| table.find(name)?.better));
+        let measure = call.column().and_then(|name| table.find(name));
+        let better = runs.better.or(measure.and_then(|measure| measure.better));
+        let is_no_cost = better.map_or(measure.is_some_and(|it| it.is_never_summed), |better| better == Better::Higher);
         let has_failures = rows.iter().any(|&row| !runs.outcomes.succeeded(row));
-        let is_record = has_failures && (aggregate == Aggregate::Min || better == Some(Better::Higher));
+        let is_record = has_failures && (aggregate == Aggregate::Min || is_no_cost);
         if !(aggregate.is_average() || is_record) || is_on_purpose {
             return Ok(None);
         }
@@ -105,10 +106,7 @@ impl Engine<'_> {
         }
 
         let is_ranked = aggregate == Aggregate::Median && summary.value.is_some();
-        if let Some(failed) = summary.unsolved
-            && aggregate.is_average()
-            && !is_ranked
-        {
+        if !summary.unsolved.is_empty() && aggregate.is_average() && !is_ranked {
             let what = if aggregate == Aggregate::Median { "counts as worse than any other" } else { "is left out" };
             // Averages of different rows would no longer cover the same benchmarks.
             let picks_rows = call.filter.is_some() || !column.on_failure.is_empty();
@@ -116,7 +114,9 @@ impl Engine<'_> {
             let otherwise = "to take every run as it stands, add `solved = \"true\"`";
             let warning = Diagnostic::new(code, format!("in `{is}`, a benchmark that failed {what}"))
                 .help(format!("to take only the successes, choose them with `where`; {otherwise}"));
-            self.warnings.add_case(warning, table.row_name(failed));
+            for &failed in &summary.unsolved {
+                self.warnings.add_case(warning.clone(), table.row_name(failed));
+            }
         }
         let reason = |&row: &u32| (row, if outcomes.succeeded(row) { "has no value" } else { "failed" });
         let left_out = summary.failed.iter().filter(|&&row| !column.covers_failure(row)).map(reason).collect();
@@ -131,30 +131,22 @@ impl Engine<'_> {
         &mut self,
         is: &str,
         found: &GroupRows,
-        (sql, parameters): (&str, Parameters),
-        answer: &Answer,
+        asked: Asked,
         runs: &mut SharedByGroups,
     ) -> Result<()> {
         let GroupRows { table, rows, .. } = found;
-        let read = answer.read.iter().filter(|(name, _)| name.eq_ignore_ascii_case(&table.name));
+        let read = asked.answer.read.iter().filter(|(name, _)| name.eq_ignore_ascii_case(&table.name));
         let mut read: Vec<&Column> = read.filter_map(|(_, column)| table.find(column)).collect();
         let terms = Vec::from_iter(named_in(table, is));
         // What only the condition reads is no term of the number.
         read.retain(|column| {
             runs.outcomes.evidence.contains(&column.name) || terms.iter().any(|term| term.name == column.name)
         });
-        for suspect in runs
-            .suspects
-            .get_or_insert_with(|| suspects(table, &runs.outcomes, &read, StatusUse::of(sql, table, &runs.outcomes)))
-            .iter()
-        {
+        for suspect in runs.suspects.get_or_insert_with(|| suspects(table, &runs.outcomes, &read, asked.sql)).iter() {
             let is_fine = suspect.is_of_outcomes
                 && is_expense(is)
                 && read.iter().all(|column| !column.is_measured() || column.better == Some(Better::Lower));
-            if !is_fine
-                && rows.iter().any(|&row| suspect.rows[row as usize])
-                && self.moved_by(suspect, &table.name, sql, parameters, answer)?[0].is_some()
-            {
+            if !is_fine && rows.iter().any(|&row| suspect.rows[row as usize]) && self.rests_on(suspect, asked)? {
                 self.warnings.add(suspect.message.clone());
             }
         }

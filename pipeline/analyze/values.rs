@@ -5,6 +5,7 @@ use super::calls::{Call, calls, only_call};
 use super::columns::named_in;
 use super::each::{Group, GroupRows};
 use super::each_checks::Grouped;
+use super::moves::Asked;
 use super::outcome::Reader;
 use super::sql::quoted;
 use super::summarise::checks;
@@ -104,7 +105,12 @@ impl Engine<'_> {
                     named_values.push(self.named(name, spec, &|pattern| group.fill(pattern), computed, style)?);
                 }
                 (None, Some(from)) => {
-                    let found = self.selection(from, spec.condition.as_deref(), &group, ["value", name])?;
+                    let found = self.selection(
+                        from,
+                        spec.condition.as_deref(),
+                        &group,
+                        Reader::new(&["value", name], &spec.statements),
+                    )?;
                     for column in spec.columns_of(&found.table) {
                         let mut computed = self.at(&["value", name, "columns"], |engine| {
                             found.cell(&column.column, &mut engine.warnings)
@@ -195,12 +201,15 @@ impl Engine<'_> {
     /// Its subqueries may read any table.
     fn of_no_table(&mut self, is: &str, group: &Group, reader: Reader) -> Result<Computed> {
         let sql = format!("SELECT {}", enclosed(is));
-        let mut answer = self.ask(&sql, &group.parameters())?;
-        self.mark_suspects(reader, &sql, &group.parameters(), &mut answer)?;
-        let column = &mut answer.columns[0];
-        column.doubts.retain(|doubt| doubt.message.code != Code::LostOutcome || !is_expense(is));
-        column.raise_doubts(0..column.cells.len() as u32, &mut self.warnings);
-        let value = column.cells.iter().next().map_or(Value::Null, Cell::to_value);
+        let parameters = &group.parameters();
+        let answer = self.ask(&sql, parameters)?;
+        for suspect in self.suspects_of(reader, &sql, &answer)? {
+            let is_fine = suspect.message.code == Code::LostOutcome && is_expense(is);
+            if !is_fine && self.rests_on(&suspect, Asked { sql: &sql, parameters, answer: &answer })? {
+                self.warnings.add(suspect.message);
+            }
+        }
+        let value = answer.columns[0].cells.iter().next().map_or(Value::Null, Cell::to_value);
         Ok(Computed::new(value, Provenance { uses: answer.values, ..Provenance::defined_as(is.trim()) }))
     }
 
@@ -215,7 +224,8 @@ impl Engine<'_> {
         let Some(from) = &spec.from else {
             return self.of_no_table(is, group, Reader::new(&["value", name], &spec.statements));
         };
-        let found = self.selection(from, spec.condition.as_deref(), group, ["value", name])?;
+        let found =
+            self.selection(from, spec.condition.as_deref(), group, Reader::new(&["value", name], &spec.statements))?;
         let table = &found.table;
         let reads_numbers = named_in(table, is).any(|column| may_be_suspect(table, column));
         let mut calls = if table.counts_failures() { Vec::new() } else { calls(is) };
@@ -251,7 +261,7 @@ impl Engine<'_> {
             self.check_counted(&found.chosen(&group.parameters()), Reader::new(&["value", name], &spec.statements))?;
         }
         if let Some(runs) = known.get_mut(&table.name) {
-            self.check_sql(is, &found, (&sql, &group.parameters()), &answer, runs)?;
+            self.check_sql(is, &found, Asked { sql: &sql, parameters: &group.parameters(), answer: &answer }, runs)?;
         }
         let value = match answer.columns[0].cells.distinct()[..] {
             [] => Value::Null,

@@ -7,6 +7,7 @@ use indexmap::IndexSet;
 use super::Engine;
 use super::columns::{describe_computed, inherit, named_in};
 use super::formulas::is_test;
+use super::moves::Asked;
 use super::outcome::Reader;
 use super::query::row_numbers;
 use super::sql::Answer;
@@ -41,12 +42,12 @@ impl Engine<'_> {
     fn columns_of_view(
         &self,
         select: &Select,
-        answer: &mut Answer,
+        answer: &Answer,
         rows: Option<&[u32]>,
         reads: &[Arc<Table>],
     ) -> Result<Vec<Column>> {
         let mut columns: Vec<Column> = Vec::new();
-        for (mut column, source) in std::mem::take(&mut answer.columns).into_iter().zip(&answer.sources) {
+        for (mut column, source) in answer.columns.iter().cloned().zip(&answer.sources) {
             if columns.iter().any(|other| other.name.eq_ignore_ascii_case(&column.name)) {
                 if column.is_place() {
                     continue;
@@ -59,11 +60,8 @@ impl Engine<'_> {
             let source = source.as_ref().and_then(|source| self.known(source));
             let expression = select.expression_of(&column.name).unwrap_or(&column.name).to_owned();
             match (source, rows) {
-                (Some(source), Some(rows))
-                    if source.spelling.is_some() || !source.on_failure.is_empty() || !source.doubts.is_empty() =>
-                {
-                    Column { spelling: column.spelling, on_failure: column.on_failure, doubts: column.doubts, .. } =
-                        source.take(rows);
+                (Some(source), Some(rows)) => {
+                    column = Column { name: column.name, cells: column.cells, ..source.about_cells(rows) }
                 }
                 (Some(source), None) => respell(&mut column, source),
                 (None, Some(rows)) => inherit(&mut column, &expression, &reads[0], rows),
@@ -100,12 +98,11 @@ impl Engine<'_> {
         let reads: Vec<Arc<Table>> = names.iter().filter_map(|name| self.tables.get(name).cloned()).collect();
         let path = ["view", name];
         let reader = Reader::new(&path, &spec.statements);
-        match &rows {
-            Some(rows) => self.mark_formulas(reader, &select, &reads[0], rows, &mut answer)?,
-            None => self.mark_suspects(reader, &spec.sql, &[], &mut answer)?,
+        if let Some(rows) = &rows {
+            self.mark_formulas(reader, &select, &reads[0], rows, &mut answer)?;
         }
         self.mark_unions(&select, &mut answer);
-        let mut view = Table::new(name, self.columns_of_view(&select, &mut answer, rows.as_deref(), &reads)?);
+        let mut view = Table::new(name, self.columns_of_view(&select, &answer, rows.as_deref(), &reads)?);
         keep_units_apart(&mut view, &select, rows.as_deref(), &reads);
 
         let passed_on: Vec<&String> = view.columns.iter().filter_map(|column| column.note.as_ref()).collect();
@@ -123,6 +120,12 @@ impl Engine<'_> {
                 |column: &&Column| factor_of(column) <= Factor::Likely && view.find(&column.name).is_none();
             let dropped = reads[0].columns.iter().chain(&reads[0].dropped).filter(is_dropped);
             view.dropped = dropped.map(|column| column.take(rows)).collect();
+            if let Some(sql) = select.with_columns("*").filter(|_| select.has_limit()) {
+                self.check_kept_out(reader, &sql, &[])?;
+            }
+            self.check_deciding_cells(&reads[0], ["1", select.condition().unwrap_or("1")], &[])?;
+        } else {
+            self.mark_suspects(reader, &mut view, Asked { sql: &spec.sql, parameters: &[], answer: &answer })?;
         }
         if let Some(wide) = &spec.wide {
             self.at(&["view", name, "wide"], |_| super::unpivot::apply(&mut view, wide))?;
@@ -176,12 +179,10 @@ fn is_count(expression: &str) -> bool {
 }
 
 /// The role that a column has under a name that suggests none.
-fn role_after_renaming(source: &Column, is_only_copy: bool) -> Option<Role> {
+fn role_after_renaming(source: &Column) -> Option<Role> {
     match source.role {
-        // With a copy for each tool, none speaks for the row, but a failure in any is warned of.
-        Role::ExitCode if !is_only_copy => Some(Role::ExitStatus),
         Role::ExitCode => Some(Role::ExitCode),
-        flag if flag.is_flag() && is_only_copy => Some(flag),
+        flag if flag.is_flag() => Some(flag),
         role if !role.tells_outcome() && source.role_from == Authority::Recipe => Some(role),
         _ => None,
     }
@@ -191,8 +192,8 @@ fn role_after_renaming(source: &Column, is_only_copy: bool) -> Option<Role> {
 fn described(mut column: Column, source: Option<&Column>, is_only_copy: bool) -> Column {
     if let Some(source) = source {
         if source.name == column.name {
-            let Column { cells, spelling, on_failure, doubts, .. } = column;
-            return Column { spelling, on_failure, doubts, ..source.with_cells(cells) };
+            let Column { cells, spelling, on_failure, is_of_other_run, doubts, .. } = column;
+            return Column { spelling, on_failure, is_of_other_run, doubts, ..source.with_cells(cells) };
         }
         column.named_statuses.clone_from(&source.named_statuses);
         column.lines.clone_from(&source.lines);
@@ -212,9 +213,13 @@ fn described(mut column: Column, source: Option<&Column>, is_only_copy: bool) ->
     }
     if let Some(source) = source
         && column.role == Role::Other
-        && let Some(role) = role_after_renaming(source, is_only_copy)
+        && let Some(role) = role_after_renaming(source)
     {
         column.set_role(role, source.role_from);
+    }
+    // With a copy for each tool, none speaks for the row. The cells of their failed runs have doubts of their own.
+    if source.is_some() && !is_only_copy && column.role.tells_outcome() && column.role != Role::Status {
+        column.role = Role::Other;
     }
     column
 }

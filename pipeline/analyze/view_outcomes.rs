@@ -1,22 +1,16 @@
-//! How the outcomes of runs reach the rows and cells of a SELECT.
+//! How the outcomes of runs reach a view that only chooses and computes rows of one table.
 
 use std::sync::Arc;
-
-use indexmap::IndexSet;
 
 use super::Engine;
 use super::columns::named_in;
 use super::counted::{Chosen, Flattered, Probe};
 use super::formulas::is_test;
 use super::outcome::{self, Reader};
-use super::query::Parameters;
 use super::sql::Answer;
-use super::suspects::{StatusUse, may_be_suspect, suspects};
 use crate::base::diagnostic::Result;
 use crate::base::sql::select::Select;
-use crate::base::sql::tokens;
-use crate::frame::{Cell, CellDoubt, Column, OnFailure, Outcomes, Table};
-use crate::recipe::Statements;
+use crate::frame::{Cell, CellDoubt, Column, OnFailure, Table};
 
 /// Whether a formula sorts the numbers of a measure into bins, as `CAST(time / 60 AS INT)` does.
 fn is_binned(measure: &Column, rows: &[u32], formula: &Column) -> bool {
@@ -27,57 +21,6 @@ fn is_binned(measure: &Column, rows: &[u32], formula: &Column) -> bool {
 }
 
 impl Engine<'_> {
-    /// What a section states is about the tables that its SQL reads as far as it fits them, and about its own rows.
-    fn outcomes_read(&mut self, reader: Reader, table: &Arc<Table>) -> Result<Arc<Outcomes>> {
-        self.outcomes(table, reader).or_else(|_| self.outcomes(table, Reader::new(reader.path, &Statements::default())))
-    }
-
-    /// Marks the cells of an answer that rest on failed runs or on doubtful cells.
-    pub(super) fn mark_suspects(
-        &mut self,
-        reader: Reader,
-        sql: &str,
-        parameters: Parameters,
-        answer: &mut Answer,
-    ) -> Result<()> {
-        let place = self.recipe.place(reader.path);
-        // The status of a group, of a window's row or of one side of a join says nothing of the other runs.
-        let rereads = Select::new(sql).rereads();
-        let merges = rereads || tokens::has_any(sql, &["group", "over"]);
-        for table_name in answer.read.iter().map(|(table, _)| table.clone()).collect::<IndexSet<_>>() {
-            let Some(table) = self.tables.get(&table_name.to_ascii_lowercase()).cloned() else { continue };
-            let read: Vec<&Column> = answer
-                .read
-                .iter()
-                .filter(|(own, _)| *own == table_name)
-                .filter_map(|(_, column)| table.find(column))
-                .collect();
-            if !read.iter().any(|column| may_be_suspect(&table, column)) {
-                continue;
-            }
-            let outcomes = self.outcomes_read(reader, &table)?;
-            let is_evidence =
-                |(own, column): &(String, String)| *own == table_name && outcomes.evidence.contains(column);
-            let passes_on = !merges && answer.sources.iter().flatten().any(is_evidence);
-            let status_use = if passes_on { StatusUse::PassesOn } else { StatusUse::of(sql, &table, &outcomes) };
-            let mut suspects = suspects(&table, &outcomes, &read, status_use);
-            for suspect in &mut suspects {
-                suspect.message.spans.push(place.clone());
-                if rereads
-                    && suspect.is_of_outcomes
-                    && let Some(help) = &mut suspect.message.help
-                {
-                    help.insert_str(0, "for each time that this SQL reads the table, ");
-                }
-                let moved = self.moved_by(suspect, &table_name, sql, parameters, answer)?;
-                for (column, doubt) in answer.columns.iter_mut().zip(moved) {
-                    column.doubts.extend(doubt);
-                }
-            }
-        }
-        Ok(())
-    }
-
     /// Says what the formulas of a view, which has some `rows` of a table, are worth where a run has failed.
     pub(super) fn mark_formulas(
         &mut self,
@@ -137,8 +80,8 @@ impl Engine<'_> {
             Some(expression) => column.role.tells_outcome() && !outcomes.are_named_in(expression),
             None => false,
         };
-        let limiting = select.limiting_condition();
-        let chosen = Chosen::by(parent, rows, limiting.as_deref().or(select.condition()));
+
+        let chosen = Chosen::by(parent, rows, select.condition());
         if !view.columns.iter().any(is_anew) && !chosen.are_failures_on_purpose(&outcomes) && !parent.counts_failures()
         {
             let mut carried = Arc::unwrap_or_clone(outcome::carried(&outcomes, rows));
@@ -146,12 +89,7 @@ impl Engine<'_> {
                 self.flattered(&chosen, &mut Probe::new(outcomes.clone()))?
             {
                 let doubt = doubt.at(&self.recipe.place(reader.path));
-                let is_flattered: Vec<bool> = rows.iter().map(|row| flattered.contains(row)).collect();
-                carried.revise(&is_flattered, |outcome, is_it| {
-                    if is_it {
-                        outcome.doubt_of_count = Some(doubt.clone())
-                    }
-                });
+                carried.doubt_count_of(&Vec::from_iter(rows.iter().map(|row| flattered.contains(row))), &doubt);
             }
             let renamed = |name: &mut String| {
                 if let Some(column) =

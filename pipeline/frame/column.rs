@@ -105,6 +105,8 @@ pub struct Column {
     pub is_never_summed: bool,
     /// For each row; empty if each cell fails with its run.
     pub on_failure: Vec<OnFailure>,
+    /// For each row, or for none: the row has a failed run, but this cell is of another, as after a join.
+    pub is_of_other_run: Vec<bool>,
     pub doubts: Vec<CellDoubt>,
     /// Defaults for tables and figures that show the column.
     pub label: Option<String>,
@@ -116,6 +118,10 @@ pub struct Column {
     pub note: Option<String>,
     /// Left out of a table that does not list its columns.
     pub detail: bool,
+}
+
+fn pick_if_any<T: Clone>(values: &[T], rows: &[u32], null: T) -> Vec<T> {
+    if values.is_empty() { Vec::new() } else { pick(values, rows, &null) }
 }
 
 impl Column {
@@ -135,6 +141,7 @@ impl Column {
             named_statuses: self.named_statuses.clone(),
             spelling: None,
             on_failure: Vec::new(),
+            is_of_other_run: Vec::new(),
             doubts: Vec::new(),
             label: self.label.clone(),
             note: self.note.clone(),
@@ -145,21 +152,29 @@ impl Column {
 
     /// The given rows; `NO_ROW` gives NULL.
     pub fn take(&self, rows: &[u32]) -> Self {
+        let Self { spelling, on_failure, is_of_other_run, doubts, .. } = self.about_cells(rows);
+        Self { spelling, on_failure, is_of_other_run, doubts, ..self.with_cells(self.cells.take(rows)) }
+    }
+
+    /// A column with only what this one knows about its single cells in the given rows.
+    pub fn about_cells(&self, rows: &[u32]) -> Self {
         Self {
             spelling: self.spelling.as_ref().map(|spelling| spelling.take(rows)),
-            on_failure: if self.on_failure.is_empty() {
-                Vec::new()
-            } else {
-                pick(&self.on_failure, rows, &OnFailure::Fails)
-            },
+            on_failure: pick_if_any(&self.on_failure, rows, OnFailure::Fails),
+            is_of_other_run: pick_if_any(&self.is_of_other_run, rows, false),
             doubts: self.doubts.iter().filter_map(|doubt| doubt.take(rows)).collect(),
-            ..self.with_cells(self.cells.take(rows))
+            ..Self::default()
         }
     }
 
     /// Whether a cell is what it is, however its run ended.
     pub fn covers_failure(&self, row: u32) -> bool {
         self.on_failure.get(row as usize) == Some(&OnFailure::Holds)
+    }
+
+    /// Whether a cell is shown as it is, though its row has failed.
+    pub fn is_shown_on_failure(&self, row: u32) -> bool {
+        !self.get(row).is_null() && (self.covers_failure(row) || self.is_of_other_run.get(row as usize) == Some(&true))
     }
 
     /// Its cells where they serve as names.

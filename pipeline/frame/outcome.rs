@@ -107,6 +107,13 @@ impl Outcomes {
         self.evidence.iter().any(|column| names.contains(&column.to_lowercase()))
     }
 
+    /// Whether a run has failed or may have. Where each of its parts has a status, SQL that names one has said which counts.
+    pub fn may_have_failed(&self, row: u32, names_status: bool) -> bool {
+        let has_picked_status = names_status && self.status_column.is_none();
+        let is_open = |doubt: &Diagnostic| !(has_picked_status && doubt.code == Code::IgnoredFailure);
+        self.of(row).failed || self.of(row).doubt.as_ref().is_some_and(is_open)
+    }
+
     /// Whether a run can be told to have succeeded at exactly the limit.
     pub fn has_status(&self) -> bool {
         self.solved.is_some() || self.status_column.is_some()
@@ -141,6 +148,15 @@ impl Outcomes {
             self.kinds.push(outcome);
             known.push((case, *kind));
         }
+    }
+
+    /// Says why a count should not take some rows in.
+    pub fn doubt_count_of(&mut self, rows: &[bool], doubt: &Diagnostic) {
+        self.revise(rows, |outcome, is_meant| {
+            if is_meant {
+                outcome.doubt_of_count = Some(doubt.clone());
+            }
+        });
     }
 
     /// A sum that lacks a term is none, so any failure wins.

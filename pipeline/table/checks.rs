@@ -17,11 +17,10 @@ pub fn check_cells(context: &Context, fields: &[Field], shown: &[usize], rows: &
         let is_totalled = layout.has_totals() && field.total().is_some();
         // A status that stands beside the numbers speaks for itself, unless they compete or are added up.
         let is_compared = is_totalled || field.best.is_some() || field.relative.is_some();
-        if field.is_numeric && (is_compared || !outcomes.evidence.iter().all(is_shown)) {
+        if field.is_numeric && (is_compared || outcomes.solved.is_some() || !outcomes.evidence.iter().all(is_shown)) {
             outcome::raise_doubts(outcomes, column, rows, warnings);
         } else {
-            let is_used = |&row: &u32| outcomes.succeeded(row) || !column.get(row).is_null();
-            column.raise_doubts(rows.iter().copied().filter(is_used), warnings);
+            outcome::raise_doubts_beside_status(outcomes, column, rows.iter().copied(), warnings);
         }
         if is_totalled
             && field.ranks_failures()

@@ -3,7 +3,7 @@
 mod evidence;
 mod ranks;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 pub use self::ranks::place_in;
 use super::Engine;
@@ -32,6 +32,11 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     pub fn new(path: &'a [&'a str], own: &'a Statements) -> Self {
         Self { path, own, inherits_from: None, unit: None, shown: &[] }
+    }
+
+    pub fn stating_nothing(path: &'a [&'a str]) -> Self {
+        static NOTHING: LazyLock<Statements> = LazyLock::new(Statements::default);
+        Self::new(path, &NOTHING)
     }
 }
 
@@ -288,4 +293,21 @@ pub fn raise_doubts(outcomes: &Outcomes, measure: &Column, rows: &[u32], warning
         }
     }
     measure.raise_doubts(rows.iter().copied().filter(|&row| outcomes.succeeded(row)), warnings);
+}
+
+/// Says what is doubtful about some cells that stand beside their rows' statuses, so that a failed run's outcome is not lost.
+pub fn raise_doubts_beside_status(
+    outcomes: &Outcomes,
+    column: &Column,
+    rows: impl Iterator<Item = u32> + Clone,
+    warnings: &mut Warnings,
+) {
+    for doubt in &column.doubts {
+        let matters = |row: u32| {
+            outcomes.succeeded(row) || !(column.get(row).is_null() || doubt.message.code == Code::LostOutcome)
+        };
+        if rows.clone().any(|row| doubt.rows[row as usize] && matters(row)) {
+            warnings.add(doubt.message.clone());
+        }
+    }
 }

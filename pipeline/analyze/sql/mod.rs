@@ -46,12 +46,32 @@ impl Link {
     }
 }
 
+#[derive(Default)]
 pub struct Answer {
     pub columns: Vec<Column>,
     /// For each column that is passed through unchanged, its table and name.
     pub sources: Vec<Option<(String, String)>>,
     pub read: Vec<(String, String)>,
     pub values: Vec<String>,
+}
+
+impl Answer {
+    pub fn len(&self) -> usize {
+        self.columns[0].cells.len()
+    }
+
+    /// Its columns with no rows.
+    pub fn emptied(&self) -> Self {
+        Self { columns: self.columns.iter().map(|column| column.take(&[])).collect(), ..Self::default() }
+    }
+
+    /// For each column, whether each cell is not the one that `other` gives for its column and row.
+    pub fn differing<'a>(&self, other: impl Fn(usize, usize) -> Option<Cell<'a>>) -> Vec<Vec<bool>> {
+        let of_column = |(at, column): (usize, &Column)| {
+            column.cells.iter().enumerate().map(|(row, cell)| other(at, row) != Some(cell)).collect()
+        };
+        self.columns.iter().enumerate().map(of_column).collect()
+    }
 }
 
 pub enum Failure {

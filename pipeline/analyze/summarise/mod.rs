@@ -25,8 +25,8 @@ pub struct Summary {
     pub rows: Vec<u32>,
     /// The rows that failed, or have no number.
     pub failed: Vec<u32>,
-    /// A run of a benchmark that failed as a whole, if there is one.
-    pub unsolved: Option<u32>,
+    /// A run of each benchmark that failed as a whole.
+    pub unsolved: Vec<u32>,
     /// The rows outside the population.
     pub unshared: Vec<u32>,
     /// How many benchmarks the number covers, and how many its rows are of.
@@ -196,7 +196,7 @@ impl Summariser {
                 let result = self.merge(repeats);
                 // A median ranks a failure.
                 result.exists()
-                    || (self.aggregate == Aggregate::Median && !marks.is_relative && result.unsolved.is_some())
+                    || (self.aggregate == Aggregate::Median && !marks.is_relative && !result.unsolved.is_empty())
             }
             segments => self.table.groups_among(segments, repeats).iter().all(|rows| self.merge(rows).value.is_some()),
         };
@@ -247,7 +247,7 @@ impl Summariser {
                 Some(Sum::of(merged.sample.iter().copied()) + failures as f64 * cost)
             }
             _ if has_failed || lacks_a_term => {
-                merged.unsolved = repeats.iter().copied().find(|&row| !self.outcomes.succeeded(row));
+                merged.unsolved.extend(repeats.iter().find(|&&row| !self.outcomes.succeeded(row)));
                 merged.failed.append(&mut merged.rows);
                 merged.sample.clear();
                 self.cost
@@ -283,9 +283,9 @@ impl Summariser {
                 }
                 // A geometric mean met a 0.
                 None if !result.rows.is_empty() => is_defined = false,
-                None => failures += usize::from(result.unsolved.is_some()),
+                None => failures += result.unsolved.len(),
             }
-            summary.unsolved = summary.unsolved.or(result.unsolved);
+            summary.unsolved.extend(&result.unsolved);
         }
         summary.covered = summary.sample.len();
         let aggregate = if self.aggregate == Aggregate::Count { Aggregate::Sum } else { self.aggregate };

@@ -60,11 +60,14 @@ impl<'a> Select<'a> {
         self.text_of(&self.tokens[start..end.unwrap_or(self.tokens.len())])
     }
 
-    /// For a SELECT of one table with a LIMIT, the condition that its rows meet.
-    pub fn limiting_condition(&self) -> Option<String> {
-        self.clause("limit")?;
-        let [numbered, _] = self.numbered()?;
-        Some(format!("_rowid_ IN (SELECT _row_ FROM {})", enclosed(numbered.trim_end().trim_end_matches(';'))))
+    pub fn has_limit(&self) -> bool {
+        self.clause("limit").is_some()
+    }
+
+    /// The same with more columns at the end.
+    pub fn with_columns(&self, more: &str) -> Option<String> {
+        let (columns, rest) = self.sql.split_at(self.tokens[self.clause("from")?].start);
+        Some(format!("{columns}, {more} {rest}"))
     }
 
     /// The first expression that it gives this name, unless that is just a column of the name.
@@ -125,8 +128,8 @@ impl<'a> Select<'a> {
     /// For such a SELECT: the same with each row's number as a last column, and one that gives a row just if an aggregate
     /// merges them after all.
     pub fn numbered(&self) -> Option<[String; 2]> {
-        let (columns, rest) = self.sql.split_at(self.tokens[self.clause("from")?].start);
-        Some([format!("{columns}, _rowid_ AS _row_ {rest}"), format!("{columns} FROM {} WHERE 0", self.only_table()?)])
+        let columns = &self.sql[..self.tokens[self.clause("from")?].start];
+        Some([self.with_columns("_rowid_ AS _row_")?, format!("{columns} FROM {} WHERE 0", self.only_table()?)])
     }
 
     /// The two SELECTs around each UNION, with any WITH, and less any ORDER BY or LIMIT.

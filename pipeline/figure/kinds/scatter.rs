@@ -54,6 +54,10 @@ pub fn draw(canvas: &mut Canvas, options: &Scatter, rows: &[u32], sketch: &mut S
     let x = Positions::new(canvas, &mut sketch.x, &canvas.spec.x, &[options.x.to_string()], rows, Wants::Numbers)?;
     let y = canvas.layer.measure()?;
     sketch.y.show(canvas.quantity(y))?;
+    // Where both axes show one measure, as of two tools, either may be the one that failed.
+    let is_like_y =
+        |column: &&Column| column.better.is_some() && column.better == y.better && column.factor_to(y).is_some();
+    let rival = canvas.table().find(&options.x).filter(is_like_y).filter(|_| sketch.x.categories.is_none());
     let sizes = sizes(canvas, options, rows)?;
     let subject = canvas.layer.subject();
     let meanings =
@@ -71,8 +75,11 @@ pub fn draw(canvas: &mut Canvas, options: &Scatter, rows: &[u32], sketch: &mut S
         placed.sort_by_key(|&(row, _)| !canvas.layer.succeeded(row));
         let mut points = Vec::new();
         for (row, position) in placed {
-            // A run that failed has no `y`, but it is a result.
-            let value = if canvas.layer.succeeded(row) { y.get(row).number() } else { Some(UNSOLVED) };
+            // A run that failed has no measures, but it is a result.
+            let has_failed = |column: &Column| !canvas.layer.succeeded(row) && !column.is_shown_on_failure(row);
+            let value = if has_failed(y) { Some(UNSOLVED) } else { y.get(row).number() };
+            let (position, along) =
+                if rival.is_some_and(has_failed) { (UNSOLVED, Cell::Null) } else { (position, x.cell(row)) };
             let Some(height) = value else {
                 canvas.leave_out(&[row]);
                 continue;
@@ -81,7 +88,7 @@ pub fn draw(canvas: &mut Canvas, options: &Scatter, rows: &[u32], sketch: &mut S
             let label =
                 canvas.label("label", &options.label, &Subject { value, writing, rows: &[row], named: Vec::new() })?;
             let name = canvas.layer.row_name(row);
-            let mut cells = vec![("name", Cell::from(&name)), ("x", x.cell(row)), ("y", value.into())];
+            let mut cells = vec![("name", Cell::from(&name)), ("x", along), ("y", value.into())];
             if let Some(sizes) = &sizes {
                 cells.push(("size", sizes.column.get(row)));
             }

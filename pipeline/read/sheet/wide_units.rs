@@ -15,31 +15,37 @@ use crate::sniff::{Topic, numbers};
 /// `ours_min` a minimum.
 fn time_word(header: &str) -> Option<(Vec<String>, String)> {
     let mut words = words(&header.replace('/', " per "));
-    let at = words.iter().rposition(|word| (word.len() > 1 || word == SECOND) && time(word).is_some())?;
+    let at = words.iter().rposition(|word| time(word).is_some())?;
     let before = words[..at].last()?;
     let is_rate = before == "per" || is_counted(before.trim_end_matches('s')) || Topic::Rate.fit(header).is_some();
     let unit = usual_spelling(&words.remove(at));
     (!is_rate).then_some((words, unit))
 }
 
-/// The unit that each of some headers may name, and the first header that leaves it open. If each has a word for a time, and
-/// those words are not what tells them apart, one that can be nothing else settles them all.
+/// Even beside a unit, `min` may be a minimum and the `h` of `vit_h` a size.
+fn may_be_name(unit: &str) -> bool {
+    unit == "min" || (unit.len() == 1 && unit != SECOND)
+}
+
+/// The unit that each of some headers may name, and the header that leaves it most open. If each has a word for a time, and
+/// those words are not what tells them apart, one that can be nothing else settles the seconds.
 fn units_of(sheet: &Sheet, columns: &[usize]) -> (Vec<Option<String>>, Option<usize>) {
     let headers = || columns.iter().map(|&at| sheet.columns[at].as_str());
     let headed: Vec<Option<String>> = headers().map(|header| Some(in_header(header)?.unit)).collect();
     let has_max = headers().any(|header| words(header).iter().any(|word| word == "max"));
-    let time_in = |header| time_word(header).filter(|(_, unit)| !(has_max && unit == "min"));
+    let are_all_times = headers().all(|header| time_word(header).is_some());
+    let is_name = |unit: &str| if unit == "min" { has_max } else { may_be_name(unit) && !are_all_times };
+    let time_in = |header| time_word(header).filter(|(_, unit)| !is_name(unit));
     let units: Vec<Option<String>> =
         headers().zip(&headed).map(|(header, unit)| time_in(header).map(|(_, time)| time).or(unit.clone())).collect();
 
     let times: IndexMap<Vec<String>, String> = headers().filter_map(time_in).collect();
-    let has_sure = times.values().any(|unit| !["s", "min"].contains(&unit.as_str()))
+    let has_sure = times.values().any(|unit| unit != SECOND && !may_be_name(unit))
         || headed.iter().flatten().any(|unit| Unit::any(unit).is_time());
-    if has_sure && times.len() == columns.len() {
-        return (units, None);
-    }
-    let guessed = units.iter().zip(&headed).position(|(unit, headed)| unit != headed);
-    let open = units.iter().position(Option::is_none).or(guessed);
+    let guessed = || (0..units.len()).filter(|&at| units[at] != headed[at]);
+    let open = units.iter().position(Option::is_none);
+    let open = open.or(guessed().find(|&at| units[at].as_deref().is_some_and(may_be_name)));
+    let open = open.or(guessed().next().filter(|_| !has_sure || times.len() < columns.len()));
     (units, open)
 }
 
@@ -63,7 +69,7 @@ fn no_unit(sheet: &Sheet, at: usize, measure: &str, unit: &str) -> Diagnostic {
 fn convert(sheet: &mut Sheet, at: usize, in_unit: impl Fn(f64) -> f64, source: &Source) -> Result<()> {
     let mark = Marks::new(sheet, source.numbers.decimal).of(at)?.mark;
     let stand_ins = source.cells.unsolved.as_ref().map(StandIns::new).unwrap_or_default();
-    let is_missing = |cell: &str| source.cells.missing.iter().any(|missing| missing == cell);
+    let is_missing = |cell: &str| source.cells.missing.iter().any(|missing| missing.eq_ignore_ascii_case(cell));
     let converted = |cell: &str| match numbers::parse(cell, mark) {
         Some(x) if stand_ins.status_for(cell, mark).is_none() && !is_missing(cell) => in_unit(x).to_string(),
         _ => cell.to_owned(),

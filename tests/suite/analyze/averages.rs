@@ -381,7 +381,7 @@ fn unlike_units_meet_in_no_union_and_no_wide_file() {
         "benchmark,ours (s),base (ms)\nx,2,8000\n",
         "benchmark,ours_s,base_ms\nx,2,8000\n",
         "benchmark,ours_sec,base_ms\nx,2,8000\n",
-        "benchmark,ours_min,base_s\nx,2,30\n",
+        "benchmark,ours (min),base_s\nx,2,30\n",
         "benchmark,time_s_ours,time_ms_base\nx,2,8000\n",
         "benchmark;a (s);b (ms)\nx;2,5;10000,0\n",
     ] {
@@ -525,19 +525,15 @@ fn a_word_that_only_looks_like_a_unit_converts_nothing_under_wide() {
     for headers in ["a_ms,a_min,b_ms,b_min", "ours_s,base_ms,other,last"] {
         of(&format!("benchmark,{headers}\nx,2,3,4,8\n"), "").fails(&["build"], &["names no unit for sure"]);
     }
+    for (headers, open) in
+        [("ours_s,base_h", "`base_h`"), ("ours_ms,base_min", "`base_min`"), ("ours_s,base_min", "`base_min`")]
+    {
+        of(&format!("benchmark,{headers}\nx,2,3\n"), "")
+            .fails(&["build"], &[&format!("{open} names no unit for sure")]);
+    }
+    assert_eq!(of("benchmark,vit_s,vit_b,vit_h\nx,2,3,8\n", "").shown("v", &[]), "4");
     let queues = "benchmark,queue_ms,queue_lcrq,queue_ns\nx,2,3,8\n";
     of(queues, "").fails(&["build"], &["`queue_lcrq` names no unit", "units = { time = \"ms\" }"]);
     assert_eq!(of(queues, "units = { time = \"ms\" }").shown("v", &[]), "4");
     assert_eq!(of(queues, "rename = { \"queue_lcrq\" = \"queue_lcrq (ms)\" }").shown("v", &[]), "375000");
-}
-
-#[test]
-fn the_help_for_a_join_names_both_statuses() {
-    let view = "[view.w]\nsql = \"SELECT instance, a.status AS old_status, b.status AS new_status, a.time / b.time AS speedup \
-                FROM runs a JOIN runs b USING (instance) WHERE a.solver = 'A' AND b.solver = 'B'\"\n";
-    let runs = "solver,instance,status,time\nA,x,ok,8\nA,y,timeout,99\nA,z,ok,9\nB,x,ok,4\nB,y,ok,1\nB,z,segv,1\n";
-    let of = |line: &str| Folder::project(runs, &format!("{view}{line}\n[value.v]\nfrom = 'w'\nis = 'mean(speedup)'"));
-    let solved = "solved = \"old_status IN ('ok') AND new_status IN ('ok')\"";
-    of("").fails(&["build"], &["in the view", solved]);
-    assert_eq!(of(solved).shown("v", &[]), "2");
 }

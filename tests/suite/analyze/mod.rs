@@ -2,6 +2,7 @@
 
 mod averages;
 mod compare;
+mod joins;
 mod one_number;
 mod outcomes;
 mod properties;

@@ -290,7 +290,7 @@ fn an_error_bar_or_a_count_of_one_fails_no_row() {
 fn a_failure_in_one_of_two_renamed_exit_codes_is_a_doubt() {
     let sql = "SELECT a.tool, a.time, a.rc AS mine, b.rc AS theirs FROM runs a JOIN runs b USING (benchmark)";
     let sections = format!("[view.v]\nsql = \"{sql}\"\n{}", FIGURE.replace("\"runs\"", "\"v\""));
-    Folder::project(&runs("rc", "0", "139"), &sections).fails(&["build"], &["ignored-failure", "`mine`"]);
+    Folder::project(&runs("rc", "0", "139"), &sections).fails(&["build"], &["lost-outcome", "`rc` 139"]);
 }
 
 #[test]

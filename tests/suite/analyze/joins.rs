@@ -1,0 +1,149 @@
+//! Failed runs in SQL that joins, merges or ranks rows.
+
+use crate::fixture::Folder;
+
+const RUNS: &str = "instance,solver,status,time\na,old,ok,10\na,new,ok,5\nb,old,ok,20\nb,new,crash,0.1\n\
+                    c,old,timeout,100\nc,new,ok,4\nd,old,ok,8\nd,new,ok,4\n";
+const PAIRS: &str = "SELECT instance, a.time AS before, b.time AS after, a.time / b.time AS speedup, \
+                     a.status AS status_a, b.status AS status_b, iif(a.time < b.time, 'old', 'new') AS winner \
+                     FROM runs a JOIN runs b USING (instance) WHERE a.solver = 'old' AND b.solver = 'new'";
+const BOTH: &str = "status_a = 'ok' AND status_b = 'ok'";
+const SIZES: &str = "JOIN (SELECT DISTINCT instance, length(instance) AS size FROM runs) USING (instance)";
+
+fn with_view(sql: &str, sections: &str) -> Folder {
+    Folder::project(RUNS, &format!("[view.w]\nsql = {sql:?}\n{sections}"))
+}
+
+fn value(sql: &str, is: &str, condition: &str) -> Folder {
+    with_view(sql, &format!("[value.v]\nfrom = 'w'\nis = {is:?}\nwhere = {condition:?}"))
+}
+
+fn is_refused(folder: Folder) {
+    folder.fails(&["build"], &["lost-outcome", "crash", "(1 doubt)"]);
+}
+
+fn built(folder: Folder, file: &str) -> String {
+    folder.ok(&["build"]);
+    folder.read(&format!("build/{file}.csv")).lines().skip(1).collect::<Vec<_>>().join(";")
+}
+
+#[test]
+fn a_crash_wins_no_pair() {
+    for (is, condition) in [
+        ("count(*)", "after < before"),
+        ("count(*)", "before < after"),
+        ("count(*)", "winner = 'old'"),
+        ("sum(after < before)", "1"),
+        ("geomean(speedup)", "status_a = 'ok'"),
+    ] {
+        is_refused(value(PAIRS, is, condition));
+    }
+    is_refused(value(&format!("{PAIRS} AND b.time < a.time"), "count(*)", "1"));
+    let pivot = "SELECT instance, max(iif(solver = 'new', time, NULL)) AS after, \
+                 max(iif(solver = 'new', status, NULL)) AS ended FROM runs GROUP BY instance";
+    is_refused(value(pivot, "count(*)", "after < 1"));
+}
+
+#[test]
+fn a_later_view_loses_no_doubt_about_a_pair() {
+    for sql in ["SELECT * FROM w WHERE speedup > 1", "SELECT winner FROM w GROUP BY winner HAVING count(*) > 3"] {
+        is_refused(with_view(PAIRS, &format!("[view.x]\nsql = {sql:?}\n[value.v]\nfrom = 'x'\nis = 'count(*)'")));
+    }
+}
+
+#[test]
+fn one_side_of_a_pair_goes_by_its_own_runs() {
+    assert_eq!(value(PAIRS, "mean(after)", "status_b = 'ok'").shown("v", &[]), "4.33");
+    assert_eq!(value(PAIRS, "count(*)", &format!("{BOTH} AND after < before")).shown("v", &[]), "2");
+    assert_eq!(value(PAIRS, "count(*)", "1").shown("v", &[]), "4");
+    let fastest = format!("[value.v]\nfrom = 'w'\nis = 'max(speedup)'\nsolved = {BOTH:?}");
+    assert_eq!(with_view(PAIRS, &fastest).shown("v", &[]), "2");
+}
+
+#[test]
+fn the_side_that_succeeded_keeps_its_number() {
+    let table = "[table.t]\nfrom = 'w'\nrows = ['instance']\ncolumns = ['before', 'after', 'speedup']";
+    let of_pairs = |section: &str| with_view(PAIRS, &format!("{section}\nsolved = {BOTH:?}"));
+    assert_eq!(built(of_pairs(table), "tables/t"), "a,10,5.00,2;b,20,failed,failed;c,failed,4.00,failed;d,8,4.00,2");
+    let scatter = "[figure.f]\nkind = 'scatter'\nfrom = 'w'\nx = 'before'\ny = 'after'";
+    assert_eq!(built(of_pairs(scatter), "figures/f"), ",,row 1,10,5;,,row 4,8,4;,,row 2,20,;,,row 3,,4");
+
+    let beside = "SELECT a.*, b.time AS base FROM runs a JOIN runs b USING (instance) \
+                  WHERE a.solver = 'new' AND b.solver = 'old' AND b.status = 'ok'";
+    let table = "[table.t]\nfrom = 'w'\nrows = ['instance']\ncolumns = ['time', 'base']";
+    assert_eq!(built(with_view(beside, table), "tables/t"), "a,5.00,10;b,crash,20;d,4.00,8");
+}
+
+#[test]
+fn a_crash_keeps_no_run_from_being_the_best() {
+    let best = |more: &str| format!("time = (SELECT min(time) FROM runs o WHERE o.instance = runs.instance {more})");
+    let wins = |more: &str| {
+        let condition = format!("status = 'ok' AND solver = 'old' AND {}", best(more));
+        let in_value = format!("[value.v]\nfrom = 'runs'\nis = 'count(*)'\nwhere = {condition:?}");
+        [value(&format!("SELECT * FROM runs WHERE {condition}"), "count(*)", "1"), Folder::project(RUNS, &in_value)]
+    };
+    wins("").into_iter().for_each(is_refused);
+    for folder in wins("AND o.status = 'ok'") {
+        assert_eq!(folder.shown("v", &[]), "1");
+    }
+}
+
+#[test]
+fn a_crash_is_not_among_the_fastest() {
+    for sql in [
+        "SELECT * FROM runs ORDER BY 4 LIMIT 2",
+        "SELECT solver, time FROM runs ORDER BY 2 LIMIT 2",
+        "SELECT * FROM (SELECT * FROM runs ORDER BY time LIMIT 2)",
+        "WITH x AS (SELECT * FROM runs) SELECT * FROM x ORDER BY time LIMIT 2",
+    ] {
+        is_refused(value(sql, "mean(time)", "1"));
+    }
+    let fast = format!("SELECT * FROM runs {SIZES} WHERE time < 6");
+    is_refused(value(&fast, "count(*)", "1"));
+    assert_eq!(value(&fast, "mean(time)", "solver = 'new'").shown("v", &[]), "4.33");
+    for fast in [&fast, "SELECT * FROM runs WHERE time < 6"] {
+        let counts = "[view.x]\nsql = 'SELECT solver, count(*) AS n FROM w GROUP BY solver'\n[table.t]\nfrom = 'x'";
+        is_refused(with_view(fast, counts));
+    }
+}
+
+#[test]
+fn choosing_slow_or_failed_runs_is_no_doubt() {
+    for (sql, count) in [
+        ("SELECT DISTINCT instance FROM runs WHERE time > 15", "2"),
+        ("SELECT * FROM runs WHERE instance IN (SELECT instance FROM runs WHERE time > 15)", "4"),
+        (&format!("SELECT * FROM runs {SIZES} ORDER BY time DESC LIMIT 2"), "2"),
+        (&format!("SELECT instance FROM runs {SIZES} WHERE status = 'crash' AND time < 1"), "1"),
+    ] {
+        assert_eq!(value(sql, "count(*)", "instance IS NOT NULL").shown("v", &[]), count, "{sql}");
+    }
+    let by_status = "SELECT status AS kind, avg(time) AS spent FROM runs GROUP BY status";
+    assert_eq!(value(by_status, "sum(spent) / 2", "kind = 'timeout'").shown("v", &[]), "50");
+}
+
+#[test]
+fn a_penalty_holds_through_a_join() {
+    let of =
+        |formula: &str| value(&format!("SELECT *, {formula} AS par FROM runs {SIZES}"), "mean(par)", "solver = 'new'");
+    assert_eq!(of("iif(status = 'ok', time, 200)").shown("v", &[]), "53.3");
+    of("iif(status = 'timeout', 200, time)").fails(&["build"], &["`par` takes the measure", "crash"]);
+}
+
+#[test]
+fn a_status_beside_a_computed_column_speaks_for_it() {
+    let sql = format!("SELECT *, time / (size + time) AS part FROM runs {SIZES}");
+    with_view(&sql, "[table.t]\nfrom = 'w'\n[export.'w.csv']\nfrom = 'w'").ok(&["build", "--strict"]);
+    is_refused(with_view(&sql, "[export.'w.csv']\nfrom = 'w'\nheaders = ['instance', 'part']"));
+    is_refused(value(&sql, "count(*)", "part < 0.5"));
+}
+
+#[test]
+fn a_run_with_an_unknown_status_is_in_no_count_of_fast_runs() {
+    for (from, sql) in
+        [("runs", PAIRS), ("w", "SELECT b.time, a.status AS x, b.status AS y FROM runs a JOIN runs b USING (instance)")]
+    {
+        let folder = with_view(sql, &format!("[value.v]\nfrom = '{from}'\nis = 'count(*)'\nwhere = 'time < 1'"));
+        folder.replace("runs.csv", "crash", "zonked");
+        folder.fails(&["build"], &["unrecognised-status", "zonked"]);
+    }
+}
