@@ -59,11 +59,19 @@ pub fn inherit(column: &mut Column, expression: &str, table: &Table, rows: &[u32
         for doubt in &term.doubts {
             // `coalesce` may have filled what was absent.
             let is_meant = |(at, &row): (usize, &u32)| {
-                doubt.rows[row as usize] && (!term.get(row).is_null() || column.cells.get(at).is_null())
+                let is_null = column.cells.get(at).is_null();
+                let is_unused = column.covers_failure(at as u32)
+                    && doubt.message.code == Code::LostOutcome
+                    && (term.better.is_some() || is_null);
+                doubt.rows[row as usize] && (!term.get(row).is_null() || is_null) && !is_unused
             };
             let doubt = CellDoubt::new(doubt.message.clone(), rows.iter().enumerate().map(is_meant));
             column.doubts.extend(doubt);
         }
+    }
+    // A text is no measure, and fails with no run.
+    if column.cells.has_text() {
+        column.on_failure.clear();
     }
 }
 

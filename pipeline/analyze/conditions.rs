@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Engine;
 use super::columns::named_in;
+use super::formulas::has_cases;
 use super::moves::Asked;
 use super::outcome::Reader;
 use super::query::{Parameters, row_numbers, rows_query};
@@ -28,7 +29,7 @@ impl Engine<'_> {
     }
 
     /// Says what is doubtful about the cells that decide whether a row of those `among` meets a condition.
-    pub(super) fn check_deciding_cells(
+    fn check_deciding_cells(
         &mut self,
         table: &Arc<Table>,
         [among, condition]: [&str; 2],
@@ -42,13 +43,19 @@ impl Engine<'_> {
         let undecided = self.undecided.entry((table.name.clone(), condition.to_owned()));
         let undecided = undecided.or_insert_with(|| Arc::new(table.with_columns(doubtful.iter().map(blank).collect())));
         let undecided = undecided.clone();
-        // With NULL in their place, a condition is false just for the rows that it rejects whatever those cells hold.
-        let sql = rows_query(table, &format!("{among} AND {} IS NOT FALSE", enclosed(condition)));
+        // With NULL in their place, a condition is NULL just where they decide it, unless it has words for a NULL.
+        let is_open = if has_cases(condition) || has_any(condition, &["is", "isnull", "notnull", "select"]) {
+            format!("{among} AND {} IS NOT FALSE", enclosed(condition))
+        } else {
+            format!("{among} AND {} IS NULL", enclosed(condition))
+        };
+        let sql = rows_query(table, &is_open);
+        let mut rows = self.rows_where(table, Some(&is_open), parameters)?;
         if let Some(answer) = self.answer_on(&undecided, &sql, parameters)? {
-            let rows = row_numbers(&answer.columns[0], table)?;
-            for column in doubtful {
-                column.raise_doubts_of_filled(&rows, &mut self.warnings);
-            }
+            rows.extend(row_numbers(&answer.columns[0], table)?);
+        }
+        for column in doubtful {
+            column.raise_doubts_of_filled(&rows, &mut self.warnings);
         }
         Ok(())
     }
@@ -61,18 +68,29 @@ impl Engine<'_> {
         [among, own]: [Option<&str>; 2],
         parameters: Parameters,
     ) -> Result<Vec<u32>> {
-        let condition = conjunction(among, own);
-        let rows = self.rows_where(table, condition.as_deref(), parameters)?;
-        let Some(condition) = condition else { return Ok(rows) };
-        for column in named_in(table, &condition) {
+        let rows = self.rows_where(table, conjunction(among, own).as_deref(), parameters)?;
+        for column in named_in(table, among.unwrap_or("")) {
             column.raise_doubts_of_filled(&rows, &mut self.warnings);
         }
-        self.check_deciding_cells(table, [among.unwrap_or("1"), own.unwrap_or("1")], parameters)?;
-        if has_any(&condition, &["select"]) {
-            let sql = format!("SELECT * FROM {} WHERE {condition}", quoted(&table.name));
-            self.check_kept_out(reader, &sql, parameters)?;
+        if let Some(own) = own {
+            self.check_condition(reader, table, [among.unwrap_or("1"), own], parameters)?;
         }
         Ok(rows)
+    }
+
+    /// Says what is doubtful about which of the rows `among` meet a condition.
+    pub(super) fn check_condition(
+        &mut self,
+        reader: Reader,
+        table: &Arc<Table>,
+        [among, condition]: [&str; 2],
+        parameters: Parameters,
+    ) -> Result<()> {
+        if has_any(condition, &["select"]) {
+            let sql = format!("SELECT * FROM {} WHERE {among} AND {}", quoted(&table.name), enclosed(condition));
+            self.check_kept_out(reader, &sql, parameters)?;
+        }
+        self.check_deciding_cells(table, [among, condition], parameters)
     }
 }
 

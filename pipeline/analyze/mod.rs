@@ -186,7 +186,10 @@ impl<'r> Engine<'r> {
     }
 
     fn let_sql_read(&self, own_name: &String, table: &Arc<Table>) -> Result<()> {
-        self.names_of(own_name).try_for_each(|name| self.database.add_table(name, table))
+        for name in self.names_of(own_name) {
+            self.database.add_table(name, table)?;
+        }
+        Ok(())
     }
 
     /// Makes a table known, in place of any of its name.

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::Engine;
-use super::columns::named_in;
 use super::counted::Chosen;
 use super::each::{Group, GroupRows};
 use super::each_checks::Grouped;
@@ -65,11 +64,15 @@ impl Engine<'_> {
             each: spec.each.as_ref(),
             sql: spec.cases.values().collect(),
         };
+        let path = ["buckets", name];
+        let reader = Reader::stating_nothing(&path);
         for group in self.checked_groups(&spec.name, "bucket", &section)? {
-            let found = self.selection(&spec.from, None, &group, Reader::stating_nothing(&["buckets", name]))?;
+            let found = self.selection(&spec.from, None, &group, reader)?;
             let buckets = self.at(&["buckets", name, "cases"], |engine| engine.share_out(spec, &found, &group))?;
-            for column in spec.cases.values().flat_map(|case| named_in(&found.table, case)) {
-                column.raise_doubts_of_filled(&found.rows, &mut self.warnings);
+            for (at, case) in spec.cases.values().enumerate() {
+                let unsorted =
+                    format!("{} AND {} >= {at}", found.condition.as_deref().unwrap_or("1"), case_number(spec));
+                self.check_condition(reader, &found.table, [&unsorted, case], &group.parameters())?;
             }
             let unfit = &buckets[spec.cases.len()];
             if spec.rest.is_none()
@@ -86,7 +89,7 @@ impl Engine<'_> {
                     format!("{} AND {} = {at}", found.condition.as_deref().unwrap_or("1"), case_number(spec));
                 let (parameters, intent) = (&group.parameters(), spec.cases.get(case).map(String::as_str));
                 let chosen = Chosen { parameters, intent, ..Chosen::by(&found.table, &rows, Some(&condition)) };
-                self.check_counted(&chosen, Reader::stating_nothing(&["buckets", name]))?;
+                self.check_counted(&chosen, reader)?;
                 let mut terms = found.description.clone();
                 terms.extend(spec.cases.get(case).cloned());
                 if at > 0 {
@@ -126,7 +129,10 @@ impl Engine<'_> {
     }
 
     fn exclude(&mut self, name: &str, spec: &Exclude, table: &Arc<Table>) -> Result<Arc<Table>> {
-        let excluded = self.rows_where(table, Some(&spec.condition), &[])?;
+        let path = ["exclude", name];
+        let reader = Reader::stating_nothing(&path);
+        let excluded = self.rows_chosen(reader, table, [None, Some(&spec.condition)], &[])?;
+        self.check_counted(&Chosen::by(table, &excluded, Some(&spec.condition)), reader)?;
         if excluded.is_empty() {
             return Err(Diagnostic::new(Code::UnfitRows, format!("this exclusion matches no row of `{}`", table.name))
                 .help("correct it, or remove it"));

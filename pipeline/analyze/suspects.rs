@@ -136,7 +136,8 @@ fn of_cells(table: &Arc<Table>, read: &[&Column]) -> Vec<Suspect> {
     let mut suspects = Vec::new();
     for &column in read {
         for CellDoubt { message, rows } in &column.doubts {
-            if !column.cells.has_text() && !(is_joined && message.code == Code::RenamedColumn) {
+            let is_settled = is_joined && message.code == Code::RenamedColumn;
+            if !column.cells.has_text() && !is_settled {
                 let fills_nulls = matches!(message.code, Code::RenamedColumn | Code::AbsentColumn);
                 let changed = changed(table, &[column], |_, row| rows[row as usize], fills_nulls);
                 suspects.push(Suspect::new(message, table, rows, changed));

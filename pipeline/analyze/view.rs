@@ -123,7 +123,7 @@ impl Engine<'_> {
             if let Some(sql) = select.with_columns("*").filter(|_| select.has_limit()) {
                 self.check_kept_out(reader, &sql, &[])?;
             }
-            self.check_deciding_cells(&reads[0], ["1", select.condition().unwrap_or("1")], &[])?;
+            self.check_condition(reader, &reads[0], ["1", select.condition().unwrap_or("1")], &[])?;
         } else {
             self.mark_suspects(reader, &mut view, Asked { sql: &spec.sql, parameters: &[], answer: &answer })?;
         }

@@ -20,6 +20,12 @@ fn placed<'v>(view: &'v mut Table, asked: Asked) -> Vec<(usize, &'v mut Column)>
     view.columns.iter_mut().filter_map(|column| Some((position(column)?, column))).collect()
 }
 
+fn mark_too(marked: &mut [bool], more: &[bool]) {
+    for (is_marked, is_too) in marked.iter_mut().zip(more) {
+        *is_marked |= is_too;
+    }
+}
+
 impl Engine<'_> {
     /// By the view's own columns, before it is stored.
     fn own_outcomes(&mut self, reader: Reader, view: &Table) -> Result<Arc<Outcomes>> {
@@ -51,7 +57,7 @@ impl Engine<'_> {
             for result in results {
                 let moved = self.cells_moved(&changed(&table, &[result], |_, _| true, false), asked)?;
                 for (is_moved, (at, _)) in is_moved.iter_mut().zip(&formulas) {
-                    is_moved.iter_mut().zip(&moved[*at]).for_each(|(is_moved, moved)| *is_moved |= moved);
+                    mark_too(is_moved, &moved[*at]);
                 }
             }
         }
@@ -116,7 +122,7 @@ impl Engine<'_> {
                             && (suspect.is_of_outcomes || suspect.message.code == Code::LostOutcome))
                 };
                 column.doubts.extend(CellDoubt::new(suspect.message.clone(), (0..).zip(&moves.cells[at]).map(is_lost)));
-                is_flawed[at].iter_mut().zip(&moves.cells[at]).for_each(|(is_flawed, moved)| *is_flawed |= moved);
+                mark_too(&mut is_flawed[at], &moves.cells[at]);
             }
         }
         self.mark_sound_cells(reader, view, asked, &is_flawed)

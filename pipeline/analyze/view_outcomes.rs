@@ -35,9 +35,7 @@ impl Engine<'_> {
                 continue;
             };
             let on_failure = self.on_failure(table, from, formula)?;
-            if !column.cells.has_text() {
-                column.on_failure = rows.iter().filter_map(|&row| on_failure.get(row as usize).copied()).collect();
-            }
+            column.on_failure = rows.iter().filter_map(|&row| on_failure.get(row as usize).copied()).collect();
             let terms = Vec::from_iter(named_in(table, formula));
             if terms.iter().all(|term| term.better.is_none()) {
                 continue;

@@ -82,7 +82,9 @@ fn a_crash_keeps_no_run_from_being_the_best() {
         let in_value = format!("[value.v]\nfrom = 'runs'\nis = 'count(*)'\nwhere = {condition:?}");
         [value(&format!("SELECT * FROM runs WHERE {condition}"), "count(*)", "1"), Folder::project(RUNS, &in_value)]
     };
-    wins("").into_iter().for_each(is_refused);
+    for folder in wins("") {
+        is_refused(folder);
+    }
     for folder in wins("AND o.status = 'ok'") {
         assert_eq!(folder.shown("v", &[]), "1");
     }
@@ -146,4 +148,32 @@ fn a_run_with_an_unknown_status_is_in_no_count_of_fast_runs() {
         folder.replace("runs.csv", "crash", "zonked");
         folder.fails(&["build"], &["unrecognised-status", "zonked"]);
     }
+}
+
+#[test]
+fn a_case_for_failed_runs_settles_a_pair() {
+    let buckets =
+        |cases: &str| with_view(PAIRS, &format!("[buckets.b]\nfrom = 'w'\nrest = 'lost'\ncases = {{ {cases} }}"));
+    let won = "won = 'after < before'";
+    is_refused(buckets(won));
+    assert_eq!(buckets(&format!("failed = \"NOT ({BOTH})\", {won}")).shown("won", &[]), "2");
+
+    let wins = "status_b = 'ok' AND (status_a != 'ok' OR after < before)";
+    assert_eq!(value(PAIRS, "count(*)", wins).shown("v", &[]), "3");
+    assert_eq!(value(PAIRS, "mean(iif(status_a = 'ok', before, 202))", "1").shown("v", &[]), "60");
+    assert_eq!(value(PAIRS, &format!("mean(iif({BOTH}, speedup, NULL))"), "1").shown("v", &[]), "2");
+    let classes =
+        format!("SELECT CASE WHEN NOT ({BOTH}) THEN 'none' WHEN after < before THEN 'new' END AS best FROM w");
+    let count =
+        format!("[view.x]\nsql = {classes:?}\n[value.v]\nfrom = 'x'\nis = 'count(*)'\nwhere = \"best = 'new'\"");
+    assert_eq!(with_view(PAIRS, &count).shown("v", &[]), "2");
+}
+
+#[test]
+fn an_exclusion_of_trivial_runs_hides_no_crash() {
+    let of = |condition: &str| {
+        Folder::project(RUNS, &format!("[exclude.trivial]\nfrom = 'runs'\nwhere = {condition:?}\nreason = 'trivial'"))
+    };
+    is_refused(of("time < 5"));
+    assert_eq!(of("status = 'ok' AND time < 5").shown("trivial", &[]), "2");
 }
