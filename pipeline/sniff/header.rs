@@ -6,6 +6,19 @@ use crate::frame::unit::{SECOND, Unit, simple, time};
 /// Short for things that are counted, besides plurals and sizes.
 const COUNTED: [&str; 12] = ["op", "req", "msg", "tok", "img", "it", "iter", "tx", "txn", "pkt", "elem", "flop"];
 
+/// Plurals that are no tool's name.
+const WORK: &str = "ops reqs msgs toks imgs its iters txns pkts elems flops bits bytes operations requests messages tokens images \
+                    iterations transactions packets elements frames queries samples items reads writes rows records events steps";
+
+/// `widgets_s` may be a rate, and `yices_s` a tool's seconds.
+pub fn may_be_rate_or_time(words: &[impl AsRef<str>]) -> bool {
+    let [word, unit] = words else { return false };
+    let word = word.as_ref();
+    let is_known = WORK.split_whitespace().any(|work| word.ends_with(work) && word.len() <= work.len() + 1)
+        || Topic::Rate.fit(word).or(Topic::Time.fit(word)).is_some();
+    usual_spelling(unit.as_ref()) == SECOND && word.ends_with('s') && is_amount(word) && !is_known
+}
+
 pub fn is_counted(word: &str) -> bool {
     COUNTED.contains(&word)
 }
@@ -43,6 +56,7 @@ fn divides(before: &[&str], unit: &str) -> bool {
     let stem = before.join("_");
     // Rates are nearly always per second, and `writes_ms` is more likely how long they took.
     usual_spelling(unit) == SECOND
+        && !may_be_rate_or_time(&[before, &[unit]].concat())
         && Topic::Time.fit(&stem).is_none()
         && (before.last().is_some_and(|last| is_amount(last)) || Topic::Rate.fit(&stem).is_some())
 }
@@ -118,6 +132,8 @@ mod tests {
             ("ops_sec", " ops/s"),
             ("frames_per_ms", " frames/ms"),
             ("writes_ms", "writes ms"),
+            ("tokens_s", " tokens/s"),
+            ("ours_s", "ours s"),
             ("process_s", "process s"),
             ("time_all_queries_s", "time_all_queries s"),
             ("time_min", ""),

@@ -1,6 +1,7 @@
 //! What a name and a unit say of a measure: its class, which end is good, and whether it adds up.
 
 use super::Topic;
+use super::header::may_be_rate_or_time;
 use crate::frame::names::words;
 use crate::frame::unit::Unit;
 use crate::frame::{Better, Cell, Column};
@@ -66,7 +67,8 @@ pub fn class_and_direction(words: &[String], unit: Option<&Unit>) -> (Class, Opt
 
 /// Which end of a measure of this name and unit is good, if they tell.
 pub fn direction(name: &str, unit: Option<&str>) -> Option<Better> {
-    class_and_direction(&words(name), unit.map(Unit::any).as_ref()).1
+    let words = words(name);
+    class_and_direction(&words, unit.map(Unit::any).as_ref()).1.filter(|_| !may_be_rate_or_time(&words))
 }
 
 pub fn class_of(column: &Column) -> Class {

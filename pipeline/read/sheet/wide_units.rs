@@ -106,6 +106,9 @@ pub fn in_one_unit(sheet: &Sheet, plan: &Unpivot, source: &Source) -> Result<Opt
             for (&at, from) in columns.iter().zip(own) {
                 convert(changed, at, |x| from.convert(x, &to), source)?;
             }
+        } else if open.is_none() && !to.is_time() && units.iter().flatten().all(|unit| to.akin(unit).is_some()) {
+            // The measure's name may be the default, which would make a time of a rate.
+            changed.get_or_insert_with(|| sheet.clone()).set_unit(measure, first);
         }
     }
     Ok(changed)
