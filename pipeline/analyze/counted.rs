@@ -8,7 +8,7 @@ use super::Engine;
 use super::columns::named_in;
 use super::outcome::Reader;
 use super::query::{Parameters, row_numbers, rows_query};
-use super::suspects::{changed, failure_and_fix, is_chosen_by};
+use super::suspects::{failure_and_fix, is_chosen_by, worsened};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::frame::{Column, Outcomes, Table};
 
@@ -73,10 +73,10 @@ impl Engine<'_> {
         }
         for measure in chosen.measures() {
             let worsen =
-                || changed(table, &[measure], |_, row| has_crashed(row) && !measure.covers_failure(row), false);
-            let worsened = probe.worsened.entry(measure.name.clone()).or_insert_with(worsen);
+                || worsened(table, &[measure], |_, row| has_crashed(row) && !measure.covers_failure(row), false);
+            let worse = probe.worsened.entry(measure.name.clone()).or_insert_with(worsen);
             let sql = rows_query(table, chosen.condition.unwrap_or("1"));
-            let Some(answer) = self.answer_on(worsened, &sql, parameters)? else { continue };
+            let Some(answer) = self.answer_on(worse, &sql, parameters)? else { continue };
             let still_chosen: HashSet<u32> = row_numbers(&answer.columns[0], table)?.into_iter().collect();
             let flattered = || rows.iter().copied().filter(|row| has_crashed(*row) && !still_chosen.contains(row));
             let Some(first) = flattered().next() else { continue };
@@ -108,8 +108,7 @@ impl Engine<'_> {
         if chosen.measures().is_empty() {
             return Ok(());
         }
-        let key = (reader.path.join("."), chosen.table.name.clone());
-        let mut probe = match self.probes.remove(&key) {
+        let mut probe = match self.probes(reader).counts.remove(&chosen.table.name) {
             Some(probe) => probe,
             None => Probe::new(self.outcomes(chosen.table, reader)?),
         };
@@ -119,7 +118,7 @@ impl Engine<'_> {
             probe.has_found_one = true;
             self.warnings.add(flattered.doubt.at(&self.recipe.place(reader.path)));
         }
-        self.probes.insert(key, probe);
+        self.probes(reader).counts.insert(chosen.table.name.clone(), probe);
         Ok(())
     }
 }

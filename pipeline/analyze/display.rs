@@ -201,8 +201,7 @@ impl Engine<'_> {
         }
 
         let reader = Reader::new(at, &spec.statements);
-        let mut rows =
-            self.at(&key("where"), |engine| engine.rows_chosen(reader, &table, [None, condition.as_deref()], &[]))?;
+        let mut rows = self.at(&key("where"), |engine| engine.rows_chosen(reader, &table, condition.as_deref()))?;
         let mut statements = Statements::default();
         if from.is_none() {
             let of_figure: foldhash::HashSet<u32> = figure.rows.iter().copied().collect();
@@ -226,8 +225,7 @@ impl Engine<'_> {
     ) -> Result<Selection> {
         let path = [heading, name];
         let (reader, condition) = (Reader::new(&path, statements), display.condition.as_deref());
-        let rows =
-            self.at(&[heading, name, "where"], |engine| engine.rows_chosen(reader, table, [None, condition], &[]))?;
+        let rows = self.at(&[heading, name, "where"], |engine| engine.rows_chosen(reader, table, condition))?;
         let shown: Vec<usize> = shown.iter().filter_map(|name| table.position(name)).collect();
         let outcomes = self.outcomes(table, Reader { shown: &shown, ..reader })?;
         let caption = display.caption.as_ref().map(|text| self.with_values(text, &[heading, name, "caption"]));

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::Engine;
-use super::conditions::conjunction;
+use super::columns::named_in;
+use super::conditions::Condition;
 use super::counted::Chosen;
 use super::outcome::Reader;
 use super::query::Parameters;
@@ -175,10 +176,16 @@ impl Engine<'_> {
         }
         description.extend(condition.map(|condition| condition.trim().to_owned()));
         let among = Some(terms.join(" AND ")).filter(|terms| !terms.is_empty());
-        let rows = self.at(&key("where"), |engine| {
-            engine.rows_chosen(reader, &table, [among.as_deref(), condition], &group.parameters())
-        })?;
-        let condition = conjunction(among.as_deref(), condition);
-        Ok(GroupRows { table, rows, condition, description })
+        let parameters = &group.parameters();
+        let condition = condition.map(|own| Condition { own, among: among.as_deref(), parameters });
+        let sql = condition.map(|condition| condition.sql()).or(among.clone());
+        let rows = self.at(&key("where"), |engine| engine.rows_where(&table, sql.as_deref(), parameters))?;
+        for column in named_in(&table, among.as_deref().unwrap_or("")) {
+            column.raise_doubts_of_filled(&rows, &mut self.warnings);
+        }
+        if let Some(condition) = condition {
+            self.at(&key("where"), |engine| engine.check_condition(reader, &table, condition))?;
+        }
+        Ok(GroupRows { table, rows, condition: sql, description })
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Engine;
 use super::columns::named_in;
-use super::suspects::changed;
+use super::suspects::worsened;
 use crate::base::diagnostic::Result;
 use crate::base::sql::select::enclosed;
 use crate::base::sql::tokens::has_any;
@@ -12,12 +12,12 @@ use crate::frame::{Cell, Cells, Column, OnFailure, Table};
 use crate::sniff::dimension::may_be_result;
 
 pub fn has_cases(formula: &str) -> bool {
-    has_any(formula, &["iif", "case", "coalesce", "ifnull"])
+    has_any(formula, &["if", "iif", "case", "coalesce", "ifnull"])
 }
 
 /// Whether it is a condition, such as `time < 10`.
 pub fn is_test(formula: &str) -> bool {
-    !has_any(formula, &["iif", "case"]) && has_any(formula, &["<", ">", "=", "is", "between"])
+    !has_any(formula, &["if", "iif", "case"]) && has_any(formula, &["<", ">", "=", "is", "between"])
 }
 
 /// A cell that no change of its run's results moves holds for a failed run. The others fail with their runs, unless the formula
@@ -39,7 +39,14 @@ impl Engine<'_> {
         {
             // One at a time, as all at once would keep their order.
             let singly = results.chunks(1).chain((of_nulls && results.len() > 1).then_some(results));
-            for worse in singly.map(|some| changed(table, some, |column, row| !column.covers_failure(row), of_nulls)) {
+            for worse in singly.map(|some| {
+                worsened(
+                    table,
+                    some,
+                    |column, row| !column.covers_failure(row) && !column.is_of_other_run(row),
+                    of_nulls,
+                )
+            }) {
                 let other = self.answer_on(&worse, sql, &[])?.map(|mut answer| answer.columns.swap_remove(0).cells);
                 for (row, cell) in own.iter().enumerate().filter(|(_, cell)| cell.is_null() == of_nulls) {
                     is_moved[row] |=

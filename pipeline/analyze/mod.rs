@@ -29,6 +29,7 @@ mod value_rows;
 mod values;
 mod view;
 mod view_merges;
+mod view_order;
 mod view_outcomes;
 mod view_units;
 
@@ -82,10 +83,7 @@ pub struct Engine<'r> {
     /// A format's main table also has its source's own name.
     aliases: IndexMap<String, String>,
     files: Vec<std::path::PathBuf>,
-    /// By section and table.
-    probes: foldhash::HashMap<(String, String), counted::Probe>,
-    /// By table and condition, the table without the doubtful cells that the condition names.
-    undecided: foldhash::HashMap<(String, String), Arc<Table>>,
+    probes: conditions::SectionProbes,
 }
 
 impl<'r> Engine<'r> {
@@ -103,7 +101,6 @@ impl<'r> Engine<'r> {
             aliases: IndexMap::new(),
             files: Vec::new(),
             probes: Default::default(),
-            undecided: Default::default(),
         };
         for (name, param) in &recipe.params {
             let value = match param {

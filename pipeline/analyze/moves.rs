@@ -10,8 +10,9 @@ use foldhash::{HashMap, HashSet};
 use super::Engine;
 use super::query::Parameters;
 use super::sql::Answer;
-use super::suspects::{Purpose, Suspect, without};
+use super::suspects::{IntentProbe, Suspect};
 use crate::base::diagnostic::Result;
+use crate::base::sql::tokens::has_any;
 use crate::frame::{Cell, Column, Table};
 
 /// Some SQL with its answer.
@@ -31,8 +32,7 @@ pub struct Moves {
     pub keeps_out: bool,
 }
 
-/// A second answer to the same SQL.
-struct Other {
+struct SecondAnswer {
     answer: Answer,
     /// Where each row of the first stands in it, if anywhere.
     places: Vec<Option<usize>>,
@@ -43,9 +43,10 @@ fn cells_at<'a>(answer: &'a Answer, columns: &[usize], row: usize) -> Vec<Cell<'
 }
 
 /// Rows that are equal go together first, and then those that are equal in `names`.
-fn places_in(other: &Answer, answer: &Answer, names: &[usize]) -> Vec<Option<usize>> {
+fn places_in(other: &Answer, asked: Asked, names: &[usize]) -> Vec<Option<usize>> {
+    let answer = asked.answer;
     let is_same = |&at: &usize| answer.columns[at].cells.iter().eq(other.columns[at].cells.iter());
-    if answer.len() == other.len() && names.iter().all(is_same) {
+    if !has_any(asked.sql, &["order"]) && answer.len() == other.len() && names.iter().all(is_same) {
         return (0..answer.len()).map(Some).collect();
     }
     let mut places = vec![None; answer.len()];
@@ -65,7 +66,7 @@ fn places_in(other: &Answer, answer: &Answer, names: &[usize]) -> Vec<Option<usi
     places
 }
 
-impl Other {
+impl SecondAnswer {
     fn cell(&self, column: usize, row: usize) -> Option<Cell<'_>> {
         Some(self.answer.columns[column].cells.get(self.places[row]?))
     }
@@ -118,21 +119,21 @@ impl Engine<'_> {
     }
 
     /// SQL that is refused on the changed table has none of its rows.
-    fn other(&mut self, changed: &Arc<Table>, asked: Asked, names: &[usize]) -> Result<Other> {
+    fn ask_again(&mut self, changed: &Arc<Table>, asked: Asked, names: &[usize]) -> Result<SecondAnswer> {
         let answer = self.answer_on(changed, asked.sql, asked.parameters)?.unwrap_or_else(|| asked.answer.emptied());
-        Ok(Other { places: places_in(&answer, asked.answer, names), answer })
+        Ok(SecondAnswer { places: places_in(&answer, asked, names), answer })
     }
 
     /// For each column, whether each cell is another, or is gone, on the changed table.
     pub(super) fn cells_moved(&mut self, changed: &Arc<Table>, asked: Asked) -> Result<Vec<Vec<bool>>> {
-        let other = self.other(changed, asked, &self.names_in(asked.answer))?;
+        let other = self.ask_again(changed, asked, &self.names_in(asked.answer))?;
         Ok(asked.answer.differing(|column, row| other.cell(column, row)))
     }
 
-    /// Forgives the cells that are of failed runs alone, if the SQL has taken those for their status.
-    fn forgive(&mut self, moves: &mut Moves, purpose: &Purpose, asked: Asked) -> Result<()> {
-        let of_others = self.cells_moved(&purpose.others_changed, asked)?;
-        let disguised = match &purpose.disguised {
+    /// Unmarks the cells that are of failed runs alone, if the SQL has taken those for their status.
+    fn unmark_intended(&mut self, moves: &mut Moves, intent: &IntentProbe, asked: Asked) -> Result<()> {
+        let of_others = self.cells_moved(&intent.others_changed, asked)?;
+        let disguised = match &intent.disguised {
             Some(table) => self.answer_on(table, asked.sql, asked.parameters)?,
             None => None,
         };
@@ -149,13 +150,20 @@ impl Engine<'_> {
         Ok(())
     }
 
+    /// For each column, whether each cell is another in the answer of `variant`, which is the SQL in other words.
+    pub(super) fn cells_reworded(&mut self, variant: &str, asked: Asked) -> Option<Vec<Vec<bool>>> {
+        let answer = self.database.query(variant, asked.parameters).ok()?;
+        let other = SecondAnswer { places: places_in(&answer, asked, &self.names_in(asked.answer)), answer };
+        Some(asked.answer.differing(|column, row| other.cell(column, row)))
+    }
+
     pub(super) fn moves(&mut self, suspect: &Suspect, asked: Asked) -> Result<Moves> {
         let names = self.names_in(asked.answer);
-        let changed = self.other(&suspect.changed, asked, &names)?;
+        let changed = self.ask_again(&suspect.changed, asked, &names)?;
         let mut new_rows = changed.new_rows(&names);
         // A failed run that is made worse may get in among the slow ones. Only what also happens without it is its fault.
         let absent = if suspect.is_of_outcomes && (changed.places.contains(&None) || !new_rows.is_empty()) {
-            Some(self.other(&without(&suspect.table, &suspect.rows), asked, &names)?)
+            Some(self.ask_again(suspect.removed(), asked, &names)?)
         } else {
             None
         };
@@ -169,10 +177,10 @@ impl Engine<'_> {
             let_in: (0..asked.answer.len()).map(|row| cell(0, row).is_none()).collect(),
             keeps_out: !new_rows.is_empty(),
         };
-        if let Some(purpose) = &suspect.purpose
+        if let Some(intent) = &suspect.intent
             && moves.cells.iter().any(|cells| cells.contains(&true))
         {
-            self.forgive(&mut moves, purpose, asked)?;
+            self.unmark_intended(&mut moves, intent, asked)?;
         }
         Ok(moves)
     }

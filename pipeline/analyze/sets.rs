@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Engine;
+use super::conditions::Condition;
 use super::counted::Chosen;
 use super::each::{Group, GroupRows};
 use super::each_checks::Grouped;
@@ -72,7 +73,11 @@ impl Engine<'_> {
             for (at, case) in spec.cases.values().enumerate() {
                 let unsorted =
                     format!("{} AND {} >= {at}", found.condition.as_deref().unwrap_or("1"), case_number(spec));
-                self.check_condition(reader, &found.table, [&unsorted, case], &group.parameters())?;
+                self.check_condition(
+                    reader,
+                    &found.table,
+                    Condition { own: case, among: Some(&unsorted), parameters: &group.parameters() },
+                )?;
             }
             let unfit = &buckets[spec.cases.len()];
             if spec.rest.is_none()
@@ -131,7 +136,7 @@ impl Engine<'_> {
     fn exclude(&mut self, name: &str, spec: &Exclude, table: &Arc<Table>) -> Result<Arc<Table>> {
         let path = ["exclude", name];
         let reader = Reader::stating_nothing(&path);
-        let excluded = self.rows_chosen(reader, table, [None, Some(&spec.condition)], &[])?;
+        let excluded = self.rows_chosen(reader, table, Some(&spec.condition))?;
         self.check_counted(&Chosen::by(table, &excluded, Some(&spec.condition)), reader)?;
         if excluded.is_empty() {
             return Err(Diagnostic::new(Code::UnfitRows, format!("this exclusion matches no row of `{}`", table.name))

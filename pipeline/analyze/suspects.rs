@@ -1,5 +1,6 @@
 //! What the answer of some SQL should not rest on: failed runs, and doubtful cells.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
@@ -12,7 +13,7 @@ use crate::base::sql::select::Select;
 use crate::base::sql::tokens::{self, Token};
 use crate::frame::{Cell, CellDoubt, Column, Limit, NO_ROW, Origin, Outcomes, Table};
 
-/// Added to a number, it lifts that over any threshold.
+/// Added to a number, it lifts that over any threshold, unless its column has large numbers too.
 const FAR: f64 = 1e9;
 /// A longer list of statuses is no help.
 const MOST_LISTED: usize = 8;
@@ -20,17 +21,18 @@ const MOST_LISTED: usize = 8;
 /// Cells or rows that no number should rest on.
 pub struct Suspect {
     pub message: Diagnostic,
-    pub table: Arc<Table>,
+    table: Arc<Table>,
     pub rows: Vec<bool>,
     /// They are the measures of failed runs.
     pub is_of_outcomes: bool,
     /// The table with something else in their place.
     pub changed: Arc<Table>,
-    pub purpose: Option<Purpose>,
+    pub intent: Option<IntentProbe>,
+    without_rows: OnceCell<Arc<Table>>,
 }
 
 /// What shows whether SQL that names the status has taken failed runs on purpose.
-pub struct Purpose {
+pub struct IntentProbe {
     /// The table with other numbers in the runs that succeeded.
     pub others_changed: Arc<Table>,
     /// The table in which the failed runs look like successes; `None` if a set has chosen them already.
@@ -40,7 +42,17 @@ pub struct Purpose {
 impl Suspect {
     fn new(message: &Diagnostic, table: &Arc<Table>, rows: &[bool], changed: Arc<Table>) -> Self {
         let (message, table, rows) = (message.clone(), table.clone(), rows.to_vec());
-        Self { message, table, rows, is_of_outcomes: false, changed, purpose: None }
+        Self { message, table, rows, is_of_outcomes: false, changed, intent: None, without_rows: OnceCell::new() }
+    }
+
+    /// The table without its rows.
+    pub fn removed(&self) -> &Arc<Table> {
+        self.without_rows.get_or_init(|| without(&self.table, &self.rows))
+    }
+
+    /// Whether it goes back to a failed run, here or in a view.
+    pub fn is_of_failures(&self) -> bool {
+        self.is_of_outcomes || self.message.code == Code::LostOutcome
     }
 }
 
@@ -89,22 +101,24 @@ pub fn failure_and_fix(table: &Table, outcomes: &Outcomes, row: u32) -> (String,
 
 fn lost_outcome(table: &Table, outcomes: &Outcomes, measure: &Column, row: u32) -> Diagnostic {
     let (failure, fix) = failure_and_fix(table, outcomes, row);
-    let limit = if outcomes.of(row).is_over_limit { "\nlimit = inf" } else { "" };
     Diagnostic::new(Code::LostOutcome, format!("this SQL takes the `{}` of {failure}", measure.name))
-        .help(format!("{fix}; if they are meant to count, add:\nsolved = \"true\"{limit}"))
+        .help(format!("{fix}; if they are meant to count, add:\nallow = \"lost-outcome\""))
 }
 
 /// The table with far worse numbers in some rows of some columns. With `fills_nulls`, their empty cells get a number too.
-pub fn changed(
+pub fn worsened(
     table: &Arc<Table>,
     columns: &[&Column],
     is_changed: impl Fn(&Column, u32) -> bool,
     fills_nulls: bool,
 ) -> Arc<Table> {
     let changed = |column: &&Column| {
+        let largest =
+            column.cells.iter().filter_map(Cell::number).map(f64::abs).filter(|x| x.is_finite()).fold(0.0, f64::max);
+        let far = FAR.max(1e3 * largest);
         let change = |row: u32| match column.get(row).number() {
             number if !is_changed(column, row) || (number.is_none() && !fills_nulls) => number,
-            number => Some(column.better.unwrap_or_default().cost(2.0 * number.unwrap_or(0.0).abs() + FAR)),
+            number => Some(column.better.unwrap_or_default().cost(2.0 * number.unwrap_or(0.0).abs() + far)),
         };
         let numbers = (0..table.len() as u32).map(change).map(Cell::from);
         let is_whole = column.cells.kind() == "INTEGER";
@@ -119,7 +133,7 @@ pub fn blanked(column: &Column, is_blank: impl Fn(usize) -> bool) -> Column {
     column.with_cells(column.cells.take(&Vec::from_iter(rows)))
 }
 
-pub fn without(table: &Arc<Table>, is_left_out: &[bool]) -> Arc<Table> {
+fn without(table: &Arc<Table>, is_left_out: &[bool]) -> Arc<Table> {
     let rows = table.all_rows().into_iter().filter(|&row| !is_left_out[row as usize]).collect();
     Arc::new(table.subset(&table.name, rows, String::new()))
 }
@@ -139,7 +153,7 @@ fn of_cells(table: &Arc<Table>, read: &[&Column]) -> Vec<Suspect> {
             let is_settled = is_joined && message.code == Code::RenamedColumn;
             if !column.cells.has_text() && !is_settled {
                 let fills_nulls = matches!(message.code, Code::RenamedColumn | Code::AbsentColumn);
-                let changed = changed(table, &[column], |_, row| rows[row as usize], fills_nulls);
+                let changed = worsened(table, &[column], |_, row| rows[row as usize], fills_nulls);
                 suspects.push(Suspect::new(message, table, rows, changed));
             }
             // A ratio or a winner's name that rests on a failed run has no worse end.
@@ -195,13 +209,13 @@ pub fn suspects(table: &Arc<Table>, outcomes: &Outcomes, read: &[&Column], sql: 
             continue;
         };
         let rows = Vec::from_iter((0..table.len() as u32).map(is_hidden));
-        let purpose = (names_status && !by_limit).then(|| Purpose {
-            others_changed: changed(table, &measures, |_, row| outcomes.succeeded(row) && !is_hidden(row), false),
+        let intent = (names_status && !by_limit).then(|| IntentProbe {
+            others_changed: worsened(table, &measures, |_, row| outcomes.succeeded(row) && !is_hidden(row), false),
             disguised: (!is_chosen).then(|| disguised(table, outcomes, &rows)),
         });
         let message = outcomes.of(row).doubt.clone().unwrap_or_else(|| lost_outcome(table, outcomes, measure, row));
-        let changed = changed(table, &measures, |column, row| is_hidden(row) && !column.covers_failure(row), false);
-        suspects.push(Suspect { is_of_outcomes: true, purpose, ..Suspect::new(&message, table, &rows, changed) });
+        let changed = worsened(table, &measures, |column, row| is_hidden(row) && !column.covers_failure(row), false);
+        suspects.push(Suspect { is_of_outcomes: true, intent, ..Suspect::new(&message, table, &rows, changed) });
     }
     suspects
 }
@@ -239,7 +253,7 @@ impl Engine<'_> {
                 && suspect.is_of_outcomes
                 && suspect.message.code == Code::LostOutcome
             {
-                help.insert_str(0, "for each time that this SQL reads the table, ");
+                help.insert_str(0, "for each time that this SQL reads the table, and under its alias there, ");
             }
         }
         Ok(all)

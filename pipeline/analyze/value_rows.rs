@@ -110,7 +110,11 @@ impl Engine<'_> {
             let what = if aggregate == Aggregate::Median { "counts as worse than any other" } else { "is left out" };
             // Averages of different rows would no longer cover the same benchmarks.
             let picks_rows = call.filter.is_some() || !column.on_failure.is_empty();
-            let code = if picks_rows && calls(formula).len() > 1 { Code::LostOutcome } else { Code::MissingRuns };
+            // A row's status may be about the other run of a pair.
+            let is_of_others =
+                runs.outcomes.solved.is_none() && summary.unsolved.iter().any(|&row| column.is_of_other_run(row));
+            let is_doubtful = if calls(formula).len() > 1 { picks_rows } else { is_of_others };
+            let code = if is_doubtful { Code::LostOutcome } else { Code::MissingRuns };
             let otherwise = "to take every run as it stands, add `solved = \"true\"`";
             let warning = Diagnostic::new(code, format!("in `{is}`, a benchmark that failed {what}"))
                 .help(format!("to take only the successes, choose them with `where`; {otherwise}"));

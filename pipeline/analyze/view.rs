@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 
 use super::Engine;
 use super::columns::{describe_computed, inherit, named_in};
+use super::conditions::Condition;
 use super::formulas::is_test;
 use super::moves::Asked;
 use super::outcome::Reader;
@@ -114,19 +115,22 @@ impl Engine<'_> {
         let notes: IndexSet<&String> = reads.iter().flat_map(|table| &table.notes).chain(of_columns).collect();
         view.notes = notes.into_iter().cloned().collect();
         view.ordered = select.is_ordered();
+        let asked = Asked { sql: &spec.sql, parameters: &[], answer: &answer };
         if let Some(rows) = &rows {
             self.carry_outcomes(reader, &select, &mut view, &reads[0], rows)?;
             let is_dropped =
                 |column: &&Column| factor_of(column) <= Factor::Likely && view.find(&column.name).is_none();
             let dropped = reads[0].columns.iter().chain(&reads[0].dropped).filter(is_dropped);
             view.dropped = dropped.map(|column| column.take(rows)).collect();
-            if let Some(sql) = select.with_columns("*").filter(|_| select.has_limit()) {
-                self.check_kept_out(reader, &sql, &[])?;
+            self.check_limit(reader, &select)?;
+            if let Some(own) = select.condition() {
+                self.check_condition(reader, &reads[0], Condition::new(own))?;
             }
-            self.check_condition(reader, &reads[0], ["1", select.condition().unwrap_or("1")], &[])?;
         } else {
-            self.mark_suspects(reader, &mut view, Asked { sql: &spec.sql, parameters: &[], answer: &answer })?;
+            self.mark_own_numbers(reader, &mut view, asked)?;
+            self.mark_suspects(reader, &mut view, asked)?;
         }
+        self.mark_empty_firsts(reader, &mut view, asked);
         if let Some(wide) = &spec.wide {
             self.at(&["view", name, "wide"], |_| super::unpivot::apply(&mut view, wide))?;
         }
@@ -173,7 +177,7 @@ fn check_key(view: &Table) -> Result<()> {
 
 /// Whether an expression adds things up, and does not go on to compare the result.
 fn is_count(expression: &str) -> bool {
-    let compares = |token: &Token| token.is_any(&["<", ">", "=", "is", "case", "iif"]);
+    let compares = |token: &Token| token.is_any(&["<", ">", "=", "is", "case", "if", "iif"]);
     tokens::has_any(expression, &["sum", "count", "total", "avg", "mean", "+", "-"])
         && !tokens::outermost(&tokens::tokens(expression)).any(compares)
 }
@@ -192,8 +196,8 @@ fn role_after_renaming(source: &Column) -> Option<Role> {
 fn described(mut column: Column, source: Option<&Column>, is_only_copy: bool) -> Column {
     if let Some(source) = source {
         if source.name == column.name {
-            let Column { cells, spelling, on_failure, is_of_other_run, doubts, .. } = column;
-            return Column { spelling, on_failure, is_of_other_run, doubts, ..source.with_cells(cells) };
+            let Column { cells, spelling, on_failure, of_other_runs, doubts, .. } = column;
+            return Column { spelling, on_failure, of_other_runs, doubts, ..source.with_cells(cells) };
         }
         column.named_statuses.clone_from(&source.named_statuses);
         column.lines.clone_from(&source.lines);

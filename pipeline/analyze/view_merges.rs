@@ -8,14 +8,15 @@ use super::Engine;
 use super::formulas::{has_cases, is_test};
 use super::moves::Asked;
 use super::outcome::{self, Reader};
-use super::suspects::changed;
-use crate::base::diagnostic::{Code, Result};
+use super::suspects::worsened;
+use crate::base::diagnostic::Result;
 use crate::base::sql::select::Select;
+use crate::base::sql::tokens;
 use crate::frame::{Cell, CellDoubt, Column, OnFailure, Outcomes, Table};
-use crate::sniff::dimension::may_be_result;
+use crate::sniff::dimension::{mark_properties, may_be_result};
 
 /// Each column of a view, with its position in the answer.
-fn placed<'v>(view: &'v mut Table, asked: Asked) -> Vec<(usize, &'v mut Column)> {
+pub fn placed<'v>(view: &'v mut Table, asked: Asked) -> Vec<(usize, &'v mut Column)> {
     let position = |column: &Column| asked.answer.columns.iter().position(|other| other.name == column.name);
     view.columns.iter_mut().filter_map(|column| Some((position(column)?, column))).collect()
 }
@@ -34,48 +35,79 @@ impl Engine<'_> {
         self.outcomes_read(reader, &table)
     }
 
-    /// Says which cells of formulas such as PAR-2 are numbers of their own, which no run's measure moves.
-    fn mark_own_numbers(&mut self, view: &mut Table, asked: Asked) -> Result<()> {
-        let select = Select::new(asked.sql);
-        let has_status = view.columns.iter().any(|column| column.role.tells_outcome());
-        let mut formulas = placed(view, asked);
-        formulas.retain(|(_, column)| {
-            !column.cells.has_text()
-                && select.expression_of(&column.name).is_some_and(|it| has_cases(it) || is_test(it))
-        });
-        if formulas.is_empty() || !has_status {
-            return Ok(());
-        }
-        let mut is_moved = vec![vec![false; asked.answer.len()]; formulas.len()];
+    /// For each column of an answer, whether each cell moves with the results of some runs, and with those of failed ones.
+    fn moved_by_results(&mut self, reader: Reader, asked: Asked) -> Result<[Vec<Vec<bool>>; 2]> {
+        let mut by_any = vec![vec![false; asked.answer.len()]; asked.answer.columns.len()];
+        let mut by_failed = by_any.clone();
         for (table, names) in self.tables_read(asked.answer) {
-            let results =
-                Vec::from_iter(names.iter().filter_map(|name| table.find(name)).filter(|it| may_be_result(it)));
-            if table.counts_failures() {
-                return Ok(());
-            }
+            let outcomes = self.outcomes_read(reader, &table)?;
             // One at a time, as all at once would keep their order.
-            for result in results {
-                let moved = self.cells_moved(&changed(&table, &[result], |_, _| true, false), asked)?;
-                for (is_moved, (at, _)) in is_moved.iter_mut().zip(&formulas) {
-                    mark_too(is_moved, &moved[*at]);
+            for result in names.iter().filter_map(|name| table.find(name)).filter(|column| may_be_result(column)) {
+                for (marked, of_all) in [(&mut by_any, true), (&mut by_failed, false)] {
+                    let is_changed = |_: &Column, row| {
+                        !result.covers_failure(row) && (of_all || outcomes.may_have_failed(row, false))
+                    };
+                    let moved = self.cells_moved(&worsened(&table, &[result], is_changed, false), asked)?;
+                    for (marked, moved) in marked.iter_mut().zip(&moved) {
+                        mark_too(marked, moved);
+                    }
                 }
             }
         }
-        for ((_, column), is_moved) in formulas.into_iter().zip(is_moved) {
-            let is_own = |(cell, &is_moved): (Cell, &bool)| !is_moved && !cell.is_null();
-            if column.cells.iter().zip(&is_moved).any(is_own) {
-                let on_failure = |&is_moved: &bool| if is_moved { OnFailure::InDoubt } else { OnFailure::Holds };
-                column.on_failure = is_moved.iter().map(on_failure).collect();
+        Ok([by_any, by_failed])
+    }
+
+    /// Says which cells hold though their rows have failed, as those of PAR-2 and the sizes of benchmarks do.
+    pub(super) fn mark_own_numbers(&mut self, reader: Reader, view: &mut Table, asked: Asked) -> Result<()> {
+        let read = Vec::from_iter(asked.answer.read.iter().filter_map(|read| self.known(read)));
+        let holding =
+            Vec::from_iter(read.iter().filter(|it| !it.on_failure.is_empty()).map(|it| it.name.to_lowercase()));
+        let counts_failures = self.tables_read(asked.answer).iter().any(|(table, _)| table.counts_failures());
+        if counts_failures || !view.columns.iter().any(|column| column.role.tells_outcome()) {
+            return Ok(());
+        }
+        let select = Select::new(asked.sql);
+        let may_hold = |column: &Column| {
+            let expression = select.expression_of(&column.name).unwrap_or(&column.name);
+            let in_full = format!("{expression} {}", select.written_out(expression));
+            has_cases(&in_full)
+                || is_test(expression)
+                || tokens::names(&in_full).iter().any(|name| holding.contains(name))
+        };
+        if view.columns.iter().any(|column| !column.cells.has_text() && may_hold(column)) {
+            let has_failed = self
+                .rows_with_failures(reader, asked, |name| view.find(name).is_some_and(|it| it.role.tells_outcome()))?;
+            let [by_any, by_failed] = self.moved_by_results(reader, asked)?;
+            for (at, column) in placed(view, asked).into_iter().filter(|(_, it)| !it.cells.has_text() && may_hold(it)) {
+                let on_failure = |(row, cell): (usize, Cell)| match if has_failed[row] {
+                    by_failed[at][row]
+                } else {
+                    by_any[at][row]
+                } {
+                    _ if cell.is_null() => OnFailure::Fails,
+                    true => OnFailure::InDoubt,
+                    false => OnFailure::Holds,
+                };
+                let all = Vec::from_iter(column.cells.iter().enumerate().map(on_failure));
+                if all.contains(&OnFailure::Holds) {
+                    column.on_failure = all;
+                }
             }
         }
+        mark_properties(view);
         Ok(())
     }
 
-    /// For each row of an answer, whether it passes on what only a failed run has, such as its status.
-    fn rows_with_failures(&mut self, reader: Reader, asked: Asked) -> Result<Vec<bool>> {
+    /// For each row of an answer, whether it passes on what only a failed run has, such as its status, in the columns meant.
+    fn rows_with_failures(
+        &mut self,
+        reader: Reader,
+        asked: Asked,
+        is_meant: impl Fn(&str) -> bool,
+    ) -> Result<Vec<bool>> {
         let mut has_failure = vec![false; asked.answer.len()];
         for (column, source) in asked.answer.columns.iter().zip(&asked.answer.sources) {
-            let Some((name, source)) = source else { continue };
+            let Some((name, source)) = source.as_ref().filter(|_| is_meant(&column.name)) else { continue };
             let Some(table) = self.tables.get(&self.own_name(name)).cloned() else { continue };
             let Some(source) = table.find(source).filter(|source| source.role.tells_outcome()) else { continue };
             let outcomes = self.outcomes_read(reader, &table)?;
@@ -90,7 +122,6 @@ impl Engine<'_> {
 
     /// Gives doubts to the cells and rows of a view that rest on failed runs or on doubtful cells.
     pub(super) fn mark_suspects(&mut self, reader: Reader, view: &mut Table, asked: Asked) -> Result<()> {
-        self.mark_own_numbers(view, asked)?;
         let mut own = None;
         let mut is_flawed = vec![vec![false; view.len()]; asked.answer.columns.len()];
         for suspect in self.suspects_of(reader, asked.sql, asked.answer)? {
@@ -114,13 +145,10 @@ impl Engine<'_> {
             for (at, column) in placed(view, asked) {
                 // Where a row says that it has failed, later sections see to its measures, but not to a cell such as `time < 10`.
                 let goes_with_row = asked.answer.sources[at].is_some() || column.better.is_some();
-                let is_told = |row: u32| own.of(row).failed || own.of(row).doubt.is_some();
-                let is_lost = |(row, &is_moved): (u32, &bool)| {
-                    is_moved
-                        && !(goes_with_row
-                            && is_told(row)
-                            && (suspect.is_of_outcomes || suspect.message.code == Code::LostOutcome))
-                };
+
+                let is_seen_to =
+                    |row: u32| goes_with_row && suspect.is_of_failures() && own.may_have_failed(row, false);
+                let is_lost = |(row, &is_moved): (u32, &bool)| is_moved && !is_seen_to(row);
                 column.doubts.extend(CellDoubt::new(suspect.message.clone(), (0..).zip(&moves.cells[at]).map(is_lost)));
                 mark_too(&mut is_flawed[at], &moves.cells[at]);
             }
@@ -143,12 +171,12 @@ impl Engine<'_> {
         if measures.len() < 2 {
             return Ok(());
         }
-        let has_failure = self.rows_with_failures(reader, asked)?;
+        let has_failure = self.rows_with_failures(reader, asked, |_| true)?;
         for (at, column) in measures {
             let is_sound = |(row, cell): (usize, Cell)| {
                 !cell.is_null() && !is_flawed[at][row] && (has_failure[row] || is_flawed.iter().any(|cells| cells[row]))
             };
-            column.is_of_other_run = column.cells.iter().enumerate().map(is_sound).collect();
+            column.of_other_runs = column.cells.iter().enumerate().map(is_sound).collect();
         }
         Ok(())
     }

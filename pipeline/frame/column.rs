@@ -106,7 +106,7 @@ pub struct Column {
     /// For each row; empty if each cell fails with its run.
     pub on_failure: Vec<OnFailure>,
     /// For each row, or for none: the row has a failed run, but this cell is of another, as after a join.
-    pub is_of_other_run: Vec<bool>,
+    pub of_other_runs: Vec<bool>,
     pub doubts: Vec<CellDoubt>,
     /// Defaults for tables and figures that show the column.
     pub label: Option<String>,
@@ -141,7 +141,7 @@ impl Column {
             named_statuses: self.named_statuses.clone(),
             spelling: None,
             on_failure: Vec::new(),
-            is_of_other_run: Vec::new(),
+            of_other_runs: Vec::new(),
             doubts: Vec::new(),
             label: self.label.clone(),
             note: self.note.clone(),
@@ -152,8 +152,8 @@ impl Column {
 
     /// The given rows; `NO_ROW` gives NULL.
     pub fn take(&self, rows: &[u32]) -> Self {
-        let Self { spelling, on_failure, is_of_other_run, doubts, .. } = self.about_cells(rows);
-        Self { spelling, on_failure, is_of_other_run, doubts, ..self.with_cells(self.cells.take(rows)) }
+        let Self { spelling, on_failure, of_other_runs, doubts, .. } = self.about_cells(rows);
+        Self { spelling, on_failure, of_other_runs, doubts, ..self.with_cells(self.cells.take(rows)) }
     }
 
     /// A column with only what this one knows about its single cells in the given rows.
@@ -161,7 +161,7 @@ impl Column {
         Self {
             spelling: self.spelling.as_ref().map(|spelling| spelling.take(rows)),
             on_failure: pick_if_any(&self.on_failure, rows, OnFailure::Fails),
-            is_of_other_run: pick_if_any(&self.is_of_other_run, rows, false),
+            of_other_runs: pick_if_any(&self.of_other_runs, rows, false),
             doubts: self.doubts.iter().filter_map(|doubt| doubt.take(rows)).collect(),
             ..Self::default()
         }
@@ -174,7 +174,11 @@ impl Column {
 
     /// Whether a cell is shown as it is, though its row has failed.
     pub fn is_shown_on_failure(&self, row: u32) -> bool {
-        !self.get(row).is_null() && (self.covers_failure(row) || self.is_of_other_run.get(row as usize) == Some(&true))
+        !self.get(row).is_null() && (self.covers_failure(row) || self.is_of_other_run(row))
+    }
+
+    pub fn is_of_other_run(&self, row: u32) -> bool {
+        self.of_other_runs.get(row as usize) == Some(&true)
     }
 
     /// Its cells where they serve as names.

@@ -37,8 +37,9 @@ pub struct Outcome {
 impl Outcome {
     /// The doubt that a formula takes the measure of this failed run.
     pub fn taken_by(&self, column: &Column) -> Diagnostic {
-        let message =
-            format!("`{}` takes the measure of a run that has failed with {}", column.name, self.status.cell());
+        let status = self.status.cell();
+        let how = if status.is_null() { String::new() } else { format!(" with {status}") };
+        let message = format!("`{}` takes the measure of a run that has failed{how}", column.name);
         let otherwise = "if it is meant to count, add:\nsolved = \"true\"\nlimit = inf";
         Diagnostic::new(Code::LostOutcome, message)
             .help(format!("give such a run a case of its own in the formula; {otherwise}"))

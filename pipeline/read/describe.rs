@@ -3,8 +3,9 @@
 use super::{Request, unit_columns};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::frame::names::snake_case;
-use crate::frame::{Authority, Better, Cell, CellDoubt, Column, Groups, OnFailure, Role, Table};
+use crate::frame::{Authority, Better, Cell, CellDoubt, Column, Role, Table};
 use crate::sniff;
+use crate::sniff::dimension::mark_properties;
 use crate::sniff::measure;
 
 /// `known` are the roles that the reader gives.
@@ -40,27 +41,6 @@ pub fn columns(tables: &mut [Table], known: &[(&str, Role)], request: &Request) 
         mark_properties(table);
     }
     Ok(())
-}
-
-/// A number that all runs of a benchmark agree in, whatever their tool or their end, describes it, and holds for failed runs.
-fn mark_properties(table: &mut Table) {
-    let may_describe = |column: &Column| {
-        column.role == Role::Other && column.better.is_none() && !column.is_place() && column.cells.kind() != "TEXT"
-    };
-    let with = |has_role: fn(Role) -> bool| Vec::from_iter(table.columns.iter().filter(|column| has_role(column.role)));
-    let (benchmarks, ends) = (with(|role| role == Role::Benchmark), with(Role::tells_outcome));
-    if benchmarks.is_empty() || ends.is_empty() || !table.columns.iter().any(may_describe) {
-        return;
-    }
-    let groups = Groups::new(&Vec::from_iter(benchmarks.iter().map(|column| &column.cells)), table.len());
-    let varies =
-        |column: &Column| groups.iter().any(|rows| rows.iter().any(|&row| column.get(row) != column.get(rows[0])));
-    if !ends.into_iter().chain(with(|role| role == Role::Tool)).any(varies) {
-        return;
-    }
-    for column in table.columns.iter_mut().filter(|column| may_describe(column) && !varies(column)) {
-        column.on_failure = vec![OnFailure::Holds; column.cells.len()];
-    }
 }
 
 /// Programs write -1 for a time that they do not have.

@@ -4,7 +4,7 @@ use super::Topic;
 use super::measure::{Class, class_of};
 use super::role::names_only;
 use crate::frame::names::words;
-use crate::frame::{Authority, Column, Role};
+use crate::frame::{Authority, Column, Groups, OnFailure, Role, Table};
 use crate::stats::Aggregate;
 
 /// What experiments set. In the singular, most say where a run took place.
@@ -77,6 +77,27 @@ pub fn may_be_result(column: &Column) -> bool {
     column.is_measured()
         || !column.on_failure.is_empty()
         || (!column.cells.has_text() && factor_of(column) == Factor::Unknown)
+}
+
+/// A number that all runs of a benchmark agree in, whatever their tool or their end, describes it, and holds for failed runs.
+pub fn mark_properties(table: &mut Table) {
+    let may_describe = |column: &Column| {
+        column.role == Role::Other && column.better.is_none() && !column.is_place() && column.cells.kind() != "TEXT"
+    };
+    let with = |has_role: fn(Role) -> bool| Vec::from_iter(table.columns.iter().filter(|column| has_role(column.role)));
+    let (benchmarks, ends) = (with(|role| role == Role::Benchmark), with(Role::tells_outcome));
+    if benchmarks.is_empty() || ends.is_empty() || !table.columns.iter().any(may_describe) {
+        return;
+    }
+    let groups = Groups::new(&Vec::from_iter(benchmarks.iter().map(|column| &column.cells)), table.len());
+    let varies =
+        |column: &Column| groups.iter().any(|rows| rows.iter().any(|&row| column.get(row) != column.get(rows[0])));
+    if !ends.into_iter().chain(with(|role| role == Role::Tool)).any(varies) {
+        return;
+    }
+    for column in table.columns.iter_mut().filter(|column| may_describe(column) && !varies(column)) {
+        column.on_failure = vec![OnFailure::Holds; column.cells.len()];
+    }
 }
 
 /// Whether a column names the parts of one run.

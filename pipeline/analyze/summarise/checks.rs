@@ -163,6 +163,12 @@ impl NamedTotals {
     }
 }
 
+/// Whether its rows go back to some that hold the cells of several runs.
+fn is_joined(table: &Table) -> bool {
+    table.columns.iter().any(|column| !column.of_other_runs.is_empty())
+        || table.parents().iter().any(|it| is_joined(it))
+}
+
 impl Summariser {
     /// `rows` are those of one number.
     pub fn check_mark(&self, rows: &[u32], warnings: &mut Warnings) {
@@ -181,6 +187,20 @@ impl Summariser {
             && rows.iter().any(|&row| self.outcomes.succeeded(row))
         {
             self.direction(warnings);
+            // Only a status says whose run has failed.
+            if measure.is_never_summed
+                && self.outcomes.solved.is_some()
+                && self.outcomes.status_column.is_none()
+                && is_joined(table)
+            {
+                let message = format!(
+                    "the median of `{}` ranks a failed pair last, whichever of its runs has failed",
+                    measure.name
+                );
+                let help =
+                    "choose the pairs that succeeded with `where`, or give each run that failed a cost in the formula";
+                warnings.add(Diagnostic::new(Code::LostOutcome, message).help(help));
+            }
         }
         if let Some(guessed) = self.design.guessed_dimension(table)
             && self.aggregate.is_average()

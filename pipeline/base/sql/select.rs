@@ -3,6 +3,7 @@
 use super::tokens::{Kind, Token, outermost, tokens};
 
 const AFTER_WHERE: [&str; 8] = ["group", "having", "window", "order", "limit", "union", "except", "intersect"];
+const AFTER_ORDER: [&str; 5] = ["limit", "rows", "range", "groups", ";"];
 const BEFORE_OPERANDS: [&str; 11] =
     ["select", "distinct", "all", "by", "and", "or", "not", "is", "like", "from", "join"];
 pub const AVERAGES: [&str; 6] = ["avg", "mean", "median", "geomean", "iqm", "max"];
@@ -62,6 +63,36 @@ impl<'a> Select<'a> {
 
     pub fn has_limit(&self) -> bool {
         self.clause("limit").is_some()
+    }
+
+    /// The same with NULLS LAST after each ascending term of an ORDER BY that `is_meant`.
+    pub fn with_nulls_last(&self, is_meant: impl Fn(&str) -> bool) -> String {
+        let mut ends = Vec::new();
+        for at in (1..self.tokens.len()).filter(|&at| self.tokens[at - 1].is("order") && self.tokens[at].is("by")) {
+            let (mut start, mut depth) = (at + 1, 0);
+            for end in at + 1..=self.tokens.len() {
+                let token = self.tokens.get(end);
+                depth += token.map_or(0, Token::nesting);
+                let is_last = token.is_none_or(|token| depth < 0 || (depth == 0 && token.is_any(&AFTER_ORDER)));
+                if is_last || (depth == 0 && self.tokens[end].is(",")) {
+                    let term = &self.tokens[start..end];
+                    let is_plain = term.last().is_some_and(|last| !last.is_any(&["desc", "first", "last"]));
+                    if is_plain && self.text_of(term).is_some_and(&is_meant) {
+                        ends.push(self.tokens[end - 1].end());
+                    }
+                    start = end + 1;
+                }
+                if is_last {
+                    break;
+                }
+            }
+        }
+        ends.sort_unstable();
+        let mut sql = self.sql.to_owned();
+        for &end in ends.iter().rev() {
+            sql.insert_str(end, " NULLS LAST");
+        }
+        sql
     }
 
     /// The same with more columns at the end.

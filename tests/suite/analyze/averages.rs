@@ -537,3 +537,18 @@ fn a_word_that_only_looks_like_a_unit_converts_nothing_under_wide() {
     assert_eq!(of(queues, "units = { time = \"ms\" }").shown("v", &[]), "4");
     assert_eq!(of(queues, "rename = { \"queue_lcrq\" = \"queue_lcrq (ms)\" }").shown("v", &[]), "375000");
 }
+
+#[test]
+fn a_rate_in_wide_headers_is_no_time() {
+    let compare = "[compare.c]\nfrom = 'runs'\ntool = 'tool'\nbenchmark = 'benchmark'\nmeasure = 'time'\nbaseline = 'base (ops/s)'\n";
+    let folder = Folder::project("benchmark,ours (ops/s),base (ops/s)\nx,8,4\ny,6,3\n", compare);
+    folder.write("report.toml", folder.read("report.toml") + "\nwide = { keep = 'benchmark' }");
+    assert_eq!(folder.shown("c.best", &[]), "ours (ops/s)");
+}
+
+#[test]
+fn a_tool_whose_name_is_like_a_plural_has_no_rate() {
+    let runs = "benchmark,ours_s,base_ms\nx,2,8000\n";
+    let table = "[table.t]\nfrom = 'runs'\nrows = ['benchmark']\ncolumns = ['ours_s + base_ms']";
+    assert_eq!(built(runs, table, "tables/t"), "x,10");
+}

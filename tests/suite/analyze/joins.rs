@@ -22,6 +22,10 @@ fn is_refused(folder: Folder) {
     folder.fails(&["build"], &["lost-outcome", "crash", "(1 doubt)"]);
 }
 
+fn is_doubt(folder: Folder) {
+    folder.fails(&["build"], &["lost-outcome", "(1 doubt)"]);
+}
+
 fn built(folder: Folder, file: &str) -> String {
     folder.ok(&["build"]);
     folder.read(&format!("build/{file}.csv")).lines().skip(1).collect::<Vec<_>>().join(";")
@@ -176,4 +180,68 @@ fn an_exclusion_of_trivial_runs_hides_no_crash() {
     };
     is_refused(of("time < 5"));
     assert_eq!(of("status = 'ok' AND time < 5").shown("trivial", &[]), "2");
+}
+
+#[test]
+fn a_crash_in_a_subquery_makes_no_success_a_loss() {
+    let slower = "solver = 'old' AND status = 'ok' AND time > (SELECT time FROM runs b WHERE solver = 'new' AND b.instance = runs.instance";
+    let of = |more: &str| Folder::project(RUNS, &format!("[set.lost]\nfrom = 'runs'\nwhere = \"{slower} {more})\""));
+    is_refused(of(""));
+    assert_eq!(of("AND status = 'ok'").shown("lost", &[]), "2");
+    for condition in
+        ["status_a = 'ok' AND speedup NOT NULL AND speedup > 1", "status_a = 'ok' AND if(speedup < 1, 0, 1)"]
+    {
+        is_refused(value(PAIRS, "count(*)", condition));
+    }
+}
+
+#[test]
+fn a_crash_is_noticed_among_large_numbers() {
+    let runs = "instance,status,time_ns\na,ok,5000000000\nb,ok,20000000000\nc,crash,100000000\n";
+    is_refused(Folder::project(runs, "[value.v]\nfrom = 'runs'\nis = 'count(*)'\nwhere = 'time_ns < 6e9'"));
+}
+
+#[test]
+fn a_run_without_a_time_ranks_first_in_no_view() {
+    let of = |sql: &str, condition: &str| {
+        let folder = value(sql, "count(*)", condition);
+        folder.replace("runs.csv", "0.1", "");
+        folder.replace("runs.csv", "100", "");
+        folder
+    };
+    let ranks =
+        |order: &str| format!("SELECT *, rank() OVER (PARTITION BY instance ORDER BY time {order}) AS place FROM runs");
+    let wins = "place = 1 AND status = 'ok' AND solver = 'new'";
+    of(&ranks(""), wins).fails(&["build"], &["lost-outcome", "NULLS LAST"]);
+    assert_eq!(of(&ranks("NULLS LAST"), wins).shown("v", &[]), "3");
+    of("SELECT instance, time AS t FROM runs ORDER BY t LIMIT 3", "1").fails(&["build"], &["NULLS LAST"]);
+    assert_eq!(of("SELECT * FROM runs ORDER BY time DESC LIMIT 3", "1").shown("v", &[]), "3");
+}
+
+#[test]
+fn what_holds_for_a_failed_run_holds_through_later_joins() {
+    let penalties = "SELECT solver, instance, status, iif(status = 'ok', time, 200) AS par FROM runs";
+    let of = |sql: &str, is: &str| {
+        with_view(
+            penalties,
+            &format!("[view.x]\nsql = {sql:?}\n[value.v]\nfrom = 'x'\nis = {is:?}\nwhere = \"solver = 'old'\""),
+        )
+    };
+    assert_eq!(of(&format!("SELECT * FROM w {SIZES}"), "mean(par)").shown("v", &[]), "59.5");
+    for sql in ["par) AS place FROM w", "iif(status = 'ok', time, 200)) AS place FROM runs"] {
+        let ranks = format!("SELECT solver, instance, status, rank() OVER (PARTITION BY instance ORDER BY {sql}");
+        assert_eq!(of(&ranks, "mean(place)").shown("v", &[]), "1.75");
+    }
+    let sized =
+        "SELECT * FROM runs JOIN (SELECT DISTINCT instance, unicode(instance) - 96 AS vars FROM runs) USING (instance)";
+    assert_eq!(of(sized, "mean(vars)").shown("v", &[]), "2.50");
+}
+
+#[test]
+fn a_failure_of_one_side_does_not_count_against_the_other() {
+    is_doubt(with_view(PAIRS, &format!("solved = {BOTH:?}\n[value.v]\nfrom = 'w'\nis = 'median(speedup)'")));
+    let beside = "SELECT a.*, b.time AS base, b.status AS base_status FROM runs a JOIN runs b USING (instance) \
+                  WHERE a.solver = 'new' AND b.solver = 'old'";
+    is_doubt(value(beside, "mean(base)", "base_status = 'ok'"));
+    assert_eq!(value(beside, "mean(iif(base_status = 'ok', base, 202))", "1").shown("v", &[]), "60");
 }
