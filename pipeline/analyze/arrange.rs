@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use indexmap::IndexMap;
 
 use crate::base::diagnostic::Result;
-use crate::frame::{Authority, Cell, Cells, Column, Groups, Table};
+use crate::frame::{Authority, Cell, Cells, Column, Groups, Outcomes, Table};
 use crate::recipe::{Display, Recipe};
 use crate::sniff::header::in_header;
 use crate::text::Phrase;
@@ -84,13 +84,21 @@ impl<'a> Arrangement<'a> {
 }
 
 /// Sorts by columns, of which `-name` is descending. NULL is last either way.
-pub fn sort(table: &Table, by: &[String], rows: &mut [u32]) -> Result<()> {
+pub fn sort(table: &Table, outcomes: &Outcomes, by: &[String], rows: &mut [u32]) -> Result<()> {
     let key = |name: &String| Ok((table.column(name.trim_start_matches('-'))?, name.starts_with('-')));
     let keys: Vec<(&Column, bool)> = by.iter().map(key).collect::<Result<_>>()?;
     rows.sort_by(|&a, &b| {
         let by = |&(column, descending): &(&Column, bool)| {
-            let a = column.get(a);
-            let b = column.get(b);
+            let cell = |row: u32| match (column.better, column.get(row)) {
+                // A crash after no time is not the fastest run.
+                (Some(better), cell)
+                    if cell.number().is_some() && !outcomes.succeeded(row) && !column.is_shown_on_failure(row) =>
+                {
+                    Cell::Real(better.worst())
+                }
+                (_, cell) => cell,
+            };
+            let (a, b) = (cell(a), cell(b));
             if descending && !a.is_null() && !b.is_null() { b.order(a) } else { a.order(b) }
         };
         keys.iter().map(by).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)

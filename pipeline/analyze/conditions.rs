@@ -86,8 +86,10 @@ impl Engine<'_> {
         self.probes(reader).subqueries.insert(sql.clone(), shared.clone());
         let Subquery { suspects, outcomes } = &*shared;
         let rows = self.rows_where(table, Some(&whole), parameters)?;
+        let asked = Asked { sql: &sql, parameters, answer };
+        self.check_empty_firsts(reader, asked);
         for suspect in suspects {
-            let moves = self.moves(suspect, Asked { sql: &sql, parameters, answer })?;
+            let moves = self.moves(suspect, asked)?;
             // A failed run that is let in matters only to a count, which checks that itself.
             let lets_in = rows.iter().zip(&moves.let_in).any(|(&row, &is_it)| is_it && outcomes.succeeded(row));
             if moves.keeps_out || lets_in {

@@ -150,11 +150,16 @@ impl Engine<'_> {
         Ok(())
     }
 
-    /// For each column, whether each cell is another in the answer of `variant`, which is the SQL in other words.
-    pub(super) fn cells_reworded(&mut self, variant: &str, asked: Asked) -> Option<Vec<Vec<bool>>> {
+    /// What is different in the answer of `variant`, which is the SQL in other words.
+    pub(super) fn moves_by_rewording(&mut self, variant: &str, asked: Asked) -> Option<Moves> {
         let answer = self.database.query(variant, asked.parameters).ok()?;
-        let other = SecondAnswer { places: places_in(&answer, asked, &self.names_in(asked.answer)), answer };
-        Some(asked.answer.differing(|column, row| other.cell(column, row)))
+        let names = self.names_in(asked.answer);
+        let other = SecondAnswer { places: places_in(&answer, asked, &names), answer };
+        Some(Moves {
+            cells: asked.answer.differing(|column, row| other.cell(column, row)),
+            let_in: other.places.iter().map(Option::is_none).collect(),
+            keeps_out: !other.new_rows(&names).is_empty(),
+        })
     }
 
     pub(super) fn moves(&mut self, suspect: &Suspect, asked: Asked) -> Result<Moves> {
@@ -162,7 +167,10 @@ impl Engine<'_> {
         let changed = self.ask_again(&suspect.changed, asked, &names)?;
         let mut new_rows = changed.new_rows(&names);
         // A failed run that is made worse may get in among the slow ones. Only what also happens without it is its fault.
-        let absent = if suspect.is_of_outcomes && (changed.places.contains(&None) || !new_rows.is_empty()) {
+        // An average, though, moves one way with worse numbers, and maybe the other without them.
+        let averages = has_any(asked.sql, &["avg", "mean", "median", "geomean", "iqm"]);
+        let absent = if suspect.is_of_outcomes && !averages && (changed.places.contains(&None) || !new_rows.is_empty())
+        {
             Some(self.ask_again(suspect.removed(), asked, &names)?)
         } else {
             None

@@ -6,7 +6,7 @@ use super::Engine;
 use super::columns::named_in;
 use super::sql::{Answer, Failure, operands, quoted};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::base::sql::select::enclosed;
+use crate::base::sql::select::{Select, enclosed};
 use crate::base::sql::tokens;
 use crate::frame::unit::help_for_text;
 use crate::frame::{Cell, Column, Table, Value};
@@ -18,7 +18,18 @@ impl Engine<'_> {
         let mut provided = IndexSet::new();
         loop {
             match self.database.query(sql, parameters) {
-                Ok(answer) => {
+                Ok(mut answer) => {
+                    // SQLite does not tell of a table whose columns only USING names.
+                    let joined = if tokens::has_any(sql, &["using", "natural"]) {
+                        Select::new(sql).tables()
+                    } else {
+                        Vec::new()
+                    };
+                    for name in joined.into_iter().filter(|name| self.tables.contains_key(name)) {
+                        if answer.read.iter().all(|(table, _)| !table.eq_ignore_ascii_case(&name)) {
+                            answer.read.push((name, String::new()));
+                        }
+                    }
                     let read: Vec<&Column> = answer
                         .read
                         .iter()

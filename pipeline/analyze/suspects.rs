@@ -99,7 +99,7 @@ pub fn failure_and_fix(table: &Table, outcomes: &Outcomes, row: u32) -> (String,
     (format!("a {} that {cause}: {}", table.noun(), table.row_name(row)), format!("leave such runs out with {fix}"))
 }
 
-fn lost_outcome(table: &Table, outcomes: &Outcomes, measure: &Column, row: u32) -> Diagnostic {
+pub fn lost_outcome(table: &Table, outcomes: &Outcomes, measure: &Column, row: u32) -> Diagnostic {
     let (failure, fix) = failure_and_fix(table, outcomes, row);
     Diagnostic::new(Code::LostOutcome, format!("this SQL takes the `{}` of {failure}", measure.name))
         .help(format!("{fix}; if they are meant to count, add:\nallow = \"lost-outcome\""))
@@ -133,7 +133,7 @@ pub fn blanked(column: &Column, is_blank: impl Fn(usize) -> bool) -> Column {
     column.with_cells(column.cells.take(&Vec::from_iter(rows)))
 }
 
-fn without(table: &Arc<Table>, is_left_out: &[bool]) -> Arc<Table> {
+pub fn without(table: &Arc<Table>, is_left_out: &[bool]) -> Arc<Table> {
     let rows = table.all_rows().into_iter().filter(|&row| !is_left_out[row as usize]).collect();
     Arc::new(table.subset(&table.name, rows, String::new()))
 }
@@ -198,7 +198,7 @@ pub fn suspects(table: &Arc<Table>, outcomes: &Outcomes, read: &[&Column], sql: 
     for by_limit in [true, false] {
         let is_hidden =
             |row: u32| outcomes.of(row).is_over_limit == by_limit && outcomes.may_have_failed(row, names_status);
-        let is_result = |column: &Column, row: u32| !column.get(row).is_null() && !column.covers_failure(row);
+        let is_result = |column: &Column, row: u32| !column.get(row).is_null() && !column.is_shown_on_failure(row);
         let measured = |row: u32| Some((row, measures.iter().find(|column| is_result(column, row))?));
         // The one that looks best is the likeliest to mislead.
         let cost = |(row, measure): &(u32, &&Column)| {
@@ -214,7 +214,8 @@ pub fn suspects(table: &Arc<Table>, outcomes: &Outcomes, read: &[&Column], sql: 
             disguised: (!is_chosen).then(|| disguised(table, outcomes, &rows)),
         });
         let message = outcomes.of(row).doubt.clone().unwrap_or_else(|| lost_outcome(table, outcomes, measure, row));
-        let changed = worsened(table, &measures, |column, row| is_hidden(row) && !column.covers_failure(row), false);
+        let changed =
+            worsened(table, &measures, |column, row| is_hidden(row) && !column.is_shown_on_failure(row), false);
         suspects.push(Suspect { is_of_outcomes: true, intent, ..Suspect::new(&message, table, &rows, changed) });
     }
     suspects

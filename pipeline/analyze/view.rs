@@ -129,6 +129,7 @@ impl Engine<'_> {
         } else {
             self.mark_own_numbers(reader, &mut view, asked)?;
             self.mark_suspects(reader, &mut view, asked)?;
+            self.mark_further_measures(reader, &mut view, asked)?;
         }
         self.mark_empty_firsts(reader, &mut view, asked);
         if let Some(wide) = &spec.wide {

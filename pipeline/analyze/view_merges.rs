@@ -8,12 +8,12 @@ use super::Engine;
 use super::formulas::{has_cases, is_test};
 use super::moves::Asked;
 use super::outcome::{self, Reader};
-use super::suspects::worsened;
+use super::suspects::{lost_outcome, without, worsened};
 use crate::base::diagnostic::Result;
 use crate::base::sql::select::Select;
 use crate::base::sql::tokens;
-use crate::frame::{Cell, CellDoubt, Column, OnFailure, Outcomes, Table};
-use crate::sniff::dimension::{mark_properties, may_be_result};
+use crate::frame::{Cell, CellDoubt, Column, OnFailure, Origin, Outcomes, Role, Table};
+use crate::sniff::dimension::{mark_properties, may_be_result, may_describe};
 
 /// Each column of a view, with its position in the answer.
 pub fn placed<'v>(view: &'v mut Table, asked: Asked) -> Vec<(usize, &'v mut Column)> {
@@ -27,7 +27,21 @@ fn mark_too(marked: &mut [bool], more: &[bool]) {
     }
 }
 
+fn tells_no_outcomes(table: &Table) -> bool {
+    matches!(table.origin, Origin::Source) && !table.columns.iter().any(|column| column.role.tells_outcome())
+}
+
+/// Whether a source knows neither tools nor outcomes, as a list of benchmarks with their sizes does.
+fn describes_benchmarks(table: &Table) -> bool {
+    tells_no_outcomes(table) && table.with_role(Role::Tool).is_none()
+}
+
 impl Engine<'_> {
+    /// The table from which an answer passes a column on.
+    pub(super) fn source_of(&self, asked: Asked, column: usize) -> Option<&Arc<Table>> {
+        self.tables.get(&self.own_name(&asked.answer.sources[column].as_ref()?.0))
+    }
+
     /// By the view's own columns, before it is stored.
     fn own_outcomes(&mut self, reader: Reader, view: &Table) -> Result<Arc<Outcomes>> {
         let table = Arc::new(Table::new(&view.name, view.columns.clone()));
@@ -39,10 +53,16 @@ impl Engine<'_> {
     fn moved_by_results(&mut self, reader: Reader, asked: Asked) -> Result<[Vec<Vec<bool>>; 2]> {
         let mut by_any = vec![vec![false; asked.answer.len()]; asked.answer.columns.len()];
         let mut by_failed = by_any.clone();
+        // A column that only `*` takes is in no formula.
+        let named = tokens::names(asked.sql);
+        let is_used = |it: &&Column| {
+            may_be_result(it)
+                && (named.contains(&it.name.to_lowercase()) || it.on_failure.iter().any(|&it| it != OnFailure::Holds))
+        };
         for (table, names) in self.tables_read(asked.answer) {
             let outcomes = self.outcomes_read(reader, &table)?;
             // One at a time, as all at once would keep their order.
-            for result in names.iter().filter_map(|name| table.find(name)).filter(|column| may_be_result(column)) {
+            for result in names.iter().filter_map(|name| table.find(name)).filter(is_used) {
                 for (marked, of_all) in [(&mut by_any, true), (&mut by_failed, false)] {
                     let is_changed = |_: &Column, row| {
                         !result.covers_failure(row) && (of_all || outcomes.may_have_failed(row, false))
@@ -95,6 +115,11 @@ impl Engine<'_> {
             }
         }
         mark_properties(view);
+        for (at, column) in placed(view, asked) {
+            if self.source_of(asked, at).is_some_and(|table| describes_benchmarks(table)) && may_describe(column) {
+                column.on_failure = vec![OnFailure::Holds; column.cells.len()];
+            }
+        }
         Ok(())
     }
 
@@ -156,6 +181,33 @@ impl Engine<'_> {
         self.mark_sound_cells(reader, view, asked, &is_flawed)
     }
 
+    /// A second source of runs, such as one of their memory, has no statuses. Its numbers fail with the runs that it is joined to.
+    pub(super) fn mark_further_measures(&mut self, reader: Reader, view: &mut Table, asked: Asked) -> Result<()> {
+        let read = self.tables_read(asked.answer);
+        for (further, names) in
+            read.iter().filter(|(table, _)| tells_no_outcomes(table) && !describes_benchmarks(table))
+        {
+            let measures =
+                Vec::from_iter(names.iter().filter_map(|name| further.find(name)).filter(|it| it.is_measured()));
+            for (runs, _) in read.iter().filter(|(runs, _)| !tells_no_outcomes(runs) && !runs.counts_failures()) {
+                let outcomes = self.outcomes_read(reader, runs)?;
+                let has_failed = Vec::from_iter((0..runs.len() as u32).map(|row| !outcomes.succeeded(row)));
+                let (Some(measure), Some(row)) = (measures.first(), has_failed.iter().position(|&it| it)) else {
+                    continue;
+                };
+                let of_failed = self.cells_moved(&without(runs, &has_failed), asked)?;
+                let of_further = self.cells_moved(&worsened(further, &measures, |_, _| true, false), asked)?;
+                let own = self.own_outcomes(reader, view)?;
+                let doubt = lost_outcome(runs, &outcomes, measure, row as u32).at(&self.recipe.place(reader.path));
+                for (at, column) in placed(view, asked) {
+                    let is_lost = |row: usize| of_failed[at][row] && of_further[at][row] && own.succeeded(row as u32);
+                    column.doubts.extend(CellDoubt::new(doubt.clone(), (0..asked.answer.len()).map(is_lost)));
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Beside the cells of a failed run, a row may have those of one that succeeded.
     fn mark_sound_cells(
         &mut self,
@@ -165,8 +217,10 @@ impl Engine<'_> {
         is_flawed: &[Vec<bool>],
     ) -> Result<()> {
         let mut measures = placed(view, asked);
-        measures.retain(|(at, _)| {
-            asked.answer.sources[*at].as_ref().and_then(|it| self.known(it)).is_some_and(Column::is_measured)
+        measures.retain(|&(at, _)| {
+            let is_measured =
+                asked.answer.sources[at].as_ref().and_then(|it| self.known(it)).is_some_and(Column::is_measured);
+            is_measured && self.source_of(asked, at).is_some_and(|table| !tells_no_outcomes(table))
         });
         if measures.len() < 2 {
             return Ok(());

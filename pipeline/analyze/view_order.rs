@@ -1,13 +1,13 @@
-//! Doubts about a view whose ORDER BY may put a failed run first.
+//! Doubts about SQL whose ORDER BY may put a failed run first.
 
 use super::Engine;
-use super::moves::Asked;
+use super::moves::{Asked, Moves};
 use super::outcome::Reader;
 use super::view_merges::placed;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::sql::select::Select;
 use crate::base::sql::tokens;
-use crate::frame::{Better, CellDoubt, Column, Table};
+use crate::frame::{Better, CellDoubt, Table};
 
 impl Engine<'_> {
     /// Says if the LIMIT of a SELECT from one table keeps a row out because a failed run looks better.
@@ -24,28 +24,35 @@ impl Engine<'_> {
         Ok(())
     }
 
-    /// SQL sorts an empty cell before any number, so a run without a time would rank first.
-    pub(super) fn mark_empty_firsts(&mut self, reader: Reader, view: &mut Table, asked: Asked) {
+    /// SQL sorts an empty cell before any number, so a run without a time would rank first. This says so if that decides which
+    /// rows an answer has, and gives the doubt with the cells that it decides.
+    pub(super) fn check_empty_firsts(&mut self, reader: Reader, asked: Asked) -> Option<(Diagnostic, Moves)> {
+        if !tokens::has_any(asked.sql, &["over", "limit"]) {
+            return None;
+        }
         let select = Select::new(asked.sql);
-        let has_gaps =
-            |column: &&Column| column.better == Some(Better::Lower) && column.cells.iter().any(|cell| cell.is_null());
-        let read = asked.answer.read.iter().filter_map(|read| self.known(read)).filter(|_| select.is_ordered());
-        let costs = Vec::from_iter(read.filter(has_gaps).map(|column| column.name.to_lowercase()));
+        let read = asked.answer.read.iter().filter_map(|read| self.known(read));
+        let costs = Vec::from_iter(read.filter(|it| it.better == Some(Better::Lower)).map(|it| it.name.to_lowercase()));
         let is_cost = |term: &str| {
             let names = tokens::names(&select.written_out(term));
-            term.parse::<usize>().is_ok() || costs.iter().any(|cost| names.contains(cost))
+            (term.parse::<usize>().is_ok() && !costs.is_empty()) || costs.iter().any(|cost| names.contains(cost))
         };
-        let Some(cost) = costs.first().filter(|_| tokens::has_any(asked.sql, &["over", "limit"])) else { return };
-        let Some(moved) = self.cells_reworded(&select.with_nulls_last(is_cost), asked) else { return };
-        let message = format!("this ORDER BY puts a row whose `{cost}` is empty before all others");
-        let doubt = Diagnostic::new(Code::LostOutcome, message)
-            .at(&self.recipe.place(reader.path))
-            .help("write `NULLS LAST` after what it sorts by, or leave such rows out");
-        if (0..view.len()).any(|row| moved.iter().all(|cells| cells[row])) {
+        let variant = Some(select.with_nulls_last(is_cost)).filter(|variant| variant != asked.sql)?;
+        let moves = self.moves_by_rewording(&variant, asked)?;
+        let doubt =
+            Diagnostic::new(Code::LostOutcome, "this ORDER BY puts a row whose measure is empty before all others")
+                .at(&self.recipe.place(reader.path))
+                .help("write `NULLS LAST` after what it sorts by, or leave such rows out");
+        if moves.keeps_out || moves.let_in.contains(&true) {
             self.warnings.add(doubt.clone());
         }
+        Some((doubt, moves))
+    }
+
+    pub(super) fn mark_empty_firsts(&mut self, reader: Reader, view: &mut Table, asked: Asked) {
+        let Some((doubt, moves)) = self.check_empty_firsts(reader, asked) else { return };
         for (at, column) in placed(view, asked) {
-            column.doubts.extend(CellDoubt::new(doubt.clone(), moved[at].iter().copied()));
+            column.doubts.extend(CellDoubt::new(doubt.clone(), moves.cells[at].iter().copied()));
         }
     }
 }

@@ -79,11 +79,13 @@ pub fn may_be_result(column: &Column) -> bool {
         || (!column.cells.has_text() && factor_of(column) == Factor::Unknown)
 }
 
+/// Whether its numbers may be a benchmark's own, such as its size.
+pub fn may_describe(column: &Column) -> bool {
+    column.role == Role::Other && column.better.is_none() && !column.is_place() && column.cells.kind() != "TEXT"
+}
+
 /// A number that all runs of a benchmark agree in, whatever their tool or their end, describes it, and holds for failed runs.
 pub fn mark_properties(table: &mut Table) {
-    let may_describe = |column: &Column| {
-        column.role == Role::Other && column.better.is_none() && !column.is_place() && column.cells.kind() != "TEXT"
-    };
     let with = |has_role: fn(Role) -> bool| Vec::from_iter(table.columns.iter().filter(|column| has_role(column.role)));
     let (benchmarks, ends) = (with(|role| role == Role::Benchmark), with(Role::tells_outcome));
     if benchmarks.is_empty() || ends.is_empty() || !table.columns.iter().any(may_describe) {

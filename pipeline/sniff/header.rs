@@ -8,7 +8,8 @@ const COUNTED: [&str; 12] = ["op", "req", "msg", "tok", "img", "it", "iter", "tx
 
 /// Plurals that are no tool's name.
 const WORK: &str = "ops reqs msgs toks imgs its iters txns pkts elems flops bits bytes operations requests messages tokens images \
-                    iterations transactions packets elements frames queries samples items reads writes rows records events steps";
+                    iterations transactions packets elements frames queries samples items reads writes rows records events steps \
+                    evals execs nodes edges conflicts lookups inserts updates cells rays";
 
 /// `widgets_s` may be a rate, and `yices_s` a tool's seconds.
 pub fn may_be_rate_or_time(words: &[impl AsRef<str>]) -> bool {

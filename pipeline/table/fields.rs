@@ -274,7 +274,7 @@ impl<'a> Context<'a> {
             );
         };
         let mut cell = column.get(row);
-        let is_flawed = !self.outcomes.succeeded(row) && !column.is_shown_on_failure(row);
+        let is_flawed = !self.outcomes.succeeded(row) && (cell.is_null() || !column.covers_failure(row));
         let mut spread = field.spread.map_or(Cell::Null, |spread| spread.get(row));
         if let Some(factor) = field.spread.and_then(|spread| spread.factor_to(column)).filter(|&factor| factor != 1.0) {
             spread = spread.number().map(|size| size * factor).into();
@@ -292,6 +292,7 @@ impl<'a> Context<'a> {
                 Entry { content: Content::Mark, ..Entry::text(mark) }
             }
             _ if is_flawed
+                && !column.is_of_other_run(row)
                 && (self.marks_failures || self.outcomes.of(row).is_over_limit)
                 && field.is_numeric
                 && (!field.is_count || !self.layout.pivot.is_empty()) =>

@@ -31,7 +31,7 @@ impl Context<'_> {
 
     /// Whether a cell has failed with its run.
     pub fn has_failed(&self, column: &Column, row: u32) -> bool {
-        !self.outcomes.succeeded(row) && !column.covers_failure(row)
+        !self.outcomes.succeeded(row) && !column.covers_failure(row) && !column.is_of_other_run(row)
     }
 
     pub fn direction(&self, field: &Field) -> Option<Better> {

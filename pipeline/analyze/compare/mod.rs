@@ -36,9 +36,11 @@ use super::Engine;
 use super::outcome::{self, Reader};
 use super::summarise::checks;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
+use crate::frame::names::words;
 use crate::frame::unit::Unit;
 use crate::frame::{Better, Cell, Column, Role, Table};
 use crate::recipe::Compare;
+use crate::sniff::header::may_be_rate_or_time;
 use crate::sniff::measure::direction;
 
 pub const VIRTUAL_BEST: &str = "Virtual best";
@@ -134,7 +136,8 @@ impl Engine<'_> {
         let Some(column) = source.with_role(Role::Direction).filter(|_| !source.is_empty()) else {
             let metric = source.with_role(Role::Metric).map(|metric| metric.cells.distinct());
             let name = if let Some([Cell::Text(only)]) = metric.as_deref() { only } else { "" };
-            let of_rows = || direction(name, spec.unit.as_deref().or(measure.unit.as_deref()));
+            let own_unit = measure.unit.as_deref().filter(|_| !may_be_rate_or_time(&words(&measure.name)));
+            let of_rows = || direction(name, spec.unit.as_deref().or(own_unit));
             let better = spec.given_better.or(spec.limit.map(|_| Better::Lower)).or(measure.better).or_else(of_rows);
             if better.is_none() {
                 self.warnings.add(checks::unknown_direction(measure));

@@ -188,11 +188,10 @@ impl Summariser {
         {
             self.direction(warnings);
             // Only a status says whose run has failed.
-            if measure.is_never_summed
-                && self.outcomes.solved.is_some()
-                && self.outcomes.status_column.is_none()
-                && is_joined(table)
-            {
+            let is_of_pairs =
+                self.outcomes.solved.is_some() && self.outcomes.status_column.is_none() && is_joined(table);
+            let is_sound = |&row: &u32| !self.outcomes.succeeded(row) && measure.is_of_other_run(row);
+            if (measure.is_never_summed && is_of_pairs) || rows.iter().any(is_sound) {
                 let message = format!(
                     "the median of `{}` ranks a failed pair last, whichever of its runs has failed",
                     measure.name

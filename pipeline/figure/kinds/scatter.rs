@@ -46,6 +46,10 @@ fn sizes<'a>(canvas: &Canvas<'a>, options: &Scatter, rows: &[u32]) -> Result<Opt
     Ok(Some(Sizes { column, largest: column.cells.iter().filter_map(Cell::number).fold(f64::MIN_POSITIVE, f64::max) }))
 }
 
+fn has_failed(canvas: &Canvas, column: &Column, row: u32) -> bool {
+    !canvas.layer.succeeded(row) && !column.is_shown_on_failure(row)
+}
+
 pub fn draw(canvas: &mut Canvas, options: &Scatter, rows: &[u32], sketch: &mut Sketch) -> Result<()> {
     // Over bars or boxes it stands at their names.
     if sketch.x.categories.is_none() {
@@ -66,8 +70,10 @@ pub fn draw(canvas: &mut Canvas, options: &Scatter, rows: &[u32], sketch: &mut S
     let writing = Writing { format: canvas.y_spec().format.as_ref(), unit: y.unit.as_deref() };
 
     for (paint, part) in canvas.series(rows, Shape::Points)? {
-        let mut positions = foldhash::HashMap::default();
-        for spot in x.split(canvas, &sketch.x, &part.rows)? {
+        let (at_edge, others): (Vec<u32>, Vec<u32>) =
+            part.rows.iter().partition(|&&row| rival.is_some_and(|x| has_failed(canvas, x, row)));
+        let mut positions = foldhash::HashMap::from_iter(at_edge.into_iter().map(|row| (row, UNSOLVED)));
+        for spot in x.split(canvas, &sketch.x, &others)? {
             positions.extend(spot.rows.into_iter().filter_map(|row| Some((row, spot.position?))));
         }
         let mut placed: Vec<(u32, f64)> =
@@ -76,10 +82,8 @@ pub fn draw(canvas: &mut Canvas, options: &Scatter, rows: &[u32], sketch: &mut S
         let mut points = Vec::new();
         for (row, position) in placed {
             // A run that failed has no measures, but it is a result.
-            let has_failed = |column: &Column| !canvas.layer.succeeded(row) && !column.is_shown_on_failure(row);
-            let value = if has_failed(y) { Some(UNSOLVED) } else { y.get(row).number() };
-            let (position, along) =
-                if rival.is_some_and(has_failed) { (UNSOLVED, Cell::Null) } else { (position, x.cell(row)) };
+            let value = if has_failed(canvas, y, row) { Some(UNSOLVED) } else { y.get(row).number() };
+            let along = if position == UNSOLVED { Cell::Null } else { x.cell(row) };
             let Some(height) = value else {
                 canvas.leave_out(&[row]);
                 continue;

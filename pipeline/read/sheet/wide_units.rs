@@ -17,7 +17,9 @@ fn time_word(header: &str) -> Option<(Vec<String>, String)> {
     let mut words = words(&header.replace('/', " per "));
     let at = words.iter().rposition(|word| time(word).is_some())?;
     let before = words[..at].last()?;
-    let is_rate = before == "per" || is_counted(before.trim_end_matches('s')) || Topic::Rate.fit(header).is_some();
+    let is_rate = in_header(header).is_some_and(|headed| headed.unit.contains('/'))
+        || is_counted(before.trim_end_matches('s'))
+        || Topic::Rate.fit(header).is_some();
     let unit = usual_spelling(&words.remove(at));
     (!is_rate).then_some((words, unit))
 }

@@ -380,6 +380,7 @@ fn unlike_units_meet_in_no_union_and_no_wide_file() {
     for runs in [
         "benchmark,ours (s),base (ms)\nx,2,8000\n",
         "benchmark,ours_s,base_ms\nx,2,8000\n",
+        "benchmark,ours_gb_s,base_mb_s\nx,2,8000\n",
         "benchmark,ours_sec,base_ms\nx,2,8000\n",
         "benchmark,ours (min),base_s\nx,2,30\n",
         "benchmark,time_s_ours,time_ms_base\nx,2,8000\n",
@@ -549,6 +550,8 @@ fn a_rate_in_wide_headers_is_no_time() {
 #[test]
 fn a_tool_whose_name_is_like_a_plural_has_no_rate() {
     let runs = "benchmark,ours_s,base_ms\nx,2,8000\n";
+    let compare = "[compare.c]\nfrom = 'runs'\ntool = 'tool'\nbenchmark = 'benchmark'\nmeasure = 'widgets_s'";
+    Folder::project("tool,benchmark,widgets_s\na,x,2\nb,x,4\n", compare).fails(&["build"], &["unknown-direction"]);
     let table = "[table.t]\nfrom = 'runs'\nrows = ['benchmark']\ncolumns = ['ours_s + base_ms']";
     assert_eq!(built(runs, table, "tables/t"), "x,10");
 }

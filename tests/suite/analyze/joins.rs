@@ -188,6 +188,7 @@ fn a_crash_in_a_subquery_makes_no_success_a_loss() {
     let of = |more: &str| Folder::project(RUNS, &format!("[set.lost]\nfrom = 'runs'\nwhere = \"{slower} {more})\""));
     is_refused(of(""));
     assert_eq!(of("AND status = 'ok'").shown("lost", &[]), "2");
+    is_refused(value("SELECT * FROM runs", "count(*)", "status = 'ok' AND time > (SELECT avg(time) FROM runs)"));
     for condition in
         ["status_a = 'ok' AND speedup NOT NULL AND speedup > 1", "status_a = 'ok' AND if(speedup < 1, 0, 1)"]
     {
@@ -215,6 +216,9 @@ fn a_run_without_a_time_ranks_first_in_no_view() {
     of(&ranks(""), wins).fails(&["build"], &["lost-outcome", "NULLS LAST"]);
     assert_eq!(of(&ranks("NULLS LAST"), wins).shown("v", &[]), "3");
     of("SELECT instance, time AS t FROM runs ORDER BY t LIMIT 3", "1").fails(&["build"], &["NULLS LAST"]);
+    of(&format!("SELECT * FROM ({}) WHERE {wins}", ranks("")), "1").fails(&["build"], &["NULLS LAST"]);
+    let fastest = "instance IN (SELECT instance FROM w ORDER BY time LIMIT 1)";
+    of("SELECT * FROM runs", fastest).fails(&["build"], &["NULLS LAST"]);
     assert_eq!(of("SELECT * FROM runs ORDER BY time DESC LIMIT 3", "1").shown("v", &[]), "3");
 }
 
@@ -239,9 +243,53 @@ fn what_holds_for_a_failed_run_holds_through_later_joins() {
 
 #[test]
 fn a_failure_of_one_side_does_not_count_against_the_other() {
-    is_doubt(with_view(PAIRS, &format!("solved = {BOTH:?}\n[value.v]\nfrom = 'w'\nis = 'median(speedup)'")));
+    for is in ["median(speedup)", "median(after)", "sum(after < before)"] {
+        is_doubt(with_view(PAIRS, &format!("solved = {BOTH:?}\n[value.v]\nfrom = 'w'\nis = {is:?}")));
+    }
+    let totals = format!(
+        "solved = {BOTH:?}\n[table.t]\nfrom = 'w'\nrows = ['instance']\ncolumns = ['before', 'after']\ntotal = true"
+    );
+    assert!(built(with_view(PAIRS, &totals), "tables/t").ends_with("Total,18,9.00"));
     let beside = "SELECT a.*, b.time AS base, b.status AS base_status FROM runs a JOIN runs b USING (instance) \
                   WHERE a.solver = 'new' AND b.solver = 'old'";
     is_doubt(value(beside, "mean(base)", "base_status = 'ok'"));
     assert_eq!(value(beside, "mean(iif(base_status = 'ok', base, 202))", "1").shown("v", &[]), "60");
+}
+
+#[test]
+fn a_second_source_goes_by_the_runs_that_it_is_joined_to() {
+    let of = |sql: &str, is: &str| {
+        let folder = with_view(
+            sql,
+            &format!(
+                "[value.v]\nfrom = 'w'\nis = {is:?}\n[source.more]\npath = 'more.csv'\n[source.sizes]\npath = 'sizes.csv'"
+            ),
+        );
+        folder.write("more.csv", "solver,instance,memory_mb\nnew,a,30\nnew,b,1\nnew,c,60\nnew,d,90\n");
+        folder.write("sizes.csv", "instance,vars\na,1\nb,10\nc,2\nd,3\n");
+        folder
+    };
+    let memory = |columns: &str| format!("SELECT {columns} FROM runs JOIN more USING (solver, instance)");
+    is_doubt(of(&memory("instance, memory_mb"), "mean(memory_mb)"));
+    is_doubt(of(&memory("avg(memory_mb) AS m"), "m"));
+    assert_eq!(of(&memory("runs.*, memory_mb"), "mean(memory_mb)").shown("v", &[]), "60");
+    assert_eq!(of(&(memory("memory_mb") + " WHERE status = 'ok'"), "mean(memory_mb)").shown("v", &[]), "60");
+    assert_eq!(
+        of("SELECT * FROM runs JOIN sizes USING (instance) WHERE solver = 'new'", "mean(vars)").shown("v", &[]),
+        "4"
+    );
+}
+
+#[test]
+fn a_table_sorts_a_crash_as_the_slowest() {
+    let table = "[table.t]\nfrom = 'runs'\nwhere = \"solver = 'new'\"\nrows = ['instance']\ncolumns = ['time']\nsort = ['time']";
+    assert_eq!(built(Folder::project(RUNS, table), "tables/t"), "c,4.00;d,4.00;a,5.00;b,crash");
+}
+
+#[test]
+fn a_failed_run_without_a_time_keeps_its_point() {
+    let scatter = format!("solved = {BOTH:?}\n[figure.f]\nkind = 'scatter'\nfrom = 'w'\nx = 'before'\ny = 'after'");
+    let folder = with_view(PAIRS, &scatter);
+    folder.replace("runs.csv", "100", "");
+    assert!(built(folder, "figures/f").ends_with(",,row 3,,4"));
 }
