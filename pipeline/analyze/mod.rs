@@ -28,6 +28,7 @@ pub mod unpivot;
 mod value_rows;
 mod values;
 mod view;
+mod view_holds;
 mod view_merges;
 mod view_order;
 mod view_outcomes;
