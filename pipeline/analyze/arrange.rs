@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use indexmap::IndexMap;
 
 use crate::base::diagnostic::Result;
-use crate::frame::{Authority, Cell, Cells, Column, Groups, Outcomes, Table};
+use crate::frame::{Authority, Better, Cell, Cells, Column, Groups, Outcomes, Table};
 use crate::recipe::{Display, Recipe};
 use crate::sniff::header::in_header;
 use crate::text::Phrase;
@@ -89,15 +89,10 @@ pub fn sort(table: &Table, outcomes: &Outcomes, by: &[String], rows: &mut [u32])
     let keys: Vec<(&Column, bool)> = by.iter().map(key).collect::<Result<_>>()?;
     rows.sort_by(|&a, &b| {
         let by = |&(column, descending): &(&Column, bool)| {
-            let cell = |row: u32| match (column.better, column.get(row)) {
-                // A crash after no time is not the fastest run.
-                (Some(better), cell)
-                    if cell.number().is_some() && !outcomes.succeeded(row) && !column.is_shown_on_failure(row) =>
-                {
-                    Cell::Real(better.worst())
-                }
-                (_, cell) => cell,
-            };
+            // A crash after no time is not the fastest run.
+            let is_best_first = column.better.is_some_and(|better| descending == (better == Better::Higher));
+            let has_failed = |row: u32| !outcomes.succeeded(row) && !column.is_shown_on_failure(row);
+            let cell = |row: u32| if is_best_first && has_failed(row) { Cell::Null } else { column.get(row) };
             let (a, b) = (cell(a), cell(b));
             if descending && !a.is_null() && !b.is_null() { b.order(a) } else { a.order(b) }
         };

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::base::sql::select::AVERAGES;
 use crate::base::sql::tokens::{self, Kind, Token};
 use crate::stats::Aggregate;
 
@@ -33,7 +34,7 @@ fn call_at<'a>(sql: &'a str, tokens: &[Token], at: usize) -> Option<Call<'a>> {
     let between = |before: usize, after: usize| sql[tokens[before].end()..tokens[after].start].trim();
     let mut end = closing(tokens, at + 1)?;
     let measure = between(at + 1, end);
-    if tokens[at + 2..end].iter().any(|token| token.kind == Kind::Parameter || token.is("distinct")) {
+    if tokens[at + 2..end].iter().any(|token| token.kind == Kind::Parameter || token.is_any(&["distinct", "select"])) {
         return None;
     }
     let mut filter = None;
@@ -45,15 +46,18 @@ fn call_at<'a>(sql: &'a str, tokens: &[Token], at: usize) -> Option<Call<'a>> {
     Some(Call { bytes: tokens[at].start..tokens[end].end(), aggregate, measure, filter })
 }
 
-/// The outermost calls, unless the SQL takes other rows than its section's.
+/// The outermost calls over the section's own rows. There are none if a window or a subquery averages too, as that weighs rows.
 pub fn calls(sql: &str) -> Vec<Call<'_>> {
     let tokens = tokens::tokens(sql);
     let mut calls: Vec<Call> = Vec::new();
-    if tokens.iter().any(|token| token.is_any(&["select", "over"])) {
-        return calls;
-    }
-    for at in 0..tokens.len() {
-        if calls.last().is_none_or(|before| before.bytes.end <= tokens[at].start) {
+    // How deep in a subquery each token is.
+    let mut depth = 0;
+    for (at, token) in tokens.iter().enumerate() {
+        depth = if depth > 0 { depth + token.nesting() } else { token.is("select").into() };
+        if token.is_any(&["over", "with"]) || (depth > 0 && token.is_any(&AVERAGES) && !token.is("max")) {
+            return Vec::new();
+        }
+        if depth == 0 && calls.last().is_none_or(|before| before.bytes.end <= token.start) {
             calls.extend(call_at(sql, &tokens, at));
         }
     }

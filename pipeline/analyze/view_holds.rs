@@ -81,6 +81,7 @@ impl Engine<'_> {
             let in_full = format!("{expression} {}", select.written_out(expression));
             has_cases(&in_full)
                 || is_test(expression)
+                || tokens::has_any(&in_full, &["over"])
                 || tokens::names(&in_full).iter().any(|name| holding.contains(name))
         };
         if view.columns.iter().any(|column| !column.cells.has_text() && may_hold(column)) {
@@ -130,11 +131,16 @@ impl Engine<'_> {
             return Ok(());
         }
         let has_failure = self.rows_with_failures(reader, asked, |_| true)?;
-        for (at, column) in measures {
+        for &mut (at, ref mut column) in &mut measures {
             let is_sound = |(row, cell): (usize, Cell)| {
                 !cell.is_null() && !is_flawed[at][row] && (has_failure[row] || is_flawed.iter().any(|cells| cells[row]))
             };
             column.of_other_runs = column.cells.iter().enumerate().map(is_sound).collect();
+        }
+        if measures.iter().all(|(_, column)| !column.of_other_runs.contains(&true)) {
+            for (_, column) in measures {
+                column.of_other_runs.clear();
+            }
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use super::moves::Asked;
 use super::outcome::{self, Reader};
 use super::suspects::{lost_outcome, without, worsened};
 use crate::base::diagnostic::Result;
-use crate::frame::{CellDoubt, Column, Origin, Outcomes, Role, Table};
+use crate::frame::{CellDoubt, Column, Outcomes, Role, Table};
 
 /// Each column of a view, with its position in the answer.
 pub fn placed<'v>(view: &'v mut Table, asked: Asked) -> Vec<(usize, &'v mut Column)> {
@@ -22,7 +22,10 @@ pub fn mark_too(marked: &mut [bool], more: &[bool]) {
 }
 
 pub fn tells_no_outcomes(table: &Table) -> bool {
-    matches!(table.origin, Origin::Source) && !table.columns.iter().any(|column| column.role.tells_outcome())
+    match table.parents() {
+        [] => !table.columns.iter().any(|column| column.role.tells_outcome()),
+        parents => parents.iter().all(|parent| tells_no_outcomes(parent)),
+    }
 }
 
 /// Whether a source knows neither tools nor outcomes, as a list of benchmarks with their sizes does.

@@ -162,7 +162,11 @@ impl<'a> Builder<'a> {
         let fields: Vec<&Field> = self.columns().map(|(_, field)| field).collect();
         let mut common = foldhash::HashMap::default();
         for (pivot, field) in self.columns() {
-            let is_beside = |at: &usize| best::are_rivals(self.context.layout, field, fields[*at]);
+            let is_beside = |&at: &usize| {
+                let are_of_a_pair =
+                    self.context.layout.pivot.is_empty() && field.is_side_of_pair() && fields[at].is_side_of_pair();
+                are_of_a_pair || best::are_rivals(self.context.layout, field, fields[at])
+            };
             let beside: Vec<usize> = (0..fields.len()).filter(is_beside).map(|at| self.labels.len() + at).collect();
             let common = common.entry(&field.id).or_insert_with(|| self.context.common_rows(field, &rows, &beside));
             let at = entries.len();

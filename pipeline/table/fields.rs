@@ -50,6 +50,11 @@ pub struct Field<'a> {
 }
 
 impl<'a> Field<'a> {
+    /// Whether its rows join runs of which some have failed.
+    pub fn is_side_of_pair(&self) -> bool {
+        self.column.is_some_and(|column| !column.of_other_runs.is_empty())
+    }
+
     fn new(spec: &'a ColumnSpec, id: String, title: Phrase, table: &Table) -> Self {
         Self {
             spec,
@@ -274,7 +279,7 @@ impl<'a> Context<'a> {
             );
         };
         let mut cell = column.get(row);
-        let is_flawed = !self.outcomes.succeeded(row) && (cell.is_null() || !column.covers_failure(row));
+        let is_flawed = !self.outcomes.succeeded(row) && !column.is_shown_on_failure(row);
         let mut spread = field.spread.map_or(Cell::Null, |spread| spread.get(row));
         if let Some(factor) = field.spread.and_then(|spread| spread.factor_to(column)).filter(|&factor| factor != 1.0) {
             spread = spread.number().map(|size| size * factor).into();
@@ -292,10 +297,9 @@ impl<'a> Context<'a> {
                 Entry { content: Content::Mark, ..Entry::text(mark) }
             }
             _ if is_flawed
-                && !column.is_of_other_run(row)
                 && (self.marks_failures || self.outcomes.of(row).is_over_limit)
                 && field.is_numeric
-                && (!field.is_count || !self.layout.pivot.is_empty()) =>
+                && (!field.is_count || column.is_measured() || !self.layout.pivot.is_empty()) =>
             {
                 let status = self.outcomes.status(row);
                 self.mark(&if status.is_null() && (self.outcomes.of(row).is_known || !column.get(row).is_null()) {

@@ -555,3 +555,16 @@ fn a_tool_whose_name_is_like_a_plural_has_no_rate() {
     let table = "[table.t]\nfrom = 'runs'\nrows = ['benchmark']\ncolumns = ['ours_s + base_ms']";
     assert_eq!(built(runs, table, "tables/t"), "x,10");
 }
+
+#[test]
+fn a_subquery_beside_an_average_leaves_its_rule_alone() {
+    assert_eq!(value(UNEQUAL, "mean(time) * 9 / (SELECT max(time) FROM runs)").shown("v", &[]), "5");
+    assert_eq!(value(UNEQUAL, "mean(time) / (SELECT mean(time) FROM runs)").shown("v", &[]), "1");
+}
+
+#[test]
+fn a_failed_run_shows_no_memory_that_its_total_lacks() {
+    let runs = "benchmark,status,memory\na,ok,700\nb,crash,3\nc,ok,200\n";
+    let table = "[table.t]\nfrom = 'runs'\nrows = ['benchmark']\ncolumns = ['memory']\ntotal = true";
+    assert_eq!(built(runs, table, "tables/t"), "a,700;b,crash;c,200;Total,900");
+}

@@ -215,6 +215,10 @@ fn a_run_without_a_time_ranks_first_in_no_view() {
     let wins = "place = 1 AND status = 'ok' AND solver = 'new'";
     of(&ranks(""), wins).fails(&["build"], &["lost-outcome", "NULLS LAST"]);
     assert_eq!(of(&ranks("NULLS LAST"), wins).shown("v", &[]), "3");
+    let mean_rank =
+        with_view(&ranks("NULLS LAST"), "[value.v]\nfrom = 'w'\nis = 'avg(place)'\nwhere = \"solver = 'new'\"");
+    mean_rank.write("runs.csv", RUNS.replace("0.1", "").replace("100", ""));
+    assert_eq!(mean_rank.shown("v", &[]), "1.25");
     of("SELECT instance, time AS t FROM runs ORDER BY t LIMIT 3", "1").fails(&["build"], &["NULLS LAST"]);
     of(&format!("SELECT * FROM ({}) WHERE {wins}", ranks("")), "1").fails(&["build"], &["NULLS LAST"]);
     let fastest = "instance IN (SELECT instance FROM w ORDER BY time LIMIT 1)";
@@ -250,6 +254,8 @@ fn a_failure_of_one_side_does_not_count_against_the_other() {
         "solved = {BOTH:?}\n[table.t]\nfrom = 'w'\nrows = ['instance']\ncolumns = ['before', 'after']\ntotal = true"
     );
     assert!(built(with_view(PAIRS, &totals), "tables/t").ends_with("Total,18,9.00"));
+    let own = totals + "\npopulation = 'own'";
+    assert!(built(with_view(PAIRS, &own), "tables/t").ends_with("Total,38,13.0"));
     let beside = "SELECT a.*, b.time AS base, b.status AS base_status FROM runs a JOIN runs b USING (instance) \
                   WHERE a.solver = 'new' AND b.solver = 'old'";
     is_doubt(value(beside, "mean(base)", "base_status = 'ok'"));
