@@ -6,8 +6,8 @@ use super::Engine;
 use super::moves::Asked;
 use super::outcome::{self, Reader};
 use super::suspects::{lost_outcome, without, worsened};
-use crate::base::diagnostic::Result;
-use crate::frame::{CellDoubt, Column, Outcomes, Role, Table};
+use crate::base::diagnostic::{Code, Diagnostic, Result};
+use crate::frame::{CellDoubt, Column, Fate, Origin, Outcomes, Role, Table};
 
 /// Each column of a view, with its position in the answer.
 pub fn placed<'v>(view: &'v mut Table, asked: Asked) -> Vec<(usize, &'v mut Column)> {
@@ -92,14 +92,30 @@ impl Engine<'_> {
                 Vec::from_iter(names.iter().filter_map(|name| further.find(name)).filter(|it| it.is_measured()));
             for (runs, _) in read.iter().filter(|(runs, _)| !tells_no_outcomes(runs) && !runs.counts_failures()) {
                 let outcomes = self.outcomes_read(reader, runs)?;
-                let has_failed = Vec::from_iter((0..runs.len() as u32).map(|row| !outcomes.succeeded(row)));
-                let (Some(measure), Some(row)) = (measures.first(), has_failed.iter().position(|&it| it)) else {
-                    continue;
-                };
+                let Some(measure) = measures.first() else { continue };
+                let mut has_failed = Vec::from_iter((0..runs.len() as u32).map(|row| !outcomes.succeeded(row)));
+                let mut doubt =
+                    has_failed.iter().position(|&it| it).map(|row| lost_outcome(runs, &outcomes, measure, row as u32));
+                if let (Origin::Consolidated { groups, fates, .. }, Origin::Consolidated { .. }) =
+                    (&runs.origin, &further.origin)
+                    && fates.contains(&Fate::SetAside)
+                {
+                    let is_mixed = |rows: &[u32]| rows.iter().any(|&row| fates[row as usize] == Fate::SetAside);
+                    mark_too(&mut has_failed, &Vec::from_iter(groups.iter().map(is_mixed)));
+                    let message = format!(
+                        "`{}` has merged the `{}` of runs that `{}` has set aside",
+                        further.name, measure.name, runs.name
+                    );
+                    doubt = Some(
+                        Diagnostic::new(Code::LostOutcome, message)
+                            .help("join the two sources run by run in a view, and consolidate that"),
+                    );
+                }
+                let Some(doubt) = doubt.map(|doubt| doubt.at(&self.recipe.place(reader.path))) else { continue };
                 let of_failed = self.cells_moved(&without(runs, &has_failed), asked)?;
                 let of_further = self.cells_moved(&worsened(further, &measures, |_, _| true, false), asked)?;
                 let own = self.own_outcomes(reader, view)?;
-                let doubt = lost_outcome(runs, &outcomes, measure, row as u32).at(&self.recipe.place(reader.path));
+
                 for (at, column) in placed(view, asked) {
                     let is_lost = |row: usize| of_failed[at][row] && of_further[at][row] && own.succeeded(row as u32);
                     column.doubts.extend(CellDoubt::new(doubt.clone(), (0..asked.answer.len()).map(is_lost)));

@@ -299,3 +299,20 @@ fn a_failed_run_without_a_time_keeps_its_point() {
     folder.replace("runs.csv", "100", "");
     assert!(built(folder, "figures/f").ends_with(",,row 3,,4"));
 }
+
+#[test]
+fn a_second_source_merges_no_crashed_repeat_unnoticed() {
+    let of = |sections: &str| {
+        let runs = "solver,instance,seed,status\nx,a,1,ok\nx,a,2,crash\nx,a,3,ok\n";
+        let rest = "[value.v]\nfrom = 'w'\nis = 'max(memory_mb)'\n[source.more]\npath = 'more.csv'";
+        let folder = Folder::project(runs, &format!("{sections}\n{rest}"));
+        folder.write("more.csv", "solver,instance,seed,memory_mb\nx,a,1,30\nx,a,2,1\nx,a,3,50\n");
+        folder
+    };
+    let merged =
+        |name: &str, from: &str| format!("[consolidate.{name}]\nfrom = '{from}'\nby = ['solver', 'instance']\n");
+    let join = "[view.w]\nsql = 'SELECT c.*, memory_mb FROM c JOIN m USING (solver, instance)'";
+    of(&(merged("c", "runs") + &merged("m", "more") + join)).fails(&["build"], &["lost-outcome", "run by run"]);
+    let join = "[view.j]\nsql = 'SELECT runs.*, memory_mb FROM runs JOIN more USING (solver, instance, seed)'";
+    assert_eq!(of(&(merged("w", "j") + join)).shown("v", &[]), "40");
+}
