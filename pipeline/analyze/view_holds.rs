@@ -99,7 +99,13 @@ impl Engine<'_> {
                     false => OnFailure::Holds,
                 };
                 let all = Vec::from_iter(column.cells.iter().enumerate().map(on_failure));
-                if all.contains(&OnFailure::Holds) {
+                // The best run's ratio to the best is 1 whatever its time, which sees to no failure.
+                let is_window = select.expression_of(&column.name).is_some_and(|it| tokens::has_any(it, &["over"]));
+                if all
+                    .iter()
+                    .zip(&has_failed)
+                    .any(|(&it, &has_failed)| it == OnFailure::Holds && (has_failed || !is_window))
+                {
                     column.on_failure = all;
                 }
             }

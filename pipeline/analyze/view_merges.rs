@@ -96,14 +96,15 @@ impl Engine<'_> {
                 let mut has_failed = Vec::from_iter((0..runs.len() as u32).map(|row| !outcomes.succeeded(row)));
                 let mut doubt =
                     has_failed.iter().position(|&it| it).map(|row| lost_outcome(runs, &outcomes, measure, row as u32));
-                if let (Origin::Consolidated { groups, fates, .. }, Origin::Consolidated { .. }) =
-                    (&runs.origin, &further.origin)
+                let has_repeats = further.len() > runs.len() || !matches!(further.root().origin, Origin::Source);
+                if let Origin::Consolidated { groups, fates, .. } = &runs.origin
+                    && has_repeats
                     && fates.contains(&Fate::SetAside)
                 {
                     let is_mixed = |rows: &[u32]| rows.iter().any(|&row| fates[row as usize] == Fate::SetAside);
                     mark_too(&mut has_failed, &Vec::from_iter(groups.iter().map(is_mixed)));
                     let message = format!(
-                        "`{}` has merged the `{}` of runs that `{}` has set aside",
+                        "`{}` has the `{}` of runs that `{}` has set aside",
                         further.name, measure.name, runs.name
                     );
                     doubt = Some(

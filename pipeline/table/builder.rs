@@ -7,6 +7,7 @@ use crate::analyze::arrange::Part;
 use crate::analyze::compare::header_of;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::limits::PRINTED_CELLS;
+use crate::recipe::Population;
 use crate::stats::Aggregate;
 use crate::text::Phrase;
 
@@ -163,9 +164,11 @@ impl<'a> Builder<'a> {
         let mut common = foldhash::HashMap::default();
         for (pivot, field) in self.columns() {
             let is_beside = |&at: &usize| {
-                let are_of_a_pair =
-                    self.context.layout.pivot.is_empty() && field.is_side_of_pair() && fields[at].is_side_of_pair();
-                are_of_a_pair || best::are_rivals(self.context.layout, field, fields[at])
+                let is_common =
+                    self.context.display.population == Some(Population::Common) && field.total() == fields[at].total();
+                let are_of_a_pair = field.is_side_of_pair() && fields[at].is_side_of_pair();
+                (self.context.layout.pivot.is_empty() && (is_common || are_of_a_pair))
+                    || best::are_rivals(self.context.layout, field, fields[at])
             };
             let beside: Vec<usize> = (0..fields.len()).filter(is_beside).map(|at| self.labels.len() + at).collect();
             let common = common.entry(&field.id).or_insert_with(|| self.context.common_rows(field, &rows, &beside));

@@ -313,6 +313,22 @@ fn a_second_source_merges_no_crashed_repeat_unnoticed() {
         |name: &str, from: &str| format!("[consolidate.{name}]\nfrom = '{from}'\nby = ['solver', 'instance']\n");
     let join = "[view.w]\nsql = 'SELECT c.*, memory_mb FROM c JOIN m USING (solver, instance)'";
     of(&(merged("c", "runs") + &merged("m", "more") + join)).fails(&["build"], &["lost-outcome", "run by run"]);
+    of(&(merged("c", "runs") + &join.replace("JOIN m ", "JOIN more ")))
+        .fails(&["build"], &["lost-outcome", "run by run"]);
     let join = "[view.j]\nsql = 'SELECT runs.*, memory_mb FROM runs JOIN more USING (solver, instance, seed)'";
     assert_eq!(of(&(merged("w", "j") + join)).shown("v", &[]), "40");
+}
+
+#[test]
+fn a_ratio_to_the_best_fails_with_its_run() {
+    let sql = "SELECT *, time / min(time) FILTER (WHERE status = 'ok') OVER (PARTITION BY instance) AS r FROM runs";
+    assert_eq!(value(sql, "mean(r)", "solver = 'old'").shown("v", &[]), "1.67");
+}
+
+#[test]
+fn totals_of_any_columns_can_cover_common_rows() {
+    let table =
+        "[table.t]\nfrom = 'runs'\nrows = ['benchmark']\ncolumns = ['one', 'two']\ntotal = true\npopulation = 'common'";
+    let folder = Folder::project("benchmark,one,two\na,1,2\nb,,20\nc,3,4\n", table);
+    assert!(built(folder, "tables/t").ends_with("Total,4,6"));
 }
