@@ -75,16 +75,23 @@ impl Engine<'_> {
     fn check_subquery(&mut self, reader: Reader, table: &Arc<Table>, condition: Condition) -> Result<()> {
         let (whole, parameters) = (condition.sql(), condition.parameters);
         let sql = format!("SELECT * FROM {} WHERE {whole} ORDER BY _rowid_", quoted(&table.name));
-        let answer = &self.ask(&sql, parameters)?;
         let shared = match self.probes(reader).subqueries.get(&sql) {
             Some(shared) => shared.clone(),
-            None => Rc::new(Subquery {
-                suspects: self.suspects_of(reader, &sql, answer)?,
-                outcomes: self.outcomes_read(reader, table)?,
-            }),
+            None => {
+                // Without rows, an answer still tells what the condition reads.
+                let of_no_rows = self.ask(&(rows_query(table, &whole) + " LIMIT 0"), parameters)?;
+                Rc::new(Subquery {
+                    suspects: self.suspects_of(reader, &sql, &of_no_rows)?,
+                    outcomes: self.outcomes_read(reader, table)?,
+                })
+            }
         };
         self.probes(reader).subqueries.insert(sql.clone(), shared.clone());
         let Subquery { suspects, outcomes } = &*shared;
+        if suspects.is_empty() && !has_any(condition.own, &["order"]) {
+            return Ok(());
+        }
+        let answer = &self.ask(&sql, parameters)?;
         let rows = self.rows_where(table, Some(&whole), parameters)?;
         let asked = Asked { sql: &sql, parameters, answer };
         self.check_empty_firsts(reader, asked);
