@@ -24,6 +24,12 @@ pub fn is_counted(word: &str) -> bool {
     COUNTED.contains(&word)
 }
 
+/// A header such as `512 MB` names a setting, and says nothing of its cells.
+pub fn is_quantity(header: &str) -> bool {
+    let unit = header.trim_start_matches(|c: char| c.is_ascii_digit() || "._, ".contains(c));
+    header.starts_with(|c: char| c.is_ascii_digit()) && Unit::has_dimension(unit) && !unit.contains('/')
+}
+
 /// What a header says of its column's unit.
 #[derive(Debug, PartialEq)]
 pub struct Headed {
@@ -107,6 +113,7 @@ pub fn in_header(header: &str) -> Option<Headed> {
             ..,
             "min" | "b" | "d" | "h" | "j" | "w" | "ps" | "day" | "hour" | "minute" | "op" | "ops" | "bit" | "bits",
         ] => None,
+        _ if is_quantity(header) => None,
         // Alone and in lower case, `gj` and `mw` are more often someone's initials.
         [only] if only == header && only.len() == 2 && only.ends_with(['j', 'w']) => None,
         [_, .., "s"] => headed(&words[..words.len() - 1], SECOND.to_owned()),
@@ -139,6 +146,9 @@ mod tests {
             ("time_all_queries_s", "time_all_queries s"),
             ("time_min", ""),
             ("threads", ""),
+            ("512 MB", ""),
+            ("0.5 s", ""),
+            ("512 (ms)", "512 ms"),
             ("Method (ours)", ""),
         ];
         for (header, expected) in cases {

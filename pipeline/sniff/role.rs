@@ -1,8 +1,9 @@
 //! Guessing a column's role and unit from its name and its cells. `inspect` shows each guess.
 
-use super::header::in_header;
+use super::header::{in_header, may_be_rate_or_time};
 use super::status::{self, Meaning, meaning};
 use super::{Topic, measure};
+use crate::frame::names::words;
 use crate::frame::unit::Unit;
 use crate::frame::{Authority, Cell, Cells, Column, FILE, LINE, Role};
 
@@ -23,7 +24,11 @@ pub fn complete(column: &mut Column) {
         if column.unit.is_none() {
             column.set_unit(&headed.unit, Authority::Guess);
         }
-        if column.unit.as_deref().map(Unit::any) == Some(Unit::any(&headed.unit)) && !headed.stem.is_empty() {
+        // Only the header as it was written is right for both a rate and a time.
+        let is_open =
+            !is_as_given && may_be_rate_or_time(&words(&column.name)) && !column.title().ends_with([')', ']']);
+        if column.unit.as_deref().map(Unit::any) == Some(Unit::any(&headed.unit)) && !headed.stem.is_empty() && !is_open
+        {
             column.stem = Some(headed.stem);
         }
     }

@@ -5,14 +5,15 @@ use indexmap::IndexMap;
 use super::unsolved::StandIns;
 use super::{Literals, Marks, Sheet};
 use crate::base::diagnostic::{Diagnostic, Result};
+use crate::frame::Role;
 use crate::frame::names::{snake_case, words};
 use crate::frame::unit::{SECOND, Unit, time};
 use crate::recipe::{Source, Unpivot};
-use crate::sniff::header::{in_header, is_counted, usual_spelling};
+use crate::sniff::header::{in_header, is_counted, is_quantity, usual_spelling};
+use crate::sniff::role::role_of_name;
 use crate::sniff::{Topic, numbers};
 
-/// The last word of a header that may be a unit of time, after the header's other words. Alone, `ours_s` would be a rate and
-/// `ours_min` a minimum.
+/// The last word of a header that may be a unit of time, after the header's other words. Alone, `ours_min` would be a minimum.
 fn time_word(header: &str) -> Option<(Vec<String>, String)> {
     let mut words = words(&header.replace('/', " per "));
     let at = words.iter().rposition(|word| time(word).is_some())?;
@@ -21,12 +22,23 @@ fn time_word(header: &str) -> Option<(Vec<String>, String)> {
         || is_counted(before.trim_end_matches('s'))
         || Topic::Rate.fit(header).is_some();
     let unit = usual_spelling(&words.remove(at));
-    (!is_rate).then_some((words, unit))
+    (!is_rate && !is_quantity(header)).then_some((words, unit))
+}
+
+/// The rate that a header such as `base_ops_min` may name.
+fn rate_word(header: &str) -> Option<String> {
+    let [.., counted, per] = &words(header)[..] else { return None };
+    (is_counted(counted.trim_end_matches('s')) && time(per).is_some()).then(|| format!("{counted}/{per}"))
 }
 
 /// Even beside a unit, `min` may be a minimum and the `h` of `vit_h` a size.
 fn may_be_name(unit: &str) -> bool {
     unit == "min" || (unit.len() == 1 && unit != SECOND)
+}
+
+/// The `ms` of `delay_10_ms` may be the unit of the 10.
+fn ends_in_quantity(header: &str) -> bool {
+    !header.ends_with([')', ']']) && matches!(&words(header)[..], [.., number, _] if number.parse::<u64>().is_ok())
 }
 
 /// The unit that each of some headers may name, and the header that leaves it most open. If each has a word for a time, and
@@ -38,14 +50,17 @@ fn units_of(sheet: &Sheet, columns: &[usize]) -> (Vec<Option<String>>, Option<us
     let are_all_times = headers().all(|header| time_word(header).is_some());
     let is_name = |unit: &str| if unit == "min" { has_max } else { may_be_name(unit) && !are_all_times };
     let time_in = |header| time_word(header).filter(|(_, unit)| !is_name(unit));
-    let units: Vec<Option<String>> =
-        headers().zip(&headed).map(|(header, unit)| time_in(header).map(|(_, time)| time).or(unit.clone())).collect();
+    let unit_in = |(header, headed): (_, &Option<String>)| {
+        time_in(header).map(|(_, time)| time).or(headed.clone()).or_else(|| rate_word(header).filter(|_| !has_max))
+    };
+    let units: Vec<Option<String>> = headers().zip(&headed).map(unit_in).collect();
 
     let times: IndexMap<Vec<String>, String> = headers().filter_map(time_in).collect();
     let has_sure = times.values().any(|unit| unit != SECOND && !may_be_name(unit))
         || headed.iter().flatten().any(|unit| Unit::any(unit).is_time());
     let guessed = || (0..units.len()).filter(|&at| units[at] != headed[at]);
     let open = units.iter().position(Option::is_none);
+    let open = open.or(headers().position(ends_in_quantity));
     let open = open.or(guessed().find(|&at| units[at].as_deref().is_some_and(may_be_name)));
     let open = open.or(guessed().next().filter(|_| !has_sure || times.len() < columns.len()));
     (units, open)
@@ -65,6 +80,18 @@ fn no_unit(sheet: &Sheet, at: usize, measure: &str, unit: &str) -> Diagnostic {
             format!("`{header}` names no unit for sure, and these headers seem to name unlike ones"),
         )
         .help(help)
+}
+
+fn unlike_kinds(sheet: &Sheet, [first, other]: [usize; 2], measure: &str, unit: &str) -> Diagnostic {
+    let cause = format!(
+        "`{}` and `{}` have units of unlike kinds, so they are not one measure of two tools",
+        sheet.columns[first], sheet.columns[other]
+    );
+    let help = format!(
+        "list a column that is no tool's in `keep`; or if the headers name measures, add to `wide`: `names = \"metric\"`; or if \
+         all are in one unit, say which: `units = {{ {measure} = {unit:?} }}`"
+    );
+    sheet.error_in(other, sheet.header_line, cause).help(help)
 }
 
 /// Cells that are no measurements stay as they are.
@@ -94,11 +121,20 @@ pub fn in_one_unit(sheet: &Sheet, plan: &Unpivot, source: &Source) -> Result<Opt
         let (units, open) = units_of(sheet, &columns);
         let Some(first) = units.iter().flatten().next() else { continue };
         let to = Unit::any(first);
+        let is_stated = source.common.units.keys().any(|name| snake_case(name) == *measure);
+        let mut named = columns.iter().zip(&units).filter_map(|(&at, unit)| Some((at, unit.as_ref()?))).peekable();
+        if let Some(&(at, _)) = named.peek()
+            && let Some((other, _)) = named.find(|(_, unit)| to.akin(unit).is_none())
+            && plan.names.iter().all(|name| role_of_name(name) == Role::Tool)
+            && !is_stated
+        {
+            return Err(unlike_kinds(sheet, [at, other], measure, first));
+        }
         let own: Vec<Unit> =
             units.iter().map(|unit| unit.as_ref().and_then(|unit| to.akin(unit)).unwrap_or(to.clone())).collect();
         if own.iter().any(|from| *from != to) {
             if let Some(open) = open {
-                if source.common.units.keys().any(|name| snake_case(name) == *measure) {
+                if is_stated {
                     continue;
                 }
                 return Err(no_unit(sheet, columns[open], measure, units[open].as_ref().unwrap_or(first)));

@@ -520,10 +520,20 @@ fn a_word_that_only_looks_like_a_unit_converts_nothing_under_wide() {
         folder.write("report.toml", folder.read("report.toml") + "wide = { keep = 'benchmark' }\n" + keys);
         folder
     };
-    for headers in ["a_ms,b_ms,c_min,c_max", "a_ops_sec,b_ops_min,c_ops_sec,d_ops_sec"] {
+    for headers in [
+        "a_ms,b_ms,c_min,c_max",
+        "a_ops_sec,b_ops_min,c_ops_max,d_ops_sec",
+        "64 kB,512 MB,1 GB,2 GB",
+        "5 ms,50 ms,1 s,2 min",
+    ] {
         assert_eq!(of(&format!("benchmark,{headers}\nx,2,3,4,8\n"), "").shown("v", &[]), "4", "{headers}");
     }
-    for headers in ["a_ms,a_min,b_ms,b_min", "ours_s,base_ms,other,last"] {
+    for headers in [
+        "a_ms,a_min,b_ms,b_min",
+        "ours_s,base_ms,other,last",
+        "a_ops_sec,b_ops_min,c_ops_sec,d_ops_sec",
+        "wait_5_ms,wait_50_ms,wait_1_s,wait_2_s",
+    ] {
         of(&format!("benchmark,{headers}\nx,2,3,4,8\n"), "").fails(&["build"], &["names no unit for sure"]);
     }
     for (headers, open) in
@@ -537,6 +547,26 @@ fn a_word_that_only_looks_like_a_unit_converts_nothing_under_wide() {
     of(queues, "").fails(&["build"], &["`queue_lcrq` names no unit", "units = { time = \"ms\" }"]);
     assert_eq!(of(queues, "units = { time = \"ms\" }").shown("v", &[]), "4");
     assert_eq!(of(queues, "rename = { \"queue_lcrq\" = \"queue_lcrq (ms)\" }").shown("v", &[]), "375000");
+}
+
+#[test]
+fn a_size_beside_the_times_of_tools_is_no_tool() {
+    let of = |wide: &str, is: &str| {
+        let folder = value("benchmark,size (MB),ours (s),base (ms)\nx,700,2,8000\n", is);
+        folder.write("report.toml", folder.read("report.toml") + "wide = " + wide);
+        folder
+    };
+    of("{ keep = 'benchmark' }", "max(time)").fails(&["build"], &["`size (MB)` and `ours (s)`", "`keep`"]);
+    assert_eq!(of("{ keep = ['benchmark', 'size (MB)'] }", "max(time)").shown("v", &[]), "8");
+    assert_eq!(of("{ keep = 'benchmark', names = 'metric' }", "count(*)").shown("v", &[]), "3");
+}
+
+#[test]
+fn a_header_that_may_be_a_rate_or_a_time_is_printed_as_written() {
+    let table = "[table.t]\nfrom = 'runs'\nrows = ['tool']\ncolumns = ['widgets_s', 'load_s', 'Ours (s)']";
+    let folder = Folder::project("tool,widgets_s,load_s,Ours (s)\na,2,3,4\n", table);
+    folder.ok(&["build"]);
+    assert_eq!(folder.read("build/tables/t.csv").lines().next(), Some("tool,widgets_s,load (s),Ours (s)"));
 }
 
 #[test]
