@@ -8,7 +8,7 @@ use super::sql::{operands, quoted};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::sql::select::{AVERAGES, enclosed};
 use crate::base::sql::tokens::{self, Kind, Token, has_any};
-use crate::frame::{Authority, Cell, CellDoubt, Cells, Column, Groups, Table};
+use crate::frame::{Authority, Cell, CellDoubt, Cells, Column, Groups, Role, Table};
 use crate::sniff::{numbers, spelling};
 
 /// With fewer, asking SQLite about each row is as quick as anything.
@@ -78,6 +78,7 @@ pub fn inherit(column: &mut Column, expression: &str, table: &Table, rows: &[u32
 /// Gives a computed column what follows from its expression, which names the columns `terms`.
 pub fn describe_computed(column: &mut Column, expression: &str, terms: &[&Column]) {
     column.is_never_summed |= is_quotient(expression, terms);
+    column.is_side = !column.is_never_summed && picks_a_tool(expression, terms);
     if let Some(doubt) = unlike_terms(expression, terms) {
         column.doubt_all(doubt);
     }
@@ -86,11 +87,23 @@ pub fn describe_computed(column: &mut Column, expression: &str, terms: &[&Column
     {
         column.better = column.better.or(term.better);
         column.is_never_summed |= term.is_never_summed;
+        column.is_side = term.is_side;
         // Whatever its name says, `time_ms / 1000.0` is not in ms.
         if column.unit == term.unit && tokens::tokens(expression).iter().any(is_factor) {
             column.unit = None;
         }
     }
+}
+
+/// Whether an expression gives a measure of one tool, as `max(iif(tool = 'a', time, NULL))` does, and not just tests or counts it.
+fn picks_a_tool(expression: &str, terms: &[&Column]) -> bool {
+    let is_measure = |name: &str| terms.iter().any(|term| term.is_measured() && term.name.eq_ignore_ascii_case(name));
+    let compares = |token: &Token| token.is_any(&["<", ">", "=", "!", "is", "between"]);
+    let is_passed_on =
+        |around: &[Token]| around[1].name().is_some_and(is_measure) && !compares(&around[0]) && !compares(&around[2]);
+    terms.iter().any(|term| term.role == Role::Tool)
+        && !has_any(expression, &["count"])
+        && tokens::tokens(expression).windows(3).any(is_passed_on)
 }
 
 /// Whether an expression is a quotient of two like things, as `a.time / b.time` is.

@@ -69,6 +69,8 @@ impl Engine<'_> {
                 _ => {}
             }
             let mut column = described(column, source, is_only_copy);
+            column.is_side |=
+                source.is_some_and(|it| it.is_side || (it.is_measured() && rows.is_none() && !is_only_copy));
             if source.is_none() {
                 let terms = Vec::from_iter(reads.iter().flat_map(|table| named_in(table, &expression)));
                 describe_computed(&mut column, &expression, &terms);

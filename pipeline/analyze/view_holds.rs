@@ -9,11 +9,20 @@ use super::outcome::Reader;
 use super::suspects::worsened;
 use crate::base::diagnostic::Result;
 use crate::base::sql::select::Select;
-use crate::base::sql::tokens;
+use crate::base::sql::tokens::{self, Token};
 use crate::frame::{Cell, Column, OnFailure, Table};
 use crate::sniff::dimension::{mark_properties, may_be_result, may_describe};
 
 use super::view_merges::{describes_benchmarks, mark_too, placed, tells_no_outcomes};
+
+/// Whether a window is partitioned by one of `statuses`. A failed run is then first or last among failures only.
+fn ranks_apart(expression: &str, statuses: &[String]) -> bool {
+    let tokens = tokens::tokens(expression);
+    let Some(start) = tokens.iter().position(|token| token.is("partition")) else { return false };
+    let Some(length) = tokens[start..].iter().position(|token| token.is("order")) else { return false };
+    let mut names = tokens[start..start + length].iter().filter_map(Token::name);
+    names.any(|name| statuses.iter().any(|status| status.eq_ignore_ascii_case(name)))
+}
 
 impl Engine<'_> {
     /// For each row of an answer, whether it passes on what only a failed run has, such as its status, in the columns meant.
@@ -71,6 +80,7 @@ impl Engine<'_> {
         let read = Vec::from_iter(asked.answer.read.iter().filter_map(|read| self.known(read)));
         let holding =
             Vec::from_iter(read.iter().filter(|it| !it.on_failure.is_empty()).map(|it| it.name.to_lowercase()));
+        let statuses = Vec::from_iter(read.iter().filter(|it| it.role.tells_outcome()).map(|it| it.name.clone()));
         let counts_failures = self.tables_read(asked.answer).iter().any(|(table, _)| table.counts_failures());
         if counts_failures || !view.columns.iter().any(|column| column.role.tells_outcome()) {
             return Ok(());
@@ -79,10 +89,11 @@ impl Engine<'_> {
         let may_hold = |column: &Column| {
             let expression = select.expression_of(&column.name).unwrap_or(&column.name);
             let in_full = format!("{expression} {}", select.written_out(expression));
-            has_cases(&in_full)
+            let holds = has_cases(&in_full)
                 || is_test(expression)
                 || tokens::has_any(&in_full, &["over"])
-                || tokens::names(&in_full).iter().any(|name| holding.contains(name))
+                || tokens::names(&in_full).iter().any(|name| holding.contains(name));
+            holds && (has_cases(&in_full) || !ranks_apart(&in_full, &statuses))
         };
         if view.columns.iter().any(|column| !column.cells.has_text() && may_hold(column)) {
             let has_failed = self

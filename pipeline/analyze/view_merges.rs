@@ -2,12 +2,16 @@
 
 use std::sync::Arc;
 
+use foldhash::HashMap;
+
 use super::Engine;
 use super::moves::Asked;
 use super::outcome::{self, Reader};
 use super::suspects::{lost_outcome, without, worsened};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::frame::{CellDoubt, Column, Fate, Origin, Outcomes, Role, Table};
+use crate::base::sql::tokens;
+use crate::frame::{CellDoubt, Column, Fate, Groups, Origin, Outcomes, Role, Table};
+use crate::sniff::dimension::{Factor, factor_of};
 
 /// Each column of a view, with its position in the answer.
 pub fn placed<'v>(view: &'v mut Table, asked: Asked) -> Vec<(usize, &'v mut Column)> {
@@ -31,6 +35,22 @@ pub fn tells_no_outcomes(table: &Table) -> bool {
 /// Whether a source knows neither tools nor outcomes, as a list of benchmarks with their sizes does.
 pub fn describes_benchmarks(table: &Table) -> bool {
     tells_no_outcomes(table) && table.with_role(Role::Tool).is_none()
+}
+
+/// The first table on the way back that is a source, or joins several.
+fn source_behind(table: &Arc<Table>) -> &Arc<Table> {
+    match table.parents() {
+        [parent] => source_behind(parent),
+        _ => table,
+    }
+}
+
+/// The runs of one tool on one benchmark, in two sources.
+#[derive(Default)]
+struct Repeats {
+    counted: usize,
+    has_failure: bool,
+    further: usize,
 }
 
 impl Engine<'_> {
@@ -82,6 +102,58 @@ impl Engine<'_> {
         self.mark_sound_cells(reader, view, asked, &is_flawed)
     }
 
+    /// For each row of `runs`, whether `further` has more repeats of it than have counted, and `sql` does not tell them apart.
+    fn meet_failed_repeats(
+        &mut self,
+        reader: Reader,
+        runs: &Arc<Table>,
+        further: &Arc<Table>,
+        sql: &str,
+    ) -> Result<Vec<bool>> {
+        let named = tokens::names(sql);
+        let is_joined = |name: &str| named.contains(&name.to_lowercase()) || named.contains("natural");
+        if further.columns.iter().any(|column| factor_of(column) == Factor::Repeat && is_joined(&column.name)) {
+            return Ok(Vec::new());
+        }
+        let (all_runs, all_further) = (source_behind(runs), source_behind(further));
+        let is_key = |column: &Column| {
+            factor_of(column) <= Factor::Unknown
+                && [runs, all_runs, further].iter().all(|table| table.find(&column.name).is_some())
+                && is_joined(&column.name)
+        };
+        let names =
+            Vec::from_iter(all_further.columns.iter().filter(|it| is_key(it) || factor_of(it) <= Factor::Likely));
+        if Groups::ids(&Vec::from_iter(names.iter().map(|it| it.names())), all_further.len()).1 == all_further.len() {
+            return Ok(Vec::new());
+        }
+        let keys = Vec::from_iter(names.iter().filter(|it| is_key(it)).map(|it| it.name.clone()));
+
+        let outcomes = self.outcomes_read(reader, all_runs)?;
+        let mut counts = Vec::from_iter((0..all_runs.len() as u32).map(|row| outcomes.succeeded(row)));
+        if let Origin::Consolidated { runs: repeats, fates, .. } = &runs.root().origin
+            && Arc::ptr_eq(repeats.root(), all_runs)
+        {
+            for (row, &fate) in (0..).zip(fates) {
+                counts[repeats.root_row(row) as usize] = fate == Fate::Used;
+            }
+        }
+        let mut repeats: HashMap<String, Repeats> = HashMap::default();
+        for (row, &counts) in (0..).zip(&counts) {
+            let own = repeats.entry(all_runs.joined(&keys, row, "\n")).or_default();
+            own.counted += usize::from(counts);
+            own.has_failure |= !counts;
+        }
+        for row in all_further.all_rows() {
+            repeats.entry(all_further.joined(&keys, row, "\n")).or_default().further += 1;
+        }
+        let is_mixed = |own: &Repeats| own.has_failure && (1..own.further).contains(&own.counted);
+        Ok(runs
+            .all_rows()
+            .into_iter()
+            .map(|row| repeats.get(&runs.joined(&keys, row, "\n")).is_some_and(is_mixed))
+            .collect())
+    }
+
     /// A second source of runs, such as one of their memory, has no statuses. Its numbers fail with the runs that it is joined to.
     pub(super) fn mark_further_measures(&mut self, reader: Reader, view: &mut Table, asked: Asked) -> Result<()> {
         let read = self.tables_read(asked.answer);
@@ -96,20 +168,17 @@ impl Engine<'_> {
                 let mut has_failed = Vec::from_iter((0..runs.len() as u32).map(|row| !outcomes.succeeded(row)));
                 let mut doubt =
                     has_failed.iter().position(|&it| it).map(|row| lost_outcome(runs, &outcomes, measure, row as u32));
-                let has_repeats = further.len() > runs.len() || !matches!(further.root().origin, Origin::Source);
-                if let Origin::Consolidated { groups, fates, .. } = &runs.origin
-                    && has_repeats
-                    && fates.contains(&Fate::SetAside)
-                {
-                    let is_mixed = |rows: &[u32]| rows.iter().any(|&row| fates[row as usize] == Fate::SetAside);
-                    mark_too(&mut has_failed, &Vec::from_iter(groups.iter().map(is_mixed)));
+                let is_mixed = self.meet_failed_repeats(reader, runs, further, asked.sql)?;
+                if is_mixed.contains(&true) {
+                    mark_too(&mut has_failed, &is_mixed);
                     let message = format!(
-                        "`{}` has the `{}` of runs that `{}` has set aside",
+                        "`{}` has the `{}` of repeats that have failed or were set aside, and this SQL gives it to those of `{}` \
+                         that succeeded",
                         further.name, measure.name, runs.name
                     );
                     doubt = Some(
                         Diagnostic::new(Code::LostOutcome, message)
-                            .help("join the two sources run by run in a view, and consolidate that"),
+                            .help("join the two sources run by run in a view, and consolidate or average that"),
                     );
                 }
                 let Some(doubt) = doubt.map(|doubt| doubt.at(&self.recipe.place(reader.path))) else { continue };

@@ -103,6 +103,8 @@ pub struct Column {
     pub better: Option<Better>,
     /// It holds ratios, shares or averages, whose sum means nothing.
     pub is_never_summed: bool,
+    /// A view has put one measure into a column for each tool or side, and this is one of them.
+    pub is_side: bool,
     /// For each row; empty if each cell fails with its run.
     pub on_failure: Vec<OnFailure>,
     /// For each row, or for none: the row has a failed run, but this cell is of another, as after a join.

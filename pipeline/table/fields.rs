@@ -50,9 +50,9 @@ pub struct Field<'a> {
 }
 
 impl<'a> Field<'a> {
-    /// Whether its rows join runs of which some have failed.
-    pub fn is_side_of_pair(&self) -> bool {
-        self.column.is_some_and(|column| !column.of_other_runs.is_empty())
+    /// Whether it has the results of one tool, beside columns with those of others.
+    pub fn is_side(&self) -> bool {
+        self.column.is_some_and(|column| column.is_side || !column.of_other_runs.is_empty())
     }
 
     fn new(spec: &'a ColumnSpec, id: String, title: Phrase, table: &Table) -> Self {

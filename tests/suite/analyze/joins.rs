@@ -332,3 +332,48 @@ fn totals_of_any_columns_can_cover_common_rows() {
     let folder = Folder::project("benchmark,one,two\na,1,2\nb,,20\nc,3,4\n", table);
     assert!(built(folder, "tables/t").ends_with("Total,4,6"));
 }
+
+#[test]
+fn totals_of_a_column_for_each_tool_cover_common_rows() {
+    let totals = |sql: &str, columns: &str| {
+        let table = format!("[table.t]\nfrom = 'w'\nrows = ['instance']\ncolumns = [{columns}]\ntotal = true");
+        built(with_view(sql, &table), "tables/t").rsplit(';').next().unwrap().to_owned()
+    };
+    let cases = "SELECT instance, max(iif(solver = 'old' AND status = 'ok', time, NULL)) AS before, \
+                 max(iif(solver = 'new' AND status = 'ok', time, NULL)) AS after, \
+                 sum(solver = 'old' AND status = 'ok' AND time < 50) AS quick FROM runs GROUP BY instance";
+    assert_eq!(totals(cases, "'before', 'after', 'quick'"), "Total,18,9,3");
+    let joins = "SELECT i.instance, a.time AS before, b.time AS after FROM (SELECT DISTINCT instance FROM runs) i \
+                 LEFT JOIN runs a ON a.instance = i.instance AND a.solver = 'old' AND a.status = 'ok' \
+                 LEFT JOIN runs b ON b.instance = i.instance AND b.solver = 'new' AND b.status = 'ok'";
+    assert_eq!(totals(joins, "'before', 'after'"), "Total,18,9");
+    let by_status = "SELECT instance, sum(iif(status = 'ok', time, NULL)) AS used, \
+                     sum(iif(status = 'timeout', time, NULL)) AS lost FROM runs GROUP BY instance";
+    assert_eq!(totals(by_status, "'used', 'lost'"), "Total,51,100");
+}
+
+#[test]
+fn a_crash_is_not_first_among_its_own_kind() {
+    let sql = "SELECT *, rank() OVER (PARTITION BY instance, status ORDER BY time) AS place FROM runs";
+    assert_eq!(value(sql, "mean(place)", "solver = 'old'").shown("v", &[]), "1.67");
+}
+
+#[test]
+fn single_runs_take_no_average_that_has_a_crashed_repeat() {
+    let of = |more: &str, from: &str| {
+        let runs = "solver,instance,seed,status\nx,a,1,ok\nx,a,2,crash\nx,a,3,ok\n";
+        let sections = format!(
+            "[source.more]\npath = 'more.csv'\n[consolidate.merged]\nfrom = 'more'\nby = ['solver', 'instance']\n\
+             [set.good]\nfrom = 'runs'\nwhere = \"status = 'ok'\"\n\
+             [view.w]\nsql = 'SELECT solver, instance, status, memory_mb FROM {from} USING (solver, instance)'\n\
+             [value.v]\nfrom = 'w'\nis = 'mean(memory_mb)'"
+        );
+        let folder = Folder::project(runs, &sections);
+        folder.write("more.csv", format!("solver,instance,seed,memory_mb\n{more}"));
+        folder
+    };
+    for from in ["runs JOIN merged", "runs JOIN more", "good JOIN merged"] {
+        of("x,a,1,30\nx,a,2,1\nx,a,3,50\n", from).fails(&["build"], &["lost-outcome", "run by run"]);
+        assert_eq!(of("x,a,1,30\nx,a,3,50\n", from).shown("v", &[]), "40", "{from}");
+    }
+}
