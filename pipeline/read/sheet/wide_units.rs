@@ -67,7 +67,7 @@ fn units_of(sheet: &Sheet, columns: &[usize]) -> (Vec<Option<String>>, Option<us
 }
 
 /// Beside a header with no unit, the `ms` of `queue_ms` may be part of a name.
-fn no_unit(sheet: &Sheet, at: usize, measure: &str, unit: &str) -> Diagnostic {
+fn no_unit(sheet: &Sheet, at: usize, measure: &str, unit: &str, seeming: &str) -> Diagnostic {
     let header = &sheet.columns[at];
     let help = format!(
         "put its unit in brackets: `rename = {{ {header:?} = \"{header} ({unit})\" }}`; or if all are in one unit, say which: \
@@ -77,7 +77,7 @@ fn no_unit(sheet: &Sheet, at: usize, measure: &str, unit: &str) -> Diagnostic {
         .error_in(
             at,
             sheet.header_line,
-            format!("`{header}` names no unit for sure, and these headers seem to name unlike ones"),
+            format!("`{header}` names no unit for sure, and these headers seem to name {seeming}"),
         )
         .help(help)
 }
@@ -137,16 +137,23 @@ pub fn in_one_unit(sheet: &Sheet, plan: &Unpivot, source: &Source) -> Result<Opt
                 if is_stated {
                     continue;
                 }
-                return Err(no_unit(sheet, columns[open], measure, units[open].as_ref().unwrap_or(first)));
+                let unit = units[open].as_ref().unwrap_or(first);
+                return Err(no_unit(sheet, columns[open], measure, unit, "unlike ones"));
             }
             let changed = changed.get_or_insert_with(|| sheet.clone());
             changed.set_unit(measure, first);
             for (&at, from) in columns.iter().zip(own) {
                 convert(changed, at, |x| from.convert(x, &to), source)?;
             }
-        } else if open.is_none() && !to.is_time() && units.iter().flatten().all(|unit| to.akin(unit).is_some()) {
+        } else if !to.is_time() && units.iter().flatten().all(|unit| to.akin(unit).is_some()) {
             // The measure's name may be the default, which would make a time of a rate.
-            changed.get_or_insert_with(|| sheet.clone()).set_unit(measure, first);
+            match open {
+                None => changed.get_or_insert_with(|| sheet.clone()).set_unit(measure, first),
+                Some(open) if to.is_rate() && role_of_name(measure) == Role::Time && !is_stated => {
+                    return Err(no_unit(sheet, columns[open], measure, first, "a rate"));
+                }
+                Some(_) => {}
+            }
         }
     }
     Ok(changed)

@@ -520,18 +520,14 @@ fn a_word_that_only_looks_like_a_unit_converts_nothing_under_wide() {
         folder.write("report.toml", folder.read("report.toml") + "wide = { keep = 'benchmark' }\n" + keys);
         folder
     };
-    for headers in [
-        "a_ms,b_ms,c_min,c_max",
-        "a_ops_sec,b_ops_min,c_ops_max,d_ops_sec",
-        "64 kB,512 MB,1 GB,2 GB",
-        "5 ms,50 ms,1 s,2 min",
-    ] {
+    for headers in ["a_ms,b_ms,c_min,c_max", "64 kB,512 MB,1 GB,2 GB", "5 ms,50 ms,1 s,2 min"] {
         assert_eq!(of(&format!("benchmark,{headers}\nx,2,3,4,8\n"), "").shown("v", &[]), "4", "{headers}");
     }
     for headers in [
         "a_ms,a_min,b_ms,b_min",
         "ours_s,base_ms,other,last",
         "a_ops_sec,b_ops_min,c_ops_sec,d_ops_sec",
+        "a_ops_sec,b_ops_min,c_ops_max,d_ops_sec",
         "wait_5_ms,wait_50_ms,wait_1_s,wait_2_s",
     ] {
         of(&format!("benchmark,{headers}\nx,2,3,4,8\n"), "").fails(&["build"], &["names no unit for sure"]);
@@ -547,6 +543,23 @@ fn a_word_that_only_looks_like_a_unit_converts_nothing_under_wide() {
     of(queues, "").fails(&["build"], &["`queue_lcrq` names no unit", "units = { time = \"ms\" }"]);
     assert_eq!(of(queues, "units = { time = \"ms\" }").shown("v", &[]), "4");
     assert_eq!(of(queues, "rename = { \"queue_lcrq\" = \"queue_lcrq (ms)\" }").shown("v", &[]), "375000");
+}
+
+#[test]
+fn a_rate_after_a_number_in_wide_headers_is_asked_about() {
+    let of = |keys: &str| {
+        let compare = "[compare.c]\nfrom = 'runs'\ntool = 'tool'\nbenchmark = 'benchmark'\nmeasure = 'time'\nbaseline = 'gcc_12_gflops'";
+        let folder = Folder::project("benchmark,gcc_12_gflops,gcc_13_gflops\na,1,2\nb,2,4\n", compare);
+        folder.replace(
+            "report.toml",
+            "[source.runs]",
+            &format!("[source.runs]\nwide = {{ keep = 'benchmark' }}\n{keys}"),
+        );
+        folder
+    };
+    of("").fails(&["build"], &["`gcc_12_gflops` names no unit for sure", "a rate"]);
+    assert_eq!(of("units = { time = 'gflops' }").shown("c.gcc_13_gflops.speedup", &[]), "2.00");
+    assert_eq!(of("units = { time = 's' }").shown("c.gcc_13_gflops.speedup", &[]), "0.500");
 }
 
 #[test]
