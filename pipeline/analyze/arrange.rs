@@ -83,16 +83,17 @@ impl<'a> Arrangement<'a> {
     }
 }
 
-/// Sorts by columns, of which `-name` is descending. NULL is last either way.
-pub fn sort(table: &Table, outcomes: &Outcomes, by: &[String], rows: &mut [u32]) -> Result<()> {
+/// Sorts by columns, of which `-name` is descending. NULL is last either way. `better` is what the section says.
+pub fn sort(table: &Table, outcomes: &Outcomes, by: &[String], better: Option<Better>, rows: &mut [u32]) -> Result<()> {
     let key = |name: &String| Ok((table.column(name.trim_start_matches('-'))?, name.starts_with('-')));
     let keys: Vec<(&Column, bool)> = by.iter().map(key).collect::<Result<_>>()?;
     rows.sort_by(|&a, &b| {
         let by = |&(column, descending): &(&Column, bool)| {
             // A crash after no time is not the fastest run.
-            let is_best_first = column.better.is_some_and(|better| descending == (better == Better::Higher));
-            let has_failed = |row: u32| !outcomes.succeeded(row) && !column.is_shown_on_failure(row);
-            let cell = |row: u32| if is_best_first && has_failed(row) { Cell::Null } else { column.get(row) };
+            let better = better.filter(|_| column.is_measured()).or(column.better);
+            let is_best_first = better.is_some_and(|better| descending == (better == Better::Higher));
+            let cell =
+                |row: u32| if is_best_first && column.has_failed(outcomes, row) { Cell::Null } else { column.get(row) };
             let (a, b) = (cell(a), cell(b));
             if descending && !a.is_null() && !b.is_null() { b.order(a) } else { a.order(b) }
         };

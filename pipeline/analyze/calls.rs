@@ -46,7 +46,8 @@ fn call_at<'a>(sql: &'a str, tokens: &[Token], at: usize) -> Option<Call<'a>> {
     Some(Call { bytes: tokens[at].start..tokens[end].end(), aggregate, measure, filter })
 }
 
-/// The outermost calls over the section's own rows. There are none if a window or a subquery averages too, as that weighs rows.
+/// The outermost calls over the section's own rows. There are none beside a window, a `WITH` or an average in a subquery,
+/// as those weigh rows.
 pub fn calls(sql: &str) -> Vec<Call<'_>> {
     let tokens = tokens::tokens(sql);
     let mut calls: Vec<Call> = Vec::new();
@@ -54,7 +55,8 @@ pub fn calls(sql: &str) -> Vec<Call<'_>> {
     let mut depth = 0;
     for (at, token) in tokens.iter().enumerate() {
         depth = if depth > 0 { depth + token.nesting() } else { token.is("select").into() };
-        if token.is_any(&["over", "with"]) || (depth > 0 && token.is_any(&AVERAGES) && !token.is("max")) {
+        let averages = token.is_any(&AVERAGES) && tokens.get(at + 1).is_some_and(|next| next.is("("));
+        if token.is_any(&["over", "with"]) || (depth > 0 && averages) {
             return Vec::new();
         }
         if depth == 0 && calls.last().is_none_or(|before| before.bytes.end <= token.start) {

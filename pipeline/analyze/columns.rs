@@ -78,7 +78,7 @@ pub fn inherit(column: &mut Column, expression: &str, table: &Table, rows: &[u32
 /// Gives a computed column what follows from its expression, which names the columns `terms`.
 pub fn describe_computed(column: &mut Column, expression: &str, terms: &[&Column]) {
     column.is_never_summed |= is_quotient(expression, terms);
-    column.is_side = !column.is_never_summed && picks_a_tool(expression, terms);
+    column.side_of = measure_of_a_tool(expression, terms).filter(|_| !column.is_never_summed);
     if let Some(doubt) = unlike_terms(expression, terms) {
         column.doubt_all(doubt);
     }
@@ -87,7 +87,7 @@ pub fn describe_computed(column: &mut Column, expression: &str, terms: &[&Column
     {
         column.better = column.better.or(term.better);
         column.is_never_summed |= term.is_never_summed;
-        column.is_side = term.is_side;
+        column.side_of.clone_from(&term.side_of);
         // Whatever its name says, `time_ms / 1000.0` is not in ms.
         if column.unit == term.unit && tokens::tokens(expression).iter().any(is_factor) {
             column.unit = None;
@@ -95,15 +95,17 @@ pub fn describe_computed(column: &mut Column, expression: &str, terms: &[&Column
     }
 }
 
-/// Whether an expression gives a measure of one tool, as `max(iif(tool = 'a', time, NULL))` does, and not just tests or counts it.
-fn picks_a_tool(expression: &str, terms: &[&Column]) -> bool {
-    let is_measure = |name: &str| terms.iter().any(|term| term.is_measured() && term.name.eq_ignore_ascii_case(name));
-    let compares = |token: &Token| token.is_any(&["<", ">", "=", "!", "is", "between"]);
-    let is_passed_on =
-        |around: &[Token]| around[1].name().is_some_and(is_measure) && !compares(&around[0]) && !compares(&around[2]);
-    terms.iter().any(|term| term.role == Role::Tool)
-        && !has_any(expression, &["count"])
-        && tokens::tokens(expression).windows(3).any(is_passed_on)
+/// The measure that an expression gives of one tool, as `max(iif(tool = 'a', time, NULL))` does, and not just tests or counts.
+fn measure_of_a_tool(expression: &str, terms: &[&Column]) -> Option<String> {
+    if !terms.iter().any(|term| term.role == Role::Tool) || has_any(expression, &["count"]) {
+        return None;
+    }
+    let mut tokens = tokens::unqualified(expression);
+    tokens.retain(|token| token.kind != Kind::Number && !token.is_any(&["*", "/"]));
+    let compares = |at: usize| tokens.get(at).is_some_and(|it| it.is_any(&["<", ">", "=", "!", "is", "between"]));
+    let passed_on = (0..tokens.len()).filter(|&at| !compares(at.wrapping_sub(1)) && !compares(at + 1));
+    let measure = |name: &str| terms.iter().find(|term| term.is_measured() && term.name.eq_ignore_ascii_case(name));
+    passed_on.filter_map(|at| tokens[at].name()).find_map(measure).map(|term| term.name.clone())
 }
 
 /// Whether an expression is a quotient of two like things, as `a.time / b.time` is.
@@ -141,7 +143,9 @@ pub fn only_scales(expression: &str) -> bool {
     let tokens = tokens::tokens(expression);
     let Some(at) = tokens.iter().rposition(|token| token.name().is_some()) else { return false };
     let keeps_order = |token: &Token| token.kind != Kind::Sign || token.is_any(&["*", "(", ")", "."]);
-    let is_kept = |pair: &[Token]| pair[0].kind != Kind::Word || pair[1].is(".") || pair[0].is_any(&AVERAGES);
+    let is_kept = |pair: &[Token]| {
+        pair[0].kind != Kind::Word || pair[1].is(".") || pair[0].is_any(&AVERAGES) || pair[0].is("max")
+    };
     tokens[..at].iter().all(keeps_order)
         && tokens[..=at].windows(2).all(is_kept)
         && tokens[at..].iter().all(|token| keeps_order(token) || token.is("/"))

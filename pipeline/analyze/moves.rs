@@ -12,6 +12,7 @@ use super::query::Parameters;
 use super::sql::Answer;
 use super::suspects::{IntentProbe, Suspect};
 use crate::base::diagnostic::Result;
+use crate::base::sql::select::AVERAGES;
 use crate::base::sql::tokens::has_any;
 use crate::frame::{Cell, Column, Table};
 
@@ -168,7 +169,7 @@ impl Engine<'_> {
         let mut new_rows = changed.new_rows(&names);
         // A failed run that is made worse may get in among the slow ones. Only what also happens without it is its fault.
         // An average, though, moves one way with worse numbers, and maybe the other without them.
-        let averages = has_any(asked.sql, &["avg", "mean", "median", "geomean", "iqm"]);
+        let averages = has_any(asked.sql, &AVERAGES);
         let absent = if suspect.is_of_outcomes && !averages && (changed.places.contains(&None) || !new_rows.is_empty())
         {
             Some(self.ask_again(suspect.removed(), asked, &names)?)

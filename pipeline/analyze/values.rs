@@ -3,6 +3,7 @@
 use super::Engine;
 use super::calls::{Call, calls, only_call};
 use super::columns::named_in;
+use super::conditions::Condition;
 use super::each::{Group, GroupRows};
 use super::each_checks::Grouped;
 use super::moves::Asked;
@@ -246,6 +247,11 @@ impl Engine<'_> {
         let mut rest = is.to_owned();
         for call in calls.iter().rev() {
             let Some(computed) = self.summarised(is, call, &found, group, &mut known[&table.name])? else { continue };
+            if let Some(own) = call.filter {
+                let among = found.condition.as_deref().map(enclosed);
+                let filter = Condition { own, among: among.as_deref(), parameters: &group.parameters() };
+                self.check_condition(Reader::new(&["value", name], &spec.statements), table, filter)?;
+            }
             if &is[call.bytes.clone()] == is.trim() {
                 return Ok(computed);
             }

@@ -69,8 +69,10 @@ impl Engine<'_> {
                 _ => {}
             }
             let mut column = described(column, source, is_only_copy);
-            column.is_side |=
-                source.is_some_and(|it| it.is_side || (it.is_measured() && rows.is_none() && !is_only_copy));
+            if let Some(source) = source {
+                let is_side = source.is_measured() && rows.is_none() && !is_only_copy;
+                column.side_of = source.side_of.clone().or(is_side.then(|| source.name.clone()));
+            }
             if source.is_none() {
                 let terms = Vec::from_iter(reads.iter().flat_map(|table| named_in(table, &expression)));
                 describe_computed(&mut column, &expression, &terms);

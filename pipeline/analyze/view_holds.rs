@@ -6,22 +6,27 @@ use super::Engine;
 use super::formulas::{has_cases, is_test};
 use super::moves::Asked;
 use super::outcome::Reader;
-use super::suspects::worsened;
+use super::suspects::{without, worsened};
+use super::view_merges::{describes_benchmarks, mark_too, placed, tells_no_outcomes};
 use crate::base::diagnostic::Result;
 use crate::base::sql::select::Select;
-use crate::base::sql::tokens::{self, Token};
+use crate::base::sql::tokens;
 use crate::frame::{Cell, Column, OnFailure, Table};
 use crate::sniff::dimension::{mark_properties, may_be_result, may_describe};
 
-use super::view_merges::{describes_benchmarks, mark_too, placed, tells_no_outcomes};
+/// Why a computed column may hold for failed runs.
+struct Formula {
+    /// It, or a column that it reads, may give them a number of their own.
+    has_cases: bool,
+    is_test: bool,
+    is_window: bool,
+}
 
-/// Whether a window is partitioned by one of `statuses`. A failed run is then first or last among failures only.
-fn ranks_apart(expression: &str, statuses: &[String]) -> bool {
-    let tokens = tokens::tokens(expression);
-    let Some(start) = tokens.iter().position(|token| token.is("partition")) else { return false };
-    let Some(length) = tokens[start..].iter().position(|token| token.is("order")) else { return false };
-    let mut names = tokens[start..start + length].iter().filter_map(Token::name);
-    names.any(|name| statuses.iter().any(|status| status.eq_ignore_ascii_case(name)))
+impl Formula {
+    /// Whether it sets a failed run beside others as it stands.
+    fn only_ranks(&self) -> bool {
+        self.is_window && !self.has_cases
+    }
 }
 
 impl Engine<'_> {
@@ -75,52 +80,84 @@ impl Engine<'_> {
         Ok([by_any, by_failed])
     }
 
+    /// For each column of an answer, whether each cell is another without the runs that succeeded.
+    fn moved_by_successes(&mut self, reader: Reader, asked: Asked) -> Result<Vec<Vec<bool>>> {
+        let mut is_moved = vec![vec![false; asked.answer.len()]; asked.answer.columns.len()];
+        for (table, _) in self.tables_read(asked.answer).iter().filter(|(table, _)| !tells_no_outcomes(table)) {
+            let outcomes = self.outcomes_read(reader, table)?;
+            let successes = Vec::from_iter((0..table.len() as u32).map(|row| outcomes.succeeded(row)));
+            for (marked, moved) in is_moved.iter_mut().zip(&self.cells_moved(&without(table, &successes), asked)?) {
+                mark_too(marked, moved);
+            }
+        }
+        Ok(is_moved)
+    }
+
+    /// The numbers of an answer that may hold for failed runs, by their position.
+    fn formulas_that_may_hold(&self, asked: Asked) -> Vec<(usize, Formula)> {
+        let read = asked.answer.read.iter().filter_map(|read| self.known(read));
+        let holding = Vec::from_iter(read.filter(|it| !it.on_failure.is_empty()).map(|it| it.name.to_lowercase()));
+        let select = Select::new(asked.sql);
+        let mut formulas = Vec::new();
+        for (at, column) in asked.answer.columns.iter().enumerate().filter(|(_, it)| !it.cells.has_text()) {
+            let expression = select.expression_of(&column.name).unwrap_or(&column.name);
+            let in_full = format!("{expression} {}", select.written_out(expression));
+            let formula = Formula {
+                has_cases: has_cases(&in_full) || tokens::names(&in_full).iter().any(|name| holding.contains(name)),
+                is_test: is_test(expression),
+                is_window: tokens::has_any(&in_full, &["over"]),
+            };
+            if formula.has_cases || formula.is_test || formula.is_window {
+                formulas.push((at, formula));
+            }
+        }
+        formulas
+    }
+
+    fn mark_holding_formulas(&mut self, reader: Reader, view: &mut Table, asked: Asked) -> Result<()> {
+        let formulas = self.formulas_that_may_hold(asked);
+        if formulas.is_empty() {
+            return Ok(());
+        }
+        let has_failed =
+            self.rows_with_failures(reader, asked, |name| view.find(name).is_some_and(|it| it.role.tells_outcome()))?;
+        let [by_any, by_failed] = self.moved_by_results(reader, asked)?;
+        let by_successes = if has_failed.contains(&true) && formulas.iter().any(|(_, it)| it.only_ranks()) {
+            self.moved_by_successes(reader, asked)?
+        } else {
+            Vec::new()
+        };
+        for (at, column) in placed(view, asked) {
+            let Some((_, formula)) = formulas.iter().find(|(own, _)| *own == at) else { continue };
+            let mut all = Vec::new();
+            for (row, cell) in column.cells.iter().enumerate() {
+                let is_moved = if has_failed[row] { by_failed[at][row] } else { by_any[at][row] };
+                // The best of some failures has won nothing.
+                let is_among_failures = has_failed[row] && formula.only_ranks() && !by_successes[at][row];
+                let fails_test = formula.is_test && cell.number() == Some(0.0);
+                all.push(match is_moved {
+                    _ if cell.is_null() => OnFailure::Fails,
+                    true => OnFailure::InDoubt,
+                    false if is_among_failures && !fails_test => OnFailure::Fails,
+                    false => OnFailure::Holds,
+                });
+            }
+            // The best run's ratio to the best is 1 whatever its time, which sees to no failure.
+            let sees_to_failure = |row: usize| all[row] == OnFailure::Holds && (has_failed[row] || !formula.is_window);
+            if (0..all.len()).any(sees_to_failure) {
+                column.on_failure = all;
+            }
+        }
+        Ok(())
+    }
+
     /// Says which cells hold though their rows have failed, as those of PAR-2 and the sizes of benchmarks do.
     pub(super) fn mark_own_numbers(&mut self, reader: Reader, view: &mut Table, asked: Asked) -> Result<()> {
-        let read = Vec::from_iter(asked.answer.read.iter().filter_map(|read| self.known(read)));
-        let holding =
-            Vec::from_iter(read.iter().filter(|it| !it.on_failure.is_empty()).map(|it| it.name.to_lowercase()));
-        let statuses = Vec::from_iter(read.iter().filter(|it| it.role.tells_outcome()).map(|it| it.name.clone()));
         let counts_failures = self.tables_read(asked.answer).iter().any(|(table, _)| table.counts_failures());
         if counts_failures || !view.columns.iter().any(|column| column.role.tells_outcome()) {
             return Ok(());
         }
-        let select = Select::new(asked.sql);
-        let may_hold = |column: &Column| {
-            let expression = select.expression_of(&column.name).unwrap_or(&column.name);
-            let in_full = format!("{expression} {}", select.written_out(expression));
-            let holds = has_cases(&in_full)
-                || is_test(expression)
-                || tokens::has_any(&in_full, &["over"])
-                || tokens::names(&in_full).iter().any(|name| holding.contains(name));
-            holds && (has_cases(&in_full) || !ranks_apart(&in_full, &statuses))
-        };
-        if view.columns.iter().any(|column| !column.cells.has_text() && may_hold(column)) {
-            let has_failed = self
-                .rows_with_failures(reader, asked, |name| view.find(name).is_some_and(|it| it.role.tells_outcome()))?;
-            let [by_any, by_failed] = self.moved_by_results(reader, asked)?;
-            for (at, column) in placed(view, asked).into_iter().filter(|(_, it)| !it.cells.has_text() && may_hold(it)) {
-                let on_failure = |(row, cell): (usize, Cell)| match if has_failed[row] {
-                    by_failed[at][row]
-                } else {
-                    by_any[at][row]
-                } {
-                    _ if cell.is_null() => OnFailure::Fails,
-                    true => OnFailure::InDoubt,
-                    false => OnFailure::Holds,
-                };
-                let all = Vec::from_iter(column.cells.iter().enumerate().map(on_failure));
-                // The best run's ratio to the best is 1 whatever its time, which sees to no failure.
-                let is_window = select.expression_of(&column.name).is_some_and(|it| tokens::has_any(it, &["over"]));
-                if all
-                    .iter()
-                    .zip(&has_failed)
-                    .any(|(&it, &has_failed)| it == OnFailure::Holds && (has_failed || !is_window))
-                {
-                    column.on_failure = all;
-                }
-            }
-        }
+        self.mark_holding_formulas(reader, view, asked)?;
         mark_properties(view);
         for (at, column) in placed(view, asked) {
             if self.source_of(asked, at).is_some_and(|table| describes_benchmarks(table)) && may_describe(column) {
@@ -148,15 +185,20 @@ impl Engine<'_> {
             return Ok(());
         }
         let has_failure = self.rows_with_failures(reader, asked, |_| true)?;
-        for &mut (at, ref mut column) in &mut measures {
+        let sound_cells = |(at, column): &(usize, &mut Column)| {
             let is_sound = |(row, cell): (usize, Cell)| {
-                !cell.is_null() && !is_flawed[at][row] && (has_failure[row] || is_flawed.iter().any(|cells| cells[row]))
+                !cell.is_null()
+                    && !is_flawed[*at][row]
+                    && (has_failure[row] || is_flawed.iter().any(|cells| cells[row]))
             };
-            column.of_other_runs = column.cells.iter().enumerate().map(is_sound).collect();
-        }
-        if measures.iter().all(|(_, column)| !column.of_other_runs.contains(&true)) {
-            for (_, column) in measures {
-                column.of_other_runs.clear();
+            Vec::from_iter(column.cells.iter().enumerate().map(is_sound))
+        };
+        let sound = Vec::from_iter(measures.iter().map(sound_cells));
+        if sound.iter().any(|cells| cells.contains(&true)) {
+            for ((_, column), cells) in measures.into_iter().zip(sound) {
+                column.of_other_runs = cells;
+                // Two sources may each have a name of their own for the measure.
+                column.side_of.get_or_insert_default();
             }
         }
         Ok(())

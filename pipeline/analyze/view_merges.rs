@@ -26,10 +26,11 @@ pub fn mark_too(marked: &mut [bool], more: &[bool]) {
 }
 
 pub fn tells_no_outcomes(table: &Table) -> bool {
-    match table.parents() {
-        [] => !table.columns.iter().any(|column| column.role.tells_outcome()),
-        parents => parents.iter().all(|parent| tells_no_outcomes(parent)),
-    }
+    let is_new = |column: &Column| table.parents().iter().all(|parent| parent.find(&column.name).is_none());
+    // A consolidation gives each record a status, whether or not its runs had one.
+    let adds_outcome = matches!(table.origin, Origin::Source | Origin::View { .. })
+        && table.columns.iter().any(|column| column.role.tells_outcome() && is_new(column));
+    !adds_outcome && table.parents().iter().all(|parent| tells_no_outcomes(parent))
 }
 
 /// Whether a source knows neither tools nor outcomes, as a list of benchmarks with their sizes does.
@@ -51,6 +52,15 @@ struct Repeats {
     counted: usize,
     has_failure: bool,
     further: usize,
+}
+
+fn of_failed_repeats(runs: &Table, further: &Table, measure: &Column) -> Diagnostic {
+    let message = format!(
+        "`{}` has the `{}` of repeats that have failed or were set aside, and this SQL gives it to those of `{}` that succeeded",
+        further.name, measure.name, runs.name
+    );
+    Diagnostic::new(Code::LostOutcome, message)
+        .help("join the two sources run by run in a view, and consolidate or average that")
 }
 
 impl Engine<'_> {
@@ -102,24 +112,22 @@ impl Engine<'_> {
         self.mark_sound_cells(reader, view, asked, &is_flawed)
     }
 
-    /// For each row of `runs`, whether `further` has more repeats of it than have counted, and `sql` does not tell them apart.
-    fn meet_failed_repeats(
+    /// The rows of `runs` of which `further` has more repeats than have counted, if `sql` does not tell those apart.
+    fn rows_meeting_failed_repeats(
         &mut self,
         reader: Reader,
         runs: &Arc<Table>,
         further: &Arc<Table>,
         sql: &str,
-    ) -> Result<Vec<bool>> {
-        let named = tokens::names(sql);
-        let is_joined = |name: &str| named.contains(&name.to_lowercase()) || named.contains("natural");
-        if further.columns.iter().any(|column| factor_of(column) == Factor::Repeat && is_joined(&column.name)) {
+    ) -> Result<Vec<u32>> {
+        if further.columns.iter().any(|it| factor_of(it) == Factor::Repeat && tokens::joins_on(sql, &it.name)) {
             return Ok(Vec::new());
         }
         let (all_runs, all_further) = (source_behind(runs), source_behind(further));
         let is_key = |column: &Column| {
             factor_of(column) <= Factor::Unknown
                 && [runs, all_runs, further].iter().all(|table| table.find(&column.name).is_some())
-                && is_joined(&column.name)
+                && tokens::joins_on(sql, &column.name)
         };
         let names =
             Vec::from_iter(all_further.columns.iter().filter(|it| is_key(it) || factor_of(it) <= Factor::Likely));
@@ -129,29 +137,27 @@ impl Engine<'_> {
         let keys = Vec::from_iter(names.iter().filter(|it| is_key(it)).map(|it| it.name.clone()));
 
         let outcomes = self.outcomes_read(reader, all_runs)?;
-        let mut counts = Vec::from_iter((0..all_runs.len() as u32).map(|row| outcomes.succeeded(row)));
-        if let Origin::Consolidated { runs: repeats, fates, .. } = &runs.root().origin
-            && Arc::ptr_eq(repeats.root(), all_runs)
+        let mut is_counted = Vec::from_iter((0..all_runs.len() as u32).map(|row| outcomes.succeeded(row)));
+        if let Origin::Consolidated { runs: merged, fates, .. } = &runs.root().origin
+            && Arc::ptr_eq(merged.root(), all_runs)
         {
             for (row, &fate) in (0..).zip(fates) {
-                counts[repeats.root_row(row) as usize] = fate == Fate::Used;
+                is_counted[merged.root_row(row) as usize] = fate == Fate::Used;
             }
         }
-        let mut repeats: HashMap<String, Repeats> = HashMap::default();
-        for (row, &counts) in (0..).zip(&counts) {
-            let own = repeats.entry(all_runs.joined(&keys, row, "\n")).or_default();
-            own.counted += usize::from(counts);
-            own.has_failure |= !counts;
+        let mut by_key: HashMap<String, Repeats> = HashMap::default();
+        for (row, &is_counted) in (0..).zip(&is_counted) {
+            let repeats = by_key.entry(all_runs.joined(&keys, row, "\n")).or_default();
+            repeats.counted += usize::from(is_counted);
+            repeats.has_failure |= !is_counted;
         }
         for row in all_further.all_rows() {
-            repeats.entry(all_further.joined(&keys, row, "\n")).or_default().further += 1;
+            by_key.entry(all_further.joined(&keys, row, "\n")).or_default().further += 1;
         }
-        let is_mixed = |own: &Repeats| own.has_failure && (1..own.further).contains(&own.counted);
-        Ok(runs
-            .all_rows()
-            .into_iter()
-            .map(|row| repeats.get(&runs.joined(&keys, row, "\n")).is_some_and(is_mixed))
-            .collect())
+        let is_mixed = |repeats: &Repeats| repeats.has_failure && (1..repeats.further).contains(&repeats.counted);
+        let mut rows = runs.all_rows();
+        rows.retain(|&row| by_key.get(&runs.joined(&keys, row, "\n")).is_some_and(is_mixed));
+        Ok(rows)
     }
 
     /// A second source of runs, such as one of their memory, has no statuses. Its numbers fail with the runs that it is joined to.
@@ -162,26 +168,20 @@ impl Engine<'_> {
         {
             let measures =
                 Vec::from_iter(names.iter().filter_map(|name| further.find(name)).filter(|it| it.is_measured()));
+            let Some(measure) = measures.first() else { continue };
             for (runs, _) in read.iter().filter(|(runs, _)| !tells_no_outcomes(runs) && !runs.counts_failures()) {
                 let outcomes = self.outcomes_read(reader, runs)?;
-                let Some(measure) = measures.first() else { continue };
                 let mut has_failed = Vec::from_iter((0..runs.len() as u32).map(|row| !outcomes.succeeded(row)));
-                let mut doubt =
-                    has_failed.iter().position(|&it| it).map(|row| lost_outcome(runs, &outcomes, measure, row as u32));
-                let is_mixed = self.meet_failed_repeats(reader, runs, further, asked.sql)?;
-                if is_mixed.contains(&true) {
-                    mark_too(&mut has_failed, &is_mixed);
-                    let message = format!(
-                        "`{}` has the `{}` of repeats that have failed or were set aside, and this SQL gives it to those of `{}` \
-                         that succeeded",
-                        further.name, measure.name, runs.name
-                    );
-                    doubt = Some(
-                        Diagnostic::new(Code::LostOutcome, message)
-                            .help("join the two sources run by run in a view, and consolidate or average that"),
-                    );
+                let mixed = self.rows_meeting_failed_repeats(reader, runs, further, asked.sql)?;
+                let doubt = match has_failed.iter().position(|&it| it) {
+                    _ if !mixed.is_empty() => of_failed_repeats(runs, further, measure),
+                    Some(row) => lost_outcome(runs, &outcomes, measure, row as u32),
+                    None => continue,
+                };
+                let doubt = doubt.at(&self.recipe.place(reader.path));
+                for row in mixed {
+                    has_failed[row as usize] = true;
                 }
-                let Some(doubt) = doubt.map(|doubt| doubt.at(&self.recipe.place(reader.path))) else { continue };
                 let of_failed = self.cells_moved(&without(runs, &has_failed), asked)?;
                 let of_further = self.cells_moved(&worsened(further, &measures, |_, _| true, false), asked)?;
                 let own = self.own_outcomes(reader, view)?;

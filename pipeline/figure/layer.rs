@@ -73,7 +73,7 @@ impl<'a> Layer<'a> {
             None => (&chosen.table, chosen.rows.clone(), &chosen.outcomes),
         };
         if let (0, Some(by)) = (at, &figure.display.sort) {
-            arrange::sort(source, outcomes, by, &mut rows)?;
+            arrange::sort(source, outcomes, by, figure.display.better, &mut rows)?;
         }
         if chosen.comparison.is_none() {
             for column in spec

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::cells::pick;
 use super::unit::Unit;
-use super::{Authority, Cell, Cells, FILE, LINE, NO_ROW, Role};
+use super::{Authority, Cell, Cells, FILE, LINE, NO_ROW, Outcomes, Role};
 use crate::base::diagnostic::{Diagnostic, Warnings};
 
 /// The column as a detail.
@@ -103,8 +103,8 @@ pub struct Column {
     pub better: Option<Better>,
     /// It holds ratios, shares or averages, whose sum means nothing.
     pub is_never_summed: bool,
-    /// A view has put one measure into a column for each tool or side, and this is one of them.
-    pub is_side: bool,
+    /// The measure that a view has put into a column for each tool or side, if this is one of them.
+    pub side_of: Option<String>,
     /// For each row; empty if each cell fails with its run.
     pub on_failure: Vec<OnFailure>,
     /// For each row, or for none: the row has a failed run, but this cell is of another, as after a join.
@@ -139,6 +139,7 @@ impl Column {
             unit: self.unit.clone(),
             unit_column: self.unit_column.clone(),
             stem: self.stem.clone(),
+            side_of: self.side_of.clone(),
             lines: self.lines.clone(),
             named_statuses: self.named_statuses.clone(),
             spelling: None,
@@ -177,6 +178,11 @@ impl Column {
     /// Whether a cell is shown as it is, though its row has failed.
     pub fn is_shown_on_failure(&self, row: u32) -> bool {
         !self.get(row).is_null() && (self.covers_failure(row) || self.is_of_other_run(row))
+    }
+
+    /// Whether a cell has failed with its run.
+    pub fn has_failed(&self, outcomes: &Outcomes, row: u32) -> bool {
+        !outcomes.succeeded(row) && !self.is_shown_on_failure(row)
     }
 
     pub fn is_of_other_run(&self, row: u32) -> bool {

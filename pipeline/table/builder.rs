@@ -166,8 +166,7 @@ impl<'a> Builder<'a> {
             let is_beside = |&at: &usize| {
                 let is_common =
                     self.context.display.population == Some(Population::Common) && field.total() == fields[at].total();
-                let are_sides = field.is_side() && fields[at].is_side();
-                (self.context.layout.pivot.is_empty() && (is_common || are_sides))
+                (self.context.layout.pivot.is_empty() && (is_common || field.is_other_side_of(fields[at])))
                     || best::are_rivals(self.context.layout, field, fields[at])
             };
             let beside: Vec<usize> = (0..fields.len()).filter(is_beside).map(|at| self.labels.len() + at).collect();

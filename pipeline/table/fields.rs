@@ -50,9 +50,9 @@ pub struct Field<'a> {
 }
 
 impl<'a> Field<'a> {
-    /// Whether it has the results of one tool, beside columns with those of others.
-    pub fn is_side(&self) -> bool {
-        self.column.is_some_and(|column| column.is_side || !column.of_other_runs.is_empty())
+    /// Whether both have the same measure, each of one tool.
+    pub fn is_other_side_of(&self, other: &Field) -> bool {
+        self.column.zip(other.column).is_some_and(|(own, other)| own.side_of.is_some() && own.side_of == other.side_of)
     }
 
     fn new(spec: &'a ColumnSpec, id: String, title: Phrase, table: &Table) -> Self {
@@ -279,7 +279,7 @@ impl<'a> Context<'a> {
             );
         };
         let mut cell = column.get(row);
-        let is_flawed = !self.outcomes.succeeded(row) && !column.is_shown_on_failure(row);
+        let is_flawed = column.has_failed(self.outcomes, row);
         let mut spread = field.spread.map_or(Cell::Null, |spread| spread.get(row));
         if let Some(factor) = field.spread.and_then(|spread| spread.factor_to(column)).filter(|&factor| factor != 1.0) {
             spread = spread.number().map(|size| size * factor).into();

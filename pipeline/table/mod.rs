@@ -196,7 +196,7 @@ fn in_order(context: &Context, rows: &[u32], labels: &[String]) -> Result<Vec<u3
     let Context { table, display, arrangement, .. } = context;
     let mut rows = rows.to_vec();
     if let Some(by) = &display.sort {
-        arrange::sort(table, context.outcomes, by, &mut rows)?;
+        arrange::sort(table, context.outcomes, by, display.better, &mut rows)?;
     } else {
         let columns = table.cells_of(labels)?;
         rows.sort_by(|&a, &b| arrangement.compare(&columns, a, b, table.ordered));

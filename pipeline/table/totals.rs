@@ -29,9 +29,9 @@ impl Context<'_> {
         Some(Provenance { rows, uses, ..Provenance::default() })
     }
 
-    /// Whether a cell has failed with its run.
+    /// Whether a cell has failed with its run. An empty one that a formula has given a failed run has not.
     pub fn has_failed(&self, column: &Column, row: u32) -> bool {
-        !self.outcomes.succeeded(row) && !column.covers_failure(row) && !column.is_of_other_run(row)
+        column.has_failed(self.outcomes, row) && !column.covers_failure(row)
     }
 
     pub fn direction(&self, field: &Field) -> Option<Better> {

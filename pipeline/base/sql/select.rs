@@ -6,7 +6,7 @@ const AFTER_WHERE: [&str; 8] = ["group", "having", "window", "order", "limit", "
 const AFTER_ORDER: [&str; 5] = ["limit", "rows", "range", "groups", ";"];
 const BEFORE_OPERANDS: [&str; 11] =
     ["select", "distinct", "all", "by", "and", "or", "not", "is", "like", "from", "join"];
-pub const AVERAGES: [&str; 6] = ["avg", "mean", "median", "geomean", "iqm", "max"];
+pub const AVERAGES: [&str; 5] = ["avg", "mean", "median", "geomean", "iqm"];
 
 /// In parentheses, and safe from a `--` comment at its end.
 pub fn enclosed(expression: &str) -> String {
@@ -130,7 +130,7 @@ impl<'a> Select<'a> {
             let Some(expression) = token.name().and_then(|name| self.expression_of(name)) else { continue };
             let mut of_one_row = expression.to_owned();
             for pair in tokens(expression).windows(2).rev() {
-                if pair[0].is_any(&AVERAGES) && pair[1].is("(") {
+                if (pair[0].is_any(&AVERAGES) || pair[0].is("max")) && pair[1].is("(") {
                     of_one_row.replace_range(pair[0].start..pair[0].end(), "");
                 }
             }

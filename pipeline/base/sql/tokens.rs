@@ -106,6 +106,30 @@ pub fn names(sql: &str) -> foldhash::HashSet<String> {
     tokens(sql).iter().filter_map(Token::name).map(str::to_lowercase).collect()
 }
 
+/// The tokens without the tables before columns: `r.time` gives `time`.
+pub fn unqualified(sql: &str) -> Vec<Token<'_>> {
+    let mut kept = Vec::new();
+    for token in tokens(sql) {
+        if token.is(".") {
+            kept.pop();
+        } else {
+            kept.push(token);
+        }
+    }
+    kept
+}
+
+/// Whether the SQL may join on a column: it is natural, lists it in `USING`, or has it beside a `=`.
+pub fn joins_on(sql: &str, column: &str) -> bool {
+    let tokens = unqualified(sql);
+    let is_column = |token: &Token| token.name().is_some_and(|name| name.eq_ignore_ascii_case(column));
+    let is_listed = |after: &[Token]| after.iter().take_while(|token| !token.is(")")).any(is_column);
+    let is_equated = |pair: &[Token]| pair.iter().any(is_column) && pair.iter().any(|token| token.is_any(&["=", "is"]));
+    tokens.iter().any(|token| token.is("natural"))
+        || tokens.split(|token| token.is("using")).skip(1).any(is_listed)
+        || tokens.windows(2).any(is_equated)
+}
+
 /// Whether the SQL has one of these keywords, functions or signs.
 pub fn has_any(sql: &str, texts: &[&str]) -> bool {
     tokens(sql).iter().any(|token| token.is_any(texts))

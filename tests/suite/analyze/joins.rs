@@ -354,8 +354,80 @@ fn totals_of_a_column_for_each_tool_cover_common_rows() {
 
 #[test]
 fn a_crash_is_not_first_among_its_own_kind() {
-    let sql = "SELECT *, rank() OVER (PARTITION BY instance, status ORDER BY time) AS place FROM runs";
-    assert_eq!(value(sql, "mean(place)", "solver = 'old'").shown("v", &[]), "1.67");
+    for sql in [
+        "SELECT *, rank() OVER (PARTITION BY instance, status ORDER BY time) AS r FROM runs",
+        "SELECT *, rank() OVER w AS r FROM runs WINDOW w AS (PARTITION BY instance, status ORDER BY time)",
+        "SELECT *, 1.0 * time / min(time) OVER (PARTITION BY instance, status) AS r FROM runs",
+    ] {
+        assert_eq!(value(sql, "mean(r)", "solver = 'old'").shown("v", &[]), "1.67", "{sql}");
+    }
+}
+
+#[test]
+fn nobody_is_best_on_a_benchmark_that_all_have_failed() {
+    for (formula, mean) in [
+        ("1.0 * time / min(time) OVER (PARTITION BY instance)", "2"),
+        ("rank() OVER (PARTITION BY instance ORDER BY time)", "2"),
+        ("time = min(time) OVER (PARTITION BY instance)", "0"),
+    ] {
+        let folder = value(&format!("SELECT *, {formula} AS r FROM runs"), "mean(r)", "solver = 'old'");
+        let runs = "instance,solver,status,time\na,old,ok,10\na,new,ok,5\nc,old,timeout,100\nc,new,timeout,100\n";
+        folder.write("runs.csv", runs);
+        assert_eq!(folder.shown("v", &[]), mean, "{formula}");
+    }
+}
+
+#[test]
+fn a_crash_chooses_no_rows_in_a_filter() {
+    let of = |among: &str| {
+        let fastest = format!("SELECT instance FROM w WHERE {among} ORDER BY time LIMIT 1");
+        value("SELECT * FROM runs", &format!("mean(time) FILTER (WHERE instance IN ({fastest}))"), "solver = 'old'")
+    };
+    of("1").fails(&["build"], &["lost-outcome", "crash"]);
+    assert_eq!(of("status = 'ok' AND instance <> 'c'").shown("v", &[]), "8");
+}
+
+#[test]
+fn a_status_that_a_view_has_given_reaches_a_second_source() {
+    let of = |condition: &str| {
+        let sections = format!(
+            "[source.more]\npath = 'more.csv'\n\
+             [view.ended]\nsql = \"SELECT *, iif(time >= 100, 'timeout', 'ok') AS status FROM runs\"\n\
+             [view.w]\nsql = \"SELECT solver, instance, memory_mb FROM ended JOIN more USING (solver, instance) WHERE {condition}\"\n\
+             [value.v]\nfrom = 'w'\nis = 'mean(memory_mb)'"
+        );
+        let folder = Folder::project("solver,instance,time\nx,a,1\nx,b,100\n", &sections);
+        folder.write("more.csv", "solver,instance,memory_mb\nx,a,30\nx,b,1\n");
+        folder
+    };
+    is_doubt(of("1"));
+    assert_eq!(of("status = 'ok'").shown("v", &[]), "30");
+}
+
+#[test]
+fn a_gap_in_one_measure_leaves_the_totals_of_another() {
+    let sql = "SELECT instance, a.time AS ta, b.time AS tb, a.memory_mb AS ma, b.memory_mb AS mb \
+               FROM runs a JOIN runs b USING (instance) WHERE a.solver = 'old' AND b.solver = 'new'";
+    let folder =
+        with_view(sql, "[table.t]\nfrom = 'w'\nrows = ['instance']\ncolumns = ['ta', 'tb', 'ma', 'mb']\ntotal = true");
+    folder.write("runs.csv", "instance,solver,time,memory_mb\na,old,10,1\na,new,5,\nb,old,20,2\nb,new,10,3\n");
+    assert!(built(folder, "tables/t").ends_with("Total,30,15,2,3"));
+}
+
+#[test]
+fn a_sort_follows_the_direction_that_its_section_states() {
+    let of = |sort: &str| {
+        let table = format!(
+            "[table.t]\nfrom = 'runs'\nrows = ['instance']\ncolumns = ['drag']\nbetter = 'lower'\nsort = {sort:?}"
+        );
+        let lines = built(
+            Folder::project("instance,status,drag\na,ok,5.5\nb,crash,1.5\nc,ok,3.5\nd,timeout,9.5\n", &table),
+            "tables/t",
+        );
+        String::from_iter(lines.split(';').map(|line| &line[..1]))
+    };
+    assert_eq!(of("drag"), "cabd");
+    assert_eq!(of("-drag"), "dacb");
 }
 
 #[test]
@@ -365,14 +437,14 @@ fn single_runs_take_no_average_that_has_a_crashed_repeat() {
         let sections = format!(
             "[source.more]\npath = 'more.csv'\n[consolidate.merged]\nfrom = 'more'\nby = ['solver', 'instance']\n\
              [set.good]\nfrom = 'runs'\nwhere = \"status = 'ok'\"\n\
-             [view.w]\nsql = 'SELECT solver, instance, status, memory_mb FROM {from} USING (solver, instance)'\n\
+             [view.w]\nsql = 'SELECT solver, instance, r.seed, status, memory_mb FROM {from} USING (solver, instance)'\n\
              [value.v]\nfrom = 'w'\nis = 'mean(memory_mb)'"
         );
         let folder = Folder::project(runs, &sections);
         folder.write("more.csv", format!("solver,instance,seed,memory_mb\n{more}"));
         folder
     };
-    for from in ["runs JOIN merged", "runs JOIN more", "good JOIN merged"] {
+    for from in ["runs r JOIN merged", "runs r JOIN more", "good r JOIN merged"] {
         of("x,a,1,30\nx,a,2,1\nx,a,3,50\n", from).fails(&["build"], &["lost-outcome", "run by run"]);
         assert_eq!(of("x,a,1,30\nx,a,3,50\n", from).shown("v", &[]), "40", "{from}");
     }
