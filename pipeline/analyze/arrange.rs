@@ -2,10 +2,11 @@
 
 use std::cmp::Ordering;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use crate::base::diagnostic::Result;
-use crate::frame::{Authority, Better, Cell, Cells, Column, Groups, Outcomes, Table};
+use crate::frame::unit::Unit;
+use crate::frame::{Authority, Better, Cell, Cells, Column, Groups, Outcomes, Role, Table};
 use crate::recipe::{Display, Recipe};
 use crate::sniff::header::in_header;
 use crate::text::Phrase;
@@ -13,6 +14,8 @@ use crate::text::Phrase;
 /// A section's own labels and order, over the recipe's.
 pub struct Arrangement<'a> {
     labels: [&'a IndexMap<String, Phrase>; 2],
+    /// For the tools that `wide` has brought to one unit.
+    without_units: IndexMap<String, Phrase>,
     order: foldhash::HashMap<&'a str, usize>,
 }
 
@@ -23,11 +26,27 @@ pub struct Part {
     pub rows: Vec<u32>,
 }
 
+/// Labels for tools such as `ours (s)` and `base (ms)`. Their numbers have been converted, so one name would give the wrong unit.
+fn without_units(tools: &Column) -> IndexMap<String, Phrase> {
+    let mut labels = IndexMap::new();
+    let mut units = IndexSet::new();
+    for name in tools.cells.distinct().into_iter().filter_map(Cell::text).filter(|name| name.ends_with([')', ']'])) {
+        if let Some((headed, (stem, _))) = in_header(name).zip(name.rsplit_once(['(', '['])) {
+            labels.insert(name.to_owned(), stem.trim_end());
+            units.insert(headed.unit);
+        }
+    }
+    let are_converted = units.len() > 1 && units.iter().all(|unit| Unit::any(&units[0]).akin(unit).is_some());
+    let stay_apart = distinct(labels.values()).len() == labels.len();
+    labels.into_iter().filter(|_| are_converted && stay_apart).map(|(name, label)| (name, label.into())).collect()
+}
+
 impl<'a> Arrangement<'a> {
-    pub fn new(recipe: &'a Recipe, display: &'a Display) -> Self {
+    pub fn new(recipe: &'a Recipe, display: &'a Display, table: &Table) -> Self {
         let listed: Vec<&str> = display.order.iter().chain(recipe.order.iter()).map(String::as_str).collect();
         Self {
             labels: [&display.labels, &recipe.labels],
+            without_units: table.with_role(Role::Tool).map(without_units).unwrap_or_default(),
             order: listed.into_iter().enumerate().rev().map(|(at, name)| (name, at)).collect(),
         }
     }
@@ -37,7 +56,7 @@ impl<'a> Arrangement<'a> {
     }
 
     pub fn label(&self, name: &str) -> Phrase {
-        self.given(name).map_or_else(|| name.into(), Phrase::clone)
+        self.given(name).or(self.without_units.get(name)).map_or_else(|| name.into(), Phrase::clone)
     }
 
     /// A column's header and unit, as `time_ms` gives `time` and `ms`.
@@ -110,5 +129,5 @@ pub fn with_unit((label, unit): (Phrase, Option<Phrase>)) -> Phrase {
 }
 
 pub fn distinct<T: std::hash::Hash + Eq>(notes: impl IntoIterator<Item = T>) -> Vec<T> {
-    notes.into_iter().collect::<indexmap::IndexSet<_>>().into_iter().collect()
+    notes.into_iter().collect::<IndexSet<_>>().into_iter().collect()
 }

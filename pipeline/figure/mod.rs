@@ -75,7 +75,7 @@ pub fn lay_out(
 ) -> Result<Figure> {
     let spec = &recipe.figure[&chosen.name];
     let at = |layer: usize, key| move |error: Diagnostic| error.at(&recipe.place_in_layer(&chosen.name, layer, key));
-    let arrangement = Arrangement::new(recipe, &spec.display);
+    let arrangement = Arrangement::new(recipe, &spec.display, &chosen.table);
     let mut layers = Vec::new();
     for nth in 0..spec.layers.len() {
         layers.push(Layer::new(spec, chosen, nth, &arrangement, warnings).map_err(at(nth, ""))?);

@@ -99,7 +99,7 @@ fn lay_out_top(
     let told_by = if outcomes.status_column.is_some() { outcomes.status_column.as_slice() } else { &outcomes.evidence };
     let shows_status =
         told_by.iter().filter_map(|name| table.position(name)).any(|status| columns.shown.contains(&status));
-    let arrangement = Arrangement::new(recipe, display);
+    let arrangement = Arrangement::new(recipe, display, table);
     let context = Context {
         table,
         display,

@@ -563,6 +563,15 @@ fn a_rate_after_a_number_in_wide_headers_is_asked_about() {
 }
 
 #[test]
+fn a_converted_number_stands_under_no_other_unit() {
+    let table = "[table.t]\nfrom = 'runs'\nrows = ['benchmark']\npivot = 'tool'";
+    let folder = Folder::project("benchmark,ours (s),base (ms)\na,1,2000\n", table);
+    folder.replace("report.toml", "[source.runs]", "[source.runs]\nwide = { keep = 'benchmark' }");
+    folder.ok(&["build"]);
+    assert_eq!(folder.read("build/tables/t.csv"), "benchmark,time (s): base,time (s): ours\na,2,1\n");
+}
+
+#[test]
 fn a_size_beside_the_times_of_tools_is_no_tool() {
     let of = |wide: &str, is: &str| {
         let folder = value("benchmark,size (MB),ours (s),base (ms)\nx,700,2,8000\n", is);
