@@ -41,14 +41,16 @@ impl Merging<'_> {
         matches!(self.spec.display.population, Some(Population::Either | Population::All))
     }
 
+    fn specs_of(&self, at: usize) -> impl Iterator<Item = &Short<ColumnSpec>> {
+        let listed = self.spec.layout.columns.iter().flatten();
+        listed.filter(move |spec| spec.column.as_ref().and_then(|name| self.runs.position(name)) == Some(at))
+    }
+
     /// Whether a column is shown against a baseline, and whether as it is.
     fn forms_of(&self, at: usize) -> (bool, bool) {
         let layout = &self.spec.layout;
-        let is_it =
-            |spec: &&Short<ColumnSpec>| spec.column.as_ref().and_then(|name| self.runs.position(name)) == Some(at);
-        let listed = || layout.columns.iter().flatten().filter(is_it);
-        let is_relative = layout.relative_to.is_some() || listed().any(|spec| spec.relative_to.is_some());
-        let is_plain = layout.relative_to.is_none() && listed().any(|spec| spec.relative_to.is_none());
+        let is_relative = layout.relative_to.is_some() || self.specs_of(at).any(|spec| spec.relative_to.is_some());
+        let is_plain = layout.relative_to.is_none() && self.specs_of(at).any(|spec| spec.relative_to.is_none());
         (is_relative, is_plain || !is_relative)
     }
 
@@ -68,6 +70,40 @@ impl Merging<'_> {
             display.population,
             warnings,
         )
+    }
+
+    /// Whether two columns of a table without a pivot stand side by side.
+    fn are_beside(&self, a: usize, b: usize) -> bool {
+        let TableSpec { layout, display, .. } = self.spec;
+        let contest = |at: usize| self.specs_of(at).next().map(|spec| (&spec.group, spec.best));
+        layout.pivot.is_empty()
+            && a != b
+            && (display.population == Some(Population::Common)
+                || self.runs.columns[a].is_other_side_of(&self.runs.columns[b])
+                || (layout.has_best_in_rows() && contest(a) == contest(b)))
+    }
+
+    fn is_shown(&self, at: usize) -> bool {
+        let column = &self.runs.columns[at];
+        self.shown.contains(&at) || (self.spec.layout.columns.is_none() && column.is_measured() && !column.detail)
+    }
+
+    /// Each column that stands beside another, with the rows of the benchmarks that it has no result for.
+    fn gaps_of_sides(&self, design: &Arc<Design>, cells: &Groups) -> Vec<(usize, Vec<u32>)> {
+        let numbers =
+            Vec::from_iter((0..self.runs.columns.len()).filter(|&at| self.is_shown(at) && !self.by.contains(&at)));
+        let sides = numbers.iter().filter(|&&at| numbers.iter().any(|&other| self.are_beside(at, other)));
+        let gaps = |at: usize| Summariser::new(self.runs, self.outcomes, design, at, self.aggregate()).gaps(cells);
+        sides.map(|&at| (at, gaps(at))).collect()
+    }
+
+    /// The row whose outcome is that of its cell.
+    fn winner(&self, design: &Design, rows: &[u32]) -> u32 {
+        match rows.iter().find(|&&row| self.outcomes.succeeded(row)) {
+            Some(&solved) if !design.dimensions.is_empty() => solved,
+            _ if self.aggregate() == Aggregate::Sum => self.outcomes.winner_of_sum(rows),
+            _ => self.outcomes.winner(rows),
+        }
     }
 
     /// Gives the table its outcomes and its origin.
@@ -107,17 +143,13 @@ impl Merging<'_> {
         }
         let design = Arc::new(Design::new(runs, outcomes, rows, by, shown, aggregate));
 
-        let winner = |rows: &[u32]| match rows.iter().find(|&&row| outcomes.succeeded(row)) {
-            Some(&solved) if !design.dimensions.is_empty() => solved,
-            _ if aggregate == Aggregate::Sum => outcomes.winner_of_sum(rows),
-            _ => outcomes.winner(rows),
-        };
-        let winners: Vec<u32> = cells.iter().map(winner).collect();
+        let winners: Vec<u32> = cells.iter().map(|rows| self.winner(&design, rows)).collect();
 
         let mut table = Table { notes: runs.notes.clone(), ordered: runs.ordered, ..Table::new(name, Vec::new()) };
         if cells.len() < rows.len() {
             table.notes.push(format!("Runs that share a cell are shown as their {}.", aggregate.word()));
         }
+        let gaps = self.gaps_of_sides(&design, &cells);
         let mut paired = IndexMap::new();
         let mut spreads = Vec::new();
         for (at, column) in runs.columns.iter().enumerate().filter(|(_, column)| !column.is_place()) {
@@ -125,7 +157,7 @@ impl Merging<'_> {
                 table.columns.push(column.take(&winners));
                 continue;
             }
-            let is_shown = shown.contains(&at) || (layout.columns.is_none() && column.is_measured() && !column.detail);
+            let is_shown = self.is_shown(at);
             if column.cells.has_text() || !(is_shown || column.is_measured()) || design.dimensions.contains(&at) {
                 table.columns.push(combine::agreed(column, &cells));
                 continue;
@@ -135,10 +167,13 @@ impl Merging<'_> {
                 paired.insert(column.name.clone(), self.summariser(at, &design, true, warnings)?);
             }
             // Only what is shown can be in doubt.
-            let summariser = match is_shown {
+            let mut summariser = match is_shown {
                 true => self.summariser(at, &design, !is_plain, warnings)?,
                 false => Summariser::new(runs, outcomes, &design, at, aggregate),
             };
+            for (_, gaps) in gaps.iter().filter(|&&(other, _)| self.are_beside(at, other)) {
+                summariser.share_gaps(gaps);
+            }
             let averages = combine::averages(&summariser, &cells, true);
             if is_shown && is_plain {
                 // Its other columns may cover other benchmarks.

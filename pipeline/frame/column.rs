@@ -103,6 +103,8 @@ pub struct Column {
     pub better: Option<Better>,
     /// It holds ratios, shares or averages, whose sum means nothing.
     pub is_never_summed: bool,
+    /// It holds places in an order, which are whole numbers but no counts.
+    pub is_rank: bool,
     /// The measure that a view has put into a column for each tool or side, if this is one of them.
     pub side_of: Option<String>,
     /// For each row; empty if each cell fails with its run.
@@ -168,6 +170,16 @@ impl Column {
             doubts: self.doubts.iter().filter_map(|doubt| doubt.take(rows)).collect(),
             ..Self::default()
         }
+    }
+
+    /// Whether it says of each row only 1 or 0, as `status = 'ok'` does.
+    pub fn is_yes_or_no(&self) -> bool {
+        !self.is_measured() && self.cells.iter().all(|cell| matches!(cell, Cell::Null | Cell::Int(0 | 1)))
+    }
+
+    /// Whether both have the same measure, each of one tool.
+    pub fn is_other_side_of(&self, other: &Column) -> bool {
+        self.side_of.is_some() && self.side_of == other.side_of
     }
 
     /// Whether a cell is what it is, however its run ended.

@@ -166,7 +166,8 @@ impl<'a> Builder<'a> {
             let is_beside = |&at: &usize| {
                 let is_common =
                     self.context.display.population == Some(Population::Common) && field.total() == fields[at].total();
-                (self.context.layout.pivot.is_empty() && (is_common || field.is_other_side_of(fields[at])))
+                let are_sides = field.column.zip(fields[at].column).is_some_and(|(a, b)| a.is_other_side_of(b));
+                (self.context.layout.pivot.is_empty() && (is_common || are_sides))
                     || best::are_rivals(self.context.layout, field, fields[at])
             };
             let beside: Vec<usize> = (0..fields.len()).filter(is_beside).map(|at| self.labels.len() + at).collect();

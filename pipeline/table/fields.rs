@@ -50,11 +50,6 @@ pub struct Field<'a> {
 }
 
 impl<'a> Field<'a> {
-    /// Whether both have the same measure, each of one tool.
-    pub fn is_other_side_of(&self, other: &Field) -> bool {
-        self.column.zip(other.column).is_some_and(|(own, other)| own.side_of.is_some() && own.side_of == other.side_of)
-    }
-
     fn new(spec: &'a ColumnSpec, id: String, title: Phrase, table: &Table) -> Self {
         Self {
             spec,

@@ -5,7 +5,6 @@ use super::model::{Content, Entry, Row, Trace};
 use crate::analyze::summarise::{population, with_failures};
 use crate::base::diagnostic;
 use crate::frame::{Better, Cell, Column, Provenance, Rows};
-use crate::recipe::Population;
 use crate::stats::Aggregate;
 use crate::text::number;
 
@@ -41,14 +40,15 @@ impl Context<'_> {
     /// Which rows count in the totals of a field that stand side by side: those that have a number in all its `columns`.
     /// `None` if each total covers its own rows.
     pub fn common_rows(&self, field: &Field, rows: &[&Row], columns: &[usize]) -> Option<Vec<bool>> {
+        let is_paired = field.relative.is_some();
         let is_common =
-            population::chosen(self.display.population, field.total()?, field.relative.is_some()) == Population::Common;
+            population::is_shared(population::chosen(self.display.population, field.total()?, is_paired), is_paired);
         let has_number =
             |row: &Row, column: usize| row.entries[column].content == Content::Number && !row.entries[column].is_flawed;
         let rivals: Vec<usize> =
             columns.iter().copied().filter(|&column| rows.iter().any(|row| has_number(row, column))).collect();
         // Where nothing was counted, there is no row.
-        let is_tally = field.is_count && field.column.is_some_and(|column| !column.is_measured());
+        let is_tally = field.is_count && field.column.is_some_and(|column| !column.is_measured() && !column.is_rank);
         let counts = |row: &Row, column: usize| {
             let entry = &row.entries[column];
             has_number(row, column)

@@ -145,7 +145,10 @@ impl Summariser {
     ) -> Result<Self> {
         let is_paired = marks.is_relative && marks.segments.is_empty();
 
-        self.population = population::chosen(population, self.aggregate, is_paired);
+        // A sum of yes and no is a count, to which an absent run adds nothing.
+        let is_tally = population.is_none() && self.aggregate == Aggregate::Sum && self.column().is_yes_or_no();
+        self.population =
+            population::chosen(population, if is_tally { Aggregate::Count } else { self.aggregate }, is_paired);
         if matches!(self.population, Population::Either | Population::All) {
             let limit = self
                 .outcomes
@@ -180,24 +183,49 @@ impl Summariser {
             checks::NamedTotals::of(&self.table).check(&self.table, self.column(), rows, marks.by, warnings);
         }
 
-        if !self.design.dimensions.is_empty()
-            && self.population != Population::Own
-            && (!is_paired || self.population == Population::Common)
-        {
+        if !self.design.dimensions.is_empty() && population::is_shared(self.population, is_paired) {
             self.uncommon = self.uncommon_rows(&whole, marks)?;
         }
         Ok(self)
     }
 
+    /// Whether some repeats count beside others. A median ranks a failure.
+    fn has_result(&self, repeats: &[u32], is_relative: bool) -> bool {
+        let result = self.merge(repeats);
+        result.exists() || (self.aggregate == Aggregate::Median && !is_relative && !result.unsolved.is_empty())
+    }
+
+    /// The rows of the benchmarks for which a cell has no result, though it has some.
+    pub fn gaps(&self, cells: &Groups) -> Vec<u32> {
+        let mut gaps = Vec::new();
+        for rows in cells.iter() {
+            let before = gaps.len();
+            self.design.for_each_benchmark(rows, |_, repeats| {
+                if !self.has_result(repeats, false) {
+                    gaps.extend(repeats);
+                }
+            });
+            if gaps.len() - before == rows.len() {
+                gaps.truncate(before);
+            }
+        }
+        gaps
+    }
+
+    /// Leaves out the `gaps` of a column beside its own.
+    pub fn share_gaps(&mut self, gaps: &[u32]) {
+        if population::is_shared(self.population, false) {
+            self.uncommon.resize(self.table.len(), false);
+            for &row in gaps {
+                self.uncommon[row as usize] = true;
+            }
+        }
+    }
+
     /// For each row, whether some mark beside its own lacks a result on its benchmark.
     fn uncommon_rows(&self, whole: &Groups, marks: &Marks) -> Result<Vec<bool>> {
         let has_result = |repeats: &[u32]| match marks.segments {
-            [] => {
-                let result = self.merge(repeats);
-                // A median ranks a failure.
-                result.exists()
-                    || (self.aggregate == Aggregate::Median && !marks.is_relative && !result.unsolved.is_empty())
-            }
+            [] => self.has_result(repeats, marks.is_relative),
             segments => self.table.groups_among(segments, repeats).iter().all(|rows| self.merge(rows).value.is_some()),
         };
         let uncommon = population::uncommon(&self.table, &self.design, whole, marks, has_result);

@@ -42,6 +42,11 @@ pub fn chosen(given: Option<Population>, aggregate: Aggregate, is_paired: bool) 
     }
 }
 
+/// Whether numbers that stand side by side cover the same benchmarks. Unsolved runs may have a cost, but absent ones have none.
+pub fn is_shared(population: Population, is_paired: bool) -> bool {
+    population == Population::Common || (population != Population::Own && !is_paired)
+}
+
 fn leader(leaders: &mut [usize], mut mark: usize) -> usize {
     while leaders[mark] != mark {
         leaders[mark] = leaders[leaders[mark]];

@@ -12,7 +12,7 @@ use crate::figure::gaps::PlacedSeries;
 use crate::figure::model::Paint;
 use crate::figure::numbers::Combination;
 use crate::frame::Cell;
-use crate::recipe::{Population, Relation};
+use crate::recipe::Relation;
 use crate::stats::Aggregate;
 use crate::text::number::in_full;
 
@@ -50,7 +50,8 @@ fn comparable<'c, 'a>(
     // A segment that a stack does not have is 0, and series that colour categories never meet.
     let has_one_bar = canvas.layer.is_stacked() || chart.stand_alone;
     let is_paired = canvas.baselines.is_some() && !has_one_bar;
-    let is_common = population::chosen(canvas.spec.display.population, summary, is_paired) == Population::Common;
+    let is_common =
+        population::is_shared(population::chosen(canvas.spec.display.population, summary, is_paired), is_paired);
     let ranks_failures = ranks_failures(canvas, summary);
     let slots = |member: &Member| -> IndexSet<(Option<String>, usize)> {
         let mut slots = IndexSet::new();
