@@ -34,7 +34,7 @@ fn call_at<'a>(sql: &'a str, tokens: &[Token], at: usize) -> Option<Call<'a>> {
     let between = |before: usize, after: usize| sql[tokens[before].end()..tokens[after].start].trim();
     let mut end = closing(tokens, at + 1)?;
     let measure = between(at + 1, end);
-    if tokens[at + 2..end].iter().any(|token| token.kind == Kind::Parameter || token.is_any(&["distinct", "select"])) {
+    if tokens[at + 2..end].iter().any(|token| token.kind == Kind::Parameter || token.is("distinct")) {
         return None;
     }
     let mut filter = None;

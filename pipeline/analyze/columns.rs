@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::Engine;
-use super::formulas::has_cases;
+use super::formulas::{has_cases, reads_other_rows};
+use super::outcome::Reader;
 use super::sql::{operands, quoted};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::sql::select::{AVERAGES, enclosed};
 use crate::base::sql::tokens::{self, Kind, Token, has_any};
-use crate::frame::{Authority, Cell, CellDoubt, Cells, Column, Groups, Role, Table};
+use crate::frame::{Authority, Cell, CellDoubt, Cells, Column, Groups, Table};
 use crate::sniff::{numbers, spelling};
 
 /// With fewer, asking SQLite about each row is as quick as anything.
@@ -78,7 +79,7 @@ pub fn inherit(column: &mut Column, expression: &str, table: &Table, rows: &[u32
 /// Gives a computed column what follows from its expression, which names the columns `terms`.
 pub fn describe_computed(column: &mut Column, expression: &str, terms: &[&Column]) {
     column.is_never_summed |= is_quotient(expression, terms);
-    column.side_of = measure_of_a_tool(expression, terms).filter(|_| !column.is_never_summed);
+    column.is_rank = has_any(expression, &["over"]) && has_any(expression, &["rank", "dense_rank", "row_number"]);
     if let Some(doubt) = unlike_terms(expression, terms) {
         column.doubt_all(doubt);
     }
@@ -95,9 +96,9 @@ pub fn describe_computed(column: &mut Column, expression: &str, terms: &[&Column
     }
 }
 
-/// The measure that an expression gives of one tool, as `max(iif(tool = 'a', time, NULL))` does, and not just tests or counts.
-fn measure_of_a_tool(expression: &str, terms: &[&Column]) -> Option<String> {
-    if !terms.iter().any(|term| term.role == Role::Tool) || has_any(expression, &["count"]) {
+/// The measure that an expression hands on, as `max(iif(tool = 'a', time, NULL))` does, and not just tests or counts.
+pub fn measure_handed_on(expression: &str, terms: &[&Column]) -> Option<String> {
+    if has_any(expression, &["count"]) {
         return None;
     }
     let mut tokens = tokens::unqualified(expression);
@@ -173,8 +174,8 @@ impl Engine<'_> {
     /// A condition's cell for each row. One that reads only texts, such as statuses, is asked once for each different case.
     pub fn evaluate_cases(&mut self, table: &Arc<Table>, condition: &str) -> Result<Cells> {
         let named: Vec<&Column> = named_in(table, condition).collect();
-        let reads_other_rows = has_any(condition, &["select", "over", "_rowid_", "rowid"]);
-        if table.len() < MANY_ROWS || reads_other_rows || named.iter().any(|column| column.cells.kind() != "TEXT") {
+        let needs_each_row = reads_other_rows(condition) || has_any(condition, &["_rowid_", "rowid"]);
+        if table.len() < MANY_ROWS || needs_each_row || named.iter().any(|column| column.cells.kind() != "TEXT") {
             return self.evaluate_rows(table, condition);
         }
         let (case_of_row, count) =
@@ -204,7 +205,8 @@ impl Engine<'_> {
         Ok(cells)
     }
 
-    pub(super) fn computed(&mut self, table: &Arc<Table>, expression: &str) -> Result<Column> {
+    /// Without a `reader`, only its cells are of use.
+    pub(super) fn computed(&mut self, reader: Option<Reader>, table: &Arc<Table>, expression: &str) -> Result<Column> {
         let mut column = Column { role_from: Authority::Reader, ..Column::new(expression, Cells::default()) };
         let mut sql = expression.to_owned();
         if let Some(terms) = terms(table, expression) {
@@ -228,18 +230,30 @@ impl Engine<'_> {
                 first.better.filter(|_| terms.iter().all(|(term, is_added)| *is_added && term.better == first.better));
         }
         column.cells = self.evaluate_rows(table, &sql)?;
-        column.on_failure = self.on_failure(table, &format!("{} ORDER BY _rowid_", quoted(&table.name)), &sql)?;
+        match reader {
+            Some(reader) if reads_other_rows(expression) => self.mark_other_rows(reader, table, &mut column)?,
+            _ => {
+                column.on_failure =
+                    self.on_failure(table, &format!("{} ORDER BY _rowid_", quoted(&table.name)), &sql)?
+            }
+        }
         describe_computed(&mut column, &sql, &Vec::from_iter(named_in(table, expression)));
         inherit(&mut column, expression, table, &table.all_rows());
         Ok(column)
     }
 
     /// The table, with the same rows, as a section reads it: with numbers in `measures`, and with `names` as they were written.
-    pub fn with_columns(&mut self, table: &Arc<Table>, measures: &[&str], names: &[&str]) -> Result<Arc<Table>> {
+    pub fn with_columns(
+        &mut self,
+        reader: Option<Reader>,
+        table: &Arc<Table>,
+        measures: &[&str],
+        names: &[&str],
+    ) -> Result<Arc<Table>> {
         let mut changed = Vec::new();
         for &name in measures {
             match table.find(name) {
-                _ if is_expression(table, name) => changed.push(self.computed(table, name)?),
+                _ if is_expression(table, name) => changed.push(self.computed(reader, table, name)?),
                 // `5.10` under `kernel` was taken for a version.
                 Some(column)
                     if column.cells.kind() == "TEXT"

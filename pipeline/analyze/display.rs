@@ -82,7 +82,10 @@ impl Engine<'_> {
             .flatten()
             .map(String::as_str)
             .collect();
-        let shown = self.at(&["table", name, "columns"], |engine| engine.with_columns(&table, &measures, &names))?;
+        let path = ["table", name];
+        let reader = Reader::new(&path, &spec.statements);
+        let shown = self
+            .at(&["table", name, "columns"], |engine| engine.with_columns(Some(reader), &table, &measures, &names))?;
         let mut chosen = self.choose(["table", name], &spec.display, &spec.statements, &shown, &names)?;
 
         let positions = |names: &[&str]| {
@@ -90,8 +93,7 @@ impl Engine<'_> {
         };
         let (by, numbers) = (&positions(&names), &positions(&measures));
         if layout.aggregate == Some(Aggregate::Count) {
-            let path = ["table", name];
-            let reader = Reader { shown: by, ..Reader::new(&path, &spec.statements) };
+            let reader = Reader { shown: by, ..reader };
             self.check_counted(&Chosen::by(&shown, &chosen.rows, spec.display.condition.as_deref()), reader)?;
         }
         let merging =
@@ -146,13 +148,15 @@ impl Engine<'_> {
             (None, _) => self.table_at(&spec.display.from, &["figure", name, "from"])?,
         };
         let shown = |layer| [spec.categories(layer), spec.measures(layer), layer.extents()].concat();
-        let own = self.at(&["figure", name], |engine| engine.with_columns_of(&table, spec, &spec.layers[0]))?;
+        let path = ["figure", name];
+        let reader = Reader::new(&path, &spec.statements);
+        let own = self.at(&path, |engine| engine.with_columns_of(reader, &table, spec, &spec.layers[0]))?;
         let mut figure =
             self.choose(["figure", name], &spec.display, &spec.statements, &own, &shown(&spec.layers[0]))?;
         if spec.layers[0].estimation.aggregate == Some(Aggregate::Count) {
-            let (path, names) = (["figure", name], spec.categories(&spec.layers[0]));
+            let names = spec.categories(&spec.layers[0]);
             let by: Vec<usize> = names.iter().filter_map(|name| own.position(name)).collect();
-            let reader = Reader { shown: &by, ..Reader::new(&path, &spec.statements) };
+            let reader = Reader { shown: &by, ..reader };
             self.check_counted(&Chosen::by(&own, &figure.rows, spec.display.condition.as_deref()), reader)?;
         }
         for (at, layer) in spec.layers[1..].iter().enumerate() {
@@ -163,12 +167,18 @@ impl Engine<'_> {
         Ok(Selection { comparison, ..figure })
     }
 
-    fn with_columns_of(&mut self, table: &Arc<Table>, figure: &FigureSpec, layer: &FigureLayer) -> Result<Arc<Table>> {
+    fn with_columns_of(
+        &mut self,
+        reader: Reader,
+        table: &Arc<Table>,
+        figure: &FigureSpec,
+        layer: &FigureLayer,
+    ) -> Result<Arc<Table>> {
         let along = if let Kind::Lines(lines) = &layer.kind { vec![&*lines.x] } else { Vec::new() };
         let is_computed = |name: &&str| table.find(name).is_none_or(|column| !column.cells.has_text());
         let measures =
             [figure.measures(layer), layer.extents(), along.iter().copied().filter(is_computed).collect()].concat();
-        self.with_columns(table, &measures, &[figure.categories(layer), along].concat())
+        self.with_columns(Some(reader), table, &measures, &[figure.categories(layer), along].concat())
     }
 
     /// Without a `from` of its own, a layer chooses among its figure's rows.
@@ -186,7 +196,8 @@ impl Engine<'_> {
             Some(from) => self.table_at(from, &key("from"))?,
             None => figure.table.clone(),
         };
-        table = self.with_columns_of(&table, spec, layer)?;
+        let reader = Reader::new(at, &spec.statements);
+        table = self.with_columns_of(reader, &table, spec, layer)?;
         // The first layer gives the axis its unit.
         let unit = spec.kind().measures().first().and_then(|name| figure.table.find(name)?.unit.as_ref());
         if let (Some(unit), Side::Left) = (unit, layer.own.axis) {
@@ -200,7 +211,6 @@ impl Engine<'_> {
             }
         }
 
-        let reader = Reader::new(at, &spec.statements);
         let mut rows = self.at(&key("where"), |engine| engine.rows_chosen(reader, &table, condition.as_deref()))?;
         let mut statements = Statements::default();
         if from.is_none() {

@@ -4,20 +4,28 @@ use std::sync::Arc;
 
 use super::Engine;
 use super::columns::named_in;
-use super::suspects::worsened;
-use crate::base::diagnostic::Result;
+use super::outcome::Reader;
+use super::sql::quoted;
+use super::suspects::{EACH_TIME, worsened};
+use crate::base::diagnostic::{Code, Result};
 use crate::base::sql::select::enclosed;
-use crate::base::sql::tokens::has_any;
-use crate::frame::{Cell, Cells, Column, OnFailure, Table};
+use crate::base::sql::tokens::{self, has_any};
+use crate::frame::{Cell, CellDoubt, Cells, Column, OnFailure, Table};
 use crate::sniff::dimension::may_be_result;
 
 pub fn has_cases(formula: &str) -> bool {
     has_any(formula, &["if", "iif", "case", "coalesce", "ifnull"])
 }
 
-/// Whether it is a condition, such as `time < 10`.
+/// Whether it is a condition, such as `time < 10`. Those of its subqueries and windows only choose other rows.
 pub fn is_test(formula: &str) -> bool {
-    !has_any(formula, &["if", "iif", "case"]) && has_any(formula, &["<", ">", "=", "is", "between"])
+    let own = tokens::of_own_row(formula);
+    let has = |texts: &[&str]| own.iter().any(|token| token.is_any(texts));
+    !has(&["if", "iif", "case"]) && has(&["<", ">", "=", "is", "between", "exists"])
+}
+
+pub fn reads_other_rows(formula: &str) -> bool {
+    has_any(formula, &["select", "over"])
 }
 
 /// A cell that no change of its run's results moves holds for a failed run. The others fail with their runs, unless the formula
@@ -55,6 +63,31 @@ impl Engine<'_> {
             }
         }
         Ok(is_moved)
+    }
+
+    /// A formula with a window or a subquery may rest on other rows' failures. It is checked as a view of it would be.
+    pub(super) fn mark_other_rows(&mut self, reader: Reader, table: &Arc<Table>, column: &mut Column) -> Result<()> {
+        let sql = format!(
+            "SELECT *, {} AS \"its formula\" FROM {} ORDER BY _rowid_",
+            enclosed(&column.name),
+            quoted(&table.name)
+        );
+        let mut view = self.checked_select(reader, &format!("a formula on {}", table.name), &sql)?;
+        let checked = view.columns.pop().expect("it was asked for");
+        let outcomes = self.outcomes_read(reader, table)?;
+        for CellDoubt { message, rows } in &checked.doubts {
+            let mut message = message.clone();
+            if let Some(help) = message.help.as_mut().filter(|_| message.code == Code::LostOutcome) {
+                let fix = help.trim_start_matches(EACH_TIME);
+                *help = format!(
+                    "`where` does not reach into a window or a subquery; there, or in a [set] that it reads, {fix}"
+                );
+            }
+            let is_shown = |(row, &is_doubtful): (u32, &bool)| is_doubtful && !checked.has_failed(&outcomes, row);
+            column.doubts.extend(CellDoubt::new(message, (0..).zip(rows.iter()).map(is_shown)));
+        }
+        column.on_failure = checked.on_failure;
+        Ok(())
     }
 
     /// For each row of the table, which `from` names; empty if each cell fails with its run.

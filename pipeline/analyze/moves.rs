@@ -12,7 +12,7 @@ use super::query::Parameters;
 use super::sql::Answer;
 use super::suspects::{IntentProbe, Suspect};
 use crate::base::diagnostic::Result;
-use crate::base::sql::select::AVERAGES;
+use crate::base::sql::select::{AVERAGES, Select};
 use crate::base::sql::tokens::has_any;
 use crate::frame::{Cell, Column, Table};
 
@@ -176,7 +176,8 @@ impl Engine<'_> {
         } else {
             None
         };
-        if let Some(absent) = &absent {
+        // A pair goes with either of its runs.
+        if let Some(absent) = absent.as_ref().filter(|_| !Select::new(asked.sql).joins_a_table_to_itself()) {
             let also_new = absent.new_rows(&names);
             new_rows.retain(|row| also_new.contains(row));
         }

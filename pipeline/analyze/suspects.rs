@@ -18,6 +18,9 @@ const FAR: f64 = 1e9;
 /// A longer list of statuses is no help.
 const MOST_LISTED: usize = 8;
 
+/// How the help starts if the SQL reads a table more than once.
+pub const EACH_TIME: &str = "for each time that this SQL reads the table, and under its alias there, ";
+
 /// Cells or rows that no number should rest on.
 pub struct Suspect {
     pub message: Diagnostic,
@@ -254,7 +257,7 @@ impl Engine<'_> {
                 && suspect.is_of_outcomes
                 && suspect.message.code == Code::LostOutcome
             {
-                help.insert_str(0, "for each time that this SQL reads the table, and under its alias there, ");
+                help.insert_str(0, EACH_TIME);
             }
         }
         Ok(all)

@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::calls::{Call, calls, only_call};
 use super::columns::{is_quotient, named_in, unlike_terms};
 use super::counted::Chosen;
 use super::each::{Group, GroupRows};
+use super::formulas::reads_other_rows;
 use super::moves::Asked;
+use super::outcome::Reader;
 use super::summarise::checks::NamedTotals;
 use super::summarise::{Summariser, checks};
 use super::suspects::{Suspect, is_expense, suspects};
@@ -18,7 +20,7 @@ use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::sql::select::enclosed;
 use crate::base::sql::tokens::has_any;
 use crate::frame::{Better, Cell, Column, Outcomes, Provenance, Role, Rows, Table};
-use crate::sniff::dimension::may_be_result;
+use crate::sniff::dimension::{Factor, factor_of, may_be_result};
 use crate::stats::Aggregate;
 
 /// What all groups of a section share on one table.
@@ -31,6 +33,29 @@ pub struct SharedByGroups {
     pub suspects: Option<Vec<Suspect>>,
 }
 
+const PAIR: &str = "let a [compare] pair the tools, or choose with `where` the benchmarks that all of them have solved";
+
+fn picks_a_tool(table: &Table, call: &Call) -> bool {
+    call.filter.is_some_and(|filter| named_in(table, filter).any(|column| column.role == Role::Tool))
+}
+
+/// The doubt that a formula brings together averages of several tools, which have only some of their benchmarks in common.
+pub fn unlike_benchmarks(table: &Table, averages: &[(&Call, Provenance)]) -> Option<Diagnostic> {
+    let names = table.columns.iter().filter(|column| factor_of(column) == Factor::Benchmark);
+    let names = Vec::from_iter(names.map(|column| column.name.clone()));
+    let mut covered: Vec<IndexSet<String>> = Vec::new();
+    for (call, provenance) in averages.iter().filter(|(call, _)| picks_a_tool(table, call)) {
+        let aggregate = call.aggregate.filter(|aggregate| aggregate.is_average())?;
+        let ranked = provenance.left_out.iter().map(|(row, _)| row).filter(|_| aggregate == Aggregate::Median);
+        let rows = provenance.rows.as_ref()?.rows.iter().chain(ranked);
+        covered.push(rows.map(|&row| table.joined(&names, row, ", ")).collect());
+    }
+    let mut overlapping = covered.windows(2).filter(|pair| !pair[0].is_disjoint(&pair[1]));
+    let lacking = overlapping.find_map(|pair| pair[0].symmetric_difference(&pair[1]).next())?;
+    let message = format!("the averages of this formula cover different benchmarks: only some have `{lacking}`");
+    Some(Diagnostic::new(Code::LostOutcome, message).help(PAIR))
+}
+
 /// Whether it is a share of runs, as `avg(status = 'ok')` is.
 fn is_of_outcomes(table: &Table, call: &Call) -> bool {
     call.column().is_none() && named_in(table, call.measure).any(|term| term.role.tells_outcome())
@@ -39,14 +64,15 @@ fn is_of_outcomes(table: &Table, call: &Call) -> bool {
 impl Engine<'_> {
     fn summariser(
         &mut self,
+        reader: Reader,
         call: &Call,
         table: &Arc<Table>,
         group: &Group,
         runs: &SharedByGroups,
     ) -> Result<Summariser> {
         let table = match call.column() {
-            Some(name) => self.with_columns(table, &[name], &[])?,
-            None => Arc::new(table.with_columns(vec![self.computed(table, call.measure)?])),
+            Some(name) => self.with_columns(None, table, &[name], &[])?,
+            None => Arc::new(table.with_columns(vec![self.computed(Some(reader), table, call.measure)?])),
         };
         let mut measures = vec![table.locate(&table.numbers(call.column().unwrap_or(call.measure))?.name)?];
         let terms = named_in(&table, call.measure).filter(|term| term.is_measured());
@@ -67,6 +93,7 @@ impl Engine<'_> {
     /// A call within `formula`. `None` if it is left to SQL: it is of no result, or failures were chosen on purpose.
     pub(super) fn summarised(
         &mut self,
+        reader: Reader,
         formula: &str,
         call: &Call,
         found: &GroupRows,
@@ -92,7 +119,8 @@ impl Engine<'_> {
         if !runs.summarisers.contains_key(is) {
             let is_of_results = named_in(table, call.measure).any(may_be_result)
                 || (aggregate.is_average() && is_of_outcomes(table, call));
-            let summariser = if is_of_results { Some(self.summariser(call, table, group, runs)?) } else { None };
+            let summariser =
+                if is_of_results { Some(self.summariser(reader, call, table, group, runs)?) } else { None };
             runs.summarisers.insert(is.to_owned(), summariser);
         }
         let Some(summariser) = &runs.summarisers[is] else { return Ok(None) };
@@ -116,8 +144,13 @@ impl Engine<'_> {
             let is_doubtful = if calls(formula).len() > 1 { picks_rows } else { is_of_others };
             let code = if is_doubtful { Code::LostOutcome } else { Code::MissingRuns };
             let otherwise = "to take every run as it stands, add `solved = \"true\"`";
+            let fix = if is_doubtful && picks_a_tool(table, call) {
+                PAIR
+            } else {
+                "to take only the successes, choose them with `where`"
+            };
             let warning = Diagnostic::new(code, format!("in `{is}`, a benchmark that failed {what}"))
-                .help(format!("to take only the successes, choose them with `where`; {otherwise}"));
+                .help(format!("{fix}; {otherwise}"));
             for &failed in &summary.unsolved {
                 self.warnings.add_case(warning.clone(), table.row_name(failed));
             }
@@ -150,7 +183,8 @@ impl Engine<'_> {
             let is_fine = suspect.is_of_outcomes
                 && is_expense(is)
                 && read.iter().all(|column| !column.is_measured() || column.better == Some(Better::Lower));
-            if !is_fine && rows.iter().any(|&row| suspect.rows[row as usize]) && self.rests_on(suspect, asked)? {
+            let may_matter = reads_other_rows(is) || rows.iter().any(|&row| suspect.rows[row as usize]);
+            if !is_fine && may_matter && self.rests_on(suspect, asked)? {
                 self.warnings.add(suspect.message.clone());
             }
         }

@@ -8,10 +8,10 @@ use super::each::{Group, GroupRows};
 use super::each_checks::Grouped;
 use super::moves::Asked;
 use super::outcome::Reader;
-use super::sql::quoted;
+use super::sql::{Answer, quoted};
 use super::summarise::checks;
 use super::suspects::{is_expense, may_be_suspect};
-use super::value_rows::SharedByGroups;
+use super::value_rows::{SharedByGroups, unlike_benchmarks};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, excerpt};
 use crate::base::sql::select::{Select, enclosed};
 use crate::base::sql::tokens;
@@ -222,17 +222,18 @@ impl Engine<'_> {
         group: &Group,
         known: &mut IndexMap<String, SharedByGroups>,
     ) -> Result<Computed> {
+        let path = ["value", name];
+        let reader = Reader::new(&path, &spec.statements);
         let Some(from) = &spec.from else {
-            return self.of_no_table(is, group, Reader::new(&["value", name], &spec.statements));
+            return self.of_no_table(is, group, reader);
         };
-        let found =
-            self.selection(from, spec.condition.as_deref(), group, Reader::new(&["value", name], &spec.statements))?;
+        let found = self.selection(from, spec.condition.as_deref(), group, reader)?;
         let table = &found.table;
         let reads_numbers = named_in(table, is).any(|column| may_be_suspect(table, column));
         let mut calls = if table.counts_failures() { Vec::new() } else { calls(is) };
         calls.retain(|call| call.aggregate.is_some_and(|aggregate| aggregate != Aggregate::Sum));
         if (reads_numbers || !calls.is_empty()) && !known.contains_key(&table.name) {
-            let outcomes = self.outcomes(table, Reader::new(&["value", name], &spec.statements))?;
+            let outcomes = self.outcomes(table, reader)?;
             known.insert(
                 table.name.clone(),
                 SharedByGroups {
@@ -245,12 +246,15 @@ impl Engine<'_> {
             );
         }
         let mut rest = is.to_owned();
+        let mut averages = Vec::new();
         for call in calls.iter().rev() {
-            let Some(computed) = self.summarised(is, call, &found, group, &mut known[&table.name])? else { continue };
+            let Some(computed) = self.summarised(reader, is, call, &found, group, &mut known[&table.name])? else {
+                continue;
+            };
             if let Some(own) = call.filter {
                 let among = found.condition.as_deref().map(enclosed);
                 let filter = Condition { own, among: among.as_deref(), parameters: &group.parameters() };
-                self.check_condition(Reader::new(&["value", name], &spec.statements), table, filter)?;
+                self.check_condition(reader, table, filter)?;
             }
             if &is[call.bytes.clone()] == is.trim() {
                 return Ok(computed);
@@ -258,36 +262,45 @@ impl Engine<'_> {
             // With `count`, it is still an aggregate, which has an answer on no rows too.
             let number = computed.value.cell().number().map_or("NULL".to_owned(), |x| format!("{x:?}"));
             rest.replace_range(call.bytes.clone(), &format!("(count(*) * 0 + {number})"));
+            averages.push((call, computed.provenance));
+        }
+        if let Some(doubt) = unlike_benchmarks(table, &averages) {
+            self.warnings.add(doubt);
         }
 
         let condition = found.condition.as_deref().unwrap_or("1");
         let sql = format!("SELECT {} FROM {} WHERE {condition}", enclosed(&rest), quoted(&found.table.name));
         let answer = self.ask(&sql, &group.parameters())?;
         if calls.is_empty() || tokens::has_any(is, &["count", "sum", "total"]) {
-            self.check_counted(&found.chosen(&group.parameters()), Reader::new(&["value", name], &spec.statements))?;
+            self.check_counted(&found.chosen(&group.parameters()), reader)?;
         }
         if let Some(runs) = known.get_mut(&table.name) {
             self.check_sql(is, &found, Asked { sql: &sql, parameters: &group.parameters(), answer: &answer }, runs)?;
         }
-        let value = match answer.columns[0].cells.distinct()[..] {
-            [] => Value::Null,
-            [only] => only.to_value(),
-            _ => {
-                let message =
-                    format!("`{}` differs among the {} rows, but a value is one number", is.trim(), found.rows.len());
-                return Err(Diagnostic::new(Code::UnfitRows, message)
-                    .help("use an aggregate such as median(), or pick one row with `where`"));
-            }
-        };
-        let call = only_call(is);
-        let measured = call.as_ref().map_or(Some(is.trim()), Call::column).and_then(|name| table.find(name));
-        let mut provenance = Provenance { uses: answer.values, ..found.provenance(is.trim()) };
-        if let (Some(column), Some(extreme @ (Aggregate::Min | Aggregate::Max))) =
-            (measured, call.and_then(|call| call.aggregate))
-        {
-            let end = if extreme == Aggregate::Min { Better::Lower } else { Better::Higher };
-            provenance.rows = provenance.rows.map(|rows| rows.led_by(column, end));
-        }
-        Ok(Computed { value, provenance, unit: measured.and_then(|column| column.unit.clone()) })
+        of_answer(is, &found, answer)
     }
+}
+
+/// The one number that SQL has given for `is`.
+fn of_answer(is: &str, found: &GroupRows, answer: Answer) -> Result<Computed> {
+    let value = match answer.columns[0].cells.distinct()[..] {
+        [] => Value::Null,
+        [only] => only.to_value(),
+        _ => {
+            let message =
+                format!("`{}` differs among the {} rows, but a value is one number", is.trim(), found.rows.len());
+            return Err(Diagnostic::new(Code::UnfitRows, message)
+                .help("use an aggregate such as median(), or pick one row with `where`"));
+        }
+    };
+    let call = only_call(is);
+    let measured = call.as_ref().map_or(Some(is.trim()), Call::column).and_then(|name| found.table.find(name));
+    let mut provenance = Provenance { uses: answer.values, ..found.provenance(is.trim()) };
+    if let (Some(column), Some(extreme @ (Aggregate::Min | Aggregate::Max))) =
+        (measured, call.and_then(|call| call.aggregate))
+    {
+        let end = if extreme == Aggregate::Min { Better::Lower } else { Better::Higher };
+        provenance.rows = provenance.rows.map(|rows| rows.led_by(column, end));
+    }
+    Ok(Computed { value, provenance, unit: measured.and_then(|column| column.unit.clone()) })
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::Engine;
-use super::columns::{describe_computed, inherit, named_in};
+use super::columns::{describe_computed, inherit, measure_handed_on, named_in};
 use super::conditions::Condition;
 use super::formulas::is_test;
 use super::moves::Asked;
@@ -76,6 +76,9 @@ impl Engine<'_> {
             if source.is_none() {
                 let terms = Vec::from_iter(reads.iter().flat_map(|table| named_in(table, &expression)));
                 describe_computed(&mut column, &expression, &terms);
+                if !column.is_never_summed && column.side_of.is_none() {
+                    column.side_of = side_of(select, &expression, reads);
+                }
                 // A whole number is not taken for a measure by its cells.
                 let is_of_measures = terms.iter().any(|term| term.role.is_measure() || term.better.is_some());
                 if rows.is_some()
@@ -96,13 +99,13 @@ impl Engine<'_> {
         Ok(columns)
     }
 
-    pub(super) fn view(&mut self, name: &str, spec: &View) -> Result<()> {
-        let select = Select::new(&spec.sql);
-        let (mut answer, rows) = self.at(&["view", name, "sql"], |engine| engine.ask_numbered(&select, &spec.sql))?;
+    /// The answer of a SELECT as a table, with what is doubtful about its cells and rows.
+    pub(super) fn checked_select(&mut self, reader: Reader, name: &str, sql: &str) -> Result<Table> {
+        let select = Select::new(sql);
+        let key = [reader.path, &["sql"]].concat();
+        let (mut answer, rows) = self.at(&key, |engine| engine.ask_numbered(&select, sql))?;
         let names: IndexSet<String> = answer.read.iter().map(|(table, _)| table.to_ascii_lowercase()).collect();
         let reads: Vec<Arc<Table>> = names.iter().filter_map(|name| self.tables.get(name).cloned()).collect();
-        let path = ["view", name];
-        let reader = Reader::new(&path, &spec.statements);
         if let Some(rows) = &rows {
             self.mark_formulas(reader, &select, &reads[0], rows, &mut answer)?;
         }
@@ -119,7 +122,7 @@ impl Engine<'_> {
         let notes: IndexSet<&String> = reads.iter().flat_map(|table| &table.notes).chain(of_columns).collect();
         view.notes = notes.into_iter().cloned().collect();
         view.ordered = select.is_ordered();
-        let asked = Asked { sql: &spec.sql, parameters: &[], answer: &answer };
+        let asked = Asked { sql, parameters: &[], answer: &answer };
         if let Some(rows) = &rows {
             self.carry_outcomes(reader, &select, &mut view, &reads[0], rows)?;
             let is_dropped =
@@ -136,20 +139,37 @@ impl Engine<'_> {
             self.mark_further_measures(reader, &mut view, asked)?;
         }
         self.mark_empty_firsts(reader, &mut view, asked);
+        view.origin = Origin::View { definition: sql.trim().to_owned(), reads };
+        Ok(view)
+    }
+
+    pub(super) fn view(&mut self, name: &str, spec: &View) -> Result<()> {
+        let path = ["view", name];
+        let reader = Reader::new(&path, &spec.statements);
+        let mut view = self.checked_select(reader, name, &spec.sql)?;
+        let origin = std::mem::take(&mut view.origin);
         if let Some(wide) = &spec.wide {
             self.at(&["view", name, "wide"], |_| super::unpivot::apply(&mut view, wide))?;
         }
-        view.origin = Origin::View { definition: spec.sql.trim().to_owned(), reads: reads.clone() };
+        view.origin = origin;
         view.key = spec.key.to_vec();
         self.at(&["view", name, "key"], |_| check_key(&view))?;
         let view = self.add_table(view)?;
 
         // Statements that fit neither its rows nor those that it reads are a mistake.
-        if !spec.statements.is_empty() && !reads.iter().any(|read| self.outcomes(read, reader).is_ok()) {
+        if !spec.statements.is_empty() && !view.parents().iter().any(|read| self.outcomes(read, reader).is_ok()) {
             self.outcomes(&view, reader)?;
         }
         Ok(())
     }
+}
+
+/// The measure that an expression gives of one tool, or of one side of a table that is joined to itself.
+fn side_of(select: &Select, expression: &str, reads: &[Arc<Table>]) -> Option<String> {
+    let in_full = format!("{expression}, {}", select.written_out(expression));
+    let terms = Vec::from_iter(reads.iter().flat_map(|table| named_in(table, &in_full)));
+    let picks_a_side = select.joins_a_table_to_itself() || terms.iter().any(|term| term.role == Role::Tool);
+    measure_handed_on(&in_full, &terms).filter(|_| picks_a_side)
 }
 
 /// Gives numbers the spelling that they have in their source. SQL takes `3.1` and `3.10` for one number.
@@ -208,6 +228,7 @@ fn described(mut column: Column, source: Option<&Column>, is_only_copy: bool) ->
         column.lines.clone_from(&source.lines);
         column.unit_column.clone_from(&source.unit_column);
         column.is_never_summed = source.is_never_summed;
+        column.is_rank = source.is_rank;
         if let Some(unit) = &source.unit
             && source.unit_from != Authority::Guess
         {

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::Engine;
-use super::formulas::{has_cases, is_test};
+use super::formulas::{has_cases, is_test, reads_other_rows};
 use super::moves::Asked;
 use super::outcome::Reader;
 use super::suspects::{without, worsened};
@@ -19,13 +19,13 @@ struct Formula {
     /// It, or a column that it reads, may give them a number of their own.
     has_cases: bool,
     is_test: bool,
-    is_window: bool,
+    reads_other_rows: bool,
 }
 
 impl Formula {
     /// Whether it sets a failed run beside others as it stands.
     fn only_ranks(&self) -> bool {
-        self.is_window && !self.has_cases
+        self.reads_other_rows && !self.has_cases
     }
 }
 
@@ -105,9 +105,9 @@ impl Engine<'_> {
             let formula = Formula {
                 has_cases: has_cases(&in_full) || tokens::names(&in_full).iter().any(|name| holding.contains(name)),
                 is_test: is_test(expression),
-                is_window: tokens::has_any(&in_full, &["over"]),
+                reads_other_rows: reads_other_rows(&in_full),
             };
-            if formula.has_cases || formula.is_test || formula.is_window {
+            if formula.has_cases || formula.is_test || formula.reads_other_rows {
                 formulas.push((at, formula));
             }
         }
@@ -143,7 +143,8 @@ impl Engine<'_> {
                 });
             }
             // The best run's ratio to the best is 1 whatever its time, which sees to no failure.
-            let sees_to_failure = |row: usize| all[row] == OnFailure::Holds && (has_failed[row] || !formula.is_window);
+            let sees_to_failure =
+                |row: usize| all[row] == OnFailure::Holds && (has_failed[row] || !formula.reads_other_rows);
             if (0..all.len()).any(sees_to_failure) {
                 column.on_failure = all;
             }

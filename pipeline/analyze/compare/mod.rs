@@ -202,7 +202,8 @@ impl Engine<'_> {
     pub(super) fn compare(&mut self, name: &str, spec: &Compare) -> Result<()> {
         let table = self.table_at(&spec.from, &["compare", name, "from"])?;
         let path = ["compare", name, "measure"];
-        let own = self.at(&path, |engine| engine.with_columns(&table, &[spec.measure()], &[]))?;
+        let reader = Reader::new(&path[..2], &spec.statements);
+        let own = self.at(&path, |engine| engine.with_columns(Some(reader), &table, &[spec.measure()], &[]))?;
         let source = self.at(&path, |_| in_unit(&own, spec))?;
         let direction = self.direction(spec, &source)?;
         let limit = limit_in_unit(spec, own.column(spec.measure())?, source.column(spec.measure())?);

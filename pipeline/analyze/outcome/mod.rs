@@ -179,7 +179,7 @@ impl Engine<'_> {
             if limit == f64::INFINITY && table.find(name).is_none() {
                 return Ok(Some(vec![Judgement::Passes; table.len()]));
             }
-            let with_measure = engine.with_columns(table, &[name], &[])?;
+            let with_measure = engine.with_columns(None, table, &[name], &[])?;
             let measure = with_measure.numbers(name)?;
             let converted =
                 stated.unit.as_deref().and_then(|unit| Unit::known(unit).zip(Unit::known(measure.unit.as_deref()?)));

@@ -54,6 +54,10 @@ impl<'a> Select<'a> {
         })
     }
 
+    pub fn joins_a_table_to_itself(&self) -> bool {
+        self.rereads() && self.tokens.iter().filter(|token| token.is("select")).count() == 1
+    }
+
     /// What follows its own WHERE.
     pub fn condition(&self) -> Option<&'a str> {
         let start = self.clause("where")? + 1;

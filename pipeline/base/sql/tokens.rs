@@ -106,6 +106,21 @@ pub fn names(sql: &str) -> foldhash::HashSet<String> {
     tokens(sql).iter().filter_map(Token::name).map(str::to_lowercase).collect()
 }
 
+/// The tokens that stand in no subquery, window or `FILTER`.
+pub fn of_own_row(sql: &str) -> Vec<Token<'_>> {
+    let all = tokens(sql);
+    let mut own = Vec::new();
+    let mut depth = 0;
+    for (at, &token) in all.iter().enumerate() {
+        let opens = token.is("select") || (token.is("(") && at > 0 && all[at - 1].is_any(&["over", "filter"]));
+        depth = if depth > 0 { depth + token.nesting() } else { opens.into() };
+        if depth == 0 {
+            own.push(token);
+        }
+    }
+    own
+}
+
 /// The tokens without the tables before columns: `r.time` gives `time`.
 pub fn unqualified(sql: &str) -> Vec<Token<'_>> {
     let mut kept = Vec::new();

@@ -449,3 +449,66 @@ fn single_runs_take_no_average_that_has_a_crashed_repeat() {
         assert_eq!(of("x,a,1,30\nx,a,3,50\n", from).shown("v", &[]), "40", "{from}");
     }
 }
+
+#[test]
+fn a_formula_that_reads_other_rows_is_checked_as_a_view_is() {
+    let window = |filter: &str| format!("1.0 * time / min(time) {filter} OVER (PARTITION BY instance)");
+    let subquery =
+        |more: &str| format!("1.0 * time / (SELECT min(time) FROM runs b WHERE b.instance = runs.instance {more})");
+    let table = |formula: &str| {
+        let table = format!("[table.t]\nfrom = 'runs'\nrows = ['instance']\npivot = 'solver'\ncolumns = [{formula:?}]");
+        Folder::project(RUNS, &table)
+    };
+    let value = |is: String| {
+        let value = format!("[value.v]\nfrom = 'runs'\nis = {is:?}\nwhere = \"solver = 'old' AND status = 'ok'\"");
+        Folder::project(RUNS, &value)
+    };
+    is_refused(table(&window("")));
+    is_refused(table(&subquery("")));
+    for statistic in ["mean", "max", "sum"] {
+        is_refused(value(format!("{statistic}({})", subquery(""))));
+    }
+    for formula in [window("FILTER (WHERE status = 'ok')"), subquery("AND b.status = 'ok'")] {
+        assert_eq!(built(table(&formula), "tables/t"), "a,1.00,2.00;b,crash,1.00;c,1.00,TO;d,1.00,2.00", "{formula}");
+    }
+    assert_eq!(value(format!("mean({})", subquery("AND b.status = 'ok'"))).shown("v", &[]), "1.67");
+}
+
+#[test]
+fn a_number_that_a_subquery_fetches_fails_with_its_run() {
+    let sql = "SELECT *, (SELECT memory_mb FROM more m WHERE m.instance = r.instance AND m.solver = r.solver) AS memory_mb \
+               FROM runs r";
+    let folder = with_view(sql, "[source.more]\npath = 'more.csv'\n[value.v]\nfrom = 'w'\nis = 'mean(memory_mb)'");
+    folder.write("more.csv", "instance,solver,memory_mb\na,new,10\nb,new,1\nc,new,30\n");
+    assert_eq!(folder.shown("v", &[]), "20");
+}
+
+#[test]
+fn no_win_is_lost_to_a_crash() {
+    let wins = |condition: &str| {
+        let pairs =
+            "SELECT instance FROM runs a JOIN runs b USING (instance) WHERE a.solver = 'old' AND b.solver = 'new'";
+        value(&format!("{pairs} AND a.status = 'ok' AND {condition}"), "count(*)", "1")
+    };
+    is_refused(wins("a.time < b.time"));
+    assert_eq!(wins("(b.status <> 'ok' OR a.time < b.time)").shown("v", &[]), "1");
+}
+
+#[test]
+fn columns_for_each_tool_cover_common_benchmarks_however_they_were_made() {
+    for sql in [
+        "SELECT instance, 'all' AS family, iif(a.status = 'ok', a.time, NULL) AS before, \
+         iif(b.status = 'ok', b.time, NULL) AS after \
+         FROM runs a JOIN runs b USING (instance) WHERE a.solver = 'old' AND b.solver = 'new'",
+        "WITH m AS (SELECT solver, instance, avg(time) AS t FROM runs WHERE status = 'ok' GROUP BY solver, instance) \
+         SELECT instance, 'all' AS family, max(iif(solver = 'old', t, NULL)) AS before, \
+         max(iif(solver = 'new', t, NULL)) AS after FROM m GROUP BY instance",
+    ] {
+        let table = |keys: &str| {
+            built(with_view(sql, &format!("[table.t]\nfrom = 'w'\ncolumns = ['before', 'after']\n{keys}")), "tables/t")
+        };
+        assert!(table("rows = ['instance']\ntotal = true").ends_with("Total,18,9"), "{sql}");
+        assert_eq!(table("rows = ['family']\naggregate = 'mean'"), "all,9,4.50", "{sql}");
+        assert_eq!(table("rows = ['family']\naggregate = 'sum'\npopulation = 'own'"), "all,38,13", "{sql}");
+    }
+}

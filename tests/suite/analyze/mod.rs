@@ -1,5 +1,6 @@
 //! Outcomes, averages, comparisons and SQL.
 
+mod absent;
 mod averages;
 mod compare;
 mod joins;
