@@ -99,6 +99,22 @@ impl Engine<'_> {
         Ok(columns)
     }
 
+    /// The dimensions that a join leaves out. It is asked again for all its columns, unless it merges rows or has them all.
+    fn dropped_by_join(&mut self, select: &Select, view: &Table, answer: &Answer, reads: &[Arc<Table>]) -> Vec<Column> {
+        let drops_some = reads.iter().flat_map(|table| &table.columns).any(|column| is_dropped(column, view));
+        let sql = select.with_columns("*").filter(|_| drops_some && !select.merges_rows());
+        let Some(whole) = sql.and_then(|sql| self.database.query(&sql, &[]).ok()) else { return Vec::new() };
+        if !answer.columns.iter().zip(&whole.columns).all(|(own, again)| own.cells.iter().eq(again.cells.iter())) {
+            return Vec::new();
+        }
+        let mut dropped = Vec::new();
+        for (column, source) in whole.columns.into_iter().zip(&whole.sources).skip(answer.columns.len()) {
+            let source = source.as_ref().and_then(|source| self.known(source));
+            dropped.extend(source.filter(|it| is_dropped(it, view)).map(|it| it.with_cells(column.cells)));
+        }
+        dropped
+    }
+
     /// The answer of a SELECT as a table, with what is doubtful about its cells and rows.
     pub(super) fn checked_select(&mut self, reader: Reader, name: &str, sql: &str) -> Result<Table> {
         let select = Select::new(sql);
@@ -125,15 +141,14 @@ impl Engine<'_> {
         let asked = Asked { sql, parameters: &[], answer: &answer };
         if let Some(rows) = &rows {
             self.carry_outcomes(reader, &select, &mut view, &reads[0], rows)?;
-            let is_dropped =
-                |column: &&Column| factor_of(column) <= Factor::Likely && view.find(&column.name).is_none();
-            let dropped = reads[0].columns.iter().chain(&reads[0].dropped).filter(is_dropped);
+            let dropped = reads[0].columns.iter().chain(&reads[0].dropped).filter(|it| is_dropped(it, &view));
             view.dropped = dropped.map(|column| column.take(rows)).collect();
             self.check_limit(reader, &select)?;
             if let Some(own) = select.condition() {
                 self.check_condition(reader, &reads[0], Condition::new(own))?;
             }
         } else {
+            view.dropped = self.dropped_by_join(&select, &view, &answer, &reads);
             self.mark_own_numbers(reader, &mut view, asked)?;
             self.mark_suspects(reader, &mut view, asked)?;
             self.mark_further_measures(reader, &mut view, asked)?;
@@ -162,6 +177,10 @@ impl Engine<'_> {
         }
         Ok(())
     }
+}
+
+fn is_dropped(column: &Column, view: &Table) -> bool {
+    factor_of(column) <= Factor::Likely && view.find(&column.name).is_none()
 }
 
 /// The measure that an expression gives of one tool, or of one side of a table that is joined to itself.

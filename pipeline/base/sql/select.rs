@@ -143,18 +143,20 @@ impl<'a> Select<'a> {
         written
     }
 
+    pub fn merges_rows(&self) -> bool {
+        ["distinct", "group", "union", "except", "intersect"].iter().any(|word| self.clause(word).is_some())
+    }
+
     /// What follows FROM, if it may only choose and compute rows of that one table.
     pub fn only_table(&self) -> Option<&'a str> {
         let from = self.clause("from")?;
-        let merges =
-            ["distinct", "group", "union", "except", "intersect"].iter().any(|word| self.clause(word).is_some());
         let is_nested = self.tokens[1..from].iter().any(|token| token.is("over") || token.is("select"));
         let end =
             ["where", "order", "limit"].iter().filter_map(|word| self.clause(word)).min().unwrap_or(self.tokens.len());
         let table = self.tokens.get(from + 1..end)?;
         let is_one_table =
             (1..=3).contains(&table.len()) && table.iter().all(|token| token.name().is_some() && !token.is("join"));
-        if !self.tokens[0].is("select") || merges || is_nested || !is_one_table {
+        if !self.tokens[0].is("select") || self.merges_rows() || is_nested || !is_one_table {
             return None;
         }
         self.text_of(table)

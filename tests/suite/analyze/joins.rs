@@ -512,3 +512,13 @@ fn columns_for_each_tool_cover_common_benchmarks_however_they_were_made() {
         assert_eq!(table("rows = ['family']\naggregate = 'sum'\npopulation = 'own'"), "all,38,13", "{sql}");
     }
 }
+
+#[test]
+fn a_benchmark_weighs_once_though_a_join_drops_its_name() {
+    let sections = "[source.more]\npath = 'more.csv'\n\
+                    [view.w]\nsql = 'SELECT solver, time, memory_mb FROM runs JOIN more USING (solver, instance, seed)'\n\
+                    [value.v]\nfrom = 'w'\nis = 'mean(time)'";
+    let folder = Folder::project("solver,instance,seed,time\nx,a,1,1\nx,a,2,2\nx,a,3,3\nx,b,1,10\n", sections);
+    folder.write("more.csv", "solver,instance,seed,memory_mb\nx,b,1,9\nx,a,1,5\nx,a,2,5\nx,a,3,5\n");
+    assert_eq!(folder.shown("v", &[]), "6");
+}
