@@ -171,7 +171,7 @@ impl Merging<'_> {
                 true => self.summariser(at, &design, !is_plain, warnings)?,
                 false => Summariser::new(runs, outcomes, &design, at, aggregate),
             };
-            for (_, gaps) in gaps.iter().filter(|&&(other, _)| self.are_beside(at, other)) {
+            for (_, gaps) in gaps.iter().filter(|&&(other, _)| other == at || self.are_beside(at, other)) {
                 summariser.share_gaps(gaps);
             }
             let averages = combine::averages(&summariser, &cells, true);

@@ -212,7 +212,7 @@ impl Summariser {
         gaps
     }
 
-    /// Leaves out the `gaps` of a column beside its own.
+    /// Leaves out the `gaps` of one of the columns that it stands among.
     pub fn share_gaps(&mut self, gaps: &[u32]) {
         if population::is_shared(self.population, false) {
             self.uncommon.resize(self.table.len(), false);
