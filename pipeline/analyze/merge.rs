@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use super::arrange::distinct;
 use super::consolidate::combine;
 use super::outcome;
 use super::summarise::{Coverage, Design, Marks, Summariser};
 use crate::base::diagnostic::{Result, Warnings};
-use crate::frame::{Column, Fate, Groups, Origin, Outcomes, Role, Table};
+use crate::frame::{Better, Column, Fate, Groups, Origin, Outcomes, Role, Table};
 use crate::recipe::{ColumnSpec, Population, Short, TableSpec};
 use crate::stats::Aggregate;
 
@@ -30,6 +31,15 @@ pub struct Merging<'a> {
     /// The columns that name a cell, and those of its numbers.
     pub by: &'a [usize],
     pub shown: &'a [usize],
+}
+
+/// Why columns stand side by side.
+#[derive(PartialEq, Eq, Hash)]
+enum Contest<'a> {
+    All,
+    Measure(&'a str),
+    /// They compete for the best of a row, under one header.
+    Best(Option<&'a str>, Option<Better>),
 }
 
 impl Merging<'_> {
@@ -72,15 +82,23 @@ impl Merging<'_> {
         )
     }
 
-    /// Whether two columns of a table without a pivot stand side by side.
-    fn are_beside(&self, a: usize, b: usize) -> bool {
+    /// The sets of columns that stand side by side in a table without a pivot.
+    fn sides(&self) -> Vec<Vec<usize>> {
         let TableSpec { layout, display, .. } = self.spec;
-        let contest = |at: usize| self.specs_of(at).next().map(|spec| (&spec.group, spec.best));
-        layout.pivot.is_empty()
-            && a != b
-            && (display.population == Some(Population::Common)
-                || self.runs.columns[a].is_other_side_of(&self.runs.columns[b])
-                || (layout.has_best_in_rows() && contest(a) == contest(b)))
+        let mut sets: IndexMap<Contest, Vec<usize>> = IndexMap::new();
+        for at in (0..self.runs.columns.len()).filter(|&at| self.is_shown(at) && !self.by.contains(&at)) {
+            let spec = self.specs_of(at).next();
+            let of_best = Contest::Best(spec.and_then(|spec| spec.group.as_deref()), spec.and_then(|spec| spec.best));
+            let contests = [
+                (display.population == Some(Population::Common)).then_some(Contest::All),
+                self.runs.columns[at].side_of.as_deref().map(Contest::Measure),
+                layout.has_best_in_rows().then_some(of_best),
+            ];
+            for contest in contests.into_iter().flatten() {
+                sets.entry(contest).or_default().push(at);
+            }
+        }
+        sets.into_values().filter(|set| set.len() > 1 && layout.pivot.is_empty()).collect()
     }
 
     fn is_shown(&self, at: usize) -> bool {
@@ -88,13 +106,14 @@ impl Merging<'_> {
         self.shown.contains(&at) || (self.spec.layout.columns.is_none() && column.is_measured() && !column.detail)
     }
 
-    /// Each column that stands beside another, with the rows of the benchmarks that it has no result for.
-    fn gaps_of_sides(&self, design: &Arc<Design>, cells: &Groups) -> Vec<(usize, Vec<u32>)> {
-        let numbers =
-            Vec::from_iter((0..self.runs.columns.len()).filter(|&at| self.is_shown(at) && !self.by.contains(&at)));
-        let sides = numbers.iter().filter(|&&at| numbers.iter().any(|&other| self.are_beside(at, other)));
-        let gaps = |at: usize| Summariser::new(self.runs, self.outcomes, design, at, self.aggregate()).gaps(cells);
-        sides.map(|&at| (at, gaps(at))).collect()
+    /// Each set of `sides`, with the rows of the benchmarks that one of its columns has no result for.
+    fn gaps_of_sides(&self, design: &Arc<Design>, cells: &Groups) -> Vec<(Vec<usize>, Vec<u32>)> {
+        let gaps_of = |&at: &usize| Summariser::new(self.runs, self.outcomes, design, at, self.aggregate()).gaps(cells);
+        let with_gaps = |set: Vec<usize>| {
+            let gaps = distinct(set.iter().flat_map(gaps_of));
+            (set, gaps)
+        };
+        self.sides().into_iter().map(with_gaps).collect()
     }
 
     /// The row whose outcome is that of its cell.
@@ -171,8 +190,8 @@ impl Merging<'_> {
                 true => self.summariser(at, &design, !is_plain, warnings)?,
                 false => Summariser::new(runs, outcomes, &design, at, aggregate),
             };
-            for (_, gaps) in gaps.iter().filter(|&&(other, _)| other == at || self.are_beside(at, other)) {
-                summariser.share_gaps(gaps);
+            for (_, gaps) in gaps.iter().filter(|(set, _)| set.contains(&at)) {
+                summariser.leave_out(gaps);
             }
             let averages = combine::averages(&summariser, &cells, true);
             if is_shown && is_plain {

@@ -16,7 +16,7 @@ pub fn hidden(column: Column) -> Column {
 }
 
 /// Which end of a measure is good.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, schemars::JsonSchema, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, schemars::JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Better {
     #[default]
@@ -105,7 +105,7 @@ pub struct Column {
     pub is_never_summed: bool,
     /// It holds places in an order, which are whole numbers but no counts.
     pub is_rank: bool,
-    /// The measure that a view has put into a column for each tool or side, if this is one of them.
+    /// The quantity that SQL has put into a column for each tool or side, if this is one of them. It is empty if it has no one name.
     pub side_of: Option<String>,
     /// For each row; empty if each cell fails with its run.
     pub on_failure: Vec<OnFailure>,
@@ -175,6 +175,12 @@ impl Column {
     /// Whether it says of each row only 1 or 0, as `status = 'ok'` does.
     pub fn is_yes_or_no(&self) -> bool {
         !self.is_measured() && self.cells.iter().all(|cell| matches!(cell, Cell::Null | Cell::Int(0 | 1)))
+    }
+
+    /// What it measures. One tool's `cpu_time` may stand against another's `wall_time`.
+    pub fn quantity(&self) -> String {
+        let own = if self.role == Role::Time { "time" } else { &self.name };
+        self.side_of.as_deref().unwrap_or(own).to_owned()
     }
 
     /// Whether both have the same measure, each of one tool.

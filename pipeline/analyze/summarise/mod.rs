@@ -12,7 +12,7 @@ pub use self::design::Design;
 pub use self::population::Coverage;
 use super::outcome;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
-use crate::frame::{Better, Column, Groups, Outcomes, Table};
+use crate::frame::{Better, Column, Groups, Outcomes, Role, Table};
 use crate::recipe::Population;
 use crate::stats::{Aggregate, Sum};
 
@@ -146,7 +146,8 @@ impl Summariser {
         let is_paired = marks.is_relative && marks.segments.is_empty();
 
         // A sum of yes and no is a count, to which an absent run adds nothing.
-        let is_tally = population.is_none() && self.aggregate == Aggregate::Sum && self.column().is_yes_or_no();
+        let is_tally =
+            population != Some(Population::Common) && self.aggregate == Aggregate::Sum && self.column().is_yes_or_no();
         self.population =
             population::chosen(population, if is_tally { Aggregate::Count } else { self.aggregate }, is_paired);
         if matches!(self.population, Population::Either | Population::All) {
@@ -186,6 +187,9 @@ impl Summariser {
         if !self.design.dimensions.is_empty() && population::is_shared(self.population, is_paired) {
             self.uncommon = self.uncommon_rows(&whole, marks)?;
         }
+        if self.population == Population::Either && !is_paired {
+            self.leave_out(&population::solved_by_none(&self, rows, marks));
+        }
         Ok(self)
     }
 
@@ -195,25 +199,31 @@ impl Summariser {
         result.exists() || (self.aggregate == Aggregate::Median && !is_relative && !result.unsolved.is_empty())
     }
 
-    /// The rows of the benchmarks for which a cell has no result, though it has some.
+    /// The rows of the benchmarks for which a cell has no result of any tool, though it has some.
     pub fn gaps(&self, cells: &Groups) -> Vec<u32> {
+        let names = self.design.columns(&self.table).filter(|column| column.role != Role::Tool).map(Column::names);
+        let (benchmarks, _) = Groups::ids(&Vec::from_iter(names), self.table.len());
         let mut gaps = Vec::new();
         for rows in cells.iter() {
-            let before = gaps.len();
+            let mut with_result = foldhash::HashSet::default();
             self.design.for_each_benchmark(rows, |_, repeats| {
-                if !self.has_result(repeats, false) {
-                    gaps.extend(repeats);
+                if self.has_result(repeats, false) {
+                    with_result.insert(benchmarks[repeats[0] as usize]);
                 }
             });
-            if gaps.len() - before == rows.len() {
-                gaps.truncate(before);
+            if !with_result.is_empty() {
+                gaps.extend(rows.iter().filter(|&&row| !with_result.contains(&benchmarks[row as usize])));
             }
         }
         gaps
     }
 
-    /// Leaves out the `gaps` of one of the columns that it stands among.
-    pub fn share_gaps(&mut self, gaps: &[u32]) {
+    fn is_left_out(&self, row: u32) -> bool {
+        self.uncommon.get(row as usize) == Some(&true)
+    }
+
+    /// Takes some rows out of a population that is shared.
+    pub fn leave_out(&mut self, gaps: &[u32]) {
         if population::is_shared(self.population, false) {
             self.uncommon.resize(self.table.len(), false);
             for &row in gaps {
@@ -299,7 +309,7 @@ impl Summariser {
         for (benchmark, result) in &results.0 {
             summary.failed.extend(&result.failed);
             let Some(&row) = result.rows.first().or(result.failed.first()) else { continue };
-            if self.uncommon.get(row as usize) == Some(&true) || !is_paired(*benchmark, result) {
+            if self.is_left_out(row) || !is_paired(*benchmark, result) {
                 summary.unshared.extend(&result.rows);
                 continue;
             }
@@ -356,7 +366,7 @@ impl Summariser {
     }
 
     pub fn summary(&self, rows: &[u32]) -> Summary {
-        if self.design.dimensions.is_empty() && !rows.is_empty() {
+        if self.design.dimensions.is_empty() && rows.first().is_some_and(|&row| !self.is_left_out(row)) {
             self.merge(rows)
         } else {
             self.across(&self.results(rows), |_, _| true)
@@ -404,7 +414,8 @@ impl Summariser {
             Population::Common | Population::Own => {
                 format!("Each {word} covers the benchmarks that it has a result for")
             }
-            Population::Either | Population::All => format!("Each {word} covers the benchmarks that all ran"),
+            Population::Either => format!("Each {word} covers the benchmarks that all ran and some solved"),
+            Population::All => format!("Each {word} covers the benchmarks that all ran"),
         })
     }
 

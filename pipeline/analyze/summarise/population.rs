@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Design, Marks};
+use super::{Design, Marks, Summariser};
 use crate::frame::{Cells, Groups, Table};
 use crate::recipe::Population;
 use crate::sniff::dimension::{Factor, factor_of};
@@ -55,6 +55,23 @@ fn leader(leaders: &mut [usize], mut mark: usize) -> usize {
     mark
 }
 
+/// What a row's benchmark is known by, among marks that stand side by side.
+fn benchmark_key(table: &Table, design: &Design, Marks { by, panels, .. }: &Marks) -> impl Fn(u32) -> (u32, u32) {
+    let names_benchmarks = |at: &&usize| factor_of(&table.columns[**at]) == Factor::Benchmark;
+    let telling: Vec<&Cells> =
+        by.iter().filter(names_benchmarks).chain(*panels).map(|&at| table.columns[at].names()).collect();
+    let (peers, _) = Groups::ids(&telling, table.len());
+    move |row| (peers[row as usize], design.benchmark(row))
+}
+
+/// Those of some rows on whose benchmark none has succeeded.
+pub fn solved_by_none(summariser: &Summariser, rows: &[u32], marks: &Marks) -> Vec<u32> {
+    let key = benchmark_key(&summariser.table, &summariser.design, marks);
+    let solved =
+        HashSet::from_iter(rows.iter().filter(|&&row| summariser.outcomes.succeeded(row)).map(|&row| key(row)));
+    rows.iter().copied().filter(|&row| !solved.contains(&key(row))).collect()
+}
+
 /// For each row of the table, whether it is of a benchmark that some mark beside its own has no result for.
 ///
 /// Marks stand side by side if they share a benchmark, and agree in their panel and in every column of `by` that names
@@ -63,15 +80,10 @@ pub fn uncommon(
     table: &Table,
     design: &Design,
     groups: &Groups,
-    Marks { by, panels, .. }: &Marks,
+    marks: &Marks,
     has_result: impl Fn(&[u32]) -> bool,
 ) -> Vec<bool> {
-    let names_benchmarks = |at: &&usize| factor_of(&table.columns[**at]) == Factor::Benchmark;
-    let telling: Vec<&Cells> =
-        by.iter().filter(names_benchmarks).chain(*panels).map(|&at| table.columns[at].names()).collect();
-    let (peers, _) = Groups::ids(&telling, table.len());
-    let key = |row: u32| (peers[row as usize], design.benchmark(row));
-
+    let key = benchmark_key(table, design, marks);
     let mut leaders: Vec<usize> = (0..groups.len()).collect();
     let mut first_mark = HashMap::default();
     let mut results: HashMap<(u32, u32), usize> = HashMap::default();
