@@ -26,19 +26,21 @@ pub struct Part {
     pub rows: Vec<u32>,
 }
 
-/// Labels for tools such as `ours (s)` and `base (ms)`. Their numbers have been converted, so one name would give the wrong unit.
-fn without_units(tools: &Column) -> IndexMap<String, Phrase> {
+/// Labels without units for tools such as `ours (s)` and `base (ms)`, if their numbers are in another unit than one of them names.
+fn without_units(table: &Table) -> Option<IndexMap<String, Phrase>> {
     let mut labels = IndexMap::new();
-    let mut units = IndexSet::new();
-    for name in tools.cells.distinct().into_iter().filter_map(Cell::text).filter(|name| name.ends_with([')', ']'])) {
+    let mut units = Vec::new();
+    let names = table.with_role(Role::Tool)?.cells.distinct().into_iter().filter_map(Cell::text);
+    for name in names.filter(|name| name.ends_with([')', ']'])) {
         if let Some((headed, (stem, _))) = in_header(name).zip(name.rsplit_once(['(', '['])) {
             labels.insert(name.to_owned(), stem.trim_end());
-            units.insert(headed.unit);
+            units.push(headed.unit);
         }
     }
-    let are_converted = units.len() > 1 && units.iter().all(|unit| Unit::any(&units[0]).akin(unit).is_some());
+    let mut measured_in = table.columns.iter().filter_map(|column| column.unit.as_deref()).map(Unit::any);
+    let is_converted = measured_in.any(|own| units.iter().any(|unit| own.akin(unit).is_some_and(|unit| unit != own)));
     let stay_apart = distinct(labels.values()).len() == labels.len();
-    labels.into_iter().filter(|_| are_converted && stay_apart).map(|(name, label)| (name, label.into())).collect()
+    (is_converted && stay_apart).then(|| labels.into_iter().map(|(name, label)| (name, label.into())).collect())
 }
 
 impl<'a> Arrangement<'a> {
@@ -46,7 +48,7 @@ impl<'a> Arrangement<'a> {
         let listed: Vec<&str> = display.order.iter().chain(recipe.order.iter()).map(String::as_str).collect();
         Self {
             labels: [&display.labels, &recipe.labels],
-            without_units: table.with_role(Role::Tool).map(without_units).unwrap_or_default(),
+            without_units: without_units(table).unwrap_or_default(),
             order: listed.into_iter().enumerate().rev().map(|(at, name)| (name, at)).collect(),
         }
     }
@@ -109,7 +111,7 @@ pub fn sort(table: &Table, outcomes: &Outcomes, by: &[String], better: Option<Be
     rows.sort_by(|&a, &b| {
         let by = |&(column, descending): &(&Column, bool)| {
             // A crash after no time is not the fastest run.
-            let better = better.filter(|_| column.is_measured()).or(column.better);
+            let better = column.better.or(better.filter(|_| column.is_measured()));
             let is_best_first = better.is_some_and(|better| descending == (better == Better::Higher));
             let cell =
                 |row: u32| if is_best_first && column.has_failed(outcomes, row) { Cell::Null } else { column.get(row) };
