@@ -56,10 +56,13 @@ pub fn calls(sql: &str) -> Vec<Call<'_>> {
     for (at, token) in tokens.iter().enumerate() {
         depth = if depth > 0 { depth + token.nesting() } else { token.is("select").into() };
         let averages = token.is_any(&AVERAGES) && tokens.get(at + 1).is_some_and(|next| next.is("("));
+        if calls.last().is_some_and(|before| token.start < before.bytes.end) {
+            continue;
+        }
         if token.is_any(&["over", "with"]) || (depth > 0 && averages) {
             return Vec::new();
         }
-        if depth == 0 && calls.last().is_none_or(|before| before.bytes.end <= token.start) {
+        if depth == 0 {
             calls.extend(call_at(sql, &tokens, at));
         }
     }

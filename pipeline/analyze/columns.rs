@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use super::Engine;
-use super::formulas::{has_cases, reads_other_rows};
+use super::formulas::{has_cases, is_test, reads_other_rows};
 use super::outcome::Reader;
 use super::sql::{operands, quoted};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::sql::select::{AVERAGES, enclosed};
 use crate::base::sql::tokens::{self, Kind, Token, has_any};
-use crate::frame::{Authority, Cell, CellDoubt, Cells, Column, Groups, Table};
+use crate::frame::{Authority, Cell, CellDoubt, Cells, Column, Groups, Role, Table};
 use crate::sniff::{numbers, spelling};
 
 /// With fewer, asking SQLite about each row is as quick as anything.
@@ -79,7 +79,12 @@ pub fn inherit(column: &mut Column, expression: &str, table: &Table, rows: &[u32
 /// Gives a computed column what follows from its expression, which names the columns `terms`.
 pub fn describe_computed(column: &mut Column, expression: &str, terms: &[&Column]) {
     column.is_never_summed |= is_quotient(expression, terms);
-    column.is_rank = has_any(expression, &["over"]) && has_any(expression, &["rank", "dense_rank", "row_number"]);
+    let ranks = |token: &Token| token.is_any(&["rank", "dense_rank", "row_number"]);
+    column.is_rank =
+        reads_other_rows(expression) && !is_test(expression) && tokens::tokens(expression).first().is_some_and(ranks);
+    if !column.is_never_summed {
+        column.side_of = side_of(expression, terms, false);
+    }
     if let Some(doubt) = unlike_terms(expression, terms) {
         column.doubt_all(doubt);
     }
@@ -88,7 +93,6 @@ pub fn describe_computed(column: &mut Column, expression: &str, terms: &[&Column
     {
         column.better = column.better.or(term.better);
         column.is_never_summed |= term.is_never_summed;
-        column.side_of.clone_from(&term.side_of);
         // Whatever its name says, `time_ms / 1000.0` is not in ms.
         if column.unit == term.unit && tokens::tokens(expression).iter().any(is_factor) {
             column.unit = None;
@@ -96,17 +100,20 @@ pub fn describe_computed(column: &mut Column, expression: &str, terms: &[&Column
     }
 }
 
-/// The measure that an expression hands on, as `max(iif(tool = 'a', time, NULL))` does, and not just tests or counts.
-pub fn measure_handed_on(expression: &str, terms: &[&Column]) -> Option<String> {
-    if has_any(expression, &["count"]) {
+/// The measure that an expression hands on, and not just tests or counts, if that is of one tool or of one side of a pair.
+pub fn side_of(expression: &str, terms: &[&Column], is_of_pair: bool) -> Option<String> {
+    let picks_a_side = is_of_pair || terms.iter().any(|term| term.role == Role::Tool || term.side_of.is_some());
+    if !picks_a_side || has_any(expression, &["count"]) {
         return None;
     }
     let mut tokens = tokens::unqualified(expression);
     tokens.retain(|token| token.kind != Kind::Number && !token.is_any(&["*", "/"]));
     let compares = |at: usize| tokens.get(at).is_some_and(|it| it.is_any(&["<", ">", "=", "!", "is", "between"]));
     let passed_on = (0..tokens.len()).filter(|&at| !compares(at.wrapping_sub(1)) && !compares(at + 1));
-    let measure = |name: &str| terms.iter().find(|term| term.is_measured() && term.name.eq_ignore_ascii_case(name));
-    passed_on.filter_map(|at| tokens[at].name()).find_map(measure).map(|term| term.name.clone())
+    let measure = |name: &str| {
+        terms.iter().find(|term| (term.is_measured() || term.side_of.is_some()) && term.name.eq_ignore_ascii_case(name))
+    };
+    passed_on.filter_map(|at| tokens[at].name()).find_map(measure).map(|term| term.quantity())
 }
 
 /// Whether an expression is a quotient of two like things, as `a.time / b.time` is.
@@ -230,12 +237,9 @@ impl Engine<'_> {
                 first.better.filter(|_| terms.iter().all(|(term, is_added)| *is_added && term.better == first.better));
         }
         column.cells = self.evaluate_rows(table, &sql)?;
-        match reader {
-            Some(reader) if reads_other_rows(expression) => self.mark_other_rows(reader, table, &mut column)?,
-            _ => {
-                column.on_failure =
-                    self.on_failure(table, &format!("{} ORDER BY _rowid_", quoted(&table.name)), &sql)?
-            }
+        column.on_failure = self.on_failure(table, &format!("{} ORDER BY _rowid_", quoted(&table.name)), &sql)?;
+        if let Some(reader) = reader.filter(|_| reads_other_rows(expression)) {
+            self.mark_other_rows(reader, table, &mut column)?;
         }
         describe_computed(&mut column, &sql, &Vec::from_iter(named_in(table, expression)));
         inherit(&mut column, expression, table, &table.all_rows());

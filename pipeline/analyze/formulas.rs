@@ -8,7 +8,7 @@ use super::outcome::Reader;
 use super::sql::quoted;
 use super::suspects::{EACH_TIME, worsened};
 use crate::base::diagnostic::{Code, Result};
-use crate::base::sql::select::enclosed;
+use crate::base::sql::select::{Select, enclosed};
 use crate::base::sql::tokens::{self, has_any};
 use crate::frame::{Cell, CellDoubt, Cells, Column, OnFailure, Table};
 use crate::sniff::dimension::may_be_result;
@@ -73,7 +73,17 @@ impl Engine<'_> {
             quoted(&table.name)
         );
         let mut view = self.checked_select(reader, &format!("a formula on {}", table.name), &sql)?;
-        let checked = view.columns.pop().expect("it was asked for");
+        let mut checked = view.columns.pop().expect("it was asked for");
+        // All runs made worse at once keep their order, so the formula alone cannot tell what a rank is worth.
+        let sets_among_runs = has_any(&column.name, &["over"]) || Select::new(&sql).rereads();
+        if has_cases(&column.name) || !sets_among_runs {
+            checked.on_failure.resize(column.on_failure.len().max(checked.on_failure.len()), OnFailure::Fails);
+            for (checked, _) in
+                checked.on_failure.iter_mut().zip(&column.on_failure).filter(|(_, own)| **own == OnFailure::Holds)
+            {
+                *checked = OnFailure::Holds;
+            }
+        }
         let outcomes = self.outcomes_read(reader, table)?;
         for CellDoubt { message, rows } in &checked.doubts {
             let mut message = message.clone();

@@ -18,6 +18,7 @@ mod graph;
 pub mod merge;
 mod moves;
 pub mod outcome;
+mod pairing;
 mod query;
 mod sets;
 mod sources;

@@ -177,7 +177,8 @@ impl Engine<'_> {
             None
         };
         // A pair goes with either of its runs.
-        if let Some(absent) = absent.as_ref().filter(|_| !Select::new(asked.sql).joins_a_table_to_itself()) {
+        let is_compared = |column: &Column| column.is_measured() && Select::new(asked.sql).compares_sides(&column.name);
+        if let Some(absent) = absent.as_ref().filter(|_| !suspect.changed.columns.iter().any(is_compared)) {
             let also_new = absent.new_rows(&names);
             new_rows.retain(|row| also_new.contains(row));
         }

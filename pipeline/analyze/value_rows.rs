@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 
 use super::calls::{Call, calls, only_call};
 use super::columns::{is_quotient, named_in, unlike_terms};
@@ -11,6 +11,7 @@ use super::each::{Group, GroupRows};
 use super::formulas::reads_other_rows;
 use super::moves::Asked;
 use super::outcome::Reader;
+use super::pairing::{PAIR, picks_a_tool};
 use super::summarise::checks::NamedTotals;
 use super::summarise::{Summariser, checks};
 use super::suspects::{Suspect, is_expense, suspects};
@@ -20,7 +21,7 @@ use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::sql::select::enclosed;
 use crate::base::sql::tokens::has_any;
 use crate::frame::{Better, Cell, Column, Outcomes, Provenance, Role, Rows, Table};
-use crate::sniff::dimension::{Factor, factor_of, may_be_result};
+use crate::sniff::dimension::may_be_result;
 use crate::stats::Aggregate;
 
 /// What all groups of a section share on one table.
@@ -31,29 +32,6 @@ pub struct SharedByGroups {
     pub summarisers: IndexMap<String, Option<Summariser>>,
     pub totals: NamedTotals,
     pub suspects: Option<Vec<Suspect>>,
-}
-
-const PAIR: &str = "let a [compare] pair the tools, or choose with `where` the benchmarks that all of them have solved";
-
-fn picks_a_tool(table: &Table, call: &Call) -> bool {
-    call.filter.is_some_and(|filter| named_in(table, filter).any(|column| column.role == Role::Tool))
-}
-
-/// The doubt that a formula brings together averages of several tools, which have only some of their benchmarks in common.
-pub fn unlike_benchmarks(table: &Table, averages: &[(&Call, Provenance)]) -> Option<Diagnostic> {
-    let names = table.columns.iter().filter(|column| factor_of(column) == Factor::Benchmark);
-    let names = Vec::from_iter(names.map(|column| column.name.clone()));
-    let mut covered: Vec<IndexSet<String>> = Vec::new();
-    for (call, provenance) in averages.iter().filter(|(call, _)| picks_a_tool(table, call)) {
-        let aggregate = call.aggregate.filter(|aggregate| aggregate.is_average())?;
-        let ranked = provenance.left_out.iter().map(|(row, _)| row).filter(|_| aggregate == Aggregate::Median);
-        let rows = provenance.rows.as_ref()?.rows.iter().chain(ranked);
-        covered.push(rows.map(|&row| table.joined(&names, row, ", ")).collect());
-    }
-    let mut overlapping = covered.windows(2).filter(|pair| !pair[0].is_disjoint(&pair[1]));
-    let lacking = overlapping.find_map(|pair| pair[0].symmetric_difference(&pair[1]).next())?;
-    let message = format!("the averages of this formula cover different benchmarks: only some have `{lacking}`");
-    Some(Diagnostic::new(Code::LostOutcome, message).help(PAIR))
 }
 
 /// Whether it is a share of runs, as `avg(status = 'ok')` is.
@@ -118,6 +96,7 @@ impl Engine<'_> {
         }
         if !runs.summarisers.contains_key(is) {
             let is_of_results = named_in(table, call.measure).any(may_be_result)
+                || reads_other_rows(call.measure)
                 || (aggregate.is_average() && is_of_outcomes(table, call));
             let summariser =
                 if is_of_results { Some(self.summariser(reader, call, table, group, runs)?) } else { None };

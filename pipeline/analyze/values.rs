@@ -11,7 +11,7 @@ use super::outcome::Reader;
 use super::sql::{Answer, quoted};
 use super::summarise::checks;
 use super::suspects::{is_expense, may_be_suspect};
-use super::value_rows::{SharedByGroups, unlike_benchmarks};
+use super::value_rows::SharedByGroups;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, excerpt};
 use crate::base::sql::select::{Select, enclosed};
 use crate::base::sql::tokens;
@@ -231,6 +231,7 @@ impl Engine<'_> {
         let table = &found.table;
         let reads_numbers = named_in(table, is).any(|column| may_be_suspect(table, column));
         let mut calls = if table.counts_failures() { Vec::new() } else { calls(is) };
+        self.check_pairing(&calls, &found, group);
         calls.retain(|call| call.aggregate.is_some_and(|aggregate| aggregate != Aggregate::Sum));
         if (reads_numbers || !calls.is_empty()) && !known.contains_key(&table.name) {
             let outcomes = self.outcomes(table, reader)?;
@@ -246,7 +247,6 @@ impl Engine<'_> {
             );
         }
         let mut rest = is.to_owned();
-        let mut averages = Vec::new();
         for call in calls.iter().rev() {
             let Some(computed) = self.summarised(reader, is, call, &found, group, &mut known[&table.name])? else {
                 continue;
@@ -262,10 +262,6 @@ impl Engine<'_> {
             // With `count`, it is still an aggregate, which has an answer on no rows too.
             let number = computed.value.cell().number().map_or("NULL".to_owned(), |x| format!("{x:?}"));
             rest.replace_range(call.bytes.clone(), &format!("(count(*) * 0 + {number})"));
-            averages.push((call, computed.provenance));
-        }
-        if let Some(doubt) = unlike_benchmarks(table, &averages) {
-            self.warnings.add(doubt);
         }
 
         let condition = found.condition.as_deref().unwrap_or("1");

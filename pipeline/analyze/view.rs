@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::Engine;
-use super::columns::{describe_computed, inherit, measure_handed_on, named_in};
+use super::columns::{describe_computed, inherit, named_in, side_of};
 use super::conditions::Condition;
 use super::formulas::is_test;
 use super::moves::Asked;
@@ -69,15 +69,18 @@ impl Engine<'_> {
                 _ => {}
             }
             let mut column = described(column, source, is_only_copy);
-            if let Some(source) = source {
-                let is_side = source.is_measured() && rows.is_none() && !is_only_copy;
-                column.side_of = source.side_of.clone().or(is_side.then(|| source.name.clone()));
+            if let Some(source) = source
+                && (source.side_of.is_some() || (source.is_measured() && rows.is_none() && !is_only_copy))
+            {
+                column.side_of = Some(source.quantity());
             }
             if source.is_none() {
                 let terms = Vec::from_iter(reads.iter().flat_map(|table| named_in(table, &expression)));
                 describe_computed(&mut column, &expression, &terms);
                 if !column.is_never_summed && column.side_of.is_none() {
-                    column.side_of = side_of(select, &expression, reads);
+                    let in_full = format!("{expression}, {}", select.written_out(&expression));
+                    let terms = Vec::from_iter(reads.iter().flat_map(|table| named_in(table, &in_full)));
+                    column.side_of = side_of(&in_full, &terms, select.joins_a_table_to_itself());
                 }
                 // A whole number is not taken for a measure by its cells.
                 let is_of_measures = terms.iter().any(|term| term.role.is_measure() || term.better.is_some());
@@ -181,14 +184,6 @@ impl Engine<'_> {
 
 fn is_dropped(column: &Column, view: &Table) -> bool {
     factor_of(column) <= Factor::Likely && view.find(&column.name).is_none()
-}
-
-/// The measure that an expression gives of one tool, or of one side of a table that is joined to itself.
-fn side_of(select: &Select, expression: &str, reads: &[Arc<Table>]) -> Option<String> {
-    let in_full = format!("{expression}, {}", select.written_out(expression));
-    let terms = Vec::from_iter(reads.iter().flat_map(|table| named_in(table, &in_full)));
-    let picks_a_side = select.joins_a_table_to_itself() || terms.iter().any(|term| term.role == Role::Tool);
-    measure_handed_on(&in_full, &terms).filter(|_| picks_a_side)
 }
 
 /// Gives numbers the spelling that they have in their source. SQL takes `3.1` and `3.10` for one number.

@@ -9,7 +9,7 @@ use super::moves::Asked;
 use super::outcome::{self, Reader};
 use super::suspects::{lost_outcome, without, worsened};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::base::sql::tokens;
+use crate::base::sql::select::Select;
 use crate::frame::{CellDoubt, Column, Fate, Groups, Origin, Outcomes, Role, Table};
 use crate::sniff::dimension::{Factor, factor_of};
 
@@ -120,14 +120,15 @@ impl Engine<'_> {
         further: &Arc<Table>,
         sql: &str,
     ) -> Result<Vec<u32>> {
-        if further.columns.iter().any(|it| factor_of(it) == Factor::Repeat && tokens::joins_on(sql, &it.name)) {
+        let select = Select::new(sql);
+        if further.columns.iter().any(|it| factor_of(it) == Factor::Repeat && select.joins_on(&it.name)) {
             return Ok(Vec::new());
         }
         let (all_runs, all_further) = (source_behind(runs), source_behind(further));
         let is_key = |column: &Column| {
             factor_of(column) <= Factor::Unknown
                 && [runs, all_runs, further].iter().all(|table| table.find(&column.name).is_some())
-                && tokens::joins_on(sql, &column.name)
+                && select.joins_on(&column.name)
         };
         let names =
             Vec::from_iter(all_further.columns.iter().filter(|it| is_key(it) || factor_of(it) <= Factor::Likely));

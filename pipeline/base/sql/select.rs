@@ -1,6 +1,6 @@
 //! The few questions that benchtex asks of a SELECT's shape.
 
-use super::tokens::{Kind, Token, outermost, tokens};
+use super::tokens::{Kind, Token, between, outermost, tokens};
 
 const AFTER_WHERE: [&str; 8] = ["group", "having", "window", "order", "limit", "union", "except", "intersect"];
 const AFTER_ORDER: [&str; 5] = ["limit", "rows", "range", "groups", ";"];
@@ -44,18 +44,39 @@ impl<'a> Select<'a> {
 
     /// Whether it reads a table more than once, as a join of a table with itself does.
     pub fn rereads(&self) -> bool {
-        let is_defined_or_owner = |at: usize| {
-            let is = |offset: usize, text: &str| self.tokens.get(at + offset).is_some_and(|token| token.is(text));
-            is(1, ".") || (is(1, "as") && is(2, "("))
-        };
-        self.tables().iter().any(|table| {
-            let is_it = |&at: &usize| self.tokens[at].name().is_some_and(|name| name.eq_ignore_ascii_case(table));
-            (0..self.tokens.len()).filter(is_it).filter(|&at| !is_defined_or_owner(at)).count() > 1
-        })
+        let listed = between(&self.tokens, &["from", "join"], &["on", "using", "where", "select", "group", "order"]);
+        let starts_table = |pair: &&[Token]| pair[0].is_any(&["from", "join", ","]);
+        let names = Vec::from_iter(listed.windows(2).filter(starts_table).filter_map(|pair| pair[1].name()));
+        (0..names.len()).any(|at| names[..at].iter().any(|name| name.eq_ignore_ascii_case(names[at])))
     }
 
     pub fn joins_a_table_to_itself(&self) -> bool {
-        self.rereads() && self.tokens.iter().filter(|token| token.is("select")).count() == 1
+        self.rereads() && self.has_no_subquery()
+    }
+
+    fn has_no_subquery(&self) -> bool {
+        self.tokens.iter().filter(|token| token.is("select")).count() == 1
+    }
+
+    /// The tokens that say which rows of which tables go together.
+    fn joining(&self) -> Vec<Token<'a>> {
+        between(&self.tokens, &["from"], &["select", "group", "order"])
+    }
+
+    /// Whether it may join on a column.
+    pub fn joins_on(&self, column: &str) -> bool {
+        let is_it = |token: &Token| token.name().is_some_and(|name| name.eq_ignore_ascii_case(column));
+        self.joining().iter().any(|token| token.is("natural") || is_it(token))
+    }
+
+    /// Whether it chooses pairs by a column of both their sides, as `a.time < b.time` does.
+    pub fn compares_sides(&self, column: &str) -> bool {
+        let joining = self.joining();
+        let is_it = |named: &&[Token]| {
+            named[1].is(".") && named[2].name().is_some_and(|name| name.eq_ignore_ascii_case(column))
+        };
+        let sides = Vec::from_iter(joining.windows(3).filter(is_it).map(|named| named[0]));
+        sides.iter().any(|side| !side.is(sides[0].text)) && self.has_no_subquery()
     }
 
     /// What follows its own WHERE.

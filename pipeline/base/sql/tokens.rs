@@ -134,15 +134,17 @@ pub fn unqualified(sql: &str) -> Vec<Token<'_>> {
     kept
 }
 
-/// Whether the SQL may join on a column: it is natural, lists it in `USING`, or has it beside a `=`.
-pub fn joins_on(sql: &str, column: &str) -> bool {
-    let tokens = unqualified(sql);
-    let is_column = |token: &Token| token.name().is_some_and(|name| name.eq_ignore_ascii_case(column));
-    let is_listed = |after: &[Token]| after.iter().take_while(|token| !token.is(")")).any(is_column);
-    let is_equated = |pair: &[Token]| pair.iter().any(is_column) && pair.iter().any(|token| token.is_any(&["=", "is"]));
-    tokens.iter().any(|token| token.is("natural"))
-        || tokens.split(|token| token.is("using")).skip(1).any(is_listed)
-        || tokens.windows(2).any(is_equated)
+/// The tokens that stand after one of the keywords `from`, and before one of those in `to`.
+pub fn between<'a>(tokens: &[Token<'a>], from: &[&str], to: &[&str]) -> Vec<Token<'a>> {
+    let mut is_within = false;
+    let mut within = Vec::new();
+    for &token in tokens {
+        is_within = token.is_any(from) || (is_within && !token.is_any(to));
+        if is_within {
+            within.push(token);
+        }
+    }
+    within
 }
 
 /// Whether the SQL has one of these keywords, functions or signs.

@@ -32,14 +32,61 @@ fn totals_of_ranks_cover_common_benchmarks() {
     let sections = "[view.w]\nsql = 'SELECT *, rank() OVER (PARTITION BY benchmark ORDER BY time) AS place FROM runs'\n\
                     [table.t]\nfrom = 'w'\nrows = ['benchmark']\npivot = 'tool'\ncolumns = ['place']\ntotal = true";
     assert_eq!(built(sections, "tables/t").lines().last(), Some("Total,3,3"));
+    let wins = sections.replace("time) AS place", "time) = 1 AS place");
+    assert_eq!(built(&wins, "tables/t").lines().last(), Some("Total,2,1"));
 }
 
 #[test]
 fn a_ratio_of_averages_is_of_the_same_benchmarks() {
-    let of = |condition: &str| {
-        let is = "mean(time) FILTER (WHERE tool = 'base') / mean(time) FILTER (WHERE tool = 'ours')";
-        Folder::project(RUNS, &format!("[value.v]\nfrom = 'runs'\nis = {is:?}\nwhere = {condition:?}"))
+    let view = "[view.w]\nsql = \"SELECT benchmark, 'ok' AS status, max(iif(tool = 'base', time, NULL)) AS base, \
+                max(iif(tool = 'ours', time, NULL)) AS ours FROM runs WHERE status = 'ok' GROUP BY benchmark\"";
+    for (from, is) in [
+        ("runs", "mean(time) FILTER (WHERE tool = 'base') / mean(time) FILTER (WHERE tool = 'ours')"),
+        ("runs", "1.0 * sum(time) FILTER (WHERE tool = 'base') / sum(time) FILTER (WHERE tool = 'ours')"),
+        ("runs", "avg(CASE WHEN tool = 'base' THEN time END) / avg(CASE WHEN tool = 'ours' THEN time END)"),
+        ("w", "mean(base) / mean(ours)"),
+    ] {
+        let of = |condition: &str| {
+            Folder::project(RUNS, &format!("{view}\n[value.v]\nfrom = {from:?}\nis = {is:?}\nwhere = {condition:?}"))
+        };
+        of("status = 'ok'").fails(&["build"], &["lost-outcome", "different benchmarks", "[compare]"]);
+        assert_eq!(of("benchmark = 'a'").shown("v", &[]), "0.500", "{is}");
+    }
+}
+
+#[test]
+fn only_averages_of_different_tools_must_pair() {
+    let of = |is: &str| {
+        let runs = "tool,benchmark,threads,time\nbase,a,1,8\nbase,a,4,2\nours,a,1,4\nbase,b,1,2\nours,b,1,12\n";
+        Folder::project(runs, &format!("[value.v]\nfrom = 'runs'\nis = {is:?}"))
     };
-    of("status = 'ok'").fails(&["build"], &["lost-outcome", "different benchmarks", "[compare]"]);
-    assert_eq!(of("benchmark = 'a'").shown("v", &[]), "0.500");
+    let ratio = |a: &str, b: &str| format!("mean(time) FILTER (WHERE {a}) / mean(time) FILTER (WHERE {b})");
+    assert_eq!(of(&ratio("tool = 'ours' AND benchmark = 'a'", "tool = 'ours'")).shown("v", &[]), "0.500");
+    assert_eq!(of(&ratio("tool = 'base' AND threads = 1", "tool = 'ours'")).shown("v", &[]), "0.625");
+    of(&ratio("tool = 'base'", "tool = 'ours'")).fails(&["build"], &["different benchmarks", "a, 4"]);
+}
+
+#[test]
+fn either_leaves_out_what_none_has_solved() {
+    let keys = "from = 'runs'\npopulation = 'either'\nlimit = 300";
+    for (table, last) in [
+        ("rows = ['benchmark']\npivot = 'tool'\ncolumns = ['time']\ntotal = true", "Total,310,70"),
+        ("rows = ['tool']\ncolumns = ['time', \"status = 'ok'\"]\naggregate = 'sum'", "ours,70,2"),
+    ] {
+        let folder = Folder::project(
+            &format!("{RUNS}ours,d,timeout,300\nbase,d,crash,1\n"),
+            &format!("[table.t]\n{keys}\n{table}"),
+        );
+        folder.ok(&["build"]);
+        assert_eq!(folder.read("build/tables/t.csv").lines().last(), Some(last));
+    }
+}
+
+#[test]
+fn a_formula_on_one_tool_stands_beside_the_others() {
+    let columns = ["base", "ours"].map(|tool| format!("round(iif(tool = '{tool}', time, NULL), 1)"));
+    let table = format!(
+        "[table.t]\nfrom = 'runs'\nwhere = \"status = 'ok'\"\nrows = ['status']\ncolumns = {columns:?}\naggregate = 'sum'"
+    );
+    assert_eq!(built(&table, "tables/t").lines().last(), Some("ok,10,20"));
 }

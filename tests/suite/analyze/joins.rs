@@ -471,15 +471,23 @@ fn a_formula_that_reads_other_rows_is_checked_as_a_view_is() {
     for formula in [window("FILTER (WHERE status = 'ok')"), subquery("AND b.status = 'ok'")] {
         assert_eq!(built(table(&formula), "tables/t"), "a,1.00,2.00;b,crash,1.00;c,1.00,TO;d,1.00,2.00", "{formula}");
     }
-    assert_eq!(value(format!("mean({})", subquery("AND b.status = 'ok'"))).shown("v", &[]), "1.67");
+    for formula in [window("FILTER (WHERE status = 'ok')"), subquery("AND b.status = 'ok'")] {
+        assert_eq!(value(format!("mean({formula})")).shown("v", &[]), "1.67", "{formula}");
+    }
 }
 
 #[test]
 fn a_number_that_a_subquery_fetches_fails_with_its_run() {
-    let sql = "SELECT *, (SELECT memory_mb FROM more m WHERE m.instance = r.instance AND m.solver = r.solver) AS memory_mb \
-               FROM runs r";
+    let memory = "(SELECT memory_mb FROM more m WHERE m.instance = runs.instance AND m.solver = runs.solver)";
+    let sql = &format!("SELECT *, {memory} AS memory_mb FROM runs");
     let folder = with_view(sql, "[source.more]\npath = 'more.csv'\n[value.v]\nfrom = 'w'\nis = 'mean(memory_mb)'");
     folder.write("more.csv", "instance,solver,memory_mb\na,new,10\nb,new,1\nc,new,30\n");
+    assert_eq!(folder.shown("v", &[]), "20");
+    folder.replace(
+        "report.toml",
+        "from = 'w'\nis = 'mean(memory_mb)'",
+        &format!("from = 'runs'\nis = 'mean({memory})'"),
+    );
     assert_eq!(folder.shown("v", &[]), "20");
 }
 
@@ -492,6 +500,7 @@ fn no_win_is_lost_to_a_crash() {
     };
     is_refused(wins("a.time < b.time"));
     assert_eq!(wins("(b.status <> 'ok' OR a.time < b.time)").shown("v", &[]), "1");
+    assert_eq!(wins("b.time > 4.5").shown("v", &[]), "1");
 }
 
 #[test]
@@ -521,4 +530,22 @@ fn a_benchmark_weighs_once_though_a_join_drops_its_name() {
     let folder = Folder::project("solver,instance,seed,time\nx,a,1,1\nx,a,2,2\nx,a,3,3\nx,b,1,10\n", sections);
     folder.write("more.csv", "solver,instance,seed,memory_mb\nx,b,1,9\nx,a,1,5\nx,a,2,5\nx,a,3,5\n");
     assert_eq!(folder.shown("v", &[]), "6");
+}
+
+#[test]
+fn a_formula_with_a_subquery_still_gives_failed_runs_their_number() {
+    for (formula, mean) in [("status IN (SELECT 'ok')", "0.750"), ("iif(status = 'ok', time, (SELECT 200))", "59.5")] {
+        let value = format!("[value.v]\nfrom = 'runs'\nis = \"mean({formula})\"\nwhere = \"solver = 'old'\"");
+        assert_eq!(Folder::project(RUNS, &value).shown("v", &[]), mean, "{formula}");
+    }
+}
+
+#[test]
+fn any_join_on_the_seed_is_run_by_run() {
+    let sections = "[source.memory]\npath = 'more.csv'\n[view.w]\nsql = 'SELECT runs.*, memory FROM runs JOIN memory m \
+                    ON (runs.solver, runs.instance, runs.seed) = (m.solver, m.instance, m.seed)'\n\
+                    [value.v]\nfrom = 'w'\nis = 'mean(memory)'";
+    let folder = Folder::project("solver,instance,seed,status\nx,a,1,ok\nx,a,2,crash\nx,a,3,ok\n", sections);
+    folder.write("more.csv", "solver,instance,seed,memory\nx,a,1,30\nx,a,2,1\nx,a,3,50\n");
+    assert_eq!(folder.shown("v", &[]), "40");
 }
