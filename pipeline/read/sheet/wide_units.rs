@@ -1,4 +1,4 @@
-//! The columns that `wide` makes one of, if their headers name different units, as `ours (s)` and `base (ms)` do.
+//! The columns that `wide` makes one of, if their headers name units, as `ours (s)` and `base (ms)` do.
 
 use indexmap::IndexMap;
 
@@ -109,7 +109,7 @@ fn convert(sheet: &mut Sheet, at: usize, in_unit: impl Fn(f64) -> f64, source: &
     Ok(())
 }
 
-/// The sheet with each measure in the unit of its first column; `None` if it has that already.
+/// The sheet with each measure in one unit: that which `units` gives, or its first column's. `None` if no header gives one.
 pub fn in_one_unit(sheet: &Sheet, plan: &Unpivot, source: &Source) -> Result<Option<Sheet>> {
     // A pattern has taken the units for `convert`.
     if plan.names.iter().any(|name| name.ends_with("unit")) {
@@ -121,7 +121,9 @@ pub fn in_one_unit(sheet: &Sheet, plan: &Unpivot, source: &Source) -> Result<Opt
         let (units, open) = units_of(sheet, &columns);
         let Some(first) = units.iter().flatten().next() else { continue };
         let to = Unit::any(first);
-        let is_stated = source.common.units.keys().any(|name| snake_case(name) == *measure);
+        let of_measure = |(name, _): &(&String, &String)| snake_case(name) == *measure;
+        let stated = source.common.units.iter().find(of_measure).map(|(_, unit)| unit);
+        let is_stated = stated.is_some();
         let mut named = columns.iter().zip(&units).filter_map(|(&at, unit)| Some((at, unit.as_ref()?))).peekable();
         if let Some(&(at, _)) = named.peek()
             && let Some((other, _)) = named.find(|(_, unit)| to.akin(unit).is_none())
@@ -142,17 +144,30 @@ pub fn in_one_unit(sheet: &Sheet, plan: &Unpivot, source: &Source) -> Result<Opt
             }
             let changed = changed.get_or_insert_with(|| sheet.clone());
             changed.set_unit(measure, first);
+            let to = stated.and_then(|unit| to.akin(unit)).unwrap_or(to);
             for (&at, from) in columns.iter().zip(own) {
                 convert(changed, at, |x| from.convert(x, &to), source)?;
             }
-        } else if !to.is_time() && units.iter().flatten().all(|unit| to.akin(unit).is_some()) {
+        } else if units.iter().flatten().all(|unit| to.akin(unit).is_some()) {
+            let is_time = role_of_name(measure) == Role::Time;
+            // The `s` of `vit_s` may be a size.
+            let may_be_size = first == SECOND && !is_time && !sheet.columns[columns[0]].ends_with([')', ']']);
             // The measure's name may be the default, which would make a time of a rate.
+            let is_misnamed = to.is_rate() && is_time;
+            let wanted = source.cells.convert.iter().find(|(name, _)| snake_case(name) == *measure);
+            let is_converted = wanted.and_then(|(_, wanted)| to.akin(&wanted.to)).is_some_and(|unit| unit != to);
             match open {
-                None => changed.get_or_insert_with(|| sheet.clone()).set_unit(measure, first),
-                Some(open) if to.is_rate() && role_of_name(measure) == Role::Time && !is_stated => {
-                    return Err(no_unit(sheet, columns[open], measure, first, "a rate"));
+                None if !may_be_size => changed.get_or_insert_with(|| sheet.clone()).set_unit(measure, first),
+                Some(open) if (is_misnamed || is_converted) && !is_stated => {
+                    return Err(no_unit(
+                        sheet,
+                        columns[open],
+                        measure,
+                        first,
+                        if is_misnamed { "a rate" } else { first },
+                    ));
                 }
-                Some(_) => {}
+                _ => {}
             }
         }
     }

@@ -90,3 +90,18 @@ fn keys_at_any_depth_become_columns_and_samples_rows() {
         json(r#"{"old": [{"t": 8}], "new": [{"t": 2}], "log": ["x"]}"#, "records = '{tool}.*'\nskip_keys = 'log'");
     assert_eq!(arrays.quietly("tool, t"), "old,8;new,2");
 }
+
+#[test]
+fn wide_headers_that_agree_in_a_unit_give_it_to_the_measure() {
+    let keys = "wide = { keep = 'n' }\nconvert.time = 's'";
+    for headers in ["a (ms),b (ms)", "a_ms,b_ms", "a [msec],b [ms]"] {
+        assert_eq!(csv(&format!("n,{headers}\nx,1500,250\n"), keys).quietly("time"), "1.5;0.25", "{headers}");
+    }
+    let open = "n,a (ms),b\nx,1500,250\n";
+    csv(open, keys).fails(&["build"], &["`b` names no unit", "units = { time = \"ms\" }"]);
+    assert_eq!(csv(open, &format!("{keys}\nunits.time = 'ms'")).quietly("time"), "1.5;0.25");
+    assert_eq!(
+        csv("n,a (ms),b (s)\nx,1500,2.5\n", "wide = { keep = 'n' }\nunits.time = 's'").quietly("time"),
+        "1.5;2.5"
+    );
+}
