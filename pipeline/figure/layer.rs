@@ -72,9 +72,6 @@ impl<'a> Layer<'a> {
             Some(layer) => (&layer.table, layer.rows.clone(), &layer.outcomes),
             None => (&chosen.table, chosen.rows.clone(), &chosen.outcomes),
         };
-        if let (0, Some(by)) = (at, &figure.display.sort) {
-            arrange::sort(source, outcomes, by, figure.display.better, &mut rows)?;
-        }
         if chosen.comparison.is_none() {
             for column in spec
                 .kind
@@ -100,12 +97,6 @@ impl<'a> Layer<'a> {
         }
         let panel_columns: Vec<String> =
             figure.frame.panel.iter().filter(|name| table.find(name).is_some()).cloned().collect();
-        let mut rows_by_panel = HashMap::default();
-        for part in arrangement.parts(&table, &panel_columns, &rows, true)? {
-            let of_panel: &mut Vec<u32> =
-                rows_by_panel.entry(key_of(&table, &panel_columns, part.rows[0])).or_default();
-            of_panel.extend(part.rows);
-        }
         let mut layer = Self {
             at,
             spec,
@@ -115,7 +106,7 @@ impl<'a> Layer<'a> {
             rows,
             origins,
             panel_columns,
-            rows_by_panel,
+            rows_by_panel: HashMap::default(),
             summariser: None,
             geomeans: None,
         };
@@ -124,7 +115,54 @@ impl<'a> Layer<'a> {
         if matches!(&spec.kind, Kind::Box(boxes) if boxes.geomean) {
             layer.geomeans = layer.summariser(figure, Some(Aggregate::Geomean), warnings)?;
         }
+        if let (0, Some(by)) = (at, &figure.display.sort) {
+            let merged = layer.with_numbers_of_marks(by);
+            arrange::sort(&merged, &layer.outcomes, by, figure.display.better, &mut layer.rows)?;
+        }
+        for part in arrangement.parts(&layer.table, &layer.panel_columns, &layer.rows, true)? {
+            let panel = key_of(&layer.table, &layer.panel_columns, part.rows[0]);
+            layer.rows_by_panel.entry(panel).or_default().extend(part.rows);
+        }
         Ok(layer)
+    }
+
+    /// The table in which each row has its mark's number, or its whole stack's, in the measures among the keys of `sort`.
+    fn with_numbers_of_marks(&self, sort: &[String]) -> Table {
+        let table = &self.table;
+        let Some(own) = &self.summariser else { return table.with_columns(Vec::new()) };
+        let (by, segments) = self.mark_columns();
+        let marks = table.groups_among(&by, &self.rows);
+        let mut merged = Vec::new();
+        for at in sort.iter().filter_map(|name| table.position(name.trim_start_matches('-'))) {
+            let column = &table.columns[at];
+            let is_result = column.is_measured() || self.spec.kind.measures().contains(&column.name.as_str());
+            if !is_result || by.contains(&at) || marks.len() == self.rows.len() {
+                continue;
+            }
+            let other = Summariser::new(table, &self.outcomes, &own.design, at, own.aggregate);
+            let summariser = if at == own.measure { own } else { &other };
+            let mut numbers = vec![None; table.len()];
+            for rows in marks.iter() {
+                let terms = summariser.summarise(&table.groups_among(&segments, rows), |summary| summary.value);
+                let number = terms.into_iter().flatten().reduce(|a, b| a + b);
+                for &row in rows {
+                    numbers[row as usize] = number;
+                }
+            }
+            merged.push(column.with_cells(numbers.into_iter().map(Cell::from).collect()));
+        }
+        table.with_columns(merged)
+    }
+
+    fn positions(&self, names: &[String]) -> Vec<usize> {
+        names.iter().filter_map(|name| self.table.position(name)).collect()
+    }
+
+    /// The columns in which the rows of a mark agree, and those that part a stack into segments.
+    fn mark_columns(&self) -> (Vec<usize>, Vec<usize>) {
+        let place = [self.positions(&self.panel_columns), self.positions(&self.place_columns())].concat();
+        let series = self.positions(&self.series_columns());
+        if self.is_stacked() { (place, series) } else { ([place, series].concat(), Vec::new()) }
     }
 
     /// The columns that give a mark its place.
@@ -154,13 +192,8 @@ impl<'a> Layer<'a> {
             }
             _ => return Ok(None),
         };
-        let positions = |names: &[String]| names.iter().filter_map(|name| table.position(name)).collect::<Vec<_>>();
-        let (panels, series) = (positions(&self.panel_columns), positions(&self.series_columns()));
-        let mut by = [panels.clone(), positions(&self.place_columns())].concat();
-        let segments = if self.is_stacked() { series.clone() } else { Vec::new() };
-        if segments.is_empty() {
-            by.extend(series);
-        }
+        let panels = self.positions(&self.panel_columns);
+        let (by, segments) = self.mark_columns();
         let named = [vec![&*self.measure()?.name], kind.measures(), self.spec.extents()].concat();
         let measures: Vec<usize> = named.iter().filter_map(|name| table.position(name)).collect();
         // Resampled repeats have a row each at every point, so no rows are left to find dimensions in.

@@ -1,5 +1,6 @@
 //! A point or a bubble for each row.
 
+use crate::analyze::sql::operands::unlike_units;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::figure::canvas::Canvas;
 use crate::figure::model::{Anchor, Label, Mark, Paint, Point, Shape};
@@ -50,6 +51,15 @@ fn has_failed(canvas: &Canvas, column: &Column, row: u32) -> bool {
     !canvas.layer.succeeded(row) && !column.is_shown_on_failure(row)
 }
 
+/// A diagonal compares the two axes.
+fn check_diagonal(canvas: &mut Canvas, options: &Scatter, y: &Column) {
+    if let Some(x) = canvas.table().find(&options.x).filter(|_| options.diagonal)
+        && let Some(factor) = x.factor_to(y).filter(|&factor| factor != 1.0)
+    {
+        canvas.warnings.add(unlike_units(y, x, factor));
+    }
+}
+
 pub fn draw(canvas: &mut Canvas, options: &Scatter, rows: &[u32], sketch: &mut Sketch) -> Result<()> {
     // Over bars or boxes it stands at their names.
     if sketch.x.categories.is_none() {
@@ -62,6 +72,7 @@ pub fn draw(canvas: &mut Canvas, options: &Scatter, rows: &[u32], sketch: &mut S
     let is_like_y =
         |column: &&Column| column.better.is_some() && column.better == y.better && column.factor_to(y).is_some();
     let rival = canvas.table().find(&options.x).filter(is_like_y).filter(|_| sketch.x.categories.is_none());
+    check_diagonal(canvas, options, y);
     let sizes = sizes(canvas, options, rows)?;
     let subject = canvas.layer.subject();
     let meanings =

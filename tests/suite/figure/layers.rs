@@ -390,3 +390,26 @@ fn a_number_that_stands_for_a_day_is_not_taken_for_seconds_in_1970() {
     contains(&texts(&built("day,y\n1773446400,1\n1773878400,2\n", keys)), &["Mar"]);
     built("day (s),y\n0,1\n600,2\n", &keys.replace("day", "day_s"));
 }
+
+#[test]
+fn sort_and_top_go_by_the_numbers_that_are_drawn() {
+    let runs = "mode,program,time\nA,x,1\nA,y,99\nB,x,10\nB,y,12\nC,x,55\nC,y,65\n";
+    for (keys, order) in [
+        ("kind = 'bars'\nsort = 'time'", "B;A;C"),
+        ("kind = 'bars'\nsort = '-time'\ntop = 1", "C"),
+        ("kind = 'bars'\nsort = 'time'\naggregate = 'min'", "A;B;C"),
+        ("kind = 'bars'\nsort = '-time'\nseries = 'program'\nstack = true", "C;A;B"),
+        ("kind = 'box'\nsort = 'time'", "B;A;C"),
+    ] {
+        let folder = built(runs, &format!("x = 'mode'\ny = 'time'\n{keys}"));
+        assert_eq!(numbers(&folder, "DISTINCT x", "1").replace('\n', ";").trim_end_matches(';'), order, "{keys}");
+    }
+}
+
+#[test]
+fn a_diagonal_needs_one_unit_on_both_axes() {
+    let runs = "program,old_ms,new_s\na,1500,2.5\n";
+    let keys = |x: &str| format!("kind = 'scatter'\nx = {x:?}\ny = 'new_s'\ndiagonal = true");
+    project(runs, &keys("old_ms")).fails(&["build"], &["unlike-units", "old_ms * 0.001"]);
+    assert_eq!(numbers(&built(runs, &keys("old_ms * 0.001")), "x", "1").trim(), "1.5");
+}
