@@ -116,18 +116,32 @@ pub fn side_of(expression: &str, terms: &[&Column], is_of_pair: bool) -> Option<
     passed_on.filter_map(|at| tokens[at].name()).find_map(measure).map(|term| term.quantity())
 }
 
-/// Whether an expression is a quotient of two like things, as `a.time / b.time` is.
-pub fn is_quotient(expression: &str, terms: &[&Column]) -> bool {
+/// The first column above a `/`, and the first below it.
+fn divided<'t>(expression: &str, terms: &[&'t Column]) -> Option<[&'t Column; 2]> {
     let tokens = tokens::tokens(expression);
-    let Some(slash) = tokens.iter().position(|token| token.is("/")) else { return false };
+    let (above, below) = tokens.split_at(tokens.iter().position(|token| token.is("/"))?);
     let term =
         |token: &Token| terms.iter().find(|term| token.name().is_some_and(|name| term.name.eq_ignore_ascii_case(name)));
-    let unit = |side: &[Token]| side.iter().find_map(term).map(|term| &term.unit);
-    unit(&tokens[..slash]).is_some_and(|above| Some(above) == unit(&tokens[slash..]))
+    Some([above.iter().find_map(term)?, below.iter().find_map(term)?])
+}
+
+/// Whether an expression is a quotient of two like things, as `a.time / b.time` is.
+pub fn is_quotient(expression: &str, terms: &[&Column]) -> bool {
+    divided(expression, terms).is_some_and(|[above, below]| above.unit == below.unit)
 }
 
 /// The doubt that an expression, which scales nothing, brings together columns in different units of one kind.
 pub fn unlike_terms(expression: &str, terms: &[&Column]) -> Option<Diagnostic> {
+    // Neither a percentage nor a count of digits converts a unit.
+    let converts = |token: &Token| is_factor(token) && token.text.len() > 1 && token.text.parse() != Ok(100.0);
+    if let Some([above, below]) = divided(expression, terms)
+        && let Some(factor) = below.factor_to(above).filter(|&factor| factor != 1.0)
+        && !tokens::tokens(expression).iter().any(converts)
+    {
+        return Some(
+            operands::unlike_units(above, below, factor).help(format!("write `({} * {factor:?})`", below.name)),
+        );
+    }
     if has_any(expression, &["*", "/", "<", ">", "="]) || !has_any(expression, &["+", "-", ","]) {
         return None;
     }

@@ -131,3 +131,15 @@ fn order_by_and_rounding_are_understood() {
     let even = Folder::project(NUMBERS, "rounding = \"half-even\"");
     assert_eq!(even.query("SELECT decimals(2.5, 0), digits(12.5, 2)", &[]), "2,12");
 }
+
+#[test]
+fn a_quotient_of_unlike_units_is_in_doubt() {
+    let of = |is: &str| {
+        Folder::project("benchmark,old_s,new_ms\na,3.0,1500\n", &format!("[value.v]\nfrom = 'runs'\nis = {is:?}"))
+    };
+    for is in ["geomean(old_s / new_ms)", "round(100.0 * sum(old_s) / sum(new_ms), 1)", "mean(old_s) / mean(new_ms)"] {
+        of(is).fails(&["build"], &["unlike-units", "(new_ms * 0.001)"]);
+        of(&is.replace("new_ms", "(new_ms * 0.001)")).ok(&["build"]);
+    }
+    assert_eq!(of("geomean(1000 * old_s / new_ms)").shown("v", &[]), "2");
+}
