@@ -40,7 +40,13 @@ fn on_failure_of(cell: Cell, is_moved: bool, is_test: bool, sees_to_failures: bo
 
 impl Engine<'_> {
     /// For each of the cells that `sql` gives, whether it is another if one of `results` is far worse.
-    fn moved_cells(&mut self, table: &Arc<Table>, sql: &str, own: &Cells, results: &[&Column]) -> Result<Vec<bool>> {
+    pub(super) fn moved_cells(
+        &mut self,
+        table: &Arc<Table>,
+        sql: &str,
+        own: &Cells,
+        results: &[&Column],
+    ) -> Result<Vec<bool>> {
         let mut is_moved = vec![false; own.len()];
         // Only where the formula gave nothing does it matter what it would give for a number.
         for of_nulls in [false, true].into_iter().filter(|&of_nulls| own.iter().any(|cell| cell.is_null() == of_nulls))

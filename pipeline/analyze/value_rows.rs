@@ -122,7 +122,7 @@ impl Engine<'_> {
                 runs.outcomes.solved.is_none() && summary.unsolved.iter().any(|&row| column.is_of_other_run(row));
             let is_doubtful = if calls(formula).len() > 1 { picks_rows } else { is_of_others };
             let code = if is_doubtful { Code::LostOutcome } else { Code::MissingRuns };
-            let otherwise = "to take every run as it stands, add `solved = \"true\"`";
+            let otherwise = "to take every run as it stands, add `solved = \"true\"` and `limit = inf`";
             let fix = if is_doubtful && picks_a_tool(table, call) {
                 PAIR
             } else {

@@ -231,7 +231,7 @@ impl Engine<'_> {
         let table = &found.table;
         let reads_numbers = named_in(table, is).any(|column| may_be_suspect(table, column));
         let mut calls = if table.counts_failures() { Vec::new() } else { calls(is) };
-        self.check_pairing(&calls, &found, group);
+        self.check_pairing(reader, &calls, &found, group)?;
         calls.retain(|call| call.aggregate.is_some_and(|aggregate| aggregate != Aggregate::Sum));
         if (reads_numbers || !calls.is_empty()) && !known.contains_key(&table.name) {
             let outcomes = self.outcomes(table, reader)?;

@@ -7,8 +7,8 @@ use super::{Summariser, needs_rule};
 use crate::analyze::sql::{literal, quoted_if_needed};
 use crate::base::diagnostic::{Code, Diagnostic, Warnings, some_of};
 use crate::frame::unit::Unit;
-use crate::frame::{Cell, Cells, Column, Fate, Groups, Origin, Role, Table};
-use crate::sniff::dimension::{Factor, factor_of, total_named};
+use crate::frame::{Authority, Cell, Cells, Column, Fate, Groups, Origin, Role, Table};
+use crate::sniff::dimension::{Factor, factor_of, names_phases, total_named};
 use crate::stats::{self, Aggregate};
 
 /// A total that was printed with three digits is this near to the true one.
@@ -54,6 +54,17 @@ pub fn unknown_direction(measure: &Column) -> Diagnostic {
         format!("nothing says whether a lower or a higher `{}` is better", measure.name),
     )
     .help("add `better = \"lower\"` or `better = \"higher\"`")
+}
+
+/// For `population = "either"` or `"all"`.
+pub fn no_cost(measure: &Column, may_have_limit: bool) -> Diagnostic {
+    let message = format!("this population has unsolved runs, whose cost needs a `limit` on `{}`", measure.name);
+    let fix = if may_have_limit {
+        "add `limit` and `measure`"
+    } else {
+        "show it in a section of its own, or give such runs a number by a formula, as `iif(status = 'ok', x, 0)` does"
+    };
+    Diagnostic::new(Code::BadRecipe, message).help(format!("{fix}; or write `population = \"common\"`"))
 }
 
 pub fn summed_ratio(measure: &str) -> Diagnostic {
@@ -228,6 +239,35 @@ impl Summariser {
                 warnings.add_case(message, table.row_name(row));
             }
         });
+    }
+
+    /// A ratio of sums favours the tool that was run less often. `by` are the columns that keep the sums apart.
+    pub fn check_repeats_of_ratio(&self, rows: &[u32], by: &[usize], other_fix: &str, warnings: &mut Warnings) {
+        let table = &self.table;
+        let (tools, others): (Vec<usize>, Vec<usize>) =
+            by.iter().partition(|&&at| table.columns[at].role == Role::Tool);
+        let counters = table.columns.iter().filter(|column| column.role == Role::Repetition);
+        let counters: Vec<&Cells> = counters.map(Column::names).collect();
+        // Without run numbers, a benchmark's rows may be its phases, or a trace.
+        let are_runs = table.with_role(Role::Benchmark).is_some_and(|column| column.role_from != Authority::Reader)
+            && !table.columns.iter().any(names_phases);
+        let runs_among = |rows: &[u32]| match counters[..] {
+            _ if self.merge(rows).value.is_none() => None,
+            [] => Some(rows.len()).filter(|&count| are_runs && count < SAMPLES_OF_A_TRACE),
+            _ => Some(Groups::among(&counters, rows).len()),
+        };
+        for peers in table.groups_among(&others, rows).iter() {
+            self.design.for_each_benchmark(peers, |_, rows| {
+                let runs = Vec::from_iter(table.groups_among(&tools, rows).iter().filter_map(runs_among));
+                if runs.iter().any(|&count| count != runs[0]) {
+                    let message =
+                        "the sums of tools are compared, but the tools were run unequally often on a benchmark";
+                    let doubt = Diagnostic::new(Code::CountedTwice, message)
+                        .help(format!("{other_fix}add up the records of a [consolidate], which merges the repeats"));
+                    warnings.add_case(doubt, table.row_name(rows[0]));
+                }
+            });
+        }
     }
 
     /// Averages over different runs add up to the total of no run.

@@ -151,17 +151,11 @@ impl Summariser {
         self.population =
             population::chosen(population, if is_tally { Aggregate::Count } else { self.aggregate }, is_paired);
         if matches!(self.population, Population::Either | Population::All) {
-            let limit = self
-                .outcomes
-                .limit
-                .as_ref()
-                .filter(|limit| limit.column == self.column().name && limit.most.is_finite());
-            let error = Diagnostic::new(
-                Code::BadRecipe,
-                format!("this population has unsolved runs, whose cost needs a `limit` on `{}`", self.column().name),
-            );
-            self.cost =
-                Some(limit.ok_or(error.help("add `limit` and `measure`, or write `population = \"own\"`"))?.most);
+            let limit = self.outcomes.limit.as_ref().filter(|limit| limit.most.is_finite());
+            self.cost = limit.filter(|limit| limit.column == self.column().name).map(|limit| limit.most);
+            if self.cost.is_none() && rows.iter().any(|&row| !self.outcomes.succeeded(row)) {
+                return Err(checks::no_cost(self.column(), limit.is_none() && self.better != Some(Better::Higher)));
+            }
         }
 
         outcome::raise_doubts(&self.outcomes, self.column(), rows, warnings);
@@ -182,6 +176,11 @@ impl Summariser {
         }
         if self.aggregate.takes_all_terms() || of_segments.is_some() {
             checks::NamedTotals::of(&self.table).check(&self.table, self.column(), rows, marks.by, warnings);
+        }
+
+        if self.aggregate == Aggregate::Sum && marks.is_relative && self.population != Population::Own {
+            let by = [marks.by, marks.segments].concat();
+            self.check_repeats_of_ratio(rows, &by, "write `aggregate = \"mean\"`, or ", warnings);
         }
 
         if !self.design.dimensions.is_empty() && population::is_shared(self.population, is_paired) {

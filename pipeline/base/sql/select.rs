@@ -51,7 +51,11 @@ impl<'a> Select<'a> {
     }
 
     pub fn joins_a_table_to_itself(&self) -> bool {
-        self.rereads() && self.has_no_subquery()
+        let own = Vec::from_iter(outermost(&self.tokens).copied());
+        self.rereads()
+            && between(&own, &["from"], &["where", "group", "order", "select"])
+                .iter()
+                .any(|it| it.is_any(&["join", ","]))
     }
 
     fn has_no_subquery(&self) -> bool {

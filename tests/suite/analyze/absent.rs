@@ -44,6 +44,8 @@ fn a_ratio_of_averages_is_of_the_same_benchmarks() {
         ("runs", "mean(time) FILTER (WHERE tool = 'base') / mean(time) FILTER (WHERE tool = 'ours')"),
         ("runs", "1.0 * sum(time) FILTER (WHERE tool = 'base') / sum(time) FILTER (WHERE tool = 'ours')"),
         ("runs", "avg(CASE WHEN tool = 'base' THEN time END) / avg(CASE WHEN tool = 'ours' THEN time END)"),
+        ("runs", "1.0 * sum(iif(tool = 'base', time, 0)) / sum(CASE tool WHEN 'ours' THEN time ELSE 0 END)"),
+        ("runs", "1.0 * sum(time * (tool = 'base')) / sum(time * (tool = 'ours'))"),
         ("w", "mean(base) / mean(ours)"),
     ] {
         let of = |condition: &str| {
@@ -89,4 +91,53 @@ fn a_formula_on_one_tool_stands_beside_the_others() {
         "[table.t]\nfrom = 'runs'\nwhere = \"status = 'ok'\"\nrows = ['status']\ncolumns = {columns:?}\naggregate = 'sum'"
     );
     assert_eq!(built(&table, "tables/t").lines().last(), Some("ok,10,20"));
+}
+
+#[test]
+fn a_measure_of_0_is_a_result() {
+    let runs = "tool,benchmark,time\nbase,a,0.0\nours,a,1.0\nbase,b,6.0\nours,b,2.0\n";
+    let is = "sum(iif(tool = 'base', time, 0)) / sum(iif(tool = 'ours', time, 0))";
+    assert_eq!(Folder::project(runs, &format!("[value.v]\nfrom = 'runs'\nis = {is:?}")).shown("v", &[]), "2");
+}
+
+#[test]
+fn sums_are_compared_only_over_equal_repeats() {
+    let value = "[value.v]\nfrom = 'runs'\nis = \"sum(time) FILTER (WHERE tool = 'base') / sum(time) FILTER (WHERE tool = 'ours')\"";
+    let keys = "from = 'runs'\naggregate = 'sum'\nrelative_to = 'base'";
+    let table = format!("[table.t]\n{keys}\nrows = ['tool']\ncolumns = ['time']");
+    let bars = format!("[figure.f]\n{keys}\nkind = 'bars'\nx = 'tool'\ny = 'time'");
+    let runs = |header: &str, second: &str| {
+        format!("tool,benchmark,{header},time\nbase,a,1,4.0\nbase,a,{second},4.0\nours,a,1,4.0\n")
+    };
+    for section in [value, &table, &bars] {
+        Folder::project(&runs("run", "2"), section).fails(&["build"], &["counted-twice", "[consolidate]"]);
+        Folder::project("tool,benchmark,time\nbase,a,4.0\nbase,a,4.0\nours,a,4.0\n", section)
+            .fails(&["build"], &["counted-twice"]);
+        Folder::project(&runs("phase", "2"), section).ok(&["build"]);
+        Folder::project(&(runs("run", "2") + "ours,a,2,4.0\n"), section).ok(&["build", "--strict"]);
+    }
+    let merged = format!(
+        "[consolidate.records]\nfrom = 'runs'\nby = ['tool', 'benchmark']\n{}",
+        value.replace("'runs'", "'records'")
+    );
+    assert_eq!(Folder::project(&runs("run", "2"), &merged).shown("v", &[]), "1");
+}
+
+#[test]
+fn sides_that_a_with_has_averaged_are_totalled_over_common_benchmarks() {
+    let sections = "[view.w]\nsql = \"WITH m AS (SELECT tool, benchmark, avg(time) AS t FROM runs WHERE status = 'ok' GROUP BY 1, 2) \
+                    SELECT a.benchmark, a.t AS base, b.t AS ours FROM m a LEFT JOIN m b \
+                    ON a.benchmark = b.benchmark AND b.tool = 'ours' WHERE a.tool = 'base'\"\n\
+                    [table.t]\nfrom = 'w'\ntotal = true";
+    assert_eq!(built(sections, "tables/t").lines().last(), Some("Total,10,20"));
+}
+
+#[test]
+fn only_an_unsolved_run_needs_a_cost() {
+    let table = |keys: &str| {
+        format!("[table.t]\nfrom = 'runs'\nrows = ['tool']\ncolumns = ['time']\npopulation = 'all'\n{keys}")
+    };
+    assert!(built(&table("where = \"benchmark = 'a'\""), "tables/t").ends_with("base,10\nours,20\n"));
+    Folder::project(RUNS, &table("")).fails(&["build"], &["add `limit`"]);
+    Folder::project(RUNS, &table("better = 'higher'")).fails(&["build"], &["by a formula"]);
 }
