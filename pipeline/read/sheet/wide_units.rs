@@ -36,6 +36,12 @@ fn may_be_name(unit: &str) -> bool {
     unit == "min" || (unit.len() == 1 && unit != SECOND)
 }
 
+/// The end of `ViT-S` is a size. So may that of `vit_s` be, if the measure is no time, or names a unit itself.
+fn may_end_a_name(header: &str, unit: &str, measure: &str) -> bool {
+    let may_be_size = unit == SECOND && (header.ends_with('S') || role_of_name(measure) != Role::Time);
+    !header.ends_with([')', ']']) && (may_be_size || in_header(measure).is_some())
+}
+
 /// The `ms` of `delay_10_ms` may be the unit of the 10.
 fn ends_in_quantity(header: &str) -> bool {
     !header.ends_with([')', ']']) && matches!(&words(header)[..], [.., number, _] if number.parse::<u64>().is_ok())
@@ -149,15 +155,14 @@ pub fn in_one_unit(sheet: &Sheet, plan: &Unpivot, source: &Source) -> Result<Opt
                 convert(changed, at, |x| from.convert(x, &to), source)?;
             }
         } else if units.iter().flatten().all(|unit| to.akin(unit).is_some()) {
-            let is_time = role_of_name(measure) == Role::Time;
-            // The `s` of `vit_s` may be a size.
-            let may_be_size = first == SECOND && !is_time && !sheet.columns[columns[0]].ends_with([')', ']']);
             // The measure's name may be the default, which would make a time of a rate.
-            let is_misnamed = to.is_rate() && is_time;
+            let is_misnamed = to.is_rate() && role_of_name(measure) == Role::Time;
             let wanted = source.cells.convert.iter().find(|(name, _)| snake_case(name) == *measure);
             let is_converted = wanted.and_then(|(_, wanted)| to.akin(&wanted.to)).is_some_and(|unit| unit != to);
             match open {
-                None if !may_be_size => changed.get_or_insert_with(|| sheet.clone()).set_unit(measure, first),
+                None if !may_end_a_name(&sheet.columns[columns[0]], first, measure) => {
+                    changed.get_or_insert_with(|| sheet.clone()).set_unit(measure, first)
+                }
                 Some(open) if (is_misnamed || is_converted) && !is_stated => {
                     return Err(no_unit(
                         sheet,
