@@ -126,14 +126,20 @@ impl<'a> Layer<'a> {
         Ok(layer)
     }
 
-    /// The table in which each row has its mark's number, or its whole stack's, in the measures among the keys of `sort`.
+    /// The table in which each row has its mark's number, in the measures among the keys of `sort`. A stack is one mark,
+    /// unless it shows shares or `sort` names its segments.
     fn with_numbers_of_marks(&self, sort: &[String]) -> Table {
         let table = &self.table;
         let Some(own) = &self.summariser else { return table.with_columns(Vec::new()) };
-        let (by, segments) = self.mark_columns();
+        let keys = Vec::from_iter(sort.iter().filter_map(|name| table.position(name.trim_start_matches('-'))));
+        let (mut by, mut segments) = self.mark_columns();
+        let shows_shares = matches!(self.spec.kind, Kind::Bars(Bars { stack: Stacking::Percent, .. }));
+        if shows_shares || segments.iter().any(|at| keys.contains(at)) {
+            by.append(&mut segments);
+        }
         let marks = table.groups_among(&by, &self.rows);
         let mut merged = Vec::new();
-        for at in sort.iter().filter_map(|name| table.position(name.trim_start_matches('-'))) {
+        for at in keys {
             let column = &table.columns[at];
             let is_result = column.is_measured() || self.spec.kind.measures().contains(&column.name.as_str());
             if !is_result || by.contains(&at) || marks.len() == self.rows.len() {
