@@ -25,7 +25,7 @@ fn closing(tokens: &[Token], open: usize) -> Option<usize> {
 }
 
 fn call_at<'a>(sql: &'a str, tokens: &[Token], at: usize) -> Option<Call<'a>> {
-    let name = tokens[at].text.to_lowercase().replace("avg", "mean");
+    let name = tokens[at].text.to_lowercase().replace("avg", "mean").replace("total", "sum");
     let mut known = Aggregate::AVERAGES.into_iter().chain([Aggregate::Min, Aggregate::Max, Aggregate::Sum]);
     let aggregate = known.find(|aggregate| aggregate.name() == name);
     if (aggregate.is_none() && name != "stddev") || !tokens.get(at + 1)?.is("(") {

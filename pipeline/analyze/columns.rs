@@ -132,20 +132,25 @@ pub fn is_quotient(expression: &str, terms: &[&Column]) -> bool {
 
 /// The doubt that an expression, which scales nothing, brings together columns in different units of one kind.
 pub fn unlike_terms(expression: &str, terms: &[&Column]) -> Option<Diagnostic> {
-    // Neither a percentage nor a count of digits converts a unit.
-    let converts = |token: &Token| is_factor(token) && token.text.len() > 1 && token.text.parse() != Ok(100.0);
-    if let Some([above, below]) = divided(expression, terms)
-        && let Some(factor) = below.factor_to(above).filter(|&factor| factor != 1.0)
-        && !tokens::tokens(expression).iter().any(converts)
-    {
-        return Some(
-            operands::unlike_units(above, below, factor).help(format!("write `({} * {factor:?})`", below.name)),
-        );
-    }
     if has_any(expression, &["*", "/", "<", ">", "="]) || !has_any(expression, &["+", "-", ","]) {
         return None;
     }
     unlike_among(terms)
+}
+
+/// The doubt that a whole formula divides columns in different units of one kind, and has no factor for that.
+pub fn unlike_quotient(formula: &str, terms: &[&Column]) -> Option<Diagnostic> {
+    let [above, below] = divided(formula, terms)?;
+    let factor = below.factor_to(above).filter(|&factor| factor != 1.0)?;
+    // Neither a percentage nor a count of digits converts a unit.
+    let converts = |token: &Token| {
+        token.is("val") || (is_factor(token) && token.text.len() > 1 && token.text.parse() != Ok(100.0))
+    };
+    let help = format!(
+        "unless a factor elsewhere converts it, or it is meant as a rate, write `({} * {factor:?})`",
+        below.name
+    );
+    (!tokens::tokens(formula).iter().any(converts)).then(|| operands::unlike_units(above, below, factor).help(help))
 }
 
 fn unlike_among(terms: &[&Column]) -> Option<Diagnostic> {
@@ -271,7 +276,13 @@ impl Engine<'_> {
         let mut changed = Vec::new();
         for &name in measures {
             match table.find(name) {
-                _ if is_expression(table, name) => changed.push(self.computed(reader, table, name)?),
+                _ if is_expression(table, name) => {
+                    let mut column = self.computed(reader, table, name)?;
+                    if let Some(doubt) = unlike_quotient(name, &Vec::from_iter(named_in(table, name))) {
+                        column.doubt_all(doubt);
+                    }
+                    changed.push(column);
+                }
                 // `5.10` under `kernel` was taken for a version.
                 Some(column)
                     if column.cells.kind() == "TEXT"

@@ -12,6 +12,7 @@ use super::sql::quoted;
 use super::summarise::Summariser;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::sql::select::enclosed;
+use crate::base::sql::tokens::has_any;
 use crate::frame::{Cell, Column, Role, Table};
 use crate::sniff::dimension::{Factor, factor_of};
 use crate::stats::Aggregate;
@@ -99,6 +100,7 @@ impl Engine<'_> {
     pub(super) fn check_pairing(
         &mut self,
         reader: Reader,
+        formula: &str,
         calls: &[Call],
         found: &GroupRows,
         group: &Group,
@@ -118,22 +120,27 @@ impl Engine<'_> {
             let rows = self.rows_of_term(call, found, group);
             terms.extend(rows.map(|rows| Term { call, named: named_by(table, call), rows }));
         }
-        for pair in terms.windows(2) {
+        // Terms that are only added up are not compared.
+        let is_compared = |pair: &&[Term]| formula[pair[0].call.bytes.end..pair[1].call.bytes.start].trim() != "+";
+        for pair in terms.windows(2).filter(is_compared) {
             if let Some(name) = unshared(table, [&pair[0], &pair[1]]) {
                 let message = format!("the tools of this formula cover different benchmarks: only some have `{name}`");
                 self.warnings.add(Diagnostic::new(Code::LostOutcome, message).help(PAIR));
                 break;
             }
             let tool = table.columns.iter().position(|column| column.role == Role::Tool);
-            let measure = table.position(&measures_of(table, pair[0].call)[0].name);
+            let [measure, other] = [0, 1].map(|at| table.position(&measures_of(table, pair[at].call)[0].name));
+            // A rate, or a sum over a count, allows for the number of runs.
             if let (Some(tool), Some(measure)) = (tool, measure)
+                && other == Some(measure)
+                && !has_any(formula, &["count"])
                 && pair.iter().all(|term| term.call.aggregate == Some(Aggregate::Sum))
                 && !share_a_row([&pair[0], &pair[1]])
             {
                 let rows = [&pair[0].rows[..], &pair[1].rows].concat();
                 let outcomes = self.outcomes(table, reader)?;
                 let sums = Summariser::over(table, &outcomes, &rows, &[tool], &[measure], Aggregate::Sum);
-                sums.check_repeats_of_ratio(&rows, &[tool], "write `mean` for `sum`, or ", &mut self.warnings);
+                sums.check_repeats_of_ratio(&rows, &[tool], &mut self.warnings);
             }
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use super::Engine;
 use super::calls::{Call, calls, only_call};
-use super::columns::named_in;
+use super::columns::{named_in, unlike_quotient};
 use super::conditions::Condition;
 use super::each::{Group, GroupRows};
 use super::each_checks::Grouped;
@@ -231,7 +231,11 @@ impl Engine<'_> {
         let table = &found.table;
         let reads_numbers = named_in(table, is).any(|column| may_be_suspect(table, column));
         let mut calls = if table.counts_failures() { Vec::new() } else { calls(is) };
-        self.check_pairing(reader, &calls, &found, group)?;
+        self.check_pairing(reader, is, &calls, &found, group)?;
+        let is_rate = spec.unit.as_ref().is_some_and(|unit| unit.contains('/'));
+        if !is_rate && let Some(doubt) = unlike_quotient(is, &Vec::from_iter(named_in(table, is))) {
+            self.warnings.add(doubt);
+        }
         calls.retain(|call| call.aggregate.is_some_and(|aggregate| aggregate != Aggregate::Sum));
         if (reads_numbers || !calls.is_empty()) && !known.contains_key(&table.name) {
             let outcomes = self.outcomes(table, reader)?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::Engine;
-use super::columns::{describe_computed, inherit, named_in, side_of};
+use super::columns::{describe_computed, inherit, named_in, side_of, unlike_quotient};
 use super::conditions::Condition;
 use super::formulas::is_test;
 use super::moves::Asked;
@@ -77,6 +77,9 @@ impl Engine<'_> {
             if source.is_none() {
                 let terms = Vec::from_iter(reads.iter().flat_map(|table| named_in(table, &expression)));
                 describe_computed(&mut column, &expression, &terms);
+                if let Some(doubt) = unlike_quotient(&expression, &terms).filter(|_| column.unit.is_none()) {
+                    column.doubt_all(doubt);
+                }
                 if !column.is_never_summed && column.side_of.is_none() {
                     let in_full = format!("{expression}, {}", select.written_out(&expression));
                     let terms = Vec::from_iter(reads.iter().flat_map(|table| named_in(table, &in_full)));

@@ -25,6 +25,14 @@ fn uneven_mix(name: &str) -> Diagnostic {
     Diagnostic::new(Code::PooledSetting, message).help(format!("add one of these lines to the source:\n{choices}"))
 }
 
+fn unequal_repeats() -> Diagnostic {
+    let message = "the sums of tools are compared, and some have more rows for a benchmark than others";
+    Diagnostic::new(Code::CountedTwice, message).help(
+        "if those rows are repeats, take `mean` for `sum`, or add up the records of a [consolidate]; if they are the parts of \
+         one run, as a solver's iterations are, add:\nallow = [\"counted-twice\"]",
+    )
+}
+
 pub fn mostly_failed() -> Diagnostic {
     Diagnostic::new(Code::MostlyFailed, "half or more of some repeats failed, and nothing says which status wins")
         .help("add one of these lines:\nrule = \"majority\"  # the status of most runs\nrule = \"priority\"  # one success is enough")
@@ -242,7 +250,7 @@ impl Summariser {
     }
 
     /// A ratio of sums favours the tool that was run less often. `by` are the columns that keep the sums apart.
-    pub fn check_repeats_of_ratio(&self, rows: &[u32], by: &[usize], other_fix: &str, warnings: &mut Warnings) {
+    pub fn check_repeats_of_ratio(&self, rows: &[u32], by: &[usize], warnings: &mut Warnings) {
         let table = &self.table;
         let (tools, others): (Vec<usize>, Vec<usize>) =
             by.iter().partition(|&&at| table.columns[at].role == Role::Tool);
@@ -260,11 +268,7 @@ impl Summariser {
             self.design.for_each_benchmark(peers, |_, rows| {
                 let runs = Vec::from_iter(table.groups_among(&tools, rows).iter().filter_map(runs_among));
                 if runs.iter().any(|&count| count != runs[0]) {
-                    let message =
-                        "the sums of tools are compared, but the tools were run unequally often on a benchmark";
-                    let doubt = Diagnostic::new(Code::CountedTwice, message)
-                        .help(format!("{other_fix}add up the records of a [consolidate], which merges the repeats"));
-                    warnings.add_case(doubt, table.row_name(rows[0]));
+                    warnings.add_case(unequal_repeats(), table.row_name(rows[0]));
                 }
             });
         }

@@ -180,7 +180,7 @@ impl Summariser {
 
         if self.aggregate == Aggregate::Sum && marks.is_relative && self.population != Population::Own {
             let by = [marks.by, marks.segments].concat();
-            self.check_repeats_of_ratio(rows, &by, "write `aggregate = \"mean\"`, or ", warnings);
+            self.check_repeats_of_ratio(rows, &by, warnings);
         }
 
         if !self.design.dimensions.is_empty() && population::is_shared(self.population, is_paired) {

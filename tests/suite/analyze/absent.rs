@@ -45,6 +45,7 @@ fn a_ratio_of_averages_is_of_the_same_benchmarks() {
         ("runs", "1.0 * sum(time) FILTER (WHERE tool = 'base') / sum(time) FILTER (WHERE tool = 'ours')"),
         ("runs", "avg(CASE WHEN tool = 'base' THEN time END) / avg(CASE WHEN tool = 'ours' THEN time END)"),
         ("runs", "1.0 * sum(iif(tool = 'base', time, 0)) / sum(CASE tool WHEN 'ours' THEN time ELSE 0 END)"),
+        ("runs", "total(time) FILTER (WHERE tool = 'base') / total(time) FILTER (WHERE tool = 'ours')"),
         ("runs", "1.0 * sum(time * (tool = 'base')) / sum(time * (tool = 'ours'))"),
         ("w", "mean(base) / mean(ours)"),
     ] {
@@ -140,4 +141,18 @@ fn only_an_unsolved_run_needs_a_cost() {
     assert!(built(&table("where = \"benchmark = 'a'\""), "tables/t").ends_with("base,10\nours,20\n"));
     Folder::project(RUNS, &table("")).fails(&["build"], &["add `limit`"]);
     Folder::project(RUNS, &table("better = 'higher'")).fails(&["build"], &["by a formula"]);
+}
+
+#[test]
+fn shares_and_rates_need_no_equal_repeats() {
+    let runs = "tool,benchmark,run,time,work_mb\nbase,a,1,3.0,6\nbase,a,2,3.0,6\nours,a,1,2.0,16\n";
+    let sum = |measure: &str, tool: &str| format!("sum(iif(tool = '{tool}', {measure}, 0))");
+    let (base, ours) = (sum("time", "base"), sum("time", "ours"));
+    for (is, expected) in [
+        (format!("{base} / ({base} + {ours})"), "0.750"),
+        (format!("({} / {base}) / ({} / {ours})", sum("work_mb", "base"), sum("work_mb", "ours")), "0.250"),
+    ] {
+        let folder = Folder::project(runs, &format!("[value.v]\nfrom = 'runs'\nis = {is:?}"));
+        assert_eq!(folder.shown("v", &[]), expected);
+    }
 }

@@ -141,5 +141,14 @@ fn a_quotient_of_unlike_units_is_in_doubt() {
         of(is).fails(&["build"], &["unlike-units", "(new_ms * 0.001)"]);
         of(&is.replace("new_ms", "(new_ms * 0.001)")).ok(&["build"]);
     }
-    assert_eq!(of("geomean(1000 * old_s / new_ms)").shown("v", &[]), "2");
+    for is in ["geomean(1000 * old_s / new_ms)", "mean(old_s / new_ms) * 1000"] {
+        assert_eq!(of(is).shown("v", &[]), "2");
+    }
+    let table = "[table.t]\nfrom = 'w'\nrows = ['benchmark']\ncolumns =";
+    for sections in [
+        format!("[view.w]\nsql = 'SELECT * FROM runs'\n{table} ['old_s / new_ms']"),
+        format!("[view.w]\nsql = 'SELECT *, old_s / new_ms AS gain FROM runs'\n{table} ['gain']"),
+    ] {
+        Folder::project("benchmark,old_s,new_ms\na,3.0,1500\n", &sections).fails(&["build"], &["unlike-units"]);
+    }
 }
