@@ -138,6 +138,8 @@ pub fn in_one_unit(sheet: &Sheet, plan: &Unpivot, source: &Source) -> Result<Opt
         {
             return Err(unlike_kinds(sheet, [at, other], measure, first));
         }
+        let are_units = (columns.iter().zip(&units))
+            .any(|(&at, unit)| unit.as_ref().is_some_and(|unit| !may_end_a_name(&sheet.columns[at], unit, measure)));
         let own: Vec<Unit> =
             units.iter().map(|unit| unit.as_ref().and_then(|unit| to.akin(unit)).unwrap_or(to.clone())).collect();
         if own.iter().any(|from| *from != to) {
@@ -154,16 +156,14 @@ pub fn in_one_unit(sheet: &Sheet, plan: &Unpivot, source: &Source) -> Result<Opt
             for (&at, from) in columns.iter().zip(own) {
                 convert(changed, at, |x| from.convert(x, &to), source)?;
             }
-        } else if units.iter().flatten().all(|unit| to.akin(unit).is_some()) {
+        } else if !is_stated && are_units && units.iter().flatten().all(|unit| to.akin(unit).is_some()) {
             // The measure's name may be the default, which would make a time of a rate.
             let is_misnamed = to.is_rate() && role_of_name(measure) == Role::Time;
             let wanted = source.cells.convert.iter().find(|(name, _)| snake_case(name) == *measure);
             let is_converted = wanted.and_then(|(_, wanted)| to.akin(&wanted.to)).is_some_and(|unit| unit != to);
             match open {
-                None if !may_end_a_name(&sheet.columns[columns[0]], first, measure) => {
-                    changed.get_or_insert_with(|| sheet.clone()).set_unit(measure, first)
-                }
-                Some(open) if (is_misnamed || is_converted) && !is_stated => {
+                None => changed.get_or_insert_with(|| sheet.clone()).set_unit(measure, first),
+                Some(open) if is_misnamed || is_converted => {
                     return Err(no_unit(
                         sheet,
                         columns[open],
