@@ -127,14 +127,13 @@ impl<'a> Layer<'a> {
     }
 
     /// The table in which each row has its mark's number, in the measures among the keys of `sort`. A stack is one mark,
-    /// unless it shows shares or `sort` names its segments.
+    /// unless `sort` names its segments.
     fn with_numbers_of_marks(&self, sort: &[String]) -> Table {
         let table = &self.table;
         let Some(own) = &self.summariser else { return table.with_columns(Vec::new()) };
         let keys = Vec::from_iter(sort.iter().filter_map(|name| table.position(name.trim_start_matches('-'))));
         let (mut by, mut segments) = self.mark_columns();
-        let shows_shares = matches!(self.spec.kind, Kind::Bars(Bars { stack: Stacking::Percent, .. }));
-        if shows_shares || segments.iter().any(|at| keys.contains(at)) {
+        if segments.iter().any(|at| keys.contains(at)) {
             by.append(&mut segments);
         }
         let marks = table.groups_among(&by, &self.rows);

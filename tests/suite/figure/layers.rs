@@ -400,6 +400,7 @@ fn sort_and_top_go_by_the_numbers_that_are_drawn() {
         ("kind = 'bars'\nsort = 'time'\naggregate = 'min'", "A;B;C"),
         ("kind = 'bars'\nsort = '-time'\nseries = 'program'\nstack = true", "C;A;B"),
         ("kind = 'bars'\nsort = ['program', '-time']\nseries = 'program'\nstack = true", "C;B;A"),
+        ("kind = 'bars'\nsort = '-time'\nseries = 'program'\nstack = 'percent'", "C;A;B"),
         ("kind = 'box'\nsort = 'time'", "B;A;C"),
     ] {
         let folder = built(runs, &format!("x = 'mode'\ny = 'time'\n{keys}"));
