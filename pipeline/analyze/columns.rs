@@ -108,21 +108,49 @@ pub fn side_of(expression: &str, terms: &[&Column], is_of_pair: bool) -> Option<
     }
     let mut tokens = tokens::unqualified(expression);
     tokens.retain(|token| token.kind != Kind::Number && !token.is_any(&["*", "/"]));
-    let compares = |at: usize| tokens.get(at).is_some_and(|it| it.is_any(&["<", ">", "=", "!", "is", "between"]));
-    let passed_on = (0..tokens.len()).filter(|&at| !compares(at.wrapping_sub(1)) && !compares(at + 1));
     let measure = |name: &str| {
         terms.iter().find(|term| (term.is_measured() || term.side_of.is_some()) && term.name.eq_ignore_ascii_case(name))
     };
-    passed_on.filter_map(|at| tokens[at].name()).find_map(measure).map(|term| term.quantity())
+    passed_on(&tokens).filter_map(Token::name).find_map(measure).map(|term| term.quantity())
 }
 
-/// The first column above a `/`, and the first below it.
+/// The tokens that stand beside no comparison.
+fn passed_on<'t, 's>(tokens: &'t [Token<'s>]) -> impl Iterator<Item = &'t Token<'s>> {
+    let compares = |at: usize| tokens.get(at).is_some_and(|it| it.is_any(&["<", ">", "=", "!", "is", "between"]));
+    (0..tokens.len()).filter(move |&at| !compares(at.wrapping_sub(1)) && !compares(at + 1)).map(|at| &tokens[at])
+}
+
+/// The first column of numbers above a `/`, other than in a guard, and the first below it.
 fn divided<'t>(expression: &str, terms: &[&'t Column]) -> Option<[&'t Column; 2]> {
     let tokens = tokens::tokens(expression);
     let (above, below) = tokens.split_at(tokens.iter().position(|token| token.is("/"))?);
-    let term =
-        |token: &Token| terms.iter().find(|term| token.name().is_some_and(|name| term.name.eq_ignore_ascii_case(name)));
-    Some([above.iter().find_map(term)?, below.iter().find_map(term)?])
+    let term = |token: &Token| {
+        let name = token.name()?;
+        terms.iter().find(|term| term.name.eq_ignore_ascii_case(name) && term.cells.kind() != "TEXT")
+    };
+    Some([passed_on(above).chain(above.last()).find_map(term)?, below.iter().find_map(term)?])
+}
+
+/// What the numbers of a formula multiply it by: 0.001 for that of `a / (b * 1000)`. One that is added or compared is none.
+fn factors(formula: &str) -> Vec<f64> {
+    let tokens = tokens::tokens(formula);
+    let scales = |at: usize| tokens.get(at).is_some_and(|token| token.is_any(&["*", "/"]));
+    // Whether each open bracket is a divisor, and whether the operand at hand is.
+    let mut brackets = vec![];
+    let mut divides = false;
+    let mut factors = Vec::new();
+    for (at, token) in tokens.iter().enumerate() {
+        if token.is("(") {
+            brackets.push(divides);
+        } else if token.is(")") {
+            divides = brackets.pop().unwrap_or(false);
+        } else if token.kind == Kind::Sign && !token.is(".") {
+            divides = brackets.last().copied().unwrap_or(false) != token.is("/");
+        } else if token.kind == Kind::Number && (scales(at.wrapping_sub(1)) || scales(at + 1)) {
+            factors.extend(token.text.parse().map(|x: f64| if divides { 1.0 / x } else { x }));
+        }
+    }
+    factors
 }
 
 /// Whether an expression is a quotient of two like things, as `a.time / b.time` is.
@@ -141,16 +169,16 @@ pub fn unlike_terms(expression: &str, terms: &[&Column]) -> Option<Diagnostic> {
 /// The doubt that a whole formula divides columns in different units of one kind, and has no factor for that.
 pub fn unlike_quotient(formula: &str, terms: &[&Column]) -> Option<Diagnostic> {
     let [above, below] = divided(formula, terms)?;
-    let factor = below.factor_to(above).filter(|&factor| factor != 1.0)?;
-    // Neither a percentage nor a count of digits converts a unit.
-    let converts = |token: &Token| {
-        token.is("val") || (is_factor(token) && token.text.len() > 1 && token.text.parse() != Ok(100.0))
-    };
-    let help = format!(
-        "unless a factor elsewhere converts it, or it is meant as a rate, write `({} * {factor:?})`",
-        below.name
-    );
-    (!tokens::tokens(formula).iter().any(converts)).then(|| operands::unlike_units(above, below, factor).help(help))
+    let needed = above.factor_to(below).filter(|&factor| factor != 1.0)?;
+    // A percentage converts no unit, and nor does a factor that is small or leads away from the one needed.
+    let way = needed.log10().signum();
+    let converts = |&factor: &f64| factor != 100.0 && factor.log10() * way >= 0.99 * needed.log10().abs().min(1.0);
+    if has_any(formula, &["val"]) || factors(formula).iter().any(converts) {
+        return None;
+    }
+    Some(operands::unlike_units(above, below, needed).help(format!(
+        "write `{needed:?} *` before the quotient, in place of any other factor or `scale` that is meant to convert it"
+    )))
 }
 
 fn unlike_among(terms: &[&Column]) -> Option<Diagnostic> {

@@ -137,11 +137,21 @@ fn a_quotient_of_unlike_units_is_in_doubt() {
     let of = |is: &str| {
         Folder::project("benchmark,old_s,new_ms\na,3.0,1500\n", &format!("[value.v]\nfrom = 'runs'\nis = {is:?}"))
     };
-    for is in ["geomean(old_s / new_ms)", "round(100.0 * sum(old_s) / sum(new_ms), 1)", "mean(old_s) / mean(new_ms)"] {
-        of(is).fails(&["build"], &["unlike-units", "(new_ms * 0.001)"]);
-        of(&is.replace("new_ms", "(new_ms * 0.001)")).ok(&["build"]);
+    for (is, expected) in [
+        ("geomean(old_s / new_ms)", "2"),
+        ("round(100.0 * sum(old_s) / sum(new_ms), 1)", "200"),
+        ("mean(old_s) / mean(new_ms)", "2"),
+        ("mean(CASE WHEN new_ms > 10 THEN old_s / new_ms END)", "2"),
+        ("mean(iif(benchmark = 'a', old_s / max(new_ms, 0.001), NULL))", "2"),
+        ("mean(old_s / (new_ms + new_ms))", "1"),
+    ] {
+        of(is).fails(&["build"], &["unlike-units", "`1000.0 *`"]);
+        assert_eq!(of(&is.replace("old_s", "1000.0 * old_s")).shown("v", &[]), expected, "{is}");
     }
-    for is in ["geomean(1000 * old_s / new_ms)", "mean(old_s / new_ms) * 1000"] {
+    for is in ["mean(old_s / (new_ms * 1000))", "mean(old_s / new_ms / 1000)"] {
+        of(is).fails(&["build"], &["unlike-units"]);
+    }
+    for is in ["mean(old_s / (new_ms / 1e3))", "sum(old_s) / sum(0.001 * new_ms)", "mean(old_s / new_ms) * 1000"] {
         assert_eq!(of(is).shown("v", &[]), "2");
     }
     let table = "[table.t]\nfrom = 'w'\nrows = ['benchmark']\ncolumns =";
