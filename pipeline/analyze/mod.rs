@@ -75,6 +75,8 @@ pub struct Engine<'r> {
     recipe: &'r Recipe,
     tables: Tables,
     pub named_values: NamedValues,
+    /// By the value's key.
+    taken: IndexMap<String, pairing::Taken>,
     comparisons: IndexMap<String, Arc<Comparison>>,
     pub warnings: Warnings,
     database: sql::Database,
@@ -94,6 +96,7 @@ impl<'r> Engine<'r> {
             recipe,
             tables: Tables::new(),
             named_values: NamedValues::default(),
+            taken: IndexMap::new(),
             comparisons: IndexMap::new(),
             warnings: recipe.warnings.clone(),
             database: sql::Database::new(recipe.rounding)?,

@@ -1,9 +1,11 @@
 //! Whether the sums and averages that a value's formula brings together, one for each tool, cover the same benchmarks.
 
+use std::sync::Arc;
+
 use indexmap::IndexSet;
 
 use super::Engine;
-use super::calls::Call;
+use super::calls::{Call, only_call};
 use super::columns::named_in;
 use super::each::{Group, GroupRows};
 use super::formulas::is_test;
@@ -20,9 +22,18 @@ use crate::stats::Aggregate;
 pub const PAIR: &str =
     "let a [compare] pair the tools, or choose with `where` the benchmarks that all of them have solved";
 
+/// How a value was taken over rows, for a formula that sets it against another.
+#[derive(Clone)]
+pub struct Taken {
+    pub is: String,
+    pub condition: Option<String>,
+    pub group: Group,
+}
+
 /// One tool's sum or average.
 struct Term<'a> {
     call: &'a Call<'a>,
+    measure: &'a Column,
     /// The columns that it names.
     named: Vec<&'a Column>,
     /// Those that give it a number.
@@ -52,8 +63,8 @@ fn lacking<T: std::hash::Hash + Eq + Clone>([a, b]: [IndexSet<T>; 2]) -> Option<
     a.symmetric_difference(&b).next().filter(|_| !a.is_disjoint(&b)).cloned()
 }
 
-/// The name of a benchmark that only one of two tools' terms covers.
-fn unshared(table: &Table, terms: [&Term; 2]) -> Option<String> {
+/// The name of a benchmark, or of a case among `dimensions`, that only one of two tools' terms covers.
+fn unshared(table: &Table, terms: [&Term; 2], dimensions: &[&Column]) -> Option<String> {
     let [a, b] = terms;
     let are_sides = a.named.iter().any(|a| b.named.iter().any(|b| a.name != b.name && a.is_other_side_of(b)));
     let is_benchmark = |column: &Column| factor_of(column) == Factor::Benchmark;
@@ -68,33 +79,64 @@ fn unshared(table: &Table, terms: [&Term; 2]) -> Option<String> {
     if tools == others && !are_sides {
         return None;
     }
-    // A setting that a term chooses may differ on purpose.
-    let is_chosen = |column: &Column| a.named.iter().chain(&b.named).any(|named| named.name == column.name);
-    let is_case =
-        |column: &Column| is_benchmark(column) || (factor_of(column) == Factor::Setting && !is_chosen(column));
+    let is_case = |column: &Column| is_benchmark(column) || dimensions.iter().any(|it| it.name == column.name);
     lacking(names_in(&is_benchmark)).or_else(|| lacking(names_in(&is_case)))
 }
 
 impl Engine<'_> {
-    /// The rows that give a call a number, which the 0 of `ELSE 0` is not. `None` for a count, and for what the formula itself
-    /// will refuse with a better message.
-    fn rows_of_term(&mut self, call: &Call, found: &GroupRows, group: &Group) -> Option<Vec<u32>> {
-        let table = &found.table;
-        let [among, filter] = [found.condition.as_deref(), call.filter].map(|part| enclosed(part.unwrap_or("1")));
-        let mut rows = self.rows_where(table, Some(&format!("{among} AND {filter}")), &group.parameters()).ok()?;
+    /// A call with the rows that give it a number, which the 0 of `ELSE 0` is not. `None` for a count or an extreme, and for
+    /// what the formula itself will refuse with a better message.
+    fn term<'a>(
+        &mut self,
+        call: &'a Call,
+        table: &'a Arc<Table>,
+        among: Option<&str>,
+        group: &Group,
+    ) -> Option<Term<'a>> {
+        call.aggregate.filter(|aggregate| aggregate.takes_all_terms())?;
+        let measures = measures_of(table, call);
+        let measure = *measures.first()?;
+        let condition = [among, call.filter].map(|part| enclosed(part.unwrap_or("1"))).join(" AND ");
+        let mut rows = self.rows_where(table, Some(&condition), &group.parameters()).ok()?;
         if let Some(column) = call.column().and_then(|name| table.find(name)) {
             rows.retain(|&row| !column.get(row).is_null());
-            return Some(rows);
+        } else {
+            let sql = format!("SELECT {} FROM {} ORDER BY _rowid_", enclosed(call.measure), quoted(&table.name));
+            let cells = self.database.query(&sql, &[]).ok()?.columns.swap_remove(0).cells;
+            let is_count = is_test(call.measure) && cells.iter().filter_map(Cell::number).all(|x| x == 0.0 || x == 1.0);
+            if is_count || cells.len() != table.len() {
+                return None;
+            }
+            let is_moved = self.moved_cells(table, &sql, &cells, &measures).ok()?;
+            rows.retain(|&row| cells.get(row as usize).number().is_some_and(|x| x != 0.0 || is_moved[row as usize]));
         }
-        let sql = format!("SELECT {} FROM {} ORDER BY _rowid_", enclosed(call.measure), quoted(&table.name));
-        let cells = self.database.query(&sql, &[]).ok()?.columns.swap_remove(0).cells;
-        let is_count = is_test(call.measure) && cells.iter().filter_map(Cell::number).all(|x| x == 0.0 || x == 1.0);
-        if is_count || cells.len() != table.len() {
-            return None;
+        Some(Term { call, measure, named: named_by(table, call), rows })
+    }
+
+    fn check_pair(&mut self, reader: Reader, formula: &str, table: &Arc<Table>, pair: [&Term; 2]) -> Result<()> {
+        let [a, b] = pair;
+        let positions = |is_meant: &dyn Fn(&Column) -> bool| {
+            Vec::from_iter((0..table.columns.len()).filter(|&at| is_meant(&table.columns[at])))
+        };
+        let tools = positions(&|column| column.role == Role::Tool);
+        // A setting that a term chooses may differ on purpose.
+        let is_chosen = |column: &Column| a.named.iter().chain(&b.named).any(|named| named.name == column.name);
+        let is_apart = |column: &Column| is_chosen(column) && !column.is_measured() && column.role != Role::Benchmark;
+        let by = positions(&|column| column.role == Role::Tool || is_apart(column));
+        let measures = positions(&|column| column.name == a.measure.name || column.name == b.measure.name);
+        let rows = [&a.rows[..], &b.rows].concat();
+        let outcomes = self.outcomes(table, reader)?;
+        let sums = Summariser::over(table, &outcomes, &rows, &by, &measures, Aggregate::Sum);
+
+        let are_sums = pair.iter().all(|term| term.call.aggregate == Some(Aggregate::Sum));
+        if let Some(name) = unshared(table, pair, &Vec::from_iter(sums.design.own_columns(table))) {
+            let message = format!("the tools of this formula cover different benchmarks: only some have `{name}`");
+            self.warnings.add(Diagnostic::new(Code::LostOutcome, message).help(PAIR));
+        } else if are_sums && measures.len() == 1 && !has_any(formula, &["count"]) && !share_a_row(pair) {
+            // A rate, or a sum over a count, allows for the number of runs.
+            sums.check_repeats_of_ratio(&rows, &tools, &mut self.warnings);
         }
-        let is_moved = self.moved_cells(table, &sql, &cells, &measures_of(table, call)).ok()?;
-        rows.retain(|&row| cells.get(row as usize).number().is_some_and(|x| x != 0.0 || is_moved[row as usize]));
-        Some(rows)
+        Ok(())
     }
 
     pub(super) fn check_pairing(
@@ -106,43 +148,44 @@ impl Engine<'_> {
         group: &Group,
     ) -> Result<()> {
         let table = &found.table;
-        let is_term = |call: &&Call| {
-            call.aggregate.is_some_and(|aggregate| aggregate.takes_all_terms())
-                && picks_a_tool(table, call)
-                && !measures_of(table, call).is_empty()
-        };
-        let calls = Vec::from_iter(calls.iter().filter(is_term));
+        let calls = Vec::from_iter(calls.iter().filter(|call| picks_a_tool(table, call)));
         if calls.len() < 2 {
             return Ok(());
         }
-        let mut terms = Vec::new();
-        for call in calls {
-            let rows = self.rows_of_term(call, found, group);
-            terms.extend(rows.map(|rows| Term { call, named: named_by(table, call), rows }));
-        }
-        // Terms that are only added up are not compared.
-        let is_compared = |pair: &&[Term]| formula[pair[0].call.bytes.end..pair[1].call.bytes.start].trim() != "+";
-        for pair in terms.windows(2).filter(is_compared) {
-            if let Some(name) = unshared(table, [&pair[0], &pair[1]]) {
-                let message = format!("the tools of this formula cover different benchmarks: only some have `{name}`");
-                self.warnings.add(Diagnostic::new(Code::LostOutcome, message).help(PAIR));
-                break;
-            }
-            let tool = table.columns.iter().position(|column| column.role == Role::Tool);
-            let [measure, other] = [0, 1].map(|at| table.position(&measures_of(table, pair[at].call)[0].name));
-            // A rate, or a sum over a count, allows for the number of runs.
-            if let (Some(tool), Some(measure)) = (tool, measure)
-                && other == Some(measure)
-                && !has_any(formula, &["count"])
-                && pair.iter().all(|term| term.call.aggregate == Some(Aggregate::Sum))
-                && !share_a_row([&pair[0], &pair[1]])
-            {
-                let rows = [&pair[0].rows[..], &pair[1].rows].concat();
-                let outcomes = self.outcomes(table, reader)?;
-                let sums = Summariser::over(table, &outcomes, &rows, &[tool], &[measure], Aggregate::Sum);
-                sums.check_repeats_of_ratio(&rows, &[tool], &mut self.warnings);
+        let terms = Vec::from_iter(
+            calls.into_iter().filter_map(|call| self.term(call, table, found.condition.as_deref(), group)),
+        );
+        // Terms that are added up are compared neither with each other, nor with a part of their sum.
+        let sums = Vec::from_iter(terms.chunk_by(|a, b| formula[a.call.bytes.end..b.call.bytes.start].trim() == "+"));
+        for (left, right) in sums.iter().zip(sums.iter().skip(1)) {
+            if !left.iter().any(|a| right.iter().any(|b| a.measure.name == b.measure.name && a.rows == b.rows)) {
+                self.check_pair(reader, formula, table, [&left[left.len() - 1], &right[0]])?;
             }
         }
         Ok(())
+    }
+
+    /// The same, for a formula that divides or subtracts just two other values of runs. `uses` are the keys of all that it cites.
+    pub(super) fn check_pairing_of_values(&mut self, reader: Reader, formula: &str, uses: &[String]) -> Result<()> {
+        let of_runs =
+            |key: &String| Some((self.named_values.0.get(key)?.provenance.rows.clone()?, self.taken.get(key).cloned()));
+        let values = Vec::from_iter(uses.iter().filter_map(of_runs));
+        let [(rows, Some(a)), (other_rows, Some(b))] = &values[..] else { return Ok(()) };
+        let table = &rows.table;
+        let is_compared = has_any(formula, &["/", "-"]) && !has_any(formula, &["+"]);
+        let Some(calls) = only_call(&a.is).zip(only_call(&b.is)) else { return Ok(()) };
+        if !is_compared || table.name != other_rows.table.name {
+            return Ok(());
+        }
+        let mut terms = Vec::new();
+        for (call, taken, counted) in [(&calls.0, a, rows), (&calls.1, b, other_rows)] {
+            let condition = taken.condition.as_deref();
+            let Some(mut term) = self.term(call, table, condition, &taken.group) else { return Ok(()) };
+            let counted = foldhash::HashSet::from_iter(counted.rows.iter());
+            term.rows.retain(|row| counted.contains(row));
+            term.named.extend(named_in(table, condition.unwrap_or("")));
+            terms.push(term);
+        }
+        self.check_pair(reader, formula, table, [&terms[0], &terms[1]])
     }
 }

@@ -8,6 +8,7 @@ use super::each::{Group, GroupRows};
 use super::each_checks::Grouped;
 use super::moves::Asked;
 use super::outcome::Reader;
+use super::pairing::Taken;
 use super::sql::{Answer, quoted};
 use super::summarise::checks;
 use super::suspects::{is_expense, may_be_suspect};
@@ -210,6 +211,7 @@ impl Engine<'_> {
                 self.warnings.add(suspect.message);
             }
         }
+        self.check_pairing_of_values(reader, is, &answer.values)?;
         let value = answer.columns[0].cells.iter().next().map_or(Value::Null, Cell::to_value);
         Ok(Computed::new(value, Provenance { uses: answer.values, ..Provenance::defined_as(is.trim()) }))
     }
@@ -232,6 +234,10 @@ impl Engine<'_> {
         let reads_numbers = named_in(table, is).any(|column| may_be_suspect(table, column));
         let mut calls = if table.counts_failures() { Vec::new() } else { calls(is) };
         self.check_pairing(reader, is, &calls, &found, group)?;
+        if !calls.is_empty() {
+            let taken = Taken { is: is.to_owned(), condition: found.condition.clone(), group: group.clone() };
+            self.taken.insert(group.fill(name), taken);
+        }
         let is_rate = spec.unit.as_ref().is_some_and(|unit| unit.contains('/'));
         if !is_rate && let Some(doubt) = unlike_quotient(is, &Vec::from_iter(named_in(table, is))) {
             self.warnings.add(doubt);

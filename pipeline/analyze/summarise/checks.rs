@@ -257,7 +257,7 @@ impl Summariser {
         let counters = table.columns.iter().filter(|column| column.role == Role::Repetition);
         let counters: Vec<&Cells> = counters.map(Column::names).collect();
         // Without run numbers, a benchmark's rows may be its phases, or a trace.
-        let are_runs = table.with_role(Role::Benchmark).is_some_and(|column| column.role_from != Authority::Reader)
+        let are_runs = table.with_role(Role::Benchmark).is_none_or(|column| column.role_from != Authority::Reader)
             && !table.columns.iter().any(names_phases);
         let runs_among = |rows: &[u32]| match counters[..] {
             _ if self.merge(rows).value.is_none() => None,

@@ -150,9 +150,39 @@ fn shares_and_rates_need_no_equal_repeats() {
     let (base, ours) = (sum("time", "base"), sum("time", "ours"));
     for (is, expected) in [
         (format!("{base} / ({base} + {ours})"), "0.750"),
+        (format!("{base} / ({ours} + {base})"), "0.750"),
         (format!("({} / {base}) / ({} / {ours})", sum("work_mb", "base"), sum("work_mb", "ours")), "0.250"),
     ] {
         let folder = Folder::project(runs, &format!("[value.v]\nfrom = 'runs'\nis = {is:?}"));
         assert_eq!(folder.shown("v", &[]), expected);
     }
+}
+
+#[test]
+fn tools_pair_whatever_their_benchmarks_are_called() {
+    let is = "sum(time) FILTER (WHERE tool = 'base') / sum(time) FILTER (WHERE tool = 'ours')";
+    for name in ["program", "query", "graph", "puzzle"] {
+        let runs = format!("tool,{name},time\nbase,a,10.0\nbase,b,100.0\nours,a,5.0\n");
+        let value = format!("[value.v]\nfrom = 'runs'\nis = {is:?}");
+        Folder::project(&runs, &value).fails(&["build"], &["different benchmarks", "`b`"]);
+        assert_eq!(Folder::project(&(runs + "ours,b,50.0\n"), &value).shown("v", &[]), "2");
+    }
+}
+
+#[test]
+fn a_ratio_of_two_values_is_of_the_same_runs() {
+    let of = |last: &str, each: &str, is: &str| {
+        let runs = format!("tool,benchmark,status,time\nbase,a,ok,10.0\nbase,b,ok,100.0\nours,a,ok,5.0\n{last}");
+        let sections = format!("[value.'{{tool}}']\nfrom = 'runs'\nis = {each:?}\n[value.v]\nis = {is:?}");
+        Folder::project(&runs, &sections)
+    };
+    let ratio = "val('base') / val('ours')";
+    for each in ["sum(time)", "mean(time)"] {
+        of("", each, ratio).fails(&["build"], &["different benchmarks", "`b`"]);
+        assert_eq!(of("ours,b,ok,50.0\n", each, ratio).shown("v", &[]), "2");
+    }
+    of("ours,b,crash,1.0\n", "mean(time)", ratio).fails(&["build"], &["different benchmarks"]);
+    of("ours,b,ok,50.0\nours,b,ok,50.0\n", "sum(time)", ratio).fails(&["build"], &["counted-twice"]);
+    assert_eq!(of("", "sum(time)", "val('base') + val('ours')").shown("v", &[]), "115");
+    assert_eq!(of("", "count(*)", ratio).shown("v", &[]), "2");
 }
