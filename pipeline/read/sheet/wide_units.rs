@@ -115,7 +115,7 @@ fn convert(sheet: &mut Sheet, at: usize, in_unit: impl Fn(f64) -> f64, source: &
     Ok(())
 }
 
-/// The sheet with each measure in one unit: that which `units` gives, or its first column's. `None` if no header gives one.
+/// The sheet with each measure in one unit: that which `units` or its name gives, or its first column's. `None` if no header gives one.
 pub fn in_one_unit(sheet: &Sheet, plan: &Unpivot, source: &Source) -> Result<Option<Sheet>> {
     // A pattern has taken the units for `convert`.
     if plan.names.iter().any(|name| name.ends_with("unit")) {
@@ -142,7 +142,9 @@ pub fn in_one_unit(sheet: &Sheet, plan: &Unpivot, source: &Source) -> Result<Opt
             .any(|(&at, unit)| unit.as_ref().is_some_and(|unit| !may_end_a_name(&sheet.columns[at], unit, measure)));
         let own: Vec<Unit> =
             units.iter().map(|unit| unit.as_ref().and_then(|unit| to.akin(unit)).unwrap_or(to.clone())).collect();
-        if own.iter().any(|from| *from != to) {
+        let wanted = in_header(measure).map(|headed| headed.unit).filter(|unit| to.akin(unit).is_some());
+        let wanted = wanted.as_ref().unwrap_or(first);
+        if own.iter().any(|from| *from != to) || (are_units && open.is_none() && to.akin(wanted) != Some(to.clone())) {
             if let Some(open) = open {
                 if is_stated {
                     continue;
@@ -151,8 +153,8 @@ pub fn in_one_unit(sheet: &Sheet, plan: &Unpivot, source: &Source) -> Result<Opt
                 return Err(no_unit(sheet, columns[open], measure, unit, "unlike ones"));
             }
             let changed = changed.get_or_insert_with(|| sheet.clone());
-            changed.set_unit(measure, first);
-            let to = stated.and_then(|unit| to.akin(unit)).unwrap_or(to);
+            changed.set_unit(measure, wanted);
+            let to = to.akin(stated.unwrap_or(wanted)).unwrap_or(to);
             for (&at, from) in columns.iter().zip(own) {
                 convert(changed, at, |x| from.convert(x, &to), source)?;
             }

@@ -103,6 +103,9 @@ fn wide_headers_that_agree_in_a_unit_give_it_to_the_measure() {
     assert_eq!(csv("n,east_us,west_us\nx,1500,250\n", named).quietly("time_ms"), "1.5;0.25");
     assert_eq!(csv("n,east_us,west_eu\nx,1500,250\n", named).quietly("time_ms"), "1.5;0.25");
     assert_eq!(csv("n,east_us,west_us\nx,10,20\n", &format!("{sizes}\nunits.time = 'ms'")).quietly("time"), "10;20");
+    for row in ["n,a_s,b_ms\nx,1.5,250\n", "n,a (s),b (s)\nx,1.5,0.25\n"] {
+        assert_eq!(csv(row, "wide = { keep = 'n', measures = 'time_ms' }").quietly("time_ms"), "1500;250");
+    }
     let open = "n,a (ms),b\nx,1500,250\n";
     csv(open, keys).fails(&["build"], &["`b` names no unit", "units = { time = \"ms\" }"]);
     assert_eq!(csv(open, &format!("{keys}\nunits.time = 'ms'")).quietly("time"), "1.5;0.25");
