@@ -147,10 +147,17 @@ fn factors(formula: &str) -> Vec<f64> {
         } else if token.kind == Kind::Sign && !token.is(".") {
             divides = brackets.last().copied().unwrap_or(false) != token.is("/");
         } else if token.kind == Kind::Number && (scales(at.wrapping_sub(1)) || scales(at + 1)) {
-            factors.extend(token.text.parse().map(|x: f64| if divides { 1.0 / x } else { x }));
+            factors.extend(token.text.replace('_', "").parse().map(|x: f64| if divides { 1.0 / x } else { x }));
         }
     }
     factors
+}
+
+/// Whether a formula may have the factor that is `needed`. A percentage is none, nor is one that is small or leads away.
+pub fn converts(formula: &str, needed: f64) -> bool {
+    let way = needed.log10().signum();
+    let leads = |&factor: &f64| factor != 100.0 && factor.log10() * way >= 0.99 * needed.log10().abs().min(1.0);
+    needed == 1.0 || has_any(formula, &["pow", "power"]) || factors(formula).iter().any(leads)
 }
 
 /// Whether an expression is a quotient of two like things, as `a.time / b.time` is.
@@ -169,11 +176,8 @@ pub fn unlike_terms(expression: &str, terms: &[&Column]) -> Option<Diagnostic> {
 /// The doubt that a whole formula divides columns in different units of one kind, and has no factor for that.
 pub fn unlike_quotient(formula: &str, terms: &[&Column]) -> Option<Diagnostic> {
     let [above, below] = divided(formula, terms)?;
-    let needed = above.factor_to(below).filter(|&factor| factor != 1.0)?;
-    // A percentage converts no unit, and nor does a factor that is small or leads away from the one needed.
-    let way = needed.log10().signum();
-    let converts = |&factor: &f64| factor != 100.0 && factor.log10() * way >= 0.99 * needed.log10().abs().min(1.0);
-    if has_any(formula, &["val"]) || factors(formula).iter().any(converts) {
+    let needed = above.factor_to(below)?;
+    if has_any(formula, &["val"]) || converts(formula, needed) {
         return None;
     }
     Some(operands::unlike_units(above, below, needed).help(format!(

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::Engine;
-use super::columns::named_in;
+use super::columns::{named_in, unlike_quotient};
 use super::counted::Probe;
 use super::formulas::has_cases;
 use super::moves::Asked;
@@ -16,7 +16,7 @@ use super::sql::quoted;
 use super::suspects::{Suspect, blanked};
 use crate::base::diagnostic::Result;
 use crate::base::sql::select::enclosed;
-use crate::base::sql::tokens::has_any;
+use crate::base::sql::tokens::{has_any, tokens};
 use crate::frame::{Column, Outcomes, Table};
 
 #[derive(Clone, Copy)]
@@ -135,6 +135,13 @@ impl Engine<'_> {
 
     /// Says what is doubtful about which rows meet a condition.
     pub(super) fn check_condition(&mut self, reader: Reader, table: &Arc<Table>, condition: Condition) -> Result<()> {
+        for test in tokens(condition.own).split(|token| token.is_any(&["and", "or"])) {
+            let Some((first, last)) = test.first().zip(test.last()) else { continue };
+            let test = &condition.own[first.start..last.end()];
+            if let Some(doubt) = unlike_quotient(test, &Vec::from_iter(named_in(table, test))) {
+                self.warnings.add(doubt);
+            }
+        }
         if has_any(condition.own, &["select"]) {
             self.check_subquery(reader, table, condition)?;
         }

@@ -81,7 +81,10 @@ fn next(rest: &str, first: char) -> (Option<Kind>, usize) {
         '[' => (Some(Kind::Quoted), through(rest, 1, "]")),
         ':' | '@' | '$' => (Some(Kind::Parameter), run(1, is_in_word)),
         _ if starts_number(rest.strip_prefix('.').unwrap_or(rest)) => {
-            (Some(Kind::Number), run(0, |c| is_in_word(c) || c == '.'))
+            let length = run(0, |c| is_in_word(c) || c == '.');
+            let has_signed_exponent = rest[..length].ends_with(['e', 'E'])
+                && rest[length..].strip_prefix(['+', '-']).is_some_and(starts_number);
+            (Some(Kind::Number), if has_signed_exponent { run(length + 1, |c| c.is_ascii_digit()) } else { length })
         }
         _ if is_in_word(first) => (Some(Kind::Word), run(0, is_in_word)),
         _ => (Some(Kind::Sign), 1),
