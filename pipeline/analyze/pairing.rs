@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::Engine;
 use super::calls::{Call, only_call};
-use super::columns::named_in;
+use super::columns::{converts, named_in};
 use super::each::{Group, GroupRows};
 use super::formulas::is_test;
 use super::outcome::Reader;
@@ -15,6 +15,7 @@ use super::summarise::Summariser;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::sql::select::enclosed;
 use crate::base::sql::tokens::has_any;
+use crate::frame::unit::Unit;
 use crate::frame::{Cell, Column, Role, Table};
 use crate::sniff::dimension::{Factor, factor_of};
 use crate::stats::Aggregate;
@@ -28,6 +29,14 @@ pub struct Taken {
     pub is: String,
     pub condition: Option<String>,
     pub group: Group,
+    /// That which its section gives it.
+    pub unit: Option<String>,
+}
+
+impl Taken {
+    pub fn new(is: &str, found: &GroupRows, group: &Group, unit: Option<String>) -> Self {
+        Self { is: is.to_owned(), condition: found.condition.clone(), group: group.clone(), unit }
+    }
 }
 
 /// One tool's sum or average.
@@ -131,7 +140,14 @@ impl Engine<'_> {
         let are_sums = pair.iter().all(|term| term.call.aggregate == Some(Aggregate::Sum));
         if let Some(name) = unshared(table, pair, &Vec::from_iter(sums.design.own_columns(table))) {
             let message = format!("the tools of this formula cover different benchmarks: only some have `{name}`");
-            self.warnings.add(Diagnostic::new(Code::LostOutcome, message).help(PAIR));
+            let guessed = sums.design.guessed_dimension(table).filter(|_| unshared(table, pair, &[]).is_none());
+            let help = guessed.map_or(PAIR.to_owned(), |Column { name, .. }| {
+                format!(
+                    "{PAIR}; or, if rows that differ only in `{name}` are repeats, add to the source:\n\
+                     roles = {{ {name:?} = \"repetition\" }}"
+                )
+            });
+            self.warnings.add(Diagnostic::new(Code::LostOutcome, message).help(help));
         } else if are_sums && measures.len() == 1 && !has_any(formula, &["count"]) && !share_a_row(pair) {
             // A rate, or a sum over a count, allows for the number of runs.
             sums.check_repeats_of_ratio(&rows, &tools, &mut self.warnings);
@@ -167,10 +183,12 @@ impl Engine<'_> {
 
     /// The same, for a formula that divides or subtracts just two other values of runs. `uses` are the keys of all that it cites.
     pub(super) fn check_pairing_of_values(&mut self, reader: Reader, formula: &str, uses: &[String]) -> Result<()> {
-        let of_runs =
-            |key: &String| Some((self.named_values.0.get(key)?.provenance.rows.clone()?, self.taken.get(key).cloned()));
+        let of_runs = |key: &String| {
+            let provenance = &self.named_values.0.get(key)?.provenance;
+            Some((provenance.rows.clone()?, provenance.left_out.clone(), self.taken.get(key).cloned()))
+        };
         let values = Vec::from_iter(uses.iter().filter_map(of_runs));
-        let [(rows, Some(a)), (other_rows, Some(b))] = &values[..] else { return Ok(()) };
+        let [(rows, _, Some(a)), (other_rows, _, Some(b))] = &values[..] else { return Ok(()) };
         let table = &rows.table;
         let is_compared = has_any(formula, &["/", "-"]) && !has_any(formula, &["+"]);
         let Some(calls) = only_call(&a.is).zip(only_call(&b.is)) else { return Ok(()) };
@@ -178,13 +196,29 @@ impl Engine<'_> {
             return Ok(());
         }
         let mut terms = Vec::new();
-        for (call, taken, counted) in [(&calls.0, a, rows), (&calls.1, b, other_rows)] {
+        for ((call, taken), (counted, left_out, _)) in [(&calls.0, a), (&calls.1, b)].into_iter().zip(&values) {
             let condition = taken.condition.as_deref();
             let Some(mut term) = self.term(call, table, condition, &taken.group) else { return Ok(()) };
             let counted = foldhash::HashSet::from_iter(counted.rows.iter());
             term.rows.retain(|row| counted.contains(row));
+            // A median ranks failed runs too.
+            if call.aggregate == Some(Aggregate::Median) {
+                term.rows.extend(left_out.iter().map(|&(row, _)| row));
+            }
             term.named.extend(named_in(table, condition.unwrap_or("")));
             terms.push(term);
+        }
+        let unit = |taken: &Taken, term: &Term| {
+            taken.unit.clone().or(term.measure.unit.clone().filter(|_| term.call.column().is_some()))
+        };
+        if let Some([first, other]) = unit(a, &terms[0]).zip(unit(b, &terms[1])).map(<[String; 2]>::from)
+            && let Some(needed) = Unit::any(&first).factor_to(&Unit::any(&other))
+            && !converts(formula, needed)
+            && !converts(formula, 1.0 / needed)
+        {
+            let message = format!("a value in {first} meets one in {other}");
+            self.warnings
+                .add(Diagnostic::new(Code::UnlikeUnits, message).help(format!("give both `unit = {first:?}`")));
         }
         self.check_pair(reader, formula, table, [&terms[0], &terms[1]])
     }

@@ -235,8 +235,7 @@ impl Engine<'_> {
         let mut calls = if table.counts_failures() { Vec::new() } else { calls(is) };
         self.check_pairing(reader, is, &calls, &found, group)?;
         if !calls.is_empty() {
-            let taken = Taken { is: is.to_owned(), condition: found.condition.clone(), group: group.clone() };
-            self.taken.insert(group.fill(name), taken);
+            self.taken.insert(group.fill(name), Taken::new(is, &found, group, spec.unit.clone()));
         }
         let is_rate = spec.unit.as_ref().is_some_and(|unit| unit.contains('/'));
         if !is_rate && let Some(doubt) = unlike_quotient(is, &Vec::from_iter(named_in(table, is))) {

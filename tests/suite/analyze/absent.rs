@@ -182,7 +182,23 @@ fn a_ratio_of_two_values_is_of_the_same_runs() {
         assert_eq!(of("ours,b,ok,50.0\n", each, ratio).shown("v", &[]), "2");
     }
     of("ours,b,crash,1.0\n", "mean(time)", ratio).fails(&["build"], &["different benchmarks"]);
+    for last in ["base,c,timeout,300.0\n", "base,c,timeout,\n"] {
+        let folder = of(&format!("ours,b,ok,50.0\nours,c,ok,70.0\n{last}"), "median(time)", ratio);
+        assert_eq!(folder.shown("v", &[]), "2");
+    }
     of("ours,b,ok,50.0\nours,b,ok,50.0\n", "sum(time)", ratio).fails(&["build"], &["counted-twice"]);
     assert_eq!(of("", "sum(time)", "val('base') + val('ours')").shown("v", &[]), "115");
     assert_eq!(of("", "count(*)", ratio).shown("v", &[]), "2");
+}
+
+#[test]
+fn a_text_that_may_tell_cases_apart_is_named_with_the_line_that_settles_it() {
+    let runs = "tool,program,day,time\nbase,a,mon,8.0\nbase,a,tue,8.0\nbase,b,mon,4.0\nbase,b,tue,4.0\n\
+                ours,a,mon,4.0\nours,a,mon,4.0\nours,b,mon,2.0\nours,b,tue,2.0\n";
+    let is = "mean(time) FILTER (WHERE tool = 'base') / mean(time) FILTER (WHERE tool = 'ours')";
+    let folder = Folder::project(runs, &format!("[value.v]\nfrom = 'runs'\nis = {is:?}"));
+    let line = "roles = { \"day\" = \"repetition\" }";
+    folder.fails(&["build"], &["only some have `a, tue`", line]);
+    folder.write("report.toml", folder.read("report.toml") + line);
+    assert_eq!(folder.shown("v", &[]), "2");
 }

@@ -151,11 +151,20 @@ fn a_quotient_of_unlike_units_is_in_doubt() {
     for is in ["mean(old_s / (new_ms * 1000))", "mean(old_s / new_ms / 1000)"] {
         of(is).fails(&["build"], &["unlike-units"]);
     }
-    for is in ["mean(old_s / (new_ms / 1e3))", "sum(old_s) / sum(0.001 * new_ms)", "mean(old_s / new_ms) * 1000"] {
+    for is in ["mean(old_s / (new_ms / 1e3))", "sum(old_s) / sum(1e-3 * new_ms)", "mean(old_s / new_ms) * 1000"] {
         assert_eq!(of(is).shown("v", &[]), "2");
     }
     let table = "[table.t]\nfrom = 'w'\nrows = ['benchmark']\ncolumns =";
+    let values = |unit: &str| {
+        format!(
+            "[value.a]\nfrom = 'runs'\nis = 'sum(old_s)'\n[value.b]\nfrom = 'runs'\nis = 'sum(new_ms)'\n{unit}\n\
+             [value.v]\nis = \"val('a') / val('b')\""
+        )
+    };
+    assert_eq!(Folder::project("benchmark,old_s,new_ms\na,3.0,1500\n", &values("unit = 's'")).shown("v", &[]), "2");
     for sections in [
+        values(""),
+        "[value.v]\nfrom = 'runs'\nis = 'count(*)'\nwhere = 'new_ms > 0 AND old_s / new_ms > 1.5'".to_owned(),
         format!("[view.w]\nsql = 'SELECT * FROM runs'\n{table} ['old_s / new_ms']"),
         format!("[view.w]\nsql = 'SELECT *, old_s / new_ms AS gain FROM runs'\n{table} ['gain']"),
     ] {
