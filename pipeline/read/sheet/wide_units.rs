@@ -73,11 +73,11 @@ fn units_of(sheet: &Sheet, columns: &[usize]) -> (Vec<Option<String>>, Option<us
 }
 
 /// Beside a header with no unit, the `ms` of `queue_ms` may be part of a name.
-fn no_unit(sheet: &Sheet, at: usize, measure: &str, unit: &str, seeming: &str) -> Diagnostic {
+fn no_unit(sheet: &Sheet, at: usize, measure: &str, [unit, of_all]: [&str; 2], seeming: &str) -> Diagnostic {
     let header = &sheet.columns[at];
     let help = format!(
         "put its unit in brackets: `rename = {{ {header:?} = \"{header} ({unit})\" }}`; or if all are in one unit, say which: \
-         `units = {{ {measure} = {unit:?} }}`"
+         `units = {{ {measure} = {of_all:?} }}`"
     );
     sheet
         .error_in(
@@ -144,13 +144,17 @@ pub fn in_one_unit(sheet: &Sheet, plan: &Unpivot, source: &Source) -> Result<Opt
             units.iter().map(|unit| unit.as_ref().and_then(|unit| to.akin(unit)).unwrap_or(to.clone())).collect();
         let wanted = in_header(measure).map(|headed| headed.unit).filter(|unit| to.akin(unit).is_some());
         let wanted = wanted.as_ref().unwrap_or(first);
-        if own.iter().any(|from| *from != to) || (are_units && open.is_none() && to.akin(wanted) != Some(to.clone())) {
-            if let Some(open) = open {
+        let are_unlike = own.iter().any(|from| *from != to);
+        let are_named = are_units || units.iter().all(Option::is_some);
+        if are_unlike || (are_named && to.akin(wanted) != Some(to.clone())) {
+            // `ours_s` beside `base_s` looks no different from `east_us` beside `west_us`.
+            if let Some(open) = open.or((!are_unlike && !are_units).then_some(0)) {
                 if is_stated {
                     continue;
                 }
                 let unit = units[open].as_ref().unwrap_or(first);
-                return Err(no_unit(sheet, columns[open], measure, unit, "unlike ones"));
+                let seeming = if are_unlike { "unlike ones" } else { &format!("{first}, not {wanted}") };
+                return Err(no_unit(sheet, columns[open], measure, [unit, wanted], seeming));
             }
             let changed = changed.get_or_insert_with(|| sheet.clone());
             changed.set_unit(measure, wanted);
@@ -166,13 +170,8 @@ pub fn in_one_unit(sheet: &Sheet, plan: &Unpivot, source: &Source) -> Result<Opt
             match open {
                 None => changed.get_or_insert_with(|| sheet.clone()).set_unit(measure, first),
                 Some(open) if is_misnamed || is_converted => {
-                    return Err(no_unit(
-                        sheet,
-                        columns[open],
-                        measure,
-                        first,
-                        if is_misnamed { "a rate" } else { first },
-                    ));
+                    let seeming = if is_misnamed { "a rate" } else { first };
+                    return Err(no_unit(sheet, columns[open], measure, [first, first], seeming));
                 }
                 _ => {}
             }

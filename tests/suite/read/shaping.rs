@@ -100,7 +100,13 @@ fn wide_headers_that_agree_in_a_unit_give_it_to_the_measure() {
     let sizes = "wide = { keep = 'n' }\nconvert.time = 'ms'";
     assert_eq!(csv("n,ViT-S,Swin-S\nx,10,20\n", sizes).quietly("time"), "10;20");
     let named = "wide = { keep = 'n', measures = 'time_ms' }\nconvert.time_ms = 's'";
-    assert_eq!(csv("n,east_us,west_us\nx,1500,250\n", named).quietly("time_ms"), "1.5;0.25");
+    for headers in ["east_us,west_us", "ours_s,base_s", "ours (s),other"] {
+        let (runs, line) = (format!("n,{headers}\nx,1500,250\n"), "units = { time_ms = \"ms\" }");
+        csv(&runs, named).fails(&["build"], &["names no unit for sure", line]);
+        assert_eq!(csv(&runs, &format!("{named}\n{line}")).quietly("time_ms"), "1.5;0.25");
+    }
+    let renamed = "wide = { keep = 'n', measures = 'time_ms' }\nrename.ours_s = 'ours_s (s)'";
+    assert_eq!(csv("n,ours_s,base_s\nx,2,5\n", renamed).quietly("time_ms"), "2000;5000");
     assert_eq!(csv("n,east_us,west_eu\nx,1500,250\n", named).quietly("time_ms"), "1.5;0.25");
     assert_eq!(csv("n,east_us,west_us\nx,10,20\n", &format!("{sizes}\nunits.time = 'ms'")).quietly("time"), "10;20");
     for row in ["n,a_s,b_ms\nx,1.5,250\n", "n,a (s),b (s)\nx,1.5,0.25\n"] {
