@@ -153,11 +153,19 @@ fn factors(formula: &str) -> Vec<f64> {
     factors
 }
 
-/// Whether a formula may have the factor that is `needed`. A percentage is none, nor is one that is small or leads away.
+/// As in `100.0 * 1024 * 1024 * 1024 * 1024`.
+const MOST_FACTORS: usize = 5;
+
+/// Whether some factors in a row of a formula make the one that is `needed`, or that in percent.
 pub fn converts(formula: &str, needed: f64) -> bool {
-    let way = needed.log10().signum();
-    let leads = |&factor: &f64| factor != 100.0 && factor.log10() * way >= 0.99 * needed.log10().abs().min(1.0);
-    needed == 1.0 || has_any(formula, &["pow", "power"]) || factors(formula).iter().any(leads)
+    let factors = factors(formula);
+    let is_needed = |run: &[f64]| {
+        let over = run.iter().product::<f64>() / needed;
+        (over - 1.0).abs() < 1e-3 || (over - 100.0).abs() < 0.1
+    };
+    needed == 1.0
+        || has_any(formula, &["pow", "power"])
+        || (1..=MOST_FACTORS).any(|length| factors.windows(length).any(is_needed))
 }
 
 /// Whether an expression is a quotient of two like things, as `a.time / b.time` is.
