@@ -89,6 +89,7 @@ impl Engine<'_> {
 
     fn verdict(&mut self, name: &str, claim: &Claim) -> Result<CheckedClaim> {
         let (value, uses) = self.scalar(&claim.that, &[])?;
+        self.check_pairing_of_values(&claim.that, &uses);
         let (holds, condition) = match claim.about.zip(claim.margin()) {
             Some((about, tolerance)) => {
                 let is_near = value.cell().number().is_some_and(|x| (x - about).abs() <= tolerance * (1.0 + 1e-9));

@@ -5,18 +5,20 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::Engine;
-use super::calls::{Call, only_call};
+use super::calls::{Call, calls, only_call};
 use super::columns::{converts, named_in};
 use super::each::{Group, GroupRows};
 use super::formulas::is_test;
 use super::outcome::Reader;
 use super::sql::quoted;
 use super::summarise::Summariser;
+use super::suspects::{is_expense, lost_outcome};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::sql::select::enclosed;
-use crate::base::sql::tokens::has_any;
+use crate::base::sql::tokens::{Token, has_any, tokens};
 use crate::frame::unit::Unit;
-use crate::frame::{Cell, Column, Role, Table};
+use crate::frame::{Cell, Column, Outcomes, Provenance, Role, Table};
+use crate::recipe::ValueSpec;
 use crate::sniff::dimension::{Factor, factor_of};
 use crate::stats::Aggregate;
 
@@ -26,16 +28,41 @@ pub const PAIR: &str =
 /// How a value was taken over rows, for a formula that sets it against another.
 #[derive(Clone)]
 pub struct Taken {
-    pub is: String,
-    pub condition: Option<String>,
-    pub group: Group,
-    /// That which its section gives it.
-    pub unit: Option<String>,
+    is: String,
+    condition: Option<String>,
+    group: Group,
+    table: Arc<Table>,
+    outcomes: Arc<Outcomes>,
+    unit: Option<String>,
+    /// That of its average. A sum takes all rows.
+    pub counted: Option<Provenance>,
 }
 
 impl Taken {
-    pub fn new(is: &str, found: &GroupRows, group: &Group, unit: Option<String>) -> Self {
-        Self { is: is.to_owned(), condition: found.condition.clone(), group: group.clone(), unit }
+    pub fn new(is: &str, spec: &ValueSpec, found: &GroupRows, group: &Group, outcomes: &Arc<Outcomes>) -> Self {
+        let column = only_call(is).and_then(|call| found.table.find(call.column()?));
+        Self {
+            is: is.to_owned(),
+            condition: found.condition.clone(),
+            group: group.clone(),
+            table: found.table.clone(),
+            outcomes: outcomes.clone(),
+            unit: spec.unit.clone().or(column.and_then(|column| column.unit.clone())),
+            counted: None,
+        }
+    }
+
+    /// For a value whose formula cites no other than this one.
+    pub fn cited_by(&self, is: &str, spec: &ValueSpec) -> Self {
+        let kept = self.unit.clone().filter(|_| !has_any(is, &["*", "/"]));
+        Self { unit: spec.unit.clone().or(kept), ..self.clone() }
+    }
+
+    /// A failed run among `rows`, which counts in what was spent, but must win no comparison.
+    fn spent_on_failure(&self, rows: &[u32]) -> Option<u32> {
+        let are_chosen = self.condition.as_ref().is_some_and(|condition| self.outcomes.are_named_in(condition))
+            && !rows.iter().any(|&row| self.outcomes.succeeded(row));
+        rows.iter().copied().find(|&row| !self.outcomes.succeeded(row)).filter(|_| is_expense(&self.is) && !are_chosen)
     }
 }
 
@@ -72,6 +99,17 @@ fn lacking<T: std::hash::Hash + Eq + Clone>([a, b]: [IndexSet<T>; 2]) -> Option<
     a.symmetric_difference(&b).next().filter(|_| !a.is_disjoint(&b)).cloned()
 }
 
+/// What the rows of each term have in some columns.
+fn names_in(table: &Table, terms: [&Term; 2], is_key: impl Fn(&Column) -> bool) -> [IndexSet<String>; 2] {
+    let keys = Vec::from_iter(table.columns.iter().filter(|it| is_key(it)).map(|it| it.name.clone()));
+    terms.map(|term| term.rows.iter().map(|&row| table.joined(&keys, row, ", ")).collect())
+}
+
+fn are_of_other_tools(table: &Table, terms: [&Term; 2]) -> bool {
+    let [tools, others] = names_in(table, terms, |column| column.role == Role::Tool);
+    tools != others
+}
+
 /// The name of a benchmark, or of a case among `dimensions`, that only one of two tools' terms covers.
 fn unshared(table: &Table, terms: [&Term; 2], dimensions: &[&Column]) -> Option<String> {
     let [a, b] = terms;
@@ -80,16 +118,30 @@ fn unshared(table: &Table, terms: [&Term; 2], dimensions: &[&Column]) -> Option<
     if are_sides && !table.columns.iter().any(is_benchmark) {
         return lacking(terms.map(|term| term.rows.iter().copied().collect())).map(|row| table.row_name(row));
     }
-    let names_in = |is_key: &dyn Fn(&Column) -> bool| {
-        let keys = Vec::from_iter(table.columns.iter().filter(|it| is_key(it)).map(|it| it.name.clone()));
-        terms.map(|term| IndexSet::<String>::from_iter(term.rows.iter().map(|&row| table.joined(&keys, row, ", "))))
-    };
-    let [tools, others] = names_in(&|column| column.role == Role::Tool);
-    if tools == others && !are_sides {
+    if !are_sides && !are_of_other_tools(table, terms) {
         return None;
     }
     let is_case = |column: &Column| is_benchmark(column) || dimensions.iter().any(|it| it.name == column.name);
-    lacking(names_in(&is_benchmark)).or_else(|| lacking(names_in(&is_case)))
+    lacking(names_in(table, terms, is_benchmark)).or_else(|| lacking(names_in(table, terms, is_case)))
+}
+
+/// Whether a formula divides, subtracts or compares the values that it cites.
+fn sets_against(formula: &str) -> bool {
+    let tokens = tokens(formula);
+    let has = |gap: &[Token], any: &[&str]| gap.iter().any(|token| token.is_any(any));
+    let gaps = Vec::from_iter(tokens.split(|token| token.is("val")).skip(1));
+    let between = gaps.split_last().map_or(&[][..], |(_, between)| between);
+    !has(&tokens, &["+"]) && between.iter().any(|gap| has(gap, &["/", "-", "<", ">"]) && !has(gap, &["and", "or", "|"]))
+}
+
+fn unlike_values(formula: &str, [first, other]: [&Taken; 2]) -> Option<Diagnostic> {
+    let (first, other) = first.unit.as_ref().zip(other.unit.as_ref())?;
+    let needed = Unit::any(first).factor_to(&Unit::any(other))?;
+    // Only in a plain quotient is it sure which of the two a factor belongs to.
+    let is_converted =
+        converts(formula, needed) || (has_any(formula, &["-", "<", ">", "="]) && converts(formula, 1.0 / needed));
+    let message = format!("a value in {first} meets one in {other}");
+    (!is_converted).then(|| Diagnostic::new(Code::UnlikeUnits, message).help(format!("give both `unit = {first:?}`")))
 }
 
 impl Engine<'_> {
@@ -122,7 +174,7 @@ impl Engine<'_> {
         Some(Term { call, measure, named: named_by(table, call), rows })
     }
 
-    fn check_pair(&mut self, reader: Reader, formula: &str, table: &Arc<Table>, pair: [&Term; 2]) -> Result<()> {
+    fn check_pair(&mut self, formula: &str, table: &Arc<Table>, outcomes: &Arc<Outcomes>, pair: [&Term; 2]) {
         let [a, b] = pair;
         let positions = |is_meant: &dyn Fn(&Column) -> bool| {
             Vec::from_iter((0..table.columns.len()).filter(|&at| is_meant(&table.columns[at])))
@@ -134,8 +186,7 @@ impl Engine<'_> {
         let by = positions(&|column| column.role == Role::Tool || is_apart(column));
         let measures = positions(&|column| column.name == a.measure.name || column.name == b.measure.name);
         let rows = [&a.rows[..], &b.rows].concat();
-        let outcomes = self.outcomes(table, reader)?;
-        let sums = Summariser::over(table, &outcomes, &rows, &by, &measures, Aggregate::Sum);
+        let sums = Summariser::over(table, outcomes, &rows, &by, &measures, Aggregate::Sum);
 
         let are_sums = pair.iter().all(|term| term.call.aggregate == Some(Aggregate::Sum));
         if let Some(name) = unshared(table, pair, &Vec::from_iter(sums.design.own_columns(table))) {
@@ -152,7 +203,6 @@ impl Engine<'_> {
             // A rate, or a sum over a count, allows for the number of runs.
             sums.check_repeats_of_ratio(&rows, &tools, &mut self.warnings);
         }
-        Ok(())
     }
 
     pub(super) fn check_pairing(
@@ -175,51 +225,48 @@ impl Engine<'_> {
         let sums = Vec::from_iter(terms.chunk_by(|a, b| formula[a.call.bytes.end..b.call.bytes.start].trim() == "+"));
         for (left, right) in sums.iter().zip(sums.iter().skip(1)) {
             if !left.iter().any(|a| right.iter().any(|b| a.measure.name == b.measure.name && a.rows == b.rows)) {
-                self.check_pair(reader, formula, table, [&left[left.len() - 1], &right[0]])?;
+                let outcomes = self.outcomes(table, reader)?;
+                self.check_pair(formula, table, &outcomes, [&left[left.len() - 1], &right[0]]);
             }
         }
         Ok(())
     }
 
-    /// The same, for a formula that divides or subtracts just two other values of runs. `uses` are the keys of all that it cites.
-    pub(super) fn check_pairing_of_values(&mut self, reader: Reader, formula: &str, uses: &[String]) -> Result<()> {
-        let of_runs = |key: &String| {
-            let provenance = &self.named_values.0.get(key)?.provenance;
-            Some((provenance.rows.clone()?, provenance.left_out.clone(), self.taken.get(key).cloned()))
-        };
-        let values = Vec::from_iter(uses.iter().filter_map(of_runs));
-        let [(rows, _, Some(a)), (other_rows, _, Some(b))] = &values[..] else { return Ok(()) };
-        let table = &rows.table;
-        let is_compared = has_any(formula, &["/", "-"]) && !has_any(formula, &["+"]);
-        let Some(calls) = only_call(&a.is).zip(only_call(&b.is)) else { return Ok(()) };
-        if !is_compared || table.name != other_rows.table.name {
-            return Ok(());
+    /// The same, for a formula that sets just two other values of runs against each other. `uses` are the keys of all that it cites.
+    pub(super) fn check_pairing_of_values(&mut self, formula: &str, uses: &[String]) {
+        let has_rows = |key: &String| self.named_values.0.get(key).is_some_and(|value| value.provenance.rows.is_some());
+        let of_runs = uses.iter().filter(|&key| has_rows(key) || self.taken.contains_key(key));
+        let [Some(a), Some(b)] = &Vec::from_iter(of_runs.map(|key| self.taken.get(key).cloned()))[..] else { return };
+        if !sets_against(formula) || a.table.name != b.table.name {
+            return;
         }
-        let mut terms = Vec::new();
-        for ((call, taken), (counted, left_out, _)) in [(&calls.0, a), (&calls.1, b)].into_iter().zip(&values) {
-            let condition = taken.condition.as_deref();
-            let Some(mut term) = self.term(call, table, condition, &taken.group) else { return Ok(()) };
+        let calls = [a, b].map(|taken| calls(&taken.is).remove(0));
+        let (Some(first), Some(other)) = (self.term_of(a, &calls[0]), self.term_of(b, &calls[1])) else { return };
+        if let Some(doubt) = unlike_values(formula, [a, b]) {
+            self.warnings.add(doubt);
+        }
+        for (taken, term) in [(a, &first), (b, &other)] {
+            if let Some(row) = taken.spent_on_failure(&term.rows)
+                && are_of_other_tools(&a.table, [&first, &other])
+            {
+                self.warnings.add(lost_outcome(&a.table, &taken.outcomes, term.measure, row));
+            }
+        }
+        self.check_pair(&[formula, &a.is, &b.is].join(", "), &a.table, &a.outcomes, [&first, &other]);
+    }
+
+    fn term_of<'a>(&mut self, taken: &'a Taken, call: &'a Call) -> Option<Term<'a>> {
+        let condition = taken.condition.as_deref();
+        let mut term = self.term(call, &taken.table, condition, &taken.group)?;
+        term.named.extend(named_in(&taken.table, condition.unwrap_or("")));
+        if let Some(Provenance { rows: Some(counted), left_out, .. }) = &taken.counted {
             let counted = foldhash::HashSet::from_iter(counted.rows.iter());
             term.rows.retain(|row| counted.contains(row));
             // A median ranks failed runs too.
             if call.aggregate == Some(Aggregate::Median) {
                 term.rows.extend(left_out.iter().map(|&(row, _)| row));
             }
-            term.named.extend(named_in(table, condition.unwrap_or("")));
-            terms.push(term);
         }
-        let unit = |taken: &Taken, term: &Term| {
-            taken.unit.clone().or(term.measure.unit.clone().filter(|_| term.call.column().is_some()))
-        };
-        if let Some([first, other]) = unit(a, &terms[0]).zip(unit(b, &terms[1])).map(<[String; 2]>::from)
-            && let Some(needed) = Unit::any(&first).factor_to(&Unit::any(&other))
-            && !converts(formula, needed)
-            && !converts(formula, 1.0 / needed)
-        {
-            let message = format!("a value in {first} meets one in {other}");
-            self.warnings
-                .add(Diagnostic::new(Code::UnlikeUnits, message).help(format!("give both `unit = {first:?}`")));
-        }
-        self.check_pair(reader, formula, table, [&terms[0], &terms[1]])
+        Some(term)
     }
 }

@@ -34,6 +34,12 @@ pub struct SharedByGroups {
     pub suspects: Option<Vec<Suspect>>,
 }
 
+impl SharedByGroups {
+    pub fn new(table: &Table, outcomes: Arc<Outcomes>, better: Option<Better>) -> Self {
+        Self { outcomes, better, summarisers: IndexMap::new(), totals: NamedTotals::of(table), suspects: None }
+    }
+}
+
 /// Whether it is a share of runs, as `avg(status = 'ok')` is.
 fn is_of_outcomes(table: &Table, call: &Call) -> bool {
     call.column().is_none() && named_in(table, call.measure).any(|term| term.role.tells_outcome())

@@ -10,7 +10,6 @@ use super::moves::Asked;
 use super::outcome::Reader;
 use super::pairing::Taken;
 use super::sql::{Answer, quoted};
-use super::summarise::checks;
 use super::suspects::{is_expense, may_be_suspect};
 use super::value_rows::SharedByGroups;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, excerpt};
@@ -211,7 +210,7 @@ impl Engine<'_> {
                 self.warnings.add(suspect.message);
             }
         }
-        self.check_pairing_of_values(reader, is, &answer.values)?;
+        self.check_pairing_of_values(is, &answer.values);
         let value = answer.columns[0].cells.iter().next().map_or(Value::Null, Cell::to_value);
         Ok(Computed::new(value, Provenance { uses: answer.values, ..Provenance::defined_as(is.trim()) }))
     }
@@ -226,17 +225,22 @@ impl Engine<'_> {
     ) -> Result<Computed> {
         let path = ["value", name];
         let reader = Reader::new(&path, &spec.statements);
+        let key = group.fill(name);
         let Some(from) = &spec.from else {
-            return self.of_no_table(is, group, reader);
+            let computed = self.of_no_table(is, group, reader)?;
+            if let [only] = &computed.provenance.uses[..]
+                && let Some(taken) = self.taken.get(only)
+            {
+                self.taken.insert(key, taken.cited_by(is, spec));
+            }
+            return Ok(computed);
         };
         let found = self.selection(from, spec.condition.as_deref(), group, reader)?;
         let table = &found.table;
         let reads_numbers = named_in(table, is).any(|column| may_be_suspect(table, column));
         let mut calls = if table.counts_failures() { Vec::new() } else { calls(is) };
         self.check_pairing(reader, is, &calls, &found, group)?;
-        if !calls.is_empty() {
-            self.taken.insert(group.fill(name), Taken::new(is, &found, group, spec.unit.clone()));
-        }
+        let is_one_call = calls.len() == 1;
         let is_rate = spec.unit.as_ref().is_some_and(|unit| unit.contains('/'));
         if !is_rate && let Some(doubt) = unlike_quotient(is, &Vec::from_iter(named_in(table, is))) {
             self.warnings.add(doubt);
@@ -244,22 +248,19 @@ impl Engine<'_> {
         calls.retain(|call| call.aggregate.is_some_and(|aggregate| aggregate != Aggregate::Sum));
         if (reads_numbers || !calls.is_empty()) && !known.contains_key(&table.name) {
             let outcomes = self.outcomes(table, reader)?;
-            known.insert(
-                table.name.clone(),
-                SharedByGroups {
-                    outcomes,
-                    better: spec.better,
-                    summarisers: IndexMap::new(),
-                    suspects: None,
-                    totals: checks::NamedTotals::of(table),
-                },
-            );
+            known.insert(table.name.clone(), SharedByGroups::new(table, outcomes, spec.better));
+        }
+        if is_one_call && let Some(runs) = known.get(&table.name) {
+            self.taken.insert(key.clone(), Taken::new(is, spec, &found, group, &runs.outcomes));
         }
         let mut rest = is.to_owned();
         for call in calls.iter().rev() {
             let Some(computed) = self.summarised(reader, is, call, &found, group, &mut known[&table.name])? else {
                 continue;
             };
+            if let Some(taken) = self.taken.get_mut(&key) {
+                taken.counted = Some(computed.provenance.clone());
+            }
             if let Some(own) = call.filter {
                 let among = found.condition.as_deref().map(enclosed);
                 let filter = Condition { own, among: among.as_deref(), parameters: &group.parameters() };

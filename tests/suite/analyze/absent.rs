@@ -177,7 +177,8 @@ fn a_ratio_of_two_values_is_of_the_same_runs() {
         Folder::project(&runs, &sections)
     };
     let ratio = "val('base') / val('ours')";
-    for each in ["sum(time)", "mean(time)"] {
+    for each in ["sum(time)", "mean(time)", "sum(time) / 5.0", "round(mean(time) / 5, 3)"] {
+        of("ours,b,crash,1.0\n", each, ratio).fails(&["build"], &["lost-outcome"]);
         of("", each, ratio).fails(&["build"], &["different benchmarks", "`b`"]);
         assert_eq!(of("ours,b,ok,50.0\n", each, ratio).shown("v", &[]), "2");
     }
@@ -187,6 +188,26 @@ fn a_ratio_of_two_values_is_of_the_same_runs() {
         assert_eq!(folder.shown("v", &[]), "2");
     }
     of("ours,b,ok,50.0\nours,b,ok,50.0\n", "sum(time)", ratio).fails(&["build"], &["counted-twice"]);
+    assert_eq!(
+        of("ours,b,ok,50.0\nours,b,ok,50.0\nours,a,ok,5.0\n", "sum(time) / count(*)", ratio).shown("v", &[]),
+        "2"
+    );
+    assert_eq!(of("ours,b,crash,1.0\n", "sum(time)", "val('base') + val('ours')").shown("v", &[]), "116");
+    for (sections, is_doubt) in [
+        ("[value.w]\nis = \"val('v') / val('ours')\"", true),
+        ("[claim.c]\nthat = \"val('base') / val('ours') > 8\"", true),
+        ("[claim.c]\nthat = \"val('base') > val('ours')\"", true),
+        ("[claim.c]\nthat = \"val('base') > val('ours')\"\nallow = 'lost-outcome'", false),
+        ("[claim.c]\nthat = \"val('base') > 1 AND val('ours') > 1\"", false),
+    ] {
+        let folder = of("", "mean(time)", "val('base')");
+        folder.write("report.toml", folder.read("report.toml") + sections);
+        if is_doubt {
+            folder.fails(&["build"], &["different benchmarks"]);
+        } else {
+            folder.ok(&["build"]);
+        }
+    }
     assert_eq!(of("", "sum(time)", "val('base') + val('ours')").shown("v", &[]), "115");
     assert_eq!(of("", "count(*)", ratio).shown("v", &[]), "2");
 }

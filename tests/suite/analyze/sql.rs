@@ -148,7 +148,12 @@ fn a_quotient_of_unlike_units_is_in_doubt() {
         of(is).fails(&["build"], &["unlike-units", "`1000.0 *`"]);
         assert_eq!(of(&is.replace("old_s", "1000.0 * old_s")).shown("v", &[]), expected, "{is}");
     }
-    for is in ["mean(old_s / (new_ms * 1000))", "mean(old_s / new_ms / 1000)"] {
+    for is in [
+        "mean(old_s / (new_ms * 1000))",
+        "mean(old_s / new_ms / 1000)",
+        "mean(old_s / new_ms) * 60",
+        "mean(1024 * old_s / new_ms)",
+    ] {
         of(is).fails(&["build"], &["unlike-units"]);
     }
     for is in ["mean(old_s / (new_ms / 1e3))", "sum(old_s) / sum(1e-3 * new_ms)", "mean(old_s / new_ms) * 1000"] {
@@ -162,8 +167,12 @@ fn a_quotient_of_unlike_units_is_in_doubt() {
         )
     };
     assert_eq!(Folder::project("benchmark,old_s,new_ms\na,3.0,1500\n", &values("unit = 's'")).shown("v", &[]), "2");
+    let converted = values("").replace("val('b')", "val('b') * 1000");
+    assert_eq!(Folder::project("benchmark,old_s,new_ms\na,3.0,1500\n", &converted).shown("v", &[]), "2");
     for sections in [
         values(""),
+        values("").replace("val('b')", "val('b') / 1000"),
+        values("unit = 's'").replace("'sum(old_s)'", "'sum(old_s) * 1000'\nunit = 'ms'"),
         "[value.v]\nfrom = 'runs'\nis = 'count(*)'\nwhere = 'new_ms > 0 AND old_s / new_ms > 1.5'".to_owned(),
         format!("[view.w]\nsql = 'SELECT * FROM runs'\n{table} ['old_s / new_ms']"),
         format!("[view.w]\nsql = 'SELECT *, old_s / new_ms AS gain FROM runs'\n{table} ['gain']"),
