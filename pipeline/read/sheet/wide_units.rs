@@ -75,9 +75,11 @@ fn units_of(sheet: &Sheet, columns: &[usize]) -> (Vec<Option<String>>, Option<us
 /// Beside a header with no unit, the `ms` of `queue_ms` may be part of a name.
 fn no_unit(sheet: &Sheet, at: usize, measure: &str, [unit, of_all]: [&str; 2], seeming: &str) -> Diagnostic {
     let header = &sheet.columns[at];
+    let mut lines = [unit, of_all].map(|unit| format!("`units = {{ {measure} = {unit:?} }}`")).to_vec();
+    lines.dedup();
     let help = format!(
-        "put its unit in brackets: `rename = {{ {header:?} = \"{header} ({unit})\" }}`; or if all are in one unit, say which: \
-         `units = {{ {measure} = {of_all:?} }}`"
+        "put its unit in brackets: `rename = {{ {header:?} = \"{header} ({unit})\" }}`; or if all are in one unit, say which: {}",
+        lines.join(" or ")
     );
     sheet
         .error_in(

@@ -105,6 +105,10 @@ fn wide_headers_that_agree_in_a_unit_give_it_to_the_measure() {
         csv(&runs, named).fails(&["build"], &["names no unit for sure", line]);
         assert_eq!(csv(&runs, &format!("{named}\n{line}")).quietly("time_ms"), "1.5;0.25");
     }
+    let (pattern, line) = ("wide = { pattern = '{tool}_s', measures = 'time_ms' }", "units = { time_ms = \"s\" }");
+    csv("n,ours_s,base_s\nx,2,5\n", pattern).fails(&["build"], &[line]);
+    let stated = format!("{pattern}\n{line}\nconvert.time_ms = 'ms'");
+    assert_eq!(csv("n,ours_s,base_s\nx,2,5\n", &stated).quietly("time_ms"), "2000;5000");
     let renamed = "wide = { keep = 'n', measures = 'time_ms' }\nrename.ours_s = 'ours_s (s)'";
     assert_eq!(csv("n,ours_s,base_s\nx,2,5\n", renamed).quietly("time_ms"), "2000;5000");
     assert_eq!(csv("n,east_us,west_eu\nx,1500,250\n", named).quietly("time_ms"), "1.5;0.25");
