@@ -17,7 +17,7 @@ use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::sql::select::enclosed;
 use crate::base::sql::tokens::{Token, has_any, tokens};
 use crate::frame::unit::Unit;
-use crate::frame::{Cell, Column, Outcomes, Provenance, Role, Table};
+use crate::frame::{Cell, Column, Origin, Outcomes, Provenance, Role, Table};
 use crate::recipe::ValueSpec;
 use crate::sniff::dimension::{Factor, factor_of};
 use crate::stats::Aggregate;
@@ -68,6 +68,7 @@ impl Taken {
 
 /// One tool's sum or average.
 struct Term<'a> {
+    table: &'a Arc<Table>,
     call: &'a Call<'a>,
     measure: &'a Column,
     /// The columns that it names.
@@ -100,29 +101,43 @@ fn lacking<T: std::hash::Hash + Eq + Clone>([a, b]: [IndexSet<T>; 2]) -> Option<
 }
 
 /// What the rows of each term have in some columns.
-fn names_in(table: &Table, terms: [&Term; 2], is_key: impl Fn(&Column) -> bool) -> [IndexSet<String>; 2] {
-    let keys = Vec::from_iter(table.columns.iter().filter(|it| is_key(it)).map(|it| it.name.clone()));
-    terms.map(|term| term.rows.iter().map(|&row| table.joined(&keys, row, ", ")).collect())
+fn names_in(terms: [&Term; 2], is_key: impl Fn(&Column) -> bool) -> [IndexSet<String>; 2] {
+    terms.map(|Term { table, rows, .. }| {
+        let keys = Vec::from_iter(table.columns.iter().filter(|it| is_key(it)).map(|it| it.name.clone()));
+        rows.iter().map(|&row| table.joined(&keys, row, ", ")).collect()
+    })
 }
 
-fn are_of_other_tools(table: &Table, terms: [&Term; 2]) -> bool {
-    let [tools, others] = names_in(table, terms, |column| column.role == Role::Tool);
-    tools != others
+/// Where no column names them, each source is a tool's.
+fn are_of_other_tools(terms: [&Term; 2]) -> bool {
+    if terms.iter().all(|term| term.table.with_role(Role::Tool).is_none()) {
+        let [a, b] = terms.map(|term| term.table.root());
+        return a.name != b.name && [a, b].iter().all(|table| !matches!(table.origin, Origin::View { .. }));
+    }
+    let [tools, others] = names_in(terms, |column| column.role == Role::Tool);
+    tools.is_disjoint(&others)
+}
+
+fn unshared_benchmark(name: &str) -> Diagnostic {
+    let message = format!("the tools of this formula cover different benchmarks: only some have `{name}`");
+    Diagnostic::new(Code::LostOutcome, message).help(PAIR)
 }
 
 /// The name of a benchmark, or of a case among `dimensions`, that only one of two tools' terms covers.
-fn unshared(table: &Table, terms: [&Term; 2], dimensions: &[&Column]) -> Option<String> {
+fn unshared(terms: [&Term; 2], dimensions: &[&Column]) -> Option<String> {
     let [a, b] = terms;
-    let are_sides = a.named.iter().any(|a| b.named.iter().any(|b| a.name != b.name && a.is_other_side_of(b)));
+    let table = a.table;
+    let are_sides = table.name == b.table.name
+        && a.named.iter().any(|a| b.named.iter().any(|b| a.name != b.name && a.is_other_side_of(b)));
     let is_benchmark = |column: &Column| factor_of(column) == Factor::Benchmark;
     if are_sides && !table.columns.iter().any(is_benchmark) {
         return lacking(terms.map(|term| term.rows.iter().copied().collect())).map(|row| table.row_name(row));
     }
-    if !are_sides && !are_of_other_tools(table, terms) {
+    if !are_sides && !are_of_other_tools(terms) {
         return None;
     }
     let is_case = |column: &Column| is_benchmark(column) || dimensions.iter().any(|it| it.name == column.name);
-    lacking(names_in(table, terms, is_benchmark)).or_else(|| lacking(names_in(table, terms, is_case)))
+    lacking(names_in(terms, is_benchmark)).or_else(|| lacking(names_in(terms, is_case)))
 }
 
 /// Whether a formula divides, subtracts or compares the values that it cites.
@@ -141,7 +156,9 @@ fn unlike_values(formula: &str, [first, other]: [&Taken; 2]) -> Option<Diagnosti
     let is_converted =
         converts(formula, needed) || (has_any(formula, &["-", "<", ">", "="]) && converts(formula, 1.0 / needed));
     let message = format!("a value in {first} meets one in {other}");
-    (!is_converted).then(|| Diagnostic::new(Code::UnlikeUnits, message).help(format!("give both `unit = {first:?}`")))
+    let help =
+        format!("multiply the one in {first} by {needed:?}, in place of any other factor that is meant to convert it");
+    (!is_converted).then(|| Diagnostic::new(Code::UnlikeUnits, message).help(help))
 }
 
 impl Engine<'_> {
@@ -171,7 +188,7 @@ impl Engine<'_> {
             let is_moved = self.moved_cells(table, &sql, &cells, &measures).ok()?;
             rows.retain(|&row| cells.get(row as usize).number().is_some_and(|x| x != 0.0 || is_moved[row as usize]));
         }
-        Some(Term { call, measure, named: named_by(table, call), rows })
+        Some(Term { table, call, measure, named: named_by(table, call), rows })
     }
 
     fn check_pair(&mut self, formula: &str, table: &Arc<Table>, outcomes: &Arc<Outcomes>, pair: [&Term; 2]) {
@@ -189,16 +206,15 @@ impl Engine<'_> {
         let sums = Summariser::over(table, outcomes, &rows, &by, &measures, Aggregate::Sum);
 
         let are_sums = pair.iter().all(|term| term.call.aggregate == Some(Aggregate::Sum));
-        if let Some(name) = unshared(table, pair, &Vec::from_iter(sums.design.own_columns(table))) {
-            let message = format!("the tools of this formula cover different benchmarks: only some have `{name}`");
-            let guessed = sums.design.guessed_dimension(table).filter(|_| unshared(table, pair, &[]).is_none());
+        if let Some(name) = unshared(pair, &Vec::from_iter(sums.design.own_columns(table))) {
+            let guessed = sums.design.guessed_dimension(table).filter(|_| unshared(pair, &[]).is_none());
             let help = guessed.map_or(PAIR.to_owned(), |Column { name, .. }| {
                 format!(
                     "{PAIR}; or, if rows that differ only in `{name}` are repeats, add to the source:\n\
                      roles = {{ {name:?} = \"repetition\" }}"
                 )
             });
-            self.warnings.add(Diagnostic::new(Code::LostOutcome, message).help(help));
+            self.warnings.add(unshared_benchmark(&name).help(help));
         } else if are_sums && measures.len() == 1 && !has_any(formula, &["count"]) && !share_a_row(pair) {
             // A rate, or a sum over a count, allows for the number of runs.
             sums.check_repeats_of_ratio(&rows, &tools, &mut self.warnings);
@@ -237,7 +253,7 @@ impl Engine<'_> {
         let has_rows = |key: &String| self.named_values.0.get(key).is_some_and(|value| value.provenance.rows.is_some());
         let of_runs = uses.iter().filter(|&key| has_rows(key) || self.taken.contains_key(key));
         let [Some(a), Some(b)] = &Vec::from_iter(of_runs.map(|key| self.taken.get(key).cloned()))[..] else { return };
-        if !sets_against(formula) || a.table.name != b.table.name {
+        if !sets_against(formula) {
             return;
         }
         let calls = [a, b].map(|taken| calls(&taken.is).remove(0));
@@ -247,12 +263,28 @@ impl Engine<'_> {
         }
         for (taken, term) in [(a, &first), (b, &other)] {
             if let Some(row) = taken.spent_on_failure(&term.rows)
-                && are_of_other_tools(&a.table, [&first, &other])
+                && are_of_other_tools([&first, &other])
             {
-                self.warnings.add(lost_outcome(&a.table, &taken.outcomes, term.measure, row));
+                self.warnings.add(lost_outcome(&taken.table, &taken.outcomes, term.measure, row));
             }
         }
-        self.check_pair(&[formula, &a.is, &b.is].join(", "), &a.table, &a.outcomes, [&first, &other]);
+        if a.table.name == b.table.name {
+            self.check_pair(&[formula, &a.is, &b.is].join(", "), &a.table, &a.outcomes, [&first, &other]);
+        } else if let Some(name) = unshared([&first, &other], &[]) {
+            self.warnings.add(unshared_benchmark(&name));
+        }
+    }
+
+    /// The same, for a value whose own sum or average meets one that it cites, as in `val('base') / sum(time)`.
+    pub(super) fn check_pairing_with_own(&mut self, key: &str, formula: &str, uses: &[String]) {
+        if let ([cited], [call]) = (uses, &calls(formula)[..]) {
+            let (before, after) = (&formula[..call.bytes.start], &formula[call.bytes.end..]);
+            let mut keys = [key.to_owned(), cited.clone()];
+            if has_any(before, &["val"]) {
+                keys.reverse();
+            }
+            self.check_pairing_of_values(&format!("{before} val() {after}"), &keys);
+        }
     }
 
     fn term_of<'a>(&mut self, taken: &'a Taken, call: &'a Call) -> Option<Term<'a>> {

@@ -277,6 +277,7 @@ impl Engine<'_> {
         let condition = found.condition.as_deref().unwrap_or("1");
         let sql = format!("SELECT {} FROM {} WHERE {condition}", enclosed(&rest), quoted(&found.table.name));
         let answer = self.ask(&sql, &group.parameters())?;
+        self.check_pairing_with_own(&key, is, &answer.values);
         if calls.is_empty() || tokens::has_any(is, &["count", "sum", "total"]) {
             self.check_counted(&found.chosen(&group.parameters()), reader)?;
         }

@@ -223,3 +223,33 @@ fn a_text_that_may_tell_cases_apart_is_named_with_the_line_that_settles_it() {
     folder.write("report.toml", folder.read("report.toml") + line);
     assert_eq!(folder.shown("v", &[]), "2");
 }
+
+#[test]
+fn two_tools_values_pair_from_sets_from_sources_and_beside_a_call() {
+    let runs = "tool,benchmark,time\nbase,a,10.0\nbase,b,100.0\nours,a,5.0\n";
+    let sum = |name: &str, from: &str| format!("[value.{name}]\nfrom = '{from}'\nis = 'sum(time)'\n");
+    let set = |tool: &str| format!("[set.of_{tool}]\nfrom = 'runs'\nwhere = \"tool = '{tool}'\"\n");
+    let of_base = sum("base", "runs") + "where = \"tool = 'base'\"\n";
+    let ratio = "[value.v]\nis = \"val('base') / val('ours')\"";
+    for sections in [
+        [set("base"), set("ours"), sum("base", "of_base"), sum("ours", "of_ours")].concat() + ratio,
+        format!("{of_base}[value.v]\nfrom = 'runs'\nwhere = \"tool = 'ours'\"\nis = \"val('base') / sum(time)\""),
+    ] {
+        Folder::project(runs, &sections).fails(&["build"], &["different benchmarks", "`b`"]);
+        assert_eq!(Folder::project(&format!("{runs}ours,b,50.0\n"), &sections).shown("v", &[]), "2");
+    }
+    let share = format!("{of_base}{}[value.v]\nis = \"115 * val('base') / val('whole')\"", sum("whole", "runs"));
+    assert_eq!(Folder::project(runs, &share).shown("v", &[]), "110");
+
+    let files = |unit: &str, ours: &str, ratio: &str| {
+        let own = format!("[source.own]\npath = 'own.csv'\nunits.time = '{unit}'\n");
+        let sections = sum("base", "runs") + &sum("ours", "own") + &own + ratio;
+        let folder = Folder::project("benchmark,time\na,10.0 s\nb,100.0 s\n", &sections);
+        folder.write("own.csv", format!("benchmark,time\n{ours}"));
+        folder
+    };
+    files("s", "a,5.0\n", ratio).fails(&["build"], &["different benchmarks", "`b`"]);
+    let in_ms = "a,5000.0\nb,50000.0\n";
+    files("ms", in_ms, ratio).fails(&["build"], &["unlike-units", "the one in s by 1000.0"]);
+    assert_eq!(files("ms", in_ms, &ratio.replace(" /", " * 1000.0 /")).shown("v", &[]), "2");
+}
