@@ -8,9 +8,9 @@ use crate::frame::Cell;
 /// Where each `/` stands that is not followed by a real number.
 fn slashes(sql: &str) -> Vec<usize> {
     let tokens = tokens(sql);
-    let may_truncate = tokens
-        .windows(2)
-        .filter(|pair| pair[0].is("/") && !(pair[1].kind == Kind::Number && pair[1].text.contains('.')));
+    let is_real = |number: &str| number.contains(['.', 'e', 'E']) && !number.contains(['x', 'X']);
+    let may_truncate =
+        tokens.windows(2).filter(|pair| pair[0].is("/") && !(pair[1].kind == Kind::Number && is_real(pair[1].text)));
     may_truncate.map(|pair| pair[0].start).collect()
 }
 

@@ -14,6 +14,7 @@ fn a_dropped_remainder_is_warned_of() {
         ("SELECT 100 * part / whole FROM r WHERE name = 'c' AND part / whole = 3", "part / whole"),
         ("SELECT count(*) FROM r WHERE part / whole > 0", "part / whole"),
         ("SELECT 8 / 2, sum(part)/count(*) FROM r", "sum(part) / count(*)"),
+        ("SELECT part / 1e3, part / 0x1e FROM r", "part / 0x1e"),
         ("SELECT name || (part / 2) FROM r", "part / 2"),
     ];
     for (sql, culprit) in truncating {
