@@ -108,7 +108,9 @@ impl Engine<'_> {
     /// The dimensions that a join leaves out. It is asked again for all its columns, unless it merges rows or has them all.
     fn dropped_by_join(&mut self, select: &Select, view: &Table, answer: &Answer, reads: &[Arc<Table>]) -> Vec<Column> {
         let drops_some = reads.iter().flat_map(|table| &table.columns).any(|column| is_dropped(column, view));
-        let sql = select.with_columns("*").filter(|_| drops_some && !select.merges_rows());
+        // Records that have no repeats, and whose failures count, are rightly averaged row by row.
+        let are_records = reads.iter().all(|table| table.counts_failures() && !table.key.is_empty());
+        let sql = select.with_columns("*").filter(|_| drops_some && !are_records && !select.merges_rows());
         let Some(whole) = sql.and_then(|sql| self.database.query(&sql, &[]).ok()) else { return Vec::new() };
         if !answer.columns.iter().zip(&whole.columns).all(|(own, again)| own.cells.iter().eq(again.cells.iter())) {
             return Vec::new();
