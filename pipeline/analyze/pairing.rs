@@ -191,8 +191,9 @@ impl Engine<'_> {
         Some(Term { table, call, measure, named: named_by(table, call), rows })
     }
 
-    fn check_pair(&mut self, formula: &str, table: &Arc<Table>, outcomes: &Arc<Outcomes>, pair: [&Term; 2]) {
+    fn check_pair(&mut self, formula: &str, outcomes: &Arc<Outcomes>, pair: [&Term; 2]) {
         let [a, b] = pair;
+        let table = a.table;
         let positions = |is_meant: &dyn Fn(&Column) -> bool| {
             Vec::from_iter((0..table.columns.len()).filter(|&at| is_meant(&table.columns[at])))
         };
@@ -242,7 +243,7 @@ impl Engine<'_> {
         for (left, right) in sums.iter().zip(sums.iter().skip(1)) {
             if !left.iter().any(|a| right.iter().any(|b| a.measure.name == b.measure.name && a.rows == b.rows)) {
                 let outcomes = self.outcomes(table, reader)?;
-                self.check_pair(formula, table, &outcomes, [&left[left.len() - 1], &right[0]]);
+                self.check_pair(formula, &outcomes, [&left[left.len() - 1], &right[0]]);
             }
         }
         Ok(())
@@ -250,12 +251,12 @@ impl Engine<'_> {
 
     /// The same, for a formula that sets just two other values of runs against each other. `uses` are the keys of all that it cites.
     pub(super) fn check_pairing_of_values(&mut self, formula: &str, uses: &[String]) {
-        let has_rows = |key: &String| self.named_values.0.get(key).is_some_and(|value| value.provenance.rows.is_some());
-        let of_runs = uses.iter().filter(|&key| has_rows(key) || self.taken.contains_key(key));
-        let [Some(a), Some(b)] = &Vec::from_iter(of_runs.map(|key| self.taken.get(key).cloned()))[..] else { return };
         if !sets_against(formula) {
             return;
         }
+        let has_rows = |key: &String| self.named_values.0.get(key).is_some_and(|value| value.provenance.rows.is_some());
+        let of_runs = uses.iter().filter(|&key| has_rows(key) || self.taken.contains_key(key));
+        let [Some(a), Some(b)] = &Vec::from_iter(of_runs.map(|key| self.taken.get(key).cloned()))[..] else { return };
         let calls = [a, b].map(|taken| calls(&taken.is).remove(0));
         let (Some(first), Some(other)) = (self.term_of(a, &calls[0]), self.term_of(b, &calls[1])) else { return };
         if let Some(doubt) = unlike_values(formula, [a, b]) {
@@ -269,7 +270,7 @@ impl Engine<'_> {
             }
         }
         if a.table.name == b.table.name {
-            self.check_pair(&[formula, &a.is, &b.is].join(", "), &a.table, &a.outcomes, [&first, &other]);
+            self.check_pair(&[formula, &a.is, &b.is].join(", "), &a.outcomes, [&first, &other]);
         } else if let Some(name) = unshared([&first, &other], &[]) {
             self.warnings.add(unshared_benchmark(&name));
         }
@@ -277,7 +278,9 @@ impl Engine<'_> {
 
     /// The same, for a value whose own sum or average meets one that it cites, as in `val('base') / sum(time)`.
     pub(super) fn check_pairing_with_own(&mut self, key: &str, formula: &str, uses: &[String]) {
-        if let ([cited], [call]) = (uses, &calls(formula)[..]) {
+        if let [cited] = uses
+            && let [call] = &calls(formula)[..]
+        {
             let (before, after) = (&formula[..call.bytes.start], &formula[call.bytes.end..]);
             let mut keys = [key.to_owned(), cited.clone()];
             if has_any(before, &["val"]) {
