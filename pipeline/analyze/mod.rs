@@ -4,6 +4,7 @@ pub mod arrange;
 pub mod baselines;
 mod calls;
 mod checks;
+mod cited;
 mod columns;
 pub mod compare;
 mod conditions;
@@ -76,7 +77,7 @@ pub struct Engine<'r> {
     tables: Tables,
     pub named_values: NamedValues,
     /// By the value's key.
-    taken: IndexMap<String, pairing::Taken>,
+    taken: IndexMap<String, cited::Taken>,
     comparisons: IndexMap<String, Arc<Comparison>>,
     pub warnings: Warnings,
     database: sql::Database,

@@ -2,13 +2,13 @@
 
 use super::Engine;
 use super::calls::{Call, calls, only_call};
+use super::cited::Taken;
 use super::columns::{named_in, unlike_quotient};
 use super::conditions::Condition;
 use super::each::{Group, GroupRows};
 use super::each_checks::Grouped;
 use super::moves::Asked;
 use super::outcome::Reader;
-use super::pairing::Taken;
 use super::sql::{Answer, quoted};
 use super::suspects::{is_expense, may_be_suspect};
 use super::value_rows::SharedByGroups;
