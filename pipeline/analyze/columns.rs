@@ -163,9 +163,7 @@ pub fn converts(formula: &str, needed: f64) -> bool {
         let over = run.iter().product::<f64>() / needed;
         (over - 1.0).abs() < 1e-3 || (over - 100.0).abs() < 0.1
     };
-    needed == 1.0
-        || has_any(formula, &["pow", "power"])
-        || (1..=MOST_FACTORS).any(|length| factors.windows(length).any(is_needed))
+    needed == 1.0 || (1..=MOST_FACTORS).any(|length| factors.windows(length).any(is_needed))
 }
 
 /// Whether an expression is a quotient of two like things, as `a.time / b.time` is.

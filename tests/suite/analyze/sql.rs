@@ -154,6 +154,8 @@ fn a_quotient_of_unlike_units_is_in_doubt() {
         "mean(old_s / new_ms / 1000)",
         "mean(old_s / new_ms) * 60",
         "mean(1024 * old_s / new_ms)",
+        "mean(old_s * pow(10, -3) / new_ms)",
+        "mean(pow(old_s / new_ms, 2))",
     ] {
         of(is).fails(&["build"], &["unlike-units"]);
     }
