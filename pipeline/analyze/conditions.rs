@@ -16,7 +16,7 @@ use super::sql::quoted;
 use super::suspects::{Suspect, blanked};
 use crate::base::diagnostic::Result;
 use crate::base::sql::select::enclosed;
-use crate::base::sql::tokens::{has_any, tokens};
+use crate::base::sql::tokens::{has_any, text_of, tokens};
 use crate::frame::{Column, Outcomes, Table};
 
 #[derive(Clone, Copy)]
@@ -136,8 +136,7 @@ impl Engine<'_> {
     /// Says what is doubtful about which rows meet a condition.
     pub(super) fn check_condition(&mut self, reader: Reader, table: &Arc<Table>, condition: Condition) -> Result<()> {
         for test in tokens(condition.own).split(|token| token.is_any(&["and", "or"])) {
-            let Some((first, last)) = test.first().zip(test.last()) else { continue };
-            let test = &condition.own[first.start..last.end()];
+            let Some(test) = text_of(condition.own, test) else { continue };
             if let Some(doubt) = unlike_quotient(test, &Vec::from_iter(named_in(table, test))) {
                 self.warnings.add(doubt);
             }

@@ -93,7 +93,11 @@ pub fn unshared(terms: [&Term; 2], dimensions: &[&Column]) -> Option<String> {
         return None;
     }
     let is_case = |column: &Column| is_benchmark(column) || dimensions.iter().any(|it| it.name == column.name);
-    lacking(names_in(terms, is_benchmark)).or_else(|| lacking(names_in(terms, is_case)))
+    let benchmark = lacking(names_in(terms, is_benchmark));
+    if benchmark.is_some() || dimensions.is_empty() {
+        return benchmark;
+    }
+    lacking(names_in(terms, is_case))
 }
 
 impl Engine<'_> {

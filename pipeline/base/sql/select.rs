@@ -24,7 +24,7 @@ impl<'a> Select<'a> {
     }
 
     fn text_of(&self, tokens: &[Token]) -> Option<&'a str> {
-        Some(&self.sql[tokens.first()?.start..tokens.last()?.end()])
+        super::tokens::text_of(self.sql, tokens)
     }
 
     fn clause(&self, keyword: &str) -> Option<usize> {

@@ -104,6 +104,11 @@ pub fn tokens(sql: &str) -> Vec<Token<'_>> {
     tokens
 }
 
+/// The part of the SQL that some of its tokens span.
+pub fn text_of<'a>(sql: &'a str, tokens: &[Token]) -> Option<&'a str> {
+    Some(&sql[tokens.first()?.start..tokens.last()?.end()])
+}
+
 /// Every table or column that the SQL may name, in lower case.
 pub fn names(sql: &str) -> foldhash::HashSet<String> {
     tokens(sql).iter().filter_map(Token::name).map(str::to_lowercase).collect()
