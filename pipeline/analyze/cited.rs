@@ -86,11 +86,15 @@ impl Engine<'_> {
         let has_rows = |key: &String| self.named_values.0.get(key).is_some_and(|value| value.provenance.rows.is_some());
         let of_runs = uses.iter().filter(|&key| has_rows(key) || self.taken.contains_key(key));
         let [Some(a), Some(b)] = &Vec::from_iter(of_runs.map(|key| self.taken.get(key).cloned()))[..] else { return };
-        let calls = [a, b].map(|taken| calls(&taken.is).remove(0));
-        let (Some(first), Some(other)) = (self.term_of(a, &calls[0]), self.term_of(b, &calls[1])) else { return };
+        self.check_cited(formula, [a, b]);
+    }
+
+    fn check_cited(&mut self, formula: &str, [a, b]: [&Taken; 2]) {
         if let Some(doubt) = unlike_values(formula, [a, b]) {
             self.warnings.add(doubt);
         }
+        let [Some(call), Some(other_call)] = &[a, b].map(|taken| calls(&taken.is).pop()) else { return };
+        let (Some(first), Some(other)) = (self.term_of(a, call), self.term_of(b, other_call)) else { return };
         for (taken, term) in [(a, &first), (b, &other)] {
             if let Some(row) = taken.spent_on_failure(&term.rows)
                 && are_of_other_tools([&first, &other])
@@ -107,15 +111,17 @@ impl Engine<'_> {
 
     /// The same, for a value whose own sum or average meets one that it cites, as in `val('base') / sum(time)`.
     pub(super) fn check_pairing_with_own(&mut self, key: &str, formula: &str, uses: &[String]) {
-        if let [cited] = uses
-            && let [call] = &calls(formula)[..]
-        {
-            let (before, after) = (&formula[..call.bytes.start], &formula[call.bytes.end..]);
-            let mut keys = [key.to_owned(), cited.clone()];
-            if has_any(before, &["val"]) {
-                keys.reverse();
-            }
-            self.check_pairing_of_values(&format!("{before} val() {after}"), &keys);
+        let [cited] = uses else { return };
+        let (Some(mut own), Some(cited)) = (self.taken.get(key).cloned(), self.taken.get(cited).cloned()) else {
+            return;
+        };
+        let Some(call) = calls(formula).pop() else { return };
+        // The section's `unit` is that of the result.
+        own.unit = call.column().and_then(|name| own.table.find(name)?.unit.clone());
+        let (before, after) = (&formula[..call.bytes.start], &formula[call.bytes.end..]);
+        let as_if_cited = format!("{before} val() {after}");
+        if sets_against(&as_if_cited) {
+            self.check_cited(&as_if_cited, if has_any(before, &["val"]) { [&cited, &own] } else { [&own, &cited] });
         }
     }
 

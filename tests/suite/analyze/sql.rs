@@ -172,7 +172,13 @@ fn a_quotient_of_unlike_units_is_in_doubt() {
     assert_eq!(Folder::project("benchmark,old_s,new_ms\na,3.0,1500\n", &values("unit = 's'")).shown("v", &[]), "2");
     let converted = values("").replace("val('b')", "val('b') * 1000");
     assert_eq!(Folder::project("benchmark,old_s,new_ms\na,3.0,1500\n", &converted).shown("v", &[]), "2");
+    let beside_a_call =
+        values("").replace("is = \"val('a') / val('b')", "from = 'runs'\nis = \"val('a') / sum(new_ms)");
+    let converted = beside_a_call.replace(" / ", " * 1000.0 / ");
+    assert_eq!(Folder::project("benchmark,old_s,new_ms\na,3.0,1500\n", &converted).shown("v", &[]), "2");
     for sections in [
+        beside_a_call,
+        values("").replace("sum(", "min("),
         values(""),
         values("").replace("val('b')", "val('b') / 1000"),
         values("unit = 's'").replace("'sum(old_s)'", "'sum(old_s) * 1000'\nunit = 'ms'"),
