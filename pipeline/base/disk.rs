@@ -17,7 +17,7 @@ pub fn too_large(place: &Place, limit: u64) -> Diagnostic {
 }
 
 /// Appends all of `reader` to `bytes`.
-pub fn read_limited(reader: impl Read, path: &Path, limit: u64, bytes: &mut Vec<u8>) -> Result<()> {
+fn read_limited(reader: impl Read, path: &Path, limit: u64, bytes: &mut Vec<u8>) -> Result<()> {
     let length = reader.take(limit + 1).read_to_end(bytes).map_err(|error| Diagnostic::io(path, "read it", &error))?;
     if length as u64 > limit { Err(too_large(&Place::path(path), limit)) } else { Ok(()) }
 }

@@ -28,11 +28,11 @@ fn damaged(path: &Path, cause: impl std::fmt::Display) -> Diagnostic {
         .help("copy or pack it again, without a password")
 }
 
-/// A member's name as patterns see it.
-fn plain_name(written: &[u8]) -> Option<String> {
+/// A member's name as patterns see it. That of a folder ends in `/`.
+fn plain_name(written: &[u8], is_folder: bool) -> Option<String> {
     let written = String::from_utf8_lossy(written);
     let parts: Vec<&str> = written.split(['/', '\\']).filter(|part| !["", ".", ".."].contains(part)).collect();
-    (!parts.is_empty()).then(|| parts.join("/"))
+    (!parts.is_empty()).then(|| parts.join("/") + if is_folder { "/" } else { "" })
 }
 
 /// Adds up the sizes that an archive states, so that refusing it takes no memory.
@@ -78,7 +78,10 @@ fn from_zip(content: impl Read + Seek, path: &Path, wanted: Wanted, warnings: &m
     let mut chosen = Vec::new();
     for index in 0..archive.len() {
         let entry = archive.by_index_raw(index).map_err(|error| damaged(path, error))?;
-        let Some(name) = plain_name(entry.name_raw()).filter(|name| !entry.is_dir() && wanted(name)) else { continue };
+        let Some(name) = plain_name(entry.name_raw(), entry.is_dir()) else { continue };
+        if !wanted(&name) || entry.is_dir() {
+            continue;
+        }
         if entry.is_symlink() {
             warn_of_link(path, &name, warnings);
         } else if entry.size() > FILE_BYTES {
@@ -129,7 +132,7 @@ fn from_tar(content: impl Read, path: &Path, wanted: Wanted, warnings: &mut Warn
     for entry in archive.entries().map_err(|error| damaged(path, error))? {
         let entry = entry.map_err(|error| damaged(path, error))?;
         let kind = entry.header().entry_type();
-        let Some(name) = plain_name(&entry.path_bytes()).filter(|name| wanted(name)) else { continue };
+        let Some(name) = plain_name(&entry.path_bytes(), kind.is_dir()).filter(|name| wanted(name)) else { continue };
         if kind.is_symlink() || kind.is_hard_link() {
             warn_of_link(path, &name, warnings);
         } else if kind.is_file() || kind.is_gnu_sparse() {
@@ -141,7 +144,7 @@ fn from_tar(content: impl Read, path: &Path, wanted: Wanted, warnings: &mut Warn
     Ok(members)
 }
 
-/// The members whose names are wanted.
+/// The files whose names are wanted. `wanted` is asked of folders too.
 pub fn members(path: &Path, wanted: Wanted, warnings: &mut Warnings) -> Result<Vec<Member>> {
     let name = path.to_string_lossy().to_ascii_lowercase();
     let open = || disk::open(path).map(|(file, _)| BufReader::new(file));

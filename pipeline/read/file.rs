@@ -33,9 +33,9 @@ impl File {
     pub fn open(found: &Found, encoding: Option<&str>) -> Result<Self> {
         let encoding = recipe::encoding(encoding)?;
         let path = &found.path;
-        let bytes = match &found.member {
+        let bytes = match &found.held {
             _ if disk::is_packed(&found.name) => disk::unpack(path, || found.content())?,
-            Some(member) => disk::read_sized(&member.bytes[..], path, member.bytes.len() as u64, FILE_BYTES)?,
+            Some(held) => disk::read_sized(&held.bytes[..], path, held.bytes.len() as u64, FILE_BYTES)?,
             None => disk::read(path, FILE_BYTES)?,
         };
         Ok(Self {

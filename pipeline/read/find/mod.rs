@@ -1,7 +1,10 @@
 //! From a source's `path` to its files, with the parts captured from their paths.
 
 mod once;
+#[cfg(target_os = "linux")]
+mod plain_walk;
 mod strays;
+pub mod walk;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -32,31 +35,33 @@ pub struct Found {
     /// The path from the source's folder.
     pub name: String,
     pub fields: Fields,
-    pub member: Option<Arc<Unpacked>>,
+    pub held: Option<Arc<Held>>,
     /// Its folder's listing or its archive says that it is a regular file, and no link.
     is_plain: bool,
 }
 
+/// A file that is in memory already.
 #[derive(Debug)]
-pub struct Unpacked {
-    pub archive: PathBuf,
+pub struct Held {
+    /// The one that it is a member of, if any.
+    pub archive: Option<PathBuf>,
     pub bytes: Vec<u8>,
 }
 
 impl Found {
     pub fn new(path: PathBuf, name: String) -> Self {
-        Self { path, name, fields: Fields::default(), member: None, is_plain: false }
+        Self { path, name, fields: Fields::default(), held: None, is_plain: false }
     }
 
     /// The file on disk that holds it.
     pub fn on_disk(&self) -> &Path {
-        self.member.as_ref().map_or(&self.path, |member| &member.archive)
+        self.held.as_ref().and_then(|held| held.archive.as_ref()).unwrap_or(&self.path)
     }
 
     /// Its bytes, unpacked as they are read.
     pub fn content(&self) -> Result<Box<dyn Read + Send + '_>> {
-        if let Some(member) = &self.member {
-            return Ok(disk::unpacking(&self.name, &member.bytes[..]));
+        if let Some(held) = &self.held {
+            return Ok(disk::unpacking(&self.name, &held.bytes[..]));
         }
         let (file, length) = if self.is_plain { disk::open_regular(&self.path) } else { disk::open(&self.path) }?;
         if length > FILE_BYTES {
@@ -73,7 +78,7 @@ impl Found {
                 path: self.path.join(&name),
                 name: name.clone(),
                 fields: self.fields.clone(),
-                member: Some(Arc::new(Unpacked { archive: self.path.clone(), bytes })),
+                held: Some(Arc::new(Held { archive: Some(self.path.clone()), bytes })),
                 is_plain: true,
             };
             if let Some(earlier) = members.insert(name, found) {

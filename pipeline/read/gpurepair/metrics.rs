@@ -56,7 +56,8 @@ pub struct Log {
 }
 
 impl Log {
-    pub fn parse(bytes: &[u8], shown: &str) -> Result<Self> {
+    /// `shown` gives its path for errors.
+    pub fn parse(bytes: &[u8], shown: impl Fn() -> String) -> Result<Self> {
         let text = with_line_feeds(encoding_rs::UTF_8.decode(bytes).0);
         let mut log = Log::default();
         let mut lines = (1..).zip(split_at_bytes(&text, memchr::memchr_iter(b'\n', text.as_bytes()))).peekable();
@@ -66,7 +67,9 @@ impl Log {
             } else if log.add(line).is_none() {
                 let cause =
                     format!("expected a number, which for a time is 0 or more, at the end of {}", excerpt(line.trim()));
-                return Err(Place::line(shown, number).error(Code::BadData, cause).help("correct or remove the line"));
+                return Err(Place::line(shown(), number)
+                    .error(Code::BadData, cause)
+                    .help("correct or remove the line"));
             }
         }
         Ok(log)

@@ -4,8 +4,6 @@ mod autosync;
 mod kernel;
 mod layout;
 mod metrics;
-#[cfg(target_os = "linux")]
-mod plain_tree;
 mod record;
 mod timing;
 mod tree;
@@ -59,7 +57,7 @@ pub fn parse_from_memory(bytes: &[u8]) {
     let warnings = &mut Warnings::default();
     drop((
         autosync::read(&file, &source, warnings),
-        metrics::Log::parse(bytes, "memory"),
+        metrics::Log::parse(bytes, String::new),
         verifier_run(&file, &source, warnings),
     ));
 }

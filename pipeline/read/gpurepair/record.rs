@@ -149,7 +149,7 @@ fn from_tree(
     source: &Source,
     warnings: &mut Warnings,
 ) -> Result<()> {
-    let mut tree = tree::read(&root.path, warnings)?;
+    let mut tree = tree::read(root, warnings)?;
     for (row, folder) in rows.iter().zip(match_folders(rows, &tree, root, source)?) {
         let (path, folder) = folder
             .and_then(|at| tree.get_index_mut(at))
