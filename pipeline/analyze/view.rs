@@ -244,7 +244,7 @@ fn described(mut column: Column, source: Option<&Column>, is_only_copy: bool) ->
             return Column { spelling, on_failure, of_other_runs, doubts, ..source.with_cells(cells) };
         }
         column.named_statuses.clone_from(&source.named_statuses);
-        column.lines.clone_from(&source.lines);
+        column.places.clone_from(&source.places);
         column.unit_column.clone_from(&source.unit_column);
         column.is_never_summed = source.is_never_summed;
         column.is_rank = source.is_rank;

@@ -6,7 +6,7 @@ use super::project::Project;
 use super::{stages, terminal};
 use crate::base::diagnostic::{Result, counted};
 use crate::base::paths;
-use crate::explain::{self, Explanation, RowUses, Run};
+use crate::explain::{self, CellPlace, Explanation, RowUses, Run};
 use crate::recipe::Recipe;
 use crate::text::number;
 use crate::write::text::{aligned, one_line};
@@ -42,23 +42,29 @@ fn locate<'a>(recipe: &Recipe, runs: impl Iterator<Item = &'a mut Run>) {
     });
     let (folders, mut known): (Vec<_>, _) = (folders.collect(), foldhash::HashMap::default());
     for run in runs {
-        let find = || {
-            folders
-                .iter()
-                .map(|folder| paths::join(folder, &run.file))
-                .find(|path| path.is_file())
-                .map_or(run.file.clone(), |path| paths::with_slashes(&path))
-        };
-        run.file = known.entry(run.file.clone()).or_insert_with(find).clone();
+        for file in [&mut run.file].into_iter().chain(run.cells.iter_mut().map(|cell| &mut cell.file)) {
+            let find = || {
+                folders
+                    .iter()
+                    .map(|folder| paths::join(folder, file))
+                    .find(|path| path.exists())
+                    .map_or(file.clone(), |path| paths::with_slashes(&path))
+            };
+            *file = known.entry(file.clone()).or_insert_with(find).clone();
+        }
     }
 }
 
 fn run_lines(runs: &[Run]) -> String {
-    let line = |run: &Run| {
+    let mut lines = Vec::new();
+    for run in runs {
         let place = run.line.map_or(run.file.clone(), |line| format!("{}:{line}", run.file));
-        vec!["  ".to_owned(), run.status.clone().unwrap_or_default(), place, run.fate.reason().to_owned()]
-    };
-    aligned(&runs.iter().map(line).collect::<Vec<_>>(), &[false; 4], 0)
+        lines.push(vec!["  ".to_owned(), run.status.clone().unwrap_or_default(), place, run.fate.reason().to_owned()]);
+        for CellPlace { column, file, line } in &run.cells {
+            lines.push(vec!["  ".to_owned(), String::new(), format!("{file}:{line}"), format!("its {column}")]);
+        }
+    }
+    aligned(&lines, &[false; 4], 0)
 }
 
 fn describe(explanation: &Explanation) -> String {

@@ -16,7 +16,7 @@ pub use self::uses_of_row::{RowUses, uses_of_row};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::pattern::mentions;
 use crate::base::sql::tokens;
-use crate::frame::{Fate, Lines, Origin, Provenance, Rows, Table, Value};
+use crate::frame::{Column, Fate, Origin, Provenance, Rows, Table, Value};
 use crate::report::Report;
 use crate::table;
 use crate::text::number::in_full;
@@ -42,6 +42,16 @@ pub struct Run {
     pub file: String,
     pub line: Option<usize>,
     pub fate: Fate,
+    /// Further cells that were read from other files or lines.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub cells: Vec<CellPlace>,
+}
+
+#[derive(Serialize)]
+pub struct CellPlace {
+    pub column: String,
+    pub file: String,
+    pub line: usize,
 }
 
 #[derive(Serialize)]
@@ -132,18 +142,28 @@ fn telling_columns(table: &Table, definition: &str) -> Vec<usize> {
     columns
 }
 
-/// The lines of the log values that a definition rests on: of the column that it names first.
-fn cited_lines<'t>(table: &'t Table, columns: &[usize], definition: &str) -> Option<&'t Lines> {
-    let logged = columns.iter().map(|&at| &table.columns[at]).filter(|column| column.lines.is_some());
-    logged.min_by_key(|column| definition.find(&column.name).unwrap_or(usize::MAX))?.lines.as_ref()
+/// The columns whose cells have places of their own, in the order in which a definition names them.
+fn placed_columns<'t>(table: &'t Table, columns: &[usize], definition: &str) -> Vec<&'t Column> {
+    let mut placed: Vec<&Column> =
+        columns.iter().map(|&at| &table.columns[at]).filter(|column| column.places.is_some()).collect();
+    placed.sort_by_key(|column| definition.find(&column.name).unwrap_or(usize::MAX));
+    placed
 }
 
-fn runs_of(tracer: &Tracer, trace: &Trace, lines: Option<&Lines>) -> Vec<Run> {
+/// Each run stands where its cell of the first of the `placed` columns does.
+fn runs_of(tracer: &Tracer, trace: &Trace, placed: &[&Column]) -> Vec<Run> {
     let mut runs = Vec::new();
     for (&id, &fate) in &trace.runs {
-        let run = tracer.describe(id, lines);
+        let run = tracer.describe(id, placed.first().and_then(|first| first.places.as_deref()));
+        let row_file = tracer.describe(id, None).file;
+        let mut cells = Vec::new();
+        for column in placed.iter().skip(1) {
+            if let Some((file, line)) = column.places.as_ref().and_then(|places| places.of(row_file)) {
+                cells.push(CellPlace { column: column.name.clone(), file: file.to_owned(), line });
+            }
+        }
         let status = Some(run.status.to_string()).filter(|status| !status.is_empty());
-        runs.push(Run { table: run.table.to_owned(), status, file: run.file.to_owned(), line: run.line, fate });
+        runs.push(Run { table: run.table.to_owned(), status, file: run.file.to_owned(), line: run.line, fate, cells });
     }
     runs
 }
@@ -176,7 +196,7 @@ fn explanation(
         provenance.left_out.iter().map(|&(row, reason)| LeftOut { key: table.row_name(row), reason }).collect();
 
     let columns = telling_columns(table, &provenance.definition);
-    let lines = cited_lines(table, &columns, &provenance.definition);
+    let placed = placed_columns(table, &columns, &provenance.definition);
     let mut tracer = Tracer::default();
     for &row in rows.iter() {
         let trace = tracer.trace(table, row, usize::MAX);
@@ -187,7 +207,7 @@ fn explanation(
         explanation.rows.push(Row {
             key: table.row_name(row),
             cells: columns.iter().map(cell).collect(),
-            runs: runs_of(&tracer, &trace, lines),
+            runs: runs_of(&tracer, &trace, &placed),
             no_result_in: trace.absent.iter().map(|table| table.name.clone()).collect(),
         });
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::frame::{Cell, Column, FILE, Fate, Index, LINE, Lines, NO_ROW, Origin, Role, Table, join};
+use crate::frame::{Cell, Column, FILE, Fate, Index, LINE, NO_ROW, Origin, Places, Role, Table, join};
 use crate::report::Private;
 
 const MOST_NAMING_COLUMNS: usize = 3;
@@ -149,13 +149,15 @@ impl Tracer {
         Some((column, column.get(row).number()?))
     }
 
-    /// `lines` are those of the value in question, if it was read from logs.
-    pub fn describe(&self, (leaf, row): RunId, lines: Option<&Lines>) -> Sighting<'_> {
+    /// `places` are those of the value in question, if it has its own.
+    pub fn describe<'a>(&'a self, (leaf, row): RunId, places: Option<&'a Places>) -> Sighting<'a> {
         let leaf = &self.leaves[leaf];
         let cell = |column: Option<usize>| column.map_or(Cell::Null, |column| leaf.table.columns[column].get(row));
         let file = cell(Some(leaf.file)).text().unwrap_or("");
-        let line =
-            lines.and_then(|lines| lines.get(file).copied()).or(cell(leaf.line).number().map(|line| line as usize));
+        let (file, line) = match places.and_then(|places| places.of(file)) {
+            Some((own_file, own_line)) => (own_file, Some(own_line)),
+            None => (file, cell(leaf.line).number().map(|line| line as usize)),
+        };
         Sighting { table: &leaf.table.name, status: cell(leaf.status), file, line }
     }
 }

@@ -46,7 +46,7 @@ pub fn uses_of_row(report: &Report, key: &str) -> Result<RowUses> {
         }
         for &row in rows.iter() {
             let trace = tracer.trace(table, row, usize::MAX);
-            for run in runs_of(&tracer, &trace, None) {
+            for run in runs_of(&tracer, &trace, &[]) {
                 runs.entry((run.file.clone(), run.line, run.status.clone())).or_insert(run);
             }
         }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::cells::pick;
 use super::unit::Unit;
-use super::{Authority, Cell, Cells, FILE, LINE, NO_ROW, Outcomes, Role};
+use super::{Authority, Cell, Cells, FILE, LINE, NO_ROW, Outcomes, Places, Role};
 use crate::base::diagnostic::{Diagnostic, Warnings};
 
 /// The column as a detail.
@@ -56,9 +56,6 @@ pub enum OnFailure {
     InDoubt,
 }
 
-/// A line for each file.
-pub type Lines = Arc<foldhash::HashMap<String, usize>>;
-
 /// What is said of some cells if a published number rests on them: a doubt, or a warning.
 #[derive(Clone, Debug)]
 pub struct CellDoubt {
@@ -95,8 +92,8 @@ pub struct Column {
     pub stem: Option<String>,
     /// SQL compares its texts without regard to letter case.
     pub ignores_case: bool,
-    /// If it was read from logs, the line of its value in each, which may not be the row's first.
-    pub lines: Option<Lines>,
+    /// Where its cells were read, if a run has several lines or files.
+    pub places: Option<Arc<Places>>,
     /// Statuses that the recipe says it may hold.
     pub named_statuses: Vec<String>,
     /// Its cells as they were written, if its numbers do not give that back. As names, `3.1` and `3.10` differ.
@@ -144,7 +141,7 @@ impl Column {
             unit_column: self.unit_column.clone(),
             stem: self.stem.clone(),
             side_of: self.side_of.clone(),
-            lines: self.lines.clone(),
+            places: self.places.clone(),
             named_statuses: self.named_statuses.clone(),
             spelling: None,
             on_failure: Vec::new(),

@@ -136,7 +136,7 @@ impl Table {
             format!("`{name}` must hold numbers, but holds the text {}", excerpt(text)),
         )
         .help(super::unit::help_for_text(&column.name, text));
-        Err(self.at_row(row as u32, error))
+        Err(self.at_cell(column, row as u32, error))
     }
 
     /// Some rows, grouped by the names that they have in the columns at `by`.
@@ -160,6 +160,15 @@ impl Table {
         match self.place(row) {
             Some(place) => diagnostic.at(&place),
             None => diagnostic,
+        }
+    }
+
+    /// Like `at_row`, and at the cell's own file and line if those are known.
+    pub fn at_cell(&self, column: &Column, row: u32, diagnostic: Diagnostic) -> Diagnostic {
+        let own = self.place(row).zip(column.places.as_ref()).and_then(|(of_row, places)| places.of(&of_row.file));
+        match own {
+            Some((file, line)) => diagnostic.at(&Place { line: Some(line), ..Place::file(file) }),
+            None => self.at_row(row, diagnostic),
         }
     }
 

@@ -53,9 +53,10 @@ impl Maker<'_> {
     }
 
     fn measure(&self, name: &str, values: Vec<f64>) -> Column {
-        let lines = self.legend.grid.source.find(self.legend.spec.measure()).and_then(|measure| measure.lines.clone());
+        let places =
+            self.legend.grid.source.find(self.legend.spec.measure()).and_then(|measure| measure.places.clone());
         let better = self.legend.has_direction.then_some(self.legend.spec.better);
-        Column { unit: self.legend.unit.clone(), lines, better, ..headed(name, Cells::Real(values), Role::Measure) }
+        Column { unit: self.legend.unit.clone(), places, better, ..headed(name, Cells::Real(values), Role::Measure) }
     }
 
     /// `tool`, `benchmark` and perhaps `family`, with a row for each of `tools` on each benchmark.

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use serde::Serialize;
 
 use crate::explain::trace::{self, RunId, Trace, Tracer};
-use crate::frame::{Cell, Cells, Column, Fate, Lines, Table};
+use crate::frame::{Cell, Cells, Column, Fate, Places, Table};
 use crate::report::Private;
 use crate::text::ShortPaths;
 
@@ -104,7 +104,7 @@ impl<'a> Wanted<'a> {
         let mut measures = Vec::new();
         let mut logged = Vec::new();
         for column in self.columns.iter().map(|&at| &self.table.columns[at]) {
-            logged.extend(&column.lines);
+            logged.extend(column.places.as_deref());
             if column.role.is_measure() {
                 // A comparison's measure is labelled with the name that it has in the runs.
                 measures.extend(column.label.as_deref());
@@ -112,7 +112,7 @@ impl<'a> Wanted<'a> {
             }
         }
         // A row is stored once for all its columns, so it has a value's own line only if there is one such value.
-        Interest { measures, lines: if let [only] = logged[..] { Some(only) } else { None } }
+        Interest { measures, places: if let [only] = logged[..] { Some(only) } else { None } }
     }
 }
 
@@ -173,7 +173,7 @@ pub struct Runs {
 struct Interest<'a> {
     /// The names of its measures.
     measures: Vec<&'a str>,
-    lines: Option<&'a Lines>,
+    places: Option<&'a Places>,
 }
 
 /// One run is listed again if it has another fate, or if another of its values is asked for.
@@ -182,7 +182,7 @@ struct ListedRun {
     id: RunId,
     fate: Fate,
     measure: Option<*const Column>,
-    lines: Option<*const HashMap<String, usize>>,
+    places: Option<*const Places>,
 }
 
 struct Lister<'t> {
@@ -195,20 +195,22 @@ struct Lister<'t> {
 }
 
 impl Lister<'_> {
-    fn run(&mut self, id: RunId, fate: Fate, &Interest { ref measures, lines }: &Interest) -> u32 {
+    fn run(&mut self, id: RunId, fate: Fate, &Interest { ref measures, places }: &Interest) -> u32 {
         let Self { texts, tracer, runs, positions, private, .. } = self;
         let measure = tracer.measure(id, measures, private);
         let column = measure.map(|(column, _)| std::ptr::from_ref(column));
-        *positions.entry(ListedRun { id, fate, measure: column, lines: lines.map(Arc::as_ptr) }).or_insert_with(|| {
-            let run = tracer.describe(id, lines);
-            runs.names.push(texts.add(&tracer.name(id, private)));
-            runs.statuses.push(texts.add(&run.status.to_string()));
-            runs.measures.push(measure.map(|(column, number)| (texts.add(&column.name), number)));
-            runs.files.push(texts.add(run.file));
-            runs.lines.push(run.line);
-            runs.fates.push(texts.add(fate.reason()));
-            runs.fates.len() as u32 - 1
-        })
+        *positions
+            .entry(ListedRun { id, fate, measure: column, places: places.map(std::ptr::from_ref) })
+            .or_insert_with(|| {
+                let run = tracer.describe(id, places);
+                runs.names.push(texts.add(&tracer.name(id, private)));
+                runs.statuses.push(texts.add(&run.status.to_string()));
+                runs.measures.push(measure.map(|(column, number)| (texts.add(&column.name), number)));
+                runs.files.push(texts.add(run.file));
+                runs.lines.push(run.line);
+                runs.fates.push(texts.add(fate.reason()));
+                runs.fates.len() as u32 - 1
+            })
     }
 
     fn remark(&mut self, trace: &Trace) -> usize {

@@ -92,7 +92,7 @@ pub enum Literals {
 pub struct Sheet {
     /// Whether a column's decimal mark may settle another's. Not where commas split the cells, nor where cells have types.
     pub shares_marks: bool,
-    /// In a log, the line of each column's value.
+    /// In a file of one run, the line of each column's value.
     pub value_lines: foldhash::HashMap<usize, usize>,
     pub literals: foldhash::HashMap<usize, Literals>,
     /// A column, and what a number that rests on its empty cells is told.

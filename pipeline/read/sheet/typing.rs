@@ -12,7 +12,7 @@ use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings, excerpt};
 use crate::base::limits::CELLS;
 use crate::frame::names::snake_case;
 use crate::frame::unit::{Unit, help_for_text};
-use crate::frame::{Authority, Cell, CellDoubt, Cells, Column, FILE, LINE, Table, Value};
+use crate::frame::{Authority, Cell, CellDoubt, Cells, Column, FILE, LINE, Places, Table, Value};
 use crate::read;
 use crate::read::{RUNS, Request};
 use crate::recipe::{CellOptions, DecimalMark};
@@ -80,6 +80,12 @@ fn unit_of_cell(cell: &str) -> Option<&str> {
     Some(rest.trim_start()).filter(|unit| !is_name && Unit::has_dimension(unit))
 }
 
+/// `names` are those of the files.
+fn places(names: &Cells, files: &[FileColumn]) -> Option<Arc<Places>> {
+    let lines: Cells = files.iter().map(|file| file.sheet.value_lines.get(&file.position).copied()).collect();
+    (!matches!(lines, Cells::Null(_))).then(|| Arc::new(Places::new(names.clone(), names.clone(), lines)))
+}
+
 impl<'a> Typing<'a> {
     fn new(request: &'a Request<'a>, tool_made: bool) -> Self {
         let options = &request.source.cells;
@@ -117,7 +123,11 @@ impl<'a> Typing<'a> {
         }
 
         let headers = Vec::from_iter(headers);
-        let columns = read::each(&headers, warnings, |(name, header), _| self.column(name, header, &in_files(name)))?;
+        let names: Cells = sheets.iter().map(|sheet| sheet.name.as_str()).collect();
+        let columns = read::each(&headers, warnings, |(name, header), _| {
+            let files = in_files(name);
+            Ok(Column { places: places(&names, &files), ..self.column(name, header, &files)? })
+        })?;
         let mut table = Table::new(RUNS, Vec::new());
         for (column, (_, header)) in columns.into_iter().zip(&headers) {
             if !header.is_empty() || !matches!(column.cells, Cells::Null(_)) {
@@ -137,7 +147,6 @@ impl<'a> Typing<'a> {
             let gaps = CellDoubt::new(message.clone(), table.columns[at].cells.iter().map(Cell::is_null));
             table.columns[at].doubts.extend(gaps);
         }
-        let names: Cells = sheets.iter().map(|sheet| sheet.name.as_str()).collect();
         let sheet_of_row = (0..).zip(&sheets).flat_map(|(nth, sheet)| std::iter::repeat_n(nth, sheet.len()));
         let files = names.take(&Vec::from_iter(sheet_of_row));
         let lines = Cells::Int(sheets.iter().flat_map(Sheet::lines).map(|line| line as i64).collect());
@@ -186,12 +195,6 @@ impl<'a> Typing<'a> {
         if let Some(unit) = files.iter().find_map(|file| file.sheet.units.get(name)).filter(|unit| !unit.is_empty()) {
             column.set_unit(unit, Authority::Reader);
         }
-        let line = |file: &FileColumn| Some((file.sheet.name.clone(), *file.sheet.value_lines.get(&file.position)?));
-        let lines: foldhash::HashMap<String, usize> = files.iter().filter_map(line).collect();
-        if !lines.is_empty() {
-            column.lines = Some(Arc::new(lines));
-        }
-
         let expected = self.expected(name);
         if let Some(cells) = self.as_names(name, expected, files) {
             return Ok(Column { cells, ..column });
