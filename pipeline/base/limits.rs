@@ -13,6 +13,8 @@ pub const ARCHIVE_FILES: usize = 1_000_000;
 /// All that a workbook unpacks to, and the text in its cells.
 pub const WORKBOOK_BYTES: u64 = 128 * MIB;
 pub const WORKBOOK_CELLS: u64 = 4_000_000;
+/// What the aliases of one YAML file stand for.
+pub const ALIASED_BYTES: usize = 64 << 20;
 pub const LINE_BYTES: usize = 4 << 20;
 pub const NESTING: usize = 64;
 pub const COLUMNS: usize = 2000;

@@ -24,6 +24,7 @@ pub mod templates;
 #[cfg(any(test, fuzzing))]
 pub mod trial;
 mod unit_columns;
+mod value;
 pub mod workbook;
 
 use std::path::{Path, PathBuf};

@@ -12,8 +12,10 @@ use crate::frame::{Role, Table};
 use crate::recipe::{Format, Source};
 
 /// The first that recognises a file reads it, so formats with a signature come before general ones.
-const READERS: [&Reader; 14] = [
+const READERS: [&Reader; 17] = [
     &super::workbook::READER,
+    &super::json::yaml::READER,
+    &super::json::toml::READER,
     &super::oneprof::READER,
     &super::queue::READER,
     &super::sweep::READER,
@@ -26,6 +28,7 @@ const READERS: [&Reader; 14] = [
     &super::json::READER,
     &super::table::READER,
     &super::log::READER,
+    &super::value::READER,
     &super::gpurepair::READER,
 ];
 
@@ -134,8 +137,10 @@ pub fn has_extension_of(format: Option<Format>, name: &str) -> bool {
     let fits = |reader: &Reader| reader.extensions.contains(&extension.as_str());
     match format {
         Some(Format::Gpurepair) | None => {
-            // Matrices lie beside results, and are none. So may any text.
-            let is_usual = |reader: &Reader| ![Format::Smtx, Format::Table].contains(&reader.formats[0]);
+            // Matrices and settings lie beside results, and are none. So may any text.
+            let is_usual = |reader: &Reader| {
+                ![Format::Smtx, Format::Yaml, Format::Toml, Format::Table].contains(&reader.formats[0])
+            };
             READERS.into_iter().any(|reader| fits(reader) && is_usual(reader))
         }
         // A harness's file may have no extension, as a licence or a makefile has none.
@@ -156,7 +161,7 @@ pub fn may_hold_data(format: Option<Format>, name: &str) -> bool {
         || OTHER_NAMES.iter().any(|other| other.eq_ignore_ascii_case(stem))
         || super::archive::is_archive(name);
     match format {
-        None | Some(Format::Log | Format::Table) => !is_other,
+        None | Some(Format::Log | Format::Table | Format::Value) => !is_other,
         Some(format) if is_harness_by_content(format) => !is_other && extension != "md",
         Some(format) => {
             let mut own = READERS.into_iter().chain(HARNESSES).filter(|reader| reader.formats.contains(&format));

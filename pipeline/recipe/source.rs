@@ -28,6 +28,9 @@ pub enum Format {
     Ods,
     Json,
     Jsonl,
+    Yaml,
+    Toml,
+    Value,
     Log,
     Benchexec,
     Hyperfine,
@@ -101,7 +104,7 @@ impl Format {
 
     /// Whether its files may do without a header unless `header_line` says so.
     pub(super) fn may_lack_header(self) -> bool {
-        matches!(self, Format::Table | Format::Xlsx | Format::Ods)
+        matches!(self, Format::Table | Format::Xlsx | Format::Ods | Format::Value)
     }
 
     /// Whether its records are a tool's reports, and not what `lines` finds.
@@ -118,7 +121,10 @@ impl Format {
         match self {
             Format::Csv | Format::Tsv | Format::Table => &[COMMON, STATEMENTS, FILES, NUMBERS, CELLS, CSV],
             Format::Xlsx | Format::Ods => &[COMMON, STATEMENTS, FILES, NUMBERS, CELLS, CSV, WORKBOOK],
-            Format::Json | Format::Jsonl => &[COMMON, STATEMENTS, FILES, NUMBERS, CELLS, JSON],
+            Format::Json | Format::Jsonl | Format::Yaml | Format::Toml => {
+                &[COMMON, STATEMENTS, FILES, NUMBERS, CELLS, JSON]
+            }
+            Format::Value => &[COMMON, STATEMENTS, FILES, NUMBERS, CELLS],
             Format::Log => &[COMMON, STATEMENTS, FILES, NUMBERS, CELLS, LOG],
             Format::Benchexec | Format::Lab => &[COMMON, STATEMENTS, FILES, CELLS],
             Format::Time => &[COMMON, STATEMENTS, FILES, CELLS, LOG, PROCESS],

@@ -10,6 +10,7 @@ use serde_json::{Map, Value};
 
 use super::super::File;
 use super::super::file::{LineCounter, line_at};
+use super::tree::Translation;
 use crate::base::diagnostic::{Diagnostic, Result, some_of};
 use crate::base::limits::NESTING;
 use crate::base::pattern;
@@ -21,6 +22,8 @@ type Members<'a> = IndexMap<String, &'a RawValue>;
 pub struct Document<'a> {
     pub(super) file: &'a File,
     pub(super) text: Cow<'a, str>,
+    /// If the text is a translation, the file's line for each of its own.
+    lines: Vec<usize>,
 }
 
 impl<'a> Document<'a> {
@@ -34,11 +37,29 @@ impl<'a> Document<'a> {
             };
             text = tokens.replace_all(&text, replace).into_owned().into();
         }
-        Ok(Self { file, text })
+        Ok(Self { file, text, lines: Vec::new() })
+    }
+
+    pub(super) fn translated(file: &'a File, Translation { text, lines }: Translation) -> Self {
+        Self { file, text: text.into(), lines }
+    }
+
+    /// The line of the file that a line of the text stands for.
+    pub(super) fn in_file(&self, line: usize) -> usize {
+        self.lines.get(line - 1).copied().unwrap_or(line)
+    }
+
+    /// Where a part of the text starts in it.
+    pub(super) fn offset_of(&self, part: &str) -> usize {
+        (part.as_ptr() as usize).saturating_sub(self.text.as_ptr() as usize)
+    }
+
+    pub(super) fn line_of(&self, part: &str) -> usize {
+        self.in_file(line_at(&self.text, self.offset_of(part)))
     }
 
     fn error(&self, part: &str, error: &serde_json::Error) -> Diagnostic {
-        let line = LineCounter::new(&self.text).of(part) + error.line().saturating_sub(1);
+        let line = self.line_of(part) + error.line().saturating_sub(1);
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
         match error.classify() {
@@ -87,8 +108,7 @@ impl<'a> Document<'a> {
         let mut items = Vec::new();
         for top in self.tops()? {
             let members: Members = self.parse(top.get())?;
-            let line = || LineCounter::new(&self.text).of(top.get());
-            let absent = || self.file.error_at(line(), format!("this object has no member `{key}`"));
+            let absent = || self.file.error_at(self.line_of(top.get()), format!("this object has no member `{key}`"));
             let array = members.get(key).ok_or_else(|| absent().suggest(key, members.keys()))?;
             items.extend(self.parse::<Vec<&RawValue>>(array.get())?);
         }

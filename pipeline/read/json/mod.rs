@@ -2,6 +2,9 @@
 
 mod document;
 pub mod records;
+pub mod toml;
+mod tree;
+pub mod yaml;
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -9,6 +12,7 @@ use serde_json::value::RawValue;
 
 pub use self::document::{Document, Object, cell_text};
 use self::records::{POSITION, Run, VALUE, Walk};
+use self::tree::{Node, Translation};
 use super::File;
 use super::file::LineCounter;
 use super::registry::{Method, Reader};
@@ -24,7 +28,10 @@ pub const READER: Reader = Reader {
     extensions: &["json", "jsonl", "ndjson"],
     recognises: |file| file.is_named(READER.extensions) || file.is_json(),
     roles: &[],
-    method: Method::Sheet { read: |file, request, warnings| Ok(vec![read(file, request, warnings)?]), combine },
+    method: Method::Sheet {
+        read: |file, request, warnings| Ok(vec![read(&Document::new(file)?, request, warnings)?]),
+        combine,
+    },
 };
 
 /// An object's members as they are written, even those with one key.
@@ -59,18 +66,20 @@ pub struct Field {
     /// Its keys as they are written.
     path: String,
     value: Value,
+    /// Where it starts in the text, if it is a member.
+    offset: Option<usize>,
 }
 
 impl Field {
     fn new(header: &str, value: Value) -> Self {
-        Self { header: header.to_owned(), path: header.to_owned(), value }
+        Self { header: header.to_owned(), path: header.to_owned(), value, offset: None }
     }
 }
 
 impl Document<'_> {
     fn flatten(&self, object: &RawValue, outer: &mut Vec<String>, fields: &mut Vec<Field>) -> Result<()> {
         if outer.len() >= NESTING {
-            return Err(self.too_deep(LineCounter::new(&self.text).of(object.get())));
+            return Err(self.too_deep(self.line_of(object.get())));
         }
         for (key, value) in self.parse::<AllMembers>(object.get())?.0 {
             self.flatten_member(key, value, outer, fields)?;
@@ -93,7 +102,8 @@ impl Document<'_> {
         }
         let within = |separator: &str| outer.iter().flat_map(|key| [key, separator]).collect::<String>();
         let header = within("_") + &key.trim().to_lowercase();
-        fields.push(Field { header, path: within(".") + &key, value: self.parse(value.get())? });
+        let offset = Some(self.offset_of(value.get()));
+        fields.push(Field { header, path: within(".") + &key, value: self.parse(value.get())?, offset });
         Ok(())
     }
 }
@@ -161,15 +171,34 @@ fn push_samples(sheet: &mut Sheet, line: usize, fields: &mut Vec<Field>, samples
     Ok(())
 }
 
-fn read(file: &File, request: &super::Request, warnings: &mut Warnings) -> Result<Sheet> {
-    let options = &request.source.json;
-    let document = Document::new(file)?;
+/// In a file of one run, each value is cited by its own line.
+fn note_lines(document: &Document, mut fields: Vec<Field>, sheet: &mut Sheet) {
+    fields.sort_by_key(|field| field.offset);
+    let mut lines = LineCounter::new(&document.text);
+    for field in fields {
+        if let Some(offset) = field.offset {
+            sheet.note_line(&field.header, document.in_file(lines.at(offset)));
+        }
+    }
+}
+
+fn read_translated(
+    file: &File,
+    documents: &[Node],
+    request: &super::Request,
+    warnings: &mut Warnings,
+) -> Result<Vec<Sheet>> {
+    Ok(vec![read(&Document::translated(file, Translation::of(documents)), request, warnings)?])
+}
+
+fn read(document: &Document, request: &super::Request, warnings: &mut Warnings) -> Result<Sheet> {
+    let (options, file) = (&request.source.json, document.file);
     let mut sheet = Sheet::new(file);
     sheet.shares_marks = false;
     let mut lines = LineCounter::new(&document.text);
     let mut fields = Vec::new();
     let mut visit = |run: Run| {
-        let line = lines.of(run.value.get());
+        let line = document.in_file(lines.of(run.value.get()));
         fields.clear();
         fields.extend_from_slice(run.outer);
         match run.value.get() {
@@ -196,12 +225,15 @@ fn read(file: &File, request: &super::Request, warnings: &mut Warnings) -> Resul
         for value in document.runs()? {
             visit(Run { value, outer: &[] })?;
         }
-        return Ok(sheet);
+    } else {
+        let steps = options.steps()?;
+        let mut walk = Walk { document, options, outer: Vec::new(), visit: &mut visit };
+        for top in document.tops()? {
+            walk.value(top, &steps, 0)?;
+        }
     }
-    let steps = options.steps()?;
-    let mut walk = Walk { document: &document, options, outer: Vec::new(), visit: &mut visit };
-    for top in document.tops()? {
-        walk.value(top, &steps, 0)?;
+    if sheet.len() == 1 {
+        note_lines(document, fields, &mut sheet);
     }
     Ok(sheet)
 }

@@ -5,7 +5,6 @@ use serde_json::value::RawValue;
 use super::{AllMembers, Document, Field};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::limits::NESTING;
-use crate::read::file::LineCounter;
 pub use crate::read::log::records::POSITION;
 use crate::recipe::{JsonOptions, Step};
 
@@ -31,12 +30,12 @@ fn is_container(value: &RawValue) -> bool {
 
 impl<'a> Walk<'a, '_> {
     fn error(&self, value: &RawValue, cause: String) -> Diagnostic {
-        self.document.file.error_at(LineCounter::new(&self.document.text).of(value.get()), cause)
+        self.document.file.error_at(self.document.line_of(value.get()), cause)
     }
 
     pub fn value(&mut self, value: &'a RawValue, steps: &[Step], depth: usize) -> Result<()> {
         if depth > NESTING {
-            return Err(self.document.too_deep(LineCounter::new(&self.document.text).of(value.get())));
+            return Err(self.document.too_deep(self.document.line_of(value.get())));
         }
         let before = self.outer.len();
         match (value.get().as_bytes()[0], steps.first()) {

@@ -258,6 +258,11 @@ impl Sheet {
         }
     }
 
+    /// `field` was in the one record.
+    pub fn note_line(&mut self, field: &str, line: usize) {
+        self.value_lines.insert(self.fields.get_index_of(field).expect("the record was pushed"), line);
+    }
+
     fn literals(&self, column: usize) -> Option<Literals> {
         self.literals.get(&column).copied()
     }
