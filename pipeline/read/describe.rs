@@ -15,6 +15,18 @@ pub fn columns(tables: &mut [Table], known: &[(&str, Role)], request: &Request) 
             column.set_role(role, Authority::Reader);
         }
     }
+    as_stated(tables, request)?;
+    guess(tables);
+    if let [table] = tables {
+        unit_columns::apply(table);
+        doubt_negative_times(table);
+        mark_properties(table);
+    }
+    Ok(())
+}
+
+/// Applies the source's `units` and `roles`.
+pub fn as_stated(tables: &mut [Table], request: &Request) -> Result<()> {
     let common = &request.source.common;
     for name in common.units.keys().chain(common.roles.keys()) {
         if named(tables, name).next().is_none() {
@@ -33,12 +45,6 @@ pub fn columns(tables: &mut [Table], known: &[(&str, Role)], request: &Request) 
         for column in named(tables, name) {
             column.set_role(role, Authority::Recipe);
         }
-    }
-    guess(tables);
-    if let [table] = tables {
-        unit_columns::apply(table);
-        doubt_negative_times(table);
-        mark_properties(table);
     }
     Ok(())
 }

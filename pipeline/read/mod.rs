@@ -8,6 +8,7 @@ mod describe;
 pub mod ending;
 mod file;
 pub mod find;
+mod folders;
 pub mod gpurepair;
 pub mod harness;
 pub mod json;
@@ -62,6 +63,8 @@ pub struct Request<'a> {
     wanted: Wanted<'a>,
     /// The large tables that a reader offered in vain.
     declined: Mutex<IndexSet<&'static str>>,
+    /// Text among numbers is a doubt about that column, and no error: a run's files hold much that nothing reads.
+    is_lenient: bool,
     log_rules: log::Rules,
     log_template: Sheet,
 }
@@ -69,7 +72,8 @@ pub struct Request<'a> {
 impl<'a> Request<'a> {
     pub fn new(source: &'a Source, wanted: Wanted<'a>) -> Result<Self> {
         let log_rules = log::Rules::new(source)?;
-        Ok(Self { source, wanted, declined: Mutex::default(), log_template: log::template(&log_rules)?, log_rules })
+        let log_template = log::template(&log_rules)?;
+        Ok(Self { source, wanted, declined: Mutex::default(), is_lenient: false, log_template, log_rules })
     }
 
     fn wants(&self, table: &'static str) -> bool {
@@ -101,6 +105,9 @@ pub struct Loaded {
 /// Reads a recipe's source from `folder`, passing over `output`.
 pub fn source(request: &Request, folder: &Path, output: &Path, warnings: &mut Warnings) -> Result<Loaded> {
     let source = request.source;
+    if !source.folders.folder.is_empty() {
+        return folders::read(request, folder, output, warnings);
+    }
     if let Some(format) = source.common.format
         && let Method::Folder(read) = reader(format).method
     {
@@ -149,7 +156,8 @@ pub fn files(request: &Request, found: &[Found], warnings: &mut Warnings) -> Res
         ] {
             if formats.iter().all(|format| general.contains(format)) {
                 let source = request.source.with_format(general[0]);
-                return files(&Request::new(&source, request.wanted)?, found, warnings);
+                let request = Request { is_lenient: request.is_lenient, ..Request::new(&source, request.wanted)? };
+                return files(&request, found, warnings);
             }
         }
         let message = format!("this is a {} file, but {} is a {format} file", formats[other], found[0].name);

@@ -23,7 +23,7 @@ pub fn sections(root: &mut DeTable, stack: &Stack, setting: &Setting) -> Result<
             let DeValue::Table(keys) = section.get_mut() else { continue };
             let flat = Flat { keys: std::mem::take(keys), span: name.span(), stack };
             *keys = match heading {
-                "source" => flat.split(&SOURCE_GROUPS)?,
+                "source" => flat.split_source()?,
                 "table" => flat.split(&TABLE_GROUPS)?,
                 "figure" => flat.split_figure(setting)?,
                 "consolidate" => flat.nest_statements(Group::of::<Consolidate>(heading))?,
@@ -68,6 +68,18 @@ impl<'i> Flat<'_, 'i> {
     fn split(mut self, groups: &[Group]) -> Result<DeTable<'i>> {
         self.refuse_others(&groups.iter().flat_map(|group| (group.keys)()).copied().collect())?;
         Ok(self.take(groups))
+    }
+
+    /// Each of its `files` may be a source itself.
+    fn split_source(mut self) -> Result<DeTable<'i>> {
+        if let Some(DeValue::Table(files)) = self.keys.get_mut("files").map(Spanned::get_mut) {
+            for (name, file) in files.iter_mut() {
+                if let DeValue::Table(keys) = file.get_mut() {
+                    *keys = Flat { keys: std::mem::take(keys), span: name.span(), stack: self.stack }.split_source()?;
+                }
+            }
+        }
+        self.split(&SOURCE_GROUPS)
     }
 
     /// Leaves a section's `own` keys where they are.

@@ -39,7 +39,8 @@ impl Setting {
 
         for (name, source) in root.get("source").and_then(|sources| sources.get_ref().as_table()).into_iter().flatten()
         {
-            let layer = source.get_ref().get("path").map_or(&stack.layers[0], layer_of);
+            let path = source.get_ref().get("path").or(source.get_ref().get("folder"));
+            let layer = path.map_or(&stack.layers[0], layer_of);
             // A preset's `data` does not move the sources of the recipes over it.
             let data = root.get("data").filter(|data| layer_of(data).depth <= layer.depth).and_then(on_disk);
             let folder = overrides.data.clone().or(data).unwrap_or_else(|| layer.folder.clone());

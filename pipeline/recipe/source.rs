@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::keys::Group;
-use super::{Conversion, LogLines, Long, Name, Names, Short, Wide};
+use super::{Conversion, FolderOptions, LogLines, Long, Name, Names, Short, Wide};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::pattern;
 use crate::frame::Role;
@@ -70,6 +70,7 @@ pub struct Source {
     pub common: Common,
     pub statements: Statements,
     pub files: FileOptions,
+    pub folders: FolderOptions,
     pub numbers: NumberOptions,
     pub cells: CellOptions,
     pub csv: CsvOptions,
@@ -84,6 +85,7 @@ pub struct Source {
 const COMMON: Group = Group::of::<Common>("common");
 pub(super) const STATEMENTS: Group = Group::of::<Statements>("statements");
 const FILES: Group = Group::of::<FileOptions>("files");
+const FOLDERS: Group = Group::of::<FolderOptions>("folders");
 const NUMBERS: Group = Group::of::<NumberOptions>("numbers");
 const CELLS: Group = Group::of::<CellOptions>("cells");
 const CSV: Group = Group::of::<CsvOptions>("csv");
@@ -93,8 +95,8 @@ const LOG: Group = Group::of::<LogOptions>("log");
 const PROCESS: Group = Group::of::<ProcessOptions>("process");
 const QUEUE: Group = Group::of::<QueueOptions>("queue");
 const GPUREPAIR: Group = Group::of::<GpurepairOptions>("gpurepair");
-pub(super) const SOURCE_GROUPS: [Group; 12] =
-    [COMMON, STATEMENTS, FILES, NUMBERS, CELLS, CSV, WORKBOOK, JSON, LOG, PROCESS, QUEUE, GPUREPAIR];
+pub(super) const SOURCE_GROUPS: [Group; 13] =
+    [COMMON, STATEMENTS, FILES, FOLDERS, NUMBERS, CELLS, CSV, WORKBOOK, JSON, LOG, PROCESS, QUEUE, GPUREPAIR];
 
 impl Format {
     /// Otherwise it reads the whole data folder.
@@ -151,7 +153,23 @@ impl Format {
     }
 }
 
+impl From<String> for Source {
+    fn from(path: String) -> Self {
+        Self { common: Common { path: Names(vec![path]), ..Common::default() }, ..Self::default() }
+    }
+}
+
 impl Source {
+    /// The patterns of the files that it reads.
+    pub fn patterns(&self) -> Vec<String> {
+        let mut patterns = self.common.path.to_vec();
+        for folder in self.folders.folder.iter() {
+            let files = self.folders.files.values().flat_map(|file| file.common.path.iter());
+            patterns.extend(files.map(|file| format!("{}/{file}", folder.trim_end_matches(['/', '\\']))));
+        }
+        patterns
+    }
+
     /// The same source, read as `format`.
     pub fn with_format(&self, format: Format) -> Self {
         let mut source = self.clone();
@@ -166,7 +184,7 @@ pub struct Common {
     /// The format of the files. Without it, benchtex tells the format from their content.
     pub format: Option<Format>,
     /// Files, folders or patterns with `*`, `**`, `?`, `[a-z]` and `{a,b}`. A name in braces, such as `{tool}`, matches
-    /// any text and becomes a column.
+    /// any text within a name and becomes a column; `{kernel:**}` may also span folders.
     pub path: Names,
     /// The names of the columns, for files that have no header and for an `optional` source without files.
     pub columns: Names,
@@ -183,10 +201,10 @@ pub struct Common {
 pub struct FileOptions {
     /// A regular expression over each file's path; its named groups become columns.
     pub fields: Option<String>,
-    /// Files, or patterns of files, that are left out.
+    /// Files or folders, or patterns of them, that are left out.
     pub except: Names,
     /// If no file matches, give an empty table and no error. It works for tables, JSON, logs, `ncu`, `smtx` and
-    /// `sweep`.
+    /// `sweep`. In one of `files`, a run may lack the file or its keys.
     pub optional: bool,
 }
 
@@ -317,11 +335,12 @@ impl Step {
 #[serde(default)]
 pub struct LogOptions {
     /// For a column, the key of the line that fills it. Without `keys` and `patterns`, every key in the log fills a
-    /// column of its own name.
+    /// column of its own name. In one of `files`, it also picks from JSON, YAML, TOML and tables.
     pub keys: IndexMap<String, Short<LogKey>>,
     /// Regular expressions whose named groups become columns.
     pub patterns: Vec<Short<LogPattern>>,
-    /// Which value counts if a key or a pattern matches several times. Without it, values that differ are a doubt.
+    /// Which value counts if a key or a pattern matches several times, or if one of `files` has several rows. Without
+    /// it, values that differ are a doubt.
     pub take: Option<Take>,
     /// An example of a record's line, such as `took {time} ms`. For a record of several lines, list them in their
     /// order.

@@ -90,11 +90,21 @@ fn check_top_level(recipe: &Recipe) -> Result<()> {
 }
 
 fn check_source(section: &Section, source: &Source) -> Result<()> {
-    if source.common.path.is_empty() && source.common.format.is_none_or(Format::needs_path) {
+    if !source.folders.folder.is_empty() || !source.folders.files.is_empty() {
+        super::folders::check(section, source)?;
+    } else if source.common.path.is_empty() && source.common.format.is_none_or(Format::needs_path) {
         let error = section.error("path", "this source has no `path`");
         return Err(error.help("add one, such as `path = \"results/*.csv\"`"));
     }
-    let at = |key| move |error: Diagnostic| error.at(&section.recipe.place(&[section.heading, section.name, key]));
+    for (name, file) in &source.folders.files {
+        check_reading(section.recipe, &[section.heading, section.name, "files", name], file)?;
+    }
+    check_reading(section.recipe, &[section.heading, section.name], source)
+}
+
+/// `path` is the source's place in the recipe.
+fn check_reading(recipe: &Recipe, path: &[&str], source: &Source) -> Result<()> {
+    let at = |key| move |error: Diagnostic| error.at(&recipe.place(&[path, &[key]].concat()));
     super::encoding(source.common.encoding.as_deref()).map_err(at("encoding"))?;
     if let Some(fields) = &source.files.fields {
         pattern::regex(fields).map_err(at("fields"))?;

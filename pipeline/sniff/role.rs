@@ -63,6 +63,7 @@ fn role(column: &Column) -> Role {
         Role::Outcome if !could_be_statuses(&column.cells) => Role::Label,
         _ if name.starts_with("expected") && could_be_statuses(&column.cells) => Role::Remark,
         Role::Other | Role::Label if column.cells.has_text() && status::names_error_text(name) => Role::ErrorText,
+        Role::Other if name.contains("lifecycle") && column.cells.has_text() => Role::Remark,
         Role::Other if name == "metric" && column.cells.has_text() => Role::Metric,
         Role::Other | Role::Label if name == "answer" && could_be_statuses(&column.cells) => Role::Outcome,
         Role::Other | Role::Label if column.cells.has_text() && reads_as_statuses(&column.cells) => Role::Remark,

@@ -36,8 +36,22 @@ const FAILURE_STEMS: [&str; 24] = [
     "unknown",
 ];
 /// Failures only as the whole status.
-const FAILURE_WORDS: [&str; 13] =
-    ["to", "mo", "oom", "oot", "tle", "mle", "dnf", "err", "na", "notrun", "notsolved", "notapplicable", "unsupported"];
+const FAILURE_WORDS: [&str; 14] = [
+    "deleted",
+    "to",
+    "mo",
+    "oom",
+    "oot",
+    "tle",
+    "mle",
+    "dnf",
+    "err",
+    "na",
+    "notrun",
+    "notsolved",
+    "notapplicable",
+    "unsupported",
+];
 /// What may follow a stem within a word.
 const ENDINGS: [&str; 13] =
     ["", "s", "d", "es", "ed", "ped", "ing", "ure", "ures", "memory", "time", "fault", "exceeded"];

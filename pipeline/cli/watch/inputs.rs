@@ -93,7 +93,7 @@ impl Inputs {
         }
         for (name, source) in &recipe.source {
             let folder = &setting.source_folders[name];
-            for pattern in source.common.path.iter() {
+            for pattern in source.patterns() {
                 let pattern = pattern.replace('\\', "/");
                 let (fixed, wild) = find::split_at_wildcard(&pattern, folder);
                 let filter = match source.common.format {

@@ -1,8 +1,10 @@
 //! From a source's `path` to its files, with the parts captured from their paths.
 
+pub mod folders;
 mod once;
 #[cfg(target_os = "linux")]
 mod plain_walk;
+mod route;
 mod strays;
 pub mod walk;
 
@@ -116,7 +118,7 @@ pub fn split_at_wildcard<'a>(pattern: &'a str, folder: &Path) -> (&'a str, &'a s
     }
 }
 
-/// A glob whose `{name}` captures, and whose `{a,b}` is either.
+/// A glob whose `{name}` captures within a name, whose `{name:**}` captures across folders, and whose `{a,b}` is either.
 pub fn glob(pattern: &str) -> Result<Regex> {
     let pieces = regex(r"\*\*/|\*\*|\[[^\]/]+\]|\{[^{}/]+\}|(?s:.)")?;
     let translate = |piece: regex::Match| match piece.as_str() {
@@ -127,6 +129,7 @@ pub fn glob(pattern: &str) -> Result<Regex> {
         class if class.len() > 2 && class.starts_with('[') => class.replacen("[!", "[^", 1),
         braces if braces.len() > 2 && braces.starts_with('{') => match &braces[1..braces.len() - 1] {
             choices if choices.contains(',') => format!("(?:{})", regex::escape(choices).replace(',', "|")),
+            name if let Some(name) = name.strip_suffix(":**") => format!("(?<{}>.+?)", snake_case(name)),
             name => format!("(?<{}>[^/]+?)", snake_case(name)),
         },
         literal => regex::escape(literal),
@@ -146,6 +149,7 @@ pub fn field_names(source: &Source) -> Result<Vec<String>> {
         .common
         .path
         .iter()
+        .chain(source.folders.folder.iter())
         .map(|pattern| glob(pattern))
         .chain(source.files.fields.iter().map(|fields| regex(fields)));
     let regexes: Vec<Regex> = regexes.collect::<Result<_>>()?;
@@ -223,14 +227,20 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn on_disk(&self, pattern: &str, warnings: &mut Warnings) -> Result<Vec<Found>> {
-        let (fixed, wild) = split_at_wildcard(pattern, self.folder);
+    /// Where the part of a pattern before its wildcards leads, and what the names of files under it start with.
+    fn start(&self, fixed: &str) -> (PathBuf, String) {
         let root = paths::join(self.folder, fixed);
         let prefix = if Path::new(fixed).is_absolute() {
             paths::relative(&root, self.folder)
         } else {
             paths::with_slashes(&paths::join(Path::new(""), fixed))
         };
+        (root, prefix)
+    }
+
+    fn on_disk(&self, pattern: &str, warnings: &mut Warnings) -> Result<Vec<Found>> {
+        let (fixed, wild) = split_at_wildcard(pattern, self.folder);
+        let (root, prefix) = self.start(fixed);
         if !paths::or_current(&root).is_dir() {
             let exists = wild.is_empty() && root.symlink_metadata().is_ok();
             return Ok(if exists { vec![Found::new(root, prefix)] } else { Vec::new() });
@@ -285,22 +295,20 @@ pub fn in_archive(path: &Path, format: Option<Format>, warnings: &mut Warnings) 
     Search { format, folder: Path::new(""), output: Path::new("") }.matching(&paths::with_slashes(path), warnings)
 }
 
-pub fn source_files(source: &Source, folder: &Path, output: &Path, warnings: &mut Warnings) -> Result<Vec<Found>> {
-    let search = Search { format: source.common.format, folder, output };
-    let mut found: IndexMap<String, Found, foldhash::fast::RandomState> = IndexMap::default();
-    for pattern in source.common.path.iter() {
-        let files = search.matching(&pattern.replace('\\', "/"), warnings)?;
-        if files.is_empty() && !source.files.optional {
-            let cause = format!("no file matches `{}`", paths::join(folder, pattern).display());
-            return Err(Diagnostic::new(Code::NoFiles, cause)
-                .help("paths start from the recipe's folder, or from `data`; `optional = true` allows none"));
-        }
-        found.extend(files.into_iter().map(|file| (file.name.clone(), file)));
-    }
+fn none_matches(noun: &str, pattern: &str, folder: &Path) -> Diagnostic {
+    Diagnostic::new(Code::NoFiles, format!("no {noun} matches `{}`", paths::join(folder, pattern).display()))
+        .help("paths start from the recipe's folder, or from `data`; `optional = true` allows none")
+}
+
+/// Applies a source's `except` and `fields`.
+fn narrow(found: &mut Vec<Found>, source: &Source, warnings: &mut Warnings) -> Result<()> {
     for pattern in source.files.except.iter() {
-        let glob = glob(pattern)?;
+        let glob = glob(pattern.trim_end_matches('/'))?;
+        let is_meant = |path: &str| path == pattern || glob.is_match(path);
         let before = found.len();
-        found.retain(|name, _| name != pattern && !glob.is_match(name));
+        found.retain(|Found { name, .. }| {
+            !is_meant(name) && !name.match_indices('/').any(|(at, _)| is_meant(&name[..at]))
+        });
         if found.len() == before {
             let warning = Diagnostic::new(Code::UnmatchedName, format!("`{pattern}` in `except` matches no file"));
             warnings.add(warning.help("write it as `_file` has it, or remove it"));
@@ -309,7 +317,7 @@ pub fn source_files(source: &Source, folder: &Path, output: &Path, warnings: &mu
         }
     }
     if let Some(fields) = source.files.fields.as_deref().map(regex).transpose()? {
-        for file in found.values_mut() {
+        for file in found {
             let unfit = || {
                 Place::path(&file.path)
                     .error(Code::BadData, "this path does not match the source's `fields`")
@@ -318,5 +326,20 @@ pub fn source_files(source: &Source, folder: &Path, output: &Path, warnings: &mu
             file.fields.extend(captured(&fields, &file.name).ok_or_else(unfit)?);
         }
     }
-    Ok(each_once(found.into_values().collect(), warnings))
+    Ok(())
+}
+
+pub fn source_files(source: &Source, folder: &Path, output: &Path, warnings: &mut Warnings) -> Result<Vec<Found>> {
+    let search = Search { format: source.common.format, folder, output };
+    let mut found: IndexMap<String, Found, foldhash::fast::RandomState> = IndexMap::default();
+    for pattern in source.common.path.iter() {
+        let files = search.matching(&pattern.replace('\\', "/"), warnings)?;
+        if files.is_empty() && !source.files.optional {
+            return Err(none_matches("file", pattern, folder));
+        }
+        found.extend(files.into_iter().map(|file| (file.name.clone(), file)));
+    }
+    let mut found = found.into_values().collect();
+    narrow(&mut found, source, warnings)?;
+    Ok(each_once(found, warnings))
 }

@@ -21,7 +21,7 @@ pub use delimited::{delimited, delimited_or_headless, looks_delimited, numbers_w
 pub use marks::Marks;
 pub use reshape::rename;
 pub use totals::drop_totals;
-pub use typing::{typed, typed_as_written};
+pub use typing::{STATUS, typed, typed_as_written};
 
 use super::File;
 use crate::base::diagnostic;

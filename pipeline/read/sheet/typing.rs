@@ -126,7 +126,15 @@ impl<'a> Typing<'a> {
         let names: Cells = sheets.iter().map(|sheet| sheet.name.as_str()).collect();
         let columns = read::each(&headers, warnings, |(name, header), _| {
             let files = in_files(name);
-            Ok(Column { places: places(&names, &files), ..self.column(name, header, &files)? })
+            let column = match self.column(name, header, &files) {
+                Err(error) if self.request.is_lenient => {
+                    let mut texts = Column::new(*name, self.texts(&files));
+                    texts.doubt_all(Diagnostic { code: Code::MixedColumn, ..error });
+                    texts
+                }
+                column => column?,
+            };
+            Ok(Column { places: places(&names, &files), ..column })
         })?;
         let mut table = Table::new(RUNS, Vec::new());
         for (column, (_, header)) in columns.into_iter().zip(&headers) {
