@@ -2,6 +2,7 @@
 
 pub mod arrange;
 pub mod baselines;
+mod buckets;
 mod calls;
 mod checks;
 mod cited;
