@@ -1,5 +1,10 @@
 //! `[buckets]`: sets that share out the rows of a table.
 
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use indexmap::IndexMap;
+
 use super::Engine;
 use super::conditions::Condition;
 use super::counted::Chosen;
@@ -9,8 +14,58 @@ use super::outcome::Reader;
 use super::query::row_numbers;
 use super::sql::quoted;
 use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
+use crate::base::limits::GROUPS;
 use crate::base::sql::select::enclosed;
+use crate::frame::{Cell, Table};
 use crate::recipe::Buckets;
+
+/// The buckets of one group.
+pub struct Split {
+    pub group: Group,
+    pub from: Arc<Table>,
+    /// Each bucket's name and set.
+    pub sets: Vec<(String, Arc<Table>)>,
+}
+
+struct Bucket {
+    name: String,
+    rows: Vec<u32>,
+    /// What its rows have in common, in terms that all hold.
+    condition: Vec<String>,
+}
+
+/// The buckets that the values of a column give, and which of them each row of a table is in.
+#[derive(Default)]
+struct Levels {
+    subject: String,
+    /// Statuses that differ only in letter case are the same.
+    is_status: bool,
+    /// Each as it is first spelt.
+    names: IndexMap<String, String>,
+    of_row: Vec<usize>,
+}
+
+impl Levels {
+    fn add(&mut self, name: String) -> usize {
+        let entry = self.names.entry(if self.is_status { name.trim().to_lowercase() } else { name.clone() });
+        let at = entry.index();
+        entry.or_insert(name);
+        at
+    }
+
+    fn share_out(&self, found: &GroupRows) -> Vec<Bucket> {
+        let empty = |name: &String| Bucket {
+            name: name.clone(),
+            rows: Vec::new(),
+            condition: vec![format!("{} = {name}", self.subject)],
+        };
+        let mut buckets: Vec<Bucket> = self.names.values().map(empty).collect();
+        for &row in &found.rows {
+            buckets[self.of_row[row as usize]].rows.push(row);
+        }
+        buckets
+    }
+}
 
 /// The SQL for the position of a row's case. The rest comes last.
 fn case_number(spec: &Buckets) -> String {
@@ -21,7 +76,6 @@ fn case_number(spec: &Buckets) -> String {
 
 impl Engine<'_> {
     pub(super) fn buckets(&mut self, name: &str, spec: &Buckets) -> Result<()> {
-        let mut sets = Vec::new();
         let section = Grouped {
             heading: "buckets",
             name,
@@ -31,44 +85,122 @@ impl Engine<'_> {
         };
         let path = ["buckets", name];
         let reader = Reader::stating_nothing(&path);
-        for group in self.checked_groups(&spec.name, "bucket", &section)? {
+        // All groups are found before any is stored, so that an attempt which meets a cycle leaves nothing.
+        let mut shared_out = Vec::new();
+        let mut levels: HashMap<String, Levels> = HashMap::default();
+        for group in self.checked_groups(&spec.name, Buckets::BUCKET, &section)? {
             let found = self.selection(&spec.from, None, &group, reader)?;
-            let buckets = self.at(&["buckets", name, "cases"], |engine| engine.share_out(spec, &found, &group))?;
-            for (at, case) in spec.cases.values().enumerate() {
-                let unsorted =
-                    format!("{} AND {} >= {at}", found.condition.as_deref().unwrap_or("1"), case_number(spec));
-                self.check_condition(
-                    reader,
-                    &found.table,
-                    Condition { own: case, among: Some(&unsorted), parameters: &group.parameters() },
-                )?;
-            }
-            let unfit = &buckets[spec.cases.len()];
-            if spec.rest.is_none()
-                && let Some(&first) = unfit.first()
-            {
-                let message =
-                    format!("no case fits {}, such as `{}`", counted(unfit.len(), "row"), found.table.row_name(first));
-                return Err(
-                    Diagnostic::new(Code::UnfitRows, message).help("name a bucket for them: `rest = \"other\"`")
-                );
-            }
-            for (at, (case, rows)) in spec.cases.keys().chain(&spec.rest).zip(buckets).enumerate() {
-                let condition =
-                    format!("{} AND {} = {at}", found.condition.as_deref().unwrap_or("1"), case_number(spec));
-                let (parameters, intent) = (&group.parameters(), spec.cases.get(case).map(String::as_str));
-                let chosen = Chosen { parameters, intent, ..Chosen::by(&found.table, &rows, Some(&condition)) };
-                self.check_counted(&chosen, reader)?;
-                let mut terms = found.description.clone();
-                terms.extend(spec.cases.get(case).cloned());
-                if at > 0 {
-                    let earlier: Vec<&str> = spec.cases.values().take(at).map(|case| case.trim()).collect();
-                    terms.push(format!("none of: {}", earlier.join("; ")));
+            let buckets = if spec.listed().is_empty() {
+                if !levels.contains_key(&found.table.name) {
+                    let of_table =
+                        self.at(&["buckets", name, "by"], |engine| engine.levels(spec, &found.table, reader))?;
+                    levels.insert(found.table.name.clone(), of_table);
                 }
-                sets.push(found.table.subset(&group.fill_with(&spec.name, "bucket", case), rows, terms.join(" AND ")));
+                levels[&found.table.name].share_out(&found)
+            } else {
+                self.by_cases(spec, &found, &group, reader)?
+            };
+            shared_out.push((group, found, buckets));
+        }
+        let mut splits = Vec::new();
+        for (group, found, buckets) in shared_out {
+            let mut sets = Vec::new();
+            for Bucket { name, rows, condition } in buckets {
+                let terms = [&found.description[..], &condition].concat();
+                let set =
+                    found.table.subset(&group.fill_with(&spec.name, Buckets::BUCKET, &name), rows, terms.join(" AND "));
+                sets.push((name, self.add_set(set)?));
+            }
+            splits.push(Arc::new(Split { group, from: found.table, sets }));
+        }
+        self.splits.insert(name.to_owned(), splits);
+        Ok(())
+    }
+
+    fn by_cases(&mut self, spec: &Buckets, found: &GroupRows, group: &Group, reader: Reader) -> Result<Vec<Bucket>> {
+        let of_cases = self.at(&[reader.path, &["cases"]].concat(), |engine| engine.share_out(spec, found, group))?;
+        let (among, parameters) = (found.condition.as_deref().unwrap_or("1"), &group.parameters());
+        for (at, case) in spec.cases.values().enumerate() {
+            let unsorted = format!("{among} AND {} >= {at}", case_number(spec));
+            self.check_condition(reader, &found.table, Condition { own: case, among: Some(&unsorted), parameters })?;
+        }
+        let unfit = &of_cases[spec.cases.len()];
+        if spec.rest.is_none()
+            && let Some(&first) = unfit.first()
+        {
+            let message =
+                format!("no case fits {}, such as `{}`", counted(unfit.len(), "row"), found.table.row_name(first));
+            return Err(Diagnostic::new(Code::UnfitRows, message).help("name a bucket for them: `rest = \"other\"`"));
+        }
+        let mut buckets = Vec::new();
+        for (at, (name, rows)) in spec.listed().into_iter().zip(of_cases).enumerate() {
+            let whole_condition = format!("{among} AND {} = {at}", case_number(spec));
+            let intent = spec.cases.get(name).map(String::as_str);
+            let chosen = Chosen { parameters, intent, ..Chosen::by(&found.table, &rows, Some(&whole_condition)) };
+            self.check_counted(&chosen, reader)?;
+            let mut condition = Vec::from_iter(spec.cases.get(name).cloned());
+            if at > 0 {
+                let earlier: Vec<&str> = spec.cases.values().take(at).map(|case| case.trim()).collect();
+                condition.push(format!("none of: {}", earlier.join("; ")));
+            }
+            buckets.push(Bucket { name: name.clone(), rows, condition });
+        }
+        Ok(buckets)
+    }
+
+    /// They are those of the whole table that `table` is part of, so that a bucket which a set has emptied keeps its name.
+    fn levels(&mut self, spec: &Buckets, table: &Arc<Table>, reader: Reader) -> Result<Levels> {
+        let root = table.root();
+        let (outcomes, priority) = self.ranked_outcomes(table, reader)?;
+        let name = spec.by.as_ref().or(outcomes.status_column.as_ref());
+        let column = name.map(|name| table.column(name)).transpose()?;
+        let is_status = spec.by.is_none() || column.map(|column| &column.name) == outcomes.status_column.as_ref();
+        if column.is_none() && outcomes.evidence.is_empty() && outcomes.limit.is_none() && outcomes.solved.is_none() {
+            let message = format!("nothing says how the rows of `{}` ended", table.name);
+            return Err(Diagnostic::new(Code::BadRecipe, message).help("give `cases`, or name a column in `by`"));
+        }
+        let mut levels =
+            Levels { subject: name.map_or("status", String::as_str).to_owned(), is_status, ..Levels::default() };
+        if let Some(column) = column {
+            column.raise_doubts_of_filled(&table.all_rows(), &mut self.warnings);
+            let mut met = root.column(&column.name)?.names().distinct();
+            met.retain(|cell| !cell.is_null());
+            met.sort_by(|a, b| a.order(*b));
+            let listed = if is_status { priority } else { Vec::new() };
+            for name in
+                listed.into_iter().chain(met.iter().map(Cell::to_string)).chain(column.named_statuses.iter().cloned())
+            {
+                levels.add(name);
             }
         }
-        self.add_sets(sets)
+        for row in table.all_rows() {
+            let cell = match column {
+                Some(column) if !is_status => column.names().get(row as usize),
+                _ => outcomes.status(row),
+            };
+            let name = match cell {
+                Cell::Null if column.is_some() => "null".to_owned(),
+                Cell::Null => if outcomes.succeeded(row) { "ok" } else { "failed" }.to_owned(),
+                cell => cell.to_string(),
+            };
+            let level = levels.add(name);
+            levels.of_row.push(level);
+        }
+        // Without a status, a run that is not understood would be called `ok`.
+        if column.is_none() {
+            for row in table.all_rows() {
+                if let Some(doubt) = &outcomes.of(row).doubt {
+                    self.warnings.add(doubt.clone());
+                }
+            }
+        }
+        if levels.names.len() > GROUPS {
+            return Err(Diagnostic::new(
+                Code::Limit,
+                format!("there are more than {GROUPS} buckets, which is the limit"),
+            ));
+        }
+        Ok(levels)
     }
 
     /// The rows of each case, and last those of none.

@@ -7,6 +7,7 @@ use super::compare::Comparison;
 use super::counted::Chosen;
 use super::merge::{Merged, Merging};
 use super::outcome::Reader;
+use super::tally::{Tally, default_layout};
 use crate::base::diagnostic::{Code, Result};
 use crate::base::pattern;
 use crate::frame::{Column, Outcomes, Table};
@@ -33,6 +34,8 @@ pub struct Selection {
     /// A figure's layers after the first.
     pub layers: Vec<LayerSelection>,
     pub picked: Picked,
+    /// A table's keys, with the defaults that depend on what it shows.
+    pub table_spec: Option<TableSpec>,
 }
 
 /// The rows that each footnote and each highlight of a table is about.
@@ -63,14 +66,32 @@ impl Engine<'_> {
             if left_out.contains(&file) || !self.holds(spec.display.when.as_deref(), &["table", name, "when"])? {
                 continue;
             }
-            tables.push(self.at(&["table", name], |engine| engine.choose_table(name, spec))?);
+            tables.push(self.at(&["table", name], |engine| engine.choose_table(name))?);
         }
         Ok(tables)
     }
 
-    fn choose_table(&mut self, name: &str, spec: &TableSpec) -> Result<Selection> {
+    /// The table in `from`, and the keys by which it is shown.
+    fn table_to_show(&mut self, name: &str) -> Result<(Arc<Table>, TableSpec)> {
+        let (recipe, path) = (self.recipe, ["table", name]);
+        let from = &recipe.table[name].display.from;
+        let Some(section) = self.at(&["table", name, "from"], |engine| engine.buckets_named(from))? else {
+            return Ok((self.table_at(from, &["table", name, "from"])?, recipe.table[name].clone()));
+        };
+        let (mut spec, adds_shares) = default_layout(recipe, name, &recipe.buckets[section], self.is_nested(section));
+        // Groups first, so that rows stand in the order of their buckets.
+        let mut shown = spec.layout.categories(&[]);
+        shown.rotate_right(usize::from(spec.layout.group.is_some()));
+        let condition = recipe.table[name].display.condition.as_deref();
+        let tally = Tally { section, name: format!("the counts of {name}"), shown: &shown, condition, adds_shares };
+        let (table, condition) = self.tally(&tally, Reader::stating_nothing(&path))?;
+        spec.display.condition = condition.map(String::from);
+        Ok((table, spec))
+    }
+
+    fn choose_table(&mut self, name: &str) -> Result<Selection> {
+        let (table, spec) = &self.table_to_show(name)?;
         let layout = &spec.layout;
-        let table = self.table_at(&spec.display.from, &["table", name, "from"])?;
         let names = layout.categories(&table.key);
         let listed = || layout.columns.iter().flatten();
         let computes = |column: &&Short<ColumnSpec>| {
@@ -84,8 +105,8 @@ impl Engine<'_> {
             .collect();
         let path = ["table", name];
         let reader = Reader::new(&path, &spec.statements);
-        let shown = self
-            .at(&["table", name, "columns"], |engine| engine.with_columns(Some(reader), &table, &measures, &names))?;
+        let shown =
+            self.at(&["table", name, "columns"], |engine| engine.with_columns(Some(reader), table, &measures, &names))?;
         let mut chosen = self.choose(["table", name], &spec.display, &spec.statements, &shown, &names)?;
 
         let positions = |names: &[&str]| {
@@ -109,7 +130,7 @@ impl Engine<'_> {
                 ..chosen
             };
         }
-        Ok(Selection { picked: self.pick(name, layout, &chosen.table)?, ..chosen })
+        Ok(Selection { picked: self.pick(name, layout, &chosen.table)?, table_spec: Some(spec.clone()), ..chosen })
     }
 
     fn pick(&mut self, name: &str, layout: &TableLayout, table: &Arc<Table>) -> Result<Picked> {
@@ -142,22 +163,35 @@ impl Engine<'_> {
 
     fn choose_figure(&mut self, name: &str, spec: &FigureSpec) -> Result<Selection> {
         let comparison = self.comparisons.get(&spec.display.from).cloned();
+        let (path, mut display) = (["figure", name], spec.display.clone());
         let table = match (&comparison, spec.kind()) {
             (Some(comparison), _) => comparison.runs.clone(),
             (None, Kind::Parts(_)) => Arc::new(Table::new(name, Vec::new())),
-            (None, _) => self.table_at(&spec.display.from, &["figure", name, "from"])?,
+            (None, kind) => match self.at(&["figure", name, "from"], |engine| engine.buckets_named(&display.from))? {
+                Some(section) => {
+                    let mut shown = spec.categories(&spec.layers[0]);
+                    if let Kind::Lines(lines) = kind {
+                        shown.push(&lines.x);
+                    }
+                    let (name, condition) = (format!("the counts in {name}"), spec.display.condition.as_deref());
+                    let tally = Tally { section, name, shown: &shown, condition, adds_shares: true };
+                    let (table, condition) =
+                        self.at(&path, |engine| engine.tally(&tally, Reader::stating_nothing(&path)))?;
+                    display.condition = condition.map(String::from);
+                    table
+                }
+                None => self.table_at(&display.from, &["figure", name, "from"])?,
+            },
         };
         let shown = |layer| [spec.categories(layer), spec.measures(layer), layer.extents()].concat();
-        let path = ["figure", name];
         let reader = Reader::new(&path, &spec.statements);
         let own = self.at(&path, |engine| engine.with_columns_of(reader, &table, spec, &spec.layers[0]))?;
-        let mut figure =
-            self.choose(["figure", name], &spec.display, &spec.statements, &own, &shown(&spec.layers[0]))?;
+        let mut figure = self.choose(["figure", name], &display, &spec.statements, &own, &shown(&spec.layers[0]))?;
         if spec.layers[0].estimation.aggregate == Some(Aggregate::Count) {
             let names = spec.categories(&spec.layers[0]);
             let by: Vec<usize> = names.iter().filter_map(|name| own.position(name)).collect();
             let reader = Reader { shown: &by, ..reader };
-            self.check_counted(&Chosen::by(&own, &figure.rows, spec.display.condition.as_deref()), reader)?;
+            self.check_counted(&Chosen::by(&own, &figure.rows, display.condition.as_deref()), reader)?;
         }
         for (at, layer) in spec.layers[1..].iter().enumerate() {
             let path = ["figure", name, "layer", &at.to_string()];
@@ -251,6 +285,7 @@ impl Engine<'_> {
             note,
             layers: Vec::new(),
             picked: Picked::default(),
+            table_spec: None,
         })
     }
 

@@ -57,6 +57,14 @@ impl Group {
         pattern::fill(pattern, |name| if name == own { Some(spelling.to_owned()) } else { of_group(name) })
     }
 
+    /// The value of a part in braces, or its new name if `each` gave it one.
+    pub fn shown(&self, name: &str) -> Option<Cell<'_>> {
+        let Variable { spelling, value, .. } =
+            self.0.iter().find(|variable| variable.name.eq_ignore_ascii_case(name))?;
+        let is_renamed = !value.cell().is_null() && value.cell().to_string() != *spelling;
+        Some(if is_renamed { Cell::Text(spelling) } else { value.cell() })
+    }
+
     pub fn parameters(&self) -> Vec<(&str, Cell<'_>)> {
         self.0.iter().map(|variable| (variable.name.as_str(), variable.value.cell())).collect()
     }
@@ -138,6 +146,12 @@ impl Engine<'_> {
                 }
                 let rows = table.groups(&names)?.first_rows();
                 (table, rows)
+            }
+            (None, Some(from))
+                if names.iter().all(|name| pattern::variables(from).any(|own| own == name))
+                    && let Some(outer) = self.buckets_giving(from)? =>
+            {
+                return Ok(self.splits[outer].iter().map(|split| split.group.clone()).collect());
             }
             (None, _) => {
                 return Err(Diagnostic::new(

@@ -78,9 +78,7 @@ impl<'r> Graph<'r> {
             add(Kind::Set, name, vec![name.clone()], vec![name.clone()]);
         }
         for (name, spec) in &recipe.buckets {
-            let sets: Vec<String> =
-                spec.cases.keys().chain(&spec.rest).map(|case| spec.name.replace("{bucket}", case)).collect();
-            add(Kind::Buckets, name, sets.clone(), sets);
+            add(Kind::Buckets, name, spec.set_names(), spec.set_names());
         }
         for (name, spec) in &recipe.compare {
             let own = spec.tables().into_iter().map(|table| format!("{name}_{table}"));
@@ -126,7 +124,7 @@ impl<'r> Graph<'r> {
     }
 }
 
-impl Engine<'_> {
+impl<'r> Engine<'r> {
     /// `asked` is the name that the node is run for.
     fn run(&mut self, node: usize, asked: &str) -> Result<()> {
         let Node { kind, name, done, .. } = self.graph.nodes[node];
@@ -212,9 +210,37 @@ impl Engine<'_> {
         self.tables.contains_key(&key) || self.inputs.contains_key(&key) || self.unread.contains_key(&key)
     }
 
-    pub fn table(&mut self, name: &str) -> Result<Arc<Table>> {
+    /// The name of the `[buckets]` that `name` stands for, once that has run. Any other table of this name comes first.
+    pub(super) fn buckets_named(&mut self, name: &str) -> Result<Option<&'r str>> {
+        let is_meant = |node: &Node| node.kind == Kind::Buckets && node.name.eq_ignore_ascii_case(name);
+        let node = self.graph.nodes.iter().position(is_meant);
         if !self.has_table(name) {
-            self.run_until(name, self.graph.candidates(name, |node| &node.tables), |engine| engine.has_table(name))?;
+            let candidates = self.graph.candidates(name, |node| &node.tables);
+            match self.run_until(name, candidates, |engine| engine.has_table(name)) {
+                Err(error) if error.code == Code::Cycle && node.is_some() => {}
+                result => result?,
+            }
+        }
+        let (Some(node), false) = (node, self.has_table(name)) else { return Ok(None) };
+        self.run(node, "")?;
+        Ok(Some(self.graph.nodes[node].name))
+    }
+
+    /// Runs the `[buckets]` that gives sets of this pattern, and gives its name.
+    pub(super) fn buckets_giving(&mut self, pattern: &str) -> Result<Option<&'r str>> {
+        let gives = |(at, node): &(usize, &Node)| {
+            node.kind == Kind::Buckets
+                && self.recipe.buckets[node.name].gives(pattern)
+                && self.graph.running.last() != Some(at)
+        };
+        let Some((node, _)) = self.graph.nodes.iter().enumerate().find(gives) else { return Ok(None) };
+        self.run(node, "")?;
+        Ok(Some(self.graph.nodes[node].name))
+    }
+
+    pub fn table(&mut self, name: &str) -> Result<Arc<Table>> {
+        if let Some(section) = self.buckets_named(name)? {
+            return self.table_of_buckets(section);
         }
         let key = self.own_name(name);
         self.read_large_table(&key)?;
@@ -223,7 +249,7 @@ impl Engine<'_> {
         }
         self.tables.get(&key).cloned().ok_or_else(|| {
             let mut known: IndexSet<&String> = self.tables.keys().chain(self.inputs.keys()).collect();
-            known.extend(self.aliases.keys().chain(self.unread.keys()));
+            known.extend(self.aliases.keys().chain(self.unread.keys()).chain(self.recipe.buckets.keys()));
             known.extend(self.graph.pending().flat_map(|(_, node)| &node.tables));
             Diagnostic::new(Code::UnknownName, format!("no table is named `{name}`")).suggest(name, known)
         })

@@ -27,6 +27,7 @@ mod sources;
 pub mod sql;
 pub mod summarise;
 mod suspects;
+mod tally;
 pub mod unpivot;
 mod value_rows;
 mod values;
@@ -80,6 +81,9 @@ pub struct Engine<'r> {
     /// By the value's key.
     taken: IndexMap<String, cited::Taken>,
     comparisons: IndexMap<String, Arc<Comparison>>,
+    /// What each `[buckets]` has shared out, and the table of its counts if that was asked for.
+    splits: IndexMap<String, Vec<Arc<buckets::Split>>>,
+    tallies: IndexMap<String, Arc<Table>>,
     pub warnings: Warnings,
     database: sql::Database,
     graph: Graph<'r>,
@@ -102,6 +106,8 @@ impl<'r> Engine<'r> {
             named_values: NamedValues::default(),
             taken: IndexMap::new(),
             comparisons: IndexMap::new(),
+            splits: IndexMap::new(),
+            tallies: IndexMap::new(),
             warnings: recipe.warnings.clone(),
             database: sql::Database::new(recipe.rounding)?,
             graph: Graph::new(recipe),
@@ -128,7 +134,7 @@ impl<'r> Engine<'r> {
     pub fn analyze(mut self, also_wanted: &[String]) -> Result<Analysis> {
         self.run_published()?;
         for name in also_wanted {
-            if self.unread.contains_key(name) || self.graph.declares(name) {
+            if self.unread.contains_key(name) || self.graph.declares(name) || self.recipe.buckets.contains_key(name) {
                 let table = self.table(name)?;
                 for column in table.columns.iter().filter(|column| also_wanted.contains(&column.name)) {
                     column.raise_doubts_of_filled(&table.all_rows(), &mut self.warnings);
@@ -141,7 +147,8 @@ impl<'r> Engine<'r> {
         let figures = self.choose_figures(&left_out)?;
         let exports = self.choose_exports()?;
         self.run_rest()?;
-        let Self { tables, named_values, comparisons, warnings, files, .. } = self;
+        let Self { mut tables, tallies, named_values, comparisons, warnings, files, .. } = self;
+        tables.extend(tallies);
         Ok(Analysis {
             tables,
             named_values,

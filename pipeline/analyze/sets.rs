@@ -11,11 +11,12 @@ use crate::frame::{Provenance, Rows, Table, Value};
 use crate::recipe::{Exclude, Set};
 
 impl Engine<'_> {
-    fn add_set(&mut self, set: Table) -> Result<()> {
+    pub(super) fn add_set(&mut self, set: Table) -> Result<Arc<Table>> {
         let set = self.add_table(set)?;
         let definition = format!("the number of rows of {}", set.name);
         let provenance = Provenance { is_set: true, ..Provenance::of(definition, Rows::new(&set, set.all_rows())) };
-        self.add_plain(&set.name, Value::Int(set.len() as i64), provenance)
+        self.add_plain(&set.name, Value::Int(set.len() as i64), provenance)?;
+        Ok(set)
     }
 
     pub(super) fn set(&mut self, name: &str, spec: &Set) -> Result<()> {
@@ -34,10 +35,6 @@ impl Engine<'_> {
             self.check_counted(&found.chosen(&group.parameters()), Reader::stating_nothing(&["set", name]))?;
             sets.push(found.table.subset(&group.fill(name), found.rows, found.description.join(" AND ")));
         }
-        self.add_sets(sets)
-    }
-
-    pub(super) fn add_sets(&mut self, sets: Vec<Table>) -> Result<()> {
         for set in sets {
             self.add_set(set)?;
         }

@@ -1,10 +1,11 @@
 //! The sections that compute tables and values.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Each, Names};
+use crate::base::pattern;
 use crate::frame::{Better, Table, Value};
 use crate::recipe::Statements;
 use crate::stats::Aggregate;
@@ -90,26 +91,66 @@ pub struct Set {
     pub each: Option<Each>,
 }
 
-/// Sets that share out the rows of a table; the first matching case wins.
+/// Sets that share out the rows of a table. The section's name is a table of their counts.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Buckets {
-    /// The table whose rows are shared out.
+    /// The table whose rows are shared out. It may be a bucket of another section.
     pub from: String,
-    /// The name of each set, with `{bucket}` for the name of its case.
-    #[serde(default = "default_bucket_name")]
+    /// The name of each set, with `{bucket}` for the name of its bucket. The default is `{bucket}` for `cases`, and
+    /// else that after the section's name and `_`.
+    #[serde(default)]
     pub name: String,
     /// For each bucket, its SQL condition. A row goes to the first that it meets.
+    #[serde(default)]
     pub cases: IndexMap<String, String>,
     /// The bucket for rows that meet no condition. Without it, such a row is an error.
     pub rest: Option<String>,
+    /// In place of `cases`: a column, each of whose values is a bucket. Without either, each status is one.
+    pub by: Option<String>,
     /// The groups for the names in braces: a list, a map from new names to old ones, or a SELECT. The default is every
     /// value of those columns.
     pub each: Option<Each>,
 }
 
-fn default_bucket_name() -> String {
-    "{bucket}".to_owned()
+impl Buckets {
+    /// The columns of their table, beside those that it is split by. `BUCKET` also stands in braces.
+    pub const BUCKET: &str = "bucket";
+    pub const INNER: &str = "inner_bucket";
+    pub const COUNT: &str = "count";
+    pub const SHARE: &str = "share";
+    pub const WHOLE: &str = "whole";
+
+    /// The buckets that the recipe lists. There are none if the data gives them.
+    pub fn listed(&self) -> Vec<&String> {
+        self.cases.keys().chain(&self.rest).collect()
+    }
+
+    /// The patterns of the names of its sets.
+    pub fn set_names(&self) -> Vec<String> {
+        match &self.listed()[..] {
+            [] => vec![self.name.clone()],
+            listed => listed.iter().map(|bucket| self.name.replace("{bucket}", bucket)).collect(),
+        }
+    }
+
+    /// Whether `pattern` is the name of one of its sets, but for the same parts in braces.
+    pub fn gives(&self, pattern: &str) -> bool {
+        match self.name.split_once("{bucket}") {
+            Some((before, after)) if self.listed().is_empty() => {
+                let bucket = pattern.strip_prefix(before).and_then(|rest| rest.strip_suffix(after));
+                bucket.is_some_and(|bucket| !bucket.contains('{'))
+            }
+            _ => self.set_names().iter().any(|name| name == pattern),
+        }
+    }
+
+    /// The parts in braces that it is repeated for.
+    pub fn variables(&self) -> Vec<String> {
+        let all = pattern::variables(&self.name).chain(pattern::variables(&self.from));
+        let variables: IndexSet<&str> = all.filter(|name| *name != Self::BUCKET).collect();
+        variables.into_iter().map(String::from).collect()
+    }
 }
 
 /// One value, or one for each group named in braces.

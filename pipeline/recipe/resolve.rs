@@ -1,8 +1,8 @@
 //! Settings that follow from others, or that count as another value, so that no later stage works them out.
 
 use super::{
-    Bins, Compare, FigureLayer, FigureSpec, Histogram, Image, Kind, Legend, MOST_BINS, Recipe, ScaleKind, Spread,
-    Stacking, Stated,
+    Bars, Bins, Buckets, Compare, FigureLayer, FigureSpec, Histogram, Image, Kind, Legend, MOST_BINS, Recipe,
+    ScaleKind, Spread, Stacking, Stated,
 };
 use crate::stats::Aggregate;
 
@@ -19,6 +19,42 @@ pub fn settle_figures(recipe: &mut Recipe) {
             page.legend.get_or_insert(Legend::UpperLeft);
         }
         settle_figure(spec);
+    }
+}
+
+/// Names the sets of buckets, and makes bars of buckets a stack of their counts unless they say otherwise.
+pub fn settle_buckets(recipe: &mut Recipe) {
+    for (name, spec) in recipe.buckets.iter_mut().filter(|(_, spec)| spec.name.is_empty()) {
+        spec.name = if spec.listed().is_empty() { format!("{name}_{{bucket}}") } else { "{bucket}".to_owned() };
+    }
+    for (name, spec) in &mut recipe.figure {
+        let (Some(buckets), Kind::Bars(bars)) = (recipe.buckets.get(&spec.display.from), &mut spec.layers[0].kind)
+        else {
+            continue;
+        };
+        if bars.y.is_empty() {
+            bars.y.0.push(Buckets::COUNT.to_owned());
+        } else if ![Buckets::COUNT, Buckets::SHARE].contains(&bars.y[0].as_str()) {
+            continue;
+        }
+        let is_shown = |bars: &Bars, column: &str| {
+            bars.x.iter().chain(bars.series.iter()).chain(spec.frame.panel.iter()).any(|shown| shown == column)
+        };
+        let mut variables = buckets.variables();
+        variables.retain(|variable| !is_shown(bars, variable));
+        if bars.x.is_empty() {
+            bars.x.0 =
+                if variables.is_empty() { vec![Buckets::BUCKET.to_owned()] } else { std::mem::take(&mut variables) };
+        }
+        let are_levels = |columns: &[String]| {
+            columns.iter().any(|column| [Buckets::BUCKET, Buckets::INNER].contains(&column.as_str()))
+        };
+        if bars.series.is_empty() {
+            bars.series.0 = if are_levels(&bars.x) { variables } else { vec![Buckets::BUCKET.to_owned()] };
+        }
+        if are_levels(&bars.series) && recipe.setting.find(&["figure", name, "stack"]).is_none() {
+            bars.stack = Stacking::Sum;
+        }
     }
 }
 

@@ -120,9 +120,7 @@ impl Recipe {
             step.reads.push(spec.from.to_lowercase());
             step.condition = spec.condition.as_deref();
         } else {
-            let is_given_by = |spec: &&Buckets| {
-                spec.cases.keys().chain(&spec.rest).any(|case| could_give(&spec.name.replace("{bucket}", case), table))
-            };
+            let is_given_by = |spec: &&Buckets| spec.set_names().iter().any(|name| could_give(name, table));
             step.reads.extend(self.buckets.values().filter(is_given_by).map(|spec| spec.from.to_lowercase()));
             let with_prefix =
                 || self.source.iter().find(|(name, _)| step.reads.is_empty() && table.starts_with(&format!("{name}_")));

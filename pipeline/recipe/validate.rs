@@ -32,6 +32,10 @@ pub fn check(recipe: &Recipe) -> Result<()> {
     for path in recipe.export.keys() {
         paths::check_inside(path).map_err(|error| error.at(&recipe.place(&["export", path])))?;
     }
+    for (name, spec) in &recipe.buckets {
+        let message = "buckets have either `by`, or `cases` and `rest`";
+        section("buckets", name).require(spec.by.is_none() || spec.listed().is_empty(), "by", message)?;
+    }
     for (name, spec) in &recipe.value {
         check_value(&section("value", name), spec)?;
     }

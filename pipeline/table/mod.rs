@@ -18,7 +18,7 @@ use crate::analyze::Selection;
 use crate::analyze::arrange::{self, Arrangement, Part};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings, counted};
 use crate::frame::Table;
-use crate::recipe::{ColumnSpec, KeyCheck, Recipe, Short, TableLayout};
+use crate::recipe::{ColumnSpec, KeyCheck, Recipe, Short, TableLayout, TableSpec};
 use crate::stats::Aggregate;
 use crate::text::{NamedValues, Phrase};
 
@@ -91,8 +91,7 @@ fn lay_out_top(
     warnings: &mut Warnings,
 ) -> Result<PrintTable> {
     let Selection { name, table, outcomes, .. } = chosen;
-    let display = &recipe.table[name].display;
-    let layout = &recipe.table[name].layout;
+    let TableSpec { display, layout, statements, page } = chosen.table_spec.as_ref().expect("it is a table");
     let at = |key| move |error: Diagnostic| error.at(&recipe.place(&["table", name, key]));
 
     let columns = Columns::new(table, layout, outcomes.status_column.as_ref().and_then(|name| table.position(name)));
@@ -109,7 +108,7 @@ fn lay_out_top(
         arrangement: &arrangement,
         picked: &chosen.picked,
         typography: recipe.typography(),
-        marks_failures: !shows_status || !layout.marks.is_empty() || recipe.table[name].statements.solved.is_some(),
+        marks_failures: !shows_status || !layout.marks.is_empty() || statements.solved.is_some(),
         merged: chosen.merged.as_ref(),
         common_coverage: Default::default(),
         own_coverage: Default::default(),
@@ -139,7 +138,7 @@ fn lay_out_top(
         caption: chosen.caption.clone(),
         notes: arrange::distinct(chosen.note.iter().cloned().chain(own_notes.into_iter().map(Phrase::from))),
         footnotes: context.footnotes(&builder.fields),
-        page: recipe.table[name].page.clone(),
+        page: page.clone(),
         heads,
         label_columns: builder.labels.len(),
         section_head: layout

@@ -108,16 +108,20 @@ impl Judge<'_> {
             terms.extend(evidence.condition(nth > 0 || evidence.column.role == Role::Failed));
         }
         // One `solved` settles all, so it must speak of each column of that kind, as of both statuses of a join.
-        if let Some(also) = also {
-            let is_peer = |other: &&Evidence| {
+        let is_meant = |other: &&Evidence| match also {
+            Some(also) => {
                 other.column.name == also.column.name || (other.column.role == also.column.role && other.has_success)
-            };
-            terms.extend(self.others.iter().filter(is_peer).filter_map(|other| other.condition(true)));
-        }
+            }
+            None => other.has_success && other.cells.iter().any(|&cell| other.meaning(cell) == Meaning::Failure),
+        };
+        terms.extend(self.others.iter().filter(is_meant).filter_map(|other| other.condition(true)));
         let solved = serde_json::Value::from(if terms.is_empty() { "true".to_owned() } else { terms.join(" AND ") });
         let own = if matches!(self.table.origin, Origin::View { .. }) { "view" } else { "source" };
-        let help =
-            format!("say which runs succeeded, in the {own} or in the section that reads them:\nsolved = {solved}");
+        let knows_success = self.deciding.first().is_none_or(|first| first.has_success);
+        let choose = if knows_success { "" } else { ", and keep only the statuses that mean so" };
+        let help = format!(
+            "say which runs succeeded, in the {own} or in the section that reads them{choose}:\nsolved = {solved}"
+        );
         self.table.at_row(row, Diagnostic::new(code, message).help(help))
     }
 

@@ -153,8 +153,10 @@ pub struct Scatter {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 pub struct Bars {
     /// A column, or two for an axis of two levels.
+    #[serde(default)]
     pub x: Names,
     /// A column, or several as the series.
+    #[serde(default)]
     pub y: Names,
     /// Columns that tell the series apart.
     #[serde(default)]

@@ -83,6 +83,8 @@ impl Faults {
     }
 
     fn of_bars(&mut self, bars: &Bars, estimation: &Estimation) {
+        self.require(!bars.x.is_empty(), "x", "missing key `x`");
+        self.require(!bars.y.is_empty(), "y", "missing key `y`");
         self.of_categories("x", &bars.x);
         if bars.stack == Stacking::None {
             return;
