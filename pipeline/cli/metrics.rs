@@ -1,16 +1,16 @@
 //! `benchtex metrics`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::project::{CAMPAIGN_PRESET, Params};
+use super::project::{Params, Settings};
 use super::terminal;
-use crate::base::diagnostic::{Code, Place, Result, Warnings};
+use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings};
 use crate::base::paths;
 use crate::publish;
-use crate::read::{File, gpurepair};
-use crate::recipe::{self, Layer, Overrides};
+use crate::read::gpurepair;
+use crate::recipe::Format;
 use crate::write::csv::Dialect;
 
 /// Turn one GPURepair run's tree and timing file into a record file
@@ -25,6 +25,9 @@ pub struct Arguments {
     /// The record file to write
     #[arg(value_name = "SUMMARY.csv")]
     records: PathBuf,
+    /// A recipe or its folder, for the further keys that it names [default: the built-in one]
+    #[arg(short, long, value_name = "PATH")]
+    recipe: Option<PathBuf>,
     #[command(flatten)]
     params: Params,
 }
@@ -38,18 +41,19 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             .error(Code::UnsafePath, "this file is an input, and would be replaced")
             .help("name the record file X-N.metrics.csv"));
     }
-    let overrides =
-        Overrides { params: arguments.params.params.clone(), output: Some(PathBuf::new()), ..Overrides::default() };
-    let recipe = recipe::load(Layer::built_in(CAMPAIGN_PRESET)?, &overrides, File::text_at)?;
+    let settings = Settings { params: arguments.params.clone(), output: Some(PathBuf::new()), ..Settings::default() };
+    let recipe = match &arguments.recipe {
+        Some(path) => settings.load(Some(path))?,
+        None => settings.campaign(Path::new(""))?,
+    };
+    let source = recipe.source.values().find(|source| source.common.format == Some(Format::Gpurepair));
+    let source = source.ok_or_else(|| Diagnostic::usage("this recipe has no source of the format gpurepair"))?;
     let mut warnings = Warnings::default();
     let table = terminal::with_progress("reading", || {
-        gpurepair::single_run(&arguments.tree, &arguments.times, &recipe.source[0], &mut warnings)
+        gpurepair::single_run(&arguments.tree, &arguments.times, source, &mut warnings)
     })?;
-    terminal::report_all(&warnings.list());
-    let columns: Vec<(String, usize)> = gpurepair::record_headers()
-        .into_iter()
-        .filter_map(|header| table.position(&header).map(|column| (header, column)))
-        .collect();
+    terminal::report_all(&recipe.unaccepted(&warnings));
+    let columns = Vec::from_iter(table.columns.iter().map(|column| column.name.replace('_', "-")).zip(0..));
     publish::write_one(
         &arguments.records,
         &Dialect { quote_all: true, formula_guard: true }.rows(&table, &table.all_rows(), &columns),

@@ -92,6 +92,7 @@ const CSV: Group = Group::of::<CsvOptions>("csv");
 const WORKBOOK: Group = Group::of::<WorkbookOptions>("workbook");
 const JSON: Group = Group::of::<JsonOptions>("json");
 const LOG: Group = Group::of::<LogOptions>("log");
+const KEYS_OF_LOG: Group = Group::of::<KeysOfLog>("log");
 const PROCESS: Group = Group::of::<ProcessOptions>("process");
 const QUEUE: Group = Group::of::<QueueOptions>("queue");
 const GPUREPAIR: Group = Group::of::<GpurepairOptions>("gpurepair");
@@ -132,7 +133,7 @@ impl Format {
             Format::Time => &[COMMON, STATEMENTS, FILES, CELLS, LOG, PROCESS],
             Format::Perfstat => &[COMMON, STATEMENTS, FILES, CELLS, LOG],
             Format::Hyperfine => &[COMMON, STATEMENTS, FILES, CELLS, PROCESS],
-            Format::Gpurepair => &[COMMON, STATEMENTS, NUMBERS, CSV, GPUREPAIR],
+            Format::Gpurepair => &[COMMON, STATEMENTS, NUMBERS, CSV, KEYS_OF_LOG, GPUREPAIR],
             Format::Queue => &[COMMON, STATEMENTS, FILES, QUEUE],
             Format::Ncu => &[COMMON, STATEMENTS, FILES, NUMBERS],
             Format::Gbench
@@ -353,6 +354,15 @@ pub struct LogOptions {
     pub positions: Option<Name>,
     /// The number of records to leave out below each context line, as a warm-up.
     pub skip: usize,
+}
+
+/// The part of `LogOptions` that a campaign takes.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+#[expect(dead_code, reason = "it only says which keys have an effect")]
+struct KeysOfLog {
+    /// For a further column of the records, the key in `metrics.log` that fills it.
+    keys: IndexMap<String, Short<LogKey>>,
 }
 
 impl LogOptions {

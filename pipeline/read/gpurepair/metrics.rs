@@ -31,6 +31,8 @@ const WATCHES: [(&str, &str, bool); 5] = [
     ("Optimization", "opt", true),
 ];
 
+const MOST_OTHER_KEYS: usize = 20;
+
 pub fn columns() -> Vec<String> {
     let watches = WATCHES.iter().flat_map(|(_, name, _)| [format!("{name}_count"), format!("{name}_time")]);
     GAUGES
@@ -53,11 +55,15 @@ pub struct Log {
     pub starts: u32,
     /// A last line without a line end, and its number. It is not yet in the numbers.
     pub unfinished: Option<(String, usize)>,
+    /// The keys that fill none of these, each once.
+    pub other_keys: Vec<String>,
+    /// Its finished lines, if further keys are to be read from them.
+    pub text: String,
 }
 
 impl Log {
     /// `shown` gives its path for errors.
-    pub fn parse(bytes: &[u8], shown: impl Fn() -> String) -> Result<Self> {
+    pub fn parse(bytes: &[u8], keeps_text: bool, shown: impl Fn() -> String) -> Result<Self> {
         let text = with_line_feeds(encoding_rs::UTF_8.decode(bytes).0);
         let mut log = Log::default();
         let mut lines = (1..).zip(split_at_bytes(&text, memchr::memchr_iter(b'\n', text.as_bytes()))).peekable();
@@ -71,6 +77,9 @@ impl Log {
                     .error(Code::BadData, cause)
                     .help("correct or remove the line"));
             }
+        }
+        if keeps_text {
+            log.text = text[..text.rfind('\n').map_or(0, |end| end + 1)].to_owned();
         }
         Ok(log)
     }
@@ -87,6 +96,7 @@ impl Log {
             let Some((at, value)) =
                 WATCHES.iter().enumerate().find_map(|(at, (key, ..))| Some((at, value_after(watch, key)?)))
             else {
+                self.note_key("Watch;", watch);
                 return Some(false);
             };
             self.watches[at] =
@@ -99,9 +109,23 @@ impl Log {
         } else if let Some(message) = value_after(line, "ExceptionMessage") {
             self.message = Some(message.to_owned()).filter(|message| !message.is_empty());
         } else {
+            self.note_key("", line);
             return Some(false);
         }
         Some(true)
+    }
+
+    /// A line of other text, such as of a stack trace, has no key.
+    fn note_key(&mut self, before: &str, line: &str) {
+        let key = line.split(';').next().unwrap_or(line);
+        let is_key =
+            key.starts_with(char::is_alphabetic) && key.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c));
+        if is_key
+            && self.other_keys.len() < MOST_OTHER_KEYS
+            && !self.other_keys.iter().any(|known| known.strip_prefix(before) == Some(key))
+        {
+            self.other_keys.push([before, key].concat());
+        }
     }
 
     /// In the order of `columns`.

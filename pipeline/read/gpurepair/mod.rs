@@ -1,6 +1,7 @@
 //! A GPURepair campaign: timing files, run trees, record files and manual lists.
 
 mod autosync;
+mod further;
 mod kernel;
 mod layout;
 mod metrics;
@@ -10,15 +11,16 @@ mod tree;
 
 use std::path::Path;
 
+use self::further::Further;
 use self::layout::Run;
 use super::find::{self, Found};
 use super::registry::{Method, Reader};
-use super::{File, Loaded, each};
+use super::{File, Loaded, Request, each};
 use crate::base::diagnostic::{Code, Place, Result, Warnings};
 use crate::base::paths;
 use crate::cells;
 use crate::frame::{Cell, Role, Table, TableBuilder};
-use crate::recipe::{Format, Source};
+use crate::recipe::{Format, Names, Source};
 
 pub const READER: Reader = Reader {
     formats: &[Format::Gpurepair],
@@ -34,8 +36,6 @@ pub const READER: Reader = Reader {
     method: Method::Folder(campaign),
 };
 
-pub use record::headers as record_headers;
-
 const VERIFIER_FOLDER: &str = "gpuverify";
 const VERIFIER_STAGES: [&str; 6] = ["clang", "opt", "bugle", "vcgen", "cruncher", "boogiedriver"];
 const MANUAL_LISTS: [&str; 2] = ["assertionerrors", "invarianterrors"];
@@ -44,10 +44,34 @@ pub fn is_campaign(folder: &Path) -> bool {
     folder.join(VERIFIER_FOLDER).is_dir()
 }
 
-/// The records of one run, as `benchtex metrics` writes them.
+/// The records of some runs, each with the name of its configuration. `logs` reads their further keys.
+fn records(runs: &[(&str, &Run)], source: &Source, logs: &Source, warnings: &mut Warnings) -> Result<Table> {
+    let logs = Request { is_lenient: true, ..Request::new(logs, &|_| false)? };
+    let mut tables = Vec::new();
+    let mut further = Further::default();
+    let read = |(configuration, run): &(&str, &Run), warnings: &mut Warnings| {
+        record::read(run, configuration, source, &logs, warnings)
+    };
+    for (table, more) in each(runs, warnings, read)? {
+        tables.push(table);
+        further.append(more);
+    }
+    tables.push(record::builder().read_from("", &[("configuration", Cell::Null)]));
+    let mut records = Table::concat("gpurepair", tables);
+    further.add_to(&mut records, &logs, warnings)?;
+    Ok(records)
+}
+
+/// The columns of one run's record file, as `benchtex metrics` writes them.
 pub fn single_run(tree: &Path, timings: &Path, source: &Source, warnings: &mut Warnings) -> Result<Table> {
     let named = |path: &Path| Found::new(path.to_owned(), path.display().to_string());
-    record::read(&Run::Tree { timings: named(timings), tree: named(tree) }, "", source, warnings)
+    let run = Run::Tree { timings: named(timings), tree: named(tree) };
+    // Further values stay as they were logged, so that their units are settled with those of the other runs.
+    let mut logs = further::source(source)?;
+    logs.cells.text = Names(vec!["*".to_owned()]);
+    let mut records = records(&[("", &run)], source, &logs, warnings)?;
+    records.columns.retain(|column| !column.is_place() && column.name != "configuration");
+    Ok(records)
 }
 
 #[cfg(any(test, fuzzing))]
@@ -57,7 +81,7 @@ pub fn parse_from_memory(bytes: &[u8]) {
     let warnings = &mut Warnings::default();
     drop((
         autosync::read(&file, &source, warnings),
-        metrics::Log::parse(bytes, String::new),
+        metrics::Log::parse(bytes, true, String::new),
         verifier_run(&file, &source, warnings),
     ));
 }
@@ -138,10 +162,9 @@ fn campaign(root: &Path, source: &Source, warnings: &mut Warnings) -> Result<Loa
     ];
     let runs: Vec<(&str, &Run)> =
         configurations.iter().flat_map(|found| found.runs.iter().map(|run| (found.name.as_str(), run))).collect();
-    let mut records =
-        each(&runs, warnings, |(configuration, run), warnings| record::read(run, configuration, source, warnings))?;
-    records.push(record::builder().read_from("", &[("configuration", Cell::Null)]));
-    let mut loaded = Loaded { tables: vec![Table::concat("gpurepair", records)], ..Loaded::default() };
+    let records = records(&runs, source, &further::source(source)?, warnings)?;
+    further::check_keys(&records, source, warnings)?;
+    let mut loaded = Loaded { tables: vec![records], ..Loaded::default() };
     for (name, files, reader, empty) in parts {
         let mut tables = each(files, warnings, |found, warnings| {
             reader(&File::open(found, source.common.encoding.as_deref())?, warnings)

@@ -2,18 +2,20 @@
 
 use foldhash::HashMap;
 
+use super::further::Further;
 use super::layout::Run;
 use super::metrics::{self, Log};
 use super::timing::{self, FINISHED, Timing};
 use super::tree::{self, Tree};
-use crate::base::diagnostic::{Code, Place, Result, Warnings};
+use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings};
 use crate::base::spreadsheet;
 use crate::cells;
+use crate::frame::names::words;
 use crate::frame::{Cell, Table, TableBuilder};
-use crate::read::File;
 use crate::read::find::Found;
-use crate::read::log::CUT_LINE;
+use crate::read::log::{CUT_LINE, value_after};
 use crate::read::sheet::{self, Marks, Sheet};
+use crate::read::{File, Request};
 use crate::recipe::Source;
 
 const STAGES: [&str; 7] = ["clang", "opt", "bugle", "instrumentation", "vcgen", "cruncher", "repair"];
@@ -40,8 +42,16 @@ fn push<'a>(table: &mut TableBuilder, row: &'a Timing, rest: impl Iterator<Item 
     );
 }
 
-pub fn read(run: &Run, configuration: &str, source: &Source, warnings: &mut Warnings) -> Result<Table> {
-    let sheet = sheet::delimited(&File::open(run.file(), source.common.encoding.as_deref())?, source, warnings)?;
+/// The 37 columns, and the further ones. `logs` is the request for those.
+pub fn read(
+    run: &Run,
+    configuration: &str,
+    source: &Source,
+    logs: &Request,
+    warnings: &mut Warnings,
+) -> Result<(Table, Further)> {
+    let file = File::open(run.file(), source.common.encoding.as_deref())?;
+    let sheet = sheet::delimited(&file, source, warnings)?;
     let mut rows = timing::read(&sheet, &STAGES, matches!(run, Run::Records(_)), source, warnings)?;
     let limit = source.gpurepair.time_limit.unwrap_or(f64::INFINITY);
     for row in rows.iter_mut().filter(|row| row.times[STAGES.len()] > limit) {
@@ -57,9 +67,19 @@ pub fn read(run: &Run, configuration: &str, source: &Source, warnings: &mut Warn
     }
 
     let mut table = builder();
+    let mut further = Further::default();
     match run {
-        Run::Tree { tree, .. } => from_tree(&mut table, &rows, tree, source, warnings)?,
-        Run::Records(_) => from_records(&mut table, &rows, &sheet, source)?,
+        Run::Tree { tree, .. } => further = from_tree(&mut table, &rows, tree, source, logs, warnings)?,
+        Run::Records(_) => {
+            from_records(&mut table, &rows, &sheet, source)?;
+            further = Further::of_records(&sheet, &file, rows.iter().map(|row| row.at))?;
+            for name in source.log.keys.keys().filter(|name| sheet.position(name).is_err()) {
+                let warning =
+                    Diagnostic::new(Code::AbsentColumn, format!("a record file lacks `{name}`, so that is NULL"))
+                        .help("write it again with `benchtex metrics -r RECIPE`");
+                warnings.add_case(warning, &sheet.name);
+            }
+        }
         Run::TimingsAlone(file) => {
             warnings.case(
                 Code::DoubtfulData,
@@ -68,10 +88,11 @@ pub fn read(run: &Run, configuration: &str, source: &Source, warnings: &mut Warn
             );
             for row in rows.iter() {
                 push(&mut table, row, std::iter::empty());
+                further.add_empty();
             }
         }
     }
-    Ok(table.read_from(&sheet.name, &[("configuration", configuration.into())]))
+    Ok((table.read_from(&sheet.name, &[("configuration", configuration.into())]), further))
 }
 
 fn from_records(table: &mut TableBuilder, rows: &[Timing], sheet: &Sheet, source: &Source) -> Result<()> {
@@ -131,14 +152,38 @@ fn match_folders(rows: &[Timing], tree: &Tree, root: &Found, source: &Source) ->
     Ok(rows.iter().map(|row| folders.get(&row.at).copied()).collect())
 }
 
+fn is_further(line: &str, source: &Source) -> bool {
+    source.log.keys.values().any(|further| value_after(line, &further.key).is_some())
+}
+
 /// A finished run wrote its last line in full; a killed one may have lost digits of it.
-fn settle_last_line(log: &mut Log, row: &Timing, place: impl Fn() -> String, warnings: &mut Warnings) {
+fn settle_last_line(log: &mut Log, row: &Timing, source: &Source, place: impl Fn() -> String, warnings: &mut Warnings) {
     if let Some((line, number)) = log.unfinished.take() {
         let may_be_whole = row.status == FINISHED || !line.trim_end().ends_with(|c: char| c.is_ascii_digit());
-        let used = may_be_whole && log.add(&line) == Some(true);
-        if !used {
+        let known_keys = log.other_keys.len();
+        if may_be_whole && log.add(&line).is_some_and(|is_known| is_known || is_further(&line, source)) {
+            log.text.extend([&line, "\n"]);
+        } else {
+            log.other_keys.truncate(known_keys);
             warnings.case(Code::UnfinishedFile, CUT_LINE, format_args!("{}:{number}", place()));
         }
+    }
+}
+
+fn check_log(log: &Log, source: &Source, place: impl Fn() -> String, warnings: &mut Warnings) {
+    if log.starts > 1 {
+        warnings.case(Code::DoubtfulData, "a log has a second `Blocks` line, so two runs are mixed in it", place());
+    }
+    let is_named = |key: &str| source.log.keys.values().any(|further| value_after(&further.key, key).is_some());
+    for key in log.other_keys.iter().filter(|key| !is_named(key) && !is_further(key, source)) {
+        let help = format!(
+            "to keep it, add to the recipe's source, and give `benchtex metrics` that recipe with `-r`:\nkeys.{} = {key:?}",
+            words(key).join("_")
+        );
+        warnings.add_case(
+            Diagnostic::new(Code::UnreadKey, format!("metrics.log has the key `{key}`, which is not read")).help(help),
+            place(),
+        );
     }
 }
 
@@ -147,9 +192,12 @@ fn from_tree(
     rows: &[Timing],
     root: &Found,
     source: &Source,
+    logs: &Request,
     warnings: &mut Warnings,
-) -> Result<()> {
-    let mut tree = tree::read(root, warnings)?;
+) -> Result<Further> {
+    let has_further_keys = !source.log.keys.is_empty();
+    let mut tree = tree::read(root, has_further_keys, warnings)?;
+    let mut further = Further::default();
     for (row, folder) in rows.iter().zip(match_folders(rows, &tree, root, source)?) {
         let (path, folder) = folder
             .and_then(|at| tree.get_index_mut(at))
@@ -162,10 +210,16 @@ fn from_tree(
                 format_args!("{} ({})", row.kernel, root.name),
             );
         }
+        let has_log = folder.log.is_some();
         let mut log = folder.log.unwrap_or_default();
-        settle_last_line(&mut log, row, place, warnings);
-        if log.starts > 1 {
-            warnings.case(Code::DoubtfulData, "a log has a second `Blocks` line, so two runs are mixed in it", place());
+        settle_last_line(&mut log, row, source, place, warnings);
+        check_log(&log, source, place, warnings);
+        if has_log && has_further_keys {
+            let mut file = File::new(&place(), std::mem::take(&mut log.text).into_bytes());
+            file.shown = root.path.join(path).join("metrics.log").display().to_string();
+            further.add_log(&file, logs)?;
+        } else {
+            further.add_empty();
         }
         let numbers = [folder.source_lines as f64].into_iter().chain(log.numbers()).map(Cell::Real);
         push(table, row, numbers.chain([log.message.as_ref().into()]));
@@ -177,5 +231,5 @@ fn from_tree(
             format_args!("{}/{path}", root.name),
         );
     }
-    Ok(())
+    Ok(further)
 }

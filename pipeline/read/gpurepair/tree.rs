@@ -33,6 +33,7 @@ enum Kept {
 
 struct Kernels<'a> {
     root: &'a Path,
+    keeps_logs: bool,
 }
 
 fn non_blank_lines(bytes: &[u8]) -> usize {
@@ -62,14 +63,15 @@ impl Visitor for Kernels<'_> {
             return Err(disk::too_large(&Place::file(shown()), Self::MOST_BYTES));
         };
         if file.ends_with(LOG) {
-            return Ok(Kept::Log(Log::parse(bytes, shown)?.into()));
+            return Ok(Kept::Log(Log::parse(bytes, self.keeps_logs, shown)?.into()));
         }
         Ok(Kept::SourceLines(non_blank_lines(bytes)))
     }
 }
 
-pub fn read(root: &Found, warnings: &mut Warnings) -> Result<Tree> {
-    let kernels = Kernels { root: &root.path };
+/// With `keeps_logs`, each log has its text.
+pub fn read(root: &Found, keeps_logs: bool, warnings: &mut Warnings) -> Result<Tree> {
+    let kernels = Kernels { root: &root.path, keeps_logs };
     let is_packed = !paths::or_current(&root.path).is_dir();
     let walked = match is_packed {
         true => walk::in_archive(root, &kernels, warnings)?,

@@ -81,7 +81,7 @@ pub fn stream(found: &Found, request: &Request, warnings: &mut Warnings) -> Resu
     sheet_of(&Log { name: &found.name, shown: &found.path.to_string_lossy(), chunks: &chunks }, request, warnings)
 }
 
-fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Sheet> {
+pub fn read(file: &File, request: &Request, warnings: &mut Warnings) -> Result<Sheet> {
     let text = file.lossy_text();
     file.check_line_lengths(&text)?;
     let chunks = [scan::chunk(&request.log_rules, text.as_bytes())];
