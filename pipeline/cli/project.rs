@@ -104,9 +104,9 @@ impl Settings {
         overrides.templates =
             overrides.templates.or(Some(PathBuf::from("template")).filter(|default| default.is_dir()));
         let beside = Some(Path::new("manual")).filter(|beside| beside.is_dir() && !folder.join("manual").is_dir());
-        self.with_manual(
-            recipe::load(Layer::built_in(CAMPAIGN_PRESET)?, &overrides, File::text_at)?,
-            self.manual.as_deref().or(beside),
-        )
+        let mut recipe = recipe::load(Layer::built_in(CAMPAIGN_PRESET)?, &overrides, File::text_at)?;
+        // The user's templates replace the built-in report as a whole.
+        recipe.templates.get_or_insert_default().0.only_used = overrides.templates.is_some();
+        self.with_manual(recipe, self.manual.as_deref().or(beside))
     }
 }

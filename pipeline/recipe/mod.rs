@@ -109,7 +109,7 @@ pub struct Recipe {
     /// The program that compiles LaTeX. The default is the one that `% !TeX program` names in the main file, or else
     /// pdflatex.
     pub engine: Option<TexEngine>,
-    /// The folder of the LaTeX main file. The paths in the generated files start from there.
+    /// The folder of the LaTeX main file. The paths in the generated files and in the filled templates start from there.
     pub tex_root: Option<String>,
     /// A word to put before every `\val` key and every label, so that several recipes can serve one document.
     pub prefix: Option<String>,
@@ -176,7 +176,8 @@ pub struct Templates {
     pub from: String,
     /// A folder within the output folder, for the templates, tables and figures.
     pub to: String,
-    /// Write only the tables, figures and values that some template inputs.
+    /// Write only the tables, figures and values that some template inputs. All are written if `tex_root` lies outside
+    /// the output folder.
     pub only_used: bool,
 }
 

@@ -72,7 +72,7 @@ pub enum Each {
 }
 
 /// A table of settings, or a text that stands for its main one.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Short<T>(pub T);
 
 impl<T> Deref for Short<T> {

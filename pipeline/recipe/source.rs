@@ -359,7 +359,6 @@ pub struct LogOptions {
 /// The part of `LogOptions` that a campaign takes.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default)]
-#[expect(dead_code, reason = "it only says which keys have an effect")]
 struct KeysOfLog {
     /// For a further column of the records, the key in `metrics.log` that fills it.
     keys: IndexMap<String, Short<LogKey>>,

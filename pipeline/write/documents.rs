@@ -148,6 +148,8 @@ impl Renderer<'_> {
         warnings.append(of_bundles);
         let only_used = self.recipe.templates.as_ref().is_some_and(|templates| templates.only_used);
         self.add_main(only_used, &mut outputs, warnings)?;
+        // What a document outside the templates inputs is not known here.
+        let only_used = only_used && !self.serves_outer_document();
 
         let mut written: Vec<String> = Vec::new();
         if only_used {
@@ -161,6 +163,7 @@ impl Renderer<'_> {
                 self.add_bundle(bundle, &mut outputs, warnings);
             }
         }
+        self.complete_references(&mut outputs);
         Ok(Outputs { warnings: self.recipe.unaccepted(warnings), ..outputs })
     }
 }

@@ -13,6 +13,7 @@ mod long_words;
 mod main_file;
 pub mod markdown;
 mod memo;
+mod references;
 pub mod table;
 pub mod template;
 pub mod text;

@@ -188,9 +188,12 @@ pub fn named_value(named_value: &NamedValue) -> String {
 pub const GENERATED: &str = concat!("% ", crate::paper::written_by_benchtex!(), "\n");
 
 /// `tab:overview`, or with a prefix `tab:ch2:overview`.
+pub fn label(kind: &str, prefix: Option<&str>, name: &str) -> String {
+    Vec::from_iter([kind].into_iter().chain(prefix).chain([name])).join(":")
+}
+
 pub fn caption(kind: &str, prefix: Option<&str>, name: &str, text: &Phrase) -> String {
-    let label: Vec<&str> = [kind].into_iter().chain(prefix).chain([name]).collect();
-    format!("\\caption{{{}}}\\label{{{}}}", paragraph(text), label.join(":"))
+    format!("\\caption{{{}}}\\label{{{}}}", paragraph(text), label(kind, prefix, name))
 }
 
 /// Classes without columns, such as beamer, lack `figure*` and `table*`.
