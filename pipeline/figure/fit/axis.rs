@@ -62,7 +62,7 @@ impl Fitted {
             (_, Transform::Log) => ticks::log(10, range, writing),
             (_, Transform::Symlog(threshold)) => ticks::symlog(threshold, range, writing),
             (_, Transform::Linear) => {
-                ticks::linear(range, !self.extent.has_fractions && range[1] - range[0] >= 2.0, writing)
+                ticks::linear(range, !self.extent.has_fractions && range[1].floor() > range[0].ceil(), writing)
             }
         }
     }
