@@ -66,14 +66,18 @@ impl Engine<'_> {
         for group in self.checked_groups(pattern, "", &section)? {
             let found = self.selection(&spec.from, spec.condition.as_deref(), &group, reader)?;
             let table = &found.table;
+            let left_out: Vec<usize> = spec.except.iter().map(|name| table.locate(name)).collect::<Result<_>>()?;
             let headers = match &spec.headers {
                 Some(headers) => headers.to_vec(),
                 None => table.columns.iter().map(|column| column.name.clone()).collect(),
             };
-            let columns: Vec<(String, usize)> = headers
-                .into_iter()
-                .map(|header| table.locate(&header).map(|at| (header, at)))
-                .collect::<Result<_>>()?;
+            let mut columns = Vec::new();
+            for header in headers {
+                let at = table.locate(&header)?;
+                if !left_out.contains(&at) {
+                    columns.push((if spec.hyphens { header.replace('_', "-") } else { header }, at));
+                }
+            }
             self.check_exported(reader, &found, &Vec::from_iter(columns.iter().map(|&(_, at)| &table.columns[at])))?;
             let path = group.fill(pattern);
             paths::check_inside(&path)?;

@@ -20,6 +20,12 @@ pub struct Export {
     /// The headers to write. Each takes the column of its name, so `agreeing-runs` takes `agreeing_runs`. The default
     /// is every column.
     pub headers: Option<Names>,
+    /// Columns to leave out.
+    #[serde(default)]
+    pub except: Names,
+    /// Write `-` for each `_` in the names of columns.
+    #[serde(default)]
+    pub hyphens: bool,
     /// Put every cell in quotes.
     #[serde(default)]
     pub quote: bool,
