@@ -102,6 +102,11 @@ impl Engine<'_> {
             };
             shared_out.push((group, found, buckets));
         }
+        for (at, case) in spec.cases.keys().enumerate() {
+            if shared_out.iter().all(|(_, _, buckets)| buckets[at].rows.is_empty()) {
+                self.check_added_case(name, spec, case, &shared_out)?;
+            }
+        }
         let mut splits = Vec::new();
         for (group, found, buckets) in shared_out {
             let mut sets = Vec::new();
@@ -114,6 +119,35 @@ impl Engine<'_> {
             splits.push(Arc::new(Split { group, from: found.table, sets }));
         }
         self.splits.insert(name.to_owned(), splits);
+        Ok(())
+    }
+
+    /// A case that is added to a preset's comes last, where it may be 0 only because the others have taken its rows.
+    fn check_added_case(
+        &mut self,
+        name: &str,
+        spec: &Buckets,
+        case: &str,
+        shared_out: &[(Group, GroupRows, Vec<Bucket>)],
+    ) -> Result<()> {
+        let place = self.recipe.place(&["buckets", name, "cases", case]);
+        if place.file == self.recipe.place(&["buckets", name, "cases"]).file {
+            return Ok(());
+        }
+        for (group, found, buckets) in shared_out {
+            let condition =
+                format!("{} AND {}", found.condition.as_deref().unwrap_or("1"), enclosed(&spec.cases[case]));
+            let met = self.rows_where(&found.table, Some(&condition), &group.parameters())?;
+            if let Some(taker) = buckets.iter().find(|bucket| met.first().is_some_and(|row| bucket.rows.contains(row)))
+            {
+                let message =
+                    format!("`{case}` is 0, as the rows that meet it go to the earlier case `{}`", taker.name);
+                let from = spec.name.replace("{bucket}", &taker.name);
+                let help = format!("to split that bucket, write a [buckets] of your own with `from = {from:?}`");
+                self.warnings.add(place.error(Code::ShadowedCase, message).help(help));
+                break;
+            }
+        }
         Ok(())
     }
 

@@ -70,6 +70,7 @@ codes! {
         TruncatedDivision = "truncated-division",
         UnfilledName = "unfilled-name",
         ShadowedOutput = "shadowed-output",
+        ShadowedCase = "shadowed-case",
         UnsetCharacter = "unset-character",
         MissingBenchmark = "missing-benchmark",
         MoreFailures = "more-failures",
