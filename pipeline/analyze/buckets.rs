@@ -53,14 +53,14 @@ impl Levels {
         at
     }
 
-    fn share_out(&self, found: &GroupRows) -> Vec<Bucket> {
+    fn share_out(&self, rows: &[u32]) -> Vec<Bucket> {
         let empty = |name: &String| Bucket {
             name: name.clone(),
             rows: Vec::new(),
             condition: vec![format!("{} = {name}", self.subject)],
         };
         let mut buckets: Vec<Bucket> = self.names.values().map(empty).collect();
-        for &row in &found.rows {
+        for &row in rows {
             buckets[self.of_row[row as usize]].rows.push(row);
         }
         buckets
@@ -96,7 +96,7 @@ impl Engine<'_> {
                         self.at(&["buckets", name, "by"], |engine| engine.levels(spec, &found.table, reader))?;
                     levels.insert(found.table.name.clone(), of_table);
                 }
-                levels[&found.table.name].share_out(&found)
+                levels[&found.table.name].share_out(&found.rows)
             } else {
                 self.by_cases(spec, &found, &group, reader)?
             };
@@ -120,6 +120,15 @@ impl Engine<'_> {
         }
         self.splits.insert(name.to_owned(), splits);
         Ok(())
+    }
+
+    /// The buckets of a table or a figure that counts the rows of `from` itself. They are no sets of the recipe.
+    pub(super) fn unnamed_split(&mut self, spec: &Buckets, from: &Arc<Table>, reader: Reader) -> Result<Arc<Split>> {
+        let mut sets = Vec::new();
+        for Bucket { name, rows, condition } in self.levels(spec, from, reader)?.share_out(&from.all_rows()) {
+            sets.push((name, Arc::new(from.subset("", rows, condition.concat()))));
+        }
+        Ok(Arc::new(Split { group: Group::default(), from: from.clone(), sets }))
     }
 
     /// A case that is added to a preset's comes last, where it may be 0 only because the others have taken its rows.

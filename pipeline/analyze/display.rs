@@ -7,7 +7,7 @@ use super::compare::Comparison;
 use super::counted::Chosen;
 use super::merge::{Merged, Merging};
 use super::outcome::Reader;
-use super::tally::{Tally, default_layout};
+use super::tally::Shown;
 use crate::base::diagnostic::{Code, Result};
 use crate::base::pattern;
 use crate::frame::{Column, Outcomes, Table};
@@ -73,19 +73,19 @@ impl Engine<'_> {
 
     /// The table in `from`, and the keys by which it is shown.
     fn table_to_show(&mut self, name: &str) -> Result<(Arc<Table>, TableSpec)> {
-        let (recipe, path) = (self.recipe, ["table", name]);
-        let from = &recipe.table[name].display.from;
-        let Some(section) = self.at(&["table", name, "from"], |engine| engine.buckets_named(from))? else {
-            return Ok((self.table_at(from, &["table", name, "from"])?, recipe.table[name].clone()));
+        let (given, path) = (&self.recipe.table[name], ["table", name]);
+        let measures =
+            Vec::from_iter(given.layout.columns.iter().flatten().filter_map(|column| column.column.as_deref()));
+        let reader = Reader::new(&path, &given.statements);
+        let mut spec = given.clone();
+        let table = match self.to_show(reader, &given.display.from, &given.layout.categories(&[]), &measures)? {
+            Shown::Rows(table) => table,
+            Shown::Buckets(counted) => {
+                // They are about the runs, which are counted by now.
+                spec.statements = Statements::default();
+                self.table_of_counts(&counted, name, &mut spec)?
+            }
         };
-        let (mut spec, adds_shares) = default_layout(recipe, name, &recipe.buckets[section], self.is_nested(section));
-        // Groups first, so that rows stand in the order of their buckets.
-        let mut shown = spec.layout.categories(&[]);
-        shown.rotate_right(usize::from(spec.layout.group.is_some()));
-        let condition = recipe.table[name].display.condition.as_deref();
-        let tally = Tally { section, name: format!("the counts of {name}"), shown: &shown, condition, adds_shares };
-        let (table, condition) = self.tally(&tally, Reader::stating_nothing(&path))?;
-        spec.display.condition = condition.map(String::from);
         Ok((table, spec))
     }
 
@@ -163,30 +163,36 @@ impl Engine<'_> {
 
     fn choose_figure(&mut self, name: &str, spec: &FigureSpec) -> Result<Selection> {
         let comparison = self.comparisons.get(&spec.display.from).cloned();
-        let (path, mut display) = (["figure", name], spec.display.clone());
+        let (path, mut display, mut statements) = (["figure", name], spec.display.clone(), spec.statements.clone());
         let table = match (&comparison, spec.kind()) {
             (Some(comparison), _) => comparison.runs.clone(),
             (None, Kind::Parts(_)) => Arc::new(Table::new(name, Vec::new())),
-            (None, kind) => match self.at(&["figure", name, "from"], |engine| engine.buckets_named(&display.from))? {
-                Some(section) => {
-                    let mut shown = spec.categories(&spec.layers[0]);
-                    if let Kind::Lines(lines) = kind {
-                        shown.push(&lines.x);
-                    }
-                    let (name, condition) = (format!("the counts in {name}"), spec.display.condition.as_deref());
-                    let tally = Tally { section, name, shown: &shown, condition, adds_shares: true };
-                    let (table, condition) =
-                        self.at(&path, |engine| engine.tally(&tally, Reader::stating_nothing(&path)))?;
-                    display.condition = condition.map(String::from);
-                    table
+            (None, kind) => {
+                let mut categories = Vec::from_iter(kind.series().iter().map(String::as_str));
+                categories.extend(kind.categories().into_iter().chain(spec.frame.panel.iter().map(String::as_str)));
+                if let Kind::Lines(lines) = kind {
+                    categories.push(&lines.x);
                 }
-                None => self.table_at(&display.from, &["figure", name, "from"])?,
-            },
+                match self.to_show(
+                    Reader::new(&path, &spec.statements),
+                    &display.from,
+                    &categories,
+                    &kind.measures(),
+                )? {
+                    Shown::Rows(table) => table,
+                    Shown::Buckets(counted) => {
+                        statements = Statements::default();
+                        self.at(&path, |engine| {
+                            engine.counts_to_show(&counted, &path, &categories, &mut display, true)
+                        })?
+                    }
+                }
+            }
         };
         let shown = |layer| [spec.categories(layer), spec.measures(layer), layer.extents()].concat();
-        let reader = Reader::new(&path, &spec.statements);
+        let reader = Reader::new(&path, &statements);
         let own = self.at(&path, |engine| engine.with_columns_of(reader, &table, spec, &spec.layers[0]))?;
-        let mut figure = self.choose(["figure", name], &display, &spec.statements, &own, &shown(&spec.layers[0]))?;
+        let mut figure = self.choose(["figure", name], &display, &statements, &own, &shown(&spec.layers[0]))?;
         if spec.layers[0].estimation.aggregate == Some(Aggregate::Count) {
             let names = spec.categories(&spec.layers[0]);
             let by: Vec<usize> = names.iter().filter_map(|name| own.position(name)).collect();

@@ -64,6 +64,8 @@ pub struct Table {
     pub notes: Vec<String>,
     /// The rows are in an order that someone chose.
     pub ordered: bool,
+    /// Its rows count the parts of wholes, so a part without a row takes nothing from a total.
+    pub is_tally: bool,
     /// Rows for print under the others, which are no part of the data.
     pub footer: Option<Arc<Table>>,
     /// A cell is also the value `PREFIX.KEY.COLUMN`, if that exists.
@@ -242,6 +244,7 @@ impl Table {
             dropped: self.dropped.iter().map(|column| column.take(&rows)).collect(),
             notes: self.notes.clone(),
             ordered: self.ordered,
+            is_tally: self.is_tally,
             footer: self.footer.clone(),
             value_prefix: self.value_prefix.clone(),
             outcomes: self.outcomes.as_ref().map(|outcomes| Arc::new(outcomes.take(&rows))),

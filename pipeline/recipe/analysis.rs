@@ -92,7 +92,7 @@ pub struct Set {
 }
 
 /// Sets that share out the rows of a table. The section's name is a table of their counts.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Buckets {
     /// The table whose rows are shared out. It may be a bucket of another section.
@@ -124,6 +124,16 @@ impl Buckets {
     /// The buckets that the recipe lists. There are none if the data gives them.
     pub fn listed(&self) -> Vec<&String> {
         self.cases.keys().chain(&self.rest).collect()
+    }
+
+    /// The column whose values are its buckets, if it lists none.
+    pub fn subject(&self) -> Option<&str> {
+        self.listed().is_empty().then(|| self.by.as_deref().unwrap_or("status"))
+    }
+
+    /// Whether a column of its table names the buckets.
+    pub fn is_level(&self, column: &str) -> bool {
+        [Some(Self::BUCKET), Some(Self::INNER), self.subject()].contains(&Some(column))
     }
 
     /// The patterns of the names of its sets.

@@ -42,7 +42,7 @@ pub fn load(first: Layer, overrides: &Overrides, fetch: impl Fn(&Path) -> Result
     recipe.setting = setting;
     recipe.allowances = allowances;
     setting::place_outputs(&mut recipe, overrides)?;
-    super::resolve::settle_buckets(&mut recipe);
+    super::resolve::settle_counts(&mut recipe);
     validate::check(&recipe)?;
     super::resolve::settle_statements(&mut recipe);
     validate::check_limits(&recipe)?;

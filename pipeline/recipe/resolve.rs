@@ -2,7 +2,7 @@
 
 use super::{
     Bars, Bins, Buckets, Compare, FigureLayer, FigureSpec, Histogram, Image, Kind, Legend, MOST_BINS, Recipe,
-    ScaleKind, Spread, Stacking, Stated,
+    ScaleKind, Short, Spread, Stacking, Stated, TableSpec,
 };
 use crate::stats::Aggregate;
 
@@ -22,38 +22,47 @@ pub fn settle_figures(recipe: &mut Recipe) {
     }
 }
 
-/// Names the sets of buckets, and makes bars of buckets a stack of their counts unless they say otherwise.
-pub fn settle_buckets(recipe: &mut Recipe) {
+/// Bars of buckets are a stack of their counts, unless they say otherwise.
+fn settle_bars_of(buckets: &Buckets, bars: &mut Bars, panel: &[String], has_stack: bool) {
+    let mut variables = buckets.variables();
+    variables.retain(|variable| ![&bars.x[..], &bars.series, panel].iter().any(|shown| shown.contains(variable)));
+    let bucket = || vec![Buckets::BUCKET.to_owned()];
+    if bars.x.is_empty() {
+        bars.x.0 = if variables.is_empty() { bucket() } else { std::mem::take(&mut variables) };
+    }
+    let are_levels = |columns: &[String]| columns.iter().any(|column| buckets.is_level(column));
+    if bars.series.is_empty() {
+        bars.series.0 = if are_levels(&bars.x) || are_levels(panel) { variables } else { bucket() };
+    }
+    if are_levels(&bars.series) && !has_stack {
+        bars.stack = Stacking::Sum;
+    }
+}
+
+/// Names the sets of buckets. A count of no column is one of rows, which the column `count` stands for.
+pub fn settle_counts(recipe: &mut Recipe) {
     for (name, spec) in recipe.buckets.iter_mut().filter(|(_, spec)| spec.name.is_empty()) {
         spec.name = if spec.listed().is_empty() { format!("{name}_{{bucket}}") } else { "{bucket}".to_owned() };
     }
+    for TableSpec { layout, .. } in recipe.table.values_mut() {
+        let shows_status = layout.categories(&[]).contains(&"status");
+        if layout.aggregate == Some(Aggregate::Count) && layout.columns.is_none() && shows_status {
+            (layout.aggregate, layout.columns) = (None, Some(vec![Short(Buckets::COUNT.to_owned().into())]));
+        }
+    }
     for (name, spec) in &mut recipe.figure {
-        let (Some(buckets), Kind::Bars(bars)) = (recipe.buckets.get(&spec.display.from), &mut spec.layers[0].kind)
-        else {
-            continue;
-        };
-        if bars.y.is_empty() {
+        let FigureLayer { kind: Kind::Bars(bars), estimation, .. } = &mut spec.layers[0] else { continue };
+        let buckets = recipe.buckets.get(&spec.display.from);
+        if bars.y.is_empty() && (buckets.is_some() || estimation.aggregate == Some(Aggregate::Count)) {
             bars.y.0.push(Buckets::COUNT.to_owned());
-        } else if ![Buckets::COUNT, Buckets::SHARE].contains(&bars.y[0].as_str()) {
-            continue;
+            estimation.aggregate = None;
         }
-        let is_shown = |bars: &Bars, column: &str| {
-            bars.x.iter().chain(bars.series.iter()).chain(spec.frame.panel.iter()).any(|shown| shown == column)
-        };
-        let mut variables = buckets.variables();
-        variables.retain(|variable| !is_shown(bars, variable));
-        if bars.x.is_empty() {
-            bars.x.0 =
-                if variables.is_empty() { vec![Buckets::BUCKET.to_owned()] } else { std::mem::take(&mut variables) };
-        }
-        let are_levels = |columns: &[String]| {
-            columns.iter().any(|column| [Buckets::BUCKET, Buckets::INNER].contains(&column.as_str()))
-        };
-        if bars.series.is_empty() {
-            bars.series.0 = if are_levels(&bars.x) { variables } else { vec![Buckets::BUCKET.to_owned()] };
-        }
-        if are_levels(&bars.series) && recipe.setting.find(&["figure", name, "stack"]).is_none() {
-            bars.stack = Stacking::Sum;
+        if let (Some(buckets), [Buckets::COUNT | Buckets::SHARE]) =
+            (buckets, &Vec::from_iter(bars.y.iter().map(String::as_str))[..])
+        {
+            estimation.aggregate = None;
+            let has_stack = recipe.setting.find(&["figure", name, "stack"]).is_some();
+            settle_bars_of(buckets, bars, &spec.frame.panel, has_stack);
         }
     }
 }

@@ -55,7 +55,7 @@ impl Context<'_> {
                 || (is_tally && entry.trace.is_none())
                 || (entry.is_flawed && field.ranks_failures())
         };
-        (is_common && rivals.len() > 1)
+        (is_common && rivals.len() > 1 && !self.table.is_tally)
             .then(|| rows.iter().map(|row| rivals.iter().all(|&column| counts(row, column))).collect())
     }
 
@@ -73,6 +73,9 @@ impl Context<'_> {
         let mut count = 0;
         let mut failures = 0;
         for (at, (entry, row)) in entries.enumerate() {
+            if self.table.is_tally && row.is_none() {
+                continue;
+            }
             count += usize::from(entry.content != Content::Text);
             match (entry.content, entry.value.cell().number()) {
                 (Content::Text, _) => {}
