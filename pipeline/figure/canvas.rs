@@ -174,7 +174,7 @@ impl<'a> Canvas<'a> {
     pub fn split_series(&self, rows: &[u32]) -> Result<Vec<Part>> {
         let parts = self
             .arrangement
-            .parts(self.table(), self.layer.spec.kind.series(), rows, false)
+            .parts(self.table(), self.layer.spec.kind.series(), rows, self.layer.source.is_tally)
             .map_err(self.at("series"))?;
         if !self.layer.has_several_measures() {
             return Ok(parts);

@@ -221,7 +221,8 @@ impl<'a> Builder<'a> {
             check_size(all_lines.len() + lines.len(), self.labels.len() + self.pivots.len() * self.fields.len())?;
             let heading = layout.group.is_some().then_some(group.name.as_str());
             let mut rows: Vec<Row> = lines.iter().map(|line| self.row(heading, line)).collect();
-            if layout.subtotal && heading.is_some() {
+            // A bucket that is not split is its own subtotal.
+            if layout.subtotal && heading.is_some() && !(self.context.table.is_tally && rows.len() == 1) {
                 rows.push(self.total(heading, rows.iter(), &lines));
             }
             sections.push(Section { heading: heading.map(|name| arrangement.label(name)), rows });

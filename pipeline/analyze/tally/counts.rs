@@ -127,8 +127,19 @@ fn numbers<'a>(counted: &Counted<'a>, by: &[String]) -> [Column; 3] {
     ]
 }
 
-/// Lets `explain` follow each count to its rows.
+/// Lets `explain` follow each count to its rows, unless they are of several tables.
 fn trace(table: &mut Table, counted: &Counted, parts: &[Part], title: &str) {
+    let of_cell = |counted: &Vec<(&Arc<Table>, Vec<u32>)>| {
+        let parts = Vec::from_iter(counted.iter().map(|(root, rows)| Rows::new(root, &rows[..])));
+        Rows::union(&Vec::from_iter(&parts))
+    };
+    let rows: Vec<Option<Rows>> = counted.values().map(of_cell).collect();
+    for (name, what) in [(Buckets::COUNT, "number"), (Buckets::SHARE, "share in percent")] {
+        let cells =
+            rows.iter().map(|rows| Some(CellProvenance { rows: rows.clone()?, left_out: Arc::new([]) })).collect();
+        let definition = format!("the {what} of the rows in this bucket of {title}");
+        table.provenances.insert(name.to_owned(), ColumnProvenance { definition, cells });
+    }
     let root = parts.first().map(|part| part.split.from.root());
     let Some(root) = root.filter(|root| parts.iter().all(|part| Arc::ptr_eq(part.split.from.root(), root))) else {
         let reads = parts.iter().map(|part| part.split.from.clone()).collect();
@@ -136,15 +147,8 @@ fn trace(table: &mut Table, counted: &Counted, parts: &[Part], title: &str) {
         return;
     };
     let mut groups = Groups::default();
-    for of_cell in counted.values() {
-        groups.push(of_cell.iter().flat_map(|(_, rows)| rows.iter().copied()));
-    }
-    for (name, what) in [(Buckets::COUNT, "number"), (Buckets::SHARE, "share in percent")] {
-        let of_cell = |rows: &[u32]| Some(CellProvenance { rows: Rows::new(root, rows), left_out: Arc::new([]) });
-        let definition = format!("the {what} of the rows in this bucket of {title}");
-        table
-            .provenances
-            .insert(name.to_owned(), ColumnProvenance { definition, cells: groups.iter().map(of_cell).collect() });
+    for of_cell in rows.iter().flatten() {
+        groups.push(of_cell.rows.iter().copied());
     }
     let rule = format!("the rows of each {}, by {title}", table.key.join(" and "));
     table.origin = Origin::Consolidated { runs: root.clone(), groups, fates: vec![Fate::Used; root.len()], rule };
@@ -157,6 +161,9 @@ pub fn table(parts: &[Part], by: &[String], listed: &[String], title: &str) -> R
     let mut table = Table { key: by.to_vec(), ordered: true, is_tally: true, ..Table::default() };
     for (at, name) in by.iter().enumerate() {
         table.columns.push(Column::computed(name, counted.keys().map(|cells| cells[at]).collect(), Role::Label));
+    }
+    if let Some(inner) = table.position(Buckets::INNER) {
+        table.columns[inner].label = Some(Buckets::BUCKET.to_owned());
     }
     table.columns.extend(numbers(&counted, by));
     table.notes = distinct(parts.iter().flat_map(|part| &part.split.sets).flat_map(|(_, set)| set.notes.clone()));

@@ -34,6 +34,9 @@ pub fn complete(spec: &mut TableSpec, buckets: &Buckets, is_nested: bool, is_giv
     let TableSpec { layout, display, .. } = spec;
     place_buckets(layout, buckets, is_nested);
     layout.columns = layout.columns.take().or(columns([Buckets::COUNT.to_owned()]));
+    if layout.digits.is_none() {
+        layout.decimals.get_or_insert(1);
+    }
     // Each cell is one count already.
     layout.aggregate = None;
 
