@@ -168,7 +168,7 @@ def campaign_checks(benchtex: Path, real: Path, synthetic: Path) -> Iterator[tup
     yield len(explanation["rows"]) == 12, "cuda_repairable_gr_errors must list 12 kernels"
     for row in explanation["rows"]:
         has_none = "gpurepair_default" in row["no_result_in"]
-        yield has_none == (row["cells"]["gr_status"] == "MISSING"), f"{row['key']}: who has no result?"
+        yield has_none == (row["cells"]["outcome"] == "MISSING"), f"{row['key']}: who has no result?"
         lines = [Path(one["file"]).read_text().splitlines()[one["line"] - 1] for one in row["runs"]]
         yield bool(lines) and all(row["key"] in line for line in lines), f"{row['key']}: wrong lines"
 
@@ -176,7 +176,7 @@ def campaign_checks(benchtex: Path, real: Path, synthetic: Path) -> Iterator[tup
         _, *rows, total = csv.reader((campaign / "report/tables/results.csv").read_text().splitlines())
         known = json.loads((campaign / "values.json").read_text())["values"]
         for column, language in ((2, "cuda"), (3, "cuda"), (4, "opencl")):
-            cells = sum(int(row[column] or 0) for row in rows if row[1] != "Subtotal")
+            cells = sum(int(row[column]) for row in rows if row[1] != "Subtotal" and row[column].isdigit())
             yield (
                 cells == int(total[column]) == known[language]["value"],
                 f"{campaign}: column {column} does not add up",

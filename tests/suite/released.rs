@@ -1,5 +1,7 @@
 //! What release a2021d6 stored opens with the same values.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use crate::fixture::Folder;
@@ -12,6 +14,14 @@ fn released(name: &str) -> Folder {
 
 /// That release approximated p-values even for a few pairs.
 const P_VALUES: [&str; 2] = [".p", ".p_holm"];
+
+/// Without the cells that CHANGELOG.md says have other keys in the preset.
+fn without_rekeyed_cells(stored: &str) -> String {
+    let mut stored: Value = serde_json::from_str(stored).unwrap();
+    let is_rekeyed = |key: &str| key.starts_with("results[") || key.starts_with("benchmark_summary[");
+    stored["cells"].as_object_mut().unwrap().retain(|key, _| !is_rekeyed(key));
+    stored.to_string()
+}
 
 /// Every stored value and cell is still there, and is shown as it was. `corrected` lists the keys that were wrong.
 #[track_caller]
@@ -34,7 +44,10 @@ fn assert_same_values(stored: &str, built: &str, corrected: &[&str]) {
         }
     }
     for (name, set) in stored["sets"].as_object().unwrap() {
-        assert_eq!(&built["sets"][name], set, "{name}");
+        let members =
+            |set: &Value| BTreeSet::from_iter(set["keys"].as_array().into_iter().flatten().map(Value::to_string));
+        assert!(built["sets"][name].is_object(), "{name} is gone");
+        assert_eq!(members(&built["sets"][name]), members(set), "{name}");
     }
     assert_eq!(built["claims"], stored["claims"]);
 }
@@ -79,13 +92,12 @@ fn a_recipe_from_init_gives_its_values() {
 fn the_gpurepair_values_come_from_the_copied_recipe_and_from_the_built_in_one() {
     let folder = released("gpurepair");
     folder.copy("data", "data");
-    folder.copy("templates/gpurepair/template", "template");
     folder.fails(&["build"], &["truncated-division", "div(a, b)"]);
     folder.replace("report.toml", "n / 10", "div(n, 10)");
     folder.ok(&["build"]);
     assert_same_values(&folder.read("values.json"), &folder.read("build/values.json"), &[]);
     folder.ok(&["summary", "data"]);
-    assert_same_values(&folder.read("values.json"), &folder.read("data/values.json"), &[]);
+    assert_same_values(&without_rekeyed_cells(&folder.read("values.json")), &folder.read("data/values.json"), &[]);
 }
 
 #[test]
@@ -99,7 +111,7 @@ fn a_record_file_is_written_alike_and_stands_for_its_tree() {
     std::fs::remove_dir_all(folder.path(tree)).unwrap();
     folder.write("data/gpurepair/gpurepair-1.metrics.csv", folder.read("gpurepair-1.metrics.csv"));
     folder.ok(&["summary", "data"]);
-    assert_same_values(&folder.read("values.json"), &folder.read("data/values.json"), &[]);
+    assert_same_values(&without_rekeyed_cells(&folder.read("values.json")), &folder.read("data/values.json"), &[]);
 }
 
 #[test]

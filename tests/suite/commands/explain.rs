@@ -12,7 +12,7 @@ fn a_placeholder_leads_to_the_lines_of_its_own_runs() {
         .iter()
         .map(|step| format!("{} {}", step["count"], step["name"].as_str().unwrap()))
         .collect();
-    assert_eq!(chain, ["2 kernels", "2 cuda", "1 cuda_repairable", "1 cuda_repairable_gr_repaired"]);
+    assert_eq!(chain, ["2 treated_gr", "1 cuda_repairable_gr", "1 cuda_repairable_gr_repaired"]);
     let mut runs: Vec<String> = explained[0]["rows"][0]["runs"]
         .as_array()
         .unwrap()
@@ -92,17 +92,20 @@ fn in_random_campaigns_counts_equal_their_rows_and_buckets_add_up() {
             let parents = ["verified", "repairable", "unrepairable"].map(|verdict| format!("{language}_{verdict}"));
             assert_eq!(parents.iter().map(|parent| count(parent)).sum::<u64>(), count(language));
             for parent in parents {
-                let is_bucket = |key: &&String| {
-                    key.starts_with(&format!("{parent}_{tool}_"))
-                        && !key.ends_with("_missing")
-                        && !key.ends_with("_remainder")
+                // The original's buckets. It has no `changed` for AutoSync.
+                let endings = match (parent.split_once('_').unwrap().1, tool) {
+                    ("verified", "as") => "unchanged timeout errors",
+                    ("verified", _) => "unchanged changed timeout errors",
+                    ("repairable", _) => "repaired repaired_grid repairerror timeout errors",
+                    (_, "as") => "errors falsepositives others",
+                    _ => "changed timeout refused",
                 };
-                let own: Vec<&String> = values.as_object().unwrap().keys().filter(is_bucket).collect();
+                let own = Vec::from_iter(endings.split(' ').map(|ending| format!("{parent}_{tool}_{ending}")));
                 assert_eq!(own.iter().map(|key| count(key)).sum::<u64>(), count(&parent), "seed {seed}: {own:?}");
                 buckets.extend(own);
             }
         }
-        for key in random.choose_multiple(buckets, 8) {
+        for key in &random.choose_multiple(buckets, 8) {
             let explained = folder.ok(&["explain", key, "--json", HERE[0], HERE[1]]).json();
             assert_eq!(explained[0]["rows"].as_array().unwrap().len() as u64, count(key), "seed {seed}: {key}");
         }

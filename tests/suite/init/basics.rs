@@ -114,7 +114,7 @@ fn a_damaged_file_is_left_out_and_asked_about() {
 fn a_preset_is_copied_out_with_its_templates() {
     let folder = crate::presets::campaign::two_kernels();
     folder.ok(&["init", "--preset", "gpurepair", "c"]);
-    folder.replace("template/main.tex", "@@inputs@@", "mine: @@cuda@@");
+    folder.replace("template/main.tex", "\\input{chapter}", "mine: @@cuda@@");
     folder.ok(&["build"]);
     contains(&folder.read("build/report/main.tex"), &["mine: 2"]);
 }

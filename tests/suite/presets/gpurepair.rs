@@ -265,7 +265,7 @@ fn the_report_says_what_it_computes_and_omits_what_was_never_logged() {
     folder.ok(&SUMMARY);
     contains(
         &folder.read("c/report/experiments/source_information.tex"),
-        &["with 100 or more 1.", "commands were not logged", "No barriers were logged"],
+        &["one of 100 or more by 1.", "commands were not logged", "No barriers were logged"],
     );
     assert!(!folder.path("c/report/figures/instrumentation.tex").exists());
 }
