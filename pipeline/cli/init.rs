@@ -45,6 +45,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let is_campaign = data.iter().any(|path| gpurepair::is_campaign(path));
     let project =
         match (arguments.preset.as_deref().or(is_campaign.then_some(super::project::CAMPAIGN_PRESET)), &data[..]) {
+            (Some(preset), [data]) if arguments.preset.is_none() && !arguments.typst => init::over_preset(preset, data),
             (Some(preset), [data]) => init::from_preset(preset, data, arguments.typst)?,
             (Some(_), _) => return Err(Diagnostic::usage("a built-in recipe takes one folder of data")),
             (None, _) => {

@@ -75,6 +75,18 @@ pub struct Project {
     pub failure: Option<Diagnostic>,
 }
 
+/// A recipe that takes a built-in one as it is, with room for changes.
+pub fn over_preset(preset: &str, data: &Path) -> Project {
+    let text = builtin::text(&format!("init/{preset}.toml")).replace("DATA", &quoted(&paths::with_slashes(data)));
+    Project {
+        files: IndexMap::from([(recipe::FILE_NAME.to_owned(), text.into_bytes())]),
+        assumptions: vec![format!(
+            "This is the built-in recipe `{preset}`. To edit all of it, run init with `--preset {preset}`."
+        )],
+        ..Project::default()
+    }
+}
+
 pub fn from_preset(preset: &str, data: &Path, is_typst: bool) -> Result<Project> {
     let text = Layer::built_in(preset).map_err(|error| Diagnostic { code: Code::Usage, ..error })?.text;
     if is_typst && text.contains("\ntemplates = ") {
