@@ -60,6 +60,8 @@ class Case:
     most_megabytes: float = math.inf
     # What runs before each timed run.
     prepare: Command = field(default_factory=lambda: ["rm", "-rf", WORK / "out"])
+    # Where the commands' output goes: hyperfine's `pipe` or `null`.
+    output: str = "pipe"
 
 
 @dataclass
@@ -121,6 +123,21 @@ def rebuild_changed() -> Case:
 
 def large_campaign() -> Case:
     return Case("`summary`, 7,480 kernels", summary(7480)[1], [("748 kernels", summary(748)[1], 11)], 400)
+
+
+def folders_report(kernels: int) -> tuple[Path, Command]:
+    folder = made(f"folders-{kernels}", lambda folder: inputs.run_folders(folder, kernels))
+    return folder, [BENCHTEX, "build", folder, "--output", WORK / "out"]
+
+
+def run_folders() -> Case:
+    folder, ours = folders_report(2000)
+    peer: Command = ["rg", "-uuu", "-c", "^", folder / "runs"]
+    return Case("30,000 run folders to a report", ours, [("`rg -uuu -c ^`, discarded", peer, 1.5)], output="null")
+
+
+def many_run_folders() -> Case:
+    return Case("120,000 run folders to a report", folders_report(8000)[1], [("30,000", folders_report(2000)[1], 4.4)])
 
 
 def benchexec(samples: Path) -> Case:
@@ -309,7 +326,7 @@ def measure(case: Case | Delay, runs: int) -> Iterator[tuple[str, bool]]:
         yield from measure_delay(case, runs)
         return
     commands, results = [case.ours, *(peer[1] for peer in case.peers)], WORK / "hyperfine.json"
-    options: Command = ["-N", "--output=pipe", "--warmup=2", f"--runs={runs}", "--export-json", results]
+    options: Command = ["-N", f"--output={case.output}", "--warmup=2", f"--runs={runs}", "--export-json", results]
     options += ["--prepare", shlex.join(map(str, case.prepare))]
     subprocess.run(
         ["hyperfine", *options, *(shlex.join(map(str, words)) for words in commands)], stdout=sys.stderr, check=True
@@ -342,6 +359,8 @@ def main() -> None:
         "rebuild": rebuild,
         "changed": rebuild_changed,
         "large": large_campaign,
+        "folders": run_folders,
+        "more-folders": many_run_folders,
         "compare": compare,
         "pyperf": pyperf,
         "queue": queue,

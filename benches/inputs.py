@@ -201,3 +201,44 @@ def pyperf_files(folder: Path) -> None:
         ]
         suite = {"benchmarks": benchmarks, "metadata": machine, "version": "1.0"}
         (folder / f"{name}.json").write_text(json.dumps(suite, separators=(",", ":")))
+
+
+RUN_FOLDERS_RECIPE = """\
+[source.runs]
+folder = "runs/{tool}/run{run}/{kernel:**}"
+files.status = "status"
+files.metrics = { path = "metrics.log", keys = { time = "Total", calls = { key = "Watch;Verify", take = "count" } } }
+
+[consolidate.results]
+from = "runs"
+by = ["tool", "kernel"]
+priority = ["PATCHED", "ALREADY_SAFE", "NO_PATCH", "TIMEOUT", "CRASH"]
+
+[buckets.outcome]
+from = "results"
+name = "{tool}_{bucket}"
+cases = { patched = "status = 'PATCHED'", safe = "status = 'ALREADY_SAFE'" }
+rest = "other"
+
+[table.outcomes]
+from = "outcome"
+pivot = "tool"
+"""
+
+
+def run_folders(folder: Path, kernels: int) -> None:
+    """Five runs of three tools on each kernel. A folder has three files, or one if its run was killed."""
+    rng = random.Random(24)
+    statuses = ["PATCHED", "ALREADY_SAFE", "NO_PATCH", "TIMEOUT", "CRASH"]
+    for tool, run, kernel in itertools.product(["ours", "cached", "rival"], range(1, 6), range(kernels)):
+        suite = ["stencils", "graphs/dense", "graphs/sparse"][kernel % 3]
+        own = folder / "runs" / tool / f"run{run}" / suite / f"kernel{kernel}"
+        own.mkdir(parents=True)
+        (own / "stdout.txt").write_text("started\n")
+        if rng.random() < 0.002:
+            continue
+        watches = [f"Watch;{name};{rng.randint(1, 900)}\n" for name in ["Solver", "Verify"] * rng.randint(1, 5)]
+        total = f"Total;{rng.lognormvariate(2, 1):.2f}\n"
+        (own / "metrics.log").write_text("".join([f"Barriers;{rng.randrange(10)}\n", *watches, total]))
+        (own / "status").write_text(rng.choice(statuses) + "\n")
+    (folder / "report.toml").write_text(RUN_FOLDERS_RECIPE)
