@@ -3,7 +3,10 @@
 use super::{gpurepair, trial};
 
 /// Each parser, by its name in `trial`, with a file for it.
-const VALID: [(&str, &str); 49] = [
+const VALID: [(&str, &str); 52] = [
+    ("yaml", "config.yaml"),
+    ("toml", "config.toml"),
+    ("value", "value.txt"),
     ("queue", "t--queue.csv"),
     ("oneprof", "result.7.bin"),
     ("oneprof", "result.8.bin"),

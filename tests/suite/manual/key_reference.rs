@@ -28,7 +28,7 @@ const SECTIONS: [(&str, &str, &str); 29] = [
     ("View", "`[view]`", "recipe.md#views"),
     ("Exclude", "`[exclude]`", "recipe.md#exclusions"),
     ("Set", "`[set]`", "recipe.md#sets-and-buckets"),
-    ("Buckets", "`[buckets]`", "recipe.md#sets-and-buckets"),
+    ("Buckets", "`[buckets]`", "buckets.md"),
     ("ValueSpec", "`[value]`", "recipe.md#values"),
     ("ValueColumn", "A column of values", "recipe.md#values"),
     ("Compare", "`[compare]`", "compare.md"),
@@ -141,6 +141,7 @@ impl Reference<'_> {
             let others: Vec<&str> = all.iter().filter(|format| !takers.contains(format)).map(String::as_str).collect();
             let takers = match others.len() {
                 0 => "every format".to_owned(),
+                _ if takers.is_empty() => "[run folders](run-folders.md), which have no `format`".to_owned(),
                 1..=4 => format!("every format but {}", others.join(", ")),
                 _ => takers.join(", "),
             };

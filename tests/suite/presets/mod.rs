@@ -1,4 +1,5 @@
 //! The built-in GPURepair report.
 
 pub mod campaign;
+mod extended;
 mod gpurepair;

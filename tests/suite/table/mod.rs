@@ -1,4 +1,5 @@
 //! Printed tables.
 
+mod buckets;
 mod cells;
 mod print;

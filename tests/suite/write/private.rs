@@ -11,7 +11,10 @@ use crate::presets::campaign::two_kernels;
 const MARKER: &str = "xyzzy";
 
 /// A format, its sample in `tests/inputs`, a measure of its first table, and the texts that the marker is put behind.
-const SAMPLES: [(&str, &str, &str, &[&str]); 29] = [
+const SAMPLES: [(&str, &str, &str, &[&str]); 32] = [
+    ("yaml", "config.yaml", "seed", &["adam", "two"]),
+    ("toml", "config.toml", "seed", &["warm"]),
+    ("value", "value.txt", "value", &[]),
     ("csv", "private.csv", "time", &["node", "--fast"]),
     ("tsv", "private.tsv", "time", &["node", "--fast"]),
     ("table", "drawn.md", "old_time", &["a b"]),

@@ -188,6 +188,23 @@ impl Drop for Watching {
 }
 
 #[test]
+fn watch_sees_a_new_run_folder_and_a_hidden_file_in_one() {
+    let keys =
+        "folder = 'r/{run}'\nfiles.c = '.cfg/c.yaml'\n[export.'runs.csv']\nfrom = 'runs'\nheaders = ['c_n', 'status']";
+    let folder = Folder::source(&[("r/1/.cfg/c.yaml", "n: 1\n")], keys);
+    let log = std::fs::File::create(folder.path(".log")).unwrap();
+    let _watching = Watching(folder.program(BINARY, &["build", "--watch"]).stderr(log).spawn().unwrap());
+    let shows = |row: &str| {
+        eventually(row, || std::fs::read_to_string(folder.path("build/runs.csv")).is_ok_and(|text| text.contains(row)));
+    };
+    shows("1,ok");
+    folder.write("r/2/stdout.txt", "working");
+    shows(",missing");
+    folder.write("r/1/.cfg/c.yaml", "n: 5\n");
+    shows("5,ok");
+}
+
+#[test]
 fn watch_follows_links_and_ignores_its_own_messages() {
     let folder = Folder::with(&[
         (
