@@ -21,7 +21,7 @@ use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::sql::select::enclosed;
 use crate::base::sql::tokens::has_any;
 use crate::frame::{Better, Cell, Column, Outcomes, Provenance, Role, Rows, Table};
-use crate::sniff::dimension::may_be_result;
+use crate::sniff::dimension::{may_be_result, may_be_setting_or_result};
 use crate::stats::Aggregate;
 
 /// What all groups of a section share on one table.
@@ -100,6 +100,12 @@ impl Engine<'_> {
         if !(aggregate.is_average() || is_record) || is_on_purpose {
             return Ok(None);
         }
+        if let Some(column) = measure
+            && aggregate.is_average()
+            && let Some(doubt) = setting_or_result(table, column, rows, &runs.outcomes)
+        {
+            self.warnings.add(doubt);
+        }
         if !runs.summarisers.contains_key(is) {
             let is_of_results = named_in(table, call.measure).any(may_be_result)
                 || reads_other_rows(call.measure)
@@ -120,22 +126,13 @@ impl Engine<'_> {
 
         let is_ranked = aggregate == Aggregate::Median && summary.value.is_some();
         if !summary.unsolved.is_empty() && aggregate.is_average() && !is_ranked {
-            let what = if aggregate == Aggregate::Median { "counts as worse than any other" } else { "is left out" };
-            // Averages of different rows would no longer cover the same benchmarks.
-            let picks_rows = call.filter.is_some() || !column.on_failure.is_empty();
             // A row's status may be about the other run of a pair.
             let is_of_others =
                 runs.outcomes.solved.is_none() && summary.unsolved.iter().any(|&row| column.is_of_other_run(row));
+            // Averages of different rows would no longer cover the same benchmarks.
+            let picks_rows = call.filter.is_some() || !column.on_failure.is_empty();
             let is_doubtful = if calls(formula).len() > 1 { picks_rows } else { is_of_others };
-            let code = if is_doubtful { Code::LostOutcome } else { Code::MissingRuns };
-            let otherwise = "to take every run as it stands, add `solved = \"true\"` and `limit = inf`";
-            let fix = if is_doubtful && picks_a_tool(table, call) {
-                PAIR
-            } else {
-                "to take only the successes, choose them with `where`"
-            };
-            let warning = Diagnostic::new(code, format!("in `{is}`, a benchmark that failed {what}"))
-                .help(format!("{fix}; {otherwise}"));
+            let warning = of_failed_benchmarks(is, aggregate, is_doubtful, picks_a_tool(table, call));
             for &failed in &summary.unsolved {
                 self.warnings.add_case(warning.clone(), table.row_name(failed));
             }
@@ -195,4 +192,27 @@ impl Engine<'_> {
         }
         Ok(())
     }
+}
+
+/// An average takes in the failed runs of a setting, and leaves out those of a result, so it has to be known which.
+fn setting_or_result(table: &Table, column: &Column, rows: &[u32], outcomes: &Outcomes) -> Option<Diagnostic> {
+    if table.counts_failures() || !may_be_setting_or_result(column) {
+        return None;
+    }
+    let &failed = rows.iter().find(|&&row| !outcomes.succeeded(row) && !column.get(row).is_null())?;
+    let name = &column.name;
+    let message = format!("`{name}` may be a setting or a result, and its average takes in a failed run");
+    let fix = format!(
+        "if it is a setting, give it the role \"parameter\"; else add to the source:\nroles = {{ {name} = \"measure\" }}"
+    );
+    Some(table.at_row(failed, Diagnostic::new(Code::LostOutcome, message).help(fix)))
+}
+
+/// What the average `is` does with a benchmark that failed.
+fn of_failed_benchmarks(is: &str, aggregate: Aggregate, is_doubtful: bool, is_of_one_tool: bool) -> Diagnostic {
+    let what = if aggregate == Aggregate::Median { "counts as worse than any other" } else { "is left out" };
+    let code = if is_doubtful { Code::LostOutcome } else { Code::MissingRuns };
+    let fix = if is_doubtful && is_of_one_tool { PAIR } else { "to take only the successes, choose them with `where`" };
+    Diagnostic::new(code, format!("in `{is}`, a benchmark that failed {what}"))
+        .help(format!("{fix}; to take every run as it stands, add `solved = \"true\"` and `limit = inf`"))
 }

@@ -110,6 +110,8 @@ pub struct Column {
     pub on_failure: Vec<OnFailure>,
     /// For each row, or for none: the row has a failed run, but this cell is of another, as after a join.
     pub of_other_runs: Vec<bool>,
+    /// For each row of a run's file, and else for none: it has something here, if only `NaN`.
+    pub is_written: Vec<bool>,
     pub doubts: Vec<CellDoubt>,
     /// Defaults for tables and figures that show the column.
     pub label: Option<String>,
@@ -146,6 +148,7 @@ impl Column {
             spelling: None,
             on_failure: Vec::new(),
             of_other_runs: Vec::new(),
+            is_written: Vec::new(),
             doubts: Vec::new(),
             label: self.label.clone(),
             note: self.note.clone(),

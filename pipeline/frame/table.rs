@@ -92,6 +92,12 @@ impl Table {
         (0..self.len() as u32).collect()
     }
 
+    /// `_file` and `_line` stay last.
+    pub fn add_before_places(&mut self, column: Column) {
+        let at = self.columns.iter().position(Column::is_place).unwrap_or(self.columns.len());
+        self.columns.insert(at, column);
+    }
+
     /// Finds a column by its name, or by the header that was turned into its name.
     pub fn position(&self, name: &str) -> Option<usize> {
         let named = |name: &str| self.columns.iter().position(|column| column.name.eq_ignore_ascii_case(name));

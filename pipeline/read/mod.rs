@@ -39,7 +39,7 @@ use rayon::prelude::*;
 pub use self::file::{File, without_colours};
 use self::find::Found;
 use self::harness::Output;
-use self::registry::{Method, Reader, reader};
+use self::registry::{Method, Reader, is_json, reader};
 pub use self::registry::{detect, general_format, harness_of, has_extension_of, has_measurements, may_hold_data};
 use self::sheet::Sheet;
 use crate::base::diagnostic::{Code, Diagnostic, Place, Result, Warnings};
@@ -63,8 +63,8 @@ pub struct Request<'a> {
     wanted: Wanted<'a>,
     /// The large tables that a reader offered in vain.
     declined: Mutex<IndexSet<&'static str>>,
-    /// Text among numbers is a doubt about that column, and no error: a run's files hold much that nothing reads.
-    is_lenient: bool,
+    /// Each file is a part of one run. It may have been cut off by a kill, and holds much that nothing reads, so neither is an error.
+    is_of_run_folder: bool,
     log_rules: log::Rules,
     log_template: Sheet,
 }
@@ -73,7 +73,7 @@ impl<'a> Request<'a> {
     pub fn new(source: &'a Source, wanted: Wanted<'a>) -> Result<Self> {
         let log_rules = log::Rules::new(source)?;
         let log_template = log::template(&log_rules)?;
-        Ok(Self { source, wanted, declined: Mutex::default(), is_lenient: false, log_template, log_rules })
+        Ok(Self { source, wanted, declined: Mutex::default(), is_of_run_folder: false, log_template, log_rules })
     }
 
     fn wants(&self, table: &'static str) -> bool {
@@ -156,7 +156,8 @@ pub fn files(request: &Request, found: &[Found], warnings: &mut Warnings) -> Res
         ] {
             if formats.iter().all(|format| general.contains(format)) {
                 let source = request.source.with_format(general[0]);
-                let request = Request { is_lenient: request.is_lenient, ..Request::new(&source, request.wanted)? };
+                let request =
+                    Request { is_of_run_folder: request.is_of_run_folder, ..Request::new(&source, request.wanted)? };
                 return files(&request, found, warnings);
             }
         }
@@ -221,7 +222,13 @@ pub fn unknown_format(file: &File) -> Diagnostic {
 
 fn parse(reader: &Reader, file: &File, request: &Request, warnings: &mut Warnings) -> Result<Output> {
     match reader.method {
-        Method::Sheet { read, .. } => Ok(Output { sheets: read(file, request, warnings)?, ..Output::default() }),
+        Method::Sheet { read, .. } => {
+            let mut sheets = read(file, request, warnings)?;
+            if request.is_of_run_folder && reader.formats.contains(&Format::Csv) {
+                sheets[0].note_ending(&file.bytes);
+            }
+            Ok(Output { sheets, ..Output::default() })
+        }
         Method::Tables { read, .. } => Ok(Output { tables: read(file, request, warnings)?, ..Output::default() }),
         Method::Harness { read, .. } => read(file, request, warnings),
         Method::Folder(_) => Err(file.error(format!("the format {} reads a folder, not a file", reader.formats[0]))),

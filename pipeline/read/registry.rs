@@ -110,6 +110,10 @@ pub fn general_format(file: &File, source: &Source) -> Option<Format> {
     READERS.into_iter().find(|reader| (reader.recognises)(&candidate)).map(|reader| reader.formats[0])
 }
 
+pub fn is_json(file: &File) -> bool {
+    Candidate::new(file, false).is_json()
+}
+
 /// Whether it gives the tables that all harnesses have in common.
 pub fn has_measurements(format: Format) -> bool {
     matches!(reader(format).method, Method::Harness { .. })

@@ -79,6 +79,15 @@ pub fn may_be_result(column: &Column) -> bool {
         || (!column.cells.has_text() && factor_of(column) == Factor::Unknown)
 }
 
+/// Whether its name, such as `nodes` or `depth`, fits both, and its cells have not shown it to describe the benchmarks.
+pub fn may_be_setting_or_result(column: &Column) -> bool {
+    column.role == Role::Other
+        && column.role_from == Authority::Guess
+        && !may_be_result(column)
+        && !column.cells.has_text()
+        && factor_of(column) == Factor::Likely
+}
+
 /// Whether its numbers may be a benchmark's own, such as its size.
 pub fn may_describe(column: &Column) -> bool {
     column.role == Role::Other && column.better.is_none() && !column.is_place() && column.cells.kind() != "TEXT"

@@ -2,11 +2,12 @@
 
 use crate::frame::{Cell, Column, Role};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// From the best to the worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Meaning {
     Success,
-    Failure,
     Unrecognised,
+    Failure,
 }
 
 const FAILURE_STEMS: [&str; 24] = [

@@ -51,7 +51,7 @@ codes! {
         CutNumber = "cut-number",
         RepeatedMatch = "repeated-match",
         CopiedFile = "copied-file",
-        NestedRun = "nested-run",
+        UnclearRun = "unclear-run",
         MixedColumn = "mixed-column",
         UncalculatedCell = "uncalculated-cell",
         NegativeTime = "negative-time",

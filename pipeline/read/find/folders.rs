@@ -1,13 +1,15 @@
 //! From a source's `folder` to the folders that are its runs, with the files of each.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
+use super::except::Except;
+use super::missing::{self, Missing, above};
 use super::route::Route;
-use super::walk::{self, Tree, Visitor};
+use super::walk::{self, Visitor};
 use super::{Found, Held, Search, captured, each_once, narrow, none_matches, split_at_wildcard};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::base::paths;
@@ -39,12 +41,15 @@ struct Seeker<'a> {
     files: Vec<(usize, Route)>,
     /// The same from the root.
     ways: Vec<Route>,
+    except: &'a Except<'a>,
     output: Option<String>,
+    /// Those that were met where the folder of a run could be.
+    archives: Mutex<Vec<String>>,
 }
 
 impl<'a> Seeker<'a> {
-    fn new(root: &'a Found, pattern: &str, source: &Source, output: &Path) -> Result<Self> {
-        let is_archive = !paths::or_current(&root.path).is_dir();
+    fn new(root: &'a Found, pattern: &str, source: &Source, except: &'a Except, output: &Path) -> Result<Self> {
+        let is_archive = walk::is_archive(root);
         let output = paths::resolved(output).strip_prefix(paths::resolved(&root.path)).ok().map(paths::with_slashes);
         let (mut files, mut ways) = (Vec::new(), Vec::new());
         for (entry, file) in source.folders.files.values().enumerate() {
@@ -53,17 +58,31 @@ impl<'a> Seeker<'a> {
                 files.push((entry, Route::new(&path)?));
             }
         }
-        Ok(Self { root, is_archive, folder: Route::new(pattern)?, files, ways, output })
+        Ok(Self {
+            root,
+            is_archive,
+            folder: Route::new(pattern)?,
+            files,
+            ways,
+            except,
+            output,
+            archives: Mutex::default(),
+        })
     }
 
-    /// Each entry that takes a file, with the length of its run's path.
-    fn claims(&self, file: &str) -> impl Iterator<Item = (usize, usize)> {
+    /// Each entry that takes a file, with the file's path within its run's folder.
+    fn claims<'f>(&self, file: &'f str) -> impl Iterator<Item = (usize, &'f str)> {
         self.files.iter().filter_map(move |(entry, route)| {
             let mut splits = file.rmatch_indices('/').map(|(at, _)| (at, at + 1)).chain([(0, 0)]);
             let fits =
                 |&(end, start): &(usize, usize)| route.ends_at(&file[start..]) && self.folder.ends_at(&file[..end]);
-            splits.find(fits).map(|(end, _)| (*entry, end))
+            splits.find(fits).map(|(_, start)| (*entry, &file[start..]))
         })
+    }
+
+    /// A name as a path from the root.
+    fn within<'n>(&self, name: &'n str) -> &'n str {
+        name.get(self.root.name.len()..).unwrap_or("").trim_start_matches('/')
     }
 
     fn found(&self, path: &str) -> Found {
@@ -74,11 +93,19 @@ impl<'a> Seeker<'a> {
     }
 }
 
-/// A file, and the length of its run's path within the walk.
+/// A file that an entry of `files` takes.
 struct Claim {
     entry: usize,
-    end: usize,
     found: Found,
+    /// Where its path within its run's folder starts in its name.
+    start: usize,
+}
+
+impl Claim {
+    /// The name of that folder.
+    fn run(&self) -> &str {
+        self.found.name[..self.start].trim_end_matches('/')
+    }
 }
 
 impl Visitor for Seeker<'_> {
@@ -91,6 +118,9 @@ impl Visitor for Seeker<'_> {
     }
 
     fn wants(&self, file: &str) -> bool {
+        if is_archive(file) && (self.folder.passes(file) || self.folder.ends_at(file)) {
+            self.archives.lock().unwrap_or_else(PoisonError::into_inner).push(self.found(file).name);
+        }
         self.ways.iter().any(|way| way.glob().is_match(file))
     }
 
@@ -98,78 +128,36 @@ impl Visitor for Seeker<'_> {
         let archive: Option<PathBuf> = self.is_archive.then(|| self.root.path.clone());
         let held = bytes.map(|bytes| Arc::new(Held { archive, bytes: bytes.to_vec() }));
         let mut claims: Vec<Claim> = Vec::with_capacity(1);
-        for (entry, end) in self.claims(file) {
-            if claims.last().is_none_or(|last| last.entry != entry) {
-                claims.push(Claim { entry, end, found: Found { held: held.clone(), ..self.found(file) } });
+        for (entry, within) in self.claims(file) {
+            let found = Found { held: held.clone(), ..self.found(file) };
+            if claims.last().is_none_or(|last| last.entry != entry) && !self.except.covers(&found.name) {
+                claims.push(Claim { entry, start: found.name.len() - within.len(), found });
             }
         }
         Ok(claims)
     }
 }
 
-/// The folders that a path lies in, from the nearest up.
-fn above(path: &str) -> impl Iterator<Item = &str> {
-    path.rmatch_indices('/').map(|(at, _)| &path[..at])
-}
-
-fn all_above<'p>(paths: impl Iterator<Item = &'p str>) -> HashSet<&'p str> {
-    let mut all = HashSet::default();
-    for path in paths {
-        for folder in above(path) {
-            if !all.insert(folder) {
-                break;
-            }
-        }
-    }
-    all
-}
-
-/// The folders that fit the pattern and have none of the source's files, but are runs all the same.
-///
-/// A folder with a run below it is none. Of the others, one is a run if a run elsewhere has its name. Failing that,
-/// the runs are the highest that hold any file, or that are empty.
-fn missing<'t, T>(tree: &'t Tree<T>, route: &Route, with_files: &HashSet<&'t str>) -> Vec<&'t str> {
-    let above_runs = all_above(with_files.iter().copied());
-    let is_open = |path: &str| !with_files.contains(path) && !above_runs.contains(path) && route.ends_at(path);
-    let mut open = Vec::from_iter(tree.folders.iter().filter(|folder| is_open(&folder.path)));
-    open.sort_unstable_by_key(|folder| &folder.path);
-
-    let names: HashSet<&str> = with_files.iter().filter_map(|path| route.tail(path)).collect();
-    let is_named_so = |path: &&str| route.tail(path).is_some_and(|tail| names.contains(tail));
-    let mut missing: HashSet<&str> = open.iter().map(|folder| &*folder.path).filter(is_named_so).collect();
-    let above_missing = all_above(missing.iter().copied());
-    let above_open = all_above(open.iter().map(|folder| &*folder.path));
-    for folder in open {
-        let path = &*folder.path;
-        let is_in_run = above(path).any(|outer| with_files.contains(outer) || missing.contains(outer));
-        if !is_in_run && !above_missing.contains(path) && (folder.has_files || !above_open.contains(path)) {
-            missing.insert(path);
-        }
-    }
-    missing.into_iter().collect()
-}
-
 /// What the walks of a source have found.
 #[derive(Default)]
 struct Findings {
     folders: Vec<Found>,
-    /// Each with the length of its run's name.
     files: Vec<Claim>,
+    /// The names of the folders that may be no runs, and of the archives that stand where runs do.
+    unclear: Vec<String>,
+    archives: Vec<String>,
     may_have_twins: bool,
 }
 
 impl Findings {
-    fn add(&mut self, seeker: &Seeker, warnings: &mut Warnings) -> Result<()> {
-        let tree = match seeker.is_archive {
-            true => walk::in_archive(seeker.root, seeker, warnings)?,
-            false => walk::on_disk(&seeker.root.path, seeker, warnings)?,
-        };
+    fn add(&mut self, seeker: Seeker, warnings: &mut Warnings) -> Result<()> {
+        let tree = walk::tree(seeker.root, &seeker, warnings)?;
         let mut with_files = HashSet::default();
         for folder in &tree.folders {
-            with_files.extend(folder.kept.iter().flatten().map(|claim| &folder.path[..claim.end]));
+            with_files.extend(folder.kept.iter().flatten().map(|claim| seeker.within(claim.run())));
         }
-        let mut runs = missing(&tree, &seeker.folder, &with_files);
-        runs.extend(with_files);
+        let Missing { runs, unclear } =
+            missing::among(tree.folders.iter().map(|folder| &*folder.path), &seeker.folder, &with_files);
         let run = |glob: &mut regex::Regex, path: &str| {
             let mut found = seeker.found(path);
             found.fields = seeker.root.fields.clone();
@@ -177,12 +165,11 @@ impl Findings {
             found
         };
         self.may_have_twins |= tree.may_have_links || !self.folders.is_empty();
+        let runs = Vec::from_iter(runs.into_iter().chain(with_files));
         self.folders.par_extend(runs.into_par_iter().map_with(seeker.folder.glob().clone(), run));
-        let root = seeker.root.name.len();
-        for claim in tree.folders.into_iter().flat_map(|folder| folder.kept).flatten() {
-            let end = root + usize::from(root > 0 && claim.end > 0) + claim.end;
-            self.files.push(Claim { end, ..claim });
-        }
+        self.unclear.extend(unclear.into_iter().map(|path| seeker.found(path).name));
+        self.files.extend(tree.folders.into_iter().flat_map(|folder| folder.kept).flatten());
+        self.archives.extend(seeker.archives.into_inner().unwrap_or_else(PoisonError::into_inner));
         Ok(())
     }
 }
@@ -206,32 +193,51 @@ impl Search<'_> {
     }
 }
 
-/// An attempt or a backup within a run's folder would pass for one more benchmark.
-fn doubt_nested(folders: &[Found], run_of: &HashMap<&str, usize>, warnings: &mut Warnings) {
-    for folder in folders.iter().filter(|folder| above(&folder.name).any(|outer| run_of.contains_key(outer))) {
-        let doubt = Diagnostic::new(Code::NestedRun, "a run's folder lies within another's")
-            .help("if it is no run, leave it out with `except`; if both are runs, add:\nallow = \"nested-run\"");
-        warnings.add_case(doubt, &folder.name);
+/// Names what may be taken for a run, or lost as one. `is_run` says which folders count.
+fn check(
+    folders: &[Found],
+    unclear: &[String],
+    mut archives: Vec<String>,
+    is_run: impl Fn(&str) -> bool,
+    warnings: &mut Warnings,
+) {
+    let mut doubt = |message: &str, folder: &str| {
+        let help = "leave out a folder or a file that is no run's with `except`; if each is a run, add:\nallow = \"unclear-run\"";
+        warnings.add_case(Diagnostic::new(Code::UnclearRun, message).help(help), folder);
+    };
+    // An attempt or a backup would pass for one more benchmark.
+    for folder in folders.iter().filter(|folder| above(&folder.name).any(&is_run)) {
+        doubt("a run's folder lies within another's", &folder.name);
+    }
+    for folder in unclear.iter().filter(|folder| is_run(folder)) {
+        doubt("a folder has none of a run's files, and stands where no other run does", folder);
+    }
+    archives.sort();
+    for archive in archives.iter().filter(|archive| !above(archive).any(&is_run)) {
+        let warning = Diagnostic::new(Code::SkippedFile, "an archive stands among the runs, and was not read");
+        warnings.add_case(warning.help("unpack it, name it in `folder`, or leave it out with `except`"), archive);
     }
 }
 
 pub fn runs(source: &Source, folder: &Path, output: &Path, warnings: &mut Warnings) -> Result<Runs> {
     let search = Search { format: None, folder, output };
+    let except = Except::new(source)?;
     let mut findings = Findings::default();
     for written in source.folders.folder.iter() {
         let pattern = written.replace('\\', "/");
         let (roots, wild) = search.roots(pattern.trim_end_matches('/'), warnings)?;
         let before = findings.folders.len();
         for root in &roots {
-            findings.add(&Seeker::new(root, wild, source, output)?, warnings)?;
+            findings.add(Seeker::new(root, wild, source, &except, output)?, warnings)?;
         }
         if findings.folders.len() == before && !source.files.optional {
             return Err(none_matches("folder", written, folder));
         }
     }
-    let Findings { mut folders, files: mut claims, may_have_twins } = findings;
+    let Findings { mut folders, files: mut claims, unclear, mut archives, may_have_twins } = findings;
+    archives.retain(|archive| !except.covers(archive));
     folders.par_sort_by(|a, b| natural_order(&a.name, &b.name));
-    narrow(&mut folders, source, warnings)?;
+    narrow(&mut folders, source, &except, warnings)?;
     if may_have_twins {
         folders.dedup_by(|a, b| a.name == b.name);
         folders = each_once(folders, warnings);
@@ -240,9 +246,10 @@ pub fn runs(source: &Source, folder: &Path, output: &Path, warnings: &mut Warnin
     }
 
     let run_of: HashMap<&str, usize> = folders.iter().map(|folder| &*folder.name).zip(0..).collect();
-    doubt_nested(&folders, &run_of, warnings);
-    let in_run = |Claim { entry, end, found }: Claim| {
-        Some(RunFile { run: *run_of.get(&found.name[..end])?, entry, start: end + usize::from(end > 0), found })
+    check(&folders, &unclear, archives, |name| run_of.contains_key(name), warnings);
+    let in_run = |claim: Claim| {
+        let run = *run_of.get(claim.run())?;
+        Some(RunFile { run, entry: claim.entry, start: claim.start, found: claim.found })
     };
     let files = claims.into_par_iter().filter_map(in_run).collect();
     Ok(Runs { folders, files })

@@ -1,6 +1,8 @@
 //! From a source's `path` to its files, with the parts captured from their paths.
 
+mod except;
 pub mod folders;
+mod missing;
 mod once;
 #[cfg(target_os = "linux")]
 mod plain_walk;
@@ -16,6 +18,7 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 use regex::Regex;
 
+use self::except::Except;
 pub use self::once::each_once;
 pub use self::strays::Strays;
 use super::archive::{self, is_archive};
@@ -301,20 +304,12 @@ fn none_matches(noun: &str, pattern: &str, folder: &Path) -> Diagnostic {
 }
 
 /// Applies a source's `except` and `fields`.
-fn narrow(found: &mut Vec<Found>, source: &Source, warnings: &mut Warnings) -> Result<()> {
-    for pattern in source.files.except.iter() {
-        let glob = glob(pattern.trim_end_matches('/'))?;
-        let is_meant = |path: &str| path == pattern || glob.is_match(path);
-        let before = found.len();
-        found.retain(|Found { name, .. }| {
-            !is_meant(name) && !name.match_indices('/').any(|(at, _)| is_meant(&name[..at]))
-        });
-        if found.len() == before {
-            let warning = Diagnostic::new(Code::UnmatchedName, format!("`{pattern}` in `except` matches no file"));
-            warnings.add(warning.help("write it as `_file` has it, or remove it"));
-        } else if found.is_empty() && !source.files.optional {
-            return Err(Diagnostic::new(Code::NoFiles, "`except` leaves no file").help("narrow it"));
-        }
+fn narrow(found: &mut Vec<Found>, source: &Source, except: &Except, warnings: &mut Warnings) -> Result<()> {
+    let had_any = !found.is_empty();
+    found.retain(|file| !except.covers(&file.name));
+    except.warn_of_unmatched(warnings);
+    if had_any && found.is_empty() && !source.files.optional {
+        return Err(Diagnostic::new(Code::NoFiles, "`except` leaves no file").help("narrow it"));
     }
     if let Some(fields) = source.files.fields.as_deref().map(regex).transpose()? {
         for file in found {
@@ -340,6 +335,6 @@ pub fn source_files(source: &Source, folder: &Path, output: &Path, warnings: &mu
         found.extend(files.into_iter().map(|file| (file.name.clone(), file)));
     }
     let mut found = found.into_values().collect();
-    narrow(&mut found, source, warnings)?;
+    narrow(&mut found, source, &Except::new(source)?, warnings)?;
     Ok(each_once(found, warnings))
 }

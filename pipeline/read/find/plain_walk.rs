@@ -11,7 +11,6 @@ use rayon::prelude::*;
 use rustix::fs::{AtFlags, FileType, Mode, OFlags, RawDir, openat, statat};
 
 use super::walk::{Folder, Visitor};
-use crate::base::disk::is_stray;
 use crate::base::limits::NESTING;
 
 /// A read that gives less than a page has reached the end, which saves the read that would say so.
@@ -62,7 +61,6 @@ fn visit<V: Visitor>(
             FileType::Directory if name == "." || name == ".." || !visitor.enters(&inner) => {}
             FileType::Directory => subfolders.push(inner.clone()),
             kind if kind.is_file() || is_link_to_file(handle.as_fd(), name) => {
-                own.has_files = own.has_files || !is_stray(name);
                 if visitor.wants(&inner) {
                     read_file(handle.as_fd(), name, V::MOST_BYTES, bytes)?;
                     let is_whole = bytes.len() as u64 <= V::MOST_BYTES;

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::Found;
 use crate::base::diagnostic::{Result, Warnings};
 use crate::base::disk;
-use crate::base::paths::{self, base_name, folder_of};
+use crate::base::paths::{self, folder_of};
 
 /// Says where a walk goes, and what it keeps. Paths start from the walk's root.
 pub trait Visitor: Sync {
@@ -27,14 +27,12 @@ pub trait Visitor: Sync {
 pub struct Folder<T> {
     /// Empty for the root.
     pub path: String,
-    /// Whether it has any, wanted or not, but for stray ones.
-    pub has_files: bool,
     pub kept: Vec<T>,
 }
 
 impl<T> Folder<T> {
     pub(super) fn new(path: String) -> Self {
-        Self { path, has_files: false, kept: Vec::new() }
+        Self { path, kept: Vec::new() }
     }
 }
 
@@ -57,10 +55,6 @@ impl<T> Folders<T> {
         self.0.entry(folder.to_owned()).or_insert_with(|| Folder::new(folder.to_owned()))
     }
 
-    fn add_file(&mut self, file: &str) {
-        self.add(folder_of(file)).has_files |= !disk::is_stray(base_name(file));
-    }
-
     /// Of several errors, that of the first file is reported.
     fn with(mut self, mut kept: Vec<(String, Result<T>)>) -> Result<Vec<Folder<T>>> {
         kept.sort_unstable_by(|a, b| a.0.cmp(&b.0));
@@ -71,7 +65,16 @@ impl<T> Folders<T> {
     }
 }
 
-pub fn on_disk<V: Visitor>(root: &Path, visitor: &V, warnings: &mut Warnings) -> Result<Tree<V::Kept>> {
+pub fn is_archive(root: &Found) -> bool {
+    !paths::or_current(&root.path).is_dir()
+}
+
+/// `root` is a folder or an archive.
+pub fn tree<V: Visitor>(root: &Found, visitor: &V, warnings: &mut Warnings) -> Result<Tree<V::Kept>> {
+    if is_archive(root) { in_archive(root, visitor, warnings) } else { on_disk(&root.path, visitor, warnings) }
+}
+
+fn on_disk<V: Visitor>(root: &Path, visitor: &V, warnings: &mut Warnings) -> Result<Tree<V::Kept>> {
     let root = paths::or_current(root);
     #[cfg(target_os = "linux")]
     if let Some(folders) = super::plain_walk::read(root, visitor) {
@@ -87,7 +90,6 @@ pub fn on_disk<V: Visitor>(root: &Path, visitor: &V, warnings: &mut Warnings) ->
             folders.add(&name);
             continue;
         }
-        folders.add_file(&name);
         if visitor.wants(&name) {
             wanted.push((name, entry.into_path()));
         }
@@ -100,7 +102,7 @@ pub fn on_disk<V: Visitor>(root: &Path, visitor: &V, warnings: &mut Warnings) ->
     Ok(Tree { folders: folders.with(kept)?, may_have_links: true })
 }
 
-pub fn in_archive<V: Visitor>(archive: &Found, visitor: &V, warnings: &mut Warnings) -> Result<Tree<V::Kept>> {
+fn in_archive<V: Visitor>(archive: &Found, visitor: &V, warnings: &mut Warnings) -> Result<Tree<V::Kept>> {
     let folders = RefCell::new(Folders::new());
     // An archive need not list the folders of its files.
     let is_wanted = |name: &str| {
@@ -114,11 +116,7 @@ pub fn in_archive<V: Visitor>(archive: &Found, visitor: &V, warnings: &mut Warni
                 folders.add(folder);
             }
         }
-        if name.ends_with('/') {
-            return false;
-        }
-        folders.add_file(name);
-        visitor.wants(name)
+        !name.ends_with('/') && visitor.wants(name)
     };
     let keep = |file: Found| {
         let kept = visitor.keep(&file.name, file.held.as_ref().map(|held| &held.bytes[..]));

@@ -1,12 +1,16 @@
 //! A source in which each folder is a run. Each of its `files` is read as a source of its own, and gives columns.
 
+mod columns;
 mod entry;
+mod format;
 mod one_row;
 mod status;
 
 use std::path::Path;
 
-use self::entry::{Entry, Given};
+use self::columns::Given;
+use self::entry::Entry;
+use self::status::Needed;
 use super::find::folders::{self, RunFile, Runs};
 use super::{Loaded, RUNS, Request, describe, each};
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
@@ -60,9 +64,17 @@ pub fn read(request: &Request, folder: &Path, output: &Path, warnings: &mut Warn
         by_entry[file.entry].push(file);
     }
     let with_files = source.folders.files.iter().zip(by_entry);
-    let entries: Vec<Entry> = with_files.map(|((name, own), files)| Entry::new(name, own, source, files)).collect();
-    let given = each(&entries, warnings, |entry, warnings| entry.columns(&names, warnings))?;
-    name_apart(&mut table, given.into_iter().flatten().collect(), warnings)?;
+    let entries: Vec<Entry> =
+        with_files.map(|((name, own), files)| Entry::new(name, own, source, files)).collect::<Result<_>>()?;
+    let (mut given, mut needed) = (Vec::new(), Vec::new());
+    for (entry, read) in entries.iter().zip(each(&entries, warnings, |entry, warnings| entry.read(&names, warnings))?) {
+        if !entry.source.files.optional {
+            let keys = read.columns.iter().filter(|given| given.is_named).map(|given| given.column.name.clone());
+            needed.push(Needed { path: &entry.source.common.path[0], is_there: read.is_there, keys: keys.collect() });
+        }
+        given.extend(read.columns);
+    }
+    name_apart(&mut table, given, warnings)?;
     table.columns.extend([Column::new(FILE, names), Column::new(LINE, Cells::Null(folders.len()))]);
 
     describe::as_stated(std::slice::from_mut(&mut table), request)?;
@@ -72,7 +84,7 @@ pub fn read(request: &Request, folder: &Path, output: &Path, warnings: &mut Warn
             sniff::complete(column);
         }
     }
-    status::mark_missing(&mut table, &entries, source, warnings);
+    status::mark_missing(&mut table, &needed, source, warnings);
     mark_properties(&mut table);
     Ok(Loaded { tables: vec![table], files: on_disk, ..Loaded::default() })
 }

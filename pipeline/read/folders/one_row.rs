@@ -6,6 +6,7 @@ use crate::base::diagnostic::{Code, Diagnostic};
 use crate::frame::{Cell, CellDoubt, Cells, Column, FILE, Groups, LINE, NO_ROW, Places, Role, Table};
 use crate::read::find::Found;
 use crate::recipe::Take;
+use crate::sniff::status::{Interpreter, Meaning};
 use crate::stats::Aggregate;
 
 pub struct RowsOfRuns<'a> {
@@ -14,6 +15,10 @@ pub struct RowsOfRuns<'a> {
     folders: &'a Cells,
     /// For each run, its rows in the table.
     groups: Groups,
+}
+
+fn is_written(column: &Column, row: u32) -> bool {
+    !column.get(row).is_null() || column.is_written.get(row as usize) == Some(&true)
 }
 
 impl<'a> RowsOfRuns<'a> {
@@ -38,6 +43,11 @@ impl<'a> RowsOfRuns<'a> {
         Self { table, folders, groups }
     }
 
+    /// For each run, whether it has any.
+    pub fn are_there(&self) -> Vec<bool> {
+        self.groups.iter().map(|rows| !rows.is_empty()).collect()
+    }
+
     fn places(&self, column: &Column, rows: &[u32]) -> Option<Arc<Places>> {
         let files = self.table.find(FILE)?.cells.take(rows);
         let mut lines = self.table.find(LINE)?.cells.take(rows);
@@ -51,7 +61,7 @@ impl<'a> RowsOfRuns<'a> {
     /// If a file has several cells that differ, and nothing says which counts.
     fn doubt(&self, column: &Column, entry: &str) -> Option<CellDoubt> {
         let differing = |rows: &[u32]| {
-            let mut filled = rows.iter().copied().filter(|&row| !column.get(row).is_null());
+            let mut filled = rows.iter().copied().filter(|&row| is_written(column, row));
             let first = filled.next()?;
             filled.find(|&row| column.get(row) != column.get(first))
         };
@@ -63,13 +73,26 @@ impl<'a> RowsOfRuns<'a> {
     }
 }
 
-/// An empty cell is passed over, as a file may log each of its columns on lines of its own.
-pub fn for_each_run(of_runs: &RowsOfRuns, column: &Column, take: Option<Take>, entry: &str) -> Column {
+/// An empty cell is passed over, as a file may log each of its columns on lines of its own. A `NaN` is not.
+pub fn for_each_run(of_runs: &RowsOfRuns, column: &Column, mut take: Option<Take>, entry: &str) -> Column {
     let groups = &of_runs.groups;
-    let is_filled = |row: &&u32| !column.get(**row).is_null();
-    let cited = |rows: &[u32]| match take {
-        Some(Take::Last) | None => rows.iter().rfind(is_filled).or(rows.last()).copied().unwrap_or(NO_ROW),
-        Some(_) => rows.iter().find(is_filled).or(rows.first()).copied().unwrap_or(NO_ROW),
+    let is_filled = |row: &&u32| is_written(column, **row);
+    // A sum fails with any of its terms, and words have none.
+    let mut has_failed = Vec::new();
+    if take == Some(Take::Sum) && column.role.tells_outcome() {
+        let interpreter = Interpreter::new(column);
+        has_failed = column.cells.map_distinct(|cell| interpreter.meaning(cell) != Meaning::Success);
+        take = Some(Take::Last);
+    } else if take == Some(Take::Sum) && column.cells.has_text() {
+        take = None;
+    }
+    let cited = |rows: &[u32]| {
+        let taken = match take {
+            Some(Take::Last) | None => rows.iter().rfind(is_filled).or(rows.last()),
+            Some(_) => rows.iter().find(is_filled).or(rows.first()),
+        };
+        let failure = rows.iter().find(|&&row| has_failed.get(row as usize) == Some(&true));
+        failure.or(taken).copied().unwrap_or(NO_ROW)
     };
     let rows: Vec<u32> = groups.iter().map(cited).collect();
     let mut taken = match take {
@@ -77,10 +100,14 @@ pub fn for_each_run(of_runs: &RowsOfRuns, column: &Column, take: Option<Take>, e
             let count = |rows: &[u32]| (!rows.is_empty()).then(|| rows.iter().filter(is_filled).count());
             Column::computed(&column.name, groups.iter().map(count).collect(), Role::Other)
         }
-        Some(Take::Sum) if !column.cells.has_text() => {
+        Some(Take::Sum) => {
             let sum = |rows: &[u32]| {
                 let terms = column.numbers_in(rows);
-                if terms.is_empty() { Cell::Null } else { Cell::from(Aggregate::Sum.of(&terms)) }
+                if terms.is_empty() || terms.len() < rows.iter().filter(is_filled).count() {
+                    Cell::Null
+                } else {
+                    Cell::from(Aggregate::Sum.of(&terms))
+                }
             };
             let mut sums = column.with_cells(groups.iter().map(sum).collect());
             for doubt in &column.doubts {

@@ -4,7 +4,7 @@ use super::record;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Warnings};
 use crate::base::spreadsheet;
 use crate::frame::names::snake_case;
-use crate::frame::{Authority, Column, NO_ROW, Role, Table};
+use crate::frame::{Authority, Cell, Column, NO_ROW, Role, Table};
 use crate::read::log::{self, CRASH_MESSAGE, CRASH_OUTCOME};
 use crate::read::sheet::{self, Sheet};
 use crate::read::{File, Request};
@@ -93,8 +93,7 @@ impl Further {
             } else if !role_of_name(&name).is_measure() {
                 column.set_role(Role::Measure, Authority::Reader);
             }
-            let before_places = records.columns.iter().position(Column::is_place).expect("records have a place");
-            records.columns.insert(before_places, column);
+            records.add_before_places(column);
         }
         Ok(())
     }
@@ -104,8 +103,8 @@ impl Further {
 pub fn check_keys(records: &Table, source: &Source, warnings: &mut Warnings) -> Result<()> {
     for (name, key) in &source.log.keys {
         let is_count = key.take == Some(Take::Count);
-        let mut cells = records.column(name)?.cells.iter();
-        if records.is_empty() || cells.any(|cell| !cell.is_null() && !(is_count && cell.number() == Some(0.0))) {
+        let is_given = |cell: Cell| if is_count { cell.number() > Some(0.0) } else { !cell.is_null() };
+        if records.is_empty() || records.column(name)?.cells.iter().any(is_given) {
             continue;
         }
         let message = format!("no metrics.log has the key `{}`, and no record file has a value for `{name}`", key.key);

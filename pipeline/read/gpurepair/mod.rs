@@ -46,7 +46,7 @@ pub fn is_campaign(folder: &Path) -> bool {
 
 /// The records of some runs, each with the name of its configuration. `logs` reads their further keys.
 fn records(runs: &[(&str, &Run)], source: &Source, logs: &Source, warnings: &mut Warnings) -> Result<Table> {
-    let logs = Request { is_lenient: true, ..Request::new(logs, &|_| false)? };
+    let logs = Request { is_of_run_folder: true, ..Request::new(logs, &|_| false)? };
     let mut tables = Vec::new();
     let mut further = Further::default();
     let read = |(configuration, run): &(&str, &Run), warnings: &mut Warnings| {

@@ -71,12 +71,8 @@ impl Visitor for Kernels<'_> {
 
 /// With `keeps_logs`, each log has its text.
 pub fn read(root: &Found, keeps_logs: bool, warnings: &mut Warnings) -> Result<Tree> {
-    let kernels = Kernels { root: &root.path, keeps_logs };
-    let is_packed = !paths::or_current(&root.path).is_dir();
-    let walked = match is_packed {
-        true => walk::in_archive(root, &kernels, warnings)?,
-        false => walk::on_disk(&root.path, &kernels, warnings)?,
-    };
+    let walked = walk::tree(root, &Kernels { root: &root.path, keeps_logs }, warnings)?;
+    let is_packed = walk::is_archive(root);
     let own_folder = format!("{}/", paths::stem(&root.name));
     let mut tree = Tree::default();
     for walk::Folder { mut path, kept, .. } in walked.folders.into_iter().filter(|folder| !folder.kept.is_empty()) {

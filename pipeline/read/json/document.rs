@@ -86,6 +86,15 @@ impl<'a> Document<'a> {
         if tops.is_empty() { Err(self.file.error("the file is empty")) } else { Ok(tops) }
     }
 
+    pub(super) fn ends_too_early(&self) -> bool {
+        let mut values = serde_json::Deserializer::from_str(&self.text).into_iter::<serde::de::IgnoredAny>();
+        // A number that is cut after its point is a syntax error at the very end.
+        let is_at_end = |error: &serde_json::Error| {
+            error.is_eof() || (self.text.ends_with(['.', '-', 'e']) && error.line() == line_at(&self.text, usize::MAX))
+        };
+        values.find_map(|value| value.err()).is_some_and(|error| is_at_end(&error))
+    }
+
     /// Some values of the text, in its order, each with its line.
     pub fn each<'d, T: Deserialize<'d>>(&'d self, items: Vec<&'d RawValue>) -> Result<Vec<(usize, T)>> {
         let mut lines = LineCounter::new(&self.text);

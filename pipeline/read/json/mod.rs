@@ -28,10 +28,7 @@ pub const READER: Reader = Reader {
     extensions: &["json", "jsonl", "ndjson"],
     recognises: |file| file.is_named(READER.extensions) || file.is_json(),
     roles: &[],
-    method: Method::Sheet {
-        read: |file, request, warnings| Ok(vec![read(&Document::new(file)?, request, warnings)?]),
-        combine,
-    },
+    method: Method::Sheet { read: |file, request, warnings| Ok(vec![read_json(file, request, warnings)?]), combine },
 };
 
 /// An object's members as they are written, even those with one key.
@@ -134,6 +131,7 @@ fn push(sheet: &mut Sheet, line: usize, fields: &[Field]) -> Result<()> {
         match field.value {
             Value::Number(_) | Value::Bool(_) => sheet.note_literal(&field.header, Literals::Numbers),
             Value::String(_) => sheet.note_literal(&field.header, Literals::Strings),
+            Value::Null => sheet.note_null(&field.header),
             _ => {}
         }
     }
@@ -182,12 +180,24 @@ fn note_lines(document: &Document, mut fields: Vec<Field>, sheet: &mut Sheet) {
     }
 }
 
+fn read_json(file: &File, request: &super::Request, warnings: &mut Warnings) -> Result<Sheet> {
+    let document = Document::new(file)?;
+    if request.is_of_run_folder && document.ends_too_early() {
+        warnings.case(Code::UnfinishedFile, "a run's JSON ends too early, so it counts as absent", &file.name);
+        return Ok(Sheet::new(file));
+    }
+    read(&document, request, warnings)
+}
+
 fn read_translated(
     file: &File,
     documents: &[Node],
     request: &super::Request,
     warnings: &mut Warnings,
 ) -> Result<Vec<Sheet>> {
+    if documents.is_empty() && request.is_of_run_folder {
+        return Ok(vec![Sheet::new(file)]);
+    }
     Ok(vec![read(&Document::translated(file, Translation::of(documents)), request, warnings)?])
 }
 

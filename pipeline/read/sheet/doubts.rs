@@ -69,6 +69,20 @@ impl Doubts {
     }
 }
 
+impl Sheet {
+    /// Lets a number that a file of rows ends in be checked as a log's is.
+    pub fn note_ending(&mut self, bytes: &[u8]) {
+        self.doubts.has_final_line_end = bytes.ends_with(b"\n");
+        if let (Some(b'0'..=b'9' | b'.'), Some(row), Some((column, _))) =
+            (bytes.last(), self.rows().last(), self.columns.last())
+        {
+            let (text, line) = (row.cell(self.columns.len() - 1).to_owned(), row.line());
+            let target = Target { column: column.clone(), row: Some(line) };
+            self.doubts.last_number = Some(Box::new(Sighting { target, text, line }));
+        }
+    }
+}
+
 fn decimals(number: &str) -> usize {
     number.rsplit_once(['.', ',']).map_or(0, |(_, decimals)| decimals.bytes().take_while(u8::is_ascii_digit).count())
 }

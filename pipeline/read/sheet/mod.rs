@@ -95,6 +95,8 @@ pub struct Sheet {
     /// In a file of one run, the line of each column's value.
     pub value_lines: foldhash::HashMap<usize, usize>,
     pub literals: foldhash::HashMap<usize, Literals>,
+    /// The column and the row of each cell that says it has no value.
+    nulls: Vec<(usize, usize)>,
     /// A column, and what a number that rests on its empty cells is told.
     pub of_gaps: Option<Box<(&'static str, Diagnostic)>>,
     pub doubts: doubts::Doubts,
@@ -256,6 +258,11 @@ impl Sheet {
         if literal == Literals::Numbers || !self.literals.contains_key(&position) {
             self.literals.insert(position, literal);
         }
+    }
+
+    /// `field` was in the last record, as `null` or `NaN`.
+    pub fn note_null(&mut self, field: &str) {
+        self.nulls.push((self.fields.get_index_of(field).expect("the record was pushed"), self.row_count - 1));
     }
 
     /// `field` was in the one record.

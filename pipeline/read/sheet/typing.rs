@@ -80,12 +80,6 @@ fn unit_of_cell(cell: &str) -> Option<&str> {
     Some(rest.trim_start()).filter(|unit| !is_name && Unit::has_dimension(unit))
 }
 
-/// `names` are those of the files.
-fn places(names: &Cells, files: &[FileColumn]) -> Option<Arc<Places>> {
-    let lines: Cells = files.iter().map(|file| file.sheet.value_lines.get(&file.position).copied()).collect();
-    (!matches!(lines, Cells::Null(_))).then(|| Arc::new(Places::new(names.clone(), names.clone(), lines)))
-}
-
 impl<'a> Typing<'a> {
     fn new(request: &'a Request<'a>, tool_made: bool) -> Self {
         let options = &request.source.cells;
@@ -125,16 +119,7 @@ impl<'a> Typing<'a> {
         let headers = Vec::from_iter(headers);
         let names: Cells = sheets.iter().map(|sheet| sheet.name.as_str()).collect();
         let columns = read::each(&headers, warnings, |(name, header), _| {
-            let files = in_files(name);
-            let column = match self.column(name, header, &files) {
-                Err(error) if self.request.is_lenient => {
-                    let mut texts = Column::new(*name, self.texts(&files));
-                    texts.doubt_all(Diagnostic { code: Code::MixedColumn, ..error });
-                    texts
-                }
-                column => column?,
-            };
-            Ok(Column { places: places(&names, &files), ..column })
+            self.placed_column(name, header, &names, &in_files(name))
         })?;
         let mut table = Table::new(RUNS, Vec::new());
         for (column, (_, header)) in columns.into_iter().zip(&headers) {
@@ -164,6 +149,32 @@ impl<'a> Typing<'a> {
             bounds::apply(&mut table, &snake_case(name));
         }
         Ok(table)
+    }
+
+    /// `names` are those of the files.
+    fn placed_column(&self, name: &str, header: &str, names: &Cells, files: &[FileColumn]) -> Result<Column> {
+        let mut column = match self.column(name, header, files) {
+            Err(error) if self.request.is_of_run_folder => {
+                let mut texts = Column::new(name, self.texts(files));
+                texts.doubt_all(Diagnostic { code: Code::MixedColumn, ..error });
+                texts
+            }
+            column => column?,
+        };
+        let lines: Cells = files.iter().map(|file| file.sheet.value_lines.get(&file.position).copied()).collect();
+        if !matches!(lines, Cells::Null(_)) {
+            column.places = Some(Arc::new(Places::new(names.clone(), names.clone(), lines)));
+        }
+        if self.request.is_of_run_folder {
+            for file in files {
+                let start = column.is_written.len();
+                column.is_written.extend(file.cells().map(|cell| !cell.is_empty()));
+                for &(_, row) in file.sheet.nulls.iter().filter(|(position, _)| *position == file.position) {
+                    column.is_written[start + row] = true;
+                }
+            }
+        }
+        Ok(column)
     }
 
     fn is_the_measure(&self, name: &str) -> bool {

@@ -55,7 +55,7 @@ fn a_run_within_a_run_is_a_doubt_that_except_settles() {
     let folder = Folder::source(&FILES, REPAIRS);
     folder.write("runs/a/s/k1/backup/status", "crash\n");
     folder.write("runs/a/s/k1/backup/older/status", "crash\n");
-    folder.fails(&["build"], &["doubt[nested-run]", "runs/a/s/k1/backup"]);
+    folder.fails(&["build"], &["doubt[unclear-run]", "runs/a/s/k1/backup"]);
     folder.replace("report.toml", "files.status", "except = '**/backup'\nfiles.status");
     assert_eq!(folder.query(ALL, &[]), ROWS);
 }
@@ -174,4 +174,77 @@ fn explain_cites_the_file_and_line_of_each_cell() {
     let keys = "folder = 'r/{run}'\nfiles = { status = 'status', c = 'c.yaml', m = 'm.json' }\n\
                 [value.v]\nfrom = 'runs'\nis = 'sum(m_time * c_b_size)'";
     Folder::source(&files, keys).ok(&["explain", "v"]).prints(&["r/1/m.json:3", "r/1/c.yaml:3", "r/1/status:2"]);
+}
+
+#[test]
+fn a_folder_that_stands_where_no_run_does_is_a_doubt_and_an_archive_is_named() {
+    let folder = Folder::source(&FILES, REPAIRS);
+    for file in ["new/README", "new/k5/stdout.txt", "new/k6/stdout.txt", "s/k7/tmp/a", "s/k7/out/b", "s/k8.zip"] {
+        folder.write(&format!("runs/b/{file}"), "x");
+    }
+    folder.fails(
+        &["build"],
+        &["where no other run does (2 cases): runs/b/new/k5, runs/b/new/k6", "not read (1 case): runs/b/s/k8.zip"],
+    );
+    folder.replace("report.toml", "files.status", "except = ['runs/b/new', '**/*.zip']\nfiles.status");
+    assert!(!folder.ok(&["build"]).stderr.contains("zip"));
+    assert_eq!(folder.query(ALL, &[]), format!("{ROWS};b,s/k7,missing,,"));
+}
+
+#[test]
+fn except_leaves_out_one_file_of_a_run() {
+    let folder = Folder::source(&FILES, &format!("except = ['runs/a/s/status', 'runs/b/*/*/*/*.log']\n{REPAIRS}"));
+    folder.write("runs/a/s/status", "done");
+    assert_eq!(folder.query(ALL, &[]), ROWS.replace("missing,2,0", "missing,,"));
+}
+
+#[test]
+fn a_run_that_diverged_or_failed_keeps_no_earlier_number() {
+    let files = [
+        ("r/1/p.jsonl", "{\"loss\": 0.5}\n{\"loss\": 0.25}\n{\"acc\": 1}\n"),
+        ("r/1/phases.csv", "phase,status,time\na,ok,1\nb,ok,2\n"),
+        ("r/2/p.jsonl", "{\"loss\": 0.1}\n{\"loss\": NaN}\n"),
+        ("r/2/phases.csv", "phase,status,time\na,ok,1\nb,timeout,600\nc,ok,1\n"),
+    ];
+    let keys = "folder = 'r/{run}'\nfiles.p = { path = 'p.jsonl', take = 'last' }\nfiles.all = { path = 'phases.csv', take = 'sum' }";
+    assert_eq!(Folder::source(&files, keys).quietly("p_loss, all_status, all_time"), "0.25,ok,3;,timeout,602");
+}
+
+#[test]
+fn a_file_that_a_kill_cut_off_gives_no_number() {
+    let files =
+        [("r/1/m.json", "{\"acc\": 0.9}"), ("r/2/m.json", "{\"acc\": 0."), ("r/3/m.json", "{\"acc\": 0.5, \"lo")];
+    let folder = Folder::source(&files, "folder = 'r/{run}'\nfiles.m = 'm.json'");
+    assert_eq!(folder.query("SELECT m_acc, status FROM runs", &[]), "0.9,ok;,missing;,missing");
+
+    let files = [("r/1/p.csv", "epoch,acc\n1,0.5\n2,0.85\n"), ("r/2/p.csv", "epoch,acc\n1,0.6\n2,0.")];
+    let keys =
+        "folder = 'r/{run}'\nfiles.p = { path = 'p.csv', take = 'last' }\n[value.v]\nfrom = 'runs'\nis = 'mean(p_acc)'";
+    Folder::source(&files, keys).fails(&["values"], &["doubt[cut-off]"]);
+
+    let files = [("r/1/log", "Start;1\nTotal;2\n"), ("r/2/log", "Start;1\n")];
+    let folder = Folder::source(
+        &files,
+        "folder = 'r/{run}'\nfiles.log = { path = 'log', keys = { time = 'Total', s = 'Start' } }",
+    );
+    assert_eq!(folder.query("SELECT run FROM runs WHERE status = 'ok'", &[]), "1");
+}
+
+#[test]
+fn whole_numbers_of_a_failed_run_stay_out_of_a_mean() {
+    let folder = Folder::with(&[]);
+    for (run, status, number) in [(1, "ok", 10), (2, "ok", 20), (3, "timeout", 600)] {
+        folder.write(&format!("r/{run}/status"), status);
+        for name in ["time", "nodes"] {
+            folder.write(&format!("r/{run}/m/{name}"), format!("17 {number} 0\n"));
+        }
+    }
+    let source = "[source.runs]\nfolder = 'r/{run}'\nfiles.status = 'status'\n\
+                  files.m = { path = 'm/*', lines = '{stamp} {value} {step}' }\n[value.v]\nfrom = 'runs'\nis = 'mean(m_time)'";
+    folder.write("report.toml", source);
+    assert_eq!(folder.shown("v", &[]), "15");
+    folder.replace("report.toml", "m_time", "m_nodes");
+    folder.fails(&["values"], &["may be a setting or a result", "roles = { m_nodes = \"measure\" }"]);
+    folder.replace("report.toml", "[value", "roles = { m_nodes = \"measure\" }\n[value");
+    assert_eq!(folder.shown("v", &[]), "15");
 }
