@@ -17,6 +17,8 @@ pub struct Arrangement<'a> {
     /// For the tools that `wide` has brought to one unit.
     without_units: IndexMap<String, Phrase>,
     order: foldhash::HashMap<&'a str, usize>,
+    /// Names such as `repaired, fast` are paths of buckets, whose parts have their own labels.
+    labels_parts: bool,
 }
 
 /// Rows that agree in some columns.
@@ -48,6 +50,7 @@ impl<'a> Arrangement<'a> {
         let listed: Vec<&str> = display.order.iter().chain(recipe.order.iter()).map(String::as_str).collect();
         Self {
             labels: [&display.labels, &recipe.labels],
+            labels_parts: table.is_tally,
             without_units: without_units(table).unwrap_or_default(),
             order: listed.into_iter().enumerate().rev().map(|(at, name)| (name, at)).collect(),
         }
@@ -58,7 +61,11 @@ impl<'a> Arrangement<'a> {
     }
 
     pub fn label(&self, name: &str) -> Phrase {
-        self.given(name).or(self.without_units.get(name)).map_or_else(|| name.into(), Phrase::clone)
+        match (self.given(name).or(self.without_units.get(name)), name.split_once(", ")) {
+            (Some(label), _) => label.clone(),
+            (None, Some((outer, inner))) if self.labels_parts => self.label(outer) + ", " + self.label(inner),
+            (None, _) => name.into(),
+        }
     }
 
     /// A column's header and unit, as `time_ms` gives `time` and `ms`.

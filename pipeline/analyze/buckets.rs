@@ -53,7 +53,7 @@ impl Levels {
         at
     }
 
-    fn share_out(&self, rows: &[u32]) -> Vec<Bucket> {
+    fn buckets_of(&self, rows: &[u32]) -> Vec<Bucket> {
         let empty = |name: &String| Bucket {
             name: name.clone(),
             rows: Vec::new(),
@@ -96,7 +96,7 @@ impl Engine<'_> {
                         self.at(&["buckets", name, "by"], |engine| engine.levels(spec, &found.table, reader))?;
                     levels.insert(found.table.name.clone(), of_table);
                 }
-                levels[&found.table.name].share_out(&found.rows)
+                levels[&found.table.name].buckets_of(&found.rows)
             } else {
                 self.by_cases(spec, &found, &group, reader)?
             };
@@ -125,7 +125,7 @@ impl Engine<'_> {
     /// The buckets of a table or a figure that counts the rows of `from` itself. They are no sets of the recipe.
     pub(super) fn unnamed_split(&mut self, spec: &Buckets, from: &Arc<Table>, reader: Reader) -> Result<Arc<Split>> {
         let mut sets = Vec::new();
-        for Bucket { name, rows, condition } in self.levels(spec, from, reader)?.share_out(&from.all_rows()) {
+        for Bucket { name, rows, condition } in self.levels(spec, from, reader)?.buckets_of(&from.all_rows()) {
             sets.push((name, Arc::new(from.subset("", rows, condition.concat()))));
         }
         Ok(Arc::new(Split { group: Group::default(), from: from.clone(), sets }))
@@ -222,8 +222,8 @@ impl Engine<'_> {
                 _ => outcomes.status(row),
             };
             let name = match cell {
-                Cell::Null if column.is_some() => "null".to_owned(),
-                Cell::Null => if outcomes.succeeded(row) { "ok" } else { "failed" }.to_owned(),
+                Cell::Null if is_status && !outcomes.succeeded(row) => "failed".to_owned(),
+                Cell::Null => if column.is_some() { "null" } else { "ok" }.to_owned(),
                 cell => cell.to_string(),
             };
             let level = levels.add(name);

@@ -78,12 +78,14 @@ impl Engine<'_> {
             Vec::from_iter(given.layout.columns.iter().flatten().filter_map(|column| column.column.as_deref()));
         let reader = Reader::new(&path, &given.statements);
         let mut spec = given.clone();
-        let table = match self.to_show(reader, &given.display.from, &given.layout.categories(&[]), &measures)? {
+        let mut categories = given.layout.categories(&[]);
+        categories[..given.layout.rows.iter().flatten().filter(|row| row.column.is_some()).count()].reverse();
+        let table = match self.rows_or_buckets(reader, &given.display.from, &categories, &measures)? {
             Shown::Rows(table) => table,
-            Shown::Buckets(counted) => {
+            Shown::Buckets(sharing) => {
                 // They are about the runs, which are counted by now.
                 spec.statements = Statements::default();
-                self.table_of_counts(&counted, name, &mut spec)?
+                self.table_of_counts(&sharing, name, &mut spec)?
             }
         };
         Ok((table, spec))
@@ -173,17 +175,17 @@ impl Engine<'_> {
                 if let Kind::Lines(lines) = kind {
                     categories.push(&lines.x);
                 }
-                match self.to_show(
+                match self.rows_or_buckets(
                     Reader::new(&path, &spec.statements),
                     &display.from,
                     &categories,
                     &kind.measures(),
                 )? {
                     Shown::Rows(table) => table,
-                    Shown::Buckets(counted) => {
+                    Shown::Buckets(sharing) => {
                         statements = Statements::default();
                         self.at(&path, |engine| {
-                            engine.counts_to_show(&counted, &path, &categories, &mut display, true)
+                            engine.counts_to_show(&sharing, &path, &categories, &mut display, true)
                         })?
                     }
                 }

@@ -210,18 +210,28 @@ impl<'r> Engine<'r> {
         self.tables.contains_key(&key) || self.inputs.contains_key(&key) || self.unread.contains_key(&key)
     }
 
-    /// The name of the `[buckets]` that `name` stands for, once that has run. Any other table of this name comes first.
-    pub(super) fn buckets_named(&mut self, name: &str) -> Result<Option<&'r str>> {
-        let is_meant = |node: &Node| node.kind == Kind::Buckets && node.name.eq_ignore_ascii_case(name);
-        let node = self.graph.nodes.iter().position(is_meant);
-        if !self.has_table(name) {
-            let candidates = self.graph.candidates(name, |node| &node.tables);
-            match self.run_until(name, candidates, |engine| engine.has_table(name)) {
-                Err(error) if error.code == Code::Cycle && node.is_some() => {}
-                result => result?,
-            }
+    /// Runs the sections that may give a table, until one has.
+    fn seek_table(&mut self, name: &str) -> Result<()> {
+        if self.has_table(name) {
+            return Ok(());
         }
-        let (Some(node), false) = (node, self.has_table(name)) else { return Ok(None) };
+        self.run_until(name, self.graph.candidates(name, |node| &node.tables), |engine| engine.has_table(name))
+    }
+
+    /// Runs the `[buckets]` of this name, and gives its name, unless another table is called so.
+    pub(super) fn buckets_named(&mut self, name: &str) -> Result<Option<&'r str>> {
+        let Some(node) = self.graph.nodes.iter().position(|node| node.kind == Kind::Buckets && node.name == name)
+        else {
+            return Ok(None);
+        };
+        match self.seek_table(name) {
+            // A section that only looked like a match may be the one that asks.
+            Err(error) if error.code == Code::Cycle => {}
+            result => result?,
+        }
+        if self.has_table(name) {
+            return Ok(None);
+        }
         self.run(node, "")?;
         Ok(Some(self.graph.nodes[node].name))
     }
@@ -242,6 +252,7 @@ impl<'r> Engine<'r> {
         if let Some(section) = self.buckets_named(name)? {
             return self.table_of_buckets(section);
         }
+        self.seek_table(name)?;
         let key = self.own_name(name);
         self.read_large_table(&key)?;
         if let Some(input) = self.inputs.shift_remove(&key) {

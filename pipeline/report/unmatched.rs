@@ -39,7 +39,15 @@ impl<'a> Names<'a> {
         let is_single = |name: &str| {
             self.0.iter().flat_map(|table| &table.columns).any(|column| column.name == name || column.holds(name))
         };
-        OWN_NAMES.contains(&name) || is_single(name) || (name.contains(", ") && name.split(", ").all(is_single))
+        let is_path = name.contains(", ") && name.split(", ").all(is_single);
+        OWN_NAMES.contains(&name) || is_single(name) || is_path || self.has_in_path(name)
+    }
+
+    /// Whether it is a part of a nested bucket's name, such as `repaired, fast`.
+    fn has_in_path(&self, name: &str) -> bool {
+        let columns = self.0.iter().filter(|table| table.is_tally).flat_map(|table| &table.columns);
+        let paths = columns.flat_map(|column| column.cells.iter().filter_map(|cell| cell.text()));
+        paths.flat_map(|path| path.split(", ")).any(|part| part == name)
     }
 
     fn all(&self) -> IndexSet<&str> {

@@ -48,11 +48,11 @@ impl Context<'_> {
         let rivals: Vec<usize> =
             columns.iter().copied().filter(|&column| rows.iter().any(|row| has_number(row, column))).collect();
         // Where nothing was counted, there is no row.
-        let is_tally = field.is_count && field.column.is_some_and(|column| !column.is_measured() && !column.is_rank);
+        let is_count = field.is_count && field.column.is_some_and(|column| !column.is_measured() && !column.is_rank);
         let counts = |row: &Row, column: usize| {
             let entry = &row.entries[column];
             has_number(row, column)
-                || (is_tally && entry.trace.is_none())
+                || (is_count && entry.trace.is_none())
                 || (entry.is_flawed && field.ranks_failures())
         };
         (is_common && rivals.len() > 1 && !self.table.is_tally)

@@ -16,7 +16,7 @@ use crate::frame::{
 };
 use crate::recipe::Buckets;
 
-fn is_level(column: &str) -> bool {
+fn names_bucket(column: &str) -> bool {
     [Buckets::BUCKET, Buckets::INNER].contains(&column)
 }
 
@@ -42,7 +42,7 @@ fn count<'a>(parts: &'a [Part], by: &[String]) -> Result<Counted<'a>> {
     let mut counted = Counted::new();
     for Part { split, leaves } in parts {
         let root = split.from.root();
-        let is_of_rows = |name: &&String| !is_level(name) && split.group.shown(name).is_none();
+        let is_of_rows = |name: &&String| !names_bucket(name) && split.group.shown(name).is_none();
         let of_rows: Vec<&Column> =
             by.iter().filter(is_of_rows).map(|name| root.column(name)).collect::<Result<_>>()?;
         let mut found: IndexMap<Vec<Cell>, Vec<Vec<u32>>> = IndexMap::new();
@@ -109,7 +109,7 @@ fn sort(counted: &mut Counted, parts: &[Part], by: &[String], listed: &[String])
 fn numbers<'a>(counted: &Counted<'a>, by: &[String]) -> [Column; 3] {
     let counts: Vec<usize> = counted.values().map(|parts| parts.iter().map(|(_, rows)| rows.len()).sum()).collect();
     let others = |cells: &[Cell<'a>]| -> Vec<Cell<'a>> {
-        cells.iter().zip(by).filter(|(_, name)| !is_level(name)).map(|(cell, _)| *cell).collect()
+        cells.iter().zip(by).filter(|(_, name)| !names_bucket(name)).map(|(cell, _)| *cell).collect()
     };
     let mut wholes: HashMap<Vec<Cell>, usize> = HashMap::default();
     for (cells, count) in counted.keys().zip(&counts) {
@@ -160,7 +160,11 @@ pub fn table(parts: &[Part], by: &[String], listed: &[String], title: &str) -> R
     sort(&mut counted, parts, by, listed);
     let mut table = Table { key: by.to_vec(), ordered: true, is_tally: true, ..Table::default() };
     for (at, name) in by.iter().enumerate() {
-        table.columns.push(Column::computed(name, counted.keys().map(|cells| cells[at]).collect(), Role::Label));
+        table.columns.push(Column::computed(
+            name,
+            counted.keys().map(|cells| if cells[at].is_null() { Cell::Text("null") } else { cells[at] }).collect(),
+            Role::Label,
+        ));
     }
     if let Some(inner) = table.position(Buckets::INNER) {
         table.columns[inner].label = Some(Buckets::BUCKET.to_owned());

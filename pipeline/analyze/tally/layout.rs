@@ -1,6 +1,6 @@
 //! How a `[table]` of buckets is laid out where it does not say.
 
-use super::NUMBERS;
+use super::is_own_column;
 use crate::base::sql::tokens;
 use crate::recipe::{Buckets, ColumnSpec, Short, TableLayout, TableSpec};
 
@@ -29,8 +29,24 @@ fn place_buckets(layout: &mut TableLayout, buckets: &Buckets, is_nested: bool) {
     }
 }
 
-/// Says whether shares add up, as they do if each total is of one whole.
-pub fn complete(spec: &mut TableSpec, buckets: &Buckets, is_nested: bool, is_given: impl Fn(&str) -> bool) -> bool {
+fn are_rows_buckets(layout: &TableLayout, buckets: &Buckets) -> bool {
+    let is_level = |column: &String| buckets.is_level(column);
+    layout.rows.iter().flatten().all(|row| row.column.as_ref().is_some_and(is_level))
+        && !layout.pivot.iter().any(is_level)
+}
+
+/// Whether a column is one whole, and not one for each group of rows.
+fn is_one_whole(layout: &TableLayout, buckets: &Buckets) -> bool {
+    are_rows_buckets(layout, buckets) && layout.group.as_ref().is_none_or(|group| buckets.is_level(group))
+}
+
+/// Only then do shares add up.
+pub fn totals_are_wholes(layout: &TableLayout, buckets: &Buckets) -> bool {
+    is_one_whole(layout, buckets) || (are_rows_buckets(layout, buckets) && !layout.total)
+}
+
+/// Fills in the keys that are not given.
+pub fn complete(spec: &mut TableSpec, buckets: &Buckets, is_nested: bool, is_given: impl Fn(&str) -> bool) {
     let TableSpec { layout, display, .. } = spec;
     place_buckets(layout, buckets, is_nested);
     layout.columns = layout.columns.take().or(columns([Buckets::COUNT.to_owned()]));
@@ -40,18 +56,12 @@ pub fn complete(spec: &mut TableSpec, buckets: &Buckets, is_nested: bool, is_giv
     // Each cell is one count already.
     layout.aggregate = None;
 
-    let is_level = |column: &String| buckets.is_level(column);
-    let are_rows_buckets = layout.rows.iter().flatten().all(|row| row.column.as_ref().is_some_and(is_level))
-        && !layout.pivot.iter().any(is_level);
-    let is_one_whole = are_rows_buckets && layout.group.as_ref().is_none_or(is_level);
     let tested = tokens::names(display.condition.as_deref().unwrap_or(""));
-    let hides_buckets =
-        display.top.is_some() || tested.iter().any(|name| is_level(name) || NUMBERS.contains(&name.as_str()));
+    let hides_buckets = display.top.is_some() || tested.iter().any(|name| is_own_column(name));
     if !is_given("total") {
-        layout.total = is_one_whole && !hides_buckets;
+        layout.total = is_one_whole(layout, buckets) && !hides_buckets;
     }
     if !is_given("subtotal") {
-        layout.subtotal = are_rows_buckets && layout.group.is_some() && !hides_buckets;
+        layout.subtotal = are_rows_buckets(layout, buckets) && layout.group.is_some() && !hides_buckets;
     }
-    is_one_whole || (are_rows_buckets && !layout.total)
 }

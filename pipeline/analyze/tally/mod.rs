@@ -20,8 +20,12 @@ use crate::recipe::{Buckets, Display, TableSpec};
 
 const NUMBERS: [&str; 3] = [Buckets::COUNT, Buckets::SHARE, Buckets::WHOLE];
 
+fn is_own_column(name: &str) -> bool {
+    NUMBERS.contains(&name) || [Buckets::BUCKET, Buckets::INNER].contains(&name)
+}
+
 /// Buckets that are to be counted.
-pub struct Counted {
+pub struct Sharing {
     spec: Buckets,
     splits: Vec<Arc<Split>>,
     /// What `explain` calls them.
@@ -31,17 +35,18 @@ pub struct Counted {
 /// What a `from` stands for.
 pub enum Shown {
     Rows(Arc<Table>),
-    Buckets(Box<Counted>),
+    Buckets(Box<Sharing>),
 }
 
 impl Engine<'_> {
-    /// The buckets that share out a set, if those of just one section do.
-    fn inner_splits(&self) -> HashMap<&str, Vec<&Arc<Split>>> {
-        let mut inner: HashMap<&str, Vec<&Arc<Split>>> = HashMap::default();
-        for split in self.splits.values().flatten() {
-            inner.entry(&split.from.name).or_default().push(split);
+    /// For each table by its name, the first buckets of the recipe that share out all of it.
+    fn inner_splits(&self) -> HashMap<&str, &Arc<Split>> {
+        let mut inner = HashMap::default();
+        for split in self.recipe.buckets.keys().filter_map(|section| self.splits.get(section)).flatten() {
+            if split.sets.iter().map(|(_, set)| set.len()).sum::<usize>() == split.from.len() {
+                inner.entry(&*split.from.name).or_insert(split);
+            }
         }
-        inner.retain(|_, splits| matches!(splits[..], [only] if only.sets.iter().map(|(_, set)| set.len()).sum::<usize>() == only.from.len()));
         inner
     }
 
@@ -59,8 +64,8 @@ impl Engine<'_> {
             let mut pending: Vec<(Vec<&str>, &Arc<Table>)> =
                 split.sets.iter().rev().map(|(name, set)| (vec![&**name], set)).collect();
             while let Some((path, set)) = pending.pop() {
-                if let Some(splits) = inner.get(&*set.name) {
-                    pending.extend(splits[0].sets.iter().rev().map(|(name, set)| ([&path[..], &[name]].concat(), set)));
+                if let Some(split) = inner.get(&*set.name) {
+                    pending.extend(split.sets.iter().rev().map(|(name, set)| ([&path[..], &[name]].concat(), set)));
                     continue;
                 }
                 let rows = set.all_rows().into_iter().map(|row| set.root_row(row)).collect();
@@ -71,8 +76,8 @@ impl Engine<'_> {
         parts
     }
 
-    /// Keeps the rows that meet a condition, and the groups that still have some.
-    fn narrow(&mut self, parts: &mut Vec<Part>, condition: &str, reader: Reader) -> Result<()> {
+    /// Keeps the rows that meet a condition. A group or a bucket that is left empty stays, unless the condition is about it.
+    fn narrow(&mut self, parts: &mut Vec<Part>, spec: &Buckets, condition: &str, reader: Reader) -> Result<()> {
         let mut chosen: HashMap<String, HashSet<u32>> = HashMap::default();
         for Part { split, leaves } in parts.iter_mut() {
             if !chosen.contains_key(&split.from.name) {
@@ -84,20 +89,30 @@ impl Engine<'_> {
                 leaf.rows.retain(|row| chosen[&split.from.name].contains(row));
             }
         }
-        parts.retain(|part| part.leaves.iter().any(|leaf| !leaf.rows.is_empty()));
+        let tested = tokens::names(condition);
+        if spec.variables().iter().any(|variable| tested.contains(&variable.to_lowercase())) {
+            parts.retain(|part| part.leaves.iter().any(|leaf| !leaf.rows.is_empty()));
+        }
+        if spec.subject().is_some_and(|subject| tested.contains(&subject.to_lowercase())) {
+            let leaves = parts.iter().flat_map(|part| &part.leaves);
+            let filled: HashSet<String> =
+                leaves.filter(|leaf| !leaf.rows.is_empty()).map(|leaf| leaf.bucket.clone()).collect();
+            for part in parts {
+                part.leaves.retain(|leaf| filled.contains(&leaf.bucket));
+            }
+        }
         Ok(())
     }
 
-    /// A condition is applied to the rows and taken out, unless it is about
-    /// the counts.
+    /// A condition is applied to the rows and taken out, unless it names what only the counts have.
     fn tally(
         &mut self,
-        counted: &Counted,
+        sharing: &Sharing,
         shown: &[&str],
         condition: &mut Option<String>,
         reader: Reader,
     ) -> Result<Table> {
-        let Counted { spec, splits, title } = counted;
+        let Sharing { spec, splits, title } = sharing;
         let own_name = |&name: &&str| if spec.subject() == Some(name) { Buckets::BUCKET } else { name }.to_owned();
         let shown = distinct(shown.iter().filter(|name| !NUMBERS.contains(name)).map(own_name));
         let mut parts = self.parts(splits, shown.iter().any(|name| name == Buckets::INNER));
@@ -106,11 +121,9 @@ impl Engine<'_> {
         let is_column = |name: &String| splits.iter().all(|split| split.from.find(name).is_some());
         let apart = Vec::from_iter(spec.variables().into_iter().filter(|name| !is_column(name)));
         let by = distinct(shown.iter().chain(&apart).cloned());
-        let is_of_counts = |name: &String| {
-            spec.is_level(name) || apart.contains(name) || (NUMBERS.contains(&name.as_str()) && !is_column(name))
-        };
+        let is_of_counts = |name: &String| apart.contains(name) || (is_own_column(name) && !is_column(name));
         if let Some(of_rows) = condition.take_if(|condition| !tokens::names(condition).iter().any(is_of_counts)) {
-            self.at(&[reader.path, &["where"]].concat(), |engine| engine.narrow(&mut parts, &of_rows, reader))?;
+            self.at(&[reader.path, &["where"]].concat(), |engine| engine.narrow(&mut parts, spec, &of_rows, reader))?;
         }
         for Part { split, leaves } in &parts {
             for column in by.iter().filter_map(|name| split.from.root().find(name)) {
@@ -128,21 +141,28 @@ impl Engine<'_> {
     /// The counts that a table or a figure shows by the columns `shown`. What its `where` says of rows is taken out.
     pub(super) fn counts_to_show(
         &mut self,
-        counted: &Counted,
+        sharing: &Sharing,
         path: &[&str],
         shown: &[&str],
         display: &mut Display,
         adds_shares: bool,
     ) -> Result<Arc<Table>> {
-        let mut table = self.tally(counted, shown, &mut display.condition, Reader::stating_nothing(path))?;
+        let mut table = self.tally(sharing, shown, &mut display.condition, Reader::stating_nothing(path))?;
         table.name = format!("the counts of [{}]", path.join("."));
         let shares = table.locate(Buckets::SHARE)?;
         table.columns[shares].is_never_summed = !adds_shares;
+        let wholes = Vec::from_iter(table.key.iter().map(String::as_str).filter(|name| !is_own_column(name)));
+        if !adds_shares && !wholes.is_empty() {
+            table.columns[shares].note = Some(format!("Shares are of each {}.", wholes.join(" and ")));
+        }
         let table = Arc::new(table);
         self.database.add_table(&table.name, &table)?;
 
-        let rows = self
-            .at(&[path, &["where"]].concat(), |engine| engine.rows_where(&table, display.condition.as_deref(), &[]))?;
+        let in_rows =
+            "a `where` on the counts sees only what is shown; choose the rows with a [set], and share that out";
+        let rows = self.at(&[path, &["where"]].concat(), |engine| {
+            engine.rows_where(&table, display.condition.as_deref(), &[]).map_err(|error| error.help(in_rows))
+        })?;
         let by = Vec::from_iter(shown.iter().filter_map(|name| table.position(name)));
         if table.groups_among(&by, &rows).len() < rows.len() {
             let message = format!(
@@ -154,14 +174,14 @@ impl Engine<'_> {
         Ok(table)
     }
 
-    fn counted(&self, section: &str) -> Counted {
+    fn sharing(&self, section: &str) -> Sharing {
         let (spec, splits) = (self.recipe.buckets[section].clone(), self.splits[section].clone());
-        Counted { spec, splits, title: format!("[buckets.{section}]") }
+        Sharing { spec, splits, title: format!("[buckets.{section}]") }
     }
 
     /// If a table lacks the `count` or `share` that is asked of it, its rows are counted: by status if that is among the
-    /// `categories`, and else by the first of them.
-    pub(super) fn to_show(
+    /// `categories`, and else by the first of them, which is the innermost.
+    pub(super) fn rows_or_buckets(
         &mut self,
         reader: Reader,
         from: &str,
@@ -170,7 +190,16 @@ impl Engine<'_> {
     ) -> Result<Shown> {
         let key = [reader.path, &["from"]].concat();
         if let Some(section) = self.at(&key, |engine| engine.buckets_named(from))? {
-            return Ok(Shown::Buckets(Box::new(self.counted(section))));
+            if !reader.own.is_empty() {
+                let error = self
+                    .recipe
+                    .place(reader.path)
+                    .error(Code::BadRecipe, "buckets are counted already, so nothing can be stated of their runs here");
+                return Err(error.help(
+                    "move `solved`, `status`, `limit`, `priority` and `rule` to the source or the consolidation",
+                ));
+            }
+            return Ok(Shown::Buckets(Box::new(self.sharing(section))));
         }
         let table = self.table_at(from, &key)?;
         let is_status = |name: &&&str| table.find(name).is_some_and(|column| column.role == Role::Status);
@@ -179,7 +208,7 @@ impl Engine<'_> {
             Some(by) if measures.iter().any(is_count) => {
                 let spec = Buckets { by: Some(by.to_string()), ..Buckets::default() };
                 let splits = vec![self.unnamed_split(&spec, &table, reader)?];
-                Ok(Shown::Buckets(Box::new(Counted { spec, splits, title: format!("the `{by}` of {from}") })))
+                Ok(Shown::Buckets(Box::new(Sharing { spec, splits, title: format!("the `{by}` of {from}") })))
             }
             _ => Ok(Shown::Rows(table)),
         }
@@ -188,16 +217,17 @@ impl Engine<'_> {
     /// The counts of a `[table]`, whose keys get their defaults.
     pub(super) fn table_of_counts(
         &mut self,
-        counted: &Counted,
+        sharing: &Sharing,
         name: &str,
         spec: &mut TableSpec,
     ) -> Result<Arc<Table>> {
         let is_given = |key: &str| self.recipe.setting.find(&["table", name, key]).is_some();
-        let adds_shares = layout::complete(spec, &counted.spec, self.is_nested(&counted.splits), is_given);
+        layout::complete(spec, &sharing.spec, self.is_nested(&sharing.splits), is_given);
+        let adds_shares = layout::totals_are_wholes(&spec.layout, &sharing.spec);
         // Groups first, so that rows stand in the order of their buckets.
         let mut shown = spec.layout.categories(&[]);
         shown.rotate_right(usize::from(spec.layout.group.is_some()));
-        self.counts_to_show(counted, &["table", name], &shown, &mut spec.display, adds_shares)
+        self.counts_to_show(sharing, &["table", name], &shown, &mut spec.display, adds_shares)
     }
 
     /// What SQL and templates get: a row for each group and bucket.
@@ -205,10 +235,10 @@ impl Engine<'_> {
         if let Some(table) = self.tallies.get(&section.to_ascii_lowercase()) {
             return Ok(table.clone());
         }
-        let counted = self.counted(section);
-        let variables = counted.spec.variables();
+        let sharing = self.sharing(section);
+        let variables = sharing.spec.variables();
         let shown = Vec::from_iter(variables.iter().map(String::as_str).chain([Buckets::BUCKET]));
-        let table = self.tally(&counted, &shown, &mut None, Reader::stating_nothing(&["buckets", section]))?;
+        let table = self.tally(&sharing, &shown, &mut None, Reader::stating_nothing(&["buckets", section]))?;
         let table = Arc::new(Table { name: section.to_owned(), ..table });
         self.database.add_table(section, &table)?;
         self.tallies.insert(section.to_ascii_lowercase(), table.clone());

@@ -33,6 +33,7 @@ fn counts_are_split_by_what_is_shown() {
         ("rows = ['tool']", "bad,0,1,3;new,3,0,0;old,3,0,1"),
         ("rows = ['bucket']\npivot = 'benchmark'", "solved,2,2,1,1;memory,1,0,0,0;late,0,1,2,1;Total,3,3,3,2"),
         ("where = \"tool <> 'bad' AND benchmark > 'b'\"", "solved,1,1;memory,0,0;late,0,1;Total,1,2"),
+        ("where = \"status = 'memout'\"", "solved,0,0,0;memory,1,0,0;late,0,0,0;Total,1,0,0"),
         ("columns = ['share']", "solved,0.0,100.0,75.0;memory,25.0,0.0,0.0;late,75.0,0.0,25.0;Total,100.0,100.0,100.0"),
         ("columns = ['share']\nwhere = \"bucket = 'late'\"", "late,75.0,0.0,25.0"),
     ] {
@@ -50,7 +51,11 @@ fn nested_buckets_are_groups_of_rows() {
     let outer = "solved,0,3,3;memory,1,0,0;late,3,0,1;Total,4,3,4";
     assert_eq!(rows(&format!("{table}rows = ['bucket']\npivot = 'tool'")), outer);
     let twice = SPEED.replace("speed", "again").replace("_{bucket}", "_again_{bucket}");
-    assert_eq!(rows(&format!("{twice}{table}")), outer);
+    assert_eq!(
+        rows(&format!("{table}{}", twice.replace("quick", "later"))),
+        rows(&table),
+        "the first section is shown"
+    );
 }
 
 #[test]
@@ -97,4 +102,19 @@ fn bars_have_a_segment_for_each_bucket_in_its_order_and_explain_leads_to_the_run
 fn a_table_of_the_same_name_comes_first() {
     let sections = "[buckets.late]\nfrom = 'runs'\ncases.early = \"status = 'ok'\"\nrest = 'late'";
     assert_eq!(Folder::project(RUNS, sections).query("SELECT count(status) FROM late", &[]), "5");
+}
+
+#[test]
+fn where_on_a_column_of_the_rows_always_changes_the_whole() {
+    let table = "[table.t]\nfrom = 'runs'\nrows = ['status']\ncolumns = ['count', 'share']\nwhere = ";
+    assert_eq!(
+        rows(&format!("{table}\"status <> 'timeout' AND tool <> 'new'\"")),
+        "memout,1,25.0;ok,3,75.0;Total,4,100.0"
+    );
+}
+
+#[test]
+fn nothing_is_stated_of_runs_that_are_counted_already() {
+    let folder = Folder::project(RUNS, &format!("{OUTCOME}[table.t]\nfrom = 'outcome'\nlimit = 3"));
+    folder.fails(&["build"], &["buckets are counted already"]);
 }
