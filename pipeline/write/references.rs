@@ -7,10 +7,25 @@ use regex::bytes::{Captures, Regex};
 use super::{Content, Origin, Outputs, Renderer, latex};
 use crate::base::paths;
 
-/// An argument, and the command before it if that is one that inputs or refers.
-static ARGUMENT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?<command>\\(?:input|include|[a-zA-Z]*ref\*?)\s*)?\{(?<name>[^{}\\\s]+)\}").expect("it is a constant")
+/// A command of LaTeX or pgfplots that reads a file, with its options, and then the file.
+static PATH: LazyLock<Regex> = LazyLock::new(|| {
+    let command = r"\\(?:input|include|includegraphics|pgfplotstable[a-z]+)\*?|\b(?:table|file)";
+    Regex::new(&format!(r"(?<before>(?:{command})\s*(?:\[[^\]]*\]\s*)?\{{)(?<name>[^{{}}\\]+)"))
+        .expect("it is a constant")
 });
+/// The label of a float as an argument, or as one of a list.
+static LABEL: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?<before>\\label\{|[{\[,]\s*)(?<name>(?:tab|fig):[^,{}\]\s]+)").expect("it is a constant")
+});
+
+/// Changes each `name` that `change` has a new one for. That is also given the text before the name.
+fn replace(text: &[u8], regex: &Regex, change: impl Fn(&str, &str) -> Option<String>) -> Vec<u8> {
+    let replaced = |found: &Captures| {
+        let (before, name) = (String::from_utf8_lossy(&found["before"]), String::from_utf8_lossy(&found["name"]));
+        change(&before, &name).map_or(found[0].to_vec(), |name| [&found["before"], name.as_bytes()].concat())
+    };
+    regex.replace_all(text, replaced).into_owned()
+}
 
 impl Renderer<'_> {
     /// Whether the main file stands outside the output folder, so that paths from there differ from a template's.
@@ -35,17 +50,10 @@ impl Renderer<'_> {
             .then(|| latex::label(kind, self.recipe.prefix.as_deref(), float))
     }
 
-    fn completed(&self, found: &Captures, has_outer_root: bool, outputs: &Outputs) -> Option<String> {
-        let command = found.name("command").map_or("", |command| str::from_utf8(command.as_bytes()).unwrap_or(""));
-        let name = str::from_utf8(&found["name"]).ok()?;
-        let is_output = |ending: &str| outputs.files.contains_key(&format!("{}{name}{ending}", self.folder));
-        if command.contains("ref") {
-            return Some(format!("{command}{{{}}}", self.label_of(name, outputs)?));
-        }
-        // Under any other command, a bare `{main.tex}` may be meant as text.
-        let is_file =
-            if command.is_empty() { name.contains('/') && is_output("") } else { is_output("") || is_output(".tex") };
-        (has_outer_root && is_file).then(|| format!("{command}{{{}{name}}}", self.from_main))
+    /// The path from `tex_root` of the output that `name` means. LaTeX adds the ending.
+    fn path_of(&self, name: &str, outputs: &Outputs) -> Option<String> {
+        let is_output = |ending: &&str| outputs.files.contains_key(&format!("{}{name}{ending}", self.folder));
+        ["", ".tex", ".pdf", ".png", ".jpg"].iter().any(is_output).then(|| format!("{}{name}", self.from_main))
     }
 
     /// Makes the rendered templates' paths start from `tex_root`, and gives their references the `prefix`.
@@ -57,10 +65,12 @@ impl Renderer<'_> {
         for template in self.templates.iter().filter(|template| template.name.ends_with(".tex")) {
             let path = format!("{}{}", self.folder, template.name);
             let Some(text) = outputs.files.get(&path).and_then(Content::bytes) else { continue };
-            let complete = |found: &Captures| {
-                self.completed(found, has_outer_root, outputs).map_or(found[0].to_vec(), String::into_bytes)
-            };
-            let completed = ARGUMENT.replace_all(text, complete).into_owned();
+            let label =
+                |before: &str, name: &str| if before.contains("label") { None } else { self.label_of(name, outputs) };
+            let mut completed = replace(text, &LABEL, label);
+            if has_outer_root {
+                completed = replace(&completed, &PATH, |_, name| self.path_of(name, outputs));
+            }
             outputs.files.insert(path, Content::Bytes(completed));
         }
     }
