@@ -42,7 +42,7 @@ fn after_the_page_on_extending_it_the_totals_still_add_up() {
         folder.replace(&format!("evaluation/campaign/gpurepair/gpurepair-{run}.csv"), "FAIL(202)", "FAIL(201)");
     }
     folder.ok(&["build", "evaluation", "--strict"]);
-    contains(&results(), &["Found no repair,0,0,0", "\"repaired, in_loop\""]);
+    contains(&results(), &["Found no repair,0,0,0", "\"Repaired, in the CUDA samples\""]);
     assert!(!results().contains("An assertion failed,0,0,0"));
     assert_eq!(sums_and_totals(&results()), [(20, 20); 3]);
 }
@@ -114,4 +114,18 @@ fn init_starts_over_the_preset_and_a_copy_does_without_the_original() {
     std::fs::remove_dir_all(folder.path("template/figures")).unwrap();
     folder.ok(&["build"]);
     contains(&folder.read("build/report/experiments/tool_comparison.tex"), &["both repaired 1 and"]);
+}
+
+#[test]
+fn only_what_latex_reads_or_refers_to_is_completed() {
+    let sections = "templates = 'paper'\ntex_root = '.'\nprefix = 'p'\n[table.t]\nfrom = 'runs'\ncaption = 'T'\n\
+                    [figure.g]\nkind = 'bars'\nfrom = 'runs'\nx = 'name'\ny = 'time'\ncaption = 'G'";
+    let folder = Folder::project("name,time\na,1\n", sections);
+    let text = r"\cref{tab:t, fig:g,tab:own} \hyperref[tab:t]{x} \includegraphics[width=1cm]{figures/g} \texttt{tables/t.csv} \input{own}";
+    folder.write("paper/a.tex", text);
+    folder.ok(&["build"]);
+    assert_eq!(
+        folder.read("build/a.tex"),
+        r"\cref{tab:p:t, fig:p:g,tab:own} \hyperref[tab:p:t]{x} \includegraphics[width=1cm]{build/figures/g} \texttt{tables/t.csv} \input{own}"
+    );
 }

@@ -254,8 +254,13 @@ fn another_configuration_changes_no_placeholder() {
     folder.repaired("gpurepair_novel", 1, "CUDA/a", "PASS", 7.0, "");
     folder.ok(&SUMMARY).says(&["configuration novel has no result for 1 "]);
     assert_eq!(folder.shown("default_time default_repaired", &HERE), "10 1");
-    contains(&folder.read("c/report/tables/configuration_comparison.csv"), &["novel,1,0,0,7,7.00"]);
     contains(&folder.read("c/generated/gpurepair_novel.csv"), &["CUDA/a"]);
+    assert_eq!(folder.shown("novel_time", &HERE), "--", "a sum over fewer kernels would pass for a better one");
+    contains(&folder.read("c/report/experiments/configuration_comparison.tex"), &["It leaves out"]);
+    folder.repaired("gpurepair_novel", 1, "CUDA/b", "PASS", 2.0, "Changes;1\n");
+    folder.ok(&SUMMARY);
+    assert_eq!(folder.shown("novel_time novel_repaired", &HERE), "9 1");
+    contains(&folder.read("c/report/tables/configuration_comparison.csv"), &["novel,2,1,0,9,4.50"]);
 }
 
 #[test]
