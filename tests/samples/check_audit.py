@@ -15,7 +15,8 @@ from pathlib import Path
 
 TEMPLATES = Path(__file__).resolve().parents[2] / "templates/gpurepair/template"
 PLACEHOLDER = re.compile(r"@@([^@]+)@@")
-MARKED = re.compile(r"«(.*?)»([\d.]*\d)")
+# A count that the prose spells out when it is zero has the same key.
+MARKED = re.compile(r'« ?([^«»]*?)(?: or "none")? ?»([\d.]*\d)')
 # Many of its results are small counts under keys such as `gr` and `vercalls`, which its prose never says.
 LEAST_SHARE_FOUND = 0.75
 MOST_FALSE = 3
