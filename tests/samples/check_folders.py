@@ -120,7 +120,8 @@ def main() -> None:
         for seed in (3, 4, 5):
             checks += repair_checks(benchtex, shared, Path(scratch, f"repairs-{seed}"), seed)
         for heading in ("Hydra", "MLflow"):
-            checks += library_checks(benchtex, shared / "run-folders" / heading.lower(), heading, Path(scratch, heading))
+            runs = shared / "run-folders" / heading.lower()
+            checks += library_checks(benchtex, runs, heading, Path(scratch, heading))
     faults = [message for good, message in checks if not good]
     print(*faults, f"{len(checks) - len(faults)} passed, {len(faults)} failed", sep="\n")
     sys.exit(bool(faults))
