@@ -100,12 +100,6 @@ impl Engine<'_> {
         if !(aggregate.is_average() || is_record) || is_on_purpose {
             return Ok(None);
         }
-        if let Some(column) = measure
-            && aggregate.is_average()
-            && let Some(doubt) = setting_or_result(table, column, rows, &runs.outcomes)
-        {
-            self.warnings.add(doubt);
-        }
         if !runs.summarisers.contains_key(is) {
             let is_of_results = named_in(table, call.measure).any(may_be_result)
                 || reads_other_rows(call.measure)
@@ -114,7 +108,13 @@ impl Engine<'_> {
                 if is_of_results { Some(self.summariser(reader, call, table, group, runs)?) } else { None };
             runs.summarisers.insert(is.to_owned(), summariser);
         }
-        let Some(summariser) = &runs.summarisers[is] else { return Ok(None) };
+        let Some(summariser) = &runs.summarisers[is] else {
+            let doubt = |column| setting_or_result(table, column, rows, &runs.outcomes);
+            if let Some(doubt) = named_in(table, call.measure).find_map(doubt) {
+                self.warnings.add(doubt);
+            }
+            return Ok(None);
+        };
         let (outcomes, column) = (&summariser.outcomes, summariser.column());
         outcome::raise_doubts(outcomes, column, rows, &mut self.warnings);
         summariser.check_mark(rows, &mut self.warnings);
@@ -201,7 +201,7 @@ fn setting_or_result(table: &Table, column: &Column, rows: &[u32], outcomes: &Ou
     }
     let &failed = rows.iter().find(|&&row| !outcomes.succeeded(row) && !column.get(row).is_null())?;
     let name = &column.name;
-    let message = format!("`{name}` may be a setting or a result, and its average takes in a failed run");
+    let message = format!("`{name}` may be a setting or a result, and this number takes in a failed run");
     let fix = format!(
         "if it is a setting, give it the role \"parameter\"; else add to the source:\nroles = {{ {name} = \"measure\" }}"
     );

@@ -79,13 +79,13 @@ pub fn may_be_result(column: &Column) -> bool {
         || (!column.cells.has_text() && factor_of(column) == Factor::Unknown)
 }
 
-/// Whether its name, such as `nodes` or `depth`, fits both, and its cells have not shown it to describe the benchmarks.
+/// Whether its name, such as `nodes` or `iterations`, fits both, and its cells have not shown it to describe the benchmarks.
 pub fn may_be_setting_or_result(column: &Column) -> bool {
-    column.role == Role::Other
+    [Role::Other, Role::Repetition].contains(&column.role)
         && column.role_from == Authority::Guess
         && !may_be_result(column)
         && !column.cells.has_text()
-        && factor_of(column) == Factor::Likely
+        && [Factor::Likely, Factor::Repeat].contains(&factor_of(column))
 }
 
 /// Whether its numbers may be a benchmark's own, such as its size.
