@@ -114,11 +114,14 @@ impl Engine<'_> {
     ) -> Result<Table> {
         let Sharing { spec, splits, title } = sharing;
         let own_name = |&name: &&str| if spec.subject() == Some(name) { Buckets::BUCKET } else { name }.to_owned();
-        let shown = distinct(shown.iter().filter(|name| !NUMBERS.contains(name)).map(own_name));
+        let is_column = |name: &String| splits.iter().all(|split| split.from.find(name).is_some());
+        // A bucket that `where` chooses need not be shown.
+        let mut tested = tokens::names(condition.as_deref().unwrap_or(""));
+        tested.retain(|name| [Buckets::BUCKET, Buckets::INNER].contains(&name.as_str()) && !is_column(name));
+        let shown = distinct(shown.iter().filter(|name| !NUMBERS.contains(name)).map(own_name).chain(tested));
         let mut parts = self.parts(splits, shown.iter().any(|name| name == Buckets::INNER));
 
         // Groups that are not told apart by a column may hold the same rows, and so are never added up.
-        let is_column = |name: &String| splits.iter().all(|split| split.from.find(name).is_some());
         let apart = Vec::from_iter(spec.variables().into_iter().filter(|name| !is_column(name)));
         let by = distinct(shown.iter().chain(&apart).cloned());
         let is_of_counts = |name: &String| apart.contains(name) || (is_own_column(name) && !is_column(name));
@@ -165,10 +168,12 @@ impl Engine<'_> {
         })?;
         let by = Vec::from_iter(shown.iter().filter_map(|name| table.position(name)));
         if table.groups_among(&by, &rows).len() < rows.len() {
-            let message = format!(
-                "the buckets of each `{}` may hold the same rows, so they are not added up",
-                table.key[table.key.len() - 1]
-            );
+            let varies = |name: &&String| table.groups_among(&Vec::from_iter(table.position(name)), &rows).len() > 1;
+            let hidden = table.key.iter().filter(|name| !shown.contains(&name.as_str())).rfind(varies);
+            let message = match hidden.expect("the key tells all counts apart").as_str() {
+                level if is_own_column(level) => format!("`where` leaves more than one `{level}`, which is not shown"),
+                group => format!("the buckets of each `{group}` may hold the same rows, so they are not added up"),
+            };
             return Err(Diagnostic::new(Code::UnfitRows, message).help("show it too, or choose one with `where`"));
         }
         Ok(table)

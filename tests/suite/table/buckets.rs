@@ -118,3 +118,15 @@ fn nothing_is_stated_of_runs_that_are_counted_already() {
     let folder = Folder::project(RUNS, &format!("{OUTCOME}[table.t]\nfrom = 'outcome'\nlimit = 3"));
     folder.fails(&["build"], &["buckets are counted already"]);
 }
+
+#[test]
+fn a_bucket_that_where_chooses_need_not_be_shown() {
+    let bars = "[figure.f]\nkind = 'bars'\nfrom = 'outcome'\nx = 'benchmark'\nseries = 'tool'\ny = 'share'\nwhere = \"bucket = 'late'\"";
+    let folder = Folder::project(RUNS, &format!("{OUTCOME}{bars}"));
+    folder.ok(&["build"]);
+    let numbers = folder.read("build/figures/f.csv");
+    let late = Vec::from_iter(numbers.lines().filter_map(|line| Some(line.split_once(",100,")?.0)));
+    assert_eq!((late, numbers.lines().count()), (vec![",bad,b", ",bad,c", ",bad,d", ",old,c"], 1 + 11));
+    folder.replace("report.toml", "= 'late'\"", "<> 'late'\"");
+    folder.fails(&["build"], &["leaves more than one `bucket`"]);
+}
