@@ -223,10 +223,11 @@ pub fn unknown_format(file: &File) -> Diagnostic {
 fn parse(reader: &Reader, file: &File, request: &Request, warnings: &mut Warnings) -> Result<Output> {
     match reader.method {
         Method::Sheet { read, .. } => {
-            let mut sheets = read(file, request, warnings)?;
-            if request.is_of_run_folder && reader.formats.contains(&Format::Csv) {
-                sheets[0].note_ending(&file.bytes);
+            let mut sheets = read(file, request, warnings);
+            if request.is_of_run_folder && folders::cut::hides_cuts(reader) {
+                sheets = folders::cut::checked(sheets, file, warnings);
             }
+            let sheets = sheets?;
             Ok(Output { sheets, ..Output::default() })
         }
         Method::Tables { read, .. } => Ok(Output { tables: read(file, request, warnings)?, ..Output::default() }),

@@ -19,15 +19,21 @@ pub struct Except<'a>(Vec<Pattern<'a>>);
 impl<'a> Except<'a> {
     pub fn new(source: &'a Source) -> Result<Self> {
         let pattern = |written: &'a String| {
-            Ok(Pattern { written, glob: glob(written.trim_end_matches('/'))?, has_matched: false.into() })
+            // All that is in a folder goes with it.
+            let folder = written.trim_start_matches("./").trim_end_matches('/').trim_end_matches("/**");
+            Ok(Pattern { written, glob: glob(folder)?, has_matched: false.into() })
         };
         source.files.except.iter().map(pattern).collect::<Result<_>>().map(Self)
     }
 
     /// Whether a pattern matches just this file or folder.
     fn names(&self, path: &str) -> bool {
-        let mut is_named = false;
-        for pattern in self.0.iter().filter(|pattern| path == pattern.written || pattern.glob.is_match(path)) {
+        let (path, mut is_named) = (path.trim_start_matches("./"), false);
+        for pattern in self
+            .0
+            .iter()
+            .filter(|pattern| path == pattern.written.trim_start_matches("./") || pattern.glob.is_match(path))
+        {
             pattern.has_matched.store(true, Ordering::Relaxed);
             is_named = true;
         }

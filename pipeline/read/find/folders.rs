@@ -219,23 +219,49 @@ fn check(
     }
 }
 
+/// A pattern that is too short would make one missing run of a whole suite.
+fn check_depth(
+    folders: &[Found],
+    claims: &[Claim],
+    source: &Source,
+    except: &Except,
+    output: &Path,
+    warnings: &mut Warnings,
+) -> Result<()> {
+    if source.folders.folder.iter().any(|pattern| pattern.contains("**")) {
+        return Ok(());
+    }
+    let with_files: HashSet<&str> = claims.iter().map(Claim::run).collect();
+    for folder in folders.iter().filter(|folder| !with_files.contains(&*folder.name) && folder.path.is_dir()) {
+        let tree = walk::tree(folder, &Seeker::new(folder, "**", source, except, output)?, warnings)?;
+        if tree.folders.iter().flat_map(|inner| &inner.kept).any(|claims| !claims.is_empty()) {
+            let doubt = Diagnostic::new(Code::UnclearRun, "a folder has none of a run's files, but one within it has")
+                .help("if those are runs, end `folder` in `{name:**}`; else leave them out with `except`");
+            warnings.add_case(doubt, &folder.name);
+        }
+    }
+    Ok(())
+}
+
 pub fn runs(source: &Source, folder: &Path, output: &Path, warnings: &mut Warnings) -> Result<Runs> {
     let search = Search { format: None, folder, output };
     let except = Except::new(source)?;
     let mut findings = Findings::default();
+    let mut walked = Vec::new();
     for written in source.folders.folder.iter() {
         let pattern = written.replace('\\', "/");
         let (roots, wild) = search.roots(pattern.trim_end_matches('/'), warnings)?;
         let before = findings.folders.len();
         for root in &roots {
             findings.add(Seeker::new(root, wild, source, &except, output)?, warnings)?;
+            walked.push(root.name.clone());
         }
         if findings.folders.len() == before && !source.files.optional {
             return Err(none_matches("folder", written, folder));
         }
     }
     let Findings { mut folders, files: mut claims, unclear, mut archives, may_have_twins } = findings;
-    archives.retain(|archive| !except.covers(archive));
+    archives.retain(|archive| !except.covers(archive) && !walked.contains(archive));
     folders.par_sort_by(|a, b| natural_order(&a.name, &b.name));
     narrow(&mut folders, source, &except, warnings)?;
     if may_have_twins {
@@ -247,6 +273,7 @@ pub fn runs(source: &Source, folder: &Path, output: &Path, warnings: &mut Warnin
 
     let run_of: HashMap<&str, usize> = folders.iter().map(|folder| &*folder.name).zip(0..).collect();
     check(&folders, &unclear, archives, |name| run_of.contains_key(name), warnings);
+    check_depth(&folders, &claims, source, &except, output, warnings)?;
     let in_run = |claim: Claim| {
         let run = *run_of.get(claim.run())?;
         Some(RunFile { run, entry: claim.entry, start: claim.start, found: claim.found })

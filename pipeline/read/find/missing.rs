@@ -39,12 +39,16 @@ pub fn among<'t>(folders: impl Iterator<Item = &'t str>, route: &Route, with_fil
     let names: HashSet<&str> = with_files.iter().filter_map(|path| route.tail(path)).collect();
     let homes: HashSet<&str> = names.iter().map(|name| folder_of(name)).collect();
     let suites = all_above(names.iter().copied());
-    let is_like_others =
-        |name: &str| names.contains(name) || (homes.contains(folder_of(name)) && !suites.contains(name));
-    let mut runs: HashSet<&str> =
-        open.iter().copied().filter(|path| route.tail(path).is_none_or(is_like_others)).collect();
-
+    let homes_of_suites: HashSet<&str> = suites.iter().map(|suite| folder_of(suite)).collect();
     let above_open = all_above(open.iter().copied());
+    let is_like_others = |path: &&str| {
+        let Some(name) = route.tail(path) else { return true };
+        let may_be_suite =
+            suites.contains(name) || (above_open.contains(path) && homes_of_suites.contains(folder_of(name)));
+        names.contains(name) || (homes.contains(folder_of(name)) && !may_be_suite)
+    };
+    let mut runs: HashSet<&str> = open.iter().copied().filter(is_like_others).collect();
+
     let is_in_run = |path: &str| above(path).any(|outer| with_files.contains(outer) || runs.contains(outer));
     let unclear = Vec::from_iter(
         open.iter().copied().filter(|path| !runs.contains(path) && !above_open.contains(path) && !is_in_run(path)),

@@ -60,6 +60,10 @@ impl<'a> Entry<'a> {
         source.common.encoding = source.common.encoding.or(outer.common.encoding.clone());
         source.numbers.decimal = source.numbers.decimal.or(outer.numbers.decimal);
         source.cells.missing.0.extend(outer.cells.missing.iter().cloned());
+        // What a run that diverged writes is NULL in any format, as it is in JSON.
+        if source.cells.unsolved.is_none() {
+            source.cells.missing.0.extend(["nan", "-nan"].map(String::from));
+        }
 
         files.par_sort_unstable_by(|a, b| a.run.cmp(&b.run).then_with(|| natural_order(&a.found.name, &b.found.name)));
         let file_names = || source.common.path.iter().map(|path| paths::base_name(path));

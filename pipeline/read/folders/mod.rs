@@ -1,6 +1,7 @@
 //! A source in which each folder is a run. Each of its `files` is read as a source of its own, and gives columns.
 
 mod columns;
+pub mod cut;
 mod entry;
 mod format;
 mod one_row;

@@ -217,7 +217,8 @@ impl<'a, F: FnMut(&Record<'_, 'a>) -> Result<()>> Assembler<'a, '_, F> {
         let tally = self.values.entry(column).or_insert(Tally::new(self.rules.take));
         if !tally.add(value, hit.line, is_named) {
             let cause = format!("`{column}` is summed, but {} is no number", excerpt(value));
-            return Err(self.place(hit.line).error(Code::BadData, cause));
+            let help = format!("take the number alone with `patterns`, as in 'Call: (?<{column}>[0-9.]+) ms'");
+            return Err(self.place(hit.line).error(Code::BadData, cause).help(help));
         }
         Ok(())
     }

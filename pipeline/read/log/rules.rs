@@ -41,10 +41,14 @@ impl NearValue {
         Some(Self { column, written: key.to_owned(), regex: Regex::new(&regex).ok()? })
     }
 
-    /// In any letter case, and with any padding or sign for a blank.
-    fn of_pattern(column: usize, pattern: &str) -> Option<Self> {
-        let regex = Regex::new(&format!("(?i){}", pattern.replace(' ', r"[\s:=]+"))).ok()?;
-        Some(Self { column, written: pattern.to_owned(), regex })
+    /// In any letter case, and with any padding or sign for a blank. Where a `take` would fall back on other values, also
+    /// with a `nan` for a field.
+    fn of_pattern(column: usize, pattern: &str, take: Option<Take>) -> Option<Self> {
+        let mut loose = pattern.replace(' ', r"[\s:=]+");
+        if matches!(take, Some(Take::Last | Take::Sum)) {
+            loose = Regex::new(r"\(\?P?<\w+>").ok()?.replace_all(&loose, r"$0-?(?:nan|inf)\b|").into_owned();
+        }
+        Some(Self { column, written: pattern.to_owned(), regex: Regex::new(&format!("(?i){loose}")).ok()? })
     }
 }
 
@@ -138,8 +142,10 @@ impl Rules {
             patterns.push((pattern, columns));
         }
         let of_keys = keys.iter().map(|(column, key)| NearValue::of_key(*column, key));
-        let of_patterns =
-            patterns.iter().map(|(pattern, columns)| NearValue::of_pattern(*columns.first()?, pattern.regex.as_str()));
+        let of_patterns = patterns.iter().map(|(pattern, columns)| {
+            let &column = columns.first()?;
+            NearValue::of_pattern(column, pattern.regex.as_str(), values[column])
+        });
         let mut rules = Self {
             near_values: of_keys.chain(of_patterns).flatten().collect(),
             takes_any_key: options.lines.is_empty() && values.is_empty(),

@@ -70,14 +70,18 @@ impl Doubts {
 }
 
 impl Sheet {
-    /// Lets a number that a file of rows ends in be checked as a log's is.
+    /// Lets the cell that a file ends in be checked as a log's last number is.
     pub fn note_ending(&mut self, bytes: &[u8]) {
         self.doubts.has_final_line_end = bytes.ends_with(b"\n");
-        if let (Some(b'0'..=b'9' | b'.'), Some(row), Some((column, _))) =
-            (bytes.last(), self.rows().last(), self.columns.last())
-        {
-            let (text, line) = (row.cell(self.columns.len() - 1).to_owned(), row.line());
-            let target = Target { column: column.clone(), row: Some(line) };
+        let (Some(b'0'..=b'9' | b'.' | b',' | b';' | b'\t'), Some(row)) = (bytes.last(), self.rows().last()) else {
+            return;
+        };
+        let lowest = self.value_lines.iter().map(|(&at, &line)| (line, at)).max();
+        let (line, at) = lowest.unwrap_or((row.line(), self.columns.len().saturating_sub(1)));
+        if let Some((column, _)) = self.columns.get_index(at) {
+            let text = row.cell(at).to_owned();
+            // An empty cell would let an earlier one stand in for it.
+            let target = Target { column: column.clone(), row: (!text.is_empty()).then_some(row.line()) };
             self.doubts.last_number = Some(Box::new(Sighting { target, text, line }));
         }
     }
@@ -101,8 +105,9 @@ fn usual_decimals<'a>(numbers: impl Iterator<Item = &'a str>) -> Option<usize> {
 }
 
 pub fn cut_off(place: &Place, number: &str) -> Diagnostic {
+    let what = if number.is_empty() { "its last cell".to_owned() } else { excerpt(number) };
     place
-        .error(Code::CutOff, format!("the file ends in mid-line, so {} may be cut short", excerpt(number)))
+        .error(Code::CutOff, format!("the file ends in mid-line, so {what} may be cut short"))
         .help("if its run was killed, leave the file out with `except`; if the line is whole, end it")
 }
 

@@ -179,7 +179,9 @@ fn explain_cites_the_file_and_line_of_each_cell() {
 #[test]
 fn a_folder_that_stands_where_no_run_does_is_a_doubt_and_an_archive_is_named() {
     let folder = Folder::source(&FILES, REPAIRS);
-    for file in ["new/README", "new/k5/stdout.txt", "new/k6/stdout.txt", "s/k7/tmp/a", "s/k7/out/b", "s/k8.zip"] {
+    for file in
+        ["new/README", "new/k5/stdout.txt", "new/k6/stdout.txt", "s/deep/k7/tmp/a", "s/deep/k7/out/b", "s/k8.zip"]
+    {
         folder.write(&format!("runs/b/{file}"), "x");
     }
     folder.fails(
@@ -188,7 +190,7 @@ fn a_folder_that_stands_where_no_run_does_is_a_doubt_and_an_archive_is_named() {
     );
     folder.replace("report.toml", "files.status", "except = ['runs/b/new', '**/*.zip']\nfiles.status");
     assert!(!folder.ok(&["build"]).stderr.contains("zip"));
-    assert_eq!(folder.query(ALL, &[]), format!("{ROWS};b,s/k7,missing,,"));
+    assert_eq!(folder.query(ALL, &[]), ROWS.replace("b,s/k1", "b,s/deep/k7,missing,,;b,s/k1"));
 }
 
 #[test]
@@ -247,4 +249,85 @@ fn whole_numbers_of_a_failed_run_stay_out_of_a_mean() {
     folder.fails(&["values"], &["may be a setting or a result", "roles = { m_nodes = \"measure\" }"]);
     folder.replace("report.toml", "[value", "roles = { m_nodes = \"measure\" }\n[value");
     assert_eq!(folder.shown("v", &[]), "15");
+
+    for (column, formula) in [("nodes", "nodes / 1000.0"), ("iterations", "iterations"), ("iteration", "iteration")] {
+        let runs = format!("bench,status,{column}\na,ok,10\nb,ok,20\nc,timeout,600\n");
+        let keys = format!("path = 'r.csv'\n[value.v]\nfrom = 'runs'\nis = 'mean({formula})'");
+        Folder::source(&[("r.csv", &runs)], &keys).fails(&["values"], &["may be a setting or a result"]);
+    }
+}
+
+const MEAN_LOSS: &str = "[value.v]\nfrom = 'runs'\nis = 'mean(p_loss)'";
+
+#[test]
+fn a_cut_in_the_last_line_is_a_doubt_in_any_format_unless_the_run_failed() {
+    for (name, whole, cut) in [
+        ("p.csv", "epoch,loss\n1,3.5\n2,1.5\n", "epoch,loss\n1,9.5\n2,"),
+        ("p.yaml", "n: 1\nloss: 1.5\n", "n: 1\nloss: 0."),
+        ("p.toml", "n = 1\nloss = 1.5\n", "n = 1\nloss = 2"),
+        ("p/loss", "1.5\n", "0."),
+    ] {
+        let path = name.replace("/loss", "/*");
+        let keys =
+            format!("folder = 'r/{{run}}'\nfiles.status = 'status'\nfiles.p = {{ path = '{path}', take = 'last' }}");
+        let folder = Folder::source(&[("r/1/status", "ok"), ("r/2/status", "ok")], &format!("{keys}\n{MEAN_LOSS}"));
+        folder.write(&format!("r/1/{name}"), whole);
+        folder.write(&format!("r/2/{name}"), cut);
+        folder.fails(&["values"], &["doubt[cut-off]"]);
+        folder.write("r/2/status", "timeout");
+        assert_eq!(folder.shown("v", &[]), "1.50", "{name}");
+    }
+}
+
+#[test]
+fn a_file_that_a_cut_leaves_unreadable_is_absent_but_any_other_fault_is_an_error() {
+    for (name, whole, cut) in
+        [("p.csv", "a,b,loss\n1,2,1.5\n", "a,b,loss\n1,2,9\n2,3"), ("p.toml", "loss = 1.5\n", "loss = 9\nb = \"ha")]
+    {
+        let folder = Folder::source(&[], &format!("folder = 'r/{{run}}'\nfiles.p = '{name}'"));
+        folder.write(&format!("r/1/{name}"), whole);
+        folder.write(&format!("r/2/{name}"), cut);
+        assert_eq!(folder.query("SELECT p_loss, status FROM runs", &[]), "1.5,ok;,missing");
+        folder.write(&format!("r/2/{name}"), format!("{cut}\n"));
+        folder.fails(&["build"], &["error[bad-data]"]);
+    }
+}
+
+#[test]
+fn a_nan_is_null_in_a_table_and_a_doubt_if_a_pattern_passes_it_over() {
+    let files = [("r/1/p.csv", "epoch,loss\n1,3.5\n2,1.5\n"), ("r/2/p.csv", "epoch,loss\n1,9.5\n2,nan\n")];
+    let keys = "folder = 'r/{run}'\nfiles.p = { path = 'p.csv', take = 'last' }";
+    assert_eq!(Folder::source(&files, keys).quietly("run, p_loss"), "1,1.5;2,");
+
+    let files = [("r/1/log", "loss=3.5\nloss=1.5\n"), ("r/2/log", "loss=9.5\nloss=nan\n")];
+    let keys = "folder = 'r/{run}'\nfiles.p = { path = 'log', patterns = ['loss=(?<p_loss>[0-9.]+)'], take = 'last' }";
+    let folder = Folder::source(&files, &format!("{keys}\n{MEAN_LOSS}"));
+    folder.fails(&["values"], &["doubt[skipped-line]", "loss=nan"]);
+    folder.replace("report.toml", "[0-9.]+", "\\S+");
+    assert_eq!(folder.shown("v", &[]), "1.50");
+}
+
+#[test]
+fn a_suite_does_not_pass_for_one_missing_run() {
+    let files = [("r/k1/time", "1"), ("r/suite/k2/time", "2"), ("r/killed/k3/out", "x"), ("r/killed/k4/out", "x")];
+    let folder = Folder::source(&files, "folder = 'r/{kernel}'\nfiles.time = 'time'");
+    folder.fails(&["build"], &["but one within it has (1 case): r/suite", "{name:**}"]);
+    folder.replace("report.toml", "{kernel}'", "{kernel:**}'");
+    folder.fails(&["build"], &["(2 cases): r/killed/k3, r/killed/k4"]);
+}
+
+#[test]
+fn except_names_a_folder_however_it_is_written() {
+    for pattern in ["./runs/b", "runs/b/", "runs/b/**", "**/b/**"] {
+        let folder = Folder::source(&FILES, &format!("except = '{pattern}'\n{REPAIRS}"));
+        assert_eq!(folder.quietly("tool, kernel"), "a,s/deep/k2;a,s/k1", "{pattern}");
+    }
+}
+
+#[test]
+fn an_archive_that_is_read_beside_the_folders_gets_no_warning() {
+    let keys = "folder = ['r/{tool}/{k}', 'r/more.zip/{tool}/{k}']\nfiles.time = 'time'";
+    let folder = Folder::source(&[("r/a/k1/time", "1")], keys);
+    folder.write("r/more.zip", zipped(&[("b/k1/time", b"2".as_slice())]));
+    assert_eq!(folder.quietly("tool, time"), "a,1;b,2");
 }
