@@ -66,14 +66,18 @@ pub struct Request<'a> {
     /// Each file is a part of one run. It may have been cut off by a kill, and holds much that nothing reads, so neither is an error.
     is_of_run_folder: bool,
     log_rules: log::Rules,
-    log_template: Sheet,
+    /// The columns that all files share, if the source tells them. Each file would else hold a copy.
+    template: Sheet,
 }
 
 impl<'a> Request<'a> {
     pub fn new(source: &'a Source, wanted: Wanted<'a>) -> Result<Self> {
         let log_rules = log::Rules::new(source)?;
-        let log_template = log::template(&log_rules)?;
-        Ok(Self { source, wanted, declined: Mutex::default(), is_of_run_folder: false, log_template, log_rules })
+        let template = match source.common.format {
+            Some(Format::Value) => value::template(source)?,
+            _ => log::template(&log_rules)?,
+        };
+        Ok(Self { source, wanted, declined: Mutex::default(), is_of_run_folder: false, template, log_rules })
     }
 
     fn wants(&self, table: &'static str) -> bool {

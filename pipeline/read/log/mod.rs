@@ -64,13 +64,15 @@ pub fn columns(rules: &Rules) -> Vec<String> {
 pub fn template(rules: &Rules) -> Result<Sheet> {
     let mut template = Sheet::default();
     template.shares_marks = true;
-    if rules.has_records() {
-        for name in rules.fields.iter().map(String::as_str).chain([POSITION]) {
-            template.append_column(name, &[""; 0]).map_err(|_| {
-                Diagnostic::new(Code::BadRecipe, format!("the log's lines give `{name}` twice"))
-                    .help("name one of them otherwise")
-            })?;
-        }
+    let names = match rules.has_records() {
+        true => Vec::from_iter(rules.fields.iter().map(String::as_str).chain([POSITION])),
+        false => Vec::from_iter(rules.values.keys().map(String::as_str)),
+    };
+    for name in names {
+        template.append_column(name, &[""; 0]).map_err(|_| {
+            Diagnostic::new(Code::BadRecipe, format!("the log's lines give `{name}` twice"))
+                .help("name one of them otherwise")
+        })?;
     }
     Ok(template)
 }
@@ -102,7 +104,7 @@ fn add_endings(sheet: &mut Sheet, endings: &[(usize, Ending)]) -> Result<()> {
 
 fn sheet_of(log: &Log, request: &Request, warnings: &mut Warnings) -> Result<Sheet> {
     let rules = &request.log_rules;
-    let mut sheet = request.log_template.for_file(log.name, log.shown);
+    let mut sheet = request.template.for_file(log.name, log.shown);
     let mut endings = Vec::new();
     let mut digits = itoa::Buffer::new();
     let ends = if rules.has_records() { Ends::OwnLines } else { Ends::File };
@@ -110,6 +112,10 @@ fn sheet_of(log: &Log, request: &Request, warnings: &mut Warnings) -> Result<She
         endings.extend(record.ending.map(|ending| (sheet.len(), ending)));
         if rules.has_records() {
             return sheet.push_row(record.line, record.fields.iter().copied().chain([digits.format(record.position)]));
+        }
+        if !rules.values.is_empty() {
+            let cells = Vec::from_iter(record.values.values().map(|tally| tally.cell()));
+            return sheet.push_row(record.line, cells.iter().map(String::as_str));
         }
         sheet.push_record(record.line, &Vec::from_iter(record.values.iter().map(|(name, tally)| (name, tally.cell()))))
     })?;
@@ -155,7 +161,7 @@ fn combine(sheets: Vec<Sheet>, request: &Request, warnings: &mut Warnings) -> Re
     if rules.has_records() {
         check_lines(rules, &sheets, warnings)?;
     }
-    let first_key = request.log_template.names().count();
+    let first_key = if rules.has_records() { request.template.names().count() } else { 0 };
     let any_match = sheets.iter().any(|sheet| !sheet.value_lines.is_empty());
     for (position, (name, take)) in rules.values.iter().enumerate() {
         let is_matched = || sheets.iter().any(|sheet| sheet.value_lines.contains_key(&(first_key + position)));

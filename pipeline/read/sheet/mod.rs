@@ -240,6 +240,8 @@ impl Sheet {
     pub fn push_row<'a>(&mut self, line: usize, cells: impl IntoIterator<Item = &'a str>) -> Result<()> {
         let width = self.columns.len();
         if self.blocks.last().is_none_or(|block| block.width != width || block.text.len() > BLOCK_BYTES) {
+            // Most sheets have one block, and there may be a million sheets.
+            self.blocks.reserve_exact(usize::from(self.blocks.is_empty()));
             self.blocks.push(Block::new(width));
         }
         self.row_count += 1;
