@@ -232,12 +232,15 @@ fn check_depth(
         return Ok(());
     }
     let with_files: HashSet<&str> = claims.iter().map(Claim::run).collect();
-    for folder in folders.iter().filter(|folder| !with_files.contains(&*folder.name) && folder.path.is_dir()) {
+    for folder in folders {
+        if with_files.contains(&*folder.name) || except.covers(&folder.name) || !folder.path.is_dir() {
+            continue;
+        }
         let tree = walk::tree(folder, &Seeker::new(folder, "**", source, except, output)?, warnings)?;
-        if tree.folders.iter().flat_map(|inner| &inner.kept).any(|claims| !claims.is_empty()) {
-            let doubt = Diagnostic::new(Code::UnclearRun, "a folder has none of a run's files, but one within it has")
-                .help("if those are runs, end `folder` in `{name:**}`; else leave them out with `except`");
-            warnings.add_case(doubt, &folder.name);
+        if let Some(inner) = tree.folders.iter().flat_map(|inner| &inner.kept).flatten().map(Claim::run).min() {
+            let doubt = Diagnostic::new(Code::UnclearRun, "a run has none of its files, but a folder within it has")
+                .help("if that is a run, end `folder` in `{name:**}`; else leave it out with `except`");
+            warnings.add_case(doubt, inner);
         }
     }
     Ok(())
@@ -263,6 +266,7 @@ pub fn runs(source: &Source, folder: &Path, output: &Path, warnings: &mut Warnin
     let Findings { mut folders, files: mut claims, unclear, mut archives, may_have_twins } = findings;
     archives.retain(|archive| !except.covers(archive) && !walked.contains(archive));
     folders.par_sort_by(|a, b| natural_order(&a.name, &b.name));
+    check_depth(&folders, &claims, source, &except, output, warnings)?;
     narrow(&mut folders, source, &except, warnings)?;
     if may_have_twins {
         folders.dedup_by(|a, b| a.name == b.name);
@@ -273,7 +277,6 @@ pub fn runs(source: &Source, folder: &Path, output: &Path, warnings: &mut Warnin
 
     let run_of: HashMap<&str, usize> = folders.iter().map(|folder| &*folder.name).zip(0..).collect();
     check(&folders, &unclear, archives, |name| run_of.contains_key(name), warnings);
-    check_depth(&folders, &claims, source, &except, output, warnings)?;
     let in_run = |claim: Claim| {
         let run = *run_of.get(claim.run())?;
         Some(RunFile { run, entry: claim.entry, start: claim.start, found: claim.found })

@@ -139,7 +139,7 @@ impl<'a, F: FnMut(&Record<'_, 'a>) -> Result<()>> Assembler<'a, '_, F> {
     fn doubt_near_miss(&mut self, example: &str, text: &str, line: usize) {
         let doubt =
             Diagnostic::new(Code::SkippedLine, format!("a line is much like {}, but does not match", excerpt(example)))
-                .help("if it is meant, widen the example; else give an example of it in `skip_lines`");
+                .help("if it is meant, widen the example or the pattern; else give an example of it in `skip_lines`");
         self.warnings.add_case(doubt, format_args!("{} at {}:{line}", excerpt(text), self.log.name));
     }
 
@@ -217,7 +217,9 @@ impl<'a, F: FnMut(&Record<'_, 'a>) -> Result<()>> Assembler<'a, '_, F> {
         let tally = self.values.entry(column).or_insert(Tally::new(self.rules.take));
         if !tally.add(value, hit.line, is_named) {
             let cause = format!("`{column}` is summed, but {} is no number", excerpt(value));
-            let help = format!("take the number alone with `patterns`, as in 'Call: (?<{column}>[0-9.]+) ms'");
+            let help = format!(
+                "in place of its key, take the number alone, as in:\npatterns = ['Call: (?<{column}>[0-9.]+) ms']\ntake = \"sum\""
+            );
             return Err(self.place(hit.line).error(Code::BadData, cause).help(help));
         }
         Ok(())

@@ -311,7 +311,10 @@ fn a_nan_is_null_in_a_table_and_a_doubt_if_a_pattern_passes_it_over() {
 fn a_suite_does_not_pass_for_one_missing_run() {
     let files = [("r/k1/time", "1"), ("r/suite/k2/time", "2"), ("r/killed/k3/out", "x"), ("r/killed/k4/out", "x")];
     let folder = Folder::source(&files, "folder = 'r/{kernel}'\nfiles.time = 'time'");
-    folder.fails(&["build"], &["but one within it has (1 case): r/suite", "{name:**}"]);
+    folder.fails(&["build"], &["but a folder within it has (1 case): r/suite/k2", "{name:**}"]);
+    folder.replace("report.toml", "files.time", "except = 'r/suite/k2'\nfiles.time");
+    assert!(!folder.ok(&["build"]).stderr.contains("matches no file"));
+    folder.replace("report.toml", "except = 'r/suite/k2'\n", "");
     folder.replace("report.toml", "{kernel}'", "{kernel:**}'");
     folder.fails(&["build"], &["(2 cases): r/killed/k3, r/killed/k4"]);
 }
