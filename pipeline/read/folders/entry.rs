@@ -24,7 +24,7 @@ pub struct Entry<'a> {
     pub name: &'a str,
     pub source: Source,
     /// By what their columns are called after the entry's name. That is nothing unless each file has its own.
-    groups: IndexMap<String, Alike>,
+    pub groups: IndexMap<String, Alike>,
     /// The pattern takes every file of a folder, whatever it is called.
     pub takes_all: bool,
 }

@@ -9,6 +9,8 @@ mod status;
 
 use std::path::Path;
 
+use rayon::prelude::*;
+
 use self::columns::Given;
 use self::entry::Entry;
 use self::status::Needed;
@@ -48,17 +50,19 @@ fn name_apart(table: &mut Table, given: Vec<Given>, warnings: &mut Warnings) -> 
 pub fn read(request: &Request, folder: &Path, output: &Path, warnings: &mut Warnings) -> Result<Loaded> {
     let source = request.source;
     let Runs { folders, files } = folders::runs(source, folder, output, warnings)?;
-    let on_disk = files.iter().map(|file| file.found.on_disk().to_owned()).collect();
+    let on_disk = files.par_iter().map(|file| file.found.on_disk().to_owned()).collect();
     let names: Cells = folders.iter().map(|folder| if folder.name.is_empty() { "." } else { &folder.name }).collect();
 
     let mut table = Table::new(RUNS, Vec::new());
     for name in super::find::field_names(source)? {
         if table.find(&name).is_none() {
-            let texts = folders.iter().map(|folder| folder.fields.get(&name).and_then(Option::as_deref)).collect();
-            table.columns.push(Column::new(&name, numbers_if_canonical(texts)));
+            let texts: Vec<_> = folders.par_iter().map(|folder| folder.fields.get(&name)?.as_deref()).collect();
+            table.columns.push(Column::new(&name, numbers_if_canonical(texts.into_iter().collect())));
         }
     }
     describe::guess(std::slice::from_mut(&mut table));
+    // Freeing so many scattered names would hold up the next stage.
+    rayon::spawn(|| drop(folders));
 
     let mut by_entry: Vec<Vec<RunFile>> = source.folders.files.iter().map(|_| Vec::new()).collect();
     for file in files {
@@ -76,7 +80,8 @@ pub fn read(request: &Request, folder: &Path, output: &Path, warnings: &mut Warn
         given.extend(read.columns);
     }
     name_apart(&mut table, given, warnings)?;
-    table.columns.extend([Column::new(FILE, names), Column::new(LINE, Cells::Null(folders.len()))]);
+    let lines = Cells::Null(names.len());
+    table.columns.extend([Column::new(FILE, names), Column::new(LINE, lines)]);
 
     describe::as_stated(std::slice::from_mut(&mut table), request)?;
     // The other columns keep what their own files have told of them.
@@ -87,5 +92,8 @@ pub fn read(request: &Request, folder: &Path, output: &Path, warnings: &mut Warn
     }
     status::mark_missing(&mut table, &needed, source, warnings);
     mark_properties(&mut table);
+    for Entry { groups, .. } in entries {
+        rayon::spawn(|| drop(groups));
+    }
     Ok(Loaded { tables: vec![table], files: on_disk, ..Loaded::default() })
 }
